@@ -1,0 +1,117 @@
+// Package host is the seam between a peer and the world: clock, randomness,
+// datagrams, membership events, parking and waking. A peer runs unchanged on
+// the operating system's host or on a simulated one.
+package host
+
+import (
+	"context"
+	"math"
+	"net/netip"
+	"time"
+)
+
+// ID is the random identity of one start of one peer. It is never zero.
+type ID uint64
+
+// Forever is the deadline that never comes.
+const Forever = time.Duration(math.MaxInt64)
+
+// Info is what stays fixed while a host is open.
+type Info struct {
+	ID ID
+	// Addr is where other peers send unicast datagrams to this one.
+	Addr netip.AddrPort
+	// Key is the secret that the peers of a domain share.
+	Key [32]byte
+	// Domain keeps runs on one network apart.
+	Domain string
+	// Interface names the adapter in use, for messages to people.
+	Interface string
+	// DatagramSize is the largest UDP payload that is not fragmented.
+	DatagramSize int
+	// ReceiveBuffer is how many bytes a socket queues before it drops.
+	ReceiveBuffer int
+}
+
+// Host is all that a peer needs from outside. A peer makes one call at a time
+// to the methods of Network and Membership, but may do so while a Parker is parked.
+type Host interface {
+	Network
+	Membership
+	Info() Info
+	// Now is monotonic time since some fixed moment.
+	Now() time.Duration
+	// Random returns bits that nobody else can predict.
+	Random() uint64
+	// Go runs task concurrently. A task may block only in Parker.Park.
+	Go(task func())
+	// NewParker returns a Parker that lasts until the host is closed.
+	NewParker() Parker
+	// Close frees everything and wakes every Parker. Later calls to the host do nothing.
+	Close() error
+}
+
+// MaxBundle and MaxBundleDatagrams bound one call to Network.Send.
+const (
+	MaxBundle          = 65000
+	MaxBundleDatagrams = 64
+)
+
+// Network carries datagrams and may lose, repeat or reorder them. No method blocks.
+type Network interface {
+	// Send transmits bundle as datagrams of size bytes each; the last may be shorter.
+	// Every datagram starts with the sender's ID, big-endian. Send does not keep bundle.
+	Send(to netip.AddrPort, bundle []byte, size int)
+	// Multicast is Send to whichever other peers have joined group.
+	Multicast(group netip.Addr, bundle []byte, size int)
+	// Join starts listening to a group. Any number of groups can be joined.
+	Join(group netip.Addr) error
+	// Leave undoes Join.
+	Leave(group netip.Addr)
+	// Receive hands the waiting datagrams, up to some bound, to handle, which may
+	// overwrite them, must not keep them, and may call the other methods of Network.
+	Receive(handle func(datagram []byte))
+}
+
+// Membership says who is out there and who seems gone. No method blocks.
+type Membership interface {
+	// NextEvent takes the oldest event, if there is one. It is cheap when there is none.
+	NextEvent() (Event, bool)
+	// Watch asks for a Gone event should the peer's process end.
+	Watch(id ID, addr netip.AddrPort)
+	// Unwatch undoes Watch.
+	Unwatch(id ID)
+}
+
+// EventKind says what an Event reports.
+type EventKind uint8
+
+// The kinds of Event.
+const (
+	// Found reports a peer of this domain, or one that is back after Suspected. It may repeat.
+	Found EventKind = iota + 1
+	// Settled comes once, when the peers that were running at the start have had time to be found.
+	Settled
+	// Suspected reports that a peer stopped answering gossip or left. It may be wrong.
+	Suspected
+	// Gone reports proof that a watched peer's process has ended.
+	Gone
+)
+
+// Event is news about another peer.
+type Event struct {
+	Kind EventKind
+	ID   ID
+	// Addr is the peer's Info.Addr. Only Found sets it.
+	Addr netip.AddrPort
+}
+
+// Parker blocks one goroutine at a time.
+type Parker interface {
+	// Park returns once Wake is called, ctx ends, Now reaches deadline or, if listen
+	// is set, a datagram or an event is waiting. It may return early. Several
+	// Parkers may listen at once.
+	Park(ctx context.Context, deadline time.Duration, listen bool)
+	// Wake ends the current Park, or else the next one. Any goroutine may call it.
+	Wake()
+}
