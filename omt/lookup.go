@@ -1,0 +1,129 @@
+package omt
+
+import (
+	"fmt"
+	"strings"
+)
+
+const (
+	objectRoot      = "HLAobjectRoot"
+	interactionRoot = "HLAinteractionRoot"
+	privilegeName   = "HLAprivilegeToDeleteObject"
+)
+
+// isRoot accepts the 1516 and the 1.3 spelling of a root class, in any letter case.
+func isRoot(name, root string) bool {
+	return strings.EqualFold(name, root) || strings.EqualFold(name, strings.TrimPrefix(root, "HLA"))
+}
+
+func isPrivilege(name string) bool {
+	return strings.EqualFold(name, privilegeName) ||
+		strings.EqualFold(name, "privilegeToDelete") ||
+		strings.EqualFold(name, "privilegeToDeleteObject")
+}
+
+// nameIndex finds things by their dotted name or by the end of it.
+type nameIndex[T any] struct {
+	full  map[string]T
+	short map[string][]string // last part to full names
+}
+
+func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+
+func (x *nameIndex[T]) add(full string, v T) {
+	if x.full == nil {
+		x.full, x.short = map[string]T{}, map[string][]string{}
+	}
+	x.full[full] = v
+	x.short[lastPart(full)] = append(x.short[lastPart(full)], full)
+}
+
+// find returns the thing called full, or else the only one whose name ends in asked.
+func (x *nameIndex[T]) find(what, full, asked string) (T, error) {
+	v, ok := x.full[full]
+	if ok {
+		return v, nil
+	}
+	var candidates []string
+	for _, name := range x.short[lastPart(asked)] {
+		if strings.HasSuffix(name, "."+asked) {
+			candidates = append(candidates, name)
+		}
+	}
+	const listed = 10
+	switch n := len(candidates); {
+	case n == 0:
+		return v, fmt.Errorf("%s %q %w", what, asked, ErrNotFound)
+	case n == 1:
+		return x.full[candidates[0]], nil
+	case n > listed:
+		candidates = append(candidates[:listed], fmt.Sprintf("%d more", n-listed))
+	}
+	return v, fmt.Errorf("%s %q %w: it could be %s", what, asked, ErrNotFound, strings.Join(candidates, " or "))
+}
+
+// qualify gives name the standard spelling of its root.
+func qualify(name, root string) string {
+	first, _, _ := strings.Cut(name, ".")
+	if isRoot(first, root) {
+		return root + name[len(first):]
+	}
+	return root + "." + name
+}
+
+// ObjectClass finds a class by its full name, with any spelling of the root or none,
+// or by an unambiguous end of that name, such as "Aircraft". Errors wrap ErrNotFound.
+func (m *Model) ObjectClass(name string) (*ObjectClass, error) {
+	return m.objectNames.find("object class", qualify(name, objectRoot), name)
+}
+
+// InteractionClass finds an interaction class as ObjectClass finds an object class.
+func (m *Model) InteractionClass(name string) (*InteractionClass, error) {
+	return m.interactionNames.find("interaction class", qualify(name, interactionRoot), name)
+}
+
+// Dimension finds a dimension by name. One in a routing space is "Space.dimension",
+// or just "dimension" where that is unambiguous. Errors wrap ErrNotFound.
+func (m *Model) Dimension(name string) (*Dimension, error) {
+	return m.dimensionNames.find("dimension", name, name)
+}
+
+// Space finds an HLA 1.3 routing space. Errors wrap ErrNotFound.
+func (m *Model) Space(name string) (*Space, error) {
+	if s := m.spaces[name]; s != nil {
+		return s, nil
+	}
+	return nil, fmt.Errorf("routing space %q %w", name, ErrNotFound)
+}
+
+// DataType finds a datatype. Errors wrap ErrNotFound.
+func (m *Model) DataType(name string) (*DataType, error) {
+	if t := m.dataTypes[name]; t != nil {
+		return t, nil
+	}
+	return nil, fmt.Errorf("datatype %q %w", name, ErrNotFound)
+}
+
+// Attribute finds a declared or inherited attribute. The privilege to delete
+// also answers to its HLA 1.3 names. Errors wrap ErrNotFound.
+func (c *ObjectClass) Attribute(name string) (*Attribute, error) {
+	for k := c; k != nil; k = k.Parent {
+		if a := k.declared[name]; a != nil {
+			return a, nil
+		}
+	}
+	if isPrivilege(name) {
+		return c.Attributes[0], nil
+	}
+	return nil, fmt.Errorf("attribute %q %w in %s", name, ErrNotFound, c.FullName)
+}
+
+// Parameter finds a declared or inherited parameter. Errors wrap ErrNotFound.
+func (c *InteractionClass) Parameter(name string) (*Parameter, error) {
+	for k := c; k != nil; k = k.Parent {
+		if p := k.declared[name]; p != nil {
+			return p, nil
+		}
+	}
+	return nil, fmt.Errorf("parameter %q %w in %s", name, ErrNotFound, c.FullName)
+}
