@@ -1,0 +1,250 @@
+package gossip
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/netip"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	defaultDomain = "default"
+	defaultPorts  = "23000-23999"
+	defaultGrace  = 10 * time.Second
+
+	minMTU, maxMTU = 576, 65535
+	minPorts       = 4 // the two shared ones and one peer's pair
+	maxDomain      = 255
+	maxSeeds       = 256
+)
+
+// Config is Settings checked and completed.
+type Config struct {
+	// Adapter is the only one in use, and Addr its IPv4 address.
+	Adapter net.Interface
+	Addr    netip.Addr
+	// Advertise is how others reach BeaconPort. Advertised applies it to any port.
+	Advertise netip.AddrPort
+	Domain    string
+	Key       [32]byte
+	Seeds     []Seed
+	// BeaconPort and MulticastPort are shared by the peers of a host, for beacons and for data groups.
+	BeaconPort, MulticastPort uint16
+	// FirstPort to LastPort are for unicast data, one UDP port per peer.
+	// As many ports again follow LastPort, and Start takes one of those.
+	FirstPort, LastPort uint16
+	// MTU is the largest IP packet to send.
+	MTU   int
+	Grace time.Duration
+	// SaveDir is empty unless it was set.
+	SaveDir string
+}
+
+// Seed is a host on which peers may run.
+type Seed struct {
+	Host string
+	// Port is one peer's gossip port, or zero for any peer on the host.
+	Port uint16
+}
+
+// Advertised returns the address by which others reach a local port of the range.
+func (c Config) Advertised(port uint16) netip.AddrPort {
+	return netip.AddrPortFrom(c.Advertise.Addr(), port-c.BeaconPort+c.Advertise.Port())
+}
+
+// gossipPorts returns the ports that follow the data ports.
+func (c Config) gossipPorts() (first uint16, count int) {
+	return c.LastPort + 1, int(c.LastPort-c.FirstPort) + 1
+}
+
+// Resolve checks the settings and completes them. If no key is set and none is stored, it makes one.
+func (s Settings) Resolve() (Config, error) {
+	chosen, err := s.gather()
+	if err != nil {
+		return Config{}, err
+	}
+	c := Config{SaveDir: chosen["save_dir"].text}
+	for _, step := range []struct {
+		name string
+		set  func(text string) error
+	}{
+		{"interface", c.setAdapter}, {"domain", c.setDomain}, {"seeds", c.setSeeds}, {"ports", c.setPorts},
+		{"advertise", c.setAdvertise}, {"mtu", c.setMTU}, {"grace", c.setGrace},
+	} {
+		value := chosen[step.name]
+		value.origin = cmp.Or(value.origin, "the default "+step.name)
+		if err := step.set(strings.TrimSpace(value.text)); err != nil {
+			return Config{}, value.blame(err)
+		}
+	}
+	if c.Key, err = resolveKey(chosen["key"]); err != nil {
+		return Config{}, err
+	}
+	return c, nil
+}
+
+func (c *Config) setAdapter(text string) error {
+	adapters, err := net.Interfaces()
+	if err != nil {
+		return fmt.Errorf("listing adapters: %w", err)
+	}
+	subnet, _ := netip.ParsePrefix(text) // an invalid subnet contains nothing
+	var all, matches []string
+	for _, adapter := range adapters {
+		if text == "" && adapter.Flags&net.FlagLoopback == 0 {
+			continue
+		}
+		addrs, err := ipv4Addrs(adapter)
+		if err != nil {
+			return err
+		}
+		if adapter.Flags&net.FlagUp == 0 {
+			all = append(all, adapter.Name+" (down)")
+			continue
+		}
+		if len(addrs) == 0 {
+			all = append(all, adapter.Name+" (no IPv4 address)")
+		}
+		matched := false
+		for _, prefix := range addrs {
+			addr := prefix.Addr()
+			all = append(all, fmt.Sprintf("%s (%s)", adapter.Name, prefix))
+			if !matched && (text == "" || text == adapter.Name || text == addr.String() || subnet.Contains(addr)) {
+				c.Adapter, c.Addr, matched = adapter, addr, true
+				matches = append(matches, adapter.Name)
+			}
+		}
+	}
+	switch {
+	case len(matches) == 0:
+		return fmt.Errorf("no working adapter matches %q; there are: %s", cmp.Or(text, "loopback"), strings.Join(all, ", "))
+	case len(matches) > 1 && text != "":
+		return fmt.Errorf("%q matches several adapters; name one of %s", text, strings.Join(matches, ", "))
+	}
+	return nil
+}
+
+func ipv4Addrs(adapter net.Interface) ([]netip.Prefix, error) {
+	addrs, err := adapter.Addrs()
+	if err != nil {
+		return nil, fmt.Errorf("listing the addresses of %s: %w", adapter.Name, err)
+	}
+	var prefixes []netip.Prefix
+	for _, addr := range addrs {
+		if prefix, err := netip.ParsePrefix(addr.String()); err == nil && prefix.Addr().Is4() {
+			prefixes = append(prefixes, prefix)
+		}
+	}
+	return prefixes, nil
+}
+
+func (c *Config) setDomain(text string) error {
+	if len(text) > maxDomain {
+		return fmt.Errorf("a domain has at most %d bytes, not %d", maxDomain, len(text))
+	}
+	c.Domain = cmp.Or(text, defaultDomain)
+	return nil
+}
+
+var (
+	hostName = regexp.MustCompile(`^[\w-]{1,63}(\.[\w-]{1,63})*\.?$`)
+	numeric  = regexp.MustCompile(`^[\d.]+$`)
+)
+
+func (c *Config) setSeeds(text string) error {
+	items := splitList(text)
+	if len(items) > maxSeeds {
+		return fmt.Errorf("at most %d seeds are allowed, not %d", maxSeeds, len(items))
+	}
+	for _, item := range items {
+		host, port, ok := splitHostPort(item)
+		addr, isAddr := parseHostAddr(host)
+		if !ok || !isAddr && (numeric.MatchString(host) || !hostName.MatchString(host)) {
+			return fmt.Errorf("seed %q is not a host name or IPv4 address with an optional port", item)
+		}
+		if c.Addr.IsLoopback() && !addr.IsLoopback() && host != "localhost" {
+			return fmt.Errorf("seed %q cannot be reached over loopback; set MESHRTI_INTERFACE to an adapter or subnet", item)
+		}
+		if host == "localhost" {
+			host = "127.0.0.1" // so that no resolver is asked
+		}
+		c.Seeds = append(c.Seeds, Seed{host, port})
+	}
+	return nil
+}
+
+func (c *Config) setPorts(text string) error {
+	from, to, _ := strings.Cut(cmp.Or(text, defaultPorts), "-")
+	first, firstOK := parsePort(from)
+	last, lastOK := parsePort(to)
+	count := int(last) - int(first) + 1
+	if !firstOK || !lastOK || count < minPorts {
+		return fmt.Errorf("%q is not a range of at least %d ports, such as %s", text, minPorts, defaultPorts)
+	}
+	c.BeaconPort, c.MulticastPort, c.FirstPort = first, first+1, first+2
+	c.LastPort = c.MulticastPort + uint16((count-2)/2)
+	return nil
+}
+
+func (c *Config) setAdvertise(text string) error {
+	host, port, ok := splitHostPort(cmp.Or(text, c.Addr.String()))
+	addr, isAddr := parseHostAddr(host)
+	if !ok || !isAddr {
+		return fmt.Errorf("%q is not one host's IPv4 address with an optional port", text)
+	}
+	if c.Addr.IsLoopback() && !addr.IsLoopback() {
+		return fmt.Errorf("%s cannot lead to a peer on loopback; set MESHRTI_INTERFACE to an adapter or subnet", addr)
+	}
+	c.Advertise = netip.AddrPortFrom(addr, cmp.Or(port, c.BeaconPort))
+	first, count := c.gossipPorts()
+	if span := int(first-c.BeaconPort) + count; int(c.Advertise.Port())+span > 1<<16 {
+		return fmt.Errorf("a range of %d ports cannot start at %d", span, port)
+	}
+	return nil
+}
+
+func (c *Config) setMTU(text string) (err error) {
+	if text == "" {
+		c.MTU = min(c.Adapter.MTU, maxMTU)
+		if c.MTU <= 0 { // Windows reports no MTU for loopback
+			c.MTU = 1500
+		}
+		return nil
+	}
+	if c.MTU, err = strconv.Atoi(text); err != nil || c.MTU < minMTU || c.MTU > maxMTU {
+		return fmt.Errorf("%q is not a number from %d to %d", text, minMTU, maxMTU)
+	}
+	if c.Adapter.MTU > 0 && c.MTU > c.Adapter.MTU {
+		return fmt.Errorf("%d is more than the MTU of %s, which is %d", c.MTU, c.Adapter.Name, c.Adapter.MTU)
+	}
+	return nil
+}
+
+func (c *Config) setGrace(text string) (err error) {
+	if c.Grace, err = time.ParseDuration(cmp.Or(text, defaultGrace.String())); err != nil || c.Grace <= 0 {
+		return fmt.Errorf("%q is not a positive duration with a unit, such as 10s or 5m", text)
+	}
+	return nil
+}
+
+func parsePort(text string) (uint16, bool) {
+	port, err := strconv.ParseUint(strings.TrimSpace(text), 10, 16)
+	return uint16(port), err == nil && port != 0
+}
+
+// splitHostPort gives port zero if text has none.
+func splitHostPort(text string) (host string, port uint16, ok bool) {
+	host, digits, hasPort := strings.Cut(text, ":")
+	port, ok = parsePort(digits)
+	return host, port, ok || !hasPort
+}
+
+// parseHostAddr accepts the IPv4 address of a single host.
+func parseHostAddr(text string) (netip.Addr, bool) {
+	addr, err := netip.ParseAddr(text)
+	return addr, err == nil && addr.Is4() && (addr.IsGlobalUnicast() || addr.IsLoopback() || addr.IsLinkLocalUnicast())
+}
