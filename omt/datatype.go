@@ -1,5 +1,7 @@
 package omt
 
+import "slices"
+
 // Kind says which of the standard's tables a datatype comes from.
 type Kind uint8
 
@@ -67,4 +69,16 @@ type Alternative struct {
 	Field
 	// Enumerators selects the arm. Each is a name, a range such as "[First .. Last]", or "HLAother".
 	Enumerators []string
+}
+
+// Uses returns the names of the datatypes that t is made of, in order.
+func (t *DataType) Uses() []string {
+	names := []string{t.Representation, t.Element, t.Discriminant.DataType}
+	for _, f := range t.Fields {
+		names = append(names, f.DataType)
+	}
+	for _, a := range t.Alternatives {
+		names = append(names, a.DataType)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }

@@ -32,7 +32,7 @@ type Place struct {
 }
 
 // BuiltIn reports whether the place is in the built-in MIM.
-func (p Place) BuiltIn() bool { return p == Place{Module: standardName} }
+func (p Place) BuiltIn() bool { return p == builtIn }
 
 // String returns "file:line".
 func (p Place) String() string {

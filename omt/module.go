@@ -1,5 +1,18 @@
 package omt
 
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
 // Format is the kind of file that a module was read from.
 type Format string
 
@@ -11,9 +24,167 @@ const (
 	XML2025 Format = "1516-2025"
 )
 
-// Module is one parsed file.
+// Module is one parsed file. What it says of other modules is checked by Model.Merge.
 type Module struct {
 	Name   string
-	Source []byte // the bytes as given
+	Source []byte // a copy of the bytes as given
 	Format Format
+
+	objects, interactions []*classDecl // top level: the root, or its children
+	spaces                []string
+	dimensions            []Dimension // without handles; UpperBound is 0 if not stated
+	transportations       []setting[Transportation]
+	updateRates           []setting[float64]
+	dataTypes             []*DataType
+	switches              map[string]bool
+	resignAction          string
+	timeType              setting[string]
+}
+
+// setting is a named value and where it was stated.
+type setting[T comparable] struct {
+	name  string
+	value T
+	place Place
+}
+
+// decl is what one module says of a class, attribute or parameter. Zero means not stated.
+type decl struct {
+	name           string
+	place          Place
+	semantics      string
+	sharing        Sharing
+	dataType       string
+	transportation string
+	order          Order
+	dimensions     []string
+	space          string
+}
+
+// classDecl is what one module says of an object or interaction class.
+type classDecl struct {
+	decl
+	members  []decl
+	directed []decl
+	children []*classDecl
+}
+
+// ReadFile reads the module in a file, and names it by its path.
+func ReadFile(path string) (*Module, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	data, err := io.ReadAll(io.LimitReader(f, MaxFileSize+1))
+	if err != nil {
+		return nil, err
+	}
+	return Read(path, data)
+}
+
+// Read parses a FED or XML module, telling them apart by content.
+// Errors start with name and, where there is one, the line.
+func Read(name string, data []byte) (*Module, error) {
+	if len(data) > MaxFileSize {
+		return nil, fmt.Errorf("%s: %w: more than %d bytes", name, ErrTooLarge, MaxFileSize)
+	}
+	text, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	r := &reader{module: &Module{Name: name, Source: bytes.Clone(data)}}
+	switch start := bytes.TrimLeft(text, " \t\r\n"); {
+	case len(start) == 0:
+		r.fail(1, "the file is empty")
+	case start[0] == '<':
+		r.readXML(text, !bytes.Equal(text, data))
+	case start[0] == '(' || start[0] == ';':
+		r.readFED(string(text))
+	default:
+		r.fail(1+bytes.Count(text[:len(text)-len(start)], []byte("\n")),
+			"not an object model: want XML or a FED file, found %.20q", start)
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return r.module, nil
+}
+
+// reader fills a module and keeps the first error, so that callers need not check each step.
+type reader struct {
+	module   *Module
+	elements int
+	err      error
+}
+
+func (r *reader) at(line int) Place { return Place{r.module.Name, line} }
+
+func (r *reader) fail(line int, format string, args ...any) {
+	if r.err == nil {
+		r.err = r.at(line).errorf(format, args...)
+	}
+}
+
+// admit counts one more element, at the given depth, against the limits.
+func (r *reader) admit(line, depth int) {
+	if r.elements++; r.elements > MaxElements {
+		r.fail(line, "%w: more than %d elements", ErrTooLarge, MaxElements)
+	}
+	if depth > MaxNesting {
+		r.fail(line, "%w: nested more than %d deep", ErrTooLarge, MaxNesting)
+	}
+}
+
+// word checks text that may be printed as it is.
+func (r *reader) word(line int, s string) string {
+	switch {
+	case len(s) > MaxNameLength:
+		r.fail(line, "%w: name %.20q… is longer than %d bytes", ErrTooLarge, s, MaxNameLength)
+	case !utf8.ValidString(s):
+		r.fail(line, "name %q is not UTF-8", s)
+	case strings.ContainsFunc(s, func(c rune) bool { return !unicode.IsGraphic(c) }):
+		r.fail(line, "name %q holds a control character", s)
+	}
+	return s
+}
+
+// name checks the name that something of the given kind must have.
+func (r *reader) name(line int, what, s string) string {
+	if s == "" {
+		r.fail(line, "%s has no name", what)
+	}
+	return r.word(line, s)
+}
+
+// className also refuses dots, which would make full names ambiguous.
+func (r *reader) className(line int, s string) string {
+	if strings.Contains(r.name(line, "class", s), ".") {
+		r.fail(line, "class name %q holds a dot; nest the class inside its parent instead", s)
+	}
+	return s
+}
+
+func (r *reader) order(line int, s string) Order {
+	switch strings.ToLower(s) {
+	case "":
+	case "receive":
+		return Receive
+	case "timestamp":
+		return TimeStamp
+	default:
+		r.fail(line, "unknown order %.40q: want Receive or TimeStamp", s)
+	}
+	return 0
+}
+
+func (r *reader) addSpace(name string, dimensions []Dimension) {
+	r.module.spaces = append(r.module.spaces, name)
+	for _, d := range dimensions {
+		if r.err != nil {
+			return
+		}
+		d.Space, d.Name = name, r.word(d.Place.Line, name+"."+d.Name)
+		r.module.dimensions = append(r.module.dimensions, d)
+	}
 }

@@ -1,0 +1,202 @@
+package omt
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+)
+
+// Standard returns the model that holds only the built-in MIM.
+func Standard() *Model { return standard() }
+
+var standard = sync.OnceValue(func() *Model {
+	m, err := build(nil)
+	if err != nil {
+		panic("omt: the built-in MIM is broken: " + err.Error())
+	}
+	return m
+})
+
+// Merge returns a model that holds m and then the modules, and leaves m as it is.
+// Handles of m stay valid. A module with the same bytes as an earlier one is skipped.
+//
+// Later modules may add classes, members of existing classes, enumerators and
+// alternatives, and may state what earlier ones left open. Contradictions, and
+// dimensions, spaces or transportations that no module declares, wrap ErrInconsistent.
+// Where a module restates a part of the built-in MIM, the built-in part stands.
+func (m *Model) Merge(modules ...*Module) (*Model, error) {
+	all := slices.Clone(m.Modules)
+	for _, module := range modules {
+		if !slices.ContainsFunc(all, func(old *Module) bool { return bytes.Equal(old.Source, module.Source) }) {
+			all = append(all, module)
+		}
+	}
+	// Handles are given out in order of first mention, so building afresh repeats those of m.
+	return build(all)
+}
+
+// Load reads files and merges them, in order, into the standard model.
+func Load(paths ...string) (*Model, error) {
+	modules := make([]*Module, len(paths))
+	for i, path := range paths {
+		var err error
+		if modules[i], err = ReadFile(path); err != nil {
+			return nil, err
+		}
+	}
+	return Standard().Merge(modules...)
+}
+
+// builder makes one model and keeps the first error.
+type builder struct {
+	model           *Model
+	objects         *classTree
+	interactions    *classTree
+	transportations map[string]setting[Transportation]
+	updateRates     map[string]setting[float64]
+	timeTypes       map[string]setting[string]
+	unsetSwitches   map[string]*bool
+	extensions      map[string]*extension
+	err             error
+}
+
+func build(modules []*Module) (*Model, error) {
+	m := &Model{Modules: modules, spaces: map[string]*Space{}, dataTypes: map[string]*DataType{}}
+	b := &builder{
+		model:           m,
+		transportations: map[string]setting[Transportation]{},
+		updateRates:     map[string]setting[float64]{},
+		timeTypes:       map[string]setting[string]{},
+		unsetSwitches:   m.Switches.flags(),
+		extensions:      map[string]*extension{},
+	}
+	b.objects = newClassTree(b, objectRoot, "attribute")
+	b.interactions = newClassTree(b, interactionRoot, "parameter")
+	for _, module := range slices.Concat([]*Module{mim()}, modules) {
+		b.addTables(module)
+		b.objects.addTop(module.objects)
+		b.interactions.addTop(module.interactions)
+	}
+	b.objects.check()
+	b.interactions.check()
+	if b.err != nil {
+		return nil, b.err
+	}
+	for _, d := range m.Dimensions {
+		d.UpperBound = d.bound()
+	}
+	b.finishInteractions()
+	b.finishObjects()
+	if b.err != nil {
+		return nil, b.err
+	}
+	return m, nil
+}
+
+func (b *builder) fail(at Place, kind error, format string, args ...any) {
+	if b.err == nil {
+		b.err = at.errorf("%w: %s", kind, fmt.Sprintf(format, args...))
+	}
+}
+
+// clash names a thing that is stated twice, for the message if the statements differ.
+type clash struct {
+	b            *builder
+	what, name   string
+	here, before Place
+}
+
+func (c clash) report(property, now, then string) {
+	c.b.fail(c.here, ErrInconsistent, "%s %s has %s %.80q here, but %.80q at %s", c.what, c.name, property, now, then, c.before)
+}
+
+// agree lets now fill in a property that was left open, and reports a contradiction.
+func agree[T comparable](c clash, property string, then *T, now T) {
+	var open T
+	if *then == open {
+		*then = now
+	} else if now != open && now != *then {
+		c.report(property, fmt.Sprint(now), fmt.Sprint(*then))
+	}
+}
+
+// same reports a contradiction in a property that cannot be left open.
+func same[T comparable](c clash, property string, then, now T) {
+	if now != then {
+		c.report(property, fmt.Sprint(now), fmt.Sprint(then))
+	}
+}
+
+// settle records s, or checks it against the earlier one of its name. It reports whether s is new.
+func settle[T comparable](b *builder, what string, known map[string]setting[T], s setting[T]) bool {
+	old, ok := known[s.name]
+	if ok {
+		same(clash{b, what, s.name, s.place, old.place}, "the value", old.value, s.value)
+	} else {
+		known[s.name] = s
+	}
+	return !ok
+}
+
+// addTables merges all of a module but its classes.
+func (b *builder) addTables(module *Module) {
+	m := b.model
+	for _, name := range module.spaces {
+		if m.spaces[name] == nil {
+			m.spaces[name] = &Space{Name: name}
+			m.Spaces = append(m.Spaces, m.spaces[name])
+		}
+	}
+	for _, d := range module.dimensions {
+		b.addDimension(d)
+	}
+	for _, t := range module.transportations {
+		settle(b, "transportation", b.transportations, t)
+	}
+	for _, rate := range module.updateRates {
+		if settle(b, "update rate", b.updateRates, rate) {
+			m.UpdateRates = append(m.UpdateRates, UpdateRate{rate.name, rate.value})
+		}
+	}
+	if module.timeType.value != "" && settle(b, "the time type", b.timeTypes, module.timeType) {
+		m.TimeType = module.timeType.value
+	}
+	for name, on := range module.switches {
+		if field := b.unsetSwitches[name]; field != nil {
+			*field = on
+			delete(b.unsetSwitches, name)
+		}
+	}
+	m.Switches.AutomaticResignAction = cmp.Or(m.Switches.AutomaticResignAction, module.resignAction)
+	for _, t := range module.dataTypes {
+		b.addDataType(t)
+	}
+}
+
+func (b *builder) addDimension(d Dimension) {
+	m := b.model
+	if old := m.dimensionNames.full[d.Name]; old != nil {
+		// Regions may already rest on the bound, so a later module cannot fill it in.
+		if c := (clash{b, "dimension", d.Name, d.Place, old.Place}); !old.Place.BuiltIn() {
+			same(c, "the space", old.Space, d.Space)
+			same(c, "the upper bound", old.bound(), cmp.Or(d.UpperBound, old.bound()))
+			same(c, "the default", old.defaultText(), d.defaultText())
+		}
+		return
+	}
+	d.Handle = DimensionHandle(len(m.Dimensions) + 1)
+	m.Dimensions = append(m.Dimensions, &d)
+	m.dimensionNames.add(d.Name, &d)
+	if space := m.spaces[d.Space]; space != nil {
+		space.Dimensions = append(space.Dimensions, d.Handle)
+	}
+}
+
+func (d *Dimension) defaultText() string {
+	if !d.HasDefault {
+		return "Excluded"
+	}
+	return fmt.Sprintf("[%d..%d)", d.DefaultLower, d.DefaultUpper)
+}

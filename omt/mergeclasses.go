@@ -1,0 +1,292 @@
+package omt
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// classTree gathers what all modules say of the object classes, or of the interaction classes.
+type classTree struct {
+	b          *builder
+	memberKind string
+	classes    []*class  // by handle-1, so parents come before their children
+	members    []*member // by handle-1
+}
+
+type class struct {
+	decl
+	handle     uint32
+	fullName   string
+	depth      int
+	management bool
+	parent     *class
+	children   map[string]*class
+	members    []*member // declared here
+	byName     map[string]*member
+	directed   []decl
+}
+
+type member struct {
+	decl
+	handle uint32
+	class  *class
+}
+
+func newClassTree(b *builder, root, memberKind string) *classTree {
+	return &classTree{b: b, memberKind: memberKind, classes: []*class{{
+		decl: decl{name: root, place: builtIn}, handle: 1, fullName: root, depth: 1, management: true,
+	}}}
+}
+
+// addTop merges top-level classes, which are the root or, in files that leave it out, its children.
+func (t *classTree) addTop(decls []*classDecl) {
+	root := t.classes[0]
+	for _, d := range decls {
+		if isRoot(d.name, root.name) {
+			t.restate(root, d)
+		} else {
+			t.addChild(root, d)
+		}
+	}
+}
+
+func (t *classTree) addChild(parent *class, d *classDecl) {
+	c := parent.children[d.name]
+	switch {
+	case t.b.err != nil:
+	case c != nil:
+		t.restate(c, d)
+	case parent.depth == MaxClassDepth:
+		t.b.fail(d.place, ErrTooLarge, "class %s is more than %d levels deep", d.name, MaxClassDepth)
+	case len(parent.fullName)+1+len(d.name) > MaxNameLength:
+		t.b.fail(d.place, ErrTooLarge, "the full name of class %.40s is longer than %d bytes", d.name, MaxNameLength)
+	case len(t.classes) == MaxClasses:
+		t.b.fail(d.place, ErrTooLarge, "more than %d classes", MaxClasses)
+	default:
+		c = &class{
+			decl: d.decl, handle: uint32(len(t.classes) + 1), fullName: parent.fullName + "." + d.name,
+			depth: parent.depth + 1, parent: parent, management: parent.management,
+		}
+		c.dimensions = slices.Clone(d.dimensions)
+		if parent.parent == nil {
+			c.management = d.name == "HLAmanager" || strings.EqualFold(d.name, "Manager") || strings.EqualFold(d.name, "RTIprivate")
+		}
+		if parent.children == nil {
+			parent.children = map[string]*class{}
+		}
+		parent.children[d.name], t.classes = c, append(t.classes, c)
+		t.addContents(c, d)
+	}
+}
+
+// restate merges d into a class that is already known. Files disagree on how
+// the management classes travel, so for them the first statement stands.
+func (t *classTree) restate(c *class, d *classDecl) {
+	if !c.management || d.place.BuiltIn() {
+		before := c.place
+		if c.order == 0 && c.transportation == "" && c.sharing == Neither {
+			c.place = d.place // only scaffolding so far
+		}
+		c.absorb(clash{t.b, "class", c.fullName, d.place, before}, d.decl)
+		c.dimensions = append(c.dimensions, d.dimensions...)
+	}
+	t.addContents(c, d)
+}
+
+func (old *decl) absorb(c clash, d decl) {
+	agree(c, "the datatype", &old.dataType, d.dataType)
+	agree(c, "the transportation", &old.transportation, d.transportation)
+	agree(c, "the order", &old.order, d.order)
+	agree(c, "the space", &old.space, d.space)
+	old.sharing |= d.sharing
+	old.semantics = cmp.Or(old.semantics, d.semantics)
+}
+
+func (t *classTree) addContents(c *class, d *classDecl) {
+	for _, m := range d.members {
+		t.addMember(c, m)
+	}
+	c.directed = append(c.directed, d.directed...)
+	for _, child := range d.children {
+		t.addChild(c, child)
+	}
+}
+
+// find returns the declared or inherited member with the given name, or nil.
+func (c *class) find(name string) *member {
+	for ; c != nil; c = c.parent {
+		if m := c.byName[name]; m != nil {
+			return m
+		}
+	}
+	return nil
+}
+
+func (t *classTree) addMember(c *class, d decl) {
+	if t.b.err != nil {
+		return
+	}
+	if t == t.b.objects && c.parent == nil && isPrivilege(d.name) {
+		d.name = privilegeName
+	}
+	old := c.find(d.name)
+	if old == nil {
+		m := &member{decl: d, handle: uint32(len(t.members) + 1), class: c}
+		if c.byName == nil {
+			c.byName = map[string]*member{}
+		}
+		c.byName[d.name], c.members, t.members = m, append(c.members, m), append(t.members, m)
+		return
+	}
+	if old.place.BuiltIn() || old.class.management && old.class.parent != nil {
+		return
+	}
+	again := clash{t.b, t.memberKind, old.class.name + "." + d.name, d.place, old.place}
+	old.absorb(again, d)
+	if len(old.dimensions) == 0 {
+		old.dimensions = d.dimensions
+	} else if len(d.dimensions) > 0 {
+		same(again, "the dimensions", sortedText(old.dimensions), sortedText(d.dimensions))
+	}
+}
+
+func sortedText(names []string) string {
+	return strings.Join(slices.Sorted(slices.Values(names)), " ")
+}
+
+// check refuses a member that a later module hid by adding its name to
+// a superclass, and a tree whose inherited lists would be too long to build.
+func (t *classTree) check() {
+	for _, m := range t.members {
+		if above := m.class.parent.find(m.name); above != nil {
+			t.b.fail(above.place, ErrInconsistent, "%s %s is added to %s, but its subclass %s declares it at %s",
+				t.memberKind, m.name, above.class.fullName, m.class.fullName, m.place)
+		}
+	}
+	total := 0
+	for _, c := range t.classes {
+		for k := c; k != nil; k = k.parent {
+			total += len(k.members) + len(k.directed)
+		}
+		if total > MaxMembers {
+			t.b.fail(c.place, ErrTooLarge, "classes have more than %d %ss in all, counting inherited ones", MaxMembers, t.memberKind)
+			return
+		}
+	}
+}
+
+func (b *builder) transportationOf(d *decl) Transportation {
+	t, ok := b.transportations[cmp.Or(d.transportation, Reliable.String())]
+	if !ok {
+		b.fail(d.place, ErrInconsistent, "%s uses the transportation %q, which no module declares", d.name, d.transportation)
+	}
+	return t.value
+}
+
+func (b *builder) dimensionsOf(d *decl) []DimensionHandle {
+	if d.space != "" {
+		space := b.model.spaces[d.space]
+		if space == nil {
+			b.fail(d.place, ErrInconsistent, "%s uses the routing space %q, which no module declares", d.name, d.space)
+			return nil
+		}
+		return slices.Clip(space.Dimensions)
+	}
+	var handles []DimensionHandle
+	for _, name := range d.dimensions {
+		dimension := b.model.dimensionNames.full[name]
+		if dimension == nil {
+			b.fail(d.place, ErrInconsistent, "%s uses the dimension %q, which no module declares", d.name, name)
+			return nil
+		}
+		handles = append(handles, dimension.Handle)
+	}
+	return distinct(handles)
+}
+
+// distinct drops repeats and keeps the order.
+func distinct[T comparable](list []T) []T {
+	seen := map[T]bool{}
+	return slices.Clip(slices.DeleteFunc(list, func(v T) bool {
+		repeat := seen[v]
+		seen[v] = true
+		return repeat
+	}))
+}
+
+func (b *builder) finishInteractions() {
+	m := b.model
+	for _, p := range b.interactions.members {
+		m.Parameters = append(m.Parameters, &Parameter{
+			Handle: ParameterHandle(p.handle), Name: p.name, Class: InteractionClassHandle(p.class.handle),
+			DataType: p.dataType, Semantics: p.semantics, Place: p.place,
+		})
+	}
+	for _, c := range b.interactions.classes {
+		out := &InteractionClass{
+			Handle: InteractionClassHandle(c.handle), Name: c.name, FullName: c.fullName,
+			Order: cmp.Or(c.order, Receive), Transportation: b.transportationOf(&c.decl), Dimensions: b.dimensionsOf(&c.decl),
+			Sharing: c.sharing, Semantics: c.semantics, Place: c.place, Management: c.management,
+		}
+		if c.parent != nil {
+			out.Parent = m.InteractionClasses[c.parent.handle-1]
+			out.Parent.Children = append(out.Parent.Children, out)
+			out.Parameters = out.Parent.Parameters
+		}
+		out.Parameters, out.declared = inherit(out.Parameters, c, m.Parameters)
+		m.InteractionClasses = append(m.InteractionClasses, out)
+		m.interactionNames.add(c.fullName, out)
+	}
+}
+
+func (b *builder) finishObjects() {
+	m := b.model
+	for _, a := range b.objects.members {
+		m.Attributes = append(m.Attributes, &Attribute{
+			Handle: AttributeHandle(a.handle), Name: a.name, Class: ObjectClassHandle(a.class.handle), DataType: a.dataType,
+			Order: cmp.Or(a.order, Receive), Transportation: b.transportationOf(&a.decl), Dimensions: b.dimensionsOf(&a.decl),
+			Sharing: a.sharing, Semantics: a.semantics, Place: a.place,
+		})
+	}
+	for _, c := range b.objects.classes {
+		out := &ObjectClass{
+			Handle: ObjectClassHandle(c.handle), Name: c.name, FullName: c.fullName, Dimensions: b.dimensionsOf(&c.decl),
+			Sharing: c.sharing, Semantics: c.semantics, Place: c.place, Management: c.management,
+		}
+		if c.parent != nil {
+			out.Parent = m.ObjectClasses[c.parent.handle-1]
+			out.Parent.Children = append(out.Parent.Children, out)
+			out.Attributes, out.DirectedInteractions = out.Parent.Attributes, out.Parent.DirectedInteractions
+		}
+		out.Attributes, out.declared = inherit(out.Attributes, c, m.Attributes)
+		if len(c.directed) > 0 {
+			out.DirectedInteractions = distinct(slices.Concat(out.DirectedInteractions, b.directedOf(c)))
+		}
+		m.ObjectClasses = append(m.ObjectClasses, out)
+		m.objectNames.add(c.fullName, out)
+	}
+}
+
+// inherit returns the inherited members followed by c's own, and its own by name.
+func inherit[T any](inherited []T, c *class, byHandle []T) ([]T, map[string]T) {
+	all, own := slices.Clip(inherited), make(map[string]T, len(c.members))
+	for _, m := range c.members {
+		own[m.name] = byHandle[m.handle-1]
+		all = append(all, own[m.name])
+	}
+	return slices.Clip(all), own
+}
+
+func (b *builder) directedOf(c *class) (handles []InteractionClassHandle) {
+	for _, d := range c.directed {
+		// Only full names: a later module could make a short one ambiguous.
+		interaction := b.model.interactionNames.full[qualify(d.name, interactionRoot)]
+		if interaction == nil {
+			b.fail(d.place, ErrInconsistent, "%s takes the directed interaction %q, which is not the full name of any interaction class", c.fullName, d.name)
+			return nil
+		}
+		handles = append(handles, interaction.Handle)
+	}
+	return handles
+}

@@ -1,0 +1,102 @@
+package omt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// extension indexes a datatype that more than one statement defines.
+type extension struct {
+	meanings map[string]string // enumerator to its values, or to the alternative that it selects
+	names    map[string]string // value to its enumerator
+}
+
+func (b *builder) addDataType(t *DataType) {
+	m := b.model
+	old := m.dataTypes[t.Name]
+	if old == nil {
+		own := *t // later modules may extend it; theirs must not change
+		own.Enumerators, own.Alternatives = slices.Clip(t.Enumerators), slices.Clip(t.Alternatives)
+		m.dataTypes[t.Name], m.DataTypes = &own, append(m.DataTypes, &own)
+		return
+	}
+	if old.Place.BuiltIn() || b.err != nil {
+		return
+	}
+	c := clash{b, "datatype", t.Name, t.Place, old.Place}
+	same(c, "the kind", old.Kind, t.Kind)
+	agree(c, "the size", &old.Bits, t.Bits)
+	same(c, "little-endian set to", old.LittleEndian, t.LittleEndian)
+	agree(c, "the representation", &old.Representation, t.Representation)
+	agree(c, "the element type", &old.Element, t.Element)
+	agree(c, "the cardinality", &old.Cardinality, t.Cardinality)
+	agree(c, "the discriminant", &old.Discriminant.Name, t.Discriminant.Name)
+	agree(c, "the discriminant type", &old.Discriminant.DataType, t.Discriminant.DataType)
+	if t.Kind != Basic {
+		agree(c, "the encoding", &old.Encoding, t.Encoding)
+	}
+	if len(old.Fields) == 0 {
+		old.Fields = t.Fields
+	} else if len(t.Fields) > 0 {
+		same(c, "a field count of", len(old.Fields), len(t.Fields))
+		for i := range min(len(old.Fields), len(t.Fields)) {
+			same(c, fmt.Sprintf("as field %d", i+1), old.Fields[i].signature(), t.Fields[i].signature())
+		}
+	}
+	b.extend(c, old, t)
+}
+
+func (f Field) signature() string { return f.Name + " " + f.DataType }
+
+// extend adds the enumerators and alternatives of t that old lacks.
+func (b *builder) extend(c clash, old, t *DataType) {
+	x := b.extensions[t.Name]
+	if x == nil {
+		x = &extension{meanings: map[string]string{}, names: map[string]string{}}
+		x.record(old.Enumerators, old.Alternatives)
+		b.extensions[t.Name] = x
+	}
+	enumerators, alternatives := len(old.Enumerators), len(old.Alternatives)
+	for _, e := range t.Enumerators {
+		if values, ok := x.meanings[e.Name]; ok {
+			same(c, "for "+e.Name+" the value", values, strings.Join(e.Values, ","))
+			continue
+		}
+		for _, v := range e.Values {
+			if name, ok := x.names[v]; ok {
+				c.report("for the value "+v+" the name", e.Name, name)
+			}
+		}
+		old.Enumerators = append(old.Enumerators, e)
+	}
+	for _, a := range t.Alternatives {
+		added := Alternative{Field: a.Field}
+		for _, e := range a.Enumerators {
+			if field, ok := x.meanings[e]; ok {
+				same(c, "for "+e+" the alternative", field, a.signature())
+			} else {
+				added.Enumerators = append(added.Enumerators, e)
+			}
+		}
+		if len(added.Enumerators) > 0 {
+			old.Alternatives = append(old.Alternatives, added)
+		}
+	}
+	x.record(old.Enumerators[enumerators:], old.Alternatives[alternatives:])
+}
+
+func (x *extension) record(enumerators []Enumerator, alternatives []Alternative) {
+	for _, e := range enumerators {
+		x.meanings[e.Name] = strings.Join(e.Values, ",")
+		for _, v := range e.Values {
+			x.names[v] = e.Name
+		}
+	}
+	for _, a := range alternatives {
+		signature := a.signature()
+		for _, e := range a.Enumerators {
+			x.meanings[e] = signature
+		}
+	}
+}

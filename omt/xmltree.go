@@ -1,0 +1,136 @@
+package omt
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"io"
+	"iter"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+)
+
+// node is an XML element or attribute. Attributes become children, because the 2000
+// format states in attributes what later formats state in elements of the same name.
+type node struct {
+	name        string
+	text        string // trimmed; only in nodes without child elements
+	line        int
+	isAttribute bool
+	children    []*node
+}
+
+// all yields the children with the given name. A nil node has none.
+func (n *node) all(name string) iter.Seq[*node] {
+	return func(yield func(*node) bool) {
+		for _, c := range n.each() {
+			if c.name == name && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+func (n *node) each() []*node {
+	if n == nil {
+		return nil
+	}
+	return n.children
+}
+
+// child returns the first child with the given name, or nil.
+func (n *node) child(name string) *node {
+	for c := range n.all(name) {
+		return c
+	}
+	return nil
+}
+
+// get returns the text of a child, or "".
+func (n *node) get(name string) string {
+	if c := n.child(name); c != nil {
+		return c.text
+	}
+	return ""
+}
+
+// stated is get with the standard's "NA" read as nothing, and the line to blame for the value.
+func (n *node) stated(name string) (line int, value string) {
+	c := n.child(name)
+	if c == nil || c.text == "NA" {
+		return n.line, ""
+	}
+	return c.line, c.text
+}
+
+// parseXML returns the root element and its namespace. If a byte-order mark
+// has already decided the encoding, the one in the XML declaration is ignored.
+func (r *reader) parseXML(text []byte, marked bool) (root *node, namespace string) {
+	d := xml.NewDecoder(bytes.NewReader(text))
+	d.CharsetReader = func(label string, in io.Reader) (io.Reader, error) {
+		if marked {
+			return in, nil
+		}
+		return charset.NewReaderLabel(label, in)
+	}
+	var open []*node
+	var chars []byte
+	var leaf bool
+	for r.err == nil {
+		line, _ := d.InputPos()
+		token, err := d.Token()
+		if err != nil {
+			r.endXML(d, err, root)
+			break
+		}
+		switch t := token.(type) {
+		case xml.StartElement:
+			n := r.element(t, line, len(open)+1)
+			switch {
+			case len(open) > 0:
+				parent := open[len(open)-1]
+				parent.children = append(parent.children, n)
+			case root != nil:
+				r.fail(line, "a second root element follows </%s>", root.name)
+			default:
+				root, namespace = n, t.Name.Space
+			}
+			open, chars, leaf = append(open, n), chars[:0], true
+		case xml.CharData:
+			if leaf {
+				chars = append(chars, t...)
+			}
+		case xml.EndElement:
+			if leaf {
+				open[len(open)-1].text = string(bytes.TrimSpace(chars))
+			}
+			open, leaf = open[:len(open)-1], false
+		}
+	}
+	return root, namespace
+}
+
+func (r *reader) element(t xml.StartElement, line, depth int) *node {
+	r.admit(line, depth)
+	n := &node{name: t.Name.Local, line: line}
+	for _, a := range t.Attr {
+		if r.admit(line, depth); r.err == nil && a.Name.Space == "" {
+			n.children = append(n.children, &node{name: a.Name.Local, text: strings.TrimSpace(a.Value), line: line, isAttribute: true})
+		}
+	}
+	return n
+}
+
+func (r *reader) endXML(d *xml.Decoder, err error, root *node) {
+	line, _ := d.InputPos()
+	var syntax *xml.SyntaxError
+	switch {
+	case errors.As(err, &syntax):
+		r.fail(syntax.Line, "bad XML: %.200q", syntax.Msg)
+	case err != io.EOF:
+		r.fail(line, "bad XML: %.200s", err)
+	case root == nil:
+		r.fail(line, "the file has no <objectModel> element")
+	}
+}
