@@ -1,0 +1,142 @@
+package gossip
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"math/rand/v2"
+	"net"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/memberlist"
+)
+
+func (n *Node) startMemberlist() (err error) {
+	n.carrier = &carrier{node: n, packets: make(chan *memberlist.Packet, 256), streams: make(chan net.Conn)}
+	c := memberlist.DefaultLANConfig()
+	// The name carries all that other peers need beyond the gossip address.
+	c.Name = strconv.FormatUint(n.self.id, 16) + "@" + n.self.data.String()
+	c.Transport, c.Events, c.SecretKey = n.carrier, listEvents{n}, n.keys.memberlist
+	c.Logger = slog.NewLogLogger(n.log.With("part", "memberlist").Handler(), slog.LevelDebug)
+	c.ProbeInterval, c.ProbeTimeout = 400*time.Millisecond, 150*time.Millisecond
+	c.GossipInterval, c.TCPTimeout = 200*time.Millisecond, 2*time.Second
+	// We check each verdict with the peer itself, so memberlist can afford to be hasty.
+	c.SuspicionMult, c.AwarenessMaxMultiplier, c.RetransmitMult = 2, 1, 2
+	c.DisableTcpPings, c.EnableCompression = true, false
+	const ipAndUDPHeaders, checksum = 28, 5
+	c.UDPBufferSize = min(c.UDPBufferSize, max(n.cfg.MTU, minMTU)-ipAndUDPHeaders-checksum)
+	n.list, err = memberlist.Create(c)
+	return err
+}
+
+// feedMemberlist now and then joins one peer that memberlist lacks. One exchange brings
+// all that peer knows and gossip does the rest, so few are needed. It needs mu.
+func (n *Node) feedMemberlist(ticks int) {
+	live := n.live()
+	wait := 3 + len(live)/10
+	alone := !slices.ContainsFunc(live, func(p *peer) bool { return p.listed })
+	// It is the newcomer that joins; the others give its news time to reach them.
+	due := slices.DeleteFunc(live, func(p *peer) bool { return p.listed || !alone && p.unlisted < 2*wait })
+	if len(due) == 0 || ticks < 2 || !alone && rand.N(wait) != 0 || n.joining.Swap(true) {
+		return
+	}
+	// Peers that start together all choose the same one, and so form one cluster at once.
+	p := slices.MinFunc(due, func(a, b *peer) int { return cmp.Or(cmp.Compare(a.joins, b.joins), cmp.Compare(a.id, b.id)) })
+	p.joins++
+	n.tasks.Go(func() {
+		defer n.joining.Store(false)
+		if _, err := n.list.Join([]string{p.gossip.String()}); err != nil {
+			sleep(n.ctx, time.Duration(wait)*tick) // memberlist has logged it
+		}
+	})
+}
+
+// listEvents implements memberlist.EventDelegate.
+type listEvents struct{ node *Node }
+
+func (e listEvents) NotifyJoin(member *memberlist.Node)  { e.report(member, true) }
+func (e listEvents) NotifyLeave(member *memberlist.Node) { e.report(member, false) }
+func (e listEvents) NotifyUpdate(*memberlist.Node)       {}
+
+func (e listEvents) report(member *memberlist.Node, listed bool) {
+	idText, dataText, _ := strings.Cut(member.Name, "@")
+	id, idErr := strconv.ParseUint(idText, 16, 64)
+	data, dataErr := netip.ParseAddrPort(dataText)
+	ip, _ := netip.AddrFromSlice(member.Addr)
+	if idErr == nil && dataErr == nil && id != 0 && id != e.node.self.id && ip.Unmap().Is4() {
+		e.node.setListed(contact{id, data, netip.AddrPortFrom(ip.Unmap(), member.Port)}, listed)
+	}
+}
+
+// carrier implements memberlist.NodeAwareTransport on the node's own sockets.
+type carrier struct {
+	node    *Node
+	packets chan *memberlist.Packet
+	streams chan net.Conn
+}
+
+func (c *carrier) deliver(packet []byte, source netip.AddrPort) {
+	select {
+	case c.packets <- &memberlist.Packet{Buf: packet, From: net.UDPAddrFromAddrPort(source), Timestamp: time.Now()}:
+	default: // beacons must not wait for memberlist
+	}
+}
+
+func (c *carrier) PacketCh() <-chan *memberlist.Packet { return c.packets }
+func (c *carrier) StreamCh() <-chan net.Conn           { return c.streams }
+func (c *carrier) Shutdown() error                     { return nil }
+
+func (c *carrier) FinalAdvertiseAddr(string, int) (net.IP, int, error) {
+	addr := c.node.self.gossip
+	return addr.Addr().AsSlice(), int(addr.Port()), nil
+}
+
+func (c *carrier) WriteTo(packet []byte, addr string) (time.Time, error) {
+	to, err := netip.ParseAddrPort(addr)
+	if err == nil {
+		c.node.send(packet, to)
+	}
+	return time.Now(), err
+}
+
+func (c *carrier) WriteToAddress(packet []byte, addr memberlist.Address) (time.Time, error) {
+	return c.WriteTo(packet, addr.Addr)
+}
+
+func (c *carrier) DialTimeout(addr string, timeout time.Duration) (net.Conn, error) {
+	to, err := netip.ParseAddrPort(addr)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := dial(c.node.ctx, c.node.cfg, to, timeout)
+	if err != nil {
+		return nil, err
+	}
+	stream := newStream(c.node.ctx, conn)
+	if _, err := stream.Write([]byte{forMemberlist}); err != nil {
+		discard(stream)
+		return nil, err
+	}
+	return stream, nil
+}
+
+func (c *carrier) DialAddressTimeout(addr memberlist.Address, timeout time.Duration) (net.Conn, error) {
+	return c.DialTimeout(addr.Addr, timeout)
+}
+
+// stream is a connection that ends with the node, which memberlist's own would not.
+type stream struct {
+	net.Conn
+	closeNow func()
+}
+
+func newStream(ctx context.Context, conn net.Conn) stream { return stream{conn, closeWith(ctx, conn)} }
+
+func (s stream) Close() error {
+	s.closeNow()
+	return nil
+}

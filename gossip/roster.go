@@ -1,0 +1,220 @@
+package gossip
+
+import (
+	"cmp"
+	"maps"
+	"math/rand/v2"
+	"net/netip"
+	"slices"
+	"time"
+)
+
+// Patience is counted in ticks, not time, so a process that was stalled blames nobody.
+const (
+	tick     = 100 * time.Millisecond
+	idleTick = time.Second
+	// patience is how many unanswered questions make a peer suspected;
+	// shortPatience applies when memberlist has already given up on it.
+	patience      = 10
+	shortPatience = 4
+	// spotChecks is how many others are asked when one falls silent. memberlist
+	// probes one peer at a time, and alone would be slow to notice that many are cut off.
+	spotChecks = 4
+
+	// Peers out of sight are remembered, to ask the silent and to disregard the ended.
+	maxRemembered = 1024
+	rememberFor   = time.Hour
+)
+
+type peerState uint8
+
+const (
+	silent peerState = iota
+	inSight
+	ended // for good, since an identity is never used again
+)
+
+type peer struct {
+	contact
+	state    peerState
+	since    time.Time // when state last changed
+	sequence uint64    // of its newest beacon
+	listed   bool      // memberlist holds it to be alive, and so probes it
+	held     bool      // a watch has a connection to it
+	unlisted int       // ticks for which it has been in sight but not listed
+	joins    int       // attempts to get it listed
+	quiet    int       // ticks spent unlisted since its newest beacon
+	doubt    int       // questions left before it is suspected; zero if there is no doubt
+}
+
+// Peer is another peer that is in sight.
+type Peer struct {
+	ID uint64
+	// Data and Gossip are its advertised addresses.
+	Data, Gossip netip.AddrPort
+	// Since is when it was last Found.
+	Since time.Time
+	// Probed says that memberlist knows it, which takes a TCP connection to some peer.
+	Probed bool
+	// Held says that Watch has its connection, so that the peer's end would give Gone.
+	Held bool
+}
+
+// Peers returns those that were Found and not since Suspected, by ID.
+func (n *Node) Peers() []Peer {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	var peers []Peer
+	for _, p := range n.live() {
+		peers = append(peers, Peer{ID: p.id, Data: p.data, Gossip: p.gossip, Since: p.since, Probed: p.listed, Held: p.held})
+	}
+	slices.SortFunc(peers, func(a, b Peer) int { return cmp.Compare(a.ID, b.ID) })
+	return peers
+}
+
+// inState needs mu, as do live, entry, setState and startDoubt.
+func (n *Node) inState(state peerState) []*peer {
+	var peers []*peer
+	for _, p := range n.peers {
+		if p.state == state {
+			peers = append(peers, p)
+		}
+	}
+	return peers
+}
+
+func (n *Node) live() []*peer { return n.inState(inSight) }
+
+func (n *Node) entry(c contact) *peer {
+	p := n.peers[c.id]
+	if p == nil {
+		p = &peer{contact: c, since: time.Now()}
+		n.peers[c.id] = p
+	}
+	return p
+}
+
+func (n *Node) setState(p *peer, state peerState) {
+	was := p.state
+	if was == state || was == ended {
+		return
+	}
+	p.state, p.since, p.doubt, p.quiet, p.unlisted = state, time.Now(), 0, 0, 0
+	if state == inSight {
+		n.emit(Event{Kind: Found, ID: p.id, Addr: p.data})
+		n.rouse()
+	} else if was == inSight {
+		n.emit(Event{Kind: Suspected, ID: p.id})
+	}
+}
+
+func (n *Node) startDoubt(p *peer, questions int) {
+	if p.state == inSight && (p.doubt == 0 || p.doubt > questions) {
+		p.doubt = questions
+		n.ask(p.gossip)
+		n.rouse()
+	}
+}
+
+func (n *Node) rouse() {
+	select {
+	case n.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (n *Node) heard(b beacon) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	switch p := n.entry(b.from); {
+	case b.kind == goodbye:
+		n.setState(p, ended)
+	case b.sequence > p.sequence:
+		p.sequence, p.doubt, p.quiet = b.sequence, 0, 0
+		n.setState(p, inSight)
+	}
+}
+
+// setListed takes memberlist's word on a peer, and checks it with the peer itself.
+func (n *Node) setListed(c contact, listed bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	p := n.entry(c)
+	p.listed, p.unlisted, p.joins = listed, 0, 0
+	if !listed {
+		n.startDoubt(p, shortPatience)
+	} else if p.state == silent {
+		n.setState(p, inSight)
+		n.startDoubt(p, patience)
+	}
+}
+
+// tend keeps the roster true: it ticks quickly while any peer is in doubt or unlisted.
+func (n *Node) tend() {
+	var lastChores time.Time
+	for ticks := 0; sleep(n.ctx, tick); ticks++ {
+		n.mu.Lock()
+		busy := n.checkPeers()
+		n.feedMemberlist(ticks)
+		if time.Since(lastChores) >= idleTick {
+			lastChores = time.Now()
+			n.recallSilent()
+			n.forgetOld()
+		}
+		n.mu.Unlock()
+		if !busy {
+			select {
+			case <-n.wake:
+			case <-time.After(idleTick):
+			case <-n.ctx.Done():
+			}
+		}
+	}
+}
+
+func (n *Node) checkPeers() (busy bool) {
+	live := n.live()
+	for _, p := range live {
+		if !p.listed {
+			p.unlisted++
+			p.quiet++
+		}
+		switch {
+		case p.doubt == 1:
+			n.setState(p, silent)
+			for range spotChecks {
+				n.startDoubt(live[rand.N(len(live))], patience)
+			}
+		case p.doubt > 1:
+			p.doubt--
+			n.ask(p.gossip)
+		case !p.listed && p.quiet > patience+len(live)/2: // a large domain takes longer to list everyone
+			n.startDoubt(p, patience)
+		}
+		busy = busy || !p.listed || p.doubt > 0
+	}
+	return busy
+}
+
+// recallSilent asks a few silent peers again, which heals a partition that no multicast crosses.
+func (n *Node) recallSilent() {
+	if peers := n.inState(silent); len(peers) > 0 {
+		for range min(len(peers), spotChecks) {
+			n.ask(peers[rand.N(len(peers))].gossip)
+		}
+	}
+}
+
+func (n *Node) forgetOld() {
+	maps.DeleteFunc(n.peers, func(_ uint64, p *peer) bool {
+		return p.state != inSight && time.Since(p.since) > rememberFor
+	})
+	if len(n.peers) <= maxRemembered {
+		return
+	}
+	old := append(n.inState(silent), n.inState(ended)...)
+	slices.SortFunc(old, func(a, b *peer) int { return b.since.Compare(a.since) })
+	for _, p := range old[min(len(old), maxRemembered):] {
+		delete(n.peers, p.id)
+	}
+}

@@ -1,0 +1,54 @@
+//go:build unix
+
+package gossip
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+const errRefused = unix.ECONNREFUSED
+
+// listenShared binds to the group's own address, so that no unicast reaches the socket.
+// Package net would bind to the wildcard address instead.
+func listenShared(cfg Config, group netip.AddrPort) (*net.UDPConn, error) {
+	syscall.ForkLock.RLock()
+	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
+	if err == nil {
+		unix.CloseOnExec(fd)
+	}
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return nil, os.NewSyscallError("socket", err)
+	}
+	file := os.NewFile(uintptr(fd), "beacons")
+	defer discard(file)
+	if err := errors.Join(share(fd, cfg.Adapter), unix.Bind(fd, sockaddr(group))); err != nil {
+		return nil, fmt.Errorf("binding to %s: %w", group, err)
+	}
+	conn, err := net.FilePacketConn(file)
+	if err != nil {
+		return nil, err
+	}
+	return conn.(*net.UDPConn), nil
+}
+
+// sendNow fails where conn's own methods would wait for room in the buffer.
+func sendNow(conn *net.UDPConn, packet []byte, to netip.AddrPort) error {
+	raw, err := conn.SyscallConn()
+	if err != nil {
+		return err
+	}
+	closedErr := raw.Control(func(fd uintptr) { err = unix.Sendto(int(fd), packet, 0, sockaddr(to)) })
+	return errors.Join(closedErr, err)
+}
+
+func sockaddr(addr netip.AddrPort) unix.Sockaddr {
+	return &unix.SockaddrInet4{Addr: addr.Addr().As4(), Port: int(addr.Port())}
+}

@@ -1,0 +1,15 @@
+//go:build !linux
+
+package sockets
+
+import (
+	"net"
+
+	"github.com/meshrti/meshrti/peer/host"
+)
+
+// hearJoinedGroupsOnly has nothing to set: only Linux delivers the groups of other sockets.
+func hearJoinedGroupsOnly(uintptr) error { return nil }
+
+// filterGroupSocket has no kernel filter to attach, so the readers drop this peer's own datagrams.
+func filterGroupSocket(*net.UDPConn, host.ID) error { return nil }

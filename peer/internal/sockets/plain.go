@@ -1,0 +1,130 @@
+//go:build !linux || plainsockets
+
+package sockets
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"net"
+	"net/netip"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/net/ipv4"
+
+	"github.com/meshrti/meshrti/peer/host"
+)
+
+const (
+	// queueLength bounds the datagrams read ahead of Receive; the rest wait in the kernel.
+	queueLength = 128
+	// sendPatience bounds the wait for room in a full send buffer, which package net cannot skip.
+	sendPatience = 100 * time.Millisecond
+	// readPause keeps a socket that fails for good from taking a whole core.
+	readPause = 10 * time.Millisecond
+)
+
+// driver moves datagrams with package net and one reader goroutine per socket.
+type driver struct {
+	queue   chan []byte
+	spare   chan []byte
+	stopped chan struct{}
+	readers sync.WaitGroup
+}
+
+func (d *driver) init() {
+	d.queue = make(chan []byte, queueLength)
+	d.spare = make(chan []byte, queueLength)
+	d.stopped = make(chan struct{})
+}
+
+func (d *driver) stop() {
+	close(d.stopped)
+	d.readers.Wait()
+}
+
+type socket struct{ conn *net.UDPConn }
+
+// adopt takes conn over and starts reading it.
+func (n *Network) adopt(conn *net.UDPConn) (*socket, error) {
+	n.driver.readers.Go(func() { n.read(conn) })
+	return &socket{conn}, nil
+}
+
+func (s *socket) configure(set func(*ipv4.PacketConn) error) error {
+	return set(ipv4.NewPacketConn(s.conn))
+}
+
+func (s *socket) close() error { return s.conn.Close() }
+
+func (n *Network) send(to netip.AddrPort, bundle []byte, size int) error {
+	conn := n.unicast.conn
+	if err := conn.SetWriteDeadline(time.Now().Add(sendPatience)); err != nil {
+		return err
+	}
+	var failure error
+	for datagram := range slices.Chunk(bundle, size) {
+		if _, err := conn.WriteToUDPAddrPort(datagram, to); err != nil {
+			failure = err
+		}
+	}
+	return failure
+}
+
+func (n *Network) read(conn *net.UDPConn) {
+	d := &n.driver
+	hearsGroups := conn.LocalAddr().(*net.UDPAddr).Port == int(n.config.GroupPort)
+	buffer := make([]byte, maxDatagram)
+	for {
+		size, err := conn.Read(buffer)
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil {
+			n.warnOnce("cannot receive", err)
+			time.Sleep(readPause)
+			continue
+		}
+		if size == 0 || hearsGroups && size >= 8 && host.ID(binary.BigEndian.Uint64(buffer)) == n.config.ID {
+			continue
+		}
+		var datagram []byte
+		select {
+		case datagram = <-d.spare:
+		default:
+		}
+		select {
+		case d.queue <- append(datagram[:0], buffer[:size]...):
+			n.WakeListeners()
+		case <-d.stopped:
+			return
+		}
+	}
+}
+
+// Receive hands the waiting datagrams, up to a bound, to handle.
+func (n *Network) Receive(handle func(datagram []byte)) {
+	d := &n.driver
+	for left := len(d.queue); left > 0 && !n.closed.Load(); left-- {
+		datagram := <-d.queue
+		handle(slices.Clip(datagram))
+		select {
+		case d.spare <- datagram:
+		default:
+		}
+	}
+}
+
+// listener needs no state here, because the readers wake whoever listens.
+type listener struct{}
+
+func (listener) interrupt()   {}
+func (listener) close() error { return nil }
+
+func (p *parker) listen(ctx context.Context, deadline time.Duration) {
+	if len(p.network.driver.queue) == 0 {
+		p.wait(ctx, deadline)
+	}
+}

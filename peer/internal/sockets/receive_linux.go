@@ -1,0 +1,107 @@
+//go:build !plainsockets
+
+package sockets
+
+import (
+	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// batchLength is how many datagrams or bundles one read takes. Each has its own
+	// 64 KiB, of which only the pages that were ever filled take up memory.
+	batchLength = 16
+	// maxRounds bounds how often one Receive goes round the sockets.
+	maxRounds = 4
+)
+
+// receiver holds the arguments of recvmmsg, so that none is allocated.
+// ipv4.PacketConn.ReadBatch allocates for every datagram and needs Go's poller.
+type receiver struct {
+	polled   []unix.PollFd
+	buffers  *[batchLength][maxDatagram]byte
+	payloads [batchLength]unix.Iovec
+	segments [batchLength]struct {
+		header unix.Cmsghdr
+		size   int32
+	}
+	messages [batchLength]struct {
+		header unix.Msghdr
+		length uint32
+	}
+}
+
+func (r *receiver) init() {
+	r.buffers = new([batchLength][maxDatagram]byte)
+	for i := range r.messages {
+		r.payloads[i] = unix.Iovec{Base: unsafe.SliceData(r.buffers[i][:]), Len: maxDatagram}
+		header := &r.messages[i].header
+		*header = unix.Msghdr{Iov: &r.payloads[i], Iovlen: 1, Control: (*byte)(unsafe.Pointer(&r.segments[i]))}
+		header.SetControllen(unix.CmsgSpace(4))
+	}
+}
+
+// Receive hands the waiting datagrams, up to a bound, to handle. Sockets take
+// turns, so a busy one holds no other back.
+func (n *Network) Receive(handle func(datagram []byte)) {
+	ready := socketSet(n.driver.ready.Swap(0))
+	for range maxRounds {
+		fromPark := ready != 0
+		if !fromPark {
+			ready = n.pollForReceive()
+		}
+		longest := 0
+		for i, s := range *n.driver.polled.Load() {
+			if ready&socketAt(i) != 0 {
+				longest = max(longest, n.receiveBatch(s.Fd, handle))
+			}
+		}
+		stale := fromPark && longest == 0
+		if longest < batchLength && !stale {
+			return
+		}
+		ready = 0
+	}
+}
+
+func (n *Network) pollForReceive() socketSet {
+	if !n.acquire() {
+		return 0
+	}
+	defer n.release()
+	r := &n.driver.receiver
+	r.polled = append(r.polled[:0], *n.driver.polled.Load()...)
+	return pollNow(r.polled)
+}
+
+// receiveBatch reads a socket once and returns how much of the batch that filled.
+func (n *Network) receiveBatch(fd int32, handle func(datagram []byte)) int {
+	if !n.acquire() {
+		return 0
+	}
+	r := &n.driver.receiver
+	count, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG,
+		uintptr(fd), uintptr(unsafe.Pointer(&r.messages)), batchLength, unix.MSG_DONTWAIT, 0, 0)
+	n.release()
+	if errno != 0 {
+		if errno != unix.EAGAIN && errno != unix.EINTR {
+			n.warnOnce("cannot receive", errno)
+		}
+		return 0
+	}
+	for i := range count {
+		message := &r.messages[i]
+		size := maxDatagram
+		// UDP_GRO is the only control message that the sockets ask for.
+		if message.header.Controllen != 0 && r.segments[i].size > 0 {
+			size = int(r.segments[i].size)
+		}
+		message.header.SetControllen(unix.CmsgSpace(4))
+		for datagram := range slices.Chunk(r.buffers[i][:message.length], size) {
+			handle(datagram)
+		}
+	}
+	return int(count)
+}

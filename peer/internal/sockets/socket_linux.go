@@ -1,0 +1,114 @@
+//go:build !plainsockets
+
+package sockets
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/net/ipv4"
+	"golang.org/x/sys/unix"
+)
+
+// driver moves datagrams with system calls made by the caller's own goroutine.
+type driver struct {
+	// polled lists every socket. It only grows, and is replaced rather than changed.
+	polled atomic.Pointer[[]unix.PollFd]
+	// ready is what the last Park found, which saves Receive a poll.
+	ready    atomic.Uint64
+	sender   sender
+	receiver receiver
+}
+
+func (d *driver) init() {
+	d.polled.Store(new([]unix.PollFd))
+	d.sender.init()
+	d.receiver.init()
+}
+
+// stop has no goroutines to end.
+func (d *driver) stop() {}
+
+// socket is a descriptor that Go's poller does not know, since its thread would wake for every datagram.
+type socket struct{ fd int }
+
+// adopt takes conn over and has it polled.
+func (n *Network) adopt(conn *net.UDPConn) (*socket, error) {
+	defer func() { _ = conn.Close() }() // the duplicate keeps the socket open
+	raw, err := conn.SyscallConn()
+	if err != nil {
+		return nil, err
+	}
+	s := &socket{}
+	err = withDescriptor(raw, func(fd uintptr) (err error) {
+		s.fd, err = duplicate(int(fd))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	// UDP_GRO is the younger of the two offloads. A kernel that lacks it splits
+	// bundles on arrival, and might ignore a segment size on sending.
+	if unix.SetsockoptInt(s.fd, unix.IPPROTO_UDP, unix.UDP_GRO, 1) != nil {
+		n.driver.sender.singly = true
+	}
+	polled := append(slices.Clone(*n.driver.polled.Load()), unix.PollFd{Fd: int32(s.fd), Events: unix.POLLIN})
+	n.driver.polled.Store(&polled)
+	n.WakeListeners()
+	return s, nil
+}
+
+// configure shows the socket to package net only for as long as set runs.
+func (s *socket) configure(set func(*ipv4.PacketConn) error) error {
+	fd, err := duplicate(s.fd)
+	if err != nil {
+		return err
+	}
+	file := os.NewFile(uintptr(fd), "udp")
+	conn, err := net.FilePacketConn(file)
+	if err != nil {
+		return errors.Join(err, file.Close())
+	}
+	return errors.Join(set(ipv4.NewPacketConn(conn)), conn.Close(), file.Close())
+}
+
+func (s *socket) close() error { return unix.Close(s.fd) }
+
+func duplicate(fd int) (int, error) {
+	duplicate, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return 0, fmt.Errorf("duplicate a socket: %w", err)
+	}
+	return duplicate, nil
+}
+
+// socketSet has a bit for each place in driver.polled. Past 64 sockets,
+// several share a bit, which costs a read that finds nothing.
+type socketSet uint64
+
+func socketAt(index int) socketSet { return 1 << (index % 64) }
+
+// pollNow returns the sockets that can be read. It cannot block, so Go's scheduler is not told of it.
+func pollNow(sockets []unix.PollFd) socketSet {
+	var noWait unix.Timespec
+	count, _, errno := unix.RawSyscall6(unix.SYS_PPOLL,
+		uintptr(unsafe.Pointer(&sockets[0])), uintptr(len(sockets)), uintptr(unsafe.Pointer(&noWait)), 0, 0, 0)
+	if errno != 0 || count == 0 {
+		return 0
+	}
+	return readable(sockets)
+}
+
+func readable(sockets []unix.PollFd) (ready socketSet) {
+	for i, s := range sockets {
+		if s.Revents != 0 {
+			ready |= socketAt(i)
+		}
+	}
+	return ready
+}
