@@ -1,0 +1,78 @@
+package ddm
+
+import (
+	"math"
+	"math/bits"
+)
+
+// search is one call of Index.Overlapping.
+type search[K comparable] struct {
+	number uint64
+	// several is set if the query has more than one extent, and so may meet a key twice.
+	several bool
+	box     []span
+	found   []K
+}
+
+// project sets t.box to e, unbounded where e says nothing, and reports whether
+// e has any of the tree's dimensions.
+func (t *tree[K]) project(e Extent) (shared bool) {
+	for axis, d := range t.dimensions {
+		for len(e) > 0 && e[0].Dimension < d {
+			e = e[1:]
+		}
+		if len(e) > 0 && e[0].Dimension == d {
+			t.box[axis], shared = e[0].span(), true
+		} else {
+			t.box[axis] = span{0, math.MaxUint64}
+		}
+	}
+	return shared
+}
+
+func (s *search[K]) visit(n *node[K]) {
+	for n.leaf == nil {
+		wanted := s.box[n.axis]
+		low, high := wanted.meets(n.reach[0]), wanted.meets(n.reach[1])
+		switch {
+		case low && high:
+			s.visit(n.children[0])
+			n = n.children[1]
+		case low:
+			n = n.children[0]
+		case high:
+			n = n.children[1]
+		default:
+			return
+		}
+	}
+	matches := uint64(1)<<n.size - 1
+	for axis := 0; axis < len(s.box) && matches != 0; axis++ {
+		matches &^= n.leaf.columns[axis].misses(s.box[axis], n.size)
+	}
+	for ; matches != 0; matches &= matches - 1 {
+		e := &n.leaf.entries[bits.TrailingZeros64(matches)]
+		if s.several || e.several {
+			if e.item.foundBy == s.number {
+				continue
+			}
+			e.item.foundBy = s.number
+		}
+		s.found = append(s.found, e.key)
+	}
+}
+
+// misses sets bit i if span i, of the first size, does not meet wanted.
+func (c *column) misses(wanted span, size int) (mask uint64) {
+	if c.firsts.last <= wanted.last && wanted.first <= c.lasts.first {
+		return 0
+	}
+	// Borrows in place of comparisons: these branches could not be predicted.
+	spans := c.spans[:size]
+	for i := len(spans) - 1; i >= 0; i-- {
+		_, after := bits.Sub64(wanted.last, spans[i].first, 0)
+		_, before := bits.Sub64(spans[i].last, wanted.first, 0)
+		mask = mask<<1 | after | before
+	}
+	return mask
+}
