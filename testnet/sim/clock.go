@@ -1,0 +1,100 @@
+package sim
+
+import (
+	"container/heap"
+	"time"
+
+	"github.com/meshrti/meshrti/peer/host"
+)
+
+// clock fires timers by time, and at equal times in the order they were set.
+type clock struct {
+	now    time.Duration
+	timers timerHeap
+	sets   uint64
+}
+
+// timer lives inside what it serves, so that setting it allocates nothing.
+type timer struct {
+	fire    func()
+	at      time.Duration
+	order   uint64
+	index   int
+	pending bool
+}
+
+// after returns the time d from now, or Forever if that would overflow.
+func (c *clock) after(d time.Duration) time.Duration {
+	return c.now + min(max(d, 0), host.Forever-c.now)
+}
+
+func (c *clock) schedule(t *timer, at time.Duration) {
+	c.unschedule(t)
+	if at == host.Forever {
+		return
+	}
+	c.sets++
+	t.at, t.order, t.pending = at, c.sets, true
+	heap.Push(&c.timers, t)
+}
+
+func (c *clock) unschedule(t *timer) {
+	if t.pending {
+		t.pending = false
+		heap.Remove(&c.timers, t.index)
+	}
+}
+
+// advance moves to the earliest timer and fires all that are due then.
+func (c *clock) advance() {
+	c.now = c.timers[0].at
+	for len(c.timers) > 0 && c.timers[0].at == c.now {
+		t := c.timers[0]
+		c.unschedule(t)
+		t.fire()
+	}
+}
+
+type timerHeap []*timer
+
+func (h timerHeap) Len() int { return len(h) }
+
+func (h timerHeap) Less(i, j int) bool {
+	return h[i].at < h[j].at || h[i].at == h[j].at && h[i].order < h[j].order
+}
+
+func (h timerHeap) Swap(i, j int) {
+	h[i], h[j] = h[j], h[i]
+	h[i].index, h[j].index = i, j
+}
+
+func (h *timerHeap) Push(x any) {
+	t := x.(*timer)
+	t.index = len(*h)
+	*h = append(*h, t)
+}
+
+func (h *timerHeap) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return last
+}
+
+// queue is first in, first out, and reuses its memory.
+type queue[T any] struct {
+	items []T
+	head  int
+}
+
+func (q *queue[T]) len() int { return len(q.items) - q.head }
+
+func (q *queue[T]) push(item T) { q.items = append(q.items, item) }
+
+func (q *queue[T]) pop() T {
+	item := q.items[q.head]
+	if q.head++; q.head >= q.len() {
+		q.items = q.items[:copy(q.items, q.items[q.head:])]
+		q.head = 0
+	}
+	return item
+}

@@ -1,0 +1,147 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The ways in which a run can fail.
+var (
+	ErrDeadlock  = errors.New("deadlock: every task waits and nothing is due")
+	ErrLivelock  = errors.New("livelock: tasks keep running and time does not pass")
+	ErrTimeLimit = errors.New("time limit reached")
+	ErrPanic     = errors.New("a task panicked")
+)
+
+// maxStepsPerInstant tells a busy instant from an endless one.
+const maxStepsPerInstant = 1 << 20
+
+// scheduler knows the tasks and which can run.
+type scheduler struct {
+	tasks    []*task
+	runnable []*task
+	current  *task
+	// Conditions and contexts cannot announce a change, so their tasks are polled.
+	conditional, cancellable []*task
+
+	started, ended bool
+	panicked       error
+	// report collects where each task waited, if the run stalled.
+	report *strings.Builder
+}
+
+// Run runs main as a task until it returns, then stops every host and unwinds the
+// other tasks by a panic from where they wait. A network runs once.
+//
+// If main cannot return by the simulated time limit, the error gives the seed and
+// where each task waited. A task's panic becomes an error with its stack, and
+// [runtime.Goexit] in a task, as from t.Fatal, exits the goroutine that called Run.
+// In those two cases nothing is unwound, since the task may have left a lock held.
+func (n *Network) Run(limit time.Duration, main func()) error {
+	if n.started {
+		return errors.New("sim: a network runs only once")
+	}
+	n.started = true
+	err := n.loop(limit, n.spawn(nil, main))
+	if err != nil {
+		n.report = &strings.Builder{}
+	}
+	n.unwind()
+	if err != nil {
+		err = fmt.Errorf("%w%s", err, n.report)
+	}
+	if err = errors.Join(err, n.panicked); err != nil {
+		return fmt.Errorf("sim: seed %d, at %v: %w", n.seed, n.now, err)
+	}
+	return nil
+}
+
+func (n *Network) loop(limit time.Duration, main *task) error {
+	for steps := 0; !main.over && n.panicked == nil; steps++ {
+		if steps > maxStepsPerInstant {
+			return ErrLivelock
+		}
+		if t := n.satisfied(); t != nil {
+			n.detach(t)
+			n.step(t)
+			continue
+		}
+		if len(n.runnable) == 0 || steps%16 == 15 {
+			n.wakeCancelled()
+		}
+		switch {
+		case len(n.runnable) > 0:
+			i, last := n.random.IntN(len(n.runnable)), len(n.runnable)-1
+			t := n.runnable[i]
+			n.runnable[i], n.runnable = n.runnable[last], n.runnable[:last]
+			n.step(t)
+		case len(n.timers) == 0:
+			return ErrDeadlock
+		case n.timers[0].at > limit:
+			n.now = max(n.now, limit)
+			return ErrTimeLimit
+		default:
+			n.advance()
+			steps = 0
+		}
+	}
+	return nil
+}
+
+// satisfied returns a task whose condition holds, if there is one.
+func (n *Network) satisfied() *task {
+	for i := 0; i < len(n.conditional); i++ {
+		if t := n.conditional[i]; t.pausedBy() == nil && t.cond() {
+			return t
+		}
+	}
+	return nil
+}
+
+func (n *Network) wakeCancelled() {
+	for i := len(n.cancellable) - 1; i >= 0; i-- {
+		if t := n.cancellable[i]; t.ctx.Err() != nil {
+			n.wake(t)
+		}
+	}
+}
+
+// step runs t until it next waits.
+func (n *Network) step(t *task) {
+	if t.killed() {
+		return
+	}
+	if h := t.pausedBy(); h != nil {
+		h.held = append(h.held, t)
+		return
+	}
+	n.current = t
+	_, more := t.resume()
+	n.current = nil
+	if !more {
+		t.over = true
+		n.tasks = without(n.tasks, t)
+	}
+}
+
+func (n *Network) unwind() {
+	n.ended = true
+	for _, t := range n.tasks {
+		if n.panicked != nil {
+			break
+		}
+		n.current = t
+		t.stop()
+	}
+	n.current, n.tasks = nil, nil
+}
+
+// without removes t from list, whose order it may change.
+func without(list []*task, t *task) []*task {
+	i, last := slices.Index(list, t), len(list)-1
+	list[i] = list[last]
+	return list[:last]
+}
