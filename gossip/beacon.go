@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"net/netip"
 )
 
@@ -55,10 +54,7 @@ type beacon struct {
 	rest []byte
 }
 
-var (
-	errNotOurs  = errors.New("not a beacon of this domain")
-	errOtherKey = errors.New("it has another key; give every host the output of `meshrti key` on one of them")
-)
+var errNotBeacon = errors.New("not a beacon")
 
 func (k keys) seal(b beacon) []byte {
 	header := append([]byte(magic), k.domain[:]...)
@@ -69,21 +65,24 @@ func (k keys) seal(b beacon) []byte {
 	return k.beacon.Seal(bytes.Clone(header), nil, body, header)
 }
 
-// open gives the sender that the header claims with any error but errNotOurs.
+// open gives the sender that the header claims even with a Mismatch.
 func (k keys) open(packet []byte) (beacon, error) {
-	if len(packet) < headerSize || !isBeacon(packet) || [8]byte(packet[4:]) != k.domain {
-		return beacon{}, errNotOurs
+	if len(packet) < headerSize || !isBeacon(packet) {
+		return beacon{}, errNotBeacon
 	}
 	b := beacon{from: contact{id: binary.BigEndian.Uint64(packet[12:])}}
-	if version := packet[headerSize-1]; version != wireVersion {
-		return b, fmt.Errorf("it has wire version %d and this peer has %d", version, wireVersion)
+	switch {
+	case [8]byte(packet[4:]) != k.domain:
+		return b, OtherDomain
+	case packet[headerSize-1] != wireVersion:
+		return b, OtherVersion
 	}
 	body, err := k.beacon.Open(nil, nil, packet[headerSize:], packet[:headerSize])
 	if err != nil {
-		return b, errOtherKey
+		return b, OtherKey
 	}
 	if len(body) < bodySize || b.from.id == 0 {
-		return beacon{}, errNotOurs
+		return beacon{}, errNotBeacon
 	}
 	b.kind, b.sequence, b.seed = beaconKind(body[0]), binary.BigEndian.Uint64(body[1:]), binary.BigEndian.Uint16(body[9:])
 	b.from.data, b.from.gossip, b.rest = readAddr(body[11:]), readAddr(body[11+addrSize:]), body[bodySize:]

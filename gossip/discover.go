@@ -105,21 +105,25 @@ func (n *Node) readOne(conn *net.UDPConn, buffer []byte) error {
 		return err
 	}
 	if packet := buffer[:size]; isBeacon(packet) {
-		n.handle(packet, source)
+		n.handle(packet, source, conn != n.sockets.beacons)
 	} else if conn == n.sockets.unicast {
 		n.carrier.deliver(bytes.Clone(packet), source)
 	}
 	return nil
 }
 
-func (n *Node) handle(packet []byte, source netip.AddrPort) {
+func (n *Node) handle(packet []byte, source netip.AddrPort, direct bool) {
 	b, err := n.keys.open(packet)
-	if errors.Is(err, errNotOurs) || b.from.id == n.self.id {
+	if b.from.id == n.self.id {
 		return
 	}
 	if err != nil {
-		if n.noteStranger(b.from.id, source, err) {
-			n.send(n.packet(answer, 0, nil), source) // so that it can report us too
+		// A hello is answered once, so that its sender can report us too. Other domains
+		// that multicast reaches hear our own hellos soon enough.
+		mismatch, ok := errors.AsType[Mismatch](err)
+		isNew := ok && n.noteStranger(Stranger{b.from.id, source, mismatch, time.Now()})
+		if isNew && len(packet) > filterSize && (direct || mismatch != OtherDomain) {
+			n.send(n.packet(answer, 0, nil), source)
 		}
 		return
 	}

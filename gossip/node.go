@@ -31,21 +31,22 @@ type Node struct {
 	list    *memberlist.Memberlist
 	carrier *carrier
 
-	ctx      context.Context // ends at Close
-	cancel   context.CancelFunc
-	tasks    sync.WaitGroup
-	closing  sync.Once
-	sequence atomic.Uint64 // of the last beacon sent
-	hellos   atomic.Int64  // heard from others
-	joining  atomic.Bool
-	wake     chan struct{} // tells tend that there is work
+	ctx       context.Context // ends at Close
+	cancel    context.CancelFunc
+	tasks     sync.WaitGroup
+	closing   sync.Once
+	sequence  atomic.Uint64 // of the last beacon sent
+	hellos    atomic.Int64  // heard from others
+	joining   atomic.Bool
+	metAnyone atomic.Bool
+	wake      chan struct{} // tells tend that there is work
 
 	// mu also orders the calls to notify. memberlist calls us under its own
 	// lock, so it must not be called under this one.
 	mu        sync.Mutex
 	notify    func(Event)
 	peers     map[uint64]*peer
-	strangers map[uint64]Stranger
+	strangers map[Mismatch]map[uint64]Stranger
 	seedPeers []uint64 // for each seed, who last answered there
 	greeted   map[netip.AddrPort]time.Time
 
@@ -62,7 +63,7 @@ func Start(cfg Config, id uint64, data netip.AddrPort, log *slog.Logger, notify 
 	}
 	n := &Node{
 		cfg: cfg, log: cmp.Or(log, slog.Default()), notify: notify, wake: make(chan struct{}, 1),
-		peers: map[uint64]*peer{}, strangers: map[uint64]Stranger{},
+		peers: map[uint64]*peer{}, strangers: map[Mismatch]map[uint64]Stranger{OtherDomain: {}, OtherVersion: {}, OtherKey: {}},
 		greeted: map[netip.AddrPort]time.Time{}, watches: map[uint64]context.CancelFunc{},
 	}
 	var err error
@@ -87,6 +88,7 @@ func Start(cfg Config, id uint64, data netip.AddrPort, log *slog.Logger, notify 
 	n.tasks.Go(n.accept)
 	n.tasks.Go(n.arrive)
 	n.tasks.Go(n.tend)
+	n.tasks.Go(n.warnIfAlone)
 	return n, nil
 }
 

@@ -102,6 +102,7 @@ func (n *Node) setState(p *peer, state peerState) {
 	p.state, p.since, p.doubt, p.quiet, p.unlisted = state, time.Now(), 0, 0, 0
 	if state == inSight {
 		n.emit(Event{Kind: Found, ID: p.id, Addr: p.data})
+		n.metAnyone.Store(true)
 		n.rouse()
 	} else if was == inSight {
 		n.emit(Event{Kind: Suspected, ID: p.id})
@@ -135,7 +136,7 @@ func (n *Node) heard(b beacon) {
 	}
 }
 
-// setListed takes memberlist's word on a peer, and checks it with the peer itself.
+// setListed checks memberlist's word on a peer with the peer itself.
 func (n *Node) setListed(c contact, listed bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
@@ -144,8 +145,7 @@ func (n *Node) setListed(c contact, listed bool) {
 	if !listed {
 		n.startDoubt(p, shortPatience)
 	} else if p.state == silent {
-		n.setState(p, inSight)
-		n.startDoubt(p, patience)
+		n.ask(p.gossip)
 	}
 }
 
@@ -196,11 +196,13 @@ func (n *Node) checkPeers() (busy bool) {
 	return busy
 }
 
-// recallSilent asks a few silent peers again, which heals a partition that no multicast crosses.
+// recallSilent asks the silent peers that memberlist vouches for and a few others,
+// which heals a partition that no multicast crosses.
 func (n *Node) recallSilent() {
-	if peers := n.inState(silent); len(peers) > 0 {
-		for range min(len(peers), spotChecks) {
-			n.ask(peers[rand.N(len(peers))].gossip)
+	peers := n.inState(silent)
+	for place, index := range rand.Perm(len(peers)) {
+		if p := peers[index]; place < spotChecks || p.listed {
+			n.ask(p.gossip)
 		}
 	}
 }

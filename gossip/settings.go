@@ -114,19 +114,25 @@ func readSettingsFile(names []string) (map[string]setting, error) {
 		if !slices.Contains(names, name) {
 			return nil, fmt.Errorf("%s: unknown setting %q; the settings are %s", path, name, strings.Join(names, ", "))
 		}
-		settings[name] = setting{string(values[name]), name + " in " + path}
+		if values[name].isList && name != "seeds" {
+			return nil, fmt.Errorf("%s: %s takes one value, not a list", path, name)
+		}
+		settings[name] = setting{values[name].text, name + " in " + path}
 	}
 	return settings, nil
 }
 
 // fileValue is a value of the settings file in the form that its variable would have.
-type fileValue string
+type fileValue struct {
+	text   string
+	isList bool
+}
 
 // UnmarshalTOML implements toml.Unmarshaler.
 func (v *fileValue) UnmarshalTOML(value any) error {
 	switch value := value.(type) {
 	case string, int64:
-		*v = fileValue(fmt.Sprint(value))
+		v.text = fmt.Sprint(value)
 	case []any:
 		items := make([]string, len(value))
 		for i, item := range value {
@@ -135,7 +141,7 @@ func (v *fileValue) UnmarshalTOML(value any) error {
 				return errors.New("a list may hold only quoted text")
 			}
 		}
-		*v = fileValue(strings.Join(items, ","))
+		v.text, v.isList = strings.Join(items, ","), true
 	default:
 		return errors.New("want quoted text, a whole number or a list; the file has no sections")
 	}

@@ -2,6 +2,8 @@ package gossip
 
 import (
 	"cmp"
+	"context"
+	"log/slog"
 	"maps"
 	"net/netip"
 	"slices"
@@ -9,42 +11,94 @@ import (
 )
 
 const (
+	// maxStrangers applies to each Mismatch, so that busy neighbouring domains cannot hide a wrong key.
 	maxStrangers = 256
 	// A stranger not heard for strangerLife may make room for another.
 	strangerLife = 10 * time.Minute
+	// aloneTime is how long a peer finds nobody before it says so.
+	aloneTime = 5 * time.Second
 )
 
-// Stranger is a sender in this domain whose beacons cannot be opened. Nothing about it is authenticated.
+// Mismatch is why a beacon cannot be opened.
+type Mismatch uint8
+
+// The kinds of Mismatch. Only the first that applies is seen.
+const (
+	OtherDomain Mismatch = iota + 1
+	OtherVersion
+	OtherKey
+)
+
+// Error names the mismatch and its remedy.
+func (m Mismatch) Error() string {
+	switch m {
+	case OtherDomain:
+		return "it has another domain; peers meet only if MESHRTI_DOMAIN is the same"
+	case OtherVersion:
+		return "it has another wire version; build every federate with the same release of meshrti"
+	default:
+		return "it has another key; set MESHRTI_KEY on every host to the output of `meshrti key` on one of them"
+	}
+}
+
+// Stranger is a sender whose beacons cannot be opened. Nothing about it is authenticated.
 type Stranger struct {
-	ID     uint64
-	Source netip.AddrPort
-	// Reason says that its key or its wire version differs.
-	Reason    string
+	ID        uint64
+	Source    netip.AddrPort
+	Mismatch  Mismatch
 	LastHeard time.Time
 }
 
-// Strangers returns up to 256 of them, by ID.
+// Strangers returns up to 256 for each kind of Mismatch, by ID.
 func (n *Node) Strangers() []Stranger {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return slices.SortedFunc(maps.Values(n.strangers), func(a, b Stranger) int { return cmp.Compare(a.ID, b.ID) })
+	var all []Stranger
+	for _, strangers := range n.strangers {
+		all = slices.AppendSeq(all, maps.Values(strangers))
+	}
+	slices.SortFunc(all, func(a, b Stranger) int { return cmp.Compare(a.ID, b.ID) })
+	return all
 }
 
-// noteStranger logs a sender the first time, and reports whether it did.
-func (n *Node) noteStranger(id uint64, source netip.AddrPort, reason error) bool {
+// noteStranger reports whether the sender is new. It logs each host's mismatch once.
+func (n *Node) noteStranger(s Stranger) bool {
 	n.mu.Lock()
-	_, known := n.strangers[id]
-	if !known && len(n.strangers) == maxStrangers {
-		maps.DeleteFunc(n.strangers, func(_ uint64, s Stranger) bool { return time.Since(s.LastHeard) > strangerLife })
+	strangers := n.strangers[s.Mismatch]
+	_, known := strangers[s.ID]
+	if !known && len(strangers) == maxStrangers {
+		maps.DeleteFunc(strangers, func(_ uint64, old Stranger) bool { return time.Since(old.LastHeard) > strangerLife })
 	}
-	fits := known || len(n.strangers) < maxStrangers
-	if fits {
-		n.strangers[id] = Stranger{ID: id, Source: source, Reason: reason.Error(), LastHeard: time.Now()}
+	isNew := !known && len(strangers) < maxStrangers
+	newHost := isNew && !slices.ContainsFunc(slices.Collect(maps.Values(strangers)),
+		func(old Stranger) bool { return old.Source.Addr() == s.Source.Addr() })
+	if known || isNew {
+		strangers[s.ID] = s
 	}
 	n.mu.Unlock()
-	if known || !fits {
-		return false
+	if newHost {
+		level := slog.LevelWarn
+		if s.Mismatch == OtherDomain { // sharing a network is what domains are for
+			level = slog.LevelDebug
+		}
+		n.log.Log(context.Background(), level, "ignoring a peer", "host", s.Source.Addr(), "reason", s.Mismatch)
 	}
-	n.log.Warn("ignoring a peer of this domain", "from", source, "domain", n.cfg.Domain, "reason", reason)
-	return true
+	return isNew
+}
+
+// warnIfAlone gives the likely causes when nobody has been found in aloneTime.
+func (n *Node) warnIfAlone() {
+	if !sleep(n.ctx, aloneTime) || n.metAnyone.Load() {
+		return
+	}
+	log := n.log.With("interface", n.cfg.Adapter.Name, "domain", n.cfg.Domain)
+	if strangers := n.Strangers(); len(strangers) > 0 {
+		nearest := slices.MaxFunc(strangers, func(a, b Stranger) int { return cmp.Compare(a.Mismatch, b.Mismatch) })
+		log = log.With("ignored", nearest.Source.Addr(), "reason", nearest.Mismatch)
+	}
+	hint := "where multicast is blocked, set MESHRTI_SEEDS; a firewall must pass the range MESHRTI_PORTS"
+	if n.cfg.Addr.IsLoopback() {
+		hint = "to reach other hosts, set MESHRTI_INTERFACE to an adapter or subnet"
+	}
+	log.Warn("no other peer found yet", "hint", hint)
 }

@@ -14,7 +14,8 @@ import (
 // The first byte of a connection to the gossip port says what it is for.
 const (
 	forMemberlist = 'M'
-	// forWatch is followed by a sealed challenge. The reply is the sealed identity, bound to it.
+	// forWatch is followed by a sealed challenge. The reply is the identity, in clear as in
+	// a beacon so that a peer of any domain can give it, and then a seal over both.
 	// Nothing more is sent: a process that dies with unread bytes would reset the connection.
 	forWatch = 'W'
 )
@@ -79,7 +80,7 @@ func (n *Node) awaitEnd(ctx context.Context, id uint64, addr netip.AddrPort) boo
 	closedByPeer := false
 	for pause := firstRedial; ; pause = min(2*pause, slowestRedial) {
 		// A SYN that meets a closing listener can be dropped, so the first tries are short.
-		conn, reached, err := n.identify(ctx, addr, 30*time.Millisecond+4*pause)
+		conn, reached, err := n.identify(ctx, addr, id, 30*time.Millisecond+4*pause)
 		switch {
 		case err != nil:
 			if closedByPeer && errors.Is(err, errRefused) {
@@ -103,9 +104,9 @@ func (n *Node) awaitEnd(ctx context.Context, id uint64, addr netip.AddrPort) boo
 	}
 }
 
-// identify connects to addr and learns who is there. It waits for the reply
-// without a limit, since a stopped process gives it when it runs again.
-func (n *Node) identify(ctx context.Context, addr netip.AddrPort, dialTimeout time.Duration) (net.Conn, uint64, error) {
+// identify connects to addr and learns who is there; want has to prove it. It waits for
+// the reply without a limit, since a stopped process gives it when it runs again.
+func (n *Node) identify(ctx context.Context, addr netip.AddrPort, want uint64, dialTimeout time.Duration) (net.Conn, uint64, error) {
 	raw, err := dial(ctx, n.cfg, addr, dialTimeout)
 	if err != nil {
 		return nil, 0, err
@@ -113,9 +114,12 @@ func (n *Node) identify(ctx context.Context, addr netip.AddrPort, dialTimeout ti
 	conn := newStream(ctx, raw)
 	challenge := make([]byte, challengeSize)
 	_, _ = rand.Read(challenge) // never fails
-	var id []byte
+	id := make([]byte, 8)
 	if _, err = conn.Write(n.keys.watch.Seal([]byte{forWatch}, nil, challenge, nil)); err == nil {
-		id, err = n.readSealed(conn, 8, challenge)
+		_, err = io.ReadFull(conn, id)
+	}
+	if err == nil && binary.BigEndian.Uint64(id) == want {
+		_, err = n.readSealed(conn, 0, append(challenge, id...))
 	}
 	if err != nil {
 		discard(conn)
@@ -196,11 +200,16 @@ func (n *Node) serve(conn net.Conn) {
 // beWatched proves our identity and then holds on until the watcher or this node ends.
 func (n *Node) beWatched(conn net.Conn) {
 	challenge, err := n.readSealed(conn, challengeSize, nil)
-	if err != nil || conn.SetDeadline(time.Time{}) != nil {
+	id := binary.BigEndian.AppendUint64(nil, n.self.id)
+	if err != nil {
+		_, _ = conn.Write(id) // the caller may be looking for the peer that had this port before
 		return
 	}
-	id := binary.BigEndian.AppendUint64(nil, n.self.id)
-	if _, err := conn.Write(n.keys.watch.Seal(nil, nil, id, challenge)); err == nil {
-		_, _ = conn.Read(id)
+	reply := append(id, n.keys.watch.Seal(nil, nil, nil, append(challenge, id...))...)
+	if conn.SetDeadline(time.Time{}) != nil {
+		return
+	}
+	if _, err := conn.Write(reply); err == nil {
+		_, _ = conn.Read(reply)
 	}
 }

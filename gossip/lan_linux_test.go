@@ -1,0 +1,192 @@
+package gossip_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/meshrti/meshrti/gossip"
+)
+
+// machine is a network namespace with no way out but the cables that a test gives it.
+type machine struct {
+	t   *testing.T
+	pid string
+}
+
+func newMachine(t *testing.T) machine {
+	t.Helper()
+	for _, tool := range []string{"ip", "nft", "nsenter", "ss"} {
+		if _, err := exec.LookPath(tool); err != nil {
+			t.Skip(err)
+		}
+	}
+	holder := exec.CommandContext(t.Context(), "sleep", "600")
+	holder.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
+	if err := holder.Start(); err != nil {
+		t.Skip("making a network namespace needs root: ", err)
+	}
+	t.Cleanup(func() { _ = holder.Wait() }) // it is killed
+	m := machine{t, strconv.Itoa(holder.Process.Pid)}
+	m.run("ip link set lo up")
+	return m
+}
+
+func (m machine) launcher() []string { return []string{"nsenter", "--net", "--target", m.pid} }
+
+func (m machine) run(format string, args ...any) string {
+	m.t.Helper()
+	command := append(m.launcher(), "sh", "-ec", fmt.Sprintf(format, args...))
+	output, err := exec.CommandContext(m.t.Context(), command[0], command[1:]...).CombinedOutput()
+	if err != nil {
+		m.t.Fatalf("%v: %v: %s", command, err, output)
+	}
+	return string(output)
+}
+
+func (m machine) spawn(settings gossip.Settings) *process {
+	return spawn(m.t, settings, m.launcher()...)
+}
+
+// filter puts a firewall rule on one hook.
+func (m machine) filter(hook, rule string) {
+	m.t.Helper()
+	m.run("nft 'add table ip wall; add chain ip wall %[1]s { type filter hook %[1]s priority 0; }; add rule ip wall %[1]s %s'", hook, rule)
+}
+
+// newLAN returns machines at 10.9.0.1 and up on one switch, and settings for their eth0.
+func newLAN(t *testing.T, count int) ([]machine, gossip.Settings) {
+	t.Helper()
+	t.Parallel()
+	hub := newMachine(t)
+	hub.run("ip link add lan up type bridge")
+	machines := make([]machine, count)
+	for i := range machines {
+		machines[i] = newMachine(t)
+		hub.run("ip link add port%d master lan up type veth peer name eth0 netns %s", i, machines[i].pid)
+		machines[i].run("ip address add 10.9.0.%d/24 dev eth0; ip link set eth0 up", i+1)
+	}
+	settings := private()
+	settings.Interface = "eth0"
+	return machines, settings
+}
+
+func awaitAll(kind gossip.Kind, these, those []*process) {
+	for _, a := range these {
+		for _, b := range those {
+			if a != b {
+				eventually(a.t, kind.String(), func() bool {
+					kinds := slices.DeleteFunc(a.about(b.id), func(k gossip.Kind) bool { return k == held })
+					return len(kinds) > 0 && kinds[len(kinds)-1] == kind
+				})
+			}
+		}
+	}
+}
+
+func TestOnlyTheNamedAdapterIsUsed(t *testing.T) {
+	machines, settings := newLAN(t, 2)
+	m := machines[0]
+	m.run(`ip link add docker0 up type bridge; ip address add 172.17.0.1/16 dev docker0
+		ip link add vpn0 up type veth peer name far; ip link set far up; ip address add 10.8.0.2/24 dev vpn0
+		ip route add default dev vpn0; ip route add 224.0.0.0/4 dev docker0; ip route add 10.9.0.2/32 dev vpn0`)
+	m.filter("output", `oifname != { "lo", "eth0" } counter`)
+	m.filter("output", `oifname "eth0" counter`)
+	silentAdapters := func() int { return strings.Count(m.run("nft list ruleset"), "counter packets 0 ") }
+
+	byDefault := settings
+	byDefault.Interface = ""
+	pair := []*process{m.spawn(byDefault), m.spawn(byDefault)}
+	awaitAll(gossip.Found, pair, pair)
+	pair[0].hold(pair[1].id)
+	pair[1].await(gossip.Settled, 0)
+	if silentAdapters() != 2 {
+		t.Errorf("default settings left loopback:\n%s", m.run("nft list ruleset"))
+	}
+
+	bySubnet := settings
+	bySubnet.Interface = "10.9.0.0/24"
+	named := []*process{m.spawn(settings), m.spawn(bySubnet), machines[1].spawn(settings)}
+	awaitAll(gossip.Found, named, named)
+	named[0].hold(named[2].id)
+	named[0].await(gossip.Settled, 0)
+	if silentAdapters() != 1 || named[0].has(gossip.Found, pair[0].id) || pair[0].has(gossip.Found, named[0].id) {
+		t.Errorf("another adapter was used:\n%s", m.run("nft list ruleset"))
+	}
+
+	for name, want := range map[string]string{"wlan0": "vpn0 (10.8.0.2/24)", "10.0.0.0/8": "several adapters"} {
+		settings.Interface = name
+		p := m.spawn(settings)
+		eventually(t, "an error that lists adapters", func() bool { return p.logged(want) == 1 && p.logged("eth0") == 1 })
+	}
+}
+
+func TestAFirewallGivesSuspectedButNeverGoneAndThePartitionHeals(t *testing.T) {
+	for name, c := range map[string]struct {
+		verdict     string
+		noMulticast bool
+	}{"drop": {"drop", false}, "reject": {"reject", false}, "drop with seeds only": {"drop", true}} {
+		t.Run(name, func(t *testing.T) {
+			machines, settings := newLAN(t, 2)
+			if c.noMulticast {
+				settings.Seeds = []string{"10.9.0.1"}
+				for _, m := range machines {
+					m.filter("output", "ip daddr 224.0.0.0/4 drop")
+				}
+			}
+			right := []*process{machines[1].spawn(settings), machines[1].spawn(settings)}
+			left := []*process{machines[0].spawn(settings), machines[0].spawn(settings)}
+			all := slices.Concat(left, right)
+			awaitAll(gossip.Found, all, all)
+			left[0].hold(right[0].id)
+			right[0].hold(left[0].id)
+
+			if c.verdict == "reject" {
+				machines[1].filter("input", `iifname "eth0" meta l4proto tcp reject with tcp reset`)
+			}
+			machines[1].filter("input", `iifname "eth0" `+c.verdict)
+			machines[1].filter("output", `oifname "eth0" meta l4proto udp drop`)
+			if c.verdict == "reject" {
+				// This aborts the held connections, as a reset in reply to a keep-alive would.
+				machines[0].run("ss --kill --tcp dst 10.9.0.2")
+			}
+			awaitAll(gossip.Suspected, left, right)
+			awaitAll(gossip.Suspected, right, left)
+			machines[1].run("nft flush chain ip wall input; nft flush chain ip wall output")
+			awaitAll(gossip.Found, all, all)
+			if left[0].has(gossip.Gone, right[0].id) || right[0].has(gossip.Gone, left[0].id) {
+				t.Error("a firewall passed for the end of a process")
+			}
+		})
+	}
+}
+
+func TestAPeerBehindNATIsReachedAtItsAdvertisedAddress(t *testing.T) {
+	machines, settings := newLAN(t, 2)
+	router, container := machines[1], newMachine(t)
+	router.run(`ip link add inner up type veth peer name eth0 netns %s; ip address add 172.17.0.1/16 dev inner
+		echo 1 >/proc/sys/net/ipv4/ip_forward
+		nft 'add table ip nat
+		add chain ip nat in { type nat hook prerouting priority -100; }
+		add chain ip nat out { type nat hook postrouting priority 100; }
+		add rule ip nat in iifname "eth0" meta l4proto { tcp, udp } dnat to 172.17.0.2 : th dport map { 30002 : 26002, 30003 : 26003 }
+		add rule ip nat out oifname "eth0" masquerade'`, container.pid)
+	container.run("ip address add 172.17.0.2/16 dev eth0; ip link set eth0 up; ip route add default via 172.17.0.1")
+
+	settings.Ports = "26000-26003"
+	outside := machines[0].spawn(settings)
+	settings.Seeds, settings.Advertise = []string{"10.9.0.1"}, "10.9.0.2:30000"
+	inside := container.spawn(settings)
+	inside.await(gossip.Found, outside.id)
+	outside.hold(inside.id)
+	if !slices.ContainsFunc(outside.all(), func(e gossip.Event) bool { return e.Addr.String() == "10.9.0.2:30002" }) {
+		t.Error("the data address is not the advertised one")
+	}
+	inside.signal(os.Kill)
+	outside.await(gossip.Gone, inside.id)
+}

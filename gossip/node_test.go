@@ -1,0 +1,177 @@
+package gossip_test
+
+import (
+	"errors"
+	"math/rand/v2"
+	"net"
+	"net/netip"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/gossip"
+)
+
+func TestANewcomerFindsEveryoneBeforeItSettles(t *testing.T) {
+	t.Parallel()
+	settings := private()
+	var running []*local
+	for range 12 {
+		running = append(running, start(t, settings))
+	}
+	newcomer := start(t, settings)
+	newcomer.await(gossip.Settled, 0)
+	events := newcomer.all()
+	before := events[:slices.Index(events, gossip.Event{Kind: gossip.Settled})]
+	for _, other := range running {
+		if !slices.Contains(before, gossip.Event{Kind: gossip.Found, ID: other.id, Addr: other.data}) {
+			t.Errorf("%x is missing from %v", other.id, before)
+		}
+		other.await(gossip.Found, newcomer.id)
+		newcomer.awaitPeer("memberlist", other.id, func(p gossip.Peer) bool { return p.Probed })
+	}
+	if len(newcomer.about(0)) != 1 || len(newcomer.about(newcomer.id)) != 0 {
+		t.Errorf("want one Settled and nothing about itself: %v", newcomer.all())
+	}
+}
+
+func TestAPeerThatLeftIsGoneOnlyToWatchersAndIsNotFoundAgain(t *testing.T) {
+	t.Parallel()
+	settings := private()
+	watcher, former, leaver := start(t, settings), start(t, settings), start(t, settings)
+	watcher.hold(leaver.id)
+	former.hold(leaver.id)
+	former.Unwatch(leaver.id)
+	former.awaitPeer("memberlist", leaver.id, func(p gossip.Peer) bool { return p.Probed })
+	leaver.stop()
+	watcher.await(gossip.Gone, leaver.id)
+	former.await(gossip.Suspected, leaver.id)
+
+	// memberlist still tells a newcomer of the leaver.
+	newcomer := start(t, settings)
+	newcomer.awaitPeer("memberlist", former.id, func(p gossip.Peer) bool { return p.Probed })
+	if former.has(gossip.Gone, leaver.id) || newcomer.has(gossip.Found, leaver.id) {
+		t.Errorf("after Unwatch: %v; newcomer: %v", former.about(leaver.id), newcomer.about(leaver.id))
+	}
+}
+
+func TestSeedsIntroducePeersThatNoBeaconReaches(t *testing.T) {
+	t.Parallel()
+	settings := private()
+	var peers []*local
+	// Each range has a beacon port of its own.
+	for _, ports := range []string{"25400-25409", "25410-25419", "25420-25429"} {
+		settings.Ports = ports
+		peers = append(peers, start(t, settings))
+		settings.Seeds = []string{peers[0].Addr().String()}
+	}
+	for _, a := range peers {
+		for _, b := range peers {
+			if a != b {
+				a.await(gossip.Found, b.id)
+			}
+		}
+	}
+}
+
+func TestStrangersAreReportedOnceAndALonePeerSaysWhy(t *testing.T) {
+	t.Parallel()
+	settings := private()
+	settings.Ports = "25430-25449"
+	otherKey, otherDomain := settings, settings
+	otherKey.Key, otherDomain.Domain = "another passphrase for tests", settings.Domain+"2"
+	lone := start(t, settings)
+	keyed, neighbour := start(t, otherKey), start(t, otherDomain)
+	want := map[uint64]gossip.Mismatch{
+		keyed.id: gossip.OtherKey, start(t, otherKey).id: gossip.OtherKey, neighbour.id: gossip.OtherDomain, 7: gossip.OtherVersion,
+	}
+	newer := overhear(t, lone, settings)
+	copy(newer[12:], []byte{0, 0, 0, 0, 0, 0, 0, 7, 200})
+	send(t, lone.Addr(), newer, newer)
+
+	eventually(t, "the warning", func() bool { return lone.logged("no other peer found yet") == 1 })
+	for id, mismatch := range want {
+		if !slices.ContainsFunc(lone.Strangers(), func(s gossip.Stranger) bool { return s.ID == id && s.Mismatch == mismatch }) {
+			t.Errorf("%x (%v) is missing from %v", id, mismatch, lone.Strangers())
+		}
+		if count := lone.logged(`"ignoring a peer" host=127.0.0.1 reason="` + mismatch.Error()); count != 1 {
+			t.Errorf("%q was logged %d times", mismatch, count)
+		}
+	}
+	if lone.logged("domain="+settings.Domain+` ignored=127.0.0.1 reason="it has another key`) != 1 || lone.logged("MESHRTI_INTERFACE") != 1 {
+		t.Error("the warning lacks the domain, the wrong key or the hint")
+	}
+	if events := lone.all(); len(events) != 1 {
+		t.Errorf("strangers caused events: %v", events)
+	}
+	if keyed.logged("no other peer") != 0 {
+		t.Error("a peer with company said it is alone")
+	}
+}
+
+func TestDamagedBeaconsChangeNothing(t *testing.T) {
+	t.Parallel()
+	settings := private()
+	settings.Ports = "25450-25459"
+	sender := start(t, settings)
+	genuine := overhear(t, sender, settings)
+	sender.stop()
+	settings.Ports = "25460-25469"
+	target := start(t, settings)
+	random := rand.NewChaCha8([32]byte{})
+	for i := range genuine {
+		altered, noise := slices.Clone(genuine), make([]byte, i)
+		altered[i] ^= 1
+		_, _ = random.Read(noise)
+		send(t, target.Addr(), altered, genuine[:i], noise)
+	}
+	target.await(gossip.Settled, 0)
+	if events := target.all(); len(events) != 1 {
+		t.Fatalf("got %v", events)
+	}
+
+	// The whole beacon counts, but repeating it is no sign of life.
+	eventually(t, "a silent sender to be suspected", func() bool {
+		send(t, target.Addr(), genuine)
+		return target.has(gossip.Suspected, sender.id)
+	})
+}
+
+// overhear returns a beacon of the peer, whose domain has no other.
+func overhear(t *testing.T, peer *local, settings gossip.Settings) []byte {
+	t.Helper()
+	config, err := settings.Resolve()
+	if err != nil {
+		t.Fatal(err)
+	}
+	conn, err := net.ListenMulticastUDP("udp4", &config.Adapter, &net.UDPAddr{IP: net.IPv4(239, 255, 15, 16), Port: int(config.BeaconPort)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = conn.Close() }()
+	buffer := make([]byte, 2048)
+	for deadline := time.Now().Add(patience); ; {
+		deadlineErr := conn.SetReadDeadline(deadline)
+		size, source, err := conn.ReadFromUDPAddrPort(buffer)
+		if err := errors.Join(deadlineErr, err); err != nil {
+			t.Fatal(err)
+		}
+		if source == peer.Addr() {
+			return buffer[:size]
+		}
+	}
+}
+
+func send(t *testing.T, to netip.AddrPort, packets ...[]byte) {
+	t.Helper()
+	conn, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = conn.Close() }()
+	for _, packet := range packets {
+		if _, err := conn.WriteToUDPAddrPort(packet, to); err != nil {
+			t.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package gossip_test
+
+import (
+	"bufio"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/gossip"
+)
+
+// With this variable set to an identity, the test binary is that peer.
+const peerVariable = "GOSSIP_TEST_PEER"
+
+// held is the kind of event by which a peer process says that a watch has its connection.
+const held gossip.Kind = 100
+
+func TestMain(m *testing.M) {
+	if id, err := strconv.ParseUint(os.Getenv(peerVariable), 10, 64); err == nil {
+		if err := bePeer(id); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
+		return
+	}
+	// The user's own settings must not reach the tests.
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "MESHRTI_") {
+			_ = os.Unsetenv(name)
+		}
+	}
+	_ = os.Setenv("MESHRTI_CONFIG", os.DevNull)
+	// The tests mostly wait, so more can run at once than there are cores.
+	_ = flag.Set("test.parallel", "16")
+	os.Exit(m.Run())
+}
+
+// bePeer prints its events, and watches each identity that it reads, until its input ends.
+func bePeer(id uint64) error {
+	config, err := gossip.Settings{}.Resolve()
+	if err != nil {
+		return err
+	}
+	report := func(event gossip.Event) { _ = json.NewEncoder(os.Stdout).Encode(event) }
+	data := config.Advertised(config.FirstPort)
+	node, err := gossip.Start(config, id, data, nil, report)
+	if err != nil {
+		return err
+	}
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		watched, err := strconv.ParseUint(lines.Text(), 10, 64)
+		if err != nil {
+			return err
+		}
+		node.Watch(watched, data)
+		for range patience / time.Millisecond {
+			if time.Sleep(time.Millisecond); holds(node, watched) {
+				report(gossip.Event{Kind: held, ID: watched})
+				break
+			}
+		}
+	}
+	return node.Close()
+}
+
+func holds(node *gossip.Node, id uint64) bool {
+	for _, p := range node.Peers() {
+		if p.ID == id {
+			return p.Held
+		}
+	}
+	return false
+}
+
+// process is a peer in a process of its own.
+type process struct {
+	*history
+	cmd   *exec.Cmd
+	input io.WriteCloser
+}
+
+// spawn starts a peer, by way of the launcher command if there is one.
+func spawn(t *testing.T, settings gossip.Settings, launcher ...string) *process {
+	t.Helper()
+	p := &process{history: &history{t: t, id: rand.Uint64() | 1}}
+	command := append(launcher, os.Args[0])
+	p.cmd = exec.CommandContext(t.Context(), command[0], command[1:]...)
+	p.cmd.Env = append(os.Environ(), fmt.Sprint(peerVariable, "=", p.id),
+		"MESHRTI_INTERFACE="+settings.Interface, "MESHRTI_DOMAIN="+settings.Domain, "MESHRTI_KEY="+settings.Key,
+		"MESHRTI_PORTS="+settings.Ports, "MESHRTI_SEEDS="+strings.Join(settings.Seeds, ","), "MESHRTI_ADVERTISE="+settings.Advertise)
+	p.cmd.Stderr = p.history
+	output, err := p.cmd.StdoutPipe()
+	if err == nil {
+		p.input, err = p.cmd.StdinPipe()
+	}
+	if err == nil {
+		err = p.cmd.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	go func() {
+		var event gossip.Event
+		for decoder := json.NewDecoder(output); decoder.Decode(&event) == nil; {
+			p.add(event)
+		}
+	}()
+	t.Cleanup(func() {
+		_ = p.cmd.Wait() // it is killed
+		if t.Failed() {
+			t.Logf("%d: %v\n%s", p.id, p.all(), &p.log)
+		}
+	})
+	return p
+}
+
+func (p *process) signal(signal os.Signal) {
+	p.t.Helper()
+	if err := p.cmd.Process.Signal(signal); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func (p *process) hold(id uint64) {
+	p.t.Helper()
+	if _, err := fmt.Fprintln(p.input, id); err != nil {
+		p.t.Fatal(err)
+	}
+	eventually(p.t, "a held connection", func() bool { return p.has(held, id) })
+}
+
+func TestAKilledPeerIsGoneToWatchersAndSuspectedByTheRest(t *testing.T) {
+	t.Parallel()
+	settings := private()
+	watcher, bystander, victim := spawn(t, settings), start(t, settings), spawn(t, settings)
+	watcher.hold(victim.id)
+	bystander.awaitPeer("memberlist", victim.id, func(p gossip.Peer) bool { return p.Probed })
+	victim.signal(os.Kill)
+	watcher.await(gossip.Gone, victim.id)
+	bystander.await(gossip.Suspected, victim.id)
+	if bystander.has(gossip.Gone, victim.id) {
+		t.Error("Gone without a watch")
+	}
+}

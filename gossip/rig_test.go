@@ -1,0 +1,128 @@
+package gossip_test
+
+import (
+	"bytes"
+	"crypto/rand"
+	"log/slog"
+	mathrand "math/rand/v2"
+	"net/netip"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/gossip"
+)
+
+// patience bounds every wait. Only a failing test uses it up.
+const patience = 30 * time.Second
+
+func private() gossip.Settings {
+	return gossip.Settings{Interface: "127.0.0.1", Domain: rand.Text(), Key: "a passphrase for tests", Ports: "25000-25399"}
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for start := time.Now(); !holds(); time.Sleep(2 * time.Millisecond) {
+		if time.Since(start) > patience {
+			t.Fatal("waited in vain for " + what)
+		}
+	}
+}
+
+// history is what one peer has reported and logged.
+type history struct {
+	t  *testing.T
+	id uint64
+
+	mu     sync.Mutex
+	events []gossip.Event
+	log    bytes.Buffer
+}
+
+func (h *history) add(event gossip.Event) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.events = append(h.events, event)
+}
+
+func (h *history) Write(text []byte) (int, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.log.Write(text)
+}
+
+func (h *history) logged(text string) int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return strings.Count(h.log.String(), text)
+}
+
+func (h *history) all() []gossip.Event {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Clone(h.events)
+}
+
+func (h *history) about(id uint64) (kinds []gossip.Kind) {
+	for _, event := range h.all() {
+		if event.ID == id {
+			kinds = append(kinds, event.Kind)
+		}
+	}
+	return kinds
+}
+
+func (h *history) has(kind gossip.Kind, id uint64) bool { return slices.Contains(h.about(id), kind) }
+
+// await waits until the latest news of a peer is of that kind.
+func (h *history) await(kind gossip.Kind, id uint64) {
+	h.t.Helper()
+	eventually(h.t, kind.String(), func() bool {
+		kinds := h.about(id)
+		return len(kinds) > 0 && (kinds[len(kinds)-1] == kind || kind == gossip.Gone && slices.Contains(kinds, kind))
+	})
+}
+
+// local is a peer in this process.
+type local struct {
+	*history
+	*gossip.Node
+	data netip.AddrPort
+}
+
+func start(t *testing.T, settings gossip.Settings) *local {
+	t.Helper()
+	config, err := settings.Resolve()
+	if err != nil {
+		t.Fatal(err)
+	}
+	l := &local{history: &history{t: t, id: mathrand.Uint64() | 1}}
+	l.data = config.Advertised(config.FirstPort + mathrand.N(config.LastPort-config.FirstPort+1))
+	log := slog.New(slog.NewTextHandler(l.history, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	if l.Node, err = gossip.Start(config, l.id, l.data, log, l.add); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(l.stop)
+	return l
+}
+
+func (l *local) stop() {
+	if err := l.Close(); err != nil {
+		l.t.Error(err)
+	}
+}
+
+func (l *local) awaitPeer(what string, id uint64, holds func(gossip.Peer) bool) {
+	l.t.Helper()
+	eventually(l.t, what, func() bool {
+		return slices.ContainsFunc(l.Peers(), func(p gossip.Peer) bool { return p.ID == id && holds(p) })
+	})
+}
+
+func (l *local) hold(id uint64) {
+	l.t.Helper()
+	l.Watch(id, l.data)
+	l.awaitPeer("a held connection", id, func(p gossip.Peer) bool { return p.Held })
+}

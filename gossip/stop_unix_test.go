@@ -1,0 +1,49 @@
+//go:build unix
+
+package gossip_test
+
+import (
+	"os"
+	"syscall"
+	"testing"
+
+	"github.com/meshrti/meshrti/gossip"
+)
+
+func TestAStoppedPeerIsSuspectedButNeverGone(t *testing.T) {
+	t.Parallel()
+	settings := private()
+	watcher, sleeper := start(t, settings), spawn(t, settings)
+	watcher.hold(sleeper.id)
+	sleeper.hold(watcher.id)
+	sleeper.signal(syscall.SIGSTOP)
+	watcher.await(gossip.Suspected, sleeper.id)
+	sleeper.signal(syscall.SIGCONT)
+	watcher.await(gossip.Found, sleeper.id)
+	if watcher.has(gossip.Gone, sleeper.id) || sleeper.has(gossip.Gone, watcher.id) {
+		t.Errorf("watcher: %v; sleeper: %v", watcher.all(), sleeper.all())
+	}
+}
+
+func TestAPeerIsGoneWhenAnotherHasTakenItsPort(t *testing.T) {
+	for name, c := range map[string]struct{ ports, domainSuffix string }{
+		"same domain": {"25470-25479", ""}, "other domain": {"25480-25489", "2"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			settings := private()
+			settings.Ports = c.ports
+			victim := spawn(t, settings)
+			victim.await(gossip.Settled, 0)
+			watcher := spawn(t, settings)
+			watcher.hold(victim.id)
+			watcher.signal(syscall.SIGSTOP)
+			victim.signal(os.Kill)
+			_ = victim.cmd.Wait() // for the port to be free
+			settings.Domain += c.domainSuffix
+			start(t, settings)
+			watcher.signal(syscall.SIGCONT)
+			watcher.await(gossip.Gone, victim.id)
+		})
+	}
+}
