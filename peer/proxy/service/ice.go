@@ -1,0 +1,115 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/meshrti/meshrti/peer/proxy/service/internal/ice"
+)
+
+const icePrefix = "Meshrti."
+
+// iceTransport calls one Ice object.
+type iceTransport struct {
+	client *ice.Client
+	types  map[string][]ice.Type // by operation
+	// modes holds each operation's ice.Mode, declared in the file or learned from the server.
+	modes sync.Map
+}
+
+// newIce returns the service that an Ice property file describes.
+func newIce(name, text string) (*Service, error) {
+	properties := ice.ParseProperties(text)
+	proxy, err := ice.FindProxy(properties)
+	if errors.Is(err, ice.ErrNoProxy) {
+		return nil, fmt.Errorf("%w (an HTTP service's file name must end in .toml)", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t := &iceTransport{types: map[string][]ice.Type{}}
+	service := &Service{name: name, timeout: DefaultTimeout, transport: t}
+	for _, key := range slices.Sorted(maps.Keys(properties)) {
+		if !strings.HasPrefix(strings.ToLower(key), strings.ToLower(icePrefix)) || ice.IsProxyKey(key) {
+			continue
+		}
+		if err := t.configure(service, key[len(icePrefix):], properties[key]); err != nil {
+			return nil, fmt.Errorf("property %s: %w", excerpt(key), err)
+		}
+	}
+	t.client = ice.NewClient(proxy, service.timeout, MaxMessage)
+	return service, nil
+}
+
+// configure applies one of our own properties.
+func (t *iceTransport) configure(service *Service, key, value string) (err error) {
+	setting, operation, _ := strings.Cut(key, ".")
+	switch {
+	case key == "Timeout":
+		service.timeout, err = parseTimeout(value)
+	case key == "ByteOrder":
+		err = service.order.UnmarshalText([]byte(value))
+	case setting == "Types" && checkOperation(operation) == nil:
+		t.types[operation], err = ice.ParseTypes(value)
+	case setting == "Mode" && checkOperation(operation) == nil:
+		var mode ice.Mode
+		mode, err = ice.ParseMode(value)
+		t.modes.Store(operation, mode)
+	default:
+		err = errors.New("unknown: the names after Meshrti. are Timeout, ByteOrder, Types.OPERATION and Mode.OPERATION")
+	}
+	return err
+}
+
+func (t *iceTransport) roundTrip(ctx context.Context, call Call) ([]byte, error) {
+	parameters, err := ice.EncodeParameters(t.types[call.Operation], call.Inputs)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrInput, err)
+	}
+	request := ice.Request{
+		Operation: call.Operation,
+		Context: [][2]string{
+			{"meshrti.federation", call.Federation},
+			{"meshrti.run", strconv.FormatInt(call.Run, 10)},
+			{"meshrti.call", call.ID},
+		},
+		Parameters: ice.AppendString(parameters, call.Tenant),
+	}
+	mode, known := t.modes.Load(call.Operation)
+	if known {
+		request.Mode = mode.(ice.Mode)
+	}
+	packed, err := t.client.Invoke(ctx, request)
+	// An unchanged file cannot say that an operation is idempotent, but the server does, without running it.
+	if !known && ice.IsWrongMode(err) {
+		request.Mode = ice.Idempotent
+		if packed, err = t.client.Invoke(ctx, request); err == nil {
+			t.modes.Store(call.Operation, ice.Idempotent)
+		}
+	}
+	if err != nil {
+		return nil, classifyIce(err)
+	}
+	return packed, nil
+}
+
+func classifyIce(err error) error {
+	if exception, ok := errors.AsType[*ice.Exception](err); ok {
+		return failure(exception.Kind, exception.Detail)
+	}
+	switch {
+	case errors.Is(err, ice.ErrClosed):
+		return ErrClosed
+	case errors.Is(err, ice.ErrProtocol):
+		return fmt.Errorf("%w: %w", ErrMalformed, err)
+	}
+	return fmt.Errorf("%w: %w", ErrUnreachable, err)
+}
+
+func (t *iceTransport) close() { t.client.Close() }
