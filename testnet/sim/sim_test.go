@@ -201,7 +201,7 @@ func TestTheSeedFixesEverything(t *testing.T) {
 	history := func(seed uint64) (lines []string) {
 		n := sim.New(seed, rough)
 		n.Trace(func(d sim.Datagram) { lines = append(lines, fmt.Sprint(d)) })
-		if err := chatter(n, 4, 50, func(h *sim.Host, d []byte) { lines = append(lines, fmt.Sprint(n.Now(), h, d)) }); err != nil {
+		if err := chatter(n, 4, 50, func(h *sim.Host, d []byte) { lines = append(lines, fmt.Sprintf("%v %v %x", n.Now(), h, d)) }); err != nil {
 			t.Fatal(err)
 		}
 		return lines
