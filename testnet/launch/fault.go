@@ -1,0 +1,138 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// FaultKind says what a Fault does.
+type FaultKind string
+
+// The kinds of Fault.
+const (
+	// Kill ends processes without warning. That does not fail the run.
+	Kill FaultKind = "kill"
+	// Pause stops processes with SIGSTOP. Windows cannot.
+	Pause FaultKind = "pause"
+	// Partition cuts the hosts of some processes off from all the others.
+	Partition FaultKind = "partition"
+)
+
+// Fault is something done to processes on purpose.
+type Fault struct {
+	Kind FaultKind
+	// Who holds names of processes, names of commands or indexes.
+	Who []string
+	// At is when the fault begins.
+	At time.Duration
+	// For is how long a pause or partition lasts. Zero is to the end of the run.
+	For time.Duration
+}
+
+// String gives the fault's kind and the form that Plan.Set takes.
+func (f Fault) String() string {
+	text := fmt.Sprintf("%s %s@%v", f.Kind, strings.Join(f.Who, ","), f.At)
+	if f.For > 0 {
+		text += "+" + f.For.String()
+	}
+	return text
+}
+
+// targets checks f and returns the processes that it names.
+func (g *Group) targets(f Fault) (targets []*process, err error) {
+	for _, who := range f.Who {
+		known := false
+		for _, p := range g.processes {
+			if who != "" && (who == p.result.Name || who == p.command.Name || who == strconv.Itoa(p.result.Index)) {
+				if known = true; !slices.Contains(targets, p) {
+					targets = append(targets, p)
+				}
+			}
+		}
+		if !known {
+			return nil, fmt.Errorf("%s: no process or command is named %q, and the indexes are 0 to %d", f.Kind, who, len(g.processes)-1)
+		}
+	}
+	switch {
+	case f.Kind != Kill && f.Kind != Pause && f.Kind != Partition:
+		err = errors.New("no such kind of fault")
+	case len(targets) == 0:
+		err = errors.New("it names no process")
+	case f.At < 0 || f.For < 0:
+		err = errors.New("a time is negative")
+	case f.Kind == Kill && f.For > 0:
+		err = errors.New("a kill has no length")
+	case f.Kind == Pause && runtime.GOOS == "windows":
+		err = errors.New("processes cannot be paused on Windows")
+	case f.Kind == Partition && !g.plan.needsHosts():
+		err = errors.New("a partition needs Plan.Hosts")
+	case f.Kind == Partition && len(targets) == len(g.processes):
+		err = errors.New("nobody is left on the other side")
+	default:
+		return targets, nil
+	}
+	return nil, fmt.Errorf("%v: %w", f, err)
+}
+
+// Apply adds a fault whose At counts from now. If At is zero, it has begun when Apply returns.
+// A fault that then cannot be carried out fails the run.
+func (g *Group) Apply(f Fault) error {
+	targets, err := g.targets(f)
+	if err != nil {
+		return err
+	}
+	if !g.do(func() { g.schedule(f, targets) }) {
+		return fmt.Errorf("%v: the run has ended", f)
+	}
+	return nil
+}
+
+func (g *Group) schedule(f Fault, targets []*process) {
+	number := len(g.faults)
+	g.faults = append(g.faults, FaultResult{Fault: f.String()})
+	g.after(f.At, func() {
+		if f.Kind != Partition {
+			targets = slices.DeleteFunc(targets, func(p *process) bool { return !p.running() })
+		}
+		if g.stopping || len(targets) == 0 {
+			return
+		}
+		g.faults[number].Applied = g.switchFault(number, f, targets, true)
+		if f.For > 0 {
+			g.after(f.For, func() { g.switchFault(number, f, targets, false) })
+		}
+	})
+}
+
+// switchFault begins or ends a fault, and reports whether it could.
+func (g *Group) switchFault(number int, f Fault, targets []*process, begin bool) bool {
+	var err error
+	var hosts []int
+	for _, p := range targets {
+		switch f.Kind {
+		case Kill:
+			p.end(Killed)
+		case Pause:
+			p.pause(begin)
+		case Partition:
+			hosts = append(hosts, p.result.Index)
+		}
+	}
+	if f.Kind == Partition {
+		err = g.lan.partition(number, hosts, begin)
+	}
+	switch {
+	case err != nil:
+		g.fail(fmt.Errorf("%v: %w", f, err))
+	case begin:
+		g.output.note(f.String())
+	default:
+		g.output.note(f.String() + " is over")
+	}
+	return err == nil
+}

@@ -1,0 +1,229 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// stopGrace is the time between asking a process to end and killing it.
+const stopGrace = 2 * time.Second
+
+// Group is a plan that is running. Its methods are safe from any goroutine.
+type Group struct {
+	plan      Plan
+	processes []*process
+	output    *output
+	keeper    *keeper
+	lan       *lan
+	began     time.Time
+
+	// One goroutine runs every event, and it alone touches the fields below until done is closed.
+	events   chan func()
+	done     chan struct{}
+	live     int
+	stopping bool
+	timers   []*time.Timer
+	faults   []FaultResult
+	err      error
+}
+
+// Run is Start followed by Wait.
+func Run(ctx context.Context, plan Plan) (Result, error) {
+	g, err := Start(ctx, plan)
+	if err != nil {
+		return Result{Error: err.Error(), Processes: []Process{}, Faults: []FaultResult{}}, err
+	}
+	return g.Wait()
+}
+
+// Start starts the plan's processes. When ctx ends they are stopped, and the run fails.
+// On Unix, stopping is SIGTERM and, two seconds later, SIGKILL. A process's own children end with it.
+func Start(ctx context.Context, plan Plan) (*Group, error) {
+	plan.Domain = cmp.Or(plan.Domain, "testnet-"+strings.ToLower(rand.Text()[:12]))
+	g := &Group{plan: plan, events: make(chan func()), done: make(chan struct{}), faults: []FaultResult{}}
+	g.output = &output{plan: &g.plan}
+	var err error
+	if g.processes, err = plan.processes(); err != nil {
+		return nil, err
+	}
+	targets := make([][]*process, len(plan.Faults))
+	for i, f := range plan.Faults {
+		if targets[i], err = g.targets(f); err != nil {
+			return nil, err
+		}
+	}
+	if err := g.startAll(ctx); err != nil {
+		g.fail(err)
+		g.supervise(ctx)
+		return nil, err
+	}
+	g.began = time.Now()
+	for i, f := range plan.Faults {
+		g.schedule(f, targets[i])
+	}
+	if plan.Timeout > 0 {
+		g.after(plan.Timeout, func() { g.giveUp(fmt.Errorf("%w after %v", ErrTimeout, plan.Timeout)) })
+	}
+	go g.supervise(ctx)
+	return g, nil
+}
+
+func (g *Group) startAll(ctx context.Context) (err error) {
+	if g.plan.LogDir != "" {
+		if err := os.MkdirAll(g.plan.LogDir, 0o777); err != nil {
+			return fmt.Errorf("making the folder for logs: %w", err)
+		}
+	}
+	if g.keeper, err = newKeeper(); err != nil {
+		return err
+	}
+	env := []string{"MESHRTI_DOMAIN=" + g.plan.Domain, "MESHRTI_COUNT=" + strconv.Itoa(len(g.processes))}
+	if g.plan.needsHosts() {
+		if g.lan, err = newLAN(len(g.processes), g.plan.Loss, g.plan.Rate); err != nil {
+			return fmt.Errorf("making a host for each process: %w", err)
+		}
+		env = append(env, "MESHRTI_INTERFACE=eth0")
+	}
+	for i, p := range g.processes {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		args := p.command.Args
+		if g.lan != nil {
+			args = g.lan.onHost(i, args)
+		}
+		own := slices.Concat(env, []string{"MESHRTI_INDEX=" + strconv.Itoa(i)}, p.command.Env)
+		if err := p.start(args, own, g.keeper, g.output, func() { g.do(func() { g.exited(p) }) }); err != nil {
+			return fmt.Errorf("starting process %s: %w", p.result.Name, err)
+		}
+		g.live++
+	}
+	return nil
+}
+
+func (g *Group) supervise(ctx context.Context) {
+	for cancelled := ctx.Done(); g.live > 0; {
+		select {
+		case event := <-g.events:
+			event()
+		case <-cancelled:
+			cancelled = nil
+			g.giveUp(fmt.Errorf("interrupted (%w)", ctx.Err()))
+		}
+	}
+	for _, t := range g.timers {
+		t.Stop()
+	}
+	if g.lan != nil {
+		g.lan.close()
+	}
+	if g.keeper != nil {
+		g.keeper.close()
+	}
+	g.err = errors.Join(g.err, g.output.err)
+	close(g.done)
+}
+
+// do runs an event and waits for it, unless the run is over.
+func (g *Group) do(event func()) bool {
+	finished := make(chan struct{})
+	select {
+	case g.events <- func() { event(); close(finished) }:
+		<-finished
+		return true
+	case <-g.done:
+		return false
+	}
+}
+
+func (g *Group) after(d time.Duration, event func()) {
+	if d == 0 {
+		event()
+		return
+	}
+	g.timers = append(g.timers, time.AfterFunc(d, func() { g.do(event) }))
+}
+
+func (g *Group) exited(p *process) {
+	g.live--
+	if r := &p.result; p.judge() == Failed {
+		g.err = errors.Join(g.err, fmt.Errorf("%w:%s", ErrFailed, describe(r.Name, r.Status, r.LastLines)))
+		if !g.plan.KeepGoing {
+			g.stop()
+		}
+	}
+	if !slices.ContainsFunc(g.processes, (*process).awaited) {
+		g.stop()
+	}
+}
+
+// giveUp fails the run and says who was being waited for, before stopping adds to their output.
+func (g *Group) giveUp(why error) {
+	if g.stopping {
+		return
+	}
+	var who strings.Builder
+	for _, p := range g.processes {
+		if !p.awaited() {
+			continue
+		}
+		state := "still running"
+		if p.pauses > 0 {
+			state = "still paused"
+		}
+		who.WriteString(describe(p.result.Name, state, p.log.lastLines()))
+	}
+	g.fail(fmt.Errorf("%w, waiting for:%s", why, &who))
+}
+
+func (g *Group) fail(err error) {
+	g.err = errors.Join(g.err, err)
+	g.stop()
+}
+
+func (g *Group) stop() {
+	if g.stopping {
+		return
+	}
+	g.stopping = true
+	for _, p := range g.processes {
+		p.askToEnd()
+	}
+	g.after(stopGrace, func() {
+		for _, p := range g.processes {
+			p.end(Stopped)
+		}
+	})
+}
+
+// Domain returns the processes' MESHRTI_DOMAIN.
+func (g *Group) Domain() string { return g.plan.Domain }
+
+// Stop ends the processes that still run, which does not fail the run, and then is Wait.
+func (g *Group) Stop() (Result, error) {
+	g.do(g.stop)
+	return g.Wait()
+}
+
+// Wait returns once every process has ended and all output is handed on. The result is
+// complete even with an error, which names the processes at fault and quotes their last lines.
+func (g *Group) Wait() (Result, error) {
+	<-g.done
+	r := Result{OK: g.err == nil, Domain: g.plan.Domain, Faults: g.faults}
+	if g.err != nil {
+		r.Error = g.err.Error()
+	}
+	for _, p := range g.processes {
+		r.Processes = append(r.Processes, p.result)
+		r.Seconds = max(r.Seconds, p.ended.Sub(g.began).Seconds())
+	}
+	return r, g.err
+}

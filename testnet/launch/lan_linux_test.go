@@ -1,0 +1,102 @@
+package launch_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/testnet/launch"
+)
+
+// beacons is a run of three hosts that multicast, and what each has heard of each.
+type beacons struct {
+	*launch.Group
+	t     *testing.T
+	mutex sync.Mutex
+	heard [3][3][]int
+}
+
+func startBeacons(t *testing.T, plan launch.Plan) *beacons {
+	t.Parallel()
+	probe := exec.Command("unshare", "--net", "sh", "-ec", "PATH=$PATH:/usr/sbin:/sbin; ip link add probe type bridge; tc -V; nft add table bridge t")
+	if os.Geteuid() != 0 {
+		probe.Args = append([]string{"unshare", "--map-root-user"}, probe.Args[1:]...)
+	}
+	if complaint, err := probe.CombinedOutput(); err != nil {
+		t.Skipf("this system cannot make test hosts: %v: %s", err, complaint)
+	}
+	b := &beacons{t: t}
+	plan.Commands = commands{role("", "beacon"), role("", "beacon"), role("", "beacon")}
+	plan.OnLine = func(to int, line string) {
+		var from, number int
+		_, err := fmt.Sscan(line, &from, &number)
+		must(err)
+		b.mutex.Lock()
+		defer b.mutex.Unlock()
+		b.heard[to][from] = append(b.heard[to][from], number)
+	}
+	var err error
+	if b.Group, err = launch.Start(t.Context(), plan); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _ = b.Stop() })
+	return b
+}
+
+// await returns the numbers that one host has heard from another, once there are count of them.
+func (b *beacons) await(to, from, count int) []int {
+	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		b.mutex.Lock()
+		numbers := b.heard[to][from]
+		b.mutex.Unlock()
+		if len(numbers) >= count {
+			return numbers
+		}
+	}
+	r, err := b.Stop()
+	b.t.Fatalf("host %d did not hear %d datagrams from host %d: %v %v", to, count, from, r, err)
+	return nil
+}
+
+func TestPartitionHeals(t *testing.T) {
+	b := startBeacons(t, launch.Plan{Hosts: true})
+	b.await(0, 2, 1)
+	b.await(2, 0, 1)
+	must(b.Apply(launch.Fault{Kind: launch.Partition, Who: []string{"2"}, For: time.Second}))
+	// A gap in the numbers shows both the cut and its end.
+	for _, pair := range [][2]int{{0, 2}, {2, 0}} {
+		for count, missing := 0, 0; missing < 10; {
+			numbers := b.await(pair[0], pair[1], count+1)
+			if count = len(numbers); count > 5000 {
+				t.Fatalf("hosts %v were never cut off", pair)
+			}
+			missing = numbers[count-1] - numbers[0] + 1 - count
+		}
+	}
+}
+
+func TestPartitionSparesEachSide(t *testing.T) {
+	b := startBeacons(t, launch.Plan{Faults: []launch.Fault{{Kind: launch.Partition, Who: []string{"0", "1"}}}})
+	b.await(0, 1, 200)
+	b.await(1, 0, 200)
+}
+
+func TestLoss(t *testing.T) {
+	numbers := startBeacons(t, launch.Plan{Loss: 0.25}).await(0, 1, 600)
+	if share := float64(len(numbers)) / float64(numbers[len(numbers)-1]-numbers[0]+1); share > 0.85 || share < 0.5 {
+		t.Errorf("%.2f of the datagrams arrived, want about 0.75", share)
+	}
+}
+
+func TestRate(t *testing.T) {
+	began := time.Now()
+	b := startBeacons(t, launch.Plan{Rate: 800_000})
+	b.await(0, 1, 30)
+	got := len(b.await(0, 1, 0)) + len(b.await(0, 2, 0))
+	if most := 100*time.Since(began).Seconds() + 5; float64(got) > most {
+		t.Errorf("%d datagrams of 1000 bytes arrived, want at most %.0f", got, most)
+	}
+}

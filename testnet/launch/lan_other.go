@@ -1,0 +1,17 @@
+//go:build !linux
+
+package launch
+
+import "errors"
+
+var errNoHosts = errors.New("hosts, loss, rate and partition need Linux network namespaces")
+
+type lan struct{}
+
+func newLAN(int, float64, uint64) (*lan, error) { return nil, errNoHosts }
+
+func (*lan) onHost(_ int, args []string) []string { return args }
+
+func (*lan) partition(int, []int, bool) error { return errNoHosts }
+
+func (*lan) close() {}

@@ -1,0 +1,163 @@
+package launch
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	// maxLine is the length at which a line is passed on before it has ended.
+	maxLine = 1 << 20
+	// A result keeps this many last lines, each cut to this length.
+	lastLines, lastLineLength = 5, 1000
+)
+
+// output hands on the lines of all processes, whole and one at a time.
+type output struct {
+	plan *Plan
+	// calling is apart from writing so that OnLine may call Group.Apply.
+	writing, calling sync.Mutex
+	// err is the first failure to write.
+	err error
+}
+
+func (o *output) write(w io.Writer, text string) {
+	if w == nil {
+		return
+	}
+	o.writing.Lock()
+	defer o.writing.Unlock()
+	if _, err := io.WriteString(w, text); err != nil && o.err == nil {
+		o.err = fmt.Errorf("output was lost: %w", err)
+	}
+}
+
+func (o *output) note(text string) { o.write(o.plan.Stderr, "testnet: "+text+"\n") }
+
+// processLog reads the output of one process.
+type processLog struct {
+	*output
+	index          int
+	prefix, path   string
+	file           io.WriteCloser
+	stdout, stderr stream
+	readers        sync.WaitGroup
+
+	lastMutex sync.Mutex
+	last      []string
+}
+
+// stream is standard output or standard error.
+type stream struct {
+	log         *processLog
+	pipe, input *os.File
+	shown       io.Writer
+	captured    []byte
+	// partial is the line that has not ended yet. It changes under the log's lastMutex.
+	partial []byte
+}
+
+func (o *output) open(index int, name string) (*processLog, error) {
+	l := &processLog{output: o, index: index, prefix: "[" + name + "] "}
+	if o.plan.LogDir != "" {
+		l.path = filepath.Join(o.plan.LogDir, name+".log")
+		file, err := os.Create(l.path)
+		if err != nil {
+			return nil, err
+		}
+		l.file = file
+	}
+	if err := errors.Join(l.stdout.open(l, o.plan.Stdout), l.stderr.open(l, o.plan.Stderr)); err != nil {
+		l.close()
+		return nil, err
+	}
+	return l, nil
+}
+
+func (s *stream) open(l *processLog, shown io.Writer) (err error) {
+	s.log, s.shown = l, shown
+	if s.pipe, s.input, err = os.Pipe(); err == nil {
+		l.readers.Go(s.read)
+	}
+	return err
+}
+
+func (s *stream) read() {
+	defer discard(s.pipe)
+	if _, err := io.Copy(s, s.pipe); errors.Is(err, os.ErrDeadlineExceeded) {
+		// The time may have gone on a slow writer, so take what the pipe still holds.
+		_ = s.pipe.SetReadDeadline(time.Now().Add(100 * time.Millisecond))
+		rest, _ := io.ReadAll(io.LimitReader(s.pipe, maxLine))
+		_, _ = s.Write(rest)
+	}
+	if len(s.partial) > 0 {
+		s.take(nil, true)
+	}
+}
+
+// Write takes the process's bytes as they come. It never fails.
+func (s *stream) Write(data []byte) (int, error) {
+	s.log.write(s.log.file, string(data))
+	if s.log.plan.Capture {
+		s.captured = append(s.captured, data...)
+	}
+	for piece := range bytes.Lines(data) {
+		piece, ends := bytes.CutSuffix(piece, []byte("\n"))
+		s.take(piece, ends || len(s.partial)+len(piece) >= maxLine)
+	}
+	return len(data), nil
+}
+
+// take adds to the current line, and hands the line on if it ends there.
+func (s *stream) take(piece []byte, ends bool) {
+	l := s.log
+	l.lastMutex.Lock()
+	if s.partial = append(s.partial, piece...); !ends {
+		l.lastMutex.Unlock()
+		return
+	}
+	line := strings.TrimSuffix(string(s.partial), "\r")
+	s.partial, l.last = s.partial[:0], keepLast(l.last, line)
+	l.lastMutex.Unlock()
+
+	l.write(s.shown, l.prefix+line+"\n")
+	if s == &l.stdout && l.plan.OnLine != nil {
+		l.calling.Lock()
+		defer l.calling.Unlock()
+		l.plan.OnLine(l.index, line)
+	}
+}
+
+func keepLast(last []string, line string) []string {
+	if line == "" {
+		return last
+	}
+	last = append(last, line[:min(len(line), lastLineLength)])
+	return last[max(0, len(last)-lastLines):]
+}
+
+// lastLines includes unfinished lines: a process that hangs has often just printed a prompt.
+func (l *processLog) lastLines() []string {
+	l.lastMutex.Lock()
+	defer l.lastMutex.Unlock()
+	return keepLast(keepLast(append([]string{}, l.last...), string(l.stdout.partial)), string(l.stderr.partial))
+}
+
+// close reads to the end of the output, or for a second if a daemon has kept the pipes open.
+func (l *processLog) close() {
+	for _, s := range []*stream{&l.stdout, &l.stderr} {
+		discard(s.input)
+		_ = s.pipe.SetReadDeadline(time.Now().Add(time.Second)) // Windows has no deadlines, but lets no child escape
+	}
+	l.readers.Wait()
+	if l.file != nil {
+		discard(l.file)
+	}
+}

@@ -1,0 +1,129 @@
+// Package launch runs the processes of a federation in a private domain, under
+// faults if asked, and leaves none of them running.
+package launch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	// MaxProcesses bounds the processes of one plan.
+	MaxProcesses = 1000
+	// MaxHosts bounds them when each has a host of its own.
+	MaxHosts = 250
+)
+
+// Plan says what to run. Only Commands is needed.
+type Plan struct {
+	Commands []Command
+	// Faults are applied on time, counted from when the last process has started.
+	Faults []Fault
+	// Timeout, unless zero, stops the run and fails it.
+	Timeout time.Duration
+	// KeepGoing lets the other processes run on after one fails.
+	KeepGoing bool
+	// Domain is the processes' MESHRTI_DOMAIN. The default is random.
+	Domain string
+
+	// Hosts gives each process a Linux network namespace, on a bridge with no way out.
+	// Loss, Rate and a Partition among Faults imply it.
+	Hosts bool
+	// Loss is the chance, from 0 to 1, that the bridge drops an IP packet.
+	Loss float64
+	// Rate, unless zero, limits each host's link in each direction, in bits per second.
+	Rate uint64
+
+	// Stdout and Stderr, if set, get the processes' lines, each after "[name] ".
+	// Stderr also gets a line for each fault.
+	Stdout, Stderr io.Writer
+	// OnLine, if set, gets each line of standard output without its line end, one call at a time.
+	OnLine func(index int, line string)
+	// Capture keeps all output in the Result.
+	Capture bool
+	// LogDir, if set, is a folder that gets each process's output as NAME.log.
+	LogDir string
+}
+
+// Command is a program to run one or more times. Each process inherits the environment,
+// plus MESHRTI_DOMAIN, MESHRTI_INDEX (from 0, across all commands) and MESHRTI_COUNT.
+type Command struct {
+	// Name names the process, or NAME-0, NAME-1 and so on if there are several.
+	// Without it a process is named by its index.
+	Name string
+	// Args is the program and its arguments.
+	Args []string
+	// Count is the number of processes. Zero means one.
+	Count int
+	// Env holds more variables, each "NAME=value".
+	Env []string
+	// Dir is the working folder. The default is the caller's.
+	Dir string
+	// Stdin is the standard input. The default is empty.
+	Stdin *os.File
+	// Background processes are not waited for: they are stopped once the others have ended.
+	Background bool
+}
+
+// A name is safe in a file's name, and cannot be taken for an index.
+var validName = regexp.MustCompile(`^\pL[\pL\pN_.-]{0,63}$`)
+
+// processes checks the plan and lists what it would start.
+func (p *Plan) processes() ([]*process, error) {
+	switch {
+	case len(p.Commands) == 0:
+		return nil, errors.New("the plan needs a command")
+	case p.Timeout < 0:
+		return nil, errors.New("the timeout is negative")
+	case !(p.Loss >= 0 && p.Loss <= 1):
+		return nil, fmt.Errorf("the loss is %v, not from 0 to 1", p.Loss)
+	}
+	var all []*process
+	taken, foreground := map[string]bool{}, false
+	for i, c := range p.Commands {
+		count := cmp.Or(c.Count, 1)
+		switch {
+		case len(c.Args) == 0 || c.Args[0] == "":
+			return nil, fmt.Errorf("command %d has no program to run", i+1)
+		case c.Name != "" && !validName.MatchString(c.Name):
+			return nil, fmt.Errorf("the name %q must start with a letter and have at most 64 letters, digits, dots, dashes and underscores", c.Name)
+		case count < 0 || count > MaxProcesses-len(all):
+			return nil, fmt.Errorf("a run has from 1 to %d processes", MaxProcesses)
+		}
+		foreground = foreground || !c.Background
+		for number := range count {
+			name := cmp.Or(c.Name, strconv.Itoa(len(all)))
+			if c.Name != "" && count > 1 {
+				name = fmt.Sprint(name, "-", number)
+			}
+			// Some file systems would give the logs of "a" and "A" one file.
+			if taken[strings.ToLower(name)] {
+				return nil, fmt.Errorf("two processes are named %q", name)
+			}
+			taken[strings.ToLower(name)] = true
+			all = append(all, &process{command: c, result: Process{Index: len(all), Name: name, Args: c.Args}})
+		}
+	}
+	if !foreground {
+		return nil, errors.New("the plan needs a command that is not in the background")
+	}
+	if p.needsHosts() && len(all) > MaxHosts {
+		return nil, fmt.Errorf("a run has at most %d hosts, not %d", MaxHosts, len(all))
+	}
+	return all, nil
+}
+
+func (p *Plan) needsHosts() bool {
+	needed := p.Hosts || p.Loss > 0 || p.Rate > 0
+	for _, f := range p.Faults {
+		needed = needed || f.Kind == Partition
+	}
+	return needed
+}
