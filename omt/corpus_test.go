@@ -55,6 +55,16 @@ func TestCorpus(t *testing.T) {
 	}
 }
 
+func count[T any](list []T, wanted func(T) bool) (n int) {
+	for _, v := range list {
+		if wanted(v) {
+			n++
+		}
+	}
+	return n
+}
+
+// probe counts only the members that the files state: the built-in MIM holds those of both editions.
 func probe(t *testing.T, m *omt.Model, p corpus.Probe) {
 	what := p.ObjectClass + p.InteractionClass + " " + p.Attribute
 	var order omt.Order
@@ -64,7 +74,7 @@ func probe(t *testing.T, m *omt.Model, p corpus.Probe) {
 		c := must(m.ObjectClass(p.ObjectClass))
 		dimensions = c.Dimensions
 		if p.Attributes != nil {
-			equal(t, what, len(c.Attributes)-len(m.ObjectClasses[0].Attributes), *p.Attributes)
+			equal(t, what, count(c.Attributes, func(a *omt.Attribute) bool { return a.Stated && a.Class != 1 }), *p.Attributes)
 		}
 		if p.Attribute != "" {
 			a := must(c.Attribute(p.Attribute))
@@ -75,7 +85,7 @@ func probe(t *testing.T, m *omt.Model, p corpus.Probe) {
 		c := must(m.InteractionClass(p.InteractionClass))
 		order, transportation, dimensions = c.Order, c.Transportation, c.Dimensions
 		if p.Parameters != nil {
-			equal(t, what, len(c.Parameters)-len(m.InteractionClasses[0].Parameters), *p.Parameters)
+			equal(t, what, count(c.Parameters, func(p *omt.Parameter) bool { return p.Stated && p.Class != 1 }), *p.Parameters)
 		}
 	}
 	if p.Order != "" {

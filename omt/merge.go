@@ -22,8 +22,8 @@ var standard = sync.OnceValue(func() *Model {
 // Merge returns a model that holds m and then the modules, and leaves m as it is.
 // Handles of m stay valid. A module with the same bytes as an earlier one is skipped.
 //
-// Later modules may add classes, members of existing classes, enumerators and
-// alternatives, and may state what earlier ones left open. Contradictions, and
+// Later modules may add classes, members and dimensions of existing classes, enumerators, and
+// alternatives of extendable variants, and may state what earlier ones left open. Contradictions, and
 // dimensions, spaces or transportations that no module declares, wrap ErrInconsistent.
 // Where a module restates a part of the built-in MIM, the built-in part stands.
 func (m *Model) Merge(modules ...*Module) (*Model, error) {

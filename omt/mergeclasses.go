@@ -20,17 +20,21 @@ type class struct {
 	fullName   string
 	depth      int
 	management bool
+	stated     bool
 	parent     *class
 	children   map[string]*class
 	members    []*member // declared here
 	byName     map[string]*member
 	directed   []decl
+	// builtInBelow holds the names of the built-in members of its subclasses.
+	builtInBelow map[string]bool
 }
 
 type member struct {
 	decl
 	handle uint32
 	class  *class
+	stated bool
 }
 
 func newClassTree(b *builder, root, memberKind string) *classTree {
@@ -72,10 +76,8 @@ func (t *classTree) addChild(parent *class, d *classDecl) {
 		if parent.parent == nil {
 			c.management = d.name == "HLAmanager" || strings.EqualFold(d.name, "Manager") || strings.EqualFold(d.name, "RTIprivate")
 		}
-		if parent.children == nil {
-			parent.children = map[string]*class{}
-		}
-		parent.children[d.name], t.classes = c, append(t.classes, c)
+		put(&parent.children, d.name, c)
+		t.classes = append(t.classes, c)
 		t.addContents(c, d)
 	}
 }
@@ -104,6 +106,7 @@ func (old *decl) absorb(c clash, d decl) {
 }
 
 func (t *classTree) addContents(c *class, d *classDecl) {
+	c.stated = !d.place.BuiltIn()
 	for _, m := range d.members {
 		t.addMember(c, m)
 	}
@@ -124,7 +127,8 @@ func (c *class) find(name string) *member {
 }
 
 func (t *classTree) addMember(c *class, d decl) {
-	if t.b.err != nil {
+	// The MOM of 2000 puts a parameter one class higher than later editions do.
+	if t.b.err != nil || c.builtInBelow[d.name] && !d.place.BuiltIn() {
 		return
 	}
 	if t == t.b.objects && c.parent == nil && isPrivilege(d.name) {
@@ -132,13 +136,10 @@ func (t *classTree) addMember(c *class, d decl) {
 	}
 	old := c.find(d.name)
 	if old == nil {
-		m := &member{decl: d, handle: uint32(len(t.members) + 1), class: c}
-		if c.byName == nil {
-			c.byName = map[string]*member{}
-		}
-		c.byName[d.name], c.members, t.members = m, append(c.members, m), append(t.members, m)
+		t.declare(c, d)
 		return
 	}
+	old.stated = !d.place.BuiltIn()
 	if old.place.BuiltIn() || old.class.management && old.class.parent != nil {
 		return
 	}
@@ -149,6 +150,23 @@ func (t *classTree) addMember(c *class, d decl) {
 	} else if len(d.dimensions) > 0 {
 		same(again, "the dimensions", sortedText(old.dimensions), sortedText(d.dimensions))
 	}
+}
+
+func (t *classTree) declare(c *class, d decl) {
+	m := &member{decl: d, handle: uint32(len(t.members) + 1), class: c, stated: !d.place.BuiltIn()}
+	put(&c.byName, d.name, m)
+	c.members, t.members = append(c.members, m), append(t.members, m)
+	for above := c.parent; !m.stated && above != nil && above.parent != nil; above = above.parent {
+		put(&above.builtInBelow, d.name, true)
+	}
+}
+
+// put sets a key in a map that is made on first use.
+func put[V any](m *map[string]V, key string, value V) {
+	if *m == nil {
+		*m = map[string]V{}
+	}
+	(*m)[key] = value
 }
 
 func sortedText(names []string) string {
@@ -220,14 +238,14 @@ func (b *builder) finishInteractions() {
 	for _, p := range b.interactions.members {
 		m.Parameters = append(m.Parameters, &Parameter{
 			Handle: ParameterHandle(p.handle), Name: p.name, Class: InteractionClassHandle(p.class.handle),
-			DataType: p.dataType, Semantics: p.semantics, Place: p.place,
+			DataType: p.dataType, Semantics: p.semantics, Place: p.place, Stated: p.stated,
 		})
 	}
 	for _, c := range b.interactions.classes {
 		out := &InteractionClass{
 			Handle: InteractionClassHandle(c.handle), Name: c.name, FullName: c.fullName,
 			Order: cmp.Or(c.order, Receive), Transportation: b.transportationOf(&c.decl), Dimensions: b.dimensionsOf(&c.decl),
-			Sharing: c.sharing, Semantics: c.semantics, Place: c.place, Management: c.management,
+			Sharing: c.sharing, Semantics: c.semantics, Place: c.place, Management: c.management, Stated: c.stated,
 		}
 		if c.parent != nil {
 			out.Parent = m.InteractionClasses[c.parent.handle-1]
@@ -246,13 +264,13 @@ func (b *builder) finishObjects() {
 		m.Attributes = append(m.Attributes, &Attribute{
 			Handle: AttributeHandle(a.handle), Name: a.name, Class: ObjectClassHandle(a.class.handle), DataType: a.dataType,
 			Order: cmp.Or(a.order, Receive), Transportation: b.transportationOf(&a.decl), Dimensions: b.dimensionsOf(&a.decl),
-			Sharing: a.sharing, Semantics: a.semantics, Place: a.place,
+			Sharing: a.sharing, Semantics: a.semantics, Place: a.place, Stated: a.stated,
 		})
 	}
 	for _, c := range b.objects.classes {
 		out := &ObjectClass{
 			Handle: ObjectClassHandle(c.handle), Name: c.name, FullName: c.fullName, Dimensions: b.dimensionsOf(&c.decl),
-			Sharing: c.sharing, Semantics: c.semantics, Place: c.place, Management: c.management,
+			Sharing: c.sharing, Semantics: c.semantics, Place: c.place, Management: c.management, Stated: c.stated,
 		}
 		if c.parent != nil {
 			out.Parent = m.ObjectClasses[c.parent.handle-1]

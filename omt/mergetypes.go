@@ -83,6 +83,11 @@ func (b *builder) extend(c clash, old, t *DataType) {
 			old.Alternatives = append(old.Alternatives, added)
 		}
 	}
+	// A new alternative could change the padding of the others, and old readers could not skip it.
+	if alternatives > 0 && len(old.Alternatives) > alternatives && old.Encoding == "HLAvariantRecord" {
+		b.fail(t.Place, ErrInconsistent, "datatype %s gains the alternative %s, but at %s it is not an HLAextendableVariantRecord",
+			t.Name, old.Alternatives[alternatives].Name, old.Place)
+	}
 	x.record(old.Enumerators[enumerators:], old.Alternatives[alternatives:])
 }
 

@@ -117,6 +117,8 @@ type ObjectClass struct {
 	Place                Place
 	// Management marks the root and the trees HLAmanager, Manager and RTIprivate.
 	Management bool
+	// Stated is false for a built-in class that no module repeats.
+	Stated bool
 
 	declared map[string]*Attribute
 }
@@ -133,6 +135,7 @@ type Attribute struct {
 	Sharing        Sharing
 	Semantics      string
 	Place          Place
+	Stated         bool // false for a built-in attribute that no module repeats
 }
 
 // InteractionClass is a class of interactions.
@@ -151,6 +154,8 @@ type InteractionClass struct {
 	Place          Place
 	// Management marks the root and the trees HLAmanager, Manager and RTIprivate.
 	Management bool
+	// Stated is false for a built-in class that no module repeats.
+	Stated bool
 
 	declared map[string]*Parameter
 }
@@ -163,6 +168,7 @@ type Parameter struct {
 	DataType  string                 // "" if not stated
 	Semantics string
 	Place     Place
+	Stated    bool // false for a built-in parameter that no module repeats
 }
 
 // Dimension is an axis of data distribution management, with values in [0, UpperBound).
