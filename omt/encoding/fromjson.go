@@ -1,0 +1,159 @@
+package encoding
+
+import (
+	"bytes"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+)
+
+// FromJSON converts JSON in the form that ToJSON gives to the bytes of a value.
+// Every field must be there, and no other. Errors wrap ErrValue.
+func (l *Layout) FromJSON(text []byte) ([]byte, error) {
+	var e encoder
+	var tree node
+	in := json.NewDecoder(bytes.NewReader(text))
+	in.UseNumber()
+	if err := in.Decode(&tree); err != nil {
+		e.fail(ErrValue, "bad JSON: %v", err)
+	} else if _, err := in.Token(); err != io.EOF {
+		e.Fail("bad JSON: text follows the value")
+	} else {
+		e.value(l, l.Length, tree)
+	}
+	return e.Finish(l.Type.Name)
+}
+
+// node is a parsed JSON value.
+type node = any
+
+type encoder struct{ Writer }
+
+// as returns v if it has the JSON type T, which want describes.
+func as[T any](e *encoder, v node, want string) T {
+	typed, ok := v.(T)
+	if !ok && e.err == nil {
+		found, _ := json.Marshal(v) // it came from JSON
+		e.fail(ErrValue, "want %s, found %.40s", want, found)
+	}
+	return typed
+}
+
+// value writes one value, and returns its bits if it is a number.
+func (e *encoder) value(l *Layout, length Length, v node) (bits uint64) {
+	e.Align(l.Boundary)
+	switch l.Kind {
+	case Unsigned, Signed, Float, Bool:
+		bits = e.bitsOf(l, v)
+		e.number(l.Size, l.LittleEndian, bits)
+	case ASCII:
+		e.ASCII(length, as[string](e, v, "a string"))
+	case Unicode:
+		e.Unicode(length, as[string](e, v, "a string"))
+	case Bytes:
+		b, err := hex.DecodeString(as[string](e, v, "a string of hexadecimal digits"))
+		if err != nil {
+			e.Fail("want pairs of hexadecimal digits")
+		}
+		e.Bytes(length, b)
+	case Array:
+		list := as[[]node](e, v, "an array")
+		for a := e.Array(length, l.Boundary, len(list)); a.Next(); {
+			e.value(l.Element, l.Element.Length, list[a.Index])
+		}
+	case Record:
+		e.record(l, as[map[string]node](e, v, "an object"))
+	case Variant:
+		e.variant(l, as[map[string]node](e, v, "an object"))
+	case Padding:
+	}
+	return bits
+}
+
+var notFinite = map[string]float64{"NaN": math.NaN(), "Infinity": math.Inf(1), "-Infinity": math.Inf(-1)}
+
+func (e *encoder) bitsOf(l *Layout, v node) uint64 {
+	name, isName := v.(string)
+	switch {
+	case l.Kind == Bool:
+		return uint64(Bit(as[bool](e, v, "true or false")))
+	case l.Kind == Float:
+		f, named := notFinite[name]
+		if !named {
+			var err error
+			if f, err = strconv.ParseFloat(as[json.Number](e, v, "a number").String(), 8*l.Size); err != nil {
+				e.fail(ErrValue, "%.40s is beyond a float of %d bits", v, 8*l.Size)
+			}
+		}
+		if l.Size == 4 {
+			return uint64(math.Float32bits(float32(f)))
+		}
+		return math.Float64bits(f)
+	case isName && l.spans != nil:
+		if s, ok := l.spans[name]; ok {
+			return l.Enumerators[s.start].Bits
+		}
+		e.fail(ErrValue, "%.40q is not an enumerator of %s", name, l.Type.Name)
+		return 0
+	}
+	bits, ok := l.parse(l.Kind, as[json.Number](e, v, "an integer").String())
+	if !ok {
+		e.fail(ErrValue, "%.40s is not an integer in the range of %s", v, l.Type.Name)
+	}
+	return bits
+}
+
+// member writes the value under key and takes it out of object.
+func (e *encoder) member(l *Layout, length Length, object map[string]node, key string) uint64 {
+	v, ok := object[key]
+	if !ok && l.Kind != Padding {
+		e.fail(ErrValue, "%q is missing", key)
+		return 0
+	}
+	delete(object, key)
+	return e.value(l, length, v)
+}
+
+func (e *encoder) nothingElse(object map[string]node) {
+	if len(object) > 0 {
+		e.fail(ErrValue, "%.40q does not belong here", slices.Min(slices.Collect(maps.Keys(object))))
+	}
+}
+
+func (e *encoder) record(l *Layout, object map[string]node) {
+	if e.err != nil {
+		return
+	}
+	bits := make([]uint64, len(l.Fields))
+	for i, f := range l.Fields {
+		if bits[i] = e.member(f.Layout, f.Layout.lengthIn(l, bits), object, f.Name); e.Failed(f.Name) {
+			return
+		}
+	}
+	e.nothingElse(object)
+}
+
+func (e *encoder) variant(l *Layout, object map[string]node) {
+	if e.err != nil {
+		return
+	}
+	chosen := l.Select(e.member(l.Discriminant.Layout, Length{}, object, "discriminant"))
+	if e.Failed(l.Discriminant.Name) {
+		return
+	}
+	if l.Sized {
+		defer e.EndSized(e.BeginSized(l.AlternativeBoundary))
+	}
+	if e.Align(l.AlternativeBoundary); chosen.Layout != nil {
+		if e.member(chosen.Layout, chosen.Layout.Length, object, "value"); e.Failed(chosen.Name) {
+			return
+		}
+	} else if object["value"] == nil {
+		delete(object, "value")
+	}
+	e.nothingElse(object)
+}

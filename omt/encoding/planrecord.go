@@ -1,0 +1,117 @@
+package encoding
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/meshrti/meshrti/omt"
+)
+
+func (p *Plan) record(t *omt.DataType) (*Layout, error) {
+	if t.Encoding != "HLAfixedRecord" && t.Encoding != "" {
+		return nil, unknownEncoding(t)
+	}
+	l := &Layout{Type: t, Kind: Record, Boundary: 1, parts: 1}
+	index := map[string]int{}
+	for i, f := range t.Fields {
+		part, err := p.Layout(f.DataType)
+		if err == nil && f.Length != "" && part.Length.Framing == Lengthless {
+			part, err = withFormula(part, f.Length, l.Fields, index)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if _, twice := index[f.Name]; twice {
+			return nil, fmt.Errorf("two of its fields are called %s", f.Name)
+		}
+		if l.greedy {
+			return nil, fmt.Errorf("nothing says where the field %s ends and %s starts", t.Fields[i-1].Name, f.Name)
+		}
+		if err := l.add(part, 1); err != nil {
+			return nil, err
+		}
+		index[f.Name], l.Fields, l.greedy = i, append(l.Fields, Field{f, part}), part.greedy
+	}
+	return l, nil
+}
+
+func (p *Plan) variant(t *omt.DataType) (*Layout, error) {
+	l := &Layout{Type: t, Kind: Variant, AlternativeBoundary: 1, arms: map[uint64]int{}, other: -1, parts: 1}
+	switch t.Encoding {
+	case "HLAvariantRecord", "":
+	case "RPRextendedVariantRecord":
+		l.Sized, l.Boundary, l.MinSize = true, 4, 4
+	case "HLAextendableVariantRecord":
+		l.Sized, l.AlternativeBoundary, l.MinSize = true, 8, 4
+	default:
+		return nil, unknownEncoding(t)
+	}
+	discriminant, err := p.Layout(t.Discriminant.DataType)
+	if err != nil {
+		return nil, err
+	}
+	if !discriminant.isInteger() && discriminant.Kind != Bool {
+		return nil, fmt.Errorf("its discriminant %s is not an enumeration", t.Discriminant.DataType)
+	}
+	l.Discriminant = Field{t.Discriminant, discriminant}
+	for _, a := range t.Alternatives {
+		var part *Layout
+		if a.DataType != "" {
+			if part, err = p.Layout(a.DataType); err != nil {
+				return nil, err
+			}
+			l.AlternativeBoundary = max(l.AlternativeBoundary, part.Boundary)
+			l.greedy = l.greedy || part.greedy && !l.Sized
+		}
+		if err := l.addAlternative(Field{a.Field, part}, a.Enumerators); err != nil {
+			return nil, err
+		}
+	}
+	l.Boundary = max(l.Boundary, l.AlternativeBoundary)
+	return l, l.add(discriminant, 1)
+}
+
+func (l *Layout) addAlternative(f Field, labels []string) error {
+	a, index := Alternative{Field: f}, len(l.Alternatives)
+	for _, label := range labels {
+		if label == "HLAother" && l.other < 0 {
+			a.Other, l.other = true, index
+			continue
+		}
+		values, err := l.Discriminant.Layout.valuesOf(label)
+		if err != nil {
+			return err
+		}
+		for _, bits := range values {
+			if earlier, taken := l.arms[bits]; !taken {
+				l.arms[bits], a.Values = index, append(a.Values, bits)
+			} else if earlier != index {
+				return fmt.Errorf("%s selects both %s and %s", label, l.Alternatives[earlier].Name, f.Name)
+			}
+		}
+	}
+	if a.Other || len(a.Values) > 0 {
+		l.Alternatives = append(l.Alternatives, a)
+	}
+	return nil
+}
+
+// valuesOf returns the discriminants that a label stands for. It is an enumerator,
+// a range of them in declared order such as "[First .. Last]", or a number.
+func (l *Layout) valuesOf(label string) (values []uint64, err error) {
+	first, last := label, label
+	if from, to, isRange := strings.Cut(label, ".."); isRange && label[0] == '[' {
+		first, last = strings.Trim(from, "[ "), strings.Trim(to, "] ")
+	}
+	start, end := l.spans[first], l.spans[last]
+	if start.end > 0 && start.start < end.end {
+		for _, e := range l.Enumerators[start.start:end.end] {
+			values = append(values, e.Bits)
+		}
+		return values, nil
+	}
+	if bits, ok := l.parseEither(label); ok && (l.Kind != Bool || bits <= 1) {
+		return []uint64{bits}, nil
+	}
+	return nil, fmt.Errorf("%s names no enumerator of %s", label, l.Type.Name)
+}

@@ -1,0 +1,191 @@
+package encoding
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"strings"
+	"unicode/utf16"
+)
+
+// Reader takes one value apart. Each method first skips the padding to its own boundary. What a
+// method returns is never a view of the input. Errors are kept until Err and wrap ErrMalformed.
+type Reader struct {
+	trail
+	data     []byte
+	pos, end int
+}
+
+// NewReader returns a Reader of the value in data.
+func NewReader(data []byte) Reader { return Reader{data: data, end: len(data)} }
+
+// Fail records an error.
+func (r *Reader) Fail(cause string) { r.fail(ErrMalformed, "%s", cause) }
+
+// End checks that nothing is left but zeros up to the value's boundary, which some encoders add.
+func (r *Reader) End(boundary int) {
+	rest := r.data[r.pos:]
+	if r.Align(boundary); r.pos < r.end || slices.ContainsFunc(rest, func(b byte) bool { return b != 0 }) {
+		r.fail(ErrMalformed, "%d bytes follow its end", len(rest))
+	}
+}
+
+// Align skips the padding to a boundary, which is a power of two.
+// Encoders differ on padding that nothing follows, so it may be absent.
+func (r *Reader) Align(boundary int) { r.pos = min((r.pos+boundary-1)&-boundary, r.end) }
+
+var noBytes [8]byte
+
+// next returns the bytes of a number, or zeros if they are not there.
+func (r *Reader) next(size int) []byte {
+	at := (r.pos + size - 1) & -size
+	if at+size > r.end {
+		r.short(int64(at + size))
+		return noBytes[:size]
+	}
+	r.pos = at + size
+	return r.data[at:r.pos]
+}
+
+func (r *Reader) short(need int64) {
+	r.fail(ErrMalformed, "it ends after %d bytes, but at least %d are needed", r.end, need)
+}
+
+// Uint8 reads one byte.
+func (r *Reader) Uint8() uint8 { return r.next(1)[0] }
+
+// Uint16 reads two bytes, big-endian.
+func (r *Reader) Uint16() uint16 { return binary.BigEndian.Uint16(r.next(2)) }
+
+// Uint32 reads four bytes, big-endian.
+func (r *Reader) Uint32() uint32 { return binary.BigEndian.Uint32(r.next(4)) }
+
+// Uint64 reads eight bytes, big-endian.
+func (r *Reader) Uint64() uint64 { return binary.BigEndian.Uint64(r.next(8)) }
+
+func (r *Reader) number(size int, littleEndian bool) (v uint64) {
+	for i, b := range r.next(size) {
+		if !littleEndian {
+			i = size - 1 - i
+		}
+		v |= uint64(b) << (8 * i)
+	}
+	return v
+}
+
+// count returns the length of an array whose elements take at least size bytes each,
+// having checked that the input can hold them. It is 0 after an error.
+func (r *Reader) count(l Length, size int) int {
+	n := l.Min
+	switch l.Framing {
+	case Counted:
+		n = int(int32(r.Uint32()))
+	case Lengthless:
+		n = (r.end - r.pos) / size
+	case Terminated:
+		if n = bytes.IndexByte(r.data[r.pos:r.end], 0); n < 0 {
+			r.Fail("the text has no terminating zero")
+		}
+	case Fixed:
+	}
+	if r.checkCount(ErrMalformed, l, n); n > 0 && n > (r.end-r.pos)/size {
+		r.short(int64(r.pos) + int64(n)*int64(size))
+	}
+	if r.err != nil {
+		return 0
+	}
+	return n
+}
+
+// view returns the bytes of an array of characters or octets.
+func (r *Reader) view(l Length, size int) []byte {
+	r.Align(size)
+	n := size * r.count(l, size)
+	b := r.data[r.pos : r.pos+n]
+	if r.pos += n; l.Framing == Terminated {
+		r.Uint8()
+	}
+	return b
+}
+
+// Bytes reads an array of octets, reusing the memory of old.
+func (r *Reader) Bytes(l Length, old []byte) []byte { return append(old[:0], r.view(l, 1)...) }
+
+// ASCII reads an array of HLAASCIIchar, without the zeros that fill up one of fixed length.
+// Bytes that are not ASCII are kept as they are.
+func (r *Reader) ASCII(l Length) string { return unfill(l, string(r.view(l, 1))) }
+
+// Unicode reads an array of HLAunicodeChar, without the zeros that fill up one of fixed length.
+// Unpaired surrogates become U+FFFD.
+func (r *Reader) Unicode(l Length) string {
+	b := r.view(l, 2)
+	units := make([]uint16, len(b)/2)
+	for i := range units {
+		units[i] = binary.BigEndian.Uint16(b[2*i:])
+	}
+	return unfill(l, string(utf16.Decode(units)))
+}
+
+func unfill(l Length, s string) string {
+	if l.Framing == Fixed {
+		return strings.TrimRight(s, "\x00")
+	}
+	return s
+}
+
+// ArrayReader steps through the elements of an array that is being read.
+type ArrayReader struct {
+	Index           int // of the element to read
+	count, boundary int
+	length          Length
+	r               *Reader
+}
+
+// Array starts an array whose elements take at least minSize bytes each, which must be positive.
+// Read one element each time Next returns true.
+func (r *Reader) Array(l Length, boundary, minSize int) ArrayReader {
+	r.Align(boundary)
+	a := ArrayReader{Index: -1, boundary: boundary, length: l, r: r}
+	if l.Framing != Lengthless {
+		a.count = r.count(l, minSize)
+	}
+	return a
+}
+
+// Next moves to the next element. It returns false after the last one or an error.
+func (a *ArrayReader) Next() bool {
+	r := a.r
+	if r.failedAt(a.Index) {
+		return false
+	}
+	if a.Index++; a.length.Framing != Lengthless {
+		return a.Index < a.count
+	}
+	last := r.pos
+	if r.Align(a.boundary); r.pos < r.end {
+		return true
+	}
+	r.pos = last // End checks that what is left is padding
+	r.checkCount(ErrMalformed, a.length, a.Index)
+	return false
+}
+
+// Grow appends a zero element to *s and returns its address.
+func Grow[S ~[]E, E any](s *S) *E {
+	var zero E
+	*s = append(*s, zero)
+	return &(*s)[len(*s)-1]
+}
+
+// BeginSized reads the length of the part that follows at the given boundary,
+// and keeps the reader within that part. Give the result to EndSized.
+func (r *Reader) BeginSized(boundary int) (outer int) {
+	n := int(int32(r.Uint32()))
+	r.checkCount(ErrMalformed, dynamic, n)
+	r.Align(boundary)
+	outer, r.end = r.end, r.pos+r.count(Length{Fixed, n, n}, 1)
+	return outer
+}
+
+// EndSized skips what is left of the part: all of it, if it is an alternative that only a later module knows.
+func (r *Reader) EndSized(outer int) { r.pos, r.end = r.end, outer }

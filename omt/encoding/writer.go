@@ -1,0 +1,175 @@
+package encoding
+
+import (
+	"encoding/binary"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Writer appends one value to a buffer. Each method first pads to its own boundary, counted
+// from the start of the value. Errors are kept until Finish and wrap ErrValue.
+type Writer struct {
+	trail
+	buf   []byte
+	start int
+}
+
+// NewWriter returns a Writer whose value starts at the end of b.
+func NewWriter(b []byte) Writer { return Writer{buf: b, start: len(b)} }
+
+// Finish returns the buffer with the value, or else as it was given and an error led by name.
+func (w *Writer) Finish(name string) ([]byte, error) {
+	if w.err != nil {
+		return w.buf[:w.start], w.Err(name)
+	}
+	return w.buf, nil
+}
+
+// Fail records an error.
+func (w *Writer) Fail(cause string) { w.fail(ErrValue, "%s", cause) }
+
+// Align pads to a boundary, which is a power of two.
+func (w *Writer) Align(boundary int) {
+	for (len(w.buf)-w.start)&(boundary-1) != 0 {
+		w.buf = append(w.buf, 0)
+	}
+}
+
+// Uint8 writes one byte.
+func (w *Writer) Uint8(v uint8) { w.buf = append(w.buf, v) }
+
+// Uint16 writes two bytes, big-endian.
+func (w *Writer) Uint16(v uint16) {
+	w.Align(2)
+	w.buf = append(w.buf, byte(v>>8), byte(v))
+}
+
+// Uint32 writes four bytes, big-endian.
+func (w *Writer) Uint32(v uint32) {
+	w.Align(4)
+	w.buf = append(w.buf, byte(v>>24), byte(v>>16), byte(v>>8), byte(v))
+}
+
+// Uint64 writes eight bytes, big-endian.
+func (w *Writer) Uint64(v uint64) {
+	w.Align(8)
+	w.buf = append(w.buf, byte(v>>56), byte(v>>48), byte(v>>40), byte(v>>32), byte(v>>24), byte(v>>16), byte(v>>8), byte(v))
+}
+
+// number writes the low size bytes of v.
+func (w *Writer) number(size int, littleEndian bool, v uint64) {
+	w.Align(size)
+	for i := range size {
+		if !littleEndian {
+			i = size - 1 - i
+		}
+		w.Uint8(byte(v >> (8 * i)))
+	}
+}
+
+// Bit returns 1 for true and 0 for false.
+func Bit(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (w *Writer) count(l Length, n int) {
+	w.checkCount(ErrValue, l, n)
+	if l.Framing == Counted {
+		w.Uint32(uint32(n))
+	}
+}
+
+// Bytes writes an array of octets.
+func (w *Writer) Bytes(l Length, b []byte) {
+	w.count(l, len(b))
+	w.buf = append(w.buf, b...)
+}
+
+// textCount starts a text of n characters, and returns how many zeros must follow them.
+func (w *Writer) textCount(l Length, n int) (zeros int) {
+	switch l.Framing {
+	case Fixed:
+		zeros = max(0, l.Min-n)
+		n += zeros
+	case Terminated:
+		zeros = 1
+	case Counted, Lengthless:
+	}
+	w.count(l, n)
+	return zeros
+}
+
+// ASCII writes an array of HLAASCIIchar. Zeros fill up one of fixed length.
+func (w *Writer) ASCII(l Length, s string) {
+	for _, c := range s {
+		if c >= utf8.RuneSelf || c == 0 && l.Framing == Terminated {
+			w.fail(ErrValue, "this ASCII text cannot hold %q", c)
+			return
+		}
+	}
+	zeros := w.textCount(l, len(s))
+	w.buf = append(append(w.buf, s...), make([]byte, zeros)...)
+}
+
+// Unicode writes an array of HLAunicodeChar, which is UTF-16. Zeros fill up one of fixed length.
+// Bytes of s that are not UTF-8 become U+FFFD.
+func (w *Writer) Unicode(l Length, s string) {
+	n := 0
+	for _, c := range s {
+		n += utf16.RuneLen(c)
+	}
+	w.Align(2)
+	zeros := w.textCount(l, n)
+	for _, c := range s {
+		if utf16.RuneLen(c) == 2 {
+			high, low := utf16.EncodeRune(c)
+			w.Uint16(uint16(high))
+			c = low
+		}
+		w.Uint16(uint16(c))
+	}
+	w.buf = append(w.buf, make([]byte, 2*zeros)...)
+}
+
+// ArrayWriter steps through the elements of an array that is being written.
+type ArrayWriter struct {
+	Index int // of the element to write
+	count int
+	w     *Writer
+}
+
+// Array starts an array of n elements. Write element Index each time Next returns true.
+func (w *Writer) Array(l Length, boundary, n int) ArrayWriter {
+	w.Align(boundary)
+	w.count(l, n)
+	return ArrayWriter{-1, n, w}
+}
+
+// Next moves to the next element. It returns false after the last one or an error.
+func (a *ArrayWriter) Next() bool {
+	if a.w.failedAt(a.Index) {
+		return false
+	}
+	a.Index++
+	return a.Index < a.count
+}
+
+// Sized marks a part that follows its own length in bytes.
+type Sized struct{ length, start int }
+
+// BeginSized leaves room for the length of the part that follows at the given boundary.
+func (w *Writer) BeginSized(boundary int) Sized {
+	w.Uint32(0)
+	length := len(w.buf) - 4
+	w.Align(boundary)
+	return Sized{length, len(w.buf)}
+}
+
+// EndSized fills in the length.
+func (w *Writer) EndSized(s Sized) {
+	w.checkCount(ErrValue, dynamic, len(w.buf)-s.start)
+	binary.BigEndian.PutUint32(w.buf[s.length:], uint32(len(w.buf)-s.start))
+}
