@@ -146,7 +146,7 @@ func (c *Config) setDomain(text string) error {
 	if len(text) > maxDomain {
 		return fmt.Errorf("a domain has at most %d bytes, not %d", maxDomain, len(text))
 	}
-	c.Domain = cmp.Or(text, defaultDomain)
+	c.Domain = cmp.Or(asSeen(text), defaultDomain)
 	return nil
 }
 

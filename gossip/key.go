@@ -65,7 +65,7 @@ func parseKey(text string) ([]byte, error) {
 	if utf8.RuneCountInString(text) < minPassphrase {
 		return nil, fmt.Errorf("the key is too short: use the output of `meshrti key` or a passphrase of at least %d characters", minPassphrase)
 	}
-	return pbkdf2.Key(sha256.New, text, []byte("meshrti passphrase"), passphraseRounds, 32)
+	return pbkdf2.Key(sha256.New, asSeen(text), []byte("meshrti passphrase"), passphraseRounds, 32)
 }
 
 func storedKey() (setting, error) {

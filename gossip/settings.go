@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding"
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Settings is what a user may choose. A zero field is taken from its MESHRTI_*
@@ -162,6 +163,9 @@ func readText(path string) (string, error) {
 	}
 	return string(text), err
 }
+
+// asSeen gives one form to texts that look alike but were typed on different systems.
+func asSeen(text string) string { return norm.NFKC.String(text) }
 
 func splitList(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })

@@ -85,6 +85,14 @@ func TestTheFileMayComeFromAWindowsEditor(t *testing.T) {
 	}
 }
 
+func TestTextsThatLookAlikeGiveOneDomainAndKey(t *testing.T) {
+	a := resolve(t, gossip.Settings{Domain: "Z\u00fcrich lab", Key: "a passphrase for the caf\u00e9"})
+	b := resolve(t, gossip.Settings{Domain: "Zu\u0308rich\u00a0lab", Key: "a passphrase for the cafe\u0301 "})
+	if a.Domain != b.Domain || a.Key != b.Key {
+		t.Errorf("got %+v and %+v", a, b)
+	}
+}
+
 func TestBadSettingsNameTheirSourceAndCause(t *testing.T) {
 	dir := newHome(t)
 	for text, want := range map[string]string{

@@ -29,6 +29,7 @@ func (n *Network) openUnicast() error {
 	n.receiveBuffer, err = growReceiveBuffer(conn)
 	err = errors.Join(err,
 		growBuffer(conn.SetWriteBuffer),
+		withDescriptor(conn, func(fd uintptr) error { return confine(fd, n.config.Interface) }),
 		options.SetMulticastInterface(&n.config.Interface),
 		options.SetMulticastTTL(1),
 		options.SetMulticastLoopback(true))
@@ -56,7 +57,7 @@ func (n *Network) bindInRange() (conn *net.UDPConn, err error) {
 // openGroupSocket adds a socket on the shared port that has joined nothing yet.
 func (n *Network) openGroupSocket() (*groupSocket, error) {
 	listener := net.ListenConfig{Control: func(_, _ string, raw syscall.RawConn) error {
-		return withDescriptor(raw, hearJoinedGroupsOnly)
+		return control(raw, hearJoinedGroupsOnly)
 	}}
 	// Given any group address, package net binds the wildcard address and shares the port.
 	bound, err := listener.ListenPacket(context.Background(), "udp4", fmt.Sprintf("224.0.0.0:%d", n.config.GroupPort))
@@ -91,18 +92,22 @@ func growReceiveBuffer(conn *net.UDPConn) (size int, err error) {
 	if err := growBuffer(conn.SetReadBuffer); err != nil {
 		return 0, err
 	}
-	raw, err := conn.SyscallConn()
-	if err != nil {
-		return 0, err
-	}
-	err = withDescriptor(raw, func(fd uintptr) (err error) {
+	err = withDescriptor(conn, func(fd uintptr) (err error) {
 		size, err = receiveBufferSize(fd)
 		return err
 	})
 	return size, err
 }
 
-func withDescriptor(raw syscall.RawConn, use func(fd uintptr) error) error {
+func withDescriptor(conn *net.UDPConn, use func(fd uintptr) error) error {
+	raw, err := conn.SyscallConn()
+	if err != nil {
+		return err
+	}
+	return control(raw, use)
+}
+
+func control(raw syscall.RawConn, use func(fd uintptr) error) error {
 	var useErr error
 	err := raw.Control(func(fd uintptr) { useErr = use(fd) })
 	return errors.Join(err, useErr)

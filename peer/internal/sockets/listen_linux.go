@@ -24,7 +24,7 @@ const (
 // listener is the part of a Parker that waits in ppoll.
 type listener struct {
 	polled   []unix.PollFd
-	spinning spinPolicy
+	spinning spinAccount
 	contexts contextWatch
 
 	asleep  atomic.Bool
@@ -57,38 +57,27 @@ func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, e
 	if deadline <= start {
 		return 0, nil
 	}
-	spin := l.spinning.worthTrying()
-	if spin {
-		if ready, over := p.spin(min(deadline, start+spinTime)); over {
+	if received := n.driver.received.Load(); l.spinning.allows(received) {
+		if ready := pollNow(l.polled); ready != 0 {
+			return ready, nil // it was there already, which says nothing about spinning
+		}
+		ready, woken := p.spin(min(deadline, start+spinTime))
+		l.spinning.charge(n.Now()-start, ready != 0, received)
+		if ready != 0 || woken {
 			return ready, nil
 		}
-		l.spinning.missed()
 	}
-	ready, err := p.sleep(ctx, deadline)
-	if !spin {
-		l.spinning.slept(ready != 0 && n.Now()-start < 2*spinTime)
-	}
-	return ready, err
+	return p.sleep(ctx, deadline)
 }
 
-// spin polls until the given time and reports whether a datagram or a Wake came first.
-func (p *parker) spin(until time.Duration) (ready socketSet, over bool) {
-	l := &p.listener
-	if ready = pollNow(l.polled); ready != 0 {
-		return ready, true // it was there already, which says nothing about spinning
-	}
-	for p.network.Now() < until {
+// spin polls until a datagram, a Wake or the given time.
+func (p *parker) spin(until time.Duration) (ready socketSet, woken bool) {
+	for ready == 0 && !woken && p.network.Now() < until {
 		// On a crowded machine the peer that is awaited may need this very core.
 		_, _ = unix.RawSyscallNoError(unix.SYS_SCHED_YIELD, 0, 0, 0)
-		if ready = pollNow(l.polled); ready != 0 {
-			l.spinning.hit()
-			return ready, true
-		}
-		if p.takeWake() {
-			return 0, true
-		}
+		ready, woken = pollNow(p.listener.polled), p.takeWake()
 	}
-	return 0, false
+	return ready, woken
 }
 
 func (p *parker) sleep(ctx context.Context, deadline time.Duration) (socketSet, error) {

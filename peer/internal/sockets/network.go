@@ -13,6 +13,7 @@ import (
 	"net/netip"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/meshrti/meshrti/peer/host"
@@ -25,7 +26,7 @@ const maxDatagram = 64 << 10
 type Config struct {
 	// ID leads every datagram of this peer, which is how its own multicast is told apart.
 	ID host.ID
-	// Interface is the only adapter that multicast uses.
+	// Interface is the only adapter in use.
 	Interface net.Interface
 	// Addr is the IPv4 address of Interface that the unicast socket binds.
 	Addr netip.Addr
@@ -104,12 +105,18 @@ func (n *Network) Send(to netip.AddrPort, bundle []byte, size int) {
 		err = n.send(netip.AddrPortFrom(addr, to.Port()), bundle, size)
 	}
 	n.release()
+	if errors.Is(err, syscall.EAGAIN) {
+		err = errSendBufferFull
+	}
 	if err != nil {
 		n.warnOnce("cannot send", err, "to", to)
 	}
 }
 
-var errNotSendable = errors.New("a send needs an IPv4 address and a positive datagram size")
+var (
+	errNotSendable    = errors.New("a send needs an IPv4 address and a positive datagram size")
+	errSendBufferFull = errors.New("the send buffer is full, which costs repairs; on Linux, raise net.core.wmem_max")
+)
 
 // Multicast is Send to the other peers that have joined group.
 func (n *Network) Multicast(group netip.Addr, bundle []byte, size int) {

@@ -1,6 +1,7 @@
 package sockets
 
 import (
+	"errors"
 	"net"
 
 	"golang.org/x/net/bpf"
@@ -9,6 +10,15 @@ import (
 
 	"github.com/meshrti/meshrti/peer/host"
 )
+
+// confine keeps a socket to the adapter, whatever the routing table prefers.
+func confine(fd uintptr, adapter net.Interface) error {
+	// Before Linux 5.7 only root may do this.
+	if err := unix.BindToDevice(int(fd), adapter.Name); !errors.Is(err, unix.EPERM) {
+		return err
+	}
+	return nil
+}
 
 // hearJoinedGroupsOnly stops Linux from delivering the groups that other sockets on the port joined.
 func hearJoinedGroupsOnly(fd uintptr) error {
@@ -40,8 +50,8 @@ func filterGroupSocket(conn *net.UDPConn, own host.ID) error {
 	return ipv4.NewPacketConn(conn).SetBPF(program)
 }
 
-// receiveBufferSize halves what Linux reports, since the other half pays for its bookkeeping.
+// receiveBufferSize discounts what Linux reports, since it charges a datagram up to 2.5 times its size.
 func receiveBufferSize(fd uintptr) (int, error) {
 	size, err := unix.GetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_RCVBUF)
-	return size / 2, err
+	return size / 5 * 2, err
 }

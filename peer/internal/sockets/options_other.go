@@ -8,6 +8,9 @@ import (
 	"github.com/meshrti/meshrti/peer/host"
 )
 
+// confine adds nothing here to binding a socket to the adapter's address.
+func confine(uintptr, net.Interface) error { return nil }
+
 // hearJoinedGroupsOnly has nothing to set: only Linux delivers the groups of other sockets.
 func hearJoinedGroupsOnly(uintptr) error { return nil }
 

@@ -91,6 +91,7 @@ func (n *Network) receiveBatch(fd int32, handle func(datagram []byte)) int {
 		}
 		return 0
 	}
+	n.driver.received.Add(uint64(count))
 	for i := range count {
 		message := &r.messages[i]
 		size := maxDatagram

@@ -20,7 +20,9 @@ type driver struct {
 	// polled lists every socket. It only grows, and is replaced rather than changed.
 	polled atomic.Pointer[[]unix.PollFd]
 	// ready is what the last Park found, which saves Receive a poll.
-	ready    atomic.Uint64
+	ready atomic.Uint64
+	// received counts datagrams, a bundle as one.
+	received atomic.Uint64
 	sender   sender
 	receiver receiver
 }
@@ -40,12 +42,8 @@ type socket struct{ fd int }
 // adopt takes conn over and has it polled.
 func (n *Network) adopt(conn *net.UDPConn) (*socket, error) {
 	defer func() { _ = conn.Close() }() // the duplicate keeps the socket open
-	raw, err := conn.SyscallConn()
-	if err != nil {
-		return nil, err
-	}
 	s := &socket{}
-	err = withDescriptor(raw, func(fd uintptr) (err error) {
+	err := withDescriptor(conn, func(fd uintptr) (err error) {
 		s.fd, err = duplicate(int(fd))
 		return err
 	})

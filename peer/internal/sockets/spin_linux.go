@@ -4,38 +4,43 @@ package sockets
 
 import "time"
 
-// spinTime is how long a Park may poll before it sleeps.
-const spinTime = 50 * time.Microsecond
-
 const (
-	spinScore = 4  // the score from which Park spins
-	topScore  = 16 // bounds the spins wasted when traffic stops
-	missCost  = 2  // so spinning goes on while two spins in three pay
-	// retryEvery is how often Park spins whatever the score. On a crowded machine
-	// sleeps are long although yielding would pay, and only a trial shows that.
-	retryEvery = 64
+	// spinTime is how long a Park may poll before it sleeps, and what a datagram caught that way is worth.
+	spinTime = 50 * time.Microsecond
+	// crowdWorth is added for each other datagram of the same catch: the more peers
+	// take turns on a core, the longer a yield lasts and the more a sleep costs.
+	crowdWorth = 2 * time.Microsecond
+	// spinCredit bounds savings and debt. It covers a stray time slice lost to another process.
+	spinCredit = 4 * time.Millisecond
+	// repayment is what each sleep takes off the debt, and so the mean cost of trying again.
+	repayment = 3 * time.Microsecond
 )
 
-// spinPolicy learns from recent waits whether spinning pays.
-type spinPolicy struct {
-	score  int
-	sleeps int // since the last spin
+// spinAccount learns whether spinning pays. A spin is charged all the time it took:
+// a yield to a process that computes loses a whole time slice, where a sleeper would
+// have been woken at once.
+type spinAccount struct {
+	spent time.Duration // of spinCredit
+	// caught is set if the last spin ended in a datagram, and before is how many had been received until then.
+	caught bool
+	before uint64
 }
 
-func (s *spinPolicy) worthTrying() bool { return s.score >= spinScore || s.sleeps >= retryEvery }
-
-// hit records a spin that ended in a datagram.
-func (s *spinPolicy) hit() { *s = spinPolicy{score: min(max(s.score+1, spinScore), topScore)} }
-
-// missed records a spin in vain.
-func (s *spinPolicy) missed() { *s = spinPolicy{score: max(s.score-missCost, 0)} }
-
-// slept records a wait without a spin, and whether a datagram came so soon that one would have paid.
-func (s *spinPolicy) slept(briefly bool) {
-	s.sleeps++
-	if briefly {
-		s.score++
-	} else {
-		s.score = max(s.score-missCost, 0)
+// allows reports whether to spin now, given how many datagrams have been received in all.
+func (a *spinAccount) allows(received uint64) bool {
+	if a.caught {
+		catch := time.Duration(min(received-a.before, 1<<10))
+		a.spent -= catch * (spinTime + catch*crowdWorth)
+		a.caught = false
 	}
+	a.spent = min(max(a.spent, 0), 2*spinCredit)
+	if a.spent > spinCredit {
+		a.spent -= repayment
+		return false
+	}
+	return true
+}
+
+func (a *spinAccount) charge(took time.Duration, caught bool, received uint64) {
+	*a = spinAccount{spent: a.spent + took, caught: caught, before: received}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"net/netip"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -111,8 +112,10 @@ func TestInfo(t *testing.T) {
 	}
 }
 
-func TestPeersMeetTalkAndPart(t *testing.T) {
-	settings := private()
+func TestPeersMeetTalkAndPart(t *testing.T) { meetTalkAndPart(t, private()) }
+
+func meetTalkAndPart(t *testing.T, settings gossip.Settings) {
+	t.Helper()
 	a := open(t, settings)
 	a.await(host.Event{Kind: host.Settled})
 	b := open(t, settings)
@@ -200,7 +203,7 @@ func TestAFullPortRangeIsAnErrorAndCloseFreesIt(t *testing.T) {
 	settings := private()
 	settings.Ports = "24200-24203"
 	first := open(t, settings)
-	if _, _, err := system.Open(settings, nil); err == nil || !bytes.Contains([]byte(err.Error()), []byte("24202")) {
+	if _, _, err := system.Open(settings, nil); err == nil || !strings.Contains(err.Error(), "24202") {
 		t.Fatalf("got %v, want an error that names the port", err)
 	}
 	if err := first.Close(); err != nil {

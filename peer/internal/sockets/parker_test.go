@@ -1,0 +1,107 @@
+package sockets_test
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer/host"
+)
+
+func bothWays(t *testing.T, test func(t *testing.T, e *endpoint, listen bool)) {
+	t.Helper()
+	for _, listen := range []bool{false, true} {
+		t.Run(fmt.Sprint("listen=", listen), func(t *testing.T) { test(t, open(t, loopback(t)), listen) })
+	}
+}
+
+// ends checks that cause, which comes a little later, ends the Park of each of several Parkers.
+func (e *endpoint) ends(ctx context.Context, listen bool, cause func()) {
+	var parked sync.WaitGroup
+	var caused atomic.Bool
+	for range 3 {
+		parker := e.NewParker()
+		parked.Go(func() {
+			for deadline := e.Now() + patience; !caused.Load(); {
+				if parker.Park(ctx, deadline, listen); e.Now() >= deadline {
+					e.t.Error("Park ran to its deadline")
+					return
+				}
+			}
+		})
+	}
+	time.Sleep(10 * time.Millisecond)
+	caused.Store(true)
+	cause()
+	parked.Wait()
+}
+
+func TestParkEndsWithItsContextOrTheNetwork(t *testing.T) {
+	bothWays(t, func(t *testing.T, e *endpoint, listen bool) {
+		ctx, cancel := context.WithCancel(t.Context())
+		e.ends(ctx, listen, cancel)
+		e.ends(t.Context(), listen, func() { _ = e.Close() })
+	})
+}
+
+func TestADatagramOrAnEventEndsEveryListeningPark(t *testing.T) {
+	var event atomic.Bool
+	config := loopback(t)
+	config.EventWaiting = event.Load
+	a, b := open(t, config), open(t, config)
+	b.ends(t.Context(), true, func() { a.Send(b.Addr(), a.numbered(1), 12) })
+	b.expect(1)
+	b.ends(t.Context(), true, func() {
+		for number := range 50 { // the last group is on a socket newer than the Parks
+			b.join(number)
+		}
+		a.announce(49)
+	})
+	b.expect(49)
+	b.ends(t.Context(), true, func() {
+		event.Store(true)
+		b.WakeListeners()
+	})
+}
+
+func TestParkSleepsUntilItsDeadline(t *testing.T) {
+	bothWays(t, func(t *testing.T, e *endpoint, listen bool) {
+		if !listen {
+			e.Send(e.Addr(), e.numbered(1), 12)
+		}
+		e.parker.Wake()
+		parks := 0
+		for deadline := e.Now() + 30*time.Millisecond; e.Now() < deadline; parks++ {
+			e.parker.Park(t.Context(), deadline, listen)
+		}
+		if parks > 10 {
+			t.Errorf("Park returned %d times", parks)
+		}
+	})
+}
+
+func TestNoWakeIsLost(t *testing.T) {
+	bothWays(t, func(t *testing.T, e *endpoint, listen bool) {
+		parkers := [2]host.Parker{e.NewParker(), e.NewParker()}
+		var turn atomic.Int64
+		var players sync.WaitGroup
+		for me := range int64(2) {
+			players.Go(func() {
+				for mine := me; mine < 2000; mine += 2 {
+					for deadline := e.Now() + patience; turn.Load() != mine; {
+						if parkers[me].Park(t.Context(), deadline, listen); e.Now() >= deadline {
+							t.Errorf("turn %d never came", mine)
+							return
+						}
+					}
+					turn.Add(1)
+					parkers[1-me].Wake()
+				}
+			})
+		}
+		players.Wait()
+	})
+}
