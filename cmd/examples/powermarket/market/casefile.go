@@ -82,7 +82,7 @@ type busNumber int
 func (n *busNumber) UnmarshalJSON(text []byte) error {
 	var number float64
 	if json.Unmarshal(text, &number) != nil || number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
-		return fmt.Errorf("%.40q is not a bus number", text)
+		return errors.New("not a whole number")
 	}
 	*n = busNumber(number)
 	return nil
@@ -91,12 +91,22 @@ func (n *busNumber) UnmarshalJSON(text []byte) error {
 // field is a key of a JSON object, and where its value goes. A null counts as left out.
 type field struct {
 	key      string
+	kind     string
 	read     func(value []byte) error
 	optional bool
 }
 
 func required[T any](key string, into *T) field {
-	return field{key: key, read: func(value []byte) error { return json.Unmarshal(value, into) }}
+	kind := "a number"
+	switch any(into).(type) {
+	case *busNumber:
+		kind = "a bus number"
+	case *string:
+		kind = "text"
+	case *[]json.RawMessage:
+		kind = "a list"
+	}
+	return field{key: key, kind: kind, read: func(value []byte) error { return json.Unmarshal(value, into) }}
 }
 
 func optional[T any](key string, into *T) field {
@@ -135,8 +145,8 @@ func readObject(object []byte, fields ...field) error {
 	}
 	for i, f := range fields {
 		if values[i] != nil && string(values[i]) != "null" {
-			if err := f.read(values[i]); err != nil {
-				return fmt.Errorf("%s: %w", f.key, err)
+			if f.read(values[i]) != nil {
+				return fmt.Errorf("%s must be %s, not %#.40q", f.key, f.kind, values[i])
 			}
 		} else if !f.optional {
 			return fmt.Errorf("%s is missing", f.key)
