@@ -92,7 +92,8 @@ func awaitAll(kind gossip.Kind, these, those []*process) {
 func TestOnlyTheNamedAdapterIsUsed(t *testing.T) {
 	machines, settings := newLAN(t, 2)
 	m := machines[0]
-	m.run(`ip link add docker0 up type bridge; ip address add 172.17.0.1/16 dev docker0
+	// A bridge that snoops sends IGMP reports of its own.
+	m.run(`ip link add docker0 up type bridge mcast_snooping 0; ip address add 172.17.0.1/16 dev docker0
 		ip link add vpn0 up type veth peer name far; ip link set far up; ip address add 10.8.0.2/24 dev vpn0
 		ip route add default dev vpn0; ip route add 224.0.0.0/4 dev docker0; ip route add 10.9.0.2/32 dev vpn0`)
 	m.filter("output", `oifname != { "lo", "eth0" } counter`)
@@ -127,6 +128,7 @@ func TestOnlyTheNamedAdapterIsUsed(t *testing.T) {
 }
 
 func TestAFirewallGivesSuspectedButNeverGoneAndThePartitionHeals(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		verdict     string
 		noMulticast bool

@@ -26,6 +26,7 @@ func TestAStoppedPeerIsSuspectedButNeverGone(t *testing.T) {
 }
 
 func TestAPeerIsGoneWhenAnotherHasTakenItsPort(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ ports, domainSuffix string }{
 		"same domain": {"25470-25479", ""}, "other domain": {"25480-25489", "2"},
 	} {
