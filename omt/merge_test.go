@@ -163,3 +163,17 @@ func TestFieldCase21PrivilegeResolvesOnEveryClass(t *testing.T) {
 		equal(t, c.FullName, must(c.Attribute("HLAprivilegeToDeleteObject")).Handle, omt.PrivilegeToDelete)
 	}
 }
+
+func TestCovers(t *testing.T) {
+	som := func(text string) *omt.Module { return must(omt.Read("som", []byte(text))) }
+	base, extended := must(load(baseModule)), must(load(baseModule, extendingModule))
+	equal(t, "a part of the FOM", base.Covers(som(fedObjects("(class RTIprivate) (class Vessel (class Tug (attribute Speed)))"))), nil)
+	equal(t, "a module of the FOM", extended.Covers(som(extendingModule+"\n")), nil)
+	wantError(t, base.Covers(som(extendingModule)),
+		"som:2: inconsistent object model: the FOM has no attribute Id in HLAobjectRoot", "attribute Flag", "parameter Channel",
+		"dimension y on HLAobjectRoot.Vessel", "dimension y on HLAinteractionRoot.Hail", "directed interaction HLAinteractionRoot.Hail",
+		"enumerator Tow in Job", "alternative Speed in Task")
+	wantError(t, base.Covers(som("(FED (objects (class Buoy)) (interactions (class Wave)))")),
+		"object class HLAobjectRoot.Buoy", "interaction class HLAinteractionRoot.Wave")
+	wantError(t, base.Covers(som(objects(`<objectClass name="Vessel"><attribute name="Speed" dataType="Mach"/></objectClass>`))), "Mach", "Knots")
+}

@@ -9,41 +9,76 @@ import (
 	"github.com/meshrti/meshrti/omt"
 )
 
-var fomCommand = &cobra.Command{
-	Use:   "fom",
-	Short: "Work with object models: HLA 1.3 FED files and IEEE 1516 XML modules",
-	Args:  cobra.NoArgs,
-	RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+func init() { root.AddCommand(fomCommand()) }
+
+func fomCommand() *cobra.Command {
+	fom := &cobra.Command{
+		Use:   "fom",
+		Short: "Work with object models: HLA 1.3 FED files and IEEE 1516 XML modules",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	fom.AddCommand(fomCheckCommand(), fomShowCommand(), fomGenCommand())
+	return fom
 }
 
-func init() {
+const fomSummary = `format               %s
+object classes       %d
+attributes           %d
+interaction classes  %d
+parameters           %d
+dimensions           %d
+`
+
+func fomCheckCommand() *cobra.Command {
 	var asJSON bool
+	var soms []string
 	check := &cobra.Command{
-		Use:   "check [--json] FILE...",
+		Use:   "check [--json] [--som SOM] FILE...",
 		Short: "Merge modules in order, report what is wrong and count what they declare",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) error {
-			model, err := omt.Load(files...)
+			model, err := checkedModel(files, soms)
 			if err != nil {
 				return err
 			}
-			if err := model.Check(); err != nil {
-				return err
-			}
-			for _, warning := range model.Warnings() {
-				cmd.PrintErrln("warning:", warning)
-			}
+			printFOMWarnings(cmd, model.Warnings())
 			s := model.Summary()
 			if asJSON {
 				return json.NewEncoder(cmd.OutOrStdout()).Encode(s)
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(),
-				"format               %s\nobject classes       %d\nattributes           %d\ninteraction classes  %d\nparameters           %d\ndimensions           %d\n",
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), fomSummary,
 				s.Format, s.ObjectClasses, s.Attributes, s.InteractionClasses, s.Parameters, s.Dimensions)
 			return err
 		},
 	}
 	check.Flags().BoolVar(&asJSON, "json", false, "print the counts as JSON")
-	fomCommand.AddCommand(check)
-	root.AddCommand(fomCommand)
+	check.Flags().StringArrayVar(&soms, "som", nil, "fail unless the modules have all that this `SOM` states; repeat it for a SOM of several modules")
+	return check
+}
+
+func checkedModel(files, soms []string) (*omt.Model, error) {
+	model, err := omt.Load(files...)
+	if err != nil {
+		return nil, err
+	}
+	if err := model.Check(); err != nil {
+		return nil, err
+	}
+	for _, path := range soms {
+		som, err := omt.ReadFile(path)
+		if err == nil {
+			err = model.Covers(som)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return model, nil
+}
+
+func printFOMWarnings(cmd *cobra.Command, warnings []string) {
+	for _, warning := range warnings {
+		cmd.PrintErrln("warning:", warning)
+	}
 }

@@ -13,7 +13,8 @@ type Framing uint8
 
 // The framings.
 const (
-	Fixed      Framing = iota // the length is known beforehand
+	Fixed      Framing = iota // the datatype gives the length
+	Computed                  // earlier fields give the length
 	Counted                   // a count comes first
 	Lengthless                // the array takes all the bytes that are left
 	Terminated                // a zero byte follows; for text of one byte a character
@@ -21,7 +22,7 @@ const (
 
 // String returns the Go name of f.
 func (f Framing) String() string {
-	return [...]string{"Fixed", "Counted", "Lengthless", "Terminated"}[f&3]
+	return [...]string{"Fixed", "Computed", "Counted", "Lengthless", "Terminated"}[f]
 }
 
 // Length is the framing of an array and the bounds on its number of elements.
@@ -34,7 +35,7 @@ type Length struct {
 // The count is a float so that the computation cannot wrap around.
 func Exactly(count float64) Length {
 	n := int(max(-1, min(count, MaxCount)))
-	return Length{Fixed, n, n}
+	return Length{Computed, n, n}
 }
 
 var dynamic = Length{Counted, 0, MaxCount}

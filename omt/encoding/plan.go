@@ -12,14 +12,16 @@ import (
 
 // Limits on the datatypes that get a layout.
 const (
-	MaxDepth = 64        // levels of datatypes
-	MaxSize  = 256 << 20 // bytes in the smallest value
+	MaxDepth     = 64        // levels of datatypes
+	MaxSize      = 256 << 20 // bytes in the smallest value
+	MaxSelectors = 1 << 20   // discriminant values that select an alternative, summed over a model
 )
 
 // Plan holds the layouts of a model's datatypes. It is safe for concurrent use.
 type Plan struct {
-	model   *omt.Model
-	planned map[string]planned
+	model     *omt.Model
+	planned   map[string]planned
+	selectors int
 }
 
 type planned struct {

@@ -37,10 +37,10 @@ func (p *Plan) array(t *omt.DataType) (*Layout, error) {
 	switch {
 	case !ok:
 		return nil, fmt.Errorf("%s cannot have the cardinality %.40q", t.Encoding, t.Cardinality)
-	case element.MinSize == 0:
-		return nil, errors.New("its elements can take no bytes")
 	case element.greedy:
 		return nil, errors.New("nothing says where one element ends and the next starts")
+	case element.MinSize == 0:
+		return nil, errors.New("its elements can take no bytes")
 	case framing == Terminated && element.Size != 1:
 		return nil, errors.New("it ends with a zero, but its elements are not characters of one byte")
 	case framing == Terminated:
@@ -86,7 +86,7 @@ func withFormula(array *Layout, formula string, earlier []Field, index map[strin
 		return nil, fmt.Errorf("the length %.40q has more than %d factors", formula, maxFactors)
 	}
 	l := *array
-	l.Length, l.MinSize, l.greedy, l.parts = Length{Fixed, 0, MaxCount}, 0, false, 1
+	l.Length, l.MinSize, l.greedy, l.parts = Length{Computed, 0, MaxCount}, 0, false, 1
 	for product := range strings.SplitSeq(formula, "+") {
 		term := Term{Constant: 1}
 		for factor := range strings.SplitSeq(product, "*") {

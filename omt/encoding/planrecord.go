@@ -63,7 +63,7 @@ func (p *Plan) variant(t *omt.DataType) (*Layout, error) {
 			l.AlternativeBoundary = max(l.AlternativeBoundary, part.Boundary)
 			l.greedy = l.greedy || part.greedy && !l.Sized
 		}
-		if err := l.addAlternative(Field{a.Field, part}, a.Enumerators); err != nil {
+		if err := p.addAlternative(l, Field{a.Field, part}, a.Enumerators); err != nil {
 			return nil, err
 		}
 	}
@@ -71,7 +71,7 @@ func (p *Plan) variant(t *omt.DataType) (*Layout, error) {
 	return l, l.add(discriminant, 1)
 }
 
-func (l *Layout) addAlternative(f Field, labels []string) error {
+func (p *Plan) addAlternative(l *Layout, f Field, labels []string) error {
 	a, index := Alternative{Field: f}, len(l.Alternatives)
 	for _, label := range labels {
 		if label == "HLAother" && l.other < 0 {
@@ -82,9 +82,12 @@ func (l *Layout) addAlternative(f Field, labels []string) error {
 		if err != nil {
 			return err
 		}
-		for _, bits := range values {
-			if earlier, taken := l.arms[bits]; !taken {
-				l.arms[bits], a.Values = index, append(a.Values, bits)
+		if p.selectors = min(p.selectors+len(values), MaxSelectors+1); p.selectors > MaxSelectors {
+			return fmt.Errorf("the model's variants list more than %d discriminant values", MaxSelectors)
+		}
+		for _, e := range values {
+			if earlier, taken := l.arms[e.Bits]; !taken {
+				l.arms[e.Bits], a.Values = index, append(a.Values, e.Bits)
 			} else if earlier != index {
 				return fmt.Errorf("%s selects both %s and %s", label, l.Alternatives[earlier].Name, f.Name)
 			}
@@ -98,20 +101,17 @@ func (l *Layout) addAlternative(f Field, labels []string) error {
 
 // valuesOf returns the discriminants that a label stands for. It is an enumerator,
 // a range of them in declared order such as "[First .. Last]", or a number.
-func (l *Layout) valuesOf(label string) (values []uint64, err error) {
+func (l *Layout) valuesOf(label string) ([]Enumerator, error) {
 	first, last := label, label
 	if from, to, isRange := strings.Cut(label, ".."); isRange && label[0] == '[' {
 		first, last = strings.Trim(from, "[ "), strings.Trim(to, "] ")
 	}
 	start, end := l.spans[first], l.spans[last]
 	if start.end > 0 && start.start < end.end {
-		for _, e := range l.Enumerators[start.start:end.end] {
-			values = append(values, e.Bits)
-		}
-		return values, nil
+		return l.Enumerators[start.start:end.end], nil
 	}
 	if bits, ok := l.parseEither(label); ok && (l.Kind != Bool || bits <= 1) {
-		return []uint64{bits}, nil
+		return []Enumerator{{label, bits}}, nil
 	}
 	return nil, fmt.Errorf("%s names no enumerator of %s", label, l.Type.Name)
 }

@@ -86,7 +86,7 @@ func (r *Reader) count(l Length, size int) int {
 		if n = bytes.IndexByte(r.data[r.pos:r.end], 0); n < 0 {
 			r.Fail("the text has no terminating zero")
 		}
-	case Fixed:
+	case Fixed, Computed:
 	}
 	if r.checkCount(ErrMalformed, l, n); n > 0 && n > (r.end-r.pos)/size {
 		r.short(int64(r.pos) + int64(n)*int64(size))
@@ -170,11 +170,10 @@ func (a *ArrayReader) Next() bool {
 	return false
 }
 
-// Grow appends a zero element to *s and returns its address.
-func Grow[S ~[]E, E any](s *S) *E {
+// Grow appends a zero element to *s.
+func Grow[E any](s *[]E) {
 	var zero E
 	*s = append(*s, zero)
-	return &(*s)[len(*s)-1]
 }
 
 // BeginSized reads the length of the part that follows at the given boundary,
@@ -183,7 +182,7 @@ func (r *Reader) BeginSized(boundary int) (outer int) {
 	n := int(int32(r.Uint32()))
 	r.checkCount(ErrMalformed, dynamic, n)
 	r.Align(boundary)
-	outer, r.end = r.end, r.pos+r.count(Length{Fixed, n, n}, 1)
+	outer, r.end = r.end, r.pos+r.count(Length{Computed, n, n}, 1)
 	return outer
 }
 

@@ -96,7 +96,7 @@ func (w *Writer) textCount(l Length, n int) (zeros int) {
 		n += zeros
 	case Terminated:
 		zeros = 1
-	case Counted, Lengthless:
+	case Computed, Counted, Lengthless:
 	}
 	w.count(l, n)
 	return zeros

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/omt/codegen"
+)
+
+func fomGenCommand() *cobra.Command {
+	var asGo, asIDL bool
+	var output string
+	var options codegen.GoOptions
+	gen := &cobra.Command{
+		Use:     "gen (--go | --idl) [-o FILE] FILE...",
+		Short:   "Generate Go types and codecs, or OMG IDL, from modules",
+		Example: "  //go:generate go run github.com/meshrti/meshrti/cmd/meshrti fom gen --go -o fom.go Harbour.xml",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, files []string) error {
+			model, err := omt.Load(files...)
+			if err == nil {
+				err = refuseToOverwriteModule(output, files)
+			}
+			if err != nil {
+				return err
+			}
+			var out codegen.Output
+			if asIDL {
+				out, err = codegen.IDL(model, cmp.Or(options.Package, "fom"))
+			} else {
+				options.Package = cmp.Or(options.Package, os.Getenv("GOPACKAGE"), "fom")
+				out, err = codegen.Go(model, options)
+			}
+			if err != nil {
+				return err
+			}
+			printFOMWarnings(cmd, out.Warnings)
+			if output != "" {
+				return os.WriteFile(output, out.Source, 0o666)
+			}
+			_, err = cmd.OutOrStdout().Write(out.Source)
+			return err
+		},
+	}
+	flags := gen.Flags()
+	flags.BoolVar(&asGo, "go", false, "generate Go")
+	flags.BoolVar(&asIDL, "idl", false, "generate OMG IDL")
+	flags.StringVarP(&output, "output", "o", "", "write to this `FILE` instead of standard output")
+	flags.StringVar(&options.Package, "package", "", "`NAME` of the Go package or IDL module (default: the package that go generate runs in, or fom)")
+	gen.MarkFlagsOneRequired("go", "idl")
+	gen.MarkFlagsMutuallyExclusive("go", "idl")
+	return gen
+}
+
+// refuseToOverwriteModule catches an output that is also an input.
+func refuseToOverwriteModule(output string, files []string) error {
+	target, _ := os.Stat(output) // nil, and so the same as no file, if it is not there yet
+	for _, path := range files {
+		if module, err := os.Stat(path); err == nil && os.SameFile(module, target) {
+			return fmt.Errorf("the output would overwrite the module %s", path)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/meshrti/meshrti/omt"
+)
+
+func fomShowCommand() *cobra.Command {
+	var class string
+	show := &cobra.Command{
+		Use:   "show [--class NAME] FILE...",
+		Short: "Print the class trees, members, dimensions and datatypes of modules",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, files []string) error {
+			model, err := omt.Load(files...)
+			if err != nil {
+				return err
+			}
+			p := fomPrinter{bufio.NewWriter(cmd.OutOrStdout()), model}
+			if class == "" {
+				p.all()
+			} else if err := p.oneClass(class); err != nil {
+				return err
+			}
+			return p.out.Flush()
+		},
+	}
+	show.Flags().StringVar(&class, "class", "", "print only the class of this `NAME`, with its inherited members and the datatypes they use")
+	return show
+}
+
+// fomPrinter prints names as they are, since reading a module refuses control characters in them.
+type fomPrinter struct {
+	out   *bufio.Writer
+	model *omt.Model
+}
+
+func (p fomPrinter) line(depth int, words ...string) {
+	text := strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+	_, _ = p.out.WriteString(strings.Repeat("  ", depth) + text + "\n") // Flush reports errors
+}
+
+// all leaves out the built-in parts that no module repeats.
+func (p fomPrinter) all() {
+	p.line(0, "Object classes")
+	p.objectTree(1, p.model.ObjectClasses[0])
+	p.line(0, "Interaction classes")
+	p.interactionTree(1, p.model.InteractionClasses[0])
+	p.line(0, "Dimensions")
+	for _, d := range p.model.Dimensions {
+		if !d.Place.BuiltIn() {
+			p.line(1, d.Name, fmt.Sprintf("[0..%d)", d.UpperBound))
+		}
+	}
+	p.line(0, "Datatypes")
+	for _, t := range p.model.DataTypes {
+		if !t.Place.BuiltIn() {
+			p.dataType(t)
+		}
+	}
+}
+
+func (p fomPrinter) oneClass(name string) error {
+	var used []string
+	object, noObject := p.model.ObjectClass(name)
+	if noObject == nil {
+		p.line(0, object.FullName, p.dimensions(object.Dimensions))
+		for _, a := range object.Attributes {
+			p.attribute(1, a)
+			used = append(used, a.DataType)
+		}
+	}
+	interaction, noInteraction := p.model.InteractionClass(name)
+	if noInteraction == nil {
+		p.interaction(0, interaction.FullName, interaction)
+		for _, parameter := range interaction.Parameters {
+			p.member(1, parameter.Name, parameter.DataType, "")
+			used = append(used, parameter.DataType)
+		}
+	} else if noObject != nil {
+		return fmt.Errorf("%w; %w", noObject, noInteraction)
+	}
+	p.line(0, "Datatypes")
+	for seen := map[string]bool{}; len(used) > 0; used = used[1:] {
+		if t, err := p.model.DataType(used[0]); err == nil && !seen[t.Name] && !t.Place.BuiltIn() {
+			seen[t.Name], used = true, append(used, t.Uses()...)
+			p.dataType(t)
+		}
+	}
+	return nil
+}
+
+func (p fomPrinter) dimensions(handles []omt.DimensionHandle) (text string) {
+	for _, h := range handles {
+		text += " @" + p.model.Dimensions[h-1].Name
+	}
+	return text
+}
+
+func (p fomPrinter) member(depth int, name, dataType, details string) {
+	p.line(depth, "-", name+":", cmp.Or(dataType, "no datatype"), details)
+}
+
+func (p fomPrinter) attribute(depth int, a *omt.Attribute) {
+	p.member(depth, a.Name, a.DataType, fmt.Sprintf("(%s, %s)%s", a.Transportation, a.Order, p.dimensions(a.Dimensions)))
+}
+
+func (p fomPrinter) interaction(depth int, name string, c *omt.InteractionClass) {
+	p.line(depth, name, fmt.Sprintf("(%s, %s)", c.Transportation, c.Order), p.dimensions(c.Dimensions))
+}
+
+func (p fomPrinter) objectTree(depth int, c *omt.ObjectClass) {
+	p.line(depth, c.Name, p.dimensions(c.Dimensions))
+	for _, a := range c.Attributes {
+		if a.Class == c.Handle && a.Stated {
+			p.attribute(depth+1, a)
+		}
+	}
+	for _, child := range c.Children {
+		if child.Stated {
+			p.objectTree(depth+1, child)
+		}
+	}
+}
+
+func (p fomPrinter) interactionTree(depth int, c *omt.InteractionClass) {
+	p.interaction(depth, c.Name, c)
+	for _, parameter := range c.Parameters {
+		if parameter.Class == c.Handle && parameter.Stated {
+			p.member(depth+1, parameter.Name, parameter.DataType, "")
+		}
+	}
+	for _, child := range c.Children {
+		if child.Stated {
+			p.interactionTree(depth+1, child)
+		}
+	}
+}
+
+func (p fomPrinter) dataType(t *omt.DataType) {
+	details := t.Representation
+	switch t.Kind {
+	case omt.Basic:
+		details = fmt.Sprintf("%d bits, %s", t.Bits, map[bool]string{false: "big-endian", true: "little-endian"}[t.LittleEndian])
+	case omt.Array:
+		details = fmt.Sprintf("of %s, %.40q, %.40q", t.Element, t.Cardinality, t.Encoding)
+	case omt.VariantRecord:
+		details = fmt.Sprintf("on %s: %s, %.40q", t.Discriminant.Name, t.Discriminant.DataType, t.Encoding)
+	case omt.Simple, omt.Reference, omt.Enumerated, omt.FixedRecord:
+	}
+	p.line(1, t.Name+":", t.Kind.String(), details)
+	for _, e := range t.Enumerators {
+		p.line(2, "-", e.Name, "=", strings.Join(e.Values, ", "))
+	}
+	for _, f := range t.Fields {
+		p.member(2, f.Name, f.DataType, "")
+	}
+	for _, a := range t.Alternatives {
+		p.member(2, cmp.Or(a.Name, "NA"), a.DataType, "if "+strings.Join(a.Enumerators, ", "))
+	}
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const harbourFOM = "../../omt/testdata/harbour.xml"
+
+func runFOM(args ...string) (stdout, stderr string, err error) {
+	var out, errOut bytes.Buffer
+	cmd := fomCommand()
+	cmd.SilenceUsage, cmd.SilenceErrors = true, true
+	cmd.SetArgs(args)
+	cmd.SetOut(&out)
+	cmd.SetErr(&errOut)
+	err = cmd.Execute()
+	return out.String(), errOut.String(), err
+}
+
+func writeFOM(t *testing.T, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestFOMCommands(t *testing.T) {
+	t.Setenv("GOPACKAGE", "port")
+	som := writeFOM(t, "som.fed", "(FED (objects (class Vessel (attribute Name))))")
+	for _, c := range []struct {
+		args []string
+		want string
+	}{
+		{[]string{"check", "--json"}, `{"format":"1516-2010","objectClasses":2,"attributes":4,"interactionClasses":1,"parameters":2,"dimensions":1}` + "\n"},
+		{[]string{"check", "--som", som}, "object classes       2\n"},
+		{[]string{"show"}, "      - Position: Position (HLAreliable, TimeStamp) @Basin\n      Tug\n        - Task: Task"},
+		{[]string{"show"}, "  Job: enumerated HLAoctet\n    - Idle = 0\n"},
+		{[]string{"show", "--class", "Tug"}, "  - Name: HLAunicodeString"},
+		{[]string{"show", "--class", "Hail"}, "  - Urgent: HLAboolean\nDatatypes\n"},
+		{[]string{"gen", "--go"}, "\npackage port\n"},
+		{[]string{"gen", "--go", "--package", "dock"}, "\npackage dock\n"},
+		{[]string{"gen", "--idl"}, "@topic\nstruct Tug {\n  @key string InstanceName;"},
+	} {
+		if out, warnings, err := runFOM(append(c.args, harbourFOM)...); err != nil || warnings != "" || !strings.Contains(out, c.want) {
+			t.Errorf("%s: got %v, %q and\n%s\nwant %q", c.args, err, warnings, out, c.want)
+		}
+	}
+}
+
+func TestFOMWarningsKeepOutOfTheJSON(t *testing.T) {
+	out, warnings, err := runFOM("check", "--json", "../../omt/testdata/names.xml")
+	if err != nil || !strings.HasPrefix(out, "{") || !strings.Contains(warnings, "names.xml:8: AB uses the datatype Undefined") {
+		t.Errorf("got %q, %q, %v", out, warnings, err)
+	}
+}
+
+func TestFOMRefusals(t *testing.T) {
+	bad := writeFOM(t, "bad.fed", "(FED\n(objects\n(class A_microService (attribute in_a) (attribute out_a))))")
+	kept := writeFOM(t, "kept.go", "kept")
+	for want, args := range map[string][]string{
+		"missing.xml": {"check", "missing.xml"},
+		"bad.fed:3: inconsistent object model: microservice class A_microService has no addr_": {"check", bad},
+		"bad.fed:3: inconsistent object model: the FOM has no object class":                    {"check", "--som", bad, harbourFOM},
+		`object class "Whale" not found`:                                                       {"show", "--class", "Whale", harbourFOM},
+		"[go idl]":                                                                             {"gen", harbourFOM},
+		"not a Go package name":                                                                {"gen", "--go", "--package", "a;b", "-o", kept, harbourFOM},
+		"not an IDL module name":                                                               {"gen", "--idl", "--package", "Struct", harbourFOM},
+		"would overwrite":                                                                      {"gen", "--go", "-o", bad, bad},
+	} {
+		if out, _, err := runFOM(args...); err == nil || !strings.Contains(err.Error(), want) || out != "" {
+			t.Errorf("%s: got %q, %v; want an error with %q", args, out, err, want)
+		}
+	}
+	if text, err := os.ReadFile(kept); string(text) != "kept" {
+		t.Errorf("a failed run left the output as %q, %v", text, err)
+	}
+}
+
+func TestFOMGenWritesAFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "fom.go")
+	printed, _, _ := runFOM("gen", "--go", harbourFOM)
+	out, _, err := runFOM("gen", "--go", "-o", path, harbourFOM)
+	if written, _ := os.ReadFile(path); err != nil || out != "" || len(written) == 0 || string(written) != printed {
+		t.Errorf("got %q, %v, and %d bytes in the file for %d printed", out, err, len(written), len(printed))
+	}
+}

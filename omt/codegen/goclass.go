@@ -1,0 +1,45 @@
+package codegen
+
+// class emits a struct with every member of c, and a constant for each by which it is encoded and decoded.
+func (g *goFile) class(c *class) {
+	kind, memberKind := "interaction class", "Parameter"
+	if c.isObject {
+		kind, memberKind = "object class", "Attribute"
+	}
+	g.comment(c.identifier, "the "+kind, c.fullName, c.semantics)
+	fields := g.structType(c.identifier, c.members, "AppendMember", "UnmarshalMember")
+
+	memberType := g.global.claim(c.identifier + memberKind)
+	constants := make([]string, len(c.members))
+	g.line("// %s names a member of %s.\ntype %[1]s int\n\n// The members of %[2]s.\nconst (", memberType, c.identifier)
+	for i, f := range c.members {
+		constants[i] = g.global.claim(c.identifier, f.Name)
+		g.line("%s %s = %d", constants[i], memberType, i)
+	}
+	names := "namesOf" + c.identifier
+	g.line(")\n\nvar %s = []string{", names)
+	for _, f := range c.members {
+		g.line("%q,", f.Name)
+	}
+	g.line("}\n\n// String returns the member's name in the object model.\nfunc (m %s) String() string {", memberType)
+	g.line("if m >= 0 && int(m) < len(%s) {\nreturn %[1]s[m]\n}\nreturn %sSprint(\"member \", int(m))\n}\n", names, g.from("fmt"))
+
+	g.line("// AppendMember appends the HLA encoding of one member of v to b.")
+	g.line("func (v *%s) AppendMember(b []byte, m %s) ([]byte, error) {", c.identifier, memberType)
+	g.line("w := %sNewWriter(b)\nswitch m {", g.from(encodingPath))
+	for i, f := range c.members {
+		g.line("case %s:", constants[i])
+		g.write(place{"v." + fields[i], "&w", lengthOf(f.Layout), 0}, f.Layout)
+	}
+	g.line("default:\nw.Fail(%q)\n}\nreturn w.Finish(m.String())\n}\n", "not in "+c.fullName)
+
+	g.line("// UnmarshalMember decodes data into one member of v, reusing the memory of its slices.")
+	g.line("func (v *%s) UnmarshalMember(data []byte, m %s) error {", c.identifier, memberType)
+	g.line("r := encoding.NewReader(data)\nswitch m {")
+	for i, f := range c.members {
+		g.line("case %s:", constants[i])
+		g.read(place{"v." + fields[i], "&r", lengthOf(f.Layout), 0}, f.Layout)
+		g.line("r.End(%d)", f.Layout.Boundary)
+	}
+	g.line("default:\nr.Fail(%q)\n}\nreturn r.Err(m.String())\n}\n", "not in "+c.fullName)
+}

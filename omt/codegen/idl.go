@@ -1,0 +1,166 @@
+package codegen
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/omt/encoding"
+)
+
+// IDL keywords clash with names in any letter case.
+var idlKeywords = strings.Fields(`abstract alias annotation any attribute bitfield bitmask bitset boolean case char
+	component connector const consumes context custom default double emits enum eventtype exception factory false finder
+	fixed float getraises getter home import in inout int16 int32 int64 int8 interface local long manages map mirrorport
+	module multiple native object octet oneway out port porttype primarykey private provides public publishes raises
+	readonly sequence setraises setter short string struct supports switch true truncatable typedef typeid typename
+	typeprefix uint16 uint32 uint64 uint8 union unsigned uses valuebase valuetype void wchar wstring`)
+
+var idlName = regexp.MustCompile(`^[A-Za-z]\w*$`)
+
+type idlFile struct {
+	*unit
+	module string
+}
+
+// IDL returns an OMG IDL module with a topic for each class of m, and its datatypes.
+// Objects are keyed by instance name. Enumerations become integers with constants,
+// because HLA values may lie outside the enumerators. Text becomes UTF-8 strings.
+func IDL(m *omt.Model, module string) (Output, error) {
+	if !idlName.MatchString(module) || slices.Contains(idlKeywords, strings.ToLower(module)) {
+		return Output{}, fmt.Errorf("%q is not an IDL module name", module)
+	}
+	g := idlFile{newUnit(m, idlScope(module)), module}
+	g.line("%smodule %s {\n", header, module)
+	for _, l := range g.types {
+		g.dataType(l)
+	}
+	for _, c := range g.classes {
+		g.comment("", c.fullName, c.semantics)
+		g.line("@topic")
+		g.structType(c.identifier, c.isObject, c.members)
+	}
+	if len(g.types)+len(g.classes) == 0 {
+		g.line("typedef octet Unused; // a module cannot be empty\n")
+	}
+	g.line("};")
+	return Output{g.text, g.warnings}, nil
+}
+
+func idlScope(reserved ...string) *scope { return newScope(true, append(reserved, idlKeywords...)...) }
+
+// comment quotes its text: a backslash at the end of a line would join the next one to it.
+func (g idlFile) comment(indent, name, semantics string) {
+	g.line("%s// %+q", indent, strings.TrimSuffix(name+": "+oneLine(semantics), ": "))
+}
+
+func idlNumber(l *encoding.Layout) string {
+	sizes := map[int]string{2: "short", 4: "long", 8: "long long"}
+	switch {
+	case l.Kind == encoding.Bool:
+		return "boolean"
+	case l.Kind == encoding.Float:
+		return map[int]string{4: "float", 8: "double"}[l.Size]
+	case l.Size == 1:
+		return numberType(l)
+	case l.Kind == encoding.Signed:
+		return sizes[l.Size]
+	}
+	return "unsigned " + sizes[l.Size]
+}
+
+// typeOf names types from the top, so that a member of the same name cannot hide one.
+func (g idlFile) typeOf(l *encoding.Layout) string {
+	if l == encoding.Raw() {
+		return "sequence<octet>"
+	}
+	if name := g.typeNames[l.Type.Name]; name != "" {
+		return "::" + g.module + "::" + name
+	}
+	return idlNumber(l)
+}
+
+func (g idlFile) dataType(l *encoding.Layout) {
+	name := g.typeNames[l.Type.Name]
+	g.comment("", l.Type.Name, l.Type.Semantics)
+	switch {
+	case l.Kind == encoding.Record:
+		g.structType(name, false, l.Fields)
+	case l.Kind == encoding.Variant:
+		g.union(name, l)
+	case isEnumeration(l):
+		g.line("typedef %s %s;", idlNumber(l), name)
+		for i, e := range l.Enumerators {
+			g.line("const %s %s = %s;", idlNumber(l), g.constants[l.Type.Name][i], l.Decimal(e.Bits))
+		}
+		g.line("")
+	default:
+		g.array(name, l)
+	}
+}
+
+func (g idlFile) array(name string, l *encoding.Layout) {
+	element, limit := "octet", l.Length.Max
+	if l.Kind == encoding.Array {
+		element = g.typeOf(l.Element)
+	}
+	bounded := limit > 0 && limit < encoding.MaxCount
+	switch {
+	case l.Kind == encoding.ASCII && bounded:
+		g.line("typedef string<%d> %s;\n", limit, name)
+	case l.Kind == encoding.ASCII || l.Kind == encoding.Unicode:
+		g.line("typedef string %s;\n", name)
+	case bounded && l.Length.Framing == encoding.Fixed:
+		g.line("typedef %s %s[%d];\n", element, name, limit)
+	case bounded:
+		g.line("typedef sequence<%s, %d> %s;\n", element, limit, name)
+	default:
+		g.line("typedef sequence<%s> %s;\n", element, name)
+	}
+}
+
+func (g idlFile) structType(name string, keyed bool, fields []encoding.Field) {
+	local := idlScope(name)
+	fields = slices.DeleteFunc(slices.Clone(fields), holdsNothing)
+	g.line("struct %s {", name)
+	if keyed {
+		g.line("  @key string %s;", local.claim("InstanceName"))
+	} else if len(fields) == 0 {
+		g.line("  octet %s; // a struct cannot be empty", local.claim("Unused"))
+	}
+	for _, f := range fields {
+		g.comment("  ", f.Name, f.Semantics)
+		g.line("  %s %s;", g.typeOf(f.Layout), local.claim(f.Name))
+	}
+	g.line("};\n")
+}
+
+func (g idlFile) union(name string, l *encoding.Layout) {
+	discriminant := l.Discriminant.Layout
+	if len(l.Alternatives) == 0 {
+		g.structType(name, false, []encoding.Field{l.Discriminant})
+		return
+	}
+	local := idlScope(name)
+	g.line("union %s switch (%s) {", name, idlNumber(discriminant))
+	for _, a := range l.Alternatives {
+		for _, bits := range a.Values {
+			label := discriminant.Decimal(bits)
+			if discriminant.Kind == encoding.Bool {
+				label = strings.ToUpper(fmt.Sprint(bits == 1))
+			}
+			g.line("  case %s: // %+q", label, discriminant.NameOf(bits))
+		}
+		if a.Other {
+			g.line("  default:")
+		}
+		if holdsNothing(a.Field) {
+			g.line("    octet %s;", local.claim("Unused"))
+		} else {
+			g.line("    %s %s;", g.typeOf(a.Layout), local.claim(a.Name))
+		}
+	}
+	g.line("};\n")
+}

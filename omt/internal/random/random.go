@@ -1,0 +1,134 @@
+// Package random makes values of any layout, for tests.
+package random
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/meshrti/meshrti/omt/encoding"
+)
+
+// Value is one value, described twice.
+type Value struct {
+	JSON   string   // exactly as Layout.ToJSON gives it
+	Leaves []string // its numbers, booleans and texts in order, without those that are zero
+}
+
+// Of returns a random value of l.
+func Of(rng *rand.Rand, l *encoding.Layout) Value {
+	m := maker{Rand: rng}
+	text := m.value(l, -1)
+	return Value{text, slices.DeleteFunc(m.leaves, func(s string) bool { return s == "0" || s == "false" || s == "" })}
+}
+
+type maker struct {
+	*rand.Rand
+	leaves []string
+}
+
+func (m *maker) leaf(s string) string {
+	m.leaves = append(m.leaves, s)
+	return s
+}
+
+func quote(s string) string {
+	quoted, _ := json.Marshal(s)
+	return string(quoted)
+}
+
+func (m *maker) bits(l *encoding.Layout) uint64 {
+	if l.Kind == encoding.Bool || len(l.Enumerators) > 0 && m.IntN(8) > 0 {
+		return l.Enumerators[m.IntN(len(l.Enumerators))].Bits
+	}
+	return m.Uint64() >> (64 - 8*l.Size)
+}
+
+func (m *maker) integer(l *encoding.Layout, bits uint64) string {
+	if l.Kind == encoding.Bool {
+		return m.leaf(fmt.Sprint(bits == 1))
+	}
+	number := m.leaf(l.Decimal(bits))
+	if name := l.NameOf(bits); name != "" {
+		return quote(name)
+	}
+	return number
+}
+
+// value makes an array of count elements, or of any fitting number if count is negative.
+func (m *maker) value(l *encoding.Layout, count int) string {
+	if count < 0 {
+		count = min(l.Length.Min+m.IntN(4), l.Length.Max)
+	}
+	items := make([]string, count)
+	fill := func(item func() string) []string {
+		for i := range items {
+			items[i] = item()
+		}
+		return items
+	}
+	switch l.Kind {
+	case encoding.Unsigned, encoding.Signed, encoding.Bool:
+		return m.integer(l, m.bits(l))
+	case encoding.Float:
+		return m.leaf(fmt.Sprint(float64(m.IntN(16000)-8000) / 8))
+	case encoding.ASCII:
+		return quote(m.leaf(strings.Join(fill(func() string { return string(rune('A' + m.IntN(50))) }), "")))
+	case encoding.Unicode:
+		return quote(m.leaf(strings.Join(fill(func() string { return string(rune('A' + m.IntN(0x2000))) }), "")))
+	case encoding.Bytes:
+		return quote(strings.Join(fill(func() string {
+			b := m.IntN(256)
+			m.leaf(fmt.Sprint(b))
+			return fmt.Sprintf("%02x", b)
+		}), ""))
+	case encoding.Array:
+		return "[" + strings.Join(fill(func() string { return m.value(l.Element, -1) }), ",") + "]"
+	case encoding.Record:
+		return m.record(l)
+	case encoding.Variant:
+		return m.variant(l)
+	case encoding.Padding:
+	}
+	return "null"
+}
+
+// record gives one small number to all the fields that an array's length is computed from.
+func (m *maker) record(l *encoding.Layout) string {
+	small, isFactor, counts := m.IntN(3), map[int]bool{}, make([]int, len(l.Fields))
+	for i, f := range l.Fields {
+		if f.Layout.Formula == nil {
+			counts[i] = -1
+		}
+		for _, term := range f.Layout.Formula {
+			product := int(term.Constant)
+			for _, factor := range term.Fields {
+				isFactor[factor], product = true, product*small
+			}
+			counts[i] += product
+		}
+	}
+	var items []string
+	for i, f := range l.Fields {
+		if isFactor[i] {
+			items = append(items, quote(f.Name)+":"+m.integer(f.Layout, uint64(small)))
+		} else if f.Layout.Kind != encoding.Padding {
+			items = append(items, quote(f.Name)+":"+m.value(f.Layout, counts[i]))
+		}
+	}
+	return "{" + strings.Join(items, ",") + "}"
+}
+
+func (m *maker) variant(l *encoding.Layout) string {
+	bits := m.bits(l.Discriminant.Layout)
+	if i := m.IntN(len(l.Alternatives) + 1); i < len(l.Alternatives) && len(l.Alternatives[i].Values) > 0 {
+		bits = l.Alternatives[i].Values[0]
+	}
+	text := `{"discriminant":` + m.integer(l.Discriminant.Layout, bits)
+	if chosen := l.Select(bits); chosen.Layout != nil {
+		text += `,"value":` + m.value(chosen.Layout, -1)
+	}
+	return text + "}"
+}
