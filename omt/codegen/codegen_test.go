@@ -248,3 +248,22 @@ func TestIDLCompiles(t *testing.T) {
 		}
 	}
 }
+
+// Go fails if what it wrote does not parse.
+func FuzzGo(f *testing.F) {
+	for _, path := range must(filepath.Glob("../testdata/*.xml")) {
+		f.Add(must(os.ReadFile(path)))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		module, err := omt.Read("m", text)
+		if err != nil {
+			return
+		}
+		if m, err := omt.Standard().Merge(module); err == nil {
+			if _, err := codegen.Go(m, codegen.GoOptions{Package: "fom"}); err != nil {
+				t.Error(err)
+			}
+			must(codegen.IDL(m, "fom"))
+		}
+	})
+}
