@@ -1,0 +1,154 @@
+package lbts
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/google/btree"
+)
+
+// Sender orders messages of equal time: by name, and by number if a name was used twice.
+type Sender struct {
+	Name   string
+	Number uint32
+}
+
+// Queue holds messages by time, then sender, then arrival. The zero value is empty.
+type Queue[T any] struct {
+	runs *btree.BTreeG[*run[T]]
+	// latest is the run last added to. Most messages follow one like themselves.
+	latest *run[T]
+	spare  []*run[T]
+	probe  run[T]
+	size   int
+}
+
+// run is the messages of one sender for one time. Those before next are taken.
+type run[T any] struct {
+	time     Time
+	sender   Sender
+	messages []T
+	next     int
+}
+
+func before[T any](a, b *run[T]) bool {
+	if a.time != b.time {
+		return a.time < b.time
+	}
+	return cmp.Or(cmp.Compare(a.sender.Name, b.sender.Name), cmp.Compare(a.sender.Number, b.sender.Number)) < 0
+}
+
+// Len returns the number of messages.
+func (q *Queue[T]) Len() int { return q.size }
+
+// Push adds a message.
+func (q *Queue[T]) Push(t Time, sender Sender, message T) {
+	if r := q.latest; r == nil || r.time != t || r.sender.Number != sender.Number {
+		if q.latest = q.find(t, sender); q.latest == nil {
+			q.latest = q.open(t, sender)
+		}
+	}
+	q.latest.messages = append(q.latest.messages, message)
+	q.size++
+}
+
+func (q *Queue[T]) find(t Time, sender Sender) *run[T] {
+	if q.size == 0 {
+		return nil
+	}
+	q.probe.time, q.probe.sender = t, sender
+	r, _ := q.runs.Get(&q.probe)
+	return r
+}
+
+func (q *Queue[T]) open(t Time, sender Sender) (r *run[T]) {
+	if q.runs == nil {
+		q.runs = btree.NewG(16, before[T])
+	}
+	if last := len(q.spare) - 1; last >= 0 {
+		r, q.spare = q.spare[last], q.spare[:last]
+	} else {
+		r = new(run[T])
+	}
+	r.time, r.sender = t, sender
+	q.runs.ReplaceOrInsert(r)
+	return r
+}
+
+// retire takes a run that is out of the tree for reuse.
+func (q *Queue[T]) retire(r *run[T]) {
+	const mostSpare, longestSpare = 256, 4096
+	if q.latest == r {
+		q.latest = nil
+	}
+	if len(q.spare) < mostSpare && cap(r.messages) <= longestSpare {
+		clear(r.messages)
+		r.messages, r.next = r.messages[:0], 0
+		q.spare = append(q.spare, r)
+	}
+}
+
+// First returns the earliest message and its time, or nil.
+func (q *Queue[T]) First() (*T, Time) {
+	if q.size == 0 {
+		return nil, 0
+	}
+	r, _ := q.runs.Min()
+	return &r.messages[r.next], r.time
+}
+
+// DropFirst removes what First returned.
+func (q *Queue[T]) DropFirst() {
+	r, _ := q.runs.Min()
+	q.size--
+	if r.next++; r.next == len(r.messages) {
+		q.runs.DeleteMin()
+		q.retire(r)
+	}
+}
+
+// Release removes the messages that limit leaves behind and hands them to take, in order.
+// It returns the bound just after the last of them, or 0.
+func (q *Queue[T]) Release(limit Bound, take func([]T)) (reached Bound) {
+	for q.size > 0 {
+		r, _ := q.runs.Min()
+		if limit.Allows(r.time) {
+			break
+		}
+		q.runs.DeleteMin()
+		q.size -= len(r.messages) - r.next
+		reached = After(r.time)
+		take(r.messages[r.next:])
+		q.retire(r)
+	}
+	return reached
+}
+
+// Remove takes out those of a sender's messages for time t that match, and reports whether there was one.
+func (q *Queue[T]) Remove(t Time, sender Sender, match func(T) bool) bool {
+	r := q.find(t, sender)
+	if r == nil {
+		return false
+	}
+	kept := r.next + len(slices.DeleteFunc(r.messages[r.next:], match))
+	removed := len(r.messages) - kept
+	r.messages, q.size = r.messages[:kept], q.size-removed
+	if r.next == kept {
+		q.runs.Delete(r)
+		q.retire(r)
+	}
+	return removed > 0
+}
+
+// Each shows every message to visit, in order.
+func (q *Queue[T]) Each(visit func(Time, Sender, T)) {
+	if q.size == 0 {
+		return
+	}
+	q.runs.Ascend(func(r *run[T]) bool {
+		for _, message := range r.messages[r.next:] {
+			visit(r.time, r.sender, message)
+		}
+		return true
+	})
+}

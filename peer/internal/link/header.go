@@ -1,0 +1,140 @@
+package link
+
+import (
+	"github.com/meshrti/meshrti/peer/internal/members"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// A datagram's content is wire.ForLink, the execution, the sender's number, the latest
+// admission it knows, a kind and a lane, the set of receivers, and then by kind:
+//
+//	fragment: flags, sequence number, [gaps], [message header], [acknowledgements], payload
+//	probe:    flags, the next sequence number, [gaps]
+//	status:   the last sequence number received in order, missing ranges
+//
+// A gap is the distance back to a receiver's previous fragment. Gaps of 1 are left out.
+const (
+	kindFragment byte = iota
+	kindProbe
+	kindStatus
+	kindPing
+	kindPong
+)
+
+const (
+	flagFirst byte = 1 << iota // the message header follows
+	flagLast
+	flagWantAck
+	flagGaps
+	flagAcks
+	flagCompressed
+	flagPromoted // a best-effort message that is sent reliably
+)
+
+// Envelope is the start of a link datagram.
+type Envelope struct {
+	Execution uint64
+	Sender    members.Number
+	epoch     members.Number
+	rest      wire.Reader
+}
+
+// Open reads the start of a datagram's content, after its first byte.
+func Open(content []byte) (e Envelope, ok bool) {
+	e.rest = wire.Read(content)
+	e.Execution, e.Sender, e.epoch = e.rest.Fixed(), members.Number(e.rest.Uint()), members.Number(e.rest.Uint())
+	return e, e.rest.OK()
+}
+
+func (l *Link) startHeader(kind byte, lane Lane, epoch members.Number, to members.Set) *wire.Buffer {
+	w := &l.head
+	w.B = append(w.B[:0], wire.ForLink)
+	w.Fixed(l.Execution)
+	w.Uint(uint64(l.Self.Number))
+	w.Uint(uint64(epoch))
+	w.Byte(kind<<2 | byte(lane))
+	to.Encode(w)
+	return w
+}
+
+// writeGaps adds each receiver's distance from next back to its last fragment, and returns the flag for that.
+func (l *Link) writeGaps(w *wire.Buffer, lane Lane, to members.Set, next uint64) (flags byte) {
+	start := len(w.B)
+	for slot := range to.All() {
+		gap := next - l.peers[slot].out[lane].last
+		if w.Uint(gap); gap != 1 {
+			flags = flagGaps
+		}
+	}
+	if flags == 0 {
+		w.B = w.B[:start]
+	}
+	return flags
+}
+
+// pick reads one number for each slot of set, and returns that of self.
+func pick(r *wire.Reader, set members.Set, self members.Slot) (picked uint64) {
+	rank := set.Rank(self)
+	for i := range set.Len() {
+		if v := r.Uint(); i == rank {
+			picked = v
+		}
+	}
+	return picked
+}
+
+// writeAcks adds the acknowledgements that the receivers lack, if they fit, and returns the flag for that.
+func (l *Link) writeAcks(w *wire.Buffer, lane Lane, to members.Set, room int) (flags byte) {
+	var owed members.Set
+	for slot := range to.All() {
+		if in := &l.peers[slot].in[lane]; in.have > in.acknowledged {
+			owed = owed.With(slot)
+		}
+	}
+	if owed.Empty() {
+		return 0
+	}
+	start := len(w.B)
+	owed.Encode(w)
+	for slot := range owed.All() {
+		w.Uint(l.peers[slot].in[lane].have)
+	}
+	if len(w.B)-start > room {
+		w.B = w.B[:start]
+		return 0
+	}
+	for slot := range owed.All() {
+		in := &l.peers[slot].in[lane]
+		in.acknowledged = in.have
+	}
+	return flagAcks
+}
+
+// description is what the first fragment says of its message.
+type description struct {
+	flags    byte
+	position uint64
+	size     int
+	// lossyNumber is the message's place among the best-effort ones, if it is or was one.
+	lossyNumber uint64
+}
+
+func (d *description) encode(w *wire.Buffer) (flags byte) {
+	w.Uint(d.position)
+	w.Len(d.size)
+	if d.flags&flagPromoted != 0 {
+		w.Uint(d.lossyNumber)
+	}
+	return d.flags | flagFirst
+}
+
+func (d *description) decode(r *wire.Reader, flags byte) {
+	d.flags, d.position = flags, r.Uint()
+	size := r.Uint()
+	if d.size = int(size); size > wire.MaxMessage {
+		r.Fail()
+	}
+	if flags&flagPromoted != 0 {
+		d.lossyNumber = r.Uint()
+	}
+}
