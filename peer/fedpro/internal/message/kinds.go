@@ -1,0 +1,267 @@
+package message
+
+// The names and numbers in this file are the standard's.
+// Reprinted with permission from IEEE 1516.1(TM)-2025.
+
+// Call is the field number of a request in CallRequest. That of its response in CallResponse is one more.
+type Call int
+
+// The calls.
+const (
+	Connect Call = iota + 1
+	ConnectWithCredentials
+	ConnectWithConfiguration
+	ConnectWithConfigurationAndCredentials
+	Disconnect
+	CreateFederationExecution
+	CreateFederationExecutionWithTime
+	CreateFederationExecutionWithModules
+	CreateFederationExecutionWithModulesAndTime
+	CreateFederationExecutionWithMIM
+	CreateFederationExecutionWithMIMAndTime
+	DestroyFederationExecution
+	ListFederationExecutions
+	ListFederationExecutionMembers
+	JoinFederationExecution
+	JoinFederationExecutionWithModules
+	JoinFederationExecutionWithName
+	JoinFederationExecutionWithNameAndModules
+	ResignFederationExecution
+	RegisterFederationSynchronizationPoint
+	RegisterFederationSynchronizationPointWithSet
+	SynchronizationPointAchieved
+	RequestFederationSave
+	RequestFederationSaveWithTime
+	FederateSaveBegun
+	FederateSaveComplete
+	FederateSaveNotComplete
+	AbortFederationSave
+	QueryFederationSaveStatus
+	RequestFederationRestore
+	FederateRestoreComplete
+	FederateRestoreNotComplete
+	AbortFederationRestore
+	QueryFederationRestoreStatus
+	PublishObjectClassAttributes
+	UnpublishObjectClass
+	UnpublishObjectClassAttributes
+	PublishInteractionClass
+	UnpublishInteractionClass
+	PublishObjectClassDirectedInteractions
+	UnpublishObjectClassDirectedInteractions
+	UnpublishObjectClassDirectedInteractionsWithSet
+	SubscribeObjectClassAttributes
+	SubscribeObjectClassAttributesWithRate
+	SubscribeObjectClassAttributesPassively
+	SubscribeObjectClassAttributesPassivelyWithRate
+	UnsubscribeObjectClass
+	UnsubscribeObjectClassAttributes
+	SubscribeInteractionClass
+	SubscribeInteractionClassPassively
+	UnsubscribeInteractionClass
+	SubscribeObjectClassDirectedInteractions
+	SubscribeObjectClassDirectedInteractionsUniversally
+	UnsubscribeObjectClassDirectedInteractions
+	UnsubscribeObjectClassDirectedInteractionsWithSet
+	ReserveObjectInstanceName
+	ReleaseObjectInstanceName
+	ReserveMultipleObjectInstanceNames
+	ReleaseMultipleObjectInstanceNames
+	RegisterObjectInstance
+	RegisterObjectInstanceWithName
+	UpdateAttributeValues
+	UpdateAttributeValuesWithTime
+	SendInteraction
+	SendInteractionWithTime
+	SendDirectedInteraction
+	SendDirectedInteractionWithTime
+	DeleteObjectInstance
+	DeleteObjectInstanceWithTime
+	LocalDeleteObjectInstance
+	RequestInstanceAttributeValueUpdate
+	RequestClassAttributeValueUpdate
+	RequestAttributeTransportationTypeChange
+	ChangeDefaultAttributeTransportationType
+	QueryAttributeTransportationType
+	RequestInteractionTransportationTypeChange
+	QueryInteractionTransportationType
+	UnconditionalAttributeOwnershipDivestiture
+	NegotiatedAttributeOwnershipDivestiture
+	ConfirmDivestiture
+	AttributeOwnershipAcquisition
+	AttributeOwnershipAcquisitionIfAvailable
+	AttributeOwnershipReleaseDenied
+	AttributeOwnershipDivestitureIfWanted
+	CancelNegotiatedAttributeOwnershipDivestiture
+	CancelAttributeOwnershipAcquisition
+	QueryAttributeOwnership
+	IsAttributeOwnedByFederate
+	EnableTimeRegulation
+	DisableTimeRegulation
+	EnableTimeConstrained
+	DisableTimeConstrained
+	TimeAdvanceRequest
+	TimeAdvanceRequestAvailable
+	NextMessageRequest
+	NextMessageRequestAvailable
+	FlushQueueRequest
+	EnableAsynchronousDelivery
+	DisableAsynchronousDelivery
+	QueryGALT
+	QueryLogicalTime
+	QueryLITS
+	ModifyLookahead
+	QueryLookahead
+	Retract
+	ChangeAttributeOrderType
+	ChangeDefaultAttributeOrderType
+	ChangeInteractionOrderType
+	CreateRegion
+	CommitRegionModifications
+	DeleteRegion
+	RegisterObjectInstanceWithRegions
+	RegisterObjectInstanceWithNameAndRegions
+	AssociateRegionsForUpdates
+	UnassociateRegionsForUpdates
+	SubscribeObjectClassAttributesWithRegions
+	SubscribeObjectClassAttributesWithRegionsAndRate
+	UnsubscribeObjectClassAttributesWithRegions
+	SubscribeInteractionClassWithRegions
+	UnsubscribeInteractionClassWithRegions
+	SendInteractionWithRegions
+	SendInteractionWithRegionsAndTime
+	RequestAttributeValueUpdateWithRegions
+	GetFederateHandle
+	GetFederateName
+	GetObjectClassHandle
+	GetObjectClassName
+	GetKnownObjectClassHandle
+	GetObjectInstanceHandle
+	GetObjectInstanceName
+	GetAttributeHandle
+	GetAttributeName
+	GetUpdateRateValue
+	GetUpdateRateValueForAttribute
+	GetInteractionClassHandle
+	GetInteractionClassName
+	GetParameterHandle
+	GetParameterName
+	GetOrderType
+	GetOrderName
+	GetTransportationTypeHandle
+	GetTransportationTypeName
+	GetAvailableDimensionsForObjectClass
+	GetAvailableDimensionsForInteractionClass
+	GetDimensionHandle
+	GetDimensionName
+	GetDimensionUpperBound
+	GetDimensionHandleSet
+	GetRangeBounds
+	SetRangeBounds
+	NormalizeServiceGroup
+	NormalizeFederateHandle
+	NormalizeObjectClassHandle
+	NormalizeInteractionClassHandle
+	NormalizeObjectInstanceHandle
+	GetObjectClassRelevanceAdvisorySwitch
+	SetObjectClassRelevanceAdvisorySwitch
+	GetAttributeRelevanceAdvisorySwitch
+	SetAttributeRelevanceAdvisorySwitch
+	GetAttributeScopeAdvisorySwitch
+	SetAttributeScopeAdvisorySwitch
+	GetInteractionRelevanceAdvisorySwitch
+	SetInteractionRelevanceAdvisorySwitch
+	GetConveyRegionDesignatorSetsSwitch
+	SetConveyRegionDesignatorSetsSwitch
+	GetAutomaticResignDirective
+	SetAutomaticResignDirective
+	GetServiceReportingSwitch
+	SetServiceReportingSwitch
+	GetExceptionReportingSwitch
+	SetExceptionReportingSwitch
+	GetSendServiceReportsToFileSwitch
+	SetSendServiceReportsToFileSwitch
+	GetAutoProvideSwitch
+	GetDelaySubscriptionEvaluationSwitch
+	GetAdvisoriesUseKnownClassSwitch
+	GetAllowRelaxedDDMSwitch
+	GetNonRegulatedGrantSwitch
+
+	// LastCall is the greatest Call.
+	LastCall = GetNonRegulatedGrantSwitch
+)
+
+// Exception is the field of a CallResponse that reports a failure.
+const Exception = 1
+
+// Callback is the field number of a callback in CallbackRequest.
+type Callback int
+
+// The callbacks.
+const (
+	ConnectionLost Callback = iota + 1
+	ReportFederationExecutions
+	ReportFederationExecutionMembers
+	ReportFederationExecutionDoesNotExist
+	FederateResigned
+	SynchronizationPointRegistrationSucceeded
+	SynchronizationPointRegistrationFailed
+	AnnounceSynchronizationPoint
+	FederationSynchronized
+	InitiateFederateSave
+	InitiateFederateSaveWithTime
+	FederationSaved
+	FederationNotSaved
+	FederationSaveStatusResponse
+	RequestFederationRestoreSucceeded
+	RequestFederationRestoreFailed
+	FederationRestoreBegun
+	InitiateFederateRestore
+	FederationRestored
+	FederationNotRestored
+	FederationRestoreStatusResponse
+	StartRegistrationForObjectClass
+	StopRegistrationForObjectClass
+	TurnInteractionsOn
+	TurnInteractionsOff
+	ObjectInstanceNameReservationSucceeded
+	ObjectInstanceNameReservationFailed
+	MultipleObjectInstanceNameReservationSucceeded
+	MultipleObjectInstanceNameReservationFailed
+	DiscoverObjectInstance
+	ReflectAttributeValues
+	ReflectAttributeValuesWithTime
+	ReceiveInteraction
+	ReceiveInteractionWithTime
+	ReceiveDirectedInteraction
+	ReceiveDirectedInteractionWithTime
+	RemoveObjectInstance
+	RemoveObjectInstanceWithTime
+	AttributesInScope
+	AttributesOutOfScope
+	ProvideAttributeValueUpdate
+	TurnUpdatesOnForObjectInstance
+	TurnUpdatesOnForObjectInstanceWithRate
+	TurnUpdatesOffForObjectInstance
+	ConfirmAttributeTransportationTypeChange
+	ReportAttributeTransportationType
+	ConfirmInteractionTransportationTypeChange
+	ReportInteractionTransportationType
+	RequestAttributeOwnershipAssumption
+	RequestDivestitureConfirmation
+	AttributeOwnershipAcquisitionNotification
+	AttributeOwnershipUnavailable
+	RequestAttributeOwnershipRelease
+	ConfirmAttributeOwnershipAcquisitionCancellation
+	InformAttributeOwnership
+	AttributeIsNotOwned
+	AttributeIsOwnedByRTI
+	TimeRegulationEnabled
+	TimeConstrainedEnabled
+	FlushQueueGrant
+	TimeAdvanceGrant
+	RequestRetraction
+
+	// LastCallback is the greatest Callback.
+	LastCallback = RequestRetraction
+)

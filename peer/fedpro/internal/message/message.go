@@ -1,0 +1,199 @@
+// Package message reads and writes the protocol buffers of the Federate Protocol.
+//
+// Each of the standard's messages numbers its fields from 1 in the order of the service's arguments,
+// so callers name fields by position and no generated code is needed.
+package message
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/encoding/protowire"
+)
+
+// Field is a field number.
+type Field = protowire.Number
+
+// ErrMalformed means that bytes are not the protocol buffer that they should be.
+var ErrMalformed = errors.New("malformed message")
+
+// Reader is a view of one message. An absent field reads as empty or zero. So does a malformed one,
+// which also sets the error that all readers of one request share.
+type Reader struct {
+	data []byte
+	err  *error
+}
+
+// Read returns a Reader of data that keeps its first failure in err.
+func Read(data []byte, err *error) Reader { return Reader{data, err} }
+
+// Fail records err, unless an earlier failure is recorded.
+func (r Reader) Fail(err error) {
+	if *r.err == nil {
+		*r.err = err
+	}
+}
+
+// Data returns the bytes that r views, which for a string or bytes field are its value.
+func (r Reader) Data() []byte { return r.data }
+
+// Present reports whether the field that r was taken from is in its message.
+func (r Reader) Present() bool { return r.data != nil }
+
+// next takes the first field from r. The value of a length-delimited one is without its length.
+func (r *Reader) next() (field Field, kind protowire.Type, value []byte) {
+	field, kind, size := protowire.ConsumeTag(r.data)
+	if size >= 0 {
+		r.data = r.data[size:]
+		if kind == protowire.BytesType {
+			value, size = protowire.ConsumeBytes(r.data)
+		} else if size = protowire.ConsumeFieldValue(field, kind, r.data); size >= 0 {
+			value = r.data[:size]
+		}
+	}
+	if size < 0 {
+		r.Fail(fmt.Errorf("%w: %w", ErrMalformed, protowire.ParseError(size)))
+		r.data = nil
+		return 0, 0, nil
+	}
+	r.data = r.data[size:]
+	return field, kind, value
+}
+
+// find takes fields from r up to the next one with the wanted number.
+func (r *Reader) find(want Field, wantKind protowire.Type) ([]byte, bool) {
+	for len(r.data) > 0 {
+		switch field, kind, value := r.next(); {
+		case field != want:
+		case kind == wantKind:
+			return value, true
+		default:
+			r.Fail(fmt.Errorf("%w: field %d has wire type %d, not %d", ErrMalformed, field, kind, wantKind))
+		}
+	}
+	return nil, false
+}
+
+// last returns the value that counts for a field that is not repeated.
+func (r Reader) last(field Field, kind protowire.Type) (value []byte) {
+	for {
+		later, found := r.find(field, kind)
+		if !found {
+			return value
+		}
+		value = later
+	}
+}
+
+// Choice returns the member that is set in a message made of one oneof, or field 0.
+func (r Reader) Choice() (chosen Field, member Reader) {
+	member.err = r.err
+	for len(r.data) > 0 {
+		if field, kind, value := r.next(); kind == protowire.BytesType {
+			chosen, member.data = field, value
+		}
+	}
+	return chosen, member
+}
+
+// Each yields the elements of a repeated field of messages or strings.
+func (r Reader) Each(field Field) iter.Seq[Reader] {
+	return func(yield func(Reader) bool) {
+		for rest := r; ; {
+			value, found := rest.find(field, protowire.BytesType)
+			if !found || !yield(Reader{value, r.err}) {
+				return
+			}
+		}
+	}
+}
+
+// Message returns a field that holds a message.
+func (r Reader) Message(field Field) Reader { return Reader{r.Bytes(field), r.err} }
+
+// Bytes returns a view of a bytes field.
+func (r Reader) Bytes(field Field) []byte { return r.last(field, protowire.BytesType) }
+
+// Text returns a string field.
+func (r Reader) Text(field Field) string { return string(r.Bytes(field)) }
+
+// Uint returns an integer or enumerated field.
+func (r Reader) Uint(field Field) uint64 {
+	value, _ := protowire.ConsumeVarint(r.last(field, protowire.VarintType))
+	return value
+}
+
+// Bool returns a bool field.
+func (r Reader) Bool(field Field) bool { return r.Uint(field) != 0 }
+
+// Writer builds a message. Its methods return it, so that calls chain.
+type Writer struct {
+	data []byte
+	open []int // where the content of each unfinished message starts
+}
+
+// Reset empties w and keeps its memory.
+func (w *Writer) Reset() *Writer {
+	w.data, w.open = w.data[:0], w.open[:0]
+	return w
+}
+
+// Begin starts a field that holds a message.
+func (w *Writer) Begin(field Field) *Writer {
+	w.data = append(protowire.AppendTag(w.data, field, protowire.BytesType), 0)
+	w.open = append(w.open, len(w.data))
+	return w
+}
+
+// End finishes the message that was begun last. Begin left one byte for its length; a longer one moves the content.
+func (w *Writer) End() *Writer {
+	start := w.open[len(w.open)-1]
+	w.open = w.open[:len(w.open)-1]
+	var room [10]byte
+	length := protowire.AppendVarint(room[:0], uint64(len(w.data)-start))
+	w.data[start-1] = length[0]
+	w.data = slices.Insert(w.data, start, length[1:]...)
+	return w
+}
+
+// Finish ends every open message and returns the bytes, which are valid until Reset.
+func (w *Writer) Finish() []byte {
+	for len(w.open) > 0 {
+		w.End()
+	}
+	return w.data
+}
+
+// Bytes adds a bytes field.
+func (w *Writer) Bytes(field Field, value []byte) *Writer {
+	w.data = protowire.AppendBytes(protowire.AppendTag(w.data, field, protowire.BytesType), value)
+	return w
+}
+
+// Text adds a string field. Clients refuse a whole message for one string that is not UTF-8,
+// so such bytes are replaced.
+func (w *Writer) Text(field Field, value string) *Writer {
+	w.data = protowire.AppendString(protowire.AppendTag(w.data, field, protowire.BytesType), strings.ToValidUTF8(value, "\uFFFD"))
+	return w
+}
+
+// Uint adds an integer or enumerated field.
+func (w *Writer) Uint(field Field, value uint64) *Writer {
+	w.data = protowire.AppendVarint(protowire.AppendTag(w.data, field, protowire.VarintType), value)
+	return w
+}
+
+// Bool adds a bool field.
+func (w *Writer) Bool(field Field, value bool) *Writer {
+	return w.Uint(field, protowire.EncodeBool(value))
+}
+
+// Double adds a double field.
+func (w *Writer) Double(field Field, value float64) *Writer {
+	w.data = protowire.AppendFixed64(protowire.AppendTag(w.data, field, protowire.Fixed64Type), math.Float64bits(value))
+	return w
+}

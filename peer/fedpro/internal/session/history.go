@@ -1,0 +1,53 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/meshrti/meshrti/peer/fedpro/internal/frame"
+)
+
+// history holds the frames for a client, back to back: first those that were written and may have
+// to be written again, then those that wait. Bytes in it never change, so they are written unlocked.
+type history struct {
+	frames  []byte
+	written int          // bytes of frames handed to the socket
+	dropped frame.Number // of the frame before frames
+	last    frame.Number // of the newest frame
+}
+
+func (h *history) add(header frame.Header, body []byte, words ...uint32) {
+	if need := frame.HeaderSize + 4*len(words) + len(body); cap(h.frames)-len(h.frames) < need {
+		h.frames = slices.Grow(h.frames, need+max(len(h.frames), 32<<10))
+	}
+	h.last = h.last.Next()
+	header.Number = h.last
+	h.frames = frame.Append(h.frames, header, body, words...)
+}
+
+func (h *history) waiting() int { return len(h.frames) - h.written }
+
+// take returns the next bytes to write, and forgets old ones beyond keep.
+func (h *history) take(most, keep int) []byte {
+	for h.written > keep && h.written-frame.Size(h.frames) > keep {
+		h.drop()
+	}
+	next := h.frames[h.written:][:min(h.waiting(), most)]
+	h.written += len(next)
+	return next
+}
+
+// acknowledge forgets the frames up to n, and reports whether all later ones are still held.
+func (h *history) acknowledge(n frame.Number) bool {
+	if !n.Valid() || n.Since(h.dropped) > h.last.Since(h.dropped) {
+		return false
+	}
+	for h.dropped != n && frame.Size(h.frames) <= h.written {
+		h.drop()
+	}
+	return h.dropped == n
+}
+
+func (h *history) drop() {
+	size := frame.Size(h.frames)
+	h.frames, h.written, h.dropped = h.frames[size:], h.written-size, h.dropped.Next()
+}

@@ -1,0 +1,109 @@
+package session
+
+import (
+	"bytes"
+	"fmt"
+	"time"
+
+	"github.com/meshrti/meshrti/peer/fedpro/internal/frame"
+)
+
+const (
+	// writeSize limits one write, so that a slow client is seen to make progress.
+	writeSize = 256 << 10
+	// holdSize limits the callbacks kept back for a response: a call may itself wait for them to drain.
+	holdSize = 64 << 10
+)
+
+// Push sends a copy of a callback. During a call it follows the response, since some clients
+// lose callbacks that come first. It waits while the backlog is full, and ends a session
+// whose client then takes nothing.
+func (s *Session) Push(callback []byte) {
+	if !s.awaitRoom() {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.holding = max(s.holding-len(callback), 0); s.holding > 0 {
+		s.held = append(s.held, bytes.Clone(callback))
+		return
+	}
+	s.release()
+	s.add(frame.Callback, callback)
+	s.wakeWriter()
+}
+
+func (s *Session) awaitRoom() bool {
+	for {
+		s.mu.Lock()
+		waiting := s.out.waiting()
+		if waiting < s.config.Backlog {
+			s.mu.Unlock()
+			return true
+		}
+		if s.moved == nil {
+			s.moved = make(chan struct{})
+		}
+		moved := s.moved
+		s.mu.Unlock()
+		select {
+		case <-moved:
+		case <-s.ctx.Done():
+			return false
+		case <-time.After(s.config.Stall):
+			s.end(fmt.Errorf("the client read nothing for %v while %d bytes waited for it", s.config.Stall, waiting))
+		}
+	}
+}
+
+func (s *Session) respond(call frame.Number, response []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.holding = 0
+	s.add(frame.CallResponse, response, uint32(call))
+	s.release()
+}
+
+func (s *Session) release() {
+	for _, callback := range s.held {
+		s.add(frame.Callback, callback)
+	}
+	s.held = nil
+}
+
+func (s *Session) add(kind frame.Type, body []byte, words ...uint32) {
+	s.out.add(frame.Header{Session: s.id, LastReceived: s.received, Type: kind}, body, words...)
+}
+
+// flush writes once, unless another goroutine is writing. It leaves the rest to Session.run.
+func (s *Session) flush(l *link) {
+	s.mu.Lock()
+	if s.link != l || !s.attached || !l.idle || s.out.waiting() == 0 {
+		s.mu.Unlock()
+		return
+	}
+	l.idle = false
+	next := s.out.take(writeSize, s.config.Backlog)
+	s.mu.Unlock()
+	if _, err := l.conn.Write(next); err != nil {
+		s.fail(l, err)
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	l.idle = true
+	if s.moved != nil {
+		close(s.moved)
+		s.moved = nil
+	}
+	if s.out.waiting() > 0 {
+		s.wakeWriter()
+	}
+}
+
+func (s *Session) wakeWriter() {
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
