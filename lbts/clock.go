@@ -251,3 +251,6 @@ func (c *Clock) post(report Report) *Report {
 	c.board.Post(c.self, &c.report)
 	return &c.report
 }
+
+// Needs returns the bound that every other regulator must reach for the pending advance to be granted.
+func (c *Clock) Needs(next Bound) Bound { return c.Mode.position(c.Target(next)) }

@@ -228,3 +228,8 @@ func pays(data []byte) bool {
 	defer packed.Release()
 	return len(packed.B) < len(data)*3/4
 }
+
+// Pressing reports whether records wait on a lane that should not gather.
+func (l *Link) Pressing() bool {
+	return len(l.gathering[Control].open)+len(l.gathering[Urgent].open) > 0
+}

@@ -1,0 +1,168 @@
+package peer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/core"
+	"github.com/meshrti/meshrti/peer/internal/federation"
+)
+
+// Federation describes an execution to create.
+type Federation struct {
+	Name string
+	// Files are FOM modules to read, in FED or XML. Modules, which are read already, come after them.
+	Files   []string
+	Modules []*omt.Module
+	// TimeType defaults to the one that the FOM names, or else Float64Time.
+	TimeType TimeType
+	// CarryOnAlone lets every side of a network partition go on without the others,
+	// where by default only a quorum does.
+	CarryOnAlone bool
+}
+
+// Federate describes who joins.
+type Federate struct {
+	// Name must be unique in the execution. If it is empty, the RTI makes one up.
+	Name, Type string
+	// Files and Modules are merged into the execution's FOM.
+	Files   []string
+	Modules []*omt.Module
+}
+
+func readModules(files []string, read []*omt.Module) ([]*omt.Module, error) {
+	modules := make([]*omt.Module, len(files))
+	for i, file := range files {
+		var err error
+		var unopened *fs.PathError
+		if modules[i], err = omt.ReadFile(file); errors.As(err, &unopened) {
+			return nil, fmt.Errorf("%w: %w", ErrCouldNotOpenFDD, err)
+		} else if err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrErrorReadingFDD, err)
+		}
+	}
+	return append(modules, read...), nil
+}
+
+// CreateFederationExecution creates an execution, which this peer keeps until it disconnects.
+// Of several peers that create one name at once, one succeeds.
+func (p *Peer) CreateFederationExecution(ctx context.Context, f Federation) error {
+	modules, err := readModules(f.Files, f.Modules)
+	if err != nil {
+		return err
+	}
+	model, err := federation.Merge(omt.Standard(), modules)
+	if err != nil {
+		return err
+	}
+	switch cmp.Or(f.TimeType, TimeType(model.TimeType), Float64Time) {
+	case Float64Time:
+		return p.core.Create(ctx, f.Name, model, lbts.Float, f.CarryOnAlone)
+	case Integer64Time:
+		return p.core.Create(ctx, f.Name, model, lbts.Integer, f.CarryOnAlone)
+	}
+	return fmt.Errorf("%w: %q is neither %s nor %s", ErrCouldNotCreateLogicalTimeFactory, f.TimeType, Float64Time, Integer64Time)
+}
+
+// DestroyFederationExecution ends an execution that no federate is joined to.
+func (p *Peer) DestroyFederationExecution(ctx context.Context, name string) error {
+	return p.core.Destroy(ctx, name)
+}
+
+// ListFederationExecutions returns the executions that the peers in sight keep.
+func (p *Peer) ListFederationExecutions(ctx context.Context) ([]FederationExecution, error) {
+	return p.core.List(ctx)
+}
+
+// ListFederationExecutionMembers returns the federates of an execution, in order of joining.
+func (p *Peer) ListFederationExecutionMembers(ctx context.Context, name string) ([]FederationMember, error) {
+	return p.core.Members(ctx, name)
+}
+
+// JoinFederationExecution makes this peer a federate.
+func (p *Peer) JoinFederationExecution(ctx context.Context, name string, as Federate) (FederateHandle, error) {
+	modules, err := readModules(as.Files, as.Modules)
+	if err = cmp.Or(err, bus.CheckName("the federate's name", as.Name), bus.CheckName("the federate's type", as.Type)); err != nil {
+		return 0, err
+	}
+	return p.core.Join(ctx, name, as.Name, as.Type, modules)
+}
+
+// CreateAndJoin creates the federation unless it exists, and joins it. Its modules are merged either way.
+func (p *Peer) CreateAndJoin(ctx context.Context, f Federation, as Federate) (h FederateHandle, err error) {
+	if f.Modules, err = readModules(f.Files, f.Modules); err != nil {
+		return 0, err
+	}
+	f.Files, as.Modules = nil, slices.Concat(f.Modules, as.Modules)
+	// The execution may end between the two steps, when its last peer leaves.
+	for err = ErrFederationExecutionDoesNotExist; errors.Is(err, ErrFederationExecutionDoesNotExist); {
+		if err = p.CreateFederationExecution(ctx, f); err == nil || errors.Is(err, ErrFederationExecutionAlreadyExists) {
+			h, err = p.JoinFederationExecution(ctx, f.Name, as)
+		}
+	}
+	return h, err
+}
+
+// ResignFederationExecution ends this peer's time as a federate, once all that it sent has been
+// received. Callbacks that have not run are dropped. If ctx ends first, it still goes ahead.
+func (p *Peer) ResignFederationExecution(ctx context.Context, action ResignAction) error {
+	return p.core.Resign(ctx, action, false)
+}
+
+// WaitForFederates waits until at least count federates are joined, this one included.
+func (p *Peer) WaitForFederates(ctx context.Context, count int) error {
+	joined := 0
+	err := p.core.Await(ctx, "", func(x *core.Execution) (func() bool, error) {
+		return func() bool {
+			joined = len(x.Federates)
+			return joined >= count
+		}, nil
+	})
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("%d of %d federates have joined: %w", joined, count, err)
+	}
+	return err
+}
+
+// RegisterFederationSynchronizationPoint registers a point for the given federates,
+// or else for all that are joined before it is complete.
+func (p *Peer) RegisterFederationSynchronizationPoint(label string, tag []byte, federates ...FederateHandle) error {
+	return p.core.Do("registerFederationSynchronizationPoint", func(x *core.Execution) error {
+		return x.Points.Register(label, tag, federates)
+	})
+}
+
+// SynchronizationPointAchieved says that this federate has come to an announced point.
+func (p *Peer) SynchronizationPointAchieved(label string, succeeded bool) error {
+	return p.core.Do("synchronizationPointAchieved", func(x *core.Execution) error { return x.Points.Achieve(label, succeeded) })
+}
+
+// Synchronize achieves a point, registering it if nobody has, and runs callbacks until every
+// federate has achieved it. All subscriptions and reliable messages from before it have then arrived.
+func (p *Peer) Synchronize(ctx context.Context, label string) error {
+	var meeting *federation.Meeting
+	return p.core.Complete(ctx, "synchronizationPointAchieved", func(x *core.Execution) (err error) {
+		meeting, err = x.Points.Meet(label)
+		return err
+	}, func(*core.Execution) bool { return meeting.Done })
+}
+
+// GetAutomaticResignDirective returns what is done for this federate if it is lost, or closed while joined.
+func (p *Peer) GetAutomaticResignDirective() (ResignAction, error) {
+	return query(p, "getAutomaticResignDirective", func(x *core.Execution) (ResignAction, error) { return x.Self.Directive, nil })
+}
+
+// SetAutomaticResignDirective changes that, and returns once every peer has it.
+func (p *Peer) SetAutomaticResignDirective(ctx context.Context, action ResignAction) error {
+	return p.core.Await(ctx, "setAutomaticResignDirective", func(x *core.Execution) (func() bool, error) {
+		request, err := x.Federation.SetDirective(action)
+		return func() bool { return request.Done }, err
+	})
+}

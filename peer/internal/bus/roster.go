@@ -1,0 +1,127 @@
+package bus
+
+import (
+	"slices"
+
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/members"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// Seat adds a federate that joined before this peer was a member.
+func (b *Bus) Seat(f *Federate) {
+	f.Slot = f.Member.Slot
+	b.Federates, b.bySlot[f.Slot] = append(b.Federates, f), f
+	if f.Member != b.Ledger.Self {
+		b.Others = b.Others.With(f.Slot)
+	}
+}
+
+// Join adds a federate and tells the parts.
+func (b *Bus) Join(f *Federate) {
+	f.Member.Voter, f.Since = true, b.Ledger.Position()
+	if b.Seat(f); f.Member == b.Ledger.Self {
+		b.Self, b.Switches = f, b.Model.Switches
+		b.each(func(p *Part) func() { return p.Started })
+	}
+	for _, p := range b.parts {
+		if p.Joined != nil {
+			p.Joined(f)
+		}
+	}
+	if b.Self == nil || b.Self == f {
+		return
+	}
+	for _, p := range b.parts {
+		if p.Greet != nil {
+			p.Greet(f)
+		}
+	}
+	b.Send(members.Of(f.Slot), RecordGreeted, func(*wire.Buffer) {})
+}
+
+func (b *Bus) each(pick func(*Part) func()) {
+	for i := range b.parts {
+		if hook := pick(&b.parts[i]); hook != nil {
+			hook()
+		}
+	}
+}
+
+// Stop ends this peer's time as a federate, and drops its callbacks.
+func (b *Bus) Stop() {
+	if b.Self != nil {
+		b.each(func(p *Part) func() { return p.Stopped })
+		b.Self, b.unfenced = nil, false
+		b.Queue.Clear()
+	}
+}
+
+// Depart is the one way out for a federate. Its account is from Report or Merge.
+func (b *Bus) Depart(f *Federate, action hla.ResignAction, lost bool, account []byte) {
+	if f == b.Self {
+		b.Stop()
+	}
+	f.Left, f.Member.Voter, b.Dirty = true, false, true
+	b.Federates = slices.DeleteFunc(slices.Clone(b.Federates), func(o *Federate) bool { return o == f })
+	b.bySlot[f.Slot], b.Others = nil, b.Others.Without(f.Slot)
+	r := wire.Read(account)
+	for _, p := range b.parts {
+		if share := r.Bytes(); p.Departed != nil {
+			p.Departed(Departure{f, action, lost, share})
+		}
+	}
+}
+
+// Report returns what each part knows of a federate that is leaving.
+func (b *Bus) Report(f *Federate, action hla.ResignAction) []byte {
+	var all wire.Buffer
+	for _, p := range b.parts {
+		var share wire.Buffer
+		if p.Report != nil && b.Self != nil {
+			p.Report(f, action, &share)
+		}
+		all.Bytes(share.B)
+	}
+	return all.B
+}
+
+// Merge makes one account of several reports on one federate.
+func (b *Bus) Merge(reports [][]byte) []byte {
+	readers := make([]wire.Reader, len(reports))
+	for i, report := range reports {
+		readers[i] = wire.Read(report)
+	}
+	var all wire.Buffer
+	for _, p := range b.parts {
+		shares := make([][]byte, len(readers))
+		for i := range readers {
+			shares[i] = readers[i].Bytes()
+		}
+		if p.Merge == nil {
+			all.Bytes(nil)
+		} else {
+			all.Bytes(p.Merge(shares))
+		}
+	}
+	return all.B
+}
+
+// Snapshot writes each part's state for a new member.
+func (b *Bus) Snapshot(w *wire.Buffer) {
+	for _, p := range b.parts {
+		if p.Snapshot != nil {
+			p.Snapshot(w)
+		}
+	}
+}
+
+// Restore reads what Snapshot wrote.
+func (b *Bus) Restore(r *wire.Reader) error {
+	for _, p := range b.parts {
+		if p.Restore != nil && r.OK() {
+			p.Restore(r)
+		}
+	}
+	return r.Err()
+}

@@ -1,0 +1,225 @@
+// Package contacts knows the other peers of a domain: their addresses and keys,
+// whether they have proved to be alive, and which of their datagrams were seen.
+package contacts
+
+import (
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+const (
+	challengeEvery = 20 * time.Millisecond
+	// A contact that nothing needs is forgotten after so long without word.
+	forgetAfter = 30 * time.Second
+	mostKnown   = 4096
+)
+
+// Contact is another peer.
+type Contact struct {
+	ID   host.ID
+	Addr netip.AddrPort
+	// Live is false while gossip suspects it, until it is found or says something new.
+	Live bool
+
+	pins       int
+	seal       *wire.Seal
+	window     *wire.Window // nil until it has answered a challenge
+	challenge  uint64
+	challenged time.Duration
+	heard      time.Duration
+}
+
+// Verified reports whether c has answered a challenge. Until then, what it sends is dropped.
+func (c *Contact) Verified() bool { return c.window != nil }
+
+// Stats counts the datagrams that were refused.
+type Stats struct {
+	// Unreadable counts those with another key or version, and the altered, cut or random.
+	Unreadable uint64
+	Replayed   uint64
+	// Unverified counts those whose sender had not yet answered a challenge.
+	Unverified uint64
+}
+
+// Book is all contacts.
+type Book struct {
+	// Seal seals this peer's datagrams.
+	Seal  *wire.Seal
+	Stats Stats
+
+	host     host.Host
+	info     host.Info
+	byID     map[host.ID]*Contact
+	all      []*Contact
+	latest   *Contact
+	datagram []byte
+	swept    time.Duration
+}
+
+// New returns an empty book.
+func New(h host.Host) *Book {
+	info := h.Info()
+	return &Book{Seal: wire.NewSeal(info.Key, info.Domain, info.ID), host: h, info: info, byID: map[host.ID]*Contact{}}
+}
+
+// All returns the contacts, oldest first.
+func (b *Book) All() []*Contact { return b.all }
+
+// Get returns a contact, or nil.
+func (b *Book) Get(id host.ID) *Contact { return b.byID[id] }
+
+// Meet notes that a peer is at addr, and challenges it if it is new.
+func (b *Book) Meet(id host.ID, addr netip.AddrPort) *Contact {
+	c := b.byID[id]
+	if c == nil {
+		c = b.add(id, addr, wire.NewSeal(b.info.Key, b.info.Domain, id))
+	}
+	c.Live, c.heard = true, b.host.Now()
+	b.verify(c)
+	return c
+}
+
+func (b *Book) add(id host.ID, addr netip.AddrPort, seal *wire.Seal) *Contact {
+	now := b.host.Now()
+	if now-b.swept > forgetAfter || len(b.all) >= mostKnown {
+		b.sweep(now)
+	}
+	c := &Contact{ID: id, Addr: addr, seal: seal, challenge: b.host.Random(), challenged: now - challengeEvery, heard: now}
+	b.byID[id], b.all = c, append(b.all, c)
+	return c
+}
+
+func (b *Book) sweep(now time.Duration) {
+	crowded := len(b.all) >= mostKnown
+	b.swept, b.latest = now, nil
+	b.all = slices.DeleteFunc(b.all, func(c *Contact) bool {
+		useless := c.pins == 0 && (!c.Live || !c.Verified()) && (crowded || now-c.heard > forgetAfter)
+		if useless {
+			delete(b.byID, c.ID)
+		}
+		return useless
+	})
+}
+
+// Pin keeps a peer in the book, and has its process watched, until Unpin.
+func (b *Book) Pin(id host.ID, addr netip.AddrPort) {
+	c := b.Meet(id, addr)
+	if c.pins++; c.pins == 1 {
+		b.host.Watch(id, c.Addr)
+	}
+}
+
+// Unpin undoes Pin.
+func (b *Book) Unpin(id host.ID) {
+	c := b.byID[id]
+	if c.pins--; c.pins == 0 {
+		c.heard = b.host.Now()
+		b.host.Unwatch(id)
+	}
+}
+
+// Doubt notes that a peer has left or is suspected.
+func (b *Book) Doubt(id host.ID) {
+	if c := b.byID[id]; c != nil {
+		c.Live, c.heard = false, b.host.Now()
+	}
+}
+
+// Send seals one datagram for a part, such as wire.ForDirectory. It carries this peer's
+// address, so that a receiver which does not know the sender can challenge it.
+func (b *Book) Send(to netip.AddrPort, part byte, content []byte) {
+	var room [32]byte
+	head := wire.Buffer{B: append(room[:0], part)}
+	head.Addr(b.info.Addr)
+	b.datagram = b.Seal.Append(b.datagram[:0], head.B, content)
+	b.host.Send(to, b.datagram, len(b.datagram))
+}
+
+// A handshake datagram holds its receiver, a challenge or 0, and the answer to one or 0.
+func (b *Book) shake(c *Contact, answer uint64) {
+	var w wire.Buffer
+	w.Fixed(uint64(c.ID))
+	if c.Verified() {
+		w.Fixed(0)
+	} else {
+		w.Fixed(c.challenge | 1)
+		c.challenged = b.host.Now()
+	}
+	w.Fixed(answer)
+	b.Send(c.Addr, wire.ForContacts, w.B)
+}
+
+func (b *Book) verify(c *Contact) {
+	if !c.Verified() && b.host.Now()-c.challenged >= challengeEvery {
+		b.shake(c, 0)
+	}
+}
+
+// Open checks a datagram and returns its sender, the part it is for and its content.
+// The sender is nil if there is nothing more to do. The part is wire.ForContacts after a handshake.
+func (b *Book) Open(datagram []byte) (from *Contact, part byte, content []byte) {
+	id, nonce, ok := wire.Header(datagram)
+	c := b.latest
+	if c == nil || c.ID != id {
+		c = b.byID[id]
+	}
+	var seal *wire.Seal
+	switch {
+	case c != nil:
+		seal = c.seal
+	case ok && id != b.info.ID:
+		seal = wire.NewSeal(b.info.Key, b.info.Domain, id)
+	default:
+		ok = false
+	}
+	if ok {
+		content, ok = seal.Open(datagram)
+	}
+	if !ok {
+		b.Stats.Unreadable++
+		return nil, 0, nil
+	}
+	part, content = content[0], content[1:]
+	if part != wire.ForLink {
+		r := wire.Read(content)
+		addr := r.Addr()
+		if content = r.Rest(); c == nil && r.OK() {
+			c = b.add(id, addr, seal)
+		}
+	}
+	switch {
+	case c == nil:
+		b.Stats.Unverified++
+	case c.Verified() && !c.window.Pass(nonce):
+		b.Stats.Replayed++
+	case part == wire.ForContacts:
+		return b.onHandshake(c, nonce, wire.Read(content)), part, nil
+	case !c.Verified():
+		b.Stats.Unverified++
+		b.verify(c)
+	default:
+		b.latest = c
+		return c, part, content
+	}
+	return nil, 0, nil
+}
+
+func (b *Book) onHandshake(c *Contact, nonce uint64, r wire.Reader) *Contact {
+	to, challenge, answer := host.ID(r.Fixed()), r.Fixed(), r.Fixed()
+	if to != b.info.ID {
+		b.Stats.Replayed++
+		return nil
+	}
+	if !c.Verified() && answer == c.challenge|1 {
+		// Whatever it sealed before this answer might be a recording.
+		c.window, c.Live = wire.NewWindow(nonce), true
+	}
+	if challenge != 0 {
+		b.shake(c, challenge)
+	}
+	return c
+}

@@ -1,0 +1,202 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
+)
+
+// callbacks is the state of the running of callbacks.
+type callbacks struct {
+	// delivering says that a callback runs, and milestone that it is one that a caller may be waiting for.
+	delivering, milestone bool
+	disabled              bool
+	// consumed says that one has run since the last tick.
+	consumed bool
+	current  delivery.Item
+	ran      uint64 // counts the callbacks
+}
+
+// withinCallback reports whether the caller is a callback. Go has no goroutine
+// identity, so while one runs this looks for invoke on the caller's own stack.
+func (c *Core) withinCallback() bool {
+	if !c.delivering {
+		return false
+	}
+	for skip, stack := 2, [64]uintptr{}; ; skip += len(stack) {
+		n := runtime.Callers(skip, stack[:])
+		for _, pc := range stack[:n] {
+			if strings.HasSuffix(runtime.FuncForPC(pc-1).Name(), "/internal/core.(*Core).invoke") {
+				return true
+			}
+		}
+		if n < len(stack) {
+			return false
+		}
+	}
+}
+
+func (c *Core) mayDeliver() bool {
+	return c.queue.Ready() > 0 && !c.delivering && !c.disabled && (c.joined != nil || c.lost != nil && !c.changing)
+}
+
+// deliver takes the next callback, and reports whether there was one to run.
+func (c *Core) deliver() bool {
+	item := &c.current
+	c.queue.Take(item)
+	run := item.Handler.Prepare(item)
+	if x := c.joined; x != nil {
+		x.Flow.Starved = false
+		if x.Flow.Check(); x.Dirty || x.Pressing {
+			c.settle()
+		}
+	}
+	c.consumed, c.milestone = true, item.Record == nil
+	if run {
+		c.invoke(item)
+	} else {
+		item.Release()
+	}
+	if c.rouse(); len(c.parked) > 0 && (c.milestone || !c.config.Immediate || c.queue.Ready() == 0) {
+		c.wakeWaiters()
+	}
+	return run
+}
+
+//go:noinline
+func (c *Core) invoke(item *delivery.Item) {
+	c.delivering = true
+	c.mu.Unlock()
+	defer func() {
+		c.queue.Lease.End()
+		c.mu.Lock()
+		c.delivering = false
+		c.ran++
+		item.Release()
+	}()
+	item.Handler.Invoke(&c.config.Callbacks)
+}
+
+// awaitCallback waits until a callback may run, or stop holds.
+func (c *Core) awaitCallback(ctx context.Context, deadline time.Duration, stop func() bool) error {
+	if c.mayDeliver() {
+		return nil
+	}
+	if x := c.joined; x != nil && c.queue.Ready() == 0 {
+		x.Flow.Starved = true
+	}
+	return c.await(ctx, deadline, func() bool { return c.mayDeliver() || stop() })
+}
+
+func never() bool { return false }
+
+func (c *Core) runCallbacks() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for c.awaitCallback(context.Background(), host.Forever, never) == nil {
+		c.deliver()
+	}
+}
+
+// EnableCallbacks lets callbacks run, or holds them back.
+func (c *Core) EnableCallbacks(enabled bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.disabled = !enabled
+	c.wakeWaiters()
+}
+
+// Evocation says how long Evoke goes on.
+type Evocation struct {
+	// Wait is how long to wait for callbacks when none is ready. It may be host.Forever.
+	Wait time.Duration
+	// Single stops after one callback, and Batch after those that are ready with the first.
+	Single, Batch bool
+	// Limit, if neither is set, is when to stop although more are ready.
+	Limit time.Duration
+}
+
+// Evoke runs callbacks, and reports whether more are ready. In the immediate model it only waits.
+func (c *Core) Evoke(ctx context.Context, e Evocation) (more bool, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.withinCallback() {
+		return false, hla.ErrCallNotAllowedFromWithinCallback
+	}
+	start, deadline := time.Duration(0), host.Forever
+	if e.Wait != host.Forever && !(e.Single && c.mayDeliver()) || !e.Single && !e.Batch {
+		start = c.host.Now()
+		deadline = start + min(max(e.Wait, 0), host.Forever-start)
+	}
+	if c.config.Immediate {
+		ran := c.ran
+		err = c.await(ctx, deadline, func() bool { return (e.Single || e.Batch) && c.ran != ran })
+	} else {
+		err = c.evoke(ctx, e, start, deadline)
+	}
+	if err != nil && errors.Is(err, errDeadline) {
+		err = nil
+	}
+	return c.queue.Ready() > 0 && !c.config.Immediate, err
+}
+
+func (c *Core) evoke(ctx context.Context, e Evocation, start, deadline time.Duration) error {
+	for {
+		if err := c.awaitCallback(ctx, deadline, never); err != nil {
+			return err
+		}
+		ran := c.deliver()
+		if e.Batch {
+			for left := c.queue.Ready(); left > 0 && c.mayDeliver(); left-- {
+				ran = c.deliver() || ran
+			}
+		}
+		if e.Single || e.Batch {
+			if ran {
+				return nil
+			}
+		} else if elapsed := c.host.Now() - start; elapsed >= max(e.Wait, e.Limit) || ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+}
+
+// Complete runs a service, and then callbacks until done holds. Done must come to hold by
+// the turn of a callback that is no message. In the immediate model it waits for them instead.
+func (c *Core) Complete(ctx context.Context, service string, call func(*Execution) error, done func(*Execution) bool) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	x, err := c.federate()
+	if err != nil {
+		return err
+	}
+	if c.withinCallback() {
+		return hla.ErrCallNotAllowedFromWithinCallback
+	}
+	if err = x.admit(); err == nil {
+		err = call(x)
+	}
+	c.finish(x, service, err)
+	over := func() bool { return !(c.delivering && c.milestone) && (c.joined != x || done(x)) }
+	for err == nil && !over() {
+		if c.config.Immediate {
+			err = c.await(ctx, host.Forever, over)
+		} else if err = c.awaitCallback(ctx, host.Forever, over); err == nil && !over() {
+			c.deliver()
+		}
+	}
+	if err == nil && c.joined != x {
+		// The ConnectionLost callback is the only one left.
+		for !c.config.Immediate && c.joined == nil && c.mayDeliver() {
+			c.deliver()
+		}
+		return c.departure()
+	}
+	return err
+}

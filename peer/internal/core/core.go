@@ -1,0 +1,204 @@
+// Package core joins a peer's parts to its host. It routes and waits, and knows no HLA rule.
+//
+// One mutex guards everything, and nothing blocks while it is held. A caller that waits reads
+// the sockets itself. A background task takes over when nobody has for about a millisecond.
+package core
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/contacts"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
+	"github.com/meshrti/meshrti/peer/internal/directory"
+	"github.com/meshrti/meshrti/peer/internal/ledger"
+	"github.com/meshrti/meshrti/peer/internal/link"
+)
+
+// Config is what a Core is made of.
+type Config struct {
+	Host      host.Host
+	Log       *slog.Logger
+	Callbacks hla.Callbacks
+	// Immediate runs callbacks on a task of the core's own.
+	Immediate  bool
+	Grace      time.Duration
+	QueueLimit int
+	SaveDir    string
+}
+
+// Core is one connected peer.
+type Core struct {
+	mu     sync.Mutex
+	config Config
+	host   host.Host
+	closed bool
+
+	book       *contacts.Book
+	directory  *directory.Directory
+	executions []*Execution
+	admissions []*admission
+	// former remembers this peer's ended memberships, to tell those that still write to them.
+	former []membership
+	// joined is the execution that the federate's services act on. Changing is set while it joins or resigns.
+	joined   *Execution
+	changing bool
+	lost     error
+
+	queue       delivery.Queue
+	counters    hla.Counters
+	linkStats   link.Stats
+	ledgerStats ledger.Stats
+
+	// now is the time of the last pump. Due is when the next one has timers to run.
+	now, due    time.Duration
+	searchDue   time.Duration
+	announceDue time.Duration
+	receive     func([]byte)
+
+	waiting
+	callbacks
+}
+
+// Open starts a peer on a host, which it then owns.
+func Open(config Config) *Core {
+	c := &Core{config: config, host: config.Host, book: contacts.New(config.Host), now: config.Host.Now()}
+	c.directory = directory.New(c.book, c.host.Info())
+	c.directory.Held, c.directory.Clash = c.held, c.clash
+	c.receive = c.onDatagram
+	c.background, c.quiet = c.host.NewParker(), true
+	c.host.Go(c.runBackground)
+	if config.Immediate {
+		c.host.Go(c.runCallbacks)
+	}
+	return c
+}
+
+// federate returns the execution that this peer has joined.
+func (c *Core) federate() (*Execution, error) {
+	switch {
+	case c.joined != nil:
+		return c.joined, nil
+	case c.closed:
+		return nil, hla.ErrNotConnected
+	case c.lost != nil:
+		return nil, fmt.Errorf("%w: %w: %w", hla.ErrNotConnected, hla.ErrFederateNotExecutionMember, c.lost)
+	}
+	return nil, hla.ErrFederateNotExecutionMember
+}
+
+// Query runs a service that changes nothing, and is allowed at any time in a federation.
+func (c *Core) Query(service string, call func(*Execution) error) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	x, err := c.federate()
+	if err == nil {
+		err = call(x)
+		c.finish(x, service, err)
+	}
+	return err
+}
+
+// Do runs a service that the execution's Gate may refuse.
+func (c *Core) Do(service string, call func(*Execution) error) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	x, err := c.federate()
+	if err == nil {
+		if err = x.admit(); err == nil {
+			err = call(x)
+		}
+		c.finish(x, service, err)
+	}
+	return err
+}
+
+// finish sends on their way the records of a service call. The first after a quiet
+// spell leaves at once. Close followers gather until the caller waits, or the next tick.
+func (c *Core) finish(x *Execution, service string, err error) {
+	if x.Observe != nil && service != "" && x.Self != nil {
+		x.Observe(service, err)
+	}
+	if x.Dirty || x.Pressing {
+		c.settle()
+		c.wakeWaiters()
+	}
+	if x.Link.Gathering() {
+		if c.quiet && !x.Patient {
+			c.quiet = false
+			x.Link.Flush()
+		} else if c.leisurely && !x.Patient {
+			c.leisurely = false
+			c.background.Wake()
+		}
+	}
+	x.Patient = false
+	c.rouse()
+}
+
+// Status describes the peer and the execution that it has joined, if any.
+func (c *Core) Status() hla.Status {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.status()
+}
+
+func (c *Core) status() (s hla.Status) {
+	for _, x := range c.executions {
+		if x.Self != nil {
+			x.Bus.Status(&s)
+			s.Clashes = slices.Clone(x.clashes)
+		}
+	}
+	n, l, g, b := &s.Counters, &c.linkStats, &c.ledgerStats, &c.book.Stats
+	*n = c.counters
+	n.QueuedBytes = uint64(c.queue.Bytes())
+	n.DatagramsSent, n.DatagramsReceived, n.BytesSent, n.BytesReceived = l.DatagramsSent, l.DatagramsReceived, l.BytesSent, l.BytesReceived
+	n.BytesSaved, n.Multicasts, n.Unwanted, n.Malformed = l.BytesSaved, l.Multicasts, l.Unwanted, l.Malformed
+	n.Repairs, n.NAKs, n.Probes, n.Duplicates = l.Repairs, l.NAKs, l.Probes, l.Duplicates
+	n.Unreadable, n.Replayed, n.Unverified = b.Unreadable, b.Replayed, b.Unverified
+	n.LedgerEntries, n.ViewChanges, n.Takeovers = g.Entries, g.ViewChanges, g.Takeovers
+	return s
+}
+
+// leaveTime bounds how long a peer that disconnects waits for the others to note it.
+const leaveTime = 2 * time.Second
+
+// Disconnect leaves every execution and closes the host. Unless forced, it refuses while joined.
+func (c *Core) Disconnect(force bool) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case c.closed:
+		return nil
+	case c.withinCallback() && !force:
+		return hla.ErrCallNotAllowedFromWithinCallback
+	case (c.joined != nil || c.changing) && !force:
+		return hla.ErrFederateIsExecutionMember
+	}
+	c.joined = nil
+	for _, x := range c.executions {
+		if x.Self == nil && x.Ledger.Ready() {
+			x.Ledger.Leave()
+		} else {
+			x.Ledger.End(hla.ErrNotConnected)
+		}
+	}
+	err := c.await(context.Background(), c.host.Now()+leaveTime, func() bool { return len(c.executions) == 0 })
+	if errors.Is(err, hla.ErrNotConnected) {
+		return nil
+	}
+	c.directory.Goodbye()
+	c.closed = true
+	c.queue.Clear()
+	c.mu.Unlock()
+	defer c.mu.Lock()
+	return c.host.Close()
+}

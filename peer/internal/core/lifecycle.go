@@ -1,0 +1,261 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/directory"
+	"github.com/meshrti/meshrti/peer/internal/ledger"
+)
+
+// errTryAgain means that the peers that were asked have gone or changed.
+var errTryAgain = errors.New("the execution's peers do not answer")
+
+// mostAttempts bounds how often a join or a destroy starts over.
+const mostAttempts = 20
+
+func (c *Core) checkName(name string) error {
+	if c.closed {
+		return hla.ErrNotConnected
+	}
+	if len(name) > directory.MaxName {
+		return fmt.Errorf("the federation's name is %w: %d bytes, and the limit is %d", hla.ErrTooLarge, len(name), directory.MaxName)
+	}
+	return nil
+}
+
+func (c *Core) byName(name string) *Execution {
+	for _, x := range c.executions {
+		if x.Name == name && x.Ledger.Ready() && x.Ledger.Ended == nil {
+			return x
+		}
+	}
+	return nil
+}
+
+// search asks the other peers. The caller must End it.
+func (c *Core) search(ctx context.Context, purpose directory.Purpose, name string) (*directory.Search, error) {
+	s := c.directory.Start(purpose, name)
+	return s, c.await(ctx, host.Forever, func() bool { return s.Done })
+}
+
+// Create founds an execution, with this peer as its only member.
+func (c *Core) Create(ctx context.Context, name string, model *omt.Model, scale lbts.Scale, alone bool) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := c.checkName(name); err != nil {
+		return err
+	}
+	exists := fmt.Errorf("%w: %q", hla.ErrFederationExecutionAlreadyExists, name)
+	if c.byName(name) != nil {
+		return exists
+	}
+	s, err := c.search(ctx, directory.Claim, name)
+	defer c.directory.End(s)
+	if err != nil {
+		return err
+	}
+	if len(s.Found) > 0 || c.byName(name) != nil {
+		return exists
+	}
+	self := c.applicant()
+	x := c.newExecution(directory.Listing{Name: name, ID: c.host.Random(), Scale: scale}, &ledger.Member{Applicant: self, Number: 1})
+	x.Model, x.Ledger = model, ledger.Found(self, alone, x.Link, app{x}, &c.ledgerStats)
+	return nil
+}
+
+// List returns the executions that any peer in sight is a member of, by name.
+func (c *Core) List(ctx context.Context) ([]hla.FederationExecution, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	s, err := c.search(ctx, directory.List, "")
+	if c.directory.End(s); err != nil {
+		return nil, err
+	}
+	var list []hla.FederationExecution
+	for _, l := range slices.Concat(c.held(), s.Found) {
+		list = append(list, hla.FederationExecution{Name: l.Name, TimeType: hla.TimeType(l.Scale.String())})
+	}
+	slices.SortFunc(list, func(a, b hla.FederationExecution) int { return cmp.Compare(a.Name, b.Name) })
+	return slices.Compact(list), nil
+}
+
+// enter makes this peer a member of an execution, unless it is one.
+func (c *Core) enter(ctx context.Context, name string, modules []*omt.Module) (x *Execution, entered bool, err error) {
+	// One goroutine applies at a time, and an earlier membership must be over first.
+	err = c.await(ctx, host.Forever, func() bool {
+		return !slices.ContainsFunc(c.admissions, func(a *admission) bool { return a.listing.Name == name }) &&
+			!slices.ContainsFunc(c.executions, func(x *Execution) bool { return x.Name == name && (x.Ledger.Ended != nil || x.leaving) })
+	})
+	if x = c.byName(name); x != nil || err != nil {
+		return x, false, err
+	}
+	a := &admission{listing: directory.Listing{Name: name}, self: c.applicant(), modules: modules, askAt: host.Forever}
+	c.admissions = append(c.admissions, a)
+	defer func() {
+		c.admissions = slices.DeleteFunc(c.admissions, func(o *admission) bool { return o == a })
+		c.wakeWaiters()
+	}()
+	s, err := c.search(ctx, directory.Find, name)
+	if c.directory.End(s); err != nil {
+		return nil, false, err
+	}
+	if x = c.byName(name); x != nil {
+		return x, false, nil
+	}
+	if len(s.Found) == 0 {
+		return nil, false, fmt.Errorf("%w: no peer in domain %q on %s has %q",
+			hla.ErrFederationExecutionDoesNotExist, c.host.Info().Domain, c.host.Info().Interface, name)
+	}
+	a.listing, a.asked = s.Found[0], s.Holder
+	a.asked.Live = true
+	c.apply(a)
+	err = c.await(ctx, host.Forever, func() bool {
+		return a.failed != nil || a.execution != nil && (a.execution.Ledger.Ready() || a.execution.Ledger.Ended != nil)
+	})
+	if err = cmp.Or(err, a.failed); a.execution == nil {
+		c.remember(membership{a.listing.ID, a.self.Attempt})
+	} else if err != nil {
+		a.execution.Ledger.End(err)
+	}
+	return a.execution, true, err
+}
+
+// visit calls act as a member of an execution, and starts over if the membership ends meanwhile.
+// A peer that entered for the purpose stays only if it has become a federate.
+func (c *Core) visit(ctx context.Context, name string, modules []*omt.Module, act func(*Execution) error) error {
+	err := c.checkName(name)
+	if err != nil {
+		return err
+	}
+	for range mostAttempts {
+		x, entered, enterErr := c.enter(ctx, name, modules)
+		if err = enterErr; err == nil && x.Ledger.Ended == nil {
+			if err = act(x); entered && c.joined != x {
+				x.leaving = true
+				x.Ledger.Leave()
+				c.settle()
+			}
+		} else if err == nil {
+			err = x.Ledger.Ended
+		}
+		if !errors.Is(err, errTryAgain) && (x == nil || err == nil || !errors.Is(err, x.Ledger.Ended)) || ctx.Err() != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("%w: %q: %w", hla.ErrConnectionFailed, name, err)
+}
+
+func (c *Core) awaitRequest(ctx context.Context, r *ledger.Request) error {
+	if err := c.await(ctx, host.Forever, func() bool { return r.Done }); err != nil {
+		return err
+	}
+	return r.Err
+}
+
+// Destroy ends an execution that has no federate.
+func (c *Core) Destroy(ctx context.Context, name string) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.visit(ctx, name, nil, func(x *Execution) error {
+		if err := c.awaitRequest(ctx, x.Federation.Destroy()); err != nil {
+			return err
+		}
+		// Once the others have heard, the name is free everywhere.
+		return c.await(ctx, host.Forever, func() bool { return x.closed })
+	})
+}
+
+// Members lists the federates of an execution.
+func (c *Core) Members(ctx context.Context, name string) (list []hla.FederationMember, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	err = c.visit(ctx, name, nil, func(x *Execution) error {
+		// An entry of its own brings this member up to date.
+		err := c.awaitRequest(ctx, x.Federation.CatchUp())
+		list = list[:0]
+		for _, f := range x.Federates {
+			list = append(list, hla.FederationMember{Handle: f.Handle, Name: f.Name, Type: f.Type})
+		}
+		return err
+	})
+	return list, err
+}
+
+// Join makes this peer a federate. It returns once the others have sent it what it missed.
+func (c *Core) Join(ctx context.Context, federation, name, federateType string, modules []*omt.Module) (h hla.FederateHandle, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case c.withinCallback():
+		return 0, hla.ErrCallNotAllowedFromWithinCallback
+	case c.joined != nil || c.changing:
+		return 0, hla.ErrFederateAlreadyExecutionMember
+	}
+	c.changing = true
+	defer c.changed()
+	// A join or a resignation that was cancelled may still be under way.
+	if err := c.await(ctx, host.Forever, c.isNoFederate); err != nil {
+		return 0, err
+	}
+	err = c.visit(ctx, federation, modules, func(x *Execution) error {
+		x.Federation.Parsed = modules
+		request, err := x.Federation.Join(name, federateType, modules)
+		if err != nil {
+			return err
+		}
+		if err = c.await(ctx, host.Forever, func() bool {
+			return request.Done && (request.Err != nil || x.Self == nil || x.Federation.Greeted())
+		}); err != nil {
+			x.Federation.Resign(hla.CancelThenDeleteThenDivest)
+			c.settle()
+			return err
+		}
+		if err = cmp.Or(request.Err, x.Ledger.Ended); err == nil {
+			c.joined, c.lost, h = x, nil, x.Self.Handle
+		}
+		return err
+	})
+	return h, err
+}
+
+func (c *Core) isNoFederate() bool {
+	return !slices.ContainsFunc(c.executions, func(x *Execution) bool { return x.Self != nil || x.Ledger.Open() > 0 })
+}
+
+func (c *Core) changed() {
+	c.changing = false
+	c.wakeWaiters()
+}
+
+// Resign ends this peer's time as a federate. An automatic resignation follows its directive, and skips
+// the checks. If ctx ends first, the resignation still goes ahead.
+func (c *Core) Resign(ctx context.Context, action hla.ResignAction, automatic bool) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	x, err := c.federate()
+	switch {
+	case err != nil:
+		return err
+	case automatic:
+		action = x.Self.Directive
+	case c.withinCallback():
+		return hla.ErrCallNotAllowedFromWithinCallback
+	default:
+		err = x.Federation.CheckResign(action)
+	}
+	if c.finish(x, "resignFederationExecution", err); err != nil {
+		return err
+	}
+	c.joined, c.changing = nil, true
+	defer c.changed()
+	request := x.Federation.Resign(action)
+	return c.await(ctx, host.Forever, func() bool { return request.Done })
+}

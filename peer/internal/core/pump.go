@@ -1,0 +1,146 @@
+package core
+
+import (
+	"slices"
+	"time"
+
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/contacts"
+	"github.com/meshrti/meshrti/peer/internal/directory"
+	"github.com/meshrti/meshrti/peer/internal/link"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// stallTime is how much later than planned a pump must come for the peer to count as stalled.
+const stallTime = 500 * time.Millisecond
+
+// pump takes in what the host has, runs the timers and sends what came of it.
+func (c *Core) pump() {
+	if c.closed {
+		return
+	}
+	now := c.host.Now()
+	if now-stallTime > max(c.due, c.now) {
+		for _, x := range c.executions {
+			x.Ledger.Stalled(now, now-c.now)
+		}
+	}
+	c.now, c.pumped = now, true
+	c.host.Receive(c.receive)
+	for event, ok := c.host.NextEvent(); ok; event, ok = c.host.NextEvent() {
+		c.onEvent(event)
+	}
+	for _, x := range c.executions {
+		x.Link.Settle(now)
+		x.Link.Tick(now)
+		x.tick(now)
+	}
+	c.tickAdmissions()
+	c.announce()
+	c.settle()
+	c.flush()
+	c.due = c.deadline()
+	c.wakeWaiters()
+}
+
+// deadline is when the timers are next due.
+func (c *Core) deadline() time.Duration {
+	due := host.Forever
+	if c.directory.Searching() {
+		due = c.searchDue
+	}
+	for _, a := range c.admissions {
+		due = min(due, a.askAt)
+	}
+	for _, x := range c.executions {
+		due = min(due, x.deadline())
+	}
+	return due
+}
+
+// settle lets every part finish what it can. It reports whether a waiter may care.
+func (c *Core) settle() (moved bool) {
+	if c.directory.Searching() {
+		c.searchDue = c.directory.Tick(c.host.Now())
+	}
+	ended := false
+	for _, x := range c.executions {
+		moved = x.settle() || moved
+		if x.Ledger.Ended != nil {
+			ended = c.windUp(x) || ended
+		}
+	}
+	if ended {
+		c.executions = slices.DeleteFunc(slices.Clone(c.executions), func(x *Execution) bool { return x.closed })
+	}
+	return moved || ended
+}
+
+func (c *Core) flush() {
+	for _, x := range c.executions {
+		if x.Link.Gathering() {
+			x.Link.Flush()
+		}
+	}
+}
+
+func (c *Core) onEvent(e host.Event) {
+	switch e.Kind {
+	case host.Settled:
+		c.directory.Settled = true
+	case host.Found:
+		c.book.Meet(e.ID, e.Addr)
+	default:
+		c.book.Doubt(e.ID)
+	}
+	for _, x := range c.executions {
+		if m := x.Ledger.ByID(e.ID); m != nil && e.Kind == host.Gone {
+			x.gone(m, c.now)
+		} else if m != nil {
+			x.Ledger.Suspect(e.ID, e.Kind == host.Suspected)
+		}
+	}
+}
+
+func (c *Core) onDatagram(datagram []byte) {
+	from, part, content := c.book.Open(datagram)
+	switch {
+	case from == nil:
+	case part == wire.ForLink:
+		if e, ok := link.Open(content); ok {
+			c.onLinkDatagram(from, &e)
+		}
+	case part == wire.ForContacts:
+		c.directory.Nudge(from.ID)
+	case part == wire.ForDirectory:
+		r := wire.Read(content)
+		if kind := r.Byte(); kind < directory.FirstFree {
+			c.directory.Receive(from, kind, &r)
+		} else {
+			c.onAdmissionMessage(from, kind, &r)
+		}
+	}
+}
+
+func (c *Core) onLinkDatagram(from *contacts.Contact, e *link.Envelope) {
+	x := c.byID(e.Execution)
+	if x == nil {
+		c.sayAbsent(from, e.Execution)
+		return
+	}
+	switch m := x.senders[from]; {
+	case m != nil && m.Number == e.Sender:
+		x.Link.Receive(m.Slot, e, c.now)
+	case x.Ledger.Former(e.Sender):
+		c.sayRemoved(from, x, e.Sender)
+	}
+}
+
+func (c *Core) byID(id uint64) *Execution {
+	for _, x := range c.executions {
+		if x.ID == id && !x.closed {
+			return x
+		}
+	}
+	return nil
+}

@@ -1,0 +1,249 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/exchange"
+	"github.com/meshrti/meshrti/peer/internal/members"
+)
+
+const (
+	// tick bounds how long records gather, and how long the sockets go unread.
+	tick = time.Millisecond
+	// A federate that is working through a long queue is left to read for itself, for up to busyPause.
+	busyQueue = 256 << 10
+	busyPause = 20 * time.Millisecond
+	// A send that could never continue fails after stuckTime, since news of a cycle may be stale.
+	stuckTime = time.Second
+)
+
+var errDeadline = errors.New("the wait reached its deadline")
+
+// waiting is who is parked, and what the background task is doing.
+type waiting struct {
+	parked []host.Parker
+	spare  []host.Parker
+	// listener is the parked caller that reads the sockets, until listenerDue.
+	listener    host.Parker
+	listenerDue time.Duration
+
+	background host.Parker
+	// dormant says that the background task does not tick, and leisurely that it ticks slowly.
+	dormant, leisurely bool
+	backgroundListens  bool
+	// active says that a caller came by since the last tick, and pumped that somebody read the sockets.
+	active, pumped bool
+	// quiet says that nothing was sent since the last wait or idle tick.
+	quiet bool
+}
+
+func (c *Core) rouse() {
+	if c.active = true; c.dormant {
+		c.dormant = false
+		c.background.Wake()
+	}
+}
+
+func (c *Core) wakeWaiters() {
+	for _, p := range c.parked {
+		p.Wake()
+	}
+}
+
+// await returns once done holds. It is called, and calls done, with the lock held.
+func (c *Core) await(ctx context.Context, deadline time.Duration, done func() bool) error {
+	defer c.rouse()
+	if c.settle() {
+		c.wakeWaiters()
+	}
+	for waited := false; !done(); waited = true {
+		switch {
+		case c.closed:
+			return hla.ErrNotConnected
+		case ctx.Err() != nil:
+			return c.explain(ctx.Err())
+		case waited && c.now >= deadline:
+			return errDeadline
+		}
+		c.flush()
+		c.quiet = true
+		c.wait(ctx, deadline)
+	}
+	return nil
+}
+
+// explain adds to the error of a wait whom it was for.
+func (c *Core) explain(cause error) error {
+	if waits := c.status().Waits; len(waits) > 0 {
+		return &hla.WaitError{Cause: cause, Waits: waits}
+	}
+	return cause
+}
+
+// wait parks the caller once. The first to park reads the sockets, and wakes the others.
+func (c *Core) wait(ctx context.Context, deadline time.Duration) {
+	var p host.Parker
+	if last := len(c.spare) - 1; last >= 0 {
+		p, c.spare = c.spare[last], c.spare[:last]
+	} else {
+		p = c.host.NewParker()
+	}
+	listen := c.listener == nil
+	if listen {
+		deadline = min(deadline, c.deadline())
+		c.listener, c.listenerDue = p, deadline
+	}
+	c.rouseIfListening()
+	c.parked = append(c.parked, p)
+	c.park(ctx, p, deadline, listen)
+	c.parked, c.spare = slices.DeleteFunc(c.parked, func(o host.Parker) bool { return o == p }), append(c.spare, p)
+	if listen {
+		c.listener = nil
+		c.pump()
+	} else {
+		c.now = c.host.Now()
+	}
+}
+
+// rouseIfListening takes the sockets from the background task.
+func (c *Core) rouseIfListening() {
+	if c.backgroundListens {
+		c.backgroundListens = false
+		c.rouse()
+	}
+}
+
+func (c *Core) park(ctx context.Context, p host.Parker, deadline time.Duration, listen bool) {
+	c.mu.Unlock()
+	defer c.mu.Lock()
+	p.Park(ctx, deadline, listen)
+}
+
+func (c *Core) runBackground() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for ctx := context.Background(); !c.closed; {
+		switch {
+		case c.active:
+			c.active, c.pumped, c.consumed = false, false, false
+			// While a large federation steps, a tick would cost each peer more than its share of the work.
+			interval := tick
+			if c.leisurely = c.listener != nil && c.joined != nil && c.joined.Others.Len() > 4; c.leisurely {
+				interval = tick * time.Duration(min(c.joined.Others.Len(), 64)) / 4
+			}
+			c.park(ctx, c.background, c.host.Now()+interval, false)
+			c.catchUp()
+		case c.listener != nil:
+			if c.dormant, c.quiet = true, true; c.deadline() < c.listenerDue {
+				c.listener.Wake()
+			}
+			c.park(ctx, c.background, host.Forever, false)
+		default:
+			c.dormant, c.quiet, c.backgroundListens = true, true, true
+			c.park(ctx, c.background, c.deadline(), true)
+			if c.dormant, c.backgroundListens = false, false; !c.active {
+				c.pump()
+			}
+		}
+	}
+}
+
+// catchUp does what the callers have left undone during a tick.
+func (c *Core) catchUp() {
+	if c.closed {
+		return
+	}
+	c.flush()
+	now := c.host.Now()
+	switch busy := c.consumed && c.queue.Bytes() > busyQueue && now-c.now < busyPause; {
+	case c.listener != nil:
+		if c.deadline() < c.listenerDue {
+			c.listener.Wake()
+		}
+	case !c.pumped && !busy:
+		c.pump()
+	}
+}
+
+// Await runs a service that returns what to wait for, and then waits for that. The wait runs no callback.
+func (c *Core) Await(ctx context.Context, service string, call func(*Execution) (done func() bool, err error)) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	x, err := c.federate()
+	if err != nil {
+		return err
+	}
+	var done func() bool
+	if err = x.admit(); err == nil {
+		done, err = call(x)
+	}
+	if c.finish(x, service, err); err != nil {
+		return err
+	}
+	if err = c.await(ctx, host.Forever, func() bool { return c.joined != x || done() }); err == nil && c.joined != x {
+		return c.departure()
+	}
+	return err
+}
+
+// departure is the error of a wait during which the federate ceased to be one.
+func (c *Core) departure() error {
+	_, err := c.federate()
+	return cmp.Or(err, error(hla.ErrFederateNotExecutionMember))
+}
+
+// Send is Do for a service that may have to wait for its receivers, and is then called again.
+func (c *Core) Send(ctx context.Context, service string, send func(*Execution) error) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	x, err := c.federate()
+	if err != nil {
+		return err
+	}
+	if err = x.admit(); err == nil {
+		err = send(x)
+	}
+	if err != nil && errors.Is(err, exchange.ErrMustWait) {
+		err = c.sendWhenRoom(ctx, x, send)
+	}
+	c.finish(x, service, err)
+	return err
+}
+
+func (c *Core) sendWhenRoom(ctx context.Context, x *Execution, send func(*Execution) error) (err error) {
+	defer func() { x.Flow.Blockers = members.Set{} }()
+	for stuckSince := host.Forever; ; {
+		waitErr := c.await(ctx, c.host.Now()+stuckTime/4, func() bool {
+			if c.joined != x {
+				err = c.departure()
+			} else if err = x.admit(); err == nil {
+				err = send(x)
+			}
+			blocked := errors.Is(err, exchange.ErrMustWait)
+			if blocked {
+				x.Flow.Starved = true
+				x.Flow.Check()
+			}
+			return !blocked
+		})
+		switch {
+		case waitErr == nil:
+			c.quiet = false
+			return err
+		case !errors.Is(waitErr, errDeadline):
+			return waitErr
+		case !x.Flow.Stuck():
+			stuckSince = host.Forever
+		case c.now-stuckSince >= stuckTime:
+			return c.explain(hla.ErrStuck)
+		default:
+			stuckSince = min(stuckSince, c.now)
+		}
+	}
+}

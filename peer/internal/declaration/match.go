@@ -1,0 +1,148 @@
+package declaration
+
+import (
+	"github.com/meshrti/meshrti/ddm"
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/members"
+)
+
+// Audience is who wants a topic. It lasts until subscriptions change.
+type Audience struct {
+	// Plain and Regional are the other federates that subscribe to it, at its class or
+	// above, with the default region and in areas. Active are those of either that are not passive.
+	Plain, Regional, Active members.Set
+	// Lineage is the topic, and then the same for each superclass.
+	Lineage []Topic
+	// Own is this federate's interest in exactly this topic, or nil.
+	Own *Interest
+}
+
+// Audience returns who wants a topic, whose class and member must be defined.
+func (p *Part) Audience(topic Topic) *Audience {
+	if classes := p.audiences[topic.Kind]; int(topic.Class) < len(classes) {
+		if known := classes[topic.Class]; int(topic.Member) < len(known) && known[topic.Member] != nil {
+			return known[topic.Member]
+		}
+	}
+	return p.findAudience(topic)
+}
+
+func (p *Part) findAudience(topic Topic) *Audience {
+	a := &Audience{Own: p.own.interests[topic]}
+	if model := p.bus.Model; topic.Kind == Interaction {
+		for k := model.InteractionClasses[topic.Class-1]; k != nil; k = k.Parent {
+			a.Lineage = append(a.Lineage, Topic{Interaction, uint32(k.Handle), 0})
+		}
+	} else {
+		for k := model.ObjectClasses[topic.Class-1]; k != nil; k = k.Parent {
+			a.Lineage = append(a.Lineage, Topic{topic.Kind, uint32(k.Handle), topic.Member})
+		}
+	}
+	for slot := range p.bus.Others.All() {
+		for _, t := range a.Lineage {
+			i := p.Interest(slot, t)
+			if i == nil {
+				continue
+			}
+			if i.Plain {
+				a.Plain = a.Plain.With(slot)
+			}
+			if i.Areas > 0 {
+				a.Regional = a.Regional.With(slot)
+			}
+			if i.Active() {
+				a.Active = a.Active.With(slot)
+			}
+		}
+	}
+	classes := grown(p.audiences[topic.Kind], topic.Class)
+	classes[topic.Class] = grown(classes[topic.Class], topic.Member)
+	classes[topic.Class][topic.Member], p.audiences[topic.Kind] = a, classes
+	return a
+}
+
+func grown[T any](list []T, index uint32) []T {
+	return append(list, make([]T, max(int(index)+1-len(list), 0))...)
+}
+
+// Interest returns how the federate at slot subscribes to exactly one topic, or nil.
+func (p *Part) Interest(slot members.Slot, topic Topic) *Interest {
+	if t := p.tables[slot]; t != nil {
+		return t.interests[topic]
+	}
+	return nil
+}
+
+// SubscribesTo reports whether this federate subscribes to any attribute at exactly one class.
+func (p *Part) SubscribesTo(class omt.ObjectClassHandle) bool {
+	return p.own.classes[uint32(class)] > 0
+}
+
+// OtherAreas returns the other federates' areas that overlap shape. The result lasts until the next search.
+func (p *Part) OtherAreas(shape ddm.Region) []*Area {
+	p.found = p.otherAreas.Overlapping(shape, p.found[:0])
+	return p.found
+}
+
+// OwnAreas is OtherAreas for this federate's.
+func (p *Part) OwnAreas(shape ddm.Region) []*Area {
+	p.found = p.ownAreas.Overlapping(shape, p.found[:0])
+	return p.found
+}
+
+// Everywhere returns who wants a message in the default region.
+func (a *Audience) Everywhere() members.Set { return a.Plain.Union(a.Regional) }
+
+// Within returns who wants a message that overlaps just the given areas.
+func (a *Audience) Within(areas []*Area) members.Set {
+	to := a.Plain
+	for _, area := range areas {
+		if !to.Has(area.Federate.Slot) && a.Levels(area) != 0 {
+			to = to.With(area.Federate.Slot)
+		}
+	}
+	return to
+}
+
+// Levels has bit i set if the topic is subscribed to in area at the class i steps up.
+func (a *Audience) Levels(area *Area) (levels uint64) {
+	// The last is the root, and few subscribe above the first, so this seldom goes far.
+	for i, left := 0, len(area.Topics); i < len(a.Lineage) && left > 0; i++ {
+		if _, subscribed := area.Topics[a.Lineage[i]]; subscribed {
+			levels, left = levels|1<<i, left-1
+		}
+	}
+	return levels
+}
+
+// Covers reports whether one of areas subscribes to exactly topic.
+func Covers(areas []*Area, topic Topic) bool {
+	for _, area := range areas {
+		if _, subscribed := area.Topics[topic]; subscribed {
+			return true
+		}
+	}
+	return false
+}
+
+// AttributeTopic returns the topic of an attribute at a class.
+func AttributeTopic(class omt.ObjectClassHandle, attribute omt.AttributeHandle) Topic {
+	return Topic{Attribute, uint32(class), uint32(attribute)}
+}
+
+// InteractionTopic returns the topic of an interaction class.
+func InteractionTopic(class omt.InteractionClassHandle) Topic {
+	return Topic{Interaction, uint32(class), 0}
+}
+
+// hasDimensions reports whether messages on a topic can be sent in regions.
+func hasDimensions(b *bus.Bus, topic Topic) bool {
+	switch topic.Kind {
+	case Attribute:
+		return len(b.Model.Attributes[topic.Member-1].Dimensions)+len(b.Model.ObjectClasses[topic.Class-1].Dimensions) > 0
+	case Interaction:
+		return len(b.Model.InteractionClasses[topic.Class-1].Dimensions) > 0
+	}
+	return false
+}

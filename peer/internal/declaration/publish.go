@@ -1,0 +1,87 @@
+package declaration
+
+import (
+	"slices"
+
+	"github.com/meshrti/meshrti/omt"
+)
+
+// Publication is what this federate publishes of one object class.
+type Publication struct {
+	// Attributes is sorted. It is replaced, never changed.
+	Attributes []omt.AttributeHandle
+	// PrivilegeRefused says that the privilege to delete was unpublished by name.
+	PrivilegeRefused bool
+}
+
+// InteractionTerms is how this federate sends one interaction class.
+type InteractionTerms struct {
+	Published      bool
+	Order          omt.Order
+	Transportation omt.Transportation
+}
+
+// publications are indexed by class handle. They are never sent to others.
+type publications struct {
+	objects      []Publication
+	interactions []InteractionTerms
+}
+
+// Publication returns what is published of a defined class.
+func (p *Part) Publication(class omt.ObjectClassHandle) *Publication {
+	p.publications.objects = grown(p.publications.objects, uint32(class))
+	return &p.publications.objects[class]
+}
+
+// Publishes reports whether an attribute is published at a class.
+func (p *Part) Publishes(class omt.ObjectClassHandle, attribute omt.AttributeHandle) bool {
+	_, found := slices.BinarySearch(p.Publication(class).Attributes, attribute)
+	return found
+}
+
+// Publish adds attributes, and with them the privilege to delete unless that was refused.
+func (p *Part) Publish(class omt.ObjectClassHandle, attributes []omt.AttributeHandle) {
+	if len(attributes) == 0 {
+		return
+	}
+	pub := p.Publication(class)
+	all := slices.Concat(pub.Attributes, attributes)
+	if pub.PrivilegeRefused = pub.PrivilegeRefused && !slices.Contains(attributes, omt.PrivilegeToDelete); !pub.PrivilegeRefused {
+		all = append(all, omt.PrivilegeToDelete)
+	}
+	slices.Sort(all)
+	pub.Attributes = slices.Compact(all)
+	p.publicationChanged(Attribute, uint32(class))
+}
+
+// Unpublish takes attributes away.
+func (p *Part) Unpublish(class omt.ObjectClassHandle, attributes []omt.AttributeHandle) {
+	pub := p.Publication(class)
+	pub.Attributes = slices.DeleteFunc(slices.Clone(pub.Attributes), func(a omt.AttributeHandle) bool { return slices.Contains(attributes, a) })
+	pub.PrivilegeRefused = len(pub.Attributes) > 0 && (pub.PrivilegeRefused || slices.Contains(attributes, omt.PrivilegeToDelete))
+	p.publicationChanged(Attribute, uint32(class))
+}
+
+// InteractionTerms returns how a defined class is sent. The result lasts until the next call.
+func (p *Part) InteractionTerms(class *omt.InteractionClass) *InteractionTerms {
+	if int(class.Handle) >= len(p.publications.interactions) {
+		p.publications.interactions = grown(p.publications.interactions, uint32(class.Handle))
+	}
+	terms := &p.publications.interactions[class.Handle]
+	if terms.Order == 0 {
+		terms.Order, terms.Transportation = class.Order, class.Transportation
+	}
+	return terms
+}
+
+// PublishInteraction starts or stops the publication of a class.
+func (p *Part) PublishInteraction(class *omt.InteractionClass, published bool) {
+	p.InteractionTerms(class).Published = published
+	p.publicationChanged(Interaction, uint32(class.Handle))
+}
+
+func (p *Part) publicationChanged(kind Kind, class uint32) {
+	for _, hear := range p.PublicationChanged {
+		hear(kind, class)
+	}
+}

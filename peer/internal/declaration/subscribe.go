@@ -1,0 +1,251 @@
+package declaration
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/meshrti/meshrti/ddm"
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/link"
+	"github.com/meshrti/meshrti/peer/internal/members"
+	"github.com/meshrti/meshrti/peer/internal/regions"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// Part is the declarations of one execution, as one federate sees them.
+type Part struct {
+	// InterestChanged lists who hears that a federate, perhaps this one, began or ceased to want
+	// topics of one class, or wants them on other terms. A departure is not reported here.
+	InterestChanged []func(f *bus.Federate, kind Kind, class uint32)
+	// AreaChanged lists who hears that another federate wants more or less within a shape.
+	AreaChanged []func(ddm.Region)
+	// PublicationChanged lists who hears that this federate publishes more or less of a class.
+	PublicationChanged []func(kind Kind, class uint32)
+
+	bus     *bus.Bus
+	regions *regions.Part
+	state
+}
+
+// state is what lasts for one join.
+type state struct {
+	tables       [members.Max]*table
+	own          *table
+	ownAreas     ddm.Index[*Area]
+	otherAreas   ddm.Index[*Area]
+	found        []*Area
+	audiences    [kinds][][]*Audience // by class and member
+	publications publications
+	groups       groups
+}
+
+// New adds the part to b.
+func New(b *bus.Bus, r *regions.Part) *Part {
+	p := &Part{bus: b, regions: r}
+	b.Add(bus.Part{Started: p.started, Stopped: p.stopped, Greet: p.greet, Departed: p.departed, Settle: p.settleGroups})
+	b.OnRecord(bus.RecordSubscription, p.onSubscription)
+	b.OnRecord(bus.RecordArea, p.onArea)
+	b.OnRecord(bus.RecordGroups, func(from *bus.Federate, r *wire.Reader) { b.Link.SetGroups(from.Slot, link.Groups(r.Fixed())) })
+	r.Moved = append(r.Moved, p.moved)
+	return p
+}
+
+func (p *Part) started() {
+	p.state = state{groups: groups{changed: true}}
+	for _, f := range p.bus.Federates {
+		p.tables[f.Slot] = newTable(f)
+	}
+	p.own = p.tables[p.bus.Self.Slot]
+}
+
+func (p *Part) stopped() {
+	p.state = state{}
+	p.bus.Link.Listen(0)
+	for slot := range p.bus.Others.All() {
+		p.bus.Link.SetGroups(slot, 0)
+	}
+}
+
+func (p *Part) departed(d bus.Departure) {
+	p.bus.Link.SetGroups(d.Slot, 0)
+	if t := p.tables[d.Slot]; t != nil {
+		for _, area := range t.sortedAreas() {
+			p.otherAreas.Delete(area)
+		}
+		p.tables[d.Slot], p.audiences = nil, [kinds][][]*Audience{}
+	}
+}
+
+// Subscribe adds or changes subscriptions to members of one class, in a region or, if it is nil, the default one.
+func (p *Part) Subscribe(kind Kind, class uint32, memberList []uint32, region *regions.Region, terms Terms) {
+	p.declare(kind, class, memberList, region, &terms)
+}
+
+// Unsubscribe undoes Subscribe.
+func (p *Part) Unsubscribe(kind Kind, class uint32, memberList []uint32, region *regions.Region) {
+	p.declare(kind, class, memberList, region, nil)
+}
+
+func (p *Part) declare(kind Kind, class uint32, memberList []uint32, region *regions.Region, terms *Terms) {
+	if len(memberList) == 0 {
+		return
+	}
+	var area *Area
+	if region != nil {
+		if area = p.own.areas[region.Handle]; area == nil && terms == nil {
+			return
+		} else if area == nil {
+			area = p.place(p.own, region.Handle, region.Shape)
+			p.sendArea(p.bus.Others, area)
+			region.Uses++
+		}
+	}
+	p.sendSubscription(p.bus.Others, kind, class, memberList, area, terms)
+	if p.apply(p.own, kind, class, memberList, area, terms); area != nil && len(area.Topics) == 0 {
+		region.Uses--
+	}
+}
+
+func (p *Part) apply(t *table, kind Kind, class uint32, memberList []uint32, area *Area, terms *Terms) {
+	changed := false
+	for _, member := range memberList {
+		changed = t.set(Topic{kind, class, member}, area, terms) || changed
+	}
+	if area != nil {
+		if p.areaChanged(area); len(area.Topics) == 0 {
+			p.index(t).Delete(area)
+			p.setAreaGroups(area, nil)
+			delete(t.areas, area.Handle)
+		}
+	}
+	if p.bus.Dirty = true; changed {
+		p.audiences[kind], p.groups.changed = nil, p.groups.changed || t == p.own
+		for _, hear := range p.InterestChanged {
+			hear(t.federate, kind, class)
+		}
+	}
+}
+
+func (p *Part) index(t *table) *ddm.Index[*Area] {
+	if t == p.own {
+		return &p.ownAreas
+	}
+	return &p.otherAreas
+}
+
+// place makes or moves an area. It keeps shape.
+func (p *Part) place(t *table, h hla.RegionHandle, shape ddm.Region) *Area {
+	area := t.areas[h]
+	if area == nil {
+		area = &Area{Federate: t.federate, Handle: h, Topics: map[Topic]Terms{}}
+		t.areas[h] = area
+	} else {
+		p.areaChanged(area)
+		defer p.areaChanged(area)
+	}
+	area.Shape, p.bus.Dirty = shape, true
+	p.index(t).Set(area, shape)
+	p.setAreaGroups(area, shape)
+	return area
+}
+
+func (p *Part) areaChanged(area *Area) {
+	if area.Federate != p.bus.Self {
+		for _, hear := range p.AreaChanged {
+			hear(area.Shape)
+		}
+	}
+}
+
+func (p *Part) moved(r *regions.Region) {
+	if p.own.areas[r.Handle] != nil {
+		p.sendArea(p.bus.Others, p.place(p.own, r.Handle, r.Shape))
+	}
+}
+
+func (p *Part) sendArea(to members.Set, area *Area) {
+	p.bus.Declare(to, bus.RecordArea, true, func(w *wire.Buffer) {
+		w.Uint(uint64(area.Handle))
+		regions.Encode(w, area.Shape)
+	})
+}
+
+func (p *Part) onArea(from *bus.Federate, r *wire.Reader) {
+	if h, shape := hla.RegionHandle(r.Uint()), regions.Decode(r, nil); r.OK() {
+		p.place(p.tables[from.Slot], h, shape)
+	}
+}
+
+func (p *Part) sendSubscription(to members.Set, kind Kind, class uint32, memberList []uint32, area *Area, terms *Terms) {
+	p.bus.Declare(to, bus.RecordSubscription, true, func(w *wire.Buffer) {
+		w.Byte(byte(kind))
+		w.Uint(uint64(class))
+		wire.PutList(w, memberList)
+		if area == nil {
+			w.Uint(0)
+		} else {
+			w.Uint(uint64(area.Handle))
+		}
+		if terms != nil {
+			w.Bool(terms.Passive)
+			w.Fixed(math.Float64bits(terms.Rate))
+		}
+	})
+}
+
+func (p *Part) onSubscription(from *bus.Federate, r *wire.Reader) {
+	t := p.tables[from.Slot]
+	kind, class, memberList, h := Kind(r.Byte()), uint32(r.Uint()), wire.List[uint32](r), hla.RegionHandle(r.Uint())
+	var terms *Terms
+	if r.More() {
+		terms = &Terms{r.Bool(), math.Float64frombits(r.Fixed())}
+	}
+	classes := len(p.bus.Model.ObjectClasses)
+	if kind == Interaction {
+		classes = len(p.bus.Model.InteractionClasses)
+	}
+	if kind >= kinds || class == 0 || int(class) > classes || h != 0 && t.areas[h] == nil {
+		r.Fail()
+	}
+	if r.OK() {
+		p.apply(t, kind, class, memberList, t.areas[h], terms)
+	}
+}
+
+// EachSubscription shows this federate's subscriptions in a fixed order. The area is nil for the default region.
+func (p *Part) EachSubscription(visit func(Topic, *Area, Terms)) {
+	for _, topic := range slices.SortedFunc(maps.Keys(p.own.interests), compareTopics) {
+		if i := p.own.interests[topic]; i.Plain {
+			visit(topic, nil, i.Terms)
+		}
+	}
+	for _, area := range p.own.sortedAreas() {
+		for _, topic := range slices.SortedFunc(maps.Keys(area.Topics), compareTopics) {
+			visit(topic, area, area.Topics[topic])
+		}
+	}
+}
+
+func (p *Part) greet(f *bus.Federate) {
+	p.tables[f.Slot] = newTable(f)
+	to := members.Of(f.Slot)
+	p.sendGroups(to)
+	for _, area := range p.own.sortedAreas() {
+		p.sendArea(to, area)
+	}
+	p.EachSubscription(func(topic Topic, area *Area, terms Terms) {
+		p.sendSubscription(to, topic.Kind, topic.Class, []uint32{topic.Member}, area, &terms)
+	})
+}
+
+// Members converts attribute or interaction class handles for Subscribe.
+func Members[H omt.AttributeHandle | omt.InteractionClassHandle](handles []H) []uint32 {
+	list := make([]uint32, len(handles))
+	for i, h := range handles {
+		list[i] = uint32(h)
+	}
+	return list
+}

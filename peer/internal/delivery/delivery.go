@@ -1,0 +1,178 @@
+// Package delivery holds a federate's callbacks until they may run.
+package delivery
+
+import (
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// Handler turns an Item into a callback. Callbacks never overlap, so it may keep one's arguments in itself.
+type Handler interface {
+	// Prepare runs under the lock when the item's turn has come, and reports whether to Invoke.
+	Prepare(*Item) bool
+	// Invoke runs outside the lock.
+	Invoke(*hla.Callbacks)
+}
+
+// Item is one waiting callback. Those of a message hold its record.
+type Item struct {
+	Handler Handler
+	Block   *wire.Block
+	Record  []byte
+	From    hla.FederateHandle
+	// Kind is the record's.
+	Kind byte
+	// InOrder says that it is received in timestamp order.
+	InOrder bool
+}
+
+// itemCost is about what an Item takes besides its record.
+const itemCost = 64
+
+func (i *Item) cost() int { return len(i.Record) + itemCost }
+
+// Release lets go of the item's record.
+func (i *Item) Release() {
+	if i.Block != nil {
+		i.Block.Release()
+	}
+}
+
+// Notice is a callback whose arguments are fixed.
+type Notice func(*hla.Callbacks)
+
+// Prepare implements Handler.
+func (Notice) Prepare(*Item) bool { return true }
+
+// Invoke implements Handler.
+func (n Notice) Invoke(c *hla.Callbacks) { n(c) }
+
+// Deferred is a callback that changes state when its turn comes. Turn may return nil.
+type Deferred struct {
+	Turn   func() Notice
+	notice Notice
+}
+
+// Prepare implements Handler.
+func (d *Deferred) Prepare(*Item) bool {
+	d.notice = d.Turn()
+	return d.notice != nil
+}
+
+// Invoke implements Handler.
+func (d *Deferred) Invoke(c *hla.Callbacks) { d.notice(c) }
+
+// Queue is all waiting callbacks. The zero value is empty.
+type Queue struct {
+	// Lease guards the views of the running callback.
+	Lease hla.Lease
+
+	ready wire.Ring[Item]
+	// held are the receive-order messages of a constrained federate that is not advancing.
+	held    wire.Ring[Item]
+	holding bool
+	stamped lbts.Queue[Item]
+	bytes   int
+}
+
+// Ready returns how many callbacks may run now.
+func (q *Queue) Ready() int { return q.ready.Len() }
+
+// Bytes returns about how much memory the queue holds.
+func (q *Queue) Bytes() int { return q.bytes }
+
+// Held returns how many receive-order messages, and how many timestamped ones, may not run yet.
+func (q *Queue) Held() (receiveOrder, stamped int) { return q.held.Len(), q.stamped.Len() }
+
+// Notify adds a callback that is no message.
+func (q *Queue) Notify(h Handler) {
+	q.ready.Push().Handler = h
+	q.bytes += itemCost
+}
+
+// Add adds a receive-order message. The queue takes over one hold on its block.
+func (q *Queue) Add(item Item) {
+	if q.bytes += item.cost(); q.holding {
+		*q.held.Push() = item
+	} else {
+		*q.ready.Push() = item
+	}
+}
+
+// AddStamped adds a message that waits for its time.
+func (q *Queue) AddStamped(t lbts.Time, sender lbts.Sender, item Item) {
+	q.bytes += item.cost()
+	q.stamped.Push(t, sender, item)
+}
+
+// Hold says whether receive-order messages must wait.
+func (q *Queue) Hold(hold bool) {
+	for q.holding = hold; !hold && q.held.Len() > 0; q.held.Drop() {
+		*q.ready.Push() = *q.held.At(0)
+	}
+}
+
+// Next returns lbts.At the earliest timestamped message, or lbts.Never.
+// It drops those before it that the federate does not want.
+func (q *Queue) Next(wanted func(*Item) bool) lbts.Bound {
+	for {
+		item, t := q.stamped.First()
+		if item == nil {
+			return lbts.Never
+		}
+		if wanted(item) {
+			return lbts.At(t)
+		}
+		q.discard(item)
+		q.stamped.DropFirst()
+	}
+}
+
+func (q *Queue) discard(item *Item) {
+	q.bytes -= item.cost()
+	item.Release()
+}
+
+// Release makes ready the timestamped messages that limit leaves behind. It returns the bound after the last.
+func (q *Queue) Release(limit lbts.Bound, inOrder bool) lbts.Bound {
+	return q.stamped.Release(limit, func(items []Item) {
+		for i := range items {
+			items[i].InOrder = items[i].InOrder && inOrder
+			*q.ready.Push() = items[i]
+		}
+	})
+}
+
+// Retract drops the timestamped messages that match, and reports whether there was one.
+func (q *Queue) Retract(t lbts.Time, sender lbts.Sender, match func(*Item) bool) bool {
+	return q.stamped.Remove(t, sender, func(item Item) bool {
+		found := match(&item)
+		if found {
+			q.discard(&item)
+		}
+		return found
+	})
+}
+
+// Take moves the next ready callback to item. Release it when the callback has returned.
+func (q *Queue) Take(item *Item) {
+	*item = *q.ready.At(0)
+	q.ready.Drop()
+	q.bytes -= item.cost()
+}
+
+// EachHeld shows the receive-order messages that may not run yet, in order.
+func (q *Queue) EachHeld(visit func(*Item)) {
+	for i := range q.held.Len() {
+		visit(q.held.At(i))
+	}
+}
+
+// EachStamped shows the messages that wait for their time, in order.
+func (q *Queue) EachStamped(visit func(lbts.Time, lbts.Sender, Item)) { q.stamped.Each(visit) }
+
+// Clear drops every callback.
+func (q *Queue) Clear() {
+	q.ready, q.held, q.stamped, q.holding, q.bytes = wire.Ring[Item]{}, wire.Ring[Item]{}, lbts.Queue[Item]{}, false, 0
+}

@@ -1,0 +1,156 @@
+// Package directory finds federation executions by asking every known peer, and settles
+// who creates one when several try at once.
+//
+// Invariant: of two peers that know each other, at most one wins a claim to a name.
+package directory
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/contacts"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// MaxName bounds the name of an execution, in bytes.
+const MaxName = 255
+
+// Listing describes an execution.
+type Listing struct {
+	Name  string
+	ID    uint64
+	Scale lbts.Scale
+}
+
+// The kinds of directory message. Kinds from FirstFree on are left to the caller.
+const (
+	kindQuery byte = iota + 1
+	kindAnswer
+	kindAnnounce
+	kindGoodbye
+	FirstFree
+)
+
+// Directory answers for this peer's executions and runs its searches.
+type Directory struct {
+	// Held lists the executions that this peer is a member of.
+	Held func() []Listing
+	// Clash hears of another execution with the name of a held one.
+	Clash func(ours, theirs Listing, at *contacts.Contact)
+	// Settled says that the peers which were running at the start have been found.
+	Settled bool
+
+	book     *contacts.Book
+	self     host.ID
+	pageSize int
+	searches []*Search
+	asked    uint64 // numbers every query
+}
+
+// New returns a directory with no search.
+func New(book *contacts.Book, info host.Info) *Directory {
+	const headers = 96
+	return &Directory{book: book, self: info.ID, pageSize: info.DatagramSize - headers}
+}
+
+// Announce tells a peer of a held execution, so that a second one of that name comes to light.
+func (d *Directory) Announce(to *contacts.Contact, held Listing) {
+	w := wire.Buffer{B: []byte{kindAnnounce}}
+	held.encode(&w)
+	d.book.Send(to.Addr, wire.ForDirectory, w.B)
+}
+
+// Goodbye spares the others from waiting for this peer's answers.
+func (d *Directory) Goodbye() {
+	for _, c := range d.book.All() {
+		if c.Live {
+			d.book.Send(c.Addr, wire.ForDirectory, []byte{kindGoodbye})
+		}
+	}
+}
+
+// Receive handles a message whose kind is below FirstFree.
+func (d *Directory) Receive(from *contacts.Contact, kind byte, r *wire.Reader) {
+	switch kind {
+	case kindQuery:
+		d.onQuery(from, r)
+	case kindAnswer:
+		d.onAnswer(from, r)
+	case kindAnnounce:
+		theirs := decodeListing(r)
+		for _, ours := range d.Held() {
+			if r.OK() && ours.Name == theirs.Name && ours.ID != theirs.ID {
+				d.Clash(ours, theirs, from)
+			}
+		}
+	case kindGoodbye:
+		d.book.Doubt(from.ID)
+	}
+}
+
+// A query asks for one name, or for all names and IDs after a cursor.
+func (d *Directory) onQuery(from *contacts.Contact, r *wire.Reader) {
+	search, number, purpose, cursor := r.Uint(), r.Uint(), Purpose(r.Byte()), decodeListing(r)
+	if !r.OK() {
+		return
+	}
+	from.Live = true
+	claiming := false
+	for _, s := range d.searches {
+		if s.purpose == Claim && s.name == cursor.Name && purpose != List {
+			if claiming = true; purpose == Claim && from.ID < d.self {
+				// An answer to an earlier query may have been given before this claim was made.
+				*s.respondent(from.ID) = respondent{rival: true, since: d.asked + 1}
+				s.Done = len(s.Found) > 0
+			}
+		}
+	}
+	held := d.Held()
+	slices.SortFunc(held, compare)
+	var page wire.Buffer
+	more := false
+	for _, l := range held {
+		if purpose == List && compare(l, cursor) > 0 || purpose != List && l.Name == cursor.Name {
+			if more = len(page.B) > 0 && len(page.B)+len(l.Name) > d.pageSize; more {
+				break
+			}
+			l.encode(&page)
+		}
+	}
+	w := wire.Buffer{B: []byte{kindAnswer}}
+	w.Uint(search)
+	w.Uint(number)
+	w.Bool(claiming)
+	w.Bool(more)
+	w.Raw(page.B)
+	d.book.Send(from.Addr, wire.ForDirectory, w.B)
+}
+
+func compare(a, b Listing) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) }
+
+func (l Listing) encode(w *wire.Buffer) {
+	w.Text(l.Name)
+	w.Fixed(l.ID)
+	w.Byte(byte(l.Scale))
+}
+
+func decodeListing(r *wire.Reader) Listing {
+	return Listing{r.Text(), r.Fixed(), lbts.Scale(r.Byte())}
+}
+
+// Tick repeats queries and ends searches. It returns when it is next due.
+func (d *Directory) Tick(now time.Duration) time.Duration {
+	next := host.Forever
+	for _, s := range d.searches {
+		if !s.Done {
+			next = min(next, d.advance(s, now))
+		}
+	}
+	return next
+}
+
+// Searching reports whether Tick has any work.
+func (d *Directory) Searching() bool { return len(d.searches) > 0 }

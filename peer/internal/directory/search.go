@@ -1,0 +1,159 @@
+package directory
+
+import (
+	"slices"
+	"time"
+
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/contacts"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// Purpose is what a search is for.
+type Purpose byte
+
+// The purposes.
+const (
+	// Find looks for one name. It waits for any creator that is still claiming it.
+	Find Purpose = iota + 1
+	// Claim is Find, except that finding nothing entitles this peer to create the execution.
+	Claim
+	// List looks for all names.
+	List
+)
+
+const (
+	firstRetry   = 10 * time.Millisecond
+	slowestRetry = 160 * time.Millisecond
+	// A peer is given up after so many queries, some five seconds. Gossip usually doubts it sooner.
+	mostQueries = 36
+)
+
+// Search is one round of asking.
+type Search struct {
+	// Done says that Found is complete. A claim stands until End, whether or not it is done.
+	Done  bool
+	Found []Listing
+	// Holder is the peer that gave the first of Found.
+	Holder *contacts.Contact
+
+	id          uint64
+	purpose     Purpose
+	name        string
+	respondents map[host.ID]*respondent
+}
+
+// respondent is how far the asking of one peer has come.
+type respondent struct {
+	answered bool
+	rival    bool // it claims the name, and comes before this peer
+	cursor   Listing
+	since    uint64 // answers to earlier queries than this do not count
+	queries  int
+	askAt    time.Duration
+}
+
+// Start begins a search. Call Tick next, and End when the result has been used.
+func (d *Directory) Start(purpose Purpose, name string) *Search {
+	d.asked++
+	s := &Search{id: d.asked, purpose: purpose, name: name, respondents: map[host.ID]*respondent{}}
+	d.searches = append(d.searches, s)
+	return s
+}
+
+// End forgets a search.
+func (d *Directory) End(s *Search) {
+	d.searches = slices.DeleteFunc(d.searches, func(o *Search) bool { return o == s })
+}
+
+// Nudge has the searches ask a peer again now, since it may have dropped what came before a handshake.
+func (d *Directory) Nudge(id host.ID) {
+	for _, s := range d.searches {
+		if r := s.respondents[id]; r != nil && !r.rival {
+			r.askAt = 0
+		}
+	}
+}
+
+func (s *Search) respondent(id host.ID) *respondent {
+	if s.respondents[id] == nil {
+		s.respondents[id] = &respondent{}
+	}
+	return s.respondents[id]
+}
+
+func (d *Directory) advance(s *Search, now time.Duration) time.Duration {
+	var open []*contacts.Contact
+	var rival *contacts.Contact
+	for _, c := range d.book.All() {
+		if !c.Live {
+			continue
+		}
+		if r := s.respondent(c.ID); r.answered || r.queries >= mostQueries {
+			continue
+		} else if r.rival && (rival == nil || c.ID < rival.ID) {
+			rival = c
+		}
+		open = append(open, c)
+	}
+	if len(open) == 0 {
+		s.Done = d.Settled
+		return host.Forever
+	}
+	if rival != nil {
+		open = []*contacts.Contact{rival} // only its fate matters for now
+	}
+	next := host.Forever
+	for _, c := range open {
+		r := s.respondents[c.ID]
+		if now >= r.askAt {
+			d.ask(s, c, r)
+			r.askAt = now + min(firstRetry<<min(r.queries, 8), slowestRetry)
+			r.queries++
+		}
+		next = min(next, r.askAt)
+	}
+	return next
+}
+
+func (d *Directory) ask(s *Search, c *contacts.Contact, r *respondent) {
+	d.book.Meet(c.ID, c.Addr)
+	d.asked++
+	if r.since == 0 {
+		r.since = d.asked
+	}
+	if s.purpose != List {
+		r.cursor.Name = s.name
+	}
+	w := wire.Buffer{B: []byte{kindQuery}}
+	w.Uint(s.id)
+	w.Uint(d.asked)
+	w.Byte(byte(s.purpose))
+	r.cursor.encode(&w)
+	d.book.Send(c.Addr, wire.ForDirectory, w.B)
+}
+
+func (d *Directory) onAnswer(from *contacts.Contact, in *wire.Reader) {
+	id, number, claiming, more := in.Uint(), in.Uint(), in.Bool(), in.Bool()
+	var page []Listing
+	for in.More() {
+		page = append(page, decodeListing(in))
+	}
+	for _, s := range d.searches {
+		r := s.respondents[from.ID]
+		if !in.OK() || s.id != id || s.Done || r == nil || r.since == 0 || number < r.since {
+			continue
+		}
+		r.rival = claiming && (s.purpose == Find || from.ID < d.self)
+		r.answered, r.since, r.queries = !more && !r.rival, number+1, 1
+		if more && len(page) > 0 {
+			r.cursor, r.askAt, r.since = page[len(page)-1], 0, 0
+		}
+		for _, l := range page {
+			if (s.purpose == List || l.Name == s.name) && !slices.Contains(s.Found, l) {
+				s.Found = append(s.Found, l)
+				s.Holder, s.Done = from, s.purpose != List
+			}
+		}
+	}
+}

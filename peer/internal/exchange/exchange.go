@@ -1,0 +1,114 @@
+// Package exchange sends and receives updates, interactions and deletions.
+package exchange
+
+import (
+	"github.com/meshrti/meshrti/ddm"
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/declaration"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
+	"github.com/meshrti/meshrti/peer/internal/flow"
+	"github.com/meshrti/meshrti/peer/internal/objects"
+	"github.com/meshrti/meshrti/peer/internal/regions"
+	"github.com/meshrti/meshrti/peer/internal/timing"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// Part is the message traffic of one federate.
+type Part struct {
+	bus          *bus.Bus
+	declarations *declaration.Part
+	regions      *regions.Part
+	objects      *objects.Part
+	timing       *timing.Part
+	flow         *flow.Part
+
+	parcels []parcel
+	// parcelOf says, for each value of an update, which parcel has it, or -1.
+	parcelOf []int
+	using    []*regions.Region
+	shape    ddm.Region
+	// marks finds a handle that is given twice: it holds, by handle, the last send to give it.
+	marks    []uint64
+	sends    uint64
+	receiver receiver
+	trial    reading // for asking whether a message is wanted, while a callback may be reading the other
+}
+
+// New adds the part to b.
+func New(b *bus.Bus, d *declaration.Part, r *regions.Part, o *objects.Part, t *timing.Part, f *flow.Part) *Part {
+	p := &Part{bus: b, declarations: d, regions: r, objects: o, timing: t, flow: f}
+	p.receiver.part = p
+	for _, kind := range []bus.Record{bus.RecordUpdate, bus.RecordInteraction, bus.RecordDeletion} {
+		b.OnRecord(kind, func(from *bus.Federate, r *wire.Reader) { p.onMessage(kind, from, r) })
+	}
+	b.OnRecord(bus.RecordUpdateRequest, p.onUpdateRequest)
+	o.Remove = p.removeSilently
+	t.Wanted = p.wanted
+	t.SerialOf = func(item *delivery.Item) uint64 {
+		var h header
+		r := wire.Read(item.Record)
+		h.decode(&r)
+		return h.serial
+	}
+	return p
+}
+
+// A message's record is its header, its tag and regions if it has them, and then
+// each value's handle and bytes.
+type header struct {
+	flags byte
+	time  lbts.Time
+	// serial is set for a message sent in timestamp order.
+	serial uint64
+	// subject is an object, or an interaction class.
+	subject uint64
+}
+
+const (
+	flagTime byte = 1 << iota
+	flagInOrder
+	flagBestEffort
+	flagTag
+	flagRegions
+)
+
+// headerSize bounds a header with the length of a tag.
+const headerSize = 1 + 8 + 10 + 10 + 3
+
+func (h *header) encode(w *wire.Buffer) {
+	if w.Byte(h.flags); h.flags&flagTime != 0 {
+		w.Fixed(uint64(h.time))
+	}
+	if h.flags&flagInOrder != 0 {
+		w.Uint(h.serial)
+	}
+	w.Uint(h.subject)
+}
+
+func (h *header) decode(r *wire.Reader) {
+	if h.flags = r.Byte(); h.flags&flagTime != 0 {
+		h.time = lbts.Time(r.Fixed())
+	}
+	if h.flags&flagInOrder != 0 {
+		h.serial = r.Uint()
+	}
+	h.subject = r.Uint()
+}
+
+func orderOf(inOrder bool) omt.Order {
+	if inOrder {
+		return omt.TimeStamp
+	}
+	return omt.Receive
+}
+
+// Options is what may go with a message.
+type Options struct {
+	Time hla.Time
+	Tag  []byte
+	// Regions is for interactions.
+	Regions []hla.RegionHandle
+}

@@ -1,0 +1,262 @@
+package federation
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// Points is the synchronization points of one execution.
+type Points struct {
+	bus    *bus.Bus
+	points []*point
+	// achieved holds the labels that this federate has achieved and that are not yet complete.
+	achieved map[string]*Meeting
+}
+
+// Meeting is this federate's wait at a point.
+type Meeting struct {
+	// Done is set when its FederationSynchronized callback's turn has come.
+	Done bool
+}
+
+type point struct {
+	label string
+	tag   []byte
+	// open says that it takes in whoever joins.
+	open bool
+	// awaited is those of set that have not achieved it.
+	set, awaited, failed []hla.FederateHandle
+}
+
+// How a federate comes to a point.
+const (
+	achieveFailed byte = iota
+	achieveSucceeded
+	achieveAnyway // registering it, if nobody has
+)
+
+// NewPoints adds the part to b.
+func NewPoints(b *bus.Bus) *Points {
+	p := &Points{bus: b}
+	b.Add(bus.Part{
+		Snapshot: p.Encode, Restore: p.Decode, Joined: p.joined, Departed: p.departed, Status: p.status,
+		Started: func() { p.achieved = map[string]*Meeting{} },
+	})
+	b.OnEntry(bus.EntryRegisterPoint, p.onRegister)
+	b.OnEntry(bus.EntryAchievePoint, p.onAchieve)
+	return p
+}
+
+func (p *Points) find(label string) *point {
+	if i := slices.IndexFunc(p.points, func(o *point) bool { return o.label == label }); i >= 0 {
+		return p.points[i]
+	}
+	return nil
+}
+
+func (p *Points) isIn(set []hla.FederateHandle) bool {
+	return p.bus.Self != nil && slices.Contains(set, p.bus.Self.Handle)
+}
+
+// Register proposes a point for a set of federates, or for all if it is empty.
+func (p *Points) Register(label string, tag []byte, set []hla.FederateHandle) error {
+	if err := cmp.Or(bus.CheckName("the label", label), bus.CheckTag(tag)); err != nil {
+		return err
+	}
+	if slices.Contains(set, 0) {
+		return fmt.Errorf("%w: 0", hla.ErrInvalidFederateHandle)
+	}
+	p.bus.Propose(bus.EntryRegisterPoint, func(w *wire.Buffer) {
+		w.Text(label)
+		w.Bytes(tag)
+		wire.PutList(w, slices.Compact(slices.Sorted(slices.Values(set))))
+	})
+	return nil
+}
+
+func (p *Points) onRegister(origin *bus.Federate, r *wire.Reader) error {
+	label, tag, set := r.Text(), bytes.Clone(r.Bytes()), wire.List[hla.FederateHandle](r)
+	var failure hla.SynchronizationFailure
+	if p.find(label) != nil {
+		failure = hla.SynchronizationPointLabelNotUnique
+	} else if slices.ContainsFunc(set, func(h hla.FederateHandle) bool { return p.bus.ByHandle(h) == nil }) {
+		failure = hla.SynchronizationSetMemberNotJoined
+	}
+	if origin == p.bus.Self {
+		p.bus.Notify(func(c *hla.Callbacks) {
+			if failure == 0 && c.SynchronizationPointRegistrationSucceeded != nil {
+				c.SynchronizationPointRegistrationSucceeded(label)
+			} else if failure != 0 && c.SynchronizationPointRegistrationFailed != nil {
+				c.SynchronizationPointRegistrationFailed(label, failure)
+			}
+		})
+	}
+	if failure == 0 {
+		p.add(label, tag, set)
+	}
+	return nil
+}
+
+func (p *Points) add(label string, tag []byte, set []hla.FederateHandle) *point {
+	o := &point{label: label, tag: tag, open: len(set) == 0}
+	if o.open {
+		for _, f := range p.bus.Federates {
+			set = append(set, f.Handle)
+		}
+	}
+	o.set, o.awaited, p.points = set, slices.Clone(set), append(p.points, o)
+	if p.isIn(set) {
+		p.announce(o)
+	}
+	return o
+}
+
+func (p *Points) announce(o *point) {
+	p.bus.Notify(func(c *hla.Callbacks) {
+		if c.AnnounceSynchronizationPoint != nil {
+			c.AnnounceSynchronizationPoint(o.label, bytes.Clone(o.tag))
+		}
+	})
+}
+
+// Achieve says that this federate has come to an announced point.
+func (p *Points) Achieve(label string, succeeded bool) error {
+	if o := p.find(label); o == nil || !p.isIn(o.awaited) || p.achieved[label] != nil {
+		return fmt.Errorf("%w: %q", hla.ErrSynchronizationPointLabelNotAnnounced, label)
+	}
+	how := achieveFailed
+	if succeeded {
+		how = achieveSucceeded
+	}
+	p.propose(label, how)
+	return nil
+}
+
+// Meet achieves a point, which is registered for all if nobody has done so.
+// A second call before it is complete returns the same Meeting.
+func (p *Points) Meet(label string) (*Meeting, error) {
+	if err := bus.CheckName("the label", label); err != nil {
+		return nil, err
+	}
+	if o := p.find(label); o != nil && !p.isIn(o.set) {
+		return nil, fmt.Errorf("%w: %q is for other federates", hla.ErrSynchronizationPointLabelNotAnnounced, label)
+	}
+	if p.achieved[label] == nil {
+		p.propose(label, achieveAnyway)
+	}
+	return p.achieved[label], nil
+}
+
+func (p *Points) propose(label string, how byte) {
+	p.achieved[label] = &Meeting{}
+	p.bus.Propose(bus.EntryAchievePoint, func(w *wire.Buffer) {
+		w.Text(label)
+		w.Byte(how)
+	})
+}
+
+func (p *Points) onAchieve(origin *bus.Federate, r *wire.Reader) error {
+	label, how := r.Text(), r.Byte()
+	o := p.find(label)
+	if o == nil && how == achieveAnyway {
+		o = p.add(label, nil, nil)
+	}
+	if o == nil || !slices.Contains(o.awaited, origin.Handle) {
+		return nil
+	}
+	if how == achieveFailed {
+		o.failed = append(o.failed, origin.Handle)
+	}
+	p.excuse(o, origin.Handle)
+	return nil
+}
+
+func without(set []hla.FederateHandle, h hla.FederateHandle) []hla.FederateHandle {
+	return slices.DeleteFunc(set, func(o hla.FederateHandle) bool { return o == h })
+}
+
+// excuse stops waiting for one federate, which may complete the point.
+func (p *Points) excuse(o *point, h hla.FederateHandle) {
+	if o.awaited = without(o.awaited, h); len(o.awaited) > 0 {
+		return
+	}
+	p.points = slices.DeleteFunc(p.points, func(other *point) bool { return other == o })
+	meeting := p.achieved[o.label]
+	if delete(p.achieved, o.label); meeting == nil && !p.isIn(o.set) {
+		return
+	}
+	p.bus.NotifyLater(func() delivery.Notice {
+		if meeting != nil {
+			meeting.Done = true
+		}
+		return func(c *hla.Callbacks) {
+			if c.FederationSynchronized != nil {
+				c.FederationSynchronized(o.label, o.failed)
+			}
+		}
+	})
+}
+
+func (p *Points) joined(f *bus.Federate) {
+	for _, o := range p.points {
+		if !o.open {
+			continue
+		}
+		if o.set, o.awaited = append(o.set, f.Handle), append(o.awaited, f.Handle); f == p.bus.Self {
+			p.announce(o)
+		}
+	}
+}
+
+func (p *Points) departed(d bus.Departure) {
+	for _, o := range slices.Clone(p.points) {
+		o.set = without(o.set, d.Handle)
+		p.excuse(o, d.Handle)
+	}
+}
+
+// Each shows every open point, with its federates and those of them that have yet to achieve it.
+func (p *Points) Each(visit func(label string, set, awaited []hla.FederateHandle)) {
+	for _, o := range p.points {
+		visit(o.label, o.set, o.awaited)
+	}
+}
+
+func (p *Points) status(s *hla.Status) {
+	for _, o := range p.points {
+		for _, h := range o.awaited {
+			if p.achieved[o.label] != nil && h != p.bus.Self.Handle {
+				s.Waits = append(s.Waits, p.bus.ByHandle(h).Wait(hla.WaitSynchronization, o.label))
+			}
+		}
+	}
+}
+
+// Encode writes the open points.
+func (p *Points) Encode(w *wire.Buffer) {
+	w.Len(len(p.points))
+	for _, o := range p.points {
+		w.Text(o.label)
+		w.Bytes(o.tag)
+		w.Bool(o.open)
+		wire.PutList(w, o.set)
+		wire.PutList(w, o.awaited)
+		wire.PutList(w, o.failed)
+	}
+}
+
+// Decode replaces the open points by those that Encode wrote.
+func (p *Points) Decode(r *wire.Reader) {
+	p.points = make([]*point, r.Count())
+	for i := range p.points {
+		list := wire.List[hla.FederateHandle]
+		p.points[i] = &point{r.Text(), bytes.Clone(r.Bytes()), r.Bool(), list(r), list(r), list(r)}
+	}
+}

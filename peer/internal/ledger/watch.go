@@ -1,0 +1,123 @@
+package ledger
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/members"
+)
+
+const (
+	watchEvery = 250 * time.Millisecond
+	// newcomerGrace is for a member that has yet to propose anything. Its snapshot may never have been sent.
+	newcomerGrace = 3 * time.Second
+)
+
+// watch decides who is lost. Gossip only prompts it to ask: a member is silent
+// when it does not answer this peer's own probes.
+type watch struct {
+	due time.Duration
+	// Until distrust, this peer may have been removed without knowing.
+	distrust time.Duration
+}
+
+// Suspect records what gossip thinks of a peer.
+func (g *Ledger) Suspect(id host.ID, suspected bool) {
+	if m := g.ByID(id); m != nil {
+		m.suspected = suspected
+	}
+}
+
+// Gone records proof that a member has stopped for good.
+func (g *Ledger) Gone(m *Member, now time.Duration) {
+	if !g.ready {
+		g.End(fmt.Errorf("%w: the steward stopped during the admission", ErrRemoved))
+		return
+	}
+	// If this peer was away, those that removed it may have finished since. Their end
+	// must not make it a majority, so it then counts as mere silence.
+	away := now < g.watch.distrust || g.silentFor(now, func(*Member) time.Duration { return g.Self.Grace / 2 }).Len() > 1
+	g.cutOff(m, !away || g.change.gone.Has(m.Slot) || g.alone)
+}
+
+// Disowned records that m has removed this member.
+func (g *Ledger) Disowned(m *Member) {
+	switch {
+	case len(g.requests) > 0 && g.requests[0].entry.kind == entryLeave:
+		g.End(ErrLeft)
+	case g.alone && g.ready && g.Self.Voter:
+		g.cutOff(m, true)
+	default:
+		g.End(ErrRemoved)
+	}
+}
+
+// Evict cuts off a member that may well be running.
+func (g *Ledger) Evict(m *Member) { g.cutOff(m, false) }
+
+// Stalled restarts the timers after this peer did not run for a while.
+func (g *Ledger) Stalled(now, length time.Duration) {
+	g.link.ForgetSilence()
+	if length > g.Self.Grace {
+		g.watch.distrust = now + g.Self.Grace
+		g.ping(g.link.Present())
+	}
+}
+
+func graceOf(m *Member) time.Duration {
+	if m.lastRequest == 0 && m.Number > 1 {
+		return min(m.Grace, newcomerGrace)
+	}
+	return m.Grace
+}
+
+func (g *Ledger) silentFor(now time.Duration, limit func(*Member) time.Duration) (silent members.Set) {
+	for slot := range g.link.Present().All() {
+		if since := g.link.Health(slot).Unanswered; since != 0 && now-since >= limit(g.bySlot[slot]) {
+			silent = silent.With(slot)
+		}
+	}
+	return silent
+}
+
+// Deadline is when Tick has work.
+func (g *Ledger) Deadline() time.Duration { return g.watch.due }
+
+// Tick cuts off the members that were silent for their grace, or ends the ledger if too many were.
+func (g *Ledger) Tick(now time.Duration) {
+	if now < g.watch.due || g.Ended != nil {
+		return
+	}
+	interval := min(watchEvery, g.Self.Grace/4)
+	g.watch.due = now + interval
+	others := g.link.Present()
+	var ask, answering members.Set
+	for slot := range others.All() {
+		if now-g.link.Health(slot).Answered < 4*watchEvery && g.link.Health(slot).Unanswered == 0 {
+			answering = answering.With(slot)
+		}
+		// Whoever is awaited must be asked too, or its silence would go unnoticed.
+		if g.bySlot[slot].suspected || !g.change.cut.Empty() || !g.ready {
+			ask = ask.With(slot)
+		}
+	}
+	if g.sent > 0 {
+		ask = ask.With(g.Steward().Slot)
+	}
+	// Only one that hears a quorum may accuse, lest a deaf peer throw out the rest.
+	if !g.silentFor(now, func(m *Member) time.Duration { return graceOf(m) / 2 }).Empty() {
+		ask = others
+	}
+	g.ping(ask.Minus(g.link.Owed()))
+	silent := g.silentFor(now, graceOf)
+	switch {
+	case silent.Empty():
+	case !g.ready || !g.isQuorum(others.Minus(silent).With(g.Self.Slot)):
+		g.End(fmt.Errorf("%w: %d of %d were silent for their grace", ErrNoQuorum, silent.Len(), len(g.members)))
+	case g.isQuorum(answering.Minus(silent).With(g.Self.Slot)):
+		for _, m := range g.those(silent) {
+			g.cutOff(m, false)
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package objects
+
+import (
+	"slices"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/declaration"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// everywhere is the levels of an attribute that is sent in the default region.
+const everywhere = ^uint64(0)
+
+// scope is what an attribute's owner has said of its regions. Bit i of levels is set if they
+// overlap this federate's for the class i steps above the object's.
+type scope struct {
+	attribute omt.AttributeHandle
+	levels    uint64
+}
+
+func (o *Object) levels(a omt.AttributeHandle) uint64 {
+	for _, s := range o.scopes {
+		if s.attribute == a {
+			return s.levels
+		}
+	}
+	return everywhere
+}
+
+func (o *Object) setScope(a omt.AttributeHandle, levels uint64) {
+	if o.scopes = slices.DeleteFunc(o.scopes, func(s scope) bool { return s.attribute == a }); levels != everywhere {
+		o.scopes = append(o.scopes, scope{a, levels})
+	}
+}
+
+func (p *Part) onScope(from *bus.Federate, r *wire.Reader) {
+	o := p.Find(hla.ObjectInstanceHandle(r.Uint()))
+	if o == nil {
+		return
+	}
+	for r.More() {
+		// A former owner's word no longer counts.
+		if a, levels := omt.AttributeHandle(r.Uint()), r.Uint(); r.OK() && o.Holdings.Owner(a) == from.Handle {
+			o.setScope(a, levels)
+		}
+	}
+	p.Reconsider(o)
+}
+
+func (p *Part) interestChanged(f *bus.Federate, kind declaration.Kind, class uint32) {
+	if f == p.bus.Self && kind == declaration.Attribute {
+		p.Each(omt.ObjectClassHandle(class), p.Reconsider)
+	}
+}
+
+// Reconsider discovers an object, or advises of its scope, if what has changed calls for that.
+func (p *Part) Reconsider(o *Object) {
+	if o.Deleted || p.bus.Self == nil {
+		return
+	}
+	if o.Known == 0 {
+		class := p.bus.Model.ObjectClasses[o.Class-1]
+		for class != nil && !p.declarations.SubscribesTo(class.Handle) {
+			class = class.Parent
+		}
+		if class == nil {
+			return
+		}
+		i := slices.IndexFunc(o.Holdings, func(h Holding) bool { return p.isInScope(o, class.Handle, h) })
+		if i < 0 {
+			return
+		}
+		p.discover(o, class.Handle)
+	}
+	if p.bus.Switches.AttributeScopeAdvisory {
+		before := o.inScope
+		o.inScope = p.InScope(o)
+		p.advise(o, difference(before, o.inScope), false)
+		p.advise(o, difference(o.inScope, before), true)
+	}
+}
+
+func (p *Part) isInScope(o *Object, known omt.ObjectClassHandle, h Holding) bool {
+	if h.Owner == p.bus.Self.Handle {
+		return false
+	}
+	interest := p.declarations.Audience(declaration.AttributeTopic(known, h.Attribute)).Own
+	if interest == nil || interest.Plain {
+		return interest != nil
+	}
+	levels := o.levels(h.Attribute)
+	for class := p.bus.Model.ObjectClasses[o.Class-1]; class.Handle != known; class = class.Parent {
+		levels >>= 1
+	}
+	return levels&1 != 0
+}
+
+// InScope returns the attributes of a known object that are in scope for this federate.
+func (p *Part) InScope(o *Object) (attributes []omt.AttributeHandle) {
+	for _, h := range o.Holdings {
+		if p.isInScope(o, o.Known, h) {
+			attributes = append(attributes, h.Attribute)
+		}
+	}
+	return attributes
+}
+
+func difference(a, b []omt.AttributeHandle) (only []omt.AttributeHandle) {
+	for _, h := range a {
+		if _, found := slices.BinarySearch(b, h); !found {
+			only = append(only, h)
+		}
+	}
+	return only
+}
+
+// discovery is a DiscoverObjectInstance callback.
+type discovery struct {
+	object *Object
+	class  omt.ObjectClassHandle
+}
+
+func (d *discovery) Prepare(*delivery.Item) bool {
+	d.object.Told = d.object.Known == d.class
+	return d.object.Told
+}
+
+// The fields read here never change, so they need no lock.
+func (d *discovery) Invoke(c *hla.Callbacks) {
+	if o := d.object; c.DiscoverObjectInstance != nil {
+		c.DiscoverObjectInstance(hla.Discovery{Object: o.Handle, Class: d.class, Name: o.Name(), Producer: o.Handle.Registrant()})
+	}
+}
+
+func (p *Part) discover(o *Object, class omt.ObjectClassHandle) {
+	o.Known = class
+	p.bus.Queue.Notify(&discovery{o, class})
+	for _, hear := range p.Discovered {
+		hear(o)
+	}
+}
+
+func (p *Part) advise(o *Object, attributes []omt.AttributeHandle, in bool) {
+	if len(attributes) == 0 {
+		return
+	}
+	p.bus.NotifyLater(func() delivery.Notice {
+		if !o.Told {
+			return nil
+		}
+		return func(c *hla.Callbacks) {
+			if in && c.AttributesInScope != nil {
+				c.AttributesInScope(o.Handle, attributes)
+			} else if !in && c.AttributesOutOfScope != nil {
+				c.AttributesOutOfScope(o.Handle, attributes)
+			}
+		}
+	})
+}
+
+// SetScopeAdvisory turns the scope advisories on or off. Those missed while off are not made up for.
+func (p *Part) SetScopeAdvisory(on bool) {
+	p.bus.Switches.AttributeScopeAdvisory = on
+	p.Each(Root, func(o *Object) {
+		if o.inScope = nil; on && o.Known != 0 {
+			o.inScope = p.InScope(o)
+		}
+	})
+}
+
+// Forget makes a known object unknown to this federate, which may then discover it afresh.
+func (p *Part) Forget(o *Object) {
+	o.Known, o.Told, o.inScope = 0, false, nil
+	p.Reconsider(o)
+}

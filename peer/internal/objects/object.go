@@ -1,0 +1,192 @@
+// Package objects keeps an execution's object instances: who owns what, and which this federate knows.
+//
+// An object starts private: its registrant announces it to every federate on the data lane,
+// and the ledger never hears of it. It becomes shared, and part of the ledger's state, when its
+// ownership is first in question or it outlives its registrant.
+package objects
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/regions"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// RTI stands for the RTI as the owner of an attribute.
+const RTI = ^hla.FederateHandle(0)
+
+// Holding is one attribute and its owner.
+type Holding struct {
+	Attribute omt.AttributeHandle
+	Owner     hla.FederateHandle
+}
+
+// Holdings lists an object's owned attributes, sorted. Objects share one, so it is replaced, never changed.
+type Holdings []Holding
+
+func (h Holdings) search(a omt.AttributeHandle) (int, bool) {
+	low, high := 0, len(h)
+	for low < high {
+		if middle := (low + high) / 2; h[middle].Attribute < a {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low, low < len(h) && h[low].Attribute == a
+}
+
+// Owner returns who owns an attribute, or 0.
+func (h Holdings) Owner(a omt.AttributeHandle) hla.FederateHandle {
+	if i, owned := h.search(a); owned {
+		return h[i].Owner
+	}
+	return 0
+}
+
+// With returns h with a new owner, or 0, for an attribute.
+func (h Holdings) With(a omt.AttributeHandle, owner hla.FederateHandle) Holdings {
+	i, owned := h.search(a)
+	after := h[i:]
+	if owned {
+		after = after[1:]
+	}
+	if owner == 0 {
+		return slices.Concat(h[:i], after)
+	}
+	return slices.Concat(h[:i], Holdings{{a, owner}}, after)
+}
+
+// Of returns the attributes that one federate owns.
+func (h Holdings) Of(owner hla.FederateHandle) (attributes []omt.AttributeHandle) {
+	for _, holding := range h {
+		if holding.Owner == owner {
+			attributes = append(attributes, holding.Attribute)
+		}
+	}
+	return attributes
+}
+
+// Includes reports whether a federate owns any attribute.
+func (h Holdings) Includes(owner hla.FederateHandle) bool {
+	return slices.ContainsFunc(h, func(holding Holding) bool { return holding.Owner == owner })
+}
+
+// Descriptor is what all federates know of an object.
+type Descriptor struct {
+	Handle hla.ObjectInstanceHandle
+	Class  omt.ObjectClassHandle
+	// GivenName is empty if the RTI named the object.
+	GivenName string
+	Holdings  Holdings
+}
+
+const automaticName = "HLAobject%d_%d"
+
+// Name returns the object's name.
+func (d *Descriptor) Name() string {
+	if d.GivenName != "" {
+		return d.GivenName
+	}
+	return fmt.Sprintf(automaticName, d.Handle.Registrant(), uint32(d.Handle))
+}
+
+// Encode writes d.
+func (d *Descriptor) Encode(w *wire.Buffer) {
+	w.Uint(uint64(d.Handle))
+	w.Uint(uint64(d.Class))
+	w.Text(d.GivenName)
+	w.Len(len(d.Holdings))
+	for _, h := range d.Holdings {
+		w.Uint(uint64(h.Attribute))
+		w.Uint(uint64(h.Owner))
+	}
+}
+
+// DecodeDescriptor reads what Descriptor.Encode wrote.
+func (p *Part) DecodeDescriptor(r *wire.Reader) Descriptor {
+	d := Descriptor{Handle: hla.ObjectInstanceHandle(r.Uint()), Class: omt.ObjectClassHandle(r.Uint()), GivenName: r.Text()}
+	class, err := p.bus.ObjectClass(d.Class)
+	p.scratch = p.scratch[:0]
+	for range r.Count() {
+		h := Holding{omt.AttributeHandle(r.Uint()), hla.FederateHandle(r.Uint())}
+		if p.scratch = append(p.scratch, h); err == nil {
+			_, err = p.bus.Attribute(class, h.Attribute)
+		}
+	}
+	if d.Holdings = p.intern(p.scratch); err != nil {
+		r.Fail()
+	}
+	return d
+}
+
+// intern returns a lasting copy of h, the same as last time if it is equal.
+func (p *Part) intern(h Holdings) Holdings {
+	if !slices.Equal(h, p.lastHoldings) {
+		p.lastHoldings = slices.Clone(h)
+	}
+	return p.lastHoldings
+}
+
+// Object is an object instance.
+type Object struct {
+	Descriptor
+	// Shared says that the ledger keeps it.
+	Shared bool
+
+	// The rest is this federate's own view.
+
+	// Known is the class that it was discovered or registered as, or 0.
+	Known omt.ObjectClassHandle
+	// Told says that the federate has had the discovery and not yet the removal.
+	Told bool
+	// Deleted says that its deletion has come, though the callback may wait.
+	Deleted bool
+	// LastStamp is just after the latest timestamped message that was queued about it.
+	LastStamp lbts.Bound
+	// Terms holds, for attributes that this federate owns, what differs from the FOM.
+	Terms []Terms
+
+	scopes  []scope
+	inScope []omt.AttributeHandle // as the federate was last told; kept only while it wants telling
+	// removed says that this federate is done with it. It stays in the table while it is Shared.
+	removed bool
+	unfiled bool
+	stale   bool // its scopes at the subscribers may be wrong
+}
+
+// Terms is how this federate sends one attribute of one object.
+type Terms struct {
+	Attribute omt.AttributeHandle
+	// Order and Transportation are 0 where the FOM's hold.
+	Order          omt.Order
+	Transportation omt.Transportation
+	Regions        []*regions.Region
+
+	// told lists the subscribers that were told of an overlap, if regional says that all were told of Regions.
+	told     []overlap
+	regional bool
+}
+
+// FindTerms returns the terms of an attribute, or nil. The result lasts until EnsureTerms.
+func (o *Object) FindTerms(a omt.AttributeHandle) *Terms {
+	for i := range o.Terms {
+		if o.Terms[i].Attribute == a {
+			return &o.Terms[i]
+		}
+	}
+	return nil
+}
+
+// EnsureTerms is FindTerms, adding them if need be.
+func (o *Object) EnsureTerms(a omt.AttributeHandle) *Terms {
+	if t := o.FindTerms(a); t != nil {
+		return t
+	}
+	o.Terms = append(o.Terms, Terms{Attribute: a})
+	return &o.Terms[len(o.Terms)-1]
+}

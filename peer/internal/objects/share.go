@@ -1,0 +1,202 @@
+package objects
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// Share puts an object in the ledger's state while an entry is applied, unless it is there. It
+// returns nil, alike at every member, if the object went when its registrant left. An entry must
+// carry the descriptor only if its proposer saw the object as private; otherwise use FindShared.
+// The result may be Deleted here, which must not change what the entry does to shared state.
+func (p *Part) Share(d Descriptor) *Object {
+	if o := p.FindShared(d.Handle); o != nil {
+		return o
+	}
+	if p.bus.ByHandle(d.Handle.Registrant()) == nil {
+		return nil
+	}
+	return p.share(d)
+}
+
+// FindShared returns an object that is in the ledger's state, or nil.
+func (p *Part) FindShared(h hla.ObjectInstanceHandle) *Object {
+	if o := p.Find(h); o != nil && o.Shared {
+		return o
+	}
+	return nil
+}
+
+func (p *Part) share(d Descriptor) *Object {
+	o := p.Find(d.Handle)
+	if o == nil {
+		o = &Object{Descriptor: d}
+		if p.bus.Self != nil && uint32(d.Handle) <= p.tally(d.Handle.Registrant()).serial {
+			o.Deleted, o.removed = true, true // its registration came, so its deletion did too
+		}
+		if taken := p.byName[d.GivenName]; taken != nil && o.Deleted {
+			defer func() { p.byName[d.GivenName] = taken }()
+		}
+		p.file(o)
+	}
+	if o.Shared, o.Holdings = true, d.Holdings; o.Deleted && p.bus.Self != nil && d.Handle.Registrant() == p.bus.Self.Handle {
+		p.ProposeForget(o.Handle)
+	}
+	return o
+}
+
+// SetOwner gives an attribute of a shared object to a federate, or to nobody, while an entry
+// is applied. Its update regions, order and transportation go with the old owner. Call Reconsider afterwards.
+func (p *Part) SetOwner(o *Object, a omt.AttributeHandle, owner hla.FederateHandle) {
+	o.Holdings = p.intern(o.Holdings.With(a, owner))
+	p.dropTerms(o, a)
+	o.setScope(a, everywhere)
+}
+
+// ProposeForget asks the ledger to drop shared objects that were deleted.
+func (p *Part) ProposeForget(handles ...hla.ObjectInstanceHandle) {
+	p.bus.Propose(bus.EntryForgetObjects, func(w *wire.Buffer) { wire.PutList(w, handles) })
+}
+
+func (p *Part) onForget(origin *bus.Federate, r *wire.Reader) error {
+	for _, h := range wire.List[hla.ObjectInstanceHandle](r) {
+		if o := p.FindShared(h); o != nil {
+			p.end(o, origin.Handle)
+		}
+	}
+	return nil
+}
+
+// end takes an object out of the ledger's state, and removes it if its deletion has not come.
+func (p *Part) end(o *Object, by hla.FederateHandle) {
+	if o.Shared {
+		for _, hear := range p.Forgotten {
+			hear(o)
+		}
+		if holder, reserved := p.reserved[o.GivenName]; reserved && holder == 0 {
+			delete(p.reserved, o.GivenName)
+		}
+		if registrant := o.Handle.Registrant(); p.bus.Self != nil && p.bus.ByHandle(registrant) != nil && uint32(o.Handle) > p.tally(registrant).serial {
+			p.overtaken[o.Handle] = true
+		}
+	}
+	deleted := o.Deleted
+	switch o.Shared, o.Deleted = false, true; {
+	case o.removed || p.bus.Self == nil:
+		p.unfile(o)
+	case !deleted:
+		p.Remove(o, by)
+	}
+}
+
+// CheckResign refuses an action that would leave this federate owning attributes.
+func (p *Part) CheckResign(action hla.ResignAction) (err error) {
+	if self := p.bus.Self.Handle; !action.Divests() {
+		p.Each(Root, func(o *Object) {
+			if err == nil && !o.Deleted && o.Holdings.Includes(self) && !goesWith(o, self, action) {
+				err = fmt.Errorf("%w: those of %q, which %v would not release", hla.ErrFederateOwnsAttributes, o.Name(), action)
+			}
+		})
+	}
+	return err
+}
+
+func goesWith(o *Object, f hla.FederateHandle, action hla.ResignAction) bool {
+	return action.Deletes() && o.Holdings.Owner(omt.PrivilegeToDelete) == f
+}
+
+// report lists the private objects that outlive their registrant, after its tally.
+func (p *Part) report(f *bus.Federate, action hla.ResignAction, w *wire.Buffer) {
+	w.Uint(p.tally(f.Handle).changes + 1)
+	p.Each(Root, func(o *Object) {
+		if o.Handle.Registrant() == f.Handle && !o.Shared && !o.Deleted && !goesWith(o, f.Handle, action) {
+			o.Encode(w)
+		}
+	})
+}
+
+// fullestReport picks the report of the survivor that had most of the lost chain.
+func fullestReport(reports [][]byte) []byte {
+	return slices.MaxFunc(reports, func(a, b []byte) int {
+		ra, rb := wire.Read(a), wire.Read(b)
+		return cmp.Compare(ra.Uint(), rb.Uint())
+	})
+}
+
+func (p *Part) departed(d bus.Departure) {
+	r := wire.Read(d.Account)
+	for r.Uint(); r.More(); {
+		if survivor := p.DecodeDescriptor(&r); r.OK() && p.FindShared(survivor.Handle) == nil {
+			p.share(survivor)
+		}
+	}
+	var concerned []*Object
+	var deleted []hla.ObjectInstanceHandle
+	p.Each(Root, func(o *Object) {
+		if o.Shared && o.Holdings.Includes(d.Handle) || !o.Shared && o.Handle.Registrant() == d.Handle {
+			concerned = append(concerned, o)
+		}
+	})
+	// Members filed them in different orders, and the listeners may change shared state.
+	slices.SortFunc(concerned, func(a, b *Object) int { return cmp.Compare(a.Handle, b.Handle) })
+	for _, o := range concerned {
+		if !o.Shared || goesWith(o, d.Handle, d.Action) {
+			p.end(o, d.Handle)
+			continue
+		}
+		orphaned := o.Holdings.Of(d.Handle)
+		for _, a := range orphaned {
+			p.SetOwner(o, a, 0)
+		}
+		p.Reconsider(o)
+		for _, hear := range p.Orphaned {
+			hear(o, orphaned)
+		}
+	}
+	p.releaseNamesOf(d.Handle)
+	// Whoever deleted a shared object may have left before it could tell the ledger.
+	p.Each(Root, func(o *Object) {
+		if o.Shared && o.Deleted && o.Holdings.Owner(omt.PrivilegeToDelete) == 0 {
+			deleted = append(deleted, o.Handle)
+		}
+	})
+	if delete(p.tallies, d.Handle); len(deleted) > 0 && p.bus.Self != nil {
+		p.ProposeForget(deleted...)
+	}
+}
+
+func (p *Part) snapshot(w *wire.Buffer) {
+	w.Len(len(p.reserved))
+	for _, name := range slices.Sorted(maps.Keys(p.reserved)) {
+		w.Text(name)
+		w.Uint(uint64(p.reserved[name]))
+	}
+	var shared wire.Buffer
+	p.Each(Root, func(o *Object) {
+		if o.Shared {
+			o.Encode(&shared)
+		}
+	})
+	w.Bytes(shared.B)
+}
+
+func (p *Part) restore(r *wire.Reader) {
+	for range r.Count() {
+		name := r.Text()
+		p.reserved[name] = hla.FederateHandle(r.Uint())
+	}
+	for shared := wire.Read(r.Bytes()); shared.More(); {
+		if d := p.DecodeDescriptor(&shared); shared.OK() {
+			p.share(d)
+		} else {
+			r.Fail()
+		}
+	}
+}

@@ -1,0 +1,284 @@
+// Package regions keeps the regions that a federate has created.
+package regions
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/meshrti/meshrti/ddm"
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// Region is one of this federate's regions.
+type Region struct {
+	Handle hla.RegionHandle
+	// Dimensions are those that it was created with, sorted.
+	Dimensions []omt.DimensionHandle
+	// Shape is what was last committed, with the FOM's default ranges. It is nil before that.
+	Shape ddm.Region
+	// Uses counts the subscriptions and update associations that name it.
+	Uses int
+
+	// draft holds the bounds that SetBounds gave and that are not yet committed.
+	draft hla.Extent
+}
+
+// Part is the regions of one federate.
+type Part struct {
+	// Moved lists who hears that a region in use has a new shape.
+	Moved []func(*Region)
+
+	bus      *bus.Bus
+	byHandle map[hla.RegionHandle]*Region
+	created  uint32
+	// defaults caches, for model, the default ranges that go with a set of dimensions.
+	defaults map[string]ddm.Extent
+	model    *omt.Model
+	key      wire.Buffer
+}
+
+// New adds the part to b.
+func New(b *bus.Bus) *Part {
+	p := &Part{bus: b}
+	b.Add(bus.Part{
+		Started: func() { p.byHandle, p.created = map[hla.RegionHandle]*Region{}, 0 },
+		Stopped: func() { p.byHandle = nil },
+	})
+	return p
+}
+
+// Get returns a region, committed or not.
+func (p *Part) Get(h hla.RegionHandle) (*Region, error) {
+	if r := p.byHandle[h]; r != nil {
+		return r, nil
+	}
+	if creator := hla.FederateHandle(h >> 32); creator != p.bus.Self.Handle && p.bus.ByHandle(creator) != nil {
+		return nil, fmt.Errorf("%w: handle %d", hla.ErrRegionNotCreatedByThisFederate, h)
+	}
+	return nil, fmt.Errorf("%w: handle %d", hla.ErrInvalidRegion, h)
+}
+
+// Usable returns a committed region, if available allows each of its dimensions for what is named.
+func (p *Part) Usable(h hla.RegionHandle, name string, available func(omt.DimensionHandle) bool) (*Region, error) {
+	r, err := p.Get(h)
+	if err != nil {
+		return nil, err
+	}
+	if r.Shape == nil {
+		return nil, fmt.Errorf("%w: the bounds of region %d were never committed", hla.ErrInvalidRegion, h)
+	}
+	for _, d := range r.Dimensions {
+		if !available(d) {
+			return nil, fmt.Errorf("%w: the FOM gives %s no dimension %s", hla.ErrInvalidRegionContext, name, p.bus.Model.Dimensions[d-1].Name)
+		}
+	}
+	return r, nil
+}
+
+// ForAttribute returns a region that can be used with an attribute of class.
+func (p *Part) ForAttribute(h hla.RegionHandle, class *omt.ObjectClass, attribute omt.AttributeHandle) (*Region, error) {
+	a := p.bus.Model.Attributes[attribute-1]
+	return p.Usable(h, a.Name, func(d omt.DimensionHandle) bool {
+		for k := class; k != nil; k = k.Parent {
+			if slices.Contains(k.Dimensions, d) {
+				return true
+			}
+		}
+		return slices.Contains(a.Dimensions, d)
+	})
+}
+
+// ForInteraction returns a region that can be used with an interaction class.
+func (p *Part) ForInteraction(h hla.RegionHandle, class *omt.InteractionClass) (*Region, error) {
+	return p.Usable(h, class.Name, func(d omt.DimensionHandle) bool {
+		for k := class; k != nil; k = k.Parent {
+			if slices.Contains(k.Dimensions, d) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// Create makes a region with no bounds yet.
+func (p *Part) Create(dimensions []omt.DimensionHandle) (*Region, error) {
+	for _, d := range dimensions {
+		if d == 0 || int(d) > len(p.bus.Model.Dimensions) {
+			return nil, fmt.Errorf("%w: %d", hla.ErrInvalidDimensionHandle, d)
+		}
+	}
+	if len(p.byHandle) >= hla.MaxRegions || p.created == ^uint32(0) {
+		return nil, fmt.Errorf("the number of regions is %w: the limit is %d", hla.ErrTooLarge, hla.MaxRegions)
+	}
+	p.created++
+	r := &Region{Handle: hla.RegionHandle(p.bus.Self.Handle)<<32 | hla.RegionHandle(p.created), Dimensions: slices.Clone(dimensions)}
+	slices.Sort(r.Dimensions)
+	r.Dimensions, p.byHandle[r.Handle] = slices.Compact(r.Dimensions), r
+	return r, nil
+}
+
+// Delete removes a region that is not in use.
+func (p *Part) Delete(h hla.RegionHandle) error {
+	r, err := p.Get(h)
+	if err != nil {
+		return err
+	}
+	if r.Uses > 0 {
+		return fmt.Errorf("%w: handle %d", hla.ErrRegionInUseForUpdateOrSubscription, h)
+	}
+	delete(p.byHandle, h)
+	return nil
+}
+
+func (p *Part) checkRange(r *Region, bounds hla.Range) error {
+	if !slices.Contains(r.Dimensions, bounds.Dimension) {
+		return fmt.Errorf("%w: handle %d", hla.ErrRegionDoesNotContainSpecifiedDimension, bounds.Dimension)
+	}
+	d := p.bus.Model.Dimensions[bounds.Dimension-1]
+	if bounds.Lower > bounds.Upper || bounds.Lower == bounds.Upper && d.Space == "" || bounds.Lower >= d.UpperBound || bounds.Upper > d.UpperBound {
+		return fmt.Errorf("%w: [%d, %d) is no part of %s, which is [0, %d)", hla.ErrInvalidRangeBound, bounds.Lower, bounds.Upper, d.Name, d.UpperBound)
+	}
+	return nil
+}
+
+// SetBounds changes one range of a region, from its next commit.
+func (p *Part) SetBounds(h hla.RegionHandle, bounds hla.Range) error {
+	r, err := p.Get(h)
+	if err == nil {
+		err = p.checkRange(r, bounds)
+	}
+	if err == nil {
+		r.draft = append(slices.DeleteFunc(r.draft, func(o hla.Range) bool { return o.Dimension == bounds.Dimension }), bounds)
+	}
+	return err
+}
+
+// Bounds returns the range last set for one of a region's dimensions.
+func (p *Part) Bounds(r *Region, d omt.DimensionHandle) (hla.Range, error) {
+	if !slices.Contains(r.Dimensions, d) {
+		return hla.Range{}, fmt.Errorf("%w: handle %d", hla.ErrRegionDoesNotContainSpecifiedDimension, d)
+	}
+	if i := slices.IndexFunc(r.draft, func(o hla.Range) bool { return o.Dimension == d }); i >= 0 {
+		return r.draft[i], nil
+	}
+	if len(r.Shape) == 0 {
+		return hla.Range{}, fmt.Errorf("%w: region %d has no bounds for %s", hla.ErrInvalidRegion, r.Handle, p.bus.Model.Dimensions[d-1].Name)
+	}
+	found := r.Shape[0][slices.IndexFunc(r.Shape[0], func(o ddm.Range) bool { return o.Dimension == ddm.Dimension(d) })]
+	return hla.Range{Dimension: d, Lower: found.Lower, Upper: found.Upper}, nil
+}
+
+// Commit gives regions the bounds that were set. In one of several extents, they are the first's.
+func (p *Part) Commit(handles []hla.RegionHandle) error {
+	for _, commit := range []bool{false, true} { // none changes unless all can
+		for _, h := range handles {
+			r, err := p.Get(h)
+			if err != nil {
+				return err
+			}
+			first := make(hla.Extent, len(r.Dimensions))
+			for i, d := range r.Dimensions {
+				if first[i], err = p.Bounds(r, d); err != nil {
+					return err
+				}
+			}
+			if commit {
+				p.reshape(r, append(ddm.Region{p.complete(r, first, nil)}, r.Shape[min(1, len(r.Shape)):]...))
+			}
+		}
+	}
+	return nil
+}
+
+// Reshape commits new extents. A dimension of the region that an extent leaves out is spanned in full.
+func (p *Part) Reshape(r *Region, extents []hla.Extent) error {
+	if len(extents) == 0 {
+		return fmt.Errorf("%w: a region needs an extent", hla.ErrInvalidRegion)
+	}
+	if len(extents) > hla.MaxExtents {
+		return fmt.Errorf("the region is %w: %d extents, and the limit is %d", hla.ErrTooLarge, len(extents), hla.MaxExtents)
+	}
+	for _, e := range extents {
+		for _, bounds := range e {
+			if err := p.checkRange(r, bounds); err != nil {
+				return err
+			}
+		}
+	}
+	shape := r.Shape
+	if len(shape) != len(extents) {
+		shape = make(ddm.Region, len(extents))
+	}
+	for i, e := range extents {
+		shape[i] = p.complete(r, e, shape[i][:0])
+	}
+	p.reshape(r, shape)
+	return nil
+}
+
+func (p *Part) reshape(r *Region, shape ddm.Region) {
+	if r.Shape, r.draft = shape, r.draft[:0]; r.Uses > 0 {
+		for _, moved := range p.Moved {
+			moved(r)
+		}
+	}
+}
+
+// complete appends to full a range for each of the region's dimensions, and the default ranges.
+func (p *Part) complete(r *Region, e hla.Extent, full ddm.Extent) ddm.Extent {
+	defaults := p.defaultsFor(r.Dimensions)
+	full = slices.Grow(full, len(r.Dimensions)+len(defaults))
+	for _, d := range r.Dimensions {
+		bounds := ddm.Range{Dimension: ddm.Dimension(d), Upper: p.bus.Model.Dimensions[d-1].UpperBound}
+		for _, given := range e {
+			if given.Dimension == d {
+				bounds.Lower, bounds.Upper = given.Lower, given.Upper
+			}
+		}
+		full = append(full, bounds)
+	}
+	if len(defaults) > 0 {
+		full = append(full, defaults...)
+		slices.SortFunc(full, func(a, b ddm.Range) int { return cmp.Compare(a.Dimension, b.Dimension) })
+	}
+	return full
+}
+
+// defaultsFor returns the default ranges of the dimensions that the FOM makes available beside the given ones.
+func (p *Part) defaultsFor(dimensions []omt.DimensionHandle) ddm.Extent {
+	if p.model != p.bus.Model {
+		p.model, p.defaults = p.bus.Model, map[string]ddm.Extent{}
+	}
+	p.key.B = p.key.B[:0]
+	wire.PutList(&p.key, dimensions)
+	if defaults, known := p.defaults[string(p.key.B)]; known {
+		return defaults
+	}
+	var beside []omt.DimensionHandle
+	consider := func(available []omt.DimensionHandle) {
+		if !slices.ContainsFunc(dimensions, func(d omt.DimensionHandle) bool { return !slices.Contains(available, d) }) {
+			beside = append(beside, available...)
+		}
+	}
+	for _, a := range p.model.Attributes {
+		consider(a.Dimensions)
+	}
+	for _, c := range p.model.ObjectClasses {
+		consider(c.Dimensions)
+	}
+	for _, c := range p.model.InteractionClasses {
+		consider(c.Dimensions)
+	}
+	var defaults ddm.Extent
+	for _, d := range p.model.Dimensions {
+		if d.HasDefault && slices.Contains(beside, d.Handle) && !slices.Contains(dimensions, d.Handle) {
+			defaults = append(defaults, ddm.Range{Dimension: ddm.Dimension(d.Handle), Lower: d.DefaultLower, Upper: d.DefaultUpper})
+		}
+	}
+	p.defaults[string(p.key.B)] = defaults
+	return defaults
+}

@@ -1,0 +1,157 @@
+package peer
+
+import (
+	"context"
+
+	"github.com/meshrti/meshrti/peer/internal/core"
+	"github.com/meshrti/meshrti/peer/internal/exchange"
+	"github.com/meshrti/meshrti/peer/internal/ledger"
+	"github.com/meshrti/meshrti/peer/internal/objects"
+)
+
+// SendOption adds to an update, an interaction or a deletion.
+type SendOption struct{ options exchange.Options }
+
+// At gives a timestamp. The message goes in timestamp order if the FOM says so and the federate regulates.
+func At(t Time) SendOption { return SendOption{exchange.Options{Time: t}} }
+
+// Tag gives the standard's user-supplied tag.
+func Tag(tag []byte) SendOption { return SendOption{exchange.Options{Tag: tag}} }
+
+// InRegions sends an interaction only to those whose subscriptions overlap one of the regions.
+// Updates go in the regions that are associated with their attributes instead.
+func InRegions(regions ...RegionHandle) SendOption {
+	return SendOption{exchange.Options{Regions: regions}}
+}
+
+func sendOptions(list []SendOption) (all exchange.Options) {
+	for i := range list {
+		switch o := &list[i].options; {
+		case o.Time.IsSet():
+			all.Time = o.Time
+		case o.Tag != nil:
+			all.Tag = o.Tag
+		case o.Regions != nil:
+			all.Regions = o.Regions
+		}
+	}
+	return all
+}
+
+func (p *Peer) reserve(service string, names []string, reply objects.Reply) error {
+	return p.core.Do(service, func(x *core.Execution) error {
+		_, err := x.Objects.Reserve(names, reply)
+		return err
+	})
+}
+
+// ReserveObjectInstanceName asks for a name. A callback says whether it was free.
+func (p *Peer) ReserveObjectInstanceName(name string) error {
+	return p.reserve("reserveObjectInstanceName", []string{name}, objects.SingleCallback)
+}
+
+// ReserveMultipleObjectInstanceNames asks for several names. Callbacks say which were free and which were not.
+func (p *Peer) ReserveMultipleObjectInstanceNames(names []string) error {
+	return p.reserve("reserveMultipleObjectInstanceNames", names, objects.MultipleCallback)
+}
+
+// ReserveNames reserves names and waits, with no callback. If any is taken, the error
+// is ErrObjectInstanceNameInUse, and the others are reserved.
+func (p *Peer) ReserveNames(ctx context.Context, names ...string) error {
+	var request *ledger.Request
+	err := p.core.Await(ctx, "reserveMultipleObjectInstanceNames", func(x *core.Execution) (_ func() bool, err error) {
+		request, err = x.Objects.Reserve(names, objects.ByRequest)
+		return func() bool { return request.Done }, err
+	})
+	if err != nil {
+		return err
+	}
+	return request.Err
+}
+
+// ReleaseObjectInstanceName gives up a reserved name that no object has.
+func (p *Peer) ReleaseObjectInstanceName(name string) error {
+	return p.core.Do("releaseObjectInstanceName", func(x *core.Execution) error { return x.Objects.Release([]string{name}) })
+}
+
+// ReleaseMultipleObjectInstanceNames gives up several.
+func (p *Peer) ReleaseMultipleObjectInstanceNames(names []string) error {
+	return p.core.Do("releaseMultipleObjectInstanceNames", func(x *core.Execution) error { return x.Objects.Release(names) })
+}
+
+// RegisterObjectInstance makes an object whose published attributes this federate owns. The name
+// must be reserved, or empty for one made up by the RTI. It waits while the others have no room.
+func (p *Peer) RegisterObjectInstance(ctx context.Context, class ObjectClassHandle, name string) (ObjectInstanceHandle, error) {
+	return p.register(ctx, "registerObjectInstance", class, name, nil)
+}
+
+func (p *Peer) register(ctx context.Context, service string, class ObjectClassHandle, name string, pairs []AttributeRegions) (h ObjectInstanceHandle, err error) {
+	err = p.core.Send(ctx, service, func(x *core.Execution) error {
+		c, associations, err := associationsOf(x, class, pairs)
+		if err == nil {
+			err = x.Exchange.RoomForAll()
+		}
+		if err != nil {
+			return err
+		}
+		o, err := x.Objects.Register(c, name, associations)
+		if err == nil {
+			h = o.Handle
+		}
+		return err
+	})
+	return h, err
+}
+
+// UpdateAttributeValues sends values of attributes that this federate owns. It waits while a
+// receiver has no room. The handle is valid if the update went in timestamp order.
+func (p *Peer) UpdateAttributeValues(ctx context.Context, object ObjectInstanceHandle, values []AttributeValue, options ...SendOption) (h RetractionHandle, err error) {
+	all := sendOptions(options)
+	err = p.core.Send(ctx, "updateAttributeValues", func(x *core.Execution) (err error) {
+		h, err = x.Exchange.Update(object, values, &all)
+		return err
+	})
+	return h, err
+}
+
+// SendInteraction sends an interaction, as UpdateAttributeValues does an update.
+func (p *Peer) SendInteraction(ctx context.Context, class InteractionClassHandle, values []ParameterValue, options ...SendOption) (h RetractionHandle, err error) {
+	all := sendOptions(options)
+	err = p.core.Send(ctx, "sendInteraction", func(x *core.Execution) (err error) {
+		h, err = x.Exchange.Interact(class, values, &all)
+		return err
+	})
+	return h, err
+}
+
+// DeleteObjectInstance deletes an object for which this federate holds the privilege to delete.
+func (p *Peer) DeleteObjectInstance(ctx context.Context, object ObjectInstanceHandle, options ...SendOption) (h RetractionHandle, err error) {
+	all := sendOptions(options)
+	err = p.core.Send(ctx, "deleteObjectInstance", func(x *core.Execution) (err error) {
+		h, err = x.Exchange.Delete(object, &all)
+		return err
+	})
+	return h, err
+}
+
+// RequestAttributeValueUpdate asks the owners of an object's attributes to update them.
+func (p *Peer) RequestAttributeValueUpdate(object ObjectInstanceHandle, attributes []AttributeHandle, tag []byte) error {
+	return p.core.Do("requestAttributeValueUpdate", func(x *core.Execution) error {
+		o, set, err := x.Objects.KnownAttributes(object, attributes)
+		if err != nil {
+			return err
+		}
+		return x.Exchange.RequestObject(o, set, tag)
+	})
+}
+
+// RequestClassAttributeValueUpdate asks that of every object of a class and its subclasses.
+func (p *Peer) RequestClassAttributeValueUpdate(class ObjectClassHandle, attributes []AttributeHandle, tag []byte) error {
+	return p.core.Do("requestAttributeValueUpdate", func(x *core.Execution) error {
+		_, set, err := x.Attributes(class, attributes)
+		if err != nil {
+			return err
+		}
+		return x.Exchange.RequestClass(class, []objects.Association{{Attributes: set}}, tag)
+	})
+}
