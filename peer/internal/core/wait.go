@@ -62,18 +62,17 @@ func (c *Core) await(ctx context.Context, deadline time.Duration, done func() bo
 	if c.settle() {
 		c.wakeWaiters()
 	}
-	for waited := false; !done(); waited = true {
+	for now := time.Duration(-1); !done(); now = c.wait(ctx, deadline) {
 		switch {
 		case c.closed:
 			return hla.ErrNotConnected
 		case ctx.Err() != nil:
 			return c.explain(ctx.Err())
-		case waited && c.now >= deadline:
+		case now >= deadline:
 			return errDeadline
 		}
 		c.flush()
 		c.quiet = true
-		c.wait(ctx, deadline)
 	}
 	return nil
 }
@@ -87,7 +86,7 @@ func (c *Core) explain(cause error) error {
 }
 
 // wait parks the caller once. The first to park reads the sockets, and wakes the others.
-func (c *Core) wait(ctx context.Context, deadline time.Duration) {
+func (c *Core) wait(ctx context.Context, deadline time.Duration) (now time.Duration) {
 	var p host.Parker
 	if last := len(c.spare) - 1; last >= 0 {
 		p, c.spare = c.spare[last], c.spare[:last]
@@ -106,9 +105,9 @@ func (c *Core) wait(ctx context.Context, deadline time.Duration) {
 	if listen {
 		c.listener = nil
 		c.pump()
-	} else {
-		c.now = c.host.Now()
+		return c.now
 	}
+	return c.host.Now()
 }
 
 // rouseIfListening takes the sockets from the background task.

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/meshrti/meshrti/"
+
+func goList(t *testing.T, arguments ...string) []string {
+	t.Helper()
+	output, err := exec.CommandContext(t.Context(), "go", append([]string{"list"}, arguments...)...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(strings.TrimSpace(string(output)), "\n")
+}
+
+func under(path string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") })
+}
+
+// mayImport is the table of docs/architecture.md.
+func mayImport(from, to string) bool {
+	bases := []string{"omt", "ddm", "lbts", "gossip"}
+	extras := []string{"peer/proxy", "peer/fedpro", "peer/monitor"}
+	switch top, _, _ := strings.Cut(from, "/"); {
+	case under(from, bases...):
+		return under(to, top)
+	case from == "peer/host":
+		return false
+	case from == "peer/hla":
+		return under(to, "omt", "lbts")
+	case under(from, "peer/internal/ledger", "peer/internal/link", "peer/internal/contacts"):
+		return under(to, "peer/host", "peer/internal/wire", "peer/internal/members", "peer/internal/link")
+	case under(from, "peer/fedpro"):
+		return to == "peer" || under(to, "omt", "peer/hla", "peer/fedpro")
+	case under(from, extras...):
+		return under(to, "peer") || under(to, bases...)
+	case top == "peer":
+		return under(to, "peer/internal", "peer/host", "peer/hla") || under(to, bases...)
+	case top == "testnet":
+		return to == "peer" || under(to, "peer/host", "testnet", "gossip")
+	case top == "cmd":
+		return !under(to, "peer/internal")
+	}
+	return false
+}
+
+func TestImportRules(t *testing.T) {
+	lines := goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...")
+	if len(lines) < 20 {
+		t.Fatalf("only %d packages were listed", len(lines))
+	}
+	for _, line := range lines {
+		paths := strings.Fields(line)
+		from := strings.TrimPrefix(paths[0], module)
+		if !under(from, "peer", "gossip", "lbts", "ddm", "omt", "cmd", "testnet") {
+			t.Errorf("%s is outside the seven folders", from)
+		}
+		for _, path := range paths[1:] {
+			if to, ours := strings.CutPrefix(path, module); ours && !mayImport(from, to) || path == "C" {
+				t.Errorf("%s imports %s", from, to)
+			}
+		}
+	}
+}
+
+func TestAFederateLinksNoDatabaseNorAlgebra(t *testing.T) {
+	dependencies := goList(t, "-deps", module+"peer")
+	for _, needed := range []string{"github.com/hashicorp/memberlist", "golang.org/x/net/ipv4", "github.com/klauspost/compress/s2", "github.com/google/btree"} {
+		if !slices.Contains(dependencies, needed) {
+			t.Errorf("peer does not use %s", needed)
+		}
+	}
+	for _, path := range dependencies {
+		if under(path, "modernc.org", "github.com/go-sql-driver", "gonum.org", "google.golang.org/protobuf", module+"peer/proxy", module+"peer/fedpro") {
+			t.Errorf("peer depends on %s", path)
+		}
+	}
+}
