@@ -1,0 +1,73 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"runtime/pprof"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/meshrti/meshrti/cmd/meshrti/internal/bench"
+)
+
+func benchFederateCommand() *cobra.Command {
+	var profile string
+	cmd := &cobra.Command{
+		Use:   "federate WORKLOAD INDEX FEDERATES COUNT SIZE PER_STEP FOM",
+		Short: "Be one federate of a workload, to measure across hosts",
+		Long: "Be one federate of a workload, to measure across hosts.\n" +
+			"WORKLOAD is latency, throughput, lockstep or events. FOM is a file, or - for the built-in one.\n" +
+			"The federate of index 0 prints the result as one line of JSON.",
+		Args: cobra.ExactArgs(7),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			run := bench.Run{Workload: args[0], FOM: args[6]}
+			for i, number := range []*int{&run.Index, &run.Federates, &run.Count, &run.Size, &run.PerStep} {
+				if *number, err = strconv.Atoi(args[i+1]); err != nil {
+					return fmt.Errorf("%q is not a whole number", args[i+1])
+				}
+			}
+			return profiled(profile, func() error {
+				figures, err := bench.Federate(cmd.Context(), run)
+				if err != nil || run.Index > 0 {
+					return err
+				}
+				return json.NewEncoder(cmd.OutOrStdout()).Encode(rounded(figures))
+			})
+		},
+	}
+	addProfileFlag(cmd, &profile)
+	return cmd
+}
+
+func rounded(figures bench.Figures) bench.Figures {
+	for unit, value := range figures {
+		figures[unit] = math.Round(value*10) / 10
+	}
+	return figures
+}
+
+func addProfileFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVar(path, "cpuprofile", "", "write a CPU profile to `FILE`")
+	cmd.Flags().Lookup("cpuprofile").Hidden = true
+}
+
+// profiled runs work, and writes its CPU profile to path unless that is empty.
+func profiled(path string, work func() error) (err error) {
+	if path == "" {
+		return work()
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	if err := pprof.StartCPUProfile(file); err != nil {
+		return err
+	}
+	defer pprof.StopCPUProfile()
+	return work()
+}

@@ -1,0 +1,147 @@
+// Package bench holds the federates that `meshrti bench` times.
+package bench
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/hla"
+)
+
+//go:embed bench.xml
+var builtInFOM []byte
+
+// Run is one federate's part in a workload.
+type Run struct {
+	// Workload is latency, throughput, lockstep or events.
+	Workload         string
+	Index, Federates int
+	// Count is the number of round trips, updates, steps or events, and Size the bytes of an update.
+	Count, Size int
+	// PerStep is the number of updates that a federate sends in a step of lockstep.
+	PerStep int
+	// FOM is a file with Node.Payload and Done.Note, or "-" for the built-in one.
+	FOM string
+}
+
+// Figures maps a unit, such as "steps_per_s", to what was measured.
+type Figures map[string]float64
+
+type federate struct {
+	Run
+	*peer.Peer
+	object    peer.ObjectInstanceHandle
+	doneClass peer.InteractionClassHandle
+	note      peer.ParameterHandle
+	values    []peer.AttributeValue
+	payloads  payloads
+
+	discovered, reflected, done, expected int
+}
+
+func (r Run) check() error {
+	switch {
+	case workloads[r.Workload].run == nil:
+		return fmt.Errorf("unknown workload %q: choose latency, throughput, lockstep or events", r.Workload)
+	case r.Federates < 2 || r.Workload == "latency" && r.Federates != 2:
+		return fmt.Errorf("%s cannot run with %d federates", r.Workload, r.Federates)
+	case r.Index < 0 || r.Index >= r.Federates:
+		return fmt.Errorf("the index must be from 0 to %d", r.Federates-1)
+	case r.Count < 1 || r.PerStep < 0:
+		return errors.New("the count must be at least 1, and the updates per step at least 0")
+	case r.Size < 0 || r.Size > hla.MaxValues:
+		return fmt.Errorf("the size must be from 0 to %d", hla.MaxValues)
+	}
+	return nil
+}
+
+// Federate does r and checks the number of reflections. Only the figures of index 0 describe the workload.
+func Federate(ctx context.Context, r Run) (figures Figures, err error) {
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	module, err := omt.Read("bench.xml", builtInFOM)
+	if r.FOM != "-" {
+		module, err = omt.ReadFile(r.FOM)
+	}
+	if err != nil {
+		return nil, err
+	}
+	f := &federate{Run: r, payloads: newPayloads(r.Size)}
+	federation := peer.Federation{Name: "bench", Modules: []*omt.Module{module}, TimeType: peer.Float64Time}
+	f.Peer, err = peer.Join(ctx, federation, "f"+strconv.Itoa(r.Index), peer.Config{Callbacks: peer.Callbacks{
+		DiscoverObjectInstance: func(peer.Discovery) { f.discovered++ },
+		ReflectAttributeValues: func(peer.Reflection) { f.reflected++ },
+		ReceiveInteraction:     func(peer.Interaction) { f.done++ },
+	}})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, f.Close()) }()
+	if err := f.prepare(ctx); err != nil {
+		return nil, err
+	}
+	if figures, err = workloads[r.Workload].run(f, ctx); err != nil {
+		return nil, err
+	}
+	if f.reflected != f.expected {
+		return nil, fmt.Errorf("federate %d reflected %d of %d", r.Index, f.reflected, f.expected)
+	}
+	return figures, f.Synchronize(ctx, "stop")
+}
+
+func (f *federate) prepare(ctx context.Context) error {
+	node, payload, nodeErr := f.ObjectClass("Node", "Payload")
+	done, note, doneErr := f.InteractionClass("Done", "Note")
+	if err := cmp.Or(nodeErr, doneErr); err != nil {
+		return err
+	}
+	f.doneClass, f.note, f.values = done, note[0], []peer.AttributeValue{{Handle: payload[0]}}
+	if lookahead := workloads[f.Workload].lookahead; lookahead > 0 {
+		if _, err := f.Regulate(ctx, peer.Float(lookahead)); err != nil {
+			return err
+		}
+		if _, err := f.Constrain(ctx); err != nil {
+			return err
+		}
+	}
+	err := cmp.Or(f.PublishObjectClassAttributes(node, payload), f.SubscribeObjectClassAttributes(node, payload), f.PublishInteractionClass(done))
+	if err == nil && f.Index == 0 {
+		err = f.SubscribeInteractionClass(done)
+	}
+	if err != nil {
+		return err
+	}
+	if f.object, err = f.RegisterObjectInstance(ctx, node, ""); err != nil {
+		return err
+	}
+	if err := f.await(ctx, &f.discovered, f.Federates-1); err != nil {
+		return err
+	}
+	return f.Synchronize(ctx, "start")
+}
+
+// await runs callbacks until one of their counters reaches want.
+func (f *federate) await(ctx context.Context, counter *int, want int) (err error) {
+	for err == nil && *counter < want {
+		err = f.Evoke(ctx)
+	}
+	return err
+}
+
+func (f *federate) update(ctx context.Context, options ...peer.SendOption) error {
+	f.values[0].Data = f.payloads.fresh()
+	_, err := f.UpdateAttributeValues(ctx, f.object, f.values, options...)
+	return err
+}
+
+func (f *federate) rate(unit string, start time.Time) Figures {
+	return Figures{unit: float64(f.Count) / time.Since(start).Seconds()}
+}
