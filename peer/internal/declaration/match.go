@@ -12,6 +12,10 @@ type Audience struct {
 	// Plain and Regional are the other federates that subscribe to it, at its class or
 	// above, with the default region and in areas. Active are those of either that are not passive.
 	Plain, Regional, Active members.Set
+	// Universal are those of Plain with universal terms, and Slow those of either that want only some updates.
+	Universal, Slow members.Set
+	// Rates holds the most updates per second that each of Slow wants, in order of slot.
+	Rates []float64
 	// Lineage is the topic, and then the same for each superclass.
 	Lineage []Topic
 	// Own is this federate's interest in exactly this topic, or nil.
@@ -40,6 +44,7 @@ func (p *Part) findAudience(topic Topic) *Audience {
 		}
 	}
 	for slot := range p.bus.Others.All() {
+		rate := 0.0
 		for _, t := range a.Lineage {
 			i := p.Interest(slot, t)
 			if i == nil {
@@ -54,6 +59,13 @@ func (p *Part) findAudience(topic Topic) *Audience {
 			if i.Active() {
 				a.Active = a.Active.With(slot)
 			}
+			if i.Plain && i.Universal {
+				a.Universal = a.Universal.With(slot)
+			}
+			rate = max(rate, p.tables[slot].rate(t))
+		}
+		if rate > 0 && rate < Unlimited {
+			a.Slow, a.Rates = a.Slow.With(slot), append(a.Rates, rate)
 		}
 	}
 	classes := grown(p.audiences[topic.Kind], topic.Class)

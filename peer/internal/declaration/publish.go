@@ -12,6 +12,8 @@ type Publication struct {
 	Attributes []omt.AttributeHandle
 	// PrivilegeRefused says that the privilege to delete was unpublished by name.
 	PrivilegeRefused bool
+	// Directed is the interaction classes that are directed at its objects, sorted.
+	Directed []omt.InteractionClassHandle
 }
 
 // InteractionTerms is how this federate sends one interaction class.

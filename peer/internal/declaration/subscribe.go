@@ -2,7 +2,6 @@ package declaration
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/meshrti/meshrti/ddm"
@@ -190,8 +189,7 @@ func (p *Part) sendSubscription(to members.Set, kind Kind, class uint32, memberL
 			w.Uint(uint64(area.Handle))
 		}
 		if terms != nil {
-			w.Bool(terms.Passive)
-			w.Fixed(math.Float64bits(terms.Rate))
+			terms.Encode(w)
 		}
 	})
 }
@@ -201,7 +199,7 @@ func (p *Part) onSubscription(from *bus.Federate, r *wire.Reader) {
 	kind, class, memberList, h := Kind(r.Byte()), uint32(r.Uint()), wire.List[uint32](r), hla.RegionHandle(r.Uint())
 	var terms *Terms
 	if r.More() {
-		terms = &Terms{r.Bool(), math.Float64frombits(r.Fixed())}
+		terms = new(DecodeTerms(r))
 	}
 	classes := len(p.bus.Model.ObjectClasses)
 	if kind == Interaction {

@@ -6,11 +6,13 @@ package declaration
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/wire"
 )
 
 // Kind says what a Topic names.
@@ -43,6 +45,20 @@ type Terms struct {
 	Passive bool
 	// Rate is the most updates per second that are wanted, or 0 for all.
 	Rate float64
+	// Universal terms bring directed interactions whoever owns their target.
+	Universal bool
+}
+
+// Encode writes t.
+func (t *Terms) Encode(w *wire.Buffer) {
+	w.Bool(t.Passive)
+	w.Fixed(math.Float64bits(t.Rate))
+	w.Bool(t.Universal)
+}
+
+// DecodeTerms reads what Terms.Encode wrote.
+func DecodeTerms(r *wire.Reader) Terms {
+	return Terms{r.Bool(), math.Float64frombits(r.Fixed()), r.Bool()}
 }
 
 // Interest is all of one federate's subscriptions to one topic.
@@ -52,6 +68,8 @@ type Interest struct {
 	Terms
 	// Areas counts the regions that it subscribes in, and ActiveAreas those that are not passive.
 	Areas, ActiveAreas int
+	// slowAreas counts those with a Rate.
+	slowAreas int
 }
 
 // Active reports whether any of the subscriptions is not passive.
@@ -114,10 +132,14 @@ func (t *table) set(topic Topic, area *Area, terms *Terms) bool {
 	} else if topic.Kind == Attribute && was && !is {
 		t.classes[topic.Class]--
 	}
-	return before.Plain != i.Plain || before.Terms != i.Terms || before.Active() != i.Active() || (before.Areas > 0) != (i.Areas > 0)
+	return before.Plain != i.Plain || before.Terms != i.Terms || before.Active() != i.Active() ||
+		(before.Areas > 0) != (i.Areas > 0) || before.slowAreas+i.slowAreas > 0
 }
 
 func (i *Interest) count(terms Terms, step int) {
+	if terms.Rate > 0 {
+		i.slowAreas += step
+	}
 	if i.Areas += step; !terms.Passive {
 		i.ActiveAreas += step
 	}

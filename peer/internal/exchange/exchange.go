@@ -2,6 +2,8 @@
 package exchange
 
 import (
+	"time"
+
 	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/omt"
@@ -33,6 +35,7 @@ type Part struct {
 	// marks finds a handle that is given twice: it holds, by handle, the last send to give it.
 	marks    []uint64
 	sends    uint64
+	pacing   pacing
 	receiver receiver
 	trial    reading // for asking whether a message is wanted, while a callback may be reading the other
 }
@@ -41,10 +44,12 @@ type Part struct {
 func New(b *bus.Bus, d *declaration.Part, r *regions.Part, o *objects.Part, t *timing.Part, f *flow.Part) *Part {
 	p := &Part{bus: b, declarations: d, regions: r, objects: o, timing: t, flow: f}
 	p.receiver.part = p
+	p.pacing.due = map[hla.ObjectInstanceHandle]map[pace]time.Duration{}
 	for _, kind := range []bus.Record{bus.RecordUpdate, bus.RecordInteraction, bus.RecordDeletion} {
 		b.OnRecord(kind, func(from *bus.Federate, r *wire.Reader) { p.onMessage(kind, from, r) })
 	}
 	b.OnRecord(bus.RecordUpdateRequest, p.onUpdateRequest)
+	o.Removed = append(o.Removed, func(o *objects.Object) { delete(p.pacing.due, o.Handle) })
 	o.Remove = p.removeSilently
 	t.Wanted = p.wanted
 	t.SerialOf = func(item *delivery.Item) uint64 {
@@ -65,6 +70,8 @@ type header struct {
 	serial uint64
 	// subject is an object, or an interaction class.
 	subject uint64
+	// target is the object of a directed interaction.
+	target hla.ObjectInstanceHandle
 }
 
 const (
@@ -73,10 +80,11 @@ const (
 	flagBestEffort
 	flagTag
 	flagRegions
+	flagDirected
 )
 
 // headerSize bounds a header with the length of a tag.
-const headerSize = 1 + 8 + 10 + 10 + 3
+const headerSize = 1 + 8 + 10 + 10 + 5 + 3
 
 func (h *header) encode(w *wire.Buffer) {
 	if w.Byte(h.flags); h.flags&flagTime != 0 {
@@ -85,7 +93,9 @@ func (h *header) encode(w *wire.Buffer) {
 	if h.flags&flagInOrder != 0 {
 		w.Uint(h.serial)
 	}
-	w.Uint(h.subject)
+	if w.Uint(h.subject); h.flags&flagDirected != 0 {
+		w.Uint(uint64(h.target))
+	}
 }
 
 func (h *header) decode(r *wire.Reader) {
@@ -95,7 +105,9 @@ func (h *header) decode(r *wire.Reader) {
 	if h.flags&flagInOrder != 0 {
 		h.serial = r.Uint()
 	}
-	h.subject = r.Uint()
+	if h.subject = r.Uint(); h.flags&flagDirected != 0 {
+		h.target = hla.ObjectInstanceHandle(r.Uint())
+	}
 }
 
 func orderOf(inOrder bool) omt.Order {

@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/meshrti/meshrti/ddm"
@@ -35,8 +36,8 @@ func (p *Part) onMessage(kind bus.Record, from *bus.Federate, r *wire.Reader) {
 	item.Block.Hold()
 	if h.flags&flagInOrder == 0 {
 		p.bus.Queue.Add(item)
-	} else if p.timing.Receive(from, h.time, h.flags&flagBestEffort != 0, item) && kind == bus.RecordUpdate {
-		if o := p.objects.Find(hla.ObjectInstanceHandle(h.subject)); o != nil {
+	} else if p.timing.Receive(from, h.time, h.flags&flagBestEffort != 0, item) && (kind == bus.RecordUpdate || h.target != 0) {
+		if o := p.objects.Find(cmp.Or(h.target, hla.ObjectInstanceHandle(h.subject))); o != nil {
 			o.LastStamp = max(o.LastStamp, lbts.After(h.time))
 		}
 	}
@@ -117,9 +118,16 @@ func (p *Part) subscribed(m *reading, topic declaration.Topic) bool {
 	return declaration.Covers(m.areas, topic)
 }
 
+func (p *Part) receives(m *reading, class omt.InteractionClassHandle) bool {
+	if m.flags&flagDirected != 0 {
+		return p.receivesDirected(m.target, class)
+	}
+	return p.subscribed(m, declaration.InteractionTopic(class))
+}
+
 func (p *Part) readInteraction(m *reading, r *wire.Reader) bool {
 	class, err := p.bus.InteractionClass(omt.InteractionClassHandle(m.subject))
-	for err == nil && class != nil && !p.subscribed(m, declaration.InteractionTopic(class.Handle)) {
+	for err == nil && class != nil && !p.receives(m, class.Handle) {
 		class = class.Parent
 	}
 	if class == nil {
@@ -149,6 +157,8 @@ func (v *receiver) Prepare(item *delivery.Item) bool {
 		return false
 	}
 	switch v.kind = bus.Record(item.Kind); {
+	case v.flags&flagDirected != 0 && !p.objects.Find(v.target).Told:
+		return false
 	case v.kind == bus.RecordInteraction:
 		p.bus.Counters.InteractionsReceived++
 	case v.kind == bus.RecordDeletion:
@@ -187,6 +197,10 @@ func (v *receiver) Invoke(c *hla.Callbacks) {
 	switch {
 	case v.kind == bus.RecordUpdate && c.ReflectAttributeValues != nil:
 		c.ReflectAttributeValues(hla.Reflection{Object: object, Class: v.class, Values: hla.Lend(lease, v.attributes), Message: v.message})
+	case v.flags&flagDirected != 0:
+		if c.ReceiveDirectedInteraction != nil {
+			c.ReceiveDirectedInteraction(hla.Interaction{Class: v.interaction, Object: v.target, Values: hla.Lend(lease, v.parameters), Message: v.message})
+		}
 	case v.kind == bus.RecordInteraction && c.ReceiveInteraction != nil:
 		c.ReceiveInteraction(hla.Interaction{Class: v.interaction, Values: hla.Lend(lease, v.parameters), Message: v.message})
 	case v.kind == bus.RecordDeletion && c.RemoveObjectInstance != nil:

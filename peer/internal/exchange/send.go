@@ -144,6 +144,7 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 	}
 	mayOrder := h.flags&flagTime != 0 && p.timing.Regulating()
 	var areas []*declaration.Area
+	var slow members.Set
 	searched := -1
 	for i := range values {
 		a := values[i].Handle
@@ -160,6 +161,9 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 			}
 			to = audience.Within(areas)
 		}
+		if c.lane == link.BestEffort {
+			slow = slow.Union(audience.Slow)
+		}
 		if c.to, c.size = c.to.Union(to), c.size+valueOverhead+len(values[i].Data); to.Empty() {
 			index = -1
 		}
@@ -168,6 +172,9 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 	retraction, err := p.admit(&h)
 	if err == nil {
 		p.bus.Counters.UpdatesSent++
+		if !slow.Empty() {
+			p.sendReduced(o, slow, h, options.Tag, values)
+		}
 		send(p, bus.RecordUpdate, h, options.Tag, values)
 	}
 	return retraction, err
@@ -218,10 +225,7 @@ func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[om
 		return none, err
 	}
 	audience := p.declarations.Audience(declaration.InteractionTopic(handle))
-	c := parcel{
-		inOrder: h.flags&flagTime != 0 && terms.Order == omt.TimeStamp && p.timing.Regulating(),
-		lane:    laneOf(terms.Transportation), to: audience.Everywhere(), everywhere: audience.Everywhere(),
-	}
+	c := p.interactionParcel(&h, terms, audience.Everywhere())
 	if c.size, err = p.checkParameters(class, values); err != nil {
 		return none, err
 	}
@@ -238,6 +242,11 @@ func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[om
 		send(p, bus.RecordInteraction, h, options.Tag, values)
 	}
 	return retraction, err
+}
+
+func (p *Part) interactionParcel(h *header, terms *declaration.InteractionTerms, to members.Set) parcel {
+	inOrder := h.flags&flagTime != 0 && terms.Order == omt.TimeStamp && p.timing.Regulating()
+	return parcel{inOrder: inOrder, lane: laneOf(terms.Transportation), to: to, everywhere: to}
 }
 
 // checkParameters puts all values in the first parcel, and returns their size.

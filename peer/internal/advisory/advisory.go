@@ -1,0 +1,118 @@
+// Package advisory tells a federate what the others want of it, and keeps its choices of transportation.
+package advisory
+
+import (
+	"github.com/meshrti/meshrti/ddm"
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/declaration"
+	"github.com/meshrti/meshrti/peer/internal/exchange"
+	"github.com/meshrti/meshrti/peer/internal/objects"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+const (
+	recordQuestion bus.Record = bus.FirstAdvisory + iota
+	recordAnswer
+)
+
+const entryAutoProvide bus.Entry = bus.FirstAdvisory
+
+// Part is the advisories of one execution.
+type Part struct {
+	bus          *bus.Bus
+	declarations *declaration.Part
+	objects      *objects.Part
+	exchange     *exchange.Part
+
+	// autoProvide follows the ledger. The model's switch holds until adjusted is set.
+	autoProvide, adjusted bool
+	shape                 ddm.Region
+	state
+}
+
+// state is what lasts for one join.
+type state struct {
+	// These three hold what the federate was last advised to start.
+	registering map[omt.ObjectClassHandle]bool
+	interacting map[omt.InteractionClassHandle]bool
+	updating    map[hla.ObjectInstanceHandle][]demand
+	// The advice on classes, and on stale objects, is to be worked out again.
+	classesStale bool
+	stale        []*objects.Object
+	isStale      map[*objects.Object]bool
+
+	defaults  map[classAttribute]Default
+	changing  map[subject]bool
+	questions []question
+}
+
+// New adds the part to b.
+func New(b *bus.Bus, d *declaration.Part, o *objects.Part, x *exchange.Part) *Part {
+	p := &Part{bus: b, declarations: d, objects: o, exchange: x}
+	b.Add(bus.Part{Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Departed: p.departed, Settle: p.settle})
+	b.OnRecord(recordQuestion, p.onQuestion)
+	b.OnRecord(recordAnswer, p.onAnswer)
+	b.OnEntry(entryAutoProvide, func(_ *bus.Federate, r *wire.Reader) error {
+		p.autoProvide, p.adjusted = r.Bool(), true
+		return nil
+	})
+	d.InterestChanged = append(d.InterestChanged, p.interestChanged)
+	d.PublicationChanged = append(d.PublicationChanged, p.publicationChanged)
+	o.Registered = append(o.Registered, p.registered)
+	o.Rescoped = append(o.Rescoped, p.markStale)
+	o.Discovered = append(o.Discovered, p.discovered)
+	o.Removed = append(o.Removed, func(o *objects.Object) { delete(p.updating, o.Handle) })
+	return p
+}
+
+func (p *Part) started() {
+	p.state = state{
+		registering: map[omt.ObjectClassHandle]bool{}, interacting: map[omt.InteractionClassHandle]bool{},
+		updating: map[hla.ObjectInstanceHandle][]demand{}, isStale: map[*objects.Object]bool{},
+		defaults: map[classAttribute]Default{}, changing: map[subject]bool{},
+	}
+}
+
+func (p *Part) snapshot(w *wire.Buffer) {
+	w.Bool(p.autoProvide)
+	w.Bool(p.adjusted)
+}
+
+func (p *Part) restore(r *wire.Reader) { p.autoProvide, p.adjusted = r.Bool(), r.Bool() }
+
+func (p *Part) departed(d bus.Departure) {
+	if p.bus.Self != nil {
+		p.Reconsider()
+		p.abandonQuestions(d.Federate)
+	}
+}
+
+func (p *Part) registered(o *objects.Object) {
+	if len(p.defaults) > 0 {
+		for _, h := range o.Holdings {
+			p.applyDefault(o, h.Attribute)
+		}
+	}
+	p.markStale(o)
+}
+
+// AutoProvide reports whether a discovery asks the object's owners for its values.
+func (p *Part) AutoProvide() bool {
+	if p.adjusted {
+		return p.autoProvide
+	}
+	return p.bus.Model.Switches.AutoProvide
+}
+
+// SetAutoProvide changes AutoProvide for the whole federation.
+func (p *Part) SetAutoProvide(on bool) {
+	p.bus.Propose(entryAutoProvide, func(w *wire.Buffer) { w.Bool(on) })
+}
+
+func (p *Part) discovered(o *objects.Object) {
+	if p.AutoProvide() {
+		_ = p.exchange.RequestObject(o, p.objects.InScope(o), nil) // only a tag can be refused
+	}
+}
