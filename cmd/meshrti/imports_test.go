@@ -35,7 +35,7 @@ func mayImport(from, to string) bool {
 		return under(to, "omt", "lbts")
 	case under(from, "peer/internal/ledger", "peer/internal/link", "peer/internal/contacts"):
 		return under(to, "peer/host", "peer/internal/wire", "peer/internal/members", "peer/internal/link")
-	case under(from, "peer/fedpro"):
+	case under(from, "peer/fedpro", "peer/typed", "peer/realtime"):
 		return to == "peer" || under(to, "omt", "peer/hla", "peer/fedpro")
 	case under(from, extras...):
 		return under(to, "peer") || under(to, bases...)

@@ -42,4 +42,23 @@ func (g *goFile) class(c *class) {
 		g.line("r.End(%d)", f.Layout.Boundary)
 	}
 	g.line("default:\nr.Fail(%q)\n}\nreturn r.Err(m.String())\n}\n", "not in "+c.fullName)
+	g.binder(c, memberType, names)
+}
+
+const (
+	peerPath  = "github.com/meshrti/meshrti/peer"
+	typedPath = peerPath + "/typed"
+)
+
+// binder emits the function that gives a class its publish, subscribe and send methods.
+func (g *goFile) binder(c *class, memberType, names string) {
+	kind, name := "Interactions", g.global.claim("Bind"+c.identifier)
+	if c.isObject {
+		kind = "Objects"
+	}
+	g.line("// %s looks %s up in the execution that p has joined.", name, c.identifier)
+	g.line("func %s(p *%sPeer) (*%s%s[%s, %s], error) {", name, g.from(peerPath), g.from(typedPath), kind, c.identifier, memberType)
+	g.line("return typed.Bind%s(p, typed.Class[%s, %s]{", kind, c.identifier, memberType)
+	g.line("Name: %q, Members: %s,", c.fullName, names)
+	g.line("Append: (*%s).AppendMember, Unmarshal: (*%[1]s).UnmarshalMember,\n})\n}\n", c.identifier)
 }

@@ -14,6 +14,8 @@ type Message struct {
 	Retraction RetractionHandle
 	// Regions holds the extents that it was sent in, if the switch to convey them is on.
 	Regions []Extent
+	// Late marks a timestamped message for a time that ForceGrant had passed. It is received in receive order.
+	Late bool
 }
 
 // Discovery tells of an object that the federate did not know.
@@ -96,6 +98,9 @@ type Callbacks struct {
 	InformAttributeOwnership                         func(object ObjectInstanceHandle, attributes []omt.AttributeHandle, owner FederateHandle)
 	AttributeIsNotOwned                              func(object ObjectInstanceHandle, attributes []omt.AttributeHandle)
 	AttributeIsOwnedByRTI                            func(object ObjectInstanceHandle, attributes []omt.AttributeHandle)
+
+	// DeadlineMissed says that attributes have gone without an update for longer than their Policy allows.
+	DeadlineMissed func(ObjectInstanceHandle, []omt.AttributeHandle)
 
 	// MicroserviceFailed says that a call made by an update of this federate gave no result.
 	MicroserviceFailed func(object ObjectInstanceHandle, cause error)
