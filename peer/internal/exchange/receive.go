@@ -98,9 +98,10 @@ func (p *Part) read(item *delivery.Item, m *reading) bool {
 		return m.object.Deleted
 	}
 	m.attributes = m.attributes[:0]
+	own := item.From == p.bus.Self.Handle // the result of its own microservice call needs no subscription
 	for r.More() {
 		a, data := r.Uint(), r.Bytes()
-		if a <= uint64(len(p.bus.Model.Attributes)) && p.subscribed(m, declaration.AttributeTopic(m.object.Known, omt.AttributeHandle(a))) {
+		if a <= uint64(len(p.bus.Model.Attributes)) && (own || p.subscribed(m, declaration.AttributeTopic(m.object.Known, omt.AttributeHandle(a)))) {
 			m.attributes = append(m.attributes, hla.Value[omt.AttributeHandle]{Handle: omt.AttributeHandle(a), Data: data})
 		}
 	}
