@@ -53,13 +53,14 @@ func (p *Peer) PublishObjectClassAttributes(class ObjectClassHandle, attributes 
 	return p.core.Do("publishObjectClassAttributes", func(x *core.Execution) error {
 		_, set, err := x.Attributes(class, attributes)
 		if err == nil {
-			x.Declarations.Publish(class, set)
+			x.Ownership.Publish(class, set)
 		}
 		return err
 	})
 }
 
 // UnpublishObjectClassAttributes takes attributes away. Those that the federate owns become unowned.
+// It fails while the federate is acquiring one of them.
 func (p *Peer) UnpublishObjectClassAttributes(class ObjectClassHandle, attributes []AttributeHandle) error {
 	return p.core.Do("unpublishObjectClassAttributes", func(x *core.Execution) error { return unpublish(x, class, attributes) })
 }
@@ -77,10 +78,10 @@ func (p *Peer) UnpublishObjectClass(class ObjectClassHandle) error {
 
 func unpublish(x *core.Execution, class ObjectClassHandle, attributes []AttributeHandle) error {
 	_, set, err := x.Attributes(class, attributes)
-	if err == nil {
-		x.Declarations.Unpublish(class, set)
+	if err != nil {
+		return err
 	}
-	return err
+	return x.Ownership.Unpublish(class, set)
 }
 
 // PublishInteractionClass lets this federate send a class.

@@ -134,6 +134,7 @@ func (p *Part) intern(h Holdings) Holdings {
 
 // Object is an object instance.
 type Object struct {
+	// Its Holdings are the owners that this federate acts on. Entries must go by Agreed.
 	Descriptor
 	// Shared says that the ledger keeps it.
 	Shared bool
@@ -151,8 +152,10 @@ type Object struct {
 	// Terms holds, for attributes that this federate owns, what differs from the FOM.
 	Terms []Terms
 
-	scopes  []scope
-	inScope []omt.AttributeHandle // as the federate was last told; kept only while it wants telling
+	withheld Holdings
+	deleter  hla.FederateHandle
+	scopes   []scope
+	inScope  []omt.AttributeHandle // as the federate was last told; kept only while it wants telling
 	// removed says that this federate is done with it. It stays in the table while it is Shared.
 	removed bool
 	unfiled bool

@@ -128,14 +128,14 @@ func (p *Part) NoteDeletion(by hla.FederateHandle, h hla.ObjectInstanceHandle) *
 	if o == nil || o.Deleted {
 		return nil
 	}
-	o.Deleted = true
+	o.Deleted, o.deleter = true, by
 	return o
 }
 
 // Revive undoes this federate's deletion of an object, which it has retracted.
 func (p *Part) Revive(o *Object, known omt.ObjectClassHandle) {
 	if o.unfiled {
-		o = &Object{Descriptor: o.Descriptor}
+		o = &Object{Descriptor: o.agreedDescriptor()}
 		if shared := p.Find(o.Handle); shared != nil {
 			o = shared
 		} else {

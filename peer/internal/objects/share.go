@@ -46,18 +46,11 @@ func (p *Part) share(d Descriptor) *Object {
 		}
 		p.file(o)
 	}
-	if o.Shared, o.Holdings = true, d.Holdings; o.Deleted && p.bus.Self != nil && d.Handle.Registrant() == p.bus.Self.Handle {
+	p.agree(o, d.Holdings)
+	if o.Shared = true; o.Deleted && p.bus.Self != nil && d.Handle.Registrant() == p.bus.Self.Handle {
 		p.ProposeForget(o.Handle)
 	}
 	return o
-}
-
-// SetOwner gives an attribute of a shared object to a federate, or to nobody, while an entry
-// is applied. Its update regions, order and transportation go with the old owner. Call Reconsider afterwards.
-func (p *Part) SetOwner(o *Object, a omt.AttributeHandle, owner hla.FederateHandle) {
-	o.Holdings = p.intern(o.Holdings.With(a, owner))
-	p.dropTerms(o, a)
-	o.setScope(a, everywhere)
 }
 
 // ProposeForget asks the ledger to drop shared objects that were deleted.
@@ -100,7 +93,7 @@ func (p *Part) end(o *Object, by hla.FederateHandle) {
 func (p *Part) CheckResign(action hla.ResignAction) (err error) {
 	if self := p.bus.Self.Handle; !action.Divests() {
 		p.Each(Root, func(o *Object) {
-			if err == nil && !o.Deleted && o.Holdings.Includes(self) && !goesWith(o, self, action) {
+			if err == nil && !o.Deleted && o.Holdings.Includes(self) && !goesWith(o.Holdings, self, action) {
 				err = fmt.Errorf("%w: those of %q, which %v would not release", hla.ErrFederateOwnsAttributes, o.Name(), action)
 			}
 		})
@@ -108,15 +101,21 @@ func (p *Part) CheckResign(action hla.ResignAction) (err error) {
 	return err
 }
 
-func goesWith(o *Object, f hla.FederateHandle, action hla.ResignAction) bool {
-	return action.Deletes() && o.Holdings.Owner(omt.PrivilegeToDelete) == f
+func goesWith(h Holdings, f hla.FederateHandle, action hla.ResignAction) bool {
+	return action.Deletes() && h.Owner(omt.PrivilegeToDelete) == f
 }
 
-// report lists the private objects that outlive their registrant, after its tally.
+// report lists the private objects that outlive their registrant, after its tally and
+// the objects that it must not delete because it does not know yet that it may.
 func (p *Part) report(f *bus.Federate, action hla.ResignAction, w *wire.Buffer) {
 	w.Uint(p.tally(f.Handle).changes + 1)
+	var spared []hla.ObjectInstanceHandle
+	if f == p.bus.Self {
+		spared = p.AwaitedPrivileges()
+	}
+	wire.PutList(w, spared)
 	p.Each(Root, func(o *Object) {
-		if o.Handle.Registrant() == f.Handle && !o.Shared && !o.Deleted && !goesWith(o, f.Handle, action) {
+		if o.Handle.Registrant() == f.Handle && !o.Shared && !o.Deleted && !goesWith(o.Holdings, f.Handle, action) {
 			o.Encode(w)
 		}
 	})
@@ -132,7 +131,9 @@ func fullestReport(reports [][]byte) []byte {
 
 func (p *Part) departed(d bus.Departure) {
 	r := wire.Read(d.Account)
-	for r.Uint(); r.More(); {
+	r.Uint()
+	spared := wire.List[hla.ObjectInstanceHandle](&r)
+	for r.More() {
 		if survivor := p.DecodeDescriptor(&r); r.OK() && p.FindShared(survivor.Handle) == nil {
 			p.share(survivor)
 		}
@@ -140,30 +141,30 @@ func (p *Part) departed(d bus.Departure) {
 	var concerned []*Object
 	var deleted []hla.ObjectInstanceHandle
 	p.Each(Root, func(o *Object) {
-		if o.Shared && o.Holdings.Includes(d.Handle) || !o.Shared && o.Handle.Registrant() == d.Handle {
+		if o.Shared && o.Agreed().Includes(d.Handle) || !o.Shared && o.Handle.Registrant() == d.Handle {
 			concerned = append(concerned, o)
 		}
 	})
 	// Members filed them in different orders, and the listeners may change shared state.
 	slices.SortFunc(concerned, func(a, b *Object) int { return cmp.Compare(a.Handle, b.Handle) })
 	for _, o := range concerned {
-		if !o.Shared || goesWith(o, d.Handle, d.Action) {
+		if _, spare := slices.BinarySearch(spared, o.Handle); !o.Shared || goesWith(o.Agreed(), d.Handle, d.Action) && !spare {
 			p.end(o, d.Handle)
 			continue
 		}
-		orphaned := o.Holdings.Of(d.Handle)
+		orphaned := o.Agreed().Of(d.Handle)
 		for _, a := range orphaned {
 			p.SetOwner(o, a, 0)
 		}
-		p.Reconsider(o)
 		for _, hear := range p.Orphaned {
 			hear(o, orphaned)
 		}
+		p.Reconsider(o)
 	}
 	p.releaseNamesOf(d.Handle)
 	// Whoever deleted a shared object may have left before it could tell the ledger.
 	p.Each(Root, func(o *Object) {
-		if o.Shared && o.Deleted && o.Holdings.Owner(omt.PrivilegeToDelete) == 0 {
+		if o.Shared && o.Deleted && p.bus.ByHandle(o.deleter) == nil {
 			deleted = append(deleted, o.Handle)
 		}
 	})

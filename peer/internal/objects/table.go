@@ -25,6 +25,12 @@ type Part struct {
 	Forgotten []func(*Object)
 	// Orphaned lists who hears, at every member, that a departure left attributes of a shared object unowned.
 	Orphaned []func(*Object, []omt.AttributeHandle)
+	// OwnerChanged lists who hears, at every member, that an object's Holdings have a new owner, or none, for
+	// an attribute. A federate that divests hears at once, so what it sends then arrives before the transfer.
+	// One that acquires hears of no owner first, and of itself just before its notification.
+	OwnerChanged []func(o *Object, a omt.AttributeHandle, former hla.FederateHandle)
+	// AwaitedPrivileges returns, sorted, the objects whose privilege to delete this federate is acquiring.
+	AwaitedPrivileges func() []hla.ObjectInstanceHandle
 	// Remove queues the callback for an object that went without a deletion message, and then calls Drop.
 	Remove func(o *Object, producer hla.FederateHandle)
 
@@ -103,7 +109,7 @@ func (p *Part) stopped() {
 	for _, s := range all {
 		for _, o := range s.objects {
 			if o.Shared {
-				*o = Object{Descriptor: o.Descriptor, Shared: true}
+				*o = Object{Descriptor: o.agreedDescriptor(), Shared: true}
 				p.file(o)
 			}
 		}

@@ -1,0 +1,130 @@
+package ownership
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
+	"github.com/meshrti/meshrti/peer/internal/objects"
+)
+
+// news is a kind of callback. Those of one entry come in this order.
+type news byte
+
+const (
+	acquired news = iota
+	unavailable
+	cancelled
+	offered
+	// wanted asks an owner to release, or to confirm if it is divesting when its turn comes.
+	wanted
+	confirmable
+)
+
+// letter is one callback about one object. It loses the attributes for which it is out of date when its turn comes.
+type letter struct {
+	news       news
+	ticket     uint64
+	tag        []byte
+	attributes []omt.AttributeHandle
+}
+
+// write adds an attribute to the letters that post sends.
+func (p *Part) write(n news, a omt.AttributeHandle, ticket uint64, tag []byte) {
+	i := slices.IndexFunc(p.outbox, func(l *letter) bool { return l.news == n && l.ticket == ticket && bytes.Equal(l.tag, tag) })
+	if i < 0 {
+		i, p.outbox = len(p.outbox), append(p.outbox, &letter{news: n, ticket: ticket, tag: bytes.Clone(tag)})
+	}
+	if l := p.outbox[i]; !slices.Contains(l.attributes, a) {
+		l.attributes = append(l.attributes, a)
+	}
+	if n == wanted {
+		p.write(confirmable, a, ticket, tag)
+	}
+}
+
+func (p *Part) post(o *objects.Object) {
+	slices.SortStableFunc(p.outbox, func(a, b *letter) int { return cmp.Compare(a.news, b.news) })
+	for _, l := range p.outbox {
+		p.bus.NotifyLater(func() delivery.Notice { return p.open(o, l) })
+	}
+	p.outbox = p.outbox[:0]
+}
+
+func (p *Part) open(o *objects.Object, l *letter) delivery.Notice {
+	l.attributes = slices.DeleteFunc(l.attributes, func(a omt.AttributeHandle) bool { return !p.accept(o, a, l) })
+	if len(l.attributes) == 0 || !o.Told {
+		return nil
+	}
+	if l.news == acquired {
+		p.objects.Reconsider(o)
+	}
+	slices.Sort(l.attributes)
+	return func(c *hla.Callbacks) { l.invoke(c, o.Handle) }
+}
+
+// accept reports whether a letter still holds for an attribute, and if so acts on it.
+func (p *Part) accept(o *objects.Object, a omt.AttributeHandle, l *letter) bool {
+	k := key{o.Handle, a}
+	s, current := p.stances[k], false
+	switch l.news {
+	case offered:
+		return p.claims[k].offered && s.wish == 0 && p.mayOwn(o, a) && !p.isSelf(o.AgreedOwner(a))
+	case wanted:
+		return !s.divesting && p.isWanted(o, a)
+	case confirmable:
+		if current = s.divesting && !s.prompted && p.isWanted(o, a); current {
+			p.changeStance(k, func(s *stance) { s.prompted = true })
+		}
+		return current
+	case acquired:
+		current = p.objects.Assume(o, a)
+	case unavailable, cancelled:
+		current = s.wish != 0 && s.ticket == l.ticket
+	}
+	if current {
+		p.changeStance(k, func(s *stance) { s.wish, s.ticket = 0, 0 })
+	}
+	return current
+}
+
+func (l *letter) invoke(c *hla.Callbacks, object hla.ObjectInstanceHandle) {
+	callback := [...]func(hla.ObjectInstanceHandle, []omt.AttributeHandle, []byte){
+		acquired: c.AttributeOwnershipAcquisitionNotification, unavailable: c.AttributeOwnershipUnavailable,
+		offered: c.RequestAttributeOwnershipAssumption, wanted: c.RequestAttributeOwnershipRelease, confirmable: c.RequestDivestitureConfirmation,
+	}[l.news]
+	if callback != nil {
+		callback(object, l.attributes, l.tag)
+	} else if l.news == cancelled && c.ConfirmAttributeOwnershipAcquisitionCancellation != nil {
+		c.ConfirmAttributeOwnershipAcquisitionCancellation(object, l.attributes)
+	}
+}
+
+func (p *Part) mayOwn(o *objects.Object, a omt.AttributeHandle) bool {
+	return p.bus.Self != nil && o.Known != 0 && !o.Deleted && p.declarations.Publishes(o.Known, a)
+}
+
+// isWanted reports whether this federate owns an attribute, and a bid will stand when its next entry is applied.
+func (p *Part) isWanted(o *objects.Object, a omt.AttributeHandle) bool {
+	k := key{o.Handle, a}
+	s := p.stances[k]
+	return p.isSelf(o.Holdings.Owner(a)) && s.denials == 0 && slices.ContainsFunc(p.claims[k].bids, func(b bid) bool {
+		return b.wish == acquiring || b.wish == ifAvailable && s.retractions == 0
+	})
+}
+
+// offerAgain makes the standing offers among attributes that this federate has just become able to own.
+func (p *Part) offerAgain(o *objects.Object, attributes []omt.AttributeHandle) {
+	if !o.Shared {
+		return
+	}
+	for _, a := range attributes {
+		if c := p.claims[key{o.Handle, a}]; c.offered {
+			p.write(offered, a, 0, c.tag)
+		}
+	}
+	p.post(o)
+}

@@ -1,0 +1,185 @@
+// Package ownership is ownership management. The ledger decides every transfer.
+//
+// An owner answers for itself whether an attribute is wanted, without asking the ledger. That is
+// safe because an acquisition is withdrawn only by an entry of the owner's, which comes after
+// whatever the owner did in the belief that it stood.
+package ownership
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/declaration"
+	"github.com/meshrti/meshrti/peer/internal/objects"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// Part is the transfers of one execution.
+type Part struct {
+	bus          *bus.Bus
+	declarations *declaration.Part
+	objects      *objects.Part
+
+	claims map[key]claim
+
+	// The rest is this federate's own.
+	stances    map[key]stance
+	lastTicket uint64
+	outbox     []*letter
+}
+
+// key is one attribute of one object.
+type key struct {
+	object    hla.ObjectInstanceHandle
+	attribute omt.AttributeHandle
+}
+
+func sortedKeys[V any](m map[key]V) []key {
+	return slices.SortedFunc(maps.Keys(m), func(a, b key) int {
+		return cmp.Or(cmp.Compare(a.object, b.object), cmp.Compare(a.attribute, b.attribute))
+	})
+}
+
+// claim is what the ledger holds of an attribute besides its owner.
+type claim struct {
+	// offered says that its owner is divesting it, or has left it unowned, with tag.
+	offered bool
+	tag     []byte
+	// bids are in order of arrival. An unowned attribute has none.
+	bids []bid
+}
+
+// bid is one federate's pending acquisition.
+type bid struct {
+	federate hla.FederateHandle
+	wish     wish
+	// ticket tells the federate which of its requests an answer is for.
+	ticket uint64
+	tag    []byte
+}
+
+type wish byte
+
+const (
+	ifAvailable wish = iota + 1
+	acquiring
+	cancelling
+)
+
+// stance is what this federate has asked for and not yet been told the end of.
+type stance struct {
+	wish   wish
+	ticket uint64
+	// divesting says that it negotiates, and prompted that it was asked to confirm.
+	divesting, prompted bool
+	// denials and retractions count its entries under way that will end bids: all, or those made if available.
+	denials, retractions int
+}
+
+// New adds the part to b.
+func New(b *bus.Bus, d *declaration.Part, o *objects.Part) *Part {
+	p := &Part{bus: b, declarations: d, objects: o, claims: map[key]claim{}, stances: map[key]stance{}}
+	b.Add(bus.Part{Snapshot: p.snapshot, Restore: p.restore, Stopped: func() { clear(p.stances) }, Departed: p.departed})
+	for kind, apply := range map[bus.Entry]func(*request, omt.AttributeHandle){
+		entryAcquire: p.onAcquire, entryAcquireIfAvailable: p.onAcquire, entryCancel: p.onCancel, entryAllowCancel: p.onAllowCancel,
+		entryDivest: p.onDivest, entryHandOver: p.onDivest, entryNegotiate: p.onNegotiate, entryRetract: p.onRetract, entryDeny: p.onDeny,
+	} {
+		b.OnEntry(kind, func(origin *bus.Federate, r *wire.Reader) error { return p.apply(kind, origin, r, apply) })
+	}
+	b.OnEntry(entryQuery, p.onQuery)
+	o.AwaitedPrivileges = p.awaitedPrivileges
+	o.Discovered = append(o.Discovered, func(o *objects.Object) { p.offerAgain(o, d.Publication(o.Known).Attributes) })
+	o.Removed = append(o.Removed, p.removed)
+	o.Forgotten = append(o.Forgotten, p.forgotten)
+	o.Orphaned = append(o.Orphaned, p.orphaned)
+	return p
+}
+
+func (p *Part) isSelf(f hla.FederateHandle) bool { return p.bus.Self != nil && p.bus.Self.Handle == f }
+
+func (p *Part) setClaim(k key, c claim) {
+	if c.offered || len(c.bids) > 0 {
+		p.claims[k] = c
+	} else {
+		delete(p.claims, k)
+	}
+}
+
+func (p *Part) changeStance(k key, change func(*stance)) {
+	s := p.stances[k]
+	if change(&s); s != (stance{}) {
+		p.stances[k] = s
+	} else {
+		delete(p.stances, k)
+	}
+}
+
+func (p *Part) attributesOf(o *objects.Object) []*omt.Attribute {
+	return p.bus.Model.ObjectClasses[o.Class-1].Attributes
+}
+
+func (p *Part) removed(o *objects.Object) {
+	if len(p.stances) > 0 {
+		for _, a := range p.attributesOf(o) {
+			delete(p.stances, key{o.Handle, a.Handle})
+		}
+	}
+}
+
+func (p *Part) snapshot(w *wire.Buffer) {
+	w.Len(len(p.claims))
+	for _, k := range sortedKeys(p.claims) {
+		c := p.claims[k]
+		w.Uint(uint64(k.object))
+		w.Uint(uint64(k.attribute))
+		w.Bool(c.offered)
+		w.Bytes(c.tag)
+		w.Len(len(c.bids))
+		for _, b := range c.bids {
+			w.Uint(uint64(b.federate))
+			w.Byte(byte(b.wish))
+			w.Uint(b.ticket)
+			w.Bytes(b.tag)
+		}
+	}
+}
+
+// restore replaces all state. The shared objects must have been restored.
+func (p *Part) restore(r *wire.Reader) {
+	clear(p.claims)
+	for range r.Count() {
+		k := key{hla.ObjectInstanceHandle(r.Uint()), omt.AttributeHandle(r.Uint())}
+		c := claim{offered: r.Bool(), tag: bytes.Clone(r.Bytes())}
+		for range r.Count() {
+			c.bids = append(c.bids, bid{hla.FederateHandle(r.Uint()), wish(r.Byte()), r.Uint(), bytes.Clone(r.Bytes())})
+		}
+		if p.objects.FindShared(k.object) == nil {
+			r.Fail()
+			return
+		}
+		p.setClaim(k, c)
+	}
+	p.Resume()
+}
+
+// Resume takes this federate's own pending requests from the agreed state, after that was restored.
+func (p *Part) Resume() {
+	clear(p.stances)
+	for _, k := range sortedKeys(p.claims) {
+		c, o := p.claims[k], p.objects.FindShared(k.object)
+		owner := p.isSelf(o.AgreedOwner(k.attribute))
+		p.changeStance(k, func(s *stance) { s.divesting = owner && c.offered })
+		for _, b := range c.bids {
+			if p.isSelf(b.federate) {
+				p.stances[k], p.lastTicket = stance{wish: b.wish, ticket: b.ticket}, max(p.lastTicket, b.ticket)
+			} else if owner && b.wish == cancelling {
+				p.propose(entryAllowCancel, o, []omt.AttributeHandle{k.attribute}, nil)
+			}
+		}
+	}
+}
