@@ -1,5 +1,20 @@
 package hla
 
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrRestored ends a wait for something from before a restore.
+var ErrRestored = errors.New("the federation was restored")
+
+func nameOf[T ~uint8](v T, names ...string) string {
+	if int(v) >= len(names) || names[v] == "" {
+		return fmt.Sprintf("%T(%d)", v, uint8(v))
+	}
+	return names[v]
+}
+
 // SaveFailure says why a federation was not saved.
 type SaveFailure uint8
 
@@ -13,6 +28,12 @@ const (
 	SaveAborted
 )
 
+// String returns the name of the constant.
+func (v SaveFailure) String() string {
+	return nameOf(v, "", "RTIUnableToSave", "FederateReportedFailureDuringSave",
+		"FederateResignedDuringSave", "RTIDetectedFailureDuringSave", "SaveTimeCannotBeHonored", "SaveAborted")
+}
+
 // RestoreFailure says why a federation was not restored.
 type RestoreFailure uint8
 
@@ -25,6 +46,12 @@ const (
 	RestoreAborted
 )
 
+// String returns the name of the constant.
+func (v RestoreFailure) String() string {
+	return nameOf(v, "", "RTIUnableToRestore", "FederateReportedFailureDuringRestore",
+		"FederateResignedDuringRestore", "RTIDetectedFailureDuringRestore", "RestoreAborted")
+}
+
 // SaveStatus is how far a federate has come in a save.
 type SaveStatus uint8
 
@@ -35,6 +62,12 @@ const (
 	FederateSaving
 	FederateWaitingForFederationToSave
 )
+
+// String returns the name of the constant.
+func (v SaveStatus) String() string {
+	return nameOf(v, "NoSaveInProgress", "FederateInstructedToSave", "FederateSaving",
+		"FederateWaitingForFederationToSave")
+}
 
 // RestoreStatus is how far a federate has come in a restore.
 type RestoreStatus uint8
@@ -48,6 +81,12 @@ const (
 	FederateRestoring
 	FederateWaitingForFederationToRestore
 )
+
+// String returns the name of the constant.
+func (v RestoreStatus) String() string {
+	return nameOf(v, "NoRestoreInProgress", "FederateRestoreRequestPending", "FederateWaitingForRestoreToBegin",
+		"FederatePreparedToRestore", "FederateRestoring", "FederateWaitingForFederationToRestore")
+}
 
 // FederateSaveStatus is one federate's part in a save.
 type FederateSaveStatus struct {

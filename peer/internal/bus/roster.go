@@ -1,6 +1,7 @@
 package bus
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/meshrti/meshrti/peer/hla"
@@ -66,6 +67,9 @@ func (b *Bus) Depart(f *Federate, action hla.ResignAction, lost bool, account []
 	b.Federates = slices.DeleteFunc(slices.Clone(b.Federates), func(o *Federate) bool { return o == f })
 	b.bySlot[f.Slot], b.Others = nil, b.Others.Without(f.Slot)
 	r := wire.Read(account)
+	if r.Uint() != f.Since { // it tells of what a restore has since replaced
+		r = wire.Read(nil)
+	}
 	for _, p := range b.parts {
 		if share := r.Bytes(); p.Departed != nil {
 			p.Departed(Departure{f, action, lost, share})
@@ -76,6 +80,7 @@ func (b *Bus) Depart(f *Federate, action hla.ResignAction, lost bool, account []
 // Report returns what each part knows of a federate that is leaving.
 func (b *Bus) Report(f *Federate, action hla.ResignAction) []byte {
 	var all wire.Buffer
+	all.Uint(f.Since)
 	for _, p := range b.parts {
 		var share wire.Buffer
 		if p.Report != nil && b.Self != nil {
@@ -89,10 +94,18 @@ func (b *Bus) Report(f *Federate, action hla.ResignAction) []byte {
 // Merge makes one account of several reports on one federate.
 func (b *Bus) Merge(reports [][]byte) []byte {
 	readers := make([]wire.Reader, len(reports))
+	var since uint64
+	for _, report := range reports {
+		r := wire.Read(report)
+		since = max(since, r.Uint())
+	}
 	for i, report := range reports {
-		readers[i] = wire.Read(report)
+		if r := wire.Read(report); r.Uint() == since {
+			readers[i] = r
+		}
 	}
 	var all wire.Buffer
+	all.Uint(since)
 	for _, p := range b.parts {
 		shares := make([][]byte, len(readers))
 		for i := range readers {
@@ -124,4 +137,36 @@ func (b *Bus) Restore(r *wire.Reader) error {
 		}
 	}
 	return r.Err()
+}
+
+// Renumber gives the federates the handles of a restored save. Each then counts as
+// having joined at this entry, so that nothing which was sent before it is read.
+func (b *Bus) Renumber(handleOf func(*Federate) hla.FederateHandle) {
+	for _, f := range b.Federates {
+		f.Handle, f.Since = handleOf(f), b.Ledger.Position()
+	}
+	b.Federates = slices.SortedFunc(slices.Values(b.Federates), func(f, g *Federate) int { return cmp.Compare(f.Handle, g.Handle) })
+}
+
+// SaveSet writes a set of federates by handle, since slots do not outlast the execution.
+func (b *Bus) SaveSet(w *wire.Buffer, set members.Set) {
+	var handles []hla.FederateHandle
+	for _, f := range b.Federates {
+		if set.Has(f.Slot) {
+			handles = append(handles, f.Handle)
+		}
+	}
+	wire.PutList(w, handles)
+}
+
+// LoadSet reads what SaveSet wrote.
+func (b *Bus) LoadSet(r *wire.Reader) (set members.Set) {
+	for _, h := range wire.List[hla.FederateHandle](r) {
+		if f := b.ByHandle(h); f != nil {
+			set = set.With(f.Slot)
+		} else {
+			r.Fail()
+		}
+	}
+	return set
 }

@@ -74,10 +74,18 @@ type Queue struct {
 	holding bool
 	stamped lbts.Queue[Item]
 	bytes   int
+	// While the queue is suspended, only the interjected callbacks may run.
+	suspended   bool
+	interjected wire.Ring[Item]
 }
 
 // Ready returns how many callbacks may run now.
-func (q *Queue) Ready() int { return q.ready.Len() }
+func (q *Queue) Ready() int {
+	if q.suspended {
+		return q.interjected.Len()
+	}
+	return q.ready.Len() + q.interjected.Len()
+}
 
 // Bytes returns about how much memory the queue holds.
 func (q *Queue) Bytes() int { return q.bytes }
@@ -157,8 +165,12 @@ func (q *Queue) Retract(t lbts.Time, sender lbts.Sender, match func(*Item) bool)
 
 // Take moves the next ready callback to item. Release it when the callback has returned.
 func (q *Queue) Take(item *Item) {
-	*item = *q.ready.At(0)
-	q.ready.Drop()
+	from := &q.ready
+	if q.interjected.Len() > 0 {
+		from = &q.interjected
+	}
+	*item = *from.At(0)
+	from.Drop()
 	q.bytes -= item.cost()
 }
 
@@ -174,5 +186,6 @@ func (q *Queue) EachStamped(visit func(lbts.Time, lbts.Sender, Item)) { q.stampe
 
 // Clear drops every callback.
 func (q *Queue) Clear() {
-	q.ready, q.held, q.stamped, q.holding, q.bytes = wire.Ring[Item]{}, wire.Ring[Item]{}, lbts.Queue[Item]{}, false, 0
+	q.suspended, q.interjected = false, wire.Ring[Item]{}
+	q.ClearSuspended()
 }

@@ -47,22 +47,37 @@ func (p *Part) settle() {
 		p.regulation = decided
 		c.Regulate(p.lookahead, p.horizon)
 	}
-	if p.constraint == proposed && c.Mode == lbts.Idle && c.CanConstrain() {
+	if p.constraint == proposed && c.Mode == lbts.Idle && !p.grant.pause.Frozen && c.CanConstrain() {
 		p.constrain()
 	}
 	next := p.next()
 	p.sendReport(c.Report(next))
-	if c.Advancing() {
-		queue.Hold(false)
-		optimistic := c.Target(next)
-		c.NoteReleased(queue.Release(c.Step(next), true))
-		if c.Decided {
-			p.grant.optimistic = optimistic
-			queue.Notify(p.grant)
-			p.sendReport(c.Report(next))
-		}
+	switch {
+	case p.grant.pause.Frozen:
+	case c.Advancing():
+		p.step(next)
+	case p.grant.withheld && !p.stopsFor(c.Grant):
+		p.releaseGrant()
 	}
 	queue.Hold(c.Constrained && !p.Asynchronous && !c.Advancing())
+}
+
+// step releases what the pending advance may have, and then its grant if that is decided.
+func (p *Part) step(next lbts.Bound) {
+	c, queue, g := p.Clock, p.bus.Queue, p.grant
+	queue.Hold(false)
+	optimistic, release := c.Target(next), c.Step(next)
+	stop := p.stopsFor(optimistic) && (!c.Decided || p.stopsFor(c.Grant))
+	if stop {
+		release = min(release, lbts.After(g.pause.At))
+	}
+	if c.NoteReleased(queue.Release(release, true)); !c.Decided {
+		return
+	}
+	if g.optimistic, g.withheld = optimistic, stop; !stop {
+		queue.Notify(g)
+	}
+	p.sendReport(c.Report(next))
 }
 
 func (p *Part) constrain() {
@@ -83,6 +98,9 @@ func (p *Part) constrain() {
 type grant struct {
 	part       *Part
 	optimistic lbts.Time
+	pause      Pause
+	// withheld says that it is decided, but waits for a save.
+	withheld bool
 	// The rest is fixed when its turn comes, for use outside the lock.
 	call grantCall
 }

@@ -1,0 +1,153 @@
+package saves
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"reflect"
+
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// record returns the calls that a notice makes: for each, the callback's name and its arguments.
+// It works by reflection so that no callback, of any part, needs a codec of its own.
+func record(notice delivery.Notice) []byte {
+	var w wire.Buffer
+	var listeners hla.Callbacks
+	for field, listener := range reflect.ValueOf(&listeners).Elem().Fields() {
+		listener.Set(reflect.MakeFunc(field.Type, func(arguments []reflect.Value) []reflect.Value {
+			w.Text(field.Name)
+			for _, argument := range arguments {
+				encodeValue(&w, argument)
+			}
+			return nil
+		}))
+	}
+	notice(&listeners)
+	return w.B
+}
+
+// replay returns a notice that makes the calls which record wrote.
+func replay(calls []byte, lease *hla.Lease) (delivery.Notice, error) {
+	run := func(c *hla.Callbacks) error {
+		d := decoder{wire.Read(calls), lease}
+		for d.More() {
+			callback := reflect.ValueOf(c).Elem().FieldByName(d.Text())
+			if !callback.IsValid() {
+				return wire.ErrMalformed
+			}
+			arguments := make([]reflect.Value, callback.Type().NumIn())
+			for i := range arguments {
+				arguments[i] = reflect.New(callback.Type().In(i)).Elem()
+				d.value(arguments[i])
+			}
+			if !callback.IsNil() {
+				callback.Call(arguments)
+			}
+		}
+		return d.Err()
+	}
+	// Views are lent anew when it runs, so this first pass only checks.
+	return func(c *hla.Callbacks) { _ = run(c) }, run(&hla.Callbacks{})
+}
+
+func encodeValue(w *wire.Buffer, v reflect.Value) {
+	switch value := v.Interface().(type) {
+	case []byte:
+		w.Bytes(value)
+	case error:
+		w.Text(value.Error())
+	case hla.View:
+		w.Bytes(value.Clone())
+	case hla.Values[omt.AttributeHandle]:
+		encodeValue(w, reflect.ValueOf(value.Clone()))
+	case hla.Values[omt.ParameterHandle]:
+		encodeValue(w, reflect.ValueOf(value.Clone()))
+	case hla.Time:
+		w.Bool(value.IsSet())
+		if w.Bool(value.Type() == hla.Integer64Time); value.Type() == hla.Integer64Time {
+			w.Uint(uint64(value.Int()))
+		} else {
+			w.Uint(math.Float64bits(value.Float()))
+		}
+	default:
+		encodePlain(w, v)
+	}
+}
+
+func encodePlain(w *wire.Buffer, v reflect.Value) {
+	switch v.Kind() {
+	case reflect.String:
+		w.Text(v.String())
+	case reflect.Interface: // a nil error
+		w.Text("")
+	case reflect.Slice:
+		w.Len(v.Len())
+		for i := range v.Len() {
+			encodeValue(w, v.Index(i))
+		}
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			encodeValue(w, field)
+		}
+	default:
+		w.Uint(v.Uint())
+	}
+}
+
+type decoder struct {
+	wire.Reader
+	lease *hla.Lease
+}
+
+// value sets v, which is zero.
+func (d *decoder) value(v reflect.Value) {
+	switch target := v.Addr().Interface().(type) {
+	case *[]byte:
+		*target = bytes.Clone(d.Bytes())
+	case *error:
+		if text := d.Text(); text != "" {
+			*target = errors.New(text)
+		}
+	case *hla.View:
+		*target = d.lease.View(d.Bytes())
+	case *hla.Values[omt.AttributeHandle]:
+		*target = decodeValues[omt.AttributeHandle](d)
+	case *hla.Values[omt.ParameterHandle]:
+		*target = decodeValues[omt.ParameterHandle](d)
+	case *hla.Time:
+		if set, scale, t := d.Bool(), lbts.Scale(d.Byte()), lbts.Time(d.Uint()); set {
+			*target = hla.TimeOf(scale, t)
+		}
+	default:
+		d.plain(v)
+	}
+}
+
+func (d *decoder) plain(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString(d.Text())
+	case reflect.Slice:
+		for i := range d.Count() {
+			v.Set(reflect.Append(v, reflect.Zero(v.Type().Elem())))
+			d.value(v.Index(i))
+		}
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			d.value(field)
+		}
+	default:
+		v.SetUint(d.Uint())
+	}
+}
+
+func decodeValues[H hla.Member](d *decoder) hla.Values[H] {
+	var list []hla.Value[H]
+	d.plain(reflect.ValueOf(&list).Elem())
+	return hla.Lend(d.lease, list)
+}

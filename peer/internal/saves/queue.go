@@ -1,0 +1,101 @@
+package saves
+
+import (
+	"bytes"
+
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// The callbacks that wait behind InitiateFederateSave are part of the save. A message is kept
+// as its record. Any other takes its turn early, which fixes its arguments, and is kept as those.
+
+// fixed is a waiting callback that has had its turn.
+type fixed struct {
+	delivery.Notice
+	calls []byte
+}
+
+// Prepare implements delivery.Handler.
+func (f *fixed) Prepare(*delivery.Item) bool { return len(f.calls) > 0 }
+
+func (p *Part) fixCallbacks() {
+	p.bus.Queue.EachSuspended(func(item *delivery.Item) {
+		// It would be dropped in its turn, but not once the discovery has had its own.
+		if item.Handler == p.config.Messages.Receiver() && p.config.Messages.Premature(item) {
+			item.Handler = &fixed{}
+		}
+		p.fix(item)
+	})
+	p.bus.Queue.EachHeld(p.fix)
+}
+
+func (p *Part) fix(item *delivery.Item) {
+	if _, done := item.Handler.(*fixed); done || item.Handler == p.config.Messages.Receiver() {
+		return
+	}
+	// A turn may add to the queue, and so move the item.
+	handler, copied, f := item.Handler, *item, &fixed{}
+	if item.Handler = f; handler.Prepare(&copied) {
+		f.Notice, f.calls = handler.Invoke, record(handler.Invoke)
+	}
+}
+
+func saveItem(w *wire.Buffer, item *delivery.Item) {
+	f, isFixed := item.Handler.(*fixed)
+	if w.Bool(isFixed); isFixed {
+		w.Bytes(f.calls)
+		return
+	}
+	w.Bytes(item.Record)
+	w.Uint(uint64(item.From))
+	w.Byte(item.Kind)
+	w.Bool(item.InOrder)
+}
+
+func (p *Part) loadItem(r *wire.Reader) delivery.Item {
+	isFixed, data := r.Bool(), bytes.Clone(r.Bytes())
+	if !isFixed {
+		return delivery.Item{Handler: p.config.Messages.Receiver(), Record: data, From: hla.FederateHandle(r.Uint()), Kind: r.Byte(), InOrder: r.Bool()}
+	}
+	notice, err := replay(data, &p.bus.Queue.Lease)
+	if err != nil {
+		r.Fail()
+	}
+	return delivery.Item{Handler: &fixed{notice, data}}
+}
+
+// Each of the three lists has true before an item, and false at its end.
+func (p *Part) saveQueue(w *wire.Buffer) {
+	queue := p.bus.Queue
+	for _, each := range []func(func(*delivery.Item)){queue.EachSuspended, queue.EachHeld} {
+		each(func(item *delivery.Item) {
+			w.Bool(true)
+			saveItem(w, item)
+		})
+		w.Bool(false)
+	}
+	queue.EachStamped(func(t lbts.Time, sender lbts.Sender, item delivery.Item) {
+		w.Bool(true)
+		w.Fixed(uint64(t))
+		w.Text(sender.Name)
+		w.Uint(uint64(sender.Number))
+		saveItem(w, &item)
+	})
+	w.Bool(false)
+}
+
+func (p *Part) loadQueue(r *wire.Reader) {
+	queue := p.bus.Queue
+	queue.ClearSuspended() // of what the other sections' loading has caused
+	for _, held := range []bool{false, true} {
+		for queue.Hold(held); r.Bool(); {
+			queue.Add(p.loadItem(r))
+		}
+	}
+	for r.Bool() {
+		queue.AddStamped(lbts.Time(r.Fixed()), lbts.Sender{Name: r.Text(), Number: uint32(r.Uint())}, p.loadItem(r))
+	}
+}

@@ -1,0 +1,205 @@
+package saves
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// RequestRestore reads this federate's file, and then proposes a restore with its manifest.
+func (p *Part) RequestRestore(label string) error {
+	if err := cmp.Or(p.checkNoRound(), bus.CheckName("the label", label)); err != nil {
+		return err
+	}
+	if p.asking {
+		return fmt.Errorf("%w: an earlier request awaits its answer", hla.ErrRestoreInProgress)
+	}
+	p.asking = true
+	var f *file
+	folder, who := p.folder(), p.identity(label)
+	p.start(func() (err error) {
+		f, err = folder.read(who)
+		return err
+	}, func(err error) {
+		if err != nil {
+			p.asking = false
+			p.refuseRestore(label, fmt.Errorf("federate %q: %w", who.federate, err))
+			return
+		}
+		p.bus.Propose(entryRestore, func(w *wire.Buffer) {
+			w.Fixed(p.config.Host.Random())
+			w.Text(label)
+			w.Fixed(f.id)
+			w.Text(f.path)
+			w.Bytes(f.manifest)
+		})
+	})
+	return nil
+}
+
+func (p *Part) refuseRestore(label string, cause error) {
+	p.bus.Queue.Interject(delivery.Notice(func(c *hla.Callbacks) {
+		if c.RequestFederationRestoreFailed != nil {
+			c.RequestFederationRestoreFailed(label, cause)
+		}
+	}))
+}
+
+func (p *Part) onRestore(origin *bus.Federate, r *wire.Reader) error {
+	o := &round{id: r.Fixed(), restore: true, label: r.Text(), requester: origin.Slot}
+	save, path := r.Fixed(), r.Text()
+	o.manifest = bytes.Clone(r.Bytes())
+	err := p.checkNoRound()
+	if err == nil {
+		if err = p.checkManifest(o.manifest); err != nil {
+			err = fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	if origin == p.bus.Self {
+		if p.asking = false; err != nil {
+			p.refuseRestore(o.label, err)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	p.current = o
+	if p.enter(o, checking); p.bus.Self == nil {
+		return nil
+	}
+	folder, who := p.folder(), p.identity(o.label)
+	p.work(o, func() (err error) {
+		if o.own.read, err = folder.read(who); err == nil && o.own.read.id != save {
+			err = fmt.Errorf("%s is of another save than %s", o.own.read.path, path)
+		} else if err == nil {
+			if err = checkSections(p.config.Local, o.own.read.local); err != nil {
+				err = fmt.Errorf("%s: %w", o.own.read.path, err)
+			}
+		}
+		return err
+	})
+	return nil
+}
+
+func (p *Part) startRestore(o *round) {
+	if p.enter(o, working); p.bus.Self == nil {
+		return
+	}
+	if p.bus.Self.Slot == o.requester {
+		p.bus.Notify(func(c *hla.Callbacks) {
+			if c.RequestFederationRestoreSucceeded != nil {
+				c.RequestFederationRestoreSucceeded(o.label)
+			}
+		})
+	}
+	name := p.bus.Self.Name
+	handle := decodeManifest(o.manifest).federate(name).handle
+	initiate := func() delivery.Notice {
+		o.own.initiated = true
+		p.propose(entryBegun, o, nil)
+		return func(c *hla.Callbacks) {
+			if c.InitiateFederateRestore != nil {
+				c.InitiateFederateRestore(o.label, name, handle)
+			}
+		}
+	}
+	p.announce(o, func() delivery.Notice {
+		p.bus.Queue.Interject(&delivery.Deferred{Turn: initiate})
+		return func(c *hla.Callbacks) {
+			if c.FederationRestoreBegun != nil {
+				c.FederationRestoreBegun()
+			}
+		}
+	})
+}
+
+// RestoreEnded notes whether the federate has restored its own state.
+func (p *Part) RestoreEnded(complete bool) error {
+	o, err := p.known(true)
+	if o == nil || !o.own.initiated || o.own.ended {
+		return cmp.Or(err, error(hla.ErrRestoreNotRequested))
+	}
+	p.end(o, complete)
+	return nil
+}
+
+// AbortRestore proposes the end of the restore.
+func (p *Part) AbortRestore() error {
+	for _, o := range []*round{p.current, p.told} {
+		if o != nil && o.restore {
+			p.giveUp(o, aborted, errors.New("it aborted the restore"))
+			return nil
+		}
+	}
+	return hla.ErrRestoreNotInProgress
+}
+
+// QueryRestore queues the status of every federate.
+func (p *Part) QueryRestore() error {
+	if _, err := p.known(true); err != nil {
+		return err
+	}
+	var m manifest
+	if o := p.current; o != nil && o.restore {
+		m = decodeManifest(o.manifest)
+	}
+	list := make([]hla.FederateRestoreStatus, len(p.bus.Federates))
+	for i, f := range p.bus.Federates {
+		list[i] = hla.FederateRestoreStatus{Before: f.Handle, After: m.federate(f.Name).handle, Status: p.restoreStatus(f)}
+	}
+	p.bus.Queue.Interject(delivery.Notice(func(c *hla.Callbacks) {
+		if c.FederationRestoreStatusResponse != nil {
+			c.FederationRestoreStatusResponse(list)
+		}
+	}))
+	return nil
+}
+
+func (p *Part) restoreStatus(f *bus.Federate) hla.RestoreStatus {
+	switch o, self := p.current, f == p.bus.Self; {
+	case self && p.asking:
+		return hla.FederateRestoreRequestPending
+	case o == nil || !o.restore:
+		return hla.NoRestoreInProgress
+	case o.phase == checking && f.Slot == o.requester:
+		return hla.FederateRestoreRequestPending
+	case o.phase == checking:
+		return hla.NoRestoreInProgress
+	case o.phase != working || o.done.Has(f.Slot) || self && o.own.ended:
+		return hla.FederateWaitingForFederationToRestore
+	case o.begun.Has(f.Slot) || self && o.own.initiated:
+		return hla.FederateRestoring
+	case self && p.told == o:
+		return hla.FederatePreparedToRestore
+	}
+	return hla.FederateWaitingForRestoreToBegin
+}
+
+// load replaces the execution's state by the save's, at every member.
+func (p *Part) load(o *round) {
+	b, m := p.bus, decodeManifest(o.manifest)
+	p.scheduled = nil
+	p.enter(o, resuming)
+	b.Renumber(func(f *bus.Federate) hla.FederateHandle { return m.federate(f.Name).handle })
+	if b.Self != nil {
+		b.Queue.ClearSuspended()
+	}
+	err := loadSections(p.config.Shared, m.shared)
+	if f := o.own.read; err == nil && b.Self != nil {
+		if err = loadSections(p.config.Local, f.local); err != nil {
+			err = fmt.Errorf("%s: %w", f.path, err)
+		}
+	}
+	if o.own.read = nil; err != nil {
+		// The checksums held, so the writer was at fault. Half a state must not take part.
+		b.Ledger.End(fmt.Errorf("cannot restore %q: %w", o.label, err))
+		return
+	}
+	p.pace()
+}

@@ -1,0 +1,257 @@
+package saves
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/members"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// phase is what a round waits for from every federate.
+type phase byte
+
+const (
+	// A timed save starts in awaitingTime, and a restore in checking, while the files are read.
+	awaitingTime phase = iota
+	checking
+	// working lasts until the federates have saved or restored their own state.
+	working
+	// draining is repeated until nobody has sent a record or an entry since the last time.
+	draining
+	// A save's files take the place of earlier ones only when all are written.
+	writing
+	committing
+	// resuming is draining after a restore has taken effect.
+	resuming
+)
+
+// round is one save or restore.
+type round struct {
+	id      uint64
+	restore bool
+	label   string
+	timed   bool
+	at      lbts.Time
+	// requester and manifest are set for a restore.
+	requester members.Slot
+	manifest  []byte
+
+	phase       phase
+	begun, done members.Set
+	// stirred says that something else happened in this phase. Expected is the ledger's position if nothing does.
+	stirred  bool
+	expected uint64
+
+	own ownRound
+}
+
+// ownRound is this federate's part in a round.
+type ownRound struct {
+	// ready and missed are what it last said of a save's time.
+	ready, missed bool
+	// These follow its callbacks and calls.
+	initiated, begun, ended bool
+	staged                  *staged
+	read                    *file
+}
+
+func (o *round) refusal() error {
+	if o.restore {
+		return fmt.Errorf("%w: %q", hla.ErrRestoreInProgress, o.label)
+	}
+	return fmt.Errorf("%w: %q", hla.ErrSaveInProgress, o.label)
+}
+
+func (p *Part) propose(kind bus.Entry, o *round, write func(*wire.Buffer)) {
+	p.bus.Propose(kind, func(w *wire.Buffer) {
+		if w.Fixed(o.id); write != nil {
+			write(w)
+		}
+	})
+}
+
+// onRoundEntry sets the handler of an entry that counts only while its round lasts.
+func (p *Part) onRoundEntry(kind bus.Entry, apply func(*round, *bus.Federate, *wire.Reader)) {
+	p.bus.OnEntry(kind, func(origin *bus.Federate, r *wire.Reader) error {
+		id := r.Fixed()
+		for _, o := range []*round{p.current, p.scheduled} {
+			if o != nil && o.id == id {
+				apply(o, origin, r)
+			}
+		}
+		return nil
+	})
+}
+
+// report says that this federate is done with the present phase. The entry's fence
+// has it wait until all that the federate sent has been received.
+func (p *Part) report(o *round) {
+	before := p.sent
+	p.sent = p.bus.Link.Mark()
+	p.propose(entryDone, o, func(w *wire.Buffer) {
+		w.Byte(byte(o.phase))
+		w.Bool(p.sent != before)
+	})
+}
+
+func (p *Part) onDone(o *round, origin *bus.Federate, r *wire.Reader) {
+	if phase(r.Byte()) != o.phase {
+		return
+	}
+	o.expected++
+	o.done, o.stirred = o.done.With(origin.Slot), r.Bool() || o.stirred || o.expected != p.bus.Ledger.Position()
+	p.proceed(o)
+}
+
+func (p *Part) enter(o *round, next phase) {
+	o.phase, o.done, o.stirred, o.expected = next, members.Set{}, false, p.bus.Ledger.Position()
+	p.owes = p.bus.Self != nil && (next == draining || next == resuming)
+}
+
+// proceed ends the phase of a round, if every federate has reported.
+func (p *Part) proceed(o *round) {
+	if o == nil || slices.ContainsFunc(p.bus.Federates, func(f *bus.Federate) bool { return !o.done.Has(f.Slot) }) {
+		return
+	}
+	switch {
+	case o.phase == awaitingTime:
+		if p.current == nil {
+			p.startSave(o)
+		}
+	case o.phase == checking:
+		p.startRestore(o)
+	case o.phase == working:
+		p.enter(o, draining)
+	case o.stirred && (o.phase == draining || o.phase == resuming):
+		p.enter(o, o.phase)
+	case o.phase == draining && o.restore:
+		p.load(o)
+	case o.phase == draining:
+		p.write(o)
+	case o.phase == writing:
+		p.commit(o)
+	default:
+		p.conclude(o, func(c *hla.Callbacks) {
+			if o.restore && c.FederationRestored != nil {
+				c.FederationRestored()
+			} else if !o.restore && c.FederationSaved != nil {
+				c.FederationSaved()
+			}
+		})
+	}
+}
+
+// failure is why a round ends early.
+type failure byte
+
+const (
+	unable failure = iota
+	reported
+	resigned
+	lost
+	timeMissed
+	aborted
+)
+
+var reasons = [...]struct {
+	save    hla.SaveFailure
+	restore hla.RestoreFailure
+}{
+	unable:     {hla.RTIUnableToSave, hla.RTIUnableToRestore},
+	reported:   {hla.FederateReportedFailureDuringSave, hla.FederateReportedFailureDuringRestore},
+	resigned:   {hla.FederateResignedDuringSave, hla.FederateResignedDuringRestore},
+	lost:       {hla.RTIDetectedFailureDuringSave, hla.RTIDetectedFailureDuringRestore},
+	timeMissed: {hla.SaveTimeCannotBeHonored, hla.RTIUnableToRestore},
+	aborted:    {hla.SaveAborted, hla.RestoreAborted},
+}
+
+// giveUp proposes the end of a round.
+func (p *Part) giveUp(o *round, why failure, cause error) {
+	p.propose(entryFail, o, func(w *wire.Buffer) {
+		w.Byte(byte(why))
+		w.Text(cause.Error())
+	})
+}
+
+func (p *Part) onFail(o *round, origin *bus.Federate, r *wire.Reader) {
+	why, text := min(failure(r.Byte()), aborted), r.Text()
+	if tooLate := o.phase == resuming || o.phase == committing && why == aborted; !tooLate {
+		p.fail(o, why, origin, errors.New(text))
+	}
+}
+
+func (p *Part) fail(o *round, why failure, at *bus.Federate, cause error) {
+	cause = fmt.Errorf("federate %q: %w", at.Name, cause)
+	if p.discard(o); o.phase == checking {
+		// Only the requester knows of it.
+		if p.bus.Self != nil && p.bus.Self.Slot == o.requester {
+			p.refuseRestore(o.label, cause)
+		}
+		p.conclude(o, nil)
+		return
+	}
+	p.conclude(o, func(c *hla.Callbacks) {
+		if o.restore && c.FederationNotRestored != nil {
+			c.FederationNotRestored(reasons[why].restore, cause)
+		} else if !o.restore && c.FederationNotSaved != nil {
+			c.FederationNotSaved(reasons[why].save, cause)
+		}
+	})
+}
+
+func (p *Part) departed(d bus.Departure) {
+	if len(p.bus.Federates) == 0 {
+		p.scheduled = nil
+	}
+	if o := p.scheduled; o != nil {
+		o.done = o.done.Without(d.Slot)
+	}
+	switch o := p.current; {
+	case o == nil:
+		p.proceed(p.scheduled)
+	case o.phase == resuming || o.phase == committing && o.done.Has(d.Slot):
+		p.proceed(o)
+	case d.Lost:
+		p.fail(o, lost, d.Federate, errors.New("it was lost"))
+	default:
+		p.fail(o, resigned, d.Federate, errors.New("it resigned"))
+	}
+}
+
+func (p *Part) snapshot(w *wire.Buffer) {
+	for _, o := range []*round{p.scheduled, p.current} {
+		if w.Bool(o != nil); o == nil {
+			continue
+		}
+		w.Fixed(o.id)
+		w.Bool(o.restore)
+		w.Text(o.label)
+		w.Bool(o.timed)
+		w.Fixed(uint64(o.at))
+		w.Byte(byte(o.requester))
+		w.Bytes(o.manifest)
+		w.Byte(byte(o.phase))
+		o.begun.Encode(w)
+		o.done.Encode(w)
+		w.Bool(o.stirred)
+		w.Uint(o.expected)
+	}
+}
+
+func (p *Part) restore(r *wire.Reader) {
+	for _, o := range []**round{&p.scheduled, &p.current} {
+		if r.Bool() {
+			*o = &round{
+				id: r.Fixed(), restore: r.Bool(), label: r.Text(), timed: r.Bool(), at: lbts.Time(r.Fixed()),
+				requester: members.Slot(r.Byte()), manifest: bytes.Clone(r.Bytes()), phase: phase(r.Byte()),
+				begun: members.DecodeSet(r), done: members.DecodeSet(r), stirred: r.Bool(), expected: r.Uint(),
+			}
+		}
+	}
+}

@@ -1,0 +1,216 @@
+// Package saves saves a federation and restores it.
+//
+// A save or a restore is a round of phases in the ledger, each of which ends when every federate
+// has reported. State is read, or replaced, only at an entry at which nothing is in flight.
+// So the files agree with each other, and a restore that fails has changed nothing.
+package saves
+
+import (
+	"fmt"
+
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
+	"github.com/meshrti/meshrti/peer/internal/federation"
+	"github.com/meshrti/meshrti/peer/internal/link"
+	"github.com/meshrti/meshrti/peer/internal/timing"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// The entries.
+const (
+	entrySave bus.Entry = bus.FirstSave + iota
+	entryRestore
+	entryBegun
+	entryDone
+	entryNotReady
+	entryFail
+)
+
+// Section is some part's state in a save. Load replaces all of that state. For a
+// section that the save lacks it gets an empty reader, whose every read gives zero.
+type Section struct {
+	Name string
+	Save func(*wire.Buffer)
+	Load func(*wire.Reader)
+}
+
+// Messages is what makes callbacks of queued messages.
+type Messages interface {
+	Receiver() delivery.Handler
+	Premature(*delivery.Item) bool
+}
+
+// Config is what a Part is made of.
+type Config struct {
+	Host host.Host
+	// Dir is the folder for saves, or empty for the default.
+	Dir        string
+	Federation *federation.Part
+	Timing     *timing.Part
+	Messages   Messages
+	// Shared is the state that entries drive, which every member loads. Local is a federate's own, and is loaded after it.
+	Shared, Local []Section
+}
+
+// Part is the saves and restores of one execution.
+type Part struct {
+	// Restores counts the FederationRestored callbacks that have had their turn.
+	Restores uint64
+
+	config Config
+	bus    *bus.Bus
+	// These follow the ledger: the save that waits for its time, and the save or restore in progress.
+	scheduled, current *round
+	state
+}
+
+// state is what lasts for one join.
+type state struct {
+	// told is the round that the federate knows of: from the turn of its first callback to that of its last.
+	told *round
+	// asking is set while this federate's request for a restore is on its way to the ledger.
+	asking bool
+	// owes says that the present phase awaits this federate's word, which is given when all is settled.
+	owes bool
+	// sent is how far this federate's records had come when it last reported.
+	sent link.Mark
+	jobs []*job
+}
+
+// New adds the part to b. It must be the last.
+func New(b *bus.Bus, config Config) *Part {
+	p := &Part{config: config, bus: b}
+	p.config.Local = append(p.config.Local, Section{"callbacks", p.saveQueue, p.loadQueue})
+	b.Add(bus.Part{
+		Snapshot: p.snapshot, Restore: p.restore, Started: p.pace, Stopped: p.stopped,
+		Departed: p.departed, Settle: p.settle, Tick: p.pollJobs, Status: p.status,
+	})
+	b.OnEntry(entrySave, p.onSave)
+	b.OnEntry(entryRestore, p.onRestore)
+	p.onRoundEntry(entryBegun, func(o *round, f *bus.Federate, _ *wire.Reader) { o.begun = o.begun.With(f.Slot) })
+	p.onRoundEntry(entryNotReady, func(o *round, f *bus.Federate, _ *wire.Reader) {
+		if o.phase == awaitingTime {
+			o.done = o.done.Without(f.Slot)
+		}
+	})
+	p.onRoundEntry(entryDone, p.onDone)
+	p.onRoundEntry(entryFail, p.onFail)
+	config.Federation.JoinChecks = append(config.Federation.JoinChecks, p.checkNoRound)
+	return p
+}
+
+func (p *Part) stopped() {
+	if p.current != nil {
+		p.discard(p.current)
+	}
+	p.state, p.bus.Gate = state{}, nil
+}
+
+func (p *Part) checkNoRound() error {
+	if p.current == nil {
+		return nil
+	}
+	return p.current.refusal()
+}
+
+// pace holds logical time back as the rounds need.
+func (p *Part) pace() {
+	if p.bus.Self == nil {
+		return
+	}
+	pause := timing.Pause{Frozen: p.told != nil || p.current != nil && !p.current.restore}
+	if p.scheduled != nil {
+		pause.Timed, pause.At = true, p.scheduled.at
+	}
+	p.config.Timing.SetPause(pause)
+}
+
+// announce queues the first callback of a round. From its turn on, the federate can call few
+// services and gets no other callbacks, so the state that it saves is of one moment.
+func (p *Part) announce(o *round, first func() delivery.Notice) {
+	p.bus.NotifyLater(func() delivery.Notice {
+		if p.current != o {
+			return nil
+		}
+		p.told, p.bus.Gate = o, o.refusal
+		p.bus.Queue.Suspend(true)
+		p.pace()
+		return first()
+	})
+}
+
+// conclude ends a round, and queues its last callback.
+func (p *Part) conclude(o *round, last delivery.Notice) {
+	if p.scheduled == o {
+		p.scheduled = nil
+	} else {
+		p.current, p.owes = nil, false
+	}
+	if p.pace(); p.bus.Self != nil && last != nil {
+		p.bus.Queue.Interject(&delivery.Deferred{Turn: func() delivery.Notice {
+			if p.told == o {
+				p.told, p.bus.Gate = nil, nil
+				p.bus.Queue.Suspend(false)
+				p.pace()
+			}
+			if o.phase == resuming {
+				p.Restores++
+			}
+			return last
+		}})
+	}
+	p.proceed(p.scheduled)
+}
+
+// settle gives this federate's word, once the other parts have done all that they can.
+func (p *Part) settle() {
+	if p.bus.Dirty {
+		return
+	}
+	if o := p.scheduled; o != nil && p.current == nil && !o.own.missed {
+		p.reportTime(o)
+	}
+	if !p.owes {
+		return
+	}
+	if !p.current.restore {
+		if p.fixCallbacks(); p.bus.Dirty {
+			return
+		}
+	}
+	p.owes = false
+	p.report(p.current)
+}
+
+func (p *Part) reportTime(o *round) {
+	ready, missed := p.config.Timing.Paused()
+	switch {
+	case missed:
+		p.giveUp(o, timeMissed, fmt.Errorf("it is past %v", p.bus.Time(o.at)))
+	case ready && !o.own.ready:
+		p.report(o)
+	case !ready && o.own.ready:
+		p.propose(entryNotReady, o, nil)
+	}
+	o.own.ready, o.own.missed = ready, missed
+}
+
+func (p *Part) status(s *hla.Status) {
+	o, kind := p.current, hla.WaitSave
+	if o == nil {
+		o = p.scheduled
+	}
+	if o == nil {
+		return
+	}
+	if o.restore {
+		kind = hla.WaitRestore
+	}
+	for _, f := range p.bus.Federates {
+		if f != p.bus.Self && !o.done.Has(f.Slot) {
+			s.Waits = append(s.Waits, f.Wait(kind, o.label))
+		}
+	}
+}
