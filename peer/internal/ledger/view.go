@@ -55,6 +55,9 @@ func (g *Ledger) cutOff(m *Member, gone bool) {
 	if g.change.cut = g.change.cut.With(m.Slot); gone {
 		g.change.gone = g.change.gone.With(m.Slot)
 	}
+	if g.link.Present().Has(m.Slot) {
+		g.watch.answered[m.Slot] = g.link.Health(m.Slot).Answered
+	}
 	g.link.Remove(m.Slot)
 }
 

@@ -10,6 +10,8 @@ import (
 
 const (
 	watchEvery = 250 * time.Millisecond
+	// slowestPulse is how long the steward and a member go without asking each other anything.
+	slowestPulse = time.Second
 	// newcomerGrace is for a member that has yet to propose anything. Its snapshot may never have been sent.
 	newcomerGrace = 3 * time.Second
 )
@@ -20,6 +22,8 @@ type watch struct {
 	due time.Duration
 	// Until distrust, this peer may have been removed without knowing.
 	distrust time.Duration
+	// answered is, by slot, when a member that is cut off had last answered.
+	answered [members.Max]time.Duration
 }
 
 // Suspect records what gossip thinks of a peer.
@@ -35,11 +39,27 @@ func (g *Ledger) Gone(m *Member, now time.Duration) {
 		g.End(fmt.Errorf("%w: the steward stopped during the admission", ErrRemoved))
 		return
 	}
-	// If this peer was away, those that removed it may have finished since. Their end
+	// Those that removed this peer may have ended since, and left successors. Their end
 	// must not make it a majority, so it then counts as mere silence.
-	away := now < g.watch.distrust || g.silentFor(now, func(*Member) time.Duration { return g.Self.Grace / 2 }).Len() > 1
-	g.cutOff(m, !away || g.change.gone.Has(m.Slot) || g.alone)
+	g.cutOff(m, g.alone || g.change.gone.Has(m.Slot) || !g.mayHaveRemovedSelf(m, now))
 }
+
+func (g *Ledger) mayHaveRemovedSelf(m *Member, now time.Duration) bool {
+	if now < g.watch.distrust {
+		return true
+	}
+	if !g.link.Present().Has(m.Slot) {
+		return now-g.watch.answered[m.Slot] >= g.nearlyGrace()
+	}
+	silent := g.silentFor(now, func(*Member) time.Duration { return g.Self.Grace / 2 }).Union(g.change.cut.Minus(g.change.gone))
+	if silent == members.Of(m.Slot) && m.Grace > g.Self.Grace {
+		return false // it asked for a long grace, so it was most likely stopped in a debugger
+	}
+	return !silent.Empty() && now-g.link.Health(m.Slot).Answered >= g.nearlyGrace()
+}
+
+// nearlyGrace is the least time out of touch after which others may have found this peer silent for its grace.
+func (g *Ledger) nearlyGrace() time.Duration { return g.Self.Grace - g.Self.Grace/8 }
 
 // Disowned records that m has removed this member.
 func (g *Ledger) Disowned(m *Member) {
@@ -59,7 +79,7 @@ func (g *Ledger) Evict(m *Member) { g.cutOff(m, false) }
 // Stalled restarts the timers after this peer did not run for a while.
 func (g *Ledger) Stalled(now, length time.Duration) {
 	g.link.ForgetSilence()
-	if length > g.Self.Grace {
+	if length >= g.nearlyGrace() {
 		g.watch.distrust = now + g.Self.Grace
 		g.ping(g.link.Present())
 	}
@@ -89,25 +109,23 @@ func (g *Ledger) Tick(now time.Duration) {
 	if now < g.watch.due || g.Ended != nil {
 		return
 	}
-	interval := min(watchEvery, g.Self.Grace/4)
-	g.watch.due = now + interval
-	others := g.link.Present()
+	pulse := min(slowestPulse, g.Self.Grace/8)
+	g.watch.due = now + min(watchEvery, pulse)
+	others, steward := g.link.Present(), g.Steward()
+	// Only one that hears a quorum may accuse, lest a deaf peer throw out the rest. So silence has it ask all.
+	uneasy := !g.silentFor(now, func(m *Member) time.Duration { return min(graceOf(m), g.Self.Grace) / 4 }).Empty()
 	var ask, answering members.Set
 	for slot := range others.All() {
-		if now-g.link.Health(slot).Answered < 4*watchEvery && g.link.Health(slot).Unanswered == 0 {
+		m, health := g.bySlot[slot], g.link.Health(slot)
+		if now-health.Answered < 3*pulse && health.Unanswered == 0 {
 			answering = answering.With(slot)
 		}
-		// Whoever is awaited must be asked too, or its silence would go unnoticed.
-		if g.bySlot[slot].suspected || !g.change.cut.Empty() || !g.ready {
+		// Whoever is awaited must be asked, or its silence would go unnoticed. The pulse tells a peer
+		// with nothing to send that it was removed.
+		awaited := m.suspected || !g.change.cut.Empty() || !g.ready || m == steward && g.sent > 0
+		if awaited || now-health.Answered >= pulse && (uneasy || m == steward || g.Self == steward) {
 			ask = ask.With(slot)
 		}
-	}
-	if g.sent > 0 {
-		ask = ask.With(g.Steward().Slot)
-	}
-	// Only one that hears a quorum may accuse, lest a deaf peer throw out the rest.
-	if !g.silentFor(now, func(m *Member) time.Duration { return graceOf(m) / 2 }).Empty() {
-		ask = others
 	}
 	g.ping(ask.Minus(g.link.Owed()))
 	silent := g.silentFor(now, graceOf)

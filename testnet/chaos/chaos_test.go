@@ -1,0 +1,55 @@
+package chaos_test
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"runtime/debug"
+	"slices"
+	"testing"
+	"time"
+)
+
+var (
+	firstSeed = flag.Uint64("first", 0, "the first seed to run")
+	seedCount = flag.Uint64("seeds", 500, "how many seeds to run; a single one tells its story")
+)
+
+func TestPromisesHoldUnderFaults(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
+	var story func(string)
+	if *seedCount == 1 {
+		story = func(line string) { fmt.Println(line) }
+	}
+	const mostFailures, enoughForAll = 20, 300
+	counts, failures, began := tally{}, 0, time.Now()
+	for seed := *firstSeed; seed < *firstSeed+*seedCount && failures < mostFailures; seed++ {
+		if _, err := run(seed, counts, story); err != nil {
+			t.Errorf("replay with -first %d -seeds 1: %v", seed, err)
+			failures++
+		}
+		counts["seeds"]++
+	}
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		t.Logf("%10d %s", counts[name], name)
+	}
+	t.Logf("%v a seed", time.Since(began)/time.Duration(max(counts["seeds"], 1)))
+	wanted := []string{"takeovers", "repairs"}
+	for _, m := range moments {
+		wanted = append(wanted, "faults at "+string(m))
+	}
+	for _, name := range wanted {
+		if counts[name] == 0 && counts["seeds"] >= enoughForAll {
+			t.Errorf("the seeds exercised no %s", name)
+		}
+	}
+}
+
+func TestASeedFixesEveryDatagram(t *testing.T) {
+	for seed := range uint64(20) {
+		first, _ := run(seed, tally{}, nil)
+		if again, _ := run(seed, tally{}, nil); again != first {
+			t.Errorf("seed %d ran in two ways", seed)
+		}
+	}
+}

@@ -1,0 +1,276 @@
+package chaos_test
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/testnet/sim"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+var (
+	ctx     = context.Background()
+	modules = []*omt.Module{must(omt.ReadFile("../../peer/testdata/world.xml"))}
+	model   = must(omt.Standard().Merge(modules...))
+	thing   = must(model.ObjectClass("Thing"))
+	label   = must(thing.Attribute("Label")).Handle
+	// A federate sends two numbered streams: notes in receive order, and events in timestamp order.
+	streams = [...]*omt.InteractionClass{notes: must(model.InteractionClass("Note")), events: must(model.InteractionClass("Event"))}
+)
+
+const notes, events = 0, 1
+
+// process is a peer that joins again whenever it ceases to be a federate.
+type process struct {
+	*peer.Peer
+	world    *world
+	host     *sim.Host
+	dead     bool
+	federate *federate
+}
+
+// federate is one membership of a process.
+type federate struct {
+	*process
+	index     int
+	name      string
+	handle    peer.FederateHandle
+	execution uint64
+	doing     string
+	// left says that it knows its membership to be over, and expelled that another has seen it lost.
+	left, expelled, finished bool
+	steps                    int
+
+	regulating, constrained   bool
+	lookahead, now, requested int64
+	granted, lastStamp        int64
+	mine                      []peer.ObjectInstanceHandle
+	observations
+}
+
+func (f *federate) String() string { return fmt.Sprintf("%s (%v)", f.name, f.host) }
+
+func (f *federate) member() bool { return f.handle != 0 && !f.left && !f.dead }
+
+func (w *world) start(after time.Duration) {
+	w.later(func() {
+		if w.horizon != 0 {
+			return
+		}
+		p := &process{world: w, host: w.net.NewHost()}
+		w.processes = append(w.processes, p)
+		p.Peer = must(peer.Connect(peer.Config{
+			Host: p.host, Settings: peer.Settings{Grace: grace}, Log: slog.New(lossLog{p}), Callbacks: p.callbacks(),
+		}))
+		p.host.Go(func() {
+			for w.broken == nil {
+				p.live()
+			}
+		})
+	}, after)
+}
+
+// live is one membership, from the join to its end.
+func (p *process) live() {
+	w := p.world
+	f := &federate{process: p, index: len(w.federates), name: fmt.Sprint("f", len(w.federates)), observations: newObservations()}
+	p.federate, w.federates = f, append(w.federates, f)
+	err := f.join()
+	for err == nil && !f.left && w.broken == nil {
+		if w.horizon != 0 {
+			err = f.finish()
+		} else {
+			err = f.step()
+		}
+	}
+	f.left = true
+	w.tell("%v ends while %s: %v", f, f.doing, err)
+	switch {
+	case err == nil || p.dead:
+	case f.handle == 0 && (errors.Is(err, peer.ErrConnectionFailed) || errors.Is(err, peer.ErrFederationExecutionDoesNotExist)):
+	case !errors.Is(err, peer.ErrNotConnected):
+		w.fail("%v failed while %s: %v", f, f.doing, err)
+	default:
+		f.onConnectionLost(err)
+	}
+	_, _ = p.EvokeMultipleCallbacks(ctx, w.upTo(100*time.Millisecond), time.Second)
+}
+
+func (f *federate) join() (err error) {
+	w := f.world
+	f.doing = "joining"
+	if err := f.CreateFederationExecution(ctx, w.federation); err != nil && !errors.Is(err, peer.ErrFederationExecutionAlreadyExists) {
+		return err
+	}
+	w.reach(atJoin, f.process)
+	if f.handle, err = f.JoinFederationExecution(ctx, w.federation.Name, peer.Federate{Name: f.name}); err != nil {
+		return err
+	}
+	f.execution = f.Status().Execution
+	w.tell("%v has joined %x as %d", f, f.execution, f.handle)
+	w.tally["joins"]++
+	if w.oneIn(2) {
+		if err := f.SetAutomaticResignDirective(ctx, peer.UnconditionallyDivestAttributes); err != nil {
+			return err
+		}
+	}
+	if f.constrained = !w.oneIn(5); f.constrained {
+		f.doing = "becoming constrained"
+		if _, err := f.Constrain(ctx); err != nil {
+			return err
+		}
+	}
+	// A note from this federate proves to its receiver that all these are in force.
+	attributes := []peer.AttributeHandle{label}
+	err = errors.Join(f.PublishObjectClassAttributes(thing.Handle, attributes), f.SubscribeObjectClassAttributes(thing.Handle, attributes))
+	for _, class := range streams {
+		err = errors.Join(err, f.PublishInteractionClass(class.Handle), f.SubscribeInteractionClass(class.Handle))
+	}
+	if err == nil && !w.oneIn(5) {
+		err = f.toggleRegulation()
+	}
+	return errors.Join(err, f.send(notes))
+}
+
+func (f *federate) toggleRegulation() error {
+	if f.regulating {
+		f.regulating = false
+		return f.DisableTimeRegulation()
+	}
+	f.doing, f.lookahead = "enabling regulation", 1+f.world.random.Int64N(3)
+	f.world.reach(atRegulation, f.process)
+	f.requested = unbounded
+	now, err := f.Regulate(ctx, peer.Int(f.lookahead))
+	if f.requested = f.now; err == nil {
+		f.regulating, f.now, f.requested = true, now.Int(), now.Int()
+	}
+	return err
+}
+
+func (f *federate) step() (err error) {
+	w := f.world
+	w.reach(atStep, f.process)
+	for range w.random.IntN(4) {
+		if f.doing = "acting"; err == nil && !f.left {
+			err = f.act()
+		}
+	}
+	if err != nil || f.left {
+		return err
+	}
+	// One that lags catches up, as a late joiner must.
+	to := f.now + 1 + w.random.Int64N(3)
+	if galt, _ := f.QueryGALT(); galt.IsSet() && galt.Int() > to+5 && galt.Int() < unbounded {
+		to = galt.Int() - 1
+	}
+	if err = f.advance(to, w.oneIn(3)); err == nil {
+		f.steps++
+		f.doing = "thinking"
+		_, err = f.EvokeMultipleCallbacks(ctx, w.upTo(pick(w, time.Millisecond, 500*time.Millisecond)), time.Second)
+	}
+	return err
+}
+
+func (f *federate) advance(to int64, toNextMessage bool) (err error) {
+	f.doing, f.requested = "advancing", to
+	f.world.tell("%v asks for %d, by next message %v", f, to, toNextMessage)
+	granted := peer.Int(to)
+	if toNextMessage {
+		granted, err = f.AdvanceToNextMessage(ctx, granted)
+	} else {
+		err = f.AdvanceTo(ctx, granted)
+	}
+	if err == nil {
+		f.now, f.granted = granted.Int(), granted.Int()
+	}
+	return err
+}
+
+func (f *federate) act() error {
+	w := f.world
+	switch choice := w.random.IntN(40); {
+	case choice < 10:
+		return f.send(notes)
+	case choice < 22 && f.regulating:
+		return f.send(events)
+	case choice < 22:
+	case choice < 26 && len(f.known) < 12:
+		return f.register()
+	case choice < 28 && len(f.mine) > 0:
+		return f.delete()
+	case choice == 38 && (!f.regulating || w.oneIn(2)):
+		return f.toggleRegulation()
+	case choice == 39 && w.traps != nil && w.oneIn(2):
+		f.doing, f.left = "resigning", true
+		w.reach(atResign, f.process)
+		w.tally["resignations"]++
+		return f.ResignFederationExecution(ctx, peer.CancelThenDeleteThenDivest)
+	}
+	return nil
+}
+
+// send sends the next message of a stream. Its text is the sender's index and its number, repeated to some length.
+func (f *federate) send(stream int) error {
+	w, class := f.world, streams[stream]
+	text := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(f.index)), uint32(len(f.sent[stream])))
+	for long := w.oneIn(12); long && len(text) < 2048; {
+		text = append(text, text...)
+	}
+	var options []peer.SendOption
+	if stream == events {
+		f.lastStamp = max(f.lastStamp, f.now+f.lookahead+w.random.Int64N(3))
+		options = append(options, peer.At(peer.Int(f.lastStamp)))
+	}
+	f.sent[stream] = append(f.sent[stream], f.lastStamp)
+	_, err := f.SendInteraction(ctx, class.Handle, []peer.ParameterValue{{Handle: class.Parameters[0].Handle, Data: text}}, options...)
+	return err
+}
+
+func (f *federate) register() error {
+	o, err := f.RegisterObjectInstance(ctx, thing.Handle, "")
+	if err == nil {
+		f.mine, f.known[o] = append(f.mine, o), true
+	}
+	return err
+}
+
+func (f *federate) delete() error {
+	o := f.mine[0]
+	f.mine, f.known[o] = f.mine[1:], false
+	_, err := f.DeleteObjectInstance(ctx, o)
+	return err
+}
+
+// finish brings the federate to where it must have all that the others sent, and keeps it there.
+func (f *federate) finish() (err error) {
+	if !f.regulating {
+		err = f.EnableAsynchronousDelivery()
+	} else {
+		err = errors.Join(f.EnableAsynchronousDelivery(), f.toggleRegulation())
+	}
+	if f.doing = "synchronizing"; err == nil {
+		err = f.Synchronize(ctx, "quiet")
+	}
+	if err == nil {
+		err = f.advance(unbounded, false)
+	}
+	if f.doing = "synchronizing again"; err == nil {
+		err = f.Synchronize(ctx, "end")
+	}
+	for f.finished = err == nil; err == nil && !f.left; {
+		err = f.Evoke(ctx)
+	}
+	return err
+}

@@ -1,0 +1,212 @@
+// Package processes_test kills, stops and cuts off federates that are real processes.
+package processes_test
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+// TestMain lets the test binary stand in for the federates.
+func TestMain(m *testing.M) {
+	if len(os.Args) != 3 || os.Args[1] != "play" {
+		os.Exit(m.Run())
+	}
+	var r role
+	check(json.Unmarshal([]byte(os.Args[2]), &r))
+	if r.Lifetime > 0 {
+		r.churn()
+	} else {
+		r.play()
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+// role is what a process does.
+type role struct {
+	// Pace is the pause between steps. Awaits is how many federates must join before the first.
+	Pace   time.Duration
+	Awaits int
+	// Guest never creates the federation.
+	Guest bool
+	// Rule is a firewall rule to set as the process joins. Later ones come on standard input.
+	Rule string
+	// Lifetime, if set, has the process run one child after another, and kill each after about so long.
+	Lifetime time.Duration
+	// Term, if set, has it resign and join again after about so long, and report its memory.
+	Term time.Duration
+}
+
+func (r role) args() []string {
+	return []string{must(os.Executable()), "play", string(must(json.Marshal(r)))}
+}
+
+// report is a line of output. With no members, it says that the connection was lost.
+type report struct {
+	Time       int64
+	Members    []string
+	Self       string
+	Steward    bool
+	Heap       uint64
+	Goroutines int
+}
+
+func (r role) churn() {
+	lifetime := r.Lifetime
+	for r.Lifetime = 0; ; {
+		ctx, cancel := context.WithTimeout(context.Background(), rand.N(2*lifetime))
+		args := r.args()
+		child := exec.CommandContext(ctx, args[0], args[1:]...)
+		child.Stdout, child.Stderr = os.Stdout, os.Stderr
+		if err := child.Run(); child.ProcessState != nil && child.ProcessState.Exited() {
+			check(fmt.Errorf("a federate ended by itself: %w", err))
+		}
+		cancel()
+	}
+}
+
+// firewall filters all that enters this test host.
+func firewall(rule string) {
+	if adapter := must(net.InterfaceByName("eth0")); !strings.HasPrefix(adapter.HardwareAddr.String(), "02:00:0a:4d") {
+		check(errors.New("not on a test host"))
+	}
+	nft := exec.Command("sh", "-c", "PATH=$PATH:/usr/sbin:/sbin nft -f -")
+	table := "table ip wall {\nchain in {\ntype filter hook input priority 0\niifname eth0 " + rule + "\n}\n}\n"
+	nft.Stdin, nft.Stderr = strings.NewReader(table), os.Stderr
+	check(nft.Run())
+}
+
+// stepper sends an event for every time, and checks that it gets the others' with no gap.
+type stepper struct {
+	*peer.Peer
+	role
+	now  int64
+	last map[peer.FederateHandle]int64
+}
+
+func (r role) play() {
+	go func() {
+		for rules := bufio.NewScanner(os.Stdin); rules.Scan(); {
+			firewall(rules.Text())
+		}
+	}()
+	s := &stepper{role: r}
+	s.Peer = must(peer.Connect(peer.Config{Callbacks: peer.Callbacks{
+		ReceiveInteraction:   s.receive,
+		RemoveObjectInstance: func(m peer.Removal) { delete(s.last, m.Producer) },
+		ConnectionLost:       func(error) { check(json.NewEncoder(os.Stdout).Encode(report{})) },
+	}}))
+	for {
+		err := s.serve()
+		if err != nil && r.Guest && errors.Is(err, peer.ErrFederationExecutionDoesNotExist) {
+			time.Sleep(100 * time.Millisecond)
+		} else if errors.Is(err, peer.ErrNotConnected) || errors.Is(err, peer.ErrConnectionFailed) {
+			check(s.Evoke(context.Background()))
+			s.Guest, r.Guest = true, true
+		} else {
+			check(err)
+		}
+		s.Awaits = 0
+	}
+}
+
+func (s *stepper) receive(m peer.Interaction) {
+	t, text := m.Time.Int(), m.Values.Clone()[0].Data
+	if last := s.last[m.Producer]; t < s.now || last != 0 && t != last+1 || binary.BigEndian.Uint64(text) != uint64(t) {
+		check(fmt.Errorf("at %d, federate %d's event for %d came after that for %d", s.now, m.Producer, t, last))
+	}
+	s.last[m.Producer] = t
+}
+
+func (s *stepper) join(ctx context.Context) (err error) {
+	world := peer.Federation{Name: "drill", Files: []string{"../../../peer/testdata/world.xml"}, TimeType: peer.Integer64Time}
+	if s.Rule != "" {
+		rule := s.Rule
+		s.Rule = ""
+		go firewall(rule)
+	}
+	if s.Guest {
+		_, err = s.JoinFederationExecution(ctx, world.Name, peer.Federate{})
+	} else {
+		_, err = s.CreateAndJoin(ctx, world, peer.Federate{})
+	}
+	return err
+}
+
+// serve is one membership.
+func (s *stepper) serve() error {
+	ctx := context.Background()
+	if err := s.join(ctx); err != nil {
+		return err
+	}
+	s.now, s.last = 0, map[peer.FederateHandle]int64{}
+	event, text, err := s.InteractionClass("Event", "Text")
+	thing, label, _ := s.ObjectClass("Thing", "Label")
+	_, constrainErr := s.Constrain(ctx)
+	err = errors.Join(err, constrainErr, s.PublishInteractionClass(event), s.SubscribeInteractionClass(event),
+		s.PublishObjectClassAttributes(thing, label), s.SubscribeObjectClassAttributes(thing, label), s.WaitForFederates(ctx, s.Awaits))
+	_, registerErr := s.RegisterObjectInstance(ctx, thing, "")
+	start, regulateErr := s.Regulate(ctx, peer.Int(1))
+	if err = errors.Join(err, registerErr, regulateErr); err != nil {
+		return err
+	}
+	end := time.Now().Add(s.Term/2 + rand.N(s.Term+1))
+	for s.now = start.Int(); s.Term == 0 || time.Now().Before(end); s.now++ {
+		// One more than the lookahead, since the first step may start after events for its own time.
+		stamp := s.now + 2
+		values := []peer.ParameterValue{{Handle: text[0], Data: binary.BigEndian.AppendUint64(nil, uint64(stamp))}}
+		if _, err := s.SendInteraction(ctx, event, values, peer.At(peer.Int(stamp))); err != nil {
+			return err
+		}
+		if err := s.AdvanceTo(ctx, peer.Int(s.now+1)); err != nil {
+			return err
+		}
+		s.report()
+		time.Sleep(s.Pace)
+	}
+	return s.ResignFederationExecution(ctx, peer.CancelThenDeleteThenDivest)
+}
+
+func (s *stepper) report() {
+	status := s.Status()
+	line := report{Time: s.now + 1}
+	for _, f := range status.Federates {
+		if line.Members = append(line.Members, f.Name); f.Handle == status.Self {
+			line.Self, line.Steward = f.Name, f.Steward
+		}
+	}
+	if s.Term > 0 && s.now%16 == 0 {
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		line.Heap, line.Goroutines = memory.HeapAlloc, runtime.NumGoroutine()
+	}
+	if slices.Contains(line.Members, line.Self) {
+		check(json.NewEncoder(os.Stdout).Encode(line))
+	}
+}
