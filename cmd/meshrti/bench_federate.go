@@ -14,9 +14,8 @@ import (
 	"github.com/meshrti/meshrti/cmd/meshrti/internal/bench"
 )
 
-func benchFederateCommand() *cobra.Command {
-	var profile string
-	cmd := &cobra.Command{
+func benchFederateCommand(profile *string) *cobra.Command {
+	return &cobra.Command{
 		Use:   "federate WORKLOAD INDEX FEDERATES COUNT SIZE PER_STEP FOM",
 		Short: "Be one federate of a workload, to measure across hosts",
 		Long: "Be one federate of a workload, to measure across hosts.\n" +
@@ -30,17 +29,13 @@ func benchFederateCommand() *cobra.Command {
 					return fmt.Errorf("%q is not a whole number", args[i+1])
 				}
 			}
-			return profiled(profile, func() error {
-				figures, err := bench.Federate(cmd.Context(), run)
-				if err != nil || run.Index > 0 {
-					return err
-				}
-				return json.NewEncoder(cmd.OutOrStdout()).Encode(rounded(figures))
-			})
+			figures, err := profiled(*profile, func() (bench.Figures, error) { return bench.Federate(cmd.Context(), run) })
+			if err != nil || run.Index > 0 {
+				return err
+			}
+			return json.NewEncoder(cmd.OutOrStdout()).Encode(rounded(figures))
 		},
 	}
-	addProfileFlag(cmd, &profile)
-	return cmd
 }
 
 func rounded(figures bench.Figures) bench.Figures {
@@ -50,23 +45,18 @@ func rounded(figures bench.Figures) bench.Figures {
 	return figures
 }
 
-func addProfileFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "cpuprofile", "", "write a CPU profile to `FILE`")
-	cmd.Flags().Lookup("cpuprofile").Hidden = true
-}
-
 // profiled runs work, and writes its CPU profile to path unless that is empty.
-func profiled(path string, work func() error) (err error) {
+func profiled[T any](path string, work func() (T, error)) (result T, err error) {
 	if path == "" {
 		return work()
 	}
 	file, err := os.Create(path)
 	if err != nil {
-		return err
+		return result, err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
 	if err := pprof.StartCPUProfile(file); err != nil {
-		return err
+		return result, err
 	}
 	defer pprof.StopCPUProfile()
 	return work()

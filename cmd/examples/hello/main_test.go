@@ -1,0 +1,18 @@
+package main
+
+import (
+	"regexp"
+	"testing"
+
+	"github.com/meshrti/meshrti/cmd/internal/processtest"
+)
+
+func TestMain(m *testing.M) { processtest.Main(m, main) }
+
+func TestTwoGreetEachOther(t *testing.T) {
+	want := regexp.MustCompile(`^time 1: "hello" from federate [12]\ntime 2: .*\ntime 3: .*\n$`)
+	outputs := processtest.Run(t, 2)
+	if !want.MatchString(outputs[0]) || !want.MatchString(outputs[1]) || outputs[0] == outputs[1] {
+		t.Errorf("got %q", outputs)
+	}
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/meshrti/meshrti/cmd/internal/processtest"
+	"github.com/meshrti/meshrti/testnet/launch"
+)
+
+func TestBenchWorkloads(t *testing.T) {
+	t.Parallel()
+	for name, unit := range map[string]string{
+		"latency": "rtt_p50_us", "stream-1": "updates_per_s", "frame": "steps_per_s", "events": "events_per_s",
+		"ddm": "receivers_per_update", "ddm-off": "receivers_per_update",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			output := processtest.Run(t, 1, "bench", name, "--scale", "0.01", "--objects", "1600", "--json")[0]
+			var row map[string]json.RawMessage
+			if err := json.Unmarshal([]byte(output), &row); err != nil {
+				t.Fatal(err)
+			}
+			value, err := strconv.ParseFloat(string(row[unit]), 64)
+			if err != nil || value <= 0 || name == "ddm" && (value < 1.5 || value > 2.5) || name == "ddm-off" && value != 7 {
+				t.Errorf("%s is wrong in %s", unit, output)
+			}
+		})
+	}
+}
+
+func TestBenchFederatePrintsOnlyAtIndexZero(t *testing.T) {
+	t.Parallel()
+	federate := func(index string) launch.Command {
+		return processtest.Command(t, "bench", "federate", "lockstep", index, "2", "10", "64", "2", "internal/bench/bench.xml")
+	}
+	result, err := launch.Run(t.Context(), processtest.Plan(federate("0"), federate("1")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if first, second := string(result.Processes[0].Stdout), string(result.Processes[1].Stdout); !strings.HasPrefix(first, `{"steps_per_s":`) || second != "" {
+		t.Errorf("got %q and %q", first, second)
+	}
+}
+
+func TestBenchAndDemoRefusals(t *testing.T) {
+	t.Parallel()
+	for line, want := range map[string]string{
+		"bench sprint":                             "sprint",
+		"bench --scale NaN":                        "--scale must be",
+		"bench --objects 5":                        "--objects must be",
+		"bench federate sprint 0 2 1 1 1 -":        "unknown workload",
+		"bench federate latency 2 2 1 1 1 -":       "the index must be",
+		"bench federate latency 0 2 many 1 1 -":    "not a whole number",
+		"bench federate latency 0 2 1 1 1 nil.xml": "nil.xml",
+		"demo --peers 0":                           "--peers must be",
+	} {
+		if _, err := launch.Run(t.Context(), processtest.Plan(processtest.Command(t, strings.Fields(line)...))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %q", line, err, want)
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/meshrti/meshrti/cmd/meshrti/internal/demo"
+	"github.com/meshrti/meshrti/testnet/launch"
+)
+
+// maxDemoPeers keeps a slip of the keyboard from filling the machine with processes.
+const maxDemoPeers = 128
+
+func init() {
+	var world demo.World
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Run a federation of processes on this machine, and check what they receive",
+		Long: "Run a federation of processes on this machine, and check what they receive.\n" +
+			"Each moves entities through a plane in lockstep, and subscribes to an area of its own.\n" +
+			"The command fails if the deliveries differ from a brute-force calculation.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runDemo(cmd, world, asJSON) },
+	}
+	cmd.Flags().IntVar(&world.Peers, "peers", 4, "number of processes")
+	cmd.Flags().IntVar(&world.Steps, "steps", 200, "number of time steps")
+	cmd.Flags().Uint64Var(&world.Seed, "seed", 1, "fixes the areas and the movements")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	cmd.AddCommand(copyCommand("part", func(cmd *cobra.Command, w demo.World, index int) (demo.Report, error) {
+		return w.Federate(cmd.Context(), index, func(step int) {
+			if index == 0 && step%max(w.Steps/5, 1) == 0 {
+				cmd.PrintErrf("step %d of %d\n", step, w.Steps)
+			}
+		})
+	}))
+	root.AddCommand(cmd)
+}
+
+func runDemo(cmd *cobra.Command, world demo.World, asJSON bool) error {
+	if world.Peers < 1 || world.Peers > maxDemoPeers || world.Steps < 1 {
+		return fmt.Errorf("--peers must be from 1 to %d, and --steps at least 1", maxDemoPeers)
+	}
+	cmd.PrintErrf("Starting %d peers with %d entities each, and no server.\n", world.Peers, demo.Entities)
+	reports, err := runCopies[demo.Report](cmd, launch.Plan{}, world.Peers, world, "demo", "part")
+	if err != nil {
+		return err
+	}
+	total, wrong := world.Total(reports)
+	if asJSON {
+		return cmp.Or(wrong, json.NewEncoder(cmd.OutOrStdout()).Encode(total))
+	}
+	text := fmt.Sprintf("sent       %d updates\ndelivered  %d\nfiltered   %d, by region at the sender\nrepairs    %d datagrams\ndigest     %s\n",
+		total.Sent, total.Delivered, total.Filtered, total.Repairs, total.Digest)
+	if wrong == nil {
+		text += "Every delivery and grant matches a brute-force calculation.\n"
+	}
+	_, err = fmt.Fprint(cmd.OutOrStdout(), text)
+	return cmp.Or(wrong, err)
+}
