@@ -36,6 +36,7 @@ type Part struct {
 	marks    []uint64
 	sends    uint64
 	pacing   pacing
+	policies *policies
 	receiver receiver
 	trial    reading // for asking whether a message is wanted, while a callback may be reading the other
 }

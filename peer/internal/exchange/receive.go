@@ -33,6 +33,11 @@ func (p *Part) onMessage(kind bus.Record, from *bus.Federate, r *wire.Reader) {
 			return
 		}
 	}
+	if p.policies != nil {
+		if item.Handler = p.arrived(item); item.Handler == nil {
+			return
+		}
+	}
 	item.Block.Hold()
 	if h.flags&flagInOrder == 0 {
 		p.bus.Queue.Add(item)
@@ -180,6 +185,9 @@ func (v *receiver) Prepare(item *delivery.Item) bool {
 	}
 	if v.flags&flagTime != 0 {
 		m.Time = p.bus.Time(v.time)
+	}
+	if item.InOrder && !p.timing.Clock.Position.Allows(v.time) {
+		m.Late, m.ReceivedOrder = true, omt.Receive
 	}
 	if v.flags&flagInOrder != 0 {
 		m.Retraction = hla.RetractionHandle{Federate: item.From, Serial: v.serial}

@@ -169,13 +169,20 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 		}
 		p.parcelOf = append(p.parcelOf, index)
 	}
+	if p.policies != nil {
+		if err := p.checkOvertaking(o); err != nil {
+			return none, err
+		}
+	}
 	retraction, err := p.admit(&h)
 	if err == nil {
 		p.bus.Counters.UpdatesSent++
 		if !slow.Empty() {
 			p.sendReduced(o, slow, h, options.Tag, values)
 		}
-		send(p, bus.RecordUpdate, h, options.Tag, values)
+		if send(p, bus.RecordUpdate, h, options.Tag, values); p.policies != nil {
+			p.updated(o, values)
+		}
 	}
 	return retraction, err
 }
@@ -201,6 +208,9 @@ func (p *Part) parcelFor(o *objects.Object, a omt.AttributeHandle, mayOrder bool
 		}
 	}
 	inOrder, lane := mayOrder && order == omt.TimeStamp, laneOf(transportation)
+	if p.policies != nil {
+		lane = p.laneFor(declaration.AttributeTopic(o.Class, a), inOrder, lane)
+	}
 	for i := range p.parcels {
 		if c := &p.parcels[i]; c.inOrder == inOrder && c.lane == lane && slices.Equal(c.regions, using) {
 			return i
@@ -226,6 +236,9 @@ func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[om
 	}
 	audience := p.declarations.Audience(declaration.InteractionTopic(handle))
 	c := p.interactionParcel(&h, terms, audience.Everywhere())
+	if p.policies != nil {
+		c.lane = p.laneFor(declaration.InteractionTopic(handle), c.inOrder, c.lane)
+	}
 	if c.size, err = p.checkParameters(class, values); err != nil {
 		return none, err
 	}
@@ -239,7 +252,9 @@ func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[om
 	retraction, err := p.admit(&h)
 	if err == nil {
 		p.bus.Counters.InteractionsSent++
-		send(p, bus.RecordInteraction, h, options.Tag, values)
+		if send(p, bus.RecordInteraction, h, options.Tag, values); p.policies != nil {
+			p.spend(p.policyFor(declaration.InteractionTopic(handle)).LatencyBudget)
+		}
 	}
 	return retraction, err
 }

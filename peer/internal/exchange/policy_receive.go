@@ -1,0 +1,179 @@
+package exchange
+
+import (
+	"slices"
+	"time"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/declaration"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
+	"github.com/meshrti/meshrti/peer/internal/objects"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// arrived applies the receiver's policies to a message. It returns the handler
+// to queue it with, or nil if it has taken the message over.
+func (p *Part) arrived(item delivery.Item) delivery.Handler {
+	m, kind := &p.trial, bus.Record(item.Kind)
+	if kind == bus.RecordDeletion || !p.read(&item, m) {
+		return item.Handler
+	}
+	now, inOrder := p.bus.Now(), m.flags&flagInOrder != 0
+	if kind == bus.RecordInteraction {
+		if life := p.policyFor(declaration.InteractionTopic(m.interaction)).Lifespan; life > 0 && !inOrder {
+			return &perishable{receiver: &p.receiver, arrival: now, interactionLife: life}
+		}
+		return item.Handler
+	}
+	perishes, replaces := false, true
+	for _, v := range m.attributes {
+		policy := p.attributePolicy(m.object, v.Handle)
+		if perishes, replaces = perishes || policy.Lifespan > 0, replaces && policy.KeepLatest; policy.Deadline > 0 {
+			p.feed(watchKey{m.object, v.Handle}, now+policy.Deadline)
+		}
+	}
+	waiting := p.policies.newest[m.object]
+	if replaces && !inOrder && (waiting == nil || waiting.from == item.From) {
+		p.keepNewest(waiting, item.From, m, now)
+		return nil
+	}
+	// Later values must not jump ahead of this message.
+	if delete(p.policies.newest, m.object); perishes && !inOrder {
+		return &perishable{receiver: &p.receiver, arrival: now}
+	}
+	return item.Handler
+}
+
+// perishable is a message with a lifespan.
+type perishable struct {
+	*receiver
+	arrival, interactionLife time.Duration
+}
+
+func (m *perishable) Prepare(item *delivery.Item) bool {
+	p := m.part
+	age := p.bus.Now() - m.arrival
+	if m.interactionLife > 0 {
+		return age <= m.interactionLife && m.receiver.Prepare(item)
+	}
+	if !m.receiver.Prepare(item) {
+		return false
+	}
+	m.attributes = slices.DeleteFunc(m.attributes, func(v hla.Value[omt.AttributeHandle]) bool { return p.expired(m.object, v.Handle, age) })
+	return len(m.attributes) > 0
+}
+
+func (p *Part) expired(o *objects.Object, a omt.AttributeHandle, age time.Duration) bool {
+	life := p.attributePolicy(o, a).Lifespan
+	return life > 0 && age > life
+}
+
+// newestValues is one waiting reflection that later updates overwrite.
+type newestValues struct {
+	*receiver
+	of     *objects.Object
+	from   hla.FederateHandle
+	latest header
+	tag    []byte
+	values []datedValue
+}
+
+type datedValue struct {
+	hla.Value[omt.AttributeHandle]
+	arrival time.Duration
+}
+
+func (p *Part) keepNewest(n *newestValues, from hla.FederateHandle, m *reading, now time.Duration) {
+	if n == nil {
+		n = &newestValues{receiver: &p.receiver, of: m.object, from: from}
+		p.policies.newest[m.object] = n
+		p.bus.Queue.Add(delivery.Item{Handler: n, From: from, Kind: byte(bus.RecordUpdate)})
+	}
+	// Its values may have come in different regions, and have passed that filter already.
+	n.latest, n.tag = m.header, append(n.tag[:0], m.tag...)
+	n.latest.flags &^= flagRegions
+	for _, v := range m.attributes {
+		i := slices.IndexFunc(n.values, func(d datedValue) bool { return d.Handle == v.Handle })
+		if i < 0 {
+			i, n.values = len(n.values), append(n.values, datedValue{})
+		}
+		d := &n.values[i]
+		d.Handle, d.Data, d.arrival = v.Handle, append(d.Data[:0], v.Data...), now
+	}
+}
+
+func (n *newestValues) Prepare(item *delivery.Item) bool {
+	p := n.part
+	if p.policies.newest[n.of] == n {
+		delete(p.policies.newest, n.of)
+	}
+	var w wire.Buffer
+	if n.latest.encode(&w); n.latest.flags&flagTag != 0 {
+		w.Bytes(n.tag)
+	}
+	for _, v := range n.values {
+		if !p.expired(n.of, v.Handle, p.bus.Now()-v.arrival) {
+			w.Uint(uint64(v.Handle))
+			w.Bytes(v.Data)
+		}
+	}
+	item.Record = w.B
+	return n.receiver.Prepare(item)
+}
+
+type watchKey struct {
+	object    *objects.Object
+	attribute omt.AttributeHandle
+}
+
+// watch is an attribute whose next update is due. It ends when it is missed, and the next update starts another.
+type watch struct {
+	watchKey
+	due time.Duration
+}
+
+func (p *Part) feed(key watchKey, due time.Duration) {
+	w := p.policies.watches[key]
+	if w == nil {
+		w = &watch{watchKey: key}
+		p.policies.watches[key], p.policies.watched = w, append(p.policies.watched, w)
+		p.bus.SetAlarm(due)
+	}
+	w.due = due
+}
+
+func (p *Part) checkDeadlines(now time.Duration) {
+	if p.policies == nil {
+		return
+	}
+	var missed []*watch
+	// Looking less often at a long list keeps the cost per second bounded.
+	const restPerWatch = time.Microsecond
+	rested := now + time.Duration(len(p.policies.watched))*restPerWatch
+	p.policies.watched = slices.DeleteFunc(p.policies.watched, func(w *watch) bool {
+		if now < w.due {
+			p.bus.SetAlarm(max(w.due, rested))
+			return false
+		}
+		delete(p.policies.watches, w.watchKey)
+		// One that went out of scope is not missed, but one whose owner has left is.
+		if o := w.object; !o.Deleted && o.Known != 0 && (o.Holdings.Owner(w.attribute) == 0 || slices.Contains(p.objects.InScope(o), w.attribute)) {
+			missed = append(missed, w)
+		}
+		return true
+	})
+	for len(missed) > 0 {
+		o := missed[0].object
+		var attributes []omt.AttributeHandle
+		for ; len(missed) > 0 && missed[0].object == o; missed = missed[1:] {
+			attributes = append(attributes, missed[0].attribute)
+		}
+		p.bus.Notify(func(c *hla.Callbacks) {
+			if c.DeadlineMissed != nil {
+				c.DeadlineMissed(o.Handle, attributes)
+			}
+		})
+	}
+}

@@ -1,0 +1,149 @@
+package exchange
+
+import (
+	"slices"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/declaration"
+	"github.com/meshrti/meshrti/peer/internal/link"
+	"github.com/meshrti/meshrti/peer/internal/members"
+	"github.com/meshrti/meshrti/peer/internal/objects"
+	"github.com/meshrti/meshrti/peer/internal/regions"
+)
+
+// ownedState is what the policies keep of an object that this federate updates.
+type ownedState struct {
+	last  []lastValue
+	stale bool
+	// aware are the federates that surely know the object once mark is acknowledged.
+	aware members.Set
+	mark  link.Mark
+}
+
+type lastValue struct {
+	hla.Value[omt.AttributeHandle]
+	// has are the federates that were sent it, and have wanted it since.
+	has members.Set
+}
+
+func (p *Part) ownedState(o *objects.Object) *ownedState {
+	if p.policies.owned[o] == nil {
+		p.policies.owned[o] = &ownedState{}
+	}
+	return p.policies.owned[o]
+}
+
+// laneFor moves a receive-order message with priority to the urgent lane.
+func (p *Part) laneFor(topic declaration.Topic, inOrder bool, usual link.Lane) link.Lane {
+	if !inOrder && p.policyFor(topic).Priority {
+		return link.Urgent
+	}
+	return usual
+}
+
+// checkOvertaking holds back an urgent update until its receivers have what lets them discover the object.
+func (p *Part) checkOvertaking(o *objects.Object) error {
+	for i := range p.parcels {
+		c := &p.parcels[i]
+		if c.lane != link.Urgent {
+			continue
+		}
+		s := p.ownedState(o)
+		if !c.to.Minus(s.aware).Empty() {
+			s.aware, s.mark = s.aware.Union(c.to), p.bus.Link.Mark()
+		}
+		if !p.bus.Link.Acknowledged(s.mark) {
+			p.flow.Blockers = c.to
+			return ErrMustWait
+		}
+	}
+	return nil
+}
+
+// updated applies the sender's policies to an update that has been sent.
+func (p *Part) updated(o *objects.Object, values []hla.Value[omt.AttributeHandle]) {
+	for _, v := range values {
+		policy := p.attributePolicy(o, v.Handle)
+		if p.spend(policy.LatencyBudget); !policy.LastValues {
+			continue
+		}
+		if t := o.FindTerms(v.Handle); t != nil && t.Order == omt.TimeStamp {
+			p.dropLastValue(o, v.Handle) // it may be for a time that a newcomer has not reached
+			continue
+		}
+		s := p.ownedState(o)
+		i := slices.IndexFunc(s.last, func(l lastValue) bool { return l.Handle == v.Handle })
+		if i < 0 {
+			i, s.last = len(s.last), append(s.last, lastValue{})
+		}
+		l := &s.last[i]
+		l.Handle, l.Data = v.Handle, append(l.Data[:0], v.Data...)
+		l.has, _ = p.audienceOf(o, v.Handle)
+	}
+}
+
+func (p *Part) audienceOf(o *objects.Object, a omt.AttributeHandle) (members.Set, []*regions.Region) {
+	audience := p.declarations.Audience(declaration.AttributeTopic(o.Class, a))
+	if t := o.FindTerms(a); t != nil && len(t.Regions) > 0 {
+		return audience.Within(p.declarations.OtherAreas(regions.Union(t.Regions, &p.shape))), t.Regions
+	}
+	return audience.Everywhere(), nil
+}
+
+func (p *Part) audienceChanged(o *objects.Object) {
+	if p.policies == nil {
+		return
+	}
+	if s := p.policies.owned[o]; s != nil && len(s.last) > 0 && !s.stale {
+		s.stale, p.policies.stale, p.bus.Dirty = true, append(p.policies.stale, o), true
+	}
+}
+
+// dropLastValue is for an attribute that has changed hands.
+func (p *Part) dropLastValue(o *objects.Object, a omt.AttributeHandle) {
+	if p.policies != nil && p.policies.owned[o] != nil {
+		s := p.policies.owned[o]
+		s.last = slices.DeleteFunc(s.last, func(l lastValue) bool { return l.Handle == a })
+	}
+}
+
+func (p *Part) sendLastValues() {
+	if p.policies == nil {
+		return
+	}
+	for _, o := range p.policies.stale {
+		s := p.policies.owned[o]
+		if s == nil {
+			continue
+		}
+		s.stale = false
+		for i := range s.last {
+			l := &s.last[i]
+			to, using := p.audienceOf(o, l.Handle)
+			lacking := to.Minus(l.has)
+			if l.has = to; lacking.Empty() {
+				continue
+			}
+			// A later urgent update must not overtake this one.
+			s.aware = s.aware.Minus(lacking)
+			p.parcels = append(p.parcels[:0], parcel{lane: link.Data, regions: using, to: lacking, size: valueOverhead + len(l.Data)})
+			p.parcelOf = append(p.parcelOf[:0], 0)
+			send(p, bus.RecordUpdate, header{subject: uint64(o.Handle)}, nil, []hla.Value[omt.AttributeHandle]{l.Value})
+		}
+	}
+	p.policies.stale = p.policies.stale[:0]
+}
+
+func (p *Part) forgetReceiver(d bus.Departure) {
+	if p.policies == nil {
+		return
+	}
+	for _, s := range p.policies.owned {
+		s.aware = s.aware.Without(d.Slot)
+		for i := range s.last {
+			s.last[i].has = s.last[i].has.Without(d.Slot)
+		}
+	}
+}
