@@ -82,6 +82,14 @@ type Request struct {
 
 	entry entry
 	fence link.Mark
+	begun uint64
+}
+
+// Errands are what others send on a member's behalf. Its requests wait for those begun before them.
+type Errands interface {
+	// Begun counts them, and Finished reports whether the first count of them are over.
+	Begun() uint64
+	Finished(count uint64) bool
 }
 
 // Stats counts what a ledger did.
@@ -93,6 +101,8 @@ type Ledger struct {
 	Self *Member
 	// Ended is why this peer is a member no more, or nil.
 	Ended error
+	// Errands may be nil.
+	Errands Errands
 
 	app   App
 	link  *link.Link
@@ -210,8 +220,15 @@ func (g *Ledger) request(kind entryKind, payload []byte) *Request {
 	}
 	g.proposed++
 	r := &Request{entry: entry{kind, g.Self.Number, g.proposed, payload}, fence: g.link.Mark()}
+	if g.Errands != nil {
+		r.begun = g.Errands.Begun()
+	}
 	g.requests = append(g.requests, r)
 	return r
+}
+
+func (g *Ledger) passed(r *Request) bool {
+	return g.link.Acknowledged(r.fence) && (r.begun == 0 || g.Errands.Finished(r.begun))
 }
 
 // Open returns how many of this member's requests are not yet applied.
@@ -239,7 +256,7 @@ func (g *Ledger) Settle() bool {
 	for before := start + 1; before != g.position && g.Ended == nil && g.ready; {
 		before = g.position
 		steward := g.Steward()
-		for ; g.sent < len(g.requests) && g.link.Acknowledged(g.requests[g.sent].fence); g.sent++ {
+		for ; g.sent < len(g.requests) && g.passed(g.requests[g.sent]); g.sent++ {
 			if e := g.requests[g.sent].entry; steward == g.Self {
 				g.steward.queue = append(g.steward.queue, e)
 			} else {
