@@ -158,8 +158,12 @@ func (p *Peer) SubscribeInteractionClass(class InteractionClassHandle, options .
 }
 
 func interactionTerms(x *core.Execution, class InteractionClassHandle, options []SubscribeOption) (declaration.Terms, error) {
-	if _, err := x.InteractionClass(class); err != nil {
+	c, err := x.InteractionClass(class)
+	if err != nil {
 		return declaration.Terms{}, err
+	}
+	if x.Switches.ServiceReporting && c.Management && c.Name == "HLAreportServiceInvocation" {
+		return declaration.Terms{}, ErrFederateServiceInvocationsAreBeingReportedViaMOM
 	}
 	return subscriptionTerms(x, options)
 }

@@ -147,6 +147,8 @@ type Object struct {
 	Told bool
 	// Deleted says that its deletion has come, though the callback may wait.
 	Deleted bool
+	// Updated and Reflected say that this federate has sent, and has had, an update of it.
+	Updated, Reflected bool
 	// LastStamp is just after the latest timestamped message that was queued about it.
 	LastStamp lbts.Bound
 	// Terms holds, for attributes that this federate owns, what differs from the FOM.
