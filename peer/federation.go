@@ -151,7 +151,7 @@ func (p *Peer) Synchronize(ctx context.Context, label string) error {
 	return p.core.Complete(ctx, "synchronizationPointAchieved", func(x *core.Execution) (err error) {
 		meeting, err = x.Points.Meet(label)
 		return err
-	}, func(*core.Execution) bool { return meeting.Done })
+	}, func(x *core.Execution) bool { return meeting.Done && !x.Saves.Behind() })
 }
 
 // GetAutomaticResignDirective returns what is done for this federate if it is lost, or closed while joined.

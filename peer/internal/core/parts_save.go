@@ -7,8 +7,26 @@ import (
 
 type saveParts struct{ Saves *saves.Part }
 
+// The sections are loaded in this order. Their names are part of the format of saves.
 func (p *Parts) addSave(b *bus.Bus, config *Config) {
 	p.Saves = saves.New(b, saves.Config{
 		Host: config.Host, Dir: config.SaveDir, Federation: p.Federation, Timing: p.Timing, Messages: p.Exchange,
+		Shared: []saves.Section{
+			saves.Shared("federation", p.Federation),
+			saves.Shared("points", p.Points),
+			saves.Shared("objects", p.Objects),
+			saves.Shared("time", p.Timing),
+			saves.Shared("ownership", p.Ownership),
+			saves.Shared("advisories", p.Advisories),
+		},
+		Local: []saves.Section{
+			saves.Local("switches", p.Federation),
+			saves.Local("regions", p.Regions),
+			saves.Local("declarations", p.Declarations),
+			saves.Local("objects", p.Objects),
+			saves.Local("time", p.Timing),
+			saves.Local("ownership", p.Ownership),
+			saves.Local("advisories", p.Advisories),
+		},
 	})
 }

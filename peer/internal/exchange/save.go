@@ -10,13 +10,26 @@ import (
 // Receiver returns the handler of queued messages.
 func (p *Part) Receiver() delivery.Handler { return &p.receiver }
 
-// Premature reports whether a queued message is an update that is ahead of its object's discovery.
+// messageHandler is the receiver, or a handler that wraps it.
+type messageHandler interface{ recordOf(*delivery.Item) []byte }
+
+func (*receiver) recordOf(item *delivery.Item) []byte { return item.Record }
+
+// Record returns the record of a queued message, or nil if the item is no message.
+func (p *Part) Record(item *delivery.Item) []byte {
+	if handler, ok := item.Handler.(messageHandler); ok {
+		return handler.recordOf(item)
+	}
+	return nil
+}
+
+// Premature reports whether a queued message is about an object whose discovery has not had its turn.
 func (p *Part) Premature(item *delivery.Item) bool {
 	var h header
-	r := wire.Read(item.Record)
-	if h.decode(&r); bus.Record(item.Kind) != bus.RecordUpdate {
-		return false
+	r := wire.Read(p.Record(item))
+	if h.decode(&r); bus.Record(item.Kind) == bus.RecordUpdate {
+		h.target = hla.ObjectInstanceHandle(h.subject)
 	}
-	o := p.objects.Find(hla.ObjectInstanceHandle(h.subject))
-	return o == nil || !o.Told
+	o := p.objects.Find(h.target)
+	return h.target != 0 && (o == nil || !o.Told)
 }

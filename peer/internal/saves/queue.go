@@ -16,16 +16,28 @@ import (
 type fixed struct {
 	delivery.Notice
 	calls []byte
+	part  *Part
+}
+
+func (p *Part) newFixed(notice delivery.Notice, calls []byte) *fixed {
+	p.early++
+	return &fixed{notice, calls, p}
 }
 
 // Prepare implements delivery.Handler.
-func (f *fixed) Prepare(*delivery.Item) bool { return len(f.calls) > 0 }
+func (f *fixed) Prepare(*delivery.Item) bool {
+	f.part.early--
+	return len(f.calls) > 0
+}
+
+// Behind reports whether a callback has had its turn but has yet to run.
+func (p *Part) Behind() bool { return p.early > 0 }
 
 func (p *Part) fixCallbacks() {
 	p.bus.Queue.EachSuspended(func(item *delivery.Item) {
 		// It would be dropped in its turn, but not once the discovery has had its own.
-		if item.Handler == p.config.Messages.Receiver() && p.config.Messages.Premature(item) {
-			item.Handler = &fixed{}
+		if p.config.Messages.Record(item) != nil && p.config.Messages.Premature(item) {
+			item.Handler = p.newFixed(nil, nil)
 		}
 		p.fix(item)
 	})
@@ -33,23 +45,23 @@ func (p *Part) fixCallbacks() {
 }
 
 func (p *Part) fix(item *delivery.Item) {
-	if _, done := item.Handler.(*fixed); done || item.Handler == p.config.Messages.Receiver() {
+	if _, done := item.Handler.(*fixed); done || p.config.Messages.Record(item) != nil {
 		return
 	}
 	// A turn may add to the queue, and so move the item.
-	handler, copied, f := item.Handler, *item, &fixed{}
+	handler, copied, f := item.Handler, *item, p.newFixed(nil, nil)
 	if item.Handler = f; handler.Prepare(&copied) {
 		f.Notice, f.calls = handler.Invoke, record(handler.Invoke)
 	}
 }
 
-func saveItem(w *wire.Buffer, item *delivery.Item) {
+func (p *Part) saveItem(w *wire.Buffer, item *delivery.Item) {
 	f, isFixed := item.Handler.(*fixed)
 	if w.Bool(isFixed); isFixed {
 		w.Bytes(f.calls)
 		return
 	}
-	w.Bytes(item.Record)
+	w.Bytes(p.config.Messages.Record(item))
 	w.Uint(uint64(item.From))
 	w.Byte(item.Kind)
 	w.Bool(item.InOrder)
@@ -64,7 +76,7 @@ func (p *Part) loadItem(r *wire.Reader) delivery.Item {
 	if err != nil {
 		r.Fail()
 	}
-	return delivery.Item{Handler: &fixed{notice, data}}
+	return delivery.Item{Handler: p.newFixed(notice, data)}
 }
 
 // Each of the three lists has true before an item, and false at its end.
@@ -73,7 +85,7 @@ func (p *Part) saveQueue(w *wire.Buffer) {
 	for _, each := range []func(func(*delivery.Item)){queue.EachSuspended, queue.EachHeld} {
 		each(func(item *delivery.Item) {
 			w.Bool(true)
-			saveItem(w, item)
+			p.saveItem(w, item)
 		})
 		w.Bool(false)
 	}
@@ -82,14 +94,15 @@ func (p *Part) saveQueue(w *wire.Buffer) {
 		w.Fixed(uint64(t))
 		w.Text(sender.Name)
 		w.Uint(uint64(sender.Number))
-		saveItem(w, &item)
+		p.saveItem(w, &item)
 	})
 	w.Bool(false)
 }
 
 func (p *Part) loadQueue(r *wire.Reader) {
 	queue := p.bus.Queue
-	queue.ClearSuspended() // of what the other sections' loading has caused
+	queue.ClearSuspended()
+	p.early = 0
 	for _, held := range []bool{false, true} {
 		for queue.Hold(held); r.Bool(); {
 			queue.Add(p.loadItem(r))

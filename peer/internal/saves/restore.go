@@ -187,9 +187,6 @@ func (p *Part) load(o *round) {
 	p.scheduled = nil
 	p.enter(o, resuming)
 	b.Renumber(func(f *bus.Federate) hla.FederateHandle { return m.federate(f.Name).handle })
-	if b.Self != nil {
-		b.Queue.ClearSuspended()
-	}
 	err := loadSections(p.config.Shared, m.shared)
 	if f := o.own.read; err == nil && b.Self != nil {
 		if err = loadSections(p.config.Local, f.local); err != nil {

@@ -36,9 +36,26 @@ type Section struct {
 	Load func(*wire.Reader)
 }
 
+// Shared returns the section for the state of a part that entries drive.
+func Shared(name string, part interface {
+	SaveShared(*wire.Buffer)
+	LoadShared(*wire.Reader)
+}) Section {
+	return Section{name, part.SaveShared, part.LoadShared}
+}
+
+// Local returns the section for the state that a part keeps for this federate.
+func Local(name string, part interface {
+	SaveLocal(*wire.Buffer)
+	LoadLocal(*wire.Reader)
+}) Section {
+	return Section{name, part.SaveLocal, part.LoadLocal}
+}
+
 // Messages is what makes callbacks of queued messages.
 type Messages interface {
 	Receiver() delivery.Handler
+	Record(*delivery.Item) []byte
 	Premature(*delivery.Item) bool
 }
 
@@ -77,6 +94,8 @@ type state struct {
 	// sent is how far this federate's records had come when it last reported.
 	sent link.Mark
 	jobs []*job
+	// early counts the queued callbacks that have had their turn.
+	early int
 }
 
 // New adds the part to b. It must be the last.

@@ -1,0 +1,148 @@
+package objects
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// SaveShared writes the reserved names and the shared objects.
+func (p *Part) SaveShared(w *wire.Buffer) { p.snapshot(w) }
+
+// LoadShared drops every object, and reads what SaveShared wrote.
+func (p *Part) LoadShared(r *wire.Reader) {
+	p.byClass = nil
+	p.stopped()
+	if clear(p.reserved); p.bus.Self != nil {
+		p.started()
+	}
+	p.restore(r)
+}
+
+// SaveLocal writes this federate's view of every object. With nothing in flight, none is overtaken or stale.
+func (p *Part) SaveLocal(w *wire.Buffer) {
+	w.Len(len(p.usable))
+	for _, name := range slices.Sorted(maps.Keys(p.usable)) {
+		w.Text(name)
+	}
+	for _, f := range p.bus.Federates {
+		t := p.tally(f.Handle)
+		w.Uint(uint64(t.serial))
+		w.Uint(t.changes)
+	}
+	p.Each(Root, func(o *Object) {
+		o.Descriptor.Encode(w)
+		w.Bool(p.byName[o.GivenName] == o)
+		o.saveView(w)
+	})
+}
+
+func (o *Object) saveView(w *wire.Buffer) {
+	w.Uint(uint64(o.Known))
+	w.Bool(o.Told)
+	w.Bool(o.Deleted)
+	w.Bool(o.removed)
+	w.Uint(uint64(o.deleter))
+	w.Uint(uint64(o.LastStamp))
+	wire.PutList(w, o.inScope)
+	w.Len(len(o.scopes))
+	for _, s := range o.scopes {
+		w.Uint(uint64(s.attribute))
+		w.Uint(s.levels)
+	}
+	w.Len(len(o.Terms))
+	for i := range o.Terms {
+		o.Terms[i].save(w)
+	}
+}
+
+func (t *Terms) save(w *wire.Buffer) {
+	w.Uint(uint64(t.Attribute))
+	w.Byte(byte(t.Order))
+	w.Byte(byte(t.Transportation))
+	w.Bool(t.regional)
+	w.Len(len(t.Regions))
+	for _, region := range t.Regions {
+		w.Uint(uint64(region.Handle))
+	}
+	told := slices.DeleteFunc(slices.Clone(t.told), func(v overlap) bool { return v.federate.Left })
+	w.Len(len(told))
+	for _, v := range told {
+		w.Uint(uint64(v.federate.Handle))
+		w.Uint(v.levels)
+	}
+}
+
+// LoadLocal reads what SaveLocal wrote, after LoadShared and the regions. No listener hears of it.
+func (p *Part) LoadLocal(r *wire.Reader) {
+	for range r.Count() {
+		p.usable[r.Text()] = true
+	}
+	for _, f := range p.bus.Federates {
+		*p.tally(f.Handle) = tally{uint32(r.Uint()), r.Uint()}
+	}
+	// The shared objects are filed again, since the order of arrival is that of callbacks.
+	p.byClass, p.latest = nil, nil
+	names := map[string]*Object{}
+	for r.More() {
+		d := p.DecodeDescriptor(r)
+		if !r.OK() {
+			return
+		}
+		o := p.byHandle[d.Handle]
+		if o == nil {
+			o = &Object{Descriptor: d}
+		}
+		agreed := o.Agreed()
+		o.Holdings = d.Holdings
+		p.agree(o, agreed)
+		if p.file(o); r.Bool() {
+			names[o.GivenName] = o
+		}
+		p.loadView(r, o)
+	}
+	p.byName = names
+}
+
+func (p *Part) loadView(r *wire.Reader, o *Object) {
+	o.Known, o.Told, o.Deleted, o.removed = omt.ObjectClassHandle(r.Uint()), r.Bool(), r.Bool(), r.Bool()
+	o.deleter, o.LastStamp, o.inScope = hla.FederateHandle(r.Uint()), lbts.Bound(r.Uint()), wire.List[omt.AttributeHandle](r)
+	for range r.Count() {
+		o.scopes = append(o.scopes, scope{omt.AttributeHandle(r.Uint()), r.Uint()})
+	}
+	for range r.Count() {
+		p.loadTerms(r, o, o.EnsureTerms(omt.AttributeHandle(r.Uint())))
+	}
+}
+
+func (p *Part) loadTerms(r *wire.Reader, o *Object, t *Terms) {
+	t.Order, t.Transportation, t.regional = omt.Order(r.Byte()), omt.Transportation(r.Byte()), r.Bool()
+	for _, h := range wire.List[hla.RegionHandle](r) {
+		region, err := p.regions.Get(h)
+		if err != nil {
+			r.Fail()
+			return
+		}
+		t.Regions = append(t.Regions, region)
+		p.use(region, o)
+	}
+	for range r.Count() {
+		v := overlap{p.bus.ByHandle(hla.FederateHandle(r.Uint())), r.Uint()}
+		if t.told = append(t.told, v); v.federate == nil {
+			r.Fail()
+		}
+	}
+}
+
+// LoadDeleted reads an object that this federate has deleted and may yet Revive, as Object.Encode wrote it.
+func (p *Part) LoadDeleted(r *wire.Reader) *Object {
+	d := p.DecodeDescriptor(r)
+	if o := p.Find(d.Handle); o != nil {
+		return o
+	}
+	return &Object{Descriptor: d, Deleted: true, removed: true, unfiled: true}
+}

@@ -1,0 +1,38 @@
+package ownership
+
+import (
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// SaveShared writes the offers and the bids.
+func (p *Part) SaveShared(w *wire.Buffer) { p.snapshot(w) }
+
+// LoadShared reads what SaveShared wrote, after the shared objects.
+func (p *Part) LoadShared(r *wire.Reader) { p.restore(r) }
+
+// SaveLocal writes what this federate has asked for. None of its entries is under way during a save.
+func (p *Part) SaveLocal(w *wire.Buffer) {
+	w.Uint(p.lastTicket)
+	w.Len(len(p.stances))
+	for _, k := range sortedKeys(p.stances) {
+		s := p.stances[k]
+		w.Uint(uint64(k.object))
+		w.Uint(uint64(k.attribute))
+		w.Byte(byte(s.wish))
+		w.Uint(s.ticket)
+		w.Bool(s.divesting)
+		w.Bool(s.prompted)
+	}
+}
+
+// LoadLocal reads what SaveLocal wrote.
+func (p *Part) LoadLocal(r *wire.Reader) {
+	clear(p.stances)
+	p.lastTicket = r.Uint()
+	for range r.Count() {
+		k := key{hla.ObjectInstanceHandle(r.Uint()), omt.AttributeHandle(r.Uint())}
+		p.stances[k] = stance{wish: wish(r.Byte()), ticket: r.Uint(), divesting: r.Bool(), prompted: r.Bool()}
+	}
+}
