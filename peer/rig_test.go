@@ -54,7 +54,7 @@ var (
 // rig is a simulated network with helpers that fail the test on any error.
 type rig struct {
 	*testnet.Net
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 

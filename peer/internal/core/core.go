@@ -32,6 +32,8 @@ type Config struct {
 	Grace      time.Duration
 	QueueLimit int
 	SaveDir    string
+	// Manage is run as a task when orders have come through the MOM.
+	Manage func()
 }
 
 // Core is one connected peer.
@@ -88,6 +90,8 @@ func (c *Core) federate() (*Execution, error) {
 		return c.joined, nil
 	case c.closed:
 		return nil, hla.ErrNotConnected
+	case errors.Is(c.lost, hla.ErrFederateNotExecutionMember): // it was resigned through the MOM
+		return nil, c.lost
 	case c.lost != nil:
 		return nil, fmt.Errorf("%w: %w: %w", hla.ErrNotConnected, hla.ErrFederateNotExecutionMember, c.lost)
 	}

@@ -39,6 +39,7 @@ func assemble(b *bus.Bus, config *Config) (p Parts) {
 	p.Flow = flow.New(b, config.QueueLimit, p.Timing.Holders)
 	p.Exchange = exchange.New(b, p.Declarations, p.Regions, p.Objects, p.Timing, p.Flow)
 	p.Federation.ResignChecks = append(p.Federation.ResignChecks, p.Objects.CheckResign)
+	p.Exchange.EnablePolicies()
 	p.addOwnership(b, config)
 	p.addAdvisory(b, config)
 	p.addCall(b, config)

@@ -1,0 +1,23 @@
+package timing
+
+import (
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/peer/hla"
+)
+
+// ForceGrant grants the pending time advance request without the regulators that hold it, and returns them.
+// A next message request is left alone: the others count on when it may wake.
+func (p *Part) ForceGrant() (late []hla.Wait) {
+	c := p.Clock
+	if !p.Advancing() || !c.Advancing() || c.Mode.WakesEarly() {
+		return nil
+	}
+	s := hla.Status{Federates: make([]hla.FederateStatus, len(p.bus.Federates))}
+	if p.status(&s); len(s.Waits) == 0 {
+		return nil
+	}
+	c.NoteReleased(p.bus.Queue.Release(lbts.After(c.Requested), true))
+	c.Decided, c.Grant, p.bus.Dirty = true, c.Requested, true
+	p.bus.Queue.Notify(p.grant)
+	return s.Waits
+}

@@ -1,0 +1,215 @@
+package peer_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/testnet/sim"
+)
+
+// policyPair returns an owner and a subscriber that knows its object.
+func policyPair(r *rig) (owner, reader *actor, o peer.ObjectInstanceHandle) {
+	owner, reader = r.join("owner").declare(), r.join("reader").declare()
+	o = owner.register(thing, "ball")
+	r.settle(owner, reader)
+	return owner, reader, o
+}
+
+func sendNote(a *actor, text string) {
+	a.rig.ok(errOf(a.SendInteraction(a.rig.ctx, note, []peer.ParameterValue{{Handle: noteText, Data: []byte(text)}})))
+}
+
+func TestPoliciesThatWouldBreakTimestampOrderAreRefused(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		owner, reader, o := policyPair(r)
+		r.ok(reader.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", KeepLatest: true}))
+		for _, policy := range []peer.Policy{
+			{Class: "Thing", Attribute: "Position", KeepLatest: true},
+			{Class: "Thing", Attribute: "Position", LastValues: true},
+			{Class: "Thing", Lifespan: time.Second},
+			{Class: "Event", Priority: true},
+			{Class: "Note", KeepLatest: true},
+			{Class: "Thing", Deadline: -1},
+		} {
+			r.fails(reader.SetPolicies(policy), peer.ErrInvalidPolicy)
+		}
+		r.fails(reader.SetPolicies(peer.Policy{Class: "Note"}, peer.Policy{Class: "Note"}), peer.ErrInvalidPolicy)
+		r.fails(reader.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Colour"}), peer.ErrNameNotFound)
+
+		owner.update(o, label, "old")
+		owner.update(o, label, "new")
+		r.Sleep(quietTime)
+		reader.expect("reflect ball Label=new")
+	})
+}
+
+func TestDeadlineIsReportedOncePerSilence(t *testing.T) {
+	scenario(t, func(r *rig) {
+		owner, reader, o := policyPair(r)
+		r.ok(reader.SetPolicies(peer.Policy{Class: "Thing", Deadline: 200 * time.Millisecond}))
+		for range 2 {
+			var want []string
+			for i := range 5 {
+				owner.update(o, position, fmt.Sprint(i))
+				want = append(want, fmt.Sprint("reflect ball Position=", i))
+				r.Sleep(100 * time.Millisecond)
+			}
+			reader.expect(append(want, "DeadlineMissed ball [Position]")...)
+			reader.expect()
+		}
+		owner.update(o, position, "last")
+		r.ok(owner.WaitUntilReceived(r.ctx))
+		r.ok(errOf(owner.DeleteObjectInstance(r.ctx, o)))
+		reader.expect("reflect ball Position=last", "remove")
+	})
+}
+
+func TestLifespanDropsWhatWaitedTooLong(t *testing.T) {
+	scenario(t, func(r *rig) {
+		owner, reader, o := policyPair(r)
+		r.ok(reader.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", Lifespan: time.Second}, peer.Policy{Class: "Note", Lifespan: time.Second}))
+		r.ok(errOf(owner.UpdateAttributeValues(r.ctx, o, []peer.AttributeValue{{Handle: label, Data: []byte("old")}, {Handle: position, Data: []byte("kept")}})))
+		sendNote(owner, "old")
+		r.Sleep(2 * time.Second)
+		owner.update(o, label, "new")
+		sendNote(owner, "new")
+		reader.expect("reflect ball Position=kept", "reflect ball Label=new", "receive Note Text=new")
+	})
+}
+
+func TestKeepLatestNeverSlowsTheSender(t *testing.T) {
+	scenario(t, func(r *rig) {
+		owner, reader, o := policyPair(r)
+		r.ok(reader.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", KeepLatest: true}))
+		for i := range 5000 {
+			owner.update(o, label, fmt.Sprint(i))
+		}
+		owner.update(o, position, "between")
+		owner.update(o, label, "after")
+		if r.ok(owner.WaitUntilReceived(r.ctx)); reader.Status().Counters.QueuedBytes > 1000 {
+			r.t.Errorf("%d bytes are queued", reader.Status().Counters.QueuedBytes)
+		}
+		reader.expect("reflect ball Label=4999", "reflect ball Position=between", "reflect ball Label=after")
+	})
+}
+
+func TestLastValuesReachOnlyThoseWhoLackThem(t *testing.T) {
+	scenario(t, func(r *rig) {
+		owner, reader, o := policyPair(r)
+		r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true}))
+		owner.update(o, label, "old")
+		owner.update(o, label, "new")
+		owner.update(o, position, "not kept")
+		reader.take()
+		r.join("late").declare().expect("discover Thing ball", "reflect ball Label=new")
+
+		box := func(from uint64) peer.Extent { return peer.Extent{{Dimension: dimX, Lower: from, Upper: from + 10}} }
+		pairs := func(region peer.RegionHandle) []peer.AttributeRegions {
+			return []peer.AttributeRegions{{Attributes: []peer.AttributeHandle{label}, Regions: []peer.RegionHandle{region}}}
+		}
+		r.ok(owner.AssociateRegionsForUpdates(o, pairs(must(owner.NewRegion(box(0)...)))))
+		r.Sleep(quietTime)
+		rover := r.join("rover")
+		region := must(rover.NewRegion(box(500)...))
+		r.ok(rover.SubscribeObjectClassAttributesWithRegions(thing, pairs(region)))
+		rover.expect()
+		r.ok(rover.MoveRegion(region, box(5)))
+		rover.expect("discover Thing ball", "reflect ball Label=new")
+		reader.expect()
+	})
+}
+
+func TestPriorityOvertakesALargeUpdate(t *testing.T) {
+	large := make([]byte, 2<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(large)
+	for _, priority := range []bool{false, true} {
+		simulate(t, 1, lan, func(r *rig) {
+			owner, reader, o := policyPair(r)
+			r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", Priority: priority}))
+			owner.update(o, label, "first")
+			reader.expect("reflect ball Label=first")
+			owner.update(o, position, string(large))
+			owner.update(o, label, "urgent")
+			if log := reader.take(); len(log) != 2 || (log[0] == "reflect ball Label=urgent") != priority {
+				r.t.Errorf("priority %v: %.40q", priority, log)
+			}
+		})
+	}
+}
+
+func TestPriorityNeverOvertakesARegistration(t *testing.T) {
+	scenario(t, func(r *rig) {
+		owner, reader, _ := policyPair(r)
+		r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", Priority: true}))
+		for range 50 {
+			owner.update(must(owner.RegisterObjectInstance(r.ctx, thing, "")), label, "urgent")
+		}
+		if log := slices.DeleteFunc(reader.take(), func(line string) bool { return !strings.HasPrefix(line, "reflect") }); len(log) != 50 {
+			r.t.Errorf("%d of 50 updates were reflected", len(log))
+		}
+	})
+}
+
+func TestLatencyBudgetDecidesWhatGathers(t *testing.T) {
+	for budget, want := range map[time.Duration]uint64{time.Microsecond: 10, 0: 1, time.Second: 0} {
+		simulate(t, 1, lan, func(r *rig) {
+			owner, reader, o := policyPair(r)
+			r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", LatencyBudget: budget}))
+			before := owner.Status().Counters.DatagramsSent
+			for range 10 {
+				owner.update(o, label, "x")
+			}
+			if sent := owner.Status().Counters.DatagramsSent - before; sent != want || len(reader.take()) != 10 {
+				r.t.Errorf("budget %v: %d datagrams left at once, want %d", budget, sent, want)
+			}
+		})
+	}
+}
+
+func TestForceGrantNamesTheLateFederateAndMarksItsData(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, slow := r.join("a").declare().timed(1), r.join("slow").declare().timed(1)
+		r.settle(a, slow)
+		r.ok(a.TimeAdvanceRequest(peer.Float(1)))
+		a.expect()
+		if late := must(a.ForceGrant()); len(late) != 1 || late[0].Name != "slow" {
+			r.t.Fatalf("left behind: %v", late)
+		}
+		a.expect("TimeAdvanceGrant 1")
+		slow.send("tardy", at(1))
+		r.ok(slow.AdvanceTo(r.ctx, peer.Float(1)))
+		r.ok(a.TimeAdvanceRequest(peer.Float(2)))
+		if a.expect("receive Event Text=tardy @1"); !a.last.Late || a.last.ReceivedOrder != peer.Receive {
+			r.t.Errorf("late %v, order %v", a.last.Late, a.last.ReceivedOrder)
+		}
+		slow.send("punctual", at(2))
+		r.ok(slow.AdvanceTo(r.ctx, peer.Float(2)))
+		if a.expect("receive Event Text=punctual @2", "TimeAdvanceGrant 2"); a.last.Late || must(a.ForceGrant()) != nil {
+			r.t.Error("a message in time is marked late, or a grant was forced with no request")
+		}
+	})
+}
+
+func TestWaitUntilReceived(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		owner, reader, o := policyPair(r)
+		r.Sim.Filter(func(d sim.Datagram) bool { return d.To != r.Host(reader.Peer) })
+		owner.update(o, label, "x")
+		ctx, cancel := r.WithTimeout(r.ctx, time.Second)
+		defer cancel()
+		err := owner.WaitUntilReceived(ctx)
+		if r.fails(err, context.DeadlineExceeded); !strings.Contains(err.Error(), `"reader"`) {
+			r.t.Errorf("%v does not name the reader", err)
+		}
+		r.Sim.Filter(nil)
+		if r.ok(owner.WaitUntilReceived(r.ctx)); reader.Status().Counters.QueuedBytes == 0 {
+			r.t.Error("the update is not at the reader")
+		}
+	})
+}
