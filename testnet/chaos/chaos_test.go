@@ -4,6 +4,8 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"testing"
@@ -22,19 +24,21 @@ func TestPromisesHoldUnderFaults(t *testing.T) {
 		story = func(line string) { fmt.Println(line) }
 	}
 	const mostFailures, enoughForAll = 20, 300
-	counts, failures, began := tally{}, 0, time.Now()
+	counts, failures, began, saveDir := tally{}, 0, time.Now(), t.TempDir()
 	for seed := *firstSeed; seed < *firstSeed+*seedCount && failures < mostFailures; seed++ {
-		if _, err := run(seed, counts, story); err != nil {
+		if _, err := run(seed, saveDir, counts, story); err != nil {
 			t.Errorf("replay with -first %d -seeds 1: %v", seed, err)
 			failures++
 		}
-		counts["seeds"]++
+		if counts["seeds"]++; counts["seeds"]%100 == 0 {
+			must(0, os.RemoveAll(filepath.Join(saveDir, "chaos")))
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%10d %s", counts[name], name)
 	}
 	t.Logf("%v a seed", time.Since(began)/time.Duration(max(counts["seeds"], 1)))
-	wanted := []string{"takeovers", "repairs"}
+	wanted := []string{"takeovers", "repairs", "transfers", "saves"}
 	for _, m := range moments {
 		wanted = append(wanted, "faults at "+string(m))
 	}
@@ -46,9 +50,10 @@ func TestPromisesHoldUnderFaults(t *testing.T) {
 }
 
 func TestASeedFixesEveryDatagram(t *testing.T) {
+	saveDir := t.TempDir()
 	for seed := range uint64(20) {
-		first, _ := run(seed, tally{}, nil)
-		if again, _ := run(seed, tally{}, nil); again != first {
+		first, _ := run(seed, saveDir, tally{}, nil)
+		if again, _ := run(seed, saveDir, tally{}, nil); again != first {
 			t.Errorf("seed %d ran in two ways", seed)
 		}
 	}

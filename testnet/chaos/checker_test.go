@@ -22,13 +22,14 @@ type observations struct {
 	from      map[int]*channel
 	lastEvent int64
 	// known is true from an object's discovery or registration, and false from its removal.
-	known map[peer.ObjectInstanceHandle]bool
+	known  map[peer.ObjectInstanceHandle]bool
+	owners map[peer.ObjectInstanceHandle]peer.FederateHandle
 	// lastLoss is where the latest loss that it saw is in its execution's list, counted from 1.
 	lastLoss int
 }
 
 func newObservations() observations {
-	return observations{from: map[int]*channel{}, known: map[peer.ObjectInstanceHandle]bool{}}
+	return observations{from: map[int]*channel{}, known: map[peer.ObjectInstanceHandle]bool{}, owners: map[peer.ObjectInstanceHandle]peer.FederateHandle{}}
 }
 
 // channel is the streams from one federate to another.
@@ -48,12 +49,15 @@ func (f *federate) channelFrom(sender *federate) *channel {
 }
 
 func (p *process) callbacks() peer.Callbacks {
-	return peer.Callbacks{
+	c := peer.Callbacks{
 		ConnectionLost:         func(cause error) { p.federate.onConnectionLost(cause) },
 		ReceiveInteraction:     func(m peer.Interaction) { p.federate.onInteraction(m) },
 		DiscoverObjectInstance: func(d peer.Discovery) { p.federate.onDiscovery(d.Object) },
 		RemoveObjectInstance:   func(m peer.Removal) { p.federate.onRemoval(m.Object) },
 	}
+	p.addOwnershipCallbacks(&c)
+	p.addSaveCallbacks(&c)
+	return c
 }
 
 func (f *federate) onConnectionLost(cause error) {
@@ -211,16 +215,15 @@ func (f *federate) checkAgainst(other *federate) {
 	}
 	for _, o := range f.objects() {
 		// An object is discovered only while somebody owns a part of it.
-		if known, ever := other.known[o]; !known && (ever || f.owns(o)) {
+		if known, ever := other.known[o]; !known && (ever || f.ownsLabel(o)) {
 			f.world.fail("%v knows object %x, and %v does not", f, o, other)
 		}
 	}
+	f.checkOwners(other)
 	for stream := range streams {
 		f.checkReceived(other, stream, len(other.sent[stream]))
 	}
 }
-
-func (f *federate) owns(o peer.ObjectInstanceHandle) bool { return slices.Contains(f.mine, o) }
 
 // checkReceived holds that f has what it was owed of the first count messages of a stream.
 func (f *federate) checkReceived(sender *federate, stream, count int) {

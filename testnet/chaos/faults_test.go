@@ -15,10 +15,12 @@ const (
 	atTakeover   moment = "takeover"
 	atRegulation moment = "regulation"
 	atResign     moment = "resignation"
+	atTransfer   moment = "transfer"
+	atSave       moment = "save"
 	atStep       moment = "step"
 )
 
-var moments = []moment{atJoin, atTakeover, atRegulation, atResign, atStep}
+var moments = []moment{atJoin, atTakeover, atRegulation, atResign, atTransfer, atSave, atStep}
 
 // weather is the faults of one run.
 type weather struct {
@@ -51,7 +53,7 @@ func (w *world) forecast() {
 		w.traps = append(w.traps, &trap{moment: pick(w, moments...), skip: w.random.IntN(4), datagrams: w.random.IntN(pick(w, 8, 30, 80))})
 	}
 	for _, t := range w.traps {
-		if t.moment == atTakeover {
+		if t.moment == atTakeover || t.moment == atSave {
 			t.skip = 0
 		}
 	}

@@ -49,6 +49,7 @@ type federate struct {
 	handle    peer.FederateHandle
 	execution uint64
 	doing     string
+	saving    string
 	// left says that it knows its membership to be over, and expelled that another has seen it lost.
 	left, expelled, finished bool
 	steps                    int
@@ -72,7 +73,7 @@ func (w *world) start(after time.Duration) {
 		p := &process{world: w, host: w.net.NewHost()}
 		w.processes = append(w.processes, p)
 		p.Peer = must(peer.Connect(peer.Config{
-			Host: p.host, Settings: peer.Settings{Grace: grace}, Log: slog.New(lossLog{p}), Callbacks: p.callbacks(),
+			Host: p.host, Settings: peer.Settings{Grace: grace, SaveDir: w.saveDir}, Log: slog.New(lossLog{p}), Callbacks: p.callbacks(),
 		}))
 		p.host.Go(func() {
 			for w.broken == nil {
@@ -99,7 +100,7 @@ func (p *process) live() {
 	w.tell("%v ends while %s: %v", f, f.doing, err)
 	switch {
 	case err == nil || p.dead:
-	case f.handle == 0 && (errors.Is(err, peer.ErrConnectionFailed) || errors.Is(err, peer.ErrFederationExecutionDoesNotExist)):
+	case f.handle == 0 && except(err, peer.ErrConnectionFailed, peer.ErrFederationExecutionDoesNotExist, peer.ErrSaveInProgress) == nil:
 	case !errors.Is(err, peer.ErrNotConnected):
 		w.fail("%v failed while %s: %v", f, f.doing, err)
 	default:
@@ -133,8 +134,7 @@ func (f *federate) join() (err error) {
 		}
 	}
 	// A note from this federate proves to its receiver that all these are in force.
-	attributes := []peer.AttributeHandle{label}
-	err = errors.Join(f.PublishObjectClassAttributes(thing.Handle, attributes), f.SubscribeObjectClassAttributes(thing.Handle, attributes))
+	err = errors.Join(f.PublishObjectClassAttributes(thing.Handle, labelOnly), f.SubscribeObjectClassAttributes(thing.Handle, labelOnly))
 	for _, class := range streams {
 		err = errors.Join(err, f.PublishInteractionClass(class.Handle), f.SubscribeInteractionClass(class.Handle))
 	}
@@ -180,7 +180,7 @@ func (f *federate) step() (err error) {
 		f.doing = "thinking"
 		_, err = f.EvokeMultipleCallbacks(ctx, w.upTo(pick(w, time.Millisecond, 500*time.Millisecond)), time.Second)
 	}
-	return err
+	return errors.Join(err, f.awaitSave())
 }
 
 func (f *federate) advance(to int64, toNextMessage bool) (err error) {
@@ -210,6 +210,11 @@ func (f *federate) act() error {
 		return f.register()
 	case choice < 28 && len(f.mine) > 0:
 		return f.delete()
+	case choice < 28:
+	case choice < 34:
+		return f.trade()
+	case choice == 37 && w.traps != nil && w.saves < 2 && w.oneIn(3):
+		return f.requestSave()
 	case choice == 38 && (!f.regulating || w.oneIn(2)):
 		return f.toggleRegulation()
 	case choice == 39 && w.traps != nil && w.oneIn(2):
@@ -267,7 +272,7 @@ func (f *federate) finish() (err error) {
 		err = f.advance(unbounded, false)
 	}
 	if f.doing = "synchronizing again"; err == nil {
-		err = f.Synchronize(ctx, "end")
+		err = errors.Join(f.Synchronize(ctx, "end"), f.queryOwners(), f.Synchronize(ctx, "answered"))
 	}
 	for f.finished = err == nil; err == nil && !f.left; {
 		err = f.Evoke(ctx)

@@ -36,6 +36,9 @@ type world struct {
 	processes  []*process
 	federates  []*federate // one for each attempt to join
 	losses     map[uint64][]loss
+	saveDir    string
+	saves      int
+	saved      map[string]bool
 
 	weather
 	// horizon is the time that all advance to at the end, or 0 before that.
@@ -43,10 +46,10 @@ type world struct {
 }
 
 // run plays one seed, and returns the first broken promise.
-func run(seed uint64, counts tally, story func(string)) (digest uint32, err error) {
+func run(seed uint64, saveDir string, counts tally, story func(string)) (digest uint32, err error) {
 	w := &world{
 		net: sim.New(seed, sim.Faults{}), random: rand.New(rand.NewPCG(seed, 1)),
-		story: story, tally: counts, losses: map[uint64][]loss{},
+		story: story, tally: counts, losses: map[uint64][]loss{}, saveDir: saveDir, saved: map[string]bool{},
 	}
 	w.federation = peer.Federation{Name: "chaos", Modules: modules, TimeType: peer.Integer64Time, CarryOnAlone: w.oneIn(10)}
 	w.net.Trace(func(d sim.Datagram) {
