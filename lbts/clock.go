@@ -106,10 +106,10 @@ func (c *Clock) Regulate(lookahead Time, horizon Bound) {
 	c.Request(AdvanceAvailable, c.board.scale.earliest(c.Now, lookahead, horizon))
 }
 
-// StopRegulating returns the last report, which frees the others.
+// StopRegulating returns the last report, which frees the others as far as Cap allows.
 func (c *Clock) StopRegulating() *Report {
 	c.Regulating = false
-	return c.post(Report{Bound: Never})
+	return c.post(Report{Bound: c.Cap})
 }
 
 // CanConstrain reports whether no message can arrive before the federate's time.
