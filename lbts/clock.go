@@ -75,6 +75,15 @@ func (c *Clock) SendBound() Bound {
 	return c.boundAt(c.Position)
 }
 
+// Irrevocable returns the time up to which the federate's messages can never again be retracted.
+// An early grant brings back those between it and SendBound.
+func (c *Clock) Irrevocable() Time {
+	if c.Mode.WakesEarly() {
+		return c.boundAt(c.Position).Time()
+	}
+	return c.SendBound().Time()
+}
+
 // SetLookahead changes the lookahead. A smaller one takes effect as time advances.
 func (c *Clock) SetLookahead(lookahead Time) { c.Floor, c.Lookahead = c.boundAt(c.Position), lookahead }
 

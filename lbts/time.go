@@ -101,6 +101,10 @@ func (s Scale) earliest(start, lookahead Time, horizon Bound) Time {
 	if s == Float && horizon == After(high) {
 		return high // the true answer is a round time less the lookahead plus one last bit
 	}
+	// Rounding lets the floats just below the difference do as well, but nobody expects those.
+	if exact := s.Sub(high, min(high, lookahead)); s.Add(At(exact), lookahead) >= horizon {
+		return max(start, exact)
+	}
 	for low < high {
 		if middle := low + (high-low)/2; s.Add(At(middle), lookahead) >= horizon {
 			high = middle

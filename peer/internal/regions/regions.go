@@ -265,13 +265,13 @@ func (p *Part) defaultsFor(dimensions []omt.DimensionHandle) ddm.Extent {
 		}
 	}
 	for _, a := range p.model.Attributes {
-		consider(a.Dimensions)
+		consider(OfAttribute(p.model.ObjectClasses[a.Class-1], a))
 	}
 	for _, c := range p.model.ObjectClasses {
-		consider(c.Dimensions)
+		consider(OfObjectClass(c))
 	}
 	for _, c := range p.model.InteractionClasses {
-		consider(c.Dimensions)
+		consider(OfInteractionClass(c))
 	}
 	var defaults ddm.Extent
 	for _, d := range p.model.Dimensions {

@@ -41,14 +41,14 @@ func (p *Part) Sent(t lbts.Time, to members.Set) {
 			p.Clock.Touch(lbts.Place(slot))
 		}
 	}
-	if t > p.Clock.SendBound().Time() {
+	if t > p.Clock.Irrevocable() {
 		p.sent.add(t, to)
 	}
 }
 
 // Settlement says what to do with the latest message once it is retracted, or can no longer be.
 func (p *Part) Settlement(t lbts.Time, settle func(retracted bool)) {
-	if t <= p.Clock.SendBound().Time() {
+	if t <= p.Clock.Irrevocable() {
 		settle(false)
 		return
 	}

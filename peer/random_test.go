@@ -1,0 +1,474 @@
+package peer_test
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/testnet"
+)
+
+var (
+	randomSeeds = flag.Uint64("federations", 0, "how many seeds each test of random federations runs, if not its own few")
+	firstSeed   = flag.Uint64("first-federation", 0, "the first of those seeds")
+)
+
+// eachSeed runs body on networks that range from clean to very lossy. It reports whether all its seeds ran and passed.
+func eachSeed(t *testing.T, usual uint64, body func(*rig, *rand.Rand)) bool {
+	t.Helper()
+	harsh := testnet.Faults{Loss: 0.15, Duplicate: 0.05, Reorder: 0.2, Delay: 100 * time.Microsecond, Jitter: 500 * time.Microsecond}
+	count, ran := usual, uint64(0)
+	if *randomSeeds > 0 {
+		count = *randomSeeds
+	}
+	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			ran++
+			simulate(t, seed, []testnet.Faults{lan, lossy, harsh}[seed%3], func(r *rig) { body(r, rand.New(rand.NewPCG(seed, 0))) })
+		})
+	}
+	return ran >= usual && !t.Failed()
+}
+
+// A randomMove is something that a player may do between advances. To mix in another
+// service group, add moves to randomTimeMoves, and wrap the callbacks in randomGame.tweaks.
+type randomMove struct {
+	weight int
+	play   func(*player)
+}
+
+var randomTimeMoves = []randomMove{
+	{30, (*player).advance},
+	{30, (*player).sendEvent},
+	{4, (*player).sendNoise},
+	{6, (*player).retract},
+	{3, (*player).sendTooEarly},
+	{4, (*player).moveRegion},
+	{4, (*player).fence},
+	{3, (*player).modifyLookahead},
+	{3, (*player).switchRegulation},
+	{3, (*player).switchConstraint},
+	{1, (*player).switchAsynchronous},
+	{4, (*player).dawdle},
+	{1, (*player).rejoin},
+}
+
+// randomGame is one random federation.
+type randomGame struct {
+	*rig
+	*rand.Rand
+	reference
+	federation peer.Federation
+	moves      []randomMove
+	tweaks     []func(*player, *peer.Config)
+	// services and lookaheads are those that this game draws from.
+	services   []*refService
+	lookaheads []int64
+	byHandle   map[peer.RetractionHandle]int
+	trace      []string
+	names      int
+}
+
+// player is a federate that makes random moves, and tells the reference of each call and callback.
+type player struct {
+	*peer.Peer
+	*refFederate
+	game            *randomGame
+	listening, from peer.RegionHandle
+	object          peer.ObjectInstanceHandle
+	// retractable is what it has sent in this spell of regulation.
+	retractable []sentEvent
+}
+
+type sentEvent struct {
+	*refMessage
+	handle peer.RetractionHandle
+}
+
+func TestRandomFederationsAgreeWithTheReference(t *testing.T) {
+	checked := map[string]int{}
+	if !eachSeed(t, 150, func(r *rig, random *rand.Rand) { newRandomGame(r, random, checked).run() }) {
+		return
+	}
+	t.Log(checked)
+	for _, kind := range []string{
+		"TAR", "TARA", "NMR", "NMRA", "FQR", "enabling regulation", "enabling constraint", "timestamp order", "receive order", "request retraction",
+	} {
+		if checked[kind] == 0 {
+			t.Errorf("no federation tried %s", kind)
+		}
+	}
+}
+
+func newRandomGame(r *rig, random *rand.Rand, checked map[string]int) *randomGame {
+	g := &randomGame{rig: r, Rand: random, federation: world, moves: randomTimeMoves, byHandle: map[peer.RetractionHandle]int{}}
+	g.checked, g.federation.TimeType = checked, drawn(random, peer.Float64Time, peer.Integer64Time)
+	all := []*refService{refTAR, refTARA, refNMR, refNMRA, refFQR}
+	g.services = drawn(random, all, all, []*refService{refNMR, refNMRA})
+	g.lookaheads = drawn(random, []int64{0}, []int64{0, 0, 1, 2, 5}, []int64{1, 2, 3, 8})
+	return g
+}
+
+func drawn[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
+
+func (g *randomGame) run() {
+	count, order := 2+g.IntN(7), g.Perm(8)
+	ready, finished := 0, 0
+	g.Together(count, func(i int) {
+		late := i >= 2 && g.IntN(4) == 0
+		p := g.connect(fmt.Sprint("f", order[i]))
+		if !late {
+			p.join()
+		}
+		ready++
+		g.Sim.Wait(func() bool { return ready == count })
+		if late {
+			g.Sleep(time.Duration(g.IntN(3000)) * time.Microsecond)
+			p.join()
+		}
+		for range 30 + g.IntN(50) {
+			p.move()
+		}
+		stays := g.IntN(4) > 0
+		if stays {
+			p.runOut()
+		} else {
+			p.resign()
+		}
+		finished++
+		g.Sim.Wait(func() bool { return finished == count })
+		if stays {
+			p.check(errOf(p.EvokeMultipleCallbacks(g.ctx, 2*time.Second, time.Hour)))
+			p.check(p.finish())
+		}
+	})
+}
+
+// A tick is a quarter on the float scale, so that sums are exact.
+func (g *randomGame) time(ticks int64) peer.Time {
+	if g.federation.TimeType == peer.Integer64Time {
+		return peer.Int(ticks)
+	}
+	return peer.Float(float64(ticks) / 4)
+}
+
+func (p *player) ticks(t peer.Time) int64 {
+	ticks := t.Int()
+	if t.Type() == peer.Float64Time {
+		ticks = int64(t.Float() * 4)
+	}
+	if p.game.time(ticks) != t {
+		p.check(fmt.Errorf("the time %v is none that a federate named", t))
+	}
+	return ticks
+}
+
+func (p *player) note(words ...any) {
+	p.game.trace = append(p.game.trace, fmt.Sprintln(append([]any{p.game.Sim.Now(), p.name}, words...)...))
+}
+
+func (p *player) check(err error) {
+	if g := p.game; err != nil {
+		g.t.Helper()
+		g.t.Fatalf("%s: %v\nin %s, after:\n%s", p.name, err, g.federation.TimeType, strings.Join(g.trace[max(0, len(g.trace)-80):], ""))
+	}
+}
+
+func (g *randomGame) connect(name string) *player {
+	p := &player{game: g, refFederate: &refFederate{name: name}}
+	receive := func(value peer.View, m peer.Message) {
+		id := must(strconv.Atoi(value.String()))
+		p.note("gets", id, "for", p.ticks(m.Time), m.ReceivedOrder)
+		p.check(g.deliver(p.refFederate, id, m.ReceivedOrder == peer.TimeStamp))
+		if c := p.find(id); p.ticks(m.Time) != c.time || (m.SentOrder == peer.TimeStamp) != c.inOrder || c.inOrder && g.byHandle[m.Retraction] != id {
+			p.check(fmt.Errorf("%v came as %+v", c, m))
+		}
+	}
+	timed := func(what string, tell func(*refFederate, int64) error) func(peer.Time) {
+		return func(t peer.Time) {
+			p.note(what, p.ticks(t))
+			p.check(tell(p.refFederate, p.ticks(t)))
+		}
+	}
+	config := peer.Config{Callbacks: peer.Callbacks{
+		ReceiveInteraction:     func(m peer.Interaction) { receive(m.Tag, m.Message) },
+		ReflectAttributeValues: func(m peer.Reflection) { receive(m.Tag, m.Message) },
+		RequestRetraction:      func(h peer.RetractionHandle) { p.check(g.recall(p.refFederate, g.byHandle[h])) },
+		TimeAdvanceGrant:       timed("is granted", g.grant),
+		TimeRegulationEnabled:  timed("regulates at", g.regulated),
+		TimeConstrainedEnabled: timed("is constrained at", g.constrainedAt),
+	}}
+	for _, tweak := range g.tweaks {
+		tweak(p, &config)
+	}
+	p.Peer = g.Connect(config)
+	return p
+}
+
+// await runs callbacks until done. A federation that takes a simulated minute for that has stalled.
+func (p *player) await(done func() bool) {
+	ctx, cancel := p.game.WithTimeout(p.game.ctx, time.Minute)
+	defer cancel()
+	for !done() {
+		p.check(errOf(p.EvokeCallback(ctx, time.Hour)))
+	}
+}
+
+func (p *player) move() {
+	total := 0
+	for _, m := range p.game.moves {
+		total += m.weight
+	}
+	pick := p.game.IntN(total)
+	for _, m := range p.game.moves {
+		if pick -= m.weight; pick < 0 {
+			m.play(p)
+			return
+		}
+	}
+}
+
+func (p *player) join() {
+	g := p.game
+	p.check(errOf(p.CreateAndJoin(g.ctx, g.federation, peer.Federate{Name: p.name})))
+	p.note("has joined")
+	p.refFederate, p.retractable = g.reference.join(p.name), nil
+	span := p.randomSpan(600)
+	p.listening, p.from = must(p.NewRegion(span.inX())), must(p.NewRegion(span.inX()))
+	p.subscribe(span)
+	p.check(errors.Join(
+		p.PublishInteractionClass(event), p.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{p.listening}),
+		p.PublishObjectClassAttributes(thing, []peer.AttributeHandle{noise}), p.SubscribeObjectClassAttributes(thing, []peer.AttributeHandle{noise})))
+	p.object = must(p.RegisterObjectInstance(g.ctx, thing, ""))
+	if g.IntN(4) > 0 {
+		p.fence()
+	}
+	// Both requests may be pending at once.
+	regulate, constrain := g.IntN(6) > 0, g.IntN(6) > 0
+	if regulate {
+		p.enableRegulation()
+	}
+	if constrain {
+		p.check(p.EnableTimeConstrained())
+	}
+	p.await(func() bool { return p.regulating == regulate && p.constrained == constrain })
+}
+
+func (p *player) resign() {
+	p.note("resigns")
+	p.game.resign(p.refFederate)
+	p.check(p.ResignFederationExecution(p.game.ctx, peer.DeleteObjects))
+}
+
+func (p *player) rejoin() {
+	if p.game.IntN(2) == 0 {
+		p.ask(refNMR, p.now+20)
+	}
+	p.resign()
+	p.join()
+}
+
+// runOut takes every message up to a far time, and then leaves time management.
+func (p *player) runOut() {
+	for far := int64(1e9); p.now < far; {
+		p.ask(refNMR, far)
+		p.await(func() bool { return p.service == nil })
+	}
+	if p.regulating {
+		p.switchRegulationOff()
+	}
+	if p.constrained {
+		p.switchConstraintOff()
+	}
+}
+
+func (p *player) ask(s *refService, t int64) {
+	p.note(s.name, t)
+	p.request(s, t)
+	p.check(map[*refService]func(peer.Time) error{
+		refTAR: p.TimeAdvanceRequest, refTARA: p.TimeAdvanceRequestAvailable,
+		refNMR: p.NextMessageRequest, refNMRA: p.NextMessageRequestAvailable, refFQR: p.FlushQueueRequest,
+	}[s](p.game.time(t)))
+}
+
+func (p *player) advance() {
+	g := p.game
+	s, step := drawn(g.Rand, g.services...), drawn[int64](g.Rand, 0, 1, 1, 2, 3, 5)
+	if s.early && p.constrained {
+		step *= drawn[int64](g.Rand, 1, 2, 6)
+	}
+	p.ask(s, p.now+step)
+	// These are allowed while the advance is pending.
+	switch n := g.IntN(60); {
+	case n < 6:
+		p.sendEvent()
+	case n < 8:
+		p.retract()
+	case n < 10:
+		p.moveRegion()
+	case n == 10 && p.regulating:
+		p.switchRegulationOff()
+	case n == 11 && p.constrained:
+		p.switchConstraintOff()
+	}
+	p.await(func() bool { return p.service == nil })
+}
+
+func (p *player) randomSpan(widest int) refSpan {
+	lower := uint64(p.game.IntN(5) * 100)
+	return refSpan{lower, min(1000, lower+uint64(100+p.game.IntN(widest/100+1)*100))}
+}
+
+func (s refSpan) inX() peer.Range { return peer.Range{Dimension: dimX, Lower: s.lower, Upper: s.upper} }
+
+// emit sends m, often for the earliest time allowed, with its number as the tag.
+func (p *player) emit(m *refMessage, send func(...peer.SendOption) (peer.RetractionHandle, error), options ...peer.SendOption) peer.RetractionHandle {
+	g, bound := p.game, p.sendBound()
+	if m.inOrder, m.time = p.regulating, bound.from+drawn[int64](g.Rand, 0, 0, 0, 1, 2, 4, 9); !bound.leaves(m.time) {
+		m.time++
+	}
+	p.check(g.send(p.refFederate, m))
+	p.note("sends", m.id, "for", m.time, m.span, "best effort:", m.bestEffort)
+	h, err := send(append(options, peer.At(g.time(m.time)), peer.Tag([]byte(strconv.Itoa(m.id))))...)
+	p.check(err)
+	g.byHandle[h] = m.id
+	return h
+}
+
+func (p *player) interact(options ...peer.SendOption) (peer.RetractionHandle, error) {
+	return p.SendInteraction(p.game.ctx, event, nil, options...)
+}
+
+func (p *player) sendEvent() {
+	m := &refMessage{}
+	var options []peer.SendOption
+	if p.game.IntN(3) > 0 {
+		m.span, options = new(p.randomSpan(100)), []peer.SendOption{peer.InRegions(p.from)}
+		p.check(p.MoveRegion(p.from, peer.Extent{m.span.inX()}))
+	}
+	if h := p.emit(m, p.interact, options...); m.inOrder {
+		p.retractable = append(p.retractable, sentEvent{m, h})
+	}
+}
+
+func (p *player) sendNoise() {
+	p.emit(&refMessage{bestEffort: true}, func(options ...peer.SendOption) (peer.RetractionHandle, error) {
+		return p.UpdateAttributeValues(p.game.ctx, p.object, []peer.AttributeValue{{Handle: noise}}, options...)
+	})
+}
+
+func (p *player) refused(err, want error) {
+	if !errors.Is(err, want) {
+		p.check(fmt.Errorf("got the error %v, want %v", err, want)) //nolint:errorlint // either may be nil
+	}
+}
+
+func (p *player) sendTooEarly() {
+	t := p.sendBound().from - 1
+	if p.lookahead == 0 && p.position.open {
+		t = max(t, p.now)
+	}
+	if p.regulating {
+		p.refused(errOf(p.interact(peer.At(p.game.time(t)))), peer.ErrInvalidLogicalTime)
+	}
+}
+
+func (p *player) retract() {
+	n := len(p.retractable)
+	if n == 0 {
+		return
+	}
+	m := p.retractable[n-1-p.game.IntN(min(n, 3))]
+	p.note("retracts", m.id)
+	if m.retracted || m.time <= p.sendBound().from {
+		p.refused(p.Retract(m.handle), peer.ErrMessageCanNoLongerBeRetracted)
+	} else {
+		m.retracted = true
+		p.check(p.Retract(m.handle))
+	}
+}
+
+func (p *player) moveRegion() {
+	span := p.randomSpan(600)
+	p.note("listens to", span)
+	p.subscribe(span)
+	p.check(p.MoveRegion(p.listening, peer.Extent{span.inX()}))
+}
+
+// fence returns once all have this federate's subscriptions, as any ledger request does.
+func (p *player) fence() {
+	p.game.names++
+	p.check(p.ReserveNames(p.game.ctx, fmt.Sprint("name", p.game.names)))
+	p.note("has fenced")
+	p.refFederate.fence()
+}
+
+func (p *player) modifyLookahead() {
+	if p.regulating {
+		p.setLookahead(drawn(p.game.Rand, p.game.lookaheads...))
+		p.note("has lookahead", p.lookahead)
+		p.check(p.ModifyLookahead(p.game.time(p.lookahead)))
+	}
+}
+
+func (p *player) enableRegulation() {
+	p.service, p.requested, p.lookahead = refEnabling, p.now, drawn(p.game.Rand, p.game.lookaheads...)
+	p.note("enables regulation with", p.lookahead)
+	p.check(p.EnableTimeRegulation(p.game.time(p.lookahead)))
+}
+
+func (p *player) switchRegulationOff() {
+	p.note("disables regulation")
+	p.regulating, p.retractable = false, nil
+	p.check(p.DisableTimeRegulation())
+}
+
+func (p *player) switchRegulation() {
+	if p.regulating {
+		if p.switchRegulationOff(); p.game.IntN(2) == 0 {
+			return
+		}
+	}
+	p.enableRegulation()
+	p.await(func() bool { return p.regulating })
+}
+
+func (p *player) switchConstraintOff() {
+	p.note("disables constraint")
+	p.constrained, p.freed = false, p.service != nil
+	p.check(p.DisableTimeConstrained())
+}
+
+func (p *player) switchConstraint() {
+	if p.constrained {
+		if p.switchConstraintOff(); p.game.IntN(2) == 0 {
+			return
+		}
+	}
+	p.note("enables constraint")
+	p.check(p.EnableTimeConstrained())
+	p.await(func() bool { return p.constrained })
+}
+
+func (p *player) switchAsynchronous() {
+	if p.asynchronous, p.wasAsynchronous = !p.asynchronous, true; p.asynchronous {
+		p.check(p.EnableAsynchronousDelivery())
+	} else {
+		p.check(p.DisableAsynchronousDelivery())
+	}
+}
+
+// dawdle lets the others run ahead, with or without taking callbacks.
+func (p *player) dawdle() {
+	if d := time.Duration(p.game.IntN(2000)) * time.Microsecond; p.game.IntN(2) == 0 {
+		p.game.Sleep(d)
+	} else {
+		p.check(errOf(p.EvokeMultipleCallbacks(p.game.ctx, d, time.Hour)))
+	}
+}

@@ -1,0 +1,356 @@
+package peer_test
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// The reference is the standard's rules for a central RTI that sees every call and message at once.
+// It is told each call, and refuses any callback that the rules do not allow. Where nothing races,
+// they allow just one sequence of timestamped deliveries and grants. It shares no code with the product.
+
+// refEdge divides logical time, which is counted in ticks: from is the first tick that is left, or, if open, the last that is not.
+type refEdge struct {
+	from int64
+	open bool
+}
+
+var refNever = refEdge{math.MaxInt64, true}
+
+func (e refEdge) leaves(t int64) bool { return t > e.from || t == e.from && !e.open }
+
+func (e refEdge) before(o refEdge) bool { return e.from < o.from || e.from == o.from && !e.open && o.open }
+
+func refEarlier(a, b refEdge) refEdge {
+	if b.before(a) {
+		return b
+	}
+	return a
+}
+
+func refLater(a, b refEdge) refEdge {
+	if a.before(b) {
+		return b
+	}
+	return a
+}
+
+// refService is a way to advance.
+type refService struct {
+	name                    string
+	available, early, flush bool
+}
+
+var (
+	refTAR      = &refService{name: "TAR"}
+	refTARA     = &refService{name: "TARA", available: true}
+	refNMR      = &refService{name: "NMR", early: true}
+	refNMRA     = &refService{name: "NMRA", early: true, available: true}
+	refFQR      = &refService{name: "FQR", early: true, available: true, flush: true}
+	refEnabling = &refService{name: "enabling regulation", available: true}
+)
+
+func (s *refService) edge(t int64) refEdge { return refEdge{t, !s.available} }
+
+// refSpan is a half-open range of one dimension.
+type refSpan struct{ lower, upper uint64 }
+
+func (s refSpan) meets(o refSpan) bool { return s.lower < o.upper && o.lower < s.upper }
+
+type refMessage struct {
+	id                  int
+	sender              string
+	time                int64
+	inOrder, bestEffort bool
+	// span is nil for the default region.
+	span      *refSpan
+	retracted bool
+}
+
+func (m *refMessage) String() string { return fmt.Sprintf("message %d of %s for %d", m.id, m.sender, m.time) }
+
+func (m *refMessage) reaches(s refSpan) bool { return m.span == nil || m.span.meets(s) }
+
+// refCopy is a message for one receiver. It may be left out unless it is sure.
+type refCopy struct {
+	*refMessage
+	sure, delivered, recalled bool
+}
+
+func (c *refCopy) owed() bool { return c.sure && !c.delivered && !c.retracted }
+
+type refFederate struct {
+	name                    string
+	regulating, constrained bool
+	now, lookahead          int64
+	// position is where its past ends, and promised the least that it may still send for.
+	position, promised refEdge
+
+	service   *refService
+	requested int64
+	// batch is what the pending advance has delivered in timestamp order.
+	batch []*refCopy
+	// freed says that constraint ended during the pending advance.
+	freed bool
+	// asynchronous is the switch, and wasAsynchronous says that it was on since the last grant.
+	asynchronous, wasAsynchronous bool
+
+	// spans are its subscriptions that a sender may know, ending with the present one. The zero span is none.
+	spans []refSpan
+	inbox []*refCopy
+}
+
+type reference struct {
+	federates []*refFederate
+	messages  int
+	// checked counts what was put to the test, by kind.
+	checked map[string]int
+}
+
+func (r *reference) join(name string) *refFederate {
+	f := &refFederate{name: name, spans: []refSpan{{}}}
+	r.federates = append(r.federates, f)
+	return f
+}
+
+func (r *reference) resign(f *refFederate) {
+	r.federates = slices.DeleteFunc(r.federates, func(o *refFederate) bool { return o == f })
+}
+
+func (f *refFederate) boundAt(position refEdge) refEdge {
+	if position = refLater(position, f.position); f.lookahead > 0 {
+		position = refEdge{from: position.from + f.lookahead}
+	}
+	return refLater(position, f.promised)
+}
+
+// sendBound covers the timestamps that f may use now.
+func (f *refFederate) sendBound() refEdge {
+	if f.service != nil {
+		return f.boundAt(f.service.edge(f.requested))
+	}
+	return f.boundAt(f.position)
+}
+
+// galt covers all that the others may still send. It starts from the hope that nobody
+// is woken early, and lowers each bound until they are consistent.
+func (r *reference) galt(of *refFederate) refEdge {
+	bounds := map[*refFederate]refEdge{}
+	others := func(f *refFederate) refEdge {
+		least := refNever
+		for o, bound := range bounds {
+			if o != f {
+				least = refEarlier(least, bound)
+			}
+		}
+		return least
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, f := range r.federates {
+			if !f.regulating {
+				continue
+			}
+			bound := f.sendBound()
+			if f.constrained && f.service != nil && f.service.early {
+				wake := others(f)
+				wake.open = wake.open || !f.service.available
+				bound = f.boundAt(refEarlier(wake, f.service.edge(f.nextEvent())))
+			}
+			if old, known := bounds[f]; !known || bound.before(old) {
+				bounds[f], changed = bound, true
+			}
+		}
+	}
+	return others(of)
+}
+
+// nextEvent is the requested time, or that of an earlier message which the advance has brought or must bring.
+func (f *refFederate) nextEvent() int64 {
+	next := f.requested
+	for _, c := range f.inbox {
+		if c.inOrder && c.owed() || slices.Contains(f.batch, c) {
+			next = min(next, c.time)
+		}
+	}
+	return max(next, f.now)
+}
+
+func (f *refFederate) setLookahead(lookahead int64) {
+	f.promised, f.lookahead = f.sendBound(), lookahead
+}
+
+func (f *refFederate) request(service *refService, t int64) {
+	f.promised, f.service, f.requested = f.sendBound(), service, t
+}
+
+// subscribe takes effect at the senders at some moment before the next fence, and at f at once.
+func (f *refFederate) subscribe(span refSpan) {
+	f.spans = append(f.spans, span)
+	for _, c := range f.inbox {
+		c.sure = c.sure && c.reaches(span)
+	}
+}
+
+func (f *refFederate) fence() { f.spans = f.spans[len(f.spans)-1:] }
+
+func (r *reference) send(from *refFederate, m *refMessage) error {
+	r.messages++
+	m.id, m.sender = r.messages, from.name
+	for _, f := range r.federates {
+		if f == from {
+			continue
+		}
+		if m.inOrder && f.constrained && !f.position.leaves(m.time) {
+			return fmt.Errorf("%s was let pass %v, which is a lawful send", f.name, m)
+		}
+		reached := 0
+		for _, span := range f.spans {
+			if span != (refSpan{}) && m.reaches(span) {
+				reached++
+			}
+		}
+		if reached > 0 || m.bestEffort {
+			f.inbox = append(f.inbox, &refCopy{refMessage: m, sure: reached == len(f.spans) && !m.bestEffort})
+		}
+	}
+	return nil
+}
+
+func (f *refFederate) find(id int) *refCopy {
+	if i := slices.IndexFunc(f.inbox, func(c *refCopy) bool { return c.id == id }); i >= 0 {
+		return f.inbox[i]
+	}
+	return nil
+}
+
+func (r *reference) deliver(f *refFederate, id int, inOrder bool) error {
+	c := f.find(id)
+	switch {
+	case c == nil:
+		return fmt.Errorf("message %d was not for it", id)
+	case c.delivered || c.recalled:
+		return fmt.Errorf("%v came twice, or after its retraction", c)
+	case !c.bestEffort && !c.reaches(f.spans[len(f.spans)-1]):
+		return fmt.Errorf("%v is outside its region", c)
+	case inOrder != (c.inOrder && f.constrained) && !(f.freed && c.inOrder):
+		return fmt.Errorf("%v came with timestamp order %v", c, inOrder)
+	case f.service == nil && f.constrained && (inOrder || !f.wasAsynchronous):
+		return fmt.Errorf("%v came between advances", c)
+	}
+	if c.delivered = true; !inOrder {
+		r.checked["receive order"]++
+		return nil
+	}
+	r.checked["timestamp order"]++
+	for _, last := range f.batch {
+		// Send order holds only among reliable messages.
+		overtook := cmp.Or(cmp.Compare(last.time, c.time), cmp.Compare(last.sender, c.sender))
+		if overtook > 0 || overtook == 0 && last.id > c.id && !last.bestEffort && !c.bestEffort {
+			return fmt.Errorf("%v came after %v", c, last)
+		}
+	}
+	switch f.batch = append(f.batch, c); {
+	case !f.position.leaves(c.time):
+		return fmt.Errorf("%v is in its past, %v", c, f.position)
+	case f.service.flush:
+	case c.retracted:
+		return fmt.Errorf("%v was retracted in time", c)
+	case !f.freed && r.galt(f).before(refEdge{from: c.time}):
+		return fmt.Errorf("%v came while GALT was %v", c, r.galt(f))
+	}
+	return nil
+}
+
+// recall is the request to retract a message.
+func (r *reference) recall(f *refFederate, id int) error {
+	c := f.find(id)
+	if c == nil || !c.retracted || c.recalled || c.sure && !c.delivered {
+		return fmt.Errorf("there is no cause to ask for the retraction of message %d", id)
+	}
+	c.recalled = true
+	r.checked["request retraction"]++
+	return nil
+}
+
+func (r *reference) grant(f *refFederate, t int64) error {
+	s := f.service
+	if s == nil {
+		return fmt.Errorf("a grant to %d was not asked for", t)
+	}
+	want := f.requested
+	if s.early && (f.constrained || f.freed) {
+		want = f.nextEvent()
+	}
+	switch {
+	case t < f.now:
+		return fmt.Errorf("%s went back from %d to %d", s.name, f.now, t)
+	case s == refEnabling:
+	case s.early && f.freed && t <= f.requested:
+	case s.flush && f.constrained && t <= want: // the GALT that it knew may have been behind
+	case t != want:
+		return fmt.Errorf("%s(%d) was granted %d, not %d", s.name, f.requested, t, want)
+	}
+	if n := len(f.batch); n > 0 && !s.flush && f.batch[n-1].time > t {
+		return fmt.Errorf("%s was granted %d after %v", s.name, t, f.batch[n-1])
+	}
+	f.now, f.position = t, refLater(f.position, s.edge(t))
+	f.service, f.batch, f.freed, f.wasAsynchronous = nil, nil, false, f.asynchronous
+	r.checked[s.name]++
+	return r.checkPast(f)
+}
+
+// checkPast requires that nothing can still come for the past of a constrained federate.
+func (r *reference) checkPast(f *refFederate) error {
+	if !f.constrained {
+		return nil
+	}
+	if galt := r.galt(f); galt.before(f.position) {
+		return fmt.Errorf("%s is at %v, and its GALT at %v", f.name, f.position, galt)
+	}
+	for _, c := range f.inbox {
+		if c.inOrder && c.owed() && !f.position.leaves(c.time) {
+			return fmt.Errorf("%s is at %v without %v", f.name, f.position, c)
+		}
+	}
+	return nil
+}
+
+func (r *reference) regulated(f *refFederate, t int64) error {
+	if err := r.grant(f, t); err != nil {
+		return err
+	}
+	// With no lookahead, its own time may be closed to it by where the others are.
+	f.regulating, f.promised = true, refEdge{t, true}
+	for _, o := range r.federates {
+		if err := r.checkPast(o); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reference) constrainedAt(f *refFederate, t int64) error {
+	if t != f.now {
+		return fmt.Errorf("constraint moved it from %d to %d", f.now, t)
+	}
+	f.promised = f.boundAt(f.position)
+	f.constrained, f.position = true, refEdge{from: t}
+	r.checked["enabling constraint"]++
+	return r.checkPast(f)
+}
+
+// finish requires that an unconstrained federate has all that it was owed, once all is quiet.
+func (f *refFederate) finish() error {
+	for _, c := range f.inbox {
+		if c.owed() {
+			return fmt.Errorf("%v never came", c)
+		}
+		if c.delivered && c.retracted && !c.recalled {
+			return fmt.Errorf("it was never asked to retract %v", c)
+		}
+	}
+	return nil
+}
