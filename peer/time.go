@@ -184,7 +184,7 @@ func (p *Peer) ChangeInteractionOrderType(class InteractionClassHandle, order Or
 			return err
 		}
 		terms := x.Declarations.InteractionTerms(c)
-		if !terms.Published {
+		if !x.Declarations.Sends(c) {
 			return fmt.Errorf("%w: %s", ErrInteractionClassNotPublished, c.Name)
 		}
 		terms.Order = order

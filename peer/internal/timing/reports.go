@@ -87,7 +87,7 @@ func (p *Part) onFirstBound(from *bus.Federate, r *wire.Reader) {
 // reportBound writes the bound that this federate holds of one that is leaving.
 func (p *Part) reportBound(f *bus.Federate, _ hla.ResignAction, w *wire.Buffer) {
 	for _, s := range p.Board.Standings() {
-		if s.Place == lbts.Place(f.Slot) && s.Heard {
+		if s.Place == lbts.Place(f.Slot) { // one that was never heard has the bound 0
 			w.Fixed(uint64(s.Bound))
 		}
 	}
