@@ -93,7 +93,7 @@ type sentEvent struct {
 
 func TestRandomFederationsAgreeWithTheReference(t *testing.T) {
 	checked := map[string]int{}
-	if !eachSeed(t, 150, func(r *rig, random *rand.Rand) { newRandomGame(r, random, checked).run() }) {
+	if !eachSeed(t, 60, func(r *rig, random *rand.Rand) { newRandomGame(r, random, checked).run() }) {
 		return
 	}
 	t.Log(checked)

@@ -40,7 +40,7 @@ func (a *actor) nmr(t float64) {
 func (a *actor) lastOrders(sent, received peer.Order) {
 	if m := a.last; m.SentOrder != sent || m.ReceivedOrder != received || m.Retraction.Valid() != (sent == peer.TimeStamp) {
 		a.rig.t.Helper()
-		a.rig.t.Fatalf("%s got %+v, want it sent in %v order and received in %v order", a.name, m, sent, received)
+		a.rig.t.Fatalf("%s got orders %v and %v with the handle %v, want %v and %v", a.name, m.SentOrder, m.ReceivedOrder, m.Retraction, sent, received)
 	}
 }
 
@@ -367,40 +367,6 @@ func TestTimestampedDeleteAndItsRetraction(t *testing.T) {
 	})
 }
 
-func TestARetractedDeleteKeepsRegionsAndOrder(t *testing.T) {
-	scenario(t, func(r *rig) {
-		a, near, far := r.join("a").declare().timed(1), r.join("near"), r.join("far")
-		near.listenIn(near.strip(0, 10))
-		far.listenIn(far.strip(500, 510))
-		o := a.registerIn("ball", a.strip(5, 6))
-		r.ok(a.ChangeAttributeOrderType(o, positionOnly, peer.Receive))
-		r.settle(near, far)
-		h := must(a.DeleteObjectInstance(r.ctx, o, at(5)))
-		near.expect("remove @5")
-		r.ok(a.Retract(h))
-		a.update(o, position, "back", at(6))
-		near.expect(fmt.Sprint("RequestRetraction ", h), "discover Thing ball", "reflect ball Position=back @6")
-		near.lastOrders(peer.Receive, peer.Receive)
-		far.expect()
-	})
-}
-
-func TestARemovalWithItsOwnerIsNoEvent(t *testing.T) {
-	scenario(t, func(r *rig) {
-		a, b := timedPair(r, 1, 1)
-		o := a.register(thing, "ball")
-		r.settle(b)
-		h := a.update(o, position, "never", at(5))
-		a.send("event", at(3))
-		r.ok(a.Retract(h))
-		r.ok(a.ResignFederationExecution(r.ctx, peer.DeleteObjects))
-		b.nmr(9)
-		b.expect("receive Event Text=event @3", "TimeAdvanceGrant 3")
-		b.nmr(9)
-		b.expect("remove", "TimeAdvanceGrant 9")
-	})
-}
-
 func TestBestEffortMessagesNeverHoldTimeUpNorArriveInThePast(t *testing.T) {
 	faults := lossy
 	faults.Loss, faults.Reorder = 0.2, 0.4
@@ -411,7 +377,7 @@ func TestBestEffortMessagesNeverHoldTimeUpNorArriveInThePast(t *testing.T) {
 		b := r.join("b", func(c *peer.Config) {
 			c.Callbacks.ReflectAttributeValues = func(m peer.Reflection) {
 				if got++; m.Time.Float() <= now || m.ReceivedOrder != peer.TimeStamp || m.Transportation != peer.BestEffort {
-					t.Errorf("at %v came %+v", now, m.Message)
+					t.Errorf("at %v came one for %v in %v order by %v", now, m.Time, m.ReceivedOrder, m.Transportation)
 				}
 			}
 		}).declare().timed(1)

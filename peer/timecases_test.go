@@ -117,7 +117,7 @@ func TestFieldCase15OrderAndRetractionHandleOfAMessage(t *testing.T) {
 		free.expect("receive Event Text=x @5")
 		free.lastOrders(peer.TimeStamp, peer.Receive)
 		if constrained.last.Retraction != h || constrained.last.Producer != sender.handle {
-			r.t.Fatalf("got %+v for %v", constrained.last, h)
+			r.t.Fatalf("got %v from %v, want %v", constrained.last.Retraction, constrained.last.Producer, h)
 		}
 	})
 }

@@ -211,3 +211,19 @@ func (p *Part) sendScopes(o *Object) {
 		p.bus.End()
 	}
 }
+
+// restoreTerms gives a revived object the terms that it had, less the regions deleted since.
+func (p *Part) restoreTerms(o *Object, terms []Terms) {
+	for _, t := range terms {
+		if o.Holdings.Owner(t.Attribute) != p.bus.Self.Handle {
+			continue
+		}
+		kept := slices.DeleteFunc(t.Regions, func(r *regions.Region) bool {
+			_, err := p.regions.Get(r.Handle)
+			return err != nil
+		})
+		t.Regions, t.told, t.regional = nil, nil, false
+		*o.EnsureTerms(t.Attribute) = t
+		p.Associate(o, Association{[]omt.AttributeHandle{t.Attribute}, kept})
+	}
+}

@@ -118,6 +118,12 @@ func (l *sentLog) prune(bound lbts.Bound) {
 	}
 }
 
+// close makes every message final.
+func (l *sentLog) close() {
+	l.settle(false, func(settlement) bool { return true })
+	*l = sentLog{last: l.last}
+}
+
 func (l *sentLog) settle(retracted bool, match func(settlement) bool) {
 	l.settlements = slices.DeleteFunc(l.settlements, func(s settlement) bool {
 		if !match(s) {
@@ -164,7 +170,8 @@ func (p *Part) Retract(h hla.RetractionHandle) error {
 func (p *Part) onRetraction(from *bus.Federate, r *wire.Reader) {
 	serial, t := r.Uint(), lbts.Time(r.Fixed())
 	p.bus.Dirty = true
-	if !r.OK() || p.bus.Queue.Retract(t, from.Sender(), func(item *delivery.Item) bool { return p.SerialOf(item) == serial }) {
+	_, unseen := p.unseen.times[unseenMessage{from, serial}]
+	if !r.OK() || unseen || p.bus.Queue.Retract(t, from.Sender(), func(item *delivery.Item) bool { return p.SerialOf(item) == serial }) {
 		return
 	}
 	p.bus.Queue.Add(delivery.Item{Handler: delivery.Notice(func(c *hla.Callbacks) {

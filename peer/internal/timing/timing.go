@@ -58,6 +58,7 @@ type state struct {
 	incoming lbts.Report
 	grant    *grant
 	sent     sentLog
+	unseen   unseenLog
 }
 
 // New adds the part to b.
@@ -151,6 +152,7 @@ func (p *Part) DisableRegulation() error {
 		return hla.ErrTimeRegulationIsNotEnabled
 	}
 	p.regulation = off
+	p.sent.close()
 	p.sendReport(p.Clock.StopRegulating())
 	p.bus.Propose(bus.EntryStopRegulating, nil)
 	return nil
@@ -257,7 +259,7 @@ func (p *Part) GALT() hla.Time {
 // LITS returns the earliest time that this federate may still receive, if there is one.
 func (p *Part) LITS() hla.Time {
 	galt, defined := p.Board.GALT(p.self())
-	next := p.bus.Queue.Next(p.Wanted)
+	next := p.bus.Queue.Next(p.isEvent)
 	if !defined && next == lbts.Never {
 		return hla.Time{}
 	}
