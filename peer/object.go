@@ -105,10 +105,15 @@ func (p *Peer) register(ctx context.Context, service string, class ObjectClassHa
 
 // UpdateAttributeValues sends values of attributes that this federate owns. It waits while a
 // receiver has no room. The handle is valid if the update went in timestamp order.
+// The inputs of a microservice object go to its service instead; see docs/microservices.md.
 func (p *Peer) UpdateAttributeValues(ctx context.Context, object ObjectInstanceHandle, values []AttributeValue, options ...SendOption) (h RetractionHandle, err error) {
 	all := sendOptions(options)
 	err = p.core.Send(ctx, "updateAttributeValues", func(x *core.Execution) (err error) {
-		h, err = x.Exchange.Update(object, values, &all)
+		if x.Calls.Concerns(object) {
+			h, err = x.Calls.Update(object, values, &all)
+		} else {
+			h, err = x.Exchange.Update(object, values, &all)
+		}
 		return err
 	})
 	return h, err
@@ -125,10 +130,13 @@ func (p *Peer) SendInteraction(ctx context.Context, class InteractionClassHandle
 }
 
 // DeleteObjectInstance deletes an object for which this federate holds the privilege to delete.
+// It first waits for the object's open microservice calls.
 func (p *Peer) DeleteObjectInstance(ctx context.Context, object ObjectInstanceHandle, options ...SendOption) (h RetractionHandle, err error) {
 	all := sendOptions(options)
 	err = p.core.Send(ctx, "deleteObjectInstance", func(x *core.Execution) (err error) {
-		h, err = x.Exchange.Delete(object, &all)
+		if err = x.Calls.CheckIdle(object); err == nil {
+			h, err = x.Exchange.Delete(object, &all)
+		}
 		return err
 	})
 	return h, err

@@ -1,7 +1,32 @@
 package core
 
-import "github.com/meshrti/meshrti/peer/internal/bus"
+import (
+	"context"
 
-type callParts struct{}
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/calls"
+	"github.com/meshrti/meshrti/peer/internal/ledger"
+)
 
-func (p *Parts) addCall(*bus.Bus, *Config) {}
+type callParts struct{ Calls *calls.Part }
+
+func (p *Parts) addCall(b *bus.Bus, _ *Config) {
+	p.Calls = calls.New(b, p.Objects, p.Timing, p.Exchange)
+}
+
+// OfferProxy proposes this federate as a proxy that runs serve on a task for each call. A result is
+// taken even during a save or a resignation, since those wait for the open calls.
+func (x *Execution) OfferProxy(run int64, serve func(context.Context, calls.Call) ([][]byte, error)) (*ledger.Request, error) {
+	c := x.core
+	return x.Calls.Offer(run, func(job *calls.Job) {
+		c.host.Go(func() {
+			outputs, err := serve(job.Context, job.Call)
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			if !c.closed && !x.closed {
+				x.Calls.Finish(job, outputs, err)
+				c.finish(x, "", nil)
+			}
+		})
+	})
+}

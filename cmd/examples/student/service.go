@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+
+	"github.com/meshrti/meshrti/omt/encoding"
+	"github.com/meshrti/meshrti/peer/proxy"
+	"github.com/meshrti/meshrti/peer/proxy/service"
+)
+
+const address = "student.toml@CalculateStudent"
+
+// student is the three values, in the order that the FOM declares them.
+type student struct{ money, ammo, cleanliness int32 }
+
+func (s student) encode() [][]byte {
+	return [][]byte{encoding.Integer32BE.Encode(s.money), encoding.Integer32BE.Encode(s.ammo), encoding.Integer32BE.Encode(s.cleanliness)}
+}
+
+func decode(values [][]byte) (s student, err error) {
+	fields := []*int32{&s.money, &s.ammo, &s.cleanliness}
+	if len(values) != len(fields) {
+		return s, fmt.Errorf("got %d values, not %d", len(values), len(fields))
+	}
+	for i := 0; i < len(fields) && err == nil; i++ {
+		*fields[i], err = encoding.Integer32BE.Decode(values[i])
+	}
+	return s, err
+}
+
+// calculateStudent is one round: a student throws some food, or else buys more.
+func calculateStudent(_ context.Context, call service.Call) ([][]byte, error) {
+	const price, portions, splash = 3, 2, 15
+	s, err := decode(call.Inputs)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.ammo > 0:
+		s.ammo, s.cleanliness = s.ammo-1, max(s.cleanliness-splash, 0)
+	case s.money >= price:
+		s.money, s.ammo = s.money-price, portions
+	}
+	return s.encode(), nil
+}
+
+// withProxy runs the service on loopback, and gives use a proxy whose services folder lists it.
+func withProxy(ctx context.Context, use func(*proxy.Proxy) error) (err error) {
+	server := httptest.NewServer(service.Func(calculateStudent))
+	defer server.Close()
+	dir, err := os.MkdirTemp("", "student")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	if err := os.WriteFile(filepath.Join(dir, "student.toml"), fmt.Appendf(nil, "url = %q\n", server.URL), 0o600); err != nil {
+		return err
+	}
+	x, err := proxy.Open(ctx, proxy.Config{Services: dir, Database: filepath.Join(dir, "tenants.db")})
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(x), x.Close())
+}

@@ -1,0 +1,78 @@
+package peer
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/meshrti/meshrti/peer/internal/calls"
+	"github.com/meshrti/meshrti/peer/internal/core"
+	"github.com/meshrti/meshrti/peer/internal/ledger"
+)
+
+// What a microservice proxy works with. See docs/microservices.md.
+type (
+	MicroserviceCall = calls.Call
+	MicroserviceRun  = calls.Run
+)
+
+// WaitMicroservice is the kind of Wait for an open microservice call. Its label is the service's address.
+const WaitMicroservice = calls.WaitCall
+
+// The errors of microservice calls.
+var (
+	// ErrNoProxy means that no federate offers to be the proxy.
+	ErrNoProxy = calls.ErrNoProxy
+	// ErrMicroserviceIncomplete means that an input or the address was never given, or that the address is not text.
+	ErrMicroserviceIncomplete = calls.ErrIncomplete
+	// ErrMicroserviceFailed is wrapped by the cause that MicroserviceFailed is given.
+	ErrMicroserviceFailed = calls.ErrFailed
+	// ErrProxyAlreadyOffered means that this federate's earlier offer stands.
+	ErrProxyAlreadyOffered = calls.ErrOffered
+)
+
+// OfferProxy ranks this federate behind those that already offer to be the microservice proxy.
+// Package proxy calls it, and suits most federates better.
+//
+// While this federate is the proxy, serve gets each call on a goroutine of its own, and returns the
+// outputs, or none for no result yet. Run becomes the run number unless an earlier offer has fixed that.
+// If ctx ends first, the offer still goes ahead.
+func (p *Peer) OfferProxy(ctx context.Context, run int64, serve func(context.Context, MicroserviceCall) ([][]byte, error)) error {
+	return p.awaitProxyEntry(ctx, func(x *core.Execution) (*ledger.Request, error) { return x.OfferProxy(run, serve) })
+}
+
+// WithdrawProxy ends this federate's offer, as its resignation does. The next in rank takes over the open calls.
+func (p *Peer) WithdrawProxy(ctx context.Context) error {
+	return p.awaitProxyEntry(ctx, func(x *core.Execution) (*ledger.Request, error) { return x.Calls.Withdraw(), nil })
+}
+
+func (p *Peer) awaitProxyEntry(ctx context.Context, propose func(*core.Execution) (*ledger.Request, error)) error {
+	return p.core.Await(ctx, "", func(x *core.Execution) (func() bool, error) {
+		request, err := propose(x)
+		return func() bool { return request.Done }, err
+	})
+}
+
+// Proxies returns the microservice proxy, if there is one, and then the standbys in their order.
+func (p *Peer) Proxies() ([]FederateHandle, error) {
+	return query(p, "", func(x *core.Execution) ([]FederateHandle, error) { return x.Calls.Offers(), nil })
+}
+
+// MicroserviceRun returns what services are told of this execution.
+func (p *Peer) MicroserviceRun() (MicroserviceRun, error) {
+	return query(p, "", func(x *core.Execution) (MicroserviceRun, error) { return x.Calls.Run(), nil })
+}
+
+// WaitForProxies waits until at least count federates offer to be the microservice proxy.
+func (p *Peer) WaitForProxies(ctx context.Context, count int) error {
+	offers := 0
+	err := p.core.Await(ctx, "", func(x *core.Execution) (func() bool, error) {
+		return func() bool {
+			offers = len(x.Calls.Offers())
+			return offers >= count
+		}, nil
+	})
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("%d of %d microservice proxies have joined: %w", offers, count, err)
+	}
+	return err
+}

@@ -1,0 +1,107 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/proxy/tenants"
+)
+
+const (
+	recordInterval = 100 * time.Millisecond
+	recordTimeout  = 10 * time.Second
+	// Forgetting who was noted only repeats a write.
+	mostNoted = 1 << 20
+)
+
+type run struct {
+	federation string
+	peer.MicroserviceRun
+}
+
+type tenantKey struct{ execution, instance uint64 }
+
+// recorder writes tenants in batches. An id needs no database, so no call waits for it.
+type recorder struct {
+	store *tenants.Store
+	quit  context.CancelFunc
+	ended chan struct{}
+
+	mu      sync.Mutex
+	noted   map[tenantKey]bool
+	pending map[run][]tenants.Tenant
+}
+
+func startRecorder(store *tenants.Store, log *slog.Logger) *recorder {
+	ctx, quit := context.WithCancel(context.Background())
+	r := &recorder{store: store, quit: quit, ended: make(chan struct{}), noted: map[tenantKey]bool{}, pending: map[run][]tenants.Tenant{}}
+	go func() {
+		defer close(r.ended)
+		for failing := false; pause(ctx, recordInterval); {
+			err := r.write()
+			if err != nil && !failing {
+				log.Error("tenants are not being recorded; trying again", "cause", err)
+			}
+			failing = err != nil
+		}
+	}()
+	return r
+}
+
+// pause waits, and reports whether ctx is still live.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+	return ctx.Err() == nil
+}
+
+func (r *recorder) note(in run, tenant tenants.Tenant) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if key := (tenantKey{in.Execution, tenant.Instance}); !r.noted[key] {
+		if len(r.noted) == mostNoted {
+			clear(r.noted)
+		}
+		r.noted[key], r.pending[in] = true, append(r.pending[in], tenant)
+	}
+}
+
+// write keeps for the next time what it could not record.
+func (r *recorder) write() (failures error) {
+	r.mu.Lock()
+	batches := r.pending
+	r.pending = map[run][]tenants.Tenant{}
+	r.mu.Unlock()
+	for in, batch := range batches {
+		if err := r.writeBatch(in, batch); err != nil {
+			failures = errors.Join(failures, fmt.Errorf("recording %d tenants of %q: %w", len(batch), in.federation, err))
+			r.mu.Lock()
+			r.pending[in] = append(batch, r.pending[in]...)
+			r.mu.Unlock()
+		}
+	}
+	return failures
+}
+
+func (r *recorder) writeBatch(in run, batch []tenants.Tenant) error {
+	ctx, cancel := context.WithTimeout(context.Background(), recordTimeout)
+	defer cancel()
+	// Another proxy's offer, or a restore, may have set the run since this one's offer.
+	if _, err := r.store.RecordRun(ctx, in.federation, in.Execution, in.Number); err != nil {
+		return err
+	}
+	return r.store.RecordTenants(ctx, in.Execution, batch...)
+}
+
+func (r *recorder) stop() error {
+	r.quit()
+	<-r.ended
+	return r.write()
+}
