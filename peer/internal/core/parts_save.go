@@ -18,6 +18,8 @@ func (p *Parts) addSave(b *bus.Bus, config *Config) {
 			saves.Shared("time", p.Timing),
 			saves.Shared("ownership", p.Ownership),
 			saves.Shared("advisories", p.Advisories),
+			saves.Shared("calls", p.Calls),
+			saves.Shared("microservices", p.Calls),
 		},
 		Local: []saves.Section{
 			saves.Local("switches", p.Federation),
@@ -27,6 +29,8 @@ func (p *Parts) addSave(b *bus.Bus, config *Config) {
 			saves.Local("time", p.Timing),
 			saves.Local("ownership", p.Ownership),
 			saves.Local("advisories", p.Advisories),
+			saves.Local("calls", p.Calls),
+			saves.Local("microservices", p.Calls),
 		},
 	})
 }

@@ -93,7 +93,7 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 		if !r.OK() {
 			return
 		}
-		o := p.byHandle[d.Handle]
+		o := p.Find(d.Handle)
 		if o == nil {
 			o = &Object{Descriptor: d}
 		}

@@ -36,7 +36,7 @@ func (p *Part) Request(mode lbts.Mode, to hla.Time) error {
 // next returns the earliest queued message, where that matters to the pending advance.
 func (p *Part) next() lbts.Bound {
 	if p.Clock.Mode.WakesEarly() {
-		return p.bus.Queue.Next(p.Wanted)
+		return p.bus.Queue.Next(p.isEvent)
 	}
 	return lbts.Never
 }
