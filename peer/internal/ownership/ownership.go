@@ -149,7 +149,7 @@ func (p *Part) snapshot(w *wire.Buffer) {
 	}
 }
 
-// restore replaces all state. The shared objects must have been restored.
+// restore replaces the claims. The shared objects must have been restored.
 func (p *Part) restore(r *wire.Reader) {
 	clear(p.claims)
 	for range r.Count() {
@@ -158,28 +158,15 @@ func (p *Part) restore(r *wire.Reader) {
 		for range r.Count() {
 			c.bids = append(c.bids, bid{hla.FederateHandle(r.Uint()), wish(r.Byte()), r.Uint(), bytes.Clone(r.Bytes())})
 		}
-		if p.objects.FindShared(k.object) == nil {
+		o := p.objects.FindShared(k.object)
+		if o == nil {
 			r.Fail()
 			return
 		}
 		p.setClaim(k, c)
-	}
-	p.Resume()
-}
-
-// Resume takes this federate's own pending requests from the agreed state, after that was restored.
-func (p *Part) Resume() {
-	clear(p.stances)
-	for _, k := range sortedKeys(p.claims) {
-		c, o := p.claims[k], p.objects.FindShared(k.object)
-		owner := p.isSelf(o.AgreedOwner(k.attribute))
-		p.changeStance(k, func(s *stance) { s.divesting = owner && c.offered })
-		for _, b := range c.bids {
-			if p.isSelf(b.federate) {
-				p.stances[k], p.lastTicket = stance{wish: b.wish, ticket: b.ticket}, max(p.lastTicket, b.ticket)
-			} else if owner && b.wish == cancelling {
-				p.propose(entryAllowCancel, o, []omt.AttributeHandle{k.attribute}, nil)
-			}
+		// A save may have come between a cancellation and the owner's consent.
+		if p.isSelf(o.AgreedOwner(k.attribute)) && slices.ContainsFunc(c.bids, func(b bid) bool { return b.wish == cancelling }) {
+			p.propose(entryAllowCancel, o, []omt.AttributeHandle{k.attribute}, nil)
 		}
 	}
 }

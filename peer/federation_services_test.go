@@ -1,0 +1,88 @@
+package peer_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+func TestCreateAndDestroyFederationExecution(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.connect("a"), r.connect("b")
+		r.fails(a.CreateFederationExecution(r.ctx, peer.Federation{Name: "bad", Files: []string{"testdata/absent.xml"}}), peer.ErrCouldNotOpenFDD)
+		r.fails(a.CreateFederationExecution(r.ctx, peer.Federation{Name: "bad", TimeType: "sundial"}), peer.ErrCouldNotCreateLogicalTimeFactory)
+		r.fails(b.DestroyFederationExecution(r.ctx, "bad"), peer.ErrFederationExecutionDoesNotExist)
+		r.ok(a.CreateFederationExecution(r.ctx, world))
+		r.fails(b.CreateFederationExecution(r.ctx, world), peer.ErrFederationExecutionAlreadyExists)
+		r.ok(errOf(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})))
+		r.fails(a.DestroyFederationExecution(r.ctx, world.Name), peer.ErrFederatesCurrentlyJoined)
+		r.ok(b.ResignFederationExecution(r.ctx, peer.NoAction))
+		r.ok(a.DestroyFederationExecution(r.ctx, world.Name))
+		r.ok(b.CreateFederationExecution(r.ctx, world))
+	})
+}
+
+func TestJoinResignAndListMembers(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b, outsider := r.join("a"), r.connect("b"), r.connect("outsider")
+		expectMembers := func(want ...peer.FederationMember) {
+			t.Helper()
+			if got := must(outsider.ListFederationExecutionMembers(r.ctx, world.Name)); !slices.Equal(got, want) {
+				r.t.Fatalf("the members are %v, want %v", got, want)
+			}
+		}
+		r.fails(errOf(outsider.ListFederationExecutionMembers(r.ctx, "other")), peer.ErrFederationExecutionDoesNotExist)
+		r.fails(b.ResignFederationExecution(r.ctx, peer.NoAction), peer.ErrFederateNotExecutionMember)
+		r.fails(errOf(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "a"})), peer.ErrFederateNameAlreadyInUse)
+		h := must(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "b", Type: "viewer"}))
+		r.fails(errOf(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})), peer.ErrFederateAlreadyExecutionMember)
+		r.fails(b.Disconnect(), peer.ErrFederateIsExecutionMember)
+		expectMembers(peer.FederationMember{Handle: a.handle, Name: "a"}, peer.FederationMember{Handle: h, Name: "b", Type: "viewer"})
+		r.ok(a.ResignFederationExecution(r.ctx, peer.NoAction))
+		r.ok(a.Disconnect())
+		r.fails(errOf(a.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})), peer.ErrNotConnected)
+		r.fails(errOf(a.ListFederationExecutions(r.ctx)), peer.ErrNotConnected)
+		expectMembers(peer.FederationMember{Handle: h, Name: "b", Type: "viewer"})
+	})
+}
+
+func TestSynchronizationPointForAll(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.join("a"), r.join("b")
+		r.fails(a.SynchronizationPointAchieved("go", true), peer.ErrSynchronizationPointLabelNotAnnounced)
+		r.ok(a.RegisterFederationSynchronizationPoint("go", []byte("why")))
+		a.expect("SynchronizationPointRegistrationSucceeded go", "AnnounceSynchronizationPoint go why")
+		r.ok(b.RegisterFederationSynchronizationPoint("go", nil))
+		b.expect("AnnounceSynchronizationPoint go why", fmt.Sprint("SynchronizationPointRegistrationFailed go ", peer.SynchronizationPointLabelNotUnique))
+		late := r.join("late")
+		late.expect("AnnounceSynchronizationPoint go why")
+		r.ok(a.SynchronizationPointAchieved("go", true))
+		r.ok(b.SynchronizationPointAchieved("go", false))
+		a.expect()
+		r.ok(late.ResignFederationExecution(r.ctx, peer.NoAction))
+		a.expect(fmt.Sprintf("FederationSynchronized go [%d]", b.handle))
+		b.expect(fmt.Sprintf("FederationSynchronized go [%d]", b.handle))
+	})
+}
+
+func TestSynchronizationPointForASet(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b, c := r.join("a"), r.join("b"), r.join("c")
+		r.fails(a.RegisterFederationSynchronizationPoint("go", nil, 0), peer.ErrInvalidFederateHandle)
+		r.ok(a.RegisterFederationSynchronizationPoint("go", nil, b.handle, 99))
+		r.ok(a.RegisterFederationSynchronizationPoint("go", nil, b.handle, c.handle))
+		a.expect(fmt.Sprint("SynchronizationPointRegistrationFailed go ", peer.SynchronizationSetMemberNotJoined), "SynchronizationPointRegistrationSucceeded go")
+		r.fails(a.SynchronizationPointAchieved("go", true), peer.ErrSynchronizationPointLabelNotAnnounced)
+		late := r.join("late")
+		for _, member := range []*actor{b, c} {
+			member.expect("AnnounceSynchronizationPoint go")
+			r.ok(member.SynchronizationPointAchieved("go", true))
+		}
+		b.expect("FederationSynchronized go []")
+		c.expect("FederationSynchronized go []")
+		a.expect()
+		late.expect()
+	})
+}

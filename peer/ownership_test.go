@@ -1,0 +1,349 @@
+package peer_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/hla"
+)
+
+var (
+	justLabel     = []peer.AttributeHandle{label}
+	justPrivilege = []peer.AttributeHandle{omt.PrivilegeToDelete}
+	labelAndPlace = []peer.AttributeHandle{position, label}
+)
+
+// ballGame has three federates that know "ball", which the first owns.
+func ballGame(t *testing.T, body func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle)) {
+	t.Helper()
+	scenario(t, func(r *rig) {
+		a, b, c := r.join("a").declare(), r.join("b").declare(), r.join("c").declare()
+		ball := a.register(thing, "ball")
+		r.settle(a, b, c)
+		body(r, a, b, c, ball)
+	})
+}
+
+func (a *actor) expectOwned(o peer.ObjectInstanceHandle, attribute peer.AttributeHandle, want bool) {
+	a.rig.t.Helper()
+	if got := must(a.IsAttributeOwnedByFederate(o, attribute)); got != want {
+		a.rig.t.Fatalf("%s owns attribute %d: %v, want %v", a.name, attribute, got, want)
+	}
+}
+
+func (a *actor) tryLabel(o peer.ObjectInstanceHandle) error {
+	return errOf(a.UpdateAttributeValues(a.rig.ctx, o, []peer.AttributeValue{{Handle: label}}))
+}
+
+func TestUnconditionalDivestiture(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+		r.fails(b.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil), peer.ErrAttributeNotOwned)
+		a.update(ball, label, "last")
+		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, []byte("free")))
+		r.fails(a.tryLabel(ball), peer.ErrAttributeNotOwned)
+		r.fails(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, labelAndPlace, nil), peer.ErrAttributeNotOwned)
+		a.expectOwned(ball, position, true)
+		b.expect("reflect ball Label=last", "RequestAttributeOwnershipAssumption ball [Label] free")
+		r.settle(c)
+
+		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, []byte("mine")))
+		r.Sleep(quietTime)
+		b.expectOwned(ball, label, false)
+		r.fails(b.tryLabel(ball), peer.ErrAttributeNotOwned)
+		b.expect("AttributeOwnershipAcquisitionNotification ball [Label] mine")
+		b.update(ball, label, "first")
+		a.expect("reflect ball Label=first")
+		c.expect("reflect ball Label=first")
+	})
+}
+
+func TestNegotiatedDivestiture(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+		r.fails(a.ConfirmDivestiture(ball, justLabel, nil), peer.ErrAttributeDivestitureWasNotRequested)
+		r.ok(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, justLabel, []byte("offer")))
+		r.fails(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, labelAndPlace, nil), peer.ErrAttributeAlreadyBeingDivested)
+		r.fails(a.ConfirmDivestiture(ball, justLabel, nil), peer.ErrNoAcquisitionPending)
+		b.expect("RequestAttributeOwnershipAssumption ball [Label] offer")
+		c.expect("RequestAttributeOwnershipAssumption ball [Label] offer")
+
+		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, []byte("b")))
+		a.expect("RequestDivestitureConfirmation ball [Label] b")
+		r.ok(c.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, []byte("c")))
+		a.expect()
+		a.update(ball, label, "still")
+		r.ok(a.ConfirmDivestiture(ball, justLabel, []byte("yours")))
+		r.fails(a.tryLabel(ball), peer.ErrAttributeNotOwned)
+		b.expect("reflect ball Label=still", "AttributeOwnershipAcquisitionNotification ball [Label] yours")
+		c.expect("reflect ball Label=still", "AttributeOwnershipUnavailable ball [Label] c")
+	})
+}
+
+func TestConfirmingAfterTheAcquirerWithdrew(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
+		a.expect("RequestAttributeOwnershipRelease ball [Label]")
+		r.ok(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
+		a.expect("RequestDivestitureConfirmation ball [Label]")
+		b.expect()
+		r.ok(b.CancelAttributeOwnershipAcquisition(ball, justLabel))
+		b.expect("ConfirmAttributeOwnershipAcquisitionCancellation ball [Label]")
+		r.fails(a.ConfirmDivestiture(ball, justLabel, nil), peer.ErrNoAcquisitionPending)
+		a.expectOwned(ball, label, true)
+		r.ok(c.AttributeOwnershipAcquisition(ball, justLabel, []byte("c")))
+		a.expect("RequestDivestitureConfirmation ball [Label] c")
+	})
+}
+
+func TestCancelNegotiatedDivestiture(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+		r.fails(a.CancelNegotiatedAttributeOwnershipDivestiture(ball, justLabel), peer.ErrAttributeDivestitureWasNotRequested)
+		r.ok(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
+		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, nil))
+		r.settle(a, b, c)
+		r.ok(a.CancelNegotiatedAttributeOwnershipDivestiture(ball, justLabel))
+		if got := must(a.AttributeOwnershipDivestitureIfWanted(ball, justLabel, nil)); len(got) > 0 {
+			r.t.Fatalf("divested %v to a federate that was turned away", got)
+		}
+		b.expect("AttributeOwnershipUnavailable ball [Label]")
+		r.ok(c.AttributeOwnershipAcquisition(ball, justLabel, nil))
+		a.expect("RequestAttributeOwnershipRelease ball [Label]")
+	})
+}
+
+func TestAcquisitionAndDivestitureIfWanted(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+		r.fails(a.AttributeOwnershipAcquisition(ball, justLabel, nil), peer.ErrFederateOwnsAttributes)
+		r.fails(b.AttributeOwnershipAcquisition(ball+1, justLabel, nil), peer.ErrObjectInstanceNotKnown)
+		r.fails(b.AttributeOwnershipAcquisition(ball, []peer.AttributeHandle{fuel}, nil), peer.ErrAttributeNotDefined)
+		r.fails(b.AttributeOwnershipAcquisition(ball, justLabel, make([]byte, hla.MaxTag+1)), peer.ErrTooLarge)
+		r.fails(errOf(b.AttributeOwnershipDivestitureIfWanted(ball, justLabel, nil)), peer.ErrAttributeNotOwned)
+		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, []byte("b")))
+		a.expect("RequestAttributeOwnershipRelease ball [Label] b")
+		r.ok(c.AttributeOwnershipAcquisition(ball, justLabel, []byte("c")))
+		a.expect("RequestAttributeOwnershipRelease ball [Label] c")
+
+		if got := must(a.AttributeOwnershipDivestitureIfWanted(ball, labelAndPlace, []byte("here"))); !slices.Equal(got, justLabel) {
+			r.t.Fatalf("divested %v, want only the label", got)
+		}
+		a.expectOwned(ball, label, false)
+		a.expectOwned(ball, position, true)
+		b.expect("AttributeOwnershipAcquisitionNotification ball [Label] here", "RequestAttributeOwnershipRelease ball [Label] c")
+		c.expect()
+	})
+}
+
+func TestAcquisitionIfAvailable(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
+		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, labelAndPlace, []byte("try")))
+		b.expect("AttributeOwnershipAcquisitionNotification ball [Label] try", "AttributeOwnershipUnavailable ball [Position] try")
+		a.expect()
+
+		// A plain acquisition supersedes it.
+		place := []peer.AttributeHandle{position}
+		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, place, nil))
+		r.ok(b.AttributeOwnershipAcquisition(ball, place, nil))
+		r.fails(b.AttributeOwnershipAcquisitionIfAvailable(ball, place, nil), peer.ErrAttributeAlreadyBeingAcquired)
+		b.expect()
+		a.expect("RequestAttributeOwnershipRelease ball [Position]")
+	})
+}
+
+func TestReleaseDenied(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+		r.fails(b.AttributeOwnershipReleaseDenied(ball, justLabel, nil), peer.ErrAttributeNotOwned)
+		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
+		r.settle(a)
+		r.ok(a.AttributeOwnershipReleaseDenied(ball, justLabel, []byte("no")))
+		if got := must(a.AttributeOwnershipDivestitureIfWanted(ball, justLabel, nil)); len(got) > 0 {
+			r.t.Fatalf("divested %v to a federate that was denied", got)
+		}
+		b.expect("AttributeOwnershipUnavailable ball [Label] no")
+		r.ok(b.ResignFederationExecution(r.ctx, peer.NoAction))
+	})
+}
+
+func TestCancelAcquisition(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+		r.fails(b.CancelAttributeOwnershipAcquisition(ball, justLabel), peer.ErrAttributeAcquisitionWasNotRequested)
+		r.fails(a.CancelAttributeOwnershipAcquisition(ball, justLabel), peer.ErrAttributeAlreadyOwned)
+		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
+		r.ok(b.CancelAttributeOwnershipAcquisition(ball, justLabel))
+		b.expect("ConfirmAttributeOwnershipAcquisitionCancellation ball [Label]")
+		a.expect()
+
+		// The owner has not heard of this cancellation when it divests.
+		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
+		r.settle(a)
+		r.ok(b.CancelAttributeOwnershipAcquisition(ball, justLabel))
+		r.ok(errOf(a.AttributeOwnershipDivestitureIfWanted(ball, justLabel, nil)))
+		b.expect("AttributeOwnershipAcquisitionNotification ball [Label]")
+	})
+}
+
+func TestQueryAttributeOwnership(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+		r.fails(b.QueryAttributeOwnership(ball+1, justLabel), peer.ErrObjectInstanceNotKnown)
+		r.fails(errOf(b.IsAttributeOwnedByFederate(ball, fuel)), peer.ErrAttributeNotDefined)
+		r.ok(b.QueryAttributeOwnership(ball, labelAndPlace))
+		b.expect(fmt.Sprint("InformAttributeOwnership ball [Position Label] ", a.handle))
+		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, labelAndPlace, nil))
+		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
+		r.settle(b, c)
+		r.ok(c.QueryAttributeOwnership(ball, labelAndPlace))
+		c.expect("AttributeIsNotOwned ball [Position]", fmt.Sprint("InformAttributeOwnership ball [Label] ", b.handle))
+	})
+}
+
+func TestThePrivilegeToDeleteChangesHands(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+		r.ok(b.AttributeOwnershipAcquisition(ball, justPrivilege, nil))
+		r.ok(c.AttributeOwnershipAcquisition(ball, justLabel, nil))
+		r.settle(a)
+		r.ok(errOf(a.AttributeOwnershipDivestitureIfWanted(ball, justPrivilege, nil)))
+		r.fails(errOf(a.DeleteObjectInstance(r.ctx, ball)), peer.ErrDeletePrivilegeNotHeld)
+		b.expect("AttributeOwnershipAcquisitionNotification ball [HLAprivilegeToDeleteObject]")
+		r.ok(errOf(b.DeleteObjectInstance(r.ctx, ball)))
+		a.expect("remove")
+		c.expect("remove")
+		r.ok(a.ResignFederationExecution(r.ctx, peer.NoAction))
+		r.ok(c.ResignFederationExecution(r.ctx, peer.NoAction))
+	})
+}
+
+func TestOffersReachThoseWhoPublishOrDiscoverLater(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+		r.ok(b.UnpublishObjectClass(thing))
+		r.fails(b.AttributeOwnershipAcquisition(ball, justLabel, nil), peer.ErrObjectClassNotPublished)
+		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, []byte("free")))
+		r.ok(b.PublishObjectClassAttributes(thing, []peer.AttributeHandle{position}))
+		r.fails(b.AttributeOwnershipAcquisition(ball, justLabel, nil), peer.ErrAttributeNotPublished)
+		b.expect()
+		r.ok(b.PublishObjectClassAttributes(thing, justLabel))
+		r.ok(b.PublishObjectClassAttributes(thing, justLabel))
+		b.expect("RequestAttributeOwnershipAssumption ball [Label] free")
+		r.join("late").declare().expect("discover Thing ball", "RequestAttributeOwnershipAssumption ball [Label] free")
+
+		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
+		r.settle(b)
+		r.join("later").declare().expect("discover Thing ball")
+	})
+}
+
+func TestUnpublishingDivests(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
+		r.fails(b.UnpublishObjectClassAttributes(thing, labelAndPlace), peer.ErrOwnershipAcquisitionPending)
+		r.fails(b.UnpublishObjectClass(thing), peer.ErrOwnershipAcquisitionPending)
+		r.settle(a)
+		r.ok(a.UnpublishObjectClassAttributes(thing, labelAndPlace))
+		r.fails(a.tryLabel(ball), peer.ErrAttributeNotOwned)
+		a.expectOwned(ball, noise, true)
+		b.expect("AttributeOwnershipAcquisitionNotification ball [Label]", "RequestAttributeOwnershipAssumption ball [Position]")
+		c.expect("RequestAttributeOwnershipAssumption ball [Position]")
+		r.ok(a.UnpublishObjectClass(thing))
+		c.expect("RequestAttributeOwnershipAssumption ball [HLAprivilegeToDeleteObject Noise]")
+	})
+}
+
+const wholeBallOffered = "RequestAttributeOwnershipAssumption ball [HLAprivilegeToDeleteObject Position Label Noise]"
+
+func TestEveryResignAction(t *testing.T) {
+	const cupOffered = "RequestAttributeOwnershipAssumption cup [Label]"
+	// The resigner has registered the ball. It may also own the label of a cup, or be acquiring it.
+	for _, test := range []struct {
+		action          peer.ResignAction
+		owns, acquiring bool
+		err             error
+		seen            []string
+	}{
+		{peer.NoAction, false, false, peer.ErrFederateOwnsAttributes, nil},
+		{peer.CancelPendingOwnershipAcquisitions, false, true, peer.ErrFederateOwnsAttributes, nil},
+		{peer.DeleteObjects, false, false, nil, []string{"remove"}},
+		{peer.DeleteObjects, true, false, peer.ErrFederateOwnsAttributes, nil},
+		{peer.UnconditionallyDivestAttributes, true, false, nil, []string{cupOffered, wholeBallOffered}},
+		{peer.DeleteObjectsThenDivest, true, false, nil, []string{cupOffered, "remove"}},
+		{peer.DeleteObjectsThenDivest, false, true, peer.ErrOwnershipAcquisitionPending, nil},
+		{peer.CancelThenDeleteThenDivest, false, true, nil, []string{"remove"}},
+		{0, false, false, peer.ErrInvalidResignAction, nil},
+	} {
+		t.Run(test.action.String(), func(t *testing.T) {
+			simulate(t, 1, lossy, func(r *rig) {
+				stays, leaves := r.join("stays").declare(), r.join("leaves").declare()
+				cup := stays.register(thing, "cup")
+				leaves.register(thing, "ball")
+				if r.settle(leaves); test.owns {
+					r.ok(stays.UnconditionalAttributeOwnershipDivestiture(r.ctx, cup, justLabel, nil))
+				}
+				if test.owns || test.acquiring {
+					r.ok(leaves.AttributeOwnershipAcquisition(cup, justLabel, nil))
+				}
+				r.settle(stays, leaves)
+				r.fails(leaves.ResignFederationExecution(r.ctx, test.action), test.err)
+				stays.expect(test.seen...)
+			})
+		})
+	}
+}
+
+func TestResigningCancelsAcquisitions(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
+		r.fails(b.ResignFederationExecution(r.ctx, peer.NoAction), peer.ErrOwnershipAcquisitionPending)
+		r.ok(b.ResignFederationExecution(r.ctx, peer.CancelPendingOwnershipAcquisitions))
+		r.Sleep(quietTime)
+		a.expect()
+
+		// A privilege that the federate was never told of deletes nothing.
+		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justPrivilege, nil))
+		r.ok(c.AttributeOwnershipAcquisition(ball, justPrivilege, nil))
+		r.ok(c.ResignFederationExecution(r.ctx, peer.CancelThenDeleteThenDivest))
+		a.expect("RequestAttributeOwnershipAssumption ball [HLAprivilegeToDeleteObject]")
+	})
+}
+
+func TestALostFederatesDirectiveIsApplied(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+		r.fails(a.SetAutomaticResignDirective(r.ctx, 0), peer.ErrInvalidResignAction)
+		r.ok(a.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
+		if got := must(a.GetAutomaticResignDirective()); got != peer.UnconditionallyDivestAttributes {
+			r.t.Fatalf("the directive is %v", got)
+		}
+		r.ok(b.AttributeOwnershipAcquisition(ball, justPrivilege, nil))
+		r.ok(b.SetAutomaticResignDirective(r.ctx, peer.DeleteObjects))
+		r.Host(a.Peer).Kill()
+		const rest = "RequestAttributeOwnershipAssumption ball [Position Label Noise]"
+		b.expect("AttributeOwnershipAcquisitionNotification ball [HLAprivilegeToDeleteObject]", rest)
+		c.expect(rest)
+		r.Host(b.Peer).Kill()
+		c.expect("remove")
+		r.ok(c.ResignFederationExecution(r.ctx, peer.NoAction))
+		r.fails(errOf(c.GetAutomaticResignDirective()), peer.ErrFederateNotExecutionMember)
+	})
+}
+
+func TestAJoinerLearnsOfPendingAcquisitions(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
+		r.settle(a)
+		late := r.join("late").declare()
+		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
+		r.settle(late, c)
+		r.ok(late.QueryAttributeOwnership(ball, justLabel))
+		late.expect(fmt.Sprint("InformAttributeOwnership ball [Label] ", b.handle))
+	})
+}
+
+func TestUpdateRegionsAreLostWithOwnership(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+		region := must(a.NewRegion(peer.Range{Dimension: dimX, Upper: 10}))
+		r.ok(a.AssociateRegionsForUpdates(ball, []peer.AttributeRegions{{Attributes: justLabel, Regions: []peer.RegionHandle{region}}}))
+		r.fails(a.DeleteRegion(region), peer.ErrRegionInUseForUpdateOrSubscription)
+		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
+		r.ok(a.DeleteRegion(region))
+		b.expect("RequestAttributeOwnershipAssumption ball [Label]")
+	})
+}
