@@ -11,6 +11,9 @@ import (
 func (p *Peer) LocalDeleteObjectInstance(object ObjectInstanceHandle) error {
 	return p.core.Do("localDeleteObjectInstance", func(x *core.Execution) error {
 		o, err := x.Objects.Known(object)
+		if err == nil {
+			err = x.Ownership.CheckNotAcquiring(o)
+		}
 		switch {
 		case err != nil:
 			return err

@@ -3,7 +3,6 @@ package peer
 import (
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/declaration"
 )
 
 // relevance picks the switch of one relevance advisory.
@@ -111,12 +110,7 @@ func (p *Peer) GetConveyRegionDesignatorSetsSwitch() (bool, error) {
 // A federate that subscribes to that class cannot turn it on.
 func (p *Peer) SetServiceReportingSwitch(on bool) error {
 	return p.core.Do("setServiceReportingSwitch", func(x *core.Execution) error {
-		reports, err := x.Model.InteractionClass("HLAmanager.HLAfederate.HLAreport.HLAreportServiceInvocation")
-		if err == nil && on && x.Declarations.Audience(declaration.InteractionTopic(reports.Handle)).Own != nil {
-			return ErrReportServiceInvocationsAreSubscribed
-		}
-		x.Switches.ServiceReporting = on
-		return err
+		return x.Management.SetServiceReporting(on)
 	})
 }
 
@@ -128,7 +122,7 @@ func (p *Peer) GetServiceReportingSwitch() (bool, error) {
 // SetExceptionReportingSwitch says whether this federate's failed calls are reported as HLAreportException.
 func (p *Peer) SetExceptionReportingSwitch(on bool) error {
 	return p.core.Do("setExceptionReportingSwitch", func(x *core.Execution) error {
-		x.Switches.ExceptionReporting = on
+		x.Management.SetExceptionReporting(on)
 		return nil
 	})
 }

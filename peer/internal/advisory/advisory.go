@@ -2,6 +2,8 @@
 package advisory
 
 import (
+	"slices"
+
 	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
@@ -61,6 +63,7 @@ func New(b *bus.Bus, d *declaration.Part, o *objects.Part, x *exchange.Part) *Pa
 	d.InterestChanged = append(d.InterestChanged, p.interestChanged)
 	d.PublicationChanged = append(d.PublicationChanged, p.publicationChanged)
 	o.Registered = append(o.Registered, p.registered)
+	o.OwnerChanged = append(o.OwnerChanged, p.ownerChanged)
 	o.Rescoped = append(o.Rescoped, p.markStale)
 	o.Discovered = append(o.Discovered, p.discovered)
 	o.Removed = append(o.Removed, func(o *objects.Object) { delete(p.updating, o.Handle) })
@@ -96,6 +99,17 @@ func (p *Part) registered(o *objects.Object) {
 		}
 	}
 	p.markStale(o)
+}
+
+func (p *Part) ownerChanged(o *objects.Object, a omt.AttributeHandle, former hla.FederateHandle) {
+	switch self := p.bus.Self; {
+	case self == nil:
+	case o.Holdings.Owner(a) == self.Handle:
+		p.applyDefault(o, a)
+		p.markStale(o)
+	case former == self.Handle && p.updating[o.Handle] != nil:
+		p.updating[o.Handle] = slices.DeleteFunc(p.updating[o.Handle], func(d demand) bool { return d.attribute == a })
+	}
 }
 
 // AutoProvide reports whether a discovery asks the object's owners for its values.

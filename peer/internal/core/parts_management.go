@@ -1,7 +1,39 @@
 package core
 
-import "github.com/meshrti/meshrti/peer/internal/bus"
+import (
+	"context"
+	"fmt"
 
-type managementParts struct{}
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
+	"github.com/meshrti/meshrti/peer/internal/mom"
+)
 
-func (p *Parts) addManagement(*bus.Bus, *Config) {}
+type managementParts struct{ Management *mom.Part }
+
+func (p *Parts) addManagement(b *bus.Bus, config *Config) {
+	p.Management = mom.New(b, mom.Sources{
+		Declarations: p.Declarations, Objects: p.Objects, Points: p.Points, Timing: p.Timing, Exchange: p.Exchange, Advisories: p.Advisories,
+	}, func() { config.Host.Go(config.Manage) })
+}
+
+// Dismiss is Resign at another federate's order. FederateResigned tells of it.
+func (c *Core) Dismiss(action hla.ResignAction, reason string) error {
+	if err := c.Resign(context.Background(), action, false); err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closed || c.joined != nil {
+		return nil
+	}
+	c.lost = fmt.Errorf("%w: %s", hla.ErrFederateNotExecutionMember, reason)
+	c.queue.Notify(delivery.Notice(func(callbacks *hla.Callbacks) {
+		if callbacks.FederateResigned != nil {
+			callbacks.FederateResigned(reason)
+		}
+	}))
+	c.wakeWaiters()
+	return nil
+}

@@ -40,6 +40,7 @@ func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstan
 	retraction, err := p.admit(&h)
 	if err == nil {
 		p.bus.Counters.InteractionsSent++
+		p.countSent(DirectedSent, uint32(handle))
 		send(p, bus.RecordInteraction, h, options.Tag, values)
 	}
 	return retraction, err

@@ -20,6 +20,13 @@ import (
 
 // Part is the message traffic of one federate.
 type Part struct {
+	// Traffic counts this federate's messages since it joined.
+	Traffic Traffic
+	// Managed hears of each management interaction that this federate sends.
+	Managed func(*omt.InteractionClass, []hla.Value[omt.ParameterHandle])
+	// Requested hears of each request for the values of an object or, if that is 0, of a class.
+	Requested func(hla.ObjectInstanceHandle, omt.ObjectClassHandle, []omt.AttributeHandle)
+
 	bus          *bus.Bus
 	declarations *declaration.Part
 	regions      *regions.Part
@@ -33,12 +40,13 @@ type Part struct {
 	using    []*regions.Region
 	shape    ddm.Region
 	// marks finds a handle that is given twice: it holds, by handle, the last send to give it.
-	marks    []uint64
-	sends    uint64
-	pacing   pacing
-	policies *policies
-	receiver receiver
-	trial    reading // for asking whether a message is wanted, while a callback may be reading the other
+	marks     []uint64
+	sends     uint64
+	deletions map[uint64]deletion // by serial, while they can be retracted
+	pacing    pacing
+	policies  *policies
+	receiver  receiver
+	trial     reading // for asking whether a message is wanted, while a callback may be reading the other
 }
 
 // New adds the part to b.

@@ -103,7 +103,8 @@ func (p *Part) read(item *delivery.Item, m *reading) bool {
 		return m.object.Deleted
 	}
 	m.attributes = m.attributes[:0]
-	own := item.From == p.bus.Self.Handle // the result of its own microservice call needs no subscription
+	// The result of its own microservice call needs no subscription.
+	own := item.From == p.bus.Self.Handle && m.object.Handle.Registrant() != objects.RTI
 	for r.More() {
 		a, data := r.Uint(), r.Bytes()
 		if a <= uint64(len(p.bus.Model.Attributes)) && (own || p.subscribed(m, declaration.AttributeTopic(m.object.Known, omt.AttributeHandle(a)))) {
@@ -167,15 +168,22 @@ func (v *receiver) Prepare(item *delivery.Item) bool {
 		return false
 	case v.kind == bus.RecordInteraction:
 		p.bus.Counters.InteractionsReceived++
+		if v.flags&flagDirected != 0 {
+			p.Traffic.count(DirectedReceived, v.flags&flagBestEffort != 0, uint32(v.interaction))
+		} else {
+			p.Traffic.count(InteractionsReceived, v.flags&flagBestEffort != 0, uint32(v.interaction))
+		}
 	case v.kind == bus.RecordDeletion:
 		told := v.object.Told
 		if p.objects.Drop(v.object); !told {
 			return false
 		}
+		p.Traffic.Removed++
 	case !v.object.Told: // it was sent before the discovery, which is behind it
 		return false
 	default:
-		v.class = v.object.Known
+		v.class, v.object.Reflected = v.object.Known, true
+		p.Traffic.count(Reflections, v.flags&flagBestEffort != 0, uint32(v.class))
 		p.bus.Counters.Reflections++
 	}
 	m := &v.message

@@ -23,6 +23,9 @@ func (p *Part) RequestObject(o *objects.Object, attributes []omt.AttributeHandle
 			owners = owners.With(f.Slot)
 		}
 	}
+	if f := p.bus.ByHandle(objects.Described(o.Handle)); f != nil && f != p.bus.Self {
+		owners = owners.With(f.Slot)
+	}
 	return p.request(owners, o.Handle, o.Class, []objects.Association{{Attributes: attributes}}, tag)
 }
 
@@ -44,6 +47,9 @@ func (p *Part) request(to members.Set, object hla.ObjectInstanceHandle, class om
 			regions.Encode(w, regions.Union(want.Regions, &p.shape))
 		}
 	})
+	for _, want := range wanted {
+		p.Requested(object, class, want.Attributes)
+	}
 	return nil
 }
 
@@ -60,6 +66,9 @@ func (p *Part) onUpdateRequest(_ *bus.Federate, r *wire.Reader) {
 	}
 	if _, err := p.bus.ObjectClass(class); err != nil || !r.OK() {
 		return
+	}
+	for _, w := range wants {
+		p.Requested(object, class, w.attributes)
 	}
 	if object == 0 {
 		p.objects.Each(class, func(o *objects.Object) { p.provide(o, wants, tag) })

@@ -177,6 +177,8 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 	retraction, err := p.admit(&h)
 	if err == nil {
 		p.bus.Counters.UpdatesSent++
+		o.Updated = true
+		p.countSent(UpdatesSent, uint32(o.Known))
 		if !slow.Empty() {
 			p.sendReduced(o, slow, h, options.Tag, values)
 		}
@@ -252,8 +254,12 @@ func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[om
 	retraction, err := p.admit(&h)
 	if err == nil {
 		p.bus.Counters.InteractionsSent++
+		p.countSent(InteractionsSent, uint32(handle))
 		if send(p, bus.RecordInteraction, h, options.Tag, values); p.policies != nil {
 			p.spend(p.policyFor(declaration.InteractionTopic(handle)).LatencyBudget)
+		}
+		if class.Management {
+			p.Managed(class, values)
 		}
 	}
 	return retraction, err
@@ -316,15 +322,10 @@ func (p *Part) Delete(handle hla.ObjectInstanceHandle, options *Options) (none h
 	p.bus.Link.FlushBestEffort()
 	send[omt.AttributeHandle](p, bus.RecordDeletion, h, options.Tag, nil)
 	known := o.Known
+	p.Traffic.Deleted++
 	p.objects.NoteDeletion(p.bus.Self.Handle, handle)
 	p.objects.Drop(o)
-	settle := func(retracted bool) {
-		if retracted {
-			p.objects.Revive(o, known)
-		} else if o.Shared {
-			p.objects.ProposeForget(handle)
-		}
-	}
+	settle := p.settler(retraction.Serial, deletion{o, known})
 	if retraction.Valid() {
 		p.timing.Settlement(h.time, settle)
 	} else {

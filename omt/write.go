@@ -1,0 +1,175 @@
+package omt
+
+import (
+	"encoding/xml"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// XML returns the whole model, the MIM included, as one IEEE 1516 module. It has what an RTI
+// acts on: notes and the semantics of classes and their members are left out.
+func (m *Model) XML() string {
+	w := &xmlWriter{model: m}
+	w.WriteString(xml.Header + `<objectModel xmlns="http://standards.ieee.org/IEEE1516-2025">` + "\n")
+	w.element("objects", func() { w.objectClass(m.ObjectClasses[0]) })
+	w.element("interactions", func() { w.interactionClass(m.InteractionClasses[0]) })
+	w.element("dimensions", func() {
+		for _, d := range m.Dimensions {
+			w.dimension(d)
+		}
+	})
+	if m.TimeType != "" {
+		w.element("time", func() { w.leaves("logicalTime", "dataType", m.TimeType) })
+	}
+	w.element("switches", w.switches)
+	w.element("updateRates", func() {
+		for _, r := range m.UpdateRates {
+			w.leaves("updateRate", "name", r.Name, "rate", fmt.Sprint(r.Hertz))
+		}
+	})
+	w.element("dataTypes", w.dataTypes)
+	w.WriteString("</objectModel>\n")
+	return w.String()
+}
+
+type xmlWriter struct {
+	strings.Builder
+	model *Model
+}
+
+func (w *xmlWriter) element(name string, content func()) {
+	w.WriteString("<" + name + ">")
+	content()
+	w.WriteString("</" + name + ">\n")
+}
+
+// texts writes an element for each pair of a name and a text that is not empty.
+func (w *xmlWriter) texts(pairs ...string) {
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			w.WriteString("<" + pair[0] + ">")
+			_ = xml.EscapeText(w, []byte(pair[1])) // a Builder never fails
+			w.WriteString("</" + pair[0] + ">")
+		}
+	}
+}
+
+func (w *xmlWriter) leaves(name string, pairs ...string) {
+	w.element(name, func() { w.texts(pairs...) })
+}
+
+func (w *xmlWriter) dimensions(handles []DimensionHandle) {
+	if len(handles) > 0 {
+		w.element("dimensions", func() {
+			for _, h := range handles {
+				w.texts("dimension", w.model.Dimensions[h-1].Name)
+			}
+		})
+	}
+}
+
+func (w *xmlWriter) objectClass(c *ObjectClass) {
+	w.element("objectClass", func() {
+		w.texts("name", c.Name, "sharing", c.Sharing.String())
+		for _, h := range c.DirectedInteractions {
+			if c.Parent == nil || !slices.Contains(c.Parent.DirectedInteractions, h) {
+				w.leaves("directedInteraction", "name", w.model.InteractionClasses[h-1].FullName)
+			}
+		}
+		w.dimensions(c.Dimensions)
+		for _, a := range c.Attributes {
+			if a.Class == c.Handle {
+				w.element("attribute", func() {
+					w.texts("name", a.Name, "dataType", a.DataType, "sharing", a.Sharing.String())
+					w.dimensions(a.Dimensions)
+					w.texts("transportation", a.Transportation.String(), "order", a.Order.String())
+				})
+			}
+		}
+		for _, child := range c.Children {
+			w.objectClass(child)
+		}
+	})
+}
+
+func (w *xmlWriter) interactionClass(c *InteractionClass) {
+	w.element("interactionClass", func() {
+		w.texts("name", c.Name, "sharing", c.Sharing.String())
+		w.dimensions(c.Dimensions)
+		w.texts("transportation", c.Transportation.String(), "order", c.Order.String())
+		for _, p := range c.Parameters {
+			if p.Class == c.Handle {
+				w.leaves("parameter", "name", p.Name, "dataType", p.DataType)
+			}
+		}
+		for _, child := range c.Children {
+			w.interactionClass(child)
+		}
+	})
+}
+
+func (w *xmlWriter) dimension(d *Dimension) {
+	value := "Excluded"
+	if d.HasDefault {
+		value = fmt.Sprintf("[%d..%d)", d.DefaultLower, d.DefaultUpper)
+	}
+	w.leaves("dimension", "name", d.Name, "upperBound", fmt.Sprint(d.UpperBound), "value", value)
+}
+
+func (w *xmlWriter) switches() {
+	flags := w.model.Switches.flags()
+	for _, name := range slices.Sorted(maps.Keys(flags)) {
+		fmt.Fprintf(w, `<%s isEnabled="%t"/>`, name, *flags[name])
+	}
+	if action := w.model.Switches.AutomaticResignAction; action != "" {
+		fmt.Fprintf(w, `<automaticResignAction resignAction="%s"/>`, action)
+	}
+}
+
+// dataTypeTables names, by Kind, each table and its rows.
+var dataTypeTables = [...][2]string{
+	{"basicDataRepresentations", "basicData"}, {"simpleDataTypes", "simpleData"}, {"referenceDataTypes", "referenceDataType"},
+	{"enumeratedDataTypes", "enumeratedData"}, {"arrayDataTypes", "arrayData"},
+	{"fixedRecordDataTypes", "fixedRecordData"}, {"variantRecordDataTypes", "variantRecordData"},
+}
+
+func (w *xmlWriter) dataTypes() {
+	for kind, names := range dataTypeTables {
+		w.element(names[0], func() {
+			for _, t := range w.model.DataTypes {
+				if t.Kind == Kind(kind) {
+					w.element(names[1], func() { w.dataType(t) })
+				}
+			}
+		})
+	}
+}
+
+func (w *xmlWriter) dataType(t *DataType) {
+	if w.texts("name", t.Name); t.Kind == Basic {
+		endian := "Big"
+		if t.LittleEndian {
+			endian = "Little"
+		}
+		w.texts("size", fmt.Sprint(t.Bits), "interpretation", t.Semantics, "endian", endian)
+	}
+	w.texts("representation", t.Representation, "dataType", t.Element, "cardinality", t.Cardinality,
+		"discriminant", t.Discriminant.Name, "dataType", t.Discriminant.DataType)
+	for _, a := range t.Alternatives {
+		w.leaves("alternative", "enumerator", strings.Join(a.Enumerators, ","), "name", a.Name, "dataType", a.DataType)
+	}
+	w.texts("encoding", t.Encoding)
+	for _, e := range t.Enumerators {
+		w.element("enumerator", func() {
+			w.texts("name", e.Name)
+			for _, v := range e.Values {
+				w.texts("value", v)
+			}
+		})
+	}
+	for _, f := range t.Fields {
+		w.leaves("field", "name", f.Name, "dataType", f.DataType)
+	}
+}

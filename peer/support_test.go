@@ -1,0 +1,92 @@
+package peer_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+func TestModelLookups(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		r.join("a")
+		b := r.joinTo(peer.Federation{Name: "world"}, "b") // it has the model only from a
+		gives(r, vehicle)(b.GetObjectClassHandle("Vehicle"))
+		gives(r, "HLAobjectRoot.Thing.Vehicle")(b.GetObjectClassName(vehicle))
+		gives(r, position)(b.GetAttributeHandle(vehicle, "Position"))
+		gives(r, "Fuel")(b.GetAttributeName(vehicle, fuel))
+		gives(r, blast)(b.GetInteractionClassHandle("Event.Blast"))
+		gives(r, "HLAinteractionRoot.Note")(b.GetInteractionClassName(note))
+		gives(r, eventText)(b.GetParameterHandle(blast, "Text"))
+		gives(r, "Force")(b.GetParameterName(blast, force))
+		gives(r, dimY)(b.GetDimensionHandle("Y"))
+		gives(r, "X")(b.GetDimensionName(dimX))
+		gives(r, uint64(1000))(b.GetDimensionUpperBound(dimX))
+		gives(r, peer.TimeStamp)(b.GetOrderType("TimeStamp"))
+		gives(r, "Receive")(b.GetOrderName(peer.Receive))
+		gives(r, peer.BestEffort)(b.GetTransportationTypeHandle("HLAbestEffort"))
+		gives(r, "HLAreliable")(b.GetTransportationTypeName(peer.Reliable))
+
+		r.fails(errOf(b.GetObjectClassHandle("Ship")), peer.ErrNameNotFound)
+		r.fails(errOf(b.GetObjectClassName(999)), peer.ErrInvalidObjectClassHandle)
+		r.fails(errOf(b.GetAttributeHandle(thing, "Fuel")), peer.ErrNameNotFound)
+		r.fails(errOf(b.GetAttributeName(thing, fuel)), peer.ErrAttributeNotDefined)
+		r.fails(errOf(b.GetInteractionClassHandle("Ping")), peer.ErrNameNotFound)
+		r.fails(errOf(b.GetInteractionClassName(0)), peer.ErrInvalidInteractionClassHandle)
+		r.fails(errOf(b.GetParameterHandle(event, "Force")), peer.ErrNameNotFound)
+		r.fails(errOf(b.GetParameterName(event, force)), peer.ErrInteractionParameterNotDefined)
+		r.fails(errOf(b.GetDimensionHandle("Z")), peer.ErrNameNotFound)
+		r.fails(errOf(b.GetDimensionName(999)), peer.ErrInvalidDimensionHandle)
+		r.fails(errOf(b.GetDimensionUpperBound(0)), peer.ErrInvalidDimensionHandle)
+		r.fails(errOf(b.GetOrderType("Any")), peer.ErrInvalidOrderName)
+		r.fails(errOf(b.GetOrderName(3)), peer.ErrInvalidOrderType)
+		r.fails(errOf(b.GetTransportationTypeHandle("Post")), peer.ErrInvalidTransportationName)
+		r.fails(errOf(b.GetTransportationTypeName(0)), peer.ErrInvalidTransportationType)
+	})
+}
+
+func TestFederateAndObjectLookups(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		a, b := r.join("a"), r.join("b").declare()
+		r.ok(a.PublishObjectClassAttributes(vehicle, attributeSet(position)))
+		o := a.register(vehicle, "v")
+		r.Sleep(quietTime)
+		r.fails(errOf(b.GetObjectInstanceHandle("v")), peer.ErrObjectInstanceNotKnown)
+		r.fails(errOf(b.GetObjectInstanceName(o)), peer.ErrObjectInstanceNotKnown)
+		r.fails(errOf(b.GetKnownObjectClassHandle(o)), peer.ErrObjectInstanceNotKnown)
+		b.expect("discover Thing v")
+		gives(r, o)(b.GetObjectInstanceHandle("v"))
+		gives(r, "v")(b.GetObjectInstanceName(o))
+		gives(r, thing)(b.GetKnownObjectClassHandle(o))
+		gives(r, a.handle)(b.GetFederateHandle("a"))
+		gives(r, "a")(b.GetFederateName(a.handle))
+		r.fails(errOf(b.GetFederateHandle("c")), peer.ErrNameNotFound)
+		r.fails(errOf(b.GetFederateName(99)), peer.ErrInvalidFederateHandle)
+	})
+}
+
+func TestEvokeAndDisableCallbacks(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		var b *actor
+		a := r.join("a").declare()
+		b = r.join("b", func(c *peer.Config) {
+			log := c.Callbacks.ReceiveInteraction
+			c.Callbacks.ReceiveInteraction = func(m peer.Interaction) {
+				r.fails(errOf(b.EvokeCallback(r.ctx, 0)), peer.ErrCallNotAllowedFromWithinCallback)
+				r.fails(errOf(b.EvokeMultipleCallbacks(r.ctx, 0, 0)), peer.ErrCallNotAllowedFromWithinCallback)
+				log(m)
+			}
+		}).declare()
+		r.settle()
+		for _, text := range []string{"1", "2", "3"} {
+			a.send(text)
+		}
+		b.DisableCallbacks()
+		b.expect()
+		b.EnableCallbacks()
+		gives(r, true)(b.EvokeCallback(r.ctx, time.Second))
+		gives(r, 1)(len(b.log), nil)
+		gives(r, false)(b.EvokeMultipleCallbacks(r.ctx, time.Second, time.Minute))
+		b.expect("receive Event Text=1", "receive Event Text=2", "receive Event Text=3")
+	})
+}
