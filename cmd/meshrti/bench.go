@@ -34,6 +34,8 @@ var benchmarks = []benchmark{
 	{"events", "4 federates, next message request", exchange("events", 4, 2000, 64, 1)},
 	{"ddm", "8 federates, moving regions", moving(true)},
 	{"ddm-off", "the same updates without regions", moving(false)},
+	{"priority", "8 B with priority beside 2 MiB", prioritized(true)},
+	{"no-priority", "the same without", prioritized(false)},
 }
 
 // benchRun holds the flags of `meshrti bench`.
@@ -58,9 +60,9 @@ func init() {
 	}
 	for _, b := range benchmarks {
 		cmd.ValidArgs = append(cmd.ValidArgs, b.name)
-		cmd.Long += fmt.Sprintf("\n  %-10s %s", b.name, b.about)
+		cmd.Long += fmt.Sprintf("\n  %-11s %s", b.name, b.about)
 	}
-	flags := cmd.Flags()
+	flags := cmd.PersistentFlags()
 	flags.Float64Var(&r.scale, "scale", 1, "multiply the number of updates or steps by this")
 	flags.IntVar(&r.runs, "runs", 1, "report the medians of this many runs")
 	flags.IntVar(&r.objects, "objects", 100_000, "objects in the ddm workloads, with a subscription region for each 100")
@@ -71,7 +73,10 @@ func init() {
 
 	cmd.PersistentFlags().StringVar(&r.profile, "cpuprofile", "", "write a federate's CPU profile to `FILE`")
 	cmd.PersistentFlags().Lookup("cpuprofile").Hidden = true
-	cmd.AddCommand(benchFederateCommand(&r.profile),
+	cmd.AddCommand(benchFederateCommand(&r.profile), r.sweepCommand(),
+		copyCommand("priority-part", func(cmd *cobra.Command, w bench.Priority, index int) (bench.Figures, error) {
+			return w.Federate(cmd.Context(), index)
+		}),
 		copyCommand("part", func(cmd *cobra.Command, run bench.Run, index int) (bench.Figures, error) {
 			run.Index = index
 			return profiled(r.profileOf(index), func() (bench.Figures, error) { return bench.Federate(cmd.Context(), run) })
@@ -114,7 +119,7 @@ func moving(regions bool) func(*benchRun, *cobra.Command) (bench.Figures, error)
 	}
 }
 
-func (r *benchRun) run(cmd *cobra.Command, chosen []string) error {
+func (r *benchRun) check() error {
 	switch {
 	case !(r.scale > 0 && r.scale <= maxBenchScale):
 		return fmt.Errorf("--scale must be above 0 and at most %d", maxBenchScale)
@@ -122,6 +127,13 @@ func (r *benchRun) run(cmd *cobra.Command, chosen []string) error {
 		return errors.New("--runs must be at least 1")
 	case r.objects < bench.MinObjects || r.objects > maxBenchObjects:
 		return fmt.Errorf("--objects must be from %d to %d", bench.MinObjects, maxBenchObjects)
+	}
+	return nil
+}
+
+func (r *benchRun) run(cmd *cobra.Command, chosen []string) error {
+	if err := r.check(); err != nil {
+		return err
 	}
 	for _, b := range benchmarks {
 		if len(chosen) > 0 && !slices.Contains(chosen, b.name) {
@@ -168,7 +180,7 @@ func (r *benchRun) print(cmd *cobra.Command, b benchmark, figures bench.Figures)
 	}
 	words := strings.NewReplacer("_per_", "/", "_us", " µs", "_kib", " KiB", "_mib", " MiB", "_", " ")
 	for _, unit := range slices.Sorted(maps.Keys(figures)) {
-		if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%-10s %-34s %12.1f  %s\n", b.name, b.about, figures[unit], words.Replace(unit)); err != nil {
+		if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%-11s %-34s %12.1f  %s\n", b.name, b.about, figures[unit], words.Replace(unit)); err != nil {
 			return err
 		}
 		b = benchmark{}

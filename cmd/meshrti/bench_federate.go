@@ -23,6 +23,9 @@ func benchFederateCommand(profile *string) *cobra.Command {
 			"The federate of index 0 prints the result as one line of JSON.",
 		Args: cobra.ExactArgs(7),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if given := cmd.Flags().NFlag(); given > 1 || given == 1 && *profile == "" {
+				return errors.New("a single federate takes none of the flags of bench")
+			}
 			run := bench.Run{Workload: args[0], FOM: args[6]}
 			for i, number := range []*int{&run.Index, &run.Federates, &run.Count, &run.Size, &run.PerStep} {
 				if *number, err = strconv.Atoi(args[i+1]); err != nil {

@@ -2,6 +2,9 @@ package main
 
 import (
 	"encoding/json"
+	"encoding/xml"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -14,7 +17,7 @@ func TestBenchWorkloads(t *testing.T) {
 	t.Parallel()
 	for name, unit := range map[string]string{
 		"latency": "rtt_p50_us", "stream-1": "updates_per_s", "frame": "steps_per_s", "events": "events_per_s",
-		"ddm": "receivers_per_update", "ddm-off": "receivers_per_update",
+		"ddm": "receivers_per_update", "ddm-off": "receivers_per_update", "priority": "delay_p50_us",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -48,17 +51,43 @@ func TestBenchFederatePrintsOnlyAtIndexZero(t *testing.T) {
 func TestBenchAndDemoRefusals(t *testing.T) {
 	t.Parallel()
 	for line, want := range map[string]string{
-		"bench sprint":                             "sprint",
-		"bench --scale NaN":                        "--scale must be",
-		"bench --objects 5":                        "--objects must be",
-		"bench federate sprint 0 2 1 1 1 -":        "unknown workload",
-		"bench federate latency 2 2 1 1 1 -":       "the index must be",
-		"bench federate latency 0 2 many 1 1 -":    "not a whole number",
-		"bench federate latency 0 2 1 1 1 nil.xml": "nil.xml",
-		"demo --peers 0":                           "--peers must be",
+		"bench sprint":                               "sprint",
+		"bench --scale NaN":                          "--scale must be",
+		"bench --objects 5":                          "--objects must be",
+		"bench federate sprint 0 2 1 1 1 -":          "unknown workload",
+		"bench federate latency 2 2 1 1 1 -":         "the index must be",
+		"bench federate latency 0 2 many 1 1 -":      "not a whole number",
+		"bench federate latency 0 2 1 1 1 nil.xml":   "nil.xml",
+		"bench federate --hosts latency 0 2 1 1 1 -": "none of the flags",
+		"demo --peers 0":                             "--peers must be",
 	} {
 		if _, err := launch.Run(t.Context(), processtest.Plan(processtest.Command(t, strings.Fields(line)...))); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", line, err, want)
+		}
+	}
+}
+
+func TestBenchSweepDrawsTwoCharts(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	processtest.Run(t, 1, "bench", "sweep", "--scale", "0.01", "--output", folder)
+	for name, want := range map[string]int{"update-size.svg": 11, "updates-per-step.svg": 10} {
+		data, err := os.ReadFile(filepath.Join(folder, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var chart struct {
+			Points []struct {
+				Y float64 `xml:"cy,attr"`
+			} `xml:"circle"`
+		}
+		if err := xml.Unmarshal(data, &chart); err != nil || len(chart.Points) != want {
+			t.Errorf("%s has %d points, want %d: %v", name, len(chart.Points), want, err)
+		}
+		for _, p := range chart.Points {
+			if !(p.Y > 0 && p.Y < 360) {
+				t.Errorf("%s has a point outside the picture, at %v", name, p.Y)
+			}
 		}
 	}
 }
