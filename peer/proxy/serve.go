@@ -75,7 +75,10 @@ func (x *Proxy) attend(ctx context.Context, settings peer.Settings, federation s
 	}
 	federate, err = peer.Connect(peer.Config{Settings: settings, Log: x.log, Callbacks: peer.Callbacks{
 		AnnounceSynchronizationPoint: func(label string, _ []byte) { answer(federate.SynchronizationPointAchieved(label, true)) },
-		//SAVE
+		InitiateFederateSave: func(string, peer.Time) {
+			answer(errors.Join(federate.FederateSaveBegun(), federate.FederateSaveComplete()))
+		},
+		InitiateFederateRestore: func(string, string, peer.FederateHandle) { answer(federate.FederateRestoreComplete()) },
 	}})
 	if err != nil {
 		return err
