@@ -94,6 +94,8 @@ type refFederate struct {
 	batch []*refCopy
 	// freed says that constraint ended during the pending advance.
 	freed bool
+	// dropped holds the times of the messages that it unsubscribed from during the pending advance. Its grant may have been fixed by then.
+	dropped []int64
 	// asynchronous is the switch, and wasAsynchronous says that it was on since the last grant.
 	asynchronous, wasAsynchronous bool
 
@@ -190,7 +192,9 @@ func (f *refFederate) request(service *refService, t int64) {
 func (f *refFederate) subscribe(span refSpan) {
 	f.spans = append(f.spans, span)
 	for _, c := range f.inbox {
-		c.sure = c.sure && c.reaches(span)
+		if c.sure = c.sure && c.reaches(span); f.service != nil && c.inOrder && !c.delivered && !c.reaches(span) {
+			f.dropped = append(f.dropped, c.time)
+		}
 	}
 }
 
@@ -289,6 +293,7 @@ func (r *reference) grant(f *refFederate, t int64) error {
 		return fmt.Errorf("%s went back from %d to %d", s.name, f.now, t)
 	case s == refEnabling:
 	case s.early && f.freed && t <= f.requested:
+	case s.early && t <= want && slices.Contains(f.dropped, t):
 	case s.flush && f.constrained && t <= want: // the GALT that it knew may have been behind
 	case t != want:
 		return fmt.Errorf("%s(%d) was granted %d, not %d", s.name, f.requested, t, want)
@@ -297,7 +302,7 @@ func (r *reference) grant(f *refFederate, t int64) error {
 		return fmt.Errorf("%s was granted %d after %v", s.name, t, f.batch[n-1])
 	}
 	f.now, f.position = t, refLater(f.position, s.edge(t))
-	f.service, f.batch, f.freed, f.wasAsynchronous = nil, nil, false, f.asynchronous
+	f.service, f.batch, f.dropped, f.freed, f.wasAsynchronous = nil, nil, nil, false, f.asynchronous
 	r.checked[s.name]++
 	return r.checkPast(f)
 }
