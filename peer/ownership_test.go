@@ -347,3 +347,16 @@ func TestUpdateRegionsAreLostWithOwnership(t *testing.T) {
 		b.expect("RequestAttributeOwnershipAssumption ball [Label]")
 	})
 }
+
+func TestAnOfferOutlastsARetractedDeletion(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+		a.timed(1)
+		b.timed(1)
+		r.ok(a.ChangeAttributeOrderType(ball, justPrivilege, omt.TimeStamp))
+		r.ok(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
+		r.settle(b)
+		r.ok(a.Retract(must(a.DeleteObjectInstance(r.ctx, ball, at(10)))))
+		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, nil))
+		a.expect("RequestDivestitureConfirmation ball [Label]")
+	})
+}

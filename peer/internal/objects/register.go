@@ -133,7 +133,7 @@ func (p *Part) NoteDeletion(by hla.FederateHandle, h hla.ObjectInstanceHandle) *
 }
 
 // Revive undoes this federate's deletion of an object, which it has retracted.
-func (p *Part) Revive(o *Object, known omt.ObjectClassHandle) {
+func (p *Part) Revive(o *Object, known omt.ObjectClassHandle, terms ...Terms) {
 	if o.unfiled {
 		o = &Object{Descriptor: o.agreedDescriptor()}
 		if shared := p.Find(o.Handle); shared != nil {
@@ -144,7 +144,15 @@ func (p *Part) Revive(o *Object, known omt.ObjectClassHandle) {
 	}
 	o.Known, o.Told, o.Deleted, o.removed = known, true, false, false
 	p.tally(p.bus.Self.Handle).changes++
-	p.bus.Send(p.bus.Others, bus.RecordRevival, o.Encode)
+	p.restoreTerms(o, terms)
+	p.bus.Send(p.bus.Others, bus.RecordRevival, func(w *wire.Buffer) {
+		o.Encode(w)
+		for i := range o.Terms {
+			if len(o.Terms[i].Regions) > 0 {
+				w.Uint(uint64(o.Terms[i].Attribute))
+			}
+		}
+	})
 }
 
 func (p *Part) onRevival(from *bus.Federate, r *wire.Reader) {
@@ -159,5 +167,11 @@ func (p *Part) onRevival(from *bus.Federate, r *wire.Reader) {
 		p.file(o)
 	}
 	o.Deleted, o.removed, o.scopes = false, false, nil
-	p.Reconsider(o)
+	// If it has update regions, their scopes follow and decide.
+	if !r.More() {
+		p.Reconsider(o)
+	}
+	for r.More() {
+		o.setScope(omt.AttributeHandle(r.Uint()), 0)
+	}
 }

@@ -258,5 +258,7 @@ func (p *Part) forgotten(o *objects.Object) {
 		p.endBids(k, nil, ifAvailable, acquiring, cancelling)
 		delete(p.claims, k)
 	}
-	p.post(o)
+	if p.post(o); o.Known == 0 {
+		p.dropStances(o)
+	}
 }

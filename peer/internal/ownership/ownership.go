@@ -123,7 +123,14 @@ func (p *Part) attributesOf(o *objects.Object) []*omt.Attribute {
 	return p.bus.Model.ObjectClasses[o.Class-1].Attributes
 }
 
+// removed keeps the stances on a shared object until the ledger forgets it, since its deletion may be retracted.
 func (p *Part) removed(o *objects.Object) {
+	if !o.Shared {
+		p.dropStances(o)
+	}
+}
+
+func (p *Part) dropStances(o *objects.Object) {
 	if len(p.stances) > 0 {
 		for _, a := range p.attributesOf(o) {
 			delete(p.stances, key{o.Handle, a.Handle})

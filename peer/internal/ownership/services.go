@@ -214,7 +214,7 @@ func (p *Part) Unpublish(class omt.ObjectClassHandle, attributes []omt.Attribute
 
 func (p *Part) checkNotAcquiring(concerns func(*objects.Object, omt.AttributeHandle) bool) error {
 	for _, k := range sortedKeys(p.stances) {
-		if o := p.objects.Find(k.object); o != nil && concerns(o, k.attribute) {
+		if o := p.objects.Find(k.object); o != nil && o.Told && concerns(o, k.attribute) {
 			if err := p.checkIdle(o, k.attribute); err != nil {
 				return err
 			}
