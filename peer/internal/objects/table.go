@@ -38,7 +38,7 @@ type Part struct {
 	declarations *declaration.Part
 	regions      *regions.Part
 
-	byHandle map[hla.ObjectInstanceHandle]*Object
+	byHandle index
 	byName   map[string]*Object
 	byClass  []shelf
 	latest   *Object
@@ -76,7 +76,7 @@ type shelf struct {
 func New(b *bus.Bus, d *declaration.Part, r *regions.Part) *Part {
 	p := &Part{
 		bus: b, declarations: d, regions: r,
-		byHandle: map[hla.ObjectInstanceHandle]*Object{}, byName: map[string]*Object{}, reserved: map[string]hla.FederateHandle{},
+		byHandle: index{}, byName: map[string]*Object{}, reserved: map[string]hla.FederateHandle{},
 	}
 	b.Add(bus.Part{
 		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Stopped: p.stopped, Greet: p.greet,
@@ -105,7 +105,7 @@ func (p *Part) started() {
 // stopped keeps only what the ledger knows.
 func (p *Part) stopped() {
 	all := p.byClass
-	p.byHandle, p.byName, p.byClass, p.latest, p.state = map[hla.ObjectInstanceHandle]*Object{}, map[string]*Object{}, nil, nil, state{}
+	p.byHandle, p.byName, p.byClass, p.latest, p.state = index{}, map[string]*Object{}, nil, nil, state{}
 	for _, s := range all {
 		for _, o := range s.objects {
 			if o.Shared {
@@ -124,7 +124,7 @@ func (p *Part) tally(f hla.FederateHandle) *tally {
 }
 
 func (p *Part) file(o *Object) {
-	if p.byHandle[o.Handle] = o; o.GivenName != "" {
+	if p.byHandle.put(o); o.GivenName != "" {
 		p.byName[o.GivenName] = o
 	}
 	for int(o.Class) >= len(p.byClass) {
@@ -138,7 +138,7 @@ func (p *Part) unfile(o *Object) {
 		return
 	}
 	o.unfiled, p.latest = true, nil
-	delete(p.byHandle, o.Handle)
+	p.byHandle.remove(o.Handle)
 	if p.byName[o.GivenName] == o {
 		delete(p.byName, o.GivenName)
 	}
@@ -154,7 +154,7 @@ func (p *Part) Find(h hla.ObjectInstanceHandle) *Object {
 	if o := p.latest; o != nil && o.Handle == h {
 		return o
 	}
-	p.latest = p.byHandle[h]
+	p.latest = p.byHandle.get(h)
 	return p.latest
 }
 
