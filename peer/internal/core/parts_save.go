@@ -27,6 +27,7 @@ func (p *Parts) addSave(b *bus.Bus, config *Config) {
 			saves.Local("declarations", p.Declarations),
 			saves.Local("objects", p.Objects),
 			saves.Local("time", p.Timing),
+			{Name: "policies", Save: p.Exchange.SavePolicies, Load: p.Exchange.LoadPolicies},
 			saves.Local("ownership", p.Ownership),
 			saves.Local("advisories", p.Advisories),
 			saves.Local("calls", p.Calls),

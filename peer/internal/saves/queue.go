@@ -34,18 +34,22 @@ func (f *fixed) Prepare(*delivery.Item) bool {
 func (p *Part) Behind() bool { return p.early > 0 }
 
 func (p *Part) fixCallbacks() {
+	messages := p.config.Messages
 	p.bus.Queue.EachSuspended(func(item *delivery.Item) {
-		// It would be dropped in its turn, but not once the discovery has had its own.
-		if p.config.Messages.Record(item) != nil && p.config.Messages.Premature(item) {
-			item.Handler = p.newFixed(nil, nil)
+		// A premature message is dropped in its turn, which must come before the discovery's.
+		if messages.Record(item) == nil || messages.Premature(item) {
+			p.fix(item)
 		}
-		p.fix(item)
 	})
-	p.bus.Queue.EachHeld(p.fix)
+	p.bus.Queue.EachHeld(func(item *delivery.Item) {
+		if messages.Record(item) == nil {
+			p.fix(item)
+		}
+	})
 }
 
 func (p *Part) fix(item *delivery.Item) {
-	if _, done := item.Handler.(*fixed); done || p.config.Messages.Record(item) != nil {
+	if _, done := item.Handler.(*fixed); done {
 		return
 	}
 	// A turn may add to the queue, and so move the item.

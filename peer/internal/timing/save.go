@@ -1,10 +1,12 @@
 package timing
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
 
@@ -43,6 +45,15 @@ func (p *Part) SaveLocal(w *wire.Buffer) {
 		w.Uint(serial)
 		w.Uint(uint64(p.sent.retracted[serial]))
 	}
+	for _, m := range slices.SortedFunc(maps.Keys(p.unseen.times), func(a, b unseenMessage) int {
+		return cmp.Or(cmp.Compare(a.from.Handle, b.from.Handle), cmp.Compare(a.serial, b.serial))
+	}) {
+		if !m.from.Left {
+			w.Uint(uint64(m.from.Handle))
+			w.Uint(m.serial)
+			w.Uint(uint64(p.unseen.times[m]))
+		}
+	}
 }
 
 // LoadLocal reads what SaveLocal wrote, after LoadShared.
@@ -66,6 +77,12 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	for range r.Count() {
 		serial := r.Uint()
 		p.sent.retracted[serial] = lbts.Time(r.Uint())
+	}
+	for p.unseen.times = map[unseenMessage]lbts.Time{}; r.More(); {
+		m := unseenMessage{p.bus.ByHandle(hla.FederateHandle(r.Uint())), r.Uint()}
+		if p.unseen.times[m] = lbts.Time(r.Uint()); m.from == nil {
+			r.Fail()
+		}
 	}
 }
 
