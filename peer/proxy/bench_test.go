@@ -1,0 +1,130 @@
+package proxy_test
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/proxy/service"
+	"github.com/meshrti/meshrti/testnet"
+)
+
+const echoAddress = "echo.toml@echo"
+
+// update gives two values to the inputs, which makes a call, or to the outputs, which sends them as usual.
+func update(ctx context.Context, p *peer.Peer, o peer.ObjectInstanceHandle, to []peer.AttributeHandle, values [][]byte) {
+	must(p.UpdateAttributeValues(ctx, o, []peer.AttributeValue{{Handle: to[0], Data: values[0]}, {Handle: to[1], Data: values[1]}}))
+}
+
+func registerEcho(ctx context.Context, p *peer.Peer) peer.ObjectInstanceHandle {
+	o := must(p.RegisterObjectInstance(ctx, class.Handle, ""))
+	must(p.UpdateAttributeValues(ctx, o, []peer.AttributeValue{{Handle: all[0], Data: []byte(echoAddress)}}))
+	return o
+}
+
+// crossings times a result from the owner to a subscriber, in units of a simulated network's delay.
+// The service is on the proxy's host, so an owner that calls it waits for a request and a reply.
+func crossings(t testing.TB, direct bool) (count float64) {
+	const delay = 10 * time.Millisecond
+	testnet.Simulate(t, 1, testnet.Faults{Delay: delay}, func(n *testnet.Net) {
+		ctx, inputs := context.Background(), [][]byte{{1}, {2}}
+		var start time.Duration
+		server, owner := n.Join(cloud, "proxy", peer.Config{}), n.Join(cloud, "owner", peer.Config{})
+		subscriber := n.Join(cloud, "subscriber", peer.Config{CallbackModel: peer.Immediate, Callbacks: peer.Callbacks{
+			ReflectAttributeValues: func(peer.Reflection) { count = float64(n.Sim.Now()-start) / float64(delay) },
+		}})
+		if err := errors.Join(
+			owner.PublishObjectClassAttributes(class.Handle, all), subscriber.SubscribeObjectClassAttributes(class.Handle, all),
+			server.OfferProxy(ctx, 1, func(_ context.Context, call peer.MicroserviceCall) ([][]byte, error) { return call.Inputs, nil }),
+		); err != nil {
+			t.Fatal(err)
+		}
+		o := registerEcho(ctx, owner)
+		n.Sleep(time.Second)
+		if start = n.Sim.Now(); direct {
+			n.Sleep(2 * delay)
+			update(ctx, owner, o, all[3:], inputs)
+		} else {
+			update(ctx, owner, o, all[1:], inputs)
+		}
+		n.Sleep(time.Second)
+	})
+	return count
+}
+
+func TestAResultCrossesTheNetworkTwice(t *testing.T) {
+	if got := crossings(t, false); got < 2 || got > 2.2 {
+		t.Errorf("a result took %.2f network delays", got)
+	}
+}
+
+// BenchmarkEcho runs an owner, a proxy, a subscriber and an HTTP echo service on loopback. Each
+// instance makes its next call when the subscriber has reflected the last, which is also the latency.
+func BenchmarkEcho(b *testing.B) {
+	for _, instances := range []int{1, 100} {
+		b.Run(fmt.Sprint("proxy/instances=", instances), func(b *testing.B) { benchmarkEcho(b, instances, false) })
+		b.Run(fmt.Sprint("direct/instances=", instances), func(b *testing.B) { benchmarkEcho(b, instances, true) })
+	}
+}
+
+func benchmarkEcho(b *testing.B, instances int, direct bool) {
+	l := newLab(b)
+	l.http("echo.toml", service.Func(func(_ context.Context, call service.Call) ([][]byte, error) { return call.Inputs, nil }), "")
+	x, folder := l.open(l.newDatabase()), must(service.OpenFolder(l.services))
+	b.Cleanup(func() { l.ok(errors.Join(x.Close(), folder.Close())) })
+	echo := must(folder.Service("echo.toml"))
+	reflected := make([]chan struct{}, instances)
+	for i := range reflected {
+		reflected[i] = make(chan struct{}, 1)
+	}
+	join := func(name string, callbacks peer.Callbacks) *peer.Peer {
+		p := must(peer.Join(l.ctx, cloud, name, peer.Config{Settings: l.settings, CallbackModel: peer.Immediate, Callbacks: callbacks, Log: quiet}))
+		b.Cleanup(func() { l.ok(p.Close()) })
+		return p
+	}
+	server := join("proxy", peer.Callbacks{})
+	owner := join("owner", peer.Callbacks{MicroserviceFailed: func(_ peer.ObjectInstanceHandle, cause error) { panic(cause) }})
+	subscriber := join("subscriber", peer.Callbacks{ReflectAttributeValues: func(r peer.Reflection) {
+		index, _ := r.Values.Get(all[3])
+		reflected[binary.BigEndian.Uint64(index.Clone())] <- struct{}{}
+	}})
+	l.ok(errors.Join(x.Offer(l.ctx, server), owner.PublishObjectClassAttributes(class.Handle, all), subscriber.SubscribeObjectClassAttributes(class.Handle, all)))
+	var group sync.WaitGroup
+	for _, p := range []*peer.Peer{server, owner, subscriber} {
+		group.Go(func() { must(0, p.Synchronize(l.ctx, "start")) })
+	}
+	group.Wait()
+
+	latencies := make([]time.Duration, b.N)
+	var begun atomic.Int64
+	b.ResetTimer()
+	for i := range instances {
+		o, inputs := registerEcho(l.ctx, owner), [][]byte{binary.BigEndian.AppendUint64(nil, uint64(i)), make([]byte, 64)}
+		group.Go(func() {
+			for n := begun.Add(1); n <= int64(b.N); n = begun.Add(1) {
+				start := time.Now()
+				if direct {
+					update(l.ctx, owner, o, all[3:], must(echo.Call(l.ctx, service.Call{Operation: "echo", Inputs: inputs, ID: fmt.Sprint(n)}, 2)))
+				} else {
+					update(l.ctx, owner, o, all[1:], inputs)
+				}
+				<-reflected[i]
+				latencies[n-1] = time.Since(start)
+			}
+		})
+	}
+	group.Wait()
+	b.StopTimer()
+	slices.Sort(latencies)
+	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "calls/s")
+	b.ReportMetric(float64(latencies[b.N/2].Microseconds()), "p50-µs")
+	b.ReportMetric(float64(latencies[b.N*99/100].Microseconds()), "p99-µs")
+	b.ReportMetric(crossings(b, direct), "crossings")
+}
