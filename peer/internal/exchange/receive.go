@@ -29,7 +29,9 @@ func (p *Part) onMessage(kind bus.Record, from *bus.Federate, r *wire.Reader) {
 			return
 		}
 		if o.Known == 0 {
-			p.objects.Drop(o)
+			if p.objects.Drop(o); h.flags&flagInOrder != 0 {
+				p.timing.Overlook(from, h.serial, h.time)
+			}
 			return
 		}
 	}
