@@ -8,6 +8,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/bus"
 	"github.com/meshrti/meshrti/peer/internal/delivery"
 	"github.com/meshrti/meshrti/peer/internal/mom"
+	"github.com/meshrti/meshrti/peer/internal/saves"
 )
 
 type managementParts struct{ Management *mom.Part }
@@ -15,6 +16,7 @@ type managementParts struct{ Management *mom.Part }
 func (p *Parts) addManagement(b *bus.Bus, config *Config) {
 	p.Management = mom.New(b, mom.Sources{
 		Declarations: p.Declarations, Objects: p.Objects, Points: p.Points, Timing: p.Timing, Exchange: p.Exchange, Advisories: p.Advisories,
+		Saves: func() saves.Progress { return p.Saves.Progress() }, // that part is made after this one
 	}, func() { config.Host.Go(config.Manage) })
 }
 

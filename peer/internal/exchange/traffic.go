@@ -3,6 +3,7 @@ package exchange
 import (
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/internal/link"
+	"github.com/meshrti/meshrti/peer/internal/wire"
 )
 
 // Measure is a kind of message that is counted by class.
@@ -76,4 +77,29 @@ func (t *Traffic) ByClass(m Measure, transportation omt.Transportation) []uint64
 		}
 	}
 	return counts
+}
+
+// Encode writes t.
+func (t *Traffic) Encode(w *wire.Buffer) {
+	w.Uint(t.Deleted)
+	w.Uint(t.Removed)
+	for _, classes := range t.byClass {
+		w.Len(len(classes))
+		for _, class := range classes {
+			w.Uint(class.all)
+			w.Uint(class.reliable)
+			w.Uint(class.bestEffort)
+		}
+	}
+}
+
+// Decode replaces t by what Encode wrote.
+func (t *Traffic) Decode(r *wire.Reader) {
+	t.Deleted, t.Removed = r.Uint(), r.Uint()
+	for m := range t.byClass {
+		t.byClass[m] = make([]tally, r.Count())
+		for i := range t.byClass[m] {
+			t.byClass[m][i] = tally{r.Uint(), r.Uint(), r.Uint()}
+		}
+	}
 }

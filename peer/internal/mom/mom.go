@@ -13,6 +13,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/federation"
 	"github.com/meshrti/meshrti/peer/internal/members"
 	"github.com/meshrti/meshrti/peer/internal/objects"
+	"github.com/meshrti/meshrti/peer/internal/saves"
 	"github.com/meshrti/meshrti/peer/internal/timing"
 )
 
@@ -53,6 +54,7 @@ type Sources struct {
 	Timing       *timing.Part
 	Exchange     *exchange.Part
 	Advisories   *advisory.Part
+	Saves        func() saves.Progress
 }
 
 // Part is the MOM of one execution.
@@ -62,6 +64,9 @@ type Part struct {
 	// start runs a task that takes orders until Next returns nil.
 	start     func()
 	observing bool
+	// The latest save follows the ledger. Its time is an HLAlogicalTime.
+	lastSaveName string
+	lastSaveTime []byte
 	// document is the XML of documented.
 	documented *omt.Model
 	document   []byte
@@ -92,7 +97,8 @@ type state struct {
 // New adds the part to b.
 func New(b *bus.Bus, in Sources, start func()) *Part {
 	p := &Part{bus: b, in: in, start: start}
-	b.Add(bus.Part{Started: p.started, Greet: p.file, Departed: p.departed, Settle: p.settle, Tick: p.tick})
+	p.NoteSave(saves.Save{})
+	b.Add(bus.Part{Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Greet: p.file, Departed: p.departed, Settle: p.settle, Tick: p.tick})
 	b.OnRecord(recordOrder, p.onOrder)
 	in.Declarations.InterestChanged = append(in.Declarations.InterestChanged, p.interestChanged)
 	in.Objects.Registered = append(in.Objects.Registered, func(*objects.Object) { p.registered++ })

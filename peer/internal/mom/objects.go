@@ -73,6 +73,10 @@ func (p *Part) tick(now time.Duration) {
 // publish sends what has changed or was requested, with the periodic values if they are due, and all values to newcomers.
 func (p *Part) publish(periodic bool) {
 	now := p.bus.Now()
+	if p.in.Saves().Draining {
+		p.sampledAt = now
+		return
+	}
 	if p.watched && p.in.Timing.Advancing() {
 		p.advanced += now - p.sampledAt
 	} else if p.watched {

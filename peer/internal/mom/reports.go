@@ -82,6 +82,9 @@ func (p *Part) SetExceptionReporting(on bool) {
 
 // ready returns the listeners that have room. The rest miss the report, since a call must not wait for it.
 func (p *Part) ready(class *omt.InteractionClass) members.Set {
+	if p.in.Saves().Draining {
+		return members.Set{}
+	}
 	to := p.listeners(class)
 	return to.Minus(p.in.Exchange.Congested(to))
 }

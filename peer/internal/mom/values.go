@@ -63,6 +63,17 @@ func spent(d *time.Duration) []byte {
 	return count(d.Milliseconds())
 }
 
+func federateState(p *Part) []byte {
+	const active, saving, restoring = 1, 3, 5
+	switch progress := p.in.Saves(); {
+	case progress.Saving:
+		return count(saving)
+	case progress.Restoring:
+		return count(restoring)
+	}
+	return count(active)
+}
+
 var (
 	version     = fixed("meshrti")
 	designators = changing(func(p *Part) []byte {
@@ -82,7 +93,7 @@ var federateValues = map[string]value{
 	"HLARTIversion":              version,
 	"HLAFOMmoduleDesignatorList": designators,
 	"HLAreportServiceFile":       fixed(""),
-	"HLAfederateState":           changing(func(p *Part) []byte { return count(1) }),
+	"HLAfederateState":           changing(federateState),
 	"HLAautomaticResignAction":   changing(func(p *Part) []byte { return count(p.bus.Self.Directive) }),
 
 	"HLAtimeConstrained":      flag(func(p *Part) bool { return p.in.Timing.Constrained() }),
@@ -151,6 +162,11 @@ var federationValues = map[string]value{
 		}
 		return p.document
 	}),
+
+	"HLAlastSaveName": changing(func(p *Part) []byte { return text(p.lastSaveName) }),
+	"HLAlastSaveTime": changing(func(p *Part) []byte { return p.lastSaveTime }),
+	"HLAnextSaveName": changing(func(p *Part) []byte { return text(p.in.Saves().Next.Label) }),
+	"HLAnextSaveTime": changing(func(p *Part) []byte { return EncodeTime(p.in.Saves().Next.At) }),
 
 	"HLAautoProvide":                 flag(func(p *Part) bool { return p.in.Advisories.AutoProvide() }),
 	"HLAadvisoriesUseKnownClass":     flag(func(p *Part) bool { return p.bus.Model.Switches.AdvisoriesUseKnownClass }),
