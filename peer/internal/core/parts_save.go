@@ -18,7 +18,6 @@ func (p *Parts) addSave(b *bus.Bus, config *Config) {
 			saves.Shared("time", p.Timing),
 			saves.Shared("ownership", p.Ownership),
 			saves.Shared("advisories", p.Advisories),
-			saves.Shared("calls", p.Calls),
 			saves.Shared("microservices", p.Calls),
 		},
 		Local: []saves.Section{
@@ -27,10 +26,10 @@ func (p *Parts) addSave(b *bus.Bus, config *Config) {
 			saves.Local("declarations", p.Declarations),
 			saves.Local("objects", p.Objects),
 			saves.Local("time", p.Timing),
+			saves.Local("deletions", p.Exchange),
 			{Name: "policies", Save: p.Exchange.SavePolicies, Load: p.Exchange.LoadPolicies},
 			saves.Local("ownership", p.Ownership),
 			saves.Local("advisories", p.Advisories),
-			saves.Local("calls", p.Calls),
 			saves.Local("microservices", p.Calls),
 		},
 	})

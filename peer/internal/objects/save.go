@@ -46,8 +46,6 @@ func (o *Object) saveView(w *wire.Buffer) {
 	w.Bool(o.Told)
 	w.Bool(o.Deleted)
 	w.Bool(o.removed)
-	w.Bool(o.Updated)
-	w.Bool(o.Reflected)
 	w.Uint(uint64(o.deleter))
 	w.Uint(uint64(o.LastStamp))
 	wire.PutList(w, o.inScope)
@@ -112,7 +110,6 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 
 func (p *Part) loadView(r *wire.Reader, o *Object) {
 	o.Known, o.Told, o.Deleted, o.removed = omt.ObjectClassHandle(r.Uint()), r.Bool(), r.Bool(), r.Bool()
-	o.Updated, o.Reflected = r.Bool(), r.Bool()
 	o.deleter, o.LastStamp, o.inScope = hla.FederateHandle(r.Uint()), lbts.Bound(r.Uint()), wire.List[omt.AttributeHandle](r)
 	for range r.Count() {
 		o.scopes = append(o.scopes, scope{omt.AttributeHandle(r.Uint()), r.Uint()})
