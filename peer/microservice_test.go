@@ -435,3 +435,26 @@ func TestAMicroserviceObjectKeepsItsInputsWhenItChangesOwner(t *testing.T) {
 		})
 	}
 }
+
+func TestAnUpdateWaitsWhileTooManyCallsAreOpen(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		const mostOpen = 4096
+		proxy, owner := r.cloudProxy("proxy").takes(time.Second), r.cloudOwner("owner")
+		o := owner.register(cloudClass.Handle, "m")
+		for range mostOpen {
+			owner.cloudCall(o, "1")
+		}
+		short, cancel := r.WithTimeout(r.ctx, quietTime)
+		defer cancel()
+		values := []peer.AttributeValue{{Handle: cloudAll[1], Data: []byte("2")}}
+		var wait *peer.WaitError
+		if _, err := owner.UpdateAttributeValues(short, o, values); !errors.As(err, &wait) || wait.Waits[0].Kind != peer.WaitMicroservice {
+			t.Fatalf("got %v", err)
+		}
+		proxy.before = nil
+		r.ok(errOf(owner.UpdateAttributeValues(r.ctx, o, values)))
+		if r.ok(owner.Close()); len(proxy.calls) != mostOpen+1 {
+			t.Errorf("the proxy got %d calls", len(proxy.calls))
+		}
+	})
+}
