@@ -10,7 +10,7 @@ type saveParts struct{ Saves *saves.Part }
 // The sections are loaded in this order. Their names are part of the format of saves.
 func (p *Parts) addSave(b *bus.Bus, config *Config) {
 	p.Saves = saves.New(b, saves.Config{
-		Host: config.Host, Dir: config.SaveDir, Federation: p.Federation, Timing: p.Timing, Messages: p.Exchange,
+		Host: config.Host, Dir: config.SaveDir, Federation: p.Federation, Timing: p.Timing, Messages: p.Exchange, Saved: p.Management.NoteSave,
 		Shared: []saves.Section{
 			saves.Shared("federation", p.Federation),
 			saves.Shared("points", p.Points),
@@ -30,6 +30,7 @@ func (p *Parts) addSave(b *bus.Bus, config *Config) {
 			{Name: "policies", Save: p.Exchange.SavePolicies, Load: p.Exchange.LoadPolicies},
 			saves.Local("ownership", p.Ownership),
 			saves.Local("advisories", p.Advisories),
+			saves.Local("management", p.Management),
 			saves.Local("microservices", p.Calls),
 		},
 	})

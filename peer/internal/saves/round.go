@@ -137,6 +137,9 @@ func (p *Part) proceed(o *round) {
 	case o.phase == writing:
 		p.commit(o)
 	default:
+		if !o.restore {
+			p.config.Saved(p.describe(o))
+		}
 		p.conclude(o, func(c *hla.Callbacks) {
 			if o.restore && c.FederationRestored != nil {
 				c.FederationRestored()

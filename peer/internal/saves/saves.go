@@ -67,6 +67,8 @@ type Config struct {
 	Federation *federation.Part
 	Timing     *timing.Part
 	Messages   Messages
+	// Saved hears, at every member, of each save that succeeds.
+	Saved func(Save)
 	// Shared is the state that entries drive, which every member loads. Local is a federate's own, and is loaded after it.
 	Shared, Local []Section
 }
