@@ -21,21 +21,26 @@ type Field = protowire.Number
 // ErrMalformed means that bytes are not the protocol buffer that they should be.
 var ErrMalformed = errors.New("malformed message")
 
-// Reader is a view of one message. An absent field reads as empty or zero. So does a malformed one,
-// which also sets the error that all readers of one request share.
-type Reader struct {
-	data []byte
-	err  *error
-}
+// Reader is a view of one message. An absent field reads as empty or zero. Its methods may be used
+// only within Read.
+type Reader struct{ data []byte }
 
-// Read returns a Reader of data that keeps its first failure in err.
-func Read(data []byte, err *error) Reader { return Reader{data, err} }
+// malformed is the panic that Read recovers.
+type malformed string
 
-// Fail records err, unless an earlier failure is recorded.
-func (r Reader) Fail(err error) {
-	if *r.err == nil {
-		*r.err = err
-	}
+// Read gives use a view of data. Reading a malformed field ends use there and then,
+// so that no service runs on part of its arguments.
+func Read(data []byte, use func(Reader) error) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case malformed:
+			err = fmt.Errorf("%w: %s", ErrMalformed, cause)
+		default:
+			panic(cause)
+		}
+	}()
+	return use(Reader{data})
 }
 
 // Data returns the bytes that r views, which for a string or bytes field are its value.
@@ -56,9 +61,7 @@ func (r *Reader) next() (field Field, kind protowire.Type, value []byte) {
 		}
 	}
 	if size < 0 {
-		r.Fail(fmt.Errorf("%w: %w", ErrMalformed, protowire.ParseError(size)))
-		r.data = nil
-		return 0, 0, nil
+		panic(malformed(protowire.ParseError(size).Error()))
 	}
 	r.data = r.data[size:]
 	return field, kind, value
@@ -72,7 +75,7 @@ func (r *Reader) find(want Field, wantKind protowire.Type) ([]byte, bool) {
 		case kind == wantKind:
 			return value, true
 		default:
-			r.Fail(fmt.Errorf("%w: field %d has wire type %d, not %d", ErrMalformed, field, kind, wantKind))
+			panic(malformed(fmt.Sprintf("field %d has wire type %d, not %d", field, kind, wantKind)))
 		}
 	}
 	return nil, false
@@ -91,7 +94,6 @@ func (r Reader) last(field Field, kind protowire.Type) (value []byte) {
 
 // Choice returns the member that is set in a message made of one oneof, or field 0.
 func (r Reader) Choice() (chosen Field, member Reader) {
-	member.err = r.err
 	for len(r.data) > 0 {
 		if field, kind, value := r.next(); kind == protowire.BytesType {
 			chosen, member.data = field, value
@@ -105,7 +107,7 @@ func (r Reader) Each(field Field) iter.Seq[Reader] {
 	return func(yield func(Reader) bool) {
 		for rest := r; ; {
 			value, found := rest.find(field, protowire.BytesType)
-			if !found || !yield(Reader{value, r.err}) {
+			if !found || !yield(Reader{value}) {
 				return
 			}
 		}
@@ -113,7 +115,7 @@ func (r Reader) Each(field Field) iter.Seq[Reader] {
 }
 
 // Message returns a field that holds a message.
-func (r Reader) Message(field Field) Reader { return Reader{r.Bytes(field), r.err} }
+func (r Reader) Message(field Field) Reader { return Reader{r.Bytes(field)} }
 
 // Bytes returns a view of a bytes field.
 func (r Reader) Bytes(field Field) []byte { return r.last(field, protowire.BytesType) }

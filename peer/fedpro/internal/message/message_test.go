@@ -27,8 +27,12 @@ func TestLongMessagesNest(t *testing.T) {
 		inner := protowire.AppendBytes([]byte{0x1a}, value)
 		want := protowire.AppendBytes([]byte{0x0a}, protowire.AppendBytes([]byte{0x12}, inner))
 		got := w.Reset().Begin(1).Begin(2).Bytes(3, value).Finish()
-		var err error
-		if read := message.Read(got, &err).Message(1).Message(2).Bytes(3); !bytes.Equal(got, want) || !bytes.Equal(read, value) || err != nil {
+		var read []byte
+		err := message.Read(got, func(r message.Reader) error {
+			read = r.Message(1).Message(2).Bytes(3)
+			return nil
+		})
+		if !bytes.Equal(got, want) || !bytes.Equal(read, value) || err != nil {
 			t.Errorf("%d bytes: wrote %d, want %d; read %d, %v", size, len(got), len(want), len(read), err)
 		}
 	}
@@ -36,20 +40,30 @@ func TestLongMessagesNest(t *testing.T) {
 
 func TestReader(t *testing.T) {
 	var w message.Writer
-	var err error
-	r := message.Read(w.Uint(2, 1).Double(9, 1).Text(1, "a").Uint(2, 5).Text(1, "b").Begin(4).Finish(), &err)
-	each := ""
-	for element := range r.Each(1) {
-		each += string(element.Data())
+	err := message.Read(w.Uint(2, 1).Double(9, 1).Text(1, "a").Uint(2, 5).Text(1, "b").Begin(4).Finish(), func(r message.Reader) error {
+		each := ""
+		for element := range r.Each(1) {
+			each += string(element.Data())
+		}
+		if r.Uint(2) != 5 || r.Text(1) != "b" || each != "ab" || r.Bool(3) || r.Message(3).Present() || !r.Message(4).Present() {
+			t.Errorf("read %d, %q and %q", r.Uint(2), r.Text(1), each)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
 	}
-	if r.Uint(2) != 5 || r.Text(1) != "b" || each != "ab" || r.Bool(3) || r.Message(3).Present() || !r.Message(4).Present() || err != nil {
-		t.Errorf("read %d, %q, %q, %v", r.Uint(2), r.Text(1), each, err)
-	}
+}
+
+func TestMalformedFieldEndsTheRead(t *testing.T) {
 	for _, bad := range []string{"0a05", "0a", "80", "0801", "00", "0c"} {
 		data, _ := hex.DecodeString(bad)
-		var err error
-		if got := message.Read(data, &err).Bytes(1); got != nil || !errors.Is(err, message.ErrMalformed) {
-			t.Errorf("%s gave %x, %v", bad, got, err)
+		err := message.Read(data, func(r message.Reader) error {
+			t.Errorf("%s gave %x", bad, r.Bytes(1))
+			return nil
+		})
+		if !errors.Is(err, message.ErrMalformed) {
+			t.Errorf("%s: %v", bad, err)
 		}
 	}
 }

@@ -1,0 +1,67 @@
+package fedpro
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/meshrti/meshrti/omt/encoding"
+	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
+)
+
+// minPassword puts guessing out of reach, so that attempts need no counting.
+const minPassword = 16
+
+var errUnauthorized = errors.New("unauthorized")
+
+func checkPassword(password string) error {
+	if len([]rune(password)) < minPassword {
+		return fmt.Errorf("the password must have at least %d characters", minPassword)
+	}
+	if sendable, _ := setting("password="+password, "password"); sendable != password {
+		return errors.New("the password must have no comma, line break or outer space, since clients send it among their settings")
+	}
+	return nil
+}
+
+// setting finds an entry in a client's additional settings.
+func setting(settings, name string) (value string, found bool) {
+	for entry := range strings.FieldsFuncSeq(settings, func(r rune) bool { return r == ',' || r == '\n' }) {
+		if key, value, _ := strings.Cut(entry, "="); strings.TrimSpace(key) == name {
+			return strings.TrimSpace(value), true
+		}
+	}
+	return "", false
+}
+
+// authorize looks for the password in the credentials, and in the settings for the sake of
+// 1516-2010 clients, whose connect takes none.
+func authorize(password, settings string, credentials m.Reader) error {
+	if password == "" {
+		return nil
+	}
+	given := credentials.Bytes(2)
+	if credentials.Text(1) != "HLAplainTextPassword" {
+		text, found := setting(settings, "password")
+		if !found {
+			return fmt.Errorf("%w: this server needs an HLAplainTextPassword, or the setting password=…", errUnauthorized)
+		}
+		given = plainTextPassword(text)
+	}
+	// Digests have one length, so the comparison does not give away the password's.
+	got, want := sha256.Sum256(given), sha256.Sum256(plainTextPassword(password))
+	if subtle.ConstantTimeCompare(got[:], want[:]) == 0 {
+		return fmt.Errorf("%w: wrong password", errUnauthorized)
+	}
+	return nil
+}
+
+// plainTextPassword returns the data of an HLAplainTextPassword.
+func plainTextPassword(text string) []byte {
+	w := encoding.NewWriter(nil)
+	w.Unicode(encoding.Length{Framing: encoding.Counted, Max: encoding.MaxCount}, text)
+	data, _ := w.Finish("password") // only a text beyond any frame would fail
+	return data
+}

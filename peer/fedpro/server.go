@@ -1,0 +1,120 @@
+// Package fedpro serves the Federate Protocol of IEEE 1516.1-2025, so that federates in any
+// language can take part through the standard's client libraries.
+//
+// Every client gets a peer of its own. This package only translates: what a service does,
+// and when it fails, is decided by package peer.
+package fedpro
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"time"
+
+	"github.com/meshrti/meshrti/gossip"
+	"github.com/meshrti/meshrti/peer/fedpro/internal/session"
+)
+
+// The defaults of Config.
+const (
+	DefaultAddress = "127.0.0.1:15164"
+	DefaultResume  = 10 * time.Second
+)
+
+// The limits on clients.
+const (
+	// MaxFrame bounds one call, in bytes.
+	MaxFrame = 64 << 20
+	// MaxClients bounds the clients of one server.
+	MaxClients = 256
+
+	admission = time.Minute
+	backlog   = 64 << 20
+	stall     = 2 * time.Second
+)
+
+// Config sets up a Server. The zero value serves the clients of this host.
+type Config struct {
+	// Address is where to listen. One that is not on loopback needs TLS and Password.
+	Address string
+	// TLS, if set, is required of every client.
+	TLS *tls.Config
+	// Password, if set, is required of every client.
+	Password string
+	// FOMDir holds the modules that clients name without sending them.
+	FOMDir string
+	// Resume is how long a client whose socket has dropped stays joined.
+	Resume time.Duration
+	// Settings are those of every client's peer.
+	Settings gossip.Settings
+	// Log is slog.Default if nil.
+	Log *slog.Logger
+}
+
+// Server makes a federate of each client that connects.
+type Server struct {
+	config   Config
+	listener net.Listener
+}
+
+// Listen checks config and opens its address.
+func Listen(config Config) (*Server, error) {
+	config.Address = cmp.Or(config.Address, DefaultAddress)
+	config.Resume = cmp.Or(config.Resume, DefaultResume)
+	config.Log = cmp.Or(config.Log, slog.Default())
+	address, err := net.ResolveTCPAddr("tcp", config.Address)
+	if err != nil {
+		return nil, err
+	}
+	if !address.IP.IsLoopback() && (config.TLS == nil || config.Password == "") {
+		return nil, fmt.Errorf("%s is not a loopback address, so it needs both TLS and a password", config.Address)
+	}
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	if config.TLS != nil {
+		return &Server{config, tls.NewListener(listener, config.TLS)}, nil
+	}
+	return &Server{config, listener}, nil
+}
+
+// check finds now what would otherwise fail each client later.
+func (c *Config) check() error {
+	if c.Resume < 0 {
+		return fmt.Errorf("the resume period of %v is negative", c.Resume)
+	}
+	if c.Password != "" {
+		if err := checkPassword(c.Password); err != nil {
+			return err
+		}
+	}
+	if c.FOMDir != "" {
+		if _, err := os.ReadDir(c.FOMDir); err != nil {
+			return fmt.Errorf("the FOM folder: %w", err)
+		}
+	}
+	_, err := c.Settings.Resolve()
+	return err
+}
+
+// Addr returns the address that s listens on.
+func (s *Server) Addr() net.Addr { return s.listener.Addr() }
+
+// Serve runs until ctx ends. It then resigns every client by its automatic resign directive
+// and closes the address.
+func (s *Server) Serve(ctx context.Context) error {
+	return session.Serve(ctx, s.listener, session.Config{
+		Open:      func(client *session.Session) session.Handler { return &federate{config: &s.config, session: client} },
+		Lost:      connectionLost,
+		Admission: admission, Resume: s.config.Resume, Backlog: backlog, Stall: stall,
+		MaxFrame: MaxFrame, MaxSessions: MaxClients, Log: s.config.Log,
+	})
+}
