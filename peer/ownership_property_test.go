@@ -36,7 +36,9 @@ type bazaar struct {
 	traders []*trader
 	joins   int
 	// promised holds the attributes that were divested as wanted, until their notification.
-	promised  map[heldAttribute]bool
+	promised map[heldAttribute]bool
+	// abandoned holds those whose acquirer has left since the last divestiture, which their owner may not know yet.
+	abandoned map[heldAttribute]bool
 	transfers int
 }
 
@@ -136,7 +138,7 @@ func (z *bazaar) trade(t *trader, k heldAttribute) {
 		z.succeeded(t.NegotiatedAttributeOwnershipDivestiture(z.ctx, o, set, nil), owns, peer.ErrAttributeAlreadyBeingDivested)
 	case 7:
 		if z.succeeded(t.ConfirmDivestiture(o, set, nil), owns, peer.ErrAttributeDivestitureWasNotRequested, peer.ErrNoAcquisitionPending) {
-			t.owns[k], z.promised[k] = false, true
+			z.handOver(t, k)
 		}
 	case 8:
 		z.succeeded(t.CancelNegotiatedAttributeOwnershipDivestiture(o, set), owns, peer.ErrAttributeDivestitureWasNotRequested)
@@ -144,14 +146,19 @@ func (z *bazaar) trade(t *trader, k heldAttribute) {
 		z.succeeded(t.AttributeOwnershipReleaseDenied(o, set, nil), owns)
 	default:
 		if divested, err := t.AttributeOwnershipDivestitureIfWanted(o, set, nil); z.succeeded(err, owns) && len(divested) > 0 {
-			t.owns[k], z.promised[k] = false, true
+			z.handOver(t, k)
 		}
 	}
+}
+
+func (z *bazaar) handOver(t *trader, k heldAttribute) {
+	t.owns[k], z.promised[k], z.abandoned[k] = false, !z.abandoned[k], false
 }
 
 func (z *bazaar) leave(t *trader) {
 	z.traders = slices.DeleteFunc(z.traders, func(o *trader) bool { return o == t })
 	maps.DeleteFunc(z.promised, func(k heldAttribute, _ bool) bool { return t.awaiting[k] })
+	maps.Copy(z.abandoned, t.awaiting)
 	if z.random.IntN(2) == 0 {
 		z.Host(t.Peer).Kill()
 	} else if t.ResignFederationExecution(z.ctx, peer.UnconditionallyDivestAttributes) != nil {
@@ -220,7 +227,7 @@ func TestOwnershipUnderLossAndChangingMembers(t *testing.T) {
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			simulate(t, seed, lossy, func(r *rig) {
-				z := &bazaar{rig: r, random: rand.New(rand.NewPCG(seed, 0)), promised: map[heldAttribute]bool{}}
+				z := &bazaar{rig: r, random: rand.New(rand.NewPCG(seed, 0)), promised: map[heldAttribute]bool{}, abandoned: map[heldAttribute]bool{}}
 				z.admit()
 				for range steps {
 					z.step()
