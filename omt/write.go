@@ -121,10 +121,10 @@ func (w *xmlWriter) dimension(d *Dimension) {
 func (w *xmlWriter) switches() {
 	flags := w.model.Switches.flags()
 	for _, name := range slices.Sorted(maps.Keys(flags)) {
-		fmt.Fprintf(w, `<%s isEnabled="%t"/>`, name, *flags[name])
+		fmt.Fprintf(&w.Builder, `<%s isEnabled="%t"/>`, name, *flags[name])
 	}
 	if action := w.model.Switches.AutomaticResignAction; action != "" {
-		fmt.Fprintf(w, `<automaticResignAction resignAction="%s"/>`, action)
+		fmt.Fprintf(&w.Builder, `<automaticResignAction resignAction="%s"/>`, action)
 	}
 }
 

@@ -140,7 +140,14 @@ func TestAttributeRelevanceFollowsRegions(t *testing.T) {
 		b.expect("AttributesOutOfScope t [Position]")
 		r.ok(b.SetConveyRegionDesignatorSetsSwitch(true))
 		gives(r, true)(b.GetConveyRegionDesignatorSetsSwitch())
-		r.fails(r.connect("c").SetAttributeScopeAdvisorySwitch(true), peer.ErrFederateNotExecutionMember)
+		c := r.connect("c")
+		r.fails(c.SetAttributeScopeAdvisorySwitch(true), peer.ErrFederateNotExecutionMember)
+		for _, get := range []func() (bool, error){
+			c.GetAttributeScopeAdvisorySwitch, c.GetConveyRegionDesignatorSetsSwitch, c.GetAttributeRelevanceAdvisorySwitch,
+			c.GetInteractionRelevanceAdvisorySwitch, c.GetServiceReportingSwitch, c.GetExceptionReportingSwitch, c.GetSendServiceReportsToFileSwitch,
+		} {
+			r.fails(errOf(get()), peer.ErrFederateNotExecutionMember)
+		}
 	})
 }
 

@@ -74,7 +74,8 @@ func (p *Peer) UnsubscribeObjectClassDirectedInteractions(class ObjectClassHandl
 	})
 }
 
-// SendDirectedInteraction is SendInteraction at a known object. It arrives as ReceiveDirectedInteraction.
+// SendDirectedInteraction is SendInteraction at a known object. It arrives as ReceiveDirectedInteraction
+// at the subscribers that have discovered the object by then.
 func (p *Peer) SendDirectedInteraction(ctx context.Context, class InteractionClassHandle, object ObjectInstanceHandle, values []ParameterValue, options ...SendOption) (h RetractionHandle, err error) {
 	all := sendOptions(options)
 	err = p.core.Send(ctx, "sendDirectedInteraction", func(x *core.Execution) (err error) {

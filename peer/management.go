@@ -33,6 +33,7 @@ func DecodeTime(kind TimeType, data []byte) (Time, error) { return mom.DecodeTim
 
 // manage carries out the MOM's orders for this federate, in turn, until none is left.
 func (p *Peer) manage() {
+	p.core.AwaitJoin()
 	for {
 		var o *mom.Order
 		var answered bool

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/bus"
 	"github.com/meshrti/meshrti/peer/internal/delivery"
 	"github.com/meshrti/meshrti/peer/internal/mom"
@@ -18,6 +19,13 @@ func (p *Parts) addManagement(b *bus.Bus, config *Config) {
 		Declarations: p.Declarations, Objects: p.Objects, Points: p.Points, Timing: p.Timing, Exchange: p.Exchange, Advisories: p.Advisories,
 		Saves: func() saves.Progress { return p.Saves.Progress() }, // that part is made after this one
 	}, func() { config.Host.Go(config.Manage) })
+}
+
+// AwaitJoin returns once no join or resignation is under way. The others can give a federate orders before its join has returned.
+func (c *Core) AwaitJoin() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	_ = c.await(context.Background(), host.Forever, func() bool { return !c.changing }) // if the peer has closed, the next call says so
 }
 
 // Dismiss is Resign at another federate's order. FederateResigned tells of it.

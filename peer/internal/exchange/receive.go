@@ -20,7 +20,7 @@ import (
 func (p *Part) onMessage(kind bus.Record, from *bus.Federate, r *wire.Reader) {
 	item := delivery.Item{Handler: &p.receiver, Block: p.bus.Message.Block, Record: r.Rest(), From: from.Handle, Kind: byte(kind)}
 	var h header
-	if h.decode(r); !r.OK() {
+	if h.decode(r); !r.OK() || h.flags&flagDirected != 0 && kind != bus.RecordInteraction {
 		return
 	}
 	if kind == bus.RecordDeletion {
