@@ -70,7 +70,10 @@ func Connect(config Config) (*Peer, error) {
 		}
 		c.Host, c.Grace, c.SaveDir = opened, resolved.Grace, resolved.SaveDir
 	}
-	return &Peer{core: core.Open(c), grace: c.Grace}, nil
+	p := &Peer{grace: c.Grace}
+	c.Manage = p.manage
+	p.core = core.Open(c)
+	return p, nil
 }
 
 // Join connects, creates the federation unless it exists, and joins it as name.

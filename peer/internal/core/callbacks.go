@@ -161,6 +161,11 @@ func (c *Core) evoke(ctx context.Context, e Evocation, start, deadline time.Dura
 			if ran {
 				return nil
 			}
+			if deadline == host.Forever && e.Wait != host.Forever {
+				// The callback that seemed ready was out of date, so the clock is needed after all.
+				now := c.host.Now()
+				deadline = now + min(max(e.Wait, 0), host.Forever-now)
+			}
 		} else if elapsed := c.host.Now() - start; elapsed >= max(e.Wait, e.Limit) || ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -183,7 +188,10 @@ func (c *Core) Complete(ctx context.Context, service string, call func(*Executio
 		err = call(x)
 	}
 	c.finish(x, service, err)
-	over := func() bool { return !(c.delivering && c.milestone) && (c.joined != x || done(x)) }
+	restores := x.Saves.Restores
+	over := func() bool {
+		return !(c.delivering && c.milestone) && (c.joined != x || x.Saves.Restores != restores || done(x))
+	}
 	for err == nil && !over() {
 		if c.config.Immediate {
 			err = c.await(ctx, host.Forever, over)
@@ -197,6 +205,9 @@ func (c *Core) Complete(ctx context.Context, service string, call func(*Executio
 			c.deliver()
 		}
 		return c.departure()
+	}
+	if err == nil && x.Saves.Restores != restores {
+		return hla.ErrRestored
 	}
 	return err
 }

@@ -9,7 +9,7 @@ import (
 // A next message request is left alone: the others count on when it may wake.
 func (p *Part) ForceGrant() (late []hla.Wait) {
 	c := p.Clock
-	if !p.Advancing() || !c.Advancing() || c.Mode.WakesEarly() {
+	if !p.Advancing() || !c.Advancing() || c.Mode.WakesEarly() || p.grant.pause.Frozen || p.stopsFor(c.Requested) {
 		return nil
 	}
 	s := hla.Status{Federates: make([]hla.FederateStatus, len(p.bus.Federates))}
