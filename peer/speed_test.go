@@ -2,7 +2,9 @@ package peer_test
 
 import (
 	"context"
+	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/testnet"
@@ -67,4 +69,31 @@ func BenchmarkStep(b *testing.B) {
 			})
 		})
 	}
+}
+
+func TestWaitingSendsTakeTurns(t *testing.T) {
+	large := make([]byte, 1<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(large)
+	simulate(t, 1, lan, func(r *rig) {
+		a := r.join("a").declare()
+		r.ok(r.Join(world, "b", peer.Config{CallbackModel: peer.Immediate}).SubscribeObjectClassAttributes(thing, []peer.AttributeHandle{position, label}))
+		o := a.register(thing, "ball")
+		r.settle(a)
+		const small = 10
+		floods, done := 0, false
+		r.Together(2, func(i int) {
+			for ; i == 0 && !done && floods < 10*small; floods++ {
+				a.update(o, position, string(large))
+			}
+			for sent := 0; i == 1 && sent < small; sent++ {
+				r.Sleep(time.Microsecond)
+				a.update(o, label, "small")
+			}
+			done = true
+		})
+		// Ahead of each small one there is at most one being sent and one waiting.
+		if floods > 2*small+1 {
+			t.Errorf("%d large updates went while %d small ones waited", floods, small)
+		}
+	})
 }

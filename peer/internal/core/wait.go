@@ -9,7 +9,6 @@ import (
 
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/exchange"
 	"github.com/meshrti/meshrti/peer/internal/members"
 )
 
@@ -19,8 +18,6 @@ const (
 	// A federate that is working through a long queue is left to read for itself, for up to busyPause.
 	busyQueue = 256 << 10
 	busyPause = 20 * time.Millisecond
-	// A send that could never continue fails after stuckTime, since news of a cycle may be stale.
-	stuckTime = time.Second
 )
 
 var errDeadline = errors.New("the wait reached its deadline")
@@ -29,6 +26,8 @@ var errDeadline = errors.New("the wait reached its deadline")
 type waiting struct {
 	parked []host.Parker
 	spare  []host.Parker
+	// senders holds whom each waiting send waits for, oldest first.
+	senders []*members.Set
 	// listener is the parked caller that reads the sockets, until listenerDue.
 	listener    host.Parker
 	listenerDue time.Duration
@@ -195,54 +194,4 @@ func (c *Core) Await(ctx context.Context, service string, call func(*Execution) 
 func (c *Core) departure() error {
 	_, err := c.federate()
 	return cmp.Or(err, error(hla.ErrFederateNotExecutionMember))
-}
-
-// Send is Do for a service that may have to wait for its receivers, and is then called again.
-func (c *Core) Send(ctx context.Context, service string, send func(*Execution) error) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	x, err := c.federate()
-	if err != nil {
-		return err
-	}
-	if err = x.admit(); err == nil {
-		err = send(x)
-	}
-	if err != nil && errors.Is(err, exchange.ErrMustWait) {
-		err = c.sendWhenRoom(ctx, x, send)
-	}
-	c.finish(x, service, err)
-	return err
-}
-
-func (c *Core) sendWhenRoom(ctx context.Context, x *Execution, send func(*Execution) error) (err error) {
-	defer func() { x.Flow.Blockers = members.Set{} }()
-	for stuckSince := host.Forever; ; {
-		waitErr := c.await(ctx, c.host.Now()+stuckTime/4, func() bool {
-			if c.joined != x {
-				err = c.departure()
-			} else if err = x.admit(); err == nil {
-				err = send(x)
-			}
-			blocked := errors.Is(err, exchange.ErrMustWait)
-			if blocked {
-				x.Flow.Starved = true
-				x.Flow.Check()
-			}
-			return !blocked
-		})
-		switch {
-		case waitErr == nil:
-			c.quiet = false
-			return err
-		case !errors.Is(waitErr, errDeadline):
-			return waitErr
-		case !x.Flow.Stuck():
-			stuckSince = host.Forever
-		case c.now-stuckSince >= stuckTime:
-			return c.explain(hla.ErrStuck)
-		default:
-			stuckSince = min(stuckSince, c.now)
-		}
-	}
 }

@@ -49,11 +49,11 @@ func (c Chart) SVG() string {
 `, width, height, (left+right)/2, html.EscapeString(c.Title), html.EscapeString(c.XLabel), (top+bottom)/2, html.EscapeString(c.YLabel))
 	for power := x.low; power <= x.high; power++ {
 		v := math.Pow(10, power)
-		fmt.Fprintf(&svg, `<path d="M%.1f %dV%d" stroke="#ddd"/><text x="%[1].1f" y="318">%[4]s</text>`+"\n", x.at(v), top, bottom, tick(v))
+		fmt.Fprintf(&svg, `<path d="M%.1f %dV%d" stroke="#ddd"/><text x="%.1f" y="318">%s</text>`+"\n", x.at(v), top, bottom, x.at(v), tick(v))
 	}
 	for power := y.low; power <= y.high; power++ {
 		v := math.Pow(10, power)
-		fmt.Fprintf(&svg, `<path d="M%d %.1fH%d" stroke="#ddd"/><text x="72" y="%[2].1f" dy="4" text-anchor="end">%[4]s</text>`+"\n", left, y.at(v), right, tick(v))
+		fmt.Fprintf(&svg, `<path d="M%d %.1fH%d" stroke="#ddd"/><text x="72" y="%.1f" dy="4" text-anchor="end">%s</text>`+"\n", left, y.at(v), right, y.at(v), tick(v))
 	}
 	var line []string
 	for _, p := range c.Points {

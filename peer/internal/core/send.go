@@ -1,0 +1,88 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/exchange"
+	"github.com/meshrti/meshrti/peer/internal/members"
+)
+
+// A send that could never continue fails after stuckTime, since news of a cycle may be stale.
+const stuckTime = time.Second
+
+// Send is Do for a service that may have to wait for its receivers, and is then called again.
+func (c *Core) Send(ctx context.Context, service string, send func(*Execution) error) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	x, err := c.federate()
+	if err != nil {
+		return err
+	}
+	if err = x.admit(); err == nil {
+		err = send(x)
+	}
+	if err != nil && errors.Is(err, exchange.ErrMustWait) {
+		err = c.sendWhenRoom(ctx, x, send)
+	}
+	c.finish(x, service, err)
+	return err
+}
+
+func (c *Core) sendWhenRoom(ctx context.Context, x *Execution, send func(*Execution) error) (err error) {
+	place := c.queueUp(x.Flow.Blockers)
+	defer c.stepOut(x, place)
+	for stuckSince := host.Forever; ; {
+		waitErr := c.await(ctx, c.host.Now()+stuckTime/4, func() bool {
+			if c.joined != x {
+				err = c.departure()
+			} else if c.isBehind(place) {
+				return false
+			} else if err = x.admit(); err == nil {
+				err = send(x)
+			}
+			blocked := errors.Is(err, exchange.ErrMustWait)
+			if blocked {
+				*place = x.Flow.Blockers
+				x.Flow.Starved = true
+				x.Flow.Check()
+			}
+			return !blocked
+		})
+		switch {
+		case waitErr == nil:
+			c.quiet = false
+			return err
+		case !errors.Is(waitErr, errDeadline):
+			return waitErr
+		case !x.Flow.Stuck():
+			stuckSince = host.Forever
+		case c.now-stuckSince >= stuckTime:
+			return c.explain(hla.ErrStuck)
+		default:
+			stuckSince = min(stuckSince, c.now)
+		}
+	}
+}
+
+// queueUp gives a waiting send its place. Without turns, one goroutine's large updates could take all room for ever.
+func (c *Core) queueUp(blockers members.Set) *members.Set {
+	c.senders = append(c.senders, &blockers)
+	return &blockers
+}
+
+func (c *Core) isBehind(place *members.Set) bool {
+	return slices.ContainsFunc(c.senders[:slices.Index(c.senders, place)], func(earlier *members.Set) bool { return earlier.Meets(*place) })
+}
+
+func (c *Core) stepOut(x *Execution, place *members.Set) {
+	c.senders, x.Flow.Blockers = slices.DeleteFunc(c.senders, func(o *members.Set) bool { return o == place }), members.Set{}
+	for _, other := range c.senders {
+		x.Flow.Blockers = x.Flow.Blockers.Union(*other)
+	}
+	c.wakeWaiters()
+}
