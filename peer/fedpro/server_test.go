@@ -148,6 +148,8 @@ func TestEvolvedClient(t *testing.T) {
 	b.hears(m.InformAttributeOwnership, object, b.sizes, a.self)
 	b.call(m.FlushQueueRequest, at(3))
 	b.hears(m.TimeAdvanceGrant, at(3))
+	dismiss(a, b)
+	b.next(m.ConnectionLost)
 }
 
 func TestIntegerTimeIsExact(t *testing.T) {
@@ -162,6 +164,7 @@ func TestMalformedCallChangesNothing(t *testing.T) {
 	t.Parallel()
 	f := serve(t, fedpro.Config{}).connected().create().join("f")
 	f.raises("RTIinternalError: malformed", m.PublishObjectClassAttributes, f.thing, text(f.sizes.data+"\x0a\x7f"))
+	f.raises("RTIinternalError: more than 1048576 elements", m.PublishObjectClassAttributes, f.thing, text(strings.Repeat("\x0a\x00", 1<<20+1)))
 	f.raises("ObjectClassNotPublished", m.RegisterObjectInstance, f.thing)
 	f.raises("RTIinternalError: no call numbered 179", m.LastCall+1)
 	for kind := m.CreateFederationExecution; kind <= m.LastCall; kind++ {

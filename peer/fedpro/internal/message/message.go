@@ -102,11 +102,17 @@ func (r Reader) Choice() (chosen Field, member Reader) {
 	return chosen, member
 }
 
+// maxElements bounds the memory for a set, whose elements may take two bytes here and many more once read.
+const maxElements = 1 << 20
+
 // Each yields the elements of a repeated field of messages or strings.
 func (r Reader) Each(field Field) iter.Seq[Reader] {
 	return func(yield func(Reader) bool) {
-		for rest := r; ; {
+		for rest, count := r, 0; ; count++ {
 			value, found := rest.find(field, protowire.BytesType)
+			if found && count == maxElements {
+				panic(malformed(fmt.Sprintf("a set has more than %d elements", maxElements)))
+			}
 			if !found || !yield(Reader{value}) {
 				return
 			}
