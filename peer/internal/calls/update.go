@@ -92,7 +92,7 @@ func (p *Part) Update(h hla.ObjectInstanceHandle, values []value, options *excha
 	}
 	var retraction hla.RetractionHandle
 	if len(ordinary) == 0 {
-		p.bus.Counters.UpdatesSent++
+		p.exchange.CountCall(o)
 	} else if retraction, err = p.exchange.Update(h, ordinary, options); err != nil {
 		return none, err
 	}

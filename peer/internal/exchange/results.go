@@ -131,3 +131,10 @@ func (p *Part) queueResult(owner *bus.Federate, call uint64, record []byte) {
 		o.LastStamp = max(o.LastStamp, lbts.After(h.time))
 	}
 }
+
+// CountCall counts an update that gave only a microservice's address or inputs.
+func (p *Part) CountCall(o *objects.Object) {
+	o.Updated = true
+	p.bus.Counters.UpdatesSent++
+	p.countSent(UpdatesSent, uint32(o.Known))
+}
