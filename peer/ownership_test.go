@@ -360,3 +360,20 @@ func TestAnOfferOutlastsARetractedDeletion(t *testing.T) {
 		a.expect("RequestDivestitureConfirmation ball [Label]")
 	})
 }
+
+func TestTheRTIKeepsItsOwnObjects(t *testing.T) {
+	scenario(t, func(r *rig) {
+		var object peer.ObjectInstanceHandle
+		a := r.join("a", func(c *peer.Config) { c.Callbacks.DiscoverObjectInstance = func(d peer.Discovery) { object = d.Object } })
+		class, attributes, err := a.ObjectClass("HLAmanager.HLAfederate", "HLAfederateName")
+		r.ok(err)
+		r.ok(a.SubscribeObjectClassAttributes(class, attributes))
+		r.ok(a.PublishObjectClassAttributes(class, attributes))
+		r.settle(a)
+		name := must(a.GetObjectInstanceName(object))
+		r.ok(a.QueryAttributeOwnership(object, attributes))
+		a.expect("AttributeIsOwnedByRTI " + name + " [HLAfederateName]")
+		r.ok(a.AttributeOwnershipAcquisition(object, attributes, nil))
+		a.expect("AttributeOwnershipUnavailable " + name + " [HLAfederateName]")
+	})
+}

@@ -1,0 +1,305 @@
+package peer_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/testnet/sim"
+)
+
+func TestFieldCase05FederationsStayApart(t *testing.T) {
+	scenario(t, func(r *rig) {
+		other := peer.Federation{Name: "other", Modules: world.Modules}
+		a, b, stranger := r.join("a").declare(), r.join("b").declare(), r.joinTo(other, "stranger").declare()
+		var old [][]byte
+		r.Sim.Trace(func(d sim.Datagram) {
+			if d.To == r.Host(b.Peer) {
+				old = append(old, bytes.Clone(d.Bytes))
+			}
+		})
+		r.settle(a, b)
+		a.send("old")
+		b.expect("receive Event Text=old")
+		stranger.expect()
+		r.Sim.Trace(nil)
+
+		r.ok(a.ResignFederationExecution(r.ctx, peer.NoAction))
+		r.ok(b.ResignFederationExecution(r.ctx, peer.NoAction))
+		r.ok(a.DestroyFederationExecution(r.ctx, world.Name))
+		for _, again := range []*actor{a, b} {
+			r.ok(errOf(again.CreateAndJoin(r.ctx, world, peer.Federate{Name: again.name})))
+			again.declare()
+		}
+		r.settle(a, b)
+		for _, datagram := range old {
+			r.Sim.Inject(r.Host(b.Peer), datagram)
+			r.Sim.Inject(r.Host(stranger.Peer), datagram)
+		}
+		a.send("new")
+		b.expect("receive Event Text=new")
+		stranger.expect()
+	})
+}
+
+func TestFieldCase06ListingWithoutJoining(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.connect("a"), r.connect("b")
+		expectList := func(want ...peer.FederationExecution) {
+			if got := must(b.ListFederationExecutions(r.ctx)); !slices.Equal(got, want) {
+				r.t.Fatalf("the list is %v, want %v", got, want)
+			}
+		}
+		r.ok(a.CreateFederationExecution(r.ctx, world))
+		expectList(peer.FederationExecution{Name: world.Name, TimeType: peer.Float64Time})
+		r.ok(a.DestroyFederationExecution(r.ctx, world.Name))
+		expectList()
+		r.ok(a.CreateFederationExecution(r.ctx, world))
+		r.ok(a.Disconnect())
+		expectList()
+	})
+}
+
+func TestFieldCase16EvokingWaitsItsTime(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a := r.join("a")
+		start := r.Sim.Now()
+		more := must(a.EvokeMultipleCallbacks(r.ctx, time.Second, 2*time.Second))
+		if took := r.Sim.Now() - start; more || took < time.Second || took > 2*time.Second {
+			r.t.Errorf("it returned %v after %v", more, took)
+		}
+	})
+}
+
+// joinDuring has a federate join and subscribe twice while another keeps busy, and returns its callbacks.
+func joinDuring(r *rig, tweak func(*peer.Config), busy func(a *actor, i int)) []string {
+	a, b := r.join("a").declare(), r.connect("b", tweak)
+	r.Sleep(quietTime)
+	r.Together(2, func(task int) {
+		if task == 0 {
+			r.Sleep(time.Millisecond)
+			r.ok(errOf(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})))
+			b.declare().declare()
+			return
+		}
+		for i := range 100 {
+			busy(a, i)
+			r.Sleep(time.Duration(i) * 10 * time.Microsecond)
+		}
+	})
+	return b.take()
+}
+
+func TestFieldCase17ALateJoinerDiscoversOnce(t *testing.T) {
+	scenario(t, func(r *rig) {
+		log := joinDuring(r, func(*peer.Config) {}, func(a *actor, _ int) { must(a.RegisterObjectInstance(r.ctx, thing, "")) })
+		if distinct := len(slices.Compact(slices.Sorted(slices.Values(log)))); len(log) != 100 || distinct != 100 {
+			r.t.Errorf("%d discoveries of %d objects, want 100", len(log), distinct)
+		}
+	})
+}
+
+func TestFieldCase18NoRemovalWithoutDiscovery(t *testing.T) {
+	scenario(t, func(r *rig) {
+		lives := map[peer.ObjectInstanceHandle]string{}
+		var previous peer.ObjectInstanceHandle
+		joinDuring(r, func(c *peer.Config) {
+			c.Callbacks.DiscoverObjectInstance = func(d peer.Discovery) { lives[d.Object] += "d" }
+			c.Callbacks.ReflectAttributeValues = func(m peer.Reflection) { lives[m.Object] += "u" }
+			c.Callbacks.RemoveObjectInstance = func(m peer.Removal) { lives[m.Object] += "r" }
+		}, func(a *actor, i int) {
+			if i > 0 {
+				a.update(previous, label, "v")
+				must(a.DeleteObjectInstance(r.ctx, previous))
+			}
+			if i < 99 {
+				previous = must(a.RegisterObjectInstance(r.ctx, thing, ""))
+			}
+		})
+		for o, life := range lives {
+			if life != "dr" && life != "dur" {
+				r.t.Errorf("object %d had the callbacks %q", o, life)
+			}
+		}
+		if len(lives) == 0 {
+			r.t.Error("the joiner saw no object")
+		}
+	})
+}
+
+func TestFieldCase19SwappingAnAttribute(t *testing.T) {
+	simulate(t, 1, lossy, func(r *rig) {
+		const swaps = 10000
+		if notified := swapLabels(r, 2, 1, swaps, func() {}); notified != swaps {
+			t.Errorf("%d notifications of %d transfers", notified, swaps)
+		}
+	})
+}
+
+func TestFieldCase19OneWinnerIfAvailable(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
+		r.settle(b, c)
+		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, nil))
+		r.ok(c.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, nil))
+		got := slices.Sorted(slices.Values(slices.Concat(b.take(), c.take())))
+		if !slices.Equal(got, []string{"AttributeOwnershipAcquisitionNotification ball [Label]", "AttributeOwnershipUnavailable ball [Label]"}) {
+			r.t.Errorf("the two got %q", got)
+		}
+	})
+}
+
+// oneClassModule has a class with the attribute Value, under an empty root.
+func oneClassModule(class string) *omt.Module {
+	return must(omt.Read(class+".xml", fmt.Appendf(nil, `<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010"><objects>
+<objectClass><name>HLAobjectRoot</name><objectClass><name>%s</name><attribute><name>Value</name><dataType>HLAopaqueData</dataType>
+<transportation>HLAreliable</transportation><order>Receive</order></attribute></objectClass></objectClass></objects></objectModel>`, class)))
+}
+
+func TestFieldCase20HandlesAgreeWhateverTheOrderOfModules(t *testing.T) {
+	scenario(t, func(r *rig) {
+		x, y, z := oneClassModule("X"), oneClassModule("Y"), oneClassModule("Z")
+		join := func(name string, modules ...*omt.Module) *actor {
+			return r.joinTo(peer.Federation{Name: "modular", Modules: modules}, name)
+		}
+		handles := func(a *actor, classes ...string) (all string) {
+			for _, name := range classes {
+				class, attributes, err := a.ObjectClass(name, "Value")
+				r.ok(err)
+				all += fmt.Sprintln(class, attributes)
+			}
+			return all
+		}
+		actors := make([]*actor, 2)
+		r.Together(2, func(i int) { actors[i] = join(fmt.Sprint("f", i), [][]*omt.Module{{x, y}, {y, x}}[i]...) })
+		before := handles(actors[0], "X", "Y")
+		c := join("c", z)
+		for _, a := range actors {
+			if got, want := handles(a, "X", "Y", "Z"), handles(c, "X", "Y", "Z"); got != want || !strings.HasPrefix(got, before) {
+				r.t.Errorf("%s has the handles %q, the joiner %q, and earlier they were %q", a.name, got, want, before)
+			}
+		}
+	})
+}
+
+func TestFieldCase21EveryClassCanBePublished(t *testing.T) {
+	publishAll := func(t *testing.T, f peer.Federation) {
+		simulate(t, 1, lan, func(r *rig) {
+			a := r.joinTo(f, "a")
+			for _, class := range must(a.Model()).ObjectClasses {
+				if !strings.Contains(class.Name, "HLAmanager") {
+					privilege := must(a.GetAttributeHandle(class.Handle, "HLAprivilegeToDeleteObject"))
+					r.ok(a.PublishObjectClassAttributes(class.Handle, []peer.AttributeHandle{class.Attributes[len(class.Attributes)-1].Handle}))
+					a.expectOwned(must(a.RegisterObjectInstance(r.ctx, class.Handle, "")), privilege, true)
+				}
+			}
+		})
+	}
+	t.Run("empty root", func(t *testing.T) {
+		publishAll(t, peer.Federation{Name: "f", Modules: []*omt.Module{oneClassModule("X")}})
+	})
+	for _, file := range []string{"ieee-mim-2010/HLAstandardMIM.xml", "rpr2-merged/RPR_FOM_v2.0_1516-2010.xml"} {
+		t.Run(file, func(t *testing.T) {
+			path := "../../shared/foms/" + file
+			if _, err := os.Stat(path); err != nil {
+				t.Skip("../shared is absent")
+			}
+			publishAll(t, peer.Federation{Name: "f", Files: []string{path}, Modules: world.Modules})
+		})
+	}
+}
+
+func TestFieldCase23LargeValuesArriveWhole(t *testing.T) {
+	simulate(t, 1, lossy, func(r *rig) {
+		var got []byte
+		reflected := false
+		a := r.join("a").declare()
+		b := r.join("b", func(c *peer.Config) {
+			c.Callbacks.ReflectAttributeValues = func(m peer.Reflection) {
+				for _, v := range m.Values.All() {
+					got, reflected = []byte(v.String()), true
+				}
+			}
+		}).declare()
+		ball, random := a.register(thing, "ball"), rand.NewChaCha8([32]byte{})
+		r.settle(a, b)
+		for _, size := range []int{0, 987, 1473, 65508, 8_000_000} {
+			value := make([]byte, size)
+			must(random.Read(value))
+			a.update(ball, label, string(value))
+			for reflected = false; !reflected; {
+				r.ok(b.Evoke(r.ctx))
+			}
+			if !bytes.Equal(got, value) {
+				t.Errorf("a value of %d bytes arrived changed, with %d", size, len(got))
+			}
+		}
+	})
+}
+
+func TestFieldCase24ASlowSubscriberSlowsRegistration(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		const count, limit, perPause = 200_000, 1 << 20, 2000
+		discovered, mostQueued := 0, uint64(0)
+		a := r.join("a").declare()
+		b := r.connect("b", func(c *peer.Config) {
+			c.QueueLimit, c.Callbacks.DiscoverObjectInstance = limit, func(peer.Discovery) { discovered++ }
+		})
+		// The window follows the receive buffer, and the usual one holds most of these registrations.
+		r.Host(b.Peer).SetReceiveBuffer(128 << 10)
+		must(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{}))
+		b.declare()
+		r.Together(2, func(task int) {
+			for i := 0; task == 0 && i < count; i++ {
+				must(a.RegisterObjectInstance(r.ctx, thing, ""))
+			}
+			for task == 1 && discovered < count {
+				if must(b.EvokeCallback(r.ctx, time.Second)); discovered%perPause == 0 {
+					r.Sleep(20 * time.Millisecond)
+					mostQueued = max(mostQueued, b.Status().Counters.QueuedBytes)
+				}
+			}
+		})
+		// What was in flight when the queue filled still arrives. Unchecked, the queue would pass 12 MB.
+		if mostQueued > 4*limit {
+			t.Errorf("%d bytes were queued, with a limit of %d", mostQueued, limit)
+		}
+	})
+}
+
+func TestFieldCase29AQueryOutlivesTheOwner(t *testing.T) {
+	for name, leave := range map[string]func(*rig, *actor){
+		"resigns":   func(r *rig, a *actor) { r.ok(a.ResignFederationExecution(r.ctx, peer.DeleteObjects)) },
+		"is killed": func(r *rig, a *actor) { r.Host(a.Peer).Kill() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+				r.ok(b.QueryAttributeOwnership(ball, justLabel))
+				leave(r, a)
+				answers := slices.DeleteFunc(b.take(), func(line string) bool { return line == "remove" })
+				if len(answers) != 1 || !strings.HasPrefix(answers[0], "InformAttributeOwnership") && !strings.HasPrefix(answers[0], "AttributeIsNotOwned") {
+					r.t.Errorf("the answers are %q", answers)
+				}
+			})
+		})
+	}
+}
+
+func TestFieldCase29AWaitForASilentPeerCanBeCancelled(t *testing.T) {
+	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+		r.Host(c.Peer).Pause(2 * time.Second)
+		ctx, cancel := r.WithTimeout(r.ctx, time.Second)
+		defer cancel()
+		r.fails(a.UnconditionalAttributeOwnershipDivestiture(ctx, ball, justLabel, nil), context.DeadlineExceeded)
+		r.Sleep(3 * time.Second)
+		b.expect("RequestAttributeOwnershipAssumption ball [Label]")
+	})
+}
