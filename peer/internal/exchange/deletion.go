@@ -7,10 +7,11 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
 
-// deletion is an object that this federate has deleted, and the class that it knew it as.
+// deletion is an object that this federate has deleted, with the class that it knew it as and the terms that it sent it on.
 type deletion struct {
 	object *objects.Object
 	known  omt.ObjectClassHandle
+	terms  []objects.Terms
 }
 
 // settler returns what to do once a deletion is retracted, or can no longer be. Until then a save can find it.
@@ -21,7 +22,7 @@ func (p *Part) settler(serial uint64, d deletion) func(retracted bool) {
 	p.deletions[serial] = d
 	return func(retracted bool) {
 		if delete(p.deletions, serial); retracted {
-			p.objects.Revive(d.object, d.known)
+			p.objects.Revive(d.object, d.known, d.terms...)
 		} else if d.object.Shared {
 			p.objects.ProposeForget(d.object.Handle)
 		}
@@ -45,6 +46,6 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	clear(p.deletions)
 	for r.More() {
 		serial, t := r.Uint(), lbts.Time(r.Uint())
-		p.timing.Reopen(serial, t, p.settler(serial, deletion{p.objects.LoadDeleted(r), omt.ObjectClassHandle(r.Uint())}))
+		p.timing.Reopen(serial, t, p.settler(serial, deletion{object: p.objects.LoadDeleted(r), known: omt.ObjectClassHandle(r.Uint())}))
 	}
 }

@@ -321,11 +321,11 @@ func (p *Part) Delete(handle hla.ObjectInstanceHandle, options *Options) (none h
 	}
 	p.bus.Link.FlushBestEffort()
 	send[omt.AttributeHandle](p, bus.RecordDeletion, h, options.Tag, nil)
-	known := o.Known
+	known, terms := o.Known, slices.Clone(o.Terms)
 	p.Traffic.Deleted++
 	p.objects.NoteDeletion(p.bus.Self.Handle, handle)
 	p.objects.Drop(o)
-	settle := p.settler(retraction.Serial, deletion{o, known})
+	settle := p.settler(retraction.Serial, deletion{o, known, terms})
 	if retraction.Valid() {
 		p.timing.Settlement(h.time, settle)
 	} else {
