@@ -8,12 +8,8 @@ import (
 // Suspend says whether all callbacks but the interjected ones must wait, as during a save.
 func (q *Queue) Suspend(suspended bool) { q.suspended = suspended }
 
-// Interject is Notify for a callback that may run while the queue is suspended.
+// Interject adds a callback that goes before all others, and runs even while the queue is suspended.
 func (q *Queue) Interject(h Handler) {
-	if !q.suspended {
-		q.Notify(h)
-		return
-	}
 	q.interjected.Push().Handler = h
 	q.bytes += itemCost
 }

@@ -162,25 +162,28 @@ func (p *Part) announce(o *round, first func() delivery.Notice) {
 	})
 }
 
-// conclude ends a round, and queues its last callback.
+// conclude ends a round, and queues its last callback, if it has one.
 func (p *Part) conclude(o *round, last delivery.Notice) {
 	if p.scheduled == o {
 		p.scheduled = nil
 	} else {
 		p.current, p.owes = nil, false
 	}
-	if p.pace(); p.bus.Self != nil && last != nil {
-		p.bus.Queue.Interject(&delivery.Deferred{Turn: func() delivery.Notice {
-			if p.told == o {
-				p.told, p.bus.Gate = nil, nil
-				p.bus.Queue.Suspend(false)
-				p.pace()
-			}
-			if o.phase == resuming {
-				p.Restores++
-			}
-			return last
-		}})
+	turn := func() delivery.Notice {
+		if p.told == o {
+			p.told, p.bus.Gate = nil, nil
+			p.bus.Queue.Suspend(false)
+			p.pace()
+		}
+		if o.phase == resuming {
+			p.Restores++
+		}
+		return last
+	}
+	if p.pace(); p.told != nil {
+		p.bus.Queue.Interject(&delivery.Deferred{Turn: turn})
+	} else {
+		p.bus.NotifyLater(turn)
 	}
 	p.proceed(p.scheduled)
 }
