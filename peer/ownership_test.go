@@ -364,7 +364,9 @@ func TestAnOfferOutlastsARetractedDeletion(t *testing.T) {
 func TestTheRTIKeepsItsOwnObjects(t *testing.T) {
 	scenario(t, func(r *rig) {
 		var object peer.ObjectInstanceHandle
-		a := r.join("a", func(c *peer.Config) { c.Callbacks.DiscoverObjectInstance = func(d peer.Discovery) { object = d.Object } })
+		a := r.join("a", func(c *peer.Config) {
+			c.Callbacks.DiscoverObjectInstance = func(d peer.Discovery) { object = d.Object }
+		})
 		class, attributes, err := a.ObjectClass("HLAmanager.HLAfederate", "HLAfederateName")
 		r.ok(err)
 		r.ok(a.SubscribeObjectClassAttributes(class, attributes))
