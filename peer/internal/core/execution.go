@@ -206,6 +206,7 @@ func (a app) Merge(reports [][]byte) []byte {
 }
 
 func (a app) Lost(m *ledger.Member, account []byte) {
+	a.core.sayRemoved(a.core.book.Get(m.ID), a.Execution, m.Number)
 	if f := a.At(m.Slot); f != nil {
 		a.Depart(f, f.Directive, true, shareOf(account, f.Handle))
 	}

@@ -103,29 +103,32 @@ func (g *Ledger) isQuorum(side members.Set) bool {
 	return g.isMajority(side, entry{})
 }
 
-// isMajority reports whether side has more than half of the voters that are not gone, or half
-// and the oldest, supposing that the entry took effect. With no voter, every member counts.
+// isMajority reports whether side has every voter that is not gone, or else more than half of all
+// the voters, or half and the oldest, supposing that the entry took effect. With no voter, every
+// member counts. Beside a silent voter the gone ones count too: together they may have removed this side.
 func (g *Ledger) isMajority(side members.Set, supposed entry) bool {
 	var voters, everyone []*Member
 	for _, m := range g.members {
 		changed := m.Number == supposed.origin
-		if g.change.gone.Has(m.Slot) || changed && supposed.kind == entryLeave {
+		if changed && supposed.kind == entryLeave {
 			continue
 		}
 		if everyone = append(everyone, m); m.Voter != changed {
 			voters = append(voters, m)
 		}
 	}
-	if len(voters) == 0 {
-		voters = everyone
+	if !slices.ContainsFunc(voters, func(m *Member) bool { return !g.change.gone.Has(m.Slot) }) {
+		voters = slices.DeleteFunc(everyone, func(m *Member) bool { return g.change.gone.Has(m.Slot) })
 	}
-	count := 0
+	count, gone := 0, 0
 	for _, m := range voters {
 		if side.Has(m.Slot) {
 			count++
+		} else if g.change.gone.Has(m.Slot) {
+			gone++
 		}
 	}
-	return len(voters) == 0 || 2*count > len(voters) || 2*count == len(voters) && side.Has(voters[0].Slot)
+	return count+gone == len(voters) || 2*count > len(voters) || 2*count == len(voters) && side.Has(voters[0].Slot)
 }
 
 // changeView takes the next step while some member is cut off.

@@ -123,11 +123,12 @@ func (g *Ledger) Tick(now time.Duration) {
 		// Whoever is awaited must be asked, or its silence would go unnoticed. The pulse tells a peer
 		// with nothing to send that it was removed.
 		awaited := m.suspected || !g.change.cut.Empty() || !g.ready || m == steward && g.sent > 0
-		if awaited || now-health.Answered >= pulse && (uneasy || m == steward || g.Self == steward) {
+		due := now-health.Answered >= pulse && (uneasy || m == steward || g.Self == steward)
+		if (awaited || due) && health.Unanswered == 0 { // the link goes on asking one that has not answered
 			ask = ask.With(slot)
 		}
 	}
-	g.ping(ask.Minus(g.link.Owed()))
+	g.ping(ask)
 	silent := g.silentFor(now, graceOf)
 	switch {
 	case silent.Empty():
