@@ -38,6 +38,7 @@ type process struct {
 	world    *world
 	host     *sim.Host
 	dead     bool
+	creates  bool
 	federate *federate
 }
 
@@ -112,11 +113,15 @@ func (p *process) live() {
 func (f *federate) join() (err error) {
 	w := f.world
 	f.doing = "joining"
-	if err := f.CreateFederationExecution(ctx, w.federation); err != nil && !errors.Is(err, peer.ErrFederationExecutionAlreadyExists) {
-		return err
+	// Most only join, since reading the FOM for a creation is the dearest part of a run.
+	if f.index < 2 || f.creates {
+		if err := except(f.CreateFederationExecution(ctx, w.federation), peer.ErrFederationExecutionAlreadyExists); err != nil {
+			return err
+		}
 	}
 	w.reach(atJoin, f.process)
-	if f.handle, err = f.JoinFederationExecution(ctx, w.federation.Name, peer.Federate{Name: f.name}); err != nil {
+	f.handle, err = f.JoinFederationExecution(ctx, w.federation.Name, peer.Federate{Name: f.name})
+	if f.creates = errors.Is(err, peer.ErrFederationExecutionDoesNotExist); err != nil {
 		return err
 	}
 	f.execution = f.Status().Execution

@@ -247,6 +247,16 @@ func tryFirewall(t *testing.T, rule, when string) {
 	t.Logf("the federation is %v, and the guest lost its connection %d times", after[0].Members, after[1].losses)
 }
 
+func TestFieldCase04SeedsReplaceMulticast(t *testing.T) {
+	needTools(t)
+	const seed = "10.77.0.1"
+	commands := slices.Concat(steppers(1, role{Pace: pace, Seed: seed}), steppers(3, role{Pace: pace, Seed: seed, Guest: true}))
+	d := start(t, launch.Plan{Commands: commands, Hosts: true}, time.Hour)
+	d.awaitSteps(upTo(4))
+	d.apply(launch.Kill, 0, 0)
+	d.awaitSteps([]int{1, 2, 3})
+}
+
 func TestACrowdStepsTogether(t *testing.T) {
 	if *crowdSize == 0 {
 		t.Skip("give -crowd 128")

@@ -56,6 +56,8 @@ type role struct {
 	Guest bool
 	// Rule is a firewall rule to set as the process joins. Later ones come on standard input.
 	Rule string
+	// Seed, if set, is the only way to the others, since all multicast is dropped.
+	Seed string
 	// Lifetime, if set, has the process run one child after another, and kill each after about so long.
 	Lifetime time.Duration
 	// Term, if set, has it resign and join again after about so long, and report its memory.
@@ -115,8 +117,12 @@ func (r role) play() {
 			firewall(rules.Text())
 		}
 	}()
-	s := &stepper{role: r}
-	s.Peer = must(peer.Connect(peer.Config{Callbacks: peer.Callbacks{
+	s, settings := &stepper{role: r}, peer.Settings{}
+	if r.Seed != "" {
+		firewall("ip daddr 224.0.0.0/4 drop")
+		settings.Seeds = []string{r.Seed}
+	}
+	s.Peer = must(peer.Connect(peer.Config{Settings: settings, Callbacks: peer.Callbacks{
 		ReceiveInteraction:   s.receive,
 		RemoveObjectInstance: func(m peer.Removal) { delete(s.last, m.Producer) },
 		ConnectionLost:       func(error) { check(json.NewEncoder(os.Stdout).Encode(report{})) },

@@ -1,0 +1,279 @@
+package peer_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/system"
+	"github.com/meshrti/meshrti/testnet"
+	"github.com/meshrti/meshrti/testnet/sim"
+)
+
+// incompressible returns bytes that the number fixes.
+func incompressible(number, size int) []byte {
+	data := make([]byte, size)
+	must(rand.NewChaCha8([32]byte{byte(number), byte(number >> 8)}).Read(data))
+	return data
+}
+
+func (a *actor) sendNote(data []byte) error {
+	return errOf(a.SendInteraction(a.rig.ctx, note, []peer.ParameterValue{{Handle: noteText, Data: data}}))
+}
+
+func TestLossChangesNothingReliable(t *testing.T) {
+	const count = 600
+	sizeOf := func(number int) int { return []int{1, 40, 1400, 9000}[number%4] }
+	for _, loss := range []float64{0.01, 0.05, 0.2} {
+		faults := lossy
+		faults.Loss = loss
+		simulate(t, 1, faults, func(r *rig) {
+			r.Together(4, func(i int) {
+				next, total := map[peer.FederateHandle]int{}, 0
+				a := r.join(fmt.Sprint(i), func(c *peer.Config) {
+					c.Callbacks.ReceiveInteraction = func(m peer.Interaction) {
+						number := next[m.Producer]
+						if text, _ := m.Values.Get(noteText); !text.Equal(incompressible(number, sizeOf(number))) {
+							r.t.Errorf("at loss %v, message %d is wrong", loss, number)
+						}
+						next[m.Producer]++
+						total++
+					}
+				}).declare()
+				r.ok(errors.Join(a.WaitForFederates(r.ctx, 4), a.Synchronize(r.ctx, "start")))
+				for number := range count {
+					r.ok(a.sendNote(incompressible(number, sizeOf(number))))
+				}
+				if r.ok(a.Synchronize(r.ctx, "end")); total != 3*count || a.Status().Counters.Repairs == 0 {
+					r.t.Errorf("at loss %v, %d messages came, with %+v", loss, total, a.Status().Counters)
+				}
+			})
+		})
+	}
+}
+
+// The simulated host panics on a datagram above the MTU.
+func TestFieldCase32LargeValuesCrossSmallBuffers(t *testing.T) {
+	simulate(t, 1, testnet.Faults{Loss: 0.01, Delay: 50 * time.Microsecond}, func(r *rig) {
+		const count, large, lossySize = 8, 1 << 20, 30 << 10
+		whole := map[peer.AttributeHandle]int{}
+		h := r.Sim.NewHost()
+		h.SetReceiveBuffer(208 << 10)
+		b := &actor{rig: r, Peer: must(peer.Join(r.ctx, world, "b", peer.Config{Host: h, Callbacks: peer.Callbacks{
+			ReflectAttributeValues: func(m peer.Reflection) {
+				for attribute, v := range m.Values.All() {
+					if attribute == label && !v.Equal(incompressible(whole[label], large)) || attribute == noise && !v.Equal(incompressible(0, lossySize)) {
+						r.t.Errorf("a wrong value of %d bytes", v.Len())
+					}
+					whole[attribute]++
+				}
+			},
+		}}))}
+		a := r.join("a").declare()
+		o := a.register(thing, "ball")
+		r.settle(b.declare())
+		for number := range count {
+			a.update(o, label, string(incompressible(number, large)))
+			for range 10 {
+				r.Sleep(10 * time.Millisecond)
+				a.update(o, noise, string(incompressible(0, lossySize)))
+			}
+		}
+		if b.take(); whole[label] != count || whole[noise] == 0 || whole[noise] >= 10*count {
+			r.t.Fatalf("%d reliable and %d best-effort values came", whole[label], whole[noise])
+		}
+	})
+}
+
+// countingHost counts the large datagrams that the kernel hands over.
+type countingHost struct {
+	host.Host
+	large atomic.Int64
+}
+
+func (h *countingHost) Receive(handle func([]byte)) {
+	h.Host.Receive(func(datagram []byte) {
+		if len(datagram) > 1000 {
+			h.large.Add(1)
+		}
+		handle(datagram)
+	})
+}
+
+func TestFieldCase33TheKernelFiltersOtherGroups(t *testing.T) {
+	settings := peer.Settings{Interface: "127.0.0.0/8", Domain: fmt.Sprint("test-", rand.Uint64()), Key: "the key of one test"}
+	r, quiet := &rig{&testnet.Net{}, t, t.Context()}, slog.New(slog.DiscardHandler)
+	join := func(federation string) (*actor, *countingHost) {
+		opened, _, err := system.Open(settings, quiet)
+		r.ok(err)
+		a, h := &actor{rig: r}, &countingHost{Host: opened}
+		a.Peer = must(peer.Join(r.ctx, peer.Federation{Name: federation, Modules: world.Modules}, "", peer.Config{Host: h, Log: quiet, Callbacks: a.callbacks()}))
+		t.Cleanup(func() { r.ok(a.Close()) })
+		return a.declare(), h
+	}
+	a, _ := join("ours")
+	_, member := join("ours")
+	join("ours")
+	stranger, outsider := join("theirs")
+	for deadline := time.Now().Add(time.Minute); a.Status().Counters.Multicasts < 200; time.Sleep(time.Millisecond) {
+		if r.ok(a.sendNote(incompressible(0, 1000))); time.Now().After(deadline) {
+			t.Fatal("loopback carries no multicast")
+		}
+	}
+	if stranger.expect(); outsider.large.Load() > 0 || member.large.Load() == 0 {
+		t.Fatalf("the kernel gave %d datagrams to a member, and %d to the other federation", member.large.Load(), outsider.large.Load())
+	}
+}
+
+func smallQueue(c *peer.Config) { c.QueueLimit = 64 << 10 }
+
+func TestASlowSubscriberSlowsItsSenderAndIsNamed(t *testing.T) {
+	scenario(t, func(r *rig) {
+		received, text := 0, incompressible(0, 1000)
+		a, b := r.join("a").declare(), r.join("slow", smallQueue, func(c *peer.Config) {
+			c.Callbacks.ReceiveInteraction = func(peer.Interaction) { received++ }
+		}).declare()
+		r.settle(a, b)
+		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
+		defer cancel()
+		const count, bound = 10_000, 3 << 20 // the queue's limit, and what can be under way
+		sent, err := 0, error(nil)
+		for ; sent < count && err == nil; sent++ {
+			err = errOf(a.SendInteraction(ctx, note, []peer.ParameterValue{{Handle: noteText, Data: incompressible(sent, 1000)}}))
+		}
+		var wait *peer.WaitError
+		if !errors.As(err, &wait) || !strings.Contains(err.Error(), `"slow" (full queue)`) || b.Status().Counters.QueuedBytes > bound {
+			r.t.Fatalf("after %d messages the queue holds %d bytes, and the error is %v", sent, b.Status().Counters.QueuedBytes, err)
+		}
+		r.Together(2, func(i int) {
+			for sent := sent - 1; i == 0 && sent < count; sent++ {
+				r.ok(a.sendNote(text))
+			}
+			for i == 1 && received < count {
+				r.ok(b.Evoke(r.ctx))
+			}
+		})
+		if b.take(); received != count {
+			r.t.Fatalf("%d of %d messages came", received, count)
+		}
+	})
+}
+
+func TestAQueueThatOnlyItsSenderCanDrainFailsTheSend(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.join("a").declare().timed(1), r.join("b", smallQueue).declare().timed(1)
+		r.settle(a, b)
+		r.Together(2, func(i int) {
+			if i == 1 {
+				r.advanceTogether(5, b)
+				return
+			}
+			var err error
+			for sent := 0; sent < 10_000 && err == nil; sent++ {
+				err = errOf(a.SendInteraction(r.ctx, event, []peer.ParameterValue{{Handle: eventText, Data: incompressible(sent, 1000)}}, at(3)))
+			}
+			if r.fails(err, peer.ErrStuck); !strings.Contains(err.Error(), `"b"`) {
+				r.t.Errorf("%v does not name b", err)
+			}
+			r.advanceTogether(5, a)
+		})
+	})
+}
+
+func TestTwoSendersThatNeverReceiveFail(t *testing.T) {
+	scenario(t, func(r *rig) {
+		both := []*actor{r.join("a", smallQueue).declare(), r.join("b", smallQueue).declare()}
+		r.settle(both...)
+		stuck := 0
+		r.Together(2, func(i int) {
+			var err error
+			for sent := 0; sent < 10_000 && err == nil; sent++ {
+				err = both[i].sendNote(incompressible(sent, 1000))
+			}
+			if err != nil {
+				r.fails(err, peer.ErrStuck)
+				stuck++
+			}
+			must(both[i].EvokeMultipleCallbacks(r.ctx, 5*time.Second, time.Hour))
+		})
+		if stuck == 0 {
+			r.t.Fatal("neither was told that it is stuck")
+		}
+	})
+}
+
+// otherKey is a host of the same domain with a key of its own.
+type otherKey struct{ *sim.Host }
+
+func (h otherKey) Info() host.Info {
+	info := h.Host.Info()
+	info.Key[0]++
+	return info
+}
+
+func TestAPeerWithAnotherKeyGetsNowhere(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a := r.join("a")
+		stranger := must(peer.Connect(peer.Config{Host: otherKey{r.Sim.NewHost()}, Log: slog.New(slog.DiscardHandler)}))
+		r.fails(errOf(stranger.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})), peer.ErrFederationExecutionDoesNotExist)
+		if a.expectMembers("a"); a.Status().Counters.Unreadable == 0 {
+			r.t.Fatal("its datagrams were not counted")
+		}
+	})
+}
+
+func TestReplayedAlteredCutAndRandomDatagramsAreCountedAndIgnored(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		b := r.join("b").declare()
+		var recorded [][]byte
+		r.Sim.Trace(func(d sim.Datagram) {
+			if d.To == b.simHost() {
+				recorded = append(recorded, bytes.Clone(d.Bytes))
+			}
+		})
+		a := r.join("a").declare()
+		o := a.register(thing, "ball")
+		r.Sleep(quietTime)
+		a.update(o, label, "red")
+		a.update(o, noise, "hiss")
+		b.expect("discover Thing ball", "reflect ball Label=red", "reflect ball Noise=hiss")
+		r.Sim.Trace(nil)
+		late := r.connect("late")
+
+		random := rand.New(rand.NewPCG(1, 1))
+		for name, spoil := range map[string]func([]byte) []byte{
+			"replayed": func(d []byte) []byte { return d },
+			"altered":  func(d []byte) []byte { d[random.IntN(len(d))] ^= 1 << random.IntN(8); return d },
+			"cut":      func(d []byte) []byte { return d[:random.IntN(len(d))] },
+			"random":   func([]byte) []byte { return incompressible(random.Int(), random.IntN(1473)) },
+		} {
+			before := b.Status().Counters
+			for _, d := range slices.Repeat(recorded, 10) {
+				r.Sim.Inject(b.simHost(), spoil(bytes.Clone(d)))
+				r.Sim.Inject(late.simHost(), spoil(bytes.Clone(d)))
+			}
+			b.expect()
+			after := b.Status().Counters
+			counted := after.Unreadable - before.Unreadable
+			if name == "replayed" {
+				counted = after.Replayed - before.Replayed
+			}
+			if counted != uint64(10*len(recorded)) || after.LedgerEntries != before.LedgerEntries {
+				t.Errorf("of %d %s datagrams, %d were counted: %+v", 10*len(recorded), name, counted, after)
+			}
+		}
+		r.ok(errOf(late.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "late"})))
+		a.update(o, label, "blue")
+		b.expect("reflect ball Label=blue")
+		b.expectMembers("b", "a", "late")
+	})
+}

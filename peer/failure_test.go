@@ -1,0 +1,270 @@
+package peer_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/testnet/sim"
+)
+
+const usualGrace = 10 * time.Second
+
+func graceOf(d time.Duration) func(*peer.Config) {
+	return func(c *peer.Config) { c.Settings.Grace = d }
+}
+
+func (a *actor) simHost() *sim.Host { return a.rig.Host(a.Peer) }
+
+func (a *actor) expectMembers(want ...string) {
+	a.rig.t.Helper()
+	var got []string
+	for _, f := range a.Status().Federates {
+		got = append(got, f.Name)
+	}
+	if !slices.Equal(got, want) {
+		a.rig.t.Fatalf("%s lists %q, want %q", a.name, got, want)
+	}
+}
+
+func (a *actor) expectConnectionLost() {
+	a.rig.t.Helper()
+	if got := a.take(); len(got) != 1 || !strings.HasPrefix(got[0], "ConnectionLost") {
+		a.rig.t.Fatalf("%s got %q, want only ConnectionLost", a.name, got)
+	}
+	a.rig.fails(errOf(a.QueryLogicalTime()), peer.ErrNotConnected)
+}
+
+func (r *rig) advanceTogether(to float64, actors ...*actor) {
+	r.Together(len(actors), func(i int) { r.ok(actors[i].AdvanceTo(r.ctx, peer.Float(to))) })
+}
+
+func TestFieldCase02JoinNeedsNeitherCallbacksNorLuck(t *testing.T) {
+	for dropped := range 12 {
+		simulate(t, 1, lan, func(r *rig) {
+			a, b, sent := r.join("a"), r.connect("b"), 0
+			r.Sim.Filter(func(d sim.Datagram) bool {
+				if d.From == a.simHost() {
+					sent++
+				}
+				return d.From != a.simHost() || sent != dropped+1
+			})
+			r.ok(errOf(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "b"})))
+			a.expectMembers("a", "b")
+			b.expectMembers("a", "b")
+		})
+	}
+}
+
+func TestFieldCase03OneOfEightCreatorsWins(t *testing.T) {
+	scenario(t, func(r *rig) {
+		winners, executions := 0, map[uint64]int{}
+		r.Together(8, func(i int) {
+			a := r.connect("")
+			if err := a.CreateFederationExecution(r.ctx, world); err == nil {
+				winners++
+			} else {
+				r.fails(err, peer.ErrFederationExecutionAlreadyExists)
+			}
+			r.ok(errOf(a.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})))
+			executions[a.Status().Execution]++
+		})
+		if winners != 1 || len(executions) != 1 {
+			r.t.Fatalf("%d created it, and they joined %v", winners, executions)
+		}
+	})
+}
+
+func TestFieldCase03TwoExecutionsThatMeetStayApart(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.connect("a"), r.connect("b")
+		r.Sim.Partition([]*sim.Host{a.simHost()})
+		for _, x := range []*actor{a, b} {
+			r.ok(errOf(x.CreateAndJoin(r.ctx, world, peer.Federate{Name: x.name})))
+		}
+		r.Sim.Heal()
+		r.Sleep(5 * time.Second)
+		for _, x := range []*actor{a, b} {
+			if got := x.take(); len(got) != 1 || !strings.HasPrefix(got[0], "ReportFederationNameClash") {
+				r.t.Fatalf("%s got %q", x.name, got)
+			}
+			x.expectMembers(x.name)
+		}
+	})
+}
+
+func TestFieldCase04AllWorksWithoutMulticast(t *testing.T) {
+	scenario(t, func(r *rig) {
+		r.Sim.Filter(func(d sim.Datagram) bool { return !d.Group.IsValid() })
+		a, b, c := r.join("a").declare(), r.join("b").declare(), r.join("c").declare()
+		o := a.register(thing, "ball")
+		r.Sleep(quietTime)
+		a.update(o, label, "red")
+		b.expect("discover Thing ball", "reflect ball Label=red")
+		c.expect("discover Thing ball", "reflect ball Label=red")
+	})
+}
+
+func TestFieldCase07ACrashFreesTime(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.join("a").declare().timed(1), r.join("b").declare().timed(1)
+		b.register(thing, "ball")
+		r.ok(a.TimeAdvanceRequest(peer.Float(5)))
+		a.expect("discover Thing ball")
+		b.simHost().Kill()
+		a.expect("remove", "TimeAdvanceGrant 5")
+	})
+}
+
+func TestFieldCase08EverySurvivorSeesEachKill(t *testing.T) {
+	for _, order := range [][]int{{0, 1, 2}, {3, 2, 1}, {1, 0, 3}} {
+		scenario(t, func(r *rig) {
+			var all []*actor
+			for _, name := range []string{"a", "b", "c", "d"} {
+				a := r.join(name).declare().timed(1)
+				r.ok(a.SetAutomaticResignDirective(r.ctx, peer.DeleteObjects))
+				a.register(thing, name+"1")
+				a.register(thing, name+"2")
+				all = append(all, a)
+			}
+			r.settle(all...)
+			left := slices.Clone(all)
+			for step, victim := range order {
+				all[victim].simHost().Kill()
+				left = slices.DeleteFunc(left, func(a *actor) bool { return a == all[victim] })
+				r.advanceTogether(float64(10*step+10), left...)
+				for _, a := range left {
+					a.expect("remove", "remove", fmt.Sprint("TimeAdvanceGrant ", 10*step+10))
+				}
+			}
+		})
+	}
+}
+
+func TestFieldCase09ALongGraceOutlastsADebugger(t *testing.T) {
+	scenario(t, func(r *rig) {
+		b, a, c := r.join("b", graceOf(time.Hour)).timed(1), r.join("a").timed(1), r.join("c").timed(1)
+		b.simHost().Pause(time.Minute)
+		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(5)), c.TimeAdvanceRequest(peer.Float(5))))
+		r.Sleep(time.Minute)
+		a.expect()
+		r.advanceTogether(5, b)
+		a.expect("TimeAdvanceGrant 5")
+		b.expectMembers("b", "a", "c")
+	})
+}
+
+func TestFieldCase09AnEvictedFederateIsShutOut(t *testing.T) {
+	scenario(t, func(r *rig) {
+		b, a, c := r.join("b").declare(), r.join("a").declare(), r.join("c").declare()
+		r.settle(a, b, c)
+		b.simHost().Pause(time.Minute)
+		r.Sleep(time.Minute - time.Microsecond)
+		a.expectMembers("a", "c")
+		b.send("too late")
+		b.expectConnectionLost()
+		a.expect()
+		c.expect()
+	})
+}
+
+func TestFieldCase10ARestartedFederateIsANewOne(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.join("a").declare(), r.join("b").declare()
+		r.ok(b.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
+		o := b.register(thing, "ball")
+		a.expect("discover Thing ball")
+		b.simHost().Kill()
+		again := r.join("b").declare()
+		r.settle(a, again)
+		if owned, _ := again.IsAttributeOwnedByFederate(o, label); owned || again.handle == b.handle {
+			r.t.Fatalf("it has the handle %d after %d, and owns the label: %v", again.handle, b.handle, owned)
+		}
+		r.ok(a.QueryAttributeOwnership(o, []peer.AttributeHandle{label}))
+		a.expect("AttributeIsNotOwned ball [Label]")
+	})
+}
+
+func TestFieldCase35LostGossipEvictsNobody(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b, c := r.join("a").timed(1), r.join("b").timed(1), r.join("c").timed(1)
+		r.Sim.BlockGossip(b.simHost(), true)
+		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(5)), c.TimeAdvanceRequest(peer.Float(5))))
+		r.Sleep(6 * usualGrace)
+		a.expect()
+		a.expectMembers("a", "b", "c")
+		r.advanceTogether(5, b)
+		a.expect("TimeAdvanceGrant 5")
+	})
+}
+
+func TestOnlyAQuorumCarriesOn(t *testing.T) {
+	for _, c := range []struct{ all, apart, stays string }{
+		{"abcde", "ab", "cde"}, {"abcd", "ad", "ad"}, {"abcd", "cd", "ab"}, {"ab", "a", "a"}, {"abc", "a", "bc"},
+	} {
+		scenario(t, func(r *rig) {
+			var all []*actor
+			var apart []*sim.Host
+			for name := range strings.SplitSeq(c.all, "") {
+				if all = append(all, r.join(name)); strings.Contains(c.apart, name) {
+					apart = append(apart, all[len(all)-1].simHost())
+				}
+			}
+			r.Sim.Partition(apart)
+			r.Sleep(2 * usualGrace)
+			r.Sim.Heal()
+			for _, a := range all {
+				if strings.Contains(c.stays, a.name) {
+					a.expect()
+					a.expectMembers(strings.Split(c.stays, "")...)
+				} else {
+					a.expectConnectionLost()
+				}
+			}
+		})
+	}
+}
+
+func TestEverySideCanCarryOnAlone(t *testing.T) {
+	scenario(t, func(r *rig) {
+		f := world
+		f.CarryOnAlone = true
+		a, b, c := r.joinTo(f, "a").declare().timed(1), r.joinTo(f, "b").declare().timed(1), r.joinTo(f, "c").declare().timed(1)
+		r.Sim.Partition([]*sim.Host{c.simHost()})
+		r.advanceTogether(5, a, b, c)
+		r.Sim.Heal()
+		r.settle(a, b, c)
+		a.send("ours", at(6))
+		r.advanceTogether(10, a, b, c)
+		b.expect("receive Event Text=ours @6", "TimeAdvanceGrant 10")
+		c.expect("TimeAdvanceGrant 10")
+		a.expectMembers("a", "b")
+		c.expectMembers("c")
+	})
+}
+
+func TestAnIdlePeerLearnsThatItWasRemoved(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b, c := r.join("a"), r.join("b"), r.join("c")
+		r.Sim.Filter(func(d sim.Datagram) bool { return d.To != c.simHost() })
+		r.ok(a.SetAutomaticResignDirective(r.ctx, peer.NoAction))
+		r.Sim.Filter(nil)
+		r.Sleep(usualGrace)
+		b.expectMembers("a", "b")
+		c.expectConnectionLost()
+	})
+}
+
+func TestTheLastOfTwoCarriesOnWhenTheOtherIsKilledInADebugger(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.join("a", graceOf(time.Hour)).timed(1), r.join("b").timed(1)
+		a.simHost().Pause(time.Hour)
+		r.Sleep(time.Minute)
+		a.simHost().Kill()
+		r.advanceTogether(5, b)
+	})
+}
