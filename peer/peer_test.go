@@ -3,9 +3,12 @@ package peer_test
 import (
 	"context"
 	"fmt"
+	"net/netip"
+	"strings"
 	"testing"
 
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/testnet"
 )
 
@@ -60,4 +63,36 @@ func TestLockstepInBothCallbackModels(t *testing.T) {
 		scenario(t, func(r *rig) { lockstep(r, 5, 20, model) })
 		testnet.Loopback(t, func(n *testnet.Net) { lockstep(&rig{n, t, context.Background()}, 4, 100, model) })
 	}
+}
+
+// narrowHost is a host on a path with the smallest MTU.
+type narrowHost struct {
+	host.Host
+	t *testing.T
+}
+
+const narrowDatagram = 576 - 28
+
+func (h narrowHost) Info() host.Info {
+	info := h.Host.Info()
+	info.DatagramSize = narrowDatagram
+	return info
+}
+
+func (h narrowHost) Multicast(group netip.Addr, bundle []byte, size int) {
+	if h.Host.Multicast(group, bundle, size); size > narrowDatagram {
+		h.t.Errorf("a datagram has %d bytes", size)
+	}
+}
+
+func TestMoreReceiversThanOneHeaderCanName(t *testing.T) {
+	simulate(t, 1, testnet.Faults{Loss: 0.01}, func(r *rig) {
+		sender := must(peer.Join(r.ctx, world, "sender", peer.Config{Host: narrowHost{r.Sim.NewHost(), t}}))
+		a, receivers := (&actor{Peer: sender, rig: r}).declare(), make([]*actor, 45)
+		r.Together(len(receivers), func(i int) { receivers[i] = r.join(fmt.Sprint(i)).declare() })
+		r.Sleep(quietTime)
+		long := strings.Repeat("x", 2000)
+		a.send(long)
+		r.Together(len(receivers), func(i int) { receivers[i].expect("receive Event Text=" + long) })
+	})
 }

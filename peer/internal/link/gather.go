@@ -177,6 +177,12 @@ func (l *Link) closeBatch(lane Lane, b batch) {
 	if lane == BestEffort {
 		l.flushLane(Data) // a registration must not come after an update
 	}
+	if some, rest := l.nameable(b.to); !rest.Empty() {
+		b.block.Hold()
+		l.closeBatch(lane, batch{some, b.block, b.promoted})
+		l.closeBatch(lane, batch{rest, b.block, b.promoted})
+		return
+	}
 	out := &l.lanes[min(lane, Data)]
 	m := out.newMessage()
 	m.to, m.lossy, m.after, m.position = b.to, lane == BestEffort, out.barrier, l.Position

@@ -57,6 +57,21 @@ func (l *Link) startHeader(kind byte, lane Lane, epoch members.Number, to member
 	return w
 }
 
+// nameable splits off as many receivers as one header can give gaps for, and still leave room for a payload.
+func (l *Link) nameable(to members.Set) (some, rest members.Set) {
+	const longestGap, otherFields, leastPayload = 6, 160, 160
+	most := (l.datagramSize - otherFields - leastPayload) / longestGap
+	if to.Len() <= most {
+		return to, rest
+	}
+	for slot := range to.All() {
+		if some = some.With(slot); some.Len() == most {
+			break
+		}
+	}
+	return some, to.Minus(some)
+}
+
 // writeGaps adds each receiver's distance from next back to its last fragment, and returns the flag for that.
 func (l *Link) writeGaps(w *wire.Buffer, lane Lane, to members.Set, next uint64) (flags byte) {
 	start := len(w.B)

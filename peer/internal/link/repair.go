@@ -106,6 +106,8 @@ func (l *Link) probe(lane Lane, to members.Set, flags byte, now time.Duration) {
 	if to.Empty() {
 		return
 	}
+	to, rest := l.nameable(to)
+	l.probe(lane, rest, flags, now)
 	next := l.lanes[lane].last + 1
 	w := l.startHeader(kindProbe, lane, l.epoch, to)
 	flagsAt := len(w.B)
