@@ -35,7 +35,7 @@ func (p *Part) SaveLocal(w *wire.Buffer) {
 		d := p.deletions[serial]
 		w.Uint(serial)
 		w.Uint(uint64(t))
-		d.object.Encode(w)
+		objects.SaveDeleted(w, d.object, d.terms)
 		w.Uint(uint64(d.known))
 	})
 }
@@ -46,6 +46,7 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	clear(p.deletions)
 	for r.More() {
 		serial, t := r.Uint(), lbts.Time(r.Uint())
-		p.timing.Reopen(serial, t, p.settler(serial, deletion{object: p.objects.LoadDeleted(r), known: omt.ObjectClassHandle(r.Uint())}))
+		o, terms := p.objects.LoadDeleted(r)
+		p.timing.Reopen(serial, t, p.settler(serial, deletion{o, omt.ObjectClassHandle(r.Uint()), terms}))
 	}
 }

@@ -115,20 +115,21 @@ func (p *Part) loadView(r *wire.Reader, o *Object) {
 		o.scopes = append(o.scopes, scope{omt.AttributeHandle(r.Uint()), r.Uint()})
 	}
 	for range r.Count() {
-		p.loadTerms(r, o, o.EnsureTerms(omt.AttributeHandle(r.Uint())))
+		t := p.loadTerms(r)
+		o.Terms = append(o.Terms, t)
+		for _, region := range t.Regions {
+			p.use(region, o)
+		}
 	}
 }
 
-func (p *Part) loadTerms(r *wire.Reader, o *Object, t *Terms) {
-	t.Order, t.Transportation, t.regional = omt.Order(r.Byte()), omt.Transportation(r.Byte()), r.Bool()
+func (p *Part) loadTerms(r *wire.Reader) Terms {
+	t := Terms{Attribute: omt.AttributeHandle(r.Uint()), Order: omt.Order(r.Byte()), Transportation: omt.Transportation(r.Byte()), regional: r.Bool()}
 	for _, h := range wire.List[hla.RegionHandle](r) {
-		region, err := p.regions.Get(h)
-		if err != nil {
-			r.Fail()
-			return
+		// A deleted object's region may have been deleted too.
+		if region, err := p.regions.Get(h); err == nil {
+			t.Regions = append(t.Regions, region)
 		}
-		t.Regions = append(t.Regions, region)
-		p.use(region, o)
 	}
 	for range r.Count() {
 		v := overlap{p.bus.ByHandle(hla.FederateHandle(r.Uint())), r.Uint()}
@@ -136,13 +137,27 @@ func (p *Part) loadTerms(r *wire.Reader, o *Object, t *Terms) {
 			r.Fail()
 		}
 	}
+	return t
 }
 
-// LoadDeleted reads an object that this federate has deleted and may yet Revive, as Object.Encode wrote it.
-func (p *Part) LoadDeleted(r *wire.Reader) *Object {
-	d := p.DecodeDescriptor(r)
-	if o := p.Find(d.Handle); o != nil {
-		return o
+// SaveDeleted writes an object that this federate has deleted and may yet Revive, and the terms that it had.
+func SaveDeleted(w *wire.Buffer, o *Object, terms []Terms) {
+	o.Encode(w)
+	w.Len(len(terms))
+	for _, t := range terms {
+		t.told = nil // a revival tells the subscribers afresh
+		t.save(w)
 	}
-	return &Object{Descriptor: d, Deleted: true, removed: true, unfiled: true}
+}
+
+// LoadDeleted reads what SaveDeleted wrote.
+func (p *Part) LoadDeleted(r *wire.Reader) (o *Object, terms []Terms) {
+	d := p.DecodeDescriptor(r)
+	if o = p.Find(d.Handle); o == nil {
+		o = &Object{Descriptor: d, Deleted: true, removed: true, unfiled: true}
+	}
+	for range r.Count() {
+		terms = append(terms, p.loadTerms(r))
+	}
+	return o, terms
 }

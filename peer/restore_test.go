@@ -1,0 +1,320 @@
+package peer_test
+
+import (
+	"errors"
+	"flag"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer"
+)
+
+func TestRestoreGoesThroughItsStages(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b, dir := r.twoSavers()
+		r.saveAll("noon", a, b)
+		r.killSavers(a, b)
+		b, a = r.join("b", savingIn(dir)), r.join("a", savingIn(dir))
+		r.fails(a.FederateRestoreComplete(), peer.ErrRestoreNotRequested)
+		r.ok(errors.Join(a.RequestFederationRestore("noon"), a.QueryFederationRestoreStatus()))
+		r.fails(a.RequestFederationRestore("noon"), peer.ErrRestoreInProgress)
+		a.expect("FederationRestoreStatusResponse [{1 0 NoRestoreInProgress} {2 0 FederateRestoreRequestPending}]",
+			"RequestFederationRestoreSucceeded noon", "FederationRestoreBegun", "InitiateFederateRestore noon a 1")
+		r.ok(a.QueryFederationRestoreStatus())
+		a.expect("FederationRestoreStatusResponse [{1 2 FederateWaitingForRestoreToBegin} {2 1 FederateRestoring}]")
+		b.expect("FederationRestoreBegun", "InitiateFederateRestore noon b 2")
+
+		r.fails(b.PublishInteractionClass(blast), peer.ErrRestoreInProgress)
+		r.fails(b.RequestFederationSave(r.ctx, "x", peer.Time{}), peer.ErrRestoreInProgress)
+		r.fails(b.QueryFederationSaveStatus(), peer.ErrRestoreInProgress)
+		r.fails(b.FederateSaveBegun(), peer.ErrRestoreInProgress)
+		r.fails(errOf(r.connect("c").JoinFederationExecution(r.ctx, world.Name, peer.Federate{})), peer.ErrRestoreInProgress)
+		r.ok(a.FederateRestoreComplete())
+		a.expect()
+		a.waitsForSave(`["b" (restore "noon")]`)
+		r.ok(b.QueryFederationRestoreStatus())
+		b.expect("FederationRestoreStatusResponse [{1 2 FederateRestoring} {2 1 FederateWaitingForFederationToRestore}]")
+		r.ok(b.FederateRestoreComplete())
+		expectAtEach([]*actor{a, b}, "FederationRestored")
+		r.ok(errors.Join(b.RequestFederationSave(r.ctx, "night", peer.Time{}), b.QueryFederationSaveStatus()))
+		b.expect("FederationSaveStatusResponse [{1 FederateInstructedToSave} {2 FederateInstructedToSave}]", "InitiateFederateSave night none")
+		r.fails(b.QueryFederationRestoreStatus(), peer.ErrSaveInProgress)
+		a.expect("InitiateFederateSave night none")
+		r.completeSave(a, b)
+
+		a.send("declarations are back")
+		if b.expect("receive Event Text=declarations are back"); b.last.Producer != 1 || r.join("c").handle != 3 {
+			r.t.Fatalf("a has handle %d", b.last.Producer)
+		}
+	})
+}
+
+func TestRestoreFailsAndChangesNothing(t *testing.T) {
+	for want, spoil := range map[string]func(*rig, *actor){
+		`RestoreAborted federate "b": it aborted the restore`:                      func(r *rig, b *actor) { r.ok(b.AbortFederationRestore()) },
+		`FederateReportedFailureDuringRestore federate "b": it reported a failure`: func(r *rig, b *actor) { r.ok(b.FederateRestoreNotComplete()) },
+		`FederateResignedDuringRestore federate "b": it resigned`:                  func(r *rig, b *actor) { r.ok(b.Close()) },
+		`RTIDetectedFailureDuringRestore federate "b": it was lost`:                func(r *rig, b *actor) { r.killSavers(b) },
+	} {
+		scenario(t, func(r *rig) {
+			a, b, _ := r.twoSavers()
+			r.fails(b.AbortFederationRestore(), peer.ErrRestoreNotInProgress)
+			r.fails(b.FederateRestoreNotComplete(), peer.ErrRestoreNotRequested)
+			r.saveAll("noon", a, b)
+			o := a.register(thing, "later")
+			r.ok(a.RequestFederationRestore("noon"))
+			a.takeSaveCallback("InitiateFederateRestore")
+			b.send("kept")
+			b.takeSaveCallback("InitiateFederateRestore")
+			r.ok(a.FederateRestoreComplete())
+			r.Sleep(quietTime)
+			spoil(r, b)
+			a.expect("FederationNotRestored "+want, "receive Event Text=kept")
+			a.update(o, label, "still there")
+		})
+	}
+}
+
+func TestRestoreNamesABadFileAndTheFederationGoesOn(t *testing.T) {
+	flip := func(data []byte, i int) []byte { return slices.Concat(data[:i], []byte{^data[i]}, data[i+1:]) }
+	for name, damage := range map[string]func(own, older, others []byte) []byte{
+		"missing":            nil,
+		"empty":              func(_, _, _ []byte) []byte { return nil },
+		"cut":                func(own, _, _ []byte) []byte { return own[:len(own)-1] },
+		"altered":            func(own, _, _ []byte) []byte { return flip(own, len(own)/2) },
+		"of an older save":   func(_, older, _ []byte) []byte { return older },
+		"another federate's": func(_, _, others []byte) []byte { return others },
+	} {
+		t.Run(name, func(t *testing.T) {
+			simulate(t, 1, lossy, func(r *rig) {
+				a, b, dir := r.twoSavers()
+				r.saveAll("noon", a, b)
+				files := savedFiles(t, dir)
+				older := must(os.ReadFile(files[1]))
+				r.saveAll("noon", a, b)
+				own := must(os.ReadFile(files[1]))
+				if r.ok(os.Remove(files[1])); damage != nil {
+					r.ok(os.WriteFile(files[1], damage(own, older, must(os.ReadFile(files[0]))), 0o600))
+				}
+				for _, requester := range []*actor{a, b} {
+					r.ok(requester.RequestFederationRestore("noon"))
+					got := requester.take()
+					if len(got) != 1 || !strings.HasPrefix(got[0], "RequestFederationRestoreFailed noon") || !strings.Contains(got[0], files[1]) {
+						t.Fatalf("%s got %q", requester.name, got)
+					}
+				}
+				a.send("unharmed")
+				b.expect("receive Event Text=unharmed")
+				r.ok(os.WriteFile(files[1], own, 0o600))
+				r.restoreAll("noon", a, b)
+			})
+		})
+	}
+}
+
+func TestRestoreRefusesAnExecutionThatDoesNotFit(t *testing.T) {
+	extra := must(omt.Read("extra.xml", []byte(`<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010"><objects><objectClass>
+		<name>HLAobjectRoot</name><objectClass><name>Extra</name></objectClass></objectClass></objects></objectModel>`)))
+	dir := t.TempDir()
+	simulate(t, 1, lan, func(r *rig) { r.saveAll("noon", r.savers(dir, "a", "b")...) })
+	for _, c := range []struct {
+		federation peer.Federation
+		names      []string
+		want       string
+	}{
+		{world, []string{"a"}, `a federate "b", which has not joined`},
+		{world, []string{"a", "b", "c"}, `no federate "c"`},
+		{peer.Federation{Modules: world.Modules, TimeType: peer.Integer64Time}, []string{"a", "b"}, "the save has HLAfloat64Time"},
+		{peer.Federation{}, []string{"a", "b"}, `object class "HLAobjectRoot.Thing"`},
+		{peer.Federation{Modules: []*omt.Module{extra, worldModule}}, []string{"a", "b"}, `object class "HLAobjectRoot.Thing"`},
+		{peer.Federation{Modules: []*omt.Module{worldModule, extra}}, []string{"a", "b"}, "RequestFederationRestoreSucceeded"},
+	} {
+		simulate(t, 1, lan, func(r *rig) {
+			c.federation.Name = world.Name
+			var all []*actor
+			for _, name := range c.names {
+				all = append(all, r.joinTo(c.federation, name, savingIn(dir)))
+			}
+			r.ok(all[0].RequestFederationRestore("noon"))
+			if got := all[0].takeSaveCallback("Request"); !strings.Contains(got, c.want) {
+				t.Errorf("got %s, want %s", got, c.want)
+			}
+		})
+	}
+}
+
+func TestRestoreEndsAWaitFromBeforeIt(t *testing.T) {
+	scenario(t, func(r *rig) {
+		dir := r.t.TempDir()
+		var b *actor
+		a := r.join("a", savingIn(dir)).timed(1)
+		b = r.join("b", savingIn(dir), func(c *peer.Config) {
+			c.Callbacks.InitiateFederateRestore = func(string, string, peer.FederateHandle) { r.ok(b.FederateRestoreComplete()) }
+		}).timed(1)
+		r.saveAll("noon", a, b)
+		r.ok(a.RequestFederationRestore("noon"))
+		a.takeSaveCallback("RequestFederationRestoreSucceeded")
+		a.takeSaveCallback("InitiateFederateRestore")
+		r.ok(a.FederateRestoreComplete())
+		r.fails(b.AdvanceTo(r.ctx, peer.Float(5)), peer.ErrRestored)
+	})
+}
+
+// makeRichSave saves some of every kind of state, for checkRichSave.
+func makeRichSave(r *rig, dir string) []*actor {
+	r.t.Helper()
+	gone := r.join("gone").declare()
+	all := r.savers(dir, "a", "b")
+	a, b, xs := all[0].declare().timed(1), all[1].timed(1), []peer.AttributeHandle{position}
+	gone.register(thing, "orphan")
+	r.ok(gone.ResignFederationExecution(r.ctx, peer.UnconditionallyDivestAttributes)) // it stays, as the oldest member
+
+	near, far := must(b.NewRegion(peer.Range{Dimension: dimX, Upper: 10})), must(a.NewRegion(peer.Range{Dimension: dimX, Lower: 50, Upper: 60}))
+	r.ok(errors.Join(b.PublishObjectClassAttributes(thing, []peer.AttributeHandle{position, label}), b.EnableAttributeScopeAdvisorySwitch(),
+		b.SubscribeObjectClassAttributes(thing, []peer.AttributeHandle{label}), b.SubscribeInteractionClass(event),
+		b.SubscribeObjectClassAttributesWithRegions(thing, []peer.AttributeRegions{{Attributes: xs, Regions: []peer.RegionHandle{near}}}),
+		b.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes), a.EnableInteractionRelevanceAdvisorySwitch()))
+	ball, doomed := a.register(thing, "ball"), a.register(thing, "doomed")
+	r.ok(a.ChangeAttributeOrderType(doomed, []peer.AttributeHandle{label}, peer.TimeStamp))
+	r.ok(errors.Join(a.AssociateRegionsForUpdates(ball, []peer.AttributeRegions{{Attributes: xs, Regions: []peer.RegionHandle{far}}}),
+		a.SetRangeBounds(far, peer.Range{Dimension: dimX, Upper: 5}), a.ReserveNames(r.ctx, "spare"),
+		a.RegisterFederationSynchronizationPoint("meet", nil)))
+	r.settle(a, b)
+	r.ok(a.SynchronizationPointAchieved("meet", false))
+	a.send("retracted", at(3))
+	a.send("stamped", at(4))
+	r.ok(errOf(a.DeleteObjectInstance(r.ctx, doomed, at(6))))
+	a.send("held")
+
+	r.ok(a.RequestFederationSave(r.ctx, "rich", peer.Time{}))
+	a.takeSaveCallback("InitiateFederateSave")
+	r.ok(b.AttributeOwnershipAcquisition(ball, []peer.AttributeHandle{label}, []byte("please"))) // a hears of it after the save
+	b.takeSaveCallback("InitiateFederateSave")
+	r.completeSave(a, b)
+	return []*actor{a, b, gone}
+}
+
+func checkRichSave(r *rig, a, b *actor) {
+	r.t.Helper()
+	r.restoreAll("rich", b, a)
+	a.expect("RequestAttributeOwnershipRelease ball [Label] please")
+	b.expect()
+	ball, labels := must(b.GetObjectInstanceHandle("ball")), []peer.AttributeHandle{label}
+	if a.handle != 2 || must(a.GetFederateName(1)) != "gone" || must(b.QueryGALT()) != peer.Float(1) ||
+		must(b.GetAutomaticResignDirective()) != peer.UnconditionallyDivestAttributes {
+		r.t.Fatalf("the roster or the time is not as saved: %+v", b.Status())
+	}
+	r.fails(b.ReserveNames(r.ctx, "spare"), peer.ErrObjectInstanceNameInUse)
+	r.ok(errOf(a.AttributeOwnershipDivestitureIfWanted(ball, labels, []byte("here"))))
+	b.expect("AttributeOwnershipAcquisitionNotification ball [Label] here", "AttributesOutOfScope ball [Label]")
+	r.ok(b.AttributeOwnershipAcquisition(must(b.GetObjectInstanceHandle("orphan")), labels, nil))
+	b.expect("AttributeOwnershipAcquisitionNotification orphan [Label]")
+
+	far := peer.RegionHandle(a.handle)<<32 | 1
+	r.fails(a.DeleteRegion(far), peer.ErrRegionInUseForUpdateOrSubscription)
+	a.update(ball, position, "unseen", at(2))
+	r.ok(a.CommitRegionModifications(far))
+	a.update(ball, position, "seen", at(2))
+	r.ok(errors.Join(a.Retract(peer.RetractionHandle{Federate: a.handle, Serial: 1}), a.Retract(peer.RetractionHandle{Federate: a.handle, Serial: 3})))
+	a.update(must(a.GetObjectInstanceHandle("doomed")), label, "revived", at(7))
+	b.expect("AttributesInScope ball [Position]")
+	r.fails(a.SynchronizationPointAchieved("meet", true), peer.ErrSynchronizationPointLabelNotAnnounced)
+	r.ok(errors.Join(b.SynchronizationPointAchieved("meet", true), a.TimeAdvanceRequest(peer.Float(7))))
+	b.expect("FederationSynchronized meet [2]")
+	r.ok(b.TimeAdvanceRequest(peer.Float(7)))
+	b.expect("receive Event Text=held", "reflect ball Position=seen @2", "receive Event Text=stamped @4",
+		"reflect doomed Label=revived @7", "TimeAdvanceGrant 7")
+	a.take()
+	r.ok(b.UnsubscribeInteractionClass(event))
+	a.expect("TurnInteractionsOff " + a.show(event))
+
+	r.ok(errOf(a.RegisterObjectInstance(r.ctx, thing, "spare")))
+	r.join("late").declare().expect("discover Thing orphan", "RequestAttributeOwnershipAssumption orphan [HLAprivilegeToDeleteObject Position Noise]",
+		"discover Thing ball", "discover Thing doomed", "discover Thing spare")
+}
+
+func TestRestoreInTheSameExecutionUndoesWhatCameAfter(t *testing.T) {
+	scenario(t, func(r *rig) {
+		all := makeRichSave(r, r.t.TempDir())
+		a, b := all[0], all[1]
+		for range 2 {
+			r.ok(errOf(a.RegisterObjectInstance(r.ctx, thing, "")))
+			r.ok(errors.Join(b.UnsubscribeObjectClass(thing), b.SubscribeInteractionClass(note), a.DisableTimeRegulation()))
+			r.ok(errOf(a.DeleteObjectInstance(r.ctx, must(a.GetObjectInstanceHandle("ball")))))
+			a.send("of the lost future")
+			r.restoreAll("rich", a, b)
+		}
+		checkRichSave(r, a, b)
+	})
+}
+
+func TestRestoreInANewExecutionWhateverTheJoinOrder(t *testing.T) {
+	scenario(t, func(r *rig) {
+		dir := r.t.TempDir()
+		r.killSavers(makeRichSave(r, dir)...)
+		r.ok(r.connect("keeper").CreateFederationExecution(r.ctx, world))
+		all := r.savers(dir, "b", "a")
+		checkRichSave(r, all[1], all[0])
+	})
+}
+
+var rewriteSave = flag.Bool("rewrite-save", false, "make testdata/saves/v1 anew")
+
+func TestRestoreASaveOfVersion1(t *testing.T) {
+	const dir = "testdata/saves/v1"
+	if *rewriteSave {
+		simulate(t, 1, lan, func(r *rig) { makeRichSave(r, dir) })
+	}
+	simulate(t, 2, lan, func(r *rig) {
+		all := r.savers(dir, "a", "b")
+		checkRichSave(r, all[0], all[1])
+	})
+}
+
+func TestRestoreKeepsWhatTenantIDsAreMadeOf(t *testing.T) {
+	scenario(t, func(r *rig) {
+		dir := savingIn(r.t.TempDir())
+		proxy, owner := r.joinTo(cloud, "proxy", dir).offerCloud().takes(3*quietTime), r.joinTo(cloud, "owner", dir)
+		r.ok(owner.PublishObjectClassAttributes(cloudClass.Handle, cloudAll))
+		o := owner.register(cloudClass.Handle, "m")
+		r.ok(owner.RequestFederationSave(r.ctx, "noon", peer.Time{}))
+		owner.cloudCall(o, "open") // the save must wait for its result
+		expectAtEach([]*actor{owner, proxy.actor}, "InitiateFederateSave noon none")
+		r.completeSave(owner, proxy.actor)
+		before := proxy.calls[0]
+		r.killSavers(owner, proxy.actor)
+
+		owner, proxy = r.joinTo(cloud, "owner", dir), r.joinTo(cloud, "proxy", dir).offerCloud()
+		r.restoreAll("noon", owner, proxy.actor)
+		r.ok(owner.cloudUpdate(o, "in_B=next"))
+		owner.expect("reflect m out_P=open out_Q=proxy", "reflect m out_P=next out_Q=proxy")
+		after := proxy.calls[0]
+		if after.Run != before.Run || after.Object != before.Object || after.Address != before.Address || after.ID == before.ID {
+			r.t.Fatalf("the call before was %+v, and the one after %+v", before, after)
+		}
+	})
+}
+
+func TestRestoreKeepsPoliciesAndTheirValues(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b, dir := r.twoSavers()
+		r.ok(errors.Join(a.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true}),
+			b.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", KeepLatest: true})))
+		o := a.register(thing, "ball")
+		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
+		b.takeSaveCallback("InitiateFederateSave")
+		a.update(o, label, "old")
+		a.update(o, label, "new")
+		a.takeSaveCallback("InitiateFederateSave")
+		r.completeSave(a, b)
+		r.killSavers(a, b)
+
+		all := r.savers(dir, "b", "a")
+		r.restoreAll("noon", all...)
+		all[0].expect("reflect ball Label=new")
+		r.join("late").declare().expect("discover Thing ball", "reflect ball Label=new")
+	})
+}
