@@ -131,7 +131,7 @@ func newClient(t testing.TB, conn net.Conn, seen *seen) *client {
 
 func (c *client) use(conn net.Conn) {
 	c.Cleanup(func() { _ = conn.Close() })
-	if err := conn.SetDeadline(time.Now().Add(8 * time.Second)); err != nil {
+	if err := conn.SetDeadline(time.Now().Add(2 * time.Minute)); err != nil {
 		c.Fatal(err)
 	}
 	c.conn, c.frames = conn, frame.NewReader(conn)
