@@ -21,7 +21,9 @@ var refNever = refEdge{math.MaxInt64, true}
 
 func (e refEdge) leaves(t int64) bool { return t > e.from || t == e.from && !e.open }
 
-func (e refEdge) before(o refEdge) bool { return e.from < o.from || e.from == o.from && !e.open && o.open }
+func (e refEdge) before(o refEdge) bool {
+	return e.from < o.from || e.from == o.from && !e.open && o.open
+}
 
 func refEarlier(a, b refEdge) refEdge {
 	if b.before(a) {
@@ -69,7 +71,9 @@ type refMessage struct {
 	retracted bool
 }
 
-func (m *refMessage) String() string { return fmt.Sprintf("message %d of %s for %d", m.id, m.sender, m.time) }
+func (m *refMessage) String() string {
+	return fmt.Sprintf("message %d of %s for %d", m.id, m.sender, m.time)
+}
 
 func (m *refMessage) reaches(s refSpan) bool { return m.span == nil || m.span.meets(s) }
 

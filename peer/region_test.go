@@ -265,7 +265,9 @@ func TestRoutingSpacesAndPointRanges(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b, call := radioPair(r, fed)
 		band := must(a.GetDimensionHandle("Ether.Band"))
-		bands := func(lower, upper uint64) peer.Extent { return peer.Extent{{Dimension: band, Lower: lower, Upper: upper}} }
+		bands := func(lower, upper uint64) peer.Extent {
+			return peer.Extent{{Dimension: band, Lower: lower, Upper: upper}}
+		}
 		r.fails(errOf(b.NewSpaceRegion("Nowhere", bands(0, 1))), peer.ErrNameNotFound)
 		r.fails(errOf(b.NewSpaceRegion("Ether")), peer.ErrInvalidRegion)
 		r.fails(b.SubscribeInteractionClassWithRegions(call, []peer.RegionHandle{must(b.NewSpaceRegion("Other", nil))}), peer.ErrInvalidRegionContext)

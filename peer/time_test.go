@@ -449,3 +449,36 @@ func TestAnExpiredAdvanceNamesItsHolderAndStands(t *testing.T) {
 		}
 	})
 }
+func TestARetractedDeleteKeepsRegionsAndOrder(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, near, far := r.join("a").declare().timed(1), r.join("near"), r.join("far")
+		near.listenIn(near.strip(0, 10))
+		far.listenIn(far.strip(500, 510))
+		o := a.registerIn("ball", a.strip(5, 6))
+		r.ok(a.ChangeAttributeOrderType(o, positionOnly, peer.Receive))
+		r.settle(near, far)
+		h := must(a.DeleteObjectInstance(r.ctx, o, at(5)))
+		near.expect("remove @5")
+		r.ok(a.Retract(h))
+		a.update(o, position, "back", at(6))
+		near.expect(fmt.Sprint("RequestRetraction ", h), "discover Thing ball", "reflect ball Position=back @6")
+		near.lastOrders(peer.Receive, peer.Receive)
+		far.expect()
+	})
+}
+
+func TestARemovalWithItsOwnerIsNoEvent(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := timedPair(r, 1, 1)
+		o := a.register(thing, "ball")
+		r.settle(b)
+		h := a.update(o, position, "never", at(5))
+		a.send("event", at(3))
+		r.ok(a.Retract(h))
+		r.ok(a.ResignFederationExecution(r.ctx, peer.DeleteObjects))
+		b.nmr(9)
+		b.expect("receive Event Text=event @3", "TimeAdvanceGrant 3")
+		b.nmr(9)
+		b.expect("remove", "TimeAdvanceGrant 9")
+	})
+}

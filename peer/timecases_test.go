@@ -1,7 +1,9 @@
 package peer_test
 
 import (
+	"bytes"
 	"fmt"
+	"log/slog"
 	"os"
 	"runtime"
 	"slices"
@@ -222,12 +224,23 @@ func TestFieldCase28StatusNamesWhoHoldsUp(t *testing.T) {
 	})
 }
 
+// joinFailures is a log that fails the test if a group is refused, which unicast would otherwise hide.
+type joinFailures struct{ t *testing.T }
+
+func (l joinFailures) Write(line []byte) (int, error) {
+	if bytes.Contains(line, []byte("cannot join a multicast group")) {
+		l.t.Errorf("%s", line)
+	}
+	return len(line), nil
+}
+
 // The region touches every group of the grid, which is more than one socket may join on Linux.
 func TestFieldCase34RegionOverEveryCell(t *testing.T) {
 	body := func(r *rig) {
 		const cells = 500
 		a := r.join("a").declare()
-		listeners := []*actor{r.join("b"), r.join("c"), r.join("d")}
+		watch := func(c *peer.Config) { c.Log = slog.New(slog.NewTextHandler(joinFailures{t}, nil)) }
+		listeners := []*actor{r.join("b", watch), r.join("c", watch), r.join("d", watch)}
 		for _, b := range listeners {
 			whole := must(b.NewRegion(peer.Range{Dimension: dimX, Upper: 1000}, peer.Range{Dimension: dimY, Upper: 1000}))
 			r.ok(b.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{whole}))
