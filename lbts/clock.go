@@ -204,7 +204,7 @@ func (c *Clock) Accepts(t Time, overtaken bool, next Bound) bool {
 	if c.Decided {
 		past = max(past, c.Mode.position(c.Grant))
 	}
-	return past.Allows(t) && !(overtaken && c.waiting() && t < c.Target(next))
+	return past.Allows(t) && (!overtaken || !c.waiting() || t >= c.Target(next))
 }
 
 func (c *Clock) waiting() bool {

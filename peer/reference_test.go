@@ -243,7 +243,7 @@ func (r *reference) deliver(f *refFederate, id int, inOrder bool) error {
 		return fmt.Errorf("%v came twice, or after its retraction", c)
 	case !c.bestEffort && !c.reaches(f.spans[len(f.spans)-1]):
 		return fmt.Errorf("%v is outside its region", c)
-	case inOrder != (c.inOrder && f.constrained) && !(f.freed && c.inOrder):
+	case inOrder != (c.inOrder && f.constrained) && (!f.freed || !c.inOrder):
 		return fmt.Errorf("%v came with timestamp order %v", c, inOrder)
 	case f.service == nil && f.constrained && (inOrder || !f.wasAsynchronous):
 		return fmt.Errorf("%v came between advances", c)

@@ -1,0 +1,249 @@
+package peer_test
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+func (p *player) join() {
+	g := p.game
+	p.check(errOf(p.CreateAndJoin(g.ctx, g.federation, peer.Federate{Name: p.name})))
+	p.note("has joined")
+	p.refFederate, p.retractable = g.reference.join(p.name), nil
+	span := p.randomSpan(600)
+	p.listening, p.from = must(p.NewRegion(span.inX())), must(p.NewRegion(span.inX()))
+	p.subscribe(span)
+	p.check(errors.Join(
+		p.PublishInteractionClass(event), p.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{p.listening}),
+		p.PublishObjectClassAttributes(thing, []peer.AttributeHandle{noise}), p.SubscribeObjectClassAttributes(thing, []peer.AttributeHandle{noise})))
+	p.object = must(p.RegisterObjectInstance(g.ctx, thing, ""))
+	if g.IntN(4) > 0 {
+		p.fence()
+	}
+	// Both requests may be pending at once.
+	regulate, constrain := g.IntN(6) > 0, g.IntN(6) > 0
+	if regulate {
+		p.enableRegulation()
+	}
+	if constrain {
+		p.check(p.EnableTimeConstrained())
+	}
+	p.await(func() bool { return p.regulating == regulate && p.constrained == constrain })
+}
+
+func (p *player) resign() {
+	p.note("resigns")
+	p.game.resign(p.refFederate)
+	p.check(p.ResignFederationExecution(p.game.ctx, peer.DeleteObjects))
+}
+
+func (p *player) rejoin() {
+	if p.game.IntN(2) == 0 {
+		p.ask(refNMR, p.now+20)
+	}
+	p.resign()
+	p.join()
+}
+
+// runOut takes every message up to a far time, and then leaves time management.
+func (p *player) runOut() {
+	for far := int64(1e9); p.now < far; {
+		p.ask(refNMR, far)
+		p.await(func() bool { return p.service == nil })
+	}
+	if p.regulating {
+		p.switchRegulationOff()
+	}
+	if p.constrained {
+		p.switchConstraintOff()
+	}
+}
+
+func (p *player) ask(s *refService, t int64) {
+	p.note(s.name, t)
+	p.request(s, t)
+	p.check(map[*refService]func(peer.Time) error{
+		refTAR: p.TimeAdvanceRequest, refTARA: p.TimeAdvanceRequestAvailable,
+		refNMR: p.NextMessageRequest, refNMRA: p.NextMessageRequestAvailable, refFQR: p.FlushQueueRequest,
+	}[s](p.game.time(t)))
+}
+
+func (p *player) advance() {
+	g := p.game
+	s, step := drawn(g.Rand, g.services...), drawn[int64](g.Rand, 0, 1, 1, 2, 3, 5)
+	if s.early && p.constrained {
+		step *= drawn[int64](g.Rand, 1, 2, 6)
+	}
+	p.ask(s, p.now+step)
+	// These are allowed while the advance is pending.
+	switch n := g.IntN(60); {
+	case n < 6:
+		p.sendEvent()
+	case n < 8:
+		p.retract()
+	case n < 10:
+		p.moveRegion()
+	case n == 10 && p.regulating:
+		p.switchRegulationOff()
+	case n == 11 && p.constrained:
+		p.switchConstraintOff()
+	}
+	p.await(func() bool { return p.service == nil })
+}
+
+func (p *player) randomSpan(widest int) refSpan {
+	lower := uint64(p.game.IntN(5) * 100)
+	return refSpan{lower, min(1000, lower+uint64(100+p.game.IntN(widest/100+1)*100))}
+}
+
+func (s refSpan) inX() peer.Range { return peer.Range{Dimension: dimX, Lower: s.lower, Upper: s.upper} }
+
+// emit sends m, often for the earliest time allowed, with its number as the tag.
+func (p *player) emit(m *refMessage, send func(...peer.SendOption) (peer.RetractionHandle, error), options ...peer.SendOption) peer.RetractionHandle {
+	g, bound := p.game, p.sendBound()
+	if m.inOrder, m.time = p.regulating, bound.from+drawn[int64](g.Rand, 0, 0, 0, 1, 2, 4, 9); !bound.leaves(m.time) {
+		m.time++
+	}
+	p.check(g.send(p.refFederate, m))
+	p.note("sends", m.id, "for", m.time, m.span, "best effort:", m.bestEffort)
+	h, err := send(append(options, peer.At(g.time(m.time)), peer.Tag([]byte(strconv.Itoa(m.id))))...)
+	p.check(err)
+	g.byHandle[h] = m.id
+	return h
+}
+
+func (p *player) interact(options ...peer.SendOption) (peer.RetractionHandle, error) {
+	return p.SendInteraction(p.game.ctx, event, nil, options...)
+}
+
+func (p *player) sendEvent() {
+	m := &refMessage{}
+	var options []peer.SendOption
+	if p.game.IntN(3) > 0 {
+		m.span, options = new(p.randomSpan(100)), []peer.SendOption{peer.InRegions(p.from)}
+		p.check(p.MoveRegion(p.from, peer.Extent{m.span.inX()}))
+	}
+	if h := p.emit(m, p.interact, options...); m.inOrder {
+		p.retractable = append(p.retractable, sentEvent{m, h})
+	}
+}
+
+func (p *player) sendNoise() {
+	p.emit(&refMessage{bestEffort: true}, func(options ...peer.SendOption) (peer.RetractionHandle, error) {
+		return p.UpdateAttributeValues(p.game.ctx, p.object, []peer.AttributeValue{{Handle: noise}}, options...)
+	})
+}
+
+func (p *player) refused(err, want error) {
+	if !errors.Is(err, want) {
+		p.check(fmt.Errorf("got the error %v, want %v", err, want)) //nolint:errorlint // either may be nil
+	}
+}
+
+func (p *player) sendTooEarly() {
+	t := p.sendBound().from - 1
+	if p.lookahead == 0 && p.position.open {
+		t = max(t, p.now)
+	}
+	if p.regulating {
+		p.refused(errOf(p.interact(peer.At(p.game.time(t)))), peer.ErrInvalidLogicalTime)
+	}
+}
+
+func (p *player) retract() {
+	n := len(p.retractable)
+	if n == 0 {
+		return
+	}
+	m := p.retractable[n-1-p.game.IntN(min(n, 3))]
+	p.note("retracts", m.id)
+	if m.retracted || m.time <= p.sendBound().from {
+		p.refused(p.Retract(m.handle), peer.ErrMessageCanNoLongerBeRetracted)
+	} else {
+		m.retracted = true
+		p.check(p.Retract(m.handle))
+	}
+}
+
+func (p *player) moveRegion() {
+	span := p.randomSpan(600)
+	p.note("listens to", span)
+	p.subscribe(span)
+	p.check(p.MoveRegion(p.listening, peer.Extent{span.inX()}))
+}
+
+// fence returns once all have this federate's subscriptions, as any ledger request does.
+func (p *player) fence() {
+	p.game.names++
+	p.check(p.ReserveNames(p.game.ctx, fmt.Sprint("name", p.game.names)))
+	p.note("has fenced")
+	p.refFederate.fence()
+}
+
+func (p *player) modifyLookahead() {
+	if p.regulating {
+		p.setLookahead(drawn(p.game.Rand, p.game.lookaheads...))
+		p.note("has lookahead", p.lookahead)
+		p.check(p.ModifyLookahead(p.game.time(p.lookahead)))
+	}
+}
+
+func (p *player) enableRegulation() {
+	p.service, p.requested, p.lookahead = refEnabling, p.now, drawn(p.game.Rand, p.game.lookaheads...)
+	p.note("enables regulation with", p.lookahead)
+	p.check(p.EnableTimeRegulation(p.game.time(p.lookahead)))
+}
+
+func (p *player) switchRegulationOff() {
+	p.note("disables regulation")
+	p.regulating, p.retractable = false, nil
+	p.check(p.DisableTimeRegulation())
+}
+
+func (p *player) switchRegulation() {
+	if p.regulating {
+		if p.switchRegulationOff(); p.game.IntN(2) == 0 {
+			return
+		}
+	}
+	p.enableRegulation()
+	p.await(func() bool { return p.regulating })
+}
+
+func (p *player) switchConstraintOff() {
+	p.note("disables constraint")
+	p.constrained, p.freed = false, p.service != nil
+	p.check(p.DisableTimeConstrained())
+}
+
+func (p *player) switchConstraint() {
+	if p.constrained {
+		if p.switchConstraintOff(); p.game.IntN(2) == 0 {
+			return
+		}
+	}
+	p.note("enables constraint")
+	p.check(p.EnableTimeConstrained())
+	p.await(func() bool { return p.constrained })
+}
+
+func (p *player) switchAsynchronous() {
+	if p.asynchronous, p.wasAsynchronous = !p.asynchronous, true; p.asynchronous {
+		p.check(p.EnableAsynchronousDelivery())
+	} else {
+		p.check(p.DisableAsynchronousDelivery())
+	}
+}
+
+// dawdle lets the others run ahead, with or without taking callbacks.
+func (p *player) dawdle() {
+	if d := time.Duration(p.game.IntN(2000)) * time.Microsecond; p.game.IntN(2) == 0 {
+		p.game.Sleep(d)
+	} else {
+		p.check(errOf(p.EvokeMultipleCallbacks(p.game.ctx, d, time.Hour)))
+	}
+}

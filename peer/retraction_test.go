@@ -1,0 +1,98 @@
+package peer_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+func TestRetractAndRequestRetraction(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := timedPair(r, 1, 1)
+		free := r.join("free").declare()
+		r.settle(free)
+		firm, h := a.send("firm", at(1)), a.send("oops", at(5))
+		free.expect("receive Event Text=firm @1", "receive Event Text=oops @5")
+		r.fails(a.Retract(firm), peer.ErrMessageCanNoLongerBeRetracted)
+		r.fails(b.Retract(h), peer.ErrInvalidMessageRetractionHandle)
+		r.fails(free.Retract(h), peer.ErrTimeRegulationIsNotEnabled)
+		r.ok(a.Retract(h))
+		r.fails(a.Retract(h), peer.ErrMessageCanNoLongerBeRetracted)
+		free.expect(fmt.Sprint("RequestRetraction ", h))
+		a.tar(9)
+		b.tar(9)
+		b.expect("receive Event Text=firm @1", "TimeAdvanceGrant 9")
+	})
+}
+
+func TestAnEarlyGrantMakesAMessageRetractable(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := timedPair(r, 1, 1)
+		a.nmr(10)
+		h := a.send("hasty", at(11))
+		r.fails(a.Retract(h), peer.ErrMessageCanNoLongerBeRetracted)
+		b.send("wake", at(2))
+		b.tar(20)
+		a.expect("receive Event Text=wake @2", "TimeAdvanceGrant 2")
+		r.ok(a.Retract(h))
+		a.tar(20)
+		b.expect("TimeAdvanceGrant 20")
+	})
+}
+
+func TestTimestampedDeleteAndItsRetraction(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := timedPair(r, 1, 1)
+		free := r.join("free").declare()
+		o := a.register(thing, "ball")
+		r.settle(b, free)
+		r.fails(errOf(a.DeleteObjectInstance(r.ctx, o, at(0.5))), peer.ErrInvalidLogicalTime)
+		h := must(a.DeleteObjectInstance(r.ctx, o, at(5)))
+		free.expect("remove @5")
+		r.ok(a.Retract(h))
+		free.expect(fmt.Sprint("RequestRetraction ", h), "discover Thing ball")
+
+		a.update(o, position, "before", at(6))
+		a.update(o, position, "after", at(8))
+		r.ok(errOf(a.DeleteObjectInstance(r.ctx, o, at(7))))
+		a.tar(9)
+		b.tar(9)
+		b.expect("reflect ball Position=before @6", "remove @7", "TimeAdvanceGrant 9")
+		b.lastOrders(peer.TimeStamp, peer.TimeStamp)
+	})
+}
+
+func TestARetractedDeleteKeepsRegionsAndOrder(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, near, far := r.join("a").declare().timed(1), r.join("near"), r.join("far")
+		near.listenIn(near.strip(0, 10))
+		far.listenIn(far.strip(500, 510))
+		o := a.registerIn("ball", a.strip(5, 6))
+		r.ok(a.ChangeAttributeOrderType(o, positionOnly, peer.Receive))
+		r.settle(near, far)
+		h := must(a.DeleteObjectInstance(r.ctx, o, at(5)))
+		near.expect("remove @5")
+		r.ok(a.Retract(h))
+		a.update(o, position, "back", at(6))
+		near.expect(fmt.Sprint("RequestRetraction ", h), "discover Thing ball", "reflect ball Position=back @6")
+		near.lastOrders(peer.Receive, peer.Receive)
+		far.expect()
+	})
+}
+
+func TestARemovalWithItsOwnerIsNoEvent(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := timedPair(r, 1, 1)
+		o := a.register(thing, "ball")
+		r.settle(b)
+		h := a.update(o, position, "never", at(5))
+		a.send("event", at(3))
+		r.ok(a.Retract(h))
+		r.ok(a.ResignFederationExecution(r.ctx, peer.DeleteObjects))
+		b.nmr(9)
+		b.expect("receive Event Text=event @3", "TimeAdvanceGrant 3")
+		b.nmr(9)
+		b.expect("remove", "TimeAdvanceGrant 9")
+	})
+}
