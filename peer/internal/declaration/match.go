@@ -119,12 +119,16 @@ func (a *Audience) Within(areas []*Area) members.Set {
 
 // Levels has bit i set if the topic is subscribed to in area at the class i steps up.
 func (a *Audience) Levels(area *Area) (levels uint64) {
+	if area.asked == a {
+		return area.levels
+	}
 	// The last is the root, and few subscribe above the first, so this seldom goes far.
 	for i, left := 0, len(area.Topics); i < len(a.Lineage) && left > 0; i++ {
 		if _, subscribed := area.Topics[a.Lineage[i]]; subscribed {
 			levels, left = levels|1<<i, left-1
 		}
 	}
+	area.asked, area.levels = a, levels
 	return levels
 }
 

@@ -19,8 +19,9 @@ type Part struct {
 	// InterestChanged lists who hears that a federate, perhaps this one, began or ceased to want
 	// topics of one class, or wants them on other terms. A departure is not reported here.
 	InterestChanged []func(f *bus.Federate, kind Kind, class uint32)
-	// AreaChanged lists who hears that another federate wants more or less within a shape.
-	AreaChanged []func(ddm.Region)
+	// AreaChanged lists who hears that what another federate wants has changed for whatever
+	// overlaps one of two shapes but not the other. Either may be empty.
+	AreaChanged []func(a, b ddm.Region)
 	// PublicationChanged lists who hears that this federate publishes more or less of a class.
 	PublicationChanged []func(kind Kind, class uint32)
 
@@ -114,7 +115,7 @@ func (p *Part) apply(t *table, kind Kind, class uint32, memberList []uint32, are
 		changed = t.set(Topic{kind, class, member}, area, terms) || changed
 	}
 	if area != nil {
-		if p.areaChanged(area); len(area.Topics) == 0 {
+		if p.areaChanged(area, nil); len(area.Topics) == 0 {
 			p.index(t).Delete(area)
 			p.setAreaGroups(area, nil)
 			delete(t.areas, area.Handle)
@@ -142,8 +143,7 @@ func (p *Part) place(t *table, h hla.RegionHandle, shape ddm.Region) *Area {
 		area = &Area{Federate: t.federate, Handle: h, Topics: map[Topic]Terms{}}
 		t.areas[h] = area
 	} else {
-		p.areaChanged(area)
-		defer p.areaChanged(area)
+		p.areaChanged(area, shape)
 	}
 	area.Shape, p.bus.Dirty = shape, true
 	p.index(t).Set(area, shape)
@@ -151,10 +151,10 @@ func (p *Part) place(t *table, h hla.RegionHandle, shape ddm.Region) *Area {
 	return area
 }
 
-func (p *Part) areaChanged(area *Area) {
+func (p *Part) areaChanged(area *Area, other ddm.Region) {
 	if area.Federate != p.bus.Self {
 		for _, hear := range p.AreaChanged {
-			hear(area.Shape)
+			hear(area.Shape, other)
 		}
 	}
 }

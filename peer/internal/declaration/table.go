@@ -82,6 +82,9 @@ type Area struct {
 	Shape    ddm.Region
 	Topics   map[Topic]Terms
 	groups   ddm.GroupSet
+	// levels is what Levels last gave, which was for asked.
+	asked  *Audience
+	levels uint64
 }
 
 // table is the subscriptions of one federate.
@@ -114,6 +117,7 @@ func (t *table) set(topic Topic, area *Area, terms *Terms) bool {
 			i.Terms = *terms
 		}
 	} else {
+		area.asked = nil
 		if old, had := area.Topics[topic]; had {
 			i.count(old, -1)
 			delete(area.Topics, topic)

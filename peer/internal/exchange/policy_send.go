@@ -87,6 +87,9 @@ func (p *Part) updated(o *objects.Object, values []hla.Value[omt.AttributeHandle
 func (p *Part) audienceOf(o *objects.Object, a omt.AttributeHandle) (members.Set, []*regions.Region) {
 	audience := p.declarations.Audience(declaration.AttributeTopic(o.Class, a))
 	if t := o.FindTerms(a); t != nil && len(t.Regions) > 0 {
+		if overlappers, known := o.Overlappers(a); known {
+			return audience.Plain.Union(overlappers), t.Regions
+		}
 		return audience.Within(p.declarations.OtherAreas(regions.Union(t.Regions, &p.shape))), t.Regions
 	}
 	return audience.Everywhere(), nil

@@ -143,9 +143,7 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 		return none, err
 	}
 	mayOrder := h.flags&flagTime != 0 && p.timing.Regulating()
-	var areas []*declaration.Area
 	var slow members.Set
-	searched := -1
 	for i := range values {
 		a := values[i].Handle
 		if o.Holdings.Owner(a) != p.bus.Self.Handle || p.repeated(uint32(a)) {
@@ -156,10 +154,7 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 		audience := p.declarations.Audience(declaration.AttributeTopic(o.Class, a))
 		to := audience.Everywhere()
 		if c.everywhere = c.everywhere.Union(to); c.regions != nil && !audience.Regional.Empty() {
-			if searched != index {
-				searched, areas = index, p.declarations.OtherAreas(regions.Union(c.regions, &p.shape))
-			}
-			to = audience.Within(areas)
+			to, _ = p.audienceOf(o, a)
 		}
 		if c.lane == link.BestEffort {
 			slow = slow.Union(audience.Slow)

@@ -38,6 +38,7 @@ type scopeChange struct {
 type rescoping struct {
 	stale    []*Object
 	found    []*association
+	finds    map[*association]int
 	shape    ddm.Region
 	overlaps []overlap
 	changes  []scopeChange
@@ -122,14 +123,41 @@ func (p *Part) regionMoved(r *regions.Region) {
 	}
 }
 
-func (p *Part) areaChanged(shape ddm.Region) {
+// areaChanged passes over the regions that overlap both shapes, as most do after a small move.
+func (p *Part) areaChanged(before, after ddm.Region) {
 	s := &p.rescoping
-	s.found = p.updateIndex.Overlapping(shape, s.found[:0])
+	s.found = p.updateIndex.Overlapping(after, p.updateIndex.Overlapping(before, s.found[:0]))
+	if s.finds == nil {
+		s.finds = map[*association]int{}
+	}
 	for _, a := range s.found {
-		for _, o := range a.objects {
-			p.markStale(o)
+		s.finds[a]++
+	}
+	for _, a := range s.found {
+		if s.finds[a] == 1 {
+			for _, o := range a.objects {
+				p.markStale(o)
+			}
 		}
 	}
+	for _, a := range s.found {
+		delete(s.finds, a)
+	}
+}
+
+// Overlappers returns the federates whose areas overlap the update regions of an attribute,
+// if it has any and that is known without a search.
+func (o *Object) Overlappers(a omt.AttributeHandle) (slots members.Set, known bool) {
+	t := o.FindTerms(a)
+	if t == nil || !t.regional || o.stale {
+		return slots, false
+	}
+	for _, v := range t.told {
+		if !v.federate.Left {
+			slots = slots.With(v.federate.Slot)
+		}
+	}
+	return slots, true
 }
 
 func (p *Part) rescope() {
