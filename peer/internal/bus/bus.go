@@ -92,6 +92,9 @@ type Bus struct {
 	// Message is the one whose records are being handled.
 	Message *link.Message
 
+	// Paused follows the ledger. While it is set, no advance goes on.
+	Paused bool
+
 	// Dirty asks for the parts' Settle.
 	Dirty bool
 	// Pressing asks that what was written leave at once, and Patient that it wait for a bound.

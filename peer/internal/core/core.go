@@ -34,6 +34,8 @@ type Config struct {
 	SaveDir    string
 	// Manage is run as a task when orders have come through the MOM.
 	Manage func()
+
+	observation *observation
 }
 
 // Core is one connected peer.
@@ -74,7 +76,7 @@ func Open(config Config) *Core {
 	c := &Core{config: config, host: config.Host, book: contacts.New(config.Host), now: config.Host.Now()}
 	c.directory = directory.New(c.book, c.host.Info())
 	c.directory.Held, c.directory.Clash = c.held, c.clash
-	c.receive = c.onDatagram
+	c.receive, c.config.observation = c.onDatagram, &observation{core: c}
 	c.background, c.quiet = c.host.NewParker(), true
 	c.host.Go(c.runBackground)
 	if config.Immediate {

@@ -45,5 +45,6 @@ func assemble(b *bus.Bus, config *Config) (p Parts) {
 	p.addCall(b, config)
 	p.addManagement(b, config)
 	p.addSave(b, config)
+	p.addMonitor(b, config)
 	return p
 }

@@ -35,6 +35,9 @@ func (c *Core) pump() {
 		x.Link.Tick(now)
 		x.tick(now)
 	}
+	if c.config.observation.busy {
+		c.config.observation.tick()
+	}
 	c.tickAdmissions()
 	c.announce()
 	c.settle()
@@ -112,6 +115,8 @@ func (c *Core) onDatagram(datagram []byte) {
 		}
 	case part == wire.ForContacts:
 		c.directory.Nudge(from.ID)
+	case part == wire.ForObserver:
+		c.config.observation.receive(from, content)
 	case part == wire.ForDirectory:
 		r := wire.Read(content)
 		if kind := r.Byte(); kind < directory.FirstFree {

@@ -9,6 +9,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/declaration"
 	"github.com/meshrti/meshrti/peer/internal/members"
 	"github.com/meshrti/meshrti/peer/internal/objects"
+	"github.com/meshrti/meshrti/peer/internal/observe"
 )
 
 // Direct sends an interaction at a known object.
@@ -40,7 +41,9 @@ func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstan
 	retraction, err := p.admit(&h)
 	if err == nil {
 		p.bus.Counters.InteractionsSent++
-		p.countSent(DirectedSent, uint32(handle))
+		if p.countSent(DirectedSent, uint32(handle)); p.Tap.On {
+			tap(p.Tap, observe.Interaction, uint32(handle), o, options, values)
+		}
 		send(p, bus.RecordInteraction, h, options.Tag, values)
 	}
 	return retraction, err

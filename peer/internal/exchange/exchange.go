@@ -13,6 +13,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/delivery"
 	"github.com/meshrti/meshrti/peer/internal/flow"
 	"github.com/meshrti/meshrti/peer/internal/objects"
+	"github.com/meshrti/meshrti/peer/internal/observe"
 	"github.com/meshrti/meshrti/peer/internal/regions"
 	"github.com/meshrti/meshrti/peer/internal/timing"
 	"github.com/meshrti/meshrti/peer/internal/wire"
@@ -26,6 +27,8 @@ type Part struct {
 	Managed func(*omt.InteractionClass, []hla.Value[omt.ParameterHandle])
 	// Requested hears of each request for the values of an object or, if that is 0, of a class.
 	Requested func(hla.ObjectInstanceHandle, omt.ObjectClassHandle, []omt.AttributeHandle)
+	// Tap copies this federate's messages for observers, while it is on.
+	Tap *observe.Tap
 
 	bus          *bus.Bus
 	declarations *declaration.Part

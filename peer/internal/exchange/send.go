@@ -13,6 +13,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/link"
 	"github.com/meshrti/meshrti/peer/internal/members"
 	"github.com/meshrti/meshrti/peer/internal/objects"
+	"github.com/meshrti/meshrti/peer/internal/observe"
 	"github.com/meshrti/meshrti/peer/internal/regions"
 )
 
@@ -173,7 +174,9 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 	if err == nil {
 		p.bus.Counters.UpdatesSent++
 		o.Updated = true
-		p.countSent(UpdatesSent, uint32(o.Known))
+		if p.countSent(UpdatesSent, uint32(o.Known)); p.Tap.On {
+			tap(p.Tap, observe.Update, uint32(o.Class), o, options, values)
+		}
 		if !slow.Empty() {
 			p.sendReduced(o, slow, h, options.Tag, values)
 		}
@@ -249,7 +252,9 @@ func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[om
 	retraction, err := p.admit(&h)
 	if err == nil {
 		p.bus.Counters.InteractionsSent++
-		p.countSent(InteractionsSent, uint32(handle))
+		if p.countSent(InteractionsSent, uint32(handle)); p.Tap.On {
+			tap(p.Tap, observe.Interaction, uint32(handle), nil, options, values)
+		}
 		if send(p, bus.RecordInteraction, h, options.Tag, values); p.policies != nil {
 			p.spend(p.policyFor(declaration.InteractionTopic(handle)).LatencyBudget)
 		}
@@ -317,7 +322,9 @@ func (p *Part) Delete(handle hla.ObjectInstanceHandle, options *Options) (none h
 	p.bus.Link.FlushBestEffort()
 	send[omt.AttributeHandle](p, bus.RecordDeletion, h, options.Tag, nil)
 	known, terms := o.Known, slices.Clone(o.Terms)
-	p.Traffic.Deleted++
+	if p.Traffic.Deleted++; p.Tap.On {
+		tap[omt.AttributeHandle](p.Tap, observe.Deletion, uint32(o.Class), o, options, nil)
+	}
 	p.objects.NoteDeletion(p.bus.Self.Handle, handle)
 	p.objects.Drop(o)
 	settle := p.settler(retraction.Serial, deletion{o, known, terms})

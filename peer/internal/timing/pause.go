@@ -45,5 +45,5 @@ func (p *Part) Paused() (ready, missed bool) {
 	case c.Now > at || c.Released > lbts.After(at) || c.Decided && !p.grant.withheld && c.Grant > at:
 		return false, true
 	}
-	return p.grant.withheld || c.Advancing() && p.stopsFor(c.Target(p.next())) && c.Limit() >= lbts.After(at), false
+	return p.grant.withheld || c.Advancing() && !p.bus.Paused && p.stopsFor(c.Target(p.next())) && c.Limit() >= lbts.After(at), false
 }

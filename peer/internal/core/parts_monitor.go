@@ -1,0 +1,33 @@
+package core
+
+import (
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// entryPause holds or releases every federate's grants. It is in the ledger so
+// that it outlasts the observer which asked for it, and binds those that join later.
+const entryPause bus.Entry = bus.FirstMonitor
+
+// WaitPause is the kind of wait for a federation that was paused.
+const WaitPause hla.WaitKind = "paused"
+
+func (p *Parts) addMonitor(b *bus.Bus, config *Config) {
+	clock := p.Timing
+	p.Exchange.Tap = &config.observation.tap
+	b.Add(bus.Part{
+		Snapshot: func(w *wire.Buffer) { w.Bool(b.Paused) },
+		Restore:  func(r *wire.Reader) { b.Paused = r.Bool() },
+		Stopped:  config.observation.sendCopies,
+		Status: func(s *hla.Status) {
+			if b.Paused && clock.Advancing() {
+				s.Waits = append(s.Waits, hla.Wait{Kind: WaitPause, Name: "meshrti resume"})
+			}
+		},
+	})
+	b.OnEntry(entryPause, func(_ *bus.Federate, r *wire.Reader) error {
+		b.Paused = r.Bool()
+		return nil
+	})
+}
