@@ -78,7 +78,7 @@ func (p *Part) greet(f *bus.Federate) {
 }
 
 func (p *Part) onFirstBound(from *bus.Federate, r *wire.Reader) {
-	if report, touched := p.readReport(r, members.Set{}), wire.List[uint64](r); r.OK() {
+	if report, touched := p.readReport(r, members.Set{}), wire.List[uint64](r); r.OK() && !p.renewed.Has(from.Slot) {
 		p.Board.SetRow(lbts.Place(from.Slot), report, touched)
 		p.bus.Dirty = true
 	}

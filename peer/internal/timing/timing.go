@@ -54,6 +54,9 @@ type state struct {
 	horizon                lbts.Bound
 	unpolled               members.Set
 
+	// renewed holds who began to regulate after this federate joined. Their greetings are of an earlier spell.
+	renewed members.Set
+
 	touched  members.Set // who was sent a timestamped message since the last report
 	incoming lbts.Report
 	grant    *grant
@@ -134,6 +137,7 @@ func (p *Part) onRegulate(f *bus.Federate, _ *wire.Reader) error {
 		return nil
 	}
 	p.Board.Add(lbts.Place(f.Slot), p.epoch)
+	p.renewed = p.renewed.With(f.Slot)
 	if f == p.bus.Self {
 		p.regulation, p.unpolled, p.horizon = polling, p.bus.Others, 0
 	} else {
