@@ -150,14 +150,17 @@ func (f *federate) onLoss(lost loss) {
 	w := f.world
 	w.tell("%v sees %v lost", f, lost)
 	victim := w.federates[slices.IndexFunc(w.federates, func(o *federate) bool { return o.name == lost.name })]
-	if victim.expelled = true; victim.member() && !w.harsh {
+	if victim.expelled = victim.expelled || victim.execution == f.execution || f.execution == 0; victim.member() && !w.harsh {
 		w.fail("%v was removed though nothing kept it silent for its grace", victim)
 	}
 	if w.federation.CarryOnAlone || f.execution == 0 {
 		return
 	}
 	history := w.losses[f.execution]
-	at := slices.IndexFunc(history, func(l loss) bool { return l.name == lost.name })
+	at := slices.IndexFunc(history[f.lastLoss:], func(l loss) bool { return l.name == lost.name })
+	if at >= 0 {
+		at += f.lastLoss
+	}
 	switch {
 	case at < 0 && f.expelled:
 		w.fail("two sides carry on: %v was removed, and yet removes %s", f, lost.name)

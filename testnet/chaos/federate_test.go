@@ -124,7 +124,8 @@ func (f *federate) join() (err error) {
 	if f.creates = errors.Is(err, peer.ErrFederationExecutionDoesNotExist); err != nil {
 		return err
 	}
-	f.execution = f.Status().Execution
+	// A join starts over if its first membership is lost.
+	f.execution, f.expelled = f.Status().Execution, false
 	w.tell("%v has joined %x as %d", f, f.execution, f.handle)
 	w.tally["joins"]++
 	if w.oneIn(2) {
