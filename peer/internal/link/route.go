@@ -129,7 +129,7 @@ func (l *Link) giveUpPath(p *remote, now time.Duration) {
 	l.routes.reached = l.routes.reached.Without(p.Slot)
 	path.pingAt = now + min(pathRecheck*time.Duration(path.pings-mostPings), slowestRecheck)
 	// One that answers nothing at all is a matter for failure detection.
-	if !path.reported && now-p.answered < pathRecheck && p.unanswered == 0 {
+	if !path.reported && now-p.answered < slowestRecheck && (p.unanswered == 0 || now-p.unanswered < pathRetry) {
 		path.reported = true
 		l.Log.Warn("multicast does not reach a peer; using unicast", "peer", p.Addr)
 	}
