@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/testnet/sim"
 )
 
 func TestRestoreGoesThroughItsStages(t *testing.T) {
@@ -317,4 +319,41 @@ func TestRestoreKeepsPoliciesAndTheirValues(t *testing.T) {
 		all[0].expect("reflect ball Label=new")
 		r.join("late").declare().expect("discover Thing ball", "reflect ball Label=new")
 	})
+}
+
+func TestACrashWhileFilesAreReplacedLeavesOneSaveWhole(t *testing.T) {
+	mixed := 0
+	// Each round kills b one datagram later in the second save, until that save succeeds.
+	for datagrams, saved := 1, false; !saved; datagrams++ {
+		simulate(t, 1, lan, func(r *rig) {
+			a, b, dir := r.twoSavers()
+			r.saveAll("noon", a, b)
+			files := savedFiles(t, dir)
+			contents := func(i int) string { return string(must(os.ReadFile(files[i]))) }
+			firstA, firstB := contents(0), contents(1)
+			r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
+			for _, f := range []*actor{a, b} {
+				f.takeSaveCallback("InitiateFederateSave")
+				r.ok(errors.Join(f.FederateSaveBegun(), f.FederateSaveComplete()))
+			}
+			left := datagrams
+			r.Sim.Filter(func(d sim.Datagram) bool {
+				if left--; left == 0 {
+					r.killSavers(b)
+				}
+				return true
+			})
+			if saved = slices.Contains(a.take(), "FederationSaved"); (contents(0) == firstA) != (contents(1) == firstB) {
+				mixed++
+			}
+			r.killSavers(a, b)
+			r.Sleep(5 * time.Second)
+			again := r.savers(dir, a.name, b.name)
+			r.restoreAll("noon", again[0], again[1])
+			r.restoreAll("noon", again[1], again[0])
+		})
+	}
+	if mixed == 0 {
+		t.Error("no crash left files of both saves")
+	}
 }

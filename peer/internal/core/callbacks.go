@@ -130,7 +130,8 @@ func (c *Core) Evoke(ctx context.Context, e Evocation) (more bool, err error) {
 		return false, hla.ErrCallNotAllowedFromWithinCallback
 	}
 	start, deadline := time.Duration(0), host.Forever
-	if e.Wait != host.Forever && !(e.Single && c.mayDeliver()) || !e.Single && !e.Batch {
+	// Reading the clock would be a large part of the cost of one callback that is ready.
+	if untimed := e.Single && c.mayDeliver() || e.Wait == host.Forever && (e.Single || e.Batch); !untimed {
 		start = c.host.Now()
 		deadline = start + min(max(e.Wait, 0), host.Forever-start)
 	}
@@ -190,7 +191,7 @@ func (c *Core) Complete(ctx context.Context, service string, call func(*Executio
 	c.finish(x, service, err)
 	restores := x.Saves.Restores
 	over := func() bool {
-		return !(c.delivering && c.milestone) && (c.joined != x || x.Saves.Restores != restores || done(x))
+		return (!c.delivering || !c.milestone) && (c.joined != x || x.Saves.Restores != restores || done(x))
 	}
 	for err == nil && !over() {
 		if c.config.Immediate {

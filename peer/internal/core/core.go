@@ -159,7 +159,7 @@ func (c *Core) Status() hla.Status {
 func (c *Core) status() (s hla.Status) {
 	for _, x := range c.executions {
 		if x.Self != nil {
-			x.Bus.Status(&s)
+			x.Status(&s)
 			s.Clashes = slices.Clone(x.clashes)
 		}
 	}

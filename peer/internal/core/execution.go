@@ -100,7 +100,7 @@ func (x *Execution) deadline() time.Duration {
 func (x *Execution) settle() (moved bool) {
 	for again := true; again && x.Ledger.Ended == nil; again = x.Ledger.Settle() || x.Dirty {
 		moved = moved || x.Dirty
-		x.Bus.Settle()
+		x.Settle()
 	}
 	if x.Self != nil {
 		x.Flow.Check()

@@ -103,6 +103,29 @@ func (d folder) read(who identity) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
+	return readFile(path, who)
+}
+
+// readOf returns a federate's part of one save of a label. If a crash cut short the replacing
+// of one save by the next, that may be the file that was replaced, or the one that was to replace it.
+func (d folder) readOf(who identity, id uint64) (*file, error) {
+	f, err := d.read(who)
+	if err != nil || f.id == id {
+		return f, err
+	}
+	dir, name := filepath.Split(f.path)
+	entries, _ := os.ReadDir(dir) // without them, the caller reports the file that is of another save
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), name+".") {
+			if other, err := readFile(filepath.Join(dir, entry.Name()), who); err == nil && other.id == id {
+				return other, nil
+			}
+		}
+	}
+	return f, nil
+}
+
+func readFile(path string, who identity) (*file, error) {
 	data, err := os.ReadFile(filepath.Clean(path))
 	if err != nil {
 		return nil, err
@@ -143,11 +166,18 @@ func (s *staged) write(d folder, f *file) (err error) {
 
 func (s *staged) abandon() {
 	if s.ended.Add(1) == 2 && s.temporary != "" {
-		_ = os.Remove(s.temporary) // one that stays is never read
+		_ = os.Remove(s.temporary) // one that stays does no harm
 	}
 }
 
+// earlierSuffix marks the file that commit replaced. It is kept until every peer has replaced its own.
+const earlierSuffix = ".earlier"
+
+func (s *staged) dropEarlier() { _ = os.Remove(s.path + earlierSuffix) }
+
 func (s *staged) commit() error {
+	s.dropEarlier()
+	_ = os.Link(s.path, s.path+earlierSuffix) // there may be no earlier file, or no links on this disk
 	if err := os.Rename(s.temporary, s.path); err != nil {
 		s.abandon()
 		return err

@@ -75,7 +75,7 @@ func (p *Part) onRestore(origin *bus.Federate, r *wire.Reader) error {
 	}
 	folder, who := p.folder(), p.identity(o.label)
 	p.work(o, func() (err error) {
-		if o.own.read, err = folder.read(who); err == nil && o.own.read.id != save {
+		if o.own.read, err = folder.readOf(who, save); err == nil && o.own.read.id != save {
 			err = fmt.Errorf("%s is of another save than %s", o.own.read.path, path)
 		} else if err == nil {
 			if err = checkSections(p.config.Local, o.own.read.local); err != nil {

@@ -57,7 +57,7 @@ type ownRound struct {
 	ready, missed bool
 	// These follow its callbacks and calls.
 	initiated, begun, ended bool
-	staged                  *staged
+	staged, committed       *staged
 	read                    *file
 }
 
@@ -139,6 +139,9 @@ func (p *Part) proceed(o *round) {
 	default:
 		if !o.restore {
 			p.config.Saved(p.describe(o))
+		}
+		if s := o.own.committed; s != nil {
+			p.config.Host.Go(s.dropEarlier)
 		}
 		p.conclude(o, func(c *hla.Callbacks) {
 			if o.restore && c.FederationRestored != nil {

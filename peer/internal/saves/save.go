@@ -172,7 +172,7 @@ func (p *Part) write(o *round) {
 func (p *Part) commit(o *round) {
 	p.enter(o, committing)
 	if s := o.own.staged; s != nil {
-		o.own.staged = nil
+		o.own.staged, o.own.committed = nil, s
 		p.work(o, s.commit)
 	}
 }
