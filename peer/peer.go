@@ -134,7 +134,9 @@ func (p *Peer) DisableCallbacks() { p.core.EnableCallbacks(false) }
 // query runs a service that only looks something up.
 func query[T any](p *Peer, service string, look func(*core.Execution) (T, error)) (result T, err error) {
 	err = p.core.Query(service, func(x *core.Execution) (err error) {
-		result, err = look(x)
+		if result, err = look(x); service != "" {
+			returned(x, result, err)
+		}
 		return err
 	})
 	return result, err
@@ -143,7 +145,9 @@ func query[T any](p *Peer, service string, look func(*core.Execution) (T, error)
 // do runs a service that has a result, and is refused during a save or a restore.
 func do[T any](p *Peer, service string, call func(*core.Execution) (T, error)) (result T, err error) {
 	err = p.core.Do(service, func(x *core.Execution) (err error) {
-		result, err = call(x)
+		if result, err = call(x); service != "" {
+			returned(x, result, err)
+		}
 		return err
 	})
 	return result, err
