@@ -132,7 +132,7 @@ func (r role) play() {
 		if err != nil && r.Guest && errors.Is(err, peer.ErrFederationExecutionDoesNotExist) {
 			time.Sleep(100 * time.Millisecond)
 		} else if errors.Is(err, peer.ErrNotConnected) || errors.Is(err, peer.ErrConnectionFailed) {
-			check(s.Evoke(context.Background()))
+			must(s.EvokeCallback(context.Background(), 0)) // ConnectionLost, unless it has run
 			s.Guest, r.Guest = true, true
 		} else {
 			check(err)
