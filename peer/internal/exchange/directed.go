@@ -44,6 +44,7 @@ func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstan
 		if p.countSent(DirectedSent, uint32(handle)); p.Tap.On {
 			tap(p.Tap, observe.Interaction, uint32(handle), o, options, values)
 		}
+		p.objects.Introduce(o, c.to)
 		send(p, bus.RecordInteraction, h, options.Tag, values)
 	}
 	return retraction, err

@@ -96,13 +96,10 @@ func (p *Part) onRegistration(from *bus.Federate, r *wire.Reader) {
 		p.file(o)
 	case o == nil:
 		return
+	case o.GivenName != "" && !o.Deleted: // it was filed early, and an older namesake may have come and gone since
+		p.byName[o.GivenName] = o
 	}
-	for r.More() {
-		if a := omt.AttributeHandle(r.Uint()); o.Holdings.Owner(a) == from.Handle {
-			o.setScope(a, 0)
-		}
-	}
-	p.Reconsider(o)
+	p.readRegional(o, from, r)
 }
 
 func (p *Part) greet(f *bus.Federate) {

@@ -9,6 +9,7 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/bus"
 	"github.com/meshrti/meshrti/peer/internal/declaration"
+	"github.com/meshrti/meshrti/peer/internal/members"
 	"github.com/meshrti/meshrti/peer/internal/regions"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
@@ -54,6 +55,7 @@ type state struct {
 	tallies map[hla.FederateHandle]*tally
 	// overtaken holds shared objects that were forgotten before their registration came.
 	overtaken    map[hla.ObjectInstanceHandle]bool
+	introduced   map[hla.ObjectInstanceHandle]members.Set
 	usable       map[string]bool // the names whose reservation the federate has been told of
 	associations map[hla.RegionHandle]*association
 	updateIndex  ddm.Index[*association]
@@ -86,6 +88,7 @@ func New(b *bus.Bus, d *declaration.Part, r *regions.Part) *Part {
 	b.OnRecord(bus.RecordTally, func(from *bus.Federate, r *wire.Reader) { *p.tally(from.Handle) = tally{uint32(r.Uint()), r.Uint()} })
 	b.OnRecord(bus.RecordScope, p.onScope)
 	b.OnRecord(bus.RecordRevival, p.onRevival)
+	b.OnRecord(recordIntroduction, p.onIntroduction)
 	b.OnEntry(bus.EntryReserveNames, p.onReserve)
 	b.OnEntry(bus.EntryReleaseNames, p.onRelease)
 	b.OnEntry(bus.EntryForgetObjects, p.onForget)
@@ -99,6 +102,7 @@ func (p *Part) started() {
 	p.state = state{
 		tallies: map[hla.FederateHandle]*tally{}, overtaken: map[hla.ObjectInstanceHandle]bool{},
 		usable: map[string]bool{}, associations: map[hla.RegionHandle]*association{},
+		introduced: map[hla.ObjectInstanceHandle]members.Set{},
 	}
 }
 
@@ -228,6 +232,7 @@ func (p *Part) Drop(o *Object) {
 	for len(o.Terms) > 0 {
 		p.dropTerms(o, o.Terms[0].Attribute)
 	}
+	delete(p.introduced, o.Handle)
 	o.Known, o.Told, o.Deleted, o.removed, o.scopes, o.inScope = 0, false, true, true, nil, nil
 	if !o.Shared {
 		p.unfile(o)

@@ -1,0 +1,49 @@
+package peer_test
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+// overtake has a sender direct an interaction at an object whose registration is cut off from the
+// receiver. Meanwhile runs before the cut heals.
+func (r *rig) overtake(meanwhile func(registrant *actor, o peer.ObjectInstanceHandle)) (receiver *actor) {
+	sender, registrant, receiver := r.joinDirected("sender"), r.joinDirected("registrant"), r.joinDirected("receiver")
+	events := []peer.InteractionClassHandle{event}
+	r.ok(errors.Join(
+		sender.PublishObjectClassDirectedInteractions(thing, events), receiver.SubscribeObjectClassDirectedInteractions(thing, events, true),
+		registrant.ReserveNames(r.ctx, "t")))
+	r.settle(sender, registrant, receiver)
+	r.Sim.Block(r.Host(registrant.Peer), r.Host(receiver.Peer))
+	o := must(registrant.RegisterObjectInstance(r.ctx, thing, "t"))
+	sender.expect("discover Thing t")
+	for _, text := range []string{"1", "2"} {
+		r.ok(errOf(sender.SendDirectedInteraction(r.ctx, event, o, []peer.ParameterValue{{Handle: eventText, Data: []byte(text)}})))
+	}
+	receiver.expect("discover Thing t", "at t", "receive Event Text=1", "at t", "receive Event Text=2")
+	meanwhile(registrant, o)
+	r.Sim.Heal()
+	r.Sleep(2 * time.Second)
+	return receiver
+}
+
+func TestADirectedInteractionOvertakesTheRegistration(t *testing.T) {
+	t.Run("the registration follows", func(t *testing.T) {
+		scenario(t, func(r *rig) {
+			r.overtake(func(a *actor, o peer.ObjectInstanceHandle) { a.update(o, label, "x") }).expect("reflect t Label=x")
+		})
+	})
+	t.Run("a deletion follows", func(t *testing.T) {
+		scenario(t, func(r *rig) {
+			r.overtake(func(a *actor, o peer.ObjectInstanceHandle) { r.ok(errOf(a.DeleteObjectInstance(r.ctx, o))) }).expect("remove")
+		})
+	})
+	t.Run("the registrant is lost", func(t *testing.T) {
+		scenario(t, func(r *rig) {
+			r.overtake(func(a *actor, _ peer.ObjectInstanceHandle) { r.Host(a.Peer).Kill() }).expect("remove")
+		})
+	})
+}
