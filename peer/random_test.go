@@ -36,7 +36,7 @@ func eachSeed(t *testing.T, usual uint64, body func(*rig, *rand.Rand)) bool {
 }
 
 // A randomMove is something that a player may do between advances. To mix in another
-// service group, add moves to randomTimeMoves, and wrap the callbacks in randomGame.tweaks.
+// service group, add to the moves, tweaks and side of a randomGame, as relay does.
 type randomMove struct {
 	weight int
 	play   func(*player)
@@ -66,6 +66,8 @@ type randomGame struct {
 	federation peer.Federation
 	moves      []randomMove
 	tweaks     []func(*player, *peer.Config)
+	// side, if set, hears of each stage that a player reaches.
+	side func(*player, playerStage)
 	// services and lookaheads are those that this game draws from.
 	services   []*refService
 	lookaheads []int64
@@ -83,6 +85,23 @@ type player struct {
 	object          peer.ObjectInstanceHandle
 	// retractable is what it has sent in this spell of regulation.
 	retractable []sentEvent
+}
+
+type playerStage int
+
+const (
+	stageJoining playerStage = iota
+	stageJoined
+	stageEvoked
+	stageResigning
+	stageResigned
+	stageOutOfMoves
+)
+
+func (p *player) reach(stage playerStage) {
+	if p.game.side != nil {
+		p.game.side(p, stage)
+	}
 }
 
 type sentEvent struct {
@@ -134,6 +153,7 @@ func (g *randomGame) run() {
 		for range 30 + g.IntN(50) {
 			p.move()
 		}
+		p.reach(stageOutOfMoves)
 		stays := g.IntN(4) > 0
 		if stays {
 			p.runOut()
@@ -216,6 +236,7 @@ func (p *player) await(done func() bool) {
 	defer cancel()
 	for !done() {
 		p.check(errOf(p.EvokeCallback(ctx, time.Hour)))
+		p.reach(stageEvoked)
 	}
 }
 

@@ -11,9 +11,11 @@ import (
 
 func (p *player) join() {
 	g := p.game
+	p.reach(stageJoining)
 	p.check(errOf(p.CreateAndJoin(g.ctx, g.federation, peer.Federate{Name: p.name})))
 	p.note("has joined")
 	p.refFederate, p.retractable = g.reference.join(p.name), nil
+	p.reach(stageJoined)
 	span := p.randomSpan(600)
 	p.listening, p.from = must(p.NewRegion(span.inX())), must(p.NewRegion(span.inX()))
 	p.subscribe(span)
@@ -36,9 +38,11 @@ func (p *player) join() {
 }
 
 func (p *player) resign() {
+	p.reach(stageResigning)
 	p.note("resigns")
 	p.game.resign(p.refFederate)
-	p.check(p.ResignFederationExecution(p.game.ctx, peer.DeleteObjects))
+	p.check(p.ResignFederationExecution(p.game.ctx, peer.CancelThenDeleteThenDivest))
+	p.reach(stageResigned)
 }
 
 func (p *player) rejoin() {
@@ -245,5 +249,6 @@ func (p *player) dawdle() {
 		p.game.Sleep(d)
 	} else {
 		p.check(errOf(p.EvokeMultipleCallbacks(p.game.ctx, d, time.Hour)))
+		p.reach(stageEvoked)
 	}
 }
