@@ -51,6 +51,7 @@ func allAttributes(class *omt.ObjectClass) []AttributeHandle {
 // PublishObjectClassAttributes adds to the attributes that this federate may own.
 func (p *Peer) PublishObjectClassAttributes(class ObjectClassHandle, attributes []AttributeHandle) error {
 	return p.core.Do("publishObjectClassAttributes", func(x *core.Execution) error {
+		supply(x, func() []string { return texts(class, attributes) })
 		_, set, err := x.Attributes(class, attributes)
 		if err == nil {
 			x.Ownership.Publish(class, set)
@@ -62,12 +63,16 @@ func (p *Peer) PublishObjectClassAttributes(class ObjectClassHandle, attributes 
 // UnpublishObjectClassAttributes takes attributes away. Those that the federate owns become unowned.
 // It fails while the federate is acquiring one of them.
 func (p *Peer) UnpublishObjectClassAttributes(class ObjectClassHandle, attributes []AttributeHandle) error {
-	return p.core.Do("unpublishObjectClassAttributes", func(x *core.Execution) error { return unpublish(x, class, attributes) })
+	return p.core.Do("unpublishObjectClassAttributes", func(x *core.Execution) error {
+		supply(x, func() []string { return texts(class, attributes) })
+		return unpublish(x, class, attributes)
+	})
 }
 
 // UnpublishObjectClass unpublishes every attribute of a class.
 func (p *Peer) UnpublishObjectClass(class ObjectClassHandle) error {
 	return p.core.Do("unpublishObjectClass", func(x *core.Execution) error {
+		supply(x, func() []string { return texts(class) })
 		c, err := x.ObjectClass(class)
 		if err != nil {
 			return err
@@ -96,6 +101,7 @@ func (p *Peer) UnpublishInteractionClass(class InteractionClassHandle) error {
 
 func (p *Peer) publishInteraction(service string, class InteractionClassHandle, published bool) error {
 	return p.core.Do(service, func(x *core.Execution) error {
+		supply(x, func() []string { return texts(class) })
 		c, err := x.InteractionClass(class)
 		if err == nil {
 			x.Declarations.PublishInteraction(c, published)
@@ -107,6 +113,7 @@ func (p *Peer) publishInteraction(service string, class InteractionClassHandle, 
 // SubscribeObjectClassAttributes adds to the attributes that this federate reflects, of a class and its subclasses.
 func (p *Peer) SubscribeObjectClassAttributes(class ObjectClassHandle, attributes []AttributeHandle, options ...SubscribeOption) error {
 	return p.core.Do("subscribeObjectClassAttributes", func(x *core.Execution) error {
+		supply(x, func() []string { return texts(class, attributes) })
 		_, set, err := x.Attributes(class, attributes)
 		if err != nil {
 			return err
@@ -121,12 +128,16 @@ func (p *Peer) SubscribeObjectClassAttributes(class ObjectClassHandle, attribute
 
 // UnsubscribeObjectClassAttributes ends subscriptions that were made without regions.
 func (p *Peer) UnsubscribeObjectClassAttributes(class ObjectClassHandle, attributes []AttributeHandle) error {
-	return p.core.Do("unsubscribeObjectClassAttributes", func(x *core.Execution) error { return unsubscribe(x, class, attributes) })
+	return p.core.Do("unsubscribeObjectClassAttributes", func(x *core.Execution) error {
+		supply(x, func() []string { return texts(class, attributes) })
+		return unsubscribe(x, class, attributes)
+	})
 }
 
 // UnsubscribeObjectClass is UnsubscribeObjectClassAttributes for every attribute.
 func (p *Peer) UnsubscribeObjectClass(class ObjectClassHandle) error {
 	return p.core.Do("unsubscribeObjectClass", func(x *core.Execution) error {
+		supply(x, func() []string { return texts(class) })
 		c, err := x.ObjectClass(class)
 		if err != nil {
 			return err
@@ -149,6 +160,7 @@ var wholeClass = []uint32{0}
 // SubscribeInteractionClass has this federate receive a class, and its subclasses as that class.
 func (p *Peer) SubscribeInteractionClass(class InteractionClassHandle, options ...SubscribeOption) error {
 	return p.core.Do("subscribeInteractionClass", func(x *core.Execution) error {
+		supply(x, func() []string { return texts(class) })
 		terms, err := interactionTerms(x, class, options)
 		if err == nil {
 			x.Declarations.Subscribe(declaration.Interaction, uint32(class), wholeClass, nil, terms)
@@ -171,6 +183,7 @@ func interactionTerms(x *core.Execution, class InteractionClassHandle, options [
 // UnsubscribeInteractionClass ends a subscription that was made without regions.
 func (p *Peer) UnsubscribeInteractionClass(class InteractionClassHandle) error {
 	return p.core.Do("unsubscribeInteractionClass", func(x *core.Execution) error {
+		supply(x, func() []string { return texts(class) })
 		_, err := x.InteractionClass(class)
 		if err == nil {
 			x.Declarations.Unsubscribe(declaration.Interaction, uint32(class), wholeClass, nil)

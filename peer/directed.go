@@ -12,6 +12,7 @@ import (
 // directed runs a declaration of interactions that the FOM directs at a class.
 func (p *Peer) directed(service string, class ObjectClassHandle, interactions []InteractionClassHandle, declare func(*core.Execution)) error {
 	return p.core.Do(service, func(x *core.Execution) error {
+		supply(x, func() []string { return texts(class, interactions) })
 		c, err := x.ObjectClass(class)
 		if err != nil {
 			return err
@@ -80,6 +81,7 @@ func (p *Peer) SendDirectedInteraction(ctx context.Context, class InteractionCla
 	all := sendOptions(options)
 	err = p.core.Send(ctx, "sendDirectedInteraction", func(x *core.Execution) (err error) {
 		h, err = x.Exchange.Direct(class, object, values, &all)
+		sent(x, h, err, values, &all, uint64(class), uint64(object))
 		return err
 	})
 	return h, err

@@ -10,6 +10,7 @@ import (
 
 func (p *Peer) transfer(service string, object ObjectInstanceHandle, attributes []AttributeHandle, tag []byte, act func(*ownership.Part, ownership.Subject) error) error {
 	return p.core.Do(service, func(x *core.Execution) error {
+		supply(x, func() []string { return texts(object, attributes, excerpt(tag)) })
 		s, err := x.Ownership.Subject(object, attributes, tag)
 		if err != nil {
 			return err
@@ -23,6 +24,7 @@ func (p *Peer) offer(ctx context.Context, service string, object ObjectInstanceH
 	act func(*ownership.Part, ownership.Subject) (*ledger.Request, error),
 ) error {
 	return p.core.Await(ctx, service, func(x *core.Execution) (func() bool, error) {
+		supply(x, func() []string { return texts(object, attributes, excerpt(tag)) })
 		s, err := x.Ownership.Subject(object, attributes, tag)
 		if err != nil {
 			return nil, err

@@ -55,7 +55,10 @@ func (p *Peer) Constrain(ctx context.Context) (Time, error) {
 }
 
 func (p *Peer) request(service string, mode lbts.Mode, t Time) error {
-	return p.core.Do(service, func(x *core.Execution) error { return x.Timing.Request(mode, t) })
+	return p.core.Do(service, func(x *core.Execution) error {
+		supply(x, func() []string { return texts(t) })
+		return x.Timing.Request(mode, t)
+	})
 }
 
 // TimeAdvanceRequest asks for every message up to and including t, and then a grant to t.
@@ -84,6 +87,7 @@ func (p *Peer) FlushQueueRequest(t Time) error { return p.request("flushQueueReq
 func (p *Peer) advance(ctx context.Context, service string, mode lbts.Mode, t Time) (Time, error) {
 	var grants uint64
 	return p.complete(ctx, service, func(x *core.Execution) error {
+		supply(x, func() []string { return texts(t) })
 		grants = x.Counters.Grants
 		return x.Timing.Request(mode, t)
 	}, func(x *core.Execution) bool { return x.Counters.Grants > grants })

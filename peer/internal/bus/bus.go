@@ -104,6 +104,9 @@ type Bus struct {
 	Gate func() error
 	// Observe, if set, hears of every service call.
 	Observe func(service string, err error)
+	// Supplied and Returned are the arguments and the result of a call that is to be reported. Observe clears them.
+	Supplied []string
+	Returned any
 	// Now is the host's clock, and Alarm when the parts' Tick is next due.
 	Now   func() time.Duration
 	Alarm time.Duration

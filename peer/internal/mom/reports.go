@@ -91,21 +91,27 @@ func (p *Part) ready(class *omt.InteractionClass) members.Set {
 
 func (p *Part) observe(service string, err error) {
 	switches, self := &p.bus.Switches, p.bus.Self
+	supplied, returned := p.bus.Supplied, p.bus.Returned
+	p.bus.Supplied, p.bus.Returned = nil, nil
 	if err != nil && switches.ExceptionReporting {
 		p.send(p.ready(exceptionReport), exceptionReport, self.Handle, fields{"HLAservice": text(service), "HLAexception": text(describe(err))})
 	}
 	if !switches.ServiceReporting {
 		return
 	}
-	serial := p.invocations
+	serial, result := p.invocations, describeResult(returned)
 	if p.invocations++; switches.SendServiceReportsToFile {
-		p.bus.Log.Info("a service was called", "federate", self.Name, "serial", serial, "service", service, "exception", describe(err))
+		p.bus.Log.Info("a service was called", "federate", self.Name, "serial", serial, "service", service,
+			"supplied", supplied, "returned", result.value, "exception", describe(err))
 	} else if to := p.ready(invocationReport).Without(self.Slot); !to.Empty() {
-		group := groupOf(service)
+		group, results := groupOf(service), []string{result.value}
+		if returned == nil {
+			results = nil
+		}
 		p.send(to, invocationReport, self.Handle, fields{
 			"HLAservice": text(service), "HLAsuccessIndicator": boolean(err == nil), "HLAexception": text(describe(err)),
 			"HLAserialNumber": count(serial), "HLAserviceType": encoding.Integer16BE.Encode(int16(group)),
-			"HLAsuppliedArguments": texts(nil), "HLAreturnedArguments": texts(nil),
+			"HLAsuppliedArguments": texts(supplied), "HLAreturnedArguments": texts(results), "HLAreturnedArgument": encodeArgument(result),
 		}, point(groupDimension, uint64(group)))
 	}
 }
