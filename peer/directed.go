@@ -76,7 +76,8 @@ func (p *Peer) UnsubscribeObjectClassDirectedInteractions(class ObjectClassHandl
 }
 
 // SendDirectedInteraction is SendInteraction at a known object. It arrives as ReceiveDirectedInteraction
-// at the subscribers that have discovered the object by then.
+// at the subscribers that have discovered the object by then. One that lacks only the registration discovers
+// it first. One that subscribes with regions, and has yet to hear of the overlap from the owner, misses the interaction.
 func (p *Peer) SendDirectedInteraction(ctx context.Context, class InteractionClassHandle, object ObjectInstanceHandle, values []ParameterValue, options ...SendOption) (h RetractionHandle, err error) {
 	all := sendOptions(options)
 	err = p.core.Send(ctx, "sendDirectedInteraction", func(x *core.Execution) (err error) {
