@@ -98,6 +98,8 @@ func (p *Peer) register(ctx context.Context, service string, class ObjectClassHa
 		if err == nil {
 			h = o.Handle
 		}
+		supply(x, func() []string { return texts(class, name) })
+		returned(x, h, err)
 		return err
 	})
 	return h, err
@@ -114,6 +116,7 @@ func (p *Peer) UpdateAttributeValues(ctx context.Context, object ObjectInstanceH
 		} else {
 			h, err = x.Exchange.Update(object, values, &all)
 		}
+		sent(x, h, err, values, &all, uint64(object))
 		return err
 	})
 	return h, err
@@ -124,6 +127,7 @@ func (p *Peer) SendInteraction(ctx context.Context, class InteractionClassHandle
 	all := sendOptions(options)
 	err = p.core.Send(ctx, "sendInteraction", func(x *core.Execution) (err error) {
 		h, err = x.Exchange.Interact(class, values, &all)
+		sent(x, h, err, values, &all, uint64(class))
 		return err
 	})
 	return h, err
