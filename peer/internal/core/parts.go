@@ -1,13 +1,18 @@
 package core
 
 import (
+	"github.com/meshrti/meshrti/peer/internal/advisory"
 	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/calls"
 	"github.com/meshrti/meshrti/peer/internal/declaration"
 	"github.com/meshrti/meshrti/peer/internal/exchange"
 	"github.com/meshrti/meshrti/peer/internal/federation"
 	"github.com/meshrti/meshrti/peer/internal/flow"
+	"github.com/meshrti/meshrti/peer/internal/mom"
 	"github.com/meshrti/meshrti/peer/internal/objects"
+	"github.com/meshrti/meshrti/peer/internal/ownership"
 	"github.com/meshrti/meshrti/peer/internal/regions"
+	"github.com/meshrti/meshrti/peer/internal/saves"
 	"github.com/meshrti/meshrti/peer/internal/timing"
 )
 
@@ -21,11 +26,11 @@ type Parts struct {
 	Timing       *timing.Part
 	Flow         *flow.Part
 	Exchange     *exchange.Part
-	ownershipParts
-	advisoryParts
-	callParts
-	managementParts
-	saveParts
+	Ownership    *ownership.Part
+	Advisories   *advisory.Part
+	Calls        *calls.Part
+	Management   *mom.Part
+	Saves        *saves.Part
 }
 
 // assemble makes the parts. Their order is that of their hooks, and part of the wire format.
@@ -38,11 +43,11 @@ func assemble(b *bus.Bus, config *Config) (p Parts) {
 	p.Timing = timing.New(b)
 	p.Flow = flow.New(b, config.QueueLimit, p.Timing.Holders)
 	p.Exchange = exchange.New(b, p.Declarations, p.Regions, p.Objects, p.Timing, p.Flow)
-	p.Federation.ResignChecks = append(p.Federation.ResignChecks, p.Objects.CheckResign)
 	p.Exchange.EnablePolicies()
-	p.addOwnership(b, config)
-	p.addAdvisory(b, config)
-	p.addCall(b, config)
+	p.Ownership = ownership.New(b, p.Declarations, p.Objects)
+	p.Federation.ResignChecks = append(p.Federation.ResignChecks, p.Objects.CheckResign, p.Ownership.CheckResign)
+	p.Advisories = advisory.New(b, p.Declarations, p.Objects, p.Exchange)
+	p.Calls = calls.New(b, p.Objects, p.Timing, p.Exchange)
 	p.addManagement(b, config)
 	p.addSave(b, config)
 	p.addMonitor(b, config)

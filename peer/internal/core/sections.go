@@ -5,8 +5,6 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/saves"
 )
 
-type saveParts struct{ Saves *saves.Part }
-
 // The sections are loaded in this order. Their names are part of the format of saves.
 func (p *Parts) addSave(b *bus.Bus, config *Config) {
 	p.Saves = saves.New(b, saves.Config{

@@ -3,16 +3,9 @@ package core
 import (
 	"context"
 
-	"github.com/meshrti/meshrti/peer/internal/bus"
 	"github.com/meshrti/meshrti/peer/internal/calls"
 	"github.com/meshrti/meshrti/peer/internal/ledger"
 )
-
-type callParts struct{ Calls *calls.Part }
-
-func (p *Parts) addCall(b *bus.Bus, _ *Config) {
-	p.Calls = calls.New(b, p.Objects, p.Timing, p.Exchange)
-}
 
 // OfferProxy proposes this federate as a proxy that runs serve on a task for each call. A result is
 // taken even during a save or a resignation, since those wait for the open calls.

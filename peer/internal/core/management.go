@@ -12,8 +12,6 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/saves"
 )
 
-type managementParts struct{ Management *mom.Part }
-
 func (p *Parts) addManagement(b *bus.Bus, config *Config) {
 	p.Management = mom.New(b, mom.Sources{
 		Declarations: p.Declarations, Objects: p.Objects, Points: p.Points, Timing: p.Timing, Exchange: p.Exchange, Advisories: p.Advisories,
