@@ -23,6 +23,9 @@ type damage struct {
 	cut bool
 }
 
+// storm is far more datagrams than a conversation needs.
+const storm = 20_000
+
 // faultyHost stands for a peer that has the key and sends wrong bytes. It seals all that it sends anew.
 type faultyHost struct {
 	*sim.Host
@@ -42,6 +45,9 @@ func (h faultyHost) reseal(bundle []byte, size int, send func([]byte)) {
 				rest = nil
 			}
 			content = slices.Concat(content[:start], d.patch, rest)
+		}
+		if d.datagram < -storm {
+			panic("the peers never stop sending")
 		}
 		send(h.sealer.Append(nil, content[:min(len(content), h.Info().DatagramSize-wire.Overhead)], nil))
 	}

@@ -95,6 +95,10 @@ func (g *Ledger) isQuorum(side members.Set) bool {
 	if g.alone {
 		return true
 	}
+	// Newcomers may have been removed, and the rest replaced, before their snapshots came.
+	if !slices.ContainsFunc(g.those(side), func(m *Member) bool { return !m.newcomer() }) {
+		return false
+	}
 	for _, e := range g.pending {
 		if (e.kind == entryBarrier || e.kind == entryLeave) && !g.isMajority(side, e) {
 			return false

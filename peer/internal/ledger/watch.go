@@ -85,8 +85,11 @@ func (g *Ledger) Stalled(now, length time.Duration) {
 	}
 }
 
+// newcomer reports whether m was admitted and has yet to get an entry applied.
+func (m *Member) newcomer() bool { return m.lastRequest == 0 && m.Number > 1 }
+
 func graceOf(m *Member) time.Duration {
-	if m.lastRequest == 0 && m.Number > 1 {
+	if m.newcomer() {
 		return min(m.Grace, newcomerGrace)
 	}
 	return m.Grace
