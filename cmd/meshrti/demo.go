@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,9 +15,18 @@ import (
 // maxDemoPeers keeps a slip of the keyboard from filling the machine with processes.
 const maxDemoPeers = 128
 
+// demoRun holds the flags of `meshrti demo`. Its processes are given the exported ones.
+type demoRun struct {
+	demo.World
+	Pace time.Duration
+
+	asJSON, web bool
+	record      string
+}
+
 func init() {
-	var world demo.World
-	var asJSON bool
+	var run demoRun
+	world := &run.World
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Run a federation of processes on this machine, and check what they receive",
@@ -24,33 +34,48 @@ func init() {
 			"Each moves entities through a plane in lockstep, and subscribes to an area of its own.\n" +
 			"The command fails if the deliveries differ from a brute-force calculation.",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return runDemo(cmd, world, asJSON) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return run.start(cmd) },
 	}
 	cmd.Flags().IntVar(&world.Peers, "peers", 4, "number of processes")
 	cmd.Flags().IntVar(&world.Steps, "steps", 200, "number of time steps")
 	cmd.Flags().Uint64Var(&world.Seed, "seed", 1, "fixes the areas and the movements")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
-	cmd.AddCommand(copyCommand("part", func(cmd *cobra.Command, w demo.World, index int) (demo.Report, error) {
+	cmd.Flags().BoolVar(&run.asJSON, "json", false, "print the result as JSON")
+	cmd.Flags().DurationVar(&run.Pace, "pace", 0, "sleep this long after each step")
+	cmd.Flags().BoolVar(&run.web, "web", false, "show it in a browser; the defaults become --steps 6000 --pace 50ms")
+	cmd.Flags().StringVar(&run.record, "record", "", "record it to `FILE`, for meshrti replay")
+	cmd.AddCommand(copyCommand("part", func(cmd *cobra.Command, w demoRun, index int) (demo.Report, error) {
 		return w.Federate(cmd.Context(), index, func(step int) {
 			if index == 0 && step%max(w.Steps/5, 1) == 0 {
 				cmd.PrintErrf("step %d of %d\n", step, w.Steps)
 			}
+			time.Sleep(w.Pace)
 		})
 	}))
 	root.AddCommand(cmd)
 }
 
-func runDemo(cmd *cobra.Command, world demo.World, asJSON bool) error {
+func (run demoRun) start(cmd *cobra.Command) error {
+	if run.web && !cmd.Flags().Changed("steps") {
+		run.Steps = 6000
+	}
+	if run.web && !cmd.Flags().Changed("pace") {
+		run.Pace = 50 * time.Millisecond
+	}
+	world := run.World
 	if world.Peers < 1 || world.Peers > maxDemoPeers || world.Steps < 1 {
 		return fmt.Errorf("--peers must be from 1 to %d, and --steps at least 1", maxDemoPeers)
 	}
 	cmd.PrintErrf("Starting %d peers with %d entities each, and no server.\n", world.Peers, demo.Entities)
-	reports, err := runCopies[demo.Report](cmd, launch.Plan{}, world.Peers, world, "demo", "part")
+	stopTools, err := run.startTools(cmd)
 	if err != nil {
 		return err
 	}
+	reports, err := runCopies[demo.Report](cmd, launch.Plan{}, world.Peers, run, "demo", "part")
+	if err = cmp.Or(err, stopTools()); err != nil {
+		return err
+	}
 	total, wrong := world.Total(reports)
-	if asJSON {
+	if run.asJSON {
 		return cmp.Or(wrong, json.NewEncoder(cmd.OutOrStdout()).Encode(total))
 	}
 	text := fmt.Sprintf("sent       %d updates\ndelivered  %d\nfiltered   %d, by region at the sender\nrepairs    %d datagrams\ndigest     %s\n",

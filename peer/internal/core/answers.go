@@ -58,6 +58,9 @@ func (o *observation) leaseTap(from *contacts.Contact) ([]byte, error) {
 		return nil, fmt.Errorf("%d observers are watching this peer's traffic already, which is the limit", mostTappers)
 	}
 	o.tappers = append(o.tappers, tapper{from, o.core.now + lease})
+	if !o.tap.On { // an observer that was frozen learns from the count what it missed
+		o.tap.On, o.tap.Room, o.tap.Count = true, tapRoom, o.tap.Count+o.sent()-min(o.sentAtLapse, o.sent())
+	}
 	var w wire.Buffer
 	w.Uint(o.tap.Count)
 	return w.B, nil

@@ -31,6 +31,8 @@ type observation struct {
 	tappers  []tapper
 	refilled time.Duration
 	batches  uint64
+	// sentAtLapse is how many messages had been sent when the tap was last on.
+	sentAtLapse uint64
 
 	listensUntil time.Duration // 0 unless it has joined the probe group
 	asking
@@ -89,9 +91,9 @@ func (o *observation) tick() {
 	o.sendCopies()
 	o.answers = slices.DeleteFunc(o.answers, func(a *keptAnswer) bool { return a.until < now })
 	o.tappers = slices.DeleteFunc(o.tappers, func(t tapper) bool { return t.until < now })
-	if o.tap.On = len(o.tappers) > 0; !o.tap.On {
-		o.tap.Copies.B = nil
-	} else if now-o.refilled >= tapPeriod || o.refilled == 0 {
+	if o.tap.On && len(o.tappers) == 0 {
+		o.tap.On, o.tap.Copies.B, o.sentAtLapse = false, nil, o.sent()
+	} else if now-o.refilled >= tapPeriod {
 		o.tap.Room, o.refilled = tapRoom, now
 	}
 	if o.listensUntil != 0 && o.listensUntil < now {
@@ -99,6 +101,10 @@ func (o *observation) tick() {
 		o.core.host.Leave(observe.ProbeGroup)
 	}
 	o.busy = o.tap.On || len(o.answers) > 0 || o.listensUntil != 0
+}
+
+func (o *observation) sent() uint64 {
+	return o.core.counters.UpdatesSent + o.core.counters.InteractionsSent
 }
 
 // sendCopies sends a batch: its execution, its federate's name and then the copies.

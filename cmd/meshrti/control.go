@@ -1,0 +1,56 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/meshrti/meshrti/peer/monitor"
+)
+
+func init() {
+	setPaused := func(paused bool) order {
+		return func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, _ []string) error {
+			return o.SetPaused(ctx, f, paused)
+		}
+	}
+	addOrder(&cobra.Command{
+		Use: "pause", Short: "Hold logical time until `meshrti resume`", Args: cobra.NoArgs,
+		Long: "Hold logical time: no federate is granted an advance until `meshrti resume`. Other services go on.",
+	}, "Paused", setPaused(true))
+	addOrder(&cobra.Command{Use: "resume", Short: "Let logical time go on after `meshrti pause`", Args: cobra.NoArgs}, "Resumed", setPaused(false))
+	addOrder(&cobra.Command{
+		Use: "evict FEDERATE", Short: "Remove a hung federate", Args: cobra.ExactArgs(1),
+		Long: "Remove a hung federate, as if it had crashed. Its automatic resign directive is applied, and it gets ConnectionLost.",
+		ValidArgsFunction: completeFrom(func(f *monitor.Federation) (names []string) {
+			for _, m := range f.Federates {
+				names = append(names, m.Name)
+			}
+			return names
+		}),
+	}, "Evicted it from", func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, args []string) error {
+		return o.Evict(ctx, f, args[0])
+	})
+}
+
+// order changes a federation, and returns once that is in effect.
+type order func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, args []string) error
+
+func addOrder(cmd *cobra.Command, done string, give order) {
+	federation := federationFlag(cmd, theOnlyFederation)
+	timeout := cmd.Flags().Duration("timeout", 15*time.Second, "how long to wait for it to take effect")
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx, cancel := context.WithTimeout(cmd.Context(), *timeout)
+		defer cancel()
+		return inFederation(ctx, *federation, func(o *monitor.Observer, f *monitor.Federation) error {
+			if err := give(ctx, o, f, args); err != nil {
+				return err
+			}
+			return printResult(cmd, *asJSON, map[string]string{"federation": f.Name, "done": cmd.Name()}, fmt.Sprintf("%s %q.\n", done, f.Name))
+		})
+	}
+	root.AddCommand(cmd)
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/monitor"
+)
+
+// observing runs use with an observer of the domain that the settings name.
+func observing(ctx context.Context, use func(*monitor.Observer) error) error {
+	// What a peer would log of its network is in each survey.
+	o, err := monitor.Open(ctx, peer.Settings{}, slog.New(slog.DiscardHandler))
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(o), o.Close())
+}
+
+// inFederation runs use with the federation of a name or, if that is empty, the only one.
+func inFederation(ctx context.Context, name string, use func(*monitor.Observer, *monitor.Federation) error) error {
+	return observing(ctx, func(o *monitor.Observer) error {
+		s, err := o.Survey(ctx)
+		if err != nil {
+			return err
+		}
+		f, err := s.Choose(name)
+		if err != nil {
+			return err
+		}
+		return use(o, f)
+	})
+}
+
+// untilInterrupted drops the error of a command that runs until its user ends it.
+func untilInterrupted(cmd *cobra.Command, err error) error {
+	if cmd.Context().Err() != nil && errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+// printResult prints result as a line of JSON, or else text.
+func printResult[T any](cmd *cobra.Command, asJSON bool, result T, text string) error {
+	if asJSON {
+		return json.NewEncoder(cmd.OutOrStdout()).Encode(result)
+	}
+	_, err := fmt.Fprint(cmd.OutOrStdout(), text)
+	return err
+}
+
+// completeFrom offers the names that pick finds in each running federation.
+func completeFrom(pick func(*monitor.Federation) []string) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+		ctx, cancel := context.WithTimeout(cmd.Context(), 2*time.Second)
+		defer cancel()
+		_ = observing(ctx, func(o *monitor.Observer) error { // a shell has no use for the error
+			s, err := o.Survey(ctx)
+			for _, f := range s.Federations {
+				for _, name := range pick(f) {
+					// Some shells expand what they are offered.
+					if monitor.Plain(name) == name && !strings.ContainsAny(name, "$`\\\"';&|<>(){}") {
+						names = append(names, name)
+					}
+				}
+			}
+			return err
+		})
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+const theOnlyFederation = "the federation's `NAME` (default: the only one running)"
+
+func federationFlag(cmd *cobra.Command, usage string) *string {
+	name := cmd.Flags().StringP("federation", "f", "", usage)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("federation", completeFrom(func(f *monitor.Federation) []string { return []string{f.Name} })))
+	return name
+}

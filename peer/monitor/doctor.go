@@ -1,0 +1,246 @@
+package monitor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net"
+	"net/netip"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/meshrti/meshrti/gossip"
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/core"
+)
+
+// Checkup says how to examine a network.
+type Checkup struct {
+	Settings peer.Settings
+	// For is how long to keep trying.
+	For time.Duration
+	// AllAdapters also looks for peers on the adapters that the settings do not name. That sends multicast on each.
+	AllAdapters bool
+}
+
+// Diagnosis is what a checkup found.
+type Diagnosis struct {
+	Domain   string    `json:"domain"`
+	Adapters []Adapter `json:"adapters"`
+	// ReceiveBuffer is how many bytes of datagrams a socket queues.
+	ReceiveBuffer int       `json:"receive_buffer"`
+	Paths         []*Path   `json:"paths"`
+	Findings      []Finding `json:"findings"`
+}
+
+// Adapter is a working network adapter with an IPv4 address.
+type Adapter struct {
+	Name  string       `json:"name"`
+	Addr  netip.Prefix `json:"addr"`
+	MTU   int          `json:"mtu"`
+	InUse bool         `json:"in_use"`
+	// heard counts the peers on one that is not in use, if they were looked for.
+	heard int
+}
+
+// Finding is something amiss. One that is no Fault only costs speed, or may be meant.
+type Finding struct {
+	Fault   bool   `json:"fault"`
+	Problem string `json:"problem"`
+	Fix     string `json:"fix"`
+}
+
+// Faults counts the findings that are faults.
+func (d *Diagnosis) Faults() (count int) {
+	for _, f := range d.Findings {
+		if f.Fault {
+			count++
+		}
+	}
+	return count
+}
+
+func (d *Diagnosis) add(fault bool, fix, format string, args ...any) {
+	if f := (Finding{fault, fmt.Sprintf(format, args...), fix}); !slices.Contains(d.Findings, f) {
+		d.Findings = append(d.Findings, f)
+	}
+}
+
+// Diagnose tests the path to every peer in sight, both ways, and looks for federations that are stuck.
+// Those that run it at the same time are peers to each other.
+func Diagnose(ctx context.Context, c Checkup) (*Diagnosis, error) {
+	end := time.Now().Add(c.For)
+	o, err := Open(ctx, c.Settings, slog.New(slog.DiscardHandler))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = o.Close() }() // the findings stand either way
+	d := &Diagnosis{Domain: o.info.Domain, ReceiveBuffer: o.info.ReceiveBuffer, Paths: []*Path{}, Findings: []Finding{}}
+	if d.Adapters, err = adapters(o.config.Addr); err != nil {
+		return nil, err
+	}
+	var scouts sync.WaitGroup
+	defer scouts.Wait()
+	for i := range d.Adapters {
+		if a := &d.Adapters[i]; c.AllAdapters && !a.InUse {
+			scouts.Go(func() { a.heard = peersOn(ctx, c.Settings, a) })
+		}
+	}
+	if err := o.core.JoinProbeGroup(); err != nil {
+		d.add(true, "Use an adapter that supports multicast.", "%v", err)
+	}
+	paths := map[uint64]*Path{}
+	var s Survey
+	for again := true; again; again = time.Now().Before(end) {
+		var surveying sync.WaitGroup
+		var surveyErr error
+		surveying.Go(func() { s, surveyErr = o.Survey(ctx) })
+		err := o.probe(ctx, paths)
+		surveying.Wait()
+		if err = cmp.Or(err, surveyErr, sleep(ctx, 100*time.Millisecond)); err != nil {
+			return nil, err
+		}
+	}
+	scouts.Wait()
+	d.judgeStrangers(o.strangers())
+	for _, p := range slices.SortedFunc(maps.Values(paths), func(a, b *Path) int { return a.Addr.Compare(b.Addr) }) {
+		// One that came at the very end, or left early, may only have lacked time.
+		if p.tried && (p.Unicast && p.TCP || o.inSight(p.peer) && time.Since(p.peer.Since) > probePatience) {
+			d.judgePath(o, p, &s)
+		}
+	}
+	d.judgeHost(o, len(paths) == 0)
+	d.judgeFederations(&s, c.For)
+	return d, nil
+}
+
+func adapters(inUse netip.Addr) (list []Adapter, err error) {
+	all, err := net.Interfaces()
+	if err != nil {
+		return nil, err
+	}
+	for _, a := range all {
+		addrs, err := a.Addrs()
+		if err != nil {
+			return nil, err
+		}
+		for _, addr := range addrs {
+			if prefix, _ := netip.ParsePrefix(addr.String()); prefix.Addr().Is4() && a.Flags&net.FlagUp != 0 {
+				list = append(list, Adapter{Name: a.Name, Addr: prefix, MTU: a.MTU, InUse: prefix.Addr() == inUse})
+			}
+		}
+	}
+	return list, nil
+}
+
+func peersOn(ctx context.Context, settings peer.Settings, a *Adapter) int {
+	settings.Interface, settings.Advertise = a.Addr.Addr().String(), a.Addr.Addr().String()
+	o, err := Open(ctx, settings, slog.New(slog.DiscardHandler))
+	if err != nil {
+		return 0 // no peer of these settings could run there either
+	}
+	defer func() { _ = o.Close() }()
+	_ = sleep(ctx, probePatience)
+	return len(o.node.Peers())
+}
+
+func (d *Diagnosis) judgeStrangers(strangers []gossip.Stranger) {
+	for _, s := range strangers {
+		problem, fix, _ := strings.Cut(s.Mismatch.Error(), "; ")
+		d.add(s.Mismatch != gossip.OtherDomain, strings.ToUpper(fix[:1])+fix[1:]+".", "A peer on %v is ignored: %s.", s.Source.Addr(), problem)
+	}
+}
+
+// firewallRules lets in what peers send to each other.
+func firewallRules(c gossip.Config) string {
+	first, last := c.BeaconPort, 2*int(c.LastPort)-int(c.FirstPort)+1
+	return fmt.Sprintf("On both hosts, let in UDP and TCP ports %[1]d-%[2]d, and IGMP:\n"+
+		"  ufw:       ufw allow %[1]d:%[2]d/udp && ufw allow %[1]d:%[2]d/tcp\n"+
+		"  firewalld: firewall-cmd --add-port=%[1]d-%[2]d/udp --add-port=%[1]d-%[2]d/tcp --add-protocol=igmp\n"+
+		"  Windows:   netsh advfirewall firewall add rule name=meshrti dir=in action=allow protocol=UDP localport=%[1]d-%[2]d (and again for TCP)",
+		first, last)
+}
+
+func (d *Diagnosis) judgePath(o *Observer, p *Path, s *Survey) {
+	for _, f := range s.Federations {
+		if m := find(f.Federates, func(m *Federate) bool { return m.Addr == p.Addr }); m != nil {
+			p.Federate = m.Name
+		}
+	}
+	d.Paths = append(d.Paths, p)
+	host, rules := p.Addr.Addr(), firewallRules(o.config)
+	if !p.Unicast {
+		d.add(true, "If its process is stopped, let it run. "+rules, "Unicast is blocked: the peer at %v is heard, but does not answer.", p.Addr)
+		return
+	}
+	if !p.MulticastTo || !p.MulticastFrom {
+		way := "to and from"
+		if p.MulticastTo {
+			way = "from"
+		} else if p.MulticastFrom {
+			way = "to"
+		}
+		d.add(true, "Let 239.192.0.0/14 and 239.255.15.16 pass the firewalls and the switch, which needs an IGMP querier if it snoops.\n"+
+			"Until then, set MESHRTI_SEEDS on every host; traffic goes by unicast, once for each receiver.\n"+rules, "Multicast is blocked %s %v.", way, host)
+	}
+	if !p.TCP {
+		d.add(true, rules, "TCP is blocked to %v, so a crash there is noticed only after its grace.", host)
+	}
+	if p.MTU < o.largestPacket() {
+		d.add(true, fmt.Sprintf("Set MESHRTI_MTU=%d on every host.", max(p.MTU, slices.Min(packetSizes))),
+			"Packets of %d bytes do not pass between here and %v; %d do.", o.largestPacket(), host, p.MTU)
+	}
+}
+
+func (d *Diagnosis) judgeHost(o *Observer, alone bool) {
+	var others []string
+	for _, a := range d.Adapters {
+		if a.heard > 0 {
+			d.add(true, fmt.Sprintf("Set MESHRTI_INTERFACE=%v for every federate and tool.", a.Addr.Masked()),
+				"Wrong adapter: %s is in use, but there are peers of this domain on %s.", o.info.Interface, a.Name)
+			alone = false
+		} else if !a.InUse {
+			others = append(others, fmt.Sprintf("MESHRTI_INTERFACE=%v for %s", a.Addr.Masked(), a.Name))
+		}
+	}
+	if alone && d.Faults() == 0 {
+		problem, fix := "No peer of domain %q was found on %s.", "Start a federate, or `meshrti doctor` on another host."
+		if len(others) > 0 {
+			fix += "\nIf this is the wrong adapter, set " + strings.Join(others, ", or ") + ". `meshrti doctor --all-adapters` looks on each."
+		}
+		if o.config.Addr.IsLoopback() {
+			problem += " That adapter is loopback, which reaches no other host."
+		} else {
+			fix += "\nIf peers are running, multicast may be blocked: `meshrti doctor HOST` tries one by unicast.\n" + firewallRules(o.config)
+		}
+		d.add(true, fix, problem, d.Domain, o.info.Interface)
+	}
+	if enough := 2 << 20; d.ReceiveBuffer < enough {
+		d.add(false, "On Linux: sysctl -w net.core.rmem_max=8388608 net.core.wmem_max=8388608",
+			"Socket buffers hold only %d KiB, which slows large updates and bursts.", d.ReceiveBuffer>>10)
+	}
+}
+
+// judgeFederations reports the waits that lasted for a good part of the checkup.
+func (d *Diagnosis) judgeFederations(s *Survey, length time.Duration) {
+	for i, f := range s.Federations {
+		if i > 0 && s.Federations[i-1].Name == f.Name {
+			d.add(true, "Restart the federates of one of them.", "Two executions are named %q. They began out of each other's sight, and never merge.", f.Name)
+		}
+		for _, h := range f.Holdups {
+			if h.Seconds < length.Seconds()/3 || len(h.Waiters) == 0 {
+				continue
+			}
+			fix := "If that federate hangs, `meshrti evict` removes it. `meshrti top` shows whether it moves on."
+			if h.Kind == core.WaitPause {
+				fix = "Run `meshrti resume`."
+			}
+			d.add(h.Kind != core.WaitPause && h.Kind != hla.WaitQueue, fix, "In federation %q, %s.", f.Name, h.Text)
+		}
+	}
+}

@@ -1,0 +1,153 @@
+package guest
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/klauspost/compress/s2"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/observe"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// A recording is magic, a version byte and an S2 stream, whose blocks have checksums. The stream
+// holds events, each after its length in four bytes. An event starts with its kind and the
+// microseconds since the recording began.
+const (
+	magic       = "meshrti recording\n"
+	fileVersion = 1
+)
+
+type eventKind byte
+
+const (
+	// eventStart has the federation's name and time type.
+	eventStart eventKind = iota + 1
+	// eventModel has all FOM modules so far. Handles in later events are theirs.
+	eventModel
+	// eventFederate has a handle and a name, before that federate's first message.
+	eventFederate
+	// eventDiscovery has an object, its class and its name.
+	eventDiscovery
+	// These three have a message.
+	eventUpdate
+	eventInteraction
+	eventRemoval
+	// eventRetraction has the federate and the serial number of an earlier message.
+	eventRetraction
+	// eventEnd shows that the recording is whole.
+	eventEnd
+)
+
+// message is a recorded update, interaction or removal.
+type message struct {
+	kind   eventKind
+	object peer.ObjectInstanceHandle
+	class  uint32
+	sender peer.FederateHandle
+	// serial is set if it was sent in timestamp order.
+	serial uint64
+	time   peer.Time
+	tag    []byte
+	values []observe.Value
+}
+
+func (m *message) decode(kind eventKind, r *wire.Reader) {
+	*m = message{
+		kind, peer.ObjectInstanceHandle(r.Uint()), uint32(r.Uint()), peer.FederateHandle(r.Uint()), r.Uint(),
+		observe.ReadTime(r), r.Bytes(), observe.ReadValues(r, m.values[:0]),
+	}
+}
+
+// writer gathers events, and writes them out at flush.
+type writer struct {
+	wire.Buffer
+	stream *s2.Writer
+	began  time.Time
+	start  int
+}
+
+func newWriter(to io.Writer) (*writer, error) {
+	_, err := to.Write(append([]byte(magic), fileVersion))
+	return &writer{stream: s2.NewWriter(to, s2.WriterConcurrency(1)), began: time.Now()}, err
+}
+
+func (w *writer) begin(kind eventKind) {
+	w.start, w.B = len(w.B), append(w.B, 0, 0, 0, 0, byte(kind))
+	w.Uint(uint64(time.Since(w.began).Microseconds()))
+}
+
+func (w *writer) end() { binary.LittleEndian.PutUint32(w.B[w.start:], uint32(len(w.B)-w.start-4)) }
+
+func (w *writer) view(v peer.View) {
+	w.Len(v.Len())
+	w.B = v.AppendTo(w.B)
+}
+
+func writeMessage[H hla.Member](w *writer, kind eventKind, object peer.ObjectInstanceHandle, class uint32, m *peer.Message, values hla.Values[H]) {
+	w.begin(kind)
+	w.Uint(uint64(object))
+	w.Uint(uint64(class))
+	w.Uint(uint64(m.Producer))
+	w.Uint(m.Retraction.Serial)
+	observe.WriteTime(&w.Buffer, m.Time)
+	w.view(m.Tag)
+	w.Len(values.Len())
+	for handle, value := range values.All() {
+		w.Uint(uint64(handle))
+		w.view(value)
+	}
+	w.end()
+}
+
+func (w *writer) flush() error {
+	_, err := w.stream.Write(w.B)
+	w.B = w.B[:0]
+	return errors.Join(err, w.stream.Flush())
+}
+
+// reader reads the events of a recording.
+type reader struct {
+	stream *bufio.Reader
+	event  []byte
+}
+
+func newReader(from io.ReadSeeker) (*reader, error) {
+	if _, err := from.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	head := make([]byte, len(magic)+1)
+	if _, err := io.ReadFull(from, head); err != nil || string(head[:len(magic)]) != magic {
+		return nil, errors.New("this is not a meshrti recording")
+	}
+	if version := head[len(magic)]; version != fileVersion {
+		return nil, fmt.Errorf("the recording has format version %d, and this release reads version %d", version, fileVersion)
+	}
+	return &reader{stream: bufio.NewReader(s2.NewReader(from))}, nil
+}
+
+// next returns an event, which lasts until the next call.
+func (r *reader) next() (kind eventKind, at time.Duration, rest wire.Reader, err error) {
+	r.event = slices.Grow(r.event[:0], 4)[:4]
+	if _, err := io.ReadFull(r.stream, r.event); err != nil {
+		return 0, 0, rest, err
+	}
+	size := int(binary.LittleEndian.Uint32(r.event))
+	if size > 2*hla.MaxValues {
+		return 0, 0, rest, wire.ErrMalformed
+	}
+	r.event = slices.Grow(r.event[:0], size)[:size]
+	if _, err := io.ReadFull(r.stream, r.event); err != nil {
+		return 0, 0, rest, err
+	}
+	rest = wire.Read(r.event)
+	kind, at = eventKind(rest.Byte()), time.Duration(rest.Uint())*time.Microsecond
+	return kind, at, rest, rest.Err()
+}

@@ -1,0 +1,98 @@
+package guest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/internal/observe"
+)
+
+// outline is what a replay must know of a recording before it starts.
+type outline struct {
+	federation string
+	scale      lbts.Scale
+	model      *omt.Model
+	names      map[peer.FederateHandle]string
+	retracted  map[peer.RetractionHandle]bool
+	// events counts those that can be read, and whole says that the last is the end.
+	events int
+	whole  bool
+	// first is when the first message came.
+	first time.Duration
+	// floors gives the least timestamp from any event on: it is that of the first floor at or after the event.
+	floors []floor
+}
+
+type floor struct {
+	event int
+	time  lbts.Time
+}
+
+func readOutline(file io.ReadSeeker) (*outline, error) {
+	r, err := newReader(file)
+	if err != nil {
+		return nil, err
+	}
+	o := &outline{names: map[peer.FederateHandle]string{}, retracted: map[peer.RetractionHandle]bool{}, first: -1}
+	for m := new(message); !o.whole; o.events++ {
+		kind, at, rest, err := r.next()
+		if err != nil {
+			break
+		}
+		switch kind {
+		case eventStart:
+			if o.federation, o.scale = rest.Text(), lbts.Float; peer.TimeType(rest.Text()) == peer.Integer64Time {
+				o.scale = lbts.Integer
+			}
+		case eventModel:
+			o.model, err = observe.ReadModel(&rest)
+		case eventFederate:
+			handle := peer.FederateHandle(rest.Uint())
+			o.names[handle] = rest.Text()
+		case eventRetraction:
+			o.retracted[peer.RetractionHandle{Federate: peer.FederateHandle(rest.Uint()), Serial: rest.Uint()}] = true
+		case eventUpdate, eventInteraction, eventRemoval:
+			if m.decode(kind, &rest); o.first < 0 {
+				o.first = at
+			}
+			err = o.addFloor(m)
+		case eventEnd:
+			o.whole = true
+		}
+		if err = errors.Join(err, rest.Err()); err != nil {
+			return nil, fmt.Errorf("event %d of the recording: %w", o.events, err)
+		}
+	}
+	if o.model == nil {
+		return nil, errors.New("the recording is cut off or damaged before the end of its FOM")
+	}
+	return o, nil
+}
+
+func (o *outline) addFloor(m *message) error {
+	if m.serial == 0 {
+		return nil
+	}
+	t, err := m.time.Ordinal(o.scale, peer.ErrInvalidLogicalTime)
+	for len(o.floors) > 0 && o.floors[len(o.floors)-1].time >= t {
+		o.floors = o.floors[:len(o.floors)-1]
+	}
+	o.floors = append(o.floors, floor{o.events, t})
+	return err
+}
+
+// floorAfter returns the least timestamp after an event, if there is one. Events must be asked for in order.
+func (o *outline) floorAfter(event int) (t lbts.Time, found bool) {
+	for len(o.floors) > 0 && o.floors[0].event <= event {
+		o.floors = o.floors[1:]
+	}
+	if len(o.floors) == 0 {
+		return 0, false
+	}
+	return o.floors[0].time, true
+}

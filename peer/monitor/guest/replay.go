@@ -1,0 +1,244 @@
+package guest
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"time"
+
+	"github.com/google/btree"
+
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// Playback says how to replay.
+type Playback struct {
+	Settings peer.Settings
+	// Federation defaults to the recorded one. It is created unless it exists.
+	Federation string
+	// Speed multiplies the recorded pace. At zero there is no pace.
+	Speed float64
+	// InLogicalTime makes the replayer constrained too, so that it keeps step with those that regulate.
+	InLogicalTime bool
+	// Wait is how many other federates must have joined before the start. They then have a second to subscribe.
+	Wait int
+	// Sync, unless empty, is a synchronization point to meet at before the start, in place of that second.
+	Sync string
+	// Progress, if set, hears now and then what share of the recording is done.
+	Progress func(share float64)
+}
+
+// held is a message that waits until nothing later in the file can come before it.
+type held struct {
+	message
+	at     lbts.Time
+	name   string
+	number int
+	// last puts a removal behind the updates of its time.
+	last bool
+}
+
+// before is the order in which constrained federates got the messages.
+func (a *held) before(b *held) bool {
+	if a.at == b.at && a.last != b.last {
+		return b.last
+	}
+	return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.name, b.name), cmp.Compare(a.number, b.number)) < 0
+}
+
+type replayer struct {
+	*stage
+	*outline
+	config Playback
+	queue  *btree.BTreeG[*held]
+	// latest has, for each object, the greatest timestamp of a message about it.
+	latest map[peer.ObjectInstanceHandle]lbts.Time
+	now    lbts.Time
+}
+
+// Replay joins a federation and sends what a recording holds, as one regulating federate.
+// Timestamped messages arrive in the order that they had. A file that is cut off is replayed up to the cut.
+func Replay(ctx context.Context, file io.ReadSeeker, config Playback) (_ Summary, err error) {
+	if !(config.Speed >= 0) || math.IsInf(config.Speed, 0) {
+		return Summary{}, fmt.Errorf("the speed is %v, and must be a number from 0 up", config.Speed)
+	}
+	r := &replayer{config: config, queue: btree.NewG(16, (*held).before), latest: map[peer.ObjectInstanceHandle]lbts.Time{}}
+	if r.outline, err = readOutline(file); err != nil {
+		return Summary{}, err
+	}
+	events, err := newReader(file)
+	if err != nil {
+		return Summary{}, err
+	}
+	g, err := connect(config.Settings, peer.Callbacks{})
+	if err != nil {
+		return Summary{}, err
+	}
+	defer func() { err = errors.Join(err, g.Close()) }()
+	r.stage = newStage(g, r.model)
+	if err := r.prepare(ctx); err != nil {
+		return Summary{}, err
+	}
+	began := time.Now()
+	err = r.play(ctx, events, began)
+	r.summary.Seconds, r.summary.Cut = time.Since(began).Seconds(), !r.whole
+	return r.summary, err
+}
+
+func (r *replayer) prepare(ctx context.Context) error {
+	federation := peer.Federation{Name: cmp.Or(r.config.Federation, r.federation), Modules: r.model.Modules, TimeType: peer.TimeType(r.scale.String())}
+	if err := joinAs("replay", func(as peer.Federate) (peer.FederateHandle, error) { return r.CreateAndJoin(ctx, federation, as) }); err != nil {
+		return err
+	}
+	if err := cmp.Or(r.SetAutomaticResignDirective(ctx, peer.CancelThenDeleteThenDivest), r.regulate(ctx)); err != nil {
+		return err
+	}
+	for r.others() < r.config.Wait {
+		if _, err := r.evoke(ctx, pollEvery); err != nil {
+			return err
+		}
+	}
+	if r.config.Sync != "" {
+		_, err := r.evoke(ctx, 0)
+		r.achieve(r.config.Sync)
+		return cmp.Or(err, r.Synchronize(ctx, r.config.Sync))
+	}
+	if r.config.Wait > 0 {
+		return r.idle(ctx, time.Now().Add(time.Second))
+	}
+	return nil
+}
+
+func (r *replayer) regulate(ctx context.Context) error {
+	first, timed := r.floorAfter(0)
+	if !timed {
+		return nil
+	}
+	now, err := r.Regulate(ctx, peer.Int(0))
+	if err != nil {
+		return err
+	}
+	if r.now, err = now.Ordinal(r.scale, peer.ErrInvalidLogicalTime); err == nil && r.now > first {
+		err = fmt.Errorf("the federation is at time %v, and the recording starts at %v; start the replay first, with --wait", now, hla.TimeOf(r.scale, first))
+	}
+	if err == nil && r.config.InLogicalTime {
+		_, err = r.Constrain(ctx)
+	}
+	return err
+}
+
+// idle answers the federation until a moment.
+func (r *replayer) idle(ctx context.Context, until time.Time) error {
+	for {
+		if _, err := r.evoke(ctx, min(max(time.Until(until), 0), pollEvery)); err != nil {
+			return err
+		}
+		if r.achieve(""); !time.Now().Before(until) {
+			return ctx.Err()
+		}
+	}
+}
+
+func (r *replayer) play(ctx context.Context, events *reader, began time.Time) error {
+	var m message
+	var answered time.Time
+	for number := range r.events {
+		kind, at, rest, err := events.next()
+		if err != nil {
+			return fmt.Errorf("the recording changed while it was replayed: %w", err)
+		}
+		due := began
+		if r.config.Speed > 0 && r.first >= 0 && kind != eventEnd {
+			due = began.Add(time.Duration(min(float64(at-r.first)/r.config.Speed, 1<<62)))
+		}
+		if now := time.Now(); due.Sub(now) > time.Millisecond || now.Sub(answered) > pollEvery {
+			if answered = now; r.config.Progress != nil {
+				r.config.Progress(float64(number) / float64(r.events))
+			}
+			err = r.idle(ctx, due)
+		}
+		switch {
+		case err != nil:
+		case kind == eventDiscovery:
+			err = r.register(ctx, peer.ObjectInstanceHandle(rest.Uint()), peer.ObjectClassHandle(rest.Uint()), rest.Text())
+		case kind == eventUpdate || kind == eventInteraction || kind == eventRemoval:
+			err = r.take(ctx, number, kind, rest, &m)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// take sends a message or holds it, and then sends those whose turn has come.
+func (r *replayer) take(ctx context.Context, number int, kind eventKind, rest wire.Reader, m *message) error {
+	copied := rest
+	m.decode(kind, &rest)
+	at, stamped := r.latest[m.object]
+	switch {
+	case m.serial != 0 && r.retracted[peer.RetractionHandle{Federate: m.sender, Serial: m.serial}]:
+	case m.serial != 0 || kind == eventRemoval && stamped:
+		// A removal must not overtake the object's timestamped messages, here or at a receiver.
+		h := &held{at: max(at, r.now), name: r.names[m.sender], number: number, last: m.serial == 0}
+		copied = wire.Read(bytes.Clone(copied.Rest()))
+		if h.decode(kind, &copied); !h.last {
+			h.at, _ = m.time.Ordinal(r.scale, peer.ErrInvalidLogicalTime) // the outline has checked it
+		}
+		if h.time = hla.TimeOf(r.scale, h.at); m.object != 0 {
+			r.latest[m.object] = max(at, h.at)
+		}
+		r.queue.ReplaceOrInsert(h)
+	default:
+		if err := r.send(ctx, m, peer.Receive); err != nil {
+			return err
+		}
+	}
+	floor, more := r.floorAfter(number)
+	for h, waiting := r.queue.Min(); waiting && (!more || h.at < floor); h, waiting = r.queue.Min() {
+		if r.queue.DeleteMin(); h.kind == eventRemoval {
+			delete(r.latest, h.object)
+		}
+		if err := r.advance(ctx, h.at); err != nil {
+			return err
+		}
+		if err := r.send(ctx, &h.message, peer.TimeStamp); err != nil {
+			return err
+		}
+	}
+	if h, waiting := r.queue.Min(); waiting {
+		floor = min(floor, h.at)
+	}
+	return r.advance(ctx, floor)
+}
+
+// advance promises that nothing more comes before t.
+func (r *replayer) advance(ctx context.Context, t lbts.Time) error {
+	if t <= r.now {
+		return nil
+	}
+	r.now = t
+	if err := r.do(ctx, func() error { return r.TimeAdvanceRequestAvailable(hla.TimeOf(r.scale, t)) }); err != nil {
+		return err
+	}
+	if !r.config.InLogicalTime {
+		_, err := r.AwaitGrant(ctx)
+		return err
+	}
+	// Those that it waits for may be waiting at a synchronization point.
+	for {
+		briefly, cancel := context.WithTimeout(ctx, pollEvery)
+		_, err := r.AwaitGrant(briefly)
+		if cancel(); ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
+			return err
+		}
+		r.achieve("")
+	}
+}

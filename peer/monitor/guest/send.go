@@ -1,0 +1,154 @@
+package guest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/monitor"
+)
+
+// Sending is one message to send.
+type Sending struct {
+	Settings          peer.Settings
+	Federation, Class string
+	// Object, unless empty, makes it an update. The object is registered unless it exists, and is left with no owner.
+	Object string
+	// Values are by attribute or parameter name, in the form that monitor.Model.Encode takes.
+	Values map[string]json.RawMessage
+	// Time, if set, has the sender regulate.
+	Time peer.Time
+	Tag  []byte
+}
+
+type sender struct {
+	*guest
+	Sending
+	model *monitor.Model
+	// pending counts the attributes whose acquisition is open, and refused says that one has an owner.
+	pending int
+	refused bool
+}
+
+// Send joins a federation, sends one message on that federation's FOM, and leaves once it has been received.
+func Send(ctx context.Context, message Sending) (err error) {
+	s := &sender{Sending: message}
+	s.guest, err = connect(s.Settings, peer.Callbacks{
+		AttributeOwnershipAcquisitionNotification: func(_ peer.ObjectInstanceHandle, got []peer.AttributeHandle, _ []byte) { s.pending -= len(got) },
+		AttributeOwnershipUnavailable:             func(peer.ObjectInstanceHandle, []peer.AttributeHandle, []byte) { s.refused = true },
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	if err := joinAs("send", func(as peer.Federate) (peer.FederateHandle, error) {
+		return s.JoinFederationExecution(ctx, s.Federation, as)
+	}); err != nil {
+		return err
+	}
+	model, err := s.Model()
+	if err = cmp.Or(err, s.SetAutomaticResignDirective(ctx, peer.UnconditionallyDivestAttributes)); err != nil {
+		return err
+	}
+	s.model = monitor.NewModel(model)
+	if s.Time.IsSet() {
+		if _, err := s.Regulate(ctx, peer.Int(0)); err != nil {
+			return err
+		}
+	}
+	if s.Object == "" {
+		return s.interact(ctx)
+	}
+	return s.update(ctx)
+}
+
+// encode converts the values, given each name's handle and each handle's datatype.
+func encode[H hla.Member](s *sender, handleOf func(name string) (H, error), dataType func(H) string) (values []hla.Value[H], err error) {
+	for _, name := range slices.Sorted(maps.Keys(s.Values)) {
+		var v hla.Value[H]
+		if v.Handle, err = handleOf(name); err != nil {
+			return nil, err
+		}
+		if v.Data, err = s.model.Encode(dataType(v.Handle), s.Values[name]); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		values = append(values, v)
+	}
+	return values, nil
+}
+
+func (s *sender) interact(ctx context.Context) error {
+	class, err := s.GetInteractionClassHandle(s.Class)
+	if _, notObject := s.GetObjectClassHandle(s.Class); err != nil && notObject == nil {
+		return fmt.Errorf("%s is an object class, so name an object to update", s.Class)
+	} else if err != nil {
+		return err
+	}
+	values, err := encode(s, func(name string) (peer.ParameterHandle, error) { return s.GetParameterHandle(class, name) },
+		func(h peer.ParameterHandle) string { return s.model.Parameters[h-1].DataType })
+	if err = cmp.Or(err, s.PublishInteractionClass(class)); err == nil {
+		_, err = s.SendInteraction(ctx, class, values, peer.At(s.Time), peer.Tag(s.Tag))
+	}
+	return err
+}
+
+func (s *sender) update(ctx context.Context) error {
+	class, err := s.GetObjectClassHandle(s.Class)
+	if err != nil {
+		return err
+	}
+	values, err := encode(s, func(name string) (peer.AttributeHandle, error) { return s.GetAttributeHandle(class, name) },
+		func(h peer.AttributeHandle) string { return s.model.Attributes[h-1].DataType })
+	if err != nil {
+		return err
+	}
+	if len(values) == 0 {
+		return errors.New("an update needs at least one value")
+	}
+	attributes := make([]peer.AttributeHandle, len(values))
+	for i, v := range values {
+		attributes[i] = v.Handle
+	}
+	if err := s.PublishObjectClassAttributes(class, attributes); err != nil {
+		return err
+	}
+	var object peer.ObjectInstanceHandle
+	if err = s.ReserveNames(ctx, s.Object); err == nil {
+		object, err = s.RegisterObjectInstance(ctx, class, s.Object)
+	} else if errors.Is(err, peer.ErrObjectInstanceNameInUse) || errors.Is(err, peer.ErrIllegalName) {
+		object, err = s.acquire(ctx, class, attributes)
+	}
+	if err == nil {
+		_, err = s.UpdateAttributeValues(ctx, object, values, peer.At(s.Time), peer.Tag(s.Tag))
+	}
+	return err
+}
+
+// acquire takes attributes of an object that exists, if nobody owns them.
+func (s *sender) acquire(ctx context.Context, class peer.ObjectClassHandle, attributes []peer.AttributeHandle) (peer.ObjectInstanceHandle, error) {
+	err := s.SubscribeObjectClassAttributes(class, attributes, peer.Passive())
+	object, unknown := peer.ObjectInstanceHandle(0), error(peer.ErrObjectInstanceNotKnown)
+	for tries := 0; err == nil && unknown != nil; tries++ {
+		if tries == 50 {
+			return 0, fmt.Errorf("the name %q is taken, but no %s of that name is in reach: %w", s.Object, s.Class, unknown)
+		}
+		_, err = s.evoke(ctx, pollEvery)
+		object, unknown = s.GetObjectInstanceHandle(s.Object)
+	}
+	if s.pending = len(attributes); err == nil {
+		err = s.AttributeOwnershipAcquisitionIfAvailable(object, attributes, nil)
+	}
+	for err == nil && s.pending > 0 && !s.refused {
+		_, err = s.evoke(ctx, pollEvery)
+	}
+	if s.refused {
+		return 0, fmt.Errorf("%w: another federate owns attributes of %q, and only an owner can update", peer.ErrAttributeNotOwned, s.Object)
+	}
+	return object, err
+}

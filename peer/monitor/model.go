@@ -1,0 +1,114 @@
+package monitor
+
+import (
+	"bytes"
+	"context"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/omt/encoding"
+	"github.com/meshrti/meshrti/peer/internal/observe"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+// Model is a FOM, with the means to turn its values into JSON and back.
+type Model struct {
+	*omt.Model
+	plan *encoding.Plan
+	// seen is when an observer last saw its execution.
+	seen time.Time
+}
+
+// NewModel lays out the datatypes of m.
+func NewModel(m *omt.Model) *Model { return &Model{m, encoding.NewPlan(m), time.Now()} }
+
+// Model returns the FOM of a running federation.
+func (o *Observer) Model(ctx context.Context, f *Federation) (*Model, error) {
+	if known := o.knownModel(f.Execution); known != nil && len(known.Modules) >= f.modules {
+		return known, nil
+	}
+	answer, err := o.askAny(ctx, f.holders, observe.TopicModules, f.Execution)
+	if err != nil {
+		return nil, fmt.Errorf("fetching the FOM of %q: %w", f.Name, err)
+	}
+	r := wire.Read(answer)
+	merged, err := observe.ReadModel(&r)
+	if err != nil {
+		return nil, err
+	}
+	model := NewModel(merged)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.models[f.Execution] = model
+	return model, nil
+}
+
+func (o *Observer) knownModel(execution uint64) *Model {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.models[execution]
+}
+
+// rawValue stands for bytes that have no datatype, or do not fit theirs.
+type rawValue struct {
+	Text *string `json:"text,omitempty"`
+	Hex  *string `json:"hex,omitempty"`
+}
+
+// Decode returns a value as JSON. One that its datatype does not explain is {"text": …} or {"hex": …}.
+func (m *Model) Decode(dataType string, data []byte) json.RawMessage {
+	if layout, err := m.plan.Layout(dataType); err == nil {
+		if decoded, err := layout.ToJSON(data); err == nil {
+			return decoded
+		}
+	}
+	raw := rawValue{Text: new(string(data))}
+	if !utf8.Valid(data) || bytes.ContainsFunc(data, unicode.IsControl) {
+		raw = rawValue{Hex: new(hex.EncodeToString(data))}
+	}
+	encoded, _ := json.Marshal(raw) // strings cannot fail
+	return encoded
+}
+
+// Encode undoes Decode.
+func (m *Model) Encode(dataType string, value json.RawMessage) (data []byte, err error) {
+	layout, err := m.plan.Layout(dataType)
+	if err != nil {
+		err = errors.New(`the FOM gives it no usable datatype; write {"text": "…"} or {"hex": "…"}`)
+	} else if data, err = layout.FromJSON(value); err == nil {
+		return data, nil
+	}
+	var raw rawValue
+	decoder := json.NewDecoder(bytes.NewReader(value))
+	decoder.DisallowUnknownFields()
+	switch {
+	case decoder.Decode(&raw) != nil || (raw.Text == nil) == (raw.Hex == nil):
+		return nil, err
+	case raw.Text != nil:
+		return []byte(*raw.Text), nil
+	}
+	return hex.DecodeString(*raw.Hex)
+}
+
+// at returns what a handle stands for, or nil.
+func at[T any, H ~uint32](list []*T, handle H) *T {
+	if handle == 0 || int64(handle) > int64(len(list)) {
+		return nil
+	}
+	return list[handle-1]
+}
+
+// shortName is a class's full name without its root.
+func shortName(fullName string) string {
+	if _, rest, found := strings.Cut(fullName, "."); found {
+		return rest
+	}
+	return fullName
+}

@@ -1,0 +1,90 @@
+// Package monitor looks into the federations of a domain from outside. An Observer is a member
+// of none: it counts in no window, fence or majority, so it cannot hold one up, even if it freezes.
+package monitor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/meshrti/meshrti/gossip"
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/core"
+	"github.com/meshrti/meshrti/peer/internal/observe"
+	"github.com/meshrti/meshrti/peer/internal/system"
+)
+
+// patience is how long a peer may leave a question unanswered.
+const patience = time.Second
+
+// Observer asks the peers of a domain. Its methods are safe from any goroutine.
+type Observer struct {
+	core   *core.Core
+	node   *gossip.Node
+	config gossip.Config
+	info   host.Info
+
+	mu       sync.Mutex
+	previous Survey
+	models   map[uint64]*Model
+}
+
+// Open starts an observer, and returns once the peers that are running have had time to be found.
+// A nil log means slog.Default.
+func Open(ctx context.Context, settings peer.Settings, log *slog.Logger) (*Observer, error) {
+	log = cmp.Or(log, slog.Default())
+	h, config, err := system.Open(settings, log)
+	if err != nil {
+		return nil, err
+	}
+	o := &Observer{node: system.Gossip(h), config: config, info: h.Info(), models: map[uint64]*Model{}}
+	o.core = core.Open(core.Config{Host: h, Log: log, Grace: config.Grace})
+	if err := o.core.Settle(ctx); err != nil {
+		return nil, errors.Join(err, o.Close())
+	}
+	return o, nil
+}
+
+// Close stops the observer.
+func (o *Observer) Close() error { return o.core.Disconnect(true) }
+
+func inquiry(p gossip.Peer, topic observe.Topic, execution uint64) *core.Inquiry {
+	return &core.Inquiry{Peer: host.ID(p.ID), Addr: p.Data, Question: observe.Question{Topic: topic, Execution: execution}}
+}
+
+func (o *Observer) askEach(ctx context.Context, peers []gossip.Peer, topic observe.Topic, execution uint64, argument []byte) ([]*core.Inquiry, error) {
+	inquiries := make([]*core.Inquiry, len(peers))
+	for i, p := range peers {
+		inquiries[i] = inquiry(p, topic, execution)
+		inquiries[i].Argument = argument
+	}
+	return inquiries, o.core.Ask(ctx, patience, inquiries)
+}
+
+// askAny returns the answer of the first of peers that gives one.
+func (o *Observer) askAny(ctx context.Context, peers []gossip.Peer, topic observe.Topic, execution uint64) ([]byte, error) {
+	failure := errors.New("no federate answers")
+	for _, p := range peers {
+		q := inquiry(p, topic, execution)
+		if err := o.core.Ask(ctx, patience, []*core.Inquiry{q}); err != nil {
+			return nil, err
+		}
+		if failure = q.Err; failure == nil {
+			return q.Answer, nil
+		}
+	}
+	return nil, failure
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

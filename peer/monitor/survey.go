@@ -1,0 +1,273 @@
+package monitor
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/meshrti/meshrti/gossip"
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/observe"
+)
+
+// Survey is the domain at one moment. Rates and durations count from the observer's earlier surveys.
+type Survey struct {
+	At          time.Time     `json:"at"`
+	Interface   string        `json:"interface"`
+	Domain      string        `json:"domain"`
+	Federations []*Federation `json:"federations"`
+	// Warnings name the peers that are heard but cannot be asked, and other things amiss.
+	Warnings []string `json:"warnings"`
+}
+
+// Federation is one execution.
+type Federation struct {
+	Name      string        `json:"name"`
+	Execution uint64        `json:"execution,string"`
+	TimeType  peer.TimeType `json:"time_type"`
+	Paused    bool          `json:"paused"`
+	Federates []*Federate   `json:"federates"`
+	// Holdups says who is being waited for, the longest wait first.
+	Holdups []*Holdup `json:"holdups"`
+
+	holders []gossip.Peer
+	modules int
+}
+
+// Federate is one federate, by its own account.
+type Federate struct {
+	Handle  peer.FederateHandle `json:"handle"`
+	Name    string              `json:"name"`
+	Type    string              `json:"type"`
+	Addr    netip.AddrPort      `json:"addr"`
+	Steward bool                `json:"steward"`
+	Proxy   bool                `json:"proxy"`
+	// Silent says that it did not answer the observer, so that the rest is unknown.
+	Silent bool `json:"silent"`
+
+	Time        peer.Time    `json:"time"`
+	Requested   peer.Time    `json:"requested"`
+	Lookahead   peer.Time    `json:"lookahead"`
+	GALT        peer.Time    `json:"galt"`
+	Regulating  bool         `json:"regulating"`
+	Constrained bool         `json:"constrained"`
+	Counters    hla.Counters `json:"counters"`
+	Rates       Rates        `json:"per_second"`
+	Links       []Link       `json:"links"`
+
+	peer   gossip.Peer
+	paused bool
+}
+
+// Rates are per second. Sent and Received count updates and interactions.
+type Rates struct {
+	Sent     float64 `json:"sent"`
+	Received float64 `json:"received"`
+	Grants   float64 `json:"grants"`
+	Bytes    float64 `json:"bytes_sent"`
+	// Loss is the share of the datagrams sent, from 0 to 1, that were repairs.
+	Loss float64 `json:"loss"`
+}
+
+// Link is what one federate sends to another.
+type Link struct {
+	To             peer.FederateHandle `json:"to"`
+	Bytes          uint64              `json:"bytes"`
+	BytesPerSecond float64             `json:"bytes_per_second"`
+}
+
+// Survey asks every peer in sight for its status.
+func (o *Observer) Survey(ctx context.Context) (Survey, error) {
+	s, err := o.glance(ctx)
+	if err != nil {
+		return Survey{}, err
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, f := range s.Federations {
+		if before := o.previous.byID(f.Execution); before != nil && s.At.After(o.previous.At) {
+			f.follow(before, s.At.Sub(o.previous.At).Seconds())
+		}
+	}
+	o.previous = s
+	return s, nil
+}
+
+// glance is a survey with no rates or durations.
+func (o *Observer) glance(ctx context.Context) (Survey, error) {
+	peers := o.node.Peers()
+	s := Survey{At: time.Now(), Interface: o.info.Interface, Domain: o.info.Domain, Federations: []*Federation{}, Warnings: []string{}}
+	inquiries, err := o.askEach(ctx, peers, observe.TopicReport, 0, nil)
+	if err != nil {
+		return Survey{}, err
+	}
+	reports := make([]observe.Report, len(peers))
+	for i, q := range inquiries {
+		if q.Err == nil && json.Unmarshal(q.Answer, &reports[i]) == nil {
+			s.add(peers[i], &reports[i])
+		} else if o.inSight(peers[i]) {
+			s.warn(fmt.Sprintf("the peer at %v does not answer", q.Addr))
+		}
+	}
+	for i := range reports {
+		if f := s.byID(reports[i].Execution); f != nil {
+			f.addHoldups(&reports[i])
+		}
+	}
+	for _, stranger := range o.strangers() {
+		if stranger.Mismatch != gossip.OtherDomain {
+			s.warn(fmt.Sprintf("a peer on %v is ignored: %v", stranger.Source.Addr(), stranger.Mismatch))
+		}
+	}
+	slices.SortFunc(s.Federations, func(a, b *Federation) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Execution, b.Execution))
+	})
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for i, f := range s.Federations {
+		if i > 0 && s.Federations[i-1].Name == f.Name {
+			s.warn(fmt.Sprintf("two executions are named %q; they began out of each other's sight, and never merge", f.Name))
+		}
+		slices.SortFunc(f.Federates, func(a, b *Federate) int { return cmp.Compare(a.Name, b.Name) })
+	}
+	for id, model := range o.models {
+		if s.byID(id) != nil {
+			model.seen = s.At
+		} else if s.At.Sub(model.seen) > time.Minute {
+			delete(o.models, id)
+		}
+	}
+	return s, nil
+}
+
+func (o *Observer) inSight(p gossip.Peer) bool {
+	return slices.ContainsFunc(o.node.Peers(), func(other gossip.Peer) bool { return other.ID == p.ID })
+}
+
+// strangers returns those that may still be running.
+func (o *Observer) strangers() []gossip.Stranger {
+	return slices.DeleteFunc(o.node.Strangers(), func(s gossip.Stranger) bool { return time.Since(s.LastHeard) > time.Minute })
+}
+
+func (s *Survey) warn(warning string) {
+	if !slices.Contains(s.Warnings, warning) {
+		s.Warnings = append(s.Warnings, warning)
+	}
+}
+
+func find[T any](list []*T, match func(*T) bool) *T {
+	if i := slices.IndexFunc(list, match); i >= 0 {
+		return list[i]
+	}
+	return nil
+}
+
+func (s *Survey) byID(execution uint64) *Federation {
+	return find(s.Federations, func(f *Federation) bool { return f.Execution == execution })
+}
+
+func (f *Federation) byHandle(h peer.FederateHandle) *Federate {
+	return find(f.Federates, func(m *Federate) bool { return m.Handle == h })
+}
+
+// Choose returns the federation of a name or, if that is empty, the only one.
+func (s *Survey) Choose(name string) (*Federation, error) {
+	var names []string
+	var matches []*Federation
+	for _, f := range s.Federations {
+		if names = append(names, fmt.Sprintf("%q", f.Name)); name == "" || f.Name == name {
+			matches = append(matches, f)
+		}
+	}
+	switch {
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(names) == 0:
+		return nil, fmt.Errorf("%w: there is none in domain %q on %s; `meshrti doctor` looks for the cause", peer.ErrFederationExecutionDoesNotExist, s.Domain, s.Interface)
+	case len(matches) == 0:
+		return nil, fmt.Errorf("%w: %q is not among %s", peer.ErrFederationExecutionDoesNotExist, name, strings.Join(names, ", "))
+	}
+	return nil, errors.New("name one of the federations: " + strings.Join(names, ", "))
+}
+
+func (s *Survey) add(p gossip.Peer, r *observe.Report) {
+	for _, held := range r.Held {
+		if s.byID(held.ID) == nil {
+			s.Federations = append(s.Federations, &Federation{
+				Name: held.Name, Execution: held.ID, TimeType: held.TimeType, Federates: []*Federate{}, Holdups: []*Holdup{},
+			})
+		}
+		f := s.byID(held.ID)
+		f.holders = append(f.holders, p)
+	}
+	f := s.byID(r.Execution)
+	if f == nil {
+		return
+	}
+	f.Paused, f.modules = f.Paused || r.Paused, max(f.modules, r.Modules)
+	links := []Link{}
+	for _, seen := range r.Federates {
+		if f.byHandle(seen.Handle) == nil {
+			f.Federates = append(f.Federates, &Federate{
+				Handle: seen.Handle, Name: seen.Name, Type: seen.Type, Addr: seen.Addr,
+				Steward: seen.Steward, Proxy: seen.Handle == r.Proxy, Silent: true, Links: []Link{},
+			})
+		}
+		if seen.Handle != r.Self {
+			links = append(links, Link{To: seen.Handle, Bytes: seen.BytesSent})
+		}
+	}
+	if m := f.byHandle(r.Self); m != nil {
+		m.Silent, m.peer, m.paused, m.Links, m.Counters = false, p, r.Paused, links, r.Counters
+		m.Time, m.Requested, m.Lookahead, m.GALT, m.Regulating, m.Constrained = r.Time, r.Requested, r.Lookahead, r.GALT, r.Regulating, r.Constrained
+	}
+}
+
+// answering returns the peers of the federates that answered.
+func (f *Federation) answering() (peers []gossip.Peer) {
+	for _, m := range f.Federates {
+		if !m.Silent {
+			peers = append(peers, m.peer)
+		}
+	}
+	return peers
+}
+
+// follow works out rates and durations from an earlier survey.
+func (f *Federation) follow(before *Federation, seconds float64) {
+	rate := func(now, then uint64) float64 { return float64(now-min(then, now)) / seconds }
+	for _, m := range f.Federates {
+		was := before.byHandle(m.Handle)
+		if was == nil || was.Silent || m.Silent {
+			continue
+		}
+		n, w := &m.Counters, &was.Counters
+		m.Rates = Rates{
+			Sent:     rate(n.UpdatesSent+n.InteractionsSent, w.UpdatesSent+w.InteractionsSent),
+			Received: rate(n.Reflections+n.InteractionsReceived, w.Reflections+w.InteractionsReceived),
+			Grants:   rate(n.Grants, w.Grants), Bytes: rate(n.BytesSent, w.BytesSent),
+		}
+		if datagrams := rate(n.DatagramsSent, w.DatagramsSent); datagrams > 0 {
+			m.Rates.Loss = min(rate(n.Repairs, w.Repairs)/datagrams, 1)
+		}
+		for i, l := range m.Links {
+			if j := slices.IndexFunc(was.Links, func(o Link) bool { return o.To == l.To }); j >= 0 {
+				m.Links[i].BytesPerSecond = rate(l.Bytes, was.Links[j].Bytes)
+			}
+		}
+	}
+	for _, h := range f.Holdups {
+		if was := find(before.Holdups, func(o *Holdup) bool { return o.Wait == h.Wait }); was != nil {
+			h.Seconds = was.Seconds + seconds
+		}
+		h.Text = h.describe()
+	}
+	slices.SortStableFunc(f.Holdups, func(a, b *Holdup) int { return cmp.Compare(b.Seconds, a.Seconds) })
+}

@@ -1,0 +1,236 @@
+package monitor
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/meshrti/meshrti/gossip"
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/core"
+	"github.com/meshrti/meshrti/peer/internal/observe"
+	"github.com/meshrti/meshrti/peer/internal/wire"
+)
+
+const (
+	// watchEvery is short enough to catch a new peer before it can have joined.
+	watchEvery = 25 * time.Millisecond
+	renewEvery = 400 * time.Millisecond
+)
+
+// Message is an update, an interaction or a deletion, as its sender sent it.
+type Message struct {
+	Federation string `json:"federation"`
+	Execution  uint64 `json:"-"`
+	Federate   string `json:"federate"`
+	// Kind is "update", "interaction" or "deletion".
+	Kind   string    `json:"kind"`
+	Class  string    `json:"class"`
+	Object string    `json:"object,omitempty"`
+	Time   peer.Time `json:"time"`
+	// Tag is in hexadecimal.
+	Tag    string           `json:"tag,omitempty"`
+	Values map[string]Value `json:"values"`
+}
+
+// Value is the bytes of an attribute or a parameter. As JSON it is decoded.
+type Value struct {
+	Data     []byte
+	dataType string
+	model    *Model
+}
+
+// MarshalJSON decodes v by its datatype.
+func (v Value) MarshalJSON() ([]byte, error) { return v.model.Decode(v.dataType, v.Data), nil }
+
+// Watcher hears of traffic, one call at a time.
+type Watcher struct {
+	// Federation, unless empty, is the only one to watch.
+	Federation string
+	// Ready, if set, is called once the peers that were in sight at the start are watched.
+	Ready   func()
+	Message func(Message) error
+	// Missed counts messages that the sender or the observer had no room for, or that were lost.
+	Missed func(count uint64)
+}
+
+// watching is one run of Watch.
+type watching struct {
+	*Observer
+	Watcher
+	taps map[host.ID]*tap
+	// names holds the executions of the latest surveys.
+	names map[uint64]string
+	// foreign holds the peers that are federates of another federation than the watched one.
+	foreign  map[uint64]bool
+	surveyed time.Time
+}
+
+type tap struct {
+	renewed time.Time
+	// seen is the number of the last message that was shown or missed, once counting is set.
+	seen     uint64
+	counting bool
+}
+
+// Watch shows what federates send, whether or not anybody subscribes, until ctx ends or w.Message fails.
+// Each sender's messages come in order. Senders never wait for it, so it may miss some.
+// An observer runs one Watch at a time.
+func (o *Observer) Watch(ctx context.Context, w Watcher) error {
+	run := watching{Observer: o, Watcher: w, taps: map[host.ID]*tap{}}
+	err := run.learn(ctx)
+	for first := true; err == nil; first = false {
+		if err = run.round(ctx); err == nil {
+			if first && w.Ready != nil {
+				w.Ready()
+			}
+			err = sleep(ctx, watchEvery)
+		}
+	}
+	return err
+}
+
+// learn finds out which federations there are, and fetches their FOMs while they have peers to ask.
+func (w *watching) learn(ctx context.Context) error {
+	s, err := w.glance(ctx)
+	if err != nil {
+		return err
+	}
+	names := map[uint64]string{}
+	for id, name := range w.names {
+		if w.knownModel(id) != nil { // its last messages may still be on their way
+			names[id] = name
+		}
+	}
+	w.names, w.foreign, w.surveyed = names, map[uint64]bool{}, time.Now()
+	for _, f := range s.Federations {
+		if w.names[f.Execution] = f.Name; w.wants(f.Name) {
+			_, _ = w.Model(ctx, f) // without it, the federation's messages count as missed
+			continue
+		}
+		for _, p := range f.answering() {
+			w.foreign[p.ID] = true
+		}
+	}
+	return nil
+}
+
+func (w *watching) wants(federation string) bool {
+	return w.Federation == "" || w.Federation == federation
+}
+
+func (w *watching) round(ctx context.Context) error {
+	const surveyEvery = 2 * time.Second
+	if time.Since(w.surveyed) > surveyEvery {
+		if err := w.learn(ctx); err != nil {
+			return err
+		}
+	}
+	peers := slices.DeleteFunc(w.node.Peers(), func(p gossip.Peer) bool { return w.foreign[p.ID] })
+	var leases []*core.Inquiry
+	for _, p := range peers {
+		if t := w.tapOf(host.ID(p.ID)); time.Since(t.renewed) >= renewEvery {
+			t.renewed, leases = time.Now(), append(leases, inquiry(p, observe.TopicTap, 0))
+		}
+	}
+	if err := w.core.Ask(ctx, renewEvery/2, leases); err != nil {
+		return err
+	}
+	for _, batch := range w.core.TakeTraffic() {
+		if err := w.show(ctx, batch); err != nil {
+			return err
+		}
+	}
+	for _, q := range leases {
+		if r := wire.Read(q.Answer); q.Err == nil {
+			w.reach(w.tapOf(q.Peer), r.Uint())
+		} else if q.Err != core.ErrNoAnswer {
+			return fmt.Errorf("the peer at %v: %w", q.Addr, q.Err)
+		}
+	}
+	for id, t := range w.taps {
+		if time.Since(t.renewed) > time.Minute {
+			delete(w.taps, id)
+		}
+	}
+	return nil
+}
+
+func (w *watching) tapOf(id host.ID) *tap {
+	if w.taps[id] == nil {
+		w.taps[id] = &tap{}
+	}
+	return w.taps[id]
+}
+
+// reach counts as missed what has not come of a sender's messages up to number.
+func (w *watching) reach(t *tap, number uint64) {
+	if t.counting && number > t.seen {
+		w.Missed(number - t.seen)
+	}
+	t.seen, t.counting = max(t.seen, number), true
+}
+
+func (w *watching) show(ctx context.Context, batch core.Batch) error {
+	content, _ := observe.Unpack(batch.Document) // what cannot be read shows as a gap
+	r, t, learnt := wire.Read(content), w.tapOf(batch.From), false
+	m := Message{Execution: r.Fixed(), Federate: r.Text()}
+	for r.More() {
+		number, head, values := observe.ReadCopy(&r)
+		if !r.OK() || t.counting && number <= t.seen {
+			continue
+		}
+		name, known := w.names[m.Execution]
+		if known && !w.wants(name) {
+			t.seen = number
+			continue
+		}
+		named := m.fill(w.knownModel(m.Execution), head, values)
+		if (!named || !known) && !learnt {
+			if err := w.learn(ctx); err != nil {
+				return err
+			}
+			named, learnt = m.fill(w.knownModel(m.Execution), head, values), true
+		}
+		w.reach(t, number-1)
+		name, known = w.names[m.Execution]
+		switch t.seen, m.Federation = number, name; {
+		case known && !w.wants(name):
+		case !known || !named:
+			w.Missed(1)
+		default:
+			if err := w.Message(m); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// fill reports whether the model knows every handle.
+func (m *Message) fill(model *Model, h observe.Head, values []observe.Value) bool {
+	if model == nil {
+		return false
+	}
+	m.Kind, m.Object, m.Time, m.Tag, m.Values = h.Act.String(), h.Object, h.Time, hex.EncodeToString(h.Tag), make(map[string]Value, len(values))
+	if c := at(model.InteractionClasses, h.Class); c != nil && h.Act == observe.Interaction {
+		m.Class = shortName(c.FullName)
+	} else if c := at(model.ObjectClasses, h.Class); c != nil && h.Act != observe.Interaction {
+		m.Class = shortName(c.FullName)
+	} else {
+		return false
+	}
+	for _, v := range values {
+		if p := at(model.Parameters, v.Handle); p != nil && h.Act == observe.Interaction {
+			m.Values[p.Name] = Value{v.Data, p.DataType, model}
+		} else if a := at(model.Attributes, v.Handle); a != nil && h.Act != observe.Interaction {
+			m.Values[a.Name] = Value{v.Data, a.DataType, model}
+		} else {
+			return false
+		}
+	}
+	return true
+}
