@@ -78,8 +78,16 @@ func (g *Ledger) Evict(m *Member) { g.cutOff(m, false) }
 
 // Stalled restarts the timers after this peer did not run for a while.
 func (g *Ledger) Stalled(now, length time.Duration) {
+	// The stall may have prolonged a silence that had begun before it.
+	outOfTouch, steward := length, g.Steward()
+	for slot := range g.link.Present().All() {
+		m, health := g.bySlot[slot], g.link.Health(slot)
+		if m.Grace <= g.Self.Grace && (health.Unanswered != 0 || m == steward || g.Self == steward) {
+			outOfTouch = max(outOfTouch, now-health.Answered)
+		}
+	}
 	g.link.ForgetSilence()
-	if length >= g.nearlyGrace() {
+	if outOfTouch >= g.nearlyGrace() {
 		g.watch.distrust = now + g.Self.Grace
 		g.ping(g.link.Present())
 	}
