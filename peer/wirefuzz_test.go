@@ -135,6 +135,8 @@ func FuzzDatagramsBehindTheSeal(f *testing.F) {
 	for datagram := uint16(0); datagram < 600; datagram += 40 {
 		f.Add(datagram, datagram%7, []byte{0x7f}, false)
 	}
+	f.Add(uint16(21), uint16(9), []byte{45}, false) // a grace of some nanoseconds
+	f.Add(uint16(131), uint16(1), []byte{2}, false) // a resignation that was never proposed
 	f.Fuzz(func(t *testing.T, datagram, offset uint16, patch []byte, cut bool) {
 		converse(t, damage{int(datagram), int(offset), patch, cut})
 	})

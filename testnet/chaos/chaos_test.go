@@ -14,7 +14,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("first", 0, "the first seed to run")
-	seedCount = flag.Uint64("seeds", 500, "how many seeds to run; a single one tells its story")
+	seedCount = flag.Uint64("seeds", 800, "how many seeds to run; a single one tells its story")
 )
 
 func TestPromisesHoldUnderFaults(t *testing.T) {

@@ -104,6 +104,8 @@ func (x *Execution) settle() (moved bool) {
 	}
 	if x.Self != nil {
 		x.Flow.Check()
+	} else if x.core.joined == x {
+		x.Ledger.End(ledger.ErrRemoved) // an entry that it never proposed has resigned it
 	}
 	if x.Pressing || x.Link.Pressing() {
 		x.Pressing = false

@@ -10,8 +10,8 @@ import (
 
 const (
 	watchEvery = 250 * time.Millisecond
-	// slowestPulse is how long the steward and a member go without asking each other anything.
-	slowestPulse = time.Second
+	// A pulse is how long the steward and a member go without asking each other anything.
+	fastestPulse, slowestPulse = 10 * time.Millisecond, time.Second
 	// newcomerGrace is for a member that has yet to propose anything. Its snapshot may never have been sent.
 	newcomerGrace = 3 * time.Second
 )
@@ -120,7 +120,7 @@ func (g *Ledger) Tick(now time.Duration) {
 	if now < g.watch.due || g.Ended != nil {
 		return
 	}
-	pulse := min(slowestPulse, g.Self.Grace/8)
+	pulse := min(max(g.Self.Grace/8, fastestPulse), slowestPulse)
 	g.watch.due = now + min(watchEvery, pulse)
 	others, steward := g.link.Present(), g.Steward()
 	// Only one that hears a quorum may accuse, lest a deaf peer throw out the rest. So silence has it ask all.
