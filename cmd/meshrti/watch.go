@@ -84,7 +84,8 @@ func sendCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "send CLASS [JSON]", Short: "Send an interaction or an update to a running federation",
 		Long: "Send an interaction or, with --object, an update. JSON has the values by name, as `meshrti watch --json` prints them.\n" +
-			"It joins for a moment, and uses the federation's own FOM. An object is registered unless it exists, and is left with no owner.",
+			"It joins for a moment, and uses the federation's own FOM. A new object is deleted when it leaves;\n" +
+			"of one that exists, it can update the attributes that have no owner.",
 		Example: `  meshrti send Horn '{"Loudness": 3}'` + "\n" + `  meshrti send Car '{"Speed": 12.5}' --object car-1 --time 40`,
 		Args:    cobra.RangeArgs(1, 2), ValidArgsFunction: cobra.NoFileCompletions,
 	}
@@ -94,6 +95,7 @@ func sendCommand() *cobra.Command {
 		message.Time, err = hla.ParseTime(text)
 		return err
 	})
+	cmd.Flags().DurationVar(&message.Stay, "stay", 0, "stay joined this long afterwards, which keeps a new object")
 	tag := cmd.Flags().String("tag", "", "the user-supplied tag")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -114,7 +114,7 @@ func (o *observation) onPage(from *contacts.Contact, kind byte, page observe.Pag
 		return
 	}
 	q := o.open[page.ID]
-	if q == nil || q.done || q.Peer != from.ID {
+	if q == nil || q.done || q.Peer != from.ID || page.Offset != len(q.Answer) {
 		return
 	}
 	if q.heard, q.done = o.core.now, page.Extend(&q.Answer); q.done {

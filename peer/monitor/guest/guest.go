@@ -87,3 +87,15 @@ func (g *guest) achieve(except string) {
 		return label != except && !suspended(g.SynchronizationPointAchieved(label, true))
 	})
 }
+
+// idle answers the federation until a moment.
+func (g *guest) idle(ctx context.Context, until time.Time) error {
+	for {
+		if _, err := g.evoke(ctx, min(max(time.Until(until), 0), pollEvery)); err != nil {
+			return err
+		}
+		if g.achieve(""); !time.Now().Before(until) {
+			return ctx.Err()
+		}
+	}
+}

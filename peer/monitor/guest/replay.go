@@ -100,6 +100,9 @@ func (r *replayer) prepare(ctx context.Context) error {
 	if err := cmp.Or(r.SetAutomaticResignDirective(ctx, peer.CancelThenDeleteThenDivest), r.regulate(ctx)); err != nil {
 		return err
 	}
+	if r.config.Sync != "" { // alone, it would pass the point at once
+		r.config.Wait = max(r.config.Wait, 1)
+	}
 	for r.others() < r.config.Wait {
 		if _, err := r.evoke(ctx, pollEvery); err != nil {
 			return err
@@ -132,18 +135,6 @@ func (r *replayer) regulate(ctx context.Context) error {
 		_, err = r.Constrain(ctx)
 	}
 	return err
-}
-
-// idle answers the federation until a moment.
-func (r *replayer) idle(ctx context.Context, until time.Time) error {
-	for {
-		if _, err := r.evoke(ctx, min(max(time.Until(until), 0), pollEvery)); err != nil {
-			return err
-		}
-		if r.achieve(""); !time.Now().Before(until) {
-			return ctx.Err()
-		}
-	}
 }
 
 func (r *replayer) play(ctx context.Context, events *reader, began time.Time) error {

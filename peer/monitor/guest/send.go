@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/hla"
@@ -18,13 +19,15 @@ import (
 type Sending struct {
 	Settings          peer.Settings
 	Federation, Class string
-	// Object, unless empty, makes it an update. The object is registered unless it exists, and is left with no owner.
+	// Object, unless empty, makes it an update. One that does not exist is registered, and deleted when the sender leaves.
 	Object string
 	// Values are by attribute or parameter name, in the form that monitor.Model.Encode takes.
 	Values map[string]json.RawMessage
 	// Time, if set, has the sender regulate.
 	Time peer.Time
 	Tag  []byte
+	// Stay is how long the sender stays afterwards.
+	Stay time.Duration
 }
 
 type sender struct {
@@ -53,7 +56,7 @@ func Send(ctx context.Context, message Sending) (err error) {
 		return err
 	}
 	model, err := s.Model()
-	if err = cmp.Or(err, s.SetAutomaticResignDirective(ctx, peer.UnconditionallyDivestAttributes)); err != nil {
+	if err = cmp.Or(err, s.SetAutomaticResignDirective(ctx, peer.CancelThenDeleteThenDivest)); err != nil {
 		return err
 	}
 	s.model = monitor.NewModel(model)
@@ -63,9 +66,20 @@ func Send(ctx context.Context, message Sending) (err error) {
 		}
 	}
 	if s.Object == "" {
-		return s.interact(ctx)
+		err = s.interact(ctx)
+	} else {
+		err = s.update(ctx)
 	}
-	return s.update(ctx)
+	if err != nil || s.Stay <= 0 {
+		return err
+	}
+	if s.Time.IsSet() {
+		err = s.DisableTimeRegulation()
+	}
+	if err = cmp.Or(err, s.idle(ctx, time.Now().Add(s.Stay))); ctx.Err() != nil {
+		return nil // the message was sent, and only the stay is cut short
+	}
+	return err
 }
 
 // encode converts the values, given each name's handle and each handle's datatype.
@@ -132,7 +146,7 @@ func (s *sender) update(ctx context.Context) error {
 
 // acquire takes attributes of an object that exists, if nobody owns them.
 func (s *sender) acquire(ctx context.Context, class peer.ObjectClassHandle, attributes []peer.AttributeHandle) (peer.ObjectInstanceHandle, error) {
-	err := s.SubscribeObjectClassAttributes(class, attributes, peer.Passive())
+	err := s.SubscribeObjectClassAttributes(class, handlesOf(s.model.ObjectClasses[class-1]), peer.Passive())
 	object, unknown := peer.ObjectInstanceHandle(0), error(peer.ErrObjectInstanceNotKnown)
 	for tries := 0; err == nil && unknown != nil; tries++ {
 		if tries == 50 {

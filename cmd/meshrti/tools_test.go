@@ -1,0 +1,158 @@
+package main
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/meshrti/meshrti/cmd/internal/processtest"
+	"github.com/meshrti/meshrti/cmd/meshrti/internal/demo"
+	"github.com/meshrti/meshrti/cmd/meshrti/internal/plane"
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/monitor"
+	"github.com/meshrti/meshrti/testnet/launch"
+)
+
+// The test binary has two more commands, which are federates for the tools to look at.
+func init() {
+	root.AddCommand(&cobra.Command{
+		Use: "test-federate NAME COUNT advance|synchronize|hang", Hidden: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			f, err := plane.Join(cmd.Context(), "trial", args[0], int(args[1][0]-'0'), peer.Callbacks{})
+			if err == nil {
+				err = f.Synchronize(cmd.Context(), "all regulate")
+			}
+			if err != nil {
+				return err
+			}
+			fmt.Println("joined")
+			switch args[2] {
+			case "advance":
+				if err = f.Advance(cmd.Context(), 5); err == nil {
+					fmt.Println("granted")
+				}
+			case "synchronize":
+				err = f.Synchronize(cmd.Context(), "ready")
+			}
+			<-cmd.Context().Done()
+			return untilInterrupted(cmd, err)
+		},
+	}, &cobra.Command{
+		Use: "test-subscriber", Hidden: true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			names := map[peer.ObjectInstanceHandle]string{}
+			f, err := plane.Join(cmd.Context(), "demo", "subscriber", 2, peer.Callbacks{
+				DiscoverObjectInstance: func(d peer.Discovery) { names[d.Object] = d.Name },
+				ReflectAttributeValues: func(r peer.Reflection) {
+					for _, value := range r.Values.All() {
+						fmt.Println(r.Time, names[r.Object], value, r.ReceivedOrder)
+					}
+				},
+			})
+			if err == nil {
+				err = f.WatchAll()
+			}
+			if err == nil {
+				err = f.Synchronize(cmd.Context(), "start")
+			}
+			if err != nil {
+				return err
+			}
+			return cmp.Or(f.Advance(cmd.Context(), 1000), f.Close())
+		},
+	})
+}
+
+func TestARecordedDemoReplaysInTimestampOrder(t *testing.T) {
+	t.Parallel()
+	world, file := demo.World{Peers: 4, Steps: 30, Seed: 1}, filepath.Join(t.TempDir(), "demo.rec")
+	processtest.Run(t, 1, "demo", "--steps", "30", "--record", file)
+	result, err := launch.Run(t.Context(), processtest.Plan(
+		processtest.Command(t, "test-subscriber"), processtest.Command(t, "replay", file, "--speed", "0", "--sync", "start")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var want strings.Builder
+	world.EachUpdate(func(step int, entity string, state []byte) {
+		fmt.Fprintln(&want, step, entity, string(state), "TimeStamp")
+	})
+	if got := string(result.Processes[0].Stdout); got != want.String() {
+		t.Errorf("the subscriber got %d lines, which differ from the %d that were sent", strings.Count(got, "\n"), strings.Count(want.String(), "\n"))
+	}
+
+	whole, _ := os.ReadFile(file)
+	_, err = launch.Run(t.Context(), processtest.Plan(processtest.Command(t, "record", file, "-f", "demo")))
+	if after, _ := os.ReadFile(file); err == nil || !slices.Equal(whole, after) {
+		t.Errorf("recording over a file gave %v", err)
+	}
+	if err := os.Truncate(file, int64(len(whole)-3)); err != nil {
+		t.Fatal(err)
+	}
+	result, err = launch.Run(t.Context(), processtest.Plan(processtest.Command(t, "replay", file, "--speed", "0")))
+	if err != nil || !strings.Contains(string(result.Processes[0].Stderr), "cut off") {
+		t.Errorf("replaying a cut file gave %v, and %+v", err, result.Processes)
+	}
+}
+
+// A stopped watcher is in nobody's way, and a stopped federate can be evicted.
+func TestEvictAStoppedFederateBesideAStoppedWatcher(t *testing.T) {
+	if t.Parallel(); runtime.GOOS == "windows" {
+		t.Skip("Windows cannot stop a process")
+	}
+	plan, lines := processtest.Plan(), make(chan string, 100)
+	for _, args := range [][]string{{"test-federate", "a", "3", "advance"}, {"test-federate", "b", "3", "advance"}, {"test-federate", "c", "3", "hang"}, {"watch"}} {
+		command := processtest.Command(t, args...)
+		command.Env = []string{"MESHRTI_GRACE=10m"}
+		plan.Commands = append(plan.Commands, command)
+	}
+	plan.Domain, plan.OnLine = rand.Text(), func(_ int, line string) { lines <- line }
+	group, err := launch.Start(t.Context(), plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _ = group.Stop() })
+	expect := func(want string, count int) {
+		for range count {
+			select {
+			case line := <-lines:
+				if line != want {
+					t.Fatalf("a federate said %q, not %q", line, want)
+				}
+			case <-time.After(time.Minute):
+				t.Fatalf("no federate said %q", want)
+			}
+		}
+	}
+	tool := func(args ...string) string {
+		plan := processtest.Plan(processtest.Command(t, args...))
+		plan.Domain = group.Domain()
+		result, err := launch.Run(t.Context(), plan)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(result.Processes[0].Stdout)
+	}
+	expect("joined", 3)
+	if err := group.Apply(launch.Fault{Kind: launch.Pause, Who: []string{"2", "3"}}); err != nil {
+		t.Fatal(err)
+	}
+	if view := tool("top", "-n", "1"); !strings.Contains(view, "SILENT") || !strings.Contains(view, `"c" holds time`) {
+		t.Errorf("top shows\n%s", view)
+	}
+	tool("evict", "c")
+	expect("granted", 2)
+	var survey monitor.Survey
+	if err := json.Unmarshal([]byte(tool("ls", "--json")), &survey); err != nil || len(survey.Federations[0].Federates) != 2 {
+		t.Errorf("ls gave %+v, %v", survey, err)
+	}
+}

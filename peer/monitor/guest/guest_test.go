@@ -1,0 +1,167 @@
+package guest_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/monitor/guest"
+	"github.com/meshrti/meshrti/peer/monitor/internal/rig"
+)
+
+// listener subscribes to everything, and writes down what comes.
+type listener struct {
+	*rig.Federate
+	stamped, plain []string
+}
+
+func listen(r *rig.Rig) *listener {
+	l := &listener{}
+	note := func(m peer.Message, what string, value peer.View) {
+		line := fmt.Sprintf("%v %s %x %s", m.Time, what, value.Clone(), m.Tag)
+		if m.ReceivedOrder == peer.TimeStamp {
+			l.stamped = append(l.stamped, line)
+		} else {
+			l.plain = append(l.plain, line)
+		}
+	}
+	l.Federate = r.Join("listener", peer.Callbacks{
+		ReflectAttributeValues: func(u peer.Reflection) {
+			for _, value := range u.Values.All() {
+				note(u.Message, rig.Must(l.GetObjectInstanceName(u.Object)), value)
+			}
+		},
+		ReceiveInteraction: func(i peer.Interaction) {
+			value, _ := i.Values.Get(l.Loudness)
+			note(i.Message, "horn", value)
+		},
+	})
+	r.Check(l.SubscribeObjectClassAttributes(l.Car, []peer.AttributeHandle{l.Speed, l.Note}))
+	r.Check(l.SubscribeInteractionClass(l.Horn))
+	return l
+}
+
+// record returns once the recorder is ready. Its result comes when the others have left.
+func record(r *rig.Rig, out io.Writer) <-chan guest.Summary {
+	ready, done := make(chan struct{}), make(chan guest.Summary, 1)
+	go func() {
+		done <- rig.Must(guest.Record(r.Context(), out, guest.Recording{Settings: r.Settings, Federation: rig.Federation, Ready: func() { close(ready) }}))
+	}()
+	<-ready
+	return done
+}
+
+func replay(t *testing.T, file []byte, config guest.Playback) (*listener, guest.Summary) {
+	r, done := rig.New(t), make(chan guest.Summary)
+	l := listen(r)
+	rig.Must(l.Constrain(t.Context()))
+	config.Settings, config.Sync = r.Settings, "start"
+	go func() { done <- rig.Must(guest.Replay(t.Context(), bytes.NewReader(file), config)) }()
+	r.Check(l.WaitForFederates(t.Context(), 2))
+	r.Check(l.Synchronize(t.Context(), "start"))
+	r.Check(l.AdvanceTo(t.Context(), peer.Int(1000)))
+	return l, <-done
+}
+
+func TestReplayGivesWhatALiveSubscriberGot(t *testing.T) {
+	t.Parallel()
+	r, ctx := rig.New(t), t.Context()
+	zed, amy, live := r.Join("zed", peer.Callbacks{}), r.Join("amy", peer.Callbacks{}), listen(r)
+	rig.Must(zed.Regulate(ctx, peer.Int(1)))
+	rig.Must(amy.Regulate(ctx, peer.Int(1)))
+	rig.Must(live.Constrain(ctx))
+	var file bytes.Buffer
+	done := record(r, &file)
+	red, blue := r.Register(zed, "red"), r.Register(amy, "blue")
+	r.Honk(amy, 1, peer.Tag([]byte("untimed")))
+	for i := range uint32(40) {
+		// Times go back and forth, and are equal between the senders.
+		at := peer.At(peer.Float(float64(2+i+i%3*4) / 2))
+		r.Drive(zed, red, i, at)
+		r.Drive(amy, blue, i, at, peer.Tag([]byte("t")))
+		if r.Honk(zed, i, at); i%10 == 9 {
+			time.Sleep(50 * time.Millisecond) // the file gets a new block
+		}
+	}
+	r.Check(zed.Retract(r.Drive(zed, red, 999, peer.At(peer.Int(9)))))
+	r.Check(zed.ResignFederationExecution(ctx, peer.DeleteObjects))
+	r.Check(amy.ResignFederationExecution(ctx, peer.DeleteObjects))
+	r.Check(live.AdvanceTo(ctx, peer.Int(1000)))
+	r.Check(live.Close())
+	if summary := <-done; summary.Updates != 81 || summary.Interactions != 41 || len(live.stamped) != 120 || len(live.plain) != 1 {
+		t.Fatalf("%+v were recorded, and %d and %d delivered", summary, len(live.stamped), len(live.plain))
+	}
+
+	for _, config := range []guest.Playback{{}, {Speed: 4}, {InLogicalTime: true}} {
+		again, summary := replay(t, file.Bytes(), config)
+		if summary.Cut || !slices.Equal(again.stamped, live.stamped) || !slices.Equal(again.plain, live.plain) {
+			t.Errorf("%+v gave %+v:\n%q %q, not\n%q %q", config, summary, again.stamped, again.plain, live.stamped, live.plain)
+		}
+	}
+	part, summary := replay(t, file.Bytes()[:file.Len()-20], guest.Playback{})
+	if !summary.Cut || int(summary.Updates+summary.Interactions) != len(part.stamped)+len(part.plain) {
+		t.Errorf("a cut file gave %+v, and %d messages", summary, len(part.stamped))
+	}
+
+	future := bytes.Replace(file.Bytes(), []byte("recording\n\x01"), []byte("recording\n\x07"), 1)
+	for want, bad := range map[string][]byte{"not a meshrti recording": []byte("<xml>"), "version 7": future, "cut off": file.Bytes()[:40]} {
+		if _, err := guest.Replay(ctx, bytes.NewReader(bad), guest.Playback{Settings: r.Settings}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, not %q", err, want)
+		}
+	}
+}
+
+func TestSend(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	l := listen(r)
+	r.Check(l.UnconditionalAttributeOwnershipDivestiture(t.Context(), r.Register(l.Federate, "taken"), []peer.AttributeHandle{l.Note}, nil))
+	for _, c := range []struct{ class, object, values, heard, refusal string }{
+		{"Horn", "", `{"Loudness": 3}`, "2 horn 00000003 ", ""},
+		{"Car", "new", `{"Speed": 5}`, "2 new 00000005 ", ""},
+		{"Car", "new", `{"Note": {"text": "hi"}}`, "2 new 6869 ", ""},
+		{"Car", "taken", `{"Note": {"hex": "00"}}`, "2 taken 00 ", ""},
+		{"Car", "taken", `{"Speed": 5}`, "", "another federate owns"},
+		{"Car", "", `{}`, "", "object class"},
+		{"Horn", "", `{"Loudness": "loud"}`, "", "Loudness"},
+		{"Horn", "", `{"Volume": 1}`, "", "Volume"},
+	} {
+		message := guest.Sending{Settings: r.Settings, Federation: rig.Federation, Class: c.class, Object: c.object, Time: peer.Int(2), Stay: time.Millisecond}
+		r.Check(json.Unmarshal([]byte(c.values), &message.Values))
+		err := guest.Send(t.Context(), message)
+		l.plain = nil
+		rig.Must(l.EvokeMultipleCallbacks(t.Context(), 0, time.Minute))
+		if heard := strings.Join(l.plain, "|"); heard != c.heard || (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
+			t.Errorf("%+v: heard %q, with the error %v", c, heard, err)
+		}
+	}
+}
+
+// BenchmarkRecord sends updates of 64 bytes as fast as they go, until the last is in the file.
+func BenchmarkRecord(b *testing.B) {
+	r := rig.New(b)
+	f := r.Join("sender", peer.Callbacks{})
+	file := rig.Must(os.Create(filepath.Join(b.TempDir(), "run")))
+	done := record(r, file)
+	car, values := r.Register(f, "car"), []peer.AttributeValue{{Handle: f.Note, Data: make([]byte, 64)}}
+	b.ResetTimer()
+	for i := range b.N {
+		values[0].Data[i%64] += byte(i >> 3)
+		rig.Must(f.UpdateAttributeValues(context.Background(), car, values))
+	}
+	r.Check(f.Close())
+	if summary := <-done; summary.Updates != uint64(b.N) {
+		b.Errorf("%d of %d were recorded", summary.Updates, b.N)
+	}
+	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "updates/s")
+	r.Check(file.Close())
+}

@@ -1,0 +1,177 @@
+package monitor_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/monitor"
+	"github.com/meshrti/meshrti/peer/monitor/internal/rig"
+)
+
+// look returns the federation once it has count federates, which all answer.
+func look(r *rig.Rig, o *monitor.Observer, count int) (f *monitor.Federation) {
+	r.Helper()
+	r.Eventually("every federate answers", func() bool {
+		s := rig.Must(o.Survey(r.Context()))
+		f, _ = s.Choose("")
+		return f != nil && len(f.Federates) == count && !slices.ContainsFunc(f.Federates, func(m *monitor.Federate) bool { return m.Silent })
+	})
+	return f
+}
+
+func TestEvictFreesTimeFromTheOlderOfTwo(t *testing.T) {
+	t.Parallel()
+	r, ctx := rig.New(t), t.Context()
+	var lost error
+	hung := r.Join("hung\x1b[2J", peer.Callbacks{ConnectionLost: func(cause error) { lost = cause }})
+	rig.Must(hung.Regulate(ctx, peer.Float(0.5)))
+	waiter, o := r.Join("waiter", peer.Callbacks{}), r.Observe()
+	rig.Must(waiter.Constrain(ctx))
+	r.Check(waiter.TimeAdvanceRequest(peer.Int(3)))
+
+	f := look(r, o, 2)
+	if len(f.Holdups) != 1 || f.Holdups[0].Text != `"hung\x1b[2J" holds time at 0.5; waiting: waiter` {
+		t.Fatalf("the holdups are %+v", f.Holdups)
+	}
+	if a, b := f.Federates[0], f.Federates[1]; !a.Steward || a.Lookahead.Float() != 0.5 || b.GALT.Float() != 0.5 || b.Requested.Float() != 3 {
+		t.Errorf("the federates are %+v and %+v", a, b)
+	}
+	if err := o.Evict(ctx, f, "nobody"); !errors.Is(err, peer.ErrNameNotFound) {
+		t.Errorf("evicting nobody gave %v", err)
+	}
+	r.Check(o.Evict(ctx, f, "hung\x1b[2J"))
+	if granted := rig.Must(waiter.AwaitGrant(ctx)); granted.Float() != 3 {
+		t.Errorf("the grant is %v", granted)
+	}
+	if _ = hung.Evoke(ctx); lost == nil || !strings.Contains(lost.Error(), "evicted") {
+		t.Errorf("the evicted federate heard %v", lost)
+	}
+}
+
+func TestPauseOutlastsItsObserverAndHoldsAJoiner(t *testing.T) {
+	t.Parallel()
+	r, ctx := rig.New(t), t.Context()
+	first, o := r.Join("first", peer.Callbacks{}), r.Observe()
+	r.Check(o.SetPaused(ctx, look(r, o, 1), true))
+	r.Check(o.Close())
+	both := []*rig.Federate{first, r.Join("late", peer.Callbacks{})}
+	for _, f := range both {
+		rig.Must(f.Regulate(ctx, peer.Int(1)))
+		r.Check(f.TimeAdvanceRequest(peer.Int(5)))
+		briefly, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
+		_, err := f.AwaitGrant(briefly)
+		if cancel(); err == nil || !strings.Contains(err.Error(), "paused") {
+			t.Errorf("an advance during the pause gave %v", err)
+		}
+	}
+	o = r.Observe()
+	r.Check(o.SetPaused(ctx, look(r, o, 2), false))
+	for _, f := range both {
+		if granted := rig.Must(f.AwaitGrant(ctx)); granted.Float() != 5 {
+			t.Errorf("the grant is %v", granted)
+		}
+	}
+}
+
+func TestWatchShowsOrCountsEveryMessage(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	f, o := r.Join("driver", peer.Callbacks{}), r.Observe()
+	car := r.Register(f, "car")
+	look(r, o, 1)
+	var mu sync.Mutex
+	var lines []string
+	var missed uint64
+	ready, thaw, done := make(chan struct{}), make(chan struct{}), make(chan error)
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		done <- o.Watch(ctx, monitor.Watcher{
+			Ready: func() { close(ready) },
+			Message: func(m monitor.Message) error {
+				if m.Tag == "ff" {
+					<-thaw
+				}
+				mu.Lock()
+				defer mu.Unlock()
+				lines = append(lines, string(rig.Must(json.Marshal(m))))
+				return nil
+			},
+			Missed: func(count uint64) {
+				mu.Lock()
+				defer mu.Unlock()
+				missed += count
+			},
+		})
+	}()
+	accountedFor := func(count int) {
+		r.Eventually("all is shown or missed", func() bool {
+			mu.Lock()
+			defer mu.Unlock()
+			return len(lines)+int(missed) == count
+		})
+	}
+	<-ready
+	r.Drive(f, car, 7, peer.At(peer.Float(1.5)))
+	r.Honk(f, 9)
+	rig.Must(f.UpdateAttributeValues(ctx, car, []peer.AttributeValue{{Handle: f.Note, Data: make([]byte, 2<<20)}}))
+	rig.Must(f.UpdateAttributeValues(ctx, car, []peer.AttributeValue{{Handle: f.Note, Data: []byte{0, 1}}}))
+	rig.Must(f.DeleteObjectInstance(ctx, car))
+	accountedFor(5)
+	const head = `{"federation":"road","federate":"driver","kind":`
+	if want := []string{
+		head + `"update","class":"Car","object":"car","time":1.5,"values":{"Speed":7}}`,
+		head + `"interaction","class":"Horn","time":null,"values":{"Loudness":9}}`,
+		head + `"update","class":"Car","object":"car","time":null,"values":{"Note":{"hex":"0001"}}}`,
+		head + `"deletion","class":"Car","object":"car","time":null,"values":{}}`,
+	}; !slices.Equal(lines, want) {
+		t.Errorf("it showed\n%s", strings.Join(lines, "\n"))
+	}
+
+	// The watcher freezes for longer than its lease, and the sender goes on.
+	r.Honk(f, 0, peer.Tag([]byte{0xff}))
+	for range 30 {
+		time.Sleep(100 * time.Millisecond)
+		r.Honk(f, 1)
+	}
+	close(thaw)
+	if accountedFor(36); missed < 2 {
+		t.Errorf("the tap outlived its lease: only %d were missed", missed)
+	}
+	cancel()
+	<-done
+}
+
+func TestObjectsAndRegionsComeInPages(t *testing.T) {
+	t.Parallel()
+	r, ctx := rig.New(t), t.Context()
+	f, o := r.Join("owner", peer.Callbacks{}), r.Observe()
+	const count = monitor.MostListed + 5
+	for range count {
+		rig.Must(f.RegisterObjectInstance(ctx, f.Car, ""))
+	}
+	extent := peer.Extent{{Dimension: rig.Must(f.GetDimensionHandle("X")), Lower: 10, Upper: 20}}
+	region := rig.Must(f.NewRegion(extent...))
+	r.Check(f.SubscribeObjectClassAttributesWithRegions(f.Car, []peer.AttributeRegions{{Attributes: []peer.AttributeHandle{f.Speed}, Regions: []peer.RegionHandle{region}}}))
+
+	objects, total, err := o.Objects(ctx, look(r, o, 1))
+	if r.Check(err); total != count || len(objects) != monitor.MostListed || objects[9].Class != "Car" || !slices.Equal(objects[9].Owners, []string{"owner"}) {
+		t.Errorf("%d of %d objects were listed, such as %+v", len(objects), total, objects[9])
+	}
+	regions, total, err := o.Regions(ctx, look(r, o, 1))
+	if r.Check(err); total != 1 || !regions[0].Subscribed || !slices.Equal(regions[0].Extents[0], extent) {
+		t.Errorf("the %d regions are %+v", total, regions)
+	}
+}
+
+func TestPlain(t *testing.T) {
+	if got := monitor.Plain("é b\x1b[0m\n\u009b\u202e\t"); got != `é b\x1b[0m\n\u009b\u202e\t` {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,0 +1,64 @@
+package web_test
+
+import (
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/monitor/internal/rig"
+	"github.com/meshrti/meshrti/peer/monitor/web"
+)
+
+func serve(r *rig.Rig) (url string) {
+	o, listener, done := r.Observe(), rig.Must(net.Listen("tcp", "127.0.0.1:0")), make(chan error)
+	go func() { done <- web.Serve(r.Context(), listener, o) }()
+	r.Cleanup(func() { r.Check(<-done) })
+	return "http://" + listener.Addr().String()
+}
+
+func request(r *rig.Rig, method, url, host string) (status int, body string) {
+	q := rig.Must(http.NewRequestWithContext(r.Context(), method, url, nil))
+	q.Host = host
+	response := rig.Must(http.DefaultClient.Do(q))
+	defer func() { r.Check(response.Body.Close()) }()
+	return response.StatusCode, string(rig.Must(io.ReadAll(response.Body)))
+}
+
+func TestOnlyLocalReadsAreServed(t *testing.T) {
+	r := rig.New(t)
+	r.Honk(r.Join(`a"b`, peer.Callbacks{}), 1)
+	url := serve(r)
+	for _, c := range []struct {
+		method, host string
+		status       int
+	}{
+		{"GET", "localhost:80", 200}, {"GET", "[::1]:80", 200}, {"GET", "", 200},
+		{"GET", "site.example", 403}, {"GET", "localhost.example", 403}, {"POST", "", 405},
+	} {
+		if status, _ := request(r, c.method, url+"/api/survey", c.host); status != c.status {
+			t.Errorf("%+v gave %d", c, status)
+		}
+	}
+	r.Eventually("the metrics count the interaction", func() bool {
+		_, body := request(r, "GET", url+"/metrics", "")
+		_, line, _ := strings.Cut(body, "\nmeshrti_interactions_sent_total{")
+		line, _, _ = strings.Cut(line, "\n")
+		return strings.HasSuffix(line, `federate="a\"b",federation="road"} 1`)
+	})
+}
+
+// everywhere claims to listen on every adapter.
+type everywhere struct{ net.Listener }
+
+func (everywhere) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv4zero, Port: 80} }
+
+func TestThePageStaysOnLoopback(t *testing.T) {
+	err := web.Serve(context.Background(), everywhere{rig.Must(net.Listen("tcp", "127.0.0.1:0"))}, nil)
+	if err == nil || !strings.Contains(err.Error(), "loopback only") {
+		t.Errorf("got %v", err)
+	}
+}
