@@ -57,8 +57,8 @@ func (g *goFile) binder(c *class, memberType, names string) {
 		kind = "Objects"
 	}
 	g.line("// %s looks %s up in the execution that p has joined.", name, c.identifier)
-	g.line("func %s(p *%sPeer) (*%s%s[%s, %s], error) {", name, g.from(peerPath), g.from(typedPath), kind, c.identifier, memberType)
-	g.line("return typed.Bind%s(p, typed.Class[%s, %s]{", kind, c.identifier, memberType)
+	g.line("func %s(p *%sPeer) (*%s%s[*%s, %s], error) {", name, g.from(peerPath), g.from(typedPath), kind, c.identifier, memberType)
+	g.line("return typed.Bind%s(p, typed.Class[*%s, %s]{", kind, c.identifier, memberType)
 	g.line("Name: %q, Members: %s,", c.fullName, names)
 	g.line("Append: (*%s).AppendMember, Unmarshal: (*%[1]s).UnmarshalMember,\n})\n}\n", c.identifier)
 }

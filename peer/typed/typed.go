@@ -11,12 +11,13 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 )
 
-// Class is what generated code knows of a class whose struct is T and whose members are numbered by M.
+// Class is what generated code knows of a class whose members are numbered by M. T is a pointer to
+// its struct, so that the compiler makes one copy of this package's code for all classes.
 type Class[T any, M ~int] struct {
 	Name      string
 	Members   []string
-	Append    func(v *T, b []byte, m M) ([]byte, error)
-	Unmarshal func(v *T, data []byte, m M) error
+	Append    func(v T, b []byte, m M) ([]byte, error)
+	Unmarshal func(v T, data []byte, m M) error
 }
 
 // binding is a Class with the handles of one execution.
@@ -61,7 +62,7 @@ func (b *binding[T, M, H]) Handles(members ...M) []H {
 }
 
 // encode returns values that must be put back in the pool.
-func (b *binding[T, M, H]) encode(v *T, members []M) (e *encoded[H], err error) {
+func (b *binding[T, M, H]) encode(v T, members []M) (e *encoded[H], err error) {
 	if e, _ = b.scratch.Get().(*encoded[H]); e == nil {
 		e = new(encoded[H])
 	}
@@ -77,7 +78,7 @@ func (b *binding[T, M, H]) encode(v *T, members []M) (e *encoded[H], err error) 
 }
 
 // Decode fills the members of v that values has, and leaves the others.
-func (b *binding[T, M, H]) Decode(values hla.Values[H], v *T) error {
+func (b *binding[T, M, H]) Decode(values hla.Values[H], v T) error {
 	for h, view := range values.All() {
 		if m, ours := b.byHandle[h]; ours {
 			if err := view.Decode(func(data []byte) error { return b.class.Unmarshal(v, data, m) }); err != nil {
@@ -128,7 +129,7 @@ func (o *Objects[T, M]) Register(ctx context.Context, name string) (peer.ObjectI
 }
 
 // Update sends attributes of v.
-func (o *Objects[T, M]) Update(ctx context.Context, object peer.ObjectInstanceHandle, v *T, members []M, options ...peer.SendOption) (peer.RetractionHandle, error) {
+func (o *Objects[T, M]) Update(ctx context.Context, object peer.ObjectInstanceHandle, v T, members []M, options ...peer.SendOption) (peer.RetractionHandle, error) {
 	e, err := o.encode(v, members)
 	if err != nil {
 		return peer.RetractionHandle{}, err
@@ -164,7 +165,7 @@ func (i *Interactions[T, M]) Subscribe(options ...peer.SubscribeOption) error {
 }
 
 // Send sends every parameter of v.
-func (i *Interactions[T, M]) Send(ctx context.Context, v *T, options ...peer.SendOption) (peer.RetractionHandle, error) {
+func (i *Interactions[T, M]) Send(ctx context.Context, v T, options ...peer.SendOption) (peer.RetractionHandle, error) {
 	e, err := i.encode(v, nil)
 	if err != nil {
 		return peer.RetractionHandle{}, err

@@ -72,8 +72,8 @@ func (v *Plant) UnmarshalMember(data []byte, m PlantAttribute) error {
 }
 
 // BindPlant looks Plant up in the execution that p has joined.
-func BindPlant(p *peer.Peer) (*typed.Objects[Plant, PlantAttribute], error) {
-	return typed.BindObjects(p, typed.Class[Plant, PlantAttribute]{
+func BindPlant(p *peer.Peer) (*typed.Objects[*Plant, PlantAttribute], error) {
+	return typed.BindObjects(p, typed.Class[*Plant, PlantAttribute]{
 		Name: "HLAobjectRoot.Plant", Members: namesOfPlant,
 		Append: (*Plant).AppendMember, Unmarshal: (*Plant).UnmarshalMember,
 	})
@@ -131,8 +131,8 @@ func (v *Controller) UnmarshalMember(data []byte, m ControllerAttribute) error {
 }
 
 // BindController looks Controller up in the execution that p has joined.
-func BindController(p *peer.Peer) (*typed.Objects[Controller, ControllerAttribute], error) {
-	return typed.BindObjects(p, typed.Class[Controller, ControllerAttribute]{
+func BindController(p *peer.Peer) (*typed.Objects[*Controller, ControllerAttribute], error) {
+	return typed.BindObjects(p, typed.Class[*Controller, ControllerAttribute]{
 		Name: "HLAobjectRoot.Controller", Members: namesOfController,
 		Append: (*Controller).AppendMember, Unmarshal: (*Controller).UnmarshalMember,
 	})

@@ -78,8 +78,8 @@ func sleepOnly(frames int64) {
 // side is one federate, with the latest state of both.
 type side struct {
 	*peer.Peer
-	plants      *typed.Objects[Plant, PlantAttribute]
-	controllers *typed.Objects[Controller, ControllerAttribute]
+	plants      *typed.Objects[*Plant, PlantAttribute]
+	controllers *typed.Objects[*Controller, ControllerAttribute]
 	plant       Plant
 	controller  Controller
 	undecoded   error
