@@ -49,7 +49,7 @@ func New(b *bus.Bus, r *regions.Part) *Part {
 	b.OnRecord(bus.RecordSubscription, p.onSubscription)
 	b.OnRecord(bus.RecordArea, p.onArea)
 	b.OnRecord(bus.RecordGroups, func(from *bus.Federate, r *wire.Reader) { b.Link.SetGroups(from.Slot, link.Groups(r.Fixed())) })
-	r.Moved = append(r.Moved, p.moved)
+	r.Moved = p.moved
 	return p
 }
 

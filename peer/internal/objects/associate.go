@@ -21,6 +21,7 @@ type association struct {
 	region  *regions.Region
 	objects []*Object
 	uses    int
+	room    [1]*Object
 }
 
 // overlap is what one subscriber has been told of one attribute. See scope.
@@ -61,7 +62,7 @@ func (p *Part) use(r *regions.Region, o *Object) {
 	a := p.associations[r.Handle]
 	if a == nil {
 		a = &association{region: r}
-		p.associations[r.Handle] = a
+		a.objects, r.Carries, p.associations[r.Handle] = a.room[:0], func() { p.regionMoved(a) }, a
 		p.updateIndex.Set(a, r.Shape)
 	}
 	a.uses++
@@ -93,6 +94,7 @@ func (p *Part) unuse(r *regions.Region) bool {
 	a := p.associations[r.Handle]
 	r.Uses--
 	if a.uses--; a.uses == 0 {
+		r.Carries = nil
 		delete(p.associations, r.Handle)
 		p.updateIndex.Delete(a)
 	}
@@ -114,12 +116,10 @@ func (p *Part) markStale(o *Object) {
 	}
 }
 
-func (p *Part) regionMoved(r *regions.Region) {
-	if a := p.associations[r.Handle]; a != nil {
-		p.updateIndex.Set(a, r.Shape)
-		for _, o := range a.objects {
-			p.markStale(o)
-		}
+func (p *Part) regionMoved(a *association) {
+	p.updateIndex.Set(a, a.region.Shape)
+	for _, o := range a.objects {
+		p.markStale(o)
 	}
 }
 

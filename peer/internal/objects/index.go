@@ -2,7 +2,7 @@ package objects
 
 import "github.com/meshrti/meshrti/peer/hla"
 
-const pageSize = 32
+const pageSize = 128
 
 // index finds objects by handle. Handles come in runs, so keeping neighbours
 // together spares a table of millions most of its cache misses.

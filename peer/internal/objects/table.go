@@ -94,7 +94,6 @@ func New(b *bus.Bus, d *declaration.Part, r *regions.Part) *Part {
 	b.OnEntry(bus.EntryForgetObjects, p.onForget)
 	d.InterestChanged = append(d.InterestChanged, p.interestChanged)
 	d.AreaChanged = append(d.AreaChanged, p.areaChanged)
-	r.Moved = append(r.Moved, p.regionMoved)
 	return p
 }
 

@@ -22,15 +22,21 @@ type Region struct {
 	Shape ddm.Region
 	// Uses counts the subscriptions and update associations that name it.
 	Uses int
+	// Carries, if set, hears of a new shape on behalf of the attributes that are updated in it.
+	Carries func()
 
 	// draft holds the bounds that SetBounds gave and that are not yet committed.
 	draft hla.Extent
+	// Room for the usual region keeps it in one piece. With many regions, cache misses are most of a move's cost.
+	dimensionRoom [2]omt.DimensionHandle
+	extentRoom    [1]ddm.Extent
+	rangeRoom     [2]ddm.Range
 }
 
 // Part is the regions of one federate.
 type Part struct {
-	// Moved lists who hears that a region in use has a new shape.
-	Moved []func(*Region)
+	// Moved hears that a region in use has a new shape, on behalf of the subscriptions.
+	Moved func(*Region)
 
 	bus      *bus.Bus
 	byHandle map[hla.RegionHandle]*Region
@@ -115,7 +121,8 @@ func (p *Part) Create(dimensions []omt.DimensionHandle) (*Region, error) {
 		return nil, fmt.Errorf("the number of regions is %w: the limit is %d", hla.ErrTooLarge, hla.MaxRegions)
 	}
 	p.created++
-	r := &Region{Handle: hla.RegionHandle(p.bus.Self.Handle)<<32 | hla.RegionHandle(p.created), Dimensions: slices.Clone(dimensions)}
+	r := &Region{Handle: hla.RegionHandle(p.bus.Self.Handle)<<32 | hla.RegionHandle(p.created)}
+	r.Dimensions = append(r.dimensionRoom[:0], dimensions...)
 	slices.Sort(r.Dimensions)
 	r.Dimensions, p.byHandle[r.Handle] = slices.Compact(r.Dimensions), r
 	return r, nil
@@ -210,7 +217,9 @@ func (p *Part) Reshape(r *Region, extents []hla.Extent) error {
 		}
 	}
 	shape := r.Shape
-	if len(shape) != len(extents) {
+	if shape == nil && len(extents) == 1 {
+		shape = append(r.extentRoom[:0], r.rangeRoom[:0])
+	} else if len(shape) != len(extents) {
 		shape = make(ddm.Region, len(extents))
 	}
 	for i, e := range extents {
@@ -222,8 +231,8 @@ func (p *Part) Reshape(r *Region, extents []hla.Extent) error {
 
 func (p *Part) reshape(r *Region, shape ddm.Region) {
 	if r.Shape, r.draft = shape, r.draft[:0]; r.Uses > 0 {
-		for _, moved := range p.Moved {
-			moved(r)
+		if p.Moved(r); r.Carries != nil {
+			r.Carries()
 		}
 	}
 }
