@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -164,4 +165,26 @@ func BenchmarkRecord(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "updates/s")
 	r.Check(file.Close())
+}
+
+func TestTheRecorderHoldsUpNoSave(t *testing.T) {
+	t.Parallel()
+	r, saved := rig.New(t), false
+	r.Settings.SaveDir = t.TempDir()
+	var f *rig.Federate
+	f = r.Join("saver", peer.Callbacks{
+		InitiateFederateSave: func(string, peer.Time) { r.Check(errors.Join(f.FederateSaveBegun(), f.FederateSaveComplete())) },
+		FederationSaved:      func() { saved = true },
+		FederationNotSaved:   func(_ peer.SaveFailure, cause error) { t.Fatal(cause) },
+	})
+	done := record(r, io.Discard)
+	r.Check(f.RequestFederationSave(t.Context(), "noon", peer.Time{}))
+	for !saved {
+		r.Check(f.Evoke(t.Context()))
+	}
+	r.Honk(f, 1)
+	r.Check(f.Close())
+	if summary := <-done; summary.Interactions != 1 {
+		t.Errorf("after the save, %+v were recorded", summary)
+	}
 }
