@@ -83,7 +83,7 @@ func Pack(answer []byte, refusal error) []byte {
 	if refusal != nil {
 		return append([]byte{0}, refusal.Error()...)
 	}
-	return append([]byte{1}, s2.Encode(nil, answer)...)
+	return append([]byte{1}, s2.EncodeSnappy(nil, answer)...)
 }
 
 // Unpack undoes Pack.

@@ -17,7 +17,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
 
-// A recording is magic, a version byte and an S2 stream, whose blocks have checksums. The stream
+// A recording is magic, a version byte and a Snappy stream, whose blocks have checksums. The stream
 // holds events, each after its length in four bytes. An event starts with its kind and the
 // microseconds since the recording began.
 const (
@@ -76,7 +76,7 @@ type writer struct {
 
 func newWriter(to io.Writer) (*writer, error) {
 	_, err := to.Write(append([]byte(magic), fileVersion))
-	return &writer{stream: s2.NewWriter(to, s2.WriterConcurrency(1)), began: time.Now()}, err
+	return &writer{stream: s2.NewWriter(to, s2.WriterConcurrency(1), s2.WriterSnappyCompat()), began: time.Now()}, err
 }
 
 func (w *writer) begin(kind eventKind) {
