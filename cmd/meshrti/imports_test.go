@@ -76,7 +76,7 @@ func TestAFederateLinksNoDatabaseNorAlgebra(t *testing.T) {
 		}
 	}
 	for _, path := range dependencies {
-		if under(path, "modernc.org", "github.com/go-sql-driver", "gonum.org", "google.golang.org/protobuf", module+"peer/proxy", module+"peer/fedpro") {
+		if under(path, "modernc.org", "github.com/go-sql-driver", "gonum.org", "google.golang.org/protobuf", module+"peer/proxy", module+"peer/fedpro", module+"peer/monitor") {
 			t.Errorf("peer depends on %s", path)
 		}
 	}
