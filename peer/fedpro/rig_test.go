@@ -8,7 +8,7 @@ import (
 	"net"
 	"testing"
 
-	"github.com/meshrti/meshrti/gossip"
+	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/fedpro"
 	"github.com/meshrti/meshrti/peer/fedpro/internal/message"
 )
@@ -37,8 +37,8 @@ type rig struct {
 	seen    *seen
 }
 
-func settings(t testing.TB) gossip.Settings {
-	return gossip.Settings{Interface: "127.0.0.1", Domain: rand.Text(), Key: "the key of these tests", SaveDir: t.TempDir()}
+func settings(t testing.TB) peer.Settings {
+	return peer.Settings{Interface: "127.0.0.1", Domain: rand.Text(), Key: "the key of these tests", SaveDir: t.TempDir()}
 }
 
 func serve(t testing.TB, config fedpro.Config) *rig {

@@ -15,7 +15,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/meshrti/meshrti/gossip"
+	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/fedpro/internal/session"
 )
 
@@ -50,7 +50,7 @@ type Config struct {
 	// Resume is how long a client whose socket has dropped stays joined.
 	Resume time.Duration
 	// Settings are those of every client's peer.
-	Settings gossip.Settings
+	Settings peer.Settings
 	// Log is slog.Default if nil.
 	Log *slog.Logger
 }

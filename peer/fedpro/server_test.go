@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/meshrti/meshrti/gossip"
 	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/fedpro"
 	"github.com/meshrti/meshrti/peer/fedpro/internal/frame"
 	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
@@ -33,7 +33,7 @@ func TestListenRefuses(t *testing.T) {
 		"no comma":                      {Password: password + ",more"},
 		"the FOM folder":                {FOMDir: filepath.Join(t.TempDir(), "missing")},
 		"negative":                      {Resume: -1},
-		"ports":                         {Settings: gossip.Settings{Interface: "127.0.0.1", Ports: "many"}},
+		"ports":                         {Settings: peer.Settings{Interface: "127.0.0.1", Ports: "many"}},
 	} {
 		if _, err := fedpro.Listen(config); err == nil || !strings.Contains(strings.ToLower(err.Error()), strings.ToLower(want)) {
 			t.Errorf("got %v, want %q", err, want)
