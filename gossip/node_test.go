@@ -89,6 +89,8 @@ func TestStrangersAreReportedOnceAndALonePeerSaysWhy(t *testing.T) {
 	copy(newer[12:], []byte{0, 0, 0, 0, 0, 0, 0, 7, 200})
 	send(t, lone.Addr(), newer, newer)
 
+	// The warning may be older than these packets, so it does not show that they were read.
+	eventually(t, "the other version", func() bool { return lone.logged(gossip.OtherVersion.Error()) > 0 })
 	eventually(t, "the warning", func() bool { return lone.logged("no other peer found yet") == 1 })
 	for id, mismatch := range want {
 		if !slices.ContainsFunc(lone.Strangers(), func(s gossip.Stranger) bool { return s.ID == id && s.Mismatch == mismatch }) {

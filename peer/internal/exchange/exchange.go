@@ -47,6 +47,7 @@ type Part struct {
 	sends     uint64
 	deletions map[uint64]deletion // by serial, while they can be retracted
 	pacing    pacing
+	stampsAt  uint64 // the ledger's position at the last findLastStamps
 	policies  *policies
 	receiver  receiver
 	trial     reading // for asking whether a message is wanted, while a callback may be reading the other

@@ -43,11 +43,28 @@ func (p *Part) onMessage(kind bus.Record, from *bus.Federate, r *wire.Reader) {
 	item.Block.Hold()
 	if h.flags&flagInOrder == 0 {
 		p.bus.Queue.Add(item)
-	} else if p.timing.Receive(from, h.time, h.flags&flagBestEffort != 0, item) && (kind == bus.RecordUpdate || h.target != 0) {
-		if o := p.objects.Find(cmp.Or(h.target, hla.ObjectInstanceHandle(h.subject))); o != nil {
-			o.LastStamp = max(o.LastStamp, lbts.After(h.time))
-		}
+	} else {
+		p.timing.Receive(from, h.time, h.flags&flagBestEffort != 0, item)
 	}
+}
+
+// findLastStamps brings every object's LastStamp up to date, once for the entry that is being applied.
+// Doing so as messages come would cost each a cache miss.
+func (p *Part) findLastStamps() {
+	if p.stampsAt == p.bus.Ledger.Position() {
+		return
+	}
+	p.stampsAt = p.bus.Ledger.Position()
+	p.bus.Queue.EachStamped(func(t lbts.Time, _ lbts.Sender, item delivery.Item) {
+		var h header
+		r := wire.Read(item.Record)
+		if h.decode(&r); bus.Record(item.Kind) != bus.RecordUpdate && h.target == 0 {
+			return
+		}
+		if o := p.objects.Find(cmp.Or(h.target, hla.ObjectInstanceHandle(h.subject))); o != nil {
+			o.LastStamp = max(o.LastStamp, lbts.After(t))
+		}
+	})
 }
 
 // lastSender sorts after every federate, since no name is so long.
@@ -62,6 +79,7 @@ func (p *Part) removeSilently(o *objects.Object, producer hla.FederateHandle) {
 	var w wire.Buffer
 	(&header{subject: uint64(o.Handle)}).encode(&w)
 	item := delivery.Item{Handler: &p.receiver, Record: w.B, From: producer, Kind: byte(bus.RecordDeletion)}
+	p.findLastStamps()
 	if next := p.bus.Queue.Next(p.wanted); next < o.LastStamp {
 		p.bus.Queue.AddStamped(o.LastStamp.Time(), lastSender, item)
 	} else {

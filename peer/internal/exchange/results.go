@@ -127,9 +127,7 @@ func (p *Part) queueResult(owner *bus.Federate, call uint64, record []byte) {
 	sender.Name = string(binary.BigEndian.AppendUint64([]byte("\x00"+owner.Name+"\x00"), call))
 	sender.Handle = ^hla.FederateHandle(p.sends % (1 << 31)) // unlike any federate's, or the last result's
 	p.sends++
-	if o := p.objects.Find(hla.ObjectInstanceHandle(h.subject)); p.timing.Receive(&sender, h.time, false, item) && o != nil {
-		o.LastStamp = max(o.LastStamp, lbts.After(h.time))
-	}
+	p.timing.Receive(&sender, h.time, false, item)
 }
 
 // CountCall counts an update that gave only a microservice's address or inputs.

@@ -31,6 +31,9 @@ func (o *Object) levels(a omt.AttributeHandle) uint64 {
 }
 
 func (o *Object) setScope(a omt.AttributeHandle, levels uint64) {
+	if o.scopes == nil {
+		o.scopes = o.scopeRoom[:0]
+	}
 	if o.scopes = slices.DeleteFunc(o.scopes, func(s scope) bool { return s.attribute == a }); levels != everywhere {
 		o.scopes = append(o.scopes, scope{a, levels})
 	}

@@ -134,12 +134,7 @@ func (p *Part) intern(h Holdings) Holdings {
 
 // Object is an object instance.
 type Object struct {
-	// Its Holdings are the owners that this federate acts on. Entries must go by Agreed.
-	Descriptor
-	// Shared says that the ledger keeps it.
-	Shared bool
-
-	// The rest is this federate's own view.
+	// What a receiver touches for each message comes first, to share a cache line. It is this federate's own view.
 
 	// Known is the class that it was discovered or registered as, or 0.
 	Known omt.ObjectClassHandle
@@ -147,16 +142,25 @@ type Object struct {
 	Told bool
 	// Deleted says that its deletion has come, though the callback may wait.
 	Deleted bool
+	// LastStamp is just after the latest timestamped message that was queued about it, when last looked for.
+	LastStamp lbts.Bound
+	scopes    []scope
+	scopeRoom [1]scope
+
+	// Its Holdings are the owners that this federate acts on. Entries must go by Agreed.
+	Descriptor
+	// Shared says that the ledger keeps it.
+	Shared bool
+
+	// The rest is this federate's own view too.
+
 	// Updated and Reflected say that this federate has sent, and has had, an update of it.
 	Updated, Reflected bool
-	// LastStamp is just after the latest timestamped message that was queued about it.
-	LastStamp lbts.Bound
 	// Terms holds, for attributes that this federate owns, what differs from the FOM.
 	Terms []Terms
 
 	withheld Holdings
 	deleter  hla.FederateHandle
-	scopes   []scope
 	inScope  []omt.AttributeHandle // as the federate was last told; kept only while it wants telling
 	// removed says that this federate is done with it. It stays in the table while it is Shared.
 	removed bool

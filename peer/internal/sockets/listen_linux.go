@@ -57,6 +57,7 @@ func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, e
 	if deadline <= start {
 		return 0, nil
 	}
+	l.spinning.crowd = time.Duration(max(n.Partners.Load()-1, 0))
 	if received := n.driver.received.Load(); l.spinning.allows(received) {
 		if ready := pollNow(l.polled); ready != 0 {
 			return ready, nil // it was there already, which says nothing about spinning

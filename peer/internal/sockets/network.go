@@ -44,6 +44,9 @@ type Config struct {
 // Network is a host.Network, with the clock and the Parkers that go with it.
 // Close, WakeListeners and NewParker are safe from any goroutine.
 type Network struct {
+	// Partners is how many peers this one works with, which bears on whether polling pays.
+	Partners atomic.Int32
+
 	config        Config
 	start         time.Time
 	addr          netip.AddrPort

@@ -9,7 +9,7 @@ const (
 	spinTime = 50 * time.Microsecond
 	// crowdWorth is added for each other datagram of the same catch: the more peers
 	// take turns on a core, the longer a yield lasts and the more a sleep costs.
-	crowdWorth = 2 * time.Microsecond
+	crowdWorth = 12 * time.Microsecond
 	// spinCredit bounds savings and debt. It covers a stray time slice lost to another process.
 	spinCredit = 4 * time.Millisecond
 	// repayment is what each sleep takes off the debt, and so the mean cost of trying again.
@@ -21,6 +21,9 @@ const (
 // have been woken at once.
 type spinAccount struct {
 	spent time.Duration // of spinCredit
+	// crowd is how many peers beyond the first this one works with. A crowd's rounds are long and uneven, and
+	// pay only once most of it spins, so each of them adds to the savings allowed and to the repayment.
+	crowd time.Duration
 	// caught is set if the last spin ended in a datagram, and before is how many had been received until then.
 	caught bool
 	before uint64
@@ -33,14 +36,14 @@ func (a *spinAccount) allows(received uint64) bool {
 		a.spent -= catch * (spinTime + catch*crowdWorth)
 		a.caught = false
 	}
-	a.spent = min(max(a.spent, 0), 2*spinCredit)
+	a.spent = min(max(a.spent, -a.crowd*spinCredit/4), 2*spinCredit)
 	if a.spent > spinCredit {
-		a.spent -= repayment
+		a.spent -= repayment * (1 + a.crowd)
 		return false
 	}
 	return true
 }
 
 func (a *spinAccount) charge(took time.Duration, caught bool, received uint64) {
-	*a = spinAccount{spent: a.spent + took, caught: caught, before: received}
+	a.spent, a.caught, a.before = a.spent+took, caught, received
 }

@@ -69,11 +69,19 @@ func (s *system) notify(event gossip.Event) {
 	s.WakeListeners()
 }
 
-func (s *system) Info() host.Info                       { return s.info }
-func (s *system) Go(task func())                        { go task() }
-func (s *system) NextEvent() (host.Event, bool)         { return s.events.take() }
-func (s *system) Watch(id host.ID, addr netip.AddrPort) { s.node.Watch(uint64(id), addr) }
-func (s *system) Unwatch(id host.ID)                    { s.node.Unwatch(uint64(id)) }
+func (s *system) Info() host.Info               { return s.info }
+func (s *system) Go(task func())                { go task() }
+func (s *system) NextEvent() (host.Event, bool) { return s.events.take() }
+
+func (s *system) Watch(id host.ID, addr netip.AddrPort) {
+	s.Partners.Add(1)
+	s.node.Watch(uint64(id), addr)
+}
+
+func (s *system) Unwatch(id host.ID) {
+	s.Partners.Add(-1)
+	s.node.Unwatch(uint64(id))
+}
 
 func (s *system) Random() uint64 {
 	var bits [8]byte
