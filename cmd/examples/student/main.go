@@ -2,6 +2,8 @@
 // It runs the service and embeds the proxy, so it needs nothing else.
 package main
 
+//go:generate go run github.com/meshrti/meshrti/cmd/meshrti fom gen --go -o fom.go student.xml
+
 import (
 	"context"
 	_ "embed" // for the FOM
@@ -12,15 +14,19 @@ import (
 	"os"
 
 	"github.com/meshrti/meshrti/omt"
-	"github.com/meshrti/meshrti/omt/encoding"
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/proxy"
+	"github.com/meshrti/meshrti/peer/typed"
 )
 
 //go:embed student.xml
 var fom []byte
 
 const rounds = 6
+
+var inputs = []StudentMicroServiceAttribute{
+	StudentMicroService_AddrCalculateStudent, StudentMicroService_InLunchMoney, StudentMicroService_InAmmoAmount, StudentMicroService_InCleanliness,
+}
 
 func main() {
 	ctx := context.Background()
@@ -34,18 +40,13 @@ func fight(ctx context.Context, x *proxy.Proxy, settings peer.Settings, out io.W
 	if err != nil {
 		return err
 	}
-	state := student{money: 7, ammo: 1, cleanliness: 100}
+	me := StudentMicroService{AddrCalculateStudent: address, InLunchMoney: 7, InAmmoAmount: 1, InCleanliness: 100}
+	var students *typed.Objects[*StudentMicroService, StudentMicroServiceAttribute]
 	var failure error
 	callbacks := peer.Callbacks{
 		// The federate that updates the inputs reflects the outputs.
-		ReflectAttributeValues: func(r peer.Reflection) {
-			var outputs [][]byte
-			for _, value := range r.Values.All() {
-				outputs = append(outputs, value.Clone())
-			}
-			state, failure = decode(outputs)
-		},
-		MicroserviceFailed: func(_ peer.ObjectInstanceHandle, cause error) { failure = cause },
+		ReflectAttributeValues: func(r peer.Reflection) { failure = students.Decode(r.Values, &me) },
+		MicroserviceFailed:     func(_ peer.ObjectInstanceHandle, cause error) { failure = cause },
 	}
 	federation := peer.Federation{Name: "foodfight", Modules: []*omt.Module{module}}
 	p, err := peer.Join(ctx, federation, "", peer.Config{Settings: settings, Callbacks: callbacks})
@@ -54,15 +55,13 @@ func fight(ctx context.Context, x *proxy.Proxy, settings peer.Settings, out io.W
 	}
 	defer func() { err = errors.Join(err, p.Close()) }()
 
-	class, attributes, err := p.ObjectClass("Student_microService", "addr_CalculateStudent",
-		"in_LunchMoney", "in_AmmoAmount", "in_Cleanliness", "out_LunchMoney", "out_AmmoAmount", "out_Cleanliness")
-	if err != nil {
+	if students, err = BindStudentMicroService(p); err != nil {
 		return err
 	}
-	if err := errors.Join(x.Offer(ctx, p), p.PublishObjectClassAttributes(class, attributes)); err != nil {
+	if err := errors.Join(x.Offer(ctx, p), students.Publish()); err != nil {
 		return err
 	}
-	object, err := p.RegisterObjectInstance(ctx, class, "")
+	object, err := students.Register(ctx, "")
 	if err != nil {
 		return err
 	}
@@ -71,21 +70,18 @@ func fight(ctx context.Context, x *proxy.Proxy, settings peer.Settings, out io.W
 		return err
 	}
 	for round := 1; round <= rounds; round++ {
-		values := []peer.AttributeValue{{Handle: attributes[0], Data: encoding.UnicodeString.Encode(address)}}
-		for i, data := range state.encode() {
-			values = append(values, peer.AttributeValue{Handle: attributes[1+i], Data: data})
-		}
 		now := peer.Float(start.Float() + float64(round))
-		if _, err := p.UpdateAttributeValues(ctx, object, values, peer.At(now)); err != nil {
+		if _, err := students.Update(ctx, object, &me, inputs, peer.At(now)); err != nil {
 			return err
 		}
 		// The grant comes after the result, or the failure.
 		if err := p.AdvanceTo(ctx, now); err != nil || failure != nil {
 			return errors.Join(err, failure)
 		}
-		if _, err := fmt.Fprintf(out, "round %d: money %d, ammo %d, cleanliness %d\n", round, state.money, state.ammo, state.cleanliness); err != nil {
+		if _, err := fmt.Fprintf(out, "round %d: money %d, ammo %d, cleanliness %d\n", round, me.OutLunchMoney, me.OutAmmoAmount, me.OutCleanliness); err != nil {
 			return err
 		}
+		me.InLunchMoney, me.InAmmoAmount, me.InCleanliness = me.OutLunchMoney, me.OutAmmoAmount, me.OutCleanliness
 	}
 	return nil
 }
