@@ -31,7 +31,7 @@ func TestPacerNeverRunsAheadAndCatchesUp(t *testing.T) {
 				t.Fatalf("frame %d came after %v: %v", frame, time.Since(start), err)
 			}
 			// The sleep is ten frames long, and due times do not move for it.
-			if frame >= 10 && frame < 18 && !(f.Overrun && f.Missed) {
+			if frame >= 10 && frame < 18 && (!f.Overrun || !f.Missed) {
 				t.Errorf("frame %d is %+v", frame, f)
 			}
 		}
