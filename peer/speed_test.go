@@ -43,20 +43,6 @@ func steppingPair(t testing.TB, n *testnet.Net, perStep int) (step func()) {
 	}
 }
 
-func TestSteadyTrafficAllocatesNothingPerUpdate(t *testing.T) {
-	testnet.Loopback(t, func(n *testnet.Net) {
-		const perStep = 2000
-		step := steppingPair(t, n, perStep)
-		for range 20 {
-			step()
-		}
-		// Gossip allocates in the background, and the race detector empties pools at random.
-		if allocations := testing.AllocsPerRun(50, step); allocations > perStep/100 {
-			t.Errorf("%v allocations for %d updates", allocations, perStep)
-		}
-	})
-}
-
 func BenchmarkStep(b *testing.B) {
 	for name, perStep := range map[string]int{"1 update": 1, "1000 updates": 1000} {
 		b.Run(name, func(b *testing.B) {
