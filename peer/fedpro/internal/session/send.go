@@ -52,6 +52,8 @@ func (s *Session) awaitRoom() bool {
 			return false
 		case <-time.After(s.config.Stall):
 			s.end(fmt.Errorf("the client read nothing for %v while %d bytes waited for it", s.config.Stall, waiting))
+			// It would not read a farewell either, and its federate cannot resign until the stuck write ends.
+			s.newest().close()
 		}
 	}
 }
