@@ -19,10 +19,15 @@ func orPanic(errs ...error) {
 	}
 }
 
-// aliceAndBob joins two federates on loopback, apart from any others. Each would usually be a process of its own.
-func aliceAndBob(ctx context.Context, forAlice, forBob peer.Callbacks) (alice, bob *peer.Peer, closeBoth func()) {
-	settings := peer.Settings{Interface: "127.0.0.0/8", Domain: rand.Text(), Key: rand.Text()}
-	federation := peer.Federation{Name: "world", Files: []string{"testdata/world.xml"}}
+// apart returns settings on loopback that no other federates share.
+func apart() peer.Settings {
+	return peer.Settings{Interface: "127.0.0.0/8", Domain: rand.Text(), Key: rand.Text()}
+}
+
+// aliceAndBob joins two federates, with more FOM modules if any are named. Each would usually be a process of its own.
+func aliceAndBob(ctx context.Context, forAlice, forBob peer.Callbacks, modules ...string) (alice, bob *peer.Peer, closeBoth func()) {
+	settings := apart()
+	federation := peer.Federation{Name: "world", Files: append([]string{"testdata/world.xml"}, modules...)}
 	alice = must(peer.Join(ctx, federation, "alice", peer.Config{Settings: settings, Callbacks: forAlice}))
 	bob = must(peer.Connect(peer.Config{Settings: settings, Callbacks: forBob}))
 	var err error = peer.ErrFederationExecutionDoesNotExist
@@ -42,112 +47,34 @@ func meetAt(ctx context.Context, point string, federates ...*peer.Peer) {
 	all.Wait()
 }
 
-func Example_federationManagement() {
+// In the evoked model, the default, callbacks run on the goroutine that evokes them or advances time.
+func Example_evokedCallbacks() {
 	ctx := context.Background()
-	alice, bob, closeBoth := aliceAndBob(ctx, peer.Callbacks{}, peer.Callbacks{
-		FederationSynchronized: func(point string, _ []peer.FederateHandle) { fmt.Println("all are", point) },
-	})
-	defer closeBoth()
+	p := must(peer.Join(ctx, world, "alice", peer.Config{Settings: apart(), Callbacks: peer.Callbacks{
+		ObjectInstanceNameReservationSucceeded: func(name string) { fmt.Println("reserved", name) },
+	}}))
+	defer func() { orPanic(p.Close()) }()
 
-	for _, member := range must(bob.ListFederationExecutionMembers(ctx, "world")) {
-		fmt.Println(member.Name)
-	}
-	meetAt(ctx, "ready", alice, bob)
+	orPanic(p.ReserveObjectInstanceName("ball"))
+	fmt.Println("asked")
+	orPanic(p.Evoke(ctx))
 	// Output:
-	// alice
-	// bob
-	// all are ready
+	// asked
+	// reserved ball
 }
 
-func Example_declarationManagement() {
-	ctx := context.Background()
-	wanted := false
-	alice, bob, closeBoth := aliceAndBob(ctx, peer.Callbacks{
-		TurnInteractionsOn: func(peer.InteractionClassHandle) { wanted = true },
-	}, peer.Callbacks{})
-	defer closeBoth()
+// In the immediate model, callbacks run one at a time on a goroutine of the peer's.
+func Example_immediateCallbacks() {
+	reserved := make(chan string, 1)
+	p := must(peer.Join(context.Background(), world, "alice", peer.Config{
+		Settings: apart(), CallbackModel: peer.Immediate,
+		Callbacks: peer.Callbacks{ObjectInstanceNameReservationSucceeded: func(name string) { reserved <- name }},
+	}))
+	defer func() { orPanic(p.Close()) }()
 
-	orPanic(alice.SetInteractionRelevanceAdvisorySwitch(true), alice.PublishInteractionClass(note), bob.SubscribeInteractionClass(note))
-	for !wanted {
-		orPanic(alice.Evoke(ctx))
-	}
-	fmt.Println("somebody wants notes")
-	// Output: somebody wants notes
-}
-
-// printReflections prints the values that it is sent.
-var printReflections = peer.Callbacks{ReflectAttributeValues: func(m peer.Reflection) {
-	for _, value := range m.Values.All() {
-		fmt.Println("reflected", value.String())
-	}
-}}
-
-func Example_objectManagement() {
-	ctx := context.Background()
-	alice, bob, closeBoth := aliceAndBob(ctx, peer.Callbacks{}, printReflections)
-	defer closeBoth()
-	labels := []peer.AttributeHandle{label}
-	orPanic(alice.PublishObjectClassAttributes(thing, labels), bob.SubscribeObjectClassAttributes(thing, labels))
-	meetAt(ctx, "declared", alice, bob)
-
-	ball := must(alice.RegisterObjectInstance(ctx, thing, ""))
-	must(alice.UpdateAttributeValues(ctx, ball, []peer.AttributeValue{{Handle: label, Data: []byte("red")}}))
-	meetAt(ctx, "updated", alice, bob)
-	// Output: reflected red
-}
-
-func Example_ownershipManagement() {
-	ctx := context.Background()
-	alice, bob, closeBoth := aliceAndBob(ctx, peer.Callbacks{}, peer.Callbacks{})
-	defer closeBoth()
-	labels := []peer.AttributeHandle{label}
-	orPanic(alice.PublishObjectClassAttributes(thing, labels), bob.PublishObjectClassAttributes(thing, labels), bob.SubscribeObjectClassAttributes(thing, labels))
-	ball := must(alice.RegisterObjectInstance(ctx, thing, ""))
-	meetAt(ctx, "registered", alice, bob)
-
-	orPanic(bob.AttributeOwnershipAcquisition(ball, labels, nil), alice.UnconditionalAttributeOwnershipDivestiture(ctx, ball, labels, nil))
-	for !must(bob.IsAttributeOwnedByFederate(ball, label)) {
-		orPanic(bob.Evoke(ctx))
-	}
-	fmt.Println("alice still owns it:", must(alice.IsAttributeOwnedByFederate(ball, label)))
-	// Output: alice still owns it: false
-}
-
-func Example_timeManagement() {
-	ctx := context.Background()
-	alice, bob, closeBoth := aliceAndBob(ctx, peer.Callbacks{}, peer.Callbacks{
-		ReceiveInteraction: func(m peer.Interaction) { fmt.Println("an event at", m.Time) },
-	})
-	defer closeBoth()
-	orPanic(alice.PublishInteractionClass(event), bob.SubscribeInteractionClass(event))
-	must(alice.Regulate(ctx, peer.Float(1)))
-	must(bob.Constrain(ctx))
-	meetAt(ctx, "declared", alice, bob)
-
-	must(alice.SendInteraction(ctx, event, nil, peer.At(peer.Float(7))))
-	must(alice.SendInteraction(ctx, event, nil, peer.At(peer.Float(3))))
-	orPanic(alice.AdvanceTo(ctx, peer.Float(10)), bob.AdvanceTo(ctx, peer.Float(10)))
-	// Output:
-	// an event at 3
-	// an event at 7
-}
-
-func Example_dataDistributionManagement() {
-	ctx := context.Background()
-	alice, bob, closeBoth := aliceAndBob(ctx, peer.Callbacks{}, peer.Callbacks{
-		ReceiveInteraction: func(m peer.Interaction) { fmt.Println("an event", m.Tag.String()) },
-	})
-	defer closeBoth()
-	west := must(bob.NewRegion(peer.Range{Dimension: dimX, Lower: 0, Upper: 500}))
-	orPanic(alice.PublishInteractionClass(event), bob.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{west}))
-	meetAt(ctx, "declared", alice, bob)
-
-	for _, x := range []uint64{100, 900} {
-		spot := must(alice.NewRegion(peer.Range{Dimension: dimX, Lower: x, Upper: x + 1}))
-		must(alice.SendInteraction(ctx, event, nil, peer.InRegions(spot), peer.Tag(fmt.Append(nil, "at x = ", x))))
-	}
-	meetAt(ctx, "sent", alice, bob)
-	// Output: an event at x = 100
+	orPanic(p.ReserveObjectInstanceName("ball"))
+	fmt.Println("reserved", <-reserved)
+	// Output: reserved ball
 }
 
 func Example_supportServices() {
