@@ -4,9 +4,51 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/testnet/sim"
 )
+
+func TestConnectListAndDisconnect(t *testing.T) {
+	scenario(t, func(r *rig) {
+		r.fails(errOf(peer.Connect(peer.Config{CallbackModel: peer.Immediate + 1})), peer.ErrUnsupportedCallbackModel)
+		creator, other := must(peer.Connect(peer.Config{Host: r.Sim.NewHost()})), r.connect("other")
+		r.ok(errOf(creator.CreateAndJoin(r.ctx, world, peer.Federate{})))
+		r.fails(creator.Disconnect(), peer.ErrFederateIsExecutionMember)
+		r.ok(creator.ResignFederationExecution(r.ctx, peer.NoAction))
+		r.deeplyEqual(must(other.ListFederationExecutions(r.ctx)), []peer.FederationExecution{{Name: world.Name, TimeType: peer.Float64Time}})
+		r.ok(creator.Disconnect())
+		gives(r, 0)(len(must(other.ListFederationExecutions(r.ctx))), nil)
+		r.fails(errOf(creator.ListFederationExecutions(r.ctx)), peer.ErrNotConnected)
+	})
+}
+
+func TestConnectionLost(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, _, cutOff := r.join("a").declare(), r.join("b"), r.join("cut off").declare()
+		cutOff.register(thing, "ball")
+		r.ok(cutOff.SetAutomaticResignDirective(r.ctx, peer.DeleteObjects))
+		r.Sim.Partition([]*sim.Host{r.Host(cutOff.Peer)})
+		r.Sleep(time.Minute)
+		r.Sim.Heal()
+		r.Sleep(time.Minute)
+		a.expect("discover Thing ball", "remove")
+		cutOff.expectStarting("ConnectionLost")
+		r.fails(cutOff.PublishInteractionClass(blast), peer.ErrNotConnected)
+	})
+}
+
+func TestRestoreOfAnUnknownLabel(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b, _ := r.twoSavers()
+		r.ok(a.RequestFederationRestore("never"))
+		r.fails(a.RequestFederationRestore("never"), peer.ErrRestoreInProgress)
+		a.expectStarting("RequestFederationRestoreFailed never")
+		a.send("unharmed")
+		b.expect("receive Event Text=unharmed")
+	})
+}
 
 func TestCreateAndDestroyFederationExecution(t *testing.T) {
 	scenario(t, func(r *rig) {
@@ -38,12 +80,10 @@ func TestJoinResignAndListMembers(t *testing.T) {
 		r.fails(errOf(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "a"})), peer.ErrFederateNameAlreadyInUse)
 		h := must(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "b", Type: "viewer"}))
 		r.fails(errOf(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})), peer.ErrFederateAlreadyExecutionMember)
-		r.fails(b.Disconnect(), peer.ErrFederateIsExecutionMember)
 		expectMembers(peer.FederationMember{Handle: a.handle, Name: "a"}, peer.FederationMember{Handle: h, Name: "b", Type: "viewer"})
 		r.ok(a.ResignFederationExecution(r.ctx, peer.NoAction))
 		r.ok(a.Disconnect())
 		r.fails(errOf(a.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})), peer.ErrNotConnected)
-		r.fails(errOf(a.ListFederationExecutions(r.ctx)), peer.ErrNotConnected)
 		expectMembers(peer.FederationMember{Handle: h, Name: "b", Type: "viewer"})
 	})
 }

@@ -1,6 +1,7 @@
 package peer_test
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/meshrti/meshrti/peer"
@@ -9,7 +10,6 @@ import (
 func TestPublishAndSubscribeObjectClasses(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b := r.join("a"), r.join("b")
-		justFuel := []peer.AttributeHandle{fuel}
 		r.fails(a.PublishObjectClassAttributes(thing, justFuel), peer.ErrAttributeNotDefined)
 		r.fails(a.UnpublishObjectClass(999), peer.ErrObjectClassNotDefined)
 		r.fails(b.SubscribeObjectClassAttributes(thing, justFuel), peer.ErrAttributeNotDefined)
@@ -42,24 +42,24 @@ func TestPublishAndSubscribeObjectClasses(t *testing.T) {
 
 func TestPublishAndSubscribeInteractionClasses(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a, b, c := r.join("a"), r.join("b"), r.join("c")
 		for _, err := range []error{a.PublishInteractionClass(999), a.UnpublishInteractionClass(999), b.SubscribeInteractionClass(999), b.UnsubscribeInteractionClass(999)} {
 			r.fails(err, peer.ErrInteractionClassNotDefined)
 		}
-		send := func(second peer.ParameterHandle) error {
-			r.Sleep(quietTime)
-			return errOf(a.SendInteraction(r.ctx, blast, []peer.ParameterValue{{Handle: eventText, Data: []byte("bang")}, {Handle: second, Data: []byte("9")}}))
-		}
-		r.ok(a.PublishInteractionClass(blast))
-		r.ok(b.SubscribeInteractionClass(event))
-		r.fails(send(noteText), peer.ErrInteractionParameterNotDefined)
-		r.ok(send(force))
+		bang := []peer.ParameterValue{{Handle: eventText, Data: []byte("bang")}, {Handle: force, Data: []byte("9")}}
+		r.ok(errors.Join(a.PublishInteractionClass(blast), b.SubscribeInteractionClass(event), c.SubscribeInteractionClass(blast)))
+		r.settle()
+		r.fails(errOf(a.SendInteraction(r.ctx, blast, []peer.ParameterValue{{Handle: eventText}, {Handle: noteText}})), peer.ErrInteractionParameterNotDefined)
+		r.ok(errOf(a.SendInteraction(r.ctx, blast, bang)))
 		b.expect("receive Event Text=bang")
+		c.expect("receive Blast Text=bang Force=9")
 		r.ok(b.UnsubscribeInteractionClass(event))
-		r.ok(send(force))
+		r.ok(errOf(a.SendInteraction(r.ctx, blast, bang)))
 		b.expect()
+		c.expect("receive Blast Text=bang Force=9")
 		r.ok(a.UnpublishInteractionClass(blast))
-		r.fails(send(force), peer.ErrInteractionClassNotPublished)
+		r.fails(errOf(a.SendInteraction(r.ctx, blast, bang)), peer.ErrInteractionClassNotPublished)
+		c.expect()
 	})
 }
 
@@ -130,5 +130,23 @@ func TestRequestAttributeValueUpdateAsksEachOwner(t *testing.T) {
 		a.expect("ProvideAttributeValueUpdate ball [Position] one", "ProvideAttributeValueUpdate ball [Position] all")
 		b.expect("ProvideAttributeValueUpdate ball [Label] one", "ProvideAttributeValueUpdate ball [Label] all")
 		c.expect()
+	})
+}
+
+func TestLocalDeleteObjectInstance(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b, c := r.join("a").declare(), r.join("b").declare(), r.join("c").declare()
+		o := a.register(thing, "t")
+		r.settle(b, c)
+		r.fails(a.LocalDeleteObjectInstance(o), peer.ErrFederateOwnsAttributes)
+		r.ok(b.LocalDeleteObjectInstance(o))
+		r.fails(b.LocalDeleteObjectInstance(o), peer.ErrObjectInstanceNotKnown)
+		b.expect("discover Thing t")
+		r.ok(errors.Join(b.UnsubscribeObjectClass(thing), b.LocalDeleteObjectInstance(o)))
+		r.ok(c.AttributeOwnershipAcquisition(o, justLabel, nil))
+		r.fails(c.LocalDeleteObjectInstance(o), peer.ErrOwnershipAcquisitionPending)
+		r.ok(errOf(a.DeleteObjectInstance(r.ctx, o)))
+		b.expect()
+		c.expect("remove")
 	})
 }

@@ -5,15 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/hla"
-)
-
-var (
-	justLabel     = []peer.AttributeHandle{label}
-	justPrivilege = []peer.AttributeHandle{omt.PrivilegeToDelete}
-	labelAndPlace = []peer.AttributeHandle{position, label}
 )
 
 // ballGame has three federates that know "ball", which the first owns.
@@ -117,7 +110,7 @@ func TestAcquisitionAndDivestitureIfWanted(t *testing.T) {
 	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(a.AttributeOwnershipAcquisition(ball, justLabel, nil), peer.ErrFederateOwnsAttributes)
 		r.fails(b.AttributeOwnershipAcquisition(ball+1, justLabel, nil), peer.ErrObjectInstanceNotKnown)
-		r.fails(b.AttributeOwnershipAcquisition(ball, []peer.AttributeHandle{fuel}, nil), peer.ErrAttributeNotDefined)
+		r.fails(b.AttributeOwnershipAcquisition(ball, justFuel, nil), peer.ErrAttributeNotDefined)
 		r.fails(b.AttributeOwnershipAcquisition(ball, justLabel, make([]byte, hla.MaxTag+1)), peer.ErrTooLarge)
 		r.fails(errOf(b.AttributeOwnershipDivestitureIfWanted(ball, justLabel, nil)), peer.ErrAttributeNotOwned)
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, []byte("b")))
@@ -143,10 +136,9 @@ func TestAcquisitionIfAvailable(t *testing.T) {
 		a.expect()
 
 		// A plain acquisition supersedes it.
-		place := []peer.AttributeHandle{position}
-		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, place, nil))
-		r.ok(b.AttributeOwnershipAcquisition(ball, place, nil))
-		r.fails(b.AttributeOwnershipAcquisitionIfAvailable(ball, place, nil), peer.ErrAttributeAlreadyBeingAcquired)
+		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, justPosition, nil))
+		r.ok(b.AttributeOwnershipAcquisition(ball, justPosition, nil))
+		r.fails(b.AttributeOwnershipAcquisitionIfAvailable(ball, justPosition, nil), peer.ErrAttributeAlreadyBeingAcquired)
 		b.expect()
 		a.expect("RequestAttributeOwnershipRelease ball [Position]")
 	})
@@ -195,6 +187,8 @@ func TestQueryAttributeOwnership(t *testing.T) {
 		r.settle(b, c)
 		r.ok(c.QueryAttributeOwnership(ball, labelAndPlace))
 		c.expect("AttributeIsNotOwned ball [Position]", fmt.Sprint("InformAttributeOwnership ball [Label] ", b.handle))
+		a.expectOwned(ball, label, false)
+		b.expectOwned(ball, label, true)
 	})
 }
 
@@ -219,7 +213,7 @@ func TestOffersReachThoseWhoPublishOrDiscoverLater(t *testing.T) {
 		r.ok(b.UnpublishObjectClass(thing))
 		r.fails(b.AttributeOwnershipAcquisition(ball, justLabel, nil), peer.ErrObjectClassNotPublished)
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, []byte("free")))
-		r.ok(b.PublishObjectClassAttributes(thing, []peer.AttributeHandle{position}))
+		r.ok(b.PublishObjectClassAttributes(thing, justPosition))
 		r.fails(b.AttributeOwnershipAcquisition(ball, justLabel, nil), peer.ErrAttributeNotPublished)
 		b.expect()
 		r.ok(b.PublishObjectClassAttributes(thing, justLabel))
@@ -268,7 +262,6 @@ func TestEveryResignAction(t *testing.T) {
 		{peer.DeleteObjectsThenDivest, true, false, nil, []string{cupOffered, "remove"}},
 		{peer.DeleteObjectsThenDivest, false, true, peer.ErrOwnershipAcquisitionPending, nil},
 		{peer.CancelThenDeleteThenDivest, false, true, nil, []string{"remove"}},
-		{0, false, false, peer.ErrInvalidResignAction, nil},
 	} {
 		t.Run(test.action.String(), func(t *testing.T) {
 			simulate(t, 1, lossy, func(r *rig) {
@@ -282,6 +275,7 @@ func TestEveryResignAction(t *testing.T) {
 					r.ok(leaves.AttributeOwnershipAcquisition(cup, justLabel, nil))
 				}
 				r.settle(stays, leaves)
+				r.fails(leaves.ResignFederationExecution(r.ctx, 0), peer.ErrInvalidResignAction)
 				r.fails(leaves.ResignFederationExecution(r.ctx, test.action), test.err)
 				stays.expect(test.seen...)
 			})
@@ -309,9 +303,7 @@ func TestALostFederatesDirectiveIsApplied(t *testing.T) {
 	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(a.SetAutomaticResignDirective(r.ctx, 0), peer.ErrInvalidResignAction)
 		r.ok(a.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
-		if got := must(a.GetAutomaticResignDirective()); got != peer.UnconditionallyDivestAttributes {
-			r.t.Fatalf("the directive is %v", got)
-		}
+		gives(r, peer.UnconditionallyDivestAttributes)(a.GetAutomaticResignDirective())
 		r.ok(b.AttributeOwnershipAcquisition(ball, justPrivilege, nil))
 		r.ok(b.SetAutomaticResignDirective(r.ctx, peer.DeleteObjects))
 		r.Host(a.Peer).Kill()
@@ -339,7 +331,7 @@ func TestAJoinerLearnsOfPendingAcquisitions(t *testing.T) {
 
 func TestUpdateRegionsAreLostWithOwnership(t *testing.T) {
 	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
-		region := must(a.NewRegion(peer.Range{Dimension: dimX, Upper: 10}))
+		region := a.strip(0, 10)
 		r.ok(a.AssociateRegionsForUpdates(ball, []peer.AttributeRegions{{Attributes: justLabel, Regions: []peer.RegionHandle{region}}}))
 		r.fails(a.DeleteRegion(region), peer.ErrRegionInUseForUpdateOrSubscription)
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
@@ -352,7 +344,7 @@ func TestAnOfferOutlastsARetractedDeletion(t *testing.T) {
 	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
 		a.timed(1)
 		b.timed(1)
-		r.ok(a.ChangeAttributeOrderType(ball, justPrivilege, omt.TimeStamp))
+		r.ok(a.ChangeAttributeOrderType(ball, justPrivilege, peer.TimeStamp))
 		r.ok(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
 		r.settle(b)
 		r.ok(a.Retract(must(a.DeleteObjectInstance(r.ctx, ball, at(10)))))
@@ -373,6 +365,8 @@ func TestTheRTIKeepsItsOwnObjects(t *testing.T) {
 		r.ok(a.PublishObjectClassAttributes(class, attributes))
 		r.settle(a)
 		name := must(a.GetObjectInstanceName(object))
+		r.fails(a.QueryAttributeOwnership(object, justLabel), peer.ErrAttributeNotDefined)
+		r.fails(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, object, attributes, nil), peer.ErrAttributeNotOwned)
 		r.ok(a.QueryAttributeOwnership(object, attributes))
 		a.expect("AttributeIsOwnedByRTI " + name + " [HLAfederateName]")
 		r.ok(a.AttributeOwnershipAcquisition(object, attributes, nil))

@@ -104,7 +104,7 @@ func (p *player) randomSpan(widest int) refSpan {
 	return refSpan{lower, min(1000, lower+uint64(100+p.game.IntN(widest/100+1)*100))}
 }
 
-func (s refSpan) inX() peer.Range { return peer.Range{Dimension: dimX, Lower: s.lower, Upper: s.upper} }
+func (s refSpan) inX() peer.Range { return alongX(s.lower, s.upper) }
 
 // emit sends m, often for the earliest time allowed, with its number as the tag.
 func (p *player) emit(m *refMessage, send func(...peer.SendOption) (peer.RetractionHandle, error), options ...peer.SendOption) peer.RetractionHandle {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
 )
 
@@ -37,8 +36,6 @@ type runner struct {
 	// due lasts from the request for a save to the end of the restore. The rest are the steps between.
 	due, asked, saved, restored bool
 }
-
-var justFuel = []peer.AttributeHandle{fuel}
 
 func TestRandomFederationsWithTransfersAndRestoresAgreeWithTheReference(t *testing.T) {
 	checked := map[string]int{}
@@ -155,7 +152,7 @@ func (y *relay) enter(u *runner) {
 		o := must(u.RegisterObjectInstance(y.ctx, vehicle, ""))
 		u.batons, y.owners[o] = append(u.batons, o), u.player
 		// With nobody to delete it, a baton outlives every player.
-		u.check(u.UnconditionalAttributeOwnershipDivestiture(y.ctx, o, []peer.AttributeHandle{omt.PrivilegeToDelete}, nil))
+		u.check(u.UnconditionalAttributeOwnershipDivestiture(y.ctx, o, justPrivilege, nil))
 	}
 }
 

@@ -15,8 +15,6 @@ import (
 // In each round all federates change their regions, subscriptions and objects at once. When all is
 // quiet, what each has been told must be what a comparison of all pairs of regions gives.
 
-var scopedAttributes = []peer.AttributeHandle{position, label}
-
 type scopeBox struct {
 	handle peer.RegionHandle
 	x, y   refSpan
@@ -106,7 +104,7 @@ func (s *scoper) start() {
 	s.known, s.inScope, s.reflected = map[peer.ObjectInstanceHandle]bool{}, map[scopeKey]bool{}, map[scopeKey]bool{}
 	s.rig.ok(errOf(s.CreateAndJoin(s.rig.ctx, world, peer.Federate{Name: s.name})))
 	s.rig.ok(errors.Join(s.EnableAttributeScopeAdvisorySwitch(),
-		s.PublishObjectClassAttributes(thing, scopedAttributes), s.PublishObjectClassAttributes(vehicle, scopedAttributes)))
+		s.PublishObjectClassAttributes(thing, labelAndPlace), s.PublishObjectClassAttributes(vehicle, labelAndPlace)))
 	for range 3 {
 		box := &scopeBox{handle: must(s.CreateRegion(dimX, dimY))}
 		s.boxes = append(s.boxes, box)
@@ -124,7 +122,7 @@ func (s *scoper) place(box *scopeBox) {
 }
 
 func (s *scoper) change() {
-	r, box, a := s.rig, drawn(s.Rand, s.boxes...), drawn(s.Rand, scopedAttributes...)
+	r, box, a := s.rig, drawn(s.Rand, s.boxes...), drawn(s.Rand, labelAndPlace...)
 	one := []peer.AttributeHandle{a}
 	pairs := []peer.AttributeRegions{{Attributes: one, Regions: []peer.RegionHandle{box.handle}}}
 	toggle := func(u *scopeUse, add, remove func() error) {

@@ -3,21 +3,18 @@ package peer_test
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"testing"
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
 )
 
-var positionOnly = []peer.AttributeHandle{position}
-
 func alongX(lower, upper uint64) peer.Range {
 	return peer.Range{Dimension: dimX, Lower: lower, Upper: upper}
 }
 
 func positionIn(regions ...peer.RegionHandle) []peer.AttributeRegions {
-	return []peer.AttributeRegions{{Attributes: positionOnly, Regions: regions}}
+	return []peer.AttributeRegions{{Attributes: justPosition, Regions: regions}}
 }
 
 // strip makes a region with a range of X alone.
@@ -36,13 +33,6 @@ func (a *actor) listenIn(region peer.RegionHandle) peer.RegionHandle {
 func (a *actor) registerIn(name string, region peer.RegionHandle) peer.ObjectInstanceHandle {
 	a.rig.ok(a.ReserveNames(a.rig.ctx, name))
 	return must(a.RegisterObjectInstanceWithRegions(a.rig.ctx, thing, name, positionIn(region)))
-}
-
-func (r *rig) deeplyEqual(got, want any) {
-	if !reflect.DeepEqual(got, want) {
-		r.t.Helper()
-		r.t.Fatalf("got %v, want %v", got, want)
-	}
 }
 
 func TestARegionFromCreationToDeletion(t *testing.T) {
@@ -120,7 +110,7 @@ func TestObjectsAreDiscoveredOnFirstOverlap(t *testing.T) {
 		from, listening := a.strip(100, 110), b.listenIn(b.strip(0, 10))
 		r.fails(errOf(a.RegisterObjectInstanceWithRegions(r.ctx, thing, "", positionIn(listening))), peer.ErrRegionNotCreatedByThisFederate)
 		r.fails(b.SubscribeObjectClassAttributesWithRegions(thing, []peer.AttributeRegions{
-			{Attributes: []peer.AttributeHandle{peer.PrivilegeToDelete}, Regions: []peer.RegionHandle{listening}},
+			{Attributes: justPrivilege, Regions: []peer.RegionHandle{listening}},
 		}), peer.ErrInvalidRegionContext)
 		o := a.registerIn("ball", from)
 		a.update(o, position, "far")
@@ -184,7 +174,7 @@ func TestScopeAdvisories(t *testing.T) {
 		b.expect()
 		r.ok(b.EnableAttributeScopeAdvisorySwitch())
 		b.expect()
-		r.ok(b.SubscribeObjectClassAttributes(thing, positionOnly))
+		r.ok(b.SubscribeObjectClassAttributes(thing, justPosition))
 		b.expect("AttributesInScope ball [Position]")
 	})
 }
@@ -210,14 +200,18 @@ func TestConveyedRegions(t *testing.T) {
 		a.update(o, position, "off")
 		b.expect("reflect ball Position=off")
 		r.deeplyEqual(len(b.last.Regions), 0)
+		gives(r, false)(b.GetConveyRegionDesignatorSetsSwitch())
 		r.ok(b.SetConveyRegionDesignatorSetsSwitch(true))
+		gives(r, true)(b.GetConveyRegionDesignatorSetsSwitch())
 		a.update(o, position, "on")
 		b.expect("reflect ball Position=on")
 		r.deeplyEqual(b.last.Regions, []peer.Extent{{alongX(3, 4)}})
 		a.send("two", peer.InRegions(a.strip(1, 2), a.strip(7, 9)))
 		b.expect("receive Event Text=two")
 		r.deeplyEqual(b.last.Regions, []peer.Extent{{alongX(1, 2)}, {alongX(7, 9)}})
-		r.fails(r.connect("c").SetConveyRegionDesignatorSetsSwitch(true), peer.ErrFederateNotExecutionMember)
+		c := r.connect("c")
+		r.fails(c.SetConveyRegionDesignatorSetsSwitch(true), peer.ErrFederateNotExecutionMember)
+		r.fails(errOf(c.GetConveyRegionDesignatorSetsSwitch()), peer.ErrFederateNotExecutionMember)
 	})
 }
 

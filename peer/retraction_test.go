@@ -69,7 +69,7 @@ func TestARetractedDeleteKeepsRegionsAndOrder(t *testing.T) {
 		near.listenIn(near.strip(0, 10))
 		far.listenIn(far.strip(500, 510))
 		o := a.registerIn("ball", a.strip(5, 6))
-		r.ok(a.ChangeAttributeOrderType(o, positionOnly, peer.Receive))
+		r.ok(a.ChangeAttributeOrderType(o, justPosition, peer.Receive))
 		r.settle(near, far)
 		h := must(a.DeleteObjectInstance(r.ctx, o, at(5)))
 		near.expect("remove @5")

@@ -46,6 +46,22 @@ var (
 	dimY = must(worldModel.Dimension("Y")).Handle
 )
 
+// Sets of its attributes.
+var (
+	justPosition  = attributeSet(position)
+	justLabel     = attributeSet(label)
+	justFuel      = attributeSet(fuel)
+	justPrivilege = attributeSet(peer.PrivilegeToDelete)
+	labelAndPlace = attributeSet(position, label)
+)
+
+func attributeSet(handles ...peer.AttributeHandle) []peer.AttributeHandle { return handles }
+
+// worldPlus is the world with one more module of testdata.
+func worldPlus(file string) peer.Federation {
+	return peer.Federation{Name: "world", Modules: []*omt.Module{worldModule, must(omt.ReadFile("testdata/" + file))}}
+}
+
 var (
 	lan   = testnet.Faults{Delay: 50 * time.Microsecond, Jitter: 20 * time.Microsecond}
 	lossy = testnet.Faults{Loss: 0.05, Duplicate: 0.02, Reorder: 0.05, Delay: 50 * time.Microsecond, Jitter: 100 * time.Microsecond}
@@ -83,6 +99,22 @@ func (r *rig) fails(err, want error) {
 	if !errors.Is(err, want) {
 		r.t.Helper()
 		r.t.Fatalf("got error %v, want %v", err, want)
+	}
+}
+
+// gives checks a service's result.
+func gives[T comparable](r *rig, want T) func(T, error) {
+	return func(got T, err error) {
+		if r.t.Helper(); err != nil || got != want {
+			r.t.Fatalf("got %v and error %v, want %v", got, err, want)
+		}
+	}
+}
+
+func (r *rig) deeplyEqual(got, want any) {
+	if !reflect.DeepEqual(got, want) {
+		r.t.Helper()
+		r.t.Fatalf("got %v, want %v", got, want)
 	}
 }
 
@@ -204,6 +236,14 @@ func (a *actor) expect(want ...string) {
 	a.rig.t.Helper()
 	if got := a.take(); !slices.Equal(got, want) {
 		a.rig.t.Fatalf("%s got %q, want %q", a.name, got, want)
+	}
+}
+
+// expectStarting is expect for a single callback, of which only the start is known.
+func (a *actor) expectStarting(prefix string) {
+	a.rig.t.Helper()
+	if got := a.take(); len(got) != 1 || !strings.HasPrefix(got[0], prefix) {
+		a.rig.t.Fatalf("%s got %q, want one that starts with %q", a.name, got, prefix)
 	}
 }
 

@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -108,37 +107,4 @@ func TestServicesPage(t *testing.T) {
 	if beyond := 3; len(rows) != len(standard)+beyond {
 		t.Errorf("the page has %d rows, for the standard's %d services and %d more callbacks", len(rows), len(standard), beyond)
 	}
-}
-
-func TestConnect(t *testing.T) {
-	scenario(t, func(r *rig) {
-		r.fails(errOf(peer.Connect(peer.Config{CallbackModel: peer.Immediate + 1})), peer.ErrUnsupportedCallbackModel)
-		creator, other := must(peer.Connect(peer.Config{Host: r.Sim.NewHost()})), r.connect("other")
-		r.ok(creator.CreateFederationExecution(r.ctx, world))
-		if list := must(other.ListFederationExecutions(r.ctx)); len(list) != 1 || list[0].Name != world.Name {
-			r.t.Fatalf("the executions in sight are %v", list)
-		}
-		r.ok(creator.Disconnect())
-		r.fails(errOf(creator.ListFederationExecutions(r.ctx)), peer.ErrNotConnected)
-	})
-}
-
-func TestEachAdvanceReleasesAnotherFederate(t *testing.T) {
-	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
-		r.ok(errors.Join(errOf(a.Regulate(r.ctx, peer.Float(1))), errOf(b.Constrain(r.ctx))))
-		r.settle(a, b)
-		for i, request := range []func(peer.Time) error{
-			a.TimeAdvanceRequest, a.TimeAdvanceRequestAvailable, a.NextMessageRequest, a.NextMessageRequestAvailable, a.FlushQueueRequest,
-		} {
-			goal := peer.Float(float64(10 * (i + 1)))
-			r.ok(b.TimeAdvanceRequest(goal))
-			b.expect()
-			r.ok(request(goal))
-			r.fails(request(goal), peer.ErrInTimeAdvancingState)
-			b.expect("TimeAdvanceGrant " + goal.String())
-			gives(r, goal)(a.AwaitGrant(r.ctx))
-			r.fails(request(peer.Float(1)), peer.ErrLogicalTimeAlreadyPassed)
-		}
-	})
 }

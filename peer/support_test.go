@@ -1,6 +1,7 @@
 package peer_test
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -48,7 +49,7 @@ func TestModelLookups(t *testing.T) {
 func TestFederateAndObjectLookups(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		a, b := r.join("a"), r.join("b").declare()
-		r.ok(a.PublishObjectClassAttributes(vehicle, attributeSet(position)))
+		r.ok(a.PublishObjectClassAttributes(vehicle, justPosition))
 		o := a.register(vehicle, "v")
 		r.Sleep(quietTime)
 		r.fails(errOf(b.GetObjectInstanceHandle("v")), peer.ErrObjectInstanceNotKnown)
@@ -74,6 +75,8 @@ func TestEvokeAndDisableCallbacks(t *testing.T) {
 			c.Callbacks.ReceiveInteraction = func(m peer.Interaction) {
 				r.fails(errOf(b.EvokeCallback(r.ctx, 0)), peer.ErrCallNotAllowedFromWithinCallback)
 				r.fails(errOf(b.EvokeMultipleCallbacks(r.ctx, 0, 0)), peer.ErrCallNotAllowedFromWithinCallback)
+				r.fails(b.ResignFederationExecution(r.ctx, peer.NoAction), peer.ErrCallNotAllowedFromWithinCallback)
+				r.fails(b.Disconnect(), peer.ErrCallNotAllowedFromWithinCallback)
 				log(m)
 			}
 		}).declare()
@@ -88,5 +91,40 @@ func TestEvokeAndDisableCallbacks(t *testing.T) {
 		gives(r, 1)(len(b.log), nil)
 		gives(r, false)(b.EvokeMultipleCallbacks(r.ctx, time.Second, time.Minute))
 		b.expect("receive Event Text=1", "receive Event Text=2", "receive Event Text=3")
+	})
+}
+
+func TestReportingSwitches(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, m, outsider := r.join("a", savingIn(r.t.TempDir())), r.manager("m"), r.connect("outsider")
+		// reportsOfAFailedCall checks the classes of the reports that one causes.
+		reportsOfAFailedCall := func(want ...momReport) {
+			r.t.Helper()
+			m.collect()
+			r.fails(a.DisableTimeRegulation(), peer.ErrTimeRegulationIsNotEnabled)
+			m.reported(m.collect(), want...)
+		}
+		for _, get := range []func(*peer.Peer) (bool, error){
+			(*peer.Peer).GetExceptionReportingSwitch, (*peer.Peer).GetServiceReportingSwitch, (*peer.Peer).GetSendServiceReportsToFileSwitch,
+		} {
+			gives(r, false)(get(a.Peer))
+			r.fails(errOf(get(outsider.Peer)), peer.ErrFederateNotExecutionMember)
+		}
+		r.fails(outsider.SetExceptionReportingSwitch(true), peer.ErrFederateNotExecutionMember)
+		r.fails(outsider.SetSendServiceReportsToFileSwitch(true), peer.ErrFederateNotExecutionMember)
+		r.fails(m.SetServiceReportingSwitch(true), peer.ErrReportServiceInvocationsAreSubscribed)
+		reportsOfAFailedCall()
+
+		r.ok(a.SetExceptionReportingSwitch(true))
+		gives(r, true)(a.GetExceptionReportingSwitch())
+		reportsOfAFailedCall(momReport{class: "HLAreportException"})
+		r.ok(errors.Join(a.SetExceptionReportingSwitch(false), a.SetServiceReportingSwitch(true)))
+		gives(r, true)(a.GetServiceReportingSwitch())
+		reportsOfAFailedCall(momReport{class: "HLAreportServiceInvocation"})
+		r.ok(a.SetSendServiceReportsToFileSwitch(true))
+		gives(r, true)(a.GetSendServiceReportsToFileSwitch())
+		reportsOfAFailedCall()
+		r.ok(errors.Join(a.SetServiceReportingSwitch(false), a.SetSendServiceReportsToFileSwitch(false)))
+		reportsOfAFailedCall()
 	})
 }

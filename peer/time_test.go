@@ -1,12 +1,9 @@
 package peer_test
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"math"
 	"testing"
-	"time"
 
 	"github.com/meshrti/meshrti/peer"
 )
@@ -106,126 +103,6 @@ func TestEnableAndDisableTimeConstrained(t *testing.T) {
 	})
 }
 
-func TestTimeAdvanceRequest(t *testing.T) {
-	scenario(t, func(r *rig) {
-		a, b := timedPair(r, 1, 1)
-		c := r.join("0 sorts first").declare().timed(1)
-		r.settle(a, b, c)
-		b.send("beyond", at(6))
-		b.send("first", at(5))
-		b.send("second", at(5))
-		b.send("early", at(2))
-		c.send("by name", at(5))
-		c.tar(9)
-		b.tar(4)
-		a.tar(5)
-		a.expect("receive Event Text=early @2") // b may still send for 5
-		r.settle(b)
-		b.tar(4.5)
-		a.expect("receive Event Text=by name @5", "receive Event Text=first @5", "receive Event Text=second @5", "TimeAdvanceGrant 5")
-		a.lastOrders(peer.TimeStamp, peer.TimeStamp)
-		a.answers(a.QueryLogicalTime, "5")
-	})
-}
-
-func TestTimeAdvanceRequestAvailable(t *testing.T) {
-	scenario(t, func(r *rig) {
-		a, b := timedPair(r, 0, 1)
-		b.send("queued", at(1))
-		r.Sleep(quietTime)
-		r.ok(a.TimeAdvanceRequestAvailable(peer.Float(1)))
-		a.expect("receive Event Text=queued @1", "TimeAdvanceGrant 1")
-		a.send("reply", at(1))
-		b.send("more", at(1))
-		b.tar(1)
-		b.expect()
-		a.tar(1)
-		a.expect("receive Event Text=more @1", "TimeAdvanceGrant 1")
-		b.expect("receive Event Text=reply @1", "TimeAdvanceGrant 1")
-
-		// Asking again does not reopen a time that is closed.
-		r.ok(a.TimeAdvanceRequestAvailable(peer.Float(1)))
-		a.expect("TimeAdvanceGrant 1")
-		a.sendFails(1)
-		a.send("next", at(math.Nextafter(1, 2)))
-	})
-}
-
-func TestNextMessageRequest(t *testing.T) {
-	scenario(t, func(r *rig) {
-		a, b := timedPair(r, 1, 1)
-		a.nmr(100)
-		a.sendFails(50) // the requested time counts until the grant
-		b.send("later", at(8))
-		b.send("one", at(3))
-		b.send("two", at(3))
-		b.tar(20)
-		a.expect("receive Event Text=one @3", "receive Event Text=two @3", "TimeAdvanceGrant 3")
-		b.answers(b.QueryGALT, "4")
-		a.send("answer", at(4))
-		if granted := must(a.AdvanceToNextMessage(r.ctx, peer.Float(7))); granted != peer.Float(7) {
-			r.t.Fatalf("granted %v with no message up to 7", granted)
-		}
-		b.expect("receive Event Text=answer @4")
-	})
-}
-
-func TestFlushQueueRequest(t *testing.T) {
-	scenario(t, func(r *rig) {
-		a, b := timedPair(r, 1, 2)
-		b.send("far", at(50))
-		b.send("near", at(7))
-		r.Sleep(quietTime)
-		r.ok(a.FlushQueueRequest(peer.Float(10)))
-		a.expect("receive Event Text=near @7", "receive Event Text=far @50", "FlushQueueGrant 2 7")
-		b.answers(b.QueryGALT, "3")
-	})
-}
-
-func TestBadAdvancesChangeNothing(t *testing.T) {
-	scenario(t, func(r *rig) {
-		a, b := timedPair(r, 1, 10)
-		r.ok(a.AdvanceTo(r.ctx, peer.Float(3)))
-		requests := []func(peer.Time) error{
-			a.TimeAdvanceRequest, a.TimeAdvanceRequestAvailable, a.NextMessageRequest, a.NextMessageRequestAvailable, a.FlushQueueRequest,
-		}
-		for _, request := range requests {
-			r.fails(request(peer.Float(2)), peer.ErrLogicalTimeAlreadyPassed)
-			for _, bad := range []peer.Time{peer.Float(math.NaN()), peer.Float(-1), peer.Float(math.Inf(1)), peer.Int(1<<53 + 1), {}} {
-				r.fails(request(bad), peer.ErrInvalidLogicalTime)
-			}
-		}
-		a.expect("TimeAdvanceGrant 3")
-		b.answers(b.QueryGALT, "4")
-		a.tar(20)
-		for _, request := range requests {
-			r.fails(request(peer.Float(30)), peer.ErrInTimeAdvancingState)
-		}
-		b.answers(b.QueryGALT, "21")
-		b.tar(40)
-		a.expect("TimeAdvanceGrant 20")
-	})
-}
-
-func TestTheFinalTimeIsGranted(t *testing.T) {
-	for _, timeType := range []peer.TimeType{peer.Float64Time, peer.Integer64Time} {
-		scenario(t, func(r *rig) {
-			f := world
-			f.TimeType = timeType
-			a, b := r.joinTo(f, "a").declare().timed(1000), r.joinTo(f, "b").declare().timed(0)
-			r.settle(a, b)
-			final := must(a.FinalTime())
-			a.send("last", peer.At(final))
-			r.ok(a.TimeAdvanceRequest(final))
-			r.ok(b.NextMessageRequest(final))
-			a.expect(fmt.Sprint("TimeAdvanceGrant ", final))
-			b.expect(fmt.Sprint("receive Event Text=last @", final), fmt.Sprint("TimeAdvanceGrant ", final))
-			r.fails(errOf(a.SendInteraction(r.ctx, event, nil, peer.At(final))), peer.ErrInvalidLogicalTime)
-			b.answers(b.QueryGALT, final.String())
-		})
-	}
-}
-
 func TestTimeQueries(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare().timed(1)
@@ -237,7 +114,9 @@ func TestTimeQueries(t *testing.T) {
 		b.tar(10)
 		a.answers(a.QueryGALT, "12")
 		a.answers(a.QueryLITS, "4")
-		b.answers(b.QueryLogicalTime, "0")
+		b.answers(b.QueryLogicalTime, "0") // until the grant
+		r.ok(a.AdvanceTo(r.ctx, peer.Float(3)))
+		a.answers(a.QueryLogicalTime, "3")
 		r.ok(b.ResignFederationExecution(r.ctx, peer.NoAction))
 		a.answers(a.QueryGALT, "none")
 		a.answers(a.QueryLITS, "4")
@@ -293,12 +172,12 @@ func TestChangeOrderType(t *testing.T) {
 		a, b := timedPair(r, 1, 1)
 		o := a.register(thing, "ball")
 		r.settle(b)
-		r.fails(b.ChangeAttributeOrderType(o, []peer.AttributeHandle{label}, peer.TimeStamp), peer.ErrAttributeNotOwned)
-		r.fails(a.ChangeAttributeOrderType(o, []peer.AttributeHandle{label}, 9), peer.ErrInvalidOrderType)
+		r.fails(b.ChangeAttributeOrderType(o, justLabel, peer.TimeStamp), peer.ErrAttributeNotOwned)
+		r.fails(a.ChangeAttributeOrderType(o, justLabel, 9), peer.ErrInvalidOrderType)
 		r.fails(a.ChangeInteractionOrderType(blast, peer.Receive), peer.ErrInteractionClassNotPublished)
 		r.ok(errors.Join(
-			a.ChangeAttributeOrderType(o, []peer.AttributeHandle{label}, peer.TimeStamp),
-			a.ChangeAttributeOrderType(o, []peer.AttributeHandle{position}, peer.Receive),
+			a.ChangeAttributeOrderType(o, justLabel, peer.TimeStamp),
+			a.ChangeAttributeOrderType(o, justPosition, peer.Receive),
 			a.ChangeInteractionOrderType(event, peer.Receive)))
 		r.ok(errOf(a.UpdateAttributeValues(r.ctx, o, []peer.AttributeValue{{Handle: label, Data: []byte("l")}, {Handle: position, Data: []byte("p")}}, at(5))))
 		a.send("now", at(7))
@@ -341,58 +220,6 @@ func TestBestEffortMessagesNeverHoldTimeUpNorArriveInThePast(t *testing.T) {
 	})
 }
 
-func TestTimeDoesNotCreep(t *testing.T) {
-	// reports counts the bounds sent until a chain of event-driven federates, and some stepped ones, reach far.
-	reports := func(stepped int, far float64) (sent uint64) {
-		simulate(t, 1, lan, func(r *rig) {
-			var all []*actor
-			for i := range 6 {
-				all = append(all, r.join(fmt.Sprint("f", i)).declare().timed(1e-9))
-			}
-			r.settle(all...)
-			r.Together(len(all), func(i int) {
-				a := all[i]
-				before := a.Status().Counters.TimeReports
-				if i == 0 {
-					a.send("far", at(far))
-				}
-				if i < stepped || i == 0 {
-					r.ok(a.TimeAdvanceRequest(peer.Float(2 * far)))
-					a.take()
-				} else if granted := must(a.AdvanceToNextMessage(r.ctx, must(a.FinalTime()))); granted != peer.Float(far) {
-					t.Errorf("%s was granted %v", a.name, granted)
-				}
-				sent += a.Status().Counters.TimeReports - before
-			})
-		})
-		return sent
-	}
-	for _, stepped := range []int{1, 3, 5} {
-		if near, far := reports(stepped, 1e-6), reports(stepped, 1e9); far > 3*6 || near > 3*6 {
-			t.Errorf("with %d stepped federates of 6, 1e-6 took %d reports and 1e9 took %d", stepped, near, far)
-		}
-	}
-}
-
-func TestAnExpiredAdvanceNamesItsHolderAndStands(t *testing.T) {
-	scenario(t, func(r *rig) {
-		a, idle := timedPair(r, 1, 2)
-		waiting := r.join("waiting").timed(1)
-		waiting.nmr(100) // it holds a back too, but only because idle holds it
-		ctx, cancel := r.WithTimeout(r.ctx, time.Second)
-		defer cancel()
-		err := a.AdvanceTo(ctx, peer.Float(5))
-		r.fails(err, context.DeadlineExceeded)
-		wait, _ := errors.AsType[*peer.WaitError](err)
-		if wait == nil || fmt.Sprint(wait.Waits) != `["b" (time, bound 2)]` {
-			r.t.Fatalf("the error is %v", err)
-		}
-		idle.tar(5)
-		if granted := must(a.AwaitGrant(r.ctx)); granted != peer.Float(5) {
-			r.t.Fatalf("granted %v", granted)
-		}
-	})
-}
 func TestANewRegulatorCanWakeOneThatSeemedFarAhead(t *testing.T) {
 	scenario(t, func(r *rig) {
 		sleeper, ahead, watcher := r.join("sleeper").declare().timed(1), r.join("ahead"), r.join("watcher")

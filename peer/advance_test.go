@@ -1,0 +1,207 @@
+package peer_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+func TestEachAdvanceReleasesAnotherFederate(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.join("a"), r.join("b")
+		r.ok(errors.Join(errOf(a.Regulate(r.ctx, peer.Float(1))), errOf(b.Constrain(r.ctx))))
+		r.settle(a, b)
+		for i, request := range []func(peer.Time) error{
+			a.TimeAdvanceRequest, a.TimeAdvanceRequestAvailable, a.NextMessageRequest, a.NextMessageRequestAvailable, a.FlushQueueRequest,
+		} {
+			goal := peer.Float(float64(10 * (i + 1)))
+			r.ok(b.TimeAdvanceRequest(goal))
+			b.expect()
+			r.ok(request(goal))
+			r.fails(request(goal), peer.ErrInTimeAdvancingState)
+			b.expect("TimeAdvanceGrant " + goal.String())
+			gives(r, goal)(a.AwaitGrant(r.ctx))
+			r.fails(request(peer.Float(1)), peer.ErrLogicalTimeAlreadyPassed)
+		}
+	})
+}
+
+func TestTimeAdvanceRequest(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := timedPair(r, 1, 1)
+		c := r.join("0 sorts first").declare().timed(1)
+		r.settle(a, b, c)
+		b.send("beyond", at(6))
+		b.send("first", at(5))
+		b.send("second", at(5))
+		b.send("early", at(2))
+		c.send("by name", at(5))
+		c.tar(9)
+		b.tar(4)
+		a.tar(5)
+		a.expect("receive Event Text=early @2") // b may still send for 5
+		r.settle(b)
+		b.tar(4.5)
+		a.expect("receive Event Text=by name @5", "receive Event Text=first @5", "receive Event Text=second @5", "TimeAdvanceGrant 5")
+		a.lastOrders(peer.TimeStamp, peer.TimeStamp)
+		a.answers(a.QueryLogicalTime, "5")
+		r.fails(a.TimeAdvanceRequest(peer.Float(4)), peer.ErrLogicalTimeAlreadyPassed)
+	})
+}
+
+func TestTimeAdvanceRequestAvailable(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := timedPair(r, 0, 1)
+		b.send("queued", at(1))
+		r.Sleep(quietTime)
+		r.ok(a.TimeAdvanceRequestAvailable(peer.Float(1)))
+		a.expect("receive Event Text=queued @1", "TimeAdvanceGrant 1")
+		a.send("reply", at(1))
+		b.send("more", at(1))
+		b.tar(1)
+		b.expect()
+		a.tar(1)
+		a.expect("receive Event Text=more @1", "TimeAdvanceGrant 1")
+		b.expect("receive Event Text=reply @1", "TimeAdvanceGrant 1")
+
+		// Asking again does not reopen a time that is closed.
+		r.ok(a.TimeAdvanceRequestAvailable(peer.Float(1)))
+		a.expect("TimeAdvanceGrant 1")
+		a.sendFails(1)
+		a.send("next", at(math.Nextafter(1, 2)))
+	})
+}
+
+func TestNextMessageRequest(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := timedPair(r, 1, 1)
+		a.nmr(100)
+		a.sendFails(50) // the requested time counts until the grant
+		b.send("later", at(8))
+		b.send("one", at(3))
+		b.send("two", at(3))
+		b.tar(20)
+		a.expect("receive Event Text=one @3", "receive Event Text=two @3", "TimeAdvanceGrant 3")
+		b.answers(b.QueryGALT, "4")
+		a.send("answer", at(4))
+		if granted := must(a.AdvanceToNextMessage(r.ctx, peer.Float(7))); granted != peer.Float(7) {
+			r.t.Fatalf("granted %v with no message up to 7", granted)
+		}
+		b.expect("receive Event Text=answer @4")
+	})
+}
+
+func TestFlushQueueRequest(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := timedPair(r, 1, 2)
+		b.send("far", at(50))
+		b.send("near", at(7))
+		r.Sleep(quietTime)
+		r.ok(a.FlushQueueRequest(peer.Float(10)))
+		a.expect("receive Event Text=near @7", "receive Event Text=far @50", "FlushQueueGrant 2 7")
+		b.answers(b.QueryGALT, "3")
+		r.fails(a.FlushQueueRequest(peer.Float(1)), peer.ErrLogicalTimeAlreadyPassed)
+	})
+}
+
+func TestBadAdvancesChangeNothing(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := timedPair(r, 1, 10)
+		r.ok(a.AdvanceTo(r.ctx, peer.Float(3)))
+		requests := []func(peer.Time) error{
+			a.TimeAdvanceRequest, a.TimeAdvanceRequestAvailable, a.NextMessageRequest, a.NextMessageRequestAvailable, a.FlushQueueRequest,
+		}
+		for _, request := range requests {
+			r.fails(request(peer.Float(2)), peer.ErrLogicalTimeAlreadyPassed)
+			for _, bad := range []peer.Time{peer.Float(math.NaN()), peer.Float(-1), peer.Float(math.Inf(1)), peer.Int(1<<53 + 1), {}} {
+				r.fails(request(bad), peer.ErrInvalidLogicalTime)
+			}
+		}
+		a.expect("TimeAdvanceGrant 3")
+		b.answers(b.QueryGALT, "4")
+		a.tar(20)
+		for _, request := range requests {
+			r.fails(request(peer.Float(30)), peer.ErrInTimeAdvancingState)
+		}
+		b.answers(b.QueryGALT, "21")
+		b.tar(40)
+		a.expect("TimeAdvanceGrant 20")
+	})
+}
+
+func TestTheFinalTimeIsGranted(t *testing.T) {
+	for _, timeType := range []peer.TimeType{peer.Float64Time, peer.Integer64Time} {
+		scenario(t, func(r *rig) {
+			f := world
+			f.TimeType = timeType
+			a, b := r.joinTo(f, "a").declare().timed(1000), r.joinTo(f, "b").declare().timed(0)
+			r.settle(a, b)
+			final := must(a.FinalTime())
+			a.send("last", peer.At(final))
+			r.ok(a.TimeAdvanceRequest(final))
+			r.ok(b.NextMessageRequest(final))
+			a.expect(fmt.Sprint("TimeAdvanceGrant ", final))
+			b.expect(fmt.Sprint("receive Event Text=last @", final), fmt.Sprint("TimeAdvanceGrant ", final))
+			r.fails(errOf(a.SendInteraction(r.ctx, event, nil, peer.At(final))), peer.ErrInvalidLogicalTime)
+			b.answers(b.QueryGALT, final.String())
+		})
+	}
+}
+
+func TestTimeDoesNotCreep(t *testing.T) {
+	// reports counts the bounds sent until a chain of event-driven federates, and some stepped ones, reach far.
+	reports := func(stepped int, far float64) (sent uint64) {
+		simulate(t, 1, lan, func(r *rig) {
+			var all []*actor
+			for i := range 6 {
+				all = append(all, r.join(fmt.Sprint("f", i)).declare().timed(1e-9))
+			}
+			r.settle(all...)
+			r.Together(len(all), func(i int) {
+				a := all[i]
+				before := a.Status().Counters.TimeReports
+				if i == 0 {
+					a.send("far", at(far))
+				}
+				if i < stepped || i == 0 {
+					r.ok(a.TimeAdvanceRequest(peer.Float(2 * far)))
+					a.take()
+				} else if granted := must(a.AdvanceToNextMessage(r.ctx, must(a.FinalTime()))); granted != peer.Float(far) {
+					t.Errorf("%s was granted %v", a.name, granted)
+				}
+				sent += a.Status().Counters.TimeReports - before
+			})
+		})
+		return sent
+	}
+	for _, stepped := range []int{1, 3, 5} {
+		if near, far := reports(stepped, 1e-6), reports(stepped, 1e9); far > 3*6 || near > 3*6 {
+			t.Errorf("with %d stepped federates of 6, 1e-6 took %d reports and 1e9 took %d", stepped, near, far)
+		}
+	}
+}
+
+func TestAnExpiredAdvanceNamesItsHolderAndStands(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, idle := timedPair(r, 1, 2)
+		waiting := r.join("waiting").timed(1)
+		waiting.nmr(100) // it holds a back too, but only because idle holds it
+		ctx, cancel := r.WithTimeout(r.ctx, time.Second)
+		defer cancel()
+		err := a.AdvanceTo(ctx, peer.Float(5))
+		r.fails(err, context.DeadlineExceeded)
+		wait, _ := errors.AsType[*peer.WaitError](err)
+		if wait == nil || fmt.Sprint(wait.Waits) != `["b" (time, bound 2)]` {
+			r.t.Fatalf("the error is %v", err)
+		}
+		idle.tar(5)
+		if granted := must(a.AwaitGrant(r.ctx)); granted != peer.Float(5) {
+			r.t.Fatalf("granted %v", granted)
+		}
+	})
+}

@@ -1,0 +1,69 @@
+package peer_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+// joinDirected joins an actor that logs the target of a directed interaction before the interaction.
+func (r *rig) joinDirected(name string) (a *actor) {
+	a = r.joinTo(worldPlus("directed.xml"), name, func(c *peer.Config) {
+		c.Callbacks.ReceiveDirectedInteraction = func(m peer.Interaction) {
+			a.log = append(a.log, "at "+a.show(m.Object))
+			c.Callbacks.ReceiveInteraction(m)
+		}
+	})
+	return a.declare()
+}
+
+func TestDirectedInteractions(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, owner, other, all := r.joinDirected("a"), r.joinDirected("owner"), r.joinDirected("other"), r.joinDirected("all")
+		events, blasts := []peer.InteractionClassHandle{event}, []peer.InteractionClassHandle{blast}
+		r.ok(owner.PublishObjectClassAttributes(vehicle, justPosition))
+		o := owner.register(vehicle, "v")
+		r.fails(a.PublishObjectClassDirectedInteractions(thing, []peer.InteractionClassHandle{note}), peer.ErrInteractionClassNotDefined)
+		r.fails(all.SubscribeObjectClassDirectedInteractions(999, events, true), peer.ErrObjectClassNotDefined)
+		r.ok(errors.Join(
+			a.PublishObjectClassDirectedInteractions(thing, blasts), owner.SubscribeObjectClassDirectedInteractions(thing, blasts, false),
+			other.SubscribeObjectClassDirectedInteractions(thing, blasts, false), all.SubscribeObjectClassDirectedInteractions(thing, events, true)))
+		r.settle(a, owner, other, all)
+		values := []peer.ParameterValue{{Handle: eventText, Data: []byte("hit")}, {Handle: force, Data: []byte("9")}}
+		r.fails(errOf(a.SendDirectedInteraction(r.ctx, event, o, nil)), peer.ErrInteractionClassNotPublished)
+		r.fails(errOf(a.SendDirectedInteraction(r.ctx, blast, 77, nil)), peer.ErrObjectInstanceNotKnown)
+		r.ok(errOf(a.SendDirectedInteraction(r.ctx, blast, o, values, peer.Tag([]byte("tag")))))
+		owner.expect("at v", "receive Blast Text=hit Force=9 #tag")
+		all.expect("at v", "receive Event Text=hit #tag")
+		other.expect()
+
+		r.fails(all.UnsubscribeObjectClassDirectedInteractions(999, nil), peer.ErrObjectClassNotDefined)
+		r.ok(errors.Join(all.UnsubscribeObjectClassDirectedInteractions(thing, nil), owner.UnsubscribeObjectClassDirectedInteractions(thing, blasts)))
+		r.ok(errOf(a.SendDirectedInteraction(r.ctx, blast, o, values)))
+		owner.expect()
+		all.expect()
+		r.fails(a.UnpublishObjectClassDirectedInteractions(999, nil), peer.ErrObjectClassNotDefined)
+		r.ok(errors.Join(a.UnpublishObjectClassDirectedInteractions(thing, nil), all.SubscribeObjectClassDirectedInteractions(thing, events, true)))
+		r.settle()
+		r.fails(errOf(a.SendDirectedInteraction(r.ctx, blast, o, nil)), peer.ErrInteractionClassNotPublished)
+		all.expect()
+	})
+}
+
+func TestDirectedInteractionsInTimestampOrder(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.joinDirected("a").timed(1), r.joinDirected("b").timed(1)
+		events := []peer.InteractionClassHandle{event}
+		o := b.register(thing, "t")
+		r.ok(errors.Join(a.PublishObjectClassDirectedInteractions(thing, events), b.SubscribeObjectClassDirectedInteractions(thing, events, false)))
+		r.settle(a, b)
+		r.fails(errOf(a.SendDirectedInteraction(r.ctx, event, o, nil, at(0.5))), peer.ErrInvalidLogicalTime)
+		r.ok(errOf(a.SendDirectedInteraction(r.ctx, event, o, nil, at(7))))
+		r.ok(a.Retract(must(a.SendDirectedInteraction(r.ctx, event, o, nil, at(6)))))
+		r.ok(errOf(a.SendDirectedInteraction(r.ctx, event, o, nil, at(5))))
+		b.expect()
+		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(10)), b.TimeAdvanceRequest(peer.Float(10))))
+		b.expect("at t", "receive Event @5", "at t", "receive Event @7", "TimeAdvanceGrant 10")
+	})
+}

@@ -1,0 +1,113 @@
+package peer_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+// cameBy checks how an actor's latest message travelled.
+func (a *actor) cameBy(t peer.Transportation, order peer.Order) {
+	if a.rig.t.Helper(); a.last.Transportation != t || a.last.SentOrder != order {
+		a.rig.t.Fatalf("%s got it %v in %v order, want %v in %v", a.name, a.last.Transportation, a.last.SentOrder, t, order)
+	}
+}
+
+func TestAttributeTransportationChange(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		a, b := r.join("a").declare(), r.join("b").declare()
+		o := a.register(thing, "t")
+		r.settle(b)
+		r.fails(b.RequestAttributeTransportationTypeChange(o, justLabel, peer.BestEffort), peer.ErrAttributeNotOwned)
+		r.fails(a.RequestAttributeTransportationTypeChange(o, justLabel, 9), peer.ErrInvalidTransportationType)
+		r.ok(a.RequestAttributeTransportationTypeChange(o, justLabel, peer.BestEffort))
+		r.fails(a.RequestAttributeTransportationTypeChange(o, justLabel, peer.Reliable), peer.ErrAttributeAlreadyBeingChanged)
+		a.update(o, label, "before")
+		b.expect("reflect t Label=before")
+		b.cameBy(peer.Reliable, peer.Receive)
+		a.expect("ConfirmAttributeTransportationTypeChange t [Label] HLAbestEffort")
+		a.update(o, label, "after")
+		b.expect("reflect t Label=after")
+		b.cameBy(peer.BestEffort, peer.Receive)
+
+		report := fmt.Sprint("ReportAttributeTransportationType t ", label)
+		r.fails(b.QueryAttributeTransportationType(o, fuel), peer.ErrAttributeNotDefined)
+		for _, asker := range []*actor{a, b} {
+			r.ok(asker.QueryAttributeTransportationType(o, label))
+			asker.expect(report + " HLAbestEffort")
+		}
+	})
+}
+
+func TestInteractionTransportationChange(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		a, b := r.join("a").declare(), r.join("b").declare()
+		r.fails(a.RequestInteractionTransportationTypeChange(blast, peer.BestEffort), peer.ErrInteractionClassNotPublished)
+		r.ok(a.RequestInteractionTransportationTypeChange(event, peer.BestEffort))
+		r.fails(a.RequestInteractionTransportationTypeChange(event, peer.Reliable), peer.ErrInteractionClassAlreadyBeingChanged)
+		a.expect(fmt.Sprint("ConfirmInteractionTransportationTypeChange ", event, " HLAbestEffort"))
+		a.send("x")
+		b.expect("receive Event Text=x")
+		b.cameBy(peer.BestEffort, peer.Receive)
+
+		report := fmt.Sprint("ReportInteractionTransportationType ", a.handle, " ", event)
+		r.fails(b.QueryInteractionTransportationType(99, event), peer.ErrFederateHandleNotKnown)
+		r.ok(b.QueryInteractionTransportationType(a.handle, event))
+		b.expect(report + " HLAbestEffort")
+		r.Host(a.Peer).Kill()
+		r.ok(b.QueryInteractionTransportationType(a.handle, event))
+		r.Sleep(time.Minute)
+		b.expect(report + " HLAreliable")
+	})
+}
+
+func TestDefaultOrderAndTransportation(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		a, b := r.join("a").declare(), r.join("b").declare()
+		r.ok(errOf(a.Regulate(r.ctx, peer.Float(1))))
+		old, given := a.register(thing, "old"), b.register(thing, "given")
+		r.fails(a.ChangeDefaultAttributeOrderType(thing, justLabel, 0), peer.ErrInvalidOrderType)
+		r.fails(a.ChangeDefaultAttributeTransportationType(thing, justFuel, peer.Reliable), peer.ErrAttributeNotDefined)
+		r.ok(a.ChangeDefaultAttributeOrderType(thing, justLabel, peer.TimeStamp))
+		r.ok(a.ChangeDefaultAttributeTransportationType(thing, justLabel, peer.BestEffort))
+		fresh := a.register(thing, "fresh")
+		r.ok(b.UnconditionalAttributeOwnershipDivestiture(r.ctx, given, justLabel, nil))
+		r.settle(a)
+		r.ok(a.AttributeOwnershipAcquisitionIfAvailable(given, justLabel, nil))
+		r.settle(a, b)
+		a.update(old, label, "x", at(5))
+		b.expect("reflect old Label=x @5")
+		b.cameBy(peer.Reliable, peer.Receive)
+		for _, o := range []peer.ObjectInstanceHandle{fresh, given} {
+			a.update(o, label, "x", at(5))
+			b.expect("reflect " + b.show(o) + " Label=x @5")
+			b.cameBy(peer.BestEffort, peer.TimeStamp)
+		}
+	})
+}
+
+func TestUpdateRateReduction(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		a, slow, mixed, fast := r.join("a").declare(), r.join("slow"), r.join("mixed"), r.join("fast").declare()
+		r.fails(slow.SubscribeObjectClassAttributes(thing, attributeSet(noise), peer.UpdateRate("Brisk")), peer.ErrInvalidUpdateRateDesignator)
+		r.ok(slow.SubscribeObjectClassAttributes(thing, attributeSet(noise), peer.UpdateRate("Slow")))
+		r.ok(mixed.SubscribeObjectClassAttributes(thing, attributeSet(noise, label), peer.UpdateRate("Slow")))
+		first, second := a.register(thing, "t"), a.register(thing, "u")
+		r.settle(slow, mixed, fast)
+		gives(r, 10.0)(slow.GetUpdateRateValue("Slow"))
+		gives(r, 10.0)(slow.GetUpdateRateValueForAttribute(first, noise))
+		gives(r, 0.0)(fast.GetUpdateRateValueForAttribute(first, noise))
+		r.fails(errOf(slow.GetUpdateRateValue("Brisk")), peer.ErrInvalidUpdateRateDesignator)
+		r.fails(errOf(slow.GetUpdateRateValueForAttribute(77, noise)), peer.ErrObjectInstanceNotKnown)
+		for range 100 { // for one second
+			for _, o := range []peer.ObjectInstanceHandle{first, second} {
+				r.ok(errOf(a.UpdateAttributeValues(r.ctx, o, []peer.AttributeValue{{Handle: noise}, {Handle: label}})))
+			}
+			r.Sleep(10 * time.Millisecond)
+		}
+		// Label is reliable, so it is never reduced.
+		gives(r, [3]int{20, 220, 400})([3]int{len(slow.take()), len(mixed.take()), len(fast.take())}, nil)
+	})
+}
