@@ -45,3 +45,10 @@ func (c *Core) Dismiss(action hla.ResignAction, reason string) error {
 	c.wakeWaiters()
 	return nil
 }
+
+// Supply notes the arguments of the service that is running, if it is to be reported.
+func (x *Execution) Supply(arguments ...any) {
+	if x.Switches.ServiceReporting {
+		x.Supplied = mom.Describe(arguments)
+	}
+}

@@ -26,6 +26,8 @@ const (
 
 // letter is one callback about one object. It loses the attributes for which it is out of date when its turn comes.
 type letter struct {
+	part       *Part
+	object     *objects.Object
 	news       news
 	ticket     uint64
 	tag        []byte
@@ -36,7 +38,7 @@ type letter struct {
 func (p *Part) write(n news, a omt.AttributeHandle, ticket uint64, tag []byte) {
 	i := slices.IndexFunc(p.outbox, func(l *letter) bool { return l.news == n && l.ticket == ticket && bytes.Equal(l.tag, tag) })
 	if i < 0 {
-		i, p.outbox = len(p.outbox), append(p.outbox, &letter{news: n, ticket: ticket, tag: bytes.Clone(tag)})
+		i, p.outbox = len(p.outbox), append(p.outbox, &letter{part: p, news: n, ticket: ticket, tag: bytes.Clone(tag)})
 	}
 	if l := p.outbox[i]; !slices.Contains(l.attributes, a) {
 		l.attributes = append(l.attributes, a)
@@ -49,21 +51,25 @@ func (p *Part) write(n news, a omt.AttributeHandle, ticket uint64, tag []byte) {
 func (p *Part) post(o *objects.Object) {
 	slices.SortStableFunc(p.outbox, func(a, b *letter) int { return cmp.Compare(a.news, b.news) })
 	for _, l := range p.outbox {
-		p.bus.NotifyLater(func() delivery.Notice { return p.open(o, l) })
+		if l.object = o; p.bus.Self != nil {
+			p.bus.Queue.Notify(l)
+		}
 	}
 	p.outbox = p.outbox[:0]
 }
 
-func (p *Part) open(o *objects.Object, l *letter) delivery.Notice {
+// Prepare implements delivery.Handler.
+func (l *letter) Prepare(*delivery.Item) bool {
+	p, o := l.part, l.object
 	l.attributes = slices.DeleteFunc(l.attributes, func(a omt.AttributeHandle) bool { return !p.accept(o, a, l) })
 	if len(l.attributes) == 0 || !o.Told {
-		return nil
+		return false
 	}
 	if l.news == acquired {
 		p.objects.Reconsider(o)
 	}
 	slices.Sort(l.attributes)
-	return func(c *hla.Callbacks) { l.invoke(c, o.Handle) }
+	return true
 }
 
 // accept reports whether a letter still holds for an attribute, and if so acts on it.
@@ -91,7 +97,9 @@ func (p *Part) accept(o *objects.Object, a omt.AttributeHandle, l *letter) bool 
 	return current
 }
 
-func (l *letter) invoke(c *hla.Callbacks, object hla.ObjectInstanceHandle) {
+// Invoke implements delivery.Handler.
+func (l *letter) Invoke(c *hla.Callbacks) {
+	object := l.object.Handle
 	callback := [...]func(hla.ObjectInstanceHandle, []omt.AttributeHandle, []byte){
 		acquired: c.AttributeOwnershipAcquisitionNotification, unavailable: c.AttributeOwnershipUnavailable,
 		offered: c.RequestAttributeOwnershipAssumption, wanted: c.RequestAttributeOwnershipRelease, confirmable: c.RequestDivestitureConfirmation,

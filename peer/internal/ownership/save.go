@@ -1,8 +1,11 @@
 package ownership
 
 import (
+	"bytes"
+
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
 
@@ -35,4 +38,30 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 		k := key{hla.ObjectInstanceHandle(r.Uint()), omt.AttributeHandle(r.Uint())}
 		p.stances[k] = stance{wish: wish(r.Byte()), ticket: r.Uint(), divesting: r.Bool(), prompted: r.Bool()}
 	}
+}
+
+// Keeps reports whether a queued callback is one of ownership, about an object that is still there.
+// A save keeps such a one as it is, so that what it tells of takes effect no sooner than it runs.
+func (p *Part) Keeps(h delivery.Handler) bool {
+	l, isLetter := h.(*letter)
+	return isLetter && p.objects.Find(l.object.Handle) == l.object
+}
+
+// SaveCallback writes a callback that it Keeps.
+func (p *Part) SaveCallback(w *wire.Buffer, h delivery.Handler) {
+	l := h.(*letter)
+	w.Uint(uint64(l.object.Handle))
+	w.Byte(byte(l.news))
+	w.Uint(l.ticket)
+	w.Bytes(l.tag)
+	wire.PutList(w, l.attributes)
+}
+
+// LoadCallback reads what SaveCallback wrote, after the objects.
+func (p *Part) LoadCallback(r *wire.Reader) delivery.Handler {
+	l := &letter{p, p.objects.Find(hla.ObjectInstanceHandle(r.Uint())), news(r.Byte()), r.Uint(), bytes.Clone(r.Bytes()), wire.List[omt.AttributeHandle](r)}
+	if l.object == nil || l.news > confirmable {
+		r.Fail()
+	}
+	return l
 }

@@ -14,20 +14,14 @@ import (
 )
 
 // record returns the calls that a notice makes: for each, the callback's name and its arguments.
-// It works by reflection so that no callback, of any part, needs a codec of its own.
 func record(notice delivery.Notice) []byte {
 	var w wire.Buffer
-	var listeners hla.Callbacks
-	for field, listener := range reflect.ValueOf(&listeners).Elem().Fields() {
-		listener.Set(reflect.MakeFunc(field.Type, func(arguments []reflect.Value) []reflect.Value {
-			w.Text(field.Name)
-			for _, argument := range arguments {
-				encodeValue(&w, argument)
-			}
-			return nil
-		}))
-	}
-	notice(&listeners)
+	delivery.Overhear(notice, func(name string, arguments []reflect.Value) {
+		w.Text(name)
+		for _, argument := range arguments {
+			encodeValue(&w, argument)
+		}
+	})
 	return w.B
 }
 

@@ -10,7 +10,13 @@ import (
 )
 
 // The callbacks that wait behind InitiateFederateSave are part of the save. A message is kept
-// as its record. Any other takes its turn early, which fixes its arguments, and is kept as those.
+// as its record, and the Keeper's as that likes. Any other takes its turn early, which fixes
+// its arguments, and is kept as those.
+const (
+	messageItem byte = iota
+	fixedItem
+	keptItem
+)
 
 // fixed is a waiting callback that has had its turn.
 type fixed struct {
@@ -49,7 +55,7 @@ func (p *Part) fixCallbacks() {
 }
 
 func (p *Part) fix(item *delivery.Item) {
-	if _, done := item.Handler.(*fixed); done {
+	if _, done := item.Handler.(*fixed); done || p.config.Keeper != nil && p.config.Keeper.Keeps(item.Handler) {
 		return
 	}
 	// A turn may add to the queue, and so move the item.
@@ -60,27 +66,34 @@ func (p *Part) fix(item *delivery.Item) {
 }
 
 func (p *Part) saveItem(w *wire.Buffer, item *delivery.Item) {
-	f, isFixed := item.Handler.(*fixed)
-	if w.Bool(isFixed); isFixed {
+	if f, isFixed := item.Handler.(*fixed); isFixed {
+		w.Byte(fixedItem)
 		w.Bytes(f.calls)
-		return
+	} else if record := p.config.Messages.Record(item); record != nil {
+		w.Byte(messageItem)
+		w.Bytes(record)
+		w.Uint(uint64(item.From))
+		w.Byte(item.Kind)
+		w.Bool(item.InOrder)
+	} else {
+		w.Byte(keptItem)
+		p.config.Keeper.SaveCallback(w, item.Handler)
 	}
-	w.Bytes(p.config.Messages.Record(item))
-	w.Uint(uint64(item.From))
-	w.Byte(item.Kind)
-	w.Bool(item.InOrder)
 }
 
 func (p *Part) loadItem(r *wire.Reader) delivery.Item {
-	isFixed, data := r.Bool(), bytes.Clone(r.Bytes())
-	if !isFixed {
-		return delivery.Item{Handler: p.config.Messages.Receiver(), Record: data, From: hla.FederateHandle(r.Uint()), Kind: r.Byte(), InOrder: r.Bool()}
+	switch r.Byte() {
+	case messageItem:
+		return delivery.Item{Handler: p.config.Messages.Receiver(), Record: bytes.Clone(r.Bytes()), From: hla.FederateHandle(r.Uint()), Kind: r.Byte(), InOrder: r.Bool()}
+	case keptItem:
+		return delivery.Item{Handler: p.config.Keeper.LoadCallback(r)}
 	}
-	notice, err := replay(data, &p.bus.Queue.Lease)
+	calls := bytes.Clone(r.Bytes())
+	notice, err := replay(calls, &p.bus.Queue.Lease)
 	if err != nil {
 		r.Fail()
 	}
-	return delivery.Item{Handler: p.newFixed(notice, data)}
+	return delivery.Item{Handler: p.newFixed(notice, calls)}
 }
 
 // Each of the three lists has true before an item, and false at its end.

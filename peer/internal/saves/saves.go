@@ -6,6 +6,7 @@
 package saves
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/meshrti/meshrti/peer/hla"
@@ -14,6 +15,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/delivery"
 	"github.com/meshrti/meshrti/peer/internal/federation"
 	"github.com/meshrti/meshrti/peer/internal/link"
+	"github.com/meshrti/meshrti/peer/internal/members"
 	"github.com/meshrti/meshrti/peer/internal/timing"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
@@ -59,6 +61,13 @@ type Messages interface {
 	Premature(*delivery.Item) bool
 }
 
+// Keeper is a part that saves its own waiting callbacks, so that they need not take their turn early.
+type Keeper interface {
+	Keeps(delivery.Handler) bool
+	SaveCallback(*wire.Buffer, delivery.Handler)
+	LoadCallback(*wire.Reader) delivery.Handler
+}
+
 // Config is what a Part is made of.
 type Config struct {
 	Host host.Host
@@ -67,6 +76,7 @@ type Config struct {
 	Federation *federation.Part
 	Timing     *timing.Part
 	Messages   Messages
+	Keeper     Keeper
 	// Saved hears, at every member, of each save that succeeds.
 	Saved func(Save)
 	// Shared is the state that entries drive, which every member loads. Local is a federate's own, and is loaded after it.
@@ -221,11 +231,27 @@ func (p *Part) reportTime(o *round) {
 	o.own.ready, o.own.missed = ready, missed
 }
 
-func (p *Part) status(s *hla.Status) {
-	o, kind := p.current, hla.WaitSave
-	if o == nil {
-		o = p.scheduled
+// open returns the round in progress, or else the save that waits for its time, or nil.
+func (p *Part) open() *round { return cmp.Or(p.current, p.scheduled) }
+
+// Holders returns the federates for whose part in a save or a restore this one's callbacks wait.
+func (p *Part) Holders() members.Set {
+	if o := p.open(); o != nil && (o == p.told || o.own.ready) {
+		return p.bus.Others.Minus(o.done)
 	}
+	return members.Set{}
+}
+
+// Blame adds to the error of a send that is stuck the round in progress, if there is one.
+func (p *Part) Blame(stuck error) error {
+	if err := p.checkNoRound(); err != nil {
+		return fmt.Errorf("%w: %w, so run callbacks", stuck, err)
+	}
+	return stuck
+}
+
+func (p *Part) status(s *hla.Status) {
+	o, kind := p.open(), hla.WaitSave
 	if o == nil {
 		return
 	}
