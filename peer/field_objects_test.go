@@ -27,12 +27,18 @@ func TestFieldCase05FederationsStayApart(t *testing.T) {
 			}
 		})
 		r.settle(a, b)
+		a.update(a.register(thing, "ball"), label, "old")
 		a.send("old")
-		b.expect("receive Event Text=old")
+		stranger.update(stranger.register(thing, "ball"), label, "strange")
+		stranger.send("strange")
+		b.expect("discover Thing ball", "reflect ball Label=old", "receive Event Text=old")
+		a.expect()
 		stranger.expect()
-		r.Sim.Trace(nil)
+		if r.Sim.Trace(nil); len(old) == 0 {
+			r.t.Fatal("there is nothing to replay")
+		}
 
-		r.ok(a.ResignFederationExecution(r.ctx, peer.NoAction))
+		r.ok(a.ResignFederationExecution(r.ctx, peer.DeleteObjects))
 		r.ok(b.ResignFederationExecution(r.ctx, peer.NoAction))
 		r.ok(a.DestroyFederationExecution(r.ctx, world.Name))
 		for _, again := range []*actor{a, b} {
@@ -79,20 +85,26 @@ func TestFieldCase16EvokingWaitsItsTime(t *testing.T) {
 	})
 }
 
-// joinDuring has a federate join and subscribe twice while another keeps busy, and returns its callbacks.
-func joinDuring(r *rig, tweak func(*peer.Config), busy func(a *actor, i int)) []string {
+// joinDuring has a federate join and subscribe twice while another takes 100 steps, and returns its callbacks.
+// The steps keep pace with the join's datagrams, and the last quarter come after it.
+func joinDuring(r *rig, tweak func(*peer.Config), step func(a *actor, i int)) []string {
 	a, b := r.join("a").declare(), r.connect("b", tweak)
 	r.Sleep(quietTime)
+	steps, datagrams, subscribed := 0, 0, false
+	r.Sim.Trace(func(sim.Datagram) { datagrams++ })
 	r.Together(2, func(task int) {
 		if task == 0 {
-			r.Sleep(time.Millisecond)
+			r.Sim.Wait(func() bool { return steps >= 25 })
 			r.ok(errOf(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})))
 			b.declare().declare()
+			subscribed = true
 			return
 		}
-		for i := range 100 {
-			busy(a, i)
-			r.Sleep(time.Duration(i) * 10 * time.Microsecond)
+		for ; steps < 100; steps++ {
+			before := datagrams
+			step(a, steps)
+			r.Sleep(20 * time.Microsecond)
+			r.Sim.Wait(func() bool { return steps < 25 || subscribed || steps < 75 && datagrams > before })
 		}
 	})
 	return b.take()
@@ -129,8 +141,8 @@ func TestFieldCase18NoRemovalWithoutDiscovery(t *testing.T) {
 				r.t.Errorf("object %d had the callbacks %q", o, life)
 			}
 		}
-		if len(lives) == 0 {
-			r.t.Error("the joiner saw no object")
+		if len(lives) == 0 || len(lives) == 99 {
+			r.t.Errorf("the joiner saw %d objects of 99, so it did not join in their midst", len(lives))
 		}
 	})
 }
@@ -154,6 +166,7 @@ func TestFieldCase19OneWinnerIfAvailable(t *testing.T) {
 		if !slices.Equal(got, []string{"AttributeOwnershipAcquisitionNotification ball [Label]", "AttributeOwnershipUnavailable ball [Label]"}) {
 			r.t.Errorf("the two got %q", got)
 		}
+		c.expectOwned(ball, label, !must(b.IsAttributeOwnedByFederate(ball, label)))
 	})
 }
 
@@ -195,9 +208,9 @@ func TestFieldCase21EveryClassCanBePublished(t *testing.T) {
 		simulate(t, 1, lan, func(r *rig) {
 			a := r.joinTo(f, "a")
 			for _, class := range must(a.Model()).ObjectClasses {
-				if !strings.Contains(class.Name, "HLAmanager") {
-					privilege := must(a.GetAttributeHandle(class.Handle, "HLAprivilegeToDeleteObject"))
-					r.ok(a.PublishObjectClassAttributes(class.Handle, []peer.AttributeHandle{class.Attributes[len(class.Attributes)-1].Handle}))
+				privilege := must(a.GetAttributeHandle(class.Handle, "HLAprivilegeToDeleteObject"))
+				r.ok(a.PublishObjectClassAttributes(class.Handle, attributeSet(class.Attributes[len(class.Attributes)-1].Handle)))
+				if !strings.Contains(class.FullName, "HLAmanager") { // the RTI registers those
 					a.expectOwned(must(a.RegisterObjectInstance(r.ctx, class.Handle, "")), privilege, true)
 				}
 			}
@@ -205,6 +218,9 @@ func TestFieldCase21EveryClassCanBePublished(t *testing.T) {
 	}
 	t.Run("empty root", func(t *testing.T) {
 		publishAll(t, peer.Federation{Name: "f", Modules: []*omt.Module{oneClassModule("X")}})
+	})
+	t.Run("a module that includes the MIM", func(t *testing.T) {
+		publishAll(t, peer.Federation{Name: "f", Modules: []*omt.Module{oneClassModule("X"), must(omt.Read("whole.xml", []byte(worldModel.XML())))}})
 	})
 	for _, file := range []string{"ieee-mim-2010/HLAstandardMIM.xml", "rpr2-merged/RPR_FOM_v2.0_1516-2010.xml"} {
 		t.Run(file, func(t *testing.T) {
@@ -261,6 +277,9 @@ func TestFieldCase24ASlowSubscriberSlowsRegistration(t *testing.T) {
 			for i := 0; task == 0 && i < count; i++ {
 				must(a.RegisterObjectInstance(r.ctx, thing, ""))
 			}
+			if task == 0 && discovered < count/2 {
+				t.Errorf("the sender was done when %d of %d were discovered", discovered, count)
+			}
 			for task == 1 && discovered < count {
 				if must(b.EvokeCallback(r.ctx, time.Second)); discovered%perPause == 0 {
 					r.Sleep(20 * time.Millisecond)
@@ -281,19 +300,23 @@ func TestFieldCase29AQueryOutlivesTheOwner(t *testing.T) {
 		"is killed": func(r *rig, a *actor) { r.Host(a.Peer).Kill() },
 	} {
 		t.Run(name, func(t *testing.T) {
-			ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+			ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 				r.ok(b.QueryAttributeOwnership(ball, justLabel))
 				leave(r, a)
-				answers := slices.DeleteFunc(b.take(), func(line string) bool { return line == "remove" })
-				if len(answers) != 1 || !strings.HasPrefix(answers[0], "InformAttributeOwnership") && !strings.HasPrefix(answers[0], "AttributeIsNotOwned") {
-					r.t.Errorf("the answers are %q", answers)
+				r.ok(c.QueryAttributeOwnership(ball, justLabel))
+				r.Sleep(time.Minute)
+				for _, asker := range []*actor{b, c} {
+					answers := slices.DeleteFunc(asker.take(), func(line string) bool { return line == "remove" })
+					if len(answers) != 1 || !strings.HasPrefix(answers[0], "InformAttributeOwnership") && !strings.HasPrefix(answers[0], "AttributeIsNotOwned") {
+						r.t.Errorf("%s has the answers %q", asker.name, answers)
+					}
 				}
 			})
 		})
 	}
 }
 
-func TestFieldCase29AWaitForASilentPeerCanBeCancelled(t *testing.T) {
+func TestFieldCase29ACancelledDivestitureGoesAhead(t *testing.T) {
 	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.Host(c.Peer).Pause(2 * time.Second)
 		ctx, cancel := r.WithTimeout(r.ctx, time.Second)
