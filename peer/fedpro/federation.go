@@ -3,6 +3,7 @@ package fedpro
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/meshrti/meshrti/peer"
 	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
@@ -24,7 +25,10 @@ func (f *federate) connect(kind m.Call, a args) (result, error) {
 		f.session.Log.Warn("refused a client", "reason", err)
 		return nil, err
 	}
-	f.session.Admit()
+	if err := f.session.Admit(); err != nil {
+		f.session.Log.Warn("refused a client", "reason", err)
+		return nil, fmt.Errorf("%w: %w", peer.ErrConnectionFailed, err)
+	}
 	version, _ := setting(settings, "API.version")
 	f.evolved = version == "IEEE 1516-2010"
 	relay := &relay{session: f.session, evolved: f.evolved}

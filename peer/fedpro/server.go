@@ -29,9 +29,10 @@ const (
 const (
 	// MaxFrame bounds one call, in bytes.
 	MaxFrame = 64 << 20
-	// MaxClients bounds the clients of one server.
+	// MaxClients bounds the clients of one server whose connect has succeeded.
 	MaxClients = 256
 
+	strangers = 2 * MaxClients
 	admission = time.Minute
 	backlog   = 64 << 20
 	stall     = 2 * time.Second
@@ -115,6 +116,6 @@ func (s *Server) Serve(ctx context.Context) error {
 		Open:      func(client *session.Session) session.Handler { return &federate{config: &s.config, session: client} },
 		Lost:      connectionLost,
 		Admission: admission, Resume: s.config.Resume, Backlog: backlog, Stall: stall,
-		MaxFrame: MaxFrame, MaxSessions: MaxClients, Log: s.config.Log,
+		MaxFrame: MaxFrame, MaxSessions: MaxClients, MaxStrangers: strangers, Log: s.config.Log,
 	})
 }

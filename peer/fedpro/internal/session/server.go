@@ -31,7 +31,6 @@ const (
 const (
 	statusOK             = 0
 	statusWrongVersion   = 1
-	statusNoResources    = 2
 	statusUnknownSession = 1
 	statusHistoryGone    = 2
 )
@@ -61,14 +60,18 @@ type Config struct {
 	Stall time.Duration
 	// MaxFrame is the size of the largest frame accepted.
 	MaxFrame int
-	// MaxSessions limits the sessions at one time.
+	// MaxSessions limits the admitted sessions at one time.
 	MaxSessions int
-	Log         *slog.Logger
+	// MaxStrangers limits the other connections, which take nothing from that limit.
+	MaxStrangers int
+	Log          *slog.Logger
 }
 
 type server struct {
 	Config
 	running sync.WaitGroup
+	lobby   lobby
+	seats   chan struct{} // holds one element for each admitted session
 
 	mu       sync.Mutex
 	sessions map[uint64]*Session
@@ -79,7 +82,10 @@ var errStopped = errors.New("the server is stopping")
 // Serve serves clients until ctx ends or the listener fails. It then closes the listener,
 // ends every session and waits for their handlers to close.
 func Serve(ctx context.Context, listener net.Listener, config Config) error {
-	s := &server{Config: config, sessions: map[uint64]*Session{}}
+	s := &server{
+		Config: config, sessions: map[uint64]*Session{},
+		lobby: lobby{limit: config.MaxStrangers}, seats: make(chan struct{}, config.MaxSessions),
+	}
 	defer s.running.Wait()
 	serving, stop := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer stop(errStopped)
@@ -88,7 +94,7 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 		conn, err := listener.Accept()
 		switch {
 		case err == nil:
-			s.running.Go(func() { s.serve(serving, conn) })
+			s.receive(serving, conn)
 		case ctx.Err() != nil:
 			return nil
 		case errors.Is(err, net.ErrClosed):
@@ -100,52 +106,61 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	}
 }
 
-func (s *server) serve(ctx context.Context, conn net.Conn) {
-	link := &link{conn: conn, frames: frame.NewReader(conn), done: make(chan struct{})}
-	_ = conn.SetDeadline(time.Now().Add(s.Admission)) // if this fails, so does the read
+// receive puts a connection in the lobby, and serves it in the background.
+func (s *server) receive(serving context.Context, conn net.Conn) {
+	ctx, end := context.WithCancelCause(serving)
+	guest := s.lobby.enter(conn.RemoteAddr(), end)
+	s.running.Go(func() {
+		link := &link{conn: conn, frames: frame.NewReader(conn), done: make(chan struct{})}
+		session, err := s.open(ctx, guest, link)
+		if session == nil || session.guest != guest { // otherwise ctx now belongs to the session
+			s.lobby.leave(guest)
+			end(nil)
+		}
+		if err != nil {
+			s.Log.Warn("refused a client", "client", conn.RemoteAddr(), "reason", err)
+			link.close()
+			return
+		}
+		session.serve(link)
+	})
+}
+
+// open reads a connection's first frame, which starts or resumes a session.
+func (s *server) open(ctx context.Context, guest *stranger, link *link) (*Session, error) {
+	_ = link.conn.SetDeadline(time.Now().Add(s.Admission)) // if this fails, so does the read
 	keep := context.AfterFunc(ctx, link.close)
 	h, payload, err := link.frames.Next(strangerLimit)
-	keep()
-	var session *Session
 	switch {
+	case !keep():
+		return nil, context.Cause(ctx)
 	case err != nil:
+		return nil, err
 	case h.Type == frame.NewSession && len(payload) == 4:
-		session, err = s.start(ctx, link, frame.Word(payload, 0))
+		return s.start(ctx, guest, link, frame.Word(payload, 0))
 	case h.Type == frame.Resume && len(payload) == 8:
-		session, err = s.resume(link, h.Session, frame.Number(frame.Word(payload, 0)), frame.Number(frame.Word(payload, 1)))
-	default:
-		err = fmt.Errorf("%w: type %d with %d bytes neither starts nor resumes a session", frame.ErrBad, h.Type, len(payload))
+		return s.resume(link, h.Session, frame.Number(frame.Word(payload, 0)), frame.Number(frame.Word(payload, 1)))
 	}
-	if err != nil {
-		s.Log.Warn("refused a client", "client", conn.RemoteAddr(), "reason", err)
-		link.close()
-		return
-	}
-	session.serve(link)
+	return nil, fmt.Errorf("%w: type %d with %d bytes neither starts nor resumes a session", frame.ErrBad, h.Type, len(payload))
 }
 
 // firstNumber is that of a session's status frame. Some clients cannot begin at 0.
 const firstNumber = 1
 
-func (s *server) start(ctx context.Context, link *link, version uint32) (*Session, error) {
+func (s *server) start(ctx context.Context, guest *stranger, link *link, version uint32) (*Session, error) {
 	header := frame.Header{Number: firstNumber, LastReceived: frame.None, Type: frame.NewSessionStatus}
 	if version != protocolVersion {
 		link.greet(header, statusWrongVersion)
 		return nil, fmt.Errorf("it speaks version %d of the protocol, not %d", version, protocolVersion)
 	}
 	s.mu.Lock()
-	if len(s.sessions) >= s.MaxSessions {
-		s.mu.Unlock()
-		link.greet(header, statusNoResources)
-		return nil, fmt.Errorf("the limit of %d clients is reached", s.MaxSessions)
-	}
 	// Whoever knows the id can resume the session, so it is random and is never logged.
 	for header.Session == 0 || s.sessions[header.Session] != nil {
 		var id [8]byte
 		_, _ = rand.Read(id[:]) // never fails
 		header.Session = binary.BigEndian.Uint64(id[:])
 	}
-	session := newSession(ctx, &s.Config, header.Session, link)
+	session := newSession(ctx, s, guest, header.Session, link)
 	s.sessions[session.id] = session
 	s.mu.Unlock()
 

@@ -21,7 +21,8 @@ type Session struct {
 	// Log names the client.
 	Log *slog.Logger
 
-	config  *Config
+	server  *server
+	guest   *stranger // its place in the lobby, until it is admitted
 	id      uint64
 	ctx     context.Context
 	end     context.CancelCauseFunc
@@ -40,26 +41,34 @@ type Session struct {
 	holding  int           // how many more bytes of them may wait
 }
 
-func newSession(ctx context.Context, config *Config, id uint64, first *link) *Session {
+func newSession(ctx context.Context, server *server, guest *stranger, id uint64, first *link) *Session {
 	s := &Session{
-		Log: config.Log.With("client", first.conn.RemoteAddr()), config: config, id: id,
-		wake: make(chan struct{}, 1),
+		Log: server.Log.With("client", first.conn.RemoteAddr()), server: server, guest: guest, id: id,
+		ctx: ctx, end: guest.end, wake: make(chan struct{}, 1),
 		link: first, attached: true, received: frame.None, out: history{dropped: firstNumber, last: firstNumber},
 	}
-	s.ctx, s.end = context.WithCancelCause(ctx)
-	s.expiry = time.AfterFunc(config.Admission, func() { s.end(fmt.Errorf("the client did not connect within %v", config.Admission)) })
-	s.handler = config.Open(s)
+	s.expiry = time.AfterFunc(server.Admission, func() { s.end(fmt.Errorf("the client did not connect within %v", server.Admission)) })
+	s.handler = server.Open(s)
 	return s
 }
 
 // Admit trusts the client: it may now stay, resume and send frames of full size.
-func (s *Session) Admit() {
+// It fails if the server is full.
+func (s *Session) Admit() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.admitted {
-		s.admitted = true
-		s.expiry.Stop()
+	if s.admitted {
+		return nil
 	}
+	select {
+	case s.server.seats <- struct{}{}:
+	default:
+		return fmt.Errorf("the server's limit of %d clients is reached", s.server.MaxSessions)
+	}
+	s.server.lobby.leave(s.guest)
+	s.admitted = true
+	s.expiry.Stop()
+	return nil
 }
 
 // serve runs the frames of a link. Calls run on the reading goroutine, since a hand-over would
@@ -105,7 +114,7 @@ func (s *Session) allowance() (limit int, urgent bool) {
 	defer s.mu.Unlock()
 	limit = strangerLimit
 	if s.admitted {
-		limit = s.config.MaxFrame
+		limit = s.server.MaxFrame
 	}
 	return limit, s.out.waiting() >= writeSize
 }
@@ -158,7 +167,7 @@ func (s *Session) fail(l *link, err error) {
 		return
 	}
 	s.Log.Info("socket dropped", "reason", err)
-	s.expiry = time.AfterFunc(s.config.Resume, func() { s.end(fmt.Errorf("the client did not resume within %v", s.config.Resume)) })
+	s.expiry = time.AfterFunc(s.server.Resume, func() { s.end(fmt.Errorf("the client did not resume within %v", s.server.Resume)) })
 }
 
 // attach moves the session to a new link. The client has our frames up to received, and holds its own from oldest on.
@@ -200,11 +209,14 @@ func (s *Session) run() {
 	reason := context.Cause(s.ctx)
 	s.mu.Lock()
 	s.expiry.Stop()
+	if s.server.lobby.leave(s.guest); s.admitted {
+		<-s.server.seats
+	}
 	if errors.Is(reason, errTerminated) {
 		s.add(frame.Terminated, nil)
 	} else {
 		s.Log.Warn("session ended", "reason", reason)
-		s.add(frame.Callback, s.config.Lost(reason.Error()))
+		s.add(frame.Callback, s.server.Lost(reason.Error()))
 	}
 	rest, usable := s.out.frames[s.out.written:], s.attached && l.idle
 	s.mu.Unlock()

@@ -27,7 +27,9 @@ type counter struct {
 func (c *counter) Call(_ context.Context, request []byte) []byte {
 	switch string(request) {
 	case "admit":
-		c.Admit()
+		if err := c.Admit(); err != nil {
+			return []byte(err.Error())
+		}
 		return nil
 	case "echo":
 		c.Push([]byte("caused " + strconv.Itoa(c.calls)))
@@ -61,7 +63,7 @@ func serve(t *testing.T, change func(*session.Config)) *rig {
 		},
 		Lost:      func(reason string) []byte { return []byte("lost: " + reason) },
 		Admission: time.Minute, Resume: time.Minute, Stall: time.Minute,
-		Backlog: 1 << 20, MaxFrame: 1 << 20, MaxSessions: 8, Log: slog.New(slog.DiscardHandler),
+		Backlog: 1 << 20, MaxFrame: 1 << 20, MaxSessions: 8, MaxStrangers: 8, Log: slog.New(slog.DiscardHandler),
 	}
 	change(&config)
 	done := make(chan error)
@@ -113,7 +115,9 @@ func (r *rig) stranger() *client {
 
 func (r *rig) admitted() *client {
 	c := r.stranger()
-	c.call("admit")
+	if refusal := c.call("admit"); refusal != "" {
+		r.Fatal(refusal)
+	}
 	return c
 }
 
@@ -252,19 +256,52 @@ func TestVanishedClientExpires(t *testing.T) {
 }
 
 func TestStrangersGetLittle(t *testing.T) {
-	r := serve(t, func(c *session.Config) { c.MaxSessions = 2 })
-	big, other := r.stranger(), r.stranger()
-	for version, want := range map[uint32]uint32{2: 1, 1: 2} {
-		c := r.dial()
-		c.send(frame.NewSession, "", version)
-		if _, payload := c.read(frame.NewSessionStatus); frame.Word(payload, 0) != want {
-			t.Errorf("version %d at the limit of sessions got status %x, want %d", version, payload, want)
-		}
+	r := serve(t, defaults)
+	big, other, newer := r.stranger(), r.stranger(), r.dial()
+	newer.send(frame.NewSession, "", 2)
+	if _, payload := newer.read(frame.NewSessionStatus); frame.Word(payload, 0) != 1 {
+		t.Errorf("version 2 got status %x", payload)
 	}
 	big.write(frame.Append(nil, frame.Header{}, make([]byte, 20_000))[:frame.HeaderSize])
 	big.wantLost("its size is 20024 bytes")
 	if status, _ := other.resume(0); status != 1 {
 		t.Errorf("a stranger resumed with status %d", status)
+	}
+}
+
+func TestStrangersLockNobodyOut(t *testing.T) {
+	r := serve(t, func(c *session.Config) { c.MaxSessions, c.MaxStrangers = 2, 3 })
+	early, silent, idle := r.admitted(), r.dial(), r.stranger()
+	for range 10 {
+		r.dial()
+		r.stranger()
+	}
+	if _, _, err := silent.frames.Next(100); !errors.Is(err, io.EOF) {
+		t.Errorf("the oldest silent connection: %v", err)
+	}
+	idle.wantLost("this one had waited longest")
+	late := r.admitted()
+	if status, _ := early.resume(early.sent); status != 0 {
+		t.Fatalf("resuming in a crowd gave %d", status)
+	}
+	for range 4 {
+		r.stranger()
+	}
+	if got := early.call("") + late.call(""); got != "00" {
+		t.Errorf("the admitted clients got %q", got)
+	}
+}
+
+func TestFullServerAdmitsOnceOneLeaves(t *testing.T) {
+	r := serve(t, func(c *session.Config) { c.MaxSessions = 1 })
+	first, second := r.admitted(), r.stranger()
+	if got := second.call("admit"); !strings.Contains(got, "limit of 1 clients") {
+		t.Errorf("at the limit: %q", got)
+	}
+	first.send(frame.Terminate, "")
+	first.read(frame.Terminated)
+	if got := second.call("admit"); got != "" {
+		t.Errorf("below the limit: %q", got)
 	}
 }
 
