@@ -1,8 +1,10 @@
 package fedpro_test
 
 import (
+	"crypto/rand"
 	"io"
 	"net"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -56,9 +58,7 @@ func BenchmarkRoundTrip(b *testing.B) {
 
 // BenchmarkPipelinedUpdates counts 64-byte updates that were answered, and reflected at a client of another server.
 func BenchmarkPipelinedUpdates(b *testing.B) {
-	one := serve(b, fedpro.Config{})
-	sender := one.connected().create().join("sender")
-	receiver := serve(b, one.config).connected().join("receiver")
+	sender, receiver := apart(b)
 	update := request(m.UpdateAttributeValues, share(sender, receiver), sender.sized(strings.Repeat("x", 64)))
 	const batch = 500
 	expect := func(c *client, want int) {
@@ -90,4 +90,79 @@ func BenchmarkPipelinedUpdates(b *testing.B) {
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(b.N*batch)/b.Elapsed().Seconds(), "updates/s")
+}
+
+// apart returns two federates on a server each.
+func apart(b *testing.B) (first, second *federate) {
+	one := serve(b, fedpro.Config{})
+	first = one.connected().create().join("first")
+	return first, serve(b, one.config).connected().join("second")
+}
+
+// skipTo reads past a callback of a kind, and keeps nothing.
+func (c *client) skipTo(kind m.Callback) {
+	for {
+		h, payload, err := c.frames.Next(fedpro.MaxFrame)
+		if err != nil {
+			c.Fatal(err)
+		}
+		c.received = h.Number
+		if h.Type == frame.CallResponse {
+			payload = payload[4:]
+		}
+		switch field, _, _ := protowire.ConsumeTag(payload); {
+		case h.Type == frame.Callback && field == m.Field(kind):
+			return
+		case h.Type == frame.CallResponse && field == m.Exception:
+			c.Fatalf("%q", payload)
+		}
+	}
+}
+
+// BenchmarkReflection times an update that a client of another server answers with one of its own.
+func BenchmarkReflection(b *testing.B) {
+	for _, size := range []int{64, 2 << 20} {
+		b.Run(strconv.Itoa(size), func(b *testing.B) {
+			first, second := apart(b)
+			noise := make([]byte, size)
+			_, _ = rand.Read(noise) // never fails
+			ping := request(m.UpdateAttributeValues, share(first, second), first.sized(string(noise)))
+			pong := request(m.UpdateAttributeValues, share(second, first), second.sized(string(noise)))
+			var out []byte
+			pass := func(from, to *federate, update []byte) {
+				out = from.appendCall(out[:0], update)
+				from.write(out)
+				to.skipTo(m.ReflectAttributeValues)
+			}
+			for b.Loop() {
+				pass(first, second, ping)
+				pass(second, first, pong)
+			}
+		})
+	}
+}
+
+// BenchmarkTimeStep times a step in which the clients of two servers each send an update and advance.
+func BenchmarkTimeStep(b *testing.B) {
+	first, second := apart(b)
+	objects := []value{share(first, second), share(second, first)}
+	both := []*federate{first, second}
+	for _, f := range both {
+		f.call(m.EnableTimeRegulation, at(1))
+		f.hears(m.TimeRegulationEnabled, at(0))
+	}
+	for _, f := range both {
+		f.call(m.EnableTimeConstrained)
+		f.hears(m.TimeConstrainedEnabled, at(0))
+	}
+	values := first.sized(strings.Repeat("x", 64))
+	for step := 1.0; b.Loop(); step++ {
+		for i, f := range both {
+			f.call(m.UpdateAttributeValuesWithTime, objects[i], values, tag, at(step))
+			f.write(f.appendCall(nil, request(m.TimeAdvanceRequest, at(step))))
+		}
+		for _, f := range both {
+			f.skipTo(m.TimeAdvanceGrant)
+		}
+	}
 }

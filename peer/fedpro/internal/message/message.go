@@ -5,6 +5,7 @@
 package message
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"iter"
@@ -141,8 +142,11 @@ func (r Reader) Bool(field Field) bool { return r.Uint(field) != 0 }
 // Writer builds a message. Its methods return it, so that calls chain.
 type Writer struct {
 	data []byte
-	open []int // where the content of each unfinished message starts
+	open []slot // of the unfinished messages, outermost first
 }
+
+// slot is the bytes left for a message's length. Its content follows.
+type slot struct{ from, to int }
 
 // Reset empties w and keeps its memory.
 func (w *Writer) Reset() *Writer {
@@ -153,19 +157,34 @@ func (w *Writer) Reset() *Writer {
 // Begin starts a field that holds a message.
 func (w *Writer) Begin(field Field) *Writer {
 	w.data = append(protowire.AppendTag(w.data, field, protowire.BytesType), 0)
-	w.open = append(w.open, len(w.data))
+	w.open = append(w.open, slot{len(w.data) - 1, len(w.data)})
 	return w
 }
 
-// End finishes the message that was begun last. Begin left one byte for its length; a longer one moves the content.
+// End finishes the message that was begun last.
 func (w *Writer) End() *Writer {
-	start := w.open[len(w.open)-1]
-	w.open = w.open[:len(w.open)-1]
-	var room [10]byte
-	length := protowire.AppendVarint(room[:0], uint64(len(w.data)-start))
-	w.data[start-1] = length[0]
-	w.data = slices.Insert(w.data, start, length[1:]...)
+	last := len(w.open) - 1
+	w.widen(last, 0)
+	s := w.open[last]
+	binary.PutUvarint(w.data[s.from:s.to], uint64(len(w.data)-s.to))
+	w.open = w.open[:last]
 	return w
+}
+
+// widen moves the content of an open message if its length, with more bytes to come, outgrows its slot.
+func (w *Writer) widen(level, more int) {
+	s := &w.open[level]
+	lack := protowire.SizeVarint(uint64(len(w.data)-s.to+more)) - (s.to - s.from)
+	if lack <= 0 {
+		return
+	}
+	var room [binary.MaxVarintLen64]byte
+	w.data = slices.Insert(w.data, s.to, room[:lack]...)
+	s.to += lack
+	for inner := level + 1; inner < len(w.open); inner++ {
+		w.open[inner].from += lack
+		w.open[inner].to += lack
+	}
 }
 
 // Finish ends every open message and returns the bytes, which are valid until Reset.
@@ -176,8 +195,16 @@ func (w *Writer) Finish() []byte {
 	return w.data
 }
 
+// largeValue is the size from which it pays to widen the slots first, and not move the value once for each.
+const largeValue = 1 << 10
+
 // Bytes adds a bytes field.
 func (w *Writer) Bytes(field Field, value []byte) *Writer {
+	if len(value) >= largeValue {
+		for level := range w.open {
+			w.widen(level, len(value))
+		}
+	}
 	w.data = protowire.AppendBytes(protowire.AppendTag(w.data, field, protowire.BytesType), value)
 	return w
 }

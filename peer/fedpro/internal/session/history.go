@@ -1,15 +1,13 @@
 package session
 
-import (
-	"slices"
-
-	"github.com/meshrti/meshrti/peer/fedpro/internal/frame"
-)
+import "github.com/meshrti/meshrti/peer/fedpro/internal/frame"
 
 // history holds the frames for a client, back to back: first those that were written and may have
-// to be written again, then those that wait. Bytes in it never change, so they are written unlocked.
+// to be written again, then those that wait. Bytes in it stay put while any are lent, so they are written unlocked.
 type history struct {
 	frames  []byte
+	memory  []byte       // the array that frames moves through, if it is to be used again
+	lent    int          // results of take that are still being written
 	written int          // bytes of frames handed to the socket
 	dropped frame.Number // of the frame before frames
 	last    frame.Number // of the newest frame
@@ -17,22 +15,39 @@ type history struct {
 
 func (h *history) add(header frame.Header, body []byte, words ...uint32) {
 	if need := frame.HeaderSize + 4*len(words) + len(body); cap(h.frames)-len(h.frames) < need {
-		h.frames = slices.Grow(h.frames, need+max(len(h.frames), 32<<10))
+		h.makeRoom(len(h.frames) + need)
 	}
 	h.last = h.last.Next()
 	header.Number = h.last
 	h.frames = frame.Append(h.frames, header, body, words...)
 }
 
+// The sizes of a history's memory. A greater one is given up once it is full.
+const (
+	leastMemory = 32 << 10
+	mostMemory  = 16 << 20
+)
+
+func (h *history) makeRoom(size int) {
+	memory := h.memory
+	if h.lent > 0 || cap(memory) < len(h.frames)+size { // which leaves as much room as is copied
+		memory = make([]byte, 0, max(2*size, leastMemory))
+	}
+	if h.frames, h.memory = append(memory, h.frames...), memory; cap(memory) > mostMemory {
+		h.memory = nil
+	}
+}
+
 func (h *history) waiting() int { return len(h.frames) - h.written }
 
-// take returns the next bytes to write, and forgets old ones beyond keep.
+// take lends the next bytes to write, and forgets old ones beyond keep.
 func (h *history) take(most, keep int) []byte {
 	for h.written > keep && h.written-frame.Size(h.frames) > keep {
 		h.drop()
 	}
 	next := h.frames[h.written:][:min(h.waiting(), most)]
 	h.written += len(next)
+	h.lent++
 	return next
 }
 

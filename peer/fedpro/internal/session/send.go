@@ -37,7 +37,7 @@ func (s *Session) awaitRoom() bool {
 	for {
 		s.mu.Lock()
 		waiting := s.out.waiting()
-		if waiting < s.config.Backlog {
+		if waiting < s.server.Backlog {
 			s.mu.Unlock()
 			return true
 		}
@@ -50,8 +50,8 @@ func (s *Session) awaitRoom() bool {
 		case <-moved:
 		case <-s.ctx.Done():
 			return false
-		case <-time.After(s.config.Stall):
-			s.end(fmt.Errorf("the client read nothing for %v while %d bytes waited for it", s.config.Stall, waiting))
+		case <-time.After(s.server.Stall):
+			s.end(fmt.Errorf("the client read nothing for %v while %d bytes waited for it", s.server.Stall, waiting))
 			// It would not read a farewell either, and its federate cannot resign until the stuck write ends.
 			s.newest().close()
 		}
@@ -85,14 +85,17 @@ func (s *Session) flush(l *link) {
 		return
 	}
 	l.idle = false
-	next := s.out.take(writeSize, s.config.Backlog)
+	next := s.out.take(writeSize, s.server.Backlog)
 	s.mu.Unlock()
-	if _, err := l.conn.Write(next); err != nil {
+	_, err := l.conn.Write(next)
+	if err != nil {
 		s.fail(l, err)
-		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.out.lent--; err != nil {
+		return
+	}
 	l.idle = true
 	if s.moved != nil {
 		close(s.moved)
