@@ -21,10 +21,8 @@ func (m *Model) Covers(som *Module) error {
 	}
 	inSOM := Place{Module: som.Name}
 	dimensions := func(name string, had, has []DimensionHandle) {
-		for _, h := range has {
-			if !slices.Contains(had, h) {
-				lacks(inSOM, "dimension %s on %s", both.Dimensions[h-1].Name, name)
-			}
+		for _, h := range added(had, has) {
+			lacks(inSOM, "dimension %s on %s", both.Dimensions[h-1].Name, name)
 		}
 	}
 	for _, c := range both.ObjectClasses[len(m.ObjectClasses):] {
@@ -34,10 +32,8 @@ func (m *Model) Covers(som *Module) error {
 	}
 	for i, old := range m.ObjectClasses {
 		dimensions(old.FullName, old.Dimensions, both.ObjectClasses[i].Dimensions)
-		for _, h := range both.ObjectClasses[i].DirectedInteractions {
-			if !slices.Contains(old.DirectedInteractions, h) {
-				lacks(inSOM, "directed interaction %s on %s", both.InteractionClasses[h-1].FullName, old.FullName)
-			}
+		for _, h := range added(old.DirectedInteractions, both.ObjectClasses[i].DirectedInteractions) {
+			lacks(inSOM, "directed interaction %s on %s", both.InteractionClasses[h-1].FullName, old.FullName)
 		}
 	}
 	for i, a := range both.Attributes {
@@ -45,7 +41,7 @@ func (m *Model) Covers(som *Module) error {
 		case int(c.Handle) > len(m.ObjectClasses) || c.Management && c.Parent != nil:
 		case i >= len(m.Attributes):
 			lacks(a.Place, "attribute %s in %s", a.Name, c.FullName)
-		default:
+		case !slices.Equal(m.Attributes[i].Dimensions, a.Dimensions):
 			dimensions(c.FullName+"."+a.Name, slices.Concat(m.Attributes[i].Dimensions, m.ObjectClasses[a.Class-1].Dimensions), a.Dimensions)
 		}
 	}
@@ -73,4 +69,9 @@ func (m *Model) Covers(som *Module) error {
 		}
 	}
 	return errors.Join(missing...)
+}
+
+// added returns what is in has and not in had.
+func added[T comparable](had, has []T) []T {
+	return distinct(slices.Concat(had, has))[len(distinct(slices.Clone(had))):]
 }

@@ -1,8 +1,8 @@
 package omt
 
 import (
-	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"sync"
@@ -27,10 +27,11 @@ var standard = sync.OnceValue(func() *Model {
 // dimensions, spaces or transportations that no module declares, wrap ErrInconsistent.
 // Where a module restates a part of the built-in MIM, the built-in part stands.
 func (m *Model) Merge(modules ...*Module) (*Model, error) {
-	all := slices.Clone(m.Modules)
-	for _, module := range modules {
-		if !slices.ContainsFunc(all, func(old *Module) bool { return bytes.Equal(old.Source, module.Source) }) {
-			all = append(all, module)
+	var all []*Module
+	seen := map[[sha256.Size]byte]bool{}
+	for _, module := range slices.Concat(m.Modules, modules) {
+		if !seen[module.digest] {
+			all, seen[module.digest] = append(all, module), true
 		}
 	}
 	// Handles are given out in order of first mention, so building afresh repeats those of m.

@@ -2,6 +2,7 @@ package omt
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
@@ -30,7 +31,8 @@ type Module struct {
 	Source []byte // a copy of the bytes as given
 	Format Format
 
-	objects, interactions []*classDecl // top level: the root, or its children
+	digest                [sha256.Size]byte // of Source
+	objects, interactions []*classDecl      // top level: the root, or its children
 	spaces                []string
 	dimensions            []Dimension // without handles; UpperBound is 0 if not stated
 	transportations       []setting[Transportation]
@@ -93,7 +95,7 @@ func Read(name string, data []byte) (*Module, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	r := &reader{module: &Module{Name: name, Source: bytes.Clone(data)}}
+	r := &reader{module: &Module{Name: name, Source: bytes.Clone(data), digest: sha256.Sum256(data)}}
 	switch start := bytes.TrimLeft(text, " \t\r\n"); {
 	case len(start) == 0:
 		r.fail(1, "the file is empty")

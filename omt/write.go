@@ -73,10 +73,12 @@ func (w *xmlWriter) dimensions(handles []DimensionHandle) {
 func (w *xmlWriter) objectClass(c *ObjectClass) {
 	w.element("objectClass", func() {
 		w.texts("name", c.Name, "sharing", c.Sharing.String())
-		for _, h := range c.DirectedInteractions {
-			if c.Parent == nil || !slices.Contains(c.Parent.DirectedInteractions, h) {
-				w.leaves("directedInteraction", "name", w.model.InteractionClasses[h-1].FullName)
-			}
+		directed := c.DirectedInteractions
+		if c.Parent != nil {
+			directed = added(c.Parent.DirectedInteractions, directed)
+		}
+		for _, h := range directed {
+			w.leaves("directedInteraction", "name", w.model.InteractionClasses[h-1].FullName)
 		}
 		w.dimensions(c.Dimensions)
 		for _, a := range c.Attributes {
@@ -111,11 +113,7 @@ func (w *xmlWriter) interactionClass(c *InteractionClass) {
 }
 
 func (w *xmlWriter) dimension(d *Dimension) {
-	value := "Excluded"
-	if d.HasDefault {
-		value = fmt.Sprintf("[%d..%d)", d.DefaultLower, d.DefaultUpper)
-	}
-	w.leaves("dimension", "name", d.Name, "upperBound", fmt.Sprint(d.UpperBound), "value", value)
+	w.leaves("dimension", "name", d.Name, "upperBound", fmt.Sprint(d.UpperBound), "value", d.defaultText())
 }
 
 func (w *xmlWriter) switches() {

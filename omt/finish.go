@@ -1,0 +1,121 @@
+package omt
+
+import (
+	"cmp"
+	"slices"
+)
+
+func (b *builder) transportationOf(d *decl) Transportation {
+	t, ok := b.transportations[cmp.Or(d.transportation, Reliable.String())]
+	if !ok {
+		b.fail(d.place, ErrInconsistent, "%s uses the transportation %q, which no module declares", d.name, d.transportation)
+	}
+	return t.value
+}
+
+func (b *builder) dimensionsOf(d *decl) []DimensionHandle {
+	if d.space != "" {
+		space := b.model.spaces[d.space]
+		if space == nil {
+			b.fail(d.place, ErrInconsistent, "%s uses the routing space %q, which no module declares", d.name, d.space)
+			return nil
+		}
+		return slices.Clip(space.Dimensions)
+	}
+	var handles []DimensionHandle
+	for _, name := range d.dimensions {
+		dimension := b.model.dimensionNames.full[name]
+		if dimension == nil {
+			b.fail(d.place, ErrInconsistent, "%s uses the dimension %q, which no module declares", d.name, name)
+			return nil
+		}
+		handles = append(handles, dimension.Handle)
+	}
+	return distinct(handles)
+}
+
+// distinct drops repeats and keeps the order.
+func distinct[T comparable](list []T) []T {
+	seen := map[T]bool{}
+	return slices.Clip(slices.DeleteFunc(list, func(v T) bool {
+		repeat := seen[v]
+		seen[v] = true
+		return repeat
+	}))
+}
+
+func (b *builder) finishInteractions() {
+	m := b.model
+	for _, p := range b.interactions.members {
+		m.Parameters = append(m.Parameters, &Parameter{
+			Handle: ParameterHandle(p.handle), Name: p.name, Class: InteractionClassHandle(p.class.handle),
+			DataType: p.dataType, Semantics: p.semantics, Place: p.place, Stated: p.stated,
+		})
+	}
+	for _, c := range b.interactions.classes {
+		out := &InteractionClass{
+			Handle: InteractionClassHandle(c.handle), Name: c.name, FullName: c.fullName,
+			Order: cmp.Or(c.order, Receive), Transportation: b.transportationOf(&c.decl), Dimensions: b.dimensionsOf(&c.decl),
+			Sharing: c.sharing, Semantics: c.semantics, Place: c.place, Management: c.management, Stated: c.stated,
+		}
+		if c.parent != nil {
+			out.Parent = m.InteractionClasses[c.parent.handle-1]
+			out.Parent.Children = append(out.Parent.Children, out)
+			out.Parameters = out.Parent.Parameters
+		}
+		out.Parameters, out.declared = inherit(out.Parameters, c, m.Parameters)
+		m.InteractionClasses = append(m.InteractionClasses, out)
+		m.interactionNames.add(c.fullName, out)
+	}
+}
+
+func (b *builder) finishObjects() {
+	m := b.model
+	for _, a := range b.objects.members {
+		m.Attributes = append(m.Attributes, &Attribute{
+			Handle: AttributeHandle(a.handle), Name: a.name, Class: ObjectClassHandle(a.class.handle), DataType: a.dataType,
+			Order: cmp.Or(a.order, Receive), Transportation: b.transportationOf(&a.decl), Dimensions: b.dimensionsOf(&a.decl),
+			Sharing: a.sharing, Semantics: a.semantics, Place: a.place, Stated: a.stated,
+		})
+	}
+	for _, c := range b.objects.classes {
+		out := &ObjectClass{
+			Handle: ObjectClassHandle(c.handle), Name: c.name, FullName: c.fullName, Dimensions: b.dimensionsOf(&c.decl),
+			Sharing: c.sharing, Semantics: c.semantics, Place: c.place, Management: c.management, Stated: c.stated,
+		}
+		if c.parent != nil {
+			out.Parent = m.ObjectClasses[c.parent.handle-1]
+			out.Parent.Children = append(out.Parent.Children, out)
+			out.Attributes, out.DirectedInteractions = out.Parent.Attributes, out.Parent.DirectedInteractions
+		}
+		out.Attributes, out.declared = inherit(out.Attributes, c, m.Attributes)
+		if len(c.directed) > 0 {
+			out.DirectedInteractions = distinct(slices.Concat(out.DirectedInteractions, b.directedOf(c)))
+		}
+		m.ObjectClasses = append(m.ObjectClasses, out)
+		m.objectNames.add(c.fullName, out)
+	}
+}
+
+// inherit returns the inherited members followed by c's own, and its own by name.
+func inherit[T any](inherited []T, c *class, byHandle []T) ([]T, map[string]T) {
+	all, own := slices.Clip(inherited), make(map[string]T, len(c.members))
+	for _, m := range c.members {
+		own[m.name] = byHandle[m.handle-1]
+		all = append(all, own[m.name])
+	}
+	return slices.Clip(all), own
+}
+
+func (b *builder) directedOf(c *class) (handles []InteractionClassHandle) {
+	for _, d := range c.directed {
+		// Only full names: a later module could make a short one ambiguous.
+		interaction := b.model.interactionNames.full[qualify(d.name, interactionRoot)]
+		if interaction == nil {
+			b.fail(d.place, ErrInconsistent, "%s takes the directed interaction %q, which is not the full name of any interaction class", c.fullName, d.name)
+			return nil
+		}
+		handles = append(handles, interaction.Handle)
+	}
+	return handles
+}
