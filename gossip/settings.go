@@ -1,23 +1,16 @@
 package gossip
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
-	"github.com/BurntSushi/toml"
-	"golang.org/x/text/encoding"
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -43,9 +36,9 @@ type Settings struct {
 	Grace time.Duration
 	// SaveDir is the folder for federation saves.
 	SaveDir string
+	// IgnoreEnvironment leaves the variables and the settings file unread, as a test wants.
+	IgnoreEnvironment bool
 }
-
-const maxFileSize = 1 << 20
 
 // setting is one value as text, with where it came from.
 type setting struct{ text, origin string }
@@ -66,102 +59,34 @@ func (s Settings) gather() (map[string]setting, error) {
 		code["grace"] = s.Grace.String()
 	}
 	names := slices.Sorted(maps.Keys(code))
-	chosen, err := readSettingsFile(names)
-	if err != nil {
-		return nil, err
+	chosen := map[string]setting{}
+	if !s.IgnoreEnvironment {
+		var err error
+		if chosen, err = readEnvironment(names); err != nil {
+			return nil, err
+		}
 	}
-	for _, name := range names {
-		variable := "MESHRTI_" + strings.ToUpper(name)
-		if text := code[name]; text != "" {
+	for name, text := range code {
+		if text != "" {
 			chosen[name] = setting{text, "the " + name + " setting"}
-		} else if text := os.Getenv(variable); text != "" {
-			chosen[name] = setting{text, variable}
 		}
 	}
 	return chosen, nil
 }
 
-func configFolder() (string, error) {
-	dir, err := os.UserConfigDir()
-	return filepath.Join(dir, "meshrti"), err
-}
-
-// readSettingsFile reads the file that MESHRTI_CONFIG names, or else the usual one if it is there.
-func readSettingsFile(names []string) (map[string]setting, error) {
-	settings := map[string]setting{}
-	path := os.Getenv("MESHRTI_CONFIG")
-	if path == "" {
-		dir, err := configFolder()
-		if err != nil {
-			return settings, nil
-		}
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-			return settings, nil
-		}
-		path = filepath.Join(dir, "config.toml")
-		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-			return settings, nil
-		}
-	}
-	text, err := readText(path)
+// readEnvironment puts the variables over the settings file.
+func readEnvironment(names []string) (map[string]setting, error) {
+	settings, err := readSettingsFile(names)
 	if err != nil {
-		return nil, fmt.Errorf("settings file: %w", err)
+		return nil, err
 	}
-	var values map[string]fileValue
-	if _, err := toml.Decode(text, &values); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if !slices.Contains(names, name) {
-			return nil, fmt.Errorf("%s: unknown setting %q; the settings are %s", path, name, strings.Join(names, ", "))
+	for _, name := range names {
+		variable := "MESHRTI_" + strings.ToUpper(name)
+		if text := os.Getenv(variable); text != "" {
+			settings[name] = setting{text, variable}
 		}
-		if values[name].isList && name != "seeds" {
-			return nil, fmt.Errorf("%s: %s takes one value, not a list", path, name)
-		}
-		settings[name] = setting{values[name].text, name + " in " + path}
 	}
 	return settings, nil
-}
-
-// fileValue is a value of the settings file in the form that its variable would have.
-type fileValue struct {
-	text   string
-	isList bool
-}
-
-// UnmarshalTOML implements toml.Unmarshaler.
-func (v *fileValue) UnmarshalTOML(value any) error {
-	switch value := value.(type) {
-	case string, int64:
-		v.text = fmt.Sprint(value)
-	case []any:
-		items := make([]string, len(value))
-		for i, item := range value {
-			var ok bool
-			if items[i], ok = item.(string); !ok {
-				return errors.New("a list may hold only quoted text")
-			}
-		}
-		v.text, v.isList = strings.Join(items, ","), true
-	default:
-		return errors.New("want quoted text, a whole number or a list; the file has no sections")
-	}
-	return nil
-}
-
-// readText reads a small file that a person may have saved with any editor.
-func readText(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer discard(file)
-	decoded := transform.NewReader(file, textunicode.BOMOverride(encoding.Nop.NewDecoder()))
-	text, err := io.ReadAll(io.LimitReader(decoded, maxFileSize+1))
-	if len(text) > maxFileSize {
-		return "", fmt.Errorf("%s is larger than 1 MiB", path)
-	}
-	return string(text), err
 }
 
 // asSeen gives one form to texts that look alike but were typed on different systems.

@@ -6,6 +6,7 @@
 package testnet
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"log/slog"
@@ -45,9 +46,10 @@ func Simulate(t testing.TB, seed uint64, faults Faults, body func(*Net)) {
 }
 
 // Loopback runs body with real sockets on loopback, in a domain of its own, and closes its peers.
+// The user's variables and settings file do not apply, and saves go to a temporary folder.
 func Loopback(t testing.TB, body func(*Net)) {
 	t.Helper()
-	n := &Net{t: t, settings: peer.Settings{Interface: "127.0.0.0/8", Domain: "test-" + rand.Text(), Key: rand.Text()}}
+	n := &Net{t: t, settings: peer.Settings{Interface: "127.0.0.0/8", Domain: "test-" + rand.Text(), Key: rand.Text(), SaveDir: t.TempDir()}}
 	defer func() {
 		for _, p := range n.peers {
 			if err := p.Close(); err != nil {
@@ -71,7 +73,9 @@ func (n *Net) Connect(config peer.Config) *peer.Peer {
 		h = n.Sim.NewHost()
 		config.Host = h
 	}
-	config.Settings.Interface, config.Settings.Domain, config.Settings.Key = n.settings.Interface, n.settings.Domain, n.settings.Key
+	s := &config.Settings
+	s.Interface, s.Domain, s.Key = n.settings.Interface, n.settings.Domain, n.settings.Key
+	s.SaveDir, s.IgnoreEnvironment = cmp.Or(s.SaveDir, n.settings.SaveDir), true
 	p, err := peer.Connect(config)
 	if err != nil {
 		n.t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -164,4 +165,18 @@ func TestOneOfEightCreatorsSucceeds(t *testing.T) {
 	for range *loopbackRaces {
 		t.Run("loopback", func(t *testing.T) { testnet.Loopback(t, func(n *testnet.Net) { raceToCreate(t, n) }) })
 	}
+}
+
+func TestLoopbackIgnoresTheUsersSettings(t *testing.T) {
+	// Each of these would keep a peer on loopback from starting.
+	t.Setenv("MESHRTI_SEEDS", "not a host!")
+	t.Setenv("MESHRTI_ADVERTISE", "nowhere")
+	t.Setenv("MESHRTI_CONFIG", filepath.Join(t.TempDir(), "missing.toml"))
+	testnet.Loopback(t, func(n *testnet.Net) {
+		first := n.Join(yard(t), "first", peer.Config{})
+		n.Join(yard(t), "second", peer.Config{})
+		ctx, cancel := n.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		check(t, first.WaitForFederates(ctx, 2))
+	})
 }

@@ -1,0 +1,103 @@
+package gossip
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"golang.org/x/text/encoding"
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxFileSize = 1 << 20
+
+func configFolder() (string, error) {
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "meshrti"), err
+}
+
+// readSettingsFile reads the file that MESHRTI_CONFIG names, or else the usual one if it is there.
+func readSettingsFile(names []string) (map[string]setting, error) {
+	settings := map[string]setting{}
+	path := os.Getenv("MESHRTI_CONFIG")
+	if path == "" {
+		dir, err := configFolder()
+		if err != nil {
+			return settings, nil
+		}
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return settings, nil
+		}
+		path = filepath.Join(dir, "config.toml")
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return settings, nil
+		}
+	}
+	text, err := readText(path)
+	if err != nil {
+		return nil, fmt.Errorf("settings file: %w", err)
+	}
+	var values map[string]fileValue
+	if _, err := toml.Decode(text, &values); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("%s: unknown setting %q; the settings are %s", path, name, strings.Join(names, ", "))
+		}
+		if values[name].isList && name != "seeds" {
+			return nil, fmt.Errorf("%s: %s takes one value, not a list", path, name)
+		}
+		settings[name] = setting{values[name].text, name + " in " + path}
+	}
+	return settings, nil
+}
+
+// fileValue is a value of the settings file in the form that its variable would have.
+type fileValue struct {
+	text   string
+	isList bool
+}
+
+// UnmarshalTOML implements toml.Unmarshaler.
+func (v *fileValue) UnmarshalTOML(value any) error {
+	switch value := value.(type) {
+	case string, int64:
+		v.text = fmt.Sprint(value)
+	case []any:
+		items := make([]string, len(value))
+		for i, item := range value {
+			var ok bool
+			if items[i], ok = item.(string); !ok {
+				return errors.New("a list may hold only quoted text")
+			}
+		}
+		v.text, v.isList = strings.Join(items, ","), true
+	default:
+		return errors.New("want quoted text, a whole number or a list; the file has no sections")
+	}
+	return nil
+}
+
+// readText reads a small file that a person may have saved with any editor.
+func readText(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer discard(file)
+	decoded := transform.NewReader(file, textunicode.BOMOverride(encoding.Nop.NewDecoder()))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxFileSize+1))
+	if len(text) > maxFileSize {
+		return "", fmt.Errorf("%s is larger than 1 MiB", path)
+	}
+	return string(text), err
+}
