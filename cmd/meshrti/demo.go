@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -75,14 +74,10 @@ func (run demoRun) start(cmd *cobra.Command) error {
 		return err
 	}
 	total, wrong := world.Total(reports)
-	if run.asJSON {
-		return cmp.Or(wrong, json.NewEncoder(cmd.OutOrStdout()).Encode(total))
-	}
 	text := fmt.Sprintf("sent       %d updates\ndelivered  %d\nfiltered   %d, by region at the sender\nrepairs    %d datagrams\ndigest     %s\n",
 		total.Sent, total.Delivered, total.Filtered, total.Repairs, total.Digest)
 	if wrong == nil {
 		text += "Every delivery and grant matches a brute-force calculation.\n"
 	}
-	_, err = fmt.Fprint(cmd.OutOrStdout(), text)
-	return cmp.Or(wrong, err)
+	return cmp.Or(wrong, printResult(cmd, run.asJSON, total, text))
 }

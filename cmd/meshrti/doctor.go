@@ -42,13 +42,6 @@ func init() {
 	root.AddCommand(cmd)
 }
 
-func either(condition bool, yes, no string) string {
-	if condition {
-		return yes
-	}
-	return no
-}
-
 func describeDiagnosis(d *monitor.Diagnosis) string {
 	rows := [][]string{{"ADAPTER", "ADDRESS", "MTU", ""}}
 	for _, a := range d.Adapters {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -44,12 +43,8 @@ func fomCheckCommand() *cobra.Command {
 			}
 			printFOMWarnings(cmd, model.Warnings())
 			s := model.Summary()
-			if asJSON {
-				return json.NewEncoder(cmd.OutOrStdout()).Encode(s)
-			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), fomSummary,
-				s.Format, s.ObjectClasses, s.Attributes, s.InteractionClasses, s.Parameters, s.Dimensions)
-			return err
+			return printResult(cmd, asJSON, s, fmt.Sprintf(fomSummary,
+				s.Format, s.ObjectClasses, s.Attributes, s.InteractionClasses, s.Parameters, s.Dimensions))
 		},
 	}
 	check.Flags().BoolVar(&asJSON, "json", false, "print the counts as JSON")

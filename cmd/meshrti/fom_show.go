@@ -96,11 +96,12 @@ func (p fomPrinter) oneClass(name string) error {
 	return nil
 }
 
-func (p fomPrinter) dimensions(handles []omt.DimensionHandle) (text string) {
+func (p fomPrinter) dimensions(handles []omt.DimensionHandle) string {
+	var text strings.Builder
 	for _, h := range handles {
-		text += " @" + p.model.Dimensions[h-1].Name
+		text.WriteString(" @" + p.model.Dimensions[h-1].Name)
 	}
-	return text
+	return text.String()
 }
 
 func (p fomPrinter) member(depth int, name, dataType, details string) {

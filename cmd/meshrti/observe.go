@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
 	"strings"
 	"time"
@@ -45,15 +43,6 @@ func untilInterrupted(cmd *cobra.Command, err error) error {
 	if cmd.Context().Err() != nil && errors.Is(err, context.Canceled) {
 		return nil
 	}
-	return err
-}
-
-// printResult prints result as a line of JSON, or else text.
-func printResult[T any](cmd *cobra.Command, asJSON bool, result T, text string) error {
-	if asJSON {
-		return json.NewEncoder(cmd.OutOrStdout()).Encode(result)
-	}
-	_, err := fmt.Fprint(cmd.OutOrStdout(), text)
 	return err
 }
 

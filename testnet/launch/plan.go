@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 const (
@@ -73,7 +74,7 @@ type Command struct {
 }
 
 // A name is safe in a file's name, and cannot be taken for an index.
-var validName = regexp.MustCompile(`^\pL[\pL\pN_.-]{0,63}$`)
+var validName = regexp.MustCompile(`^\pL[\pL\pN_.-]*$`)
 
 // processes checks the plan and lists what it would start.
 func (p *Plan) processes() ([]*process, error) {
@@ -92,7 +93,7 @@ func (p *Plan) processes() ([]*process, error) {
 		switch {
 		case len(c.Args) == 0 || c.Args[0] == "":
 			return nil, fmt.Errorf("command %d has no program to run", i+1)
-		case c.Name != "" && !validName.MatchString(c.Name):
+		case c.Name != "" && (!validName.MatchString(c.Name) || utf8.RuneCountInString(c.Name) > 64):
 			return nil, fmt.Errorf("the name %q must start with a letter and have at most 64 letters, digits, dots, dashes and underscores", c.Name)
 		case count < 0 || count > MaxProcesses-len(all):
 			return nil, fmt.Errorf("a run has from 1 to %d processes", MaxProcesses)

@@ -7,11 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/BurntSushi/toml"
 	"golang.org/x/text/encoding"
@@ -121,82 +117,6 @@ func (f *planFile) plan(folder string) (Plan, error) {
 		p.Commands = append(p.Commands, command)
 	}
 	return p, err
-}
-
-// Set takes an option as a person writes it: "timeout" (90s), "loss" (5% or 0.05),
-// "rate" (100mbit), or a fault to add: "kill" (2@5s), "pause" or "partition" (0,1@5s+10s).
-func (p *Plan) Set(option, value string) (err error) {
-	switch value = strings.TrimSpace(value); option {
-	case "timeout":
-		p.Timeout, err = parseDuration(value)
-	case "loss":
-		p.Loss, err = parseLoss(value)
-	case "rate":
-		p.Rate, err = parseRate(value)
-	case string(Kill), string(Pause), string(Partition):
-		var f Fault
-		if f, err = parseFault(FaultKind(option), value); err == nil {
-			p.Faults = append(p.Faults, f)
-		}
-	default:
-		err = errors.New("no such option")
-	}
-	if err != nil {
-		return fmt.Errorf("%s %q: %w", option, value, err)
-	}
-	return nil
-}
-
-func parseDuration(text string) (time.Duration, error) {
-	d, err := time.ParseDuration(strings.TrimSpace(text))
-	if err != nil || d < 0 {
-		return 0, errors.New("want a time with its unit, such as 500ms, 10s or 5m")
-	}
-	return d, nil
-}
-
-func parseLoss(text string) (float64, error) {
-	digits, percent := strings.CutSuffix(text, "%")
-	loss, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	if percent {
-		loss /= 100
-	}
-	// A bare 1 could mean 1% or everything.
-	if err == nil && loss >= 0 && (loss < 1 || percent && loss == 1) {
-		return loss, nil
-	}
-	return 0, errors.New("want a percentage such as 5%, or a fraction below 1 such as 0.05")
-}
-
-var rateForm = regexp.MustCompile(`^([\d.]+) ?([kmg])bit(/s)?$`)
-
-func parseRate(text string) (uint64, error) {
-	if parts := rateForm.FindStringSubmatch(strings.ToLower(text)); parts != nil {
-		number, err := strconv.ParseFloat(parts[1], 64)
-		if bits := number * map[string]float64{"k": 1e3, "m": 1e6, "g": 1e9}[parts[2]]; err == nil && bits >= 8e3 && bits <= 1e12 {
-			return uint64(bits), nil
-		}
-	}
-	return 0, errors.New("want a rate from 8kbit to 1000gbit, such as 100mbit")
-}
-
-func parseFault(kind FaultKind, text string) (f Fault, err error) {
-	who, when, ok := strings.Cut(text, "@")
-	if !ok {
-		return f, errors.New("want WHO@TIME or WHO@TIME+LENGTH, such as 0,1@5s")
-	}
-	f.Kind = kind
-	for name := range strings.SplitSeq(who, ",") {
-		f.Who = append(f.Who, strings.TrimSpace(name))
-	}
-	at, length, ends := strings.Cut(when, "+")
-	if f.At, err = parseDuration(at); err != nil || !ends {
-		return f, err
-	}
-	if f.For, err = parseDuration(length); err == nil && f.For == 0 {
-		err = errors.New("the length is zero; leave it out for a fault that never ends")
-	}
-	return f, err
 }
 
 // discard closes something whose closing can lose nothing.
