@@ -126,10 +126,10 @@ func (p *Peer) EvokeMultipleCallbacks(ctx context.Context, atLeast, atMost time.
 }
 
 // EnableCallbacks undoes DisableCallbacks.
-func (p *Peer) EnableCallbacks() { p.core.EnableCallbacks(true) }
+func (p *Peer) EnableCallbacks() error { return p.core.HoldCallbacks("enableCallbacks", false) }
 
-// DisableCallbacks holds back every callback.
-func (p *Peer) DisableCallbacks() { p.core.EnableCallbacks(false) }
+// DisableCallbacks holds back every callback. It is refused during a save or a restore.
+func (p *Peer) DisableCallbacks() error { return p.core.HoldCallbacks("disableCallbacks", true) }
 
 // query runs a service that only looks something up.
 func query[T any](p *Peer, service string, look func(*core.Execution) (T, error)) (result T, err error) {
