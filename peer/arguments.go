@@ -2,40 +2,14 @@ package peer
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/exchange"
 )
 
-// These give a call's arguments to the MOM's service report. Whatever they allocate is behind the test of
-// the switch, and they keep no pointer of the caller's, so that a send's values can stay on its stack.
-
-// supply notes the arguments of a service that is not a send.
-func supply(x *core.Execution, arguments func() []string) {
-	if x.Switches.ServiceReporting {
-		x.Supplied = arguments()
-	}
-}
-
-// texts returns each argument as text.
-func texts(arguments ...any) []string {
-	all := make([]string, len(arguments))
-	for i, argument := range arguments {
-		all[i] = fmt.Sprint(argument)
-	}
-	return all
-}
-
-// excerpt returns the start of data in hexadecimal.
-func excerpt(data []byte) string {
-	const longest = 64
-	if len(data) > longest {
-		return fmt.Sprintf("%x... (%d bytes)", string(data[:longest]), len(data))
-	}
-	return fmt.Sprintf("%x", string(data))
-}
+// These give a call's arguments and result to the MOM's service report, as does Execution.Supply.
+// Whatever they allocate is behind the test of the switch.
 
 // returned notes the result of a service that has succeeded.
 func returned[T any](x *core.Execution, result T, err error) {
@@ -50,16 +24,30 @@ func sent[H hla.Member](x *core.Execution, h RetractionHandle, err error, values
 		return
 	}
 	for _, subject := range subjects {
-		x.Supplied = append(x.Supplied, fmt.Sprint(subject))
+		x.Supply(subject)
 	}
-	pairs := make([]string, len(values))
-	for i, v := range values {
-		pairs[i] = fmt.Sprint(v.Handle, ":", excerpt(v.Data))
+	x.Supply(values)
+	supplyOptions(x, h, options)
+}
+
+func supplyOptions(x *core.Execution, h RetractionHandle, options *exchange.Options) {
+	if len(options.Regions) > 0 {
+		x.Supply(options.Regions)
 	}
-	if x.Supplied = append(x.Supplied, fmt.Sprint(pairs), excerpt(options.Tag)); options.Time.IsSet() {
-		x.Supplied = append(x.Supplied, options.Time.String())
+	if x.Supply(options.Tag); options.Time.IsSet() {
+		x.Supply(options.Time)
 	}
 	if h.Valid() {
-		x.Returned = h
+		returned(x, h, nil)
 	}
+}
+
+// outside reports a service that needs no membership and has ended with err, if this peer is a federate now.
+func outside[T any](p *Peer, service string, result T, err error, arguments ...any) (T, error) {
+	_ = p.core.Query(service, func(x *core.Execution) error { // otherwise there is nobody to report on
+		x.Supply(arguments...)
+		returned(x, result, err)
+		return err
+	})
+	return result, err
 }

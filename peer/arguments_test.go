@@ -31,13 +31,13 @@ func TestServiceReportsCarryArguments(t *testing.T) {
 		o := must(a.RegisterObjectInstance(r.ctx, thing, ""))
 		reports("ObjectInstanceHandle", []string{fmt.Sprint(o)}, thing, "")
 		h := a.update(o, position, strings.Repeat("A", 100), at(3), peer.Tag([]byte("B")))
-		reports("MessageRetractionHandle", []string{fmt.Sprint(h)}, o, fmt.Sprintf("[%d:%s... (100 bytes)]", position, strings.Repeat("41", 64)), "42", 3)
+		reports("MessageRetractionHandle", []string{fmt.Sprint(h)}, o, fmt.Sprintf("[{%d %s... (100 bytes)}]", position, strings.Repeat("41", 64)), "42", 3)
 		r.fails(a.AttributeOwnershipAcquisition(o, attributeSet(label), []byte("C")), peer.ErrFederateOwnsAttributes)
 		reports("Null", nil, o, attributeSet(label), "43")
 		must(a.Model()) // no service, so its result is in no report
 		r.ok(a.TimeAdvanceRequest(peer.Float(2)))
 		reports("Null", nil, 2)
 		must(a.GetFederateName(a.handle))
-		reports("String", []string{"a"})
+		reports("String", []string{"a"}, a.handle)
 	})
 }

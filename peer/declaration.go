@@ -1,6 +1,7 @@
 package peer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -31,11 +32,15 @@ func updateRate(m *omt.Model, name string) (float64, error) {
 	return 0, fmt.Errorf("%w: %q", ErrInvalidUpdateRateDesignator, name)
 }
 
+// subscriptionTerms also gives the options to the service report: whether it is active, and the rate if there is one.
 func subscriptionTerms(x *core.Execution, options []SubscribeOption) (terms declaration.Terms, err error) {
+	var rate string
 	for _, o := range options {
-		if terms.Passive = terms.Passive || o.passive; o.rate != "" && err == nil {
-			terms.Rate, err = updateRate(x.Model, o.rate)
-		}
+		terms.Passive, rate = terms.Passive || o.passive, cmp.Or(o.rate, rate)
+	}
+	if x.Supply(!terms.Passive); rate != "" {
+		x.Supply(rate)
+		terms.Rate, err = updateRate(x.Model, rate)
 	}
 	return terms, err
 }
@@ -51,7 +56,7 @@ func allAttributes(class *omt.ObjectClass) []AttributeHandle {
 // PublishObjectClassAttributes adds to the attributes that this federate may own.
 func (p *Peer) PublishObjectClassAttributes(class ObjectClassHandle, attributes []AttributeHandle) error {
 	return p.core.Do("publishObjectClassAttributes", func(x *core.Execution) error {
-		supply(x, func() []string { return texts(class, attributes) })
+		x.Supply(class, attributes)
 		_, set, err := x.Attributes(class, attributes)
 		if err == nil {
 			x.Ownership.Publish(class, set)
@@ -64,7 +69,7 @@ func (p *Peer) PublishObjectClassAttributes(class ObjectClassHandle, attributes 
 // It fails while the federate is acquiring one of them.
 func (p *Peer) UnpublishObjectClassAttributes(class ObjectClassHandle, attributes []AttributeHandle) error {
 	return p.core.Do("unpublishObjectClassAttributes", func(x *core.Execution) error {
-		supply(x, func() []string { return texts(class, attributes) })
+		x.Supply(class, attributes)
 		return unpublish(x, class, attributes)
 	})
 }
@@ -72,7 +77,7 @@ func (p *Peer) UnpublishObjectClassAttributes(class ObjectClassHandle, attribute
 // UnpublishObjectClass unpublishes every attribute of a class.
 func (p *Peer) UnpublishObjectClass(class ObjectClassHandle) error {
 	return p.core.Do("unpublishObjectClass", func(x *core.Execution) error {
-		supply(x, func() []string { return texts(class) })
+		x.Supply(class)
 		c, err := x.ObjectClass(class)
 		if err != nil {
 			return err
@@ -101,7 +106,7 @@ func (p *Peer) UnpublishInteractionClass(class InteractionClassHandle) error {
 
 func (p *Peer) publishInteraction(service string, class InteractionClassHandle, published bool) error {
 	return p.core.Do(service, func(x *core.Execution) error {
-		supply(x, func() []string { return texts(class) })
+		x.Supply(class)
 		c, err := x.InteractionClass(class)
 		if err == nil {
 			x.Declarations.PublishInteraction(c, published)
@@ -113,7 +118,7 @@ func (p *Peer) publishInteraction(service string, class InteractionClassHandle, 
 // SubscribeObjectClassAttributes adds to the attributes that this federate reflects, of a class and its subclasses.
 func (p *Peer) SubscribeObjectClassAttributes(class ObjectClassHandle, attributes []AttributeHandle, options ...SubscribeOption) error {
 	return p.core.Do("subscribeObjectClassAttributes", func(x *core.Execution) error {
-		supply(x, func() []string { return texts(class, attributes) })
+		x.Supply(class, attributes)
 		_, set, err := x.Attributes(class, attributes)
 		if err != nil {
 			return err
@@ -129,7 +134,7 @@ func (p *Peer) SubscribeObjectClassAttributes(class ObjectClassHandle, attribute
 // UnsubscribeObjectClassAttributes ends subscriptions that were made without regions.
 func (p *Peer) UnsubscribeObjectClassAttributes(class ObjectClassHandle, attributes []AttributeHandle) error {
 	return p.core.Do("unsubscribeObjectClassAttributes", func(x *core.Execution) error {
-		supply(x, func() []string { return texts(class, attributes) })
+		x.Supply(class, attributes)
 		return unsubscribe(x, class, attributes)
 	})
 }
@@ -137,7 +142,7 @@ func (p *Peer) UnsubscribeObjectClassAttributes(class ObjectClassHandle, attribu
 // UnsubscribeObjectClass is UnsubscribeObjectClassAttributes for every attribute.
 func (p *Peer) UnsubscribeObjectClass(class ObjectClassHandle) error {
 	return p.core.Do("unsubscribeObjectClass", func(x *core.Execution) error {
-		supply(x, func() []string { return texts(class) })
+		x.Supply(class)
 		c, err := x.ObjectClass(class)
 		if err != nil {
 			return err
@@ -160,7 +165,7 @@ var wholeClass = []uint32{0}
 // SubscribeInteractionClass has this federate receive a class, and its subclasses as that class.
 func (p *Peer) SubscribeInteractionClass(class InteractionClassHandle, options ...SubscribeOption) error {
 	return p.core.Do("subscribeInteractionClass", func(x *core.Execution) error {
-		supply(x, func() []string { return texts(class) })
+		x.Supply(class)
 		terms, err := interactionTerms(x, class, options)
 		if err == nil {
 			x.Declarations.Subscribe(declaration.Interaction, uint32(class), wholeClass, nil, terms)
@@ -183,7 +188,7 @@ func interactionTerms(x *core.Execution, class InteractionClassHandle, options [
 // UnsubscribeInteractionClass ends a subscription that was made without regions.
 func (p *Peer) UnsubscribeInteractionClass(class InteractionClassHandle) error {
 	return p.core.Do("unsubscribeInteractionClass", func(x *core.Execution) error {
-		supply(x, func() []string { return texts(class) })
+		x.Supply(class)
 		_, err := x.InteractionClass(class)
 		if err == nil {
 			x.Declarations.Unsubscribe(declaration.Interaction, uint32(class), wholeClass, nil)

@@ -27,14 +27,8 @@ const (
 // GetAvailableDimensionsForClassAttribute returns the dimensions that a region may have if it is used with an attribute.
 func (p *Peer) GetAvailableDimensionsForClassAttribute(class ObjectClassHandle, attribute AttributeHandle) ([]DimensionHandle, error) {
 	return query(p, "getAvailableDimensionsForClassAttribute", func(x *core.Execution) ([]DimensionHandle, error) {
-		c, err := entry(x.Model.ObjectClasses, class, ErrInvalidObjectClassHandle)
-		if err != nil {
-			return nil, err
-		}
-		if _, err := entry(x.Model.Attributes, attribute, ErrInvalidAttributeHandle); err != nil {
-			return nil, err
-		}
-		a, err := x.Attribute(c, attribute)
+		x.Supply(class, attribute)
+		c, a, err := classAttribute(x, class, attribute)
 		if err != nil {
 			return nil, err
 		}
@@ -45,6 +39,7 @@ func (p *Peer) GetAvailableDimensionsForClassAttribute(class ObjectClassHandle, 
 // GetAvailableDimensionsForObjectClass returns the dimensions that are available to any attribute of a class.
 func (p *Peer) GetAvailableDimensionsForObjectClass(class ObjectClassHandle) ([]DimensionHandle, error) {
 	return query(p, "getAvailableDimensionsForObjectClass", func(x *core.Execution) ([]DimensionHandle, error) {
+		x.Supply(class)
 		c, err := entry(x.Model.ObjectClasses, class, ErrInvalidObjectClassHandle)
 		if err != nil {
 			return nil, err
@@ -63,6 +58,7 @@ func (p *Peer) GetAvailableDimensionsForObjectClass(class ObjectClassHandle) ([]
 // GetAvailableDimensionsForInteractionClass returns the dimensions that a region may have if it is used with a class.
 func (p *Peer) GetAvailableDimensionsForInteractionClass(class InteractionClassHandle) ([]DimensionHandle, error) {
 	return query(p, "getAvailableDimensionsForInteractionClass", func(x *core.Execution) ([]DimensionHandle, error) {
+		x.Supply(class)
 		c, err := entry(x.Model.InteractionClasses, class, ErrInvalidInteractionClassHandle)
 		if err != nil {
 			return nil, err
@@ -74,6 +70,7 @@ func (p *Peer) GetAvailableDimensionsForInteractionClass(class InteractionClassH
 // Handles are the same at every federate and are never given again, so each is its own normal form.
 func normalize[H ~uint8 | ~uint32 | ~uint64](p *Peer, service string, h H, invalid error, valid func(*core.Execution) bool) (uint64, error) {
 	return query(p, service, func(x *core.Execution) (uint64, error) {
+		x.Supply(h)
 		if !valid(x) {
 			return 0, fmt.Errorf("%w: %d", invalid, h)
 		}

@@ -5,14 +5,18 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/meshrti/meshrti/peer/internal/advisory"
 	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/declaration"
+	"github.com/meshrti/meshrti/peer/internal/members"
+	"github.com/meshrti/meshrti/peer/internal/objects"
 )
 
 // directed runs a declaration of interactions that the FOM directs at a class.
-func (p *Peer) directed(service string, class ObjectClassHandle, interactions []InteractionClassHandle, declare func(*core.Execution)) error {
+func (p *Peer) directed(service string, class ObjectClassHandle, interactions []InteractionClassHandle, declare func(*core.Execution), more ...any) error {
 	return p.core.Do(service, func(x *core.Execution) error {
-		supply(x, func() []string { return texts(class, interactions) })
+		x.Supply(class, interactions)
+		x.Supply(more...)
 		c, err := x.ObjectClass(class)
 		if err != nil {
 			return err
@@ -57,7 +61,7 @@ func (p *Peer) UnpublishObjectClassDirectedInteractions(class ObjectClassHandle,
 func (p *Peer) SubscribeObjectClassDirectedInteractions(class ObjectClassHandle, interactions []InteractionClassHandle, universally bool) error {
 	return p.directed("subscribeObjectClassDirectedInteractions", class, interactions, func(x *core.Execution) {
 		x.Declarations.Subscribe(declaration.Directed, uint32(class), declaration.Members(interactions), nil, declaration.Terms{Universal: universally})
-	})
+	}, universally)
 }
 
 // UnsubscribeObjectClassDirectedInteractions undoes that for some interactions or, given nil, for all.
@@ -76,12 +80,15 @@ func (p *Peer) UnsubscribeObjectClassDirectedInteractions(class ObjectClassHandl
 }
 
 // SendDirectedInteraction is SendInteraction at a known object. It arrives as ReceiveDirectedInteraction
-// at the subscribers that have discovered the object by then. One that lacks only the registration discovers
-// it first. One that subscribes with regions, and has yet to hear of the overlap from the owner, misses the interaction.
+// at the subscribers that know the object, or discover it first. If one of them subscribes to its attributes
+// only in regions, a reliable send waits a round trip to their owners, to learn whether those overlap.
 func (p *Peer) SendDirectedInteraction(ctx context.Context, class InteractionClassHandle, object ObjectInstanceHandle, values []ParameterValue, options ...SendOption) (h RetractionHandle, err error) {
 	all := sendOptions(options)
+	var inquiry advisory.Inquiry
 	err = p.core.Send(ctx, "sendDirectedInteraction", func(x *core.Execution) (err error) {
-		h, err = x.Exchange.Direct(class, object, values, &all)
+		h, err = x.Exchange.Direct(class, object, values, &all, func(o *objects.Object, to members.Set) members.Set {
+			return x.Advisories.Inquire(&inquiry, o, to)
+		})
 		sent(x, h, err, values, &all, uint64(class), uint64(object))
 		return err
 	})

@@ -47,3 +47,35 @@ func TestADirectedInteractionOvertakesTheRegistration(t *testing.T) {
 		})
 	})
 }
+
+func TestADirectedInteractionOvertakesWordOfAnOverlap(t *testing.T) {
+	for name, registeredEarly := range map[string]bool{"the region has moved": true, "the object is new": false} {
+		t.Run(name, func(t *testing.T) {
+			scenario(t, func(r *rig) {
+				sender, owner, near, far := r.joinDirected("sender"), r.joinDirected("owner"), r.joinDirected("near"), r.joinDirected("far")
+				events, span := []peer.InteractionClassHandle{event}, func(x uint64) peer.Range { return peer.Range{Dimension: dimX, Lower: x, Upper: x + 10} }
+				for i, f := range []*actor{near, far} {
+					r.ok(errors.Join(f.UnsubscribeObjectClass(thing), f.SubscribeObjectClassDirectedInteractions(thing, events, true), f.EnableAttributeScopeAdvisorySwitch(),
+						f.SubscribeObjectClassAttributesWithRegions(thing, positionWithin(must(f.NewRegion(span(uint64(100+100*i))))))))
+				}
+				r.ok(errors.Join(sender.PublishObjectClassDirectedInteractions(thing, events), owner.ReserveNames(r.ctx, "t")))
+				r.settle()
+				region := must(owner.NewRegion(span(0)))
+				cut := func() { r.Sim.Block(r.Host(owner.Peer), r.Host(near.Peer)) }
+				if !registeredEarly {
+					cut()
+				}
+				o := must(owner.RegisterObjectInstanceWithRegions(r.ctx, thing, "t", positionWithin(region)))
+				sender.expect("discover Thing t")
+				cut()
+				r.ok(owner.MoveRegion(region, peer.Extent{span(100)}))
+				r.ok(errOf(sender.SendDirectedInteraction(r.ctx, event, o, nil)))
+				near.expect("discover Thing t", "at t", "receive Event")
+				r.Sim.Heal()
+				r.Sleep(2 * time.Second)
+				near.expect("AttributesInScope t [Position]")
+				far.expect()
+			})
+		})
+	}
+}

@@ -54,6 +54,19 @@ func readModules(files []string, read []*omt.Module) ([]*omt.Module, error) {
 // CreateFederationExecution creates an execution, which this peer keeps until it disconnects.
 // Of several peers that create one name at once, one succeeds.
 func (p *Peer) CreateFederationExecution(ctx context.Context, f Federation) error {
+	_, err := outside[any](p, "createFederationExecution", nil, p.create(ctx, f), f.Name, designators(f.Files, f.Modules), f.TimeType)
+	return err
+}
+
+func designators(files []string, modules []*omt.Module) []string {
+	names := slices.Clone(files)
+	for _, m := range modules {
+		names = append(names, m.Name)
+	}
+	return names
+}
+
+func (p *Peer) create(ctx context.Context, f Federation) error {
 	modules, err := readModules(f.Files, f.Modules)
 	if err != nil {
 		return err
@@ -73,17 +86,20 @@ func (p *Peer) CreateFederationExecution(ctx context.Context, f Federation) erro
 
 // DestroyFederationExecution ends an execution that no federate is joined to.
 func (p *Peer) DestroyFederationExecution(ctx context.Context, name string) error {
-	return p.core.Destroy(ctx, name)
+	_, err := outside[any](p, "destroyFederationExecution", nil, p.core.Destroy(ctx, name), name)
+	return err
 }
 
 // ListFederationExecutions returns the executions that the peers in sight keep.
 func (p *Peer) ListFederationExecutions(ctx context.Context) ([]FederationExecution, error) {
-	return p.core.List(ctx)
+	list, err := p.core.List(ctx)
+	return outside(p, "listFederationExecutions", list, err)
 }
 
 // ListFederationExecutionMembers returns the federates of an execution, in order of joining.
 func (p *Peer) ListFederationExecutionMembers(ctx context.Context, name string) ([]FederationMember, error) {
-	return p.core.Members(ctx, name)
+	list, err := p.core.Members(ctx, name)
+	return outside(p, "listFederationExecutionMembers", list, err, name)
 }
 
 // JoinFederationExecution makes this peer a federate.
@@ -92,7 +108,8 @@ func (p *Peer) JoinFederationExecution(ctx context.Context, name string, as Fede
 	if err = cmp.Or(err, bus.CheckName("the federate's name", as.Name), bus.CheckName("the federate's type", as.Type)); err != nil {
 		return 0, err
 	}
-	return p.core.Join(ctx, name, as.Name, as.Type, modules)
+	h, err := p.core.Join(ctx, name, as.Name, as.Type, modules)
+	return outside(p, "joinFederationExecution", h, err, as.Name, as.Type, name, designators(as.Files, as.Modules))
 }
 
 // CreateAndJoin creates the federation unless it exists, and joins it. Its modules are merged either way.
@@ -135,13 +152,17 @@ func (p *Peer) WaitForFederates(ctx context.Context, count int) error {
 // or else for all that are joined before it is complete.
 func (p *Peer) RegisterFederationSynchronizationPoint(label string, tag []byte, federates ...FederateHandle) error {
 	return p.core.Do("registerFederationSynchronizationPoint", func(x *core.Execution) error {
+		x.Supply(label, tag, federates)
 		return x.Points.Register(label, tag, federates)
 	})
 }
 
 // SynchronizationPointAchieved says that this federate has come to an announced point.
 func (p *Peer) SynchronizationPointAchieved(label string, succeeded bool) error {
-	return p.core.Do("synchronizationPointAchieved", func(x *core.Execution) error { return x.Points.Achieve(label, succeeded) })
+	return p.core.Do("synchronizationPointAchieved", func(x *core.Execution) error {
+		x.Supply(label, succeeded)
+		return x.Points.Achieve(label, succeeded)
+	})
 }
 
 // Synchronize achieves a point, registering it if nobody has, and runs callbacks until every
@@ -149,6 +170,7 @@ func (p *Peer) SynchronizationPointAchieved(label string, succeeded bool) error 
 func (p *Peer) Synchronize(ctx context.Context, label string) error {
 	var meeting *federation.Meeting
 	return p.core.Complete(ctx, "synchronizationPointAchieved", func(x *core.Execution) (err error) {
+		x.Supply(label, true)
 		meeting, err = x.Points.Meet(label)
 		return err
 	}, func(x *core.Execution) bool { return meeting.Done && !x.Saves.Behind() })
@@ -162,6 +184,7 @@ func (p *Peer) GetAutomaticResignDirective() (ResignAction, error) {
 // SetAutomaticResignDirective changes that, and returns once every peer has it.
 func (p *Peer) SetAutomaticResignDirective(ctx context.Context, action ResignAction) error {
 	return p.core.Await(ctx, "setAutomaticResignDirective", func(x *core.Execution) (func() bool, error) {
+		x.Supply(action)
 		request, err := x.Federation.SetDirective(action)
 		return func() bool { return request.Done }, err
 	})

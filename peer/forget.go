@@ -10,6 +10,7 @@ import (
 // It is discovered afresh, at once if the federate still subscribes to it.
 func (p *Peer) LocalDeleteObjectInstance(object ObjectInstanceHandle) error {
 	return p.core.Do("localDeleteObjectInstance", func(x *core.Execution) error {
+		x.Supply(object)
 		o, err := x.Objects.Known(object)
 		if err == nil {
 			err = x.Ownership.CheckNotAcquiring(o)

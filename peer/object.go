@@ -2,6 +2,7 @@ package peer
 
 import (
 	"context"
+	"errors"
 
 	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/exchange"
@@ -40,6 +41,11 @@ func sendOptions(list []SendOption) (all exchange.Options) {
 
 func (p *Peer) reserve(service string, names []string, reply objects.Reply) error {
 	return p.core.Do(service, func(x *core.Execution) error {
+		if reply == objects.SingleCallback {
+			x.Supply(names[0])
+		} else {
+			x.Supply(names)
+		}
 		_, err := x.Objects.Reserve(names, reply)
 		return err
 	})
@@ -60,6 +66,7 @@ func (p *Peer) ReserveMultipleObjectInstanceNames(names []string) error {
 func (p *Peer) ReserveNames(ctx context.Context, names ...string) error {
 	var request *ledger.Request
 	err := p.core.Await(ctx, "reserveMultipleObjectInstanceNames", func(x *core.Execution) (_ func() bool, err error) {
+		x.Supply(names)
 		request, err = x.Objects.Reserve(names, objects.ByRequest)
 		return func() bool { return request.Done }, err
 	})
@@ -71,12 +78,18 @@ func (p *Peer) ReserveNames(ctx context.Context, names ...string) error {
 
 // ReleaseObjectInstanceName gives up a reserved name that no object has.
 func (p *Peer) ReleaseObjectInstanceName(name string) error {
-	return p.core.Do("releaseObjectInstanceName", func(x *core.Execution) error { return x.Objects.Release([]string{name}) })
+	return p.core.Do("releaseObjectInstanceName", func(x *core.Execution) error {
+		x.Supply(name)
+		return x.Objects.Release([]string{name})
+	})
 }
 
 // ReleaseMultipleObjectInstanceNames gives up several.
 func (p *Peer) ReleaseMultipleObjectInstanceNames(names []string) error {
-	return p.core.Do("releaseMultipleObjectInstanceNames", func(x *core.Execution) error { return x.Objects.Release(names) })
+	return p.core.Do("releaseMultipleObjectInstanceNames", func(x *core.Execution) error {
+		x.Supply(names)
+		return x.Objects.Release(names)
+	})
 }
 
 // RegisterObjectInstance makes an object whose published attributes this federate owns. The name
@@ -89,7 +102,12 @@ func (p *Peer) register(ctx context.Context, service string, class ObjectClassHa
 	err = p.core.Send(ctx, service, func(x *core.Execution) error {
 		c, associations, err := associationsOf(x, class, pairs)
 		if err == nil {
-			err = x.Exchange.RoomForAll()
+			if err := x.Exchange.RoomForAll(); err != nil {
+				return err
+			}
+		}
+		if x.Supply(class, name); pairs != nil {
+			x.Supply(pairs)
 		}
 		if err != nil {
 			return err
@@ -98,7 +116,6 @@ func (p *Peer) register(ctx context.Context, service string, class ObjectClassHa
 		if err == nil {
 			h = o.Handle
 		}
-		supply(x, func() []string { return texts(class, name) })
 		returned(x, h, err)
 		return err
 	})
@@ -124,8 +141,11 @@ func (p *Peer) UpdateAttributeValues(ctx context.Context, object ObjectInstanceH
 
 // SendInteraction sends an interaction, as UpdateAttributeValues does an update.
 func (p *Peer) SendInteraction(ctx context.Context, class InteractionClassHandle, values []ParameterValue, options ...SendOption) (h RetractionHandle, err error) {
-	all := sendOptions(options)
-	err = p.core.Send(ctx, "sendInteraction", func(x *core.Execution) (err error) {
+	all, service := sendOptions(options), "sendInteraction"
+	if len(all.Regions) > 0 {
+		service = "sendInteractionWithRegions"
+	}
+	err = p.core.Send(ctx, service, func(x *core.Execution) (err error) {
 		h, err = x.Exchange.Interact(class, values, &all)
 		sent(x, h, err, values, &all, uint64(class))
 		return err
@@ -141,6 +161,10 @@ func (p *Peer) DeleteObjectInstance(ctx context.Context, object ObjectInstanceHa
 		if err = x.Calls.CheckIdle(object); err == nil {
 			h, err = x.Exchange.Delete(object, &all)
 		}
+		if !errors.Is(err, exchange.ErrMustWait) {
+			x.Supply(object)
+			supplyOptions(x, h, &all)
+		}
 		return err
 	})
 	return h, err
@@ -149,6 +173,7 @@ func (p *Peer) DeleteObjectInstance(ctx context.Context, object ObjectInstanceHa
 // RequestAttributeValueUpdate asks the owners of an object's attributes to update them.
 func (p *Peer) RequestAttributeValueUpdate(object ObjectInstanceHandle, attributes []AttributeHandle, tag []byte) error {
 	return p.core.Do("requestAttributeValueUpdate", func(x *core.Execution) error {
+		x.Supply(object, attributes, tag)
 		o, set, err := x.Objects.KnownAttributes(object, attributes)
 		if err != nil {
 			return err
@@ -160,6 +185,7 @@ func (p *Peer) RequestAttributeValueUpdate(object ObjectInstanceHandle, attribut
 // RequestClassAttributeValueUpdate asks that of every object of a class and its subclasses.
 func (p *Peer) RequestClassAttributeValueUpdate(class ObjectClassHandle, attributes []AttributeHandle, tag []byte) error {
 	return p.core.Do("requestAttributeValueUpdate", func(x *core.Execution) error {
+		x.Supply(class, attributes, tag)
 		_, set, err := x.Attributes(class, attributes)
 		if err != nil {
 			return err

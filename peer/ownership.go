@@ -8,10 +8,14 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/ownership"
 )
 
+func subject(x *core.Execution, object ObjectInstanceHandle, attributes []AttributeHandle, tag []byte) (ownership.Subject, error) {
+	x.Supply(object, attributes, tag)
+	return x.Ownership.Subject(object, attributes, tag)
+}
+
 func (p *Peer) transfer(service string, object ObjectInstanceHandle, attributes []AttributeHandle, tag []byte, act func(*ownership.Part, ownership.Subject) error) error {
 	return p.core.Do(service, func(x *core.Execution) error {
-		supply(x, func() []string { return texts(object, attributes, excerpt(tag)) })
-		s, err := x.Ownership.Subject(object, attributes, tag)
+		s, err := subject(x, object, attributes, tag)
 		if err != nil {
 			return err
 		}
@@ -24,8 +28,7 @@ func (p *Peer) offer(ctx context.Context, service string, object ObjectInstanceH
 	act func(*ownership.Part, ownership.Subject) (*ledger.Request, error),
 ) error {
 	return p.core.Await(ctx, service, func(x *core.Execution) (func() bool, error) {
-		supply(x, func() []string { return texts(object, attributes, excerpt(tag)) })
-		s, err := x.Ownership.Subject(object, attributes, tag)
+		s, err := subject(x, object, attributes, tag)
 		if err != nil {
 			return nil, err
 		}
@@ -57,12 +60,14 @@ func (p *Peer) CancelNegotiatedAttributeOwnershipDivestiture(object ObjectInstan
 }
 
 // AttributeOwnershipDivestitureIfWanted gives up those of the attributes that another federate is acquiring, and returns them.
-func (p *Peer) AttributeOwnershipDivestitureIfWanted(object ObjectInstanceHandle, attributes []AttributeHandle, tag []byte) (divested []AttributeHandle, err error) {
-	err = p.transfer("attributeOwnershipDivestitureIfWanted", object, attributes, tag, func(part *ownership.Part, s ownership.Subject) (err error) {
-		divested, err = part.DivestIfWanted(s)
-		return err
+func (p *Peer) AttributeOwnershipDivestitureIfWanted(object ObjectInstanceHandle, attributes []AttributeHandle, tag []byte) ([]AttributeHandle, error) {
+	return do(p, "attributeOwnershipDivestitureIfWanted", func(x *core.Execution) ([]AttributeHandle, error) {
+		s, err := subject(x, object, attributes, tag)
+		if err != nil {
+			return nil, err
+		}
+		return x.Ownership.DivestIfWanted(s)
 	})
-	return divested, err
 }
 
 // AttributeOwnershipAcquisition asks for attributes that this federate publishes. Their owners are asked to release them.
@@ -97,6 +102,7 @@ func (p *Peer) QueryAttributeOwnership(object ObjectInstanceHandle, attributes [
 // IsAttributeOwnedByFederate reports whether this federate owns an attribute.
 func (p *Peer) IsAttributeOwnedByFederate(object ObjectInstanceHandle, attribute AttributeHandle) (bool, error) {
 	return do(p, "isAttributeOwnedByFederate", func(x *core.Execution) (bool, error) {
+		x.Supply(object, attribute)
 		o, _, err := x.Objects.KnownAttributes(object, []AttributeHandle{attribute})
 		return err == nil && o.Holdings.Owner(attribute) == x.Self.Handle, err
 	})

@@ -22,6 +22,7 @@ type AttributeRegions struct {
 // CreateRegion makes a region with no bounds. Set and commit them before it is used.
 func (p *Peer) CreateRegion(dimensions ...DimensionHandle) (RegionHandle, error) {
 	return do(p, "createRegion", func(x *core.Execution) (RegionHandle, error) {
+		x.Supply(dimensions)
 		r, err := x.Regions.Create(dimensions)
 		if err != nil {
 			return 0, err
@@ -47,13 +48,17 @@ func (p *Peer) NewRegion(ranges ...Range) (RegionHandle, error) {
 	for i, r := range ranges {
 		dimensions[i] = r.Dimension
 	}
-	return do(p, "createRegion", func(x *core.Execution) (RegionHandle, error) { return createWith(x, dimensions, []Extent{ranges}) })
+	return do(p, "createRegion", func(x *core.Execution) (RegionHandle, error) {
+		x.Supply(ranges)
+		return createWith(x, dimensions, []Extent{ranges})
+	})
 }
 
 // NewSpaceRegion makes an HLA 1.3 region: the union of extents in a routing space.
 // An extent spans the whole of any dimension that it leaves out.
 func (p *Peer) NewSpaceRegion(space string, extents ...Extent) (RegionHandle, error) {
 	return do(p, "createRegion", func(x *core.Execution) (RegionHandle, error) {
+		x.Supply(space, extents)
 		s, err := x.Model.Space(space)
 		if err != nil {
 			return 0, fmt.Errorf("%w: %w", ErrNameNotFound, err)
@@ -65,6 +70,7 @@ func (p *Peer) NewSpaceRegion(space string, extents ...Extent) (RegionHandle, er
 // MoveRegion sets and commits a region's bounds in one step.
 func (p *Peer) MoveRegion(region RegionHandle, extents ...Extent) error {
 	return p.core.Do("commitRegionModifications", func(x *core.Execution) error {
+		x.Supply(region, extents)
 		r, err := x.Regions.Get(region)
 		if err != nil {
 			return err
@@ -75,12 +81,16 @@ func (p *Peer) MoveRegion(region RegionHandle, extents ...Extent) error {
 
 // SetRangeBounds sets one range of a region. It takes effect when it is committed.
 func (p *Peer) SetRangeBounds(region RegionHandle, bounds Range) error {
-	return p.core.Do("setRangeBounds", func(x *core.Execution) error { return x.Regions.SetBounds(region, bounds) })
+	return p.core.Do("setRangeBounds", func(x *core.Execution) error {
+		x.Supply(region, bounds)
+		return x.Regions.SetBounds(region, bounds)
+	})
 }
 
 // GetRangeBounds returns the range that was last set for one of a region's dimensions.
 func (p *Peer) GetRangeBounds(region RegionHandle, dimension DimensionHandle) (Range, error) {
 	return do(p, "getRangeBounds", func(x *core.Execution) (Range, error) {
+		x.Supply(region, dimension)
 		r, err := x.Regions.Get(region)
 		if err != nil {
 			return Range{}, err
@@ -92,6 +102,7 @@ func (p *Peer) GetRangeBounds(region RegionHandle, dimension DimensionHandle) (R
 // GetDimensionHandleSet returns a region's dimensions.
 func (p *Peer) GetDimensionHandleSet(region RegionHandle) ([]DimensionHandle, error) {
 	return do(p, "getDimensionHandleSet", func(x *core.Execution) ([]DimensionHandle, error) {
+		x.Supply(region)
 		r, err := x.Regions.Get(region)
 		if err != nil {
 			return nil, err
@@ -102,12 +113,18 @@ func (p *Peer) GetDimensionHandleSet(region RegionHandle) ([]DimensionHandle, er
 
 // CommitRegionModifications puts into effect the bounds that were set.
 func (p *Peer) CommitRegionModifications(regions ...RegionHandle) error {
-	return p.core.Do("commitRegionModifications", func(x *core.Execution) error { return x.Regions.Commit(regions) })
+	return p.core.Do("commitRegionModifications", func(x *core.Execution) error {
+		x.Supply(regions)
+		return x.Regions.Commit(regions)
+	})
 }
 
 // DeleteRegion deletes a region that no subscription or attribute uses.
 func (p *Peer) DeleteRegion(region RegionHandle) error {
-	return p.core.Do("deleteRegion", func(x *core.Execution) error { return x.Regions.Delete(region) })
+	return p.core.Do("deleteRegion", func(x *core.Execution) error {
+		x.Supply(region)
+		return x.Regions.Delete(region)
+	})
 }
 
 // associationsOf checks that each region can be used with the attributes that it is paired with.
@@ -144,6 +161,7 @@ func (p *Peer) RegisterObjectInstanceWithRegions(ctx context.Context, class Obje
 
 func (p *Peer) associate(service string, object ObjectInstanceHandle, pairs []AttributeRegions, change func(*objects.Part, *objects.Object, objects.Association)) error {
 	return p.core.Do(service, func(x *core.Execution) error {
+		x.Supply(object, pairs)
 		o, err := x.Objects.Known(object)
 		if err != nil {
 			return err
@@ -171,6 +189,7 @@ func (p *Peer) UnassociateRegionsForUpdates(object ObjectInstanceHandle, pairs [
 // SubscribeObjectClassAttributesWithRegions subscribes to updates whose regions overlap the given ones.
 func (p *Peer) SubscribeObjectClassAttributesWithRegions(class ObjectClassHandle, pairs []AttributeRegions, options ...SubscribeOption) error {
 	return p.core.Do("subscribeObjectClassAttributesWithRegions", func(x *core.Execution) error {
+		x.Supply(class, pairs)
 		terms, err := subscriptionTerms(x, options)
 		if err != nil {
 			return err
@@ -188,6 +207,7 @@ func (p *Peer) SubscribeObjectClassAttributesWithRegions(class ObjectClassHandle
 // UnsubscribeObjectClassAttributesWithRegions undoes SubscribeObjectClassAttributesWithRegions.
 func (p *Peer) UnsubscribeObjectClassAttributesWithRegions(class ObjectClassHandle, pairs []AttributeRegions) error {
 	return p.core.Do("unsubscribeObjectClassAttributesWithRegions", func(x *core.Execution) error {
+		x.Supply(class, pairs)
 		_, associations, err := associationsOf(x, class, pairs)
 		for _, a := range associations {
 			for _, r := range a.Regions {
@@ -214,6 +234,7 @@ func interactionRegions(x *core.Execution, class InteractionClassHandle, handles
 // They are sent with SendInteraction and InRegions.
 func (p *Peer) SubscribeInteractionClassWithRegions(class InteractionClassHandle, regions []RegionHandle, options ...SubscribeOption) error {
 	return p.core.Do("subscribeInteractionClassWithRegions", func(x *core.Execution) error {
+		x.Supply(class, regions)
 		terms, err := interactionTerms(x, class, options)
 		if err != nil {
 			return err
@@ -229,6 +250,7 @@ func (p *Peer) SubscribeInteractionClassWithRegions(class InteractionClassHandle
 // UnsubscribeInteractionClassWithRegions undoes SubscribeInteractionClassWithRegions.
 func (p *Peer) UnsubscribeInteractionClassWithRegions(class InteractionClassHandle, regions []RegionHandle) error {
 	return p.core.Do("unsubscribeInteractionClassWithRegions", func(x *core.Execution) error {
+		x.Supply(class, regions)
 		found, err := interactionRegions(x, class, regions)
 		for _, r := range found {
 			x.Declarations.Unsubscribe(declaration.Interaction, uint32(class), wholeClass, r)
@@ -240,6 +262,7 @@ func (p *Peer) UnsubscribeInteractionClassWithRegions(class InteractionClassHand
 // RequestAttributeValueUpdateWithRegions asks for the attributes whose update regions overlap the given ones.
 func (p *Peer) RequestAttributeValueUpdateWithRegions(class ObjectClassHandle, pairs []AttributeRegions, tag []byte) error {
 	return p.core.Do("requestAttributeValueUpdateWithRegions", func(x *core.Execution) error {
+		x.Supply(class, pairs, tag)
 		_, associations, err := associationsOf(x, class, pairs)
 		if err != nil {
 			return err
@@ -260,7 +283,7 @@ func (p *Peer) DisableAttributeScopeAdvisorySwitch() error {
 
 func (p *Peer) scopeAdvisory(service string, on bool, already error) error {
 	return p.core.Do(service, func(x *core.Execution) error {
-		if x.Switches.AttributeScopeAdvisory == on {
+		if supplySetting(x, on, already); x.Switches.AttributeScopeAdvisory == on {
 			return already
 		}
 		x.Objects.SetScopeAdvisory(on)
@@ -271,6 +294,7 @@ func (p *Peer) scopeAdvisory(service string, on bool, already error) error {
 // SetConveyRegionDesignatorSetsSwitch says whether callbacks get Message.Regions.
 func (p *Peer) SetConveyRegionDesignatorSetsSwitch(on bool) error {
 	return p.core.Do("setConveyRegionDesignatorSetsSwitch", func(x *core.Execution) error {
+		x.Supply(on)
 		x.Switches.ConveyRegionDesignatorSets = on
 		return nil
 	})

@@ -357,3 +357,30 @@ func TestACrashWhileFilesAreReplacedLeavesOneSaveWhole(t *testing.T) {
 		t.Error("no crash left files of both saves")
 	}
 }
+
+func TestADeletionRetractedAfterARestoreLeavesRegionsAndOrder(t *testing.T) {
+	scenario(t, func(r *rig) {
+		dir := r.t.TempDir()
+		all := r.savers(dir, "a", "near", "far")
+		a := all[0].declare().timed(1)
+		around := func(f *actor, x uint64) []peer.AttributeRegions {
+			return positionWithin(must(f.NewRegion(peer.Range{Dimension: dimX, Lower: x, Upper: x + 10})))
+		}
+		o := a.register(thing, "t")
+		r.ok(errors.Join(a.AssociateRegionsForUpdates(o, around(a, 0)), a.ChangeAttributeOrderType(o, attributeSet(position), peer.Receive)))
+		r.settle()
+		r.ok(errors.Join(all[1].SubscribeObjectClassAttributesWithRegions(thing, around(all[1], 5)), all[2].SubscribeObjectClassAttributesWithRegions(thing, around(all[2], 50))))
+		r.settle(all[1])
+		deletion := must(a.DeleteObjectInstance(r.ctx, o, at(5)))
+		r.saveAll("noon", all...)
+		r.killSavers(all...)
+
+		all = r.savers(dir, "a", "near", "far")
+		r.restoreAll("noon", all...)
+		r.ok(all[0].Retract(deletion))
+		r.settle(all[1])
+		gives(r, false)(all[0].update(o, position, "back", at(2)).Valid(), nil)
+		all[1].expect("reflect t Position=back @2")
+		all[2].expect()
+	})
+}

@@ -57,6 +57,7 @@ func (p *Peer) RequestFederationSave(ctx context.Context, label string, at Time)
 	var request *ledger.Request
 	var refusal error
 	err := p.core.Await(ctx, "requestFederationSave", func(x *core.Execution) (done func() bool, err error) {
+		x.Supply(label, at)
 		request, err = x.Saves.RequestSave(label, at)
 		return func() bool {
 			refusal = request.Err
@@ -95,7 +96,10 @@ func (p *Peer) QueryFederationSaveStatus() error {
 // execution. The federates must have the names of those that were saved.
 // RequestFederationRestoreSucceeded or RequestFederationRestoreFailed follows, once each has checked its file.
 func (p *Peer) RequestFederationRestore(label string) error {
-	return p.core.Do("requestFederationRestore", func(x *core.Execution) error { return x.Saves.RequestRestore(label) })
+	return p.core.Do("requestFederationRestore", func(x *core.Execution) error {
+		x.Supply(label)
+		return x.Saves.RequestRestore(label)
+	})
 }
 
 // FederateRestoreComplete answers InitiateFederateRestore. FederationRestored or FederationNotRestored follows.

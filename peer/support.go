@@ -25,6 +25,7 @@ func entry[T any, H ~uint32](table []*T, h H, invalid error) (*T, error) {
 // GetFederateHandle finds a joined federate by name.
 func (p *Peer) GetFederateHandle(name string) (FederateHandle, error) {
 	return query(p, "getFederateHandle", func(x *core.Execution) (FederateHandle, error) {
+		x.Supply(name)
 		if f := x.ByName(name); f != nil {
 			return f.Handle, nil
 		}
@@ -35,12 +36,16 @@ func (p *Peer) GetFederateHandle(name string) (FederateHandle, error) {
 // GetFederateName returns the name of a federate. It knows those that left while this one was joined too,
 // since their messages may still be queued.
 func (p *Peer) GetFederateName(h FederateHandle) (string, error) {
-	return query(p, "getFederateName", func(x *core.Execution) (string, error) { return x.Federation.NameOf(h) })
+	return query(p, "getFederateName", func(x *core.Execution) (string, error) {
+		x.Supply(h)
+		return x.Federation.NameOf(h)
+	})
 }
 
 // GetObjectClassHandle finds a class by its full name, or by an unambiguous end of that.
 func (p *Peer) GetObjectClassHandle(name string) (ObjectClassHandle, error) {
 	return query(p, "getObjectClassHandle", func(x *core.Execution) (ObjectClassHandle, error) {
+		x.Supply(name)
 		c, err := x.Model.ObjectClass(name)
 		if err != nil {
 			return 0, notFound(err)
@@ -52,6 +57,7 @@ func (p *Peer) GetObjectClassHandle(name string) (ObjectClassHandle, error) {
 // GetObjectClassName returns the full name of a class.
 func (p *Peer) GetObjectClassName(h ObjectClassHandle) (string, error) {
 	return query(p, "getObjectClassName", func(x *core.Execution) (string, error) {
+		x.Supply(h)
 		c, err := entry(x.Model.ObjectClasses, h, ErrInvalidObjectClassHandle)
 		if err != nil {
 			return "", err
@@ -63,6 +69,7 @@ func (p *Peer) GetObjectClassName(h ObjectClassHandle) (string, error) {
 // GetKnownObjectClassHandle returns the class that an object was discovered or registered as.
 func (p *Peer) GetKnownObjectClassHandle(h ObjectInstanceHandle) (ObjectClassHandle, error) {
 	return query(p, "getKnownObjectClassHandle", func(x *core.Execution) (ObjectClassHandle, error) {
+		x.Supply(h)
 		o, err := x.Objects.Known(h)
 		if err != nil {
 			return 0, err
@@ -74,6 +81,7 @@ func (p *Peer) GetKnownObjectClassHandle(h ObjectInstanceHandle) (ObjectClassHan
 // GetObjectInstanceHandle finds a known object by name.
 func (p *Peer) GetObjectInstanceHandle(name string) (ObjectInstanceHandle, error) {
 	return query(p, "getObjectInstanceHandle", func(x *core.Execution) (ObjectInstanceHandle, error) {
+		x.Supply(name)
 		o, err := x.Objects.KnownByName(name)
 		if err != nil {
 			return 0, err
@@ -85,6 +93,7 @@ func (p *Peer) GetObjectInstanceHandle(name string) (ObjectInstanceHandle, error
 // GetObjectInstanceName returns the name of a known object.
 func (p *Peer) GetObjectInstanceName(h ObjectInstanceHandle) (string, error) {
 	return query(p, "getObjectInstanceName", func(x *core.Execution) (string, error) {
+		x.Supply(h)
 		o, err := x.Objects.Known(h)
 		if err != nil {
 			return "", err
@@ -96,6 +105,7 @@ func (p *Peer) GetObjectInstanceName(h ObjectInstanceHandle) (string, error) {
 // GetAttributeHandle finds an attribute that a class declares or inherits.
 func (p *Peer) GetAttributeHandle(class ObjectClassHandle, name string) (AttributeHandle, error) {
 	return query(p, "getAttributeHandle", func(x *core.Execution) (AttributeHandle, error) {
+		x.Supply(class, name)
 		c, err := entry(x.Model.ObjectClasses, class, ErrInvalidObjectClassHandle)
 		if err != nil {
 			return 0, err
@@ -123,6 +133,7 @@ func classAttribute(x *core.Execution, class ObjectClassHandle, h AttributeHandl
 // GetAttributeName returns the name of an attribute of a class.
 func (p *Peer) GetAttributeName(class ObjectClassHandle, h AttributeHandle) (string, error) {
 	return query(p, "getAttributeName", func(x *core.Execution) (string, error) {
+		x.Supply(class, h)
 		_, a, err := classAttribute(x, class, h)
 		if err != nil {
 			return "", err
@@ -144,6 +155,7 @@ func (p *Peer) ObjectClass(name string, attributes ...string) (ObjectClassHandle
 // GetInteractionClassHandle finds a class by its full name, or by an unambiguous end of that.
 func (p *Peer) GetInteractionClassHandle(name string) (InteractionClassHandle, error) {
 	return query(p, "getInteractionClassHandle", func(x *core.Execution) (InteractionClassHandle, error) {
+		x.Supply(name)
 		c, err := x.Model.InteractionClass(name)
 		if err != nil {
 			return 0, notFound(err)
@@ -155,6 +167,7 @@ func (p *Peer) GetInteractionClassHandle(name string) (InteractionClassHandle, e
 // GetInteractionClassName returns the full name of a class.
 func (p *Peer) GetInteractionClassName(h InteractionClassHandle) (string, error) {
 	return query(p, "getInteractionClassName", func(x *core.Execution) (string, error) {
+		x.Supply(h)
 		c, err := entry(x.Model.InteractionClasses, h, ErrInvalidInteractionClassHandle)
 		if err != nil {
 			return "", err
@@ -166,6 +179,7 @@ func (p *Peer) GetInteractionClassName(h InteractionClassHandle) (string, error)
 // GetParameterHandle finds a parameter that a class declares or inherits.
 func (p *Peer) GetParameterHandle(class InteractionClassHandle, name string) (ParameterHandle, error) {
 	return query(p, "getParameterHandle", func(x *core.Execution) (ParameterHandle, error) {
+		x.Supply(class, name)
 		c, err := entry(x.Model.InteractionClasses, class, ErrInvalidInteractionClassHandle)
 		if err != nil {
 			return 0, err
@@ -181,6 +195,7 @@ func (p *Peer) GetParameterHandle(class InteractionClassHandle, name string) (Pa
 // GetParameterName returns the name of a parameter of a class.
 func (p *Peer) GetParameterName(class InteractionClassHandle, h ParameterHandle) (string, error) {
 	return query(p, "getParameterName", func(x *core.Execution) (string, error) {
+		x.Supply(class, h)
 		c, err := entry(x.Model.InteractionClasses, class, ErrInvalidInteractionClassHandle)
 		if err != nil {
 			return "", err
@@ -209,6 +224,7 @@ func (p *Peer) InteractionClass(name string, parameters ...string) (InteractionC
 // GetDimensionHandle finds a dimension. One of a routing space may be given as "space.dimension".
 func (p *Peer) GetDimensionHandle(name string) (DimensionHandle, error) {
 	return query(p, "getDimensionHandle", func(x *core.Execution) (DimensionHandle, error) {
+		x.Supply(name)
 		d, err := x.Model.Dimension(name)
 		if err != nil {
 			return 0, notFound(err)
@@ -217,24 +233,24 @@ func (p *Peer) GetDimensionHandle(name string) (DimensionHandle, error) {
 	})
 }
 
-func (p *Peer) dimension(service string, h DimensionHandle) (omt.Dimension, error) {
-	return query(p, service, func(x *core.Execution) (omt.Dimension, error) {
+// ofDimension runs a service that reads one field of a dimension.
+func ofDimension[T any](p *Peer, service string, h DimensionHandle, field func(*omt.Dimension) T) (T, error) {
+	return query(p, service, func(x *core.Execution) (result T, err error) {
+		x.Supply(h)
 		d, err := entry(x.Model.Dimensions, h, ErrInvalidDimensionHandle)
-		if err != nil {
-			return omt.Dimension{}, err
+		if err == nil {
+			result = field(d)
 		}
-		return *d, nil
+		return result, err
 	})
 }
 
 // GetDimensionName returns the name of a dimension.
 func (p *Peer) GetDimensionName(h DimensionHandle) (string, error) {
-	d, err := p.dimension("getDimensionName", h)
-	return d.Name, err
+	return ofDimension(p, "getDimensionName", h, func(d *omt.Dimension) string { return d.Name })
 }
 
 // GetDimensionUpperBound returns the first value that is beyond a dimension.
 func (p *Peer) GetDimensionUpperBound(h DimensionHandle) (uint64, error) {
-	d, err := p.dimension("getDimensionUpperBound", h)
-	return d.UpperBound, err
+	return ofDimension(p, "getDimensionUpperBound", h, func(d *omt.Dimension) uint64 { return d.UpperBound })
 }

@@ -15,13 +15,20 @@ func interactionRelevance(s *omt.Switches) *bool { return &s.InteractionRelevanc
 // setRelevance sets a switch. If it is so already, the result is already.
 func (p *Peer) setRelevance(service string, pick relevance, on bool, already error) error {
 	return p.core.Do(service, func(x *core.Execution) error {
-		if *pick(&x.Switches) == on {
+		if supplySetting(x, on, already); *pick(&x.Switches) == on {
 			return already
 		}
 		*pick(&x.Switches) = on
 		x.Advisories.Reconsider()
 		return nil
 	})
+}
+
+// supplySetting notes the argument of a service that sets a switch. Those that enable or disable one, and so can fail, have none.
+func supplySetting(x *core.Execution, on bool, already error) {
+	if already == nil {
+		x.Supply(on)
+	}
 }
 
 func (p *Peer) getSwitch(service string, get func(*core.Execution) bool) (bool, error) {
@@ -110,6 +117,7 @@ func (p *Peer) GetConveyRegionDesignatorSetsSwitch() (bool, error) {
 // A federate that subscribes to that class cannot turn it on.
 func (p *Peer) SetServiceReportingSwitch(on bool) error {
 	return p.core.Do("setServiceReportingSwitch", func(x *core.Execution) error {
+		x.Supply(on)
 		return x.Management.SetServiceReporting(on)
 	})
 }
@@ -122,6 +130,7 @@ func (p *Peer) GetServiceReportingSwitch() (bool, error) {
 // SetExceptionReportingSwitch says whether this federate's failed calls are reported as HLAreportException.
 func (p *Peer) SetExceptionReportingSwitch(on bool) error {
 	return p.core.Do("setExceptionReportingSwitch", func(x *core.Execution) error {
+		x.Supply(on)
 		x.Management.SetExceptionReporting(on)
 		return nil
 	})
@@ -135,6 +144,7 @@ func (p *Peer) GetExceptionReportingSwitch() (bool, error) {
 // SetSendServiceReportsToFileSwitch says whether service reports go to Config.Log in place of the federation.
 func (p *Peer) SetSendServiceReportsToFileSwitch(on bool) error {
 	return p.core.Do("setSendServiceReportsToFileSwitch", func(x *core.Execution) error {
+		x.Supply(on)
 		x.Switches.SendServiceReportsToFile = on
 		return nil
 	})
@@ -151,25 +161,25 @@ func (p *Peer) GetAutoProvideSwitch() (bool, error) {
 	return p.getSwitch("getAutoProvideSwitch", func(x *core.Execution) bool { return x.Advisories.AutoProvide() })
 }
 
-// GetAdvisoriesUseKnownClassSwitch returns the FOM's switch, which changes nothing: advice always
-// counts the subscriptions at an object's registered class and above.
+// GetAdvisoriesUseKnownClassSwitch reports whether the advice to update an object counts only each subscription
+// at the class that its federate knows the object as. Otherwise all count, at the registered class and above.
 func (p *Peer) GetAdvisoriesUseKnownClassSwitch() (bool, error) {
 	return p.getSwitch("getAdvisoriesUseKnownClassSwitch", func(x *core.Execution) bool { return x.Model.Switches.AdvisoriesUseKnownClass })
 }
 
-// GetDelaySubscriptionEvaluationSwitch returns the FOM's switch, which changes nothing: a message
-// always needs a subscription both when it is sent and when it is delivered.
+// GetDelaySubscriptionEvaluationSwitch reports whether a message needs a subscription only when it is delivered,
+// and not also when it is sent. Every message then goes to every federate.
 func (p *Peer) GetDelaySubscriptionEvaluationSwitch() (bool, error) {
 	return p.getSwitch("getDelaySubscriptionEvaluationSwitch", func(x *core.Execution) bool { return x.Model.Switches.DelaySubscriptionEvaluation })
 }
 
-// GetNonRegulatedGrantSwitch returns the FOM's switch, which changes nothing: with no other
-// regulating federate, an advance is always granted at once.
+// GetNonRegulatedGrantSwitch returns the FOM's switch. If a module turns it off, a constrained federate is granted
+// no advance while no other regulates. If none states it, it reads as off, but grants need no regulator, as before 2025.
 func (p *Peer) GetNonRegulatedGrantSwitch() (bool, error) {
 	return p.getSwitch("getNonRegulatedGrantSwitch", func(x *core.Execution) bool { return x.Model.Switches.NonRegulatedGrant })
 }
 
-// GetAllowRelaxedDDMSwitch returns the FOM's switch, which changes nothing: regions are always matched exactly.
+// GetAllowRelaxedDDMSwitch returns the FOM's switch. It only permits more deliveries, so regions are matched exactly either way.
 func (p *Peer) GetAllowRelaxedDDMSwitch() (bool, error) {
 	return p.getSwitch("getAllowRelaxedDDMSwitch", func(x *core.Execution) bool { return x.Model.Switches.AllowRelaxedDDM })
 }

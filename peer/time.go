@@ -12,7 +12,10 @@ import (
 // EnableTimeRegulation lets this federate send in timestamp order, and has constrained federates
 // wait for it. TimeRegulationEnabled follows, with a time that may have jumped forward.
 func (p *Peer) EnableTimeRegulation(lookahead Time) error {
-	return p.core.Do("enableTimeRegulation", func(x *core.Execution) error { return x.Timing.EnableRegulation(lookahead) })
+	return p.core.Do("enableTimeRegulation", func(x *core.Execution) error {
+		x.Supply(lookahead)
+		return x.Timing.EnableRegulation(lookahead)
+	})
 }
 
 // DisableTimeRegulation undoes EnableTimeRegulation.
@@ -43,7 +46,10 @@ func (p *Peer) complete(ctx context.Context, service string, call func(*core.Exe
 // Regulate is EnableTimeRegulation, but runs callbacks until it is enabled. It returns the federate's time.
 func (p *Peer) Regulate(ctx context.Context, lookahead Time) (Time, error) {
 	return p.complete(ctx, "enableTimeRegulation",
-		func(x *core.Execution) error { return x.Timing.EnableRegulation(lookahead) },
+		func(x *core.Execution) error {
+			x.Supply(lookahead)
+			return x.Timing.EnableRegulation(lookahead)
+		},
 		func(x *core.Execution) bool { return x.Timing.Regulating() })
 }
 
@@ -56,7 +62,7 @@ func (p *Peer) Constrain(ctx context.Context) (Time, error) {
 
 func (p *Peer) request(service string, mode lbts.Mode, t Time) error {
 	return p.core.Do(service, func(x *core.Execution) error {
-		supply(x, func() []string { return texts(t) })
+		x.Supply(t)
 		return x.Timing.Request(mode, t)
 	})
 }
@@ -87,7 +93,7 @@ func (p *Peer) FlushQueueRequest(t Time) error { return p.request("flushQueueReq
 func (p *Peer) advance(ctx context.Context, service string, mode lbts.Mode, t Time) (Time, error) {
 	var grants uint64
 	return p.complete(ctx, service, func(x *core.Execution) error {
-		supply(x, func() []string { return texts(t) })
+		x.Supply(t)
 		grants = x.Counters.Grants
 		return x.Timing.Request(mode, t)
 	}, func(x *core.Execution) bool { return x.Counters.Grants > grants })
@@ -143,7 +149,10 @@ func (p *Peer) FinalTime() (Time, error) {
 
 // ModifyLookahead changes the lookahead. A smaller one takes effect as time advances.
 func (p *Peer) ModifyLookahead(lookahead Time) error {
-	return p.core.Do("modifyLookahead", func(x *core.Execution) error { return x.Timing.ModifyLookahead(lookahead) })
+	return p.core.Do("modifyLookahead", func(x *core.Execution) error {
+		x.Supply(lookahead)
+		return x.Timing.ModifyLookahead(lookahead)
+	})
 }
 
 // QueryLookahead returns the lookahead in effect.
@@ -153,7 +162,10 @@ func (p *Peer) QueryLookahead() (Time, error) {
 
 // Retract takes back a message whose time is still beyond the federate's time plus its lookahead.
 func (p *Peer) Retract(h RetractionHandle) error {
-	return p.core.Do("retract", func(x *core.Execution) error { return x.Timing.Retract(h) })
+	return p.core.Do("retract", func(x *core.Execution) error {
+		x.Supply(h)
+		return x.Timing.Retract(h)
+	})
 }
 
 func checkOrder(order Order) error {
@@ -166,6 +178,7 @@ func checkOrder(order Order) error {
 // ChangeAttributeOrderType sets the order in which this federate sends attributes of one object, while it owns them.
 func (p *Peer) ChangeAttributeOrderType(object ObjectInstanceHandle, attributes []AttributeHandle, order Order) error {
 	return p.core.Do("changeAttributeOrderType", func(x *core.Execution) error {
+		x.Supply(object, attributes, order)
 		o, set, err := x.Objects.KnownAttributes(object, attributes)
 		if err != nil {
 			return err
@@ -183,6 +196,7 @@ func (p *Peer) ChangeAttributeOrderType(object ObjectInstanceHandle, attributes 
 // ChangeInteractionOrderType sets the order in which this federate sends a class.
 func (p *Peer) ChangeInteractionOrderType(class InteractionClassHandle, order Order) error {
 	return p.core.Do("changeInteractionOrderType", func(x *core.Execution) error {
+		x.Supply(class, order)
 		c, err := x.InteractionClass(class)
 		if err = cmp.Or(err, checkOrder(order)); err != nil {
 			return err

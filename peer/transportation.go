@@ -20,6 +20,7 @@ func checkTransportation(t Transportation) error {
 // while it owns them. It takes effect with ConfirmAttributeTransportationTypeChange.
 func (p *Peer) RequestAttributeTransportationTypeChange(object ObjectInstanceHandle, attributes []AttributeHandle, t Transportation) error {
 	return p.core.Do("requestAttributeTransportationTypeChange", func(x *core.Execution) error {
+		x.Supply(object, attributes, t)
 		o, set, err := x.Objects.KnownAttributes(object, attributes)
 		if err != nil {
 			return err
@@ -35,6 +36,7 @@ func (p *Peer) RequestAttributeTransportationTypeChange(object ObjectInstanceHan
 // It takes effect with ConfirmInteractionTransportationTypeChange.
 func (p *Peer) RequestInteractionTransportationTypeChange(class InteractionClassHandle, t Transportation) error {
 	return p.core.Do("requestInteractionTransportationTypeChange", func(x *core.Execution) error {
+		x.Supply(class, t)
 		c, err := x.InteractionClass(class)
 		if err = cmp.Or(err, checkTransportation(t)); err != nil {
 			return err
@@ -47,6 +49,7 @@ func (p *Peer) RequestInteractionTransportationTypeChange(class InteractionClass
 // answers, with the FOM's type if there is no owner or it leaves first.
 func (p *Peer) QueryAttributeTransportationType(object ObjectInstanceHandle, attribute AttributeHandle) error {
 	return p.core.Do("queryAttributeTransportationType", func(x *core.Execution) error {
+		x.Supply(object, attribute)
 		o, _, err := x.Objects.KnownAttributes(object, []AttributeHandle{attribute})
 		if err == nil {
 			x.Advisories.QueryAttribute(o, attribute)
@@ -58,6 +61,7 @@ func (p *Peer) QueryAttributeTransportationType(object ObjectInstanceHandle, att
 // QueryInteractionTransportationType asks how a federate sends a class. ReportInteractionTransportationType answers.
 func (p *Peer) QueryInteractionTransportationType(federate FederateHandle, class InteractionClassHandle) error {
 	return p.core.Do("queryInteractionTransportationType", func(x *core.Execution) error {
+		x.Supply(federate, class)
 		if _, err := x.InteractionClass(class); err != nil {
 			return err
 		}
@@ -83,6 +87,11 @@ func (p *Peer) ChangeDefaultAttributeOrderType(class ObjectClassHandle, attribut
 
 func (p *Peer) changeDefault(service string, class ObjectClassHandle, attributes []AttributeHandle, to advisory.Default, invalid error) error {
 	return p.core.Do(service, func(x *core.Execution) error {
+		if x.Supply(class, attributes); to.Order != 0 {
+			x.Supply(to.Order)
+		} else {
+			x.Supply(to.Transportation)
+		}
 		_, set, err := x.Attributes(class, attributes)
 		if err = cmp.Or(err, invalid); err == nil {
 			x.Advisories.ChangeDefault(class, set, to)
@@ -104,7 +113,10 @@ func named[T fmt.Stringer](name string, first, second T, invalid error) (none T,
 
 // GetOrderType returns the order called "Receive" or "TimeStamp".
 func (p *Peer) GetOrderType(name string) (Order, error) {
-	return query(p, "getOrderType", func(*core.Execution) (Order, error) { return named(name, Receive, TimeStamp, ErrInvalidOrderName) })
+	return query(p, "getOrderType", func(x *core.Execution) (Order, error) {
+		x.Supply(name)
+		return named(name, Receive, TimeStamp, ErrInvalidOrderName)
+	})
 }
 
 // GetOrderName returns the name of an order.
@@ -114,7 +126,8 @@ func (p *Peer) GetOrderName(order Order) (string, error) {
 
 // GetTransportationTypeHandle returns the transportation called "HLAreliable" or "HLAbestEffort".
 func (p *Peer) GetTransportationTypeHandle(name string) (Transportation, error) {
-	return query(p, "getTransportationTypeHandle", func(*core.Execution) (Transportation, error) {
+	return query(p, "getTransportationTypeHandle", func(x *core.Execution) (Transportation, error) {
+		x.Supply(name)
 		return named(name, Reliable, BestEffort, ErrInvalidTransportationName)
 	})
 }
@@ -125,7 +138,8 @@ func (p *Peer) GetTransportationTypeName(t Transportation) (string, error) {
 }
 
 func (p *Peer) nameOf(service string, v fmt.Stringer, invalid error) (string, error) {
-	return query(p, service, func(*core.Execution) (string, error) {
+	return query(p, service, func(x *core.Execution) (string, error) {
+		x.Supply(v)
 		if invalid != nil {
 			return "", invalid
 		}
@@ -135,12 +149,16 @@ func (p *Peer) nameOf(service string, v fmt.Stringer, invalid error) (string, er
 
 // GetUpdateRateValue returns an update rate of the FOM, in hertz. The default rate, no limit, is 0.
 func (p *Peer) GetUpdateRateValue(name string) (float64, error) {
-	return query(p, "getUpdateRateValue", func(x *core.Execution) (float64, error) { return updateRate(x.Model, name) })
+	return query(p, "getUpdateRateValue", func(x *core.Execution) (float64, error) {
+		x.Supply(name)
+		return updateRate(x.Model, name)
+	})
 }
 
 // GetUpdateRateValueForAttribute returns the rate, in hertz, at which this federate subscribes to an attribute, or 0 for no limit.
 func (p *Peer) GetUpdateRateValueForAttribute(object ObjectInstanceHandle, attribute AttributeHandle) (float64, error) {
 	return query(p, "getUpdateRateValueForAttribute", func(x *core.Execution) (float64, error) {
+		x.Supply(object, attribute)
 		o, _, err := x.Objects.KnownAttributes(object, []AttributeHandle{attribute})
 		if err != nil {
 			return 0, err

@@ -10,6 +10,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/bus"
 	"github.com/meshrti/meshrti/peer/internal/declaration"
 	"github.com/meshrti/meshrti/peer/internal/exchange"
+	"github.com/meshrti/meshrti/peer/internal/members"
 	"github.com/meshrti/meshrti/peer/internal/objects"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
@@ -17,6 +18,10 @@ import (
 const (
 	recordQuestion bus.Record = bus.FirstAdvisory + iota
 	recordAnswer
+	recordInquiry
+	recordOverlaps
+	recordOverlap
+	recordKnownClass
 )
 
 const entryAutoProvide bus.Entry = bus.FirstAdvisory
@@ -31,6 +36,9 @@ type Part struct {
 	// autoProvide follows the ledger. The model's switch holds until adjusted is set.
 	autoProvide, adjusted bool
 	shape                 ddm.Region
+	// answered holds the latest inquiry that the federate at each slot has answered.
+	lastInquiry uint64
+	answered    [members.Max]uint64
 	state
 }
 
@@ -45,6 +53,9 @@ type state struct {
 	stale        []*objects.Object
 	isStale      map[*objects.Object]bool
 
+	// knownAs holds what the others have said they know each object as, if advisories use that.
+	knownAs map[hla.ObjectInstanceHandle]map[hla.FederateHandle]omt.ObjectClassHandle
+
 	defaults  map[classAttribute]Default
 	changing  map[subject]bool
 	questions []question
@@ -53,9 +64,13 @@ type state struct {
 // New adds the part to b.
 func New(b *bus.Bus, d *declaration.Part, o *objects.Part, x *exchange.Part) *Part {
 	p := &Part{bus: b, declarations: d, objects: o, exchange: x}
-	b.Add(bus.Part{Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Departed: p.departed, Settle: p.settle})
+	b.Add(bus.Part{Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Greet: p.greet, Departed: p.departed, Settle: p.settle})
 	b.OnRecord(recordQuestion, p.onQuestion)
 	b.OnRecord(recordAnswer, p.onAnswer)
+	b.OnRecord(recordInquiry, p.onInquiry)
+	b.OnRecord(recordOverlaps, p.onOverlaps)
+	b.OnRecord(recordOverlap, p.onOverlap)
+	b.OnRecord(recordKnownClass, p.onKnownClass)
 	b.OnEntry(entryAutoProvide, func(_ *bus.Federate, r *wire.Reader) error {
 		p.autoProvide, p.adjusted = r.Bool(), true
 		return nil
@@ -66,7 +81,10 @@ func New(b *bus.Bus, d *declaration.Part, o *objects.Part, x *exchange.Part) *Pa
 	o.OwnerChanged = append(o.OwnerChanged, p.ownerChanged)
 	o.Rescoped = append(o.Rescoped, p.markStale)
 	o.Discovered = append(o.Discovered, p.discovered)
-	o.Removed = append(o.Removed, func(o *objects.Object) { delete(p.updating, o.Handle) })
+	o.Removed = append(o.Removed, func(o *objects.Object) {
+		delete(p.updating, o.Handle)
+		delete(p.knownAs, o.Handle)
+	})
 	return p
 }
 
@@ -75,6 +93,7 @@ func (p *Part) started() {
 		registering: map[omt.ObjectClassHandle]bool{}, interacting: map[omt.InteractionClassHandle]bool{},
 		updating: map[hla.ObjectInstanceHandle][]demand{}, isStale: map[*objects.Object]bool{},
 		defaults: map[classAttribute]Default{}, changing: map[subject]bool{},
+		knownAs: map[hla.ObjectInstanceHandle]map[hla.FederateHandle]omt.ObjectClassHandle{},
 	}
 }
 
@@ -99,6 +118,7 @@ func (p *Part) registered(o *objects.Object) {
 		}
 	}
 	p.markStale(o)
+	p.tellKnownClass(o, p.bus.Others)
 }
 
 func (p *Part) ownerChanged(o *objects.Object, a omt.AttributeHandle, former hla.FederateHandle) {
@@ -126,7 +146,7 @@ func (p *Part) SetAutoProvide(on bool) {
 }
 
 func (p *Part) discovered(o *objects.Object) {
-	if p.AutoProvide() {
+	if p.tellKnownClass(o, p.bus.Others); p.AutoProvide() {
 		_ = p.exchange.RequestObject(o, p.objects.InScope(o), nil) // only a tag can be refused
 	}
 }

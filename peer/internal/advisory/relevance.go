@@ -118,7 +118,7 @@ func (p *Part) adviseUpdates(o *objects.Object) {
 		if t := o.FindTerms(a); t != nil && len(t.Regions) > 0 {
 			shape = regions.Union(t.Regions, &p.shape)
 		}
-		d := demand{a, p.declarations.Demand(declaration.AttributeTopic(o.Class, a), shape)}
+		d := demand{a, p.demandFor(o, a, shape)}
 		if d.rate > 0 {
 			now = append(now, d)
 		}

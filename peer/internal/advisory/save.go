@@ -17,7 +17,7 @@ func (p *Part) SaveShared(w *wire.Buffer) { p.snapshot(w) }
 // LoadShared reads what SaveShared wrote.
 func (p *Part) LoadShared(r *wire.Reader) { p.restore(r) }
 
-// SaveLocal writes the advice that stands, and the defaults. No question or change is open during a save.
+// SaveLocal writes the advice that stands, the defaults and the others' known classes. No question or change is open during a save.
 func (p *Part) SaveLocal(w *wire.Buffer) {
 	saveStarted(w, p.registering)
 	saveStarted(w, p.interacting)
@@ -39,6 +39,7 @@ func (p *Part) SaveLocal(w *wire.Buffer) {
 		w.Byte(byte(p.defaults[k].Order))
 		w.Byte(byte(p.defaults[k].Transportation))
 	}
+	p.saveKnownClasses(w)
 }
 
 func saveStarted[H ~uint32](w *wire.Buffer, started map[H]bool) {
@@ -65,5 +66,8 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	for range r.Count() {
 		k := classAttribute{omt.ObjectClassHandle(r.Uint()), omt.AttributeHandle(r.Uint())}
 		p.defaults[k] = Default{omt.Order(r.Byte()), omt.Transportation(r.Byte())}
+	}
+	for r.More() {
+		p.readKnownClass(hla.FederateHandle(r.Uint()), r)
 	}
 }

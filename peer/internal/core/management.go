@@ -46,9 +46,9 @@ func (c *Core) Dismiss(action hla.ResignAction, reason string) error {
 	return nil
 }
 
-// Supply notes the arguments of the service that is running, if it is to be reported.
+// Supply notes further arguments of the service that is running, if it is to be reported.
 func (x *Execution) Supply(arguments ...any) {
 	if x.Switches.ServiceReporting {
-		x.Supplied = mom.Describe(arguments)
+		x.Supplied = append(x.Supplied, mom.Describe(arguments)...)
 	}
 }

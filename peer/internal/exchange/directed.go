@@ -7,13 +7,16 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/bus"
 	"github.com/meshrti/meshrti/peer/internal/declaration"
+	"github.com/meshrti/meshrti/peer/internal/link"
 	"github.com/meshrti/meshrti/peer/internal/members"
 	"github.com/meshrti/meshrti/peer/internal/objects"
 	"github.com/meshrti/meshrti/peer/internal/observe"
 )
 
-// Direct sends an interaction at a known object.
-func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstanceHandle, values []hla.Value[omt.ParameterHandle], options *Options) (none hla.RetractionHandle, err error) {
+// Direct sends an interaction at a known object. A reliable one waits for the federates that inquire returns, given the addressees.
+func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstanceHandle, values []hla.Value[omt.ParameterHandle], options *Options,
+	inquire func(*objects.Object, members.Set) members.Set,
+) (none hla.RetractionHandle, err error) {
 	class, err := p.bus.InteractionClass(handle)
 	if err != nil {
 		return none, err
@@ -36,6 +39,12 @@ func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstan
 	c := p.interactionParcel(&h, p.declarations.InteractionTerms(class), p.addressees(o, class))
 	if c.size, err = p.checkParameters(class, values); err != nil {
 		return none, err
+	}
+	if c.lane != link.BestEffort {
+		if awaited := inquire(o, c.to); !awaited.Empty() {
+			p.flow.Blockers = awaited
+			return none, ErrMustWait
+		}
 	}
 	p.parcels = append(p.parcels, c)
 	retraction, err := p.admit(&h)
