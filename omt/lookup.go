@@ -18,6 +18,7 @@ func isRoot(name, root string) bool {
 
 func isPrivilege(name string) bool {
 	return strings.EqualFold(name, privilegeName) ||
+		strings.EqualFold(name, "HLAprivilegeToDelete") ||
 		strings.EqualFold(name, "privilegeToDelete") ||
 		strings.EqualFold(name, "privilegeToDeleteObject")
 }
