@@ -118,6 +118,9 @@ func (w *xmlWriter) dimension(d *Dimension) {
 
 func (w *xmlWriter) switches() {
 	flags := w.model.Switches.flags()
+	if name := "nonRegulatedGrant"; !w.model.states(name) {
+		delete(flags, name) // to leave it out is not to turn it off
+	}
 	for _, name := range slices.Sorted(maps.Keys(flags)) {
 		fmt.Fprintf(&w.Builder, `<%s isEnabled="%t"/>`, name, *flags[name])
 	}
