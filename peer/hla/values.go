@@ -33,6 +33,11 @@ func Lend[H Member](l *Lease, values []Value[H]) Values[H] {
 	return Values[H]{loan{l, l.term.Load()}, values}
 }
 
+// LendTo is Lend in place, which spares a copy.
+func LendTo[H Member](v *Values[H], l *Lease, values []Value[H]) {
+	v.lease, v.term, v.list = l, l.term.Load(), values
+}
+
 type loan struct {
 	lease *Lease
 	term  uint64

@@ -91,6 +91,8 @@ type Bus struct {
 	Switches omt.Switches
 	// Message is the one whose records are being handled.
 	Message *link.Message
+	// Unread is its records after the one being handled. A handler may take more of them.
+	Unread []byte
 
 	// Paused follows the ledger. While it is set, no advance goes on.
 	Paused bool

@@ -61,28 +61,6 @@ func (x *Execution) admit() error {
 	return nil
 }
 
-func (x *Execution) onMessage(m *link.Message) {
-	g := x.Ledger
-	sender := g.At(m.From)
-	if m.Position > g.Position() {
-		g.AdvanceTo(m.Position)
-	}
-	records := wire.Read(m.Block.B)
-	// An entry may remove the sender, and then the rest must not be read.
-	for records.More() && g.Ended == nil && g.At(m.From) == sender {
-		kind := records.Byte()
-		if x.record = wire.Read(records.Bytes()); kind < ledger.FirstFree {
-			g.Receive(m.From, kind, &x.record)
-		} else {
-			x.Handle(m, kind, &x.record)
-		}
-		if !x.record.OK() || !records.OK() {
-			x.core.linkStats.Malformed++
-		}
-	}
-	g.Acknowledge()
-}
-
 func (x *Execution) tick(now time.Duration) {
 	x.Ledger.Tick(now)
 	if now >= x.Alarm {

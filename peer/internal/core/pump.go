@@ -7,6 +7,7 @@ import (
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/contacts"
 	"github.com/meshrti/meshrti/peer/internal/directory"
+	"github.com/meshrti/meshrti/peer/internal/ledger"
 	"github.com/meshrti/meshrti/peer/internal/link"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
@@ -148,4 +149,27 @@ func (c *Core) byID(id uint64) *Execution {
 		}
 	}
 	return nil
+}
+
+func (x *Execution) onMessage(m *link.Message) {
+	g := x.Ledger
+	sender := g.At(m.From)
+	if m.Position > g.Position() {
+		g.AdvanceTo(m.Position)
+	}
+	// An entry may remove the sender, and then the rest must not be read.
+	for x.Unread = m.Block.B; len(x.Unread) > 0 && g.Ended == nil && g.At(m.From) == sender; {
+		kind, record, rest := wire.CutRecord(x.Unread)
+		x.Unread = rest
+		if x.record.Reset(record); kind < ledger.FirstFree {
+			g.Receive(m.From, kind, &x.record)
+		} else {
+			x.Handle(m, kind, &x.record)
+		}
+		if !x.record.OK() || kind == 0 {
+			x.core.linkStats.Malformed++
+		}
+	}
+	x.Unread = nil
+	g.Acknowledge()
 }

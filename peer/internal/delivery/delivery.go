@@ -25,12 +25,16 @@ type Item struct {
 	Kind byte
 	// InOrder says that it is received in timestamp order.
 	InOrder bool
+	// Run, if not 0, makes this so many receive-order messages. Record then holds them all, as they came in Block.
+	Run int32
 }
 
 // itemCost is about what an Item takes besides its record.
 const itemCost = 64
 
-func (i *Item) cost() int { return len(i.Record) + itemCost }
+func (i *Item) count() int { return max(int(i.Run), 1) }
+
+func (i *Item) cost() int { return len(i.Record) + itemCost*i.count() }
 
 // Release lets go of the item's record.
 func (i *Item) Release() {
@@ -68,56 +72,55 @@ type Queue struct {
 	// Lease guards the views of the running callback.
 	Lease hla.Lease
 
-	ready wire.Ring[Item]
+	ready line
 	// held are the receive-order messages of a constrained federate that is not advancing.
-	held    wire.Ring[Item]
-	holding bool
-	stamped lbts.Queue[Item]
-	bytes   int
+	held         line
+	holding      bool
+	stamped      lbts.Queue[Item]
+	stampedBytes int
 	// While the queue is suspended, only the interjected callbacks may run.
 	suspended   bool
-	interjected wire.Ring[Item]
+	interjected line
 }
 
 // Ready returns how many callbacks may run now.
 func (q *Queue) Ready() int {
 	if q.suspended {
-		return q.interjected.Len()
+		return q.interjected.length
 	}
-	return q.ready.Len() + q.interjected.Len()
+	return q.ready.length + q.interjected.length
 }
 
 // Bytes returns about how much memory the queue holds.
-func (q *Queue) Bytes() int { return q.bytes }
+func (q *Queue) Bytes() int {
+	return q.ready.bytes + q.held.bytes + q.stampedBytes + q.interjected.bytes
+}
 
 // Held returns how many receive-order messages, and how many timestamped ones, may not run yet.
-func (q *Queue) Held() (receiveOrder, stamped int) { return q.held.Len(), q.stamped.Len() }
+func (q *Queue) Held() (receiveOrder, stamped int) { return q.held.length, q.stamped.Len() }
 
 // Notify adds a callback that is no message.
-func (q *Queue) Notify(h Handler) {
-	q.ready.Push().Handler = h
-	q.bytes += itemCost
-}
+func (q *Queue) Notify(h Handler) { q.ready.push(&Item{Handler: h}) }
 
 // Add adds a receive-order message. The queue takes over one hold on its block.
 func (q *Queue) Add(item Item) {
-	if q.bytes += item.cost(); q.holding {
-		*q.held.Push() = item
+	if q.holding {
+		q.held.push(&item)
 	} else {
-		*q.ready.Push() = item
+		q.ready.push(&item)
 	}
 }
 
 // AddStamped adds a message that waits for its time.
 func (q *Queue) AddStamped(t lbts.Time, sender lbts.Sender, item Item) {
-	q.bytes += item.cost()
+	q.stampedBytes += item.cost()
 	q.stamped.Push(t, sender, item)
 }
 
 // Hold says whether receive-order messages must wait.
 func (q *Queue) Hold(hold bool) {
-	for q.holding = hold; !hold && q.held.Len() > 0; q.held.Drop() {
-		*q.ready.Push() = *q.held.At(0)
+	if q.holding = hold; !hold {
+		q.held.moveTo(&q.ready)
 	}
 }
 
@@ -138,7 +141,7 @@ func (q *Queue) Next(wanted func(*Item) bool) lbts.Bound {
 }
 
 func (q *Queue) discard(item *Item) {
-	q.bytes -= item.cost()
+	q.stampedBytes -= item.cost()
 	item.Release()
 }
 
@@ -147,7 +150,8 @@ func (q *Queue) Release(limit lbts.Bound, inOrder bool) lbts.Bound {
 	return q.stamped.Release(limit, func(items []Item) {
 		for i := range items {
 			items[i].InOrder = items[i].InOrder && inOrder
-			*q.ready.Push() = items[i]
+			q.stampedBytes -= items[i].cost()
+			q.ready.push(&items[i])
 		}
 	})
 }
@@ -166,26 +170,20 @@ func (q *Queue) Retract(t lbts.Time, sender lbts.Sender, match func(*Item) bool)
 // Take moves the next ready callback to item. Release it when the callback has returned.
 func (q *Queue) Take(item *Item) {
 	from := &q.ready
-	if q.interjected.Len() > 0 {
+	if q.interjected.length > 0 {
 		from = &q.interjected
 	}
-	*item = *from.At(0)
-	from.Drop()
-	q.bytes -= item.cost()
+	from.take(item)
 }
 
 // EachHeld shows the receive-order messages that may not run yet, in order.
-func (q *Queue) EachHeld(visit func(*Item)) {
-	for i := range q.held.Len() {
-		visit(q.held.At(i))
-	}
-}
+func (q *Queue) EachHeld(visit func(*Item)) { q.held.each(visit) }
 
 // EachStamped shows the messages that wait for their time, in order.
 func (q *Queue) EachStamped(visit func(lbts.Time, lbts.Sender, Item)) { q.stamped.Each(visit) }
 
 // Clear drops every callback.
 func (q *Queue) Clear() {
-	q.suspended, q.interjected = false, wire.Ring[Item]{}
+	q.suspended, q.interjected = false, line{}
 	q.ClearSuspended()
 }

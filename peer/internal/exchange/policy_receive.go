@@ -62,6 +62,7 @@ func (m *perishable) Prepare(item *delivery.Item) bool {
 		return false
 	}
 	m.attributes = slices.DeleteFunc(m.attributes, func(v hla.Value[omt.AttributeHandle]) bool { return p.expired(m.object, v.Handle, age) })
+	m.reflection.Values = hla.Lend(&p.bus.Queue.Lease, m.attributes)
 	return len(m.attributes) > 0
 }
 

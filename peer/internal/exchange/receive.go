@@ -43,8 +43,28 @@ func (p *Part) onMessage(kind bus.Record, from *bus.Federate, r *wire.Reader) {
 	item.Block.Hold()
 	if h.flags&flagInOrder == 0 {
 		p.bus.Queue.Add(item)
+		p.queueRun(item)
 	} else {
 		p.timing.Receive(from, h.time, h.flags&flagBestEffort != 0, item)
+	}
+}
+
+// queueRun queues as one item the receive-order updates and interactions that follow a message,
+// since nothing needs to be done for them before their turn.
+func (p *Part) queueRun(item delivery.Item) {
+	all := p.bus.Unread
+	rest := all
+	for p.policies == nil {
+		kind, record, after := wire.CutRecord(rest)
+		if bus.Record(kind) != bus.RecordUpdate && bus.Record(kind) != bus.RecordInteraction || len(record) == 0 || record[0]&(flagInOrder|flagDirected) != 0 {
+			break
+		}
+		item.Run, rest = item.Run+1, after
+	}
+	if item.Run > 0 {
+		item.Record, p.bus.Unread = all[:len(all)-len(rest)], rest
+		item.Block.Hold()
+		p.bus.Queue.Add(item)
 	}
 }
 
@@ -105,7 +125,8 @@ func (p *Part) wanted(item *delivery.Item) bool { return p.read(item, &p.trial) 
 
 // read fills m, and reports whether the message calls for a callback.
 func (p *Part) read(item *delivery.Item, m *reading) bool {
-	r := wire.Read(item.Record)
+	var r wire.Reader
+	r.Reset(item.Record)
 	m.decode(&r)
 	if m.tag, m.searched = nil, false; m.flags&flagTag != 0 {
 		m.tag = r.Bytes()
@@ -173,9 +194,11 @@ func (p *Part) readInteraction(m *reading, r *wire.Reader) bool {
 type receiver struct {
 	part *Part
 	reading
-	kind    bus.Record
-	class   omt.ObjectClassHandle
-	message hla.Message
+	kind bus.Record
+	// These are filled in place, since building a large value and then copying it stalls the processor.
+	reflection hla.Reflection
+	received   hla.Interaction
+	removal    hla.Removal
 }
 
 func (v *receiver) Prepare(item *delivery.Item) bool {
@@ -183,34 +206,46 @@ func (v *receiver) Prepare(item *delivery.Item) bool {
 	if !p.read(item, &v.reading) {
 		return false
 	}
+	lease, bestEffort := &p.bus.Queue.Lease, v.flags&flagBestEffort != 0
 	switch v.kind = bus.Record(item.Kind); {
 	case v.flags&flagDirected != 0 && !p.objects.Find(v.target).Told:
 		return false
 	case v.kind == bus.RecordInteraction:
-		p.bus.Counters.InteractionsReceived++
-		if v.flags&flagDirected != 0 {
-			p.Traffic.count(DirectedReceived, v.flags&flagBestEffort != 0, uint32(v.interaction))
-		} else {
-			p.Traffic.count(InteractionsReceived, v.flags&flagBestEffort != 0, uint32(v.interaction))
+		measure := InteractionsReceived
+		if v.received.Class, v.received.Object = v.interaction, 0; v.flags&flagDirected != 0 {
+			measure, v.received.Object = DirectedReceived, v.target
 		}
+		hla.LendTo(&v.received.Values, lease, v.parameters)
+		v.describe(item, &v.received.Message)
+		p.Traffic.count(measure, bestEffort, uint32(v.interaction))
+		p.bus.Counters.InteractionsReceived++
 	case v.kind == bus.RecordDeletion:
 		told := v.object.Told
 		if p.objects.Drop(v.object); !told {
 			return false
 		}
+		v.removal.Object = hla.ObjectInstanceHandle(v.subject)
+		v.describe(item, &v.removal.Message)
 		p.Traffic.Removed++
 	case !v.object.Told: // it was sent before the discovery, which is behind it
 		return false
 	default:
-		v.class, v.object.Reflected = v.object.Known, true
-		p.Traffic.count(Reflections, v.flags&flagBestEffort != 0, uint32(v.class))
+		v.reflection.Object, v.reflection.Class, v.object.Reflected = hla.ObjectInstanceHandle(v.subject), v.object.Known, true
+		hla.LendTo(&v.reflection.Values, lease, v.attributes)
+		v.describe(item, &v.reflection.Message)
+		p.Traffic.count(Reflections, bestEffort, uint32(v.object.Known))
 		p.bus.Counters.Reflections++
 	}
-	m := &v.message
-	*m = hla.Message{
-		Tag: p.bus.Queue.Lease.View(v.tag), Producer: item.From, Transportation: omt.Reliable,
-		SentOrder: orderOf(v.flags&flagInOrder != 0), ReceivedOrder: orderOf(item.InOrder),
+	return true
+}
+
+func (v *receiver) describe(item *delivery.Item, m *hla.Message) {
+	p := v.part
+	*m = hla.Message{}
+	if len(v.tag) > 0 {
+		m.Tag = p.bus.Queue.Lease.View(v.tag)
 	}
+	m.Producer, m.Transportation, m.SentOrder, m.ReceivedOrder = item.From, omt.Reliable, omt.Receive, orderOf(item.InOrder)
 	if v.flags&flagTime != 0 {
 		m.Time = p.bus.Time(v.time)
 	}
@@ -218,7 +253,7 @@ func (v *receiver) Prepare(item *delivery.Item) bool {
 		m.Late, m.ReceivedOrder = true, omt.Receive
 	}
 	if v.flags&flagInOrder != 0 {
-		m.Retraction = hla.RetractionHandle{Federate: item.From, Serial: v.serial}
+		m.SentOrder, m.Retraction = omt.TimeStamp, hla.RetractionHandle{Federate: item.From, Serial: v.serial}
 	}
 	if v.flags&flagBestEffort != 0 {
 		m.Transportation = omt.BestEffort
@@ -226,21 +261,19 @@ func (v *receiver) Prepare(item *delivery.Item) bool {
 	if v.flags&flagRegions != 0 && p.bus.Switches.ConveyRegionDesignatorSets {
 		m.Regions = regions.Extents(v.shape)
 	}
-	return true
 }
 
 func (v *receiver) Invoke(c *hla.Callbacks) {
-	lease, object := &v.part.bus.Queue.Lease, hla.ObjectInstanceHandle(v.subject)
 	switch {
 	case v.kind == bus.RecordUpdate && c.ReflectAttributeValues != nil:
-		c.ReflectAttributeValues(hla.Reflection{Object: object, Class: v.class, Values: hla.Lend(lease, v.attributes), Message: v.message})
+		c.ReflectAttributeValues(v.reflection)
 	case v.flags&flagDirected != 0:
 		if c.ReceiveDirectedInteraction != nil {
-			c.ReceiveDirectedInteraction(hla.Interaction{Class: v.interaction, Object: v.target, Values: hla.Lend(lease, v.parameters), Message: v.message})
+			c.ReceiveDirectedInteraction(v.received)
 		}
 	case v.kind == bus.RecordInteraction && c.ReceiveInteraction != nil:
-		c.ReceiveInteraction(hla.Interaction{Class: v.interaction, Values: hla.Lend(lease, v.parameters), Message: v.message})
+		c.ReceiveInteraction(v.received)
 	case v.kind == bus.RecordDeletion && c.RemoveObjectInstance != nil:
-		c.RemoveObjectInstance(hla.Removal{Object: object, Message: v.message})
+		c.RemoveObjectInstance(v.removal)
 	}
 }

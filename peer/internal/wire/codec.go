@@ -69,15 +69,19 @@ func List[T ~uint32 | ~uint64](r *Reader) []T {
 
 // Reader takes a message apart. After a failure every read gives zero.
 type Reader struct {
-	rest   []byte
+	data   []byte
+	at     int
 	failed bool
 }
 
 // Read returns a Reader of b, whose results alias b.
-func Read(b []byte) Reader { return Reader{rest: b} }
+func Read(b []byte) Reader { return Reader{data: b} }
+
+// Reset makes r a Reader of b.
+func (r *Reader) Reset(b []byte) { r.data, r.at, r.failed = b, 0, false }
 
 // Fail marks the message as malformed.
-func (r *Reader) Fail() { r.rest, r.failed = nil, true }
+func (r *Reader) Fail() { r.data, r.at, r.failed = nil, 0, true }
 
 // OK reports whether every read so far succeeded.
 func (r *Reader) OK() bool { return !r.failed }
@@ -91,46 +95,42 @@ func (r *Reader) Err() error {
 }
 
 // More reports whether bytes remain.
-func (r *Reader) More() bool { return len(r.rest) > 0 }
+func (r *Reader) More() bool { return r.at < len(r.data) }
 
 // Rest returns what remains, without consuming it.
-func (r *Reader) Rest() []byte { return r.rest }
+func (r *Reader) Rest() []byte { return r.data[r.at:] }
 
 // Byte reads one byte.
 func (r *Reader) Byte() byte {
-	if len(r.rest) == 0 {
+	if r.at >= len(r.data) {
 		r.failed = true
 		return 0
 	}
-	v := r.rest[0]
-	r.rest = r.rest[1:]
-	return v
+	r.at++
+	return r.data[r.at-1]
 }
 
 // Bool reads one byte.
 func (r *Reader) Bool() bool { return r.Byte() != 0 }
 
-// Uint reads a varint.
-func (r *Reader) Uint() uint64 {
-	if len(r.rest) > 0 && r.rest[0] < 0x80 {
-		v := r.rest[0]
-		r.rest = r.rest[1:]
-		return uint64(v)
+// Uint reads a varint. Unlike binary.Uvarint, it is small enough to be inlined.
+func (r *Reader) Uint() (v uint64) {
+	for shift := uint(0); r.at < len(r.data) && shift < 64; shift += 7 {
+		b := r.data[r.at]
+		r.at++
+		if v |= uint64(b&0x7f) << shift; b < 0x80 {
+			return v
+		}
 	}
-	v, n := binary.Uvarint(r.rest)
-	if n <= 0 {
-		r.Fail()
-		return 0
-	}
-	r.rest = r.rest[n:]
-	return v
+	r.Fail()
+	return 0
 }
 
 // Count reads the number of things that follow. It cannot exceed the bytes left,
 // so it is safe to allocate for.
 func (r *Reader) Count() int {
 	n := r.Uint()
-	if n > uint64(len(r.rest)) {
+	if n > uint64(len(r.data)-r.at) {
 		r.Fail()
 		return 0
 	}
@@ -139,21 +139,31 @@ func (r *Reader) Count() int {
 
 // Fixed reads eight bytes.
 func (r *Reader) Fixed() uint64 {
-	if len(r.rest) < 8 {
+	if len(r.data)-r.at < 8 {
 		r.Fail()
 		return 0
 	}
-	v := binary.LittleEndian.Uint64(r.rest)
-	r.rest = r.rest[8:]
-	return v
+	r.at += 8
+	return binary.LittleEndian.Uint64(r.data[r.at-8:])
 }
 
 // Bytes reads a length and that many bytes.
 func (r *Reader) Bytes() []byte {
 	n := r.Count()
-	v := r.rest[:n:n]
-	r.rest = r.rest[n:]
-	return v
+	r.at += n
+	return r.data[r.at-n : r.at : r.at]
+}
+
+// CutRecord splits the first record off a message. A record is a kind, a length and a body.
+// The kind is 0 if there is no whole one.
+func CutRecord(message []byte) (kind byte, body, rest []byte) {
+	var r Reader
+	r.Reset(message)
+	kind, size := r.Byte(), r.Uint()
+	if rest = r.Rest(); r.failed || size > uint64(len(rest)) {
+		return 0, nil, nil
+	}
+	return kind, rest[:size:size], rest[size:]
 }
 
 // Text reads a length and that many bytes.

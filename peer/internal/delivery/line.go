@@ -1,0 +1,57 @@
+package delivery
+
+import "github.com/meshrti/meshrti/peer/internal/wire"
+
+// line is callbacks that wait in turn. A run of messages takes one place in it, until each one's turn comes.
+type line struct {
+	items wire.Ring[Item]
+	// length counts the callbacks, and bytes is about what they cost.
+	length, bytes int
+}
+
+func (l *line) push(item *Item) {
+	*l.items.Push() = *item
+	l.length += item.count()
+	l.bytes += item.cost()
+}
+
+// take moves the first callback to item.
+func (l *line) take(item *Item) {
+	first := l.items.At(0)
+	if l.length--; first.Run == 0 {
+		*item = *first
+		l.bytes -= item.cost()
+		l.items.Drop()
+		return
+	}
+	kind, record, rest := wire.CutRecord(first.Record)
+	item.Handler, item.Block, item.Record, item.From, item.Kind, item.InOrder = first.Handler, first.Block, record, first.From, kind, false
+	l.bytes -= len(first.Record) - len(rest) + itemCost
+	if first.Record, first.Run = rest, first.Run-1; first.Run == 0 {
+		l.items.Drop()
+	} else {
+		first.Block.Hold()
+	}
+}
+
+// moveTo puts all of l at the end of other.
+func (l *line) moveTo(other *line) {
+	for ; l.items.Len() > 0; l.items.Drop() {
+		other.push(l.items.At(0))
+	}
+	l.length, l.bytes = 0, 0
+}
+
+// each shows the callbacks one by one, with those that visit adds.
+func (l *line) each(visit func(*Item)) {
+	if l.length > l.items.Len() {
+		var single line
+		for item := (Item{}); l.length > 0; single.push(&item) {
+			l.take(&item)
+		}
+		*l = single
+	}
+	for i := 0; i < l.items.Len(); i++ {
+		visit(l.items.At(i))
+	}
+}
