@@ -53,6 +53,8 @@ type Clock struct {
 	State
 	// Cap holds back the bound and the grants for messages that will be sent on the federate's behalf.
 	Cap Bound
+	// NeedsRegulator keeps a constrained federate where it is while no other regulates.
+	NeedsRegulator bool
 
 	board   *Board
 	self    Place
@@ -117,7 +119,9 @@ func (c *Clock) Regulate(lookahead Time, horizon Bound) {
 
 // StopRegulating returns the last report, which frees the others as far as Cap allows.
 func (c *Clock) StopRegulating() *Report {
-	c.Regulating = false
+	if c.Regulating = false; c.NeedsRegulator {
+		return nil // it would grant what must now wait for another regulator
+	}
 	return c.post(Report{Bound: c.Cap})
 }
 
@@ -161,7 +165,10 @@ func (c *Clock) Limit() Bound {
 	if !c.Constrained {
 		return c.Cap
 	}
-	galt, _ := c.board.GALT(c.self)
+	galt, defined := c.board.GALT(c.self)
+	if !defined && c.NeedsRegulator {
+		galt = c.Position
+	}
 	return min(galt, c.Cap)
 }
 

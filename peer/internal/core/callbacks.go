@@ -52,7 +52,9 @@ func (c *Core) deliver() bool {
 	c.queue.Take(item)
 	run := item.Handler.Prepare(item)
 	if x := c.joined; x != nil {
-		x.Flow.Starved = false
+		if x.Flow.Starved = false; x.Switches.ServiceReporting && run && x.Self != nil {
+			x.Management.ReportCallback(item.Handler)
+		}
 		if x.Flow.Check(); x.Dirty || x.Pressing {
 			c.settle()
 		}

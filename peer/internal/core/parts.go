@@ -8,6 +8,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/exchange"
 	"github.com/meshrti/meshrti/peer/internal/federation"
 	"github.com/meshrti/meshrti/peer/internal/flow"
+	"github.com/meshrti/meshrti/peer/internal/members"
 	"github.com/meshrti/meshrti/peer/internal/mom"
 	"github.com/meshrti/meshrti/peer/internal/objects"
 	"github.com/meshrti/meshrti/peer/internal/ownership"
@@ -41,7 +42,7 @@ func assemble(b *bus.Bus, config *Config) (p Parts) {
 	p.Objects = objects.New(b, p.Declarations, p.Regions)
 	p.Points = federation.NewPoints(b)
 	p.Timing = timing.New(b)
-	p.Flow = flow.New(b, config.QueueLimit, p.Timing.Holders)
+	p.Flow = flow.New(b, config.QueueLimit, func() members.Set { return p.Timing.Holders().Union(p.Saves.Holders()) })
 	p.Exchange = exchange.New(b, p.Declarations, p.Regions, p.Objects, p.Timing, p.Flow)
 	p.Exchange.EnablePolicies()
 	p.Ownership = ownership.New(b, p.Declarations, p.Objects)

@@ -8,7 +8,8 @@ import (
 // The sections are loaded in this order. Their names are part of the format of saves.
 func (p *Parts) addSave(b *bus.Bus, config *Config) {
 	p.Saves = saves.New(b, saves.Config{
-		Host: config.Host, Dir: config.SaveDir, Federation: p.Federation, Timing: p.Timing, Messages: p.Exchange, Saved: p.Management.NoteSave,
+		Host: config.Host, Dir: config.SaveDir, Federation: p.Federation, Timing: p.Timing, Messages: p.Exchange,
+		Keeper: p.Ownership, Saved: p.Management.NoteSave,
 		Shared: []saves.Section{
 			saves.Shared("federation", p.Federation),
 			saves.Shared("points", p.Points),

@@ -62,7 +62,7 @@ func (c *Core) sendWhenRoom(ctx context.Context, x *Execution, send func(*Execut
 		case !x.Flow.Stuck():
 			stuckSince = host.Forever
 		case c.now-stuckSince >= stuckTime:
-			return c.explain(hla.ErrStuck)
+			return c.explain(x.Saves.Blame(hla.ErrStuck))
 		default:
 			stuckSince = min(stuckSince, c.now)
 		}

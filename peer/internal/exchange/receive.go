@@ -254,6 +254,9 @@ func (v *receiver) describe(item *delivery.Item, m *hla.Message) {
 	}
 	if v.flags&flagInOrder != 0 {
 		m.SentOrder, m.Retraction = omt.TimeStamp, hla.RetractionHandle{Federate: item.From, Serial: v.serial}
+		if p.bus.Model.Switches.DelaySubscriptionEvaluation {
+			p.timing.Seen(item.From, v.serial, v.time)
+		}
 	}
 	if v.flags&flagBestEffort != 0 {
 		m.Transportation = omt.BestEffort

@@ -71,6 +71,9 @@ func (p *Part) admit(h *header) (hla.RetractionHandle, error) {
 	size, inOrder := 0, false
 	for i := range p.parcels {
 		c := &p.parcels[i]
+		if p.bus.Model.Switches.DelaySubscriptionEvaluation {
+			c.to = p.bus.Others
+		}
 		blockers, size, inOrder = blockers.Union(p.flow.Blocking(c.lane, c.to)), size+c.size, inOrder || c.inOrder
 	}
 	if size -= valueOverhead * len(p.parcelOf); size > hla.MaxValues {
@@ -160,7 +163,7 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 		if c.lane == link.BestEffort {
 			slow = slow.Union(audience.Slow)
 		}
-		if c.to, c.size = c.to.Union(to), c.size+valueOverhead+len(values[i].Data); to.Empty() {
+		if c.to, c.size = c.to.Union(to), c.size+valueOverhead+len(values[i].Data); to.Empty() && !p.bus.Model.Switches.DelaySubscriptionEvaluation {
 			index = -1
 		}
 		p.parcelOf = append(p.parcelOf, index)

@@ -22,10 +22,12 @@ func (p *Part) Request(mode lbts.Mode, to hla.Time) error {
 		return p.checkNotAdvancing()
 	}
 	t, err := to.Ordinal(p.bus.Scale, hla.ErrInvalidLogicalTime)
-	if err != nil {
+	switch {
+	case err != nil && to.Float() < 0: // a time before the first is both
+		return fmt.Errorf("%w: %w", hla.ErrLogicalTimeAlreadyPassed, err)
+	case err != nil:
 		return err
-	}
-	if t < p.Clock.Now {
+	case t < p.Clock.Now:
 		return fmt.Errorf("%w: %v is before %v", hla.ErrLogicalTimeAlreadyPassed, to, p.Now())
 	}
 	p.Clock.Request(mode, t)
@@ -36,7 +38,7 @@ func (p *Part) Request(mode lbts.Mode, to hla.Time) error {
 // next returns the earliest queued message, where that matters to the pending advance.
 func (p *Part) next() lbts.Bound {
 	if p.Clock.Mode.WakesEarly() {
-		return p.bus.Queue.Next(p.isEvent)
+		return p.nextEvent()
 	}
 	return lbts.Never
 }

@@ -171,7 +171,11 @@ func (p *Part) onRetraction(from *bus.Federate, r *wire.Reader) {
 	serial, t := r.Uint(), lbts.Time(r.Fixed())
 	p.bus.Dirty = true
 	_, unseen := p.unseen.times[unseenMessage{from, serial}]
-	if !r.OK() || unseen || p.bus.Queue.Retract(t, from.Sender(), func(item *delivery.Item) bool { return p.SerialOf(item) == serial }) {
+	if p.delays() {
+		p.withdraw(from, serial)
+		unseen = !unseen
+	}
+	if !r.OK() || p.bus.Queue.Retract(t, from.Sender(), func(item *delivery.Item) bool { return p.SerialOf(item) == serial }) || unseen {
 		return
 	}
 	p.bus.Queue.Add(delivery.Item{Handler: delivery.Notice(func(c *hla.Callbacks) {

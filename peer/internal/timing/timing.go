@@ -62,6 +62,7 @@ type state struct {
 	grant    *grant
 	sent     sentLog
 	unseen   unseenLog
+	skipped  skipLog
 }
 
 // New adds the part to b.
@@ -88,6 +89,7 @@ func New(b *bus.Bus) *Part {
 func (p *Part) started() {
 	p.state = state{Board: lbts.NewBoard(p.bus.Scale), grant: &grant{part: p}}
 	p.Clock = lbts.NewClock(p.Board, p.self())
+	p.Clock.NeedsRegulator = p.bus.Model.NeedsRegulator()
 	for slot := range p.regulators.All() {
 		p.Board.Add(lbts.Place(slot), p.epoch)
 	}
@@ -263,7 +265,7 @@ func (p *Part) GALT() hla.Time {
 // LITS returns the earliest time that this federate may still receive, if there is one.
 func (p *Part) LITS() hla.Time {
 	galt, defined := p.Board.GALT(p.self())
-	next := p.bus.Queue.Next(p.isEvent)
+	next := p.nextEvent()
 	if !defined && next == lbts.Never {
 		return hla.Time{}
 	}

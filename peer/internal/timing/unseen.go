@@ -9,6 +9,7 @@ import (
 )
 
 // unseenLog remembers the messages that came but caused no callback, while they can be retracted.
+// With delayed subscription evaluation that is the usual case, and it remembers the others instead.
 type unseenLog struct {
 	times map[unseenMessage]lbts.Time
 	swept int // how many the last sweep left
@@ -21,6 +22,12 @@ type unseenMessage struct {
 
 // Overlook notes a timestamp-order message that the federate will not see, and so need not hear retracted.
 func (p *Part) Overlook(from *bus.Federate, serial uint64, t lbts.Time) {
+	if !p.delays() {
+		p.note(from, serial, t)
+	}
+}
+
+func (p *Part) note(from *bus.Federate, serial uint64, t lbts.Time) {
 	l := &p.unseen
 	if l.times == nil {
 		l.times = map[unseenMessage]lbts.Time{}

@@ -1,0 +1,73 @@
+package timing
+
+import (
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/delivery"
+)
+
+// With delayed subscription evaluation every message goes to every federate, and stays
+// in its queue however unwanted, since a subscription may come before its time does.
+
+func (p *Part) delays() bool { return p.bus.Model.Switches.DelaySubscriptionEvaluation }
+
+// skipLog holds the messages that the advance after a number of grants has looked past. The
+// others count on when this federate may wake, so no later subscription lets those end the advance.
+type skipLog struct {
+	grants   uint64
+	messages map[queuedMessage]bool
+}
+
+// queuedMessage tells apart the parts of an update by their records.
+type queuedMessage struct {
+	from   hla.FederateHandle
+	serial uint64
+	record *byte
+}
+
+// nextEvent returns At the earliest queued message that can end an advance, or Never.
+func (p *Part) nextEvent() lbts.Bound {
+	queue, l := p.bus.Queue, &p.skipped
+	if !p.delays() {
+		return queue.Next(p.isEvent)
+	}
+	if grants := p.bus.Counters.Grants; l.messages == nil || l.grants != grants {
+		*l = skipLog{grants, map[queuedMessage]bool{}}
+	}
+	queue.Next(func(item *delivery.Item) bool { return item.InOrder || p.isEvent(item) })
+	next := lbts.Never
+	queue.EachStamped(func(t lbts.Time, _ lbts.Sender, item delivery.Item) {
+		if next == lbts.Never && item.InOrder && !p.skips(item) {
+			next = lbts.At(t)
+		}
+	})
+	return next
+}
+
+func (p *Part) skips(item delivery.Item) bool {
+	m := queuedMessage{item.From, p.SerialOf(&item), &item.Record[0]}
+	skips := p.skipped.messages[m] || !p.Wanted(&item)
+	if skips && p.Advancing() {
+		p.skipped.messages[m] = true
+	}
+	return skips
+}
+
+// Seen notes a timestamp-order message that causes a callback under delayed evaluation. Only such need be heard retracted.
+func (p *Part) Seen(from hla.FederateHandle, serial uint64, t lbts.Time) {
+	if f := p.bus.ByHandle(from); f != nil {
+		p.note(f, serial, t)
+	}
+}
+
+// withdraw silences the copies of a retracted message that wait in receive order, or were released.
+func (p *Part) withdraw(from *bus.Federate, serial uint64) {
+	silence := func(item *delivery.Item) {
+		if item.From == from.Handle && item.Record != nil && p.SerialOf(item) == serial {
+			item.Handler = &delivery.Deferred{Turn: func() delivery.Notice { return nil }}
+		}
+	}
+	p.bus.Queue.EachSuspended(silence)
+	p.bus.Queue.EachHeld(silence)
+}
