@@ -30,6 +30,7 @@ func sent[H hla.Member](x *core.Execution, h RetractionHandle, err error, values
 	supplyOptions(x, h, options)
 }
 
+// supplyOptions notes what went with a send, and its retraction handle.
 func supplyOptions(x *core.Execution, h RetractionHandle, options *exchange.Options) {
 	if len(options.Regions) > 0 {
 		x.Supply(options.Regions)

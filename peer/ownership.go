@@ -8,6 +8,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/ownership"
 )
 
+// subject checks the arguments of an ownership service, and gives them to its report.
 func subject(x *core.Execution, object ObjectInstanceHandle, attributes []AttributeHandle, tag []byte) (ownership.Subject, error) {
 	x.Supply(object, attributes, tag)
 	return x.Ownership.Subject(object, attributes, tag)

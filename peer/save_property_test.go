@@ -26,7 +26,8 @@ const (
 type replayState struct {
 	step, stage int
 	random      rand.PCG
-	now         float64
+	// latest is the time of the last timestamped message.
+	now, latest float64
 	// announced is the last step whose point was announced, and synchronized the last whose point is complete.
 	announced, synchronized int
 	acquiring, advancing    bool
@@ -59,7 +60,11 @@ func joinReplayer(r *rig, index int, dir string, saved *replayState) *replayer {
 
 func (f *replayer) listen(c *peer.Callbacks) {
 	logged := *c
-	c.InitiateFederateSave = func(string, peer.Time) {
+	c.InitiateFederateSave = func(_ string, at peer.Time) {
+		// An advance to the save's time, or past it, is pending, and no later message has come.
+		if at.IsSet() && (!f.advancing || f.now > at.Float() || f.latest > at.Float()) {
+			f.rig.t.Errorf("%s saves for %v at %v, after a message for %v; advancing: %v", f.name, at, f.now, f.latest, f.advancing)
+		}
 		*f.saved, f.stopped = f.clone(), true
 		f.rig.ok(errors.Join(f.FederateSaveBegun(), f.FederateSaveComplete()))
 	}
@@ -186,7 +191,7 @@ func (f *replayer) run() {
 		}
 		for _, line := range f.log {
 			if strings.Contains(line, " @") {
-				f.ordered = append(f.ordered, fmt.Sprint(line, " from ", f.last.Retraction))
+				f.ordered, f.latest = append(f.ordered, fmt.Sprint(line, " from ", f.last.Retraction)), f.last.Time.Float()
 			} else {
 				f.loose = append(f.loose, line)
 			}
@@ -227,6 +232,9 @@ func TestSavedKilledAndRestoredRunsGiveTheSameCallbacks(t *testing.T) {
 			simulate(t, seed, lan, func(r *rig) { plain = replayRun(r, seed, dir, saved, func([]*replayer) {}) })
 			compare := func(run string, all []*replayer) {
 				for _, f := range all {
+					if len(saved[f.index].ordered) >= len(f.ordered) && run == "restored" {
+						t.Fatalf("%s had nothing left to do after the save", f.name)
+					}
 					if got, want := f.transcript(), plain[f.index].transcript(); !slices.Equal(got, want) {
 						t.Fatalf("in the %s run, %s got\n%q, want\n%q", run, f.name, got, want)
 					}
@@ -239,7 +247,7 @@ func TestSavedKilledAndRestoredRunsGiveTheSameCallbacks(t *testing.T) {
 						r.Sleep(20 * time.Microsecond)
 					}
 					var when peer.Time
-					if seed%3 == 0 {
+					if seed%2 == 0 {
 						when = peer.Float(float64(f.step) + 1 + float64(random.IntN(3))/2)
 					}
 					r.ok(f.RequestFederationSave(r.ctx, "middle", when))

@@ -67,6 +67,7 @@ type Wait struct {
 	Label string `json:"label,omitempty"`
 }
 
+// String names the federate and what it is waited for.
 func (w Wait) String() string {
 	switch {
 	case w.Bound.IsSet():
@@ -79,11 +80,12 @@ func (w Wait) String() string {
 
 // WaitError is a wait that ended early, with whom it was for.
 type WaitError struct {
-	// Cause is the context's error, or ErrStuck.
+	// Cause is the context's error, or wraps ErrStuck.
 	Cause error
 	Waits []Wait
 }
 
+// Error gives the cause and the waits.
 func (e *WaitError) Error() string {
 	names := make([]string, len(e.Waits))
 	for i, w := range e.Waits {
@@ -92,6 +94,7 @@ func (e *WaitError) Error() string {
 	return fmt.Sprintf("%v: waiting for %s", e.Cause, strings.Join(names, ", "))
 }
 
+// Unwrap returns the cause.
 func (e *WaitError) Unwrap() error { return e.Cause }
 
 // Counters count what a peer has done since it connected.

@@ -64,7 +64,7 @@ type state struct {
 // New adds the part to b.
 func New(b *bus.Bus, d *declaration.Part, o *objects.Part, x *exchange.Part) *Part {
 	p := &Part{bus: b, declarations: d, objects: o, exchange: x}
-	b.Add(bus.Part{Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Greet: p.greet, Departed: p.departed, Settle: p.settle})
+	b.Add(bus.Part{Snapshot: p.SaveShared, Restore: p.LoadShared, Started: p.started, Greet: p.greet, Departed: p.departed, Settle: p.settle})
 	b.OnRecord(recordQuestion, p.onQuestion)
 	b.OnRecord(recordAnswer, p.onAnswer)
 	b.OnRecord(recordInquiry, p.onInquiry)
@@ -96,13 +96,6 @@ func (p *Part) started() {
 		knownAs: map[hla.ObjectInstanceHandle]map[hla.FederateHandle]omt.ObjectClassHandle{},
 	}
 }
-
-func (p *Part) snapshot(w *wire.Buffer) {
-	w.Bool(p.autoProvide)
-	w.Bool(p.adjusted)
-}
-
-func (p *Part) restore(r *wire.Reader) { p.autoProvide, p.adjusted = r.Bool(), r.Bool() }
 
 func (p *Part) departed(d bus.Departure) {
 	if p.bus.Self != nil {

@@ -12,10 +12,13 @@ import (
 )
 
 // SaveShared writes the auto-provide switch.
-func (p *Part) SaveShared(w *wire.Buffer) { p.snapshot(w) }
+func (p *Part) SaveShared(w *wire.Buffer) {
+	w.Bool(p.autoProvide)
+	w.Bool(p.adjusted)
+}
 
 // LoadShared reads what SaveShared wrote.
-func (p *Part) LoadShared(r *wire.Reader) { p.restore(r) }
+func (p *Part) LoadShared(r *wire.Reader) { p.autoProvide, p.adjusted = r.Bool(), r.Bool() }
 
 // SaveLocal writes the advice that stands, the defaults and the others' known classes. No question or change is open during a save.
 func (p *Part) SaveLocal(w *wire.Buffer) {

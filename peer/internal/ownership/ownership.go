@@ -6,7 +6,6 @@
 package ownership
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"slices"
@@ -84,7 +83,7 @@ type stance struct {
 // New adds the part to b.
 func New(b *bus.Bus, d *declaration.Part, o *objects.Part) *Part {
 	p := &Part{bus: b, declarations: d, objects: o, claims: map[key]claim{}, stances: map[key]stance{}}
-	b.Add(bus.Part{Snapshot: p.snapshot, Restore: p.restore, Stopped: func() { clear(p.stances) }, Departed: p.departed})
+	b.Add(bus.Part{Snapshot: p.SaveShared, Restore: p.LoadShared, Stopped: func() { clear(p.stances) }, Departed: p.departed})
 	for kind, apply := range map[bus.Entry]func(*request, omt.AttributeHandle){
 		entryAcquire: p.onAcquire, entryAcquireIfAvailable: p.onAcquire, entryCancel: p.onCancel, entryAllowCancel: p.onAllowCancel,
 		entryDivest: p.onDivest, entryHandOver: p.onDivest, entryNegotiate: p.onNegotiate, entryRetract: p.onRetract, entryDeny: p.onDeny,
@@ -134,46 +133,6 @@ func (p *Part) dropStances(o *objects.Object) {
 	if len(p.stances) > 0 {
 		for _, a := range p.attributesOf(o) {
 			delete(p.stances, key{o.Handle, a.Handle})
-		}
-	}
-}
-
-func (p *Part) snapshot(w *wire.Buffer) {
-	w.Len(len(p.claims))
-	for _, k := range sortedKeys(p.claims) {
-		c := p.claims[k]
-		w.Uint(uint64(k.object))
-		w.Uint(uint64(k.attribute))
-		w.Bool(c.offered)
-		w.Bytes(c.tag)
-		w.Len(len(c.bids))
-		for _, b := range c.bids {
-			w.Uint(uint64(b.federate))
-			w.Byte(byte(b.wish))
-			w.Uint(b.ticket)
-			w.Bytes(b.tag)
-		}
-	}
-}
-
-// restore replaces the claims. The shared objects must have been restored.
-func (p *Part) restore(r *wire.Reader) {
-	clear(p.claims)
-	for range r.Count() {
-		k := key{hla.ObjectInstanceHandle(r.Uint()), omt.AttributeHandle(r.Uint())}
-		c := claim{offered: r.Bool(), tag: bytes.Clone(r.Bytes())}
-		for range r.Count() {
-			c.bids = append(c.bids, bid{hla.FederateHandle(r.Uint()), wish(r.Byte()), r.Uint(), bytes.Clone(r.Bytes())})
-		}
-		o := p.objects.FindShared(k.object)
-		if o == nil {
-			r.Fail()
-			return
-		}
-		p.setClaim(k, c)
-		// A save may have come between a cancellation and the owner's consent.
-		if p.isSelf(o.AgreedOwner(k.attribute)) && slices.ContainsFunc(c.bids, func(b bid) bool { return b.wish == cancelling }) {
-			p.propose(entryAllowCancel, o, []omt.AttributeHandle{k.attribute}, nil)
 		}
 	}
 }

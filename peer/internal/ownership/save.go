@@ -2,6 +2,7 @@ package ownership
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
@@ -10,10 +11,45 @@ import (
 )
 
 // SaveShared writes the offers and the bids.
-func (p *Part) SaveShared(w *wire.Buffer) { p.snapshot(w) }
+func (p *Part) SaveShared(w *wire.Buffer) {
+	w.Len(len(p.claims))
+	for _, k := range sortedKeys(p.claims) {
+		c := p.claims[k]
+		w.Uint(uint64(k.object))
+		w.Uint(uint64(k.attribute))
+		w.Bool(c.offered)
+		w.Bytes(c.tag)
+		w.Len(len(c.bids))
+		for _, b := range c.bids {
+			w.Uint(uint64(b.federate))
+			w.Byte(byte(b.wish))
+			w.Uint(b.ticket)
+			w.Bytes(b.tag)
+		}
+	}
+}
 
 // LoadShared reads what SaveShared wrote, after the shared objects.
-func (p *Part) LoadShared(r *wire.Reader) { p.restore(r) }
+func (p *Part) LoadShared(r *wire.Reader) {
+	clear(p.claims)
+	for range r.Count() {
+		k := key{hla.ObjectInstanceHandle(r.Uint()), omt.AttributeHandle(r.Uint())}
+		c := claim{offered: r.Bool(), tag: bytes.Clone(r.Bytes())}
+		for range r.Count() {
+			c.bids = append(c.bids, bid{hla.FederateHandle(r.Uint()), wish(r.Byte()), r.Uint(), bytes.Clone(r.Bytes())})
+		}
+		o := p.objects.FindShared(k.object)
+		if o == nil {
+			r.Fail()
+			return
+		}
+		p.setClaim(k, c)
+		// A save may have come between a cancellation and the owner's consent.
+		if p.isSelf(o.AgreedOwner(k.attribute)) && slices.ContainsFunc(c.bids, func(b bid) bool { return b.wish == cancelling }) {
+			p.propose(entryAllowCancel, o, []omt.AttributeHandle{k.attribute}, nil)
+		}
+	}
+}
 
 // SaveLocal writes what this federate has asked for. None of its entries is under way during a save.
 func (p *Part) SaveLocal(w *wire.Buffer) {

@@ -66,10 +66,7 @@ func (p *Part) startSave(o *round) {
 	p.scheduled, p.current = nil, o
 	p.enter(o, working)
 	p.pace()
-	var at hla.Time
-	if o.timed {
-		at = p.bus.Time(o.at)
-	}
+	at := p.describe(o).At
 	p.announce(o, func() delivery.Notice {
 		o.own.initiated = true
 		return func(c *hla.Callbacks) {

@@ -1,0 +1,21 @@
+//go:build !race
+
+package peer_test
+
+import (
+	"testing"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+func TestArgumentsCostNoAllocationWhileReportingIsOff(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		a := r.join("a").declare()
+		o, region := a.register(thing, "t"), must(a.NewRegion(peer.Range{Dimension: dimX, Upper: 1}))
+		gives(r, 0.0)(testing.AllocsPerRun(100, func() {
+			r.ok(a.SetRangeBounds(region, peer.Range{Dimension: dimX, Lower: 300, Upper: 400}))
+			r.ok(errOf(a.GetKnownObjectClassHandle(o)))
+			r.ok(errOf(a.UpdateAttributeValues(r.ctx, o, []peer.AttributeValue{{Handle: label, Data: []byte("x")}}, peer.Tag([]byte("y")))))
+		}), nil)
+	})
+}
