@@ -22,13 +22,16 @@ type Class[T any, M ~int] struct {
 
 // binding is a Class with the handles of one execution.
 type binding[T any, M ~int, H hla.Member] struct {
-	class    Class[T, M]
-	peer     *peer.Peer
-	handles  []H
-	all      []M
-	byHandle map[H]M
-	scratch  sync.Pool
+	class   Class[T, M]
+	peer    *peer.Peer
+	handles []H
+	all     []M
+	// members holds each handle's member, or notOurs, up to the greatest of handles.
+	members []M
+	scratch sync.Pool
 }
+
+const notOurs = -1
 
 type encoded[H hla.Member] struct {
 	bytes  []byte
@@ -36,9 +39,12 @@ type encoded[H hla.Member] struct {
 }
 
 func (b *binding[T, M, H]) bind(p *peer.Peer, class Class[T, M], handles []H) {
-	b.class, b.peer, b.handles, b.byHandle = class, p, handles, map[H]M{}
+	b.class, b.peer, b.handles = class, p, handles
 	for i, h := range handles {
-		b.all, b.byHandle[h] = append(b.all, M(i)), M(i)
+		for len(b.members) <= int(h) {
+			b.members = append(b.members, notOurs)
+		}
+		b.all, b.members[h] = append(b.all, M(i)), M(i)
 	}
 }
 
@@ -54,11 +60,16 @@ func (b *binding[T, M, H]) Handles(members ...M) []H {
 	members = b.orAll(members)
 	handles := make([]H, len(members))
 	for i, m := range members {
-		if m >= 0 && int(m) < len(b.handles) {
-			handles[i] = b.handles[m]
-		}
+		handles[i] = b.handle(m)
 	}
 	return handles
+}
+
+func (b *binding[T, M, H]) handle(m M) H {
+	if m < 0 || int(m) >= len(b.handles) {
+		return 0
+	}
+	return b.handles[m]
 }
 
 // encode returns values that must be put back in the pool.
@@ -80,8 +91,8 @@ func (b *binding[T, M, H]) encode(v T, members []M) (e *encoded[H], err error) {
 // Decode fills the members of v that values has, and leaves the others.
 func (b *binding[T, M, H]) Decode(values hla.Values[H], v T) error {
 	for h, view := range values.All() {
-		if m, ours := b.byHandle[h]; ours {
-			if err := view.Decode(func(data []byte) error { return b.class.Unmarshal(v, data, m) }); err != nil {
+		if int(h) < len(b.members) && b.members[h] != notOurs {
+			if err := view.Decode(func(data []byte) error { return b.class.Unmarshal(v, data, b.members[h]) }); err != nil {
 				return fmt.Errorf("%s: %w", b.class.Name, err)
 			}
 		}
@@ -91,7 +102,7 @@ func (b *binding[T, M, H]) Decode(values hla.Values[H], v T) error {
 
 // Has reports whether values has a member.
 func (b *binding[T, M, H]) Has(values hla.Values[H], member M) bool {
-	_, found := values.Get(b.Handles(member)[0])
+	_, found := values.Get(b.handle(member))
 	return found
 }
 
