@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -13,11 +12,7 @@ import (
 	"github.com/meshrti/meshrti/peer/monitor"
 )
 
-const (
-	objectsPerPage = 50
-	// largestValue bounds the bytes of a value that is kept for showing.
-	largestValue = 4 << 10
-)
+const objectsPerPage = 50
 
 type objectPage struct {
 	// Total counts the federation's objects, and Matching the listed ones that pass the filter.
@@ -40,7 +35,7 @@ func (s *server) objects(ctx context.Context, f *monitor.Federation, query url.V
 		return objectPage{}, err
 	}
 	slices.SortFunc(list, func(a, b monitor.Object) int { return cmp.Compare(a.Name, b.Name) })
-	s.forgetDeparted(f.Execution, list, total)
+	s.values.forgetDeparted(f.Execution, list, total)
 	filter := strings.ToLower(query.Get("filter"))
 	list = slices.DeleteFunc(list, func(o monitor.Object) bool {
 		return filter != "" && !strings.Contains(strings.ToLower(o.Name+"\n"+o.Class+"\n"+strings.Join(o.Owners, "\n")), filter)
@@ -48,25 +43,11 @@ func (s *server) objects(ctx context.Context, f *monitor.Federation, query url.V
 	p := objectPage{Total: total, Matching: len(list), Pages: max((len(list)+objectsPerPage-1)/objectsPerPage, 1), Objects: []objectRow{}}
 	wanted, _ := strconv.Atoi(query.Get("page")) // the first, if it is no number
 	p.Page = min(max(wanted, 0), p.Pages-1)
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	for _, o := range list[p.Page*objectsPerPage : min((p.Page+1)*objectsPerPage, len(list))] {
-		p.Objects = append(p.Objects, objectRow{o, s.values[f.Execution][o.Name]})
+		p.Objects = append(p.Objects, objectRow{o, s.values.of(f.Execution, o.Name)})
 	}
-	p.Missed = s.missed
+	p.Missed = s.values.missed.Load()
 	return p, nil
-}
-
-// forgetDeparted makes room by dropping the values of objects that went with no deletion being seen.
-func (s *server) forgetDeparted(execution uint64, sorted []monitor.Object, total int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.values[execution]) > total+monitor.MostListed {
-		maps.DeleteFunc(s.values[execution], func(name string, _ map[string]monitor.Value) bool {
-			_, listed := slices.BinarySearchFunc(sorted, name, func(o monitor.Object, name string) int { return cmp.Compare(o.Name, name) })
-			return !listed
-		})
-	}
 }
 
 // regionMap is the regions as seen along two dimensions.

@@ -2,19 +2,16 @@
 package web
 
 import (
-	"bytes"
 	"context"
 	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -29,12 +26,10 @@ const surveyEvery = 500 * time.Millisecond
 
 type server struct {
 	observer *monitor.Observer
+	values   *values
 
 	mu     sync.Mutex
 	survey monitor.Survey
-	// values holds the latest that were seen, by execution, object and attribute.
-	values map[uint64]map[string]map[string]monitor.Value
-	missed uint64
 }
 
 // Serve serves the page on a loopback listener, which it closes, until ctx ends.
@@ -42,14 +37,14 @@ func Serve(ctx context.Context, listener net.Listener, o *monitor.Observer) erro
 	if addr, err := netip.ParseAddrPort(listener.Addr().String()); err != nil || !addr.Addr().IsLoopback() {
 		return errors.Join(fmt.Errorf("the page has no login, so it is served on loopback only, not on %v; reach it from elsewhere with ssh -L", listener.Addr()), listener.Close())
 	}
-	s := &server{observer: o, values: map[uint64]map[string]map[string]monitor.Value{}}
+	s := &server{observer: o, values: newValues(mostValueBytes)}
 	if err := s.refresh(ctx); err != nil {
 		return errors.Join(err, listener.Close())
 	}
 	running, stop := context.WithCancelCause(ctx)
 	var tasks sync.WaitGroup
 	tasks.Go(func() { stop(s.follow(running)) })
-	tasks.Go(func() { stop(o.Watch(running, monitor.Watcher{Message: s.keep, Missed: s.miss})) })
+	tasks.Go(func() { stop(o.Watch(running, monitor.Watcher{Message: s.values.keep, Missed: s.values.miss})) })
 	stop(Listen(running, listener, s.handler()))
 	if tasks.Wait(); ctx.Err() != nil {
 		return nil
@@ -134,47 +129,9 @@ func (s *server) refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.values.forgetEnded(survey)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, old := range s.survey.Federations {
-		if !slices.ContainsFunc(survey.Federations, func(f *monitor.Federation) bool { return f.Execution == old.Execution }) {
-			delete(s.values, old.Execution)
-		}
-	}
 	s.survey = survey
-	return nil
-}
-
-func (s *server) miss(count uint64) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.missed += count
-}
-
-func (s *server) keep(m monitor.Message) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.values[m.Execution] == nil {
-		s.values[m.Execution] = map[string]map[string]monitor.Value{}
-	}
-	objects := s.values[m.Execution]
-	switch {
-	case m.Kind == "deletion":
-		delete(objects, m.Object)
-	case m.Kind != "update":
-	case objects[m.Object] == nil && len(objects) >= 5*monitor.MostListed:
-		s.missed++
-	default:
-		// It is replaced, never changed, since requests read it outside the lock.
-		values := map[string]monitor.Value{}
-		maps.Copy(values, objects[m.Object])
-		for name, value := range m.Values {
-			if delete(values, name); len(value.Data) <= largestValue {
-				value.Data = bytes.Clone(value.Data)
-				values[name] = value
-			}
-		}
-		objects[m.Object] = values
-	}
 	return nil
 }
