@@ -9,6 +9,7 @@ import (
 
 	"github.com/meshrti/meshrti/gossip"
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/internal/bystander"
 	"github.com/meshrti/meshrti/peer/internal/observe"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
@@ -47,7 +48,7 @@ func (o *Observer) Evict(ctx context.Context, f *Federation, name string) error 
 	}
 	for _, q := range inquiries {
 		if err = q.Err; err == nil {
-			return o.await(ctx, f, func(f *Federation) bool { return f.byHandle(m.Handle) == nil })
+			return o.await(ctx, f, func(f *Federation) bool { return f.byHandle[m.Handle] == nil })
 		}
 	}
 	return fmt.Errorf("cannot evict %q: %w", name, err)
@@ -61,7 +62,7 @@ func (o *Observer) await(ctx context.Context, f *Federation, done func(*Federati
 			if f = s.byID(f.Execution); f == nil || done(f) {
 				return nil
 			}
-			err = sleep(ctx, 20*time.Millisecond)
+			err = bystander.Sleep(ctx, 20*time.Millisecond)
 		}
 		if err != nil {
 			reasons := []string{"it was asked for, but is not yet in effect"}

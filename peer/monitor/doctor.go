@@ -16,6 +16,7 @@ import (
 	"github.com/meshrti/meshrti/gossip"
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bystander"
 	"github.com/meshrti/meshrti/peer/internal/core"
 )
 
@@ -102,7 +103,7 @@ func Diagnose(ctx context.Context, c Checkup) (*Diagnosis, error) {
 		surveying.Go(func() { s, surveyErr = o.Survey(ctx) })
 		err := o.probe(ctx, paths)
 		surveying.Wait()
-		if err = cmp.Or(err, surveyErr, sleep(ctx, 100*time.Millisecond)); err != nil {
+		if err = cmp.Or(err, surveyErr, bystander.Sleep(ctx, 100*time.Millisecond)); err != nil {
 			return nil, err
 		}
 	}
@@ -145,7 +146,7 @@ func peersOn(ctx context.Context, settings peer.Settings, a *Adapter) int {
 		return 0 // no peer of these settings could run there either
 	}
 	defer func() { _ = o.Close() }()
-	_ = sleep(ctx, probePatience)
+	_ = bystander.Sleep(ctx, probePatience)
 	return len(o.node.Peers())
 }
 

@@ -23,29 +23,37 @@ type Holdup struct {
 	Text string `json:"text"`
 }
 
-func (f *Federation) addHoldups(r *observe.Report) {
+// findHoldups gathers the waits in the reports of f's federates.
+func (f *Federation) findHoldups(reports []observe.Report) {
+	byWait := map[peer.Wait]*Holdup{}
 	add := func(w peer.Wait) *Holdup {
-		h := find(f.Holdups, func(h *Holdup) bool { return h.Wait == w })
-		if h == nil {
-			h = &Holdup{Wait: w, Waiters: []string{}}
-			f.Holdups, h.Text = append(f.Holdups, h), h.describe()
+		if byWait[w] == nil {
+			byWait[w] = &Holdup{Wait: w, Waiters: []string{}}
+			f.Holdups = append(f.Holdups, byWait[w])
 		}
-		return h
+		return byWait[w]
 	}
-	for _, point := range r.Points {
-		for _, handle := range point.Awaited {
-			if m := f.byHandle(handle); m != nil {
-				add(peer.Wait{Kind: hla.WaitSynchronization, Federate: handle, Name: m.Name, Label: point.Label})
+	for _, r := range reports {
+		if r.Execution != f.Execution {
+			continue
+		}
+		for _, point := range r.Points {
+			for _, handle := range point.Awaited {
+				if m := f.byHandle[handle]; m != nil {
+					add(peer.Wait{Kind: hla.WaitSynchronization, Federate: handle, Name: m.Name, Label: point.Label})
+				}
+			}
+		}
+		for _, w := range r.Waits {
+			if h, self := add(w), f.byHandle[r.Self]; self != nil {
+				h.Waiters = append(h.Waiters, self.Name)
 			}
 		}
 	}
-	self := f.byHandle(r.Self)
-	for _, w := range r.Waits {
-		if h := add(w); self != nil && !slices.Contains(h.Waiters, self.Name) {
-			h.Waiters = append(h.Waiters, self.Name)
-			slices.Sort(h.Waiters)
-			h.Text = h.describe()
-		}
+	for _, h := range f.Holdups {
+		slices.Sort(h.Waiters)
+		h.Waiters = slices.Compact(h.Waiters)
+		h.Text = h.describe()
 	}
 }
 

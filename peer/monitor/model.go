@@ -50,6 +50,19 @@ func (o *Observer) Model(ctx context.Context, f *Federation) (*Model, error) {
 	return model, nil
 }
 
+// forgetModels drops the FOMs of executions that ended so long before s that no message of theirs is still to come.
+func (o *Observer) forgetModels(s *Survey) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for id, model := range o.models {
+		if s.byID(id) != nil {
+			model.seen = s.At
+		} else if s.At.Sub(model.seen) > time.Minute {
+			delete(o.models, id)
+		}
+	}
+}
+
 func (o *Observer) knownModel(execution uint64) *Model {
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -79,12 +79,3 @@ func (o *Observer) askAny(ctx context.Context, peers []gossip.Peer, topic observ
 	}
 	return nil, failure
 }
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}

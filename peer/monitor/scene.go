@@ -33,10 +33,6 @@ func (o *Observer) Objects(ctx context.Context, f *Federation) (list []Object, t
 	if err != nil {
 		return nil, 0, err
 	}
-	names := map[peer.FederateHandle]string{}
-	for _, m := range f.Federates {
-		names[m.Handle] = m.Name
-	}
 	r := wire.Read(answer)
 	for total = int(r.Uint()); r.More(); {
 		d := objects.Descriptor{Handle: peer.ObjectInstanceHandle(r.Uint()), Class: omt.ObjectClassHandle(r.Uint()), GivenName: r.Text()}
@@ -46,8 +42,8 @@ func (o *Observer) Objects(ctx context.Context, f *Federation) (list []Object, t
 		}
 		for range r.Count() {
 			_, owner := r.Uint(), peer.FederateHandle(r.Uint())
-			if name, joined := names[owner]; joined && !slices.Contains(object.Owners, name) {
-				object.Owners = append(object.Owners, name)
+			if m := f.byHandle[owner]; m != nil && !slices.Contains(object.Owners, m.Name) {
+				object.Owners = append(object.Owners, m.Name)
 			}
 		}
 		list = append(list, object)

@@ -37,8 +37,9 @@ type Federation struct {
 	// Holdups says who is being waited for, the longest wait first.
 	Holdups []*Holdup `json:"holdups"`
 
-	holders []gossip.Peer
-	modules int
+	byHandle map[peer.FederateHandle]*Federate
+	holders  []gossip.Peer
+	modules  int
 }
 
 // Federate is one federate, by its own account.
@@ -116,10 +117,8 @@ func (o *Observer) glance(ctx context.Context) (Survey, error) {
 			s.warn(fmt.Sprintf("the peer at %v does not answer", q.Addr))
 		}
 	}
-	for i := range reports {
-		if f := s.byID(reports[i].Execution); f != nil {
-			f.addHoldups(&reports[i])
-		}
+	for _, f := range s.Federations {
+		f.findHoldups(reports)
 	}
 	for _, stranger := range o.strangers() {
 		if stranger.Mismatch != gossip.OtherDomain {
@@ -129,21 +128,13 @@ func (o *Observer) glance(ctx context.Context) (Survey, error) {
 	slices.SortFunc(s.Federations, func(a, b *Federation) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Execution, b.Execution))
 	})
-	o.mu.Lock()
-	defer o.mu.Unlock()
 	for i, f := range s.Federations {
 		if i > 0 && s.Federations[i-1].Name == f.Name {
 			s.warn(fmt.Sprintf("two executions are named %q; they began out of each other's sight, and never merge", f.Name))
 		}
 		slices.SortFunc(f.Federates, func(a, b *Federate) int { return cmp.Compare(a.Name, b.Name) })
 	}
-	for id, model := range o.models {
-		if s.byID(id) != nil {
-			model.seen = s.At
-		} else if s.At.Sub(model.seen) > time.Minute {
-			delete(o.models, id)
-		}
-	}
+	o.forgetModels(&s)
 	return s, nil
 }
 
@@ -173,10 +164,6 @@ func (s *Survey) byID(execution uint64) *Federation {
 	return find(s.Federations, func(f *Federation) bool { return f.Execution == execution })
 }
 
-func (f *Federation) byHandle(h peer.FederateHandle) *Federate {
-	return find(f.Federates, func(m *Federate) bool { return m.Handle == h })
-}
-
 // Choose returns the federation of a name or, if that is empty, the only one.
 func (s *Survey) Choose(name string) (*Federation, error) {
 	var names []string
@@ -202,6 +189,7 @@ func (s *Survey) add(p gossip.Peer, r *observe.Report) {
 		if s.byID(held.ID) == nil {
 			s.Federations = append(s.Federations, &Federation{
 				Name: held.Name, Execution: held.ID, TimeType: held.TimeType, Federates: []*Federate{}, Holdups: []*Holdup{},
+				byHandle: map[peer.FederateHandle]*Federate{},
 			})
 		}
 		f := s.byID(held.ID)
@@ -214,17 +202,18 @@ func (s *Survey) add(p gossip.Peer, r *observe.Report) {
 	f.Paused, f.modules = f.Paused || r.Paused, max(f.modules, r.Modules)
 	links := []Link{}
 	for _, seen := range r.Federates {
-		if f.byHandle(seen.Handle) == nil {
-			f.Federates = append(f.Federates, &Federate{
+		if f.byHandle[seen.Handle] == nil {
+			f.byHandle[seen.Handle] = &Federate{
 				Handle: seen.Handle, Name: seen.Name, Type: seen.Type, Addr: seen.Addr,
 				Steward: seen.Steward, Proxy: seen.Handle == r.Proxy, Silent: true, Links: []Link{},
-			})
+			}
+			f.Federates = append(f.Federates, f.byHandle[seen.Handle])
 		}
 		if seen.Handle != r.Self {
 			links = append(links, Link{To: seen.Handle, Bytes: seen.BytesSent})
 		}
 	}
-	if m := f.byHandle(r.Self); m != nil {
+	if m := f.byHandle[r.Self]; m != nil {
 		m.Silent, m.peer, m.paused, m.Links, m.Counters = false, p, r.Paused, links, r.Counters
 		m.Time, m.Requested, m.Lookahead, m.GALT, m.Regulating, m.Constrained = r.Time, r.Requested, r.Lookahead, r.GALT, r.Regulating, r.Constrained
 	}
@@ -244,7 +233,7 @@ func (f *Federation) answering() (peers []gossip.Peer) {
 func (f *Federation) follow(before *Federation, seconds float64) {
 	rate := func(now, then uint64) float64 { return float64(now-min(then, now)) / seconds }
 	for _, m := range f.Federates {
-		was := before.byHandle(m.Handle)
+		was := before.byHandle[m.Handle]
 		if was == nil || was.Silent || m.Silent {
 			continue
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/meshrti/meshrti/gossip"
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/bystander"
 	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/observe"
 	"github.com/meshrti/meshrti/peer/internal/wire"
@@ -53,7 +54,7 @@ type Watcher struct {
 	// Ready, if set, is called once the peers that were in sight at the start are watched.
 	Ready   func()
 	Message func(Message) error
-	// Missed counts messages that the sender or the observer had no room for, or that were lost.
+	// Missed, if set, counts messages that the sender or the observer had no room for, or that were lost.
 	Missed func(count uint64)
 }
 
@@ -80,6 +81,9 @@ type tap struct {
 // Each sender's messages come in order. Senders never wait for it, so it may miss some.
 // An observer runs one Watch at a time.
 func (o *Observer) Watch(ctx context.Context, w Watcher) error {
+	if w.Missed == nil {
+		w.Missed = func(uint64) {}
+	}
 	run := watching{Observer: o, Watcher: w, taps: map[host.ID]*tap{}}
 	err := run.learn(ctx)
 	for first := true; err == nil; first = false {
@@ -87,7 +91,7 @@ func (o *Observer) Watch(ctx context.Context, w Watcher) error {
 			if first && w.Ready != nil {
 				w.Ready()
 			}
-			err = sleep(ctx, watchEvery)
+			err = bystander.Sleep(ctx, watchEvery)
 		}
 	}
 	return err

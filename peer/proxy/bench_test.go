@@ -2,6 +2,7 @@ package proxy_test
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -13,19 +14,18 @@ import (
 
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/proxy/service"
+	"github.com/meshrti/meshrti/peer/proxy/service/testserver"
 	"github.com/meshrti/meshrti/testnet"
 )
-
-const echoAddress = "echo.toml@echo"
 
 // update gives two values to the inputs, which makes a call, or to the outputs, which sends them as usual.
 func update(ctx context.Context, p *peer.Peer, o peer.ObjectInstanceHandle, to []peer.AttributeHandle, values [][]byte) {
 	must(p.UpdateAttributeValues(ctx, o, []peer.AttributeValue{{Handle: to[0], Data: values[0]}, {Handle: to[1], Data: values[1]}}))
 }
 
-func registerEcho(ctx context.Context, p *peer.Peer) peer.ObjectInstanceHandle {
+func registerEcho(ctx context.Context, p *peer.Peer, file string) peer.ObjectInstanceHandle {
 	o := must(p.RegisterObjectInstance(ctx, class.Handle, ""))
-	must(p.UpdateAttributeValues(ctx, o, []peer.AttributeValue{{Handle: all[0], Data: []byte(echoAddress)}}))
+	must(p.UpdateAttributeValues(ctx, o, []peer.AttributeValue{{Handle: all[0], Data: []byte(file + "@echo")}}))
 	return o
 }
 
@@ -46,7 +46,7 @@ func crossings(t testing.TB, direct bool) (count float64) {
 		); err != nil {
 			t.Fatal(err)
 		}
-		o := registerEcho(ctx, owner)
+		o := registerEcho(ctx, owner, "echo.toml")
 		n.Sleep(time.Second)
 		if start = n.Sim.Now(); direct {
 			n.Sleep(2 * delay)
@@ -65,22 +65,41 @@ func TestAResultCrossesTheNetworkTwice(t *testing.T) {
 	}
 }
 
-// BenchmarkEcho runs an owner, a proxy, a subscriber and an HTTP echo service on loopback. Each
-// instance makes its next call when the subscriber has reflected the last, which is also the latency.
+// load is one case of BenchmarkEcho. Each caller has a call in flight, and takes its share of the instances in turn.
+type load struct{ callers, instances, bytes int }
+
+// BenchmarkEcho runs an owner, a proxy, a subscriber and an echo service on loopback, and compares an owner
+// that calls the service itself. A call ends when the subscriber has reflected it, which is also the latency.
 func BenchmarkEcho(b *testing.B) {
-	for _, instances := range []int{1, 100} {
-		b.Run(fmt.Sprint("proxy/instances=", instances), func(b *testing.B) { benchmarkEcho(b, instances, false) })
-		b.Run(fmt.Sprint("direct/instances=", instances), func(b *testing.B) { benchmarkEcho(b, instances, true) })
+	for _, adapter := range []string{"http", "ice"} {
+		for _, c := range []load{{1, 10, 64}, {100, 100, 64}, {100, 10_000, 64}, {10_000, 10_000, 64}, {1, 10, 256 << 10}, {10, 10, 256 << 10}} {
+			for _, caller := range []string{"proxy", "direct"} {
+				b.Run(fmt.Sprintf("%s/%s/callers=%d,instances=%d,bytes=%d", adapter, caller, c.callers, c.instances, c.bytes), func(b *testing.B) {
+					benchmarkEcho(b, c, adapter, caller == "direct")
+				})
+			}
+		}
 	}
 }
 
-func benchmarkEcho(b *testing.B, instances int, direct bool) {
-	l := newLab(b)
+// echoFile starts an echo service, and returns the name of its service file.
+func (l *lab) echoFile(adapter string) string {
+	if adapter == "ice" {
+		port, _ := testserver.Ice(l.t, "0")
+		l.file("echo.inf", "Echo.Proxy=lab/model:tcp -h 127.0.0.1 -p "+port)
+		return "echo.inf"
+	}
 	l.http("echo.toml", service.Func(func(_ context.Context, call service.Call) ([][]byte, error) { return call.Inputs, nil }), "")
+	return "echo.toml"
+}
+
+func benchmarkEcho(b *testing.B, c load, adapter string, direct bool) {
+	l := newLab(b)
+	file := l.echoFile(adapter)
 	x, folder := l.open(l.newDatabase()), must(service.OpenFolder(l.services))
 	b.Cleanup(func() { l.ok(errors.Join(x.Close(), folder.Close())) })
-	echo := must(folder.Service("echo.toml"))
-	reflected := make([]chan struct{}, instances)
+	echo := must(folder.Service(file))
+	reflected := make([]chan struct{}, c.callers)
 	for i := range reflected {
 		reflected[i] = make(chan struct{}, 1)
 	}
@@ -96,20 +115,25 @@ func benchmarkEcho(b *testing.B, instances int, direct bool) {
 		reflected[binary.BigEndian.Uint64(index.Clone())] <- struct{}{}
 	}})
 	l.ok(errors.Join(x.Offer(l.ctx, server), owner.PublishObjectClassAttributes(class.Handle, all), subscriber.SubscribeObjectClassAttributes(class.Handle, all)))
+	objects := make([]peer.ObjectInstanceHandle, c.instances)
+	for i := range objects {
+		objects[i] = registerEcho(l.ctx, owner, file)
+	}
 	var group sync.WaitGroup
 	for _, p := range []*peer.Peer{server, owner, subscriber} {
 		group.Go(func() { must(0, p.Synchronize(l.ctx, "start")) })
 	}
 	group.Wait()
 
-	latencies := make([]time.Duration, b.N)
+	latencies, payload := make([]time.Duration, b.N), make([]byte, c.bytes)
+	must(rand.Read(payload))
 	var begun atomic.Int64
 	b.ResetTimer()
-	for i := range instances {
-		o, inputs := registerEcho(l.ctx, owner), [][]byte{binary.BigEndian.AppendUint64(nil, uint64(i)), make([]byte, 64)}
+	for i := range c.callers {
+		inputs := [][]byte{binary.BigEndian.AppendUint64(nil, uint64(i)), payload}
 		group.Go(func() {
-			for n := begun.Add(1); n <= int64(b.N); n = begun.Add(1) {
-				start := time.Now()
+			for n, turn := begun.Add(1), i; n <= int64(b.N); n, turn = begun.Add(1), turn+c.callers {
+				start, o := time.Now(), objects[turn%c.instances]
 				if direct {
 					update(l.ctx, owner, o, all[3:], must(echo.Call(l.ctx, service.Call{Operation: "echo", Inputs: inputs, ID: fmt.Sprint(n)}, 2)))
 				} else {
@@ -125,6 +149,5 @@ func benchmarkEcho(b *testing.B, instances int, direct bool) {
 	slices.Sort(latencies)
 	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "calls/s")
 	b.ReportMetric(float64(latencies[b.N/2].Microseconds()), "p50-µs")
-	b.ReportMetric(float64(latencies[b.N*99/100].Microseconds()), "p99-µs")
 	b.ReportMetric(crossings(b, direct), "crossings")
 }

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/internal/bystander"
 	"github.com/meshrti/meshrti/peer/proxy/tenants"
 )
 
@@ -17,6 +19,10 @@ const (
 	recordTimeout  = 10 * time.Second
 	// Forgetting who was noted only repeats a write.
 	mostNoted = 1 << 20
+	// mostWaiting bounds the tenants that wait for a database which is down. Others are noted at a later call.
+	mostWaiting = 1 << 20
+	// perCommit keeps a commit well within recordTimeout, however long the backlog.
+	perCommit = 5000
 )
 
 type run struct {
@@ -35,6 +41,8 @@ type recorder struct {
 	mu      sync.Mutex
 	noted   map[tenantKey]bool
 	pending map[run][]tenants.Tenant
+	// waiting counts the tenants that are pending or being written.
+	waiting int
 }
 
 func startRecorder(store *tenants.Store, log *slog.Logger) *recorder {
@@ -42,7 +50,7 @@ func startRecorder(store *tenants.Store, log *slog.Logger) *recorder {
 	r := &recorder{store: store, quit: quit, ended: make(chan struct{}), noted: map[tenantKey]bool{}, pending: map[run][]tenants.Tenant{}}
 	go func() {
 		defer close(r.ended)
-		for failing := false; pause(ctx, recordInterval); {
+		for failing := false; bystander.Sleep(ctx, recordInterval) == nil; {
 			err := r.write()
 			if err != nil && !failing {
 				log.Error("tenants are not being recorded; trying again", "cause", err)
@@ -53,23 +61,15 @@ func startRecorder(store *tenants.Store, log *slog.Logger) *recorder {
 	return r
 }
 
-// pause waits, and reports whether ctx is still live.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
-	return ctx.Err() == nil
-}
-
 func (r *recorder) note(in run, tenant tenants.Tenant) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if key := (tenantKey{in.Execution, tenant.Instance}); !r.noted[key] {
+	if key := (tenantKey{in.Execution, tenant.Instance}); !r.noted[key] && r.waiting < mostWaiting {
 		if len(r.noted) == mostNoted {
 			clear(r.noted)
 		}
 		r.noted[key], r.pending[in] = true, append(r.pending[in], tenant)
+		r.waiting++
 	}
 }
 
@@ -80,17 +80,28 @@ func (r *recorder) write() (failures error) {
 	r.pending = map[run][]tenants.Tenant{}
 	r.mu.Unlock()
 	for in, batch := range batches {
-		if err := r.writeBatch(in, batch); err != nil {
-			failures = errors.Join(failures, fmt.Errorf("recording %d tenants of %q: %w", len(batch), in.federation, err))
-			r.mu.Lock()
-			r.pending[in] = append(batch, r.pending[in]...)
-			r.mu.Unlock()
+		written, err := r.writeAll(in, batch)
+		r.mu.Lock()
+		if r.waiting -= written; err != nil {
+			failures = errors.Join(failures, fmt.Errorf("recording %d tenants of %q: %w", len(batch)-written, in.federation, err))
+			r.pending[in] = append(batch[written:], r.pending[in]...)
 		}
+		r.mu.Unlock()
 	}
 	return failures
 }
 
-func (r *recorder) writeBatch(in run, batch []tenants.Tenant) error {
+func (r *recorder) writeAll(in run, all []tenants.Tenant) (written int, err error) {
+	for batch := range slices.Chunk(all, perCommit) {
+		if err := r.commit(in, batch); err != nil {
+			return written, err
+		}
+		written += len(batch)
+	}
+	return written, nil
+}
+
+func (r *recorder) commit(in run, batch []tenants.Tenant) error {
 	ctx, cancel := context.WithTimeout(context.Background(), recordTimeout)
 	defer cancel()
 	// Another proxy's offer, or a restore, may have set the run since this one's offer.

@@ -3,16 +3,16 @@ package proxy
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/internal/bystander"
 )
 
 // FederateType is the type of the federates that Serve joins as.
-const FederateType = "meshrti proxy"
+const FederateType = bystander.ProxyType
 
 const (
 	searchInterval = 250 * time.Millisecond
@@ -32,7 +32,7 @@ func (x *Proxy) Serve(ctx context.Context, settings peer.Settings, federations .
 	}
 	var attending sync.Map
 	var group sync.WaitGroup
-	for live := true; live; live = pause(ctx, searchInterval) {
+	for ended := error(nil); ended == nil; ended = bystander.Sleep(ctx, searchInterval) {
 		found, err := scout.ListFederationExecutions(ctx)
 		if err != nil && ctx.Err() == nil {
 			x.log.Warn("cannot list the federations", "cause", err)
@@ -60,7 +60,7 @@ func (x *Proxy) visit(ctx context.Context, settings peer.Settings, scout *peer.P
 	}
 	if err != nil && ctx.Err() == nil && !errors.Is(err, peer.ErrFederationExecutionDoesNotExist) {
 		x.log.Warn("not serving a federation", "federation", federation, "cause", err)
-		pause(ctx, retryInterval)
+		_ = bystander.Sleep(ctx, retryInterval) // Serve sees the end of ctx
 	}
 }
 
@@ -84,7 +84,10 @@ func (x *Proxy) attend(ctx context.Context, settings peer.Settings, federation s
 		return err
 	}
 	defer func() { err = errors.Join(err, federate.Close()) }()
-	name, err := joinAsProxy(ctx, federate, federation)
+	name, err := bystander.Join("proxy", func(name string) error {
+		_, err := federate.JoinFederationExecution(ctx, federation, peer.Federate{Name: name, Type: FederateType})
+		return err
+	})
 	if err == nil {
 		err = x.Offer(ctx, federate)
 	}
@@ -97,15 +100,6 @@ func (x *Proxy) attend(ctx context.Context, settings peer.Settings, federation s
 	}
 	x.log.Info("leaving", "federation", federation)
 	return err
-}
-
-func joinAsProxy(ctx context.Context, federate *peer.Peer, federation string) (string, error) {
-	for name, number := "proxy", 2; ; name, number = fmt.Sprint("proxy-", number), number+1 {
-		_, err := federate.JoinFederationExecution(ctx, federation, peer.Federate{Name: name, Type: FederateType})
-		if !errors.Is(err, peer.ErrFederateNameAlreadyInUse) {
-			return name, err
-		}
-	}
 }
 
 func hasClients(status peer.Status) bool {

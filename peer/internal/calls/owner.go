@@ -21,12 +21,12 @@ type owner struct {
 	openBytes int
 	// finished is the last serial up to which no call is open.
 	finished uint64
-	// held counts the open calls in timestamp order, by time.
-	held map[lbts.Time]int
+	// held has the time of each open call in timestamp order, sorted.
+	held []lbts.Time
 }
 
 func newOwner(finished uint64) owner {
-	return owner{instances: map[hla.ObjectInstanceHandle]*instance{}, open: map[uint64]*call{}, finished: finished, held: map[lbts.Time]int{}}
+	return owner{instances: map[hla.ObjectInstanceHandle]*instance{}, open: map[uint64]*call{}, finished: finished}
 }
 
 // instance is a microservice object that this federate updates.
@@ -82,8 +82,9 @@ func (p *Part) begin(i *instance, c *call) {
 	c.serial, c.instance, c.lacking = p.begun, i, c.To.With(p.bus.Self.Slot)
 	p.open[c.serial], p.openBytes = c, p.openBytes+len(c.request)
 	if c.Retraction.Valid() {
-		p.held[c.Time]++
-		p.timing.Clock.Cap = min(p.timing.Clock.Cap, lbts.At(c.Time))
+		place, _ := slices.BinarySearch(p.held, c.Time)
+		p.held = slices.Insert(p.held, place, c.Time)
+		p.timing.Clock.Cap = lbts.At(p.held[0])
 	}
 	if i.calls = append(i.calls, c); len(i.calls) == 1 {
 		p.dispatch(c)
@@ -220,13 +221,10 @@ func (p *Part) close(c *call) {
 func (p *Part) release(c *call) {
 	const beyondRetraction = 0
 	p.timing.Sent(beyondRetraction, c.To)
-	if p.held[c.Time]--; p.held[c.Time] > 0 {
-		return
-	}
-	delete(p.held, c.Time)
-	p.timing.Clock.Cap = lbts.Never
-	for t := range p.held {
-		p.timing.Clock.Cap = min(p.timing.Clock.Cap, lbts.At(t))
+	place, _ := slices.BinarySearch(p.held, c.Time)
+	p.held, p.timing.Clock.Cap = slices.Delete(p.held, place, place+1), lbts.Never
+	if len(p.held) > 0 {
+		p.timing.Clock.Cap = lbts.At(p.held[0])
 	}
 }
 

@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/netip"
 	"time"
 
@@ -141,6 +142,7 @@ func (c *Core) TakeTraffic() (batches []Batch) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	o := c.config.observation
+	maps.DeleteFunc(o.partial, func(from host.ID, _ *Batch) bool { return c.book.Get(from) == nil })
 	batches, o.whole, o.wholeBytes = o.whole, nil, 0
 	return batches
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/klauspost/compress/s2"
@@ -64,6 +65,21 @@ func (m *message) decode(kind eventKind, r *wire.Reader) {
 		kind, peer.ObjectInstanceHandle(r.Uint()), uint32(r.Uint()), peer.FederateHandle(r.Uint()), r.Uint(),
 		observe.ReadTime(r), r.Bytes(), observe.ReadValues(r, m.values[:0]),
 	}
+}
+
+// discovery is a recorded object. Its name is empty if the RTI made it up, since the RTI will again.
+type discovery struct {
+	object peer.ObjectInstanceHandle
+	class  peer.ObjectClassHandle
+	name   string
+}
+
+func readDiscovery(r *wire.Reader) discovery {
+	d := discovery{peer.ObjectInstanceHandle(r.Uint()), peer.ObjectClassHandle(r.Uint()), r.Text()}
+	if strings.HasPrefix(d.name, "HLA") {
+		d.name = ""
+	}
+	return d
 }
 
 // writer gathers events, and writes them out at flush.

@@ -6,15 +6,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/internal/bystander"
 )
 
 // FederateType is the type that guests join with.
-const FederateType = "meshrti tool"
+const FederateType = bystander.ToolType
 
 const pollEvery = 20 * time.Millisecond
 
@@ -41,17 +41,17 @@ func (g *guest) fail(err error) { g.failed = cmp.Or(g.failed, err) }
 
 // joinAs calls join with name, or with name-2 and so on while that is taken.
 func joinAs(name string, join func(peer.Federate) (peer.FederateHandle, error)) error {
-	for tried, number := name, 2; ; tried, number = fmt.Sprint(name, "-", number), number+1 {
-		if _, err := join(peer.Federate{Name: tried, Type: FederateType}); !errors.Is(err, peer.ErrFederateNameAlreadyInUse) {
-			return err
-		}
-	}
+	_, err := bystander.Join(name, func(name string) error {
+		_, err := join(peer.Federate{Name: name, Type: FederateType})
+		return err
+	})
+	return err
 }
 
-// others counts the federates that are not guests.
+// others counts the federates that are neither guests nor a proxy, which stays for as long as a guest does.
 func (g *guest) others() (count int) {
 	for _, f := range g.Status().Federates {
-		if f.Type != FederateType {
+		if f.Type != FederateType && f.Type != bystander.ProxyType {
 			count++
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/monitor/guest"
 	"github.com/meshrti/meshrti/peer/monitor/internal/rig"
+	"github.com/meshrti/meshrti/peer/proxy"
 )
 
 // listener subscribes to everything, and writes down what comes.
@@ -45,9 +45,13 @@ func listen(r *rig.Rig) *listener {
 			value, _ := i.Values.Get(l.Loudness)
 			note(i.Message, "horn", value)
 		},
+		ReceiveDirectedInteraction: func(i peer.Interaction) {
+			note(i.Message, "horn at "+rig.Must(l.GetObjectInstanceName(i.Object)), peer.View{})
+		},
 	})
 	r.Check(l.SubscribeObjectClassAttributes(l.Car, []peer.AttributeHandle{l.Speed, l.Note}))
 	r.Check(l.SubscribeInteractionClass(l.Horn))
+	r.Check(l.SubscribeObjectClassDirectedInteractions(l.Car, []peer.InteractionClassHandle{l.Horn}, true))
 	return l
 }
 
@@ -121,6 +125,65 @@ func TestReplayGivesWhatALiveSubscriberGot(t *testing.T) {
 	}
 }
 
+// replayed records what one regulating federate does, and returns what a listener gets of the replay in timestamp order.
+func replayed(t *testing.T, act func(*rig.Rig, *rig.Federate)) []string {
+	r := rig.New(t)
+	f := r.Join("actor", peer.Callbacks{})
+	rig.Must(f.Regulate(t.Context(), peer.Int(1)))
+	var file bytes.Buffer
+	done := record(r, &file)
+	act(r, f)
+	r.Check(f.Close())
+	<-done
+	l, _ := replay(t, file.Bytes(), guest.Playback{})
+	return l.stamped
+}
+
+func TestDirectedInteractionsAreReplayed(t *testing.T) {
+	t.Parallel()
+	got := replayed(t, func(r *rig.Rig, f *rig.Federate) {
+		r.Check(f.PublishObjectClassDirectedInteractions(f.Car, []peer.InteractionClassHandle{f.Horn}))
+		car := r.Register(f, "red")
+		rig.Must(f.SendDirectedInteraction(t.Context(), f.Horn, car, nil, peer.At(peer.Int(2)), peer.Tag([]byte("move"))))
+		rig.Must(f.DeleteObjectInstance(t.Context(), car))
+	})
+	if want := []string{"2 horn at red  move"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, not %q", got, want)
+	}
+}
+
+func TestANameIsUsedAgainWhileItsRemovalWaits(t *testing.T) {
+	t.Parallel()
+	got := replayed(t, func(r *rig.Rig, f *rig.Federate) {
+		first := r.Register(f, "red")
+		r.Drive(f, first, 1, peer.At(peer.Int(5)))
+		rig.Must(f.DeleteObjectInstance(t.Context(), first))
+		r.Check(f.ReleaseObjectInstanceName("red"))
+		second := r.Register(f, "red")
+		r.Honk(f, 2, peer.At(peer.Int(3)))
+		r.Drive(f, second, 3, peer.At(peer.Int(6)))
+		rig.Must(f.DeleteObjectInstance(t.Context(), second))
+	})
+	if want := []string{"3 horn 00000002 ", "5 red 00000001 ", "6 red 00000003 "}; !slices.Equal(got, want) {
+		t.Errorf("got %q, not %q", got, want)
+	}
+}
+
+func TestTheRecorderAndTheProxyDoNotWaitForEachOther(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	f := r.Join("last", peer.Callbacks{})
+	x := rig.Must(proxy.Open(t.Context(), proxy.Config{Services: t.TempDir(), Database: filepath.Join(t.TempDir(), "tenants.db")}))
+	ctx, stop := context.WithCancel(t.Context())
+	served, done := make(chan error), record(r, io.Discard)
+	go func() { served <- x.Serve(ctx, r.Settings) }()
+	r.Check(f.WaitForProxies(ctx, 1))
+	r.Check(f.Close())
+	r.Eventually("the recorder has left", func() bool { return len(done) > 0 })
+	stop()
+	r.Check(errors.Join(<-served, x.Close()))
+}
+
 func TestSend(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
@@ -145,26 +208,6 @@ func TestSend(t *testing.T) {
 			t.Errorf("%+v: heard %q, with the error %v", c, heard, err)
 		}
 	}
-}
-
-// BenchmarkRecord sends updates of 64 bytes as fast as they go, until the last is in the file.
-func BenchmarkRecord(b *testing.B) {
-	r := rig.New(b)
-	f := r.Join("sender", peer.Callbacks{})
-	file := rig.Must(os.Create(filepath.Join(b.TempDir(), "run")))
-	done := record(r, file)
-	car, values := r.Register(f, "car"), []peer.AttributeValue{{Handle: f.Note, Data: make([]byte, 64)}}
-	b.ResetTimer()
-	for i := range b.N {
-		values[0].Data[i%64] += byte(i >> 3)
-		rig.Must(f.UpdateAttributeValues(context.Background(), car, values))
-	}
-	r.Check(f.Close())
-	if summary := <-done; summary.Updates != uint64(b.N) {
-		b.Errorf("%d of %d were recorded", summary.Updates, b.N)
-	}
-	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "updates/s")
-	r.Check(file.Close())
 }
 
 func TestTheRecorderHoldsUpNoSave(t *testing.T) {

@@ -19,6 +19,8 @@ type outline struct {
 	model      *omt.Model
 	names      map[peer.FederateHandle]string
 	retracted  map[peer.RetractionHandle]bool
+	// objectNames has each name once, in the order of first use.
+	objectNames []string
 	// events counts those that can be read, and whole says that the last is the end.
 	events int
 	whole  bool
@@ -39,6 +41,7 @@ func readOutline(file io.ReadSeeker) (*outline, error) {
 		return nil, err
 	}
 	o := &outline{names: map[peer.FederateHandle]string{}, retracted: map[peer.RetractionHandle]bool{}, first: -1}
+	used := map[string]bool{"": true}
 	for m := new(message); !o.whole; o.events++ {
 		kind, at, rest, err := r.next()
 		if err != nil {
@@ -54,6 +57,10 @@ func readOutline(file io.ReadSeeker) (*outline, error) {
 		case eventFederate:
 			handle := peer.FederateHandle(rest.Uint())
 			o.names[handle] = rest.Text()
+		case eventDiscovery:
+			if name := readDiscovery(&rest).name; !used[name] {
+				used[name], o.objectNames = true, append(o.objectNames, name)
+			}
 		case eventRetraction:
 			o.retracted[peer.RetractionHandle{Federate: peer.FederateHandle(rest.Uint()), Serial: rest.Uint()}] = true
 		case eventUpdate, eventInteraction, eventRemoval:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/internal/bystander"
 	"github.com/meshrti/meshrti/peer/internal/observe"
 )
 
@@ -80,10 +81,8 @@ func (r *recorder) join(ctx context.Context, federation string) error {
 		if !errors.Is(err, peer.ErrFederationExecutionDoesNotExist) && !suspended(err) {
 			return err
 		}
-		select {
-		case <-time.After(pollEvery):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := bystander.Sleep(ctx, pollEvery); err != nil {
+			return err
 		}
 	}
 }
@@ -199,6 +198,12 @@ func (r *recorder) name(sender peer.FederateHandle) {
 	}
 }
 
+func (r *recorder) interaction(i peer.Interaction) {
+	r.summary.Interactions++
+	r.name(i.Producer)
+	writeMessage(r.out, eventInteraction, i.Object, uint32(i.Class), &i.Message, i.Values)
+}
+
 func (r *recorder) callbacks() peer.Callbacks {
 	return peer.Callbacks{
 		DiscoverObjectInstance: func(d peer.Discovery) {
@@ -214,11 +219,8 @@ func (r *recorder) callbacks() peer.Callbacks {
 			r.name(u.Producer)
 			writeMessage(r.out, eventUpdate, u.Object, uint32(u.Class), &u.Message, u.Values)
 		},
-		ReceiveInteraction: func(i peer.Interaction) {
-			r.summary.Interactions++
-			r.name(i.Producer)
-			writeMessage(r.out, eventInteraction, i.Object, uint32(i.Class), &i.Message, i.Values)
-		},
+		ReceiveInteraction:         r.interaction,
+		ReceiveDirectedInteraction: r.interaction,
 		RemoveObjectInstance: func(d peer.Removal) {
 			r.name(d.Producer)
 			writeMessage(r.out, eventRemoval, d.Object, 0, &d.Message, peer.AttributeValues{})

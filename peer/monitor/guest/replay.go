@@ -41,6 +41,7 @@ type held struct {
 	at     lbts.Time
 	name   string
 	number int
+	size   int
 	// last puts a removal behind the updates of its time.
 	last bool
 }
@@ -60,7 +61,9 @@ type replayer struct {
 	queue  *btree.BTreeG[*held]
 	// latest has, for each object, the greatest timestamp of a message about it.
 	latest map[peer.ObjectInstanceHandle]lbts.Time
-	now    lbts.Time
+	// Nothing more comes before now. The federation knows that of announced, and has been sent so many bytes since.
+	now, announced lbts.Time
+	sentSince      int
 }
 
 // Replay joins a federation and sends what a recording holds, as one regulating federate.
@@ -82,7 +85,7 @@ func Replay(ctx context.Context, file io.ReadSeeker, config Playback) (_ Summary
 		return Summary{}, err
 	}
 	defer func() { err = errors.Join(err, g.Close()) }()
-	r.stage = newStage(g, r.model)
+	r.stage = newStage(g, r.model, r.objectNames)
 	if err := r.prepare(ctx); err != nil {
 		return Summary{}, err
 	}
@@ -131,7 +134,7 @@ func (r *replayer) regulate(ctx context.Context) error {
 	if r.now, err = now.Ordinal(r.scale, peer.ErrInvalidLogicalTime); err == nil && r.now > first {
 		err = fmt.Errorf("the federation is at time %v, and the recording starts at %v; start the replay first, with --wait", now, hla.TimeOf(r.scale, first))
 	}
-	if err == nil && r.config.InLogicalTime {
+	if r.announced = r.now; err == nil && r.config.InLogicalTime {
 		_, err = r.Constrain(ctx)
 	}
 	return err
@@ -153,12 +156,14 @@ func (r *replayer) play(ctx context.Context, events *reader, began time.Time) er
 			if answered = now; r.config.Progress != nil {
 				r.config.Progress(float64(number) / float64(r.events))
 			}
-			err = r.idle(ctx, due)
+			if err = r.announce(ctx); err == nil {
+				err = r.idle(ctx, due)
+			}
 		}
 		switch {
 		case err != nil:
 		case kind == eventDiscovery:
-			err = r.register(ctx, peer.ObjectInstanceHandle(rest.Uint()), peer.ObjectClassHandle(rest.Uint()), rest.Text())
+			err = r.discover(ctx, readDiscovery(&rest))
 		case kind == eventUpdate || kind == eventInteraction || kind == eventRemoval:
 			err = r.take(ctx, number, kind, rest, &m)
 		}
@@ -167,6 +172,34 @@ func (r *replayer) play(ctx context.Context, events *reader, began time.Time) er
 		}
 	}
 	return nil
+}
+
+// discover registers an object. An earlier one of its name cannot wait for its turn to be removed.
+func (r *replayer) discover(ctx context.Context, d discovery) error {
+	var overdue []*held
+	if earlier, taken := r.byName[d.name]; taken && earlier != d.object {
+		r.queue.Ascend(func(h *held) bool {
+			if h.object == earlier {
+				overdue = append(overdue, h)
+			}
+			return true
+		})
+	}
+	for _, h := range overdue {
+		if err := r.release(ctx, h); err != nil {
+			return err
+		}
+	}
+	return r.register(ctx, d)
+}
+
+// release sends a held message.
+func (r *replayer) release(ctx context.Context, h *held) error {
+	if r.queue.Delete(h); h.kind == eventRemoval {
+		delete(r.latest, h.object)
+	}
+	r.sentSince += h.size
+	return r.send(ctx, &h.message, peer.TimeStamp)
 }
 
 // take sends a message or holds it, and then sends those whose turn has come.
@@ -178,7 +211,7 @@ func (r *replayer) take(ctx context.Context, number int, kind eventKind, rest wi
 	case m.serial != 0 && r.retracted[peer.RetractionHandle{Federate: m.sender, Serial: m.serial}]:
 	case m.serial != 0 || kind == eventRemoval && stamped:
 		// A removal must not overtake the object's timestamped messages, here or at a receiver.
-		h := &held{at: max(at, r.now), name: r.names[m.sender], number: number, last: m.serial == 0}
+		h := &held{at: max(at, r.now), name: r.names[m.sender], number: number, size: len(copied.Rest()), last: m.serial == 0}
 		copied = wire.Read(bytes.Clone(copied.Rest()))
 		if h.decode(kind, &copied); !h.last {
 			h.at, _ = m.time.Ordinal(r.scale, peer.ErrInvalidLogicalTime) // the outline has checked it
@@ -194,13 +227,10 @@ func (r *replayer) take(ctx context.Context, number int, kind eventKind, rest wi
 	}
 	floor, more := r.floorAfter(number)
 	for h, waiting := r.queue.Min(); waiting && (!more || h.at < floor); h, waiting = r.queue.Min() {
-		if r.queue.DeleteMin(); h.kind == eventRemoval {
-			delete(r.latest, h.object)
-		}
 		if err := r.advance(ctx, h.at); err != nil {
 			return err
 		}
-		if err := r.send(ctx, &h.message, peer.TimeStamp); err != nil {
+		if err := r.release(ctx, h); err != nil {
 			return err
 		}
 	}
@@ -210,13 +240,22 @@ func (r *replayer) take(ctx context.Context, number int, kind eventKind, rest wi
 	return r.advance(ctx, floor)
 }
 
-// advance promises that nothing more comes before t.
+// advance notes that nothing more comes before t. An announcement ends a batch, so a
+// replay that keeps step with nobody saves them up until it idles or has sent enough.
 func (r *replayer) advance(ctx context.Context, t lbts.Time) error {
-	if t <= r.now {
+	const enough = 32 << 10
+	if r.now = max(r.now, t); r.config.InLogicalTime || r.sentSince >= enough {
+		return r.announce(ctx)
+	}
+	return nil
+}
+
+func (r *replayer) announce(ctx context.Context) error {
+	if r.announced == r.now {
 		return nil
 	}
-	r.now = t
-	if err := r.do(ctx, func() error { return r.TimeAdvanceRequestAvailable(hla.TimeOf(r.scale, t)) }); err != nil {
+	r.announced, r.sentSince = r.now, 0
+	if err := r.do(ctx, func() error { return r.TimeAdvanceRequestAvailable(hla.TimeOf(r.scale, r.now)) }); err != nil {
 		return err
 	}
 	if !r.config.InLogicalTime {

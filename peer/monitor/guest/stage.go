@@ -1,10 +1,9 @@
 package guest
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
@@ -19,7 +18,11 @@ type stage struct {
 	classes      map[peer.ObjectClassHandle]*liveClass
 	interactions map[uint32]*liveInteraction
 	objects      map[peer.ObjectInstanceHandle]*liveObject
+	byName       map[string]peer.ObjectInstanceHandle
 	summary      Summary
+	// unused holds the names that no object has had yet, in order. The first of them are reserved.
+	unused   []string
+	reserved int
 
 	attributes []peer.AttributeValue
 	parameters []peer.ParameterValue
@@ -29,6 +32,8 @@ type liveClass struct {
 	handle     peer.ObjectClassHandle
 	all        []peer.AttributeHandle
 	attributes map[uint32]peer.AttributeHandle
+	// directed holds the interactions that are published for it.
+	directed []peer.InteractionClassHandle
 }
 
 type liveInteraction struct {
@@ -39,13 +44,14 @@ type liveInteraction struct {
 
 type liveObject struct {
 	handle peer.ObjectInstanceHandle
+	name   string
 	class  *liveClass
 	order  peer.Order
 }
 
-func newStage(g *guest, recorded *omt.Model) *stage {
+func newStage(g *guest, recorded *omt.Model, names []string) *stage {
 	return &stage{
-		guest: g, recorded: recorded, classes: map[peer.ObjectClassHandle]*liveClass{},
+		guest: g, recorded: recorded, unused: names, byName: map[string]peer.ObjectInstanceHandle{}, classes: map[peer.ObjectClassHandle]*liveClass{},
 		interactions: map[uint32]*liveInteraction{}, objects: map[peer.ObjectInstanceHandle]*liveObject{},
 	}
 }
@@ -96,31 +102,47 @@ func (s *stage) interaction(h uint32) (_ *liveInteraction, err error) {
 	return c, err
 }
 
-func (s *stage) register(ctx context.Context, recorded peer.ObjectInstanceHandle, class peer.ObjectClassHandle, name string) error {
-	if s.objects[recorded] != nil { // its deletion was retracted
+func (s *stage) register(ctx context.Context, d discovery) error {
+	if s.objects[d.object] != nil { // its deletion was retracted
 		return nil
 	}
-	if strings.HasPrefix(name, "HLA") { // the RTI made it up, and will again
-		name = ""
-	} else if err := s.do(ctx, func() error { return s.reserve(ctx, name) }); err != nil {
-		return err
-	}
-	return s.do(ctx, func() (err error) {
-		o := &liveObject{}
-		if o.class, err = s.class(class); err != nil {
+	if d.name != "" {
+		if err := s.do(ctx, func() error { return s.reserve(ctx, d.name) }); err != nil {
 			return err
 		}
-		if o.handle, err = s.RegisterObjectInstance(ctx, o.class.handle, name); err == nil {
-			s.objects[recorded] = o
-			s.summary.Objects++
+	}
+	return s.do(ctx, func() (err error) {
+		o := &liveObject{name: d.name}
+		if o.class, err = s.class(d.class); err != nil {
+			return err
 		}
-		return err
+		if o.handle, err = s.RegisterObjectInstance(ctx, o.class.handle, d.name); err != nil {
+			return err
+		}
+		if s.objects[d.object] = o; d.name != "" {
+			s.byName[d.name] = d.object
+		}
+		s.summary.Objects++
+		return nil
 	})
 }
 
+// reserve reserves the names that come next too, since each request is a round trip to every federate.
 func (s *stage) reserve(ctx context.Context, name string) error {
-	_ = s.ReleaseObjectInstanceName(name) // it is this federate's only if an earlier object had it
-	return s.ReserveNames(ctx, name)
+	const atOnce = 1024
+	if len(s.unused) == 0 || s.unused[0] != name {
+		_ = s.ReleaseObjectInstanceName(name) // an earlier object had it, so it may be this federate's still
+		return s.ReserveNames(ctx, name)
+	}
+	if s.reserved == 0 {
+		next := s.unused[:min(len(s.unused), atOnce)]
+		if err := s.ReserveNames(ctx, next...); err != nil {
+			return err
+		}
+		s.reserved = len(next)
+	}
+	s.unused, s.reserved = s.unused[1:], s.reserved-1
+	return nil
 }
 
 func translate[H hla.Member](into []hla.Value[H], values []observe.Value, handles map[uint32]H) []hla.Value[H] {
@@ -151,6 +173,7 @@ func (s *stage) send(ctx context.Context, m *message, order peer.Order) error {
 		if m.kind == eventRemoval {
 			if _, err = s.DeleteObjectInstance(ctx, o.handle, peer.At(m.time), peer.Tag(m.tag)); err == nil {
 				delete(s.objects, m.object)
+				delete(s.byName, o.name)
 			}
 			return err
 		}
@@ -167,19 +190,21 @@ func (s *stage) interact(ctx context.Context, target *liveObject, m *message, or
 	if err != nil {
 		return err
 	}
-	if target != nil {
-		err = s.PublishObjectClassDirectedInteractions(target.class.handle, []peer.InteractionClassHandle{c.handle})
+	if target != nil && !slices.Contains(target.class.directed, c.handle) {
+		if err := s.PublishObjectClassDirectedInteractions(target.class.handle, []peer.InteractionClassHandle{c.handle}); err != nil {
+			return err
+		}
+		target.class.directed = append(target.class.directed, c.handle)
 	}
 	if m.time.IsSet() && c.order != order {
-		if err = cmp.Or(err, s.ChangeInteractionOrderType(c.handle, order)); err == nil {
-			c.order = order
+		if err := s.ChangeInteractionOrderType(c.handle, order); err != nil {
+			return err
 		}
+		c.order = order
 	}
-	switch s.parameters = translate(s.parameters[:0], m.values, c.parameters); {
-	case err != nil:
-	case target != nil:
+	if s.parameters = translate(s.parameters[:0], m.values, c.parameters); target != nil {
 		_, err = s.SendDirectedInteraction(ctx, c.handle, target.handle, s.parameters, peer.At(m.time), peer.Tag(m.tag))
-	default:
+	} else {
 		_, err = s.SendInteraction(ctx, c.handle, s.parameters, peer.At(m.time), peer.Tag(m.tag))
 	}
 	if err == nil {

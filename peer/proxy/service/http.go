@@ -206,6 +206,11 @@ func readBody(body io.Reader, length int64) ([]byte, error) {
 	if length > MaxMessage {
 		return nil, errTooLarge
 	}
+	if length >= 0 {
+		data := make([]byte, length)
+		_, err := io.ReadFull(body, data)
+		return data, err
+	}
 	data, err := io.ReadAll(io.LimitReader(body, MaxMessage+1))
 	if len(data) > MaxMessage {
 		return nil, errTooLarge

@@ -28,6 +28,12 @@ const fom = `<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010">
 <dimensions><dimension><name>X</name><upperBound>100</upperBound></dimension><dimension><name>Y</name><upperBound>100</upperBound></dimension></dimensions>
 </objectModel>`
 
+const directed = `<objectModel xmlns="http://standards.ieee.org/IEEE1516-2025">
+<objects><objectClass><name>HLAobjectRoot</name><objectClass><name>Car</name>
+  <directedInteraction><name>Horn</name></directedInteraction>
+</objectClass></objectClass></objects>
+</objectModel>`
+
 // Rig is one test's domain.
 type Rig struct {
 	testing.TB
@@ -66,7 +72,7 @@ type Federate struct {
 
 // Join adds a federate, which is closed when the test ends.
 func (r *Rig) Join(name string, callbacks peer.Callbacks) *Federate {
-	federation := peer.Federation{Name: Federation, Modules: []*omt.Module{Must(omt.Read("road.xml", []byte(fom)))}}
+	federation := peer.Federation{Name: Federation, Modules: []*omt.Module{Must(omt.Read("road.xml", []byte(fom))), Must(omt.Read("directed.xml", []byte(directed)))}}
 	f := &Federate{Peer: Must(peer.Join(r.Context(), federation, name, peer.Config{Settings: r.Settings, Callbacks: callbacks, Log: slog.New(slog.DiscardHandler)}))}
 	r.Cleanup(func() { r.Check(f.Close()) })
 	f.Car, f.Horn = Must(f.GetObjectClassHandle("Car")), Must(f.GetInteractionClassHandle("Horn"))

@@ -1,0 +1,35 @@
+package monitor_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/monitor/internal/rig"
+)
+
+// BenchmarkSnapshot times what the tools ask of a federate that has a region for each of its objects.
+func BenchmarkSnapshot(b *testing.B) {
+	for _, count := range []int{100, 100_000} {
+		b.Run(fmt.Sprint("objects=", count), func(b *testing.B) {
+			r, ctx := rig.New(b), b.Context()
+			owner, o := r.Join("owner", peer.Callbacks{}), r.Observe()
+			x := rig.Must(owner.GetDimensionHandle("X"))
+			for i := range uint64(count) {
+				rig.Must(owner.RegisterObjectInstance(ctx, owner.Car, ""))
+				rig.Must(owner.NewRegion(peer.Range{Dimension: x, Lower: i % 99, Upper: i%99 + 1}))
+			}
+			f := look(r, o, 1)
+			run := func(name string, ask func() error) {
+				b.Run(name, func(b *testing.B) {
+					for b.Loop() {
+						rig.Must(0, ask())
+					}
+				})
+			}
+			run("survey", func() (err error) { _, err = o.Survey(ctx); return err })
+			run("objects", func() (err error) { _, _, err = o.Objects(ctx, f); return err })
+			run("regions", func() (err error) { _, _, err = o.Regions(ctx, f); return err })
+		})
+	}
+}
