@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"os"
 	"regexp"
 	"testing"
 
@@ -8,6 +10,13 @@ import (
 )
 
 func TestMain(m *testing.M) { processtest.Main(m, main) }
+
+func TestTheTutorialShowsThisProgram(t *testing.T) {
+	program, page := must(os.ReadFile("main.go")), must(os.ReadFile("../../../docs/tutorial.md"))
+	if !bytes.Contains(page, program) {
+		t.Error("docs/tutorial.md does not hold main.go as it is")
+	}
+}
 
 func TestTwoGreetEachOther(t *testing.T) {
 	want := regexp.MustCompile(`^time 1: "hello" from federate [12]\ntime 2: .*\ntime 3: .*\n$`)
