@@ -27,7 +27,12 @@ type Part struct {
 	bus       *bus.Bus
 	ungreeted members.Set
 	// former holds the latest federates to leave.
-	former []*bus.Federate
+	former []formerFederate
+}
+
+type formerFederate struct {
+	handle hla.FederateHandle
+	name   string
 }
 
 // New adds the part to b. It must be the first.
@@ -105,15 +110,16 @@ func (p *Part) onJoin(origin *ledger.Member, r *wire.Reader) error {
 func (p *Part) departed(d bus.Departure) {
 	const mostFormer = 1024
 	p.ungreeted = p.ungreeted.Without(d.Slot)
-	p.former = append(p.former[max(len(p.former)-mostFormer, 0):], d.Federate)
+	p.former = append(p.former[max(len(p.former)-mostFormer, 0):], formerFederate{d.Handle, d.Name})
 }
 
 // NameOf returns the name of a federate that is joined or has lately left.
 func (p *Part) NameOf(h hla.FederateHandle) (string, error) {
-	for _, list := range [][]*bus.Federate{p.bus.Federates, p.former} {
-		if i := slices.IndexFunc(list, func(f *bus.Federate) bool { return f.Handle == h }); i >= 0 {
-			return list[i].Name, nil
-		}
+	if f := p.bus.ByHandle(h); f != nil {
+		return f.Name, nil
+	}
+	if i := slices.IndexFunc(p.former, func(f formerFederate) bool { return f.handle == h }); i >= 0 {
+		return p.former[i].name, nil
 	}
 	if h == 0 || h > p.LastHandle {
 		return "", fmt.Errorf("%w: %d", hla.ErrInvalidFederateHandle, h)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/bus"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
 
@@ -17,8 +16,8 @@ func (p *Part) SaveShared(w *wire.Buffer) {
 	}
 	w.Len(len(p.former))
 	for _, f := range p.former {
-		w.Uint(uint64(f.Handle))
-		w.Text(f.Name)
+		w.Uint(uint64(f.handle))
+		w.Text(f.name)
 	}
 }
 
@@ -29,7 +28,7 @@ func (p *Part) LoadShared(r *wire.Reader) {
 		f.Directive = hla.ResignAction(r.Byte())
 	}
 	for range r.Count() {
-		p.former = append(p.former, &bus.Federate{Handle: hla.FederateHandle(r.Uint()), Name: r.Text(), Left: true})
+		p.former = append(p.former, formerFederate{hla.FederateHandle(r.Uint()), r.Text()})
 	}
 }
 
