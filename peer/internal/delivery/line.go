@@ -44,12 +44,10 @@ func (l *line) moveTo(other *line) {
 
 // each shows the callbacks one by one, with those that visit adds.
 func (l *line) each(visit func(*Item)) {
-	if l.length > l.items.Len() {
-		var single line
-		for item := (Item{}); l.length > 0; single.push(&item) {
-			l.take(&item)
-		}
-		*l = single
+	var item Item
+	for range l.length { // going round once takes the runs apart
+		l.take(&item)
+		l.push(&item)
 	}
 	for i := 0; i < l.items.Len(); i++ {
 		visit(l.items.At(i))
