@@ -40,6 +40,7 @@ type bazaar struct {
 	// abandoned holds those whose acquirer has left since the last divestiture, which their owner may not know yet.
 	abandoned map[heldAttribute]bool
 	transfers int
+	dir       string
 }
 
 func (z *bazaar) admit() {
@@ -61,8 +62,11 @@ func (z *bazaar) admit() {
 		}
 	}
 	z.joins++
-	t.actor = z.join(fmt.Sprint("f", z.joins), func(c *peer.Config) {
+	t.actor = z.join(fmt.Sprint("f", z.joins), savingIn(z.dir), func(c *peer.Config) {
 		c.Callbacks = peer.Callbacks{
+			InitiateFederateSave: c.Callbacks.InitiateFederateSave, FederationSaved: c.Callbacks.FederationSaved,
+			RequestFederationRestoreSucceeded: c.Callbacks.RequestFederationRestoreSucceeded,
+			InitiateFederateRestore:           c.Callbacks.InitiateFederateRestore, FederationRestored: c.Callbacks.FederationRestored,
 			DiscoverObjectInstance: func(d peer.Discovery) { t.known[d.Object] = true },
 			RemoveObjectInstance:   func(m peer.Removal) { t.forget(m.Object) },
 			AttributeOwnershipAcquisitionNotification: func(o peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, _ []byte) {
@@ -166,6 +170,31 @@ func (z *bazaar) leave(t *trader) {
 	}
 }
 
+// saveAndRestore trades on until each trader has heard of the save, so that answers wait behind that news.
+// The restore then replaces every peer's state by what it wrote.
+func (z *bazaar) saveAndRestore() {
+	z.ok(z.traders[0].RequestFederationSave(z.ctx, "noon", peer.Time{}))
+	var all []*actor
+	for i, t := range z.traders {
+		t.takeSaveCallback("InitiateFederateSave")
+		all = append(all, t.actor)
+		for _, untold := range z.traders[i+1:] {
+			for _, o := range slices.Sorted(maps.Keys(untold.known)) {
+				z.trade(untold, heldAttribute{o, tradedAttributes[z.random.IntN(len(tradedAttributes))]})
+			}
+		}
+	}
+	z.completeSave(all...)
+	for _, t := range z.traders {
+		saved := *t
+		saved.known, saved.owns, saved.awaiting = maps.Clone(t.known), maps.Clone(t.owns), maps.Clone(t.awaiting)
+		defer func() { *t = saved }()
+	}
+	promised := maps.Clone(z.promised)
+	z.restoreAll("noon", all...)
+	z.promised = promised
+}
+
 func (z *bazaar) step() {
 	t := z.traders[z.random.IntN(len(z.traders))]
 	known := slices.Sorted(maps.Keys(t.known))
@@ -228,9 +257,13 @@ func TestOwnershipUnderLossAndChangingMembers(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			simulate(t, seed, lossy, func(r *rig) {
 				z := &bazaar{rig: r, random: rand.New(rand.NewPCG(seed, 0)), promised: map[heldAttribute]bool{}, abandoned: map[heldAttribute]bool{}}
+				z.dir = t.TempDir()
 				z.admit()
-				for range steps {
-					z.step()
+				for i := range steps {
+					if z.step(); i%500 == 250 {
+						z.Sleep(5 * time.Second) // a loss that is yet to be found would fail the save
+						z.saveAndRestore()
+					}
 				}
 				if z.audit(); z.transfers == 0 {
 					t.Error("nothing changed hands")

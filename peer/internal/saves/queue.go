@@ -55,7 +55,7 @@ func (p *Part) fixCallbacks() {
 }
 
 func (p *Part) fix(item *delivery.Item) {
-	if _, done := item.Handler.(*fixed); done || p.config.Keeper != nil && p.config.Keeper.Keeps(item.Handler) {
+	if _, done := item.Handler.(*fixed); done || p.config.Keeper.Keeps(item.Handler) {
 		return
 	}
 	// A turn may add to the queue, and so move the item.

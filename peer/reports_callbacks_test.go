@@ -1,0 +1,65 @@
+package peer_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/meshrti/meshrti/omt/encoding"
+	"github.com/meshrti/meshrti/peer"
+)
+
+// invocations returns the service reports that have come, each as its group, service and arguments.
+func (m *manager) invocations() (lines []string) {
+	for _, report := range m.collect() {
+		v := report.values
+		lines = append(lines, fmt.Sprintf("%d %s(%s)", v["HLAserviceType"][1], must(encoding.UnicodeString.Decode(v["HLAservice"])),
+			strings.Join(must(encoding.VariableArray(encoding.UnicodeString).Decode(v["HLAsuppliedArguments"])), ", ")))
+	}
+	return lines
+}
+
+func TestCallbacksAreReported(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b, m := r.join("a").declare(), r.join("b", func(c *peer.Config) { c.Callbacks = peer.Callbacks{} }).declare(), r.manager("m")
+		r.settle()
+		r.ok(b.SetServiceReportingSwitch(true))
+		m.collect()
+		o := a.register(thing, "t")
+		a.update(o, label, "A", peer.Tag([]byte("B")))
+		r.ok(errors.Join(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, o, attributeSet(label), nil), a.RegisterFederationSynchronizationPoint("go", nil)))
+		r.Sleep(quietTime)
+		r.ok(b.TimeAdvanceRequest(peer.Float(2)))
+		b.take()
+		want := []string{
+			"4 timeAdvanceRequest(2)",
+			fmt.Sprintf("2 discoverObjectInstance(%d, %d, t, 1)", o, thing),
+			fmt.Sprintf("2 reflectAttributeValues(%d, [{%d 41}], 42, HLAreliable, 1, [], none, Receive, Receive, {0 0})", o, label),
+			fmt.Sprintf("3 requestAttributeOwnershipAssumption(%d, [%d], )", o, label),
+			"0 announceSynchronizationPoint(go, )",
+			"4 timeAdvanceGrant(2)",
+		}
+		if got := m.invocations(); !slices.Equal(got, want) {
+			r.t.Errorf("got %q, want %q", got, want)
+		}
+	})
+}
+
+func TestReportsOfReportsDoNotEcho(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		both := []*actor{r.join("a"), r.join("b")}
+		for _, f := range both {
+			r.ok(f.SubscribeInteractionClass(must(f.GetInteractionClassHandle("HLAfederate.HLAreport"))))
+		}
+		r.settle()
+		r.ok(errors.Join(both[0].SetServiceReportingSwitch(true), both[1].SetServiceReportingSwitch(true)))
+		r.ok(errors.Join(errOf(both[0].QueryLogicalTime()), errOf(both[1].QueryLogicalTime())))
+		for _, want := range []int{1, 0} {
+			for _, f := range both {
+				gives(r, want)(len(f.take()), nil)
+			}
+		}
+	})
+}

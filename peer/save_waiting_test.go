@@ -1,0 +1,59 @@
+package peer_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+func TestOwnershipStartsWithItsNotificationAfterASaveOrARestore(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b, dir := r.twoSavers()
+		o, labels := a.register(thing, "t"), attributeSet(label)
+		r.settle(b)
+		r.ok(b.AttributeOwnershipAcquisition(o, labels, nil))
+		r.ok(b.RequestFederationSave(r.ctx, "noon", peer.Time{}))
+		a.takeSaveCallback("RequestAttributeOwnershipRelease")
+		r.ok(errOf(a.AttributeOwnershipDivestitureIfWanted(o, labels, []byte("yours"))))
+		expectAtEach([]*actor{a, b}, "InitiateFederateSave noon none")
+		check := func() {
+			gives(r, false)(b.IsAttributeOwnedByFederate(o, label))
+			b.expect("AttributeOwnershipAcquisitionNotification t [Label] yours")
+			b.update(o, label, "mine")
+			a.expect("reflect t Label=mine")
+		}
+		r.completeSave(a, b)
+		check()
+		r.killSavers(a, b)
+		b, a = r.join("b", savingIn(dir)), r.join("a", savingIn(dir))
+		r.restoreAll("noon", a, b)
+		check()
+	})
+}
+
+func TestASenderThatFillsTheQueueOfASavingReceiverIsToldOfTheSave(t *testing.T) {
+	scenario(t, func(r *rig) {
+		dir := savingIn(r.t.TempDir())
+		a, b := r.join("a", dir).declare(), r.join("b", dir, func(c *peer.Config) { c.QueueLimit = 4096 }).declare()
+		r.ok(b.RequestFederationSave(r.ctx, "noon", peer.Time{}))
+		b.expect("InitiateFederateSave noon none")
+		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
+		defer cancel()
+		sent, values := 0, []peer.ParameterValue{{Handle: eventText, Data: make([]byte, 1000)}}
+		var err error
+		for ; sent < 10000; sent++ {
+			if _, err = a.SendInteraction(ctx, event, values); err != nil {
+				break
+			}
+			r.ok(errOf(b.EvokeCallback(r.ctx, time.Millisecond)))
+		}
+		r.fails(err, peer.ErrSaveInProgress)
+		r.fails(err, peer.ErrStuck)
+		a.expect("InitiateFederateSave noon none")
+		r.completeSave(a, b)
+		gives(r, sent)(strings.Count(strings.Join(b.take(), ""), "receive Event"), nil)
+		r.ok(errOf(a.SendInteraction(ctx, event, values)))
+	})
+}

@@ -1,0 +1,69 @@
+package peer_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer"
+)
+
+func TestAGrantNeedsARegulatorIfTheSwitchIsOff(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.joinTo(switched("nonRegulatedGrant", "false"), "a").timed(1), r.join("b")
+		r.ok(a.FlushQueueRequest(peer.Float(2)))
+		a.expect("FlushQueueGrant 0 2")
+		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(2)), b.AdvanceTo(r.ctx, peer.Float(1))))
+		a.expect()
+		r.ok(errOf(b.Regulate(r.ctx, peer.Float(3))))
+		a.expect("TimeAdvanceGrant 2")
+		r.ok(errors.Join(a.NextMessageRequest(peer.Float(9)), b.DisableTimeRegulation()))
+		a.expect()
+		r.ok(a.DisableTimeConstrained())
+		a.expect("TimeAdvanceGrant 9")
+	})
+	rewritten := peer.Federation{Name: world.Name, Modules: []*omt.Module{must(omt.Read("fdd", []byte(worldModel.XML())))}}
+	for _, f := range []peer.Federation{world, rewritten, switched("nonRegulatedGrant", "true")} {
+		simulate(t, 1, lan, func(r *rig) {
+			a := r.joinTo(f, "a").timed(1)
+			r.ok(a.TimeAdvanceRequest(peer.Float(2)))
+			a.expect("TimeAdvanceGrant 2")
+		})
+	}
+}
+
+func TestDelayedSubscriptionEvaluation(t *testing.T) {
+	for on, late := range map[string][]string{
+		"false": {"TimeAdvanceGrant 9"},
+		"true":  {"receive Event Text=late @6", "reflect t Position=late @6", "TimeAdvanceGrant 6"},
+	} {
+		scenario(t, func(r *rig) {
+			a, b := r.joinTo(switched("delaySubscriptionEvaluation", on), "a").declare(), r.join("b").timed(1)
+			r.ok(errors.Join(errOf(a.Regulate(r.ctx, peer.Float(1))), b.SubscribeObjectClassAttributes(thing, attributeSet(label))))
+			o := a.register(thing, "t")
+			r.settle(a, b)
+			a.send("early", at(2))
+			a.send("late", at(6))
+			a.update(o, position, "late", at(6))
+			r.ok(errors.Join(a.AdvanceTo(r.ctx, peer.Float(20)), b.NextMessageRequest(peer.Float(4))))
+			b.expect("TimeAdvanceGrant 4")
+			r.ok(errors.Join(b.SubscribeInteractionClass(event), b.SubscribeObjectClassAttributes(thing, attributeSet(position)), b.NextMessageRequest(peer.Float(9))))
+			b.expect(late...)
+		})
+	}
+}
+
+func TestDelayedEvaluationRetractsOnlyWhatWasReceived(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a := r.joinTo(switched("delaySubscriptionEvaluation", "true"), "a").declare().timed(1)
+		subscriber, slow, other := r.join("subscriber").declare(), r.join("slow").declare(), r.join("other")
+		r.settle()
+		h := a.send("x", at(5))
+		subscriber.expect("receive Event Text=x @5")
+		other.expect()
+		r.ok(a.Retract(h))
+		subscriber.expect(fmt.Sprint("RequestRetraction ", h))
+		expectAtEach([]*actor{slow, other})
+	})
+}
