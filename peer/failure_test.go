@@ -111,17 +111,20 @@ func TestFieldCase04AllWorksWithoutMulticast(t *testing.T) {
 
 func TestFieldCase07ACrashFreesTime(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare().timed(1), r.join("b").declare().timed(1)
+		a, b, m := r.join("a").declare().timed(1), r.join("b").declare().timed(1), r.manager("m")
 		b.register(thing, "ball")
 		r.ok(a.TimeAdvanceRequest(peer.Float(5)))
 		a.expect("discover Thing ball")
 		b.simHost().Kill()
 		a.expect("remove", "TimeAdvanceGrant 5")
+		m.reported(m.collect(), momReport{"HLAreportFederateLost", momValues{
+			"HLAfederate": peer.EncodeHandle(b.handle), "HLAfederateName": momText("b"), "HLAtimeStamp": momTime(1),
+		}})
 	})
 }
 
 func TestFieldCase08EverySurvivorSeesEachKill(t *testing.T) {
-	for _, order := range [][]int{{0, 1, 2}, {3, 2, 1}, {1, 0, 3}} {
+	for _, order := range [][]int{{0, 1, 2}, {1, 0, 3}, {2, 3, 0}, {3, 2, 1}} {
 		scenario(t, func(r *rig) {
 			var all []*actor
 			for _, name := range []string{"a", "b", "c", "d"} {
@@ -199,6 +202,15 @@ func TestFieldCase35LostGossipEvictsNobody(t *testing.T) {
 		a.expectMembers("a", "b", "c")
 		r.advanceTogether(5, b)
 		a.expect("TimeAdvanceGrant 5")
+
+		// Once its data stops too, nobody passes its bound before all have removed it.
+		r.Sim.Partition([]*sim.Host{b.simHost()})
+		c.expect("TimeAdvanceGrant 5")
+		r.ok(c.TimeAdvanceRequest(peer.Float(10)))
+		r.advanceTogether(10, a)
+		a.expectMembers("a", "c")
+		c.expect("TimeAdvanceGrant 10")
+		c.expectMembers("a", "c")
 	})
 }
 
@@ -266,5 +278,22 @@ func TestTheLastOfTwoCarriesOnWhenTheOtherIsKilledInADebugger(t *testing.T) {
 		r.Sleep(time.Minute)
 		a.simHost().Kill()
 		r.advanceTogether(5, b)
+	})
+}
+
+// To b this looks like the test above, so a must not have carried on without it.
+func TestAFederateWithALongGraceLeavesNoSecondSide(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.join("a", graceOf(time.Hour)), r.join("b")
+		execution := b.Status().Execution
+		r.Sim.Partition([]*sim.Host{b.simHost()})
+		r.Sleep(2 * usualGrace)
+		late := r.join("late")
+		a.simHost().Kill()
+		r.Sim.Heal()
+		r.Sleep(2 * usualGrace)
+		if b.expectMembers("b"); late.Status().Execution == execution {
+			r.t.Fatal("two sides carry on")
+		}
 	})
 }

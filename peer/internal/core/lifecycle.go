@@ -218,6 +218,9 @@ func (c *Core) Join(ctx context.Context, federation, name, federateType string, 
 			c.settle()
 			return err
 		}
+		if request.Err == nil && x.Self == nil {
+			x.Ledger.End(ledger.ErrRemoved) // an entry that it never proposed has resigned it
+		}
 		if err = cmp.Or(request.Err, x.Ledger.Ended); err == nil {
 			c.joined, c.lost, h = x, nil, x.Self.Handle
 		}

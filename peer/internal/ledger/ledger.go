@@ -196,7 +196,7 @@ func (g *Ledger) add(m *Member) {
 func (g *Ledger) drop(m *Member) {
 	g.members, g.bySlot[m.Slot] = slices.DeleteFunc(slices.Clone(g.members), func(o *Member) bool { return o == m }), nil
 	g.change.forget(m.Slot)
-	g.steward.holds[m.Slot] = 0
+	g.steward.holds[m.Slot], g.steward.numbered[m.Slot] = 0, 0
 	g.link.Remove(m.Slot)
 	g.app.Parted(m)
 }

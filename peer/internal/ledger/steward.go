@@ -16,12 +16,12 @@ type stewardship struct {
 	queue []entry
 	// holds is, by slot, how much of the log a member holds.
 	holds [members.Max]uint64
-	// numbered is the last request of each member that is in the log but not yet applied.
-	numbered map[members.Number]uint64
+	// numbered is, by slot, the last request that this steward put in the log.
+	numbered [members.Max]uint64
 }
 
 func (s *stewardship) restart(stillSteward bool) {
-	s.holds, s.numbered = [members.Max]uint64{}, nil
+	s.holds, s.numbered = [members.Max]uint64{}, [members.Max]uint64{}
 	if !stillSteward {
 		s.queue = nil
 	}
@@ -76,13 +76,10 @@ func (g *Ledger) accepts(e entry) bool {
 		return true
 	}
 	s, origin := &g.steward, g.ByNumber(e.origin)
-	if origin == nil || e.request != max(origin.lastRequest, s.numbered[e.origin])+1 {
+	if origin == nil || e.request != max(origin.lastRequest, s.numbered[origin.Slot])+1 {
 		return false
 	}
-	if s.numbered == nil {
-		s.numbered = map[members.Number]uint64{}
-	}
-	s.numbered[e.origin] = e.request
+	s.numbered[origin.Slot] = e.request
 	return true
 }
 

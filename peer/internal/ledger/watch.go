@@ -52,9 +52,6 @@ func (g *Ledger) mayHaveRemovedSelf(m *Member, now time.Duration) bool {
 		return now-g.watch.answered[m.Slot] >= g.nearlyGrace()
 	}
 	silent := g.silentFor(now, func(*Member) time.Duration { return g.Self.Grace / 2 }).Union(g.change.cut.Minus(g.change.gone))
-	if silent == members.Of(m.Slot) && m.Grace > g.Self.Grace {
-		return false // it asked for a long grace, so it was most likely stopped in a debugger
-	}
 	return !silent.Empty() && now-g.link.Health(m.Slot).Answered >= g.nearlyGrace()
 }
 
@@ -81,8 +78,7 @@ func (g *Ledger) Stalled(now, length time.Duration) {
 	// The stall may have prolonged a silence that had begun before it.
 	outOfTouch, steward := length, g.Steward()
 	for slot := range g.link.Present().All() {
-		m, health := g.bySlot[slot], g.link.Health(slot)
-		if m.Grace <= g.Self.Grace && (health.Unanswered != 0 || m == steward || g.Self == steward) {
+		if health := g.link.Health(slot); health.Unanswered != 0 || slot == steward.Slot || g.Self == steward {
 			outOfTouch = max(outOfTouch, now-health.Answered)
 		}
 	}
