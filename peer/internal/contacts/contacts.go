@@ -13,7 +13,7 @@ import (
 
 const (
 	challengeEvery = 20 * time.Millisecond
-	// A contact that nothing needs is forgotten after so long without word.
+	// A contact that nothing needs, and that gossip does not vouch for, is forgotten after so long without word.
 	forgetAfter = 30 * time.Second
 	mostKnown   = 4096
 )
@@ -25,6 +25,7 @@ type Contact struct {
 	// Live is false while gossip suspects it, until it is found or says something new.
 	Live bool
 
+	found      bool // gossip has it in sight, and so will report its end
 	pins       int
 	seal       *wire.Seal
 	window     *wire.Window // nil until it has answered a challenge
@@ -67,13 +68,16 @@ func New(h host.Host) *Book {
 }
 
 // All returns the contacts, oldest first.
-func (b *Book) All() []*Contact { return b.all }
+func (b *Book) All() []*Contact {
+	b.sweep()
+	return b.all
+}
 
 // Get returns a contact, or nil.
 func (b *Book) Get(id host.ID) *Contact { return b.byID[id] }
 
-// Meet notes that a peer is at addr, and challenges it if it is new.
-func (b *Book) Meet(id host.ID, addr netip.AddrPort) *Contact {
+// Note records that a peer is said to be at addr, and challenges it if it is new.
+func (b *Book) Note(id host.ID, addr netip.AddrPort) *Contact {
 	c := b.byID[id]
 	if c == nil {
 		c = b.add(id, addr, wire.NewSeal(b.info.Key, b.info.Domain, id))
@@ -83,21 +87,25 @@ func (b *Book) Meet(id host.ID, addr netip.AddrPort) *Contact {
 	return c
 }
 
+// Meet is Note on the word of gossip, which keeps the peer in the book until Doubt.
+func (b *Book) Meet(id host.ID, addr netip.AddrPort) { b.Note(id, addr).found = true }
+
 func (b *Book) add(id host.ID, addr netip.AddrPort, seal *wire.Seal) *Contact {
+	b.sweep()
 	now := b.host.Now()
-	if now-b.swept > forgetAfter || len(b.all) >= mostKnown {
-		b.sweep(now)
-	}
 	c := &Contact{ID: id, Addr: addr, seal: seal, challenge: b.host.Random(), challenged: now - challengeEvery, heard: now}
 	b.byID[id], b.all = c, append(b.all, c)
 	return c
 }
 
-func (b *Book) sweep(now time.Duration) {
-	crowded := len(b.all) >= mostKnown
+func (b *Book) sweep() {
+	now, crowded := b.host.Now(), len(b.all) >= mostKnown
+	if now-b.swept < forgetAfter && !crowded {
+		return
+	}
 	b.swept, b.latest = now, nil
 	b.all = slices.DeleteFunc(b.all, func(c *Contact) bool {
-		useless := c.pins == 0 && (!c.Live || !c.Verified()) && (crowded || now-c.heard > forgetAfter)
+		useless := c.pins == 0 && !c.found && (now-c.heard > forgetAfter || crowded && (!c.Live || !c.Verified()))
 		if useless {
 			delete(b.byID, c.ID)
 		}
@@ -107,7 +115,7 @@ func (b *Book) sweep(now time.Duration) {
 
 // Pin keeps a peer in the book, and has its process watched, until Unpin.
 func (b *Book) Pin(id host.ID, addr netip.AddrPort) {
-	c := b.Meet(id, addr)
+	c := b.Note(id, addr)
 	if c.pins++; c.pins == 1 {
 		b.host.Watch(id, c.Addr)
 	}
@@ -125,18 +133,29 @@ func (b *Book) Unpin(id host.ID) {
 // Doubt notes that a peer has left or is suspected.
 func (b *Book) Doubt(id host.ID) {
 	if c := b.byID[id]; c != nil {
-		c.Live, c.heard = false, b.host.Now()
+		c.Live, c.found, c.heard = false, false, b.host.Now()
 	}
 }
 
 // Send seals one datagram for a part, such as wire.ForDirectory. It carries this peer's
 // address, so that a receiver which does not know the sender can challenge it.
 func (b *Book) Send(to netip.AddrPort, part byte, content []byte) {
+	datagram := b.sealed(part, content)
+	b.host.Send(to, datagram, len(datagram))
+}
+
+// Multicast is Send to a group.
+func (b *Book) Multicast(group netip.Addr, part byte, content []byte) {
+	datagram := b.sealed(part, content)
+	b.host.Multicast(group, datagram, len(datagram))
+}
+
+func (b *Book) sealed(part byte, content []byte) []byte {
 	var room [32]byte
 	head := wire.Buffer{B: append(room[:0], part)}
 	head.Addr(b.info.Addr)
 	b.datagram = b.Seal.Append(b.datagram[:0], head.B, content)
-	b.host.Send(to, b.datagram, len(b.datagram))
+	return b.datagram
 }
 
 // A handshake datagram holds its receiver, a challenge or 0, and the answer to one or 0.
@@ -202,7 +221,9 @@ func (b *Book) Open(datagram []byte) (from *Contact, part byte, content []byte) 
 		b.Stats.Unverified++
 		b.verify(c)
 	default:
-		b.latest = c
+		if b.latest = c; part != wire.ForLink {
+			c.heard = b.host.Now()
+		}
 		return c, part, content
 	}
 	return nil, 0, nil

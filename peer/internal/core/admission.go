@@ -156,7 +156,7 @@ func (c *Core) onReply(a *admission, from *contacts.Contact, kind byte, r *wire.
 	case kindRedirect:
 		id, addr := host.ID(r.Fixed()), r.Addr()
 		if a.silent = 0; r.OK() && from == a.asked && id != from.ID && id != a.self.ID {
-			a.asked = c.book.Meet(id, addr)
+			a.asked = c.book.Note(id, addr)
 			c.apply(a)
 		}
 	case kindAdmitted:

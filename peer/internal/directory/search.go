@@ -1,6 +1,7 @@
 package directory
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -27,6 +28,9 @@ const (
 	slowestRetry = 160 * time.Millisecond
 	// A peer is given up after so many queries, some five seconds. Gossip usually doubts it sooner.
 	mostQueries = 36
+	// Peers that start together would flood each other. So a search has at most mostFresh first
+	// queries under way, and waits another firstRetry for every crowdPerRetry peers.
+	mostFresh, crowdPerRetry = 8, 16
 )
 
 // Search is one round of asking.
@@ -82,34 +86,41 @@ func (s *Search) respondent(id host.ID) *respondent {
 	return s.respondents[id]
 }
 
-func (d *Directory) advance(s *Search, now time.Duration) time.Duration {
-	var open []*contacts.Contact
-	var rival *contacts.Contact
+// awaited returns the peers whose answers a search lacks, lowest first, since that is how claims rank.
+func (d *Directory) awaited(s *Search) (open []*contacts.Contact, live int) {
 	for _, c := range d.book.All() {
 		if !c.Live {
 			continue
 		}
-		if r := s.respondent(c.ID); r.answered || r.queries >= mostQueries {
-			continue
-		} else if r.rival && (rival == nil || c.ID < rival.ID) {
-			rival = c
+		live++
+		if r := s.respondent(c.ID); !r.answered && r.queries < mostQueries {
+			open = append(open, c)
 		}
-		open = append(open, c)
 	}
-	if len(open) == 0 {
-		s.Done = d.Settled
-		return host.Forever
+	slices.SortFunc(open, func(a, b *contacts.Contact) int { return cmp.Compare(a.ID, b.ID) })
+	return open, live
+}
+
+func (d *Directory) advance(s *Search, now time.Duration) time.Duration {
+	open, live := d.awaited(s)
+	s.Done = len(open) == 0 && d.Settled
+	crowd := len(open)
+	if i := slices.IndexFunc(open, func(c *contacts.Contact) bool { return s.respondents[c.ID].rival }); i >= 0 {
+		open, crowd = open[i:i+1], live // only its fate matters for now, to all the others too
 	}
-	if rival != nil {
-		open = []*contacts.Contact{rival} // only its fate matters for now
-	}
-	next := host.Forever
+	next, fresh := host.Forever, 0
 	for _, c := range open {
 		r := s.respondents[c.ID]
+		if r.queries == 0 && fresh >= mostFresh {
+			continue
+		}
 		if now >= r.askAt {
 			d.ask(s, c, r)
-			r.askAt = now + min(firstRetry<<min(r.queries, 8), slowestRetry)
+			r.askAt = now + min(firstRetry*time.Duration(1+crowd/crowdPerRetry)<<min(r.queries, 8), slowestRetry)
 			r.queries++
+		}
+		if r.queries == 1 {
+			fresh++
 		}
 		next = min(next, r.askAt)
 	}
@@ -117,7 +128,9 @@ func (d *Directory) advance(s *Search, now time.Duration) time.Duration {
 }
 
 func (d *Directory) ask(s *Search, c *contacts.Contact, r *respondent) {
-	d.book.Meet(c.ID, c.Addr)
+	if d.book.Note(c.ID, c.Addr); !c.Verified() {
+		return // its answer would be dropped; Nudge follows the handshake
+	}
 	d.asked++
 	if r.since == 0 {
 		r.since = d.asked
