@@ -38,7 +38,7 @@ func TestPromisesHoldUnderFaults(t *testing.T) {
 		t.Logf("%10d %s", counts[name], name)
 	}
 	t.Logf("%v a seed", time.Since(began)/time.Duration(max(counts["seeds"], 1)))
-	wanted := []string{"takeovers", "repairs", "transfers", "saves"}
+	wanted := []string{"takeovers", "repairs", "transfers", "saves", "restores", "failed restores", "region moves", "updates in regions", "updates kept out by regions"}
 	for _, m := range moments {
 		wanted = append(wanted, "faults at "+string(m))
 	}

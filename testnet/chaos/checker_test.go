@@ -18,18 +18,33 @@ const unbounded = 1 << 40
 type observations struct {
 	// sent holds the timestamp of each message of each stream.
 	sent [len(streams)][]int64
+	// placed counts the updates sent in each strip, and sightings has those received in this federate's, by the sender's index.
+	placed    [strips]int
+	sightings map[int]sighting
 	// from is by the sender's index.
 	from      map[int]*channel
 	lastEvent int64
 	// known is true from an object's discovery or registration, and false from its removal.
 	known  map[peer.ObjectInstanceHandle]bool
 	owners map[peer.ObjectInstanceHandle]peer.FederateHandle
-	// lastLoss is where the latest loss that it saw is in its execution's list, counted from 1.
-	lastLoss int
 }
 
 func newObservations() observations {
-	return observations{from: map[int]*channel{}, known: map[peer.ObjectInstanceHandle]bool{}, owners: map[peer.ObjectInstanceHandle]peer.FederateHandle{}}
+	return observations{
+		from: map[int]*channel{}, sightings: map[int]sighting{},
+		known: map[peer.ObjectInstanceHandle]bool{}, owners: map[peer.ObjectInstanceHandle]peer.FederateHandle{},
+	}
+}
+
+func (o observations) clone() observations {
+	for stream := range o.sent {
+		o.sent[stream] = slices.Clone(o.sent[stream])
+	}
+	o.from, o.sightings, o.known, o.owners = maps.Clone(o.from), maps.Clone(o.sightings), maps.Clone(o.known), maps.Clone(o.owners)
+	for index, c := range o.from {
+		o.from[index] = new(*c)
+	}
+	return o
 }
 
 // channel is the streams from one federate to another.
@@ -52,11 +67,14 @@ func (p *process) callbacks() peer.Callbacks {
 	c := peer.Callbacks{
 		ConnectionLost:         func(cause error) { p.federate.onConnectionLost(cause) },
 		ReceiveInteraction:     func(m peer.Interaction) { p.federate.onInteraction(m) },
+		ReflectAttributeValues: func(m peer.Reflection) { p.federate.onUpdate(m) },
+		TimeAdvanceGrant:       func(t peer.Time) { p.federate.onGrant(t.Int()) },
 		DiscoverObjectInstance: func(d peer.Discovery) { p.federate.onDiscovery(d.Object) },
 		RemoveObjectInstance:   func(m peer.Removal) { p.federate.onRemoval(m.Object) },
 	}
 	p.addOwnershipCallbacks(&c)
 	p.addSaveCallbacks(&c)
+	p.addRestoreCallbacks(&c)
 	return c
 }
 
@@ -90,6 +108,9 @@ func (f *federate) onInteraction(m peer.Interaction) {
 			back.owed, back.owedFrom = true, len(f.sent[s])
 		}
 	}
+	if number >= sender.movedAt[stream] {
+		sender.oweUpdates(f)
+	}
 	if stream == events && f.constrained {
 		t := m.Time.Int()
 		if m.ReceivedOrder != peer.TimeStamp || t < f.now || t <= f.granted || t < f.lastEvent || t > f.requested {
@@ -99,6 +120,8 @@ func (f *federate) onInteraction(m peer.Interaction) {
 		f.lastEvent = t
 	}
 }
+
+func (f *federate) onGrant(t int64) { f.advancing, f.now, f.granted = false, t, t }
 
 func (f *federate) onDiscovery(o peer.ObjectInstanceHandle) {
 	if _, before := f.known[o]; before {
@@ -223,6 +246,7 @@ func (f *federate) checkAgainst(other *federate) {
 		}
 	}
 	f.checkOwners(other)
+	f.checkSightings(other)
 	for stream := range streams {
 		f.checkReceived(other, stream, len(other.sent[stream]))
 	}

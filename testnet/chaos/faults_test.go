@@ -17,16 +17,20 @@ const (
 	atResign     moment = "resignation"
 	atTransfer   moment = "transfer"
 	atSave       moment = "save"
+	atRestore    moment = "restore"
+	atMove       moment = "region move"
 	atStep       moment = "step"
 )
 
-var moments = []moment{atJoin, atTakeover, atRegulation, atResign, atTransfer, atSave, atStep}
+var moments = []moment{atJoin, atTakeover, atRegulation, atResign, atTransfer, atSave, atRestore, atMove, atStep}
 
 // weather is the faults of one run.
 type weather struct {
 	// harsh allows the faults for which a running peer may be removed.
 	harsh bool
 	traps []*trap
+	// keenToSave makes saves frequent, so that a trap at a restore has something to wait for.
+	keenToSave bool
 	// quietAt is when the last pause ends.
 	quietAt time.Duration
 }
@@ -53,9 +57,10 @@ func (w *world) forecast() {
 		w.traps = append(w.traps, &trap{moment: pick(w, moments...), skip: w.random.IntN(4), datagrams: w.random.IntN(pick(w, 8, 30, 80))})
 	}
 	for _, t := range w.traps {
-		if t.moment == atTakeover || t.moment == atSave {
+		if t.moment == atTakeover || t.moment == atSave || t.moment == atRestore {
 			t.skip = 0
 		}
+		w.keenToSave = w.keenToSave || t.moment == atRestore
 	}
 }
 

@@ -50,15 +50,24 @@ type federate struct {
 	handle    peer.FederateHandle
 	execution uint64
 	doing     string
-	saving    string
+	// saving and restoring hold a label while services are refused. WantsRestore is set until a request is answered.
+	saving, restoring string
+	wantsRestore      bool
 	// left says that it knows its membership to be over, and expelled that another has seen it lost.
 	left, expelled, finished bool
 	steps                    int
+	// lastLoss is where the latest loss that it saw is in its execution's list, counted from 1.
+	lastLoss int
+	progress
+}
 
-	regulating, constrained   bool
-	lookahead, now, requested int64
-	granted, lastStamp        int64
-	mine                      []peer.ObjectInstanceHandle
+// progress is what a federate saves and restores.
+type progress struct {
+	regulating, constrained, advancing bool
+	lookahead, now, requested          int64
+	granted, lastStamp                 int64
+	mine                               []peer.ObjectInstanceHandle
+	whereabouts
 	observations
 }
 
@@ -87,21 +96,24 @@ func (w *world) start(after time.Duration) {
 // live is one membership, from the join to its end.
 func (p *process) live() {
 	w := p.world
-	f := &federate{process: p, index: len(w.federates), name: fmt.Sprint("f", len(w.federates)), observations: newObservations()}
+	f := &federate{process: p, index: len(w.federates), name: fmt.Sprint("f", len(w.federates)), progress: progress{observations: newObservations()}}
 	p.federate, w.federates = f, append(w.federates, f)
 	err := f.join()
 	for err == nil && !f.left && w.broken == nil {
 		if w.horizon != 0 {
 			err = f.finish()
 		} else {
-			err = f.step()
+			err = except(f.step(), peer.ErrRestored)
+		}
+		if err == nil {
+			err = f.awaitFreedom()
 		}
 	}
 	f.left = true
 	w.tell("%v ends while %s: %v", f, f.doing, err)
 	switch {
 	case err == nil || p.dead:
-	case f.handle == 0 && except(err, peer.ErrConnectionFailed, peer.ErrFederationExecutionDoesNotExist, peer.ErrSaveInProgress) == nil:
+	case f.handle == 0 && except(err, peer.ErrConnectionFailed, peer.ErrFederationExecutionDoesNotExist, peer.ErrSaveInProgress, peer.ErrRestoreInProgress) == nil:
 	case !errors.Is(err, peer.ErrNotConnected):
 		w.fail("%v failed while %s: %v", f, f.doing, err)
 	default:
@@ -140,9 +152,12 @@ func (f *federate) join() (err error) {
 		}
 	}
 	// A note from this federate proves to its receiver that all these are in force.
-	err = errors.Join(f.PublishObjectClassAttributes(thing.Handle, labelOnly), f.SubscribeObjectClassAttributes(thing.Handle, labelOnly))
+	err = errors.Join(f.PublishObjectClassAttributes(thing.Handle, []peer.AttributeHandle{label, position}), f.SubscribeObjectClassAttributes(thing.Handle, labelOnly))
 	for _, class := range streams {
 		err = errors.Join(err, f.PublishInteractionClass(class.Handle), f.SubscribeInteractionClass(class.Handle))
+	}
+	if err == nil {
+		err = f.settleInStrip()
 	}
 	if err == nil && !w.oneIn(5) {
 		err = f.toggleRegulation()
@@ -159,7 +174,7 @@ func (f *federate) toggleRegulation() error {
 	f.world.reach(atRegulation, f.process)
 	f.requested = unbounded
 	now, err := f.Regulate(ctx, peer.Int(f.lookahead))
-	if f.requested = f.now; err == nil {
+	if err == nil {
 		f.regulating, f.now, f.requested = true, now.Int(), now.Int()
 	}
 	return err
@@ -186,27 +201,22 @@ func (f *federate) step() (err error) {
 		f.doing = "thinking"
 		_, err = f.EvokeMultipleCallbacks(ctx, w.upTo(pick(w, time.Millisecond, 500*time.Millisecond)), time.Second)
 	}
-	return errors.Join(err, f.awaitSave())
+	return err
 }
 
 func (f *federate) advance(to int64, toNextMessage bool) (err error) {
-	f.doing, f.requested = "advancing", to
+	f.doing, f.requested, f.advancing = "advancing", to, true
 	f.world.tell("%v asks for %d, by next message %v", f, to, toNextMessage)
-	granted := peer.Int(to)
-	if toNextMessage {
-		granted, err = f.AdvanceToNextMessage(ctx, granted)
-	} else {
-		err = f.AdvanceTo(ctx, granted)
+	if !toNextMessage {
+		return f.AdvanceTo(ctx, peer.Int(to))
 	}
-	if err == nil {
-		f.now, f.granted = granted.Int(), granted.Int()
-	}
+	_, err = f.AdvanceToNextMessage(ctx, peer.Int(to))
 	return err
 }
 
 func (f *federate) act() error {
 	w := f.world
-	switch choice := w.random.IntN(40); {
+	switch choice := w.random.IntN(50); {
 	case choice < 10:
 		return f.send(notes)
 	case choice < 22 && f.regulating:
@@ -219,7 +229,13 @@ func (f *federate) act() error {
 	case choice < 28:
 	case choice < 34:
 		return f.trade()
-	case choice == 37 && w.traps != nil && w.saves < 2 && w.oneIn(3):
+	case choice >= 48:
+		return f.moveToStrip()
+	case choice >= 40:
+		return f.updatePosition()
+	case choice < 38 && w.traps != nil && w.restorable != "":
+		return f.requestRestore()
+	case choice < 38 && w.traps != nil && w.saves < 2 && (w.keenToSave || w.oneIn(12)):
 		return f.requestSave()
 	case choice == 38 && (!f.regulating || w.oneIn(2)):
 		return f.toggleRegulation()
@@ -250,7 +266,7 @@ func (f *federate) send(stream int) error {
 }
 
 func (f *federate) register() error {
-	o, err := f.RegisterObjectInstance(ctx, thing.Handle, "")
+	o, err := f.RegisterObjectInstanceWithRegions(ctx, thing.Handle, "", positionIn(f.speaksIn))
 	if err == nil {
 		f.mine, f.known[o] = append(f.mine, o), true
 	}

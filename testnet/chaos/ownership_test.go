@@ -68,7 +68,7 @@ func (f *federate) onAcquisition(o peer.ObjectInstanceHandle) {
 	w.tally["transfers"]++
 	w.tell("%v acquires %x", f, o)
 	for _, other := range w.federates {
-		if other != f && f.member() && other.member() && other.ownsLabel(o) &&
+		if other != f && f.member() && other.member() && other.restoring == "" && other.ownsLabel(o) &&
 			slices.Contains(f.roster(), other.name) && slices.Contains(other.roster(), f.name) {
 			w.fail("%v and %v both own the label of %x", f, other, o)
 		}

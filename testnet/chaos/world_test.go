@@ -36,9 +36,7 @@ type world struct {
 	processes  []*process
 	federates  []*federate // one for each attempt to join
 	losses     map[uint64][]loss
-	saveDir    string
-	saves      int
-	saved      map[string]bool
+	archive
 
 	weather
 	// horizon is the time that all advance to at the end, or 0 before that.
@@ -49,7 +47,7 @@ type world struct {
 func run(seed uint64, saveDir string, counts tally, story func(string)) (digest uint32, err error) {
 	w := &world{
 		net: sim.New(seed, sim.Faults{}), random: rand.New(rand.NewPCG(seed, 1)),
-		story: story, tally: counts, losses: map[uint64][]loss{}, saveDir: saveDir, saved: map[string]bool{},
+		story: story, tally: counts, losses: map[uint64][]loss{}, archive: newArchive(saveDir),
 	}
 	w.federation = peer.Federation{Name: "chaos", Modules: modules, TimeType: peer.Integer64Time, CarryOnAlone: w.oneIn(10)}
 	w.net.Trace(func(d sim.Datagram) {
@@ -74,7 +72,7 @@ func (w *world) play() {
 	for _, f := range w.federates {
 		f.steps = 0
 	}
-	w.await("every process joins and steps", func(f *federate) bool { return f.steps >= 2 })
+	w.await("every process joins and steps", func(f *federate) bool { return f.steps >= 2 && !f.wantsRestore && !f.suspended() })
 	w.tell("the end begins")
 	for _, f := range w.federates {
 		w.horizon = max(w.horizon, f.requested+1, f.lastStamp+1)
@@ -87,6 +85,7 @@ func (w *world) play() {
 		c := p.Status().Counters
 		w.tally["takeovers"] += c.Takeovers
 		w.tally["repairs"] += c.Repairs
+		w.tally["updates kept out by regions"] += c.Filtered
 		w.tally["grants"] += c.Grants
 		w.tally["datagrams"] += c.DatagramsSent
 		if c.Malformed+c.Unreadable > 0 {

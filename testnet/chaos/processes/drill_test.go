@@ -15,17 +15,16 @@ import (
 	"github.com/meshrti/meshrti/testnet/launch"
 )
 
-var (
-	soakTime  = flag.Duration("soak", 0, "how long to run the soak test")
-	crowdSize = flag.Int("crowd", 0, "how many processes to step together")
-)
+var soakTime = flag.Duration("soak", 0, "how long to run the soak test")
 
 const pace = 20 * time.Millisecond
 
 // drill is running processes, and what they have reported.
 type drill struct {
 	*launch.Group
-	t     *testing.T
+	t testing.TB
+	// env is the processes' settings, but for their domain.
+	env   []string
 	mutex sync.Mutex
 	seen  []seen
 }
@@ -44,14 +43,14 @@ func needTools(t *testing.T) {
 	}
 }
 
-func start(t *testing.T, plan launch.Plan, grace time.Duration) *drill {
-	d, key := &drill{t: t}, rand.Text()
+func start(t testing.TB, plan launch.Plan, grace time.Duration) *drill {
+	d := &drill{t: t, env: []string{"MESHRTI_KEY=" + rand.Text(), "MESHRTI_GRACE=" + grace.String()}}
+	if !plan.Hosts {
+		d.env = append(d.env, "MESHRTI_INTERFACE=127.0.0.0/8")
+	}
 	for i := range plan.Commands {
 		c := &plan.Commands[i]
-		c.Env = []string{"MESHRTI_KEY=" + key, "MESHRTI_GRACE=" + grace.String()}
-		if !plan.Hosts {
-			c.Env = append(c.Env, "MESHRTI_INTERFACE=127.0.0.0/8")
-		}
+		c.Env = d.env
 		for range max(c.Count, 1) {
 			d.seen = append(d.seen, seen{selves: map[string]bool{}})
 		}
@@ -255,18 +254,6 @@ func TestFieldCase04SeedsReplaceMulticast(t *testing.T) {
 	d.awaitSteps(upTo(4))
 	d.apply(launch.Kill, 0, 0)
 	d.awaitSteps([]int{1, 2, 3})
-}
-
-func TestACrowdStepsTogether(t *testing.T) {
-	if *crowdSize == 0 {
-		t.Skip("give -crowd 128")
-	}
-	all := upTo(*crowdSize)
-	d := start(t, launch.Plan{Commands: steppers(len(all), role{Awaits: len(all)})}, 10*time.Second)
-	t.Log("all had joined and stepped after", d.awaitSteps(all))
-	first := d.look()[0].Time
-	t.Log("20 more steps took", d.await("step on", all, func(_ int, s seen) bool { return s.Time >= first+20 && len(s.Members) == len(all) }))
-	d.expectNoLoss(all)
 }
 
 // Four of the 16 processes last, though they resign and join again. The others are killed and replaced.

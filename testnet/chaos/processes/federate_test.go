@@ -70,12 +70,15 @@ func (r role) args() []string {
 
 // report is a line of output. With no members, it says that the connection was lost.
 type report struct {
-	Time       int64
-	Members    []string
-	Self       string
-	Steward    bool
-	Heap       uint64
-	Goroutines int
+	Time    int64
+	Members []string
+	Self    string
+	Steward bool
+	// Joined is when the join returned, and Datagrams and Removals are counts since the start.
+	Joined              time.Time
+	Datagrams, Removals uint64
+	Heap                uint64
+	Goroutines          int
 }
 
 func (r role) churn() {
@@ -107,8 +110,9 @@ func firewall(rule string) {
 type stepper struct {
 	*peer.Peer
 	role
-	now  int64
-	last map[peer.FederateHandle]int64
+	joined time.Time
+	now    int64
+	last   map[peer.FederateHandle]int64
 }
 
 func (r role) play() {
@@ -170,7 +174,7 @@ func (s *stepper) serve() error {
 	if err := s.join(ctx); err != nil {
 		return err
 	}
-	s.now, s.last = 0, map[peer.FederateHandle]int64{}
+	s.joined, s.now, s.last = time.Now(), 0, map[peer.FederateHandle]int64{}
 	event, text, err := s.InteractionClass("Event", "Text")
 	thing, label, _ := s.ObjectClass("Thing", "Label")
 	_, constrainErr := s.Constrain(ctx)
@@ -200,7 +204,7 @@ func (s *stepper) serve() error {
 
 func (s *stepper) report() {
 	status := s.Status()
-	line := report{Time: s.now + 1}
+	line := report{Time: s.now + 1, Joined: s.joined, Datagrams: status.Counters.DatagramsSent, Removals: status.Counters.ViewChanges}
 	for _, f := range status.Federates {
 		if line.Members = append(line.Members, f.Name); f.Handle == status.Self {
 			line.Self, line.Steward = f.Name, f.Steward

@@ -1,0 +1,58 @@
+package processes_test
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/testnet/launch"
+)
+
+var crowdSize = flag.Int("crowd", 0, "how many processes to step together")
+
+func TestACrowdStepsTogether(t *testing.T) {
+	if *crowdSize == 0 {
+		t.Skip("give -crowd 128")
+	}
+	all, began := upTo(*crowdSize), time.Now()
+	d := start(t, launch.Plan{Commands: steppers(len(all), role{Awaits: len(all)})}, 10*time.Second)
+	d.awaitSteps(all)
+	stepping := time.Since(began)
+	var joined []time.Duration
+	var datagrams, removals uint64
+	for _, s := range d.look() {
+		joined, datagrams, removals = append(joined, s.Joined.Sub(began)), datagrams+s.Datagrams, max(removals, s.Removals)
+	}
+	t.Logf("the first had joined after %v and the last after %v; all had taken three steps after %v", slices.Min(joined), slices.Max(joined), stepping)
+	t.Logf("that took %d datagrams and %d removals", datagrams, removals)
+	first := d.look()[0].Time
+	t.Log("20 more steps took", d.await("step on", all, func(_ int, s seen) bool { return s.Time >= first+20 && len(s.Members) == len(all) }))
+	d.expectNoLoss(all)
+}
+
+// BenchmarkJoin times a process from its launch until it has joined eight that are stepping.
+func BenchmarkJoin(b *testing.B) {
+	all := upTo(8)
+	d := start(b, launch.Plan{Commands: steppers(len(all), role{Pace: pace, Awaits: len(all)})}, 10*time.Second)
+	d.awaitSteps(all)
+	var times []time.Duration
+	for args := (role{Pace: pace}).args(); b.Loop(); d.awaitSteps(all) {
+		late := exec.CommandContext(b.Context(), args[0], args[1:]...)
+		late.Env, late.Stderr = slices.Concat(os.Environ(), d.env, []string{"MESHRTI_DOMAIN=" + d.Domain()}), os.Stderr
+		output, began := must(late.StdoutPipe()), time.Now()
+		check(late.Start())
+		var first report
+		check(json.NewDecoder(output).Decode(&first))
+		times = append(times, first.Joined.Sub(began))
+		check(late.Process.Kill())
+		_ = late.Wait() // it was killed
+	}
+	slices.Sort(times)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
+	b.ReportMetric(slices.Max(times).Seconds()*1000, "worst-ms")
+}
