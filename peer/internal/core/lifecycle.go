@@ -254,6 +254,7 @@ func (c *Core) Resign(ctx context.Context, action hla.ResignAction, automatic bo
 	default:
 		err = x.Federation.CheckResign(action)
 	}
+	x.Supply(action)
 	if c.finish(x, "resignFederationExecution", err); err != nil {
 		return err
 	}
