@@ -12,13 +12,7 @@ import (
 	"github.com/meshrti/meshrti/peer"
 )
 
-// loggedAs gives the words by which an actor's log names a callback, where that is not its name.
-var loggedAs = map[string]string{
-	"Callbacks.DiscoverObjectInstance": `"discover `, "Callbacks.ReflectAttributeValues": `"reflect `, "Callbacks.RemoveObjectInstance": `"remove`,
-	"Callbacks.ReceiveInteraction": `"receive `, "Callbacks.ReceiveDirectedInteraction": `"at `,
-}
-
-// only2010 lists the services that the 2025 standard, and so the Federate Protocol, no longer has.
+// only2010 lists the services of the 2010 standard that the Federate Protocol does not carry.
 var only2010 = strings.Fields(`getAvailableDimensionsForClassAttribute evokeCallback evokeMultipleCallbacks enableCallbacks disableCallbacks
 	enableObjectClassRelevanceAdvisorySwitch disableObjectClassRelevanceAdvisorySwitch enableAttributeRelevanceAdvisorySwitch
 	disableAttributeRelevanceAdvisorySwitch enableAttributeScopeAdvisorySwitch disableAttributeScopeAdvisorySwitch
@@ -49,62 +43,91 @@ func standardServices() []string {
 	return slices.Compact(all)
 }
 
-// goNames returns all that a row may name, with the pattern that finds it in a test.
-func goNames() map[string]string {
-	names := map[string]string{}
-	for method := range reflect.TypeFor[*peer.Peer]().Methods() {
-		names[method.Name] = `\.` + method.Name + `\b`
-	}
-	for field := range reflect.TypeFor[peer.Callbacks]().Fields() {
-		names["Callbacks."+field.Name] = field.Name + `\b`
-	}
-	for _, m := range foundIn("*.go", `(?m)^func ([A-Z]\w*)`) {
-		names["peer."+m[1]] = `peer\.` + m[1] + `\(`
-	}
-	for name, words := range loggedAs {
-		names[name] += "|" + words
-	}
-	return names
+// serviceRow is a row of docs/services.md.
+type serviceRow struct {
+	service, test string
+	goNames       []string
 }
 
-func TestServicesPage(t *testing.T) {
-	tests, names, standard := map[string]string{}, goNames(), standardServices()
-	for _, m := range foundIn("*_test.go", `(?ms)^func (Test\w+)(\(.*?^})`) {
-		tests[m[1]] = m[2]
+// isStandard tells the name of a service from the description of a callback beyond the standard.
+func (row serviceRow) isStandard() bool { return !strings.Contains(row.service, " ") }
+
+func serviceRows() (rows []serviceRow) {
+	for _, m := range foundIn("../docs/services.md", "(?m)^\\| (.+?)(?: \\(2025\\))? \\| `(.+)` \\| `(.+)` \\|$") {
+		rows = append(rows, serviceRow{m[1], m[3], strings.Split(m[2], "`, `")})
 	}
-	rows, listed := map[string]int{}, map[string]bool{}
-	for _, row := range foundIn("../docs/services.md", `(?m)^\| (.+?)(?: \(2025\))? \| (.+) \| (.+) \|$`) {
-		service, test := row[1], strings.Trim(row[3], "`")
-		if test == "Test" { // a heading
+	return rows
+}
+
+func TestServicesPageIsComplete(t *testing.T) {
+	var services, names []string
+	standard := standardServices()
+	for _, row := range serviceRows() {
+		if names = append(names, row.goNames...); !row.isStandard() {
 			continue
 		}
-		body, exists := tests[test]
-		if rows[service]++; !exists {
-			t.Errorf("%s: there is no %s", service, test)
-			continue
+		if !slices.Contains(standard, row.service) || slices.Contains(services, row.service) {
+			t.Errorf("%s is no service of the standard, or has two rows", row.service)
 		}
-		for name := range strings.SplitSeq(strings.ReplaceAll(row[2], "`", ""), ", ") {
-			switch listed[name] = true; {
-			case names[name] == "":
-				t.Errorf("%s: there is no %s", service, name)
-			case !regexp.MustCompile(names[name]).MatchString(body):
-				t.Errorf("%s: %s does not mention %s", service, test, name)
-			case !strings.HasPrefix(name, "Callbacks.") && !strings.Contains(body, "peer.Err"):
-				t.Errorf("%s: %s expects none of the standard's errors", service, test)
-			}
-		}
+		services = append(services, row.service)
 	}
 	for _, service := range standard {
-		if rows[service] != 1 {
-			t.Errorf("%s has %d rows", service, rows[service])
+		if !slices.Contains(services, service) {
+			t.Errorf("%s has no row", service)
 		}
 	}
-	for name := range names {
-		if strings.HasPrefix(name, "Callbacks.") && !listed[name] {
-			t.Errorf("%s has no row", name)
+	for field := range reflect.TypeFor[peer.Callbacks]().Fields() {
+		if !slices.Contains(names, "Callbacks."+field.Name) {
+			t.Errorf("Callbacks.%s has no row", field.Name)
 		}
 	}
-	if beyond := 3; len(rows) != len(standard)+beyond {
-		t.Errorf("the page has %d rows, for the standard's %d services and %d more callbacks", len(rows), len(standard), beyond)
+}
+
+// loggedAs gives the word by which an actor's log names a callback, where that is not its name.
+var loggedAs = map[string]string{
+	"DiscoverObjectInstance": "discover", "ReflectAttributeValues": "reflect", "RemoveObjectInstance": "remove",
+	"ReceiveInteraction": "receive", "ReceiveDirectedInteraction": "at",
+}
+
+// shortfall says what a test leaves undone for a Go name of its row, if anything.
+func (row serviceRow) shortfall(name string, test evidence) string {
+	if callback, is := strings.CutPrefix(name, "Callbacks."); is {
+		_, exists := reflect.TypeFor[peer.Callbacks]().FieldByName(callback)
+		switch {
+		case !exists:
+			return "names no callback"
+		case !test.expected[callback] && (loggedAs[callback] == "" || !test.expected[loggedAs[callback]]):
+			return "never expects the callback"
+		case row.isStandard() && len(test.refused) == 0:
+			return "expects none of the standard's errors"
+		}
+		return ""
+	}
+	function, isFunction := strings.CutPrefix(name, "peer.")
+	_, isMethod := reflect.TypeFor[*peer.Peer]().MethodByName(name)
+	switch isOption := isFunction && len(row.goNames) > 1; {
+	case !isMethod && !isFunction:
+		return "names no method"
+	case !test.called[function]:
+		return "has no call that should succeed"
+	case !test.refused[function] && !isOption:
+		return "expects none of the standard's errors from it"
+	}
+	return ""
+}
+
+func TestServicesPageNamesTestsThatUseEachService(t *testing.T) {
+	source := readTestSource()
+	for _, row := range serviceRows() {
+		if len(source[row.test]) == 0 || !strings.HasPrefix(row.test, "Test") {
+			t.Errorf("%s: there is no test %s", row.service, row.test)
+			continue
+		}
+		test := source.evidence(row.test)
+		for _, name := range row.goNames {
+			if problem := row.shortfall(name, test); problem != "" {
+				t.Errorf("the row of %s with %s %s", name, row.test, problem)
+			}
+		}
 	}
 }

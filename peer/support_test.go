@@ -69,8 +69,8 @@ func TestFederateAndObjectLookups(t *testing.T) {
 func TestEvokeAndDisableCallbacks(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		var b *actor
-		a := r.join("a").declare()
-		b = r.join("b", func(c *peer.Config) {
+		a := r.join("a", savingIn(t.TempDir())).declare()
+		b = r.join("b", savingIn(t.TempDir()), func(c *peer.Config) {
 			log := c.Callbacks.ReceiveInteraction
 			c.Callbacks.ReceiveInteraction = func(m peer.Interaction) {
 				r.fails(errOf(b.EvokeCallback(r.ctx, 0)), peer.ErrCallNotAllowedFromWithinCallback)
@@ -84,13 +84,23 @@ func TestEvokeAndDisableCallbacks(t *testing.T) {
 		for _, text := range []string{"1", "2", "3"} {
 			a.send(text)
 		}
-		b.DisableCallbacks()
+		r.ok(b.DisableCallbacks())
 		b.expect()
-		b.EnableCallbacks()
+		r.ok(b.EnableCallbacks())
 		gives(r, true)(b.EvokeCallback(r.ctx, time.Second))
 		gives(r, 1)(len(b.log), nil)
 		gives(r, false)(b.EvokeMultipleCallbacks(r.ctx, time.Second, time.Minute))
 		b.expect("receive Event Text=1", "receive Event Text=2", "receive Event Text=3")
+
+		// A save reaches a federate by a callback, so it cannot leave the callbacks disabled.
+		r.ok(errors.Join(b.DisableCallbacks(), b.RequestFederationSave(r.ctx, "noon", peer.Time{})))
+		b.expect()
+		r.ok(b.EnableCallbacks())
+		b.expect("InitiateFederateSave noon none")
+		r.fails(b.DisableCallbacks(), peer.ErrSaveInProgress)
+		r.fails(b.EnableCallbacks(), peer.ErrSaveInProgress)
+		r.ok(b.AbortFederationSave())
+		b.expectStarting("FederationNotSaved")
 	})
 }
 
