@@ -134,24 +134,24 @@ func TestAttributeRelevanceFollowsRegions(t *testing.T) {
 }
 
 func TestFederationSwitches(t *testing.T) {
-	for _, on := range []bool{false, true} {
+	names := []string{"autoProvide", "advisoriesUseKnownClass", "nonRegulatedGrant", "delaySubscriptionEvaluation", "allowRelaxedDDM"}
+	for _, on := range names {
 		simulate(t, 1, lossy, func(r *rig) {
-			federation, want := world, []string(nil)
-			if on {
-				federation, want = worldPlus("switches.xml"), []string{"ProvideAttributeValueUpdate t [Label]"}
-			}
-			a, b := r.joinTo(federation, "a"), r.join("b")
-			for _, get := range []func(*peer.Peer) (bool, error){
+			a, b, outsider := r.joinTo(switched(on, "true"), "a"), r.join("b"), r.connect("outsider")
+			for i, get := range []func(*peer.Peer) (bool, error){
 				(*peer.Peer).GetAutoProvideSwitch, (*peer.Peer).GetAdvisoriesUseKnownClassSwitch, (*peer.Peer).GetNonRegulatedGrantSwitch,
 				(*peer.Peer).GetDelaySubscriptionEvaluationSwitch, (*peer.Peer).GetAllowRelaxedDDMSwitch,
 			} {
-				gives(r, on)(get(b.Peer))
-				r.fails(errOf(get(r.connect("c").Peer)), peer.ErrFederateNotExecutionMember)
+				gives(r, names[i] == on)(get(b.Peer))
+				r.fails(errOf(get(outsider.Peer)), peer.ErrFederateNotExecutionMember)
 			}
 			r.ok(a.PublishObjectClassAttributes(thing, labelAndPlace))
 			a.register(thing, "t")
 			r.ok(b.SubscribeObjectClassAttributes(thing, justLabel))
-			a.expect(want...)
+			if on == "autoProvide" {
+				a.expect("ProvideAttributeValueUpdate t [Label]")
+			}
+			a.expect()
 		})
 	}
 }
