@@ -1,0 +1,57 @@
+package peer_test
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/meshrti/meshrti/omt/encoding"
+	"github.com/meshrti/meshrti/peer"
+)
+
+// Every method that is reported, called with values that stand for nothing, has at least its arguments in the report.
+func TestEveryServiceReportHasItsArguments(t *testing.T) {
+	noServices := []string{
+		"AwaitGrant", "Close", "CreateAndJoin", "Disconnect", "Evoke", "EvokeCallback", "EvokeMultipleCallbacks", "FinalTime", "ForceGrant", "InteractionClass",
+		"MicroserviceRun", "Model", "ObjectClass", "OfferProxy", "Proxies", "SetPolicies", "Status", "WaitForFederates", "WaitForProxies", "WaitUntilReceived", "WithdrawProxy",
+	}
+	for method := range reflect.TypeFor[*peer.Peer]().Methods() {
+		if slices.Contains(noServices, method.Name) || method.Name == "SetSendServiceReportsToFileSwitch" {
+			continue
+		}
+		simulate(t, 1, lan, func(r *rig) {
+			a, m := r.join("a", savingIn(t.TempDir()), func(c *peer.Config) { c.Callbacks = peer.Callbacks{} }), r.manager("m")
+			r.settle()
+			r.ok(a.SetServiceReportingSwitch(true))
+			m.collect()
+			ctx, cancel := r.WithTimeout(r.ctx, quietTime)
+			defer cancel()
+			arguments, want := []reflect.Value{reflect.ValueOf(a.Peer)}, 0
+			for i := 1; i < method.Type.NumIn(); i++ {
+				switch kind := method.Type.In(i); {
+				case kind.Name() == "Context":
+					arguments = append(arguments, reflect.ValueOf(ctx))
+				case kind.Kind() == reflect.Bool:
+					arguments, want = append(arguments, reflect.ValueOf(true)), want+1
+				case kind.Kind() == reflect.Slice && strings.HasSuffix(kind.Elem().Name(), "Option"):
+				case kind.Kind() == reflect.Slice:
+					arguments, want = append(arguments, reflect.MakeSlice(kind, 0, 0)), want+1
+				default:
+					arguments, want = append(arguments, reflect.Zero(kind)), want+1
+				}
+			}
+			if len(arguments) == method.Type.NumIn() && method.Type.IsVariadic() {
+				method.Func.CallSlice(arguments)
+			} else {
+				method.Func.Call(arguments)
+			}
+			reports := m.collect()
+			if len(reports) == 0 {
+				t.Errorf("%s is not reported", method.Name)
+			} else if got := must(encoding.VariableArray(encoding.UnicodeString).Decode(reports[0].values["HLAsuppliedArguments"])); len(got) < want {
+				t.Errorf("%s has %d arguments, and its report %q", method.Name, want, got)
+			}
+		})
+	}
+}
