@@ -67,6 +67,9 @@ func designators(files []string, modules []*omt.Module) []string {
 }
 
 func (p *Peer) create(ctx context.Context, f Federation) error {
+	if f.Name == "" {
+		return errors.New("the federation has no name")
+	}
 	modules, err := readModules(f.Files, f.Modules)
 	if err != nil {
 		return err

@@ -3,8 +3,10 @@ package federation
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/bus"
@@ -67,7 +69,7 @@ func (p *Points) isIn(set []hla.FederateHandle) bool {
 
 // Register proposes a point for a set of federates, or for all if it is empty.
 func (p *Points) Register(label string, tag []byte, set []hla.FederateHandle) error {
-	if err := cmp.Or(bus.CheckName("the label", label), bus.CheckTag(tag)); err != nil {
+	if err := cmp.Or(checkLabel(label), bus.CheckTag(tag)); err != nil {
 		return err
 	}
 	if slices.Contains(set, 0) {
@@ -79,6 +81,13 @@ func (p *Points) Register(label string, tag []byte, set []hla.FederateHandle) er
 		wire.PutList(w, slices.Compact(slices.Sorted(slices.Values(set))))
 	})
 	return nil
+}
+
+func checkLabel(label string) error {
+	if strings.TrimSpace(label) == "" {
+		return errors.New("the label is blank")
+	}
+	return bus.CheckName("the label", label)
 }
 
 func (p *Points) onRegister(origin *bus.Federate, r *wire.Reader) error {
@@ -142,7 +151,7 @@ func (p *Points) Achieve(label string, succeeded bool) error {
 // Meet achieves a point, which is registered for all if nobody has done so.
 // A second call before it is complete returns the same Meeting.
 func (p *Points) Meet(label string) (*Meeting, error) {
-	if err := bus.CheckName("the label", label); err != nil {
+	if err := checkLabel(label); err != nil {
 		return nil, err
 	}
 	if o := p.find(label); o != nil && !p.isIn(o.set) {
