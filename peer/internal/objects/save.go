@@ -116,7 +116,7 @@ func (p *Part) loadView(r *wire.Reader, o *Object) {
 	}
 	for range r.Count() {
 		t := p.loadTerms(r)
-		o.Terms = append(o.Terms, t)
+		*o.EnsureTerms(t.Attribute) = t
 		for _, region := range t.Regions {
 			p.use(region, o)
 		}
