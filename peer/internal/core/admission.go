@@ -31,9 +31,9 @@ const (
 	longestApplyWait = 200 * time.Millisecond
 	// An application starts over after so many tries with no word from the execution.
 	mostApplications = 20
-	announceEvery    = time.Second
 )
 
+// membership names one stay of this peer in an execution.
 type membership struct{ execution, attempt uint64 }
 
 // admission is this peer's application to one execution.
@@ -103,7 +103,7 @@ func (c *Core) onAdmissionMessage(from *contacts.Contact, kind byte, r *wire.Rea
 	m := x.Ledger.ByID(from.ID)
 	switch {
 	case kind == kindApply:
-		if a := ledger.DecodeApplicant(r); r.OK() && a.ID == from.ID && x.Ledger.Ready() && x.Ledger.Ended == nil {
+		if a := ledger.DecodeApplicant(r); r.OK() && a.ID == from.ID && x.Ledger.Running() {
 			c.onApply(x, from, a)
 		}
 	case m == nil:
@@ -189,46 +189,4 @@ func (c *Core) sayAbsent(to *contacts.Contact, execution uint64) {
 
 func (c *Core) sayRemoved(to *contacts.Contact, x *Execution, number members.Number) {
 	c.say(to, kindRemoved, x.ID, func(w *wire.Buffer) { w.Uint(uint64(number)) })
-}
-
-func (c *Core) held() (listings []directory.Listing) {
-	for _, x := range c.executions {
-		if x.Ledger.Ready() && x.Ledger.Ended == nil {
-			listings = append(listings, x.listing())
-		}
-	}
-	return listings
-}
-
-// announce has a steward tell outsiders of its execution, in case they hold another of that name.
-func (c *Core) announce() {
-	if c.now < c.announceDue {
-		return
-	}
-	c.announceDue = c.now + announceEvery
-	for _, x := range c.executions {
-		if !x.Ledger.Ready() || x.Ledger.Ended != nil || x.Ledger.Steward() != x.Ledger.Self {
-			continue
-		}
-		for _, contact := range c.book.All() {
-			if contact.Live && x.senders[contact] == nil {
-				c.directory.Announce(contact, x.listing())
-			}
-		}
-	}
-}
-
-func (c *Core) clash(ours, _ directory.Listing, at *contacts.Contact) {
-	x := c.byID(ours.ID)
-	if slices.Contains(x.clashes, at.Addr) {
-		return
-	}
-	x.clashes = append(x.clashes, at.Addr)
-	cause := fmt.Errorf("%w: another %q runs at %v, and the two stay apart", hla.ErrFederationExecutionAlreadyExists, x.Name, at.Addr)
-	c.config.Log.Error("two executions have one name", "cause", cause)
-	x.Notify(func(callbacks *hla.Callbacks) {
-		if callbacks.ReportFederationNameClash != nil {
-			callbacks.ReportFederationNameClash(cause)
-		}
-	})
 }

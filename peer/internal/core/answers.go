@@ -28,7 +28,7 @@ func (o *observation) answer(from *contacts.Contact, q observe.Question) ([]byte
 		o.listensUntil = max(o.listensUntil, c.now+lease)
 		return nil, c.host.Join(observe.ProbeGroup)
 	}
-	if x := c.byID(q.Execution); x != nil && x.Ledger.Ready() && x.Ledger.Ended == nil && (x.Self != nil || q.Topic == observe.TopicModules) {
+	if x := c.byID(q.Execution); x != nil && x.Ledger.Running() && (x.Self != nil || q.Topic == observe.TopicModules) {
 		return x.answer(q)
 	}
 	return nil, hla.ErrFederateNotExecutionMember

@@ -33,7 +33,7 @@ func (c *Core) checkName(name string) error {
 
 func (c *Core) byName(name string) *Execution {
 	for _, x := range c.executions {
-		if x.Name == name && x.Ledger.Ready() && x.Ledger.Ended == nil {
+		if x.Name == name && x.Ledger.Running() {
 			return x
 		}
 	}

@@ -145,6 +145,9 @@ func Enter(self, steward *Member, l *link.Link, app App, stats *Stats) *Ledger {
 // Ready reports whether this member has the log's state.
 func (g *Ledger) Ready() bool { return g.ready }
 
+// Running reports whether this member is Ready, and has not Ended.
+func (g *Ledger) Running() bool { return g.ready && g.Ended == nil }
+
 // Position returns how many entries have been applied.
 func (g *Ledger) Position() uint64 { return g.position }
 
@@ -253,7 +256,7 @@ func (g *Ledger) Settle() bool {
 		return false
 	}
 	start := g.position
-	for before := start + 1; before != g.position && g.Ended == nil && g.ready; {
+	for before := start + 1; before != g.position && g.Running(); {
 		before = g.position
 		steward := g.Steward()
 		for ; g.sent < len(g.requests) && g.passed(g.requests[g.sent]); g.sent++ {
