@@ -83,7 +83,8 @@ func (w *world) start(after time.Duration) {
 		p := &process{world: w, host: w.net.NewHost()}
 		w.processes = append(w.processes, p)
 		p.Peer = must(peer.Connect(peer.Config{
-			Host: p.host, Settings: peer.Settings{Grace: grace, SaveDir: w.saveDir}, Log: slog.New(lossLog{p}), Callbacks: p.callbacks(),
+			Host: p.host, Settings: peer.Settings{Grace: pick(w, grace, grace, grace, 2*grace), SaveDir: w.saveDir},
+			Log: slog.New(lossLog{p}), Callbacks: p.callbacks(),
 		}))
 		p.host.Go(func() {
 			for w.broken == nil {
@@ -233,7 +234,7 @@ func (f *federate) act() error {
 		return f.moveToStrip()
 	case choice >= 40:
 		return f.updatePosition()
-	case choice < 38 && w.traps != nil && w.restorable != "":
+	case choice < 38 && w.traps != nil && f.isIn(w.restorable):
 		return f.requestRestore()
 	case choice < 38 && w.traps != nil && w.saves < 2 && (w.keenToSave || w.oneIn(12)):
 		return f.requestSave()

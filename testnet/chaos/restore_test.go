@@ -2,6 +2,12 @@ package chaos_test
 
 import "github.com/meshrti/meshrti/peer"
 
+// isIn reports whether f took part in a save. Any other could find a file that an earlier seed left.
+func (f *federate) isIn(label string) bool {
+	_, saved := f.world.kept[label][f]
+	return saved
+}
+
 func (f *federate) requestRestore() error {
 	w, label := f.world, f.world.restorable
 	w.restorable = ""
@@ -28,8 +34,8 @@ func (p *process) addRestoreCallbacks(c *peer.Callbacks) {
 	c.InitiateFederateRestore = func(label, name string, handle peer.FederateHandle) {
 		f := p.federate
 		f.restoring = label
-		if _, saved := p.world.kept[label][f]; !saved || name != f.name || handle != f.handle {
-			p.world.fail("%v is to restore %s as %s with handle %d; it was in that save: %v", f, label, name, handle, saved)
+		if !f.isIn(label) || name != f.name || handle != f.handle {
+			p.world.fail("%v is to restore %s as %s with handle %d; it was in that save: %v", f, label, name, handle, f.isIn(label))
 		}
 		if err := except(p.FederateRestoreComplete(), peer.ErrNotConnected); err != nil && !p.dead {
 			p.world.fail("%v cannot restore: %v", f, err)

@@ -15,6 +15,7 @@ import (
 )
 
 const (
+	// grace is the shortest that a process declares.
 	grace = 2 * time.Second
 	// patience is how long progress may take once the faults have stopped.
 	patience = 60 * time.Second
