@@ -106,14 +106,6 @@ func (c *Core) runCallbacks() {
 	}
 }
 
-// EnableCallbacks lets callbacks run, or holds them back.
-func (c *Core) EnableCallbacks(enabled bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.disabled = !enabled
-	c.wakeWaiters()
-}
-
 // Evocation says how long Evoke goes on.
 type Evocation struct {
 	// Wait is how long to wait for callbacks when none is ready. It may be host.Forever.

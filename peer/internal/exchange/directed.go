@@ -36,7 +36,7 @@ func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstan
 		return none, err
 	}
 	h.flags, h.target = h.flags|flagDirected, target
-	c := p.interactionParcel(&h, p.declarations.InteractionTerms(class), p.addressees(o, class))
+	c := p.interactionParcel(h, p.declarations.InteractionTerms(class), p.addressees(o, class))
 	if c.size, err = p.checkParameters(class, values); err != nil {
 		return none, err
 	}
@@ -47,7 +47,7 @@ func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstan
 		}
 	}
 	p.parcels = append(p.parcels, c)
-	retraction, err := p.admit(&h)
+	retraction, err := p.admit(h)
 	if err == nil {
 		p.bus.Counters.InteractionsSent++
 		if p.countSent(DirectedSent, uint32(handle)); p.Tap.On {

@@ -37,6 +37,8 @@ type Part struct {
 	timing       *timing.Part
 	flow         *flow.Part
 
+	// head and parcels are the send that is being made.
+	head    header
 	parcels []parcel
 	// parcelOf says, for each value of an update, which parcel has it, or -1.
 	parcelOf []int

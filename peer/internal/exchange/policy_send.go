@@ -133,7 +133,7 @@ func (p *Part) sendLastValues() {
 			s.aware = s.aware.Minus(lacking)
 			p.parcels = append(p.parcels[:0], parcel{lane: link.Data, regions: using, to: lacking, size: valueOverhead + len(l.Data)})
 			p.parcelOf = append(p.parcelOf[:0], 0)
-			send(p, bus.RecordUpdate, header{subject: uint64(o.Handle)}, nil, []hla.Value[omt.AttributeHandle]{l.Value})
+			send(p, bus.RecordUpdate, &header{subject: uint64(o.Handle)}, nil, []hla.Value[omt.AttributeHandle]{l.Value})
 		}
 	}
 	p.policies.stale = p.policies.stale[:0]

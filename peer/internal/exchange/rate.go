@@ -27,7 +27,7 @@ type pace struct {
 }
 
 // sendReduced takes the slow subscribers off an update's best-effort parcels, and sends each the values that are due.
-func (p *Part) sendReduced(o *objects.Object, slow members.Set, h header, tag []byte, values []hla.Value[omt.AttributeHandle]) {
+func (p *Part) sendReduced(o *objects.Object, slow members.Set, h *header, tag []byte, values []hla.Value[omt.AttributeHandle]) {
 	parcels, parcelOf, now := p.parcels, p.parcelOf, p.bus.Now()
 	for index := range parcels {
 		c := &parcels[index]

@@ -57,7 +57,7 @@ func (p *Part) Address(o *objects.Object, inputs []omt.AttributeHandle, outputs 
 	for i := range p.parcels {
 		p.parcels[i].inOrder, p.parcels[i].lane = inOrder, link.Data
 	}
-	if e.Retraction, err = p.admit(&h); err != nil {
+	if e.Retraction, err = p.admit(h); err != nil {
 		return e, err
 	}
 	p.bus.Patient = false // the service can work while the federate does
@@ -65,10 +65,10 @@ func (p *Part) Address(o *objects.Object, inputs []omt.AttributeHandle, outputs 
 	return e, nil
 }
 
-func (p *Part) form(h header, tag []byte, outputs []*omt.Attribute) []byte {
+func (p *Part) form(h *header, tag []byte, outputs []*omt.Attribute) []byte {
 	var form, start wire.Buffer
 	for index := range p.parcels {
-		c, h := &p.parcels[index], h
+		c, h := &p.parcels[index], *h
 		if c.inOrder {
 			h.flags |= flagInOrder
 		}

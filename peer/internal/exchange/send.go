@@ -42,8 +42,9 @@ func laneOf(t omt.Transportation) link.Lane {
 }
 
 // begin checks the options of a send and starts its header.
-func (p *Part) begin(subject uint64, options *Options) (h header, err error) {
-	p.parcels, p.parcelOf, h.subject = p.parcels[:0], p.parcelOf[:0], subject
+func (p *Part) begin(subject uint64, options *Options) (h *header, err error) {
+	h, p.head, p.parcels, p.parcelOf = &p.head, header{}, p.parcels[:0], p.parcelOf[:0]
+	h.subject = subject
 	p.sends++
 	if len(options.Tag) > 0 {
 		h.flags, err = flagTag, bus.CheckTag(options.Tag)
@@ -98,10 +99,11 @@ func (p *Part) admit(h *header) (hla.RetractionHandle, error) {
 }
 
 // send writes each parcel as a record.
-func send[H hla.Member](p *Part, kind bus.Record, h header, tag []byte, values []hla.Value[H]) {
+func send[H hla.Member](p *Part, kind bus.Record, h *header, tag []byte, values []hla.Value[H]) {
+	flags := h.flags
 	for index := range p.parcels {
-		c, h := &p.parcels[index], h
-		if c.inOrder {
+		c := &p.parcels[index]
+		if h.flags = flags; c.inOrder {
 			h.flags |= flagInOrder
 			p.timing.Sent(h.time, c.to)
 		}
@@ -134,6 +136,7 @@ func send[H hla.Member](p *Part, kind bus.Record, h header, tag []byte, values [
 		}
 		p.bus.End()
 	}
+	h.flags = flags
 }
 
 // Update sends values of attributes that this federate owns.
@@ -173,7 +176,7 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 			return none, err
 		}
 	}
-	retraction, err := p.admit(&h)
+	retraction, err := p.admit(h)
 	if err == nil {
 		p.bus.Counters.UpdatesSent++
 		o.Updated = true
@@ -219,7 +222,10 @@ func (p *Part) parcelFor(o *objects.Object, a omt.AttributeHandle, mayOrder bool
 			return i
 		}
 	}
-	p.parcels = append(p.parcels, parcel{inOrder: inOrder, lane: lane, regions: using})
+	// Filling it in place is much quicker than copying it there.
+	p.parcels = append(p.parcels, parcel{})
+	c := &p.parcels[len(p.parcels)-1]
+	c.inOrder, c.lane, c.regions = inOrder, lane, using
 	return len(p.parcels) - 1
 }
 
@@ -238,7 +244,7 @@ func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[om
 		return none, err
 	}
 	audience := p.declarations.Audience(declaration.InteractionTopic(handle))
-	c := p.interactionParcel(&h, terms, audience.Everywhere())
+	c := p.interactionParcel(h, terms, audience.Everywhere())
 	if p.policies != nil {
 		c.lane = p.laneFor(declaration.InteractionTopic(handle), c.inOrder, c.lane)
 	}
@@ -252,7 +258,7 @@ func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[om
 		c.to = audience.Within(p.declarations.OtherAreas(regions.Union(c.regions, &p.shape)))
 	}
 	p.parcels = append(p.parcels, c)
-	retraction, err := p.admit(&h)
+	retraction, err := p.admit(h)
 	if err == nil {
 		p.bus.Counters.InteractionsSent++
 		if p.countSent(InteractionsSent, uint32(handle)); p.Tap.On {
@@ -318,7 +324,7 @@ func (p *Part) Delete(handle hla.ObjectInstanceHandle, options *Options) (none h
 	p.parcelFor(o, omt.PrivilegeToDelete, h.flags&flagTime != 0 && p.timing.Regulating())
 	c := &p.parcels[0]
 	c.lane, c.regions, c.to = link.Data, nil, p.bus.Others
-	retraction, err := p.admit(&h)
+	retraction, err := p.admit(h)
 	if err != nil {
 		return none, err
 	}

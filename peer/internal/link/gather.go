@@ -52,8 +52,11 @@ func (l *Link) Begin(lane Lane, to members.Set, kind byte, size int) *wire.Buffe
 		limit = l.datagramSize - headerRoom // so that one loss takes few records with it
 	}
 	g := &l.gathering[lane]
-	index := slices.IndexFunc(g.open, func(b batch) bool { return b.to == to })
-	if index < 0 || len(g.open[index].block.B)+size > limit {
+	index := 0
+	for index < len(g.open) && g.open[index].to != to {
+		index++
+	}
+	if index == len(g.open) || len(g.open[index].block.B)+size > limit {
 		index = l.partition(lane, to, size, limit)
 	}
 	b := &g.open[index]
@@ -126,10 +129,11 @@ func (l *Link) End() {
 		r.length = maxLengthBytes
 	}
 	// The length is a varint, padded to the width that was left for it.
-	for i := range r.length {
-		w.B[r.start+1+i] = byte(size>>(7*i)) | 0x80
+	length := w.B[r.start+1:][:r.length]
+	for i := range len(length) - 1 {
+		length[i], size = byte(size)|0x80, size>>7
 	}
-	w.B[r.start+r.length] &^= 0x80
+	length[len(length)-1] = byte(size)
 	if b.to != r.to {
 		for i := range g.open {
 			if other := &g.open[i]; i != r.batch && other.to.Meets(r.to) {

@@ -8,6 +8,7 @@ package objects
 import (
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/omt"
@@ -156,7 +157,7 @@ type Object struct {
 
 	// Updated and Reflected say that this federate has sent, and has had, an update of it.
 	Updated, Reflected bool
-	// Terms holds, for attributes that this federate owns, what differs from the FOM.
+	// Terms holds, for attributes that this federate owns, what differs from the FOM. It is sorted.
 	Terms []Terms
 
 	withheld Holdings
@@ -181,10 +182,15 @@ type Terms struct {
 	regional bool
 }
 
+func (o *Object) searchTerms(a omt.AttributeHandle) (int, bool) {
+	i := sort.Search(len(o.Terms), func(i int) bool { return o.Terms[i].Attribute >= a })
+	return i, i < len(o.Terms) && o.Terms[i].Attribute == a
+}
+
 // FindTerms returns the terms of an attribute, or nil. The result lasts until EnsureTerms.
 func (o *Object) FindTerms(a omt.AttributeHandle) *Terms {
-	for i := range o.Terms {
-		if o.Terms[i].Attribute == a {
+	if len(o.Terms) > 0 {
+		if i, found := o.searchTerms(a); found {
 			return &o.Terms[i]
 		}
 	}
@@ -193,9 +199,9 @@ func (o *Object) FindTerms(a omt.AttributeHandle) *Terms {
 
 // EnsureTerms is FindTerms, adding them if need be.
 func (o *Object) EnsureTerms(a omt.AttributeHandle) *Terms {
-	if t := o.FindTerms(a); t != nil {
-		return t
+	i, found := o.searchTerms(a)
+	if !found {
+		o.Terms = slices.Insert(o.Terms, i, Terms{Attribute: a})
 	}
-	o.Terms = append(o.Terms, Terms{Attribute: a})
-	return &o.Terms[len(o.Terms)-1]
+	return &o.Terms[i]
 }
