@@ -279,6 +279,31 @@ func TestAFailedCallIsReportedAndTimeMovesOn(t *testing.T) {
 	})
 }
 
+func TestMoreCallersThanOpenCallsTakeTurns(t *testing.T) {
+	const mostOpen, callers = 4096, 200
+	simulate(t, 1, lan, func(r *rig) {
+		proxy, owner := r.cloudProxy("proxy").takes(time.Second), r.cloudOwner("owner")
+		o := owner.register(cloudClass.Handle, "m")
+		r.settle(owner)
+		for range mostOpen {
+			owner.cloudCall(o, "")
+		}
+		r.Together(callers, func(i int) {
+			if i%2 == 0 {
+				owner.cloudCall(o, "")
+				return
+			}
+			briefly, cancel := r.WithTimeout(r.ctx, time.Second/2)
+			defer cancel()
+			r.fails(errOf(owner.UpdateAttributeValues(briefly, o, []peer.AttributeValue{{Handle: cloudAll[1]}})), context.DeadlineExceeded)
+		})
+		proxy.before = nil
+		if r.ok(owner.Close()); len(proxy.calls) != mostOpen+callers/2 {
+			t.Errorf("%d calls were made", len(proxy.calls))
+		}
+	})
+}
+
 func TestAStandbyTakesOverTheOpenCalls(t *testing.T) {
 	for name, leave := range map[string]func(*cloudProxy){
 		"withdraws": func(p *cloudProxy) { p.rig.ok(p.WithdrawProxy(p.rig.ctx)) },

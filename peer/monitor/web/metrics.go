@@ -31,6 +31,7 @@ type collector monitor.Survey
 // Describe says nothing, since the metrics depend on who is running.
 func (collector) Describe(chan<- *prometheus.Desc) {}
 
+// Collect gives the metrics of the survey.
 func (c collector) Collect(out chan<- prometheus.Metric) {
 	for _, f := range c.Federations {
 		labels := prometheus.Labels{"federation": f.Name, "execution": strconv.FormatUint(f.Execution, 16)}
