@@ -20,14 +20,15 @@ func (c *pid) control(frame int64, p Plant) Controller {
 	return Controller{Force: 400*miss + 1500*c.integral - 35*p.Velocity}
 }
 
-// reference computes the loop in one process. In each frame, both sides act on what the other sent in the one before.
-func reference(frames int64) (trajectory []Plant) {
-	var plant Plant
-	var controller Controller
-	var law pid
-	for frame := range frames {
-		plant, controller = move(plant, controller), law.control(frame, plant)
-		trajectory = append(trajectory, plant)
-	}
-	return trajectory
+// reference is the loop in one process.
+type reference struct {
+	plant      Plant
+	controller Controller
+	law        pid
+}
+
+// step runs a frame, in which both sides act on what the other sent in the one before.
+func (r *reference) step(frame int64) Plant {
+	r.plant, r.controller = move(r.plant, r.controller), r.law.control(frame, r.plant)
+	return r.plant
 }

@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"time"
 
 	"github.com/meshrti/meshrti/omt"
@@ -127,11 +126,11 @@ func federate(ctx context.Context, role string, frames int64) (err error) {
 	}
 	object, err := register(ctx, "")
 	pacer := realtime.Pacer{Peer: s.Peer, Scale: frameRate}
-	trajectory := make([]Plant, 0, frames)
 	if err = errors.Join(err, s.WaitForFederates(ctx, 2), s.Synchronize(ctx, "start"), pacer.Start()); err != nil {
 		return err
 	}
 	var law pid
+	var expected reference
 	for frame := range frames {
 		next := peer.Int(frame + 1)
 		if role == "plant" {
@@ -147,10 +146,9 @@ func federate(ctx context.Context, role string, frames int64) (err error) {
 		if err = errors.Join(err, s.undecoded); err != nil {
 			return err
 		}
-		trajectory = append(trajectory, s.plant)
-	}
-	if !slices.Equal(trajectory, reference(frames)) {
-		return errors.New("the loop differs from the one computed in one process")
+		if s.plant != expected.step(frame) {
+			return fmt.Errorf("frame %d differs from the loop computed in one process", frame)
+		}
 	}
 	stats := pacer.Stats()
 	fmt.Printf("%d frames, %d missed, %d overruns; jitter mean %v, p99 %v, max %v; position %.6f, equal to the reference\n",

@@ -31,7 +31,11 @@ func TestTwoProcessesMatchTheReference(t *testing.T) {
 }
 
 func TestTheControllerReachesEachTarget(t *testing.T) {
-	trajectory := reference(2 * frameRate)
+	var loop reference
+	var trajectory []Plant
+	for frame := range int64(2 * frameRate) {
+		trajectory = append(trajectory, loop.step(frame))
+	}
 	if a, b := trajectory[frameRate-1].Position, trajectory[2*frameRate-1].Position; math.Abs(a-1) > 0.02 || math.Abs(b+1) > 0.02 {
 		t.Errorf("the mass ends its first seconds at %v and %v", a, b)
 	}
