@@ -1,0 +1,41 @@
+package proxy
+
+import (
+	"log/slog"
+	"path/filepath"
+	"testing"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/proxy/tenants"
+)
+
+func TestABacklogOutlastsAFailingDatabase(t *testing.T) {
+	const count = 2*perCommit + 1
+	path := filepath.Join(t.TempDir(), "tenants.db")
+	open := func() *tenants.Store {
+		store, err := tenants.Open(t.Context(), path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return store
+	}
+	closed := open()
+	if err := closed.Close(); err != nil {
+		t.Fatal(err)
+	}
+	r := startRecorder(closed, slog.New(slog.DiscardHandler))
+	for instance := range uint64(count) {
+		r.note(run{"cloud", peer.MicroserviceRun{Execution: 7, Number: 1}}, tenants.Tenant{Instance: instance})
+	}
+	if err := r.stop(); err == nil || r.waiting != count {
+		t.Fatalf("%d tenants wait, after %v", r.waiting, err)
+	}
+	r.store = open()
+	defer func() { _ = r.store.Close() }()
+	if err := r.write(); err != nil || r.waiting != 0 {
+		t.Fatalf("%d tenants wait, after %v", r.waiting, err)
+	}
+	if entries, err := tenants.List(t.Context(), path); len(entries) != count {
+		t.Errorf("%d tenants were recorded: %v", len(entries), err)
+	}
+}
