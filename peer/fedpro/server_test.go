@@ -248,3 +248,15 @@ func TestClientThatStopsReadingHarmsNoOther(t *testing.T) {
 		}
 	}
 }
+
+// Java clients send a null name as an empty one.
+func TestOddArguments(t *testing.T) {
+	t.Parallel()
+	c := serve(t, fedpro.Config{}).connected()
+	c.raises("RTIinternalError: name", m.CreateFederationExecution, absent, things)
+	f := c.create().join("f")
+	f.raises("RTIinternalError: label", m.RegisterFederationSynchronizationPoint, absent, tag)
+	f.raises("RTIinternalError: label", m.RegisterFederationSynchronizationPointWithSet, text(" "), tag, set(f.self))
+	f.raises("LogicalTimeAlreadyPassed", m.NextMessageRequest, at(-1))
+	f.returns(f.call(m.GetAttributeHandle, f.thing, text("HLAprivilegeToDeleteObject")), m.GetAttributeHandle, f.thing, text("HLAprivilegeToDelete"))
+}

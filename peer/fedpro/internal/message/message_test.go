@@ -22,7 +22,7 @@ func TestWriterLayout(t *testing.T) {
 
 func TestLongMessagesNest(t *testing.T) {
 	var w message.Writer
-	for _, size := range []int{0, 123, 124, 125, 126, 127, 128, 16380, 16384, 3 << 20} {
+	for _, size := range []int{0, 123, 124, 125, 126, 127, 128, 1023, 1024, 16376, 16378, 16380, 16383, 16384, 2<<20 - 5, 3 << 20} {
 		value := bytes.Repeat([]byte{9}, size)
 		inner := protowire.AppendBytes([]byte{0x1a}, value)
 		want := protowire.AppendBytes([]byte{0x0a}, protowire.AppendBytes([]byte{0x12}, inner))
