@@ -34,7 +34,12 @@ func (c *Core) Send(ctx context.Context, service string, send func(*Execution) e
 }
 
 func (c *Core) sendWhenRoom(ctx context.Context, x *Execution, send func(*Execution) error) (err error) {
-	place := c.queueUp(x.Flow.Blockers)
+	blockers := x.Flow.Blockers
+	if err := c.takeTurn(ctx); err != nil {
+		return err
+	}
+	defer c.endTurn()
+	place := c.queueUp(blockers)
 	defer c.stepOut(x, place)
 	for stuckSince := host.Forever; ; {
 		waitErr := c.await(ctx, c.host.Now()+stuckTime/4, func() bool {

@@ -28,6 +28,7 @@ type waiting struct {
 	spare  []host.Parker
 	// senders holds whom each waiting send waits for, oldest first.
 	senders []*members.Set
+	turns
 	// listener is the parked caller that reads the sockets, until listenerDue.
 	listener    host.Parker
 	listenerDue time.Duration
