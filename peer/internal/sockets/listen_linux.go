@@ -4,6 +4,7 @@ package sockets
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,6 +32,9 @@ type listener struct {
 	bellMu  sync.Mutex
 	hasBell bool
 	bell    int // an eventfd that ends the sleep, made for the first one
+
+	inDoorway atomic.Bool
+	doorway   atomic.Pointer[doorway]
 }
 
 func (p *parker) listen(ctx context.Context, deadline time.Duration) {
@@ -56,6 +60,9 @@ func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, e
 	start := n.Now()
 	if deadline <= start {
 		return 0, nil
+	}
+	if process.shared.Load() {
+		return p.sleepShared(ctx, deadline)
 	}
 	l.spinning.crowd = time.Duration(max(n.Partners.Load()-1, 0))
 	if received := n.driver.received.Load(); l.spinning.allows(received) {
@@ -127,7 +134,7 @@ func (l *listener) makeBell() (err error) {
 
 // interrupt ends the sleep, if there is one.
 func (l *listener) interrupt() {
-	if !l.asleep.CompareAndSwap(true, false) {
+	if l.interruptShared(); !l.asleep.CompareAndSwap(true, false) {
 		return
 	}
 	l.bellMu.Lock()
@@ -139,15 +146,18 @@ func (l *listener) interrupt() {
 	}
 }
 
-func (l *listener) close() error {
+func (l *listener) close() (err error) {
 	l.contexts.stop()
+	if d := l.doorway.Load(); d != nil {
+		err = d.file.Close()
+	}
 	l.bellMu.Lock()
 	defer l.bellMu.Unlock()
 	if !l.hasBell {
-		return nil
+		return err
 	}
 	l.hasBell = false
-	return unix.Close(l.bell)
+	return errors.Join(err, unix.Close(l.bell))
 }
 
 // contextWatch has the last few contexts wake a Parker when they end. Keeping them

@@ -31,10 +31,10 @@ func (d *driver) init() {
 	d.polled.Store(new([]unix.PollFd))
 	d.sender.init()
 	d.receiver.init()
+	countNetworks(1)
 }
 
-// stop has no goroutines to end.
-func (d *driver) stop() {}
+func (d *driver) stop() { countNetworks(-1) }
 
 // socket is a descriptor that Go's poller does not know, since its thread would wake for every datagram.
 type socket struct{ fd int }
