@@ -1,9 +1,16 @@
 package lbts
 
+import "math/bits"
+
 // Place is a federate's index. It may be given again once its holder has left.
 type Place uint8
 
 const places = 256
+
+// Places is a set of places, as a bitmap.
+type Places [places / 64]uint64
+
+func (s *Places) has(p Place) bool { return s[p/64]>>(p%64)&1 != 0 }
 
 // Report is what a regulating federate tells all others.
 type Report struct {
@@ -11,8 +18,8 @@ type Report struct {
 	Number uint64
 	// Bound covers all that the federate will send after this report.
 	Bound Bound
-	// Touched lists who was sent a timestamped message since the report before.
-	Touched []Place
+	// Touched is who was sent a timestamped message since the report before.
+	Touched Places
 
 	// Waiting says that the federate waits for its next message. The rest is set only then.
 	Waiting bool
@@ -31,12 +38,20 @@ type Report struct {
 type regulator struct {
 	place Place
 	last  Report
-	// touched holds, by place, the last of its reports that followed a message to there.
-	touched [places]uint64
 	// settled says that it waits and has counted every message reported as sent to it.
 	settled bool
 	// effective is the best bound proved for it in this epoch.
 	effective Bound
+	// earlier holds, for the places that its last report did not touch, the last report that did.
+	earlier *[places]uint64
+}
+
+// touched returns the last of its reports that followed a message to p.
+func (r *regulator) touched(p Place) uint64 {
+	if r.last.Touched.has(p) {
+		return r.last.Number
+	}
+	return r.earlier[p]
 }
 
 // Board holds the latest report of every regulator, and derives their bounds.
@@ -61,7 +76,7 @@ func (b *Board) Epoch() uint64 { return b.epoch }
 // Add makes p a regulator that is not yet heard. All boards must get the same epochs in the same order.
 func (b *Board) Add(p Place, epoch uint64) {
 	b.Remove(p, epoch)
-	b.byPlace[p] = &regulator{place: p}
+	b.byPlace[p] = &regulator{place: p, earlier: new([places]uint64)}
 	b.regulators = append(b.regulators, b.byPlace[p])
 }
 
@@ -87,27 +102,32 @@ func (b *Board) Post(p Place, report *Report) {
 	if r == nil {
 		return
 	}
+	// In lockstep each report touches the same places, and this does nothing.
+	for i, word := range r.last.Touched {
+		for word &^= report.Touched[i]; word != 0; word &= word - 1 {
+			r.earlier[i*64+bits.TrailingZeros64(word)] = r.last.Number
+		}
+	}
 	seen := append(r.last.Seen[:0], report.Seen...)
 	r.last = *report
-	r.last.Seen, r.last.Touched = seen, nil
-	for _, to := range report.Touched {
-		r.touched[to] = report.Number
-	}
-	b.stale = true
+	r.last.Seen, b.stale = seen, true
 }
 
 // Row returns the last report of regulator p and, by place, which of its reports last touched there.
 // With SetRow it brings a newcomer's board up to date.
 func (b *Board) Row(p Place) (*Report, []uint64) {
-	r := b.byPlace[p]
-	return &r.last, r.touched[:]
+	r, touched := b.byPlace[p], make([]uint64, places)
+	for to := range touched {
+		touched[to] = r.touched(Place(to))
+	}
+	return &r.last, touched
 }
 
 // SetRow takes what Row returned at p itself.
 func (b *Board) SetRow(p Place, report *Report, touched []uint64) {
 	if r := b.byPlace[p]; r != nil {
 		b.Post(p, report)
-		copy(r.touched[:], touched)
+		copy(r.earlier[:], touched)
 	}
 }
 
@@ -128,7 +148,7 @@ func (b *Board) isSettled(r *regulator) bool {
 		return false
 	}
 	for _, sender := range b.regulators {
-		touched := sender.touched[r.place]
+		touched := sender.touched(r.place)
 		if sender != r && touched > 0 && (int(sender.place) >= len(r.last.Seen) || r.last.Seen[sender.place] < touched) {
 			return false
 		}

@@ -1,7 +1,5 @@
 package lbts
 
-import "slices"
-
 // Mode is a way to ask for an advance.
 type Mode uint8
 
@@ -59,7 +57,7 @@ type Clock struct {
 	board   *Board
 	self    Place
 	report  Report
-	touched []Place
+	touched Places
 }
 
 // NewClock returns the clock of the federate at self, at time zero.
@@ -218,8 +216,12 @@ func (c *Clock) waiting() bool {
 	return c.Constrained && c.Advancing() && (c.Mode == NextMessage || c.Mode == NextMessageAvailable)
 }
 
-// Touch notes that a timestamped message was sent to p.
-func (c *Clock) Touch(p Place) { c.touched = append(c.touched, p) }
+// Touch notes who was sent a timestamped message.
+func (c *Clock) Touch(to Places) {
+	for i := range to {
+		c.touched[i] |= to[i]
+	}
+}
 
 // Report returns what the others must be told now, or nil. It lasts until the next call.
 func (c *Clock) Report(next Bound) *Report {
@@ -257,13 +259,11 @@ func (c *Clock) Report(next Bound) *Report {
 }
 
 func (c *Clock) post(report Report) *Report {
-	slices.Sort(c.touched)
-	report.Number = c.report.Number + 1
-	report.Touched = append(c.report.Touched[:0], slices.Compact(c.touched)...)
+	report.Number, report.Touched = c.report.Number+1, c.touched
 	if report.Seen = c.report.Seen[:0]; report.Waiting {
 		report.Seen = c.board.seen(report.Seen)
 	}
-	c.report, c.touched = report, c.touched[:0]
+	c.report, c.touched = report, Places{}
 	c.board.Post(c.self, &c.report)
 	return &c.report
 }

@@ -110,18 +110,21 @@ func (n *newestValues) Prepare(item *delivery.Item) bool {
 	if p.policies.newest[n.of] == n {
 		delete(p.policies.newest, n.of)
 	}
+	n.values = slices.DeleteFunc(n.values, func(v datedValue) bool { return p.expired(n.of, v.Handle, p.bus.Now()-v.arrival) })
+	item.Record = n.recordOf(item)
+	return n.receiver.Prepare(item)
+}
+
+func (n *newestValues) recordOf(*delivery.Item) []byte {
 	var w wire.Buffer
 	if n.latest.encode(&w); n.latest.flags&flagTag != 0 {
 		w.Bytes(n.tag)
 	}
 	for _, v := range n.values {
-		if !p.expired(n.of, v.Handle, p.bus.Now()-v.arrival) {
-			w.Uint(uint64(v.Handle))
-			w.Bytes(v.Data)
-		}
+		w.Uint(uint64(v.Handle))
+		w.Bytes(v.Data)
 	}
-	item.Record = w.B
-	return n.receiver.Prepare(item)
+	return w.B
 }
 
 type watchKey struct {

@@ -8,22 +8,9 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/delivery"
 	"github.com/meshrti/meshrti/peer/internal/objects"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
-
-func (n *newestValues) recordOf(*delivery.Item) []byte {
-	var w wire.Buffer
-	if n.latest.encode(&w); n.latest.flags&flagTag != 0 {
-		w.Bytes(n.tag)
-	}
-	for _, v := range n.values {
-		w.Uint(uint64(v.Handle))
-		w.Bytes(v.Data)
-	}
-	return w.B
-}
 
 // SavePolicies writes this federate's policies and last values, if it has any.
 func (p *Part) SavePolicies(w *wire.Buffer) {

@@ -268,7 +268,7 @@ func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[om
 			p.spend(p.policyFor(declaration.InteractionTopic(handle)).LatencyBudget)
 		}
 		if class.Management {
-			p.Managed(class, values)
+			p.Managed(class, cloneValues(values))
 		}
 	}
 	return retraction, err
@@ -352,4 +352,13 @@ func (p *Part) RoomForAll() error {
 		return ErrMustWait
 	}
 	return nil
+}
+
+// cloneValues lets the caller's values stay on its stack.
+func cloneValues[H hla.Member](values []hla.Value[H]) []hla.Value[H] {
+	cloned := make([]hla.Value[H], len(values))
+	for i, v := range values {
+		cloned[i] = hla.Value[H]{Handle: v.Handle, Data: append([]byte{}, v.Data...)}
+	}
+	return cloned
 }

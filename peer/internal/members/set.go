@@ -63,11 +63,15 @@ func (s Set) Len() int {
 	return bits.OnesCount64(s.a) + bits.OnesCount64(s.b) + bits.OnesCount64(s.c) + bits.OnesCount64(s.d)
 }
 
-func (s Set) words() [4]uint64 { return [4]uint64{s.a, s.b, s.c, s.d} }
+// FromWords undoes Words.
+func FromWords(w [4]uint64) Set { return Set{w[0], w[1], w[2], w[3]} }
+
+// Words returns the bitmap.
+func (s Set) Words() [4]uint64 { return [4]uint64{s.a, s.b, s.c, s.d} }
 
 // Rank returns how many slots of s are below slot.
 func (s Set) Rank(slot Slot) int {
-	words := s.words()
+	words := s.Words()
 	rank := bits.OnesCount64(words[slot/64] & (1<<(slot%64) - 1))
 	for _, w := range words[:slot/64] {
 		rank += bits.OnesCount64(w)
@@ -78,7 +82,7 @@ func (s Set) Rank(slot Slot) int {
 // All yields the slots in rising order.
 func (s Set) All() iter.Seq[Slot] {
 	return func(yield func(Slot) bool) {
-		for i, w := range s.words() {
+		for i, w := range s.Words() {
 			for ; w != 0; w &= w - 1 {
 				if !yield(Slot(i*64 + bits.TrailingZeros64(w))) {
 					return
@@ -90,7 +94,7 @@ func (s Set) All() iter.Seq[Slot] {
 
 // Encode writes s as a bitmap without its trailing zeros. A subset is never longer.
 func (s Set) Encode(w *wire.Buffer) {
-	words, size := s.words(), 0
+	words, size := s.Words(), 0
 	for i, word := range words {
 		if word != 0 {
 			size = i*8 + (bits.Len64(word)+7)/8
@@ -113,5 +117,5 @@ func DecodeSet(r *wire.Reader) Set {
 	for i, b := range bitmap {
 		words[i/8] |= uint64(b) << (i % 8 * 8)
 	}
-	return Set{words[0], words[1], words[2], words[3]}
+	return FromWords(words)
 }

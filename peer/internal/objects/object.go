@@ -6,9 +6,9 @@
 package objects
 
 import (
-	"fmt"
 	"slices"
 	"sort"
+	"strconv"
 
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/omt"
@@ -86,14 +86,18 @@ type Descriptor struct {
 	Holdings  Holdings
 }
 
-const automaticName = "HLAobject%d_%d"
+const (
+	automaticPrefix = "HLAobject"
+	automaticName   = automaticPrefix + "%d_%d"
+)
 
 // Name returns the object's name.
 func (d *Descriptor) Name() string {
 	if d.GivenName != "" {
 		return d.GivenName
 	}
-	return fmt.Sprintf(automaticName, d.Handle.Registrant(), uint32(d.Handle))
+	name := strconv.AppendUint(append(make([]byte, 0, 32), automaticPrefix...), uint64(d.Handle.Registrant()), 10)
+	return string(strconv.AppendUint(append(name, '_'), uint64(uint32(d.Handle)), 10))
 }
 
 // Encode writes d.

@@ -35,12 +35,7 @@ func (p *Part) NextSerial() uint64 {
 
 // Sent notes who was sent a part of the latest message.
 func (p *Part) Sent(t lbts.Time, to members.Set) {
-	if fresh := to.Minus(p.touched); !fresh.Empty() {
-		p.touched = p.touched.Union(fresh)
-		for slot := range fresh.All() {
-			p.Clock.Touch(lbts.Place(slot))
-		}
-	}
+	p.Clock.Touch(to.Words())
 	if t > p.Clock.Irrevocable() {
 		p.sent.add(t, to)
 	}

@@ -11,17 +11,13 @@ import (
 
 // sendReport puts a report, if there is one, behind the messages that it covers.
 func (p *Part) sendReport(report *lbts.Report) {
-	if report == nil {
-		return
-	}
-	touched := p.touched
-	if p.touched = (members.Set{}); p.bus.Others.Empty() {
+	if report == nil || p.bus.Others.Empty() {
 		return
 	}
 	const fields = 80
 	p.bus.Link.FlushBestEffort()
 	w := p.bus.Begin(link.Data, p.bus.Others, bus.RecordBound, fields+4*len(report.Seen))
-	touched.Encode(w)
+	members.FromWords(report.Touched).Encode(w)
 	writeReport(w, report)
 	p.bus.End()
 	p.bus.Pressing = true
@@ -42,10 +38,7 @@ func writeReport(w *wire.Buffer, report *lbts.Report) {
 
 func (p *Part) readReport(r *wire.Reader, touched members.Set) *lbts.Report {
 	report := &p.incoming
-	*report = lbts.Report{Number: r.Uint(), Bound: lbts.Bound(r.Fixed()), Waiting: r.Bool(), Touched: report.Touched[:0], Seen: report.Seen[:0]}
-	for slot := range touched.All() {
-		report.Touched = append(report.Touched, lbts.Place(slot))
-	}
+	*report = lbts.Report{Number: r.Uint(), Bound: lbts.Bound(r.Fixed()), Waiting: r.Bool(), Touched: touched.Words(), Seen: report.Seen[:0]}
 	if report.Waiting {
 		report.IfUndisturbed, report.Lookahead, report.Available, report.Epoch = lbts.Bound(r.Fixed()), lbts.Time(r.Fixed()), r.Bool(), r.Uint()
 		for range r.Count() {

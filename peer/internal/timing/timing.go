@@ -57,7 +57,6 @@ type state struct {
 	// renewed holds who began to regulate after this federate joined. Their greetings are of an earlier spell.
 	renewed members.Set
 
-	touched  members.Set // who was sent a timestamped message since the last report
 	incoming lbts.Report
 	grant    *grant
 	sent     sentLog
