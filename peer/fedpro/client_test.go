@@ -76,7 +76,7 @@ func at(t float64) value { return integer(int64(math.Float64bits(t))) }
 // field returns a field of the message v.
 func (v value) field(n int) (found value) {
 	if message.Read([]byte(v.data), func(r message.Reader) error {
-		if data := r.Message(message.Field(n)); data.Present() {
+		if data := r.Message(message.Field(n)); data.Data() != nil {
 			found = text(string(data.Data()))
 		}
 		return nil

@@ -45,10 +45,8 @@ func Read(data []byte, use func(Reader) error) (err error) {
 }
 
 // Data returns the bytes that r views, which for a string or bytes field are its value.
+// They are nil if the field is absent.
 func (r Reader) Data() []byte { return r.data }
-
-// Present reports whether the field that r was taken from is in its message.
-func (r Reader) Present() bool { return r.data != nil }
 
 // next takes the first field from r. The value of a length-delimited one is without its length.
 func (r *Reader) next() (field Field, kind protowire.Type, value []byte) {

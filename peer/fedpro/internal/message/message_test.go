@@ -45,7 +45,7 @@ func TestReader(t *testing.T) {
 		for element := range r.Each(1) {
 			each += string(element.Data())
 		}
-		if r.Uint(2) != 5 || r.Text(1) != "b" || each != "ab" || r.Bool(3) || r.Message(3).Present() || !r.Message(4).Present() {
+		if r.Uint(2) != 5 || r.Text(1) != "b" || each != "ab" || r.Bool(3) || r.Message(3).Data() != nil || r.Message(4).Data() == nil {
 			t.Errorf("read %d, %q and %q", r.Uint(2), r.Text(1), each)
 		}
 		return nil
