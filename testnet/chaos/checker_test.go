@@ -63,14 +63,23 @@ func (f *federate) channelFrom(sender *federate) *channel {
 	return f.from[sender.index]
 }
 
+// whileAlive drops the callbacks that a process runs between being killed and its next wait.
+func whileAlive[T any](p *process, check func(*federate, T)) func(T) {
+	return func(argument T) {
+		if !p.dead {
+			check(p.federate, argument)
+		}
+	}
+}
+
 func (p *process) callbacks() peer.Callbacks {
 	c := peer.Callbacks{
 		ConnectionLost:         func(cause error) { p.federate.onConnectionLost(cause) },
-		ReceiveInteraction:     func(m peer.Interaction) { p.federate.onInteraction(m) },
-		ReflectAttributeValues: func(m peer.Reflection) { p.federate.onUpdate(m) },
+		ReceiveInteraction:     whileAlive(p, (*federate).onInteraction),
+		ReflectAttributeValues: whileAlive(p, (*federate).onUpdate),
 		TimeAdvanceGrant:       func(t peer.Time) { p.federate.onGrant(t.Int()) },
-		DiscoverObjectInstance: func(d peer.Discovery) { p.federate.onDiscovery(d.Object) },
-		RemoveObjectInstance:   func(m peer.Removal) { p.federate.onRemoval(m.Object) },
+		DiscoverObjectInstance: whileAlive(p, func(f *federate, d peer.Discovery) { f.onDiscovery(d.Object) }),
+		RemoveObjectInstance:   whileAlive(p, func(f *federate, m peer.Removal) { f.onRemoval(m.Object) }),
 	}
 	p.addOwnershipCallbacks(&c)
 	p.addSaveCallbacks(&c)
