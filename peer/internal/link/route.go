@@ -26,6 +26,9 @@ const (
 	pathRecheck = 500 * time.Millisecond
 	// A path that stays blocked is tried ever more seldom, down to this.
 	slowestRecheck = 4 * time.Second
+	// Every member reads every ping, so a ping from each for each newcomer would be cubic work.
+	// A peer's first tests of paths therefore go together, this long apart for each pair of members.
+	firstPingGap = 50 * time.Microsecond
 )
 
 type routes struct {
@@ -33,6 +36,8 @@ type routes struct {
 	listeners [64]members.Set
 	// reached are the members known to get this peer's multicast.
 	reached members.Set
+	// firstPingAt is the earliest time for the first test of a path.
+	firstPingAt time.Duration
 }
 
 // path is the state of multicast towards one member.
@@ -85,7 +90,7 @@ func (l *Link) SetGroups(slot members.Slot, groups Groups) {
 	case groups&Everyone == 0:
 		p.path, l.routes.reached = path{}, l.routes.reached.Without(slot)
 	case p.path.groups&Everyone == 0:
-		l.doubtPaths(members.Of(slot), l.Network.Now(), 0)
+		l.doubtPaths(members.Of(slot), max(l.Network.Now(), l.routes.firstPingAt), 0)
 	}
 	p.path.groups = groups
 }
@@ -109,6 +114,9 @@ func (l *Link) tickPaths(now time.Duration) {
 			continue
 		}
 		if now >= path.pingAt {
+			if crowd := time.Duration(l.present.Len()); path.pinged == 0 {
+				l.routes.firstPingAt = now + crowd*crowd*firstPingGap
+			}
 			due, path.pinged = due.With(slot), now
 			path.pingAt = now + max(pathRetry, l.patience(p, path.pings))
 			if path.pings++; path.pings > mostPings {
