@@ -10,10 +10,18 @@ import (
 // MaxMessage bounds a message, before and after compression.
 const MaxMessage = 288 << 20
 
-// Blocks of up to 1<<largestPooled bytes are reused.
-const smallestPooled, largestPooled = 8, 23
+// Blocks come in four sizes for each power of two, from smallestBlock up, so that little of one is wasted.
+const smallestBlock = 256
 
-var pools [largestPooled + 1]sync.Pool
+var pools [4 * 64]sync.Pool
+
+// classOf returns the class of the largest size that is not above size.
+func classOf(size int) int {
+	shift := bits.Len(uint(size)) - 3
+	return 4*shift + size>>shift&3
+}
+
+func sizeOf(class int) int { return (4 + class%4) << (class / 4) }
 
 // Block is a buffer that is reused once its last holder has released it.
 // All holders must be under one lock.
@@ -24,15 +32,12 @@ type Block struct {
 
 // NewBlock returns an empty block with room for size bytes, and one holder.
 func NewBlock(size int) *Block {
-	class := max(bits.Len(uint(max(size, 1)-1)), smallestPooled)
-	if class <= largestPooled {
-		if b, ok := pools[class].Get().(*Block); ok {
-			b.holders = 1
-			return b
-		}
-		size = 1 << class
+	class := classOf(max(size, smallestBlock)-1) + 1
+	if b, ok := pools[class].Get().(*Block); ok {
+		b.holders = 1
+		return b
 	}
-	return &Block{Buffer: Buffer{make([]byte, 0, size)}, holders: 1}
+	return &Block{Buffer: Buffer{make([]byte, 0, sizeOf(class))}, holders: 1}
 }
 
 // CopyBlock returns a block that holds a copy of data.
@@ -53,10 +58,8 @@ func (b *Block) Release() {
 	if b.holders < 0 {
 		panic("wire: block released twice")
 	}
-	if class := bits.Len(uint(cap(b.B))) - 1; class <= largestPooled {
-		b.B = b.B[:0]
-		pools[class].Put(b)
-	}
+	b.B = b.B[:0]
+	pools[classOf(cap(b.B))].Put(b)
 }
 
 // Compress returns data in compressed form.
