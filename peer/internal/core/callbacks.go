@@ -59,7 +59,7 @@ func (c *Core) deliver() bool {
 			c.settle()
 		}
 	}
-	c.consumed, c.milestone = true, item.Record == nil
+	c.consumed, c.milestone, c.patience = true, item.Record == nil, 0
 	if run {
 		c.invoke(item)
 	} else {

@@ -140,9 +140,8 @@ func (c *Core) finish(x *Execution, service string, err error) {
 		if c.quiet && !x.Patient {
 			c.quiet = false
 			x.Link.Flush()
-		} else if c.leisurely && !x.Patient {
-			c.leisurely = false
-			c.background.Wake()
+		} else if !x.Patient {
+			c.noteGathering()
 		}
 	}
 	x.Patient = false

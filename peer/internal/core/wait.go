@@ -14,7 +14,8 @@ import (
 
 const (
 	// tick bounds how long records gather, and how long the sockets go unread.
-	tick = time.Millisecond
+	tick          = time.Millisecond
+	firstPatience = 40 * time.Microsecond
 	// A federate that is working through a long queue is left to read for itself, for up to busyPause.
 	busyQueue = 256 << 10
 	busyPause = 20 * time.Millisecond
@@ -41,6 +42,33 @@ type waiting struct {
 	active, pumped bool
 	// quiet says that nothing was sent since the last wait or idle tick.
 	quiet bool
+	// gathered says that records were left to gather since the listener last parked, and patience is how long it then did.
+	gathered bool
+	patience time.Duration
+}
+
+// noteGathering sees to it that records which were left to gather do not stay for long. Their sender may go on to
+// wait where the peer cannot see it, as on a channel that a callback feeds. So a listener sends them when it wakes.
+func (c *Core) noteGathering() {
+	switch {
+	case c.listener == nil && c.leisurely:
+		c.leisurely = false
+		c.background.Wake()
+	case c.listener != nil && !c.gathered:
+		if c.gathered = true; c.patience == 0 {
+			c.listener.Wake()
+		}
+	}
+}
+
+// followUp returns when a listener is to look for gathered records again: ever later while a stream goes on.
+func (c *Core) followUp() time.Duration {
+	if !c.gathered {
+		c.patience = 0
+		return host.Forever
+	}
+	c.gathered, c.patience = false, min(max(2*c.patience, firstPatience), tick)
+	return c.host.Now() + c.patience
 }
 
 func (c *Core) rouse() {
@@ -95,7 +123,7 @@ func (c *Core) wait(ctx context.Context, deadline time.Duration) (now time.Durat
 	}
 	listen := c.listener == nil
 	if listen {
-		deadline = min(deadline, c.deadline())
+		deadline = min(deadline, c.deadline(), c.followUp())
 		c.listener, c.listenerDue = p, deadline
 	}
 	c.rouseIfListening()
