@@ -45,6 +45,8 @@ type Host interface {
 	Random() uint64
 	// Go runs task concurrently. A task may block only in Parker.Park.
 	Go(task func())
+	// Yield lets the tasks that the caller has started or woken run before it goes on.
+	Yield()
 	// NewParker returns a Parker that lasts until the host is closed.
 	NewParker() Parker
 	// Close frees everything and wakes every Parker. Later calls to the host do nothing.

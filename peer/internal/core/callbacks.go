@@ -103,6 +103,7 @@ func (c *Core) runCallbacks() {
 	defer c.mu.Unlock()
 	for c.awaitCallback(context.Background(), host.Forever, never) == nil {
 		c.deliver()
+		c.readied = true
 	}
 }
 

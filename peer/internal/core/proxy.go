@@ -12,6 +12,7 @@ import (
 func (x *Execution) OfferProxy(run int64, serve func(context.Context, calls.Call) ([][]byte, error)) (*ledger.Request, error) {
 	c := x.core
 	return x.Calls.Offer(run, func(job *calls.Job) {
+		c.readied = true
 		c.host.Go(func() {
 			outputs, err := serve(job.Context, job.Call)
 			c.mu.Lock()

@@ -42,6 +42,8 @@ type waiting struct {
 	active, pumped bool
 	// quiet says that nothing was sent since the last wait or idle tick.
 	quiet bool
+	// readied says that other goroutines may wait for this one's processor, which a listener does not give up.
+	readied bool
 	// gathered says that records were left to gather since the listener last parked, and patience is how long it then did.
 	gathered bool
 	patience time.Duration
@@ -147,8 +149,13 @@ func (c *Core) rouseIfListening() {
 }
 
 func (c *Core) park(ctx context.Context, p host.Parker, deadline time.Duration, listen bool) {
+	yield := listen && c.readied
+	c.readied = false
 	c.mu.Unlock()
 	defer c.mu.Lock()
+	if yield {
+		c.host.Yield()
+	}
 	p.Park(ctx, deadline, listen)
 }
 

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/netip"
+	"runtime"
 
 	"github.com/meshrti/meshrti/gossip"
 	"github.com/meshrti/meshrti/peer/host"
@@ -71,6 +72,7 @@ func (s *system) notify(event gossip.Event) {
 
 func (s *system) Info() host.Info               { return s.info }
 func (s *system) Go(task func())                { go task() }
+func (s *system) Yield()                        { runtime.Gosched() }
 func (s *system) NextEvent() (host.Event, bool) { return s.events.take() }
 
 func (s *system) Watch(id host.ID, addr netip.AddrPort) {
