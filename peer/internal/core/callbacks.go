@@ -186,7 +186,7 @@ func (c *Core) Complete(ctx context.Context, service string, call func(*Executio
 	c.finish(x, service, err)
 	restores := x.Saves.Restores
 	over := func() bool {
-		return (!c.delivering || !c.milestone) && (c.joined != x || x.Saves.Restores != restores || done(x))
+		return (!c.delivering || !c.milestone) && (c.joined != x || x.Saves.Restores != restores || !x.Saves.Replaced() && done(x))
 	}
 	for err == nil && !over() {
 		if c.config.Immediate {

@@ -1,0 +1,34 @@
+package peer_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+// The save has no advance pending, which is just what the call waits for.
+func TestARestoreDoesNotPassForTheEndOfAWait(t *testing.T) {
+	scenario(t, func(r *rig) {
+		dir := t.TempDir()
+		join := func(name string) (a *actor) {
+			a = r.join(name, func(c *peer.Config) {
+				c.Settings.SaveDir = dir
+				c.Callbacks.InitiateFederateSave = func(string, peer.Time) { r.ok(errors.Join(a.FederateSaveBegun(), a.FederateSaveComplete())) }
+				c.Callbacks.InitiateFederateRestore = func(string, string, peer.FederateHandle) { r.ok(a.FederateRestoreComplete()) }
+			})
+			return a.timed(1)
+		}
+		a, b := join("a"), join("b")
+		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
+		r.settle(a, b, a)
+		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(5)), b.RequestFederationRestore("noon")))
+		r.Together(2, func(i int) {
+			if i == 0 {
+				r.fails(errOf(a.AwaitGrant(r.ctx)), peer.ErrRestored)
+			} else {
+				b.take()
+			}
+		})
+	})
+}
