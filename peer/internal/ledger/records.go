@@ -132,6 +132,10 @@ func (g *Ledger) Receive(slot members.Slot, kind byte, r *wire.Reader) {
 		if err := g.restore(r); err != nil {
 			g.End(fmt.Errorf("cannot read the execution's state: %w", err))
 		}
+	case recordPing:
+		if from == g.Steward() {
+			g.watch.prompted, g.watch.due = true, 0
+		}
 	case recordVote:
 		g.onVote(from, r)
 	case recordInstall:

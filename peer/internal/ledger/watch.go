@@ -20,6 +20,9 @@ const (
 // when it does not answer this peer's own probes.
 type watch struct {
 	due time.Duration
+	// Pulses go together, so that an idle steward wakes seldom: it asks all at beat, and that prompts each to ask it.
+	beat     time.Duration
+	prompted bool
 	// Until distrust, this peer may have been removed without knowing.
 	distrust time.Duration
 	// answered is, by slot, when a member that is cut off had last answered.
@@ -121,6 +124,12 @@ func (g *Ledger) Tick(now time.Duration) {
 	others, steward := g.link.Present(), g.Steward()
 	// Only one that hears a quorum may accuse, lest a deaf peer throw out the rest. So silence has it ask all.
 	uneasy := !g.silentFor(now, func(m *Member) time.Duration { return min(graceOf(m), g.Self.Grace) / 4 }).Empty()
+	idle := pulse * 3 / 2
+	if g.watch.prompted || g.Self == steward && now >= g.watch.beat {
+		idle, g.watch.beat, g.watch.prompted = pulse/2, now+pulse, false
+	} else if uneasy {
+		idle = pulse
+	}
 	var ask, answering members.Set
 	for slot := range others.All() {
 		m, health := g.bySlot[slot], g.link.Health(slot)
@@ -130,12 +139,14 @@ func (g *Ledger) Tick(now time.Duration) {
 		// Whoever is awaited must be asked, or its silence would go unnoticed. The pulse tells a peer
 		// with nothing to send that it was removed.
 		awaited := m.suspected || !g.change.cut.Empty() || !g.ready || m == steward && g.sent > 0
-		due := now-health.Answered >= pulse && (uneasy || m == steward || g.Self == steward)
+		due := now-health.Answered >= idle && (uneasy || m == steward || g.Self == steward)
 		if (awaited || due) && health.Unanswered == 0 { // the link goes on asking one that has not answered
 			ask = ask.With(slot)
 		}
 	}
-	g.ping(ask)
+	if g.ping(ask); !ask.Empty() {
+		g.link.Drain() // or the answers would take two probes more
+	}
 	silent := g.silentFor(now, graceOf)
 	switch {
 	case silent.Empty():
