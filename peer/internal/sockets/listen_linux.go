@@ -69,7 +69,7 @@ func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, e
 		if ready := pollNow(l.polled); ready != 0 {
 			return ready, nil // it was there already, which says nothing about spinning
 		}
-		ready, woken := p.spin(min(deadline, start+spinTime))
+		ready, woken := p.spin(start+spinTime, deadline)
 		l.spinning.charge(n.Now()-start, ready != 0, received)
 		if ready != 0 || woken {
 			return ready, nil
@@ -78,9 +78,12 @@ func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, e
 	return p.sleep(ctx, deadline)
 }
 
-// spin polls until a datagram, a Wake or the given time.
-func (p *parker) spin(until time.Duration) (ready socketSet, woken bool) {
-	for ready == 0 && !woken && p.network.Now() < until {
+// spin polls until a datagram, a Wake or the deadline. It gives up once it has tried often, and enough has passed.
+func (p *parker) spin(enough, deadline time.Duration) (ready socketSet, woken bool) {
+	for tries := 0; ready == 0 && !woken; tries++ {
+		if now := p.network.Now(); now >= deadline || now >= enough && tries >= leastTries {
+			break
+		}
 		// On a crowded machine the peer that is awaited may need this very core.
 		_, _ = unix.RawSyscallNoError(unix.SYS_SCHED_YIELD, 0, 0, 0)
 		ready, woken = pollNow(p.listener.polled), p.takeWake()

@@ -7,6 +7,8 @@ import "time"
 const (
 	// spinTime is how long a Park may poll before it sleeps, and what a datagram caught that way is worth.
 	spinTime = 50 * time.Microsecond
+	// leastTries take less than that on an idle core. On a crowded one the time goes to others, and is no reason to sleep.
+	leastTries = 32
 	// crowdWorth is added for each other datagram of the same catch: the more peers
 	// take turns on a core, the longer a yield lasts and the more a sleep costs.
 	crowdWorth = 12 * time.Microsecond
