@@ -3,6 +3,7 @@ package lbts
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/google/btree"
 )
@@ -35,7 +36,7 @@ func before[T any](a, b *run[T]) bool {
 	if a.time != b.time {
 		return a.time < b.time
 	}
-	return cmp.Or(cmp.Compare(a.sender.Name, b.sender.Name), cmp.Compare(a.sender.Number, b.sender.Number)) < 0
+	return cmp.Or(strings.Compare(a.sender.Name, b.sender.Name), cmp.Compare(a.sender.Number, b.sender.Number)) < 0
 }
 
 // Len returns the number of messages.
@@ -44,9 +45,7 @@ func (q *Queue[T]) Len() int { return q.size }
 // Push adds a message.
 func (q *Queue[T]) Push(t Time, sender Sender, message T) {
 	if r := q.latest; r == nil || r.time != t || r.sender.Number != sender.Number {
-		if q.latest = q.find(t, sender); q.latest == nil {
-			q.latest = q.open(t, sender)
-		}
+		q.latest = q.open(t, sender)
 	}
 	q.latest.messages = append(q.latest.messages, message)
 	q.size++
@@ -61,6 +60,7 @@ func (q *Queue[T]) find(t Time, sender Sender) *run[T] {
 	return r
 }
 
+// open returns the run for a time and a sender. It is usually new, so this does not look for it first.
 func (q *Queue[T]) open(t Time, sender Sender) (r *run[T]) {
 	if q.runs == nil {
 		q.runs = btree.NewG(16, before[T])
@@ -71,7 +71,11 @@ func (q *Queue[T]) open(t Time, sender Sender) (r *run[T]) {
 		r = new(run[T])
 	}
 	r.time, r.sender = t, sender
-	q.runs.ReplaceOrInsert(r)
+	if old, had := q.runs.ReplaceOrInsert(r); had {
+		q.runs.ReplaceOrInsert(old)
+		q.retire(r)
+		return old
+	}
 	return r
 }
 

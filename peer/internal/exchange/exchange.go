@@ -108,7 +108,9 @@ func (h *header) encode(w *wire.Buffer) {
 	if h.flags&flagInOrder != 0 {
 		w.Uint(h.serial)
 	}
-	if w.Uint(h.subject); h.flags&flagDirected != 0 {
+	// An object's handle is two numbers, and both are usually small.
+	w.Uint(h.subject >> 32)
+	if w.Uint(uint64(uint32(h.subject))); h.flags&flagDirected != 0 {
 		w.Uint(uint64(h.target))
 	}
 }
@@ -120,7 +122,7 @@ func (h *header) decode(r *wire.Reader) {
 	if h.flags&flagInOrder != 0 {
 		h.serial = r.Uint()
 	}
-	if h.subject = r.Uint(); h.flags&flagDirected != 0 {
+	if h.subject = r.Uint()<<32 | r.Uint(); h.flags&flagDirected != 0 {
 		h.target = hla.ObjectInstanceHandle(r.Uint())
 	}
 }

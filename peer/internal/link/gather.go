@@ -28,13 +28,20 @@ type batch struct {
 }
 
 // gathering is the open batches of a lane. No receiver is in two, which keeps its records in order.
-type gathering struct{ open []batch }
+type gathering struct {
+	open []batch
+	// streaming says that the last batch left because it was full. The next then starts at full size.
+	streaming bool
+}
 
 // openRecord is the record between Begin and End.
 type openRecord struct {
-	lane                Lane
-	to                  members.Set
-	batch               int
+	lane   Lane
+	to     members.Set
+	batch  int
+	buffer *wire.Buffer
+	// shared says that the batch does not have just the record's receivers. Only then is to set.
+	shared              bool
 	start, body, length int // where the record and its body start, and how wide its length is
 }
 
@@ -57,6 +64,7 @@ func (l *Link) Begin(lane Lane, to members.Set, kind byte, size int) *wire.Buffe
 		index++
 	}
 	if index == len(g.open) || len(g.open[index].block.B)+size > limit {
+		g.streaming = index < len(g.open)
 		index = l.partition(lane, to, size, limit)
 	}
 	b := &g.open[index]
@@ -69,7 +77,10 @@ func (l *Link) Begin(lane Lane, to members.Set, kind byte, size int) *wire.Buffe
 	}
 	w := &b.block.Buffer
 	r := &l.record
-	r.lane, r.to, r.batch, r.start, r.length = lane, to, index, len(w.B), lengthBytes(size)
+	r.lane, r.batch, r.buffer, r.start, r.length = lane, index, w, len(w.B), lengthBytes(size)
+	if r.shared = b.to != to || to.Empty(); r.shared {
+		r.to = to
+	}
 	w.B = w.B[:r.start+1+r.length]
 	w.B[r.start], r.body = kind, len(w.B)
 	return w
@@ -113,6 +124,9 @@ func (l *Link) partition(lane Lane, to members.Set, size, limit int) int {
 	if rest.Empty() && !to.Empty() {
 		return slices.IndexFunc(g.open, func(b batch) bool { return b.to.Meets(to) })
 	}
+	if g.streaming {
+		size = max(size, limit)
+	}
 	g.open = append(g.open, batch{to: rest, block: wire.NewBlock(size + maxLengthBytes + 1)})
 	return len(g.open) - 1
 }
@@ -120,9 +134,7 @@ func (l *Link) partition(lane Lane, to members.Set, size, limit int) int {
 // End finishes the record that Begin started.
 func (l *Link) End() {
 	r := &l.record
-	g := &l.gathering[r.lane]
-	b := &g.open[r.batch]
-	w := &b.block.Buffer
+	g, w := &l.gathering[r.lane], r.buffer
 	size := len(w.B) - r.body
 	if size >= 1<<(7*r.length) {
 		w.B = slices.Insert(w.B, r.body, make([]byte, maxLengthBytes-r.length)...)
@@ -134,15 +146,15 @@ func (l *Link) End() {
 		length[i], size = byte(size)|0x80, size>>7
 	}
 	length[len(length)-1] = byte(size)
-	if b.to != r.to {
+	if r.shared {
 		for i := range g.open {
 			if other := &g.open[i]; i != r.batch && other.to.Meets(r.to) {
 				other.block.Raw(w.B[r.start:])
 			}
 		}
 	}
-	if len(w.B) >= batchSize || r.to.Empty() {
-		full := *b
+	if len(w.B) >= batchSize || r.shared && r.to.Empty() {
+		full := g.open[r.batch]
 		g.open = slices.Delete(g.open, r.batch, r.batch+1)
 		l.closeBatch(r.lane, full)
 	}

@@ -157,13 +157,19 @@ func (r *Reader) Bytes() []byte {
 // CutRecord splits the first record off a message. A record is a kind, a length and a body.
 // The kind is 0 if there is no whole one.
 func CutRecord(message []byte) (kind byte, body, rest []byte) {
-	var r Reader
-	r.Reset(message)
-	kind, size := r.Byte(), r.Uint()
-	if rest = r.Rest(); r.failed || size > uint64(len(rest)) {
-		return 0, nil, nil
+	size, at := uint64(0), 1
+	for shift := uint(0); at < len(message) && shift < 64; shift += 7 {
+		b := message[at]
+		at++
+		if size |= uint64(b&0x7f) << shift; b >= 0x80 {
+			continue
+		}
+		if rest = message[at:]; size <= uint64(len(rest)) {
+			return message[0], rest[:size:size], rest[size:]
+		}
+		break
 	}
-	return kind, rest[:size:size], rest[size:]
+	return 0, nil, nil
 }
 
 // Text reads a length and that many bytes.
