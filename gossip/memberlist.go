@@ -22,8 +22,9 @@ func (n *Node) startMemberlist() (err error) {
 	c.Name = strconv.FormatUint(n.self.id, 16) + "@" + n.self.data.String()
 	c.Transport, c.Events, c.SecretKey = n.carrier, listEvents{n}, n.keys.memberlist
 	c.Logger = slog.NewLogLogger(n.log.With("part", "memberlist").Handler(), slog.LevelDebug)
-	c.ProbeInterval, c.ProbeTimeout = 400*time.Millisecond, 150*time.Millisecond
-	c.GossipInterval, c.TCPTimeout = 200*time.Millisecond, 2*time.Second
+	// These two timers are most of what an idle peer costs.
+	c.ProbeInterval, c.ProbeTimeout = time.Second, 150*time.Millisecond
+	c.GossipInterval, c.TCPTimeout = 500*time.Millisecond, 2*time.Second
 	// We check each verdict with the peer itself, so memberlist can afford to be hasty.
 	c.SuspicionMult, c.AwarenessMaxMultiplier, c.RetransmitMult = 2, 1, 2
 	c.DisableTcpPings, c.EnableCompression = true, false
