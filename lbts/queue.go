@@ -144,14 +144,16 @@ func (q *Queue[T]) Remove(t Time, sender Sender, match func(T) bool) bool {
 	return removed > 0
 }
 
-// Each shows every message to visit, in order.
-func (q *Queue[T]) Each(visit func(Time, Sender, T)) {
+// Each shows the messages in order, until visit returns false.
+func (q *Queue[T]) Each(visit func(Time, Sender, *T) bool) {
 	if q.size == 0 {
 		return
 	}
 	q.runs.Ascend(func(r *run[T]) bool {
-		for _, message := range r.messages[r.next:] {
-			visit(r.time, r.sender, message)
+		for i := r.next; i < len(r.messages); i++ {
+			if !visit(r.time, r.sender, &r.messages[i]) {
+				return false
+			}
 		}
 		return true
 	})

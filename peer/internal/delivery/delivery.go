@@ -78,6 +78,7 @@ type Queue struct {
 	holding      bool
 	stamped      lbts.Queue[Item]
 	stampedBytes int
+	pinning      pinning
 	// While the queue is suspended, only the interjected callbacks may run.
 	suspended   bool
 	interjected line
@@ -115,6 +116,7 @@ func (q *Queue) Add(item Item) {
 func (q *Queue) AddStamped(t lbts.Time, sender lbts.Sender, item Item) {
 	q.stampedBytes += item.cost()
 	q.stamped.Push(t, sender, item)
+	q.notePinned(item.Block)
 }
 
 // Hold says whether receive-order messages must wait.
@@ -180,7 +182,24 @@ func (q *Queue) Take(item *Item) {
 func (q *Queue) EachHeld(visit func(*Item)) { q.held.each(visit) }
 
 // EachStamped shows the messages that wait for their time, in order.
-func (q *Queue) EachStamped(visit func(lbts.Time, lbts.Sender, Item)) { q.stamped.Each(visit) }
+func (q *Queue) EachStamped(visit func(lbts.Time, lbts.Sender, Item)) {
+	q.stamped.Each(func(t lbts.Time, sender lbts.Sender, item *Item) bool {
+		visit(t, sender, *item)
+		return true
+	})
+}
+
+// Earliest returns lbts.At the first timestamped message that matches, or lbts.Never.
+func (q *Queue) Earliest(match func(*Item) bool) lbts.Bound {
+	earliest := lbts.Never
+	q.stamped.Each(func(t lbts.Time, _ lbts.Sender, item *Item) bool {
+		if match(item) {
+			earliest = lbts.At(t)
+		}
+		return earliest == lbts.Never
+	})
+	return earliest
+}
 
 // Clear drops every callback.
 func (q *Queue) Clear() {

@@ -1,6 +1,8 @@
 package timing
 
 import (
+	"hash/crc32"
+
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/bus"
@@ -21,9 +23,9 @@ type skipLog struct {
 
 // queuedMessage tells apart the parts of an update by their records.
 type queuedMessage struct {
-	from   hla.FederateHandle
-	serial uint64
-	record *byte
+	from     hla.FederateHandle
+	serial   uint64
+	checksum uint32
 }
 
 // nextEvent returns At the earliest queued message that can end an advance, or Never.
@@ -36,18 +38,12 @@ func (p *Part) nextEvent() lbts.Bound {
 		*l = skipLog{grants, map[queuedMessage]bool{}}
 	}
 	queue.Next(func(item *delivery.Item) bool { return item.InOrder || p.isEvent(item) })
-	next := lbts.Never
-	queue.EachStamped(func(t lbts.Time, _ lbts.Sender, item delivery.Item) {
-		if next == lbts.Never && item.InOrder && !p.skips(item) {
-			next = lbts.At(t)
-		}
-	})
-	return next
+	return queue.Earliest(func(item *delivery.Item) bool { return item.InOrder && !p.skips(item) })
 }
 
-func (p *Part) skips(item delivery.Item) bool {
-	m := queuedMessage{item.From, p.SerialOf(&item), &item.Record[0]}
-	skips := p.skipped.messages[m] || !p.Wanted(&item)
+func (p *Part) skips(item *delivery.Item) bool {
+	m := queuedMessage{item.From, p.SerialOf(item), crc32.ChecksumIEEE(item.Record)}
+	skips := p.skipped.messages[m] || !p.Wanted(item)
 	if skips && p.Advancing() {
 		p.skipped.messages[m] = true
 	}

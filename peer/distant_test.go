@@ -1,0 +1,56 @@
+package peer_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"testing"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+func TestDistantMessagesDoNotKeepTheirBatches(t *testing.T) {
+	const steps, distant, size = 1500, 1_000_000, 50_000
+	bulk := make([]byte, size)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(bulk)
+	heap := func() int {
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.GC() // empties the pools
+		runtime.ReadMemStats(&memory)
+		return int(memory.HeapAlloc)
+	}
+	simulate(t, 1, lan, func(r *rig) {
+		var got []string
+		a := r.join("a").declare().timed(1)
+		b := r.join("b", func(c *peer.Config) {
+			c.Callbacks = peer.Callbacks{ReceiveInteraction: func(i peer.Interaction) {
+				if text, _ := i.Values.Get(eventText); i.Time.Float() >= distant {
+					got = append(got, text.String())
+				}
+			}}
+		}).declare()
+		must(b.Constrain(r.ctx))
+		r.settle(a, b)
+		send := func(data []byte, at int) {
+			must(a.SendInteraction(r.ctx, event, []peer.ParameterValue{{Handle: eventText, Data: data}}, peer.At(peer.Float(float64(at)))))
+		}
+		advance := func(to int) {
+			r.ok(a.AdvanceTo(r.ctx, peer.Float(float64(to))))
+			r.ok(b.AdvanceTo(r.ctx, peer.Float(float64(to))))
+		}
+		var want []string
+		before := heap()
+		for step := 1; step <= steps; step++ {
+			want = append(want, fmt.Sprint("event ", step))
+			send(bulk, step)
+			send([]byte(want[step-1]), distant+step)
+			advance(step)
+		}
+		if grown := heap() - before; grown > steps*size/4 {
+			t.Errorf("%d small messages keep %d bytes", steps, grown)
+		}
+		advance(distant + steps)
+		r.deeplyEqual(got, want)
+	})
+}
