@@ -1,9 +1,16 @@
 package exchange
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/link"
 	"github.com/meshrti/meshrti/peer/internal/objects"
+	"github.com/meshrti/meshrti/peer/internal/observe"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
 
@@ -49,4 +56,41 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 		o, terms := p.objects.LoadDeleted(r)
 		p.timing.Reopen(serial, t, p.settler(serial, deletion{o, omt.ObjectClassHandle(r.Uint()), terms}))
 	}
+}
+
+// Delete deletes an object for which this federate holds the privilege. Every federate is told, since all keep it.
+func (p *Part) Delete(handle hla.ObjectInstanceHandle, options *Options) (none hla.RetractionHandle, err error) {
+	o, err := p.objects.Known(handle)
+	if err != nil {
+		return none, err
+	}
+	if o.Holdings.Owner(omt.PrivilegeToDelete) != p.bus.Self.Handle {
+		return none, fmt.Errorf("%w: %q", hla.ErrDeletePrivilegeNotHeld, o.Name())
+	}
+	h, err := p.begin(uint64(handle), options)
+	if err != nil {
+		return none, err
+	}
+	p.parcelFor(o, omt.PrivilegeToDelete, h.flags&flagTime != 0 && p.timing.Regulating())
+	c := &p.parcels[0]
+	c.lane, c.regions, c.to = link.Data, nil, p.bus.Others
+	retraction, err := p.admit(h)
+	if err != nil {
+		return none, err
+	}
+	p.bus.Link.FlushBestEffort()
+	send[omt.AttributeHandle](p, bus.RecordDeletion, h, options.Tag, nil)
+	known, terms := o.Known, slices.Clone(o.Terms)
+	if p.Traffic.Deleted++; p.Tap.On {
+		tap[omt.AttributeHandle](p.Tap, observe.Deletion, uint32(o.Class), o, options, nil)
+	}
+	p.objects.NoteDeletion(p.bus.Self.Handle, handle)
+	p.objects.Drop(o)
+	settle := p.settler(retraction.Serial, deletion{o, known, terms})
+	if retraction.Valid() {
+		p.timing.Settlement(h.time, settle)
+	} else {
+		settle(false)
+	}
+	return retraction, nil
 }
