@@ -21,7 +21,6 @@ var (
 // eachSeed runs body on networks that range from clean to very lossy. It reports whether all its seeds ran and passed.
 func eachSeed(t *testing.T, usual uint64, body func(*rig, *rand.Rand)) bool {
 	t.Helper()
-	harsh := testnet.Faults{Loss: 0.15, Duplicate: 0.05, Reorder: 0.2, Delay: 100 * time.Microsecond, Jitter: 500 * time.Microsecond}
 	count, ran := usual, uint64(0)
 	if *randomSeeds > 0 {
 		count = *randomSeeds
@@ -29,10 +28,16 @@ func eachSeed(t *testing.T, usual uint64, body func(*rig, *rand.Rand)) bool {
 	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			ran++
-			simulate(t, seed, []testnet.Faults{lan, lossy, harsh}[seed%3], func(r *rig) { body(r, rand.New(rand.NewPCG(seed, 0))) })
+			playSeed(t, seed, body)
 		})
 	}
 	return ran >= usual && !t.Failed()
+}
+
+func playSeed(t *testing.T, seed uint64, body func(*rig, *rand.Rand)) {
+	t.Helper()
+	harsh := testnet.Faults{Loss: 0.15, Duplicate: 0.05, Reorder: 0.2, Delay: 100 * time.Microsecond, Jitter: 500 * time.Microsecond}
+	simulate(t, seed, []testnet.Faults{lan, lossy, harsh}[seed%3], func(r *rig) { body(r, rand.New(rand.NewPCG(seed, 0))) })
 }
 
 // A randomMove is something that a player may do between advances. To mix in another
@@ -107,6 +112,11 @@ func (p *player) reach(stage playerStage) {
 type sentEvent struct {
 	*refMessage
 	handle peer.RetractionHandle
+}
+
+// In this run a greeting reaches a newcomer after its sender has stopped regulating and started again.
+func TestAGreetingFromAnEarlierSpellOfRegulationIsIgnored(t *testing.T) {
+	playSeed(t, 2258, func(r *rig, random *rand.Rand) { newRandomGame(r, random, map[string]int{}).run() })
 }
 
 func TestRandomFederationsAgreeWithTheReference(t *testing.T) {
