@@ -19,7 +19,7 @@ func (c *Core) runBackground() {
 			if c.leisurely = c.listener != nil && c.joined != nil && c.joined.Others.Len() > 4; c.leisurely {
 				interval = tick * time.Duration(min(c.joined.Others.Len(), 64)) / 4
 			}
-			c.park(ctx, c.background, c.host.Now()+interval, false)
+			c.doze(interval)
 			c.catchUp()
 		case c.listener != nil:
 			if c.dormant, c.quiet = true, true; c.deadline() < c.listenerDue {
@@ -33,6 +33,35 @@ func (c *Core) runBackground() {
 				c.pump()
 			}
 		}
+	}
+}
+
+// relieve lets a caller that streams do the work of the ticks.
+func (c *Core) relieve() {
+	if c.listener == nil && c.host.Now()-c.now >= tick/2 {
+		c.pumpAsCaller()
+	}
+}
+
+func (c *Core) pumpAsCaller() {
+	c.pump()
+	c.callerPumped.Store(int64(c.now))
+}
+
+// doze parks the background task for an interval, and for some more while callers pump.
+// Taking the lock from a busy caller would put that to sleep.
+func (c *Core) doze(interval time.Duration) {
+	const mostIntervals = 16
+	c.mu.Unlock()
+	defer c.mu.Lock()
+	until := c.host.Now() + interval
+	for range mostIntervals {
+		c.background.Park(context.Background(), until, false)
+		now, next := c.host.Now(), time.Duration(c.callerPumped.Load())+interval
+		if now < until || now >= next {
+			return
+		}
+		until = next
 	}
 }
 

@@ -29,7 +29,10 @@ func (c *Core) Send(ctx context.Context, service string, send func(*Execution) e
 	if err != nil && errors.Is(err, exchange.ErrMustWait) {
 		err = c.sendWhenRoom(ctx, x, send)
 	}
-	c.finish(x, service, err)
+	if c.finish(x, service, err); x.Link.Filled {
+		x.Link.Filled = false
+		c.relieve()
+	}
 	return err
 }
 

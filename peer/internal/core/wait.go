@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/meshrti/meshrti/peer/hla"
@@ -38,6 +39,8 @@ type waiting struct {
 	// dormant says that the background task does not tick, and leisurely that it ticks slowly.
 	dormant, leisurely bool
 	backgroundListens  bool
+	// callerPumped is when a caller last did the work of a tick.
+	callerPumped atomic.Int64
 	// active says that a caller came by since the last tick, and pumped that somebody read the sockets.
 	active, pumped bool
 	// quiet says that nothing was sent since the last wait or idle tick.
@@ -134,7 +137,7 @@ func (c *Core) wait(ctx context.Context, deadline time.Duration) (now time.Durat
 	c.parked, c.spare = slices.DeleteFunc(c.parked, func(o host.Parker) bool { return o == p }), append(c.spare, p)
 	if listen {
 		c.listener = nil
-		c.pump()
+		c.pumpAsCaller()
 		return c.now
 	}
 	return c.host.Now()

@@ -65,6 +65,7 @@ func (l *Link) Begin(lane Lane, to members.Set, kind byte, size int) *wire.Buffe
 	}
 	if index == len(g.open) || len(g.open[index].block.B)+size > limit {
 		g.streaming = index < len(g.open)
+		l.Filled = l.Filled || g.streaming
 		index = l.partition(lane, to, size, limit)
 	}
 	b := &g.open[index]

@@ -89,6 +89,8 @@ type Link struct {
 	Config
 	// Position is stamped on every message. The ledger keeps it current.
 	Position uint64
+	// Filled is set when a batch leaves because it is full. Its reader clears it.
+	Filled bool
 
 	peers        [members.Max]*remote
 	present      members.Set
