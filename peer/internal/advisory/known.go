@@ -35,12 +35,15 @@ func (p *Part) greet(f *bus.Federate) {
 }
 
 func (p *Part) onKnownClass(from *bus.Federate, r *wire.Reader) {
-	if o := p.objects.Find(p.readKnownClass(from.Handle, r)); o != nil {
+	object := p.readKnownClass(from.Handle, r)
+	if p.objects.IsPast(object) {
+		delete(p.knownAs, object)
+	} else if o := p.objects.Find(object); o != nil {
 		p.markStale(o)
 	}
 }
 
-// readKnownClass may come before the object's registration, which is on another chain.
+// readKnownClass may come before the object's registration or after its deletion, which are on other chains.
 func (p *Part) readKnownClass(f hla.FederateHandle, r *wire.Reader) hla.ObjectInstanceHandle {
 	object, class := hla.ObjectInstanceHandle(r.Uint()), omt.ObjectClassHandle(r.Uint())
 	if p.knownAs[object] == nil {

@@ -96,7 +96,11 @@ func (p *Part) removeSilently(o *objects.Object, producer hla.FederateHandle) {
 	(&header{subject: uint64(o.Handle)}).encode(&w)
 	item := delivery.Item{Handler: &p.receiver, Record: w.B, From: producer, Kind: byte(bus.RecordDeletion)}
 	p.findLastStamps()
-	if next := p.bus.Queue.Next(p.wanted); next < o.LastStamp {
+	// With delayed evaluation, a message that is unwanted now may yet be subscribed to.
+	kept := func(item *delivery.Item) bool {
+		return p.bus.Model.Switches.DelaySubscriptionEvaluation || p.wanted(item)
+	}
+	if next := p.bus.Queue.Next(kept); next < o.LastStamp {
 		p.bus.Queue.AddStamped(o.LastStamp.Time(), lastSender, item)
 	} else {
 		p.bus.Queue.Add(item)
