@@ -125,7 +125,7 @@ func (p *Part) prepare(o *objects.Object, class *class, given []omt.AttributeHan
 	case len(p.offers) == 0:
 		return nil, fmt.Errorf("%w, so %q cannot call %q; start one with `meshrti proxy`", ErrNoProxy, o.Name(), address)
 	case len(p.open) >= mostOpen || p.openBytes >= mostOpenBytes:
-		return nil, exchange.ErrMustWait
+		return nil, p.exchange.AwaitCalls()
 	}
 	name := o.Name()
 	w := wire.Buffer{B: make([]byte, 0, size+len(name)+len(address)+len(envelope.Form)+4*len(arguments)+16)}
@@ -156,7 +156,7 @@ func decodeAddress(dataType string, data []byte) (address string, err error) {
 // CheckIdle returns ErrMustWait while an object has open calls, whose results its deletion would overtake.
 func (p *Part) CheckIdle(h hla.ObjectInstanceHandle) error {
 	if i := p.instances[h]; i != nil && len(i.calls) > 0 {
-		return exchange.ErrMustWait
+		return p.exchange.AwaitCalls()
 	}
 	return nil
 }

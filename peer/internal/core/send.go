@@ -38,7 +38,7 @@ func (c *Core) Send(ctx context.Context, service string, send func(*Execution) e
 
 func (c *Core) sendWhenRoom(ctx context.Context, x *Execution, send func(*Execution) error) (err error) {
 	blockers := x.Flow.Blockers
-	if err := c.takeTurn(ctx); err != nil {
+	if err := c.takeTurn(ctx, blockers); err != nil {
 		return err
 	}
 	defer c.endTurn()

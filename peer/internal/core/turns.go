@@ -3,14 +3,21 @@ package core
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/members"
 )
 
-// mostTurns bounds the waiting sends that try again at every event. Thousands would leave no time for the events.
-const mostTurns = 16
+const (
+	// mostTurns bounds the waiting sends that try again at every event. Thousands would leave no time for the events.
+	mostTurns = 16
+	// A sleeper looks up this often, since those with a turn may have come to wait for other receivers than its own.
+	lookEvery = time.Second
+)
 
-// turns lets further sends sleep, in order, until one of those has ended.
+// turns lets further sends sleep, in order, until one of those has ended. A send
+// that waits for other receivers than any of those gets a turn beyond the bound.
 type turns struct {
 	turnsTaken int
 	// A Parker lasts as long as the host, so those of former sleepers are used again.
@@ -19,12 +26,18 @@ type turns struct {
 
 type sleeper struct {
 	host.Parker
-	hasTurn bool
+	blockers members.Set
+	hasTurn  bool
+}
+
+// hasCompany reports whether a send with a turn waits for any of blockers, or like it for no federate.
+func (c *Core) hasCompany(blockers members.Set) bool {
+	return slices.ContainsFunc(c.senders, func(place *members.Set) bool { return *place == blockers || place.Meets(blockers) })
 }
 
 // takeTurn must be followed by endTurn, unless it fails.
-func (c *Core) takeTurn(ctx context.Context) error {
-	if c.turnsTaken < mostTurns {
+func (c *Core) takeTurn(ctx context.Context, blockers members.Set) error {
+	if c.turnsTaken < mostTurns || !c.hasCompany(blockers) {
 		c.turnsTaken++
 		return nil
 	}
@@ -35,21 +48,30 @@ func (c *Core) takeTurn(ctx context.Context) error {
 		s = &sleeper{Parker: c.host.NewParker()}
 	}
 	defer func() { s.hasTurn, c.formerSleepers = false, append(c.formerSleepers, s) }()
-	for c.sleepers = append(c.sleepers, s); !s.hasTurn; c.park(ctx, s.Parker, host.Forever, false) {
-		if ctx.Err() != nil {
-			c.sleepers = slices.DeleteFunc(c.sleepers, func(other *sleeper) bool { return other == s })
-			return c.explain(ctx.Err())
-		}
+	s.blockers, c.sleepers = blockers, append(c.sleepers, s)
+	for !s.hasTurn && ctx.Err() == nil && c.hasCompany(blockers) {
+		c.park(ctx, s.Parker, c.host.Now()+lookEvery, false)
 	}
+	if s.hasTurn {
+		return nil
+	}
+	c.sleepers = slices.DeleteFunc(c.sleepers, func(other *sleeper) bool { return other == s })
+	if ctx.Err() != nil {
+		return c.explain(ctx.Err())
+	}
+	c.turnsTaken++
 	return nil
 }
 
+// endTurn passes the turn on: one beyond the bound only to a sleeper that is now without company.
 func (c *Core) endTurn() {
-	if len(c.sleepers) == 0 {
+	i := slices.IndexFunc(c.sleepers, func(s *sleeper) bool { return c.turnsTaken <= mostTurns || !c.hasCompany(s.blockers) })
+	if i < 0 {
 		c.turnsTaken--
 		return
 	}
-	next := c.sleepers[0]
+	next := c.sleepers[i]
+	copy(c.sleepers[1:], c.sleepers[:i])
 	c.sleepers, next.hasTurn = c.sleepers[1:], true
 	next.Wake()
 }

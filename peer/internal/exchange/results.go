@@ -136,3 +136,9 @@ func (p *Part) CountCall(o *objects.Object) {
 	p.bus.Counters.UpdatesSent++
 	p.countSent(UpdatesSent, uint32(o.Known))
 }
+
+// AwaitCalls returns ErrMustWait for a send that waits for open calls, and so for no receiver.
+func (p *Part) AwaitCalls() error {
+	p.flow.Blockers = members.Set{}
+	return ErrMustWait
+}

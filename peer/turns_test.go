@@ -1,0 +1,76 @@
+package peer_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+)
+
+func TestSendsThatWaitForASlowFederateHoldUpNoOthers(t *testing.T) {
+	const stalled, updates = 40, 20
+	large := incompressible(0, 1<<20)
+	simulate(t, 1, lan, func(r *rig) {
+		a, slow := r.join("a").declare(), r.join("slow", smallQueue)
+		fast := r.Join(world, "fast", peer.Config{CallbackModel: peer.Immediate})
+		r.ok(slow.SubscribeInteractionClass(note))
+		r.ok(fast.SubscribeObjectClassAttributes(thing, justLabel))
+		o := a.register(thing, "t")
+		r.settle(a)
+		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
+		defer cancel()
+		r.Together(stalled+1, func(i int) {
+			if i < stalled {
+				r.fails(a.flood(ctx, large), context.Canceled)
+				return
+			}
+			defer cancel()
+			r.Sleep(time.Second)
+			for range updates {
+				r.ok(errOf(a.UpdateAttributeValues(ctx, o, []peer.AttributeValue{{Handle: label, Data: large}})))
+			}
+		})
+	})
+}
+
+func TestAnUpdateThatWaitsForOpenCallsIsNotBehindASendToASlowFederate(t *testing.T) {
+	const mostOpen = 4096
+	large := incompressible(0, 1<<20)
+	simulate(t, 1, lan, func(r *rig) {
+		proxy, owner := r.cloudProxy("proxy").takes(5*time.Second), r.cloudOwner("owner")
+		slow := r.connect("slow", smallQueue)
+		r.ok(errOf(slow.JoinFederationExecution(r.ctx, cloud.Name, peer.Federate{Name: "slow", Modules: world.Modules})))
+		r.settle(owner)
+		notes := must(slow.GetInteractionClassHandle("Note"))
+		r.ok(errors.Join(slow.SubscribeInteractionClass(notes), owner.PublishInteractionClass(notes)))
+		o := owner.register(cloudClass.Handle, "m")
+		r.settle(owner)
+		for range mostOpen {
+			owner.cloudCall(o, "")
+		}
+		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
+		defer cancel()
+		r.Together(2, func(i int) {
+			if i == 0 {
+				r.fails(owner.flood(ctx, large), context.Canceled)
+				return
+			}
+			defer cancel()
+			r.Sleep(time.Second)
+			owner.cloudCall(o, "")
+		})
+		proxy.before = nil
+	})
+}
+
+// flood sends notes until one fails.
+func (a *actor) flood(ctx context.Context, text []byte) (err error) {
+	class := must(a.GetInteractionClassHandle("Note"))
+	values := []peer.ParameterValue{{Handle: must(a.GetParameterHandle(class, "Text")), Data: text}}
+	for err == nil {
+		_, err = a.SendInteraction(ctx, class, values)
+	}
+	return err
+}
