@@ -38,6 +38,11 @@ type Federate struct {
 // Sender returns what orders its messages among those of equal time.
 func (f *Federate) Sender() lbts.Sender { return lbts.Sender{Name: f.Name, Number: uint32(f.Handle)} }
 
+// Wait returns a Wait for f.
+func (f *Federate) Wait(kind hla.WaitKind, label string) hla.Wait {
+	return hla.Wait{Kind: kind, Federate: f.Handle, Name: f.Name, Label: label}
+}
+
 // Departure is the end of a federate, by resignation or by loss.
 type Departure struct {
 	*Federate
@@ -273,11 +278,6 @@ func (b *Bus) Status(s *hla.Status) {
 			p.Status(s)
 		}
 	}
-}
-
-// Wait returns a Wait for f.
-func (f *Federate) Wait(kind hla.WaitKind, label string) hla.Wait {
-	return hla.Wait{Kind: kind, Federate: f.Handle, Name: f.Name, Label: label}
 }
 
 // CheckName refuses a name or label that is too long.

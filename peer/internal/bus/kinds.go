@@ -5,7 +5,7 @@ import "github.com/meshrti/meshrti/peer/internal/ledger"
 // Record is a kind of message between federates. The numbers are part of the wire format.
 type Record byte
 
-// The records, by the part that handles them.
+// Joining and flow control.
 const (
 	RecordGreeted = Record(ledger.FirstFree) + iota
 	RecordFull
@@ -28,6 +28,7 @@ const (
 	RecordDeletion
 	RecordUpdateRequest
 	RecordRevival
+	RecordIntroduction
 )
 
 // Time.
@@ -45,7 +46,6 @@ const (
 	FirstAdvisory  = 96
 	FirstMOM       = 112
 	FirstCall      = 128
-	FirstRealTime  = 144
 	FirstMonitor   = 160
 )
 

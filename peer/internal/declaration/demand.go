@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/meshrti/meshrti/ddm"
+	"github.com/meshrti/meshrti/peer/internal/bus"
 )
 
 // Unlimited is the rate of a subscription that wants every update.
@@ -57,6 +58,23 @@ func (p *Part) Demand(topic Topic, shape ddm.Region) (rate float64) {
 			if terms, subscribed := area.Topics[t]; subscribed && !terms.Passive {
 				rate = max(rate, terms.rate())
 			}
+		}
+	}
+	return rate
+}
+
+// DemandOf is Demand for one federate, and for exactly one topic.
+func (p *Part) DemandOf(f *bus.Federate, topic Topic, shape ddm.Region) (rate float64) {
+	i := p.Interest(f.Slot, topic)
+	if i == nil {
+		return 0
+	}
+	if i.Plain && !i.Passive {
+		rate = i.rate()
+	}
+	for _, area := range p.tables[f.Slot].areas {
+		if terms, subscribed := area.Topics[topic]; subscribed && !terms.Passive && (len(shape) == 0 || shape.Overlaps(area.Shape)) {
+			rate = max(rate, terms.rate())
 		}
 	}
 	return rate

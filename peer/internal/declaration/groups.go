@@ -67,3 +67,14 @@ func (p *Part) settleGroups() {
 func (p *Part) sendGroups(to members.Set) {
 	p.bus.Declare(to, bus.RecordGroups, false, func(w *wire.Buffer) { w.Fixed(uint64(p.bus.Link.Listening())) })
 }
+
+// hasDimensions reports whether messages on a topic can be sent in regions.
+func hasDimensions(b *bus.Bus, topic Topic) bool {
+	switch topic.Kind {
+	case Attribute:
+		return len(b.Model.Attributes[topic.Member-1].Dimensions)+len(b.Model.ObjectClasses[topic.Class-1].Dimensions) > 0
+	case Interaction:
+		return len(b.Model.InteractionClasses[topic.Class-1].Dimensions) > 0
+	}
+	return false
+}

@@ -3,6 +3,7 @@ package declaration
 import (
 	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/bus"
 	"github.com/meshrti/meshrti/peer/internal/members"
 )
@@ -86,10 +87,18 @@ func (p *Part) Interest(slot members.Slot, topic Topic) *Interest {
 	return nil
 }
 
-// SubscribesTo reports whether this federate subscribes to any attribute at exactly one class.
-func (p *Part) SubscribesTo(class omt.ObjectClassHandle) bool {
-	return p.own.classes[uint32(class)] > 0
+// NearestClass returns the class that a federate would now discover an object of a class as, or 0.
+func (p *Part) NearestClass(f *bus.Federate, class *omt.ObjectClass) omt.ObjectClassHandle {
+	for t := p.tables[f.Slot]; t != nil && class != nil; class = class.Parent {
+		if t.classes[uint32(class.Handle)] > 0 {
+			return class.Handle
+		}
+	}
+	return 0
 }
+
+// SubscribesIn reports whether this federate subscribes to anything in one of its regions.
+func (p *Part) SubscribesIn(region hla.RegionHandle) bool { return p.own.areas[region] != nil }
 
 // OtherAreas returns the other federates' areas that overlap shape. The result lasts until the next search.
 func (p *Part) OtherAreas(shape ddm.Region) []*Area {
@@ -138,27 +147,6 @@ func Covers(areas []*Area, topic Topic) bool {
 		if _, subscribed := area.Topics[topic]; subscribed {
 			return true
 		}
-	}
-	return false
-}
-
-// AttributeTopic returns the topic of an attribute at a class.
-func AttributeTopic(class omt.ObjectClassHandle, attribute omt.AttributeHandle) Topic {
-	return Topic{Attribute, uint32(class), uint32(attribute)}
-}
-
-// InteractionTopic returns the topic of an interaction class.
-func InteractionTopic(class omt.InteractionClassHandle) Topic {
-	return Topic{Interaction, uint32(class), 0}
-}
-
-// hasDimensions reports whether messages on a topic can be sent in regions.
-func hasDimensions(b *bus.Bus, topic Topic) bool {
-	switch topic.Kind {
-	case Attribute:
-		return len(b.Model.Attributes[topic.Member-1].Dimensions)+len(b.Model.ObjectClasses[topic.Class-1].Dimensions) > 0
-	case Interaction:
-		return len(b.Model.InteractionClasses[topic.Class-1].Dimensions) > 0
 	}
 	return false
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/meshrti/meshrti/ddm"
+	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/bus"
 	"github.com/meshrti/meshrti/peer/internal/wire"
@@ -33,6 +34,21 @@ const (
 type Topic struct {
 	Kind          Kind
 	Class, Member uint32
+}
+
+// AttributeTopic returns the topic of an attribute at a class.
+func AttributeTopic(class omt.ObjectClassHandle, attribute omt.AttributeHandle) Topic {
+	return Topic{Attribute, uint32(class), uint32(attribute)}
+}
+
+// InteractionTopic returns the topic of an interaction class.
+func InteractionTopic(class omt.InteractionClassHandle) Topic {
+	return Topic{Interaction, uint32(class), 0}
+}
+
+// DirectedTopic returns the topic of an interaction class that is directed at objects of a class.
+func DirectedTopic(class omt.ObjectClassHandle, interaction omt.InteractionClassHandle) Topic {
+	return Topic{Directed, uint32(class), uint32(interaction)}
 }
 
 func compareTopics(a, b Topic) int {

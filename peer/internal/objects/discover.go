@@ -65,18 +65,11 @@ func (p *Part) Reconsider(o *Object) {
 		return
 	}
 	if o.Known == 0 {
-		class := p.bus.Model.ObjectClasses[o.Class-1]
-		for class != nil && !p.declarations.SubscribesTo(class.Handle) {
-			class = class.Parent
-		}
-		if class == nil {
+		class := p.declarations.NearestClass(p.bus.Self, p.bus.Model.ObjectClasses[o.Class-1])
+		if class == 0 || !slices.ContainsFunc(o.Holdings, func(h Holding) bool { return p.isInScope(o, class, h) }) {
 			return
 		}
-		i := slices.IndexFunc(o.Holdings, func(h Holding) bool { return p.isInScope(o, class.Handle, h) })
-		if i < 0 {
-			return
-		}
-		p.discover(o, class.Handle)
+		p.discover(o, class)
 	}
 	if p.bus.Switches.AttributeScopeAdvisory {
 		before := o.inScope
@@ -131,7 +124,7 @@ func (d *discovery) Prepare(*delivery.Item) bool {
 	return d.object.Told
 }
 
-// The fields read here never change, so they need no lock.
+// Invoke needs no lock, since the fields that it reads never change.
 func (d *discovery) Invoke(c *hla.Callbacks) {
 	if o := d.object; c.DiscoverObjectInstance != nil {
 		c.DiscoverObjectInstance(hla.Discovery{Object: o.Handle, Class: d.class, Name: o.Name(), Producer: o.Handle.Registrant()})

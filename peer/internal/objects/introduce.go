@@ -7,8 +7,6 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
 
-const recordIntroduction bus.Record = bus.FirstOwnership + 8
-
 // Introduce passes another's object on to subscribers, once each. What this federate then
 // sends about it is understood even if it overtakes the registration, which is on another chain.
 func (p *Part) Introduce(o *Object, to members.Set) {
@@ -21,7 +19,7 @@ func (p *Part) Introduce(o *Object, to members.Set) {
 		return
 	}
 	p.introduced[o.Handle] = done.Union(to)
-	p.bus.Send(to, recordIntroduction, func(w *wire.Buffer) {
+	p.bus.Send(to, bus.RecordIntroduction, func(w *wire.Buffer) {
 		o.Encode(w)
 		for _, s := range o.scopes {
 			w.Uint(uint64(s.attribute))

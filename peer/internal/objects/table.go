@@ -88,7 +88,7 @@ func New(b *bus.Bus, d *declaration.Part, r *regions.Part) *Part {
 	b.OnRecord(bus.RecordTally, func(from *bus.Federate, r *wire.Reader) { *p.tally(from.Handle) = tally{uint32(r.Uint()), r.Uint()} })
 	b.OnRecord(bus.RecordScope, p.onScope)
 	b.OnRecord(bus.RecordRevival, p.onRevival)
-	b.OnRecord(recordIntroduction, p.onIntroduction)
+	b.OnRecord(bus.RecordIntroduction, p.onIntroduction)
 	b.OnEntry(bus.EntryReserveNames, p.onReserve)
 	b.OnEntry(bus.EntryReleaseNames, p.onRelease)
 	b.OnEntry(bus.EntryForgetObjects, p.onForget)
@@ -215,6 +215,25 @@ func (p *Part) Each(class omt.ObjectClassHandle, visit func(*Object)) {
 	for _, child := range p.bus.Model.ObjectClasses[class-1].Children {
 		p.Each(child.Handle, visit)
 	}
+}
+
+// List returns up to most of the objects that federates registered, and how many there are.
+func (p *Part) List(most int) (list []*Object, total int) {
+	for class, s := range p.byClass {
+		if len(s.objects) == 0 || class != int(Root) && p.bus.Model.ObjectClasses[class-1].Management {
+			continue
+		}
+		total += len(s.objects) - s.unfiled
+		for _, o := range s.objects {
+			if len(list) == most {
+				break
+			}
+			if !o.unfiled && !o.removed {
+				list = append(list, o)
+			}
+		}
+	}
+	return list, total
 }
 
 // Root is the class of which every object is one.

@@ -68,46 +68,18 @@ func (p *Part) Get(h hla.RegionHandle) (*Region, error) {
 	return nil, fmt.Errorf("%w: handle %d", hla.ErrInvalidRegion, h)
 }
 
-// Usable returns a committed region, if available allows each of its dimensions for what is named.
-func (p *Part) Usable(h hla.RegionHandle, name string, available func(omt.DimensionHandle) bool) (*Region, error) {
-	r, err := p.Get(h)
-	if err != nil {
-		return nil, err
-	}
-	if r.Shape == nil {
-		return nil, fmt.Errorf("%w: the bounds of region %d were never committed", hla.ErrInvalidRegion, h)
-	}
-	for _, d := range r.Dimensions {
-		if !available(d) {
-			return nil, fmt.Errorf("%w: the FOM gives %s no dimension %s", hla.ErrInvalidRegionContext, name, p.bus.Model.Dimensions[d-1].Name)
+// List returns the committed regions, by handle, and how many regions there are. Of more than most, it picks any.
+func (p *Part) List(most int) (list []*Region, total int) {
+	for _, r := range p.byHandle {
+		if len(list) == most {
+			break
+		}
+		if r.Shape != nil {
+			list = append(list, r)
 		}
 	}
-	return r, nil
-}
-
-// ForAttribute returns a region that can be used with an attribute of class.
-func (p *Part) ForAttribute(h hla.RegionHandle, class *omt.ObjectClass, attribute omt.AttributeHandle) (*Region, error) {
-	a := p.bus.Model.Attributes[attribute-1]
-	return p.Usable(h, a.Name, func(d omt.DimensionHandle) bool {
-		for k := class; k != nil; k = k.Parent {
-			if slices.Contains(k.Dimensions, d) {
-				return true
-			}
-		}
-		return slices.Contains(a.Dimensions, d)
-	})
-}
-
-// ForInteraction returns a region that can be used with an interaction class.
-func (p *Part) ForInteraction(h hla.RegionHandle, class *omt.InteractionClass) (*Region, error) {
-	return p.Usable(h, class.Name, func(d omt.DimensionHandle) bool {
-		for k := class; k != nil; k = k.Parent {
-			if slices.Contains(k.Dimensions, d) {
-				return true
-			}
-		}
-		return false
-	})
+	slices.SortFunc(list, func(a, b *Region) int { return cmp.Compare(a.Handle, b.Handle) })
+	return list, len(p.byHandle)
 }
 
 // Create makes a region with no bounds yet.
