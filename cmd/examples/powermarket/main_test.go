@@ -75,6 +75,11 @@ func TestTheCommandClearsTheFiveBusCase(t *testing.T) {
 	expect(t, got, fiveBusClearing)
 }
 
+func TestTheCommandIgnoresTheUsersNetworkSettings(t *testing.T) {
+	t.Setenv("MESHRTI_ADVERTISE", "not an address")
+	check(t, run(limited(t), nil, io.Discard))
+}
+
 func TestTheCommandReadsACase(t *testing.T) {
 	t.Parallel()
 	const twoBuses = `{"buses": [{"load": 0}, {"load": %d}], "lines": [%s],
@@ -125,7 +130,7 @@ func twoProxies(t *testing.T, s stage) (first *launch.Group, settings peer.Setti
 	ctx := limited(t)
 	first = must(launch.Start(ctx, launch.Plan{Commands: []launch.Command{s.command("proxy")}}))
 	t.Cleanup(func() { _, _ = first.Stop() })
-	settings = peer.Settings{Interface: "127.0.0.0/8", Domain: first.Domain(), Key: s.key}
+	settings = peer.Settings{IgnoreEnvironment: true, Domain: first.Domain(), Key: s.key}
 	database := filepath.Join(t.TempDir(), "standby.db")
 	x := must(proxy.Open(ctx, proxy.Config{Services: s.dir, Database: database}))
 	standby := must(peer.Join(ctx, peer.Federation{Name: federationName}, "standby", peer.Config{Settings: settings}))

@@ -23,7 +23,7 @@ type stage struct{ program, dir, key string }
 func (s stage) command(role string) launch.Command {
 	return launch.Command{
 		Name: role, Args: []string{s.program, playCommand, role, s.dir},
-		Env: []string{"MESHRTI_INTERFACE=127.0.0.0/8", "MESHRTI_KEY=" + s.key},
+		Env: []string{"MESHRTI_KEY=" + s.key},
 	}
 }
 

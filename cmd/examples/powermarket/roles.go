@@ -50,6 +50,11 @@ func play(ctx context.Context, args []string, out io.Writer) error {
 	return roles[args[0]](ctx, args[1], out)
 }
 
+// marketSettings keep a market on loopback, where the user's seeds and advertised address would not work.
+func marketSettings() peer.Settings {
+	return peer.Settings{IgnoreEnvironment: true, Domain: os.Getenv("MESHRTI_DOMAIN"), Key: os.Getenv("MESHRTI_KEY")}
+}
+
 func playFlow(ctx context.Context, dir string, out io.Writer) error {
 	return serve(ctx, market.PowerFlow, filepath.Join(dir, flowFile), out)
 }
@@ -95,7 +100,7 @@ func playProxy(ctx context.Context, dir string, _ io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(x.Serve(ctx, peer.Settings{}, federationName), x.Close())
+	return errors.Join(x.Serve(ctx, marketSettings(), federationName), x.Close())
 }
 
 func playCountry(ctx context.Context, dir string, out io.Writer) error {
@@ -112,7 +117,7 @@ func playCountry(ctx context.Context, dir string, out io.Writer) error {
 		return err
 	}
 	lines := json.NewEncoder(out)
-	c := country{grid: s.Grid, bus: index + 1, hours: s.Hours, proxies: 1, stepped: func(award *market.Award) error {
+	c := country{grid: s.Grid, bus: index + 1, hours: s.Hours, proxies: 1, settings: marketSettings(), stepped: func(award *market.Award) error {
 		return lines.Encode(report{Award: award})
 	}}
 	if err = c.trade(ctx); errors.Is(err, peer.ErrMicroserviceFailed) {
