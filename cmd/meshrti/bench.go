@@ -70,12 +70,11 @@ func init() {
 	flags.BoolVar(&r.plan.Hosts, "hosts", false, "give each process its own network namespace (Linux)")
 	flags.Func("rate", "limit each link to this `RATE`, such as 1gbit (implies --hosts)", func(v string) error { return r.plan.Set("rate", v) })
 	flags.Func("loss", "drop this `SHARE` of packets, such as 1% (implies --hosts)", func(v string) error { return r.plan.Set("loss", v) })
-
-	cmd.PersistentFlags().StringVar(&r.profile, "cpuprofile", "", "write a federate's CPU profile to `FILE`")
-	cmd.PersistentFlags().Lookup("cpuprofile").Hidden = true
+	flags.StringVar(&r.profile, "cpuprofile", "", "write a federate's CPU profile to `FILE`")
+	flags.Lookup("cpuprofile").Hidden = true
 	cmd.AddCommand(benchFederateCommand(&r.profile), r.sweepCommand(),
 		copyCommand("priority-part", func(cmd *cobra.Command, w bench.Priority, index int) (bench.Figures, error) {
-			return w.Federate(cmd.Context(), index)
+			return profiled(r.profileOf(index), func() (bench.Figures, error) { return w.Federate(cmd.Context(), index) })
 		}),
 		copyCommand("part", func(cmd *cobra.Command, run bench.Run, index int) (bench.Figures, error) {
 			run.Index = index
@@ -116,6 +115,16 @@ func moving(regions bool) func(*benchRun, *cobra.Command) (bench.Figures, error)
 			return nil, err
 		}
 		return d.Figures(reports), nil
+	}
+}
+
+func prioritized(on bool) func(*benchRun, *cobra.Command) (bench.Figures, error) {
+	return func(r *benchRun, cmd *cobra.Command) (bench.Figures, error) {
+		reports, err := runCopies[bench.Figures](cmd, r.plan, 2, bench.Priority{Alarms: r.scaled(1000), On: on}, "bench", "priority-part", "--cpuprofile="+r.profile)
+		if err != nil {
+			return nil, err
+		}
+		return reports[1], nil
 	}
 }
 

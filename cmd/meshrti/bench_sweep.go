@@ -63,13 +63,3 @@ func (r *benchRun) draw(cmd *cobra.Command, path string, chart bench.Chart) erro
 	_, err := fmt.Fprint(cmd.OutOrStdout(), table)
 	return err
 }
-
-func prioritized(on bool) func(*benchRun, *cobra.Command) (bench.Figures, error) {
-	return func(r *benchRun, cmd *cobra.Command) (bench.Figures, error) {
-		reports, err := runCopies[bench.Figures](cmd, r.plan, 2, bench.Priority{Alarms: r.scaled(1000), On: on}, "bench", "priority-part")
-		if err != nil {
-			return nil, err
-		}
-		return reports[1], nil
-	}
-}

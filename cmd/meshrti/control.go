@@ -30,7 +30,7 @@ func init() {
 			}
 			return names
 		}),
-	}, "Evicted it from", func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, args []string) error {
+	}, "Evicted", func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, args []string) error {
 		return o.Evict(ctx, f, args[0])
 	})
 }
@@ -49,7 +49,11 @@ func addOrder(cmd *cobra.Command, done string, give order) {
 			if err := give(ctx, o, f, args); err != nil {
 				return err
 			}
-			return printResult(cmd, *asJSON, map[string]string{"federation": f.Name, "done": cmd.Name()}, fmt.Sprintf("%s %q.\n", done, f.Name))
+			result, subject := map[string]string{"federation": f.Name, "done": cmd.Name()}, fmt.Sprintf("%q", f.Name)
+			if len(args) > 0 {
+				result["federate"], subject = args[0], fmt.Sprintf("%q from %q", args[0], f.Name)
+			}
+			return printResult(cmd, *asJSON, result, done+" "+subject+".\n")
 		})
 	}
 	root.AddCommand(cmd)

@@ -149,7 +149,9 @@ func TestEvictAStoppedFederateBesideAStoppedWatcher(t *testing.T) {
 	if view := tool("top", "-n", "1"); !strings.Contains(view, "SILENT") || !strings.Contains(view, `"c" holds time`) {
 		t.Errorf("top shows\n%s", view)
 	}
-	tool("evict", "c")
+	if said := tool("evict", "c"); !strings.HasPrefix(said, `Evicted "c" from "`) {
+		t.Errorf("evict said %q", said)
+	}
 	expect("granted", 2)
 	var survey monitor.Survey
 	if err := json.Unmarshal([]byte(tool("ls", "--json")), &survey); err != nil || len(survey.Federations[0].Federates) != 2 {
