@@ -74,3 +74,50 @@ func (a *actor) flood(ctx context.Context, text []byte) (err error) {
 	}
 	return err
 }
+
+func TestAnInquiryIsNotBehindASendToTheOwner(t *testing.T) {
+	large := incompressible(0, 1<<20)
+	simulate(t, 1, lan, func(r *rig) {
+		sender, owner, near := r.joinDirected("sender"), r.joinDirected("owner"), r.joinDirected("near")
+		events, span := []peer.InteractionClassHandle{event}, peer.Range{Dimension: dimX, Upper: 10}
+		r.ok(errors.Join(near.UnsubscribeObjectClass(thing), near.UnsubscribeInteractionClass(note), near.SubscribeObjectClassDirectedInteractions(thing, events, true),
+			near.SubscribeObjectClassAttributesWithRegions(thing, positionWithin(must(near.NewRegion(span)))),
+			owner.SubscribeInteractionClass(note), sender.PublishInteractionClass(note), sender.PublishObjectClassDirectedInteractions(thing, events)))
+		o := owner.register(thing, "t")
+		r.settle(sender, near)
+		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
+		defer cancel()
+		r.Together(2, func(i int) {
+			if i == 0 {
+				r.fails(sender.flood(ctx, large), context.Canceled)
+				return
+			}
+			defer cancel()
+			r.Sleep(10 * time.Second)
+			r.ok(errOf(sender.SendDirectedInteraction(ctx, event, o, nil)))
+		})
+		near.expect("at t", "receive Event")
+	})
+}
+
+func TestLeavingEndsEveryWaitingSend(t *testing.T) {
+	const senders = 40
+	large := incompressible(0, 256<<10)
+	for _, leave := range []func(*actor) error{
+		func(a *actor) error { return a.Close() },
+		func(a *actor) error { return a.ResignFederationExecution(a.rig.ctx, peer.NoAction) },
+	} {
+		simulate(t, 1, lan, func(r *rig) {
+			a, _ := r.join("a").declare(), r.join("slow", smallQueue).declare()
+			r.settle(a)
+			r.Together(senders+1, func(i int) {
+				if i == senders {
+					r.Sleep(time.Second)
+					r.ok(leave(a))
+				} else if err := a.flood(r.ctx, large); !errors.Is(err, peer.ErrNotConnected) {
+					r.fails(err, peer.ErrFederateNotExecutionMember)
+				}
+			})
+		})
+	}
+}

@@ -27,7 +27,7 @@ func (c *Core) Send(ctx context.Context, service string, send func(*Execution) e
 		err = send(x)
 	}
 	if err != nil && errors.Is(err, exchange.ErrMustWait) {
-		err = c.sendWhenRoom(ctx, x, send)
+		err = c.sendWhenRoom(ctx, x, x.roomWanted(err), send)
 	}
 	if c.finish(x, service, err); x.Link.Filled {
 		x.Link.Filled = false
@@ -36,8 +36,15 @@ func (c *Core) Send(ctx context.Context, service string, send func(*Execution) e
 	return err
 }
 
-func (c *Core) sendWhenRoom(ctx context.Context, x *Execution, send func(*Execution) error) (err error) {
-	blockers := x.Flow.Blockers
+// roomWanted returns the receivers at which a send that must wait competes with others.
+func (x *Execution) roomWanted(wait error) members.Set {
+	if errors.Is(wait, exchange.ErrAwaitsAnswer) {
+		return members.Set{}
+	}
+	return x.Flow.Blockers
+}
+
+func (c *Core) sendWhenRoom(ctx context.Context, x *Execution, blockers members.Set, send func(*Execution) error) (err error) {
 	if err := c.takeTurn(ctx, blockers); err != nil {
 		return err
 	}
@@ -55,7 +62,7 @@ func (c *Core) sendWhenRoom(ctx context.Context, x *Execution, send func(*Execut
 			}
 			blocked := errors.Is(err, exchange.ErrMustWait)
 			if blocked {
-				*place = x.Flow.Blockers
+				*place = x.roomWanted(err)
 				x.Flow.Starved = true
 				x.Flow.Check()
 			}
