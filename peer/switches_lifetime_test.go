@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/meshrti/meshrti/peer"
 )
@@ -49,5 +50,26 @@ func TestKnownClassesAreForgottenWithTheirObjects(t *testing.T) {
 		if grown := saveSize() - before; grown >= objects {
 			t.Errorf("%d deleted objects left %d bytes behind", objects, grown)
 		}
+	})
+}
+
+func TestARetractionRightAfterASaveLeavesNothingWaiting(t *testing.T) {
+	scenario(t, func(r *rig) {
+		dir := savingIn(r.t.TempDir())
+		a := r.joinTo(switched("delaySubscriptionEvaluation", "true"), "a", dir).declare().timed(1)
+		both := []*actor{a, r.join("b", dir)}
+		o := a.register(thing, "t")
+		r.settle(both...)
+		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
+		h := a.update(o, position, "x", at(5))
+		for _, f := range both {
+			f.takeSaveCallback("InitiateFederateSave")
+		}
+		r.completeSave(both...)
+		r.ok(a.Retract(h))
+		r.Sleep(quietTime)
+		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
+		defer cancel()
+		r.Together(2, func(i int) { r.ok(both[i].Synchronize(ctx, "go")) })
 	})
 }

@@ -60,6 +60,7 @@ func (p *Part) fix(item *delivery.Item) {
 	}
 	// A turn may add to the queue, and so move the item.
 	handler, copied, f := item.Handler, *item, p.newFixed(nil, nil)
+	item.From = 0 // it is nobody's message now, and so beyond a retraction
 	if item.Handler = f; handler.Prepare(&copied) {
 		f.Notice, f.calls = handler.Invoke, record(handler.Invoke)
 	}
