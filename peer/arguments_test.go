@@ -41,3 +41,11 @@ func TestServiceReportsCarryArguments(t *testing.T) {
 		reports("String", []string{"a"}, a.handle)
 	})
 }
+
+func TestANilModuleIsRefused(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		a, modules := r.connect("a"), append(slices.Clone(world.Modules), nil)
+		r.fails(a.CreateFederationExecution(r.ctx, peer.Federation{Name: world.Name, Modules: modules}), peer.ErrErrorReadingFDD)
+		r.fails(errOf(a.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Modules: modules})), peer.ErrErrorReadingFDD)
+	})
+}

@@ -38,6 +38,9 @@ type Federate struct {
 }
 
 func readModules(files []string, read []*omt.Module) ([]*omt.Module, error) {
+	if i := slices.Index(read, nil); i >= 0 {
+		return nil, fmt.Errorf("%w: Modules[%d] is nil", ErrErrorReadingFDD, i)
+	}
 	modules := make([]*omt.Module, len(files))
 	for i, file := range files {
 		var err error
@@ -61,7 +64,9 @@ func (p *Peer) CreateFederationExecution(ctx context.Context, f Federation) erro
 func designators(files []string, modules []*omt.Module) []string {
 	names := slices.Clone(files)
 	for _, m := range modules {
-		names = append(names, m.Name)
+		if m != nil {
+			names = append(names, m.Name)
+		}
 	}
 	return names
 }
