@@ -161,6 +161,14 @@ func (p *Part) Find(h hla.ObjectInstanceHandle) *Object {
 	return p.latest
 }
 
+// IsPast reports whether an object has been removed here. It is false of one whose registration has yet to come.
+func (p *Part) IsPast(h hla.ObjectInstanceHandle) bool {
+	if o := p.Find(h); o != nil {
+		return o.removed
+	}
+	return p.bus.ByHandle(h.Registrant()) == nil || uint32(h) <= p.tally(h.Registrant()).serial
+}
+
 // Known returns an object that the federate knows, or ObjectInstanceNotKnown.
 func (p *Part) Known(h hla.ObjectInstanceHandle) (*Object, error) {
 	if o := p.Find(h); o != nil && o.Told {
