@@ -93,7 +93,8 @@ func Join(ctx context.Context, federation Federation, name string, config Config
 func (p *Peer) Disconnect() error { return p.core.Disconnect(false) }
 
 // Close resigns by the automatic resign directive, if the peer is joined, and disconnects. It waits
-// until all that was sent has been received, or its receivers are found to be lost, for a minute at most.
+// until all that was sent has been received, or its receivers are found to be lost,
+// for at most a minute or twice the grace, whichever is longer.
 func (p *Peer) Close() error {
 	const longest = time.Minute
 	ctx, cancel := context.WithTimeout(context.Background(), max(longest, 2*p.grace))

@@ -3,7 +3,6 @@ package peer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/meshrti/meshrti/omt"
@@ -61,7 +60,7 @@ func (p *Peer) NewSpaceRegion(space string, extents ...Extent) (RegionHandle, er
 		x.Supply(space, extents)
 		s, err := x.Model.Space(space)
 		if err != nil {
-			return 0, fmt.Errorf("%w: %w", ErrNameNotFound, err)
+			return 0, notFound(err)
 		}
 		return createWith(x, s.Dimensions, extents)
 	})
@@ -268,34 +267,5 @@ func (p *Peer) RequestAttributeValueUpdateWithRegions(class ObjectClassHandle, p
 			return err
 		}
 		return x.Exchange.RequestClass(class, associations, tag)
-	})
-}
-
-// EnableAttributeScopeAdvisorySwitch turns on AttributesInScope and AttributesOutOfScope.
-func (p *Peer) EnableAttributeScopeAdvisorySwitch() error {
-	return p.scopeAdvisory("enableAttributeScopeAdvisorySwitch", true, ErrAttributeScopeAdvisorySwitchIsOn)
-}
-
-// DisableAttributeScopeAdvisorySwitch turns them off.
-func (p *Peer) DisableAttributeScopeAdvisorySwitch() error {
-	return p.scopeAdvisory("disableAttributeScopeAdvisorySwitch", false, ErrAttributeScopeAdvisorySwitchIsOff)
-}
-
-func (p *Peer) scopeAdvisory(service string, on bool, already error) error {
-	return p.core.Do(service, func(x *core.Execution) error {
-		if supplySetting(x, on, already); x.Switches.AttributeScopeAdvisory == on {
-			return already
-		}
-		x.Objects.SetScopeAdvisory(on)
-		return nil
-	})
-}
-
-// SetConveyRegionDesignatorSetsSwitch says whether callbacks get Message.Regions.
-func (p *Peer) SetConveyRegionDesignatorSetsSwitch(on bool) error {
-	return p.core.Do("setConveyRegionDesignatorSetsSwitch", func(x *core.Execution) error {
-		x.Supply(on)
-		x.Switches.ConveyRegionDesignatorSets = on
-		return nil
 	})
 }

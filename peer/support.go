@@ -33,7 +33,7 @@ func (p *Peer) GetFederateHandle(name string) (FederateHandle, error) {
 	})
 }
 
-// GetFederateName returns the name of a federate. It knows those that left while this one was joined too,
+// GetFederateName returns the name of a federate. It knows the latest thousand that left too,
 // since their messages may still be queued.
 func (p *Peer) GetFederateName(h FederateHandle) (string, error) {
 	return query(p, "getFederateName", func(x *core.Execution) (string, error) {

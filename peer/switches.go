@@ -98,6 +98,26 @@ func (p *Peer) GetInteractionRelevanceAdvisorySwitch() (bool, error) {
 	return p.getSwitch("getInteractionRelevanceAdvisorySwitch", func(x *core.Execution) bool { return x.Switches.InteractionRelevanceAdvisory })
 }
 
+// EnableAttributeScopeAdvisorySwitch turns on AttributesInScope and AttributesOutOfScope.
+func (p *Peer) EnableAttributeScopeAdvisorySwitch() error {
+	return p.scopeAdvisory("enableAttributeScopeAdvisorySwitch", true, ErrAttributeScopeAdvisorySwitchIsOn)
+}
+
+// DisableAttributeScopeAdvisorySwitch turns them off.
+func (p *Peer) DisableAttributeScopeAdvisorySwitch() error {
+	return p.scopeAdvisory("disableAttributeScopeAdvisorySwitch", false, ErrAttributeScopeAdvisorySwitchIsOff)
+}
+
+func (p *Peer) scopeAdvisory(service string, on bool, already error) error {
+	return p.core.Do(service, func(x *core.Execution) error {
+		if supplySetting(x, on, already); x.Switches.AttributeScopeAdvisory == on {
+			return already
+		}
+		x.Objects.SetScopeAdvisory(on)
+		return nil
+	})
+}
+
 // SetAttributeScopeAdvisorySwitch turns AttributesInScope and AttributesOutOfScope on or off, whichever they were.
 func (p *Peer) SetAttributeScopeAdvisorySwitch(on bool) error {
 	return p.scopeAdvisory("setAttributeScopeAdvisorySwitch", on, nil)
@@ -106,6 +126,15 @@ func (p *Peer) SetAttributeScopeAdvisorySwitch(on bool) error {
 // GetAttributeScopeAdvisorySwitch reports whether they are on.
 func (p *Peer) GetAttributeScopeAdvisorySwitch() (bool, error) {
 	return p.getSwitch("getAttributeScopeAdvisorySwitch", func(x *core.Execution) bool { return x.Switches.AttributeScopeAdvisory })
+}
+
+// SetConveyRegionDesignatorSetsSwitch says whether callbacks get Message.Regions.
+func (p *Peer) SetConveyRegionDesignatorSetsSwitch(on bool) error {
+	return p.core.Do("setConveyRegionDesignatorSetsSwitch", func(x *core.Execution) error {
+		x.Supply(on)
+		x.Switches.ConveyRegionDesignatorSets = on
+		return nil
+	})
 }
 
 // GetConveyRegionDesignatorSetsSwitch reports whether callbacks get Message.Regions.

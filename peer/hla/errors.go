@@ -5,6 +5,7 @@ import "errors"
 // Error is one of the standard's exceptions. Services wrap it with the details.
 type Error struct{ name, text string }
 
+// Error returns the exception as a phrase.
 func (e *Error) Error() string { return e.text }
 
 // ExceptionName returns the standard's name for err, such as "AttributeNotOwned".

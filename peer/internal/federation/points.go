@@ -48,7 +48,7 @@ const (
 func NewPoints(b *bus.Bus) *Points {
 	p := &Points{bus: b}
 	b.Add(bus.Part{
-		Snapshot: p.Encode, Restore: p.Decode, Joined: p.joined, Departed: p.departed, Status: p.status,
+		Snapshot: p.SaveShared, Restore: p.restore, Joined: p.joined, Departed: p.departed, Status: p.status,
 		Started: func() { p.achieved = map[string]*Meeting{} },
 	})
 	b.OnEntry(bus.EntryRegisterPoint, p.onRegister)
@@ -245,27 +245,5 @@ func (p *Points) status(s *hla.Status) {
 				s.Waits = append(s.Waits, p.bus.ByHandle(h).Wait(hla.WaitSynchronization, o.label))
 			}
 		}
-	}
-}
-
-// Encode writes the open points.
-func (p *Points) Encode(w *wire.Buffer) {
-	w.Len(len(p.points))
-	for _, o := range p.points {
-		w.Text(o.label)
-		w.Bytes(o.tag)
-		w.Bool(o.open)
-		wire.PutList(w, o.set)
-		wire.PutList(w, o.awaited)
-		wire.PutList(w, o.failed)
-	}
-}
-
-// Decode replaces the open points by those that Encode wrote.
-func (p *Points) Decode(r *wire.Reader) {
-	p.points = make([]*point, r.Count())
-	for i := range p.points {
-		list := wire.List[hla.FederateHandle]
-		p.points[i] = &point{r.Text(), bytes.Clone(r.Bytes()), r.Bool(), list(r), list(r), list(r)}
 	}
 }

@@ -1,6 +1,7 @@
 package federation
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 
@@ -46,11 +47,30 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 }
 
 // SaveShared writes the open points.
-func (p *Points) SaveShared(w *wire.Buffer) { p.Encode(w) }
+func (p *Points) SaveShared(w *wire.Buffer) {
+	w.Len(len(p.points))
+	for _, o := range p.points {
+		w.Text(o.label)
+		w.Bytes(o.tag)
+		w.Bool(o.open)
+		wire.PutList(w, o.set)
+		wire.PutList(w, o.awaited)
+		wire.PutList(w, o.failed)
+	}
+}
 
-// LoadShared reads them. This federate waits at the points that it had achieved.
+// restore replaces the open points by those that SaveShared wrote.
+func (p *Points) restore(r *wire.Reader) {
+	p.points = make([]*point, r.Count())
+	for i := range p.points {
+		list := wire.List[hla.FederateHandle]
+		p.points[i] = &point{r.Text(), bytes.Clone(r.Bytes()), r.Bool(), list(r), list(r), list(r)}
+	}
+}
+
+// LoadShared reads the open points. This federate waits at the points that it had achieved.
 func (p *Points) LoadShared(r *wire.Reader) {
-	p.Decode(r)
+	p.restore(r)
 	p.achieved = map[string]*Meeting{}
 	for _, o := range p.points {
 		if p.isIn(o.set) && !slices.Contains(o.awaited, p.bus.Self.Handle) {

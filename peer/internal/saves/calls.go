@@ -7,13 +7,13 @@ import (
 	"reflect"
 
 	"github.com/meshrti/meshrti/lbts"
-	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/delivery"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
 
 // record returns the calls that a notice makes: for each, the callback's name and its arguments.
+// None of them brings a message, since those are saved as their records.
 func record(notice delivery.Notice) []byte {
 	var w wire.Buffer
 	delivery.Overhear(notice, func(name string, arguments []reflect.Value) {
@@ -26,9 +26,9 @@ func record(notice delivery.Notice) []byte {
 }
 
 // replay returns a notice that makes the calls which record wrote.
-func replay(calls []byte, lease *hla.Lease) (delivery.Notice, error) {
+func replay(calls []byte) (delivery.Notice, error) {
 	run := func(c *hla.Callbacks) error {
-		d := decoder{wire.Read(calls), lease}
+		d := decoder{wire.Read(calls)}
 		for d.More() {
 			callback := reflect.ValueOf(c).Elem().FieldByName(d.Text())
 			if !callback.IsValid() {
@@ -45,7 +45,7 @@ func replay(calls []byte, lease *hla.Lease) (delivery.Notice, error) {
 		}
 		return d.Err()
 	}
-	// Views are lent anew when it runs, so this first pass only checks.
+	// The pass with no callbacks only checks.
 	return func(c *hla.Callbacks) { _ = run(c) }, run(&hla.Callbacks{})
 }
 
@@ -55,12 +55,6 @@ func encodeValue(w *wire.Buffer, v reflect.Value) {
 		w.Bytes(value)
 	case error:
 		w.Text(value.Error())
-	case hla.View:
-		w.Bytes(value.Clone())
-	case hla.Values[omt.AttributeHandle]:
-		encodeValue(w, reflect.ValueOf(value.Clone()))
-	case hla.Values[omt.ParameterHandle]:
-		encodeValue(w, reflect.ValueOf(value.Clone()))
 	case hla.Time:
 		w.Bool(value.IsSet())
 		if w.Bool(value.Type() == hla.Integer64Time); value.Type() == hla.Integer64Time {
@@ -93,10 +87,7 @@ func encodePlain(w *wire.Buffer, v reflect.Value) {
 	}
 }
 
-type decoder struct {
-	wire.Reader
-	lease *hla.Lease
-}
+type decoder struct{ wire.Reader }
 
 // value sets v, which is zero.
 func (d *decoder) value(v reflect.Value) {
@@ -107,12 +98,6 @@ func (d *decoder) value(v reflect.Value) {
 		if text := d.Text(); text != "" {
 			*target = errors.New(text)
 		}
-	case *hla.View:
-		*target = d.lease.View(d.Bytes())
-	case *hla.Values[omt.AttributeHandle]:
-		*target = decodeValues[omt.AttributeHandle](d)
-	case *hla.Values[omt.ParameterHandle]:
-		*target = decodeValues[omt.ParameterHandle](d)
 	case *hla.Time:
 		if set, scale, t := d.Bool(), lbts.Scale(d.Byte()), lbts.Time(d.Uint()); set {
 			*target = hla.TimeOf(scale, t)
@@ -138,10 +123,4 @@ func (d *decoder) plain(v reflect.Value) {
 	default:
 		v.SetUint(d.Uint())
 	}
-}
-
-func decodeValues[H hla.Member](d *decoder) hla.Values[H] {
-	var list []hla.Value[H]
-	d.plain(reflect.ValueOf(&list).Elem())
-	return hla.Lend(d.lease, list)
 }

@@ -90,14 +90,14 @@ func (p *Part) loadItem(r *wire.Reader) delivery.Item {
 		return delivery.Item{Handler: p.config.Keeper.LoadCallback(r)}
 	}
 	calls := bytes.Clone(r.Bytes())
-	notice, err := replay(calls, &p.bus.Queue.Lease)
+	notice, err := replay(calls)
 	if err != nil {
 		r.Fail()
 	}
 	return delivery.Item{Handler: p.newFixed(notice, calls)}
 }
 
-// Each of the three lists has true before an item, and false at its end.
+// saveQueue writes three lists. Each has true before an item, and false at its end.
 func (p *Part) saveQueue(w *wire.Buffer) {
 	queue := p.bus.Queue
 	for _, each := range []func(func(*delivery.Item)){queue.EachSuspended, queue.EachHeld} {

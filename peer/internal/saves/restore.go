@@ -181,6 +181,10 @@ func (p *Part) restoreStatus(f *bus.Federate) hla.RestoreStatus {
 	return hla.FederateWaitingForRestoreToBegin
 }
 
+// Replaced reports whether a restore has replaced the state, and the federate is yet to be told.
+// A call that waits must not take that state for its result.
+func (p *Part) Replaced() bool { return p.told != nil && p.told.phase == resuming }
+
 // load replaces the execution's state by the save's, at every member.
 func (p *Part) load(o *round) {
 	b, m := p.bus, decodeManifest(o.manifest)
