@@ -277,3 +277,23 @@ func TestReplayedAlteredCutAndRandomDatagramsAreCountedAndIgnored(t *testing.T) 
 		b.expectMembers("b", "a", "late")
 	})
 }
+
+// A timeout that learns from acknowledgements which waited for repairs grows until it reaches its limit of 50 ms.
+func TestLossDoesNotLengthenTheTimeouts(t *testing.T) {
+	const federates, steps = 8, 300
+	simulate(t, 1, testnet.Faults{Loss: 0.05, Delay: 50 * time.Microsecond}, func(r *rig) {
+		all := make([]*actor, federates)
+		for i := range all {
+			all[i] = r.join(fmt.Sprint("f", i)).timed(1)
+		}
+		start := r.Sim.Now()
+		r.Together(federates, func(i int) {
+			for step := range steps {
+				r.ok(all[i].AdvanceTo(r.ctx, peer.Float(float64(step+1))))
+			}
+		})
+		if perStep := (r.Sim.Now() - start) / steps; perStep > time.Millisecond {
+			t.Errorf("a step takes %v of simulated time", perStep)
+		}
+	})
+}

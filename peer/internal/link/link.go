@@ -109,6 +109,8 @@ type Link struct {
 	unsettled  members.Set // peers with work for Settle
 	incoming   Message
 	deadline   time.Duration
+	// lossyUntil is lossMemory after the last request for a repair, to or from this peer.
+	lossyUntil time.Duration
 }
 
 // remote is all that is kept per other member.

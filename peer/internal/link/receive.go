@@ -122,7 +122,11 @@ func (l *Link) onFragment(p *remote, lane Lane, to members.Set, r *wire.Reader, 
 	if f.flags&flagAcks != 0 {
 		acked := members.DecodeSet(r)
 		if seq := pick(r, acked, l.Self.Slot); r.OK() && acked.Has(l.Self.Slot) {
-			l.acknowledge(p, min(lane, Data), seq, false, now)
+			// One that rides on other traffic says when the next is to be expected. Under loss it has
+			// waited for repairs, and each timeout would make the next one longer.
+			if sent, news := l.acknowledge(p, min(lane, Data), seq, now); news && now >= l.lossyUntil {
+				p.rtt.sample(now - sent)
+			}
 		}
 	}
 	if f.payload = r.Rest(); !r.OK() {
@@ -313,8 +317,8 @@ func (l *Link) sendStatus(p *remote, lane Lane, evenIfWhole bool, now time.Durat
 	missing(held, c.known)
 	if c.requested = c.known; len(w.B) > bare {
 		l.Stats.NAKs++
-		if firstRequest {
-			c.retryAt = now + l.patience(p, c.tries)
+		if l.lossyUntil = now + lossMemory; firstRequest {
+			c.retryAt = now + l.patience(p, c.tries, now)
 		}
 		l.deadline = min(l.deadline, c.retryAt)
 	} else if !evenIfWhole {

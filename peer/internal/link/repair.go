@@ -20,6 +20,7 @@ const (
 	urgentWindow = 128 << 10
 
 	longestProbeWait = 250 * time.Millisecond
+	lossMemory       = time.Second
 )
 
 func (p *remote) largestWindow() int {
@@ -46,15 +47,19 @@ func (r *roundTrip) sample(d time.Duration) {
 }
 
 // patience is how long to wait for p after so many tries. Large federations take longer
-// to answer, and a needless probe costs them more.
-func (l *Link) patience(p *remote, tries int) time.Duration {
+// to answer, and a needless probe costs them more. On a network that loses datagrams few are needless.
+func (l *Link) patience(p *remote, tries int, now time.Duration) time.Duration {
 	crowd := time.Duration(l.present.Len())
-	wait := min(max(p.rtt.smooth+4*p.rtt.spread, time.Millisecond+crowd*100*time.Microsecond), (50+crowd)*time.Millisecond)
+	least := crowd * 100 * time.Microsecond
+	if now >= l.lossyUntil {
+		least += time.Millisecond
+	}
+	wait := min(max(p.rtt.smooth+4*p.rtt.spread, least), (50+crowd)*time.Millisecond)
 	return min(wait<<min(tries, 8), longestProbeWait+crowd*2*time.Millisecond)
 }
 
 func (l *Link) scheduleProbe(p *remote, c *sendChain, now time.Duration) {
-	c.probeAt = now + l.patience(p, c.probes)
+	c.probeAt = now + l.patience(p, c.probes, now)
 	l.deadline = min(l.deadline, c.probeAt)
 }
 
@@ -119,33 +124,25 @@ func (l *Link) probe(lane Lane, to members.Set, flags byte, now time.Duration) {
 	l.emit(w.B, nil)
 	l.flushBundle()
 	l.Stats.Probes++
-	if flags&flagWantAck != 0 {
-		for slot := range to.All() {
-			c := &l.peers[slot].out[lane]
-			c.unasked, c.asked = 0, now
+	for slot := range to.All() {
+		c := &l.peers[slot].out[lane]
+		if c.prompted = now; flags&flagWantAck != 0 {
+			c.unasked = 0
 		}
 	}
 }
 
-// acknowledge takes p's word that it has everything up to seq.
-func (l *Link) acknowledge(p *remote, lane Lane, seq uint64, asked bool, now time.Duration) {
+// acknowledge takes p's word that it has everything up to seq. It returns when the last of that was sent, if any is news.
+func (l *Link) acknowledge(p *remote, lane Lane, seq uint64, now time.Duration) (sent time.Duration, news bool) {
 	c, out := &p.out[lane], &l.lanes[lane]
-	freed, since := 0, time.Duration(-1)
+	freed := 0
 	for ; c.unacked.Len() > 0 && c.unacked.At(0).lastSeq() <= seq; c.unacked.Drop() {
 		b := c.unacked.At(0)
-		if freed, since = freed+b.cost, b.sent; b.repaired {
-			since = -1
-		}
+		freed, sent = freed+b.cost, b.sent
 		out.release(b.message)
 	}
 	if freed == 0 {
-		return
-	}
-	if asked {
-		since = max(since, c.asked)
-	}
-	if since >= 0 {
-		p.rtt.sample(now - since)
+		return 0, false
 	}
 	c.inFlight -= freed
 	c.unasked = min(c.unasked, c.inFlight)
@@ -155,6 +152,7 @@ func (l *Link) acknowledge(p *remote, lane Lane, seq uint64, asked bool, now tim
 	if len(out.queue) > 0 {
 		l.resume(lane)
 	}
+	return sent, true
 }
 
 func (l *Link) onStatus(p *remote, lane Lane, r *wire.Reader, now time.Duration) {
@@ -164,14 +162,18 @@ func (l *Link) onStatus(p *remote, lane Lane, r *wire.Reader, now time.Duration)
 	}
 	p.unanswered, p.answered = 0, now
 	c := &p.out[lane]
-	if r.More() {
+	whole := !r.More()
+	if !whole {
 		// Repairs go out before what the acknowledgement makes room for.
+		c.prompted, l.lossyUntil = now, now+lossMemory
 		l.repair(p, lane, have, r)
 		l.doubtPaths(members.Of(p.Slot), now, pathRetry)
 		c.probes = min(c.probes, 1)
 		l.scheduleProbe(p, c, now)
 	}
-	l.acknowledge(p, lane, have, true, now)
+	if sent, news := l.acknowledge(p, lane, have, now); news && whole {
+		p.rtt.sample(now - max(sent, c.prompted))
+	}
 }
 
 // repair sends again the fragments in the ranges that r lists, up to a window's worth.
@@ -220,6 +222,5 @@ func (l *Link) resend(p *remote, lane Lane, b *burst, seq uint64) (size int) {
 	w.B[flagsAt] = flags
 	l.emit(w.B, payload)
 	l.Stats.Repairs++
-	b.repaired = true
 	return len(payload)
 }

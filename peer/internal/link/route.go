@@ -118,7 +118,7 @@ func (l *Link) tickPaths(now time.Duration) {
 				l.routes.firstPingAt = now + crowd*crowd*firstPingGap
 			}
 			due, path.pinged = due.With(slot), now
-			path.pingAt = now + max(pathRetry, l.patience(p, path.pings))
+			path.pingAt = now + max(pathRetry, l.patience(p, path.pings, now))
 			if path.pings++; path.pings > mostPings {
 				l.giveUpPath(p, now)
 			}

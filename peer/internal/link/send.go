@@ -82,7 +82,6 @@ type burst struct {
 	cost                int
 	epoch               members.Number
 	sent                time.Duration
-	repaired            bool
 }
 
 func (b *burst) lastSeq() uint64 { return b.first + uint64(b.count) - 1 }
@@ -94,9 +93,10 @@ type sendChain struct {
 	inFlight int
 	// unasked is the cost sent since an acknowledgement was last asked for.
 	unasked int
-	asked   time.Duration // when that was, until the answer comes
-	probes  int
-	probeAt time.Duration
+	// prompted is when it was last sent a probe or a repair.
+	prompted time.Duration
+	probes   int
+	probeAt  time.Duration
 }
 
 func (l *Link) enqueue(lane Lane, m *message) {
@@ -226,7 +226,7 @@ func (l *Link) retain(lane Lane, b burst, wantAck bool) {
 		c.inFlight += b.cost
 		p.sent += uint64(b.cost - burstCost)
 		if c.unasked += b.cost; wantAck {
-			c.unasked, c.asked = 0, b.sent
+			c.unasked = 0
 		}
 		// New traffic exposes a lost tail as well as a probe would, but cannot expose a dead receiver.
 		if c.probes == 0 || c.unacked.Len() == 1 {
