@@ -90,25 +90,25 @@ func (g *Group) startAll(ctx context.Context) (err error) {
 		if g.lan, err = newLAN(len(g.processes), g.plan.Loss, g.plan.Rate); err != nil {
 			return fmt.Errorf("making a host for each process: %w", err)
 		}
+		// The address that the user advertises means nothing on a test host.
+		env = append(env, "MESHRTI_INTERFACE=eth0", "MESHRTI_ADVERTISE=")
 	}
 	for i, p := range g.processes {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		args, own := p.command.Args, []string{"MESHRTI_INDEX=" + strconv.Itoa(i)}
+		args := p.command.Args
 		if g.lan != nil {
-			// The user's own adapter and address mean nothing on a test host.
-			args, own = g.lan.onHost(i, args), append(own, "MESHRTI_INTERFACE=eth0", "MESHRTI_ADVERTISE="+address(i))
+			args = g.lan.onHost(i, args)
 		}
-		if err := p.start(args, slices.Concat(env, own, p.command.Env), g.keeper, g.output, func() { g.do(func() { g.exited(p) }) }); err != nil {
+		own := slices.Concat(env, []string{"MESHRTI_INDEX=" + strconv.Itoa(i)}, p.command.Env)
+		if err := p.start(args, own, g.keeper, g.output, func() { g.do(func() { g.exited(p) }) }); err != nil {
 			return fmt.Errorf("starting process %s: %w", p.result.Name, err)
 		}
 		g.live++
 	}
 	return nil
 }
-
-func address(host int) string { return fmt.Sprint("10.77.0.", host+1) }
 
 func (g *Group) supervise(ctx context.Context) {
 	for cancelled := ctx.Done(); g.live > 0; {

@@ -65,6 +65,8 @@ func (l *lan) build(hosts int, loss float64, rate uint64) error {
 	return l.filter("loss", fmt.Sprintf("numgen random mod 1000000000 >= %.0f drop", (1-loss)*1e9))
 }
 
+func address(host int) string { return fmt.Sprint("10.77.0.", host+1) }
+
 func mac(host int) string { return fmt.Sprintf("02:00:0a:4d:00:%02x", host+1) }
 
 func hostLinks(host, hosts int, loss float64) []string {
