@@ -105,8 +105,9 @@ func chosen(t testing.TB, data []byte) (n int, v value) {
 type seen struct{ calls, callbacks sync.Map }
 
 type callback struct {
-	kind message.Callback
-	body value
+	kind   message.Callback
+	body   value
+	number frame.Number
 }
 
 // client is the least that speaks the protocol.
@@ -117,6 +118,7 @@ type client struct {
 	id             uint64
 	sent, received frame.Number
 	callbacks      []callback
+	taken          frame.Number // of the callback that next returned last
 	seen           *seen
 }
 
@@ -152,7 +154,7 @@ func (c *client) read() (frame.Header, []byte) {
 	}
 	if h.Type == frame.Callback {
 		kind, body := chosen(c, payload)
-		c.callbacks = append(c.callbacks, callback{message.Callback(kind), body})
+		c.callbacks = append(c.callbacks, callback{message.Callback(kind), body, h.Number})
 	}
 	if h.Type == frame.Callback || h.Type == frame.CallResponse {
 		c.received = h.Number
@@ -172,10 +174,15 @@ func (c *client) appendCall(out, request []byte) []byte {
 func (c *client) exchange(request []byte) (n int, response value) {
 	c.Helper()
 	c.write(c.appendCall(nil, request))
+	return c.responseTo(c.sent)
+}
+
+func (c *client) responseTo(call frame.Number) (n int, response value) {
+	c.Helper()
 	for {
 		if h, payload := c.read(); h.Type == frame.CallResponse {
-			if frame.Word(payload, 0) != uint32(c.sent) {
-				c.Fatalf("the response to %d answers %d", c.sent, frame.Word(payload, 0))
+			if frame.Word(payload, 0) != uint32(call) {
+				c.Fatalf("the response to %d answers %d", call, frame.Word(payload, 0))
 			}
 			return chosen(c, payload[4:])
 		}
@@ -226,6 +233,7 @@ func (c *client) next(kind message.Callback) value {
 	for {
 		if i := slices.IndexFunc(c.callbacks, func(b callback) bool { return b.kind == kind }); i >= 0 {
 			body := c.callbacks[i].body
+			c.taken = c.callbacks[i].number
 			c.callbacks = slices.Delete(c.callbacks, i, i+1)
 			c.seen.callbacks.Store(kind, true)
 			return body

@@ -10,6 +10,7 @@ import (
 
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/fedpro"
+	"github.com/meshrti/meshrti/peer/fedpro/internal/frame"
 	"github.com/meshrti/meshrti/peer/fedpro/internal/message"
 )
 
@@ -41,7 +42,7 @@ func settings(t testing.TB) peer.Settings {
 	return peer.Settings{Interface: "127.0.0.1", Domain: rand.Text(), Key: "the key of these tests", SaveDir: t.TempDir()}
 }
 
-func serve(t testing.TB, config fedpro.Config) *rig {
+func serve(t testing.TB, config fedpro.Config, changes ...func(*fedpro.Server)) *rig {
 	if config.Settings.Domain == "" {
 		config.Settings = settings(t)
 	}
@@ -49,6 +50,9 @@ func serve(t testing.TB, config fedpro.Config) *rig {
 	server, err := fedpro.Listen(config)
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, change := range changes {
+		change(server)
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	done := make(chan error)
@@ -76,6 +80,18 @@ func (r *rig) connected() *client {
 	c := r.client()
 	c.call(message.Connect)
 	return c
+}
+
+// resume drops the socket of f, and returns the last of its frames that the server had taken.
+func (r *rig) resume(f *federate) (last frame.Number) {
+	_ = f.conn.Close()
+	f.use(r.dial())
+	f.write(frame.Append(nil, frame.Header{Number: frame.None, Session: f.id, Type: frame.Resume}, nil, uint32(f.received), 0))
+	_, status := f.read()
+	if frame.Word(status, 0) != 0 {
+		r.Fatalf("resume status %x", status)
+	}
+	return frame.Number(frame.Word(status, 1))
 }
 
 // federate is a joined client, with the handles of things.xml.

@@ -182,16 +182,6 @@ func TestPipelinedUpdatesSurviveDrops(t *testing.T) {
 	a := one.connected().create().join("a")
 	b := two.connected().join("b")
 	object := share(a, b)
-	resume := func(r *rig, f *federate) (last frame.Number) {
-		_ = f.conn.Close()
-		f.use(r.dial())
-		f.write(frame.Append(nil, frame.Header{Number: frame.None, Session: f.id, Type: frame.Resume}, nil, uint32(f.received), 0))
-		_, status := f.read()
-		if frame.Word(status, 0) != 0 {
-			t.Fatalf("resume status %x", status)
-		}
-		return frame.Number(frame.Word(status, 1))
-	}
 	const count = 3000
 	first := a.sent
 	for a.sent < first+count {
@@ -201,11 +191,11 @@ func TestPipelinedUpdatesSurviveDrops(t *testing.T) {
 		}
 		a.write(batch)
 		a.read()
-		a.sent = resume(one, a)
+		a.sent = one.resume(a)
 	}
 	for i := range count {
 		if i%1000 == 500 {
-			resume(two, b)
+			two.resume(b)
 		}
 		b.hears(m.ReflectAttributeValues, object, a.sized(strconv.Itoa(i)), tag, reliable, a.self)
 	}
