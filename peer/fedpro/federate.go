@@ -41,6 +41,9 @@ func (f *federate) Call(ctx context.Context, request []byte) []byte {
 	return f.out.Finish()
 }
 
+// Early implements session.Handler.
+func (f *federate) Early([]byte) bool { return false }
+
 // Close implements session.Handler.
 func (f *federate) Close() {
 	if f.peer == nil {

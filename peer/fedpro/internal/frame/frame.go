@@ -97,6 +97,12 @@ func (r *Reader) Ready() bool {
 	return Size(head) <= r.in.Buffered()
 }
 
+// Await waits for the header of the next frame, and takes nothing.
+func (r *Reader) Await() error {
+	_, err := r.in.Peek(HeaderSize)
+	return err
+}
+
 // Next returns a frame of at most limit bytes. The payload is valid until the next call.
 func (r *Reader) Next(limit int) (Header, []byte, error) {
 	head, err := r.in.Peek(HeaderSize)

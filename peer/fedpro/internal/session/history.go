@@ -11,6 +11,7 @@ type history struct {
 	written int          // bytes of frames handed to the socket
 	dropped frame.Number // of the frame before frames
 	last    frame.Number // of the newest frame
+	count   uint64       // of all frames ever added, which unlike last does not wrap
 }
 
 func (h *history) add(header frame.Header, body []byte, words ...uint32) {
@@ -18,6 +19,7 @@ func (h *history) add(header frame.Header, body []byte, words ...uint32) {
 		h.makeRoom(len(h.frames) + need)
 	}
 	h.last = h.last.Next()
+	h.count++
 	header.Number = h.last
 	h.frames = frame.Append(h.frames, header, body, words...)
 }
@@ -36,6 +38,14 @@ func (h *history) makeRoom(size int) {
 	if h.frames, h.memory = append(memory, h.frames...), memory; cap(memory) > mostMemory {
 		h.memory = nil
 	}
+}
+
+// place returns what count was when the latest frame numbered n was added, or 0 if there was none.
+func (h *history) place(n frame.Number) uint64 {
+	if !n.Valid() {
+		return 0
+	}
+	return h.count - min(uint64(h.last.Since(n)), h.count)
 }
 
 func (h *history) waiting() int { return len(h.frames) - h.written }

@@ -15,21 +15,29 @@ const (
 	holdSize = 64 << 10
 )
 
+type heldCallback struct {
+	callback []byte
+	receipt  *Receipt
+}
+
 // Push sends a copy of a callback. During a call it follows the response, since some clients
 // lose callbacks that come first. It waits while the backlog is full, and ends a session
 // whose client then takes nothing.
-func (s *Session) Push(callback []byte) {
+func (s *Session) Push(callback []byte) { s.PushWithReceipt(callback, nil) }
+
+// PushWithReceipt is Push for a callback that a receipt follows, unless that is nil.
+func (s *Session) PushWithReceipt(callback []byte, receipt *Receipt) {
 	if !s.awaitRoom() {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.holding = max(s.holding-len(callback), 0); s.holding > 0 {
-		s.held = append(s.held, bytes.Clone(callback))
+		s.held = append(s.held, heldCallback{bytes.Clone(callback), receipt})
 		return
 	}
 	s.release()
-	s.add(frame.Callback, callback)
+	s.addCallback(callback, receipt)
 	s.wakeWriter()
 }
 
@@ -67,10 +75,16 @@ func (s *Session) respond(call frame.Number, response []byte) {
 }
 
 func (s *Session) release() {
-	for _, callback := range s.held {
-		s.add(frame.Callback, callback)
+	for _, held := range s.held {
+		s.addCallback(held.callback, held.receipt)
 	}
 	s.held = nil
+}
+
+func (s *Session) addCallback(callback []byte, receipt *Receipt) {
+	if s.add(frame.Callback, callback); receipt != nil {
+		receipt.place = s.out.count
+	}
 }
 
 func (s *Session) add(kind frame.Type, body []byte, words ...uint32) {

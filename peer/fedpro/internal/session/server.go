@@ -39,6 +39,9 @@ const (
 type Handler interface {
 	// Call returns the response to a request. Neither is used after the next call.
 	Call(ctx context.Context, request []byte) []byte
+	// Early reports whether a request should wait for the answer to a callback. It is asked again
+	// after each frame, until Config.Patience runs out.
+	Early(request []byte) bool
 	// Close is called last.
 	Close()
 }
@@ -54,10 +57,13 @@ type Config struct {
 	// Resume is how long a session outlives its socket.
 	Resume time.Duration
 	// Backlog is how many bytes may wait for a client before Session.Push waits too.
-	// As many are kept after they were written, until the client acknowledges them.
+	// As many are kept after they were written, until the client acknowledges them,
+	// and as many bytes of calls may wait behind an early one.
 	Backlog int
 	// Stall is how long Session.Push waits for a client that takes nothing.
 	Stall time.Duration
+	// Patience is how long an early call waits while the client answers nothing.
+	Patience time.Duration
 	// MaxFrame is the size of the largest frame accepted.
 	MaxFrame int
 	// MaxSessions limits the admitted sessions at one time.

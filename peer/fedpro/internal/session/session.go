@@ -29,16 +29,19 @@ type Session struct {
 	handler Handler
 	wake    chan struct{} // there is something to write
 
+	postponed postponed
+
 	mu       sync.Mutex
 	link     *link // the newest
 	attached bool  // link still works
 	admitted bool
 	expiry   *time.Timer
 	received frame.Number // of the last call or callback response
+	answered uint64       // the place of the latest callback that was answered
 	out      history
-	moved    chan struct{} // if not nil, closed after the next write
-	held     [][]byte      // callbacks that wait for the response to the running call
-	holding  int           // how many more bytes of them may wait
+	moved    chan struct{}  // if not nil, closed after the next write
+	held     []heldCallback // callbacks that wait for the response to the running call
+	holding  int            // how many more bytes of them may wait
 }
 
 func newSession(ctx context.Context, server *server, guest *stranger, id uint64, first *link) *Session {
@@ -85,6 +88,7 @@ func (s *Session) serve(l *link) {
 	if l.before != nil {
 		<-l.before.done
 		l.before = nil
+		s.renewPatience()
 	}
 	for {
 		limit, urgent := s.allowance()
@@ -94,16 +98,19 @@ func (s *Session) serve(l *link) {
 		if urgent {
 			s.awaitRoom() // a client that calls and never reads meets the same limit
 		}
+		if s.runPostponed(l) {
+			continue
+		}
 		h, payload, err := l.frames.Next(limit)
 		if err == nil {
-			err = s.accept(l, h)
+			err = s.accept(l, h, payload)
 		}
 		if err != nil {
 			s.fail(l, err)
 			return
 		}
 		if h.Type == frame.Call {
-			s.respond(h.Number, s.handler.Call(s.ctx, payload))
+			s.dispatch(h.Number, payload)
 		}
 	}
 }
@@ -120,7 +127,7 @@ func (s *Session) allowance() (limit int, urgent bool) {
 }
 
 // accept takes a frame into the session. Clients skip numbers, so their order is not checked.
-func (s *Session) accept(l *link, h frame.Header) error {
+func (s *Session) accept(l *link, h frame.Header, payload []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
@@ -139,6 +146,7 @@ func (s *Session) accept(l *link, h frame.Header) error {
 		s.received, s.holding = h.Number, holdSize
 	case frame.CallbackResponse:
 		s.received = h.Number
+		s.noteAnswer(payload)
 	case frame.Heartbeat:
 		s.add(frame.HeartbeatResponse, nil, uint32(h.Number))
 	case frame.Terminate:

@@ -20,8 +20,9 @@ import (
 // counter admits on "admit", and otherwise answers each call with how many came before it.
 type counter struct {
 	*session.Session
-	calls  int
-	closed chan struct{}
+	calls   int
+	receipt session.Receipt
+	closed  chan struct{}
 }
 
 func (c *counter) Call(_ context.Context, request []byte) []byte {
@@ -31,11 +32,21 @@ func (c *counter) Call(_ context.Context, request []byte) []byte {
 			return []byte(err.Error())
 		}
 		return nil
+	case "follow":
+		c.PushWithReceipt([]byte("followed"), &c.receipt)
+	case "answered?":
+		_, answered := c.Progress(&c.receipt)
+		return []byte(strconv.FormatBool(answered))
 	case "echo":
 		c.Push([]byte("caused " + strconv.Itoa(c.calls)))
 	}
 	c.calls++
 	return []byte(strconv.Itoa(c.calls - 1))
+}
+
+func (c *counter) Early(request []byte) bool {
+	sent, answered := c.Progress(&c.receipt)
+	return string(request) == "answered?" && sent && !answered
 }
 
 func (c *counter) Close() { close(c.closed) }
@@ -62,7 +73,7 @@ func serve(t *testing.T, change func(*session.Config)) *rig {
 			return c
 		},
 		Lost:      func(reason string) []byte { return []byte("lost: " + reason) },
-		Admission: time.Minute, Resume: time.Minute, Stall: time.Minute,
+		Admission: time.Minute, Resume: time.Minute, Stall: time.Minute, Patience: time.Minute,
 		Backlog: 1 << 20, MaxFrame: 1 << 20, MaxSessions: 8, MaxStrangers: 8, Log: slog.New(slog.DiscardHandler),
 	}
 	change(&config)
