@@ -18,6 +18,7 @@ type federate struct {
 	peer     *peer.Peer // nil unless connected
 	evolved  bool       // the client has the API of 1516-2010
 	timeType peer.TimeType
+	strict   *strictTime
 
 	// These are kept from call to call for their memory.
 	out             m.Writer
@@ -42,7 +43,16 @@ func (f *federate) Call(ctx context.Context, request []byte) []byte {
 }
 
 // Early implements session.Handler.
-func (f *federate) Early([]byte) bool { return false }
+func (f *federate) Early(request []byte) (early bool) {
+	if f.strict != nil {
+		_ = m.Read(request, func(in m.Reader) error { // Call reports a malformed one
+			kind, _ := in.Choice()
+			early = f.strict.lacksAnswer(m.Call(kind))
+			return nil
+		})
+	}
+	return early
+}
 
 // Close implements session.Handler.
 func (f *federate) Close() {
@@ -73,6 +83,8 @@ func (f *federate) serve(ctx context.Context, kind m.Call, a args) (result, erro
 		return f.objects(ctx, kind, a)
 	case kind < m.EnableTimeRegulation:
 		return f.ownership(ctx, kind, a)
+	case kind < m.CreateRegion && f.strict != nil:
+		return f.strict.guard(ctx, f.peer, kind, func() (result, error) { return f.logicalTime(kind, a) })
 	case kind < m.CreateRegion:
 		return f.logicalTime(kind, a)
 	case kind < m.GetFederateHandle:

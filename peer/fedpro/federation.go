@@ -25,13 +25,18 @@ func (f *federate) connect(kind m.Call, a args) (result, error) {
 		f.session.Log.Warn("refused a client", "reason", err)
 		return nil, err
 	}
+	strict, err := strictTimeFor(f.session, settings)
+	if err != nil {
+		f.session.Log.Warn("refused a client", "reason", err)
+		return nil, err
+	}
 	if err := f.session.Admit(); err != nil {
 		f.session.Log.Warn("refused a client", "reason", err)
 		return nil, fmt.Errorf("%w: %w", peer.ErrConnectionFailed, err)
 	}
 	version, _ := setting(settings, "API.version")
-	f.evolved = version == "IEEE 1516-2010"
-	relay := &relay{session: f.session, evolved: f.evolved}
+	f.evolved, f.strict = version == "IEEE 1516-2010", strict
+	relay := &relay{session: f.session, evolved: f.evolved, strict: strict}
 	p, err := peer.Connect(peer.Config{
 		Settings: f.config.Settings, Callbacks: relay.callbacks(), CallbackModel: peer.Immediate, Log: f.session.Log,
 	})
@@ -105,6 +110,7 @@ func (f *federate) join(ctx context.Context, federation string, as peer.Federate
 	if err != nil {
 		return nil, err
 	}
+	f.strict.reset()
 	final, err := f.peer.FinalTime()
 	f.timeType = final.Type()
 	f.session.Log.Info("joined", "federation", federation, "name", as.Name, "handle", self)

@@ -11,6 +11,7 @@ type relay struct {
 	session *session.Session
 	peer    *peer.Peer
 	evolved bool
+	strict  *strictTime
 	out     m.Writer
 }
 
@@ -23,6 +24,11 @@ func connectionLost(reason string) []byte {
 func (r *relay) begin(kind m.Callback) *m.Writer { return begin(&r.out, kind) }
 
 func (r *relay) send(w *m.Writer) { r.session.Push(w.Finish()) }
+
+// conclude sends the callback that ends a request.
+func (r *relay) conclude(ends request, w *m.Writer) {
+	r.session.PushWithReceipt(w.Finish(), r.strict.expect(ends))
+}
 
 func (r *relay) callbacks() peer.Callbacks {
 	c := peer.Callbacks{
@@ -52,9 +58,9 @@ func (r *relay) callbacks() peer.Callbacks {
 		AttributesOutOfScope:                           r.attributes(m.AttributesOutOfScope),
 		ProvideAttributeValueUpdate:                    r.tagged(m.ProvideAttributeValueUpdate),
 
-		TimeRegulationEnabled:  r.time(m.TimeRegulationEnabled),
-		TimeConstrainedEnabled: r.time(m.TimeConstrainedEnabled),
-		TimeAdvanceGrant:       r.time(m.TimeAdvanceGrant),
+		TimeRegulationEnabled:  r.time(regulation, m.TimeRegulationEnabled),
+		TimeConstrainedEnabled: r.time(constraint, m.TimeConstrainedEnabled),
+		TimeAdvanceGrant:       r.time(advance, m.TimeAdvanceGrant),
 		RequestRetraction:      func(h peer.RetractionHandle) { r.send(putRetraction(r.begin(m.RequestRetraction), 1, h)) },
 	}
 	r.addAdvisories(&c)
@@ -66,7 +72,7 @@ func (r *relay) callbacks() peer.Callbacks {
 	} else {
 		c.FederateResigned = r.text(m.FederateResigned)
 		c.FlushQueueGrant = func(granted, optimistic peer.Time) {
-			r.send(putTime(putTime(r.begin(m.FlushQueueGrant), 1, granted), 2, optimistic))
+			r.conclude(advance, putTime(putTime(r.begin(m.FlushQueueGrant), 1, granted), 2, optimistic))
 		}
 	}
 	return c
@@ -120,8 +126,8 @@ func (r *relay) texts(kind m.Callback) func([]string) {
 	}
 }
 
-func (r *relay) time(kind m.Callback) func(peer.Time) {
-	return func(t peer.Time) { r.send(putTime(r.begin(kind), 1, t)) }
+func (r *relay) time(ends request, kind m.Callback) func(peer.Time) {
+	return func(t peer.Time) { r.conclude(ends, putTime(r.begin(kind), 1, t)) }
 }
 
 // about begins a callback about some attributes of an object.

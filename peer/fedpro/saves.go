@@ -68,7 +68,13 @@ func (r *relay) addSaves(c *peer.Callbacks) {
 	c.InitiateFederateRestore = func(label, name string, after peer.FederateHandle) {
 		r.send(putHandle(r.begin(m.InitiateFederateRestore).Text(1, label).Text(2, name), 3, after))
 	}
-	c.FederationRestored = func() { r.send(r.begin(m.FederationRestored)) }
+	c.FederationRestored = func() {
+		r.strict.reset()
+		if r.strict != nil && r.peer.Status().Requested.IsSet() {
+			r.strict.expect(advance) // the save was made during one
+		}
+		r.send(r.begin(m.FederationRestored))
+	}
 	c.FederationNotRestored = func(reason peer.RestoreFailure, cause error) {
 		r.session.Log.Warn("federation not restored", "cause", cause)
 		r.send(putEnum(r.begin(m.FederationNotRestored), 1, reason))

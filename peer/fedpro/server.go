@@ -2,7 +2,7 @@
 // language can take part through the standard's client libraries.
 //
 // Every client gets a peer of its own. This package only translates: what a service does,
-// and when it fails, is decided by package peer.
+// and when it fails, is decided by package peer. The one exception is the client setting strictTime.
 package fedpro
 
 import (
@@ -36,6 +36,7 @@ const (
 	admission = time.Minute
 	backlog   = 64 << 20
 	stall     = 2 * time.Second
+	patience  = 500 * time.Millisecond
 )
 
 // Config sets up a Server. The zero value serves the clients of this host.
@@ -60,6 +61,7 @@ type Config struct {
 type Server struct {
 	config   Config
 	listener net.Listener
+	patience time.Duration
 }
 
 // Listen checks config and opens its address.
@@ -82,9 +84,9 @@ func Listen(config Config) (*Server, error) {
 		return nil, err
 	}
 	if config.TLS != nil {
-		return &Server{config, tls.NewListener(listener, config.TLS)}, nil
+		return &Server{config, tls.NewListener(listener, config.TLS), patience}, nil
 	}
-	return &Server{config, listener}, nil
+	return &Server{config, listener, patience}, nil
 }
 
 // check finds now what would otherwise fail each client later.
@@ -115,7 +117,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	return session.Serve(ctx, s.listener, session.Config{
 		Open:      func(client *session.Session) session.Handler { return &federate{config: &s.config, session: client} },
 		Lost:      connectionLost,
-		Admission: admission, Resume: s.config.Resume, Backlog: backlog, Stall: stall,
+		Admission: admission, Resume: s.config.Resume, Backlog: backlog, Stall: stall, Patience: s.patience,
 		MaxFrame: MaxFrame, MaxSessions: MaxClients, MaxStrangers: strangers, Log: s.config.Log,
 	})
 }
