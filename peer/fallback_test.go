@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/testnet/sim"
 )
 
 func loggingTo(text *strings.Builder) func(*peer.Config) {
@@ -35,6 +36,28 @@ func TestFieldCase31UnicastServesThePeerThatMulticastMisses(t *testing.T) {
 				r.t.Fatalf("in round %d, with multicast blocked %v, the status is %+v and the log %q", round, blocked, a.Status().Federates[2], &log)
 			}
 			log.Reset()
+		}
+	})
+}
+
+func TestLossIsNotReportedAsBlockedMulticast(t *testing.T) {
+	scenario(t, func(r *rig) {
+		var log strings.Builder
+		a, b, c := r.join("a", loggingTo(&log)).declare(), r.join("b").declare(), r.join("c").declare()
+		r.settle(a, b, c)
+		r.Sim.SetFaults(sim.Faults{Loss: 0.2})
+		warnsWithin := func(sends int) bool {
+			for range sends {
+				a.send("x")
+				r.Sleep(5 * time.Millisecond)
+			}
+			return strings.Contains(log.String(), "using unicast")
+		}
+		if warnsWithin(6000) {
+			r.t.Fatalf("with loss alone, the log is %q", &log)
+		}
+		if r.Sim.BlockMulticast(c.simHost(), true); !warnsWithin(3000) {
+			r.t.Fatal("the loss hid that multicast is blocked")
 		}
 	})
 }

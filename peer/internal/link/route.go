@@ -26,6 +26,8 @@ const (
 	pathRecheck = 500 * time.Millisecond
 	// A path that stays blocked is tried ever more seldom, down to this.
 	slowestRecheck = 4 * time.Second
+	// Loss alone can silence mostPings pings. A path that lost one lately must stay blocked this long to be reported.
+	lossExcuse = 10 * time.Second
 	// Every member reads every ping, so a ping from each for each newcomer would be cubic work.
 	// A peer's first tests of paths therefore go together, this long apart for each pair of members.
 	firstPingGap = 50 * time.Microsecond
@@ -47,6 +49,8 @@ type path struct {
 	pinged   time.Duration
 	pingAt   time.Duration // 0 while the path is not in doubt
 	reported bool
+	// excusedUntil is when unanswered pings stop being put down to loss.
+	excusedUntil time.Duration
 }
 
 // groupAddr spreads executions over 239.192.0.0/14, the range for use within one site.
@@ -137,18 +141,22 @@ func (l *Link) giveUpPath(p *remote, now time.Duration) {
 	l.routes.reached = l.routes.reached.Without(p.Slot)
 	path.pingAt = now + min(pathRecheck*time.Duration(path.pings-mostPings), slowestRecheck)
 	// One that answers nothing at all is a matter for failure detection.
-	if !path.reported && now-p.answered < slowestRecheck && (p.unanswered == 0 || now-p.unanswered < pathRetry) {
+	alive := now-p.answered < slowestRecheck && (p.unanswered == 0 || now-p.unanswered < pathRetry)
+	if rechecking := path.pings > mostPings+1; alive && rechecking && !path.reported && now >= path.excusedUntil {
 		path.reported = true
 		l.Log.Warn("multicast does not reach a peer; using unicast", "peer", p.Addr)
 	}
 }
 
-func (l *Link) onPong(p *remote) {
+func (l *Link) onPong(p *remote, now time.Duration) {
 	if p.path.groups == 0 {
 		return
 	}
 	if p.path.reported {
 		l.Log.Info("multicast reaches a peer again", "peer", p.Addr)
+	}
+	if p.path.pings > 1 && !p.path.reported {
+		p.path.excusedUntil = now + lossExcuse
 	}
 	p.path.pings, p.path.pingAt, p.path.reported = 0, 0, false
 	l.routes.reached = l.routes.reached.With(p.Slot)
