@@ -26,8 +26,8 @@ const (
 	pathRecheck = 500 * time.Millisecond
 	// A path that stays blocked is tried ever more seldom, down to this.
 	slowestRecheck = 4 * time.Second
-	// Loss alone can silence mostPings pings. A path that lost one lately must stay blocked this long to be reported.
-	lossExcuse = 10 * time.Second
+	// Loss alone can silence mostPings pings. So for this long after a path lost one, it is retried briskly and not reported.
+	lossExcuse = 5 * time.Second
 	// Every member reads every ping, so a ping from each for each newcomer would be cubic work.
 	// A peer's first tests of paths therefore go together, this long apart for each pair of members.
 	firstPingGap = 50 * time.Microsecond
@@ -139,10 +139,13 @@ func (l *Link) tickPaths(now time.Duration) {
 func (l *Link) giveUpPath(p *remote, now time.Duration) {
 	path := &p.path
 	l.routes.reached = l.routes.reached.Without(p.Slot)
+	if now < path.excusedUntil {
+		return
+	}
 	path.pingAt = now + min(pathRecheck*time.Duration(path.pings-mostPings), slowestRecheck)
 	// One that answers nothing at all is a matter for failure detection.
 	alive := now-p.answered < slowestRecheck && (p.unanswered == 0 || now-p.unanswered < pathRetry)
-	if rechecking := path.pings > mostPings+1; alive && rechecking && !path.reported && now >= path.excusedUntil {
+	if rechecking := path.pings > mostPings+1; alive && rechecking && !path.reported {
 		path.reported = true
 		l.Log.Warn("multicast does not reach a peer; using unicast", "peer", p.Addr)
 	}
