@@ -20,13 +20,16 @@ const (
 	longestSleep = 24 * time.Hour
 	// blindWait is how long Park waits without its sockets when it cannot poll them.
 	blindWait = time.Millisecond
+	// A listener whose sleeps last idleSleep on average is idle.
+	idleSleep = 30 * time.Millisecond
 )
 
 // listener is the part of a Parker that waits in ppoll.
 type listener struct {
-	polled   []unix.PollFd
-	spinning spinAccount
-	contexts contextWatch
+	polled    []unix.PollFd
+	spinning  spinAccount
+	contexts  contextWatch
+	meanSleep time.Duration
 
 	asleep  atomic.Bool
 	bellMu  sync.Mutex
@@ -75,7 +78,13 @@ func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, e
 			return ready, nil
 		}
 	}
-	return p.sleep(ctx, deadline)
+	sleep := p.sleep
+	if l.meanSleep >= idleSleep && deadline-start >= idleSleep {
+		sleep = p.sleepIdle
+	}
+	ready, err := sleep(ctx, deadline)
+	l.meanSleep += (min(n.Now()-start, 8*idleSleep) - l.meanSleep) / 8
+	return ready, err
 }
 
 // spin polls until a datagram, a Wake or the deadline. It gives up once it has tried often, and enough has passed.

@@ -83,6 +83,34 @@ func TestParkSleepsUntilItsDeadline(t *testing.T) {
 	})
 }
 
+func TestAnIdleListenerMissesNothing(t *testing.T) {
+	e := open(t, loopback(t))
+	for deadline := e.Now() + 400*time.Millisecond; e.Now() < deadline; {
+		e.parker.Park(t.Context(), deadline, true)
+	}
+	ends := func(cause func()) {
+		var caused atomic.Bool
+		var causing sync.WaitGroup
+		defer causing.Wait()
+		causing.Go(func() {
+			time.Sleep(50 * time.Millisecond)
+			caused.Store(true)
+			cause()
+		})
+		for deadline := e.Now() + patience; !caused.Load(); {
+			if e.parker.Park(t.Context(), deadline, true); e.Now() >= deadline {
+				t.Fatal("Park ran to its deadline")
+			}
+		}
+	}
+	for number := range 2 {
+		ends(func() { e.Send(e.Addr(), e.numbered(number), 12) })
+		e.expect(number)
+	}
+	ends(e.parker.Wake)
+	ends(func() { _ = e.Close() })
+}
+
 func TestNoWakeIsLost(t *testing.T) {
 	bothWays(t, func(t *testing.T, e *endpoint, listen bool) {
 		parkers := [2]host.Parker{e.NewParker(), e.NewParker()}

@@ -97,6 +97,22 @@ func (p *parker) sleepShared(ctx context.Context, deadline time.Duration) (_ soc
 	return d.ready, err
 }
 
+// sleepIdle spares the runtime's watch over a long system call, which is half of what an idle peer would cost.
+func (p *parker) sleepIdle(ctx context.Context, deadline time.Duration) (socketSet, error) {
+	const timerError = 2 * time.Millisecond // of Go's poller
+	early := deadline
+	if deadline != host.Forever {
+		early -= timerError
+	}
+	ready, err := p.sleepShared(ctx, early)
+	// Sockets left in the doorway would wake the poller for every datagram.
+	l := &p.listener
+	for d := l.doorway.Load(); d != nil && d.watched > 0; d.watched-- {
+		err = errors.Join(err, unix.EpollCtl(d.fd, unix.EPOLL_CTL_DEL, int(l.polled[d.watched-1].Fd), nil))
+	}
+	return ready, err
+}
+
 func (l *listener) interruptShared() {
 	if l.inDoorway.CompareAndSwap(true, false) {
 		// This fails only once the network is closed, and then nobody sleeps.
