@@ -1,6 +1,7 @@
 package testserver
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -14,7 +15,8 @@ import (
 func MariaDB(t testing.TB, databases ...string) string {
 	t.Helper()
 	server, err := exec.LookPath("/usr/sbin/mariadbd")
-	if err != nil {
+	installer, installerErr := exec.LookPath("mariadb-install-db")
+	if err := errors.Join(err, installerErr); err != nil {
 		missing(t, "mariadb-server", err)
 	}
 	dir := t.TempDir()
@@ -23,7 +25,7 @@ func MariaDB(t testing.TB, databases ...string) string {
 	if os.Getuid() == 0 {
 		options = append(options, "--user=root")
 	}
-	if output, err := exec.Command("mariadb-install-db", append(options, "--skip-test-db")...).CombinedOutput(); err != nil {
+	if output, err := exec.Command(installer, append(options, "--skip-test-db")...).CombinedOutput(); err != nil {
 		t.Fatalf("mariadb-install-db: %v\n%s", err, output)
 	}
 	setup := "CREATE USER tester@'127.0.0.1' IDENTIFIED BY 'p@ss/word';\n"
