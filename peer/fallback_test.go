@@ -40,24 +40,27 @@ func TestFieldCase31UnicastServesThePeerThatMulticastMisses(t *testing.T) {
 	})
 }
 
-func TestLossIsNotReportedAsBlockedMulticast(t *testing.T) {
+func TestHeavyLossFloodsNoLog(t *testing.T) {
 	scenario(t, func(r *rig) {
 		var log strings.Builder
 		a, b, c := r.join("a", loggingTo(&log)).declare(), r.join("b").declare(), r.join("c").declare()
 		r.settle(a, b, c)
-		r.Sim.SetFaults(sim.Faults{Loss: 0.2})
-		warnsWithin := func(sends int) bool {
+		r.Sim.SetFaults(sim.Faults{Loss: 0.3})
+		warnings := func(sends int, gap time.Duration) int {
+			log.Reset()
 			for range sends {
 				a.send("x")
-				r.Sleep(5 * time.Millisecond)
+				r.Sleep(gap)
 			}
-			return strings.Contains(log.String(), "using unicast")
+			return strings.Count(log.String(), "using unicast")
 		}
-		if warnsWithin(6000) {
-			r.t.Fatalf("with loss alone, the log is %q", &log)
+		if n := warnings(6000, 5*time.Millisecond); n > 6 { // three for each peer
+			r.t.Fatalf("30 s of loss gave %d warnings", n)
 		}
-		if r.Sim.BlockMulticast(c.simHost(), true); !warnsWithin(3000) {
-			r.t.Fatal("the loss hid that multicast is blocked")
+		r.Sim.SetFaults(lan)
+		warnings(100, 100*time.Millisecond) // the path recovers
+		if r.Sim.BlockMulticast(b.simHost(), true); warnings(600, 100*time.Millisecond) != 1 {
+			r.t.Fatalf("with multicast blocked after the loss, the log is %q", &log)
 		}
 	})
 }

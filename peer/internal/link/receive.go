@@ -77,7 +77,7 @@ func (l *Link) Receive(from members.Slot, e *Envelope, now time.Duration) {
 	case kind == kindPing:
 		l.sendBare(kindPong, p)
 	case kind == kindPong:
-		l.onPong(p, now)
+		l.onPong(p)
 	}
 	if !r.OK() {
 		l.Stats.Malformed++

@@ -26,8 +26,8 @@ const (
 	pathRecheck = 500 * time.Millisecond
 	// A path that stays blocked is tried ever more seldom, down to this.
 	slowestRecheck = 4 * time.Second
-	// Loss alone can silence mostPings pings. So for this long after a path lost one, it is retried briskly and not reported.
-	lossExcuse = 5 * time.Second
+	// Heavy loss makes a path come and go. The silence after each warning doubles, between these.
+	firstHush, longestHush = 5 * time.Second, 10 * time.Minute
 	// Every member reads every ping, so a ping from each for each newcomer would be cubic work.
 	// A peer's first tests of paths therefore go together, this long apart for each pair of members.
 	firstPingGap = 50 * time.Microsecond
@@ -44,13 +44,12 @@ type routes struct {
 
 // path is the state of multicast towards one member.
 type path struct {
-	groups   Groups
-	pings    int // since the last answer
-	pinged   time.Duration
-	pingAt   time.Duration // 0 while the path is not in doubt
-	reported bool
-	// excusedUntil is when unanswered pings stop being put down to loss.
-	excusedUntil time.Duration
+	groups       Groups
+	pings        int // since the last answer
+	pinged       time.Duration
+	pingAt       time.Duration // 0 while the path is not in doubt
+	reported     bool
+	warned, hush time.Duration
 }
 
 // groupAddr spreads executions over 239.192.0.0/14, the range for use within one site.
@@ -139,27 +138,21 @@ func (l *Link) tickPaths(now time.Duration) {
 func (l *Link) giveUpPath(p *remote, now time.Duration) {
 	path := &p.path
 	l.routes.reached = l.routes.reached.Without(p.Slot)
-	if now < path.excusedUntil {
-		return
-	}
 	path.pingAt = now + min(pathRecheck*time.Duration(path.pings-mostPings), slowestRecheck)
 	// One that answers nothing at all is a matter for failure detection.
 	alive := now-p.answered < slowestRecheck && (p.unanswered == 0 || now-p.unanswered < pathRetry)
-	if rechecking := path.pings > mostPings+1; alive && rechecking && !path.reported {
-		path.reported = true
+	if alive && !path.reported && now-path.warned >= path.hush {
+		path.reported, path.warned, path.hush = true, now, min(max(2*path.hush, firstHush), longestHush)
 		l.Log.Warn("multicast does not reach a peer; using unicast", "peer", p.Addr)
 	}
 }
 
-func (l *Link) onPong(p *remote, now time.Duration) {
+func (l *Link) onPong(p *remote) {
 	if p.path.groups == 0 {
 		return
 	}
 	if p.path.reported {
 		l.Log.Info("multicast reaches a peer again", "peer", p.Addr)
-	}
-	if p.path.pings > 1 && !p.path.reported {
-		p.path.excusedUntil = now + lossExcuse
 	}
 	p.path.pings, p.path.pingAt, p.path.reported = 0, 0, false
 	l.routes.reached = l.routes.reached.With(p.Slot)
