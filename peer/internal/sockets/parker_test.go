@@ -98,7 +98,7 @@ func TestAnIdleListenerMissesNothing(t *testing.T) {
 			cause()
 		})
 		for deadline := e.Now() + patience; !caused.Load(); {
-			if e.parker.Park(t.Context(), deadline, true); e.Now() >= deadline {
+			if e.parker.Park(t.Context(), deadline, true); e.Now() >= deadline-time.Second { // it may end a little early
 				t.Fatal("Park ran to its deadline")
 			}
 		}
