@@ -21,18 +21,10 @@ func (f *federate) connect(kind m.Call, a args) (result, error) {
 		return nil, peer.ErrAlreadyConnected
 	}
 	settings := configuration.Text(3)
-	if err := authorize(f.config.Password, settings, credentials); err != nil {
-		f.session.Log.Warn("refused a client", "reason", err)
-		return nil, err
-	}
-	strict, err := strictTimeFor(f.session, settings)
+	strict, err := f.admit(settings, credentials)
 	if err != nil {
 		f.session.Log.Warn("refused a client", "reason", err)
 		return nil, err
-	}
-	if err := f.session.Admit(); err != nil {
-		f.session.Log.Warn("refused a client", "reason", err)
-		return nil, fmt.Errorf("%w: %w", peer.ErrConnectionFailed, err)
 	}
 	version, _ := setting(settings, "API.version")
 	f.evolved, f.strict = version == "IEEE 1516-2010", strict
@@ -43,6 +35,21 @@ func (f *federate) connect(kind m.Call, a args) (result, error) {
 	f.peer, relay.peer = p, p
 	// The empty result says that the client's configuration was not used: the server's settings decide.
 	return func(w *m.Writer) { w.Begin(1) }, err
+}
+
+// admit checks a client, and only then gives it one of the server's places.
+func (f *federate) admit(settings string, credentials m.Reader) (*strictTime, error) {
+	if err := authorize(f.config.Password, settings, credentials); err != nil {
+		return nil, err
+	}
+	strict, err := strictTimeFor(f.session, settings)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.session.Admit(); err != nil {
+		return nil, fmt.Errorf("%w: %w", peer.ErrConnectionFailed, err)
+	}
+	return strict, nil
 }
 
 func (f *federate) federation(ctx context.Context, kind m.Call, a args) (result, error) {
