@@ -20,20 +20,23 @@ func bothWays(t *testing.T, test func(t *testing.T, e *endpoint, listen bool)) {
 
 // ends checks that cause, which comes a little later, ends the Park of each of several Parkers.
 func (e *endpoint) ends(ctx context.Context, listen bool, cause func()) {
+	e.endsAfter(ctx, listen, 10*time.Millisecond, cause, e.NewParker(), e.NewParker(), e.NewParker())
+}
+
+func (e *endpoint) endsAfter(ctx context.Context, listen bool, delay time.Duration, cause func(), parkers ...host.Parker) {
 	var parked sync.WaitGroup
 	var caused atomic.Bool
-	for range 3 {
-		parker := e.NewParker()
+	for _, parker := range parkers {
 		parked.Go(func() {
 			for deadline := e.Now() + patience; !caused.Load(); {
-				if parker.Park(ctx, deadline, listen); e.Now() >= deadline {
+				if parker.Park(ctx, deadline, listen); e.Now() >= deadline-time.Second { // it may end a little early
 					e.t.Error("Park ran to its deadline")
 					return
 				}
 			}
 		})
 	}
-	time.Sleep(10 * time.Millisecond)
+	time.Sleep(delay)
 	caused.Store(true)
 	cause()
 	parked.Wait()
@@ -88,21 +91,8 @@ func TestAnIdleListenerMissesNothing(t *testing.T) {
 	for deadline := e.Now() + 400*time.Millisecond; e.Now() < deadline; {
 		e.parker.Park(t.Context(), deadline, true)
 	}
-	ends := func(cause func()) {
-		var caused atomic.Bool
-		var causing sync.WaitGroup
-		defer causing.Wait()
-		causing.Go(func() {
-			time.Sleep(50 * time.Millisecond)
-			caused.Store(true)
-			cause()
-		})
-		for deadline := e.Now() + patience; !caused.Load(); {
-			if e.parker.Park(t.Context(), deadline, true); e.Now() >= deadline-time.Second { // it may end a little early
-				t.Fatal("Park ran to its deadline")
-			}
-		}
-	}
+	// The delay is long enough to keep it idle.
+	ends := func(cause func()) { e.endsAfter(t.Context(), true, 50*time.Millisecond, cause, e.parker) }
 	for number := range 2 {
 		ends(func() { e.Send(e.Addr(), e.numbered(number), 12) })
 		e.expect(number)
