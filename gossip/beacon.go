@@ -15,7 +15,7 @@ import (
 // Numbers are big-endian. memberlist's packets never start with the magic.
 const (
 	magic       = "MRTB"
-	wireVersion = 1
+	wireVersion = 2
 	headerSize  = 21
 	addrSize    = 6
 	bodySize    = 11 + 2*addrSize

@@ -15,6 +15,7 @@ const (
 	defaultDomain = "default"
 	defaultPorts  = "23000-23999"
 	defaultGrace  = 10 * time.Second
+	defaultOutage = 5 * time.Minute
 
 	minMTU, maxMTU = 576, 65535
 	minPorts       = 4 // the two shared ones and one peer's pair
@@ -38,8 +39,9 @@ type Config struct {
 	// As many ports again follow LastPort, and Start takes one of those.
 	FirstPort, LastPort uint16
 	// MTU is the largest IP packet to send.
-	MTU   int
-	Grace time.Duration
+	MTU int
+	// Grace and Outage are as in Settings.
+	Grace, Outage time.Duration
 	// SaveDir is empty unless it was set.
 	SaveDir string
 }
@@ -73,7 +75,7 @@ func (s Settings) Resolve() (Config, error) {
 		set  func(text string) error
 	}{
 		{"interface", c.setAdapter}, {"domain", c.setDomain}, {"seeds", c.setSeeds}, {"ports", c.setPorts},
-		{"advertise", c.setAdvertise}, {"mtu", c.setMTU}, {"grace", c.setGrace},
+		{"advertise", c.setAdvertise}, {"mtu", c.setMTU}, {"grace", c.setGrace}, {"outage", c.setOutage},
 	} {
 		value := chosen[step.name]
 		value.origin = cmp.Or(value.origin, "the default "+step.name)
@@ -170,10 +172,21 @@ func (c *Config) setMTU(text string) (err error) {
 }
 
 func (c *Config) setGrace(text string) (err error) {
-	if c.Grace, err = time.ParseDuration(cmp.Or(text, defaultGrace.String())); err != nil || c.Grace <= 0 {
-		return fmt.Errorf("%q is not a positive duration with a unit, such as 10s or 5m", text)
+	c.Grace, err = parseDuration(text, defaultGrace)
+	return err
+}
+
+func (c *Config) setOutage(text string) (err error) {
+	c.Outage, err = parseDuration(text, defaultOutage)
+	return err
+}
+
+func parseDuration(text string, byDefault time.Duration) (time.Duration, error) {
+	d, err := time.ParseDuration(cmp.Or(text, byDefault.String()))
+	if err != nil || d <= 0 {
+		return 0, fmt.Errorf("%q is not a positive duration with a unit, such as 10s or 5m", text)
 	}
-	return nil
+	return d, nil
 }
 
 func parsePort(text string) (uint16, bool) {

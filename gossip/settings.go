@@ -34,6 +34,8 @@ type Settings struct {
 	MTU int
 	// Grace is how long this peer may be silent before it is removed. The default is 10 s.
 	Grace time.Duration
+	// Outage is how long this peer holds on while too few of the others answer. The default is 5 minutes.
+	Outage time.Duration
 	// SaveDir is the folder for federation saves.
 	SaveDir string
 	// IgnoreEnvironment leaves the variables and the settings file unread, as a test wants.
@@ -50,13 +52,16 @@ func (s setting) blame(err error) error { return fmt.Errorf("%s: %w", s.origin, 
 func (s Settings) gather() (map[string]setting, error) {
 	code := map[string]string{
 		"interface": s.Interface, "domain": s.Domain, "seeds": strings.Join(s.Seeds, ","), "key": s.Key,
-		"ports": s.Ports, "advertise": s.Advertise, "mtu": "", "grace": "", "save_dir": s.SaveDir,
+		"ports": s.Ports, "advertise": s.Advertise, "mtu": "", "grace": "", "outage": "", "save_dir": s.SaveDir,
 	}
 	if s.MTU != 0 {
 		code["mtu"] = strconv.Itoa(s.MTU)
 	}
 	if s.Grace != 0 {
 		code["grace"] = s.Grace.String()
+	}
+	if s.Outage != 0 {
+		code["outage"] = s.Outage.String()
 	}
 	names := slices.Sorted(maps.Keys(code))
 	chosen := map[string]setting{}

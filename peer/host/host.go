@@ -16,7 +16,7 @@ type ID uint64
 // Forever is the deadline that never comes.
 const Forever = time.Duration(math.MaxInt64)
 
-// Info is what stays fixed while a host is open.
+// Info describes a host. Only Addr and Interface change while it is open, with a Moved event.
 type Info struct {
 	ID ID
 	// Addr is where other peers send unicast datagrams to this one.
@@ -34,13 +34,18 @@ type Info struct {
 }
 
 // Host is all that a peer needs from outside. A peer makes one call at a time
-// to the methods of Network and Membership, but may do so while a Parker is parked.
+// to the methods of Network, Membership and Names, but may do so while a Parker is parked.
 type Host interface {
 	Network
 	Membership
+	Names
 	Info() Info
-	// Now is monotonic time since some fixed moment.
+	// Now is monotonic time since some fixed moment. It may stand still while the machine sleeps.
 	Now() time.Duration
+	// Slept is how much time Now has missed in all, because the machine slept. It never falls.
+	Slept() time.Duration
+	// SetPartners says how many peers this one works with, which bears on how it best waits.
+	SetPartners(count int)
 	// Random returns bits that nobody else can predict.
 	Random() uint64
 	// Go runs task concurrently. A task may block only in Parker.Park.
@@ -73,39 +78,6 @@ type Network interface {
 	// Receive hands the waiting datagrams, up to some bound, to handle, which may
 	// overwrite them, must not keep them, and may call the other methods of Network.
 	Receive(handle func(datagram []byte))
-}
-
-// Membership says who is out there and who seems gone. No method blocks.
-type Membership interface {
-	// NextEvent takes the oldest event, if there is one. It is cheap when there is none.
-	NextEvent() (Event, bool)
-	// Watch asks for a Gone event should the peer's process end.
-	Watch(id ID, addr netip.AddrPort)
-	// Unwatch undoes Watch.
-	Unwatch(id ID)
-}
-
-// EventKind says what an Event reports.
-type EventKind uint8
-
-// The kinds of Event.
-const (
-	// Found reports a peer of this domain, or one that is back after Suspected. It may repeat.
-	Found EventKind = iota + 1
-	// Settled comes once, when the peers that were running at the start have had time to be found.
-	Settled
-	// Suspected reports that a peer stopped answering gossip or left. It may be wrong.
-	Suspected
-	// Gone reports proof that a watched peer's process has ended.
-	Gone
-)
-
-// Event is news about another peer.
-type Event struct {
-	Kind EventKind
-	ID   ID
-	// Addr is the peer's Info.Addr. Only Found sets it.
-	Addr netip.AddrPort
 }
 
 // Parker blocks one goroutine at a time.

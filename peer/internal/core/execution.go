@@ -139,11 +139,13 @@ type app struct{ *Execution }
 func (a app) Met(m *ledger.Member) {
 	a.core.book.Pin(m.ID, m.Addr)
 	a.senders[a.core.book.Get(m.ID)] = m
+	a.core.host.SetPartners(len(a.senders))
 }
 
 func (a app) Parted(m *ledger.Member) {
 	delete(a.senders, a.core.book.Get(m.ID))
 	a.core.book.Unpin(m.ID)
+	a.core.host.SetPartners(len(a.senders))
 }
 
 func (a app) Welcome(m *ledger.Member) { a.core.sayAdmitted(a.Execution, m) }

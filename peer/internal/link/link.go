@@ -144,6 +144,13 @@ func (l *Link) Add(peer Peer) {
 	l.datagramSize = min(l.datagramSize, peer.DatagramSize)
 }
 
+// Move sends to a member's new address from now on.
+func (l *Link) Move(slot members.Slot, addr netip.AddrPort) {
+	if p := l.peers[slot]; p != nil {
+		p.Addr = addr
+	}
+}
+
 // Remove stops reading from a member and forgets all that it was owed.
 func (l *Link) Remove(slot members.Slot) {
 	p := l.peers[slot]

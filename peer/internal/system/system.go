@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"log/slog"
-	"net/netip"
 	"runtime"
 
 	"github.com/meshrti/meshrti/gossip"
@@ -75,15 +74,7 @@ func (s *system) Go(task func())                { go task() }
 func (s *system) Yield()                        { runtime.Gosched() }
 func (s *system) NextEvent() (host.Event, bool) { return s.events.take() }
 
-func (s *system) Watch(id host.ID, addr netip.AddrPort) {
-	s.Partners.Add(1)
-	s.node.Watch(uint64(id), addr)
-}
-
-func (s *system) Unwatch(id host.ID) {
-	s.Partners.Add(-1)
-	s.node.Unwatch(uint64(id))
-}
+func (s *system) SetPartners(count int) { s.Partners.Store(int32(count)) }
 
 func (s *system) Random() uint64 {
 	var bits [8]byte

@@ -11,7 +11,7 @@ import (
 )
 
 // Version is the wire format's version. It leads every nonce.
-const Version = 1
+const Version = 2
 
 // A datagram is the sender's identity, a nonce, the sealed content and a tag.
 const (
