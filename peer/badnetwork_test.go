@@ -2,6 +2,7 @@ package peer_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -224,7 +225,10 @@ func TestAPeerWithAnotherKeyGetsNowhere(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a")
 		stranger := must(peer.Connect(peer.Config{Host: otherKey{r.Sim.NewHost()}, Log: slog.New(slog.DiscardHandler)}))
-		r.fails(errOf(stranger.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})), peer.ErrFederationExecutionDoesNotExist)
+		// The simulated gossip shows it a peer that it cannot talk to, so it cannot tell that there is no federation.
+		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
+		defer cancel()
+		r.fails(errOf(stranger.JoinFederationExecution(ctx, world.Name, peer.Federate{})), context.DeadlineExceeded)
 		if a.expectMembers("a"); a.Status().Counters.Unreadable == 0 {
 			r.t.Fatal("its datagrams were not counted")
 		}

@@ -45,6 +45,7 @@ type Config struct {
 const (
 	defaultQueueLimit = 64 << 20
 	defaultGrace      = 10 * time.Second
+	defaultOutage     = 5 * time.Minute
 )
 
 // Peer is the standard's RTI ambassador.
@@ -61,14 +62,16 @@ func Connect(config Config) (*Peer, error) {
 	c := core.Config{
 		Host: config.Host, Log: cmp.Or(config.Log, slog.Default()), Callbacks: config.Callbacks,
 		Immediate: config.CallbackModel == Immediate, QueueLimit: cmp.Or(max(config.QueueLimit, 0), defaultQueueLimit),
-		Grace: cmp.Or(max(config.Settings.Grace, 0), defaultGrace), SaveDir: config.Settings.SaveDir,
+		Grace: cmp.Or(max(config.Settings.Grace, 0), defaultGrace), Outage: cmp.Or(max(config.Settings.Outage, 0), defaultOutage),
+		SaveDir: config.Settings.SaveDir,
 	}
 	if c.Host == nil {
 		opened, resolved, err := system.Open(config.Settings, c.Log)
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrConnectionFailed, err)
 		}
-		c.Host, c.Grace, c.SaveDir = opened, resolved.Grace, resolved.SaveDir
+		c.Host = opened
+		c.Grace, c.Outage, c.SaveDir = resolved.Grace, resolved.Outage, resolved.SaveDir
 	}
 	p := &Peer{grace: c.Grace}
 	c.Manage = p.manage

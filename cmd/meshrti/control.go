@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -21,17 +22,30 @@ func init() {
 		Long: "Hold logical time: no federate is granted an advance until `meshrti resume`. Other services go on.",
 	}, "Paused", setPaused(true))
 	addOrder(&cobra.Command{Use: "resume", Short: "Let logical time go on after `meshrti pause`", Args: cobra.NoArgs}, "Resumed", setPaused(false))
-	addOrder(&cobra.Command{
-		Use: "evict FEDERATE", Short: "Remove a hung federate", Args: cobra.ExactArgs(1),
-		Long: "Remove a hung federate, as if it had crashed. Its automatic resign directive is applied, and it gets ConnectionLost.",
+	var force bool
+	evict := &cobra.Command{
+		Use: "evict FEDERATE...", Short: "Remove a hung federate", Args: cobra.MinimumNArgs(1),
+		Long: "Remove a hung federate, as if it had crashed. Its automatic resign directive is applied, and it gets ConnectionLost.\n\n" +
+			"If its host does not answer, the others must be a quorum without it. Where they are not, and you know that the host is dead,\n" +
+			"name every federate on it and add --force. A federate that does still run could then carry on as a second side.",
 		ValidArgsFunction: completeFrom(func(f *monitor.Federation) (names []string) {
 			for _, m := range f.Federates {
 				names = append(names, m.Name)
 			}
 			return names
 		}),
-	}, "Evicted", func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, args []string) error {
-		return o.Evict(ctx, f, args[0])
+	}
+	evict.Flags().BoolVar(&force, "force", false, "take your word that their hosts are dead, and need no quorum")
+	addOrder(evict, "Evicted", func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, names []string) error {
+		if force {
+			return o.ForceEvict(ctx, f, names...)
+		}
+		for _, name := range names {
+			if err := o.Evict(ctx, f, name); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
@@ -40,7 +54,7 @@ type order func(ctx context.Context, o *monitor.Observer, f *monitor.Federation,
 
 func addOrder(cmd *cobra.Command, done string, give order) {
 	federation := federationFlag(cmd, theOnlyFederation)
-	timeout := cmd.Flags().Duration("timeout", 15*time.Second, "how long to wait for it to take effect")
+	timeout := cmd.Flags().Duration("timeout", 30*time.Second, "how long to wait for it to take effect")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, cancel := context.WithTimeout(cmd.Context(), *timeout)
@@ -51,7 +65,8 @@ func addOrder(cmd *cobra.Command, done string, give order) {
 			}
 			result, subject := map[string]string{"federation": f.Name, "done": cmd.Name()}, fmt.Sprintf("%q", f.Name)
 			if len(args) > 0 {
-				result["federate"], subject = args[0], fmt.Sprintf("%q from %q", args[0], f.Name)
+				names := strings.Join(args, ", ")
+				result["federate"], subject = names, fmt.Sprintf("%q from %q", names, f.Name)
 			}
 			return printResult(cmd, *asJSON, result, done+" "+subject+".\n")
 		})

@@ -55,9 +55,11 @@ const (
 	WaitRestore         WaitKind = "restore"
 	WaitQueue           WaitKind = "full queue"
 	WaitAnswer          WaitKind = "answer"
+	// WaitNetwork is for no federate. The peer cannot look for others, and the wait's Name says why.
+	WaitNetwork WaitKind = "network"
 )
 
-// Wait names a federate that holds this one up.
+// Wait names a federate that holds this one up. For a peer that is no federate, Federate is zero and Name gives its address.
 type Wait struct {
 	Kind     WaitKind       `json:"kind"`
 	Federate FederateHandle `json:"federate"`
@@ -70,6 +72,8 @@ type Wait struct {
 // String names the federate and what it is waited for.
 func (w Wait) String() string {
 	switch {
+	case w.Kind == WaitNetwork:
+		return fmt.Sprintf("the network (%s)", w.Name)
 	case w.Bound.IsSet():
 		return fmt.Sprintf("%q (%s, bound %v)", w.Name, w.Kind, w.Bound)
 	case w.Label != "":

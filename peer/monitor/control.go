@@ -30,11 +30,40 @@ func (o *Observer) SetPaused(ctx context.Context, f *Federation, paused bool) er
 }
 
 // Evict removes a federate as if it had crashed, and returns once the others have.
+// If its host does not answer, the others must be a quorum without it.
 func (o *Observer) Evict(ctx context.Context, f *Federation, name string) error {
-	m := find(f.Federates, func(m *Federate) bool { return m.Name == name })
-	if m == nil {
-		return fmt.Errorf("%w: %q has no federate %q", peer.ErrNameNotFound, f.Name, name)
+	return o.evict(ctx, f, observe.TopicEvict, []string{name})
+}
+
+// ForceEvict is Evict for federates whose hosts are known to be dead, and needs no quorum.
+// If one of them does run, it may carry on as a second side of the same execution.
+func (o *Observer) ForceEvict(ctx context.Context, f *Federation, names ...string) error {
+	return o.evict(ctx, f, observe.TopicDeclareDead, names)
+}
+
+func (o *Observer) evict(ctx context.Context, f *Federation, topic observe.Topic, names []string) error {
+	var evicted []*Federate
+	for _, name := range names {
+		m := find(f.Federates, func(m *Federate) bool { return m.Name == name })
+		if m == nil {
+			return fmt.Errorf("%w: %q has no federate %q", peer.ErrNameNotFound, f.Name, name)
+		}
+		evicted = append(evicted, m)
 	}
+	for _, m := range evicted {
+		if err := o.askToEvict(ctx, f, topic, m); err != nil {
+			return fmt.Errorf("cannot evict %q: %w", m.Name, err)
+		}
+	}
+	return o.await(ctx, f, func(f *Federation) bool {
+		return !slices.ContainsFunc(evicted, func(m *Federate) bool { return f.byHandle[m.Handle] != nil })
+	})
+}
+
+// askToEvict returns once a federate has agreed. It tries for a while, since the others
+// need a few seconds to find out that a federate which has just fallen silent is only stopped.
+func (o *Observer) askToEvict(ctx context.Context, f *Federation, topic observe.Topic, m *Federate) error {
+	const keepTrying, pause = 4 * time.Second, 250 * time.Millisecond
 	// One that still answers ends its own membership, which needs no quorum.
 	asked := []gossip.Peer{m.peer}
 	if m.Silent {
@@ -42,16 +71,21 @@ func (o *Observer) Evict(ctx context.Context, f *Federation, name string) error 
 	}
 	var handle wire.Buffer
 	handle.Uint(uint64(m.Handle))
-	inquiries, err := o.askEach(ctx, asked, observe.TopicEvict, f.Execution, handle.B)
-	if err != nil {
-		return err
-	}
-	for _, q := range inquiries {
-		if err = q.Err; err == nil {
-			return o.await(ctx, f, func(f *Federation) bool { return f.byHandle[m.Handle] == nil })
+	for began := time.Now(); ; {
+		inquiries, err := o.askEach(ctx, asked, topic, f.Execution, handle.B)
+		if err != nil {
+			return err
+		}
+		var refusal error
+		for _, q := range inquiries {
+			if refusal = q.Err; refusal == nil {
+				return nil
+			}
+		}
+		if time.Since(began) >= keepTrying || bystander.Sleep(ctx, pause) != nil {
+			return refusal
 		}
 	}
-	return fmt.Errorf("cannot evict %q: %w", name, err)
 }
 
 // await surveys until done holds or the federation has ended.

@@ -38,7 +38,8 @@ func TestPromisesHoldUnderFaults(t *testing.T) {
 		t.Logf("%10d %s", counts[name], name)
 	}
 	t.Logf("%v a seed", time.Since(began)/time.Duration(max(counts["seeds"], 1)))
-	wanted := []string{"takeovers", "repairs", "transfers", "saves", "restores", "failed restores", "region moves", "updates in regions", "updates kept out by regions"}
+	wanted := []string{"takeovers", "repairs", "transfers", "saves", "restores", "failed restores", "region moves", "updates in regions", "updates kept out by regions",
+		"stops", "sleeps", "outages", "address changes", "busy spells", "plots", "joins of tools", "large federations"}
 	for _, m := range moments {
 		wanted = append(wanted, "faults at "+string(m))
 	}

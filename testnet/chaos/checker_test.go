@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"errors"
 	"log/slog"
 	"maps"
 	"slices"
@@ -89,9 +90,34 @@ func (p *process) callbacks() peer.Callbacks {
 
 func (f *federate) onConnectionLost(cause error) {
 	w := f.world
-	if f.left = true; !w.harsh && !f.dead {
-		w.fail("%v was removed though nothing kept it silent for its grace: %v", f, cause)
+	f.left = true
+	switch {
+	case f.dead:
+	case errors.Is(cause, peer.ErrFederationExecutionAlreadyExists):
+		w.tally["executions that gave way"]++
+		if w.joins[f.execution] > 1 {
+			w.fail("%v had company, and yet its execution gave way", f)
+		}
+	case !f.exposed:
+		w.fail("%v was ended though it was healthy: %v", f, cause)
 	}
+}
+
+// checkCreation holds that a machine never has a split.
+func (f *federate) checkCreation() {
+	for _, other := range f.world.federates {
+		if other.machine == f.machine && other.process != f.process && other.member() && other.Status().Execution != 0 {
+			f.world.fail("%v created an execution beside %v on its machine", f, other)
+		}
+	}
+}
+
+// mustYield reports whether there are two executions, of which that of f never had a second federate.
+func (f *federate) mustYield() bool {
+	w := f.world
+	return w.joins[f.execution] < 2 && len(f.Status().Clashes) == 0 && slices.ContainsFunc(w.federates, func(other *federate) bool {
+		return other.member() && other.execution != f.execution
+	})
 }
 
 func (f *federate) onInteraction(m peer.Interaction) {
@@ -182,8 +208,10 @@ func (f *federate) onLoss(lost loss) {
 	w := f.world
 	w.tell("%v sees %v lost", f, lost)
 	victim := w.federates[slices.IndexFunc(w.federates, func(o *federate) bool { return o.name == lost.name })]
-	if victim.expelled = victim.expelled || victim.execution == f.execution || f.execution == 0; victim.member() && !w.harsh {
-		w.fail("%v was removed though nothing kept it silent for its grace", victim)
+	victim.expelled = victim.expelled || victim.execution == f.execution || f.execution == 0
+	// Where every side carries on, one that was removed takes the others for lost in its turn.
+	if victim.member() && !victim.exposed && !f.expelled {
+		w.fail("%v was removed though it was healthy", victim)
 	}
 	if w.federation.CarryOnAlone || f.execution == 0 {
 		return

@@ -26,12 +26,15 @@ var moments = []moment{atJoin, atTakeover, atRegulation, atResign, atTransfer, a
 
 // weather is the faults of one run.
 type weather struct {
-	// harsh allows the faults for which a running peer may be removed.
-	harsh bool
-	traps []*trap
+	climate climate
+	// core is how many of the first processes are voters that stay, on machines of their own.
+	core int
+	// exposed says that processes which start from now on may be removed too.
+	exposed, gossipLost bool
+	traps               []*trap
 	// keenToSave makes saves frequent, so that a trap at a restore has something to wait for.
 	keenToSave bool
-	// quietAt is when the last pause ends.
+	// quietAt is when the last timed fault ends.
 	quietAt time.Duration
 }
 
@@ -46,13 +49,17 @@ type trap struct {
 var clearSky = sim.Faults{Delay: 50 * time.Microsecond, Jitter: 30 * time.Microsecond}
 
 func (w *world) forecast() {
-	w.harsh = !w.oneIn(3)
+	w.climate = pick(w, climates...)
+	w.exposed = w.climate == harsh || w.climate == minority
+	if w.climate == minority || w.climate == outages {
+		w.core, w.federation.CarryOnAlone = 3, false
+	}
 	faults := sim.Faults{
 		Loss: pick(w, 0, 0, 0.01, 0.05, 0.2), Duplicate: pick(w, 0, 0.02), Reorder: pick(w, 0, 0.05),
 		Delay: pick(w, clearSky.Delay, time.Millisecond), Jitter: pick(w, clearSky.Jitter, time.Millisecond),
 	}
 	w.net.SetFaults(faults)
-	w.tell("%+v, harsh %v, carry on alone %v", faults, w.harsh, w.federation.CarryOnAlone)
+	w.tell("%+v, %s, carry on alone %v", faults, w.climate, w.federation.CarryOnAlone)
 	for range 1 + w.random.IntN(4) {
 		w.traps = append(w.traps, &trap{moment: pick(w, moments...), skip: w.random.IntN(4), datagrams: w.random.IntN(pick(w, 8, 30, 80))})
 	}
@@ -106,39 +113,10 @@ func (w *world) storm() {
 		w.net.Sleep(300*time.Millisecond + w.upTo(1200*time.Millisecond))
 		w.strike(pick(w, w.oldest(), pick(w, w.processes...)))
 	}
-	w.net.Sleep(w.upTo(pick(w, grace/4, 2*grace)))
-}
-
-func (w *world) strike(p *process) {
-	kinds := 7
-	if w.harsh {
-		kinds = 13
-	}
-	switch kind := w.random.IntN(kinds); {
-	case p.dead:
-	case kind < 4:
-		w.kill(p)
-	case kind == 4:
-		w.pause(p, w.upTo(grace/3))
-	case kind == 5:
-		w.tell("%v loses multicast", p.host)
-		w.net.BlockMulticast(p.host, true)
-	case kind == 6:
-		w.tell("%v loses gossip", p.host)
-		w.net.BlockGossip(p.host, true)
-	case kind == 7:
-		w.pause(p, w.upTo(3*grace))
-	case kind < 10:
-		side := []*sim.Host{p.host, pick(w, p, pick(w, w.processes...)).host}
-		w.tell("%v are cut off", side)
-		w.net.Partition(side)
-		w.tally["partitions"]++
-		w.later(func() { w.reach(atTakeover, p) }, grace)
-	case kind == 12:
-		w.tell("the network heals")
-		w.net.Heal()
-	default:
-		w.blockOneWay(p, kind == 10)
+	w.net.Sleep(w.upTo(pick(w, grace/4, 2*grace, 2*grace, outage+2*grace)))
+	w.traps = nil
+	if w.oneIn(2) {
+		w.outlastFaults()
 	}
 }
 
@@ -149,51 +127,22 @@ func (w *world) later(act func(), d time.Duration) {
 	})
 }
 
-func (w *world) kill(p *process) {
-	w.tell("%v is killed", p.host)
-	w.tally["kills"]++
-	p.dead = true
-	p.host.Kill()
-	w.reach(atTakeover, w.oldest())
-	if w.oneIn(2) {
-		w.start(w.upTo(pick(w, 5*time.Millisecond, time.Second)))
-	}
-}
-
-func (w *world) pause(p *process, d time.Duration) {
-	if !w.harsh && w.net.Now() < w.quietAt {
-		return // two in a row could add up to the grace
-	}
-	w.tell("%v is paused for %v", p.host, d)
-	w.tally["pauses"]++
-	w.quietAt = max(w.quietAt, w.net.Now()+d)
-	p.host.Pause(d)
-}
-
-func (w *world) blockOneWay(p *process, deaf bool) {
-	all := w.oneIn(2)
-	for _, other := range w.processes {
-		if from, to := p.host, other.host; other != p && (all || w.oneIn(2)) {
-			if deaf {
-				from, to = to, from
-			}
-			w.tell("%v cannot reach %v", from, to)
-			w.net.Block(from, to)
-			w.tally["one-way blocks"]++
-		}
+func (w *world) outlastFaults() {
+	for !w.isQuiet() {
+		w.net.Sleep(w.quietAt - w.net.Now())
 	}
 }
 
 // calm stops the faults, and lets those who were removed find out.
 func (w *world) calm() {
 	w.tell("the faults stop")
-	w.traps = nil
 	w.net.Heal()
 	w.net.SetFaults(clearSky)
 	for _, p := range w.processes {
 		w.net.BlockMulticast(p.host, false)
 		w.net.BlockGossip(p.host, false)
 	}
-	w.net.Sleep(max(w.quietAt-w.net.Now(), 0) + time.Second)
-	w.traps = nil
+	w.outlastFaults()
+	w.net.Heal() // A plot may have gone on.
+	w.net.Sleep(time.Second)
 }

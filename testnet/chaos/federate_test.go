@@ -10,6 +10,7 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/monitor/guest"
 	"github.com/meshrti/meshrti/testnet/sim"
 )
 
@@ -35,10 +36,16 @@ const notes, events = 0, 1
 // process is a peer that joins again whenever it ceases to be a federate.
 type process struct {
 	*peer.Peer
-	world    *world
-	host     *sim.Host
-	dead     bool
-	creates  bool
+	world   *world
+	host    *sim.Host
+	dead    bool
+	creates bool
+	// exposed says that its federates may be removed while it runs. Stays says that they never resign.
+	exposed, stays bool
+	// tool makes its federates tools, and resting is set while it has resigned and stays connected.
+	tool, resting bool
+	// machine is the first process of its machine.
+	machine  *process
 	federate *federate
 }
 
@@ -77,13 +84,13 @@ func (f *federate) member() bool { return f.handle != 0 && !f.left && !f.dead }
 
 func (w *world) start(after time.Duration) {
 	w.later(func() {
-		if w.horizon != 0 {
+		p := w.newProcess()
+		if p == nil {
 			return
 		}
-		p := &process{world: w, host: w.net.NewHost()}
 		w.processes = append(w.processes, p)
 		p.Peer = must(peer.Connect(peer.Config{
-			Host: p.host, Settings: peer.Settings{Grace: pick(w, grace, grace, grace, 2*grace), SaveDir: w.saveDir},
+			Host: p.host, Settings: peer.Settings{Grace: pick(w, grace, grace, grace, 2*grace), Outage: outage, SaveDir: w.saveDir},
 			Log: slog.New(lossLog{p}), Callbacks: p.callbacks(),
 		}))
 		p.host.Go(func() {
@@ -92,6 +99,27 @@ func (w *world) start(after time.Duration) {
 			}
 		})
 	}, after)
+}
+
+// newProcess returns nil if it is too late for another, or if the exposed ones would cease to be a minority.
+func (w *world) newProcess() *process {
+	count := len(w.processes)
+	if w.horizon != 0 || w.climate == minority && count == 2*w.core-1 {
+		return nil
+	}
+	p := &process{world: w, stays: count < w.core}
+	p.exposed = w.exposed && !p.stays
+	p.tool = !p.stays && w.oneIn(6)
+	if count > 0 && w.core == 0 && w.oneIn(4) {
+		p.machine = pick(w, w.processes...).machine
+		p.host = p.machine.host.NewSibling()
+	} else {
+		p.machine = p
+		p.host = w.net.NewHost()
+	}
+	p.host.SetResetsAtEnd(w.oneIn(3))
+	p.host.SetForwarded(p.exposed && w.oneIn(8))
+	return p
 }
 
 // live is one membership, from the join to its end.
@@ -120,7 +148,12 @@ func (p *process) live() {
 	default:
 		f.onConnectionLost(err)
 	}
-	_, _ = p.EvokeMultipleCallbacks(ctx, w.upTo(100*time.Millisecond), time.Second)
+	rest := 100 * time.Millisecond
+	if f.doing == "resigning" && err == nil && w.oneIn(2) {
+		p.resting, rest = true, grace
+	}
+	_, _ = p.EvokeMultipleCallbacks(ctx, w.upTo(rest), time.Second)
+	p.resting = false
 }
 
 func (f *federate) join() (err error) {
@@ -128,12 +161,20 @@ func (f *federate) join() (err error) {
 	f.doing = "joining"
 	// Most only join, since reading the FOM for a creation is the dearest part of a run.
 	if f.index < 2 || f.creates {
-		if err := except(f.CreateFederationExecution(ctx, w.federation), peer.ErrFederationExecutionAlreadyExists); err != nil {
+		err := f.CreateFederationExecution(ctx, w.federation)
+		if err == nil {
+			f.checkCreation()
+		} else if !errors.Is(err, peer.ErrFederationExecutionAlreadyExists) {
 			return err
 		}
 	}
+	as := peer.Federate{Name: f.name}
+	if f.tool {
+		as.Type = guest.FederateType
+		w.tally["joins of tools"]++
+	}
 	w.reach(atJoin, f.process)
-	f.handle, err = f.JoinFederationExecution(ctx, w.federation.Name, peer.Federate{Name: f.name})
+	f.handle, err = f.JoinFederationExecution(ctx, w.federation.Name, as)
 	if f.creates = errors.Is(err, peer.ErrFederationExecutionDoesNotExist); err != nil {
 		return err
 	}
@@ -141,6 +182,9 @@ func (f *federate) join() (err error) {
 	f.execution, f.expelled = f.Status().Execution, false
 	w.tell("%v has joined %x as %d", f, f.execution, f.handle)
 	w.tally["joins"]++
+	if !f.tool {
+		w.joins[f.execution]++
+	}
 	if w.oneIn(2) {
 		if err := f.SetAutomaticResignDirective(ctx, peer.UnconditionallyDivestAttributes); err != nil {
 			return err
@@ -240,7 +284,7 @@ func (f *federate) act() error {
 		return f.requestSave()
 	case choice == 38 && (!f.regulating || w.oneIn(2)):
 		return f.toggleRegulation()
-	case choice == 39 && w.traps != nil && w.oneIn(2):
+	case choice == 39 && w.traps != nil && !f.stays && w.oneIn(2):
 		f.doing, f.left = "resigning", true
 		w.reach(atResign, f.process)
 		w.tally["resignations"]++

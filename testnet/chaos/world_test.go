@@ -16,7 +16,8 @@ import (
 
 const (
 	// grace is the shortest that a process declares.
-	grace = 2 * time.Second
+	grace  = 2 * time.Second
+	outage = 5 * grace
 	// patience is how long progress may take once the faults have stopped.
 	patience = 60 * time.Second
 )
@@ -37,6 +38,8 @@ type world struct {
 	processes  []*process
 	federates  []*federate // one for each attempt to join
 	losses     map[uint64][]loss
+	// joins counts, for each execution, the voters that joined it.
+	joins map[uint64]int
 	archive
 
 	weather
@@ -48,7 +51,7 @@ type world struct {
 func run(seed uint64, saveDir string, counts tally, story func(string)) (digest uint32, err error) {
 	w := &world{
 		net: sim.New(seed, sim.Faults{}), random: rand.New(rand.NewPCG(seed, 1)),
-		story: story, tally: counts, losses: map[uint64][]loss{}, archive: newArchive(saveDir),
+		story: story, tally: counts, losses: map[uint64][]loss{}, joins: map[uint64]int{}, archive: newArchive(saveDir),
 	}
 	w.federation = peer.Federation{Name: "chaos", Modules: modules, TimeType: peer.Integer64Time, CarryOnAlone: w.oneIn(10)}
 	w.net.Trace(func(d sim.Datagram) {
@@ -64,7 +67,12 @@ func run(seed uint64, saveDir string, counts tally, story func(string)) (digest 
 func (w *world) play() {
 	w.forecast()
 	w.start(0)
-	for range 1 + w.random.IntN(4) {
+	others := max(1+w.random.IntN(4), w.core)
+	if w.climate != minority && w.oneIn(40) {
+		others = 9 // Beyond eight members, not everyone watches everyone.
+		w.tally["large federations"]++
+	}
+	for range others {
 		w.start(w.upTo(600 * time.Millisecond))
 	}
 	w.storm()
@@ -73,7 +81,9 @@ func (w *world) play() {
 	for _, f := range w.federates {
 		f.steps = 0
 	}
-	w.await("every process joins and steps", func(f *federate) bool { return f.steps >= 2 && !f.wantsRestore && !f.suspended() })
+	w.await("every process joins and steps", func(f *federate) bool {
+		return f.steps >= 2 && !f.left && !f.wantsRestore && !f.suspended() && !f.mustYield()
+	})
 	w.tell("the end begins")
 	for _, f := range w.federates {
 		w.horizon = max(w.horizon, f.requested+1, f.lastStamp+1)

@@ -86,7 +86,7 @@ func (n *Network) carry(d Datagram) {
 
 func (n *Network) deliver(d Datagram, at time.Duration) {
 	// Another host's task can send for a paused host, which must stay silent all the same.
-	if d.From.paused() {
+	if d.From.resumption.pending {
 		at = max(at, d.From.resumption.at)
 	}
 	n.schedule(&n.newPacket(d.To, d.Bytes).arrival, at)

@@ -35,11 +35,11 @@ func (n *Network) lateLatency() time.Duration {
 // The hosts not named, and those made later, form one more group.
 func (n *Network) Partition(groups ...[]*Host) {
 	for _, h := range n.hosts {
-		h.side = 0
+		h.machine.side = 0
 	}
 	for i, group := range groups {
 		for _, h := range group {
-			h.side = i + 1
+			h.machine.side = i + 1
 		}
 	}
 	for _, h := range n.hosts {

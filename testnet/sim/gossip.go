@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"net/netip"
 	"time"
 
 	"github.com/meshrti/meshrti/peer/host"
@@ -21,50 +20,64 @@ type link struct {
 	// lastArrival keeps jitter from reordering datagrams.
 	lastArrival time.Duration
 
-	found, watched bool
-	// change turns found over; proof reports Gone.
-	change, proof timer
+	// stale says that l.to has an address which l.from has yet to hear of.
+	found, stale bool
+	// change brings found up to date, which finding says how. Probe answers a Probe.
+	change, probe timer
+	finding       bool
+
+	connection
+	// notices holds the latest notice from l.from to l.to in each execution.
+	notices map[uint64]host.Note
 }
 
 func newLink(from, to *Host) *link {
-	l := &link{from: from, to: to}
+	l := &link{from: from, to: to, notices: map[uint64]host.Note{}}
 	l.change.fire = func() {
-		if l.found = !l.found; l.found {
+		l.found, l.stale = l.answers(), false
+		if l.found {
 			from.tell(host.Event{Kind: host.Found, ID: to.info.ID, Addr: to.info.Addr})
 		} else {
 			from.tell(host.Event{Kind: host.Suspected, ID: to.info.ID})
 		}
 	}
-	l.proof.fire = func() {
-		l.watched = false
-		from.tell(host.Event{Kind: host.Gone, ID: to.info.ID})
+	l.probe.fire = l.answerProbe
+	l.hop.fire = func() {
+		if step := l.nextStep(); step != nil {
+			step()
+		}
+		l.review()
 	}
 	return l
 }
 
-func (l *link) open() bool { return !l.blocked && l.from.side == l.to.side }
+func (l *link) open() bool {
+	from, to := l.from.machine, l.to.machine
+	return from == to || !l.blocked && from.side == to.side && !from.offline() && !to.offline()
+}
 
 func (l *link) reverse() *link { return l.to.links[l.from.index] }
 
+func (l *link) answers() bool {
+	return l.open() && l.reverse().open() && l.to.alert() && !l.from.noGossip && !l.to.noGossip
+}
+
 // review starts the timers of the events that are now due to l.from, and stops the others.
 func (l *link) review() {
-	n := l.from.network
-	connected := l.open() && l.reverse().open()
-	answers := connected && l.to.running() && !l.from.noGossip && !l.to.noGossip
+	n, answers := l.from.network, l.answers()
 	switch {
-	case !l.from.running() || answers == l.found:
+	case !l.from.alert() || answers == l.found && !(answers && l.stale):
 		n.unschedule(&l.change)
-	case l.change.pending:
+	case l.change.pending && l.finding == answers:
 	case answers:
 		n.schedule(&l.change, n.after(findTime+n.upTo(findSpread)))
 	default:
 		n.schedule(&l.change, n.after(suspectTime+n.upTo(suspectSpread)))
 	}
-	if !l.watched || !connected || l.to.up() {
-		n.unschedule(&l.proof)
-	} else if !l.proof.pending {
-		// The proof takes its own way, so it may overtake the last datagrams.
-		n.schedule(&l.proof, n.after(n.latency()+n.upTo(findSpread)))
+	l.finding = answers
+	if !l.hop.pending && l.nextStep() != nil {
+		// A connection takes its own way, so the proof of an end may overtake the last datagrams.
+		n.schedule(&l.hop, n.after(n.latency()+n.upTo(n.faults.Jitter)))
 	}
 }
 
@@ -92,19 +105,4 @@ func (h *Host) NextEvent() (host.Event, bool) {
 		return host.Event{}, false
 	}
 	return h.events.pop(), true
-}
-
-// Watch implements [host.Membership]. Gone comes once, when the other host has been
-// killed or closed and the way to it and back is open.
-func (h *Host) Watch(id host.ID, _ netip.AddrPort) { h.setWatched(id, true) }
-
-// Unwatch implements [host.Membership].
-func (h *Host) Unwatch(id host.ID) { h.setWatched(id, false) }
-
-func (h *Host) setWatched(id host.ID, watched bool) {
-	if other := h.network.byID[id]; other != nil && other != h && h.up() {
-		l := h.links[other.index]
-		l.watched = watched
-		l.review()
-	}
 }

@@ -3,7 +3,6 @@ package sim
 import (
 	"fmt"
 	"math/rand/v2"
-	"net/netip"
 	"time"
 
 	"github.com/meshrti/meshrti/peer/host"
@@ -30,23 +29,29 @@ type Host struct {
 	listeners []*task
 
 	closed, killed bool
-	// While resumption is pending, the tasks that could run are held.
+	// While resumption is pending or its machine sleeps, the tasks that could run are held.
 	resumption timer
 	held       []*task
+	// busy says that gossip goes on during the pause, and lookedSince is when gossip last came back from one.
+	busy        bool
+	lookedSince time.Duration
+	settling    timer
 
-	side                  int
-	noMulticast, noGossip bool
+	machine                *machine
+	names                  []string
+	noMulticast, noGossip  bool
+	forwarded, resetsAtEnd bool
 }
 
 var _ host.Host = (*Host)(nil)
 
-// NewHost starts a host, before or during Run. It has a receive buffer of 1 MiB.
-func (n *Network) NewHost() *Host {
-	h := &Host{network: n, index: len(n.hosts), random: rand.NewPCG(n.random.Uint64(), n.random.Uint64())}
-	number := h.index + 1
+// NewHost starts a host on a machine of its own, before or during Run. It has a receive buffer of 1 MiB.
+func (n *Network) NewHost() *Host { return n.newHost(&machine{}) }
+
+func (n *Network) newHost(m *machine) *Host {
+	h := &Host{network: n, machine: m, index: len(n.hosts), random: rand.NewPCG(n.random.Uint64(), n.random.Uint64())}
 	h.info = host.Info{
 		ID:            host.ID(max(n.random.Uint64(), 1)),
-		Addr:          netip.AddrPortFrom(netip.AddrFrom4([4]byte{10, byte(number >> 16), byte(number >> 8), byte(number)}), 7000),
 		Key:           n.key,
 		Domain:        "sim",
 		Interface:     "sim",
@@ -60,8 +65,10 @@ func (n *Network) NewHost() *Host {
 	}
 	h.links = append(h.links, newLink(h, h))
 	n.hosts = append(n.hosts, h)
-	n.byID[h.info.ID], n.byAddr[h.info.Addr] = h, h
-	n.schedule(&timer{fire: func() { h.tell(host.Event{Kind: host.Settled}) }}, n.after(settleTime))
+	m.hosts = append(m.hosts, h)
+	n.byID[h.info.ID] = h
+	h.takeAddress()
+	h.lookAround()
 	h.review()
 	return h
 }
@@ -73,7 +80,10 @@ func (h *Host) String() string { return fmt.Sprint("host ", h.index) }
 func (h *Host) Info() host.Info { return h.info }
 
 // Now implements [host.Host].
-func (h *Host) Now() time.Duration { return h.network.now }
+func (h *Host) Now() time.Duration { return h.network.now - h.machine.slept }
+
+// SetPartners implements [host.Host]. Waiting costs nothing here.
+func (h *Host) SetPartners(int) {}
 
 // Random implements [host.Host]. The seed fixes what it returns.
 func (h *Host) Random() uint64 { return h.random.Uint64() }
@@ -123,6 +133,7 @@ func (h *Host) Kill() {
 }
 
 func (h *Host) shutDown() {
+	h.endWatchedProcess()
 	h.inbox, h.events = queue[*packet]{}, queue[host.Event]{}
 	for group := range h.network.groups {
 		h.network.leave(h, group)
@@ -132,8 +143,14 @@ func (h *Host) shutDown() {
 
 // Pause stops the host for d, as SIGSTOP would, and returns at once. Its tasks stand still, as
 // do other tasks that use its Parkers. Datagrams queue up. A later Pause replaces this one.
-func (h *Host) Pause(d time.Duration) {
+func (h *Host) Pause(d time.Duration) { h.hold(d, false) }
+
+// Occupy is Pause for a process that runs, but whose peer is busy with long work. Its gossip goes on.
+func (h *Host) Occupy(d time.Duration) { h.hold(d, true) }
+
+func (h *Host) hold(d time.Duration, busy bool) {
 	if h.up() {
+		h.busy = busy
 		// A timer for Forever would not count as pending.
 		h.network.schedule(&h.resumption, min(h.network.after(d), host.Forever-1))
 		h.review()
@@ -142,6 +159,12 @@ func (h *Host) Pause(d time.Duration) {
 
 func (h *Host) resume() {
 	h.network.unschedule(&h.resumption)
+	h.release()
+}
+
+// release lets the held tasks run, unless something still holds them.
+func (h *Host) release() {
+	h.lookedSince = h.network.now
 	h.network.runnable = append(h.network.runnable, h.held...)
 	h.held = nil
 	h.review()
@@ -149,7 +172,10 @@ func (h *Host) resume() {
 
 func (h *Host) up() bool { return !h.closed && !h.killed && !h.network.ended }
 
-func (h *Host) paused() bool { return h.resumption.pending }
+func (h *Host) paused() bool { return h.up() && (h.resumption.pending || h.machine.waking.pending) }
+
+// alert reports whether the process runs, though its peer may be busy.
+func (h *Host) alert() bool { return h.running() || h.up() && h.busy && !h.machine.waking.pending }
 
 func (h *Host) running() bool { return h.up() && !h.paused() }
 

@@ -26,9 +26,10 @@ type Network struct {
 	clock
 	scheduler
 
-	hosts  []*Host
-	byID   map[host.ID]*Host
-	byAddr map[netip.AddrPort]*Host
+	hosts     []*Host
+	addresses int
+	byID      map[host.ID]*Host
+	byAddr    map[netip.AddrPort]*Host
 	// groups' slices are replaced, never changed, since a Filter may kill a host during a multicast.
 	groups map[netip.Addr][]*Host
 

@@ -179,6 +179,7 @@ func (p *parker) Park(ctx context.Context, deadline time.Duration, listen bool) 
 		panic("sim: two tasks are parked on one Parker")
 	}
 	p.task, t.parker = t, p
+	deadline += min(h.machine.slept, host.Forever-max(deadline, 0)) // The network's clock is ahead by that much.
 	if p.woken || h.closed || ctx.Err() != nil || listen && h.inbox.len()+h.events.len() > 0 {
 		deadline = n.now
 	} else {

@@ -114,6 +114,9 @@ type Bus struct {
 	// Supplied and Returned are the arguments and the result of a call that is to be reported. Observe clears them.
 	Supplied []string
 	Returned any
+	// Offload runs slow work without the lock. It then runs the function that the work returns with the lock,
+	// unless the execution has ended, and tells the ledger.
+	Offload func(work func() (finish func()))
 	// Now is the host's clock, and Alarm when the parts' Tick is next due.
 	Now   func() time.Duration
 	Alarm time.Duration
@@ -170,12 +173,17 @@ func (b *Bus) Apply(origin *ledger.Member, payload []byte) error {
 
 // Propose asks for an entry, after all that this federate has sent.
 func (b *Bus) Propose(kind Entry, write func(*wire.Buffer)) *ledger.Request {
+	return b.ProposeChange(kind, ledger.Plain, write)
+}
+
+// ProposeChange is Propose for an entry that may change this member's role.
+func (b *Bus) ProposeChange(kind Entry, effect ledger.Effect, write func(*wire.Buffer)) *ledger.Request {
 	w := wire.Buffer{B: []byte{byte(kind)}}
 	if write != nil {
 		write(&w)
 	}
 	b.Dirty, b.Pressing = true, true
-	return b.Ledger.Propose(w.B, kind <= EntryDestroy)
+	return b.Ledger.Propose(w.B, effect)
 }
 
 // Begin starts a record of about size bytes. It leaves only after this federate's

@@ -66,4 +66,5 @@ const (
 	EntryForgetObjects
 	EntryRegulate
 	EntryStopRegulating
+	EntryYield
 )

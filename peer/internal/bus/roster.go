@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/ledger"
 	"github.com/meshrti/meshrti/peer/internal/members"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
@@ -19,8 +20,8 @@ func (b *Bus) Seat(f *Federate) {
 }
 
 // Join adds a federate and tells the parts.
-func (b *Bus) Join(f *Federate) {
-	f.Member.Voter, f.Since = true, b.Ledger.Position()
+func (b *Bus) Join(f *Federate, role ledger.Role) {
+	f.Member.Role, f.Since = role, b.Ledger.Position()
 	if b.Seat(f); f.Member == b.Ledger.Self {
 		b.Self, b.Switches = f, b.Model.Switches
 		b.each(func(p *Part) func() { return p.Started })
@@ -63,7 +64,7 @@ func (b *Bus) Depart(f *Federate, action hla.ResignAction, lost bool, account []
 	if f == b.Self {
 		b.Stop()
 	}
-	f.Left, f.Member.Voter, b.Dirty = true, false, true
+	f.Left, f.Member.Role, b.Dirty = true, ledger.Keeper, true
 	b.Federates = slices.DeleteFunc(slices.Clone(b.Federates), func(o *Federate) bool { return o == f })
 	b.bySlot[f.Slot], b.Others = nil, b.Others.Without(f.Slot)
 	r := wire.Read(account)

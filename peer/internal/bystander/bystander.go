@@ -33,3 +33,6 @@ func Sleep(ctx context.Context, d time.Duration) error {
 	}
 	return ctx.Err()
 }
+
+// IsType reports whether a federate of that type is a bystander.
+func IsType(federateType string) bool { return federateType == ProxyType || federateType == ToolType }

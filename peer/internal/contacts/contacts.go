@@ -27,6 +27,7 @@ type Contact struct {
 
 	found      bool // gossip has it in sight, and so will report its end
 	pins       int
+	watches    int
 	seal       *wire.Seal
 	window     *wire.Window // nil until it has answered a challenge
 	challenge  uint64
@@ -76,19 +77,37 @@ func (b *Book) All() []*Contact {
 // Get returns a contact, or nil.
 func (b *Book) Get(id host.ID) *Contact { return b.byID[id] }
 
-// Note records that a peer is said to be at addr, and challenges it if it is new.
-func (b *Book) Note(id host.ID, addr netip.AddrPort) *Contact {
+// InSight reports whether gossip has c in sight, and so will report when it falls silent.
+func (c *Contact) InSight() bool { return c.found }
+
+// Know returns the contact of a peer that is said to be at addr, and challenges it if it is new.
+func (b *Book) Know(id host.ID, addr netip.AddrPort) *Contact {
 	c := b.byID[id]
 	if c == nil {
 		c = b.add(id, addr, wire.NewSeal(b.info.Key, b.info.Domain, id))
 	}
-	c.Live, c.heard = true, b.host.Now()
+	c.heard = b.host.Now()
 	b.verify(c)
 	return c
 }
 
-// Meet is Note on the word of gossip, which keeps the peer in the book until Doubt.
-func (b *Book) Meet(id host.ID, addr netip.AddrPort) { b.Note(id, addr).found = true }
+// Note is Know for a peer that is said to be alive.
+func (b *Book) Note(id host.ID, addr netip.AddrPort) *Contact {
+	c := b.Know(id, addr)
+	c.Live = true
+	return c
+}
+
+// Meet is Note on the word of gossip, which has the latest address, and keeps the peer in the book until Doubt.
+func (b *Book) Meet(id host.ID, addr netip.AddrPort) {
+	if c := b.byID[id]; c != nil {
+		c.Addr = addr
+	}
+	b.Note(id, addr).found = true
+}
+
+// Move records this peer's own new address.
+func (b *Book) Move(addr netip.AddrPort) { b.info.Addr = addr }
 
 func (b *Book) add(id host.ID, addr netip.AddrPort, seal *wire.Seal) *Contact {
 	b.sweep()
@@ -113,19 +132,34 @@ func (b *Book) sweep() {
 	})
 }
 
-// Pin keeps a peer in the book, and has its process watched, until Unpin.
-func (b *Book) Pin(id host.ID, addr netip.AddrPort) {
+// Pin keeps a peer in the book until Unpin.
+func (b *Book) Pin(id host.ID, addr netip.AddrPort) *Contact {
 	c := b.Note(id, addr)
-	if c.pins++; c.pins == 1 {
-		b.host.Watch(id, c.Addr)
-	}
+	c.pins++
+	return c
 }
 
 // Unpin undoes Pin.
 func (b *Book) Unpin(id host.ID) {
 	c := b.byID[id]
-	if c.pins--; c.pins == 0 {
-		c.heard = b.host.Now()
+	c.pins--
+	c.heard = b.host.Now()
+}
+
+// Watch holds a watch connection to a pinned peer until Unwatch. Executions share it.
+func (b *Book) Watch(id host.ID) {
+	c := b.byID[id]
+	c.watches++
+	if c.watches == 1 {
+		b.host.Watch(id, c.Addr)
+	}
+}
+
+// Unwatch undoes Watch.
+func (b *Book) Unwatch(id host.ID) {
+	c := b.byID[id]
+	c.watches--
+	if c.watches == 0 {
 		b.host.Unwatch(id)
 	}
 }

@@ -3,6 +3,7 @@ package core
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/meshrti/meshrti/omt"
@@ -24,6 +25,8 @@ const (
 	kindFull
 	kindAbsent  // the sender's membership has ended
 	kindRemoved // the receiver's has
+	kindShunned // the receiver's is about to
+	kindInquire // the sender asks whether its own has
 )
 
 const (
@@ -31,10 +34,16 @@ const (
 	longestApplyWait = 200 * time.Millisecond
 	// An application starts over after so many tries with no word from the execution.
 	mostApplications = 20
+	// mostNamed bounds how many awaited members an applicant is told of.
+	mostNamed = 3
 )
 
 // membership names one stay of this peer in an execution.
-type membership struct{ execution, attempt uint64 }
+type membership struct {
+	execution, attempt uint64
+	// spared are the members that this peer had not voted against when it ended.
+	spared []host.ID
+}
 
 // admission is this peer's application to one execution.
 type admission struct {
@@ -45,6 +54,11 @@ type admission struct {
 	tries   int
 	silent  int
 	askAt   time.Duration
+	// began is when it first applied, counting any sleep of the machine.
+	began time.Duration
+	// steward names the peer that is asked, and awaited those that hold the admission up, by the execution's latest word.
+	steward string
+	awaited []string
 
 	// One of these ends it.
 	execution *Execution
@@ -73,7 +87,7 @@ func (c *Core) tickAdmissions() {
 		case a.execution != nil || a.failed != nil:
 			a.askAt = host.Forever
 		case a.silent >= mostApplications || !a.asked.Live:
-			a.failed, a.askAt = errTryAgain, host.Forever
+			a.failed, a.askAt = errNoAnswer, host.Forever
 		default:
 			c.apply(a)
 		}
@@ -96,25 +110,48 @@ func (c *Core) onAdmissionMessage(from *contacts.Contact, kind byte, r *wire.Rea
 	}
 	if x == nil {
 		if kind == kindApply {
-			c.say(from, kindAbsent, id, func(w *wire.Buffer) { w.Fixed(0) })
+			c.sayAbsentFrom(from, membership{execution: id})
 		}
 		return
 	}
-	m := x.Ledger.ByID(from.ID)
-	switch {
-	case kind == kindApply:
-		if a := ledger.DecodeApplicant(r); r.OK() && a.ID == from.ID && x.Ledger.Running() {
+	switch kind {
+	case kindApply:
+		a := ledger.DecodeApplicant(r)
+		if r.OK() && a.ID == from.ID && x.Ledger.Running() {
 			c.onApply(x, from, a)
 		}
-	case m == nil:
-	case kind == kindAbsent && r.Fixed() == m.Attempt:
-		x.gone(m, c.now)
-	case kind == kindRemoved && members.Number(r.Uint()) == x.Ledger.Self.Number:
-		if x.Ledger.Ended == nil {
-			x.Ledger.Disowned(m)
-		} else {
-			x.Link.Remove(m.Slot)
+	case kindInquire:
+		if number := members.Number(r.Uint()); r.OK() && x.Ledger.Former(number) {
+			c.sayNumber(from, kindRemoved, x, number)
 		}
+	default:
+		x.onParting(x.senders[from], kind, r)
+	}
+}
+
+// onParting handles news that this peer and another are not members together any more. m is nil if the other is a stranger.
+func (x *Execution) onParting(m *ledger.Member, kind byte, r *wire.Reader) {
+	g := x.Ledger
+	var current, spared bool
+	switch kind {
+	case kindAbsent:
+		current = m != nil && r.Fixed() == m.Attempt
+		spared = r.Bool()
+	case kindRemoved, kindShunned:
+		current = members.Number(r.Uint()) == g.Self.Number
+	}
+	switch {
+	case !current:
+	case g.Ended != nil:
+		if m != nil {
+			x.Link.Remove(m.Slot) // There is no need to linger for it.
+		}
+	case kind == kindAbsent:
+		g.Gone(m, spared)
+	case kind == kindRemoved:
+		g.Disowned(m)
+	case m != nil:
+		g.Shunned(m)
 	}
 }
 
@@ -124,7 +161,7 @@ func (c *Core) onApply(x *Execution, from *contacts.Contact, a ledger.Applicant)
 	switch {
 	case m != nil && m.Attempt != a.Attempt:
 		// It has given up one of the two. A probe draws from it which.
-		g.Suspect(a.ID, true)
+		g.Observe(m, host.Event{Kind: host.Suspected})
 	case m != nil && x.welcomed[m.Slot] == m && !g.CutOff(m):
 		c.sayAdmitted(x, m)
 		return
@@ -137,7 +174,21 @@ func (c *Core) onApply(x *Execution, from *contacts.Contact, a ledger.Applicant)
 	c.say(from, kindRedirect, x.ID, func(w *wire.Buffer) {
 		w.Fixed(uint64(steward.ID))
 		w.Addr(steward.Addr)
+		w.Text(shorten(x.waitFor(steward).Name))
+		awaited := x.awaited()
+		for _, wait := range awaited[:min(len(awaited), mostNamed)] {
+			w.Text(shorten(wait.Name))
+		}
 	})
+}
+
+// shorten keeps a few names within the smallest datagram.
+func shorten(name string) string {
+	const longest = 80
+	if len(name) <= longest {
+		return name
+	}
+	return strings.ToValidUTF8(name[:longest], "") + "…"
 }
 
 func (c *Core) sayAdmitted(x *Execution, m *ledger.Member) {
@@ -154,16 +205,11 @@ func (c *Core) onReply(a *admission, from *contacts.Contact, kind byte, r *wire.
 	}
 	switch kind {
 	case kindRedirect:
-		id, addr := host.ID(r.Fixed()), r.Addr()
-		if a.silent = 0; r.OK() && from == a.asked && id != from.ID && id != a.self.ID {
-			a.asked = c.book.Note(id, addr)
-			c.apply(a)
-		}
+		c.onRedirect(a, from, r)
 	case kindAdmitted:
-		if self, steward := ledger.DecodeMember(r), ledger.DecodeMember(r); r.OK() && self.Attempt == a.self.Attempt && steward.ID == from.ID {
-			a.execution = c.newExecution(a.listing, self)
-			a.execution.Federation.Parsed = a.modules
-			a.execution.Ledger = ledger.Enter(self, steward, a.execution.Link, app{a.execution}, &c.ledgerStats)
+		self, steward := ledger.DecodeMember(r), ledger.DecodeMember(r)
+		if r.OK() && self.Attempt == a.self.Attempt && steward.ID == from.ID && self.Slot != steward.Slot {
+			c.onAdmitted(a, self, steward)
 		}
 	case kindFull:
 		a.failed = fmt.Errorf("%q is %w: the limit is %d peers", a.listing.Name, hla.ErrTooLarge, members.Max)
@@ -171,6 +217,32 @@ func (c *Core) onReply(a *admission, from *contacts.Contact, kind byte, r *wire.
 		if from == a.asked && r.Fixed() == 0 {
 			a.failed = errTryAgain
 		}
+	}
+}
+
+func (c *Core) onRedirect(a *admission, from *contacts.Contact, r *wire.Reader) {
+	id, addr, steward := host.ID(r.Fixed()), r.Addr(), r.Text()
+	a.silent = 0
+	if !r.OK() || from != a.asked {
+		return
+	}
+	a.steward, a.awaited = steward, nil
+	for r.More() {
+		a.awaited = append(a.awaited, r.Text())
+	}
+	if id != from.ID && id != a.self.ID {
+		a.asked = c.book.Note(id, addr)
+		c.apply(a)
+	}
+}
+
+func (c *Core) onAdmitted(a *admission, self, steward *ledger.Member) {
+	x := c.newExecution(a.listing, self)
+	x.Federation.Parsed = a.modules
+	x.Ledger = ledger.Enter(self, steward, a.began, x.ledgerConfig())
+	a.execution = x
+	if err := c.host.HoldName(x.Name); err != nil {
+		c.config.Log.Warn("the other peers of this host cannot see that this one keeps a federation", "federation", x.Name, "cause", err)
 	}
 }
 
@@ -182,11 +254,19 @@ func (c *Core) remember(m membership) {
 func (c *Core) sayAbsent(to *contacts.Contact, execution uint64) {
 	for _, m := range c.former {
 		if m.execution == execution {
-			c.say(to, kindAbsent, execution, func(w *wire.Buffer) { w.Fixed(m.attempt) })
+			c.sayAbsentFrom(to, m)
 		}
 	}
 }
 
-func (c *Core) sayRemoved(to *contacts.Contact, x *Execution, number members.Number) {
-	c.say(to, kindRemoved, x.ID, func(w *wire.Buffer) { w.Uint(uint64(number)) })
+func (c *Core) sayAbsentFrom(to *contacts.Contact, m membership) {
+	c.say(to, kindAbsent, m.execution, func(w *wire.Buffer) {
+		w.Fixed(m.attempt)
+		w.Bool(slices.Contains(m.spared, to.ID))
+	})
+}
+
+// sayNumber sends a message that is about one member.
+func (c *Core) sayNumber(to *contacts.Contact, kind byte, x *Execution, number members.Number) {
+	c.say(to, kind, x.ID, func(w *wire.Buffer) { w.Uint(uint64(number)) })
 }

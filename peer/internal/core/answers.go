@@ -86,9 +86,9 @@ func (x *Execution) answer(q observe.Question) ([]byte, error) {
 		}
 	case observe.TopicPause, observe.TopicResume:
 		x.Propose(entryPause, func(w *wire.Buffer) { w.Bool(q.Topic == observe.TopicPause) })
-	case observe.TopicEvict:
+	case observe.TopicEvict, observe.TopicDeclareDead:
 		r := wire.Read(q.Argument)
-		return nil, x.evict(hla.FederateHandle(r.Uint()))
+		return nil, x.evict(hla.FederateHandle(r.Uint()), q.Topic == observe.TopicDeclareDead)
 	default:
 		return nil, wire.ErrMalformed
 	}
@@ -96,15 +96,15 @@ func (x *Execution) answer(q observe.Question) ([]byte, error) {
 }
 
 // evict ends a federate's membership. One that does so itself counts as gone, and takes no quorum with it.
-func (x *Execution) evict(h hla.FederateHandle) error {
+func (x *Execution) evict(h hla.FederateHandle, dead bool) error {
 	switch f := x.ByHandle(h); {
 	case f == nil:
 	case f == x.Self:
 		x.Ledger.End(errEvicted)
-	case !x.Ledger.CanSpare(f.Member):
-		return errors.New("it does not answer, and the others are no quorum without it; end its process, which removes it at once")
-	default:
-		x.Ledger.Evict(f.Member)
+	case dead:
+		x.Ledger.DeclareDead(f.Member)
+	case !x.Ledger.Evict(f.Member):
+		return errors.New("its host does not answer, and the others are no quorum without it; if you know that the host is dead, add --force")
 	}
 	return nil
 }

@@ -28,10 +28,10 @@ type Config struct {
 	Log       *slog.Logger
 	Callbacks hla.Callbacks
 	// Immediate runs callbacks on a task of the core's own.
-	Immediate  bool
-	Grace      time.Duration
-	QueueLimit int
-	SaveDir    string
+	Immediate     bool
+	Grace, Outage time.Duration
+	QueueLimit    int
+	SaveDir       string
 	// Manage is run as a task when orders have come through the MOM.
 	Manage func()
 
@@ -49,6 +49,7 @@ type Core struct {
 	directory  *directory.Directory
 	executions []*Execution
 	admissions []*admission
+	lookups    []*lookup
 	// former remembers this peer's ended memberships, to tell those that still write to them.
 	former []membership
 	// joined is the execution that the federate's services act on. Changing is set while it joins or resigns.
@@ -61,8 +62,8 @@ type Core struct {
 	linkStats   link.Stats
 	ledgerStats ledger.Stats
 
-	// now is the time of the last pump. Due is when the next one has timers to run.
-	now, due    time.Duration
+	// now is the time of the last pump.
+	now         time.Duration
 	searchDue   time.Duration
 	announceDue time.Duration
 	receive     func([]byte)
@@ -74,8 +75,8 @@ type Core struct {
 // Open starts a peer on a host, which it then owns.
 func Open(config Config) *Core {
 	c := &Core{config: config, host: config.Host, book: contacts.New(config.Host), now: config.Host.Now()}
-	c.directory = directory.New(c.book, c.host.Info())
-	c.directory.Held, c.directory.Clash = c.held, c.clash
+	c.directory = directory.New(c.book, c.host)
+	c.directory.Held, c.directory.Announced = c.held, c.onAnnouncement
 	c.receive, c.config.observation = c.onDatagram, &observation{core: c}
 	c.background, c.quiet = c.host.NewParker(), true
 	c.host.Go(c.runBackground)
@@ -162,6 +163,7 @@ func (c *Core) status() (s hla.Status) {
 			s.Clashes = slices.Clone(x.clashes)
 		}
 	}
+	s.Waits = c.addMembershipWaits(s.Waits)
 	n, l, g, b := &s.Counters, &c.linkStats, &c.ledgerStats, &c.book.Stats
 	*n = c.counters
 	n.QueuedBytes = uint64(c.queue.Bytes())
@@ -190,6 +192,7 @@ func (c *Core) Disconnect(force bool) error {
 	}
 	c.joined = nil
 	for _, x := range c.executions {
+		x.keeps = false
 		if x.Self == nil && x.Ledger.Ready() {
 			x.Ledger.Leave()
 		} else {

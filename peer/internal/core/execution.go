@@ -8,6 +8,7 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/bus"
 	"github.com/meshrti/meshrti/peer/internal/contacts"
 	"github.com/meshrti/meshrti/peer/internal/delivery"
@@ -35,6 +36,10 @@ type Execution struct {
 	// lingerUntil is set once the ledger has ended.
 	lingerUntil     time.Duration
 	leaving, closed bool
+	// keeps says that this peer created or joined the execution, and so stays in it until it disconnects.
+	keeps bool
+	// yielding is the latest request that the execution give way to another of its name.
+	yielding *ledger.Request
 }
 
 func (c *Core) newExecution(listing directory.Listing, self *ledger.Member) *Execution {
@@ -46,8 +51,33 @@ func (c *Core) newExecution(listing directory.Listing, self *ledger.Member) *Exe
 	b.Link = link.New(link.Config{
 		Execution: b.ID, Self: self.Peer(), Network: c.host, Seal: c.book.Seal, Log: b.Log, Stats: &c.linkStats, Deliver: x.onMessage,
 	})
+	b.Offload = x.offload
 	c.executions = append(c.executions, x)
 	return x
+}
+
+func (x *Execution) ledgerConfig() ledger.Config {
+	c := x.core
+	return ledger.Config{Host: c.host, Link: x.Link, App: app{x}, Stats: &c.ledgerStats, Outage: c.config.Outage}
+}
+
+// offload keeps slow work from under the lock, so that the peer goes on answering.
+func (x *Execution) offload(work func() (finish func())) {
+	c := x.core
+	c.readied = true
+	c.host.Go(func() {
+		finish := work()
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.closed || x.closed {
+			return
+		}
+		finish()
+		x.Ledger.Prepared()
+		c.settle()
+		c.wakeWaiters()
+		c.rouse()
+	})
 }
 
 func (x *Execution) listing() directory.Listing {
@@ -92,22 +122,27 @@ func (x *Execution) settle() (moved bool) {
 	return moved
 }
 
-func (x *Execution) gone(m *ledger.Member, now time.Duration) {
-	if x.Ledger.Ended != nil {
-		x.Link.Remove(m.Slot)
-	} else {
-		x.Ledger.Gone(m, now)
+func (x *Execution) onEvent(m *ledger.Member, e host.Event) {
+	switch {
+	case e.Kind == host.Found:
+		x.Ledger.Move(m, e.Addr)
+	case e.Kind == host.Gone && x.Ledger.Ended != nil:
+		x.Link.Remove(m.Slot) // There is no need to linger for it.
 	}
+	x.Ledger.Observe(m, e)
 }
 
 // windUp deals with an execution whose ledger has ended, and reports whether it is over.
 func (c *Core) windUp(x *Execution) bool {
 	cause := x.Ledger.Ended
-	orderly := errors.Is(cause, ledger.ErrLeft) || errors.Is(cause, ledger.ErrDestroyed)
+	orderly := errors.Is(cause, ledger.ErrLeft) || errors.Is(cause, ledger.ErrDestroyed) || errors.Is(cause, ledger.ErrYielded)
 	if x.lingerUntil == 0 {
 		x.lingerUntil = c.host.Now() + lingerTime
 		x.Stop()
 		x.Link.Drain()
+		if c.joined != x && x.keeps && errors.Is(cause, ledger.ErrRemoved) {
+			c.host.Go(func() { c.keepAgain(x.listing()) })
+		}
 		if c.joined == x {
 			c.joined, c.lost = nil, fmt.Errorf("the connection to %q was lost: %w", x.Name, cause)
 			lost := c.lost
@@ -124,72 +159,32 @@ func (c *Core) windUp(x *Execution) bool {
 	}
 	x.closed = true
 	x.Link.Close()
+	x.Ledger.Close()
+	c.releaseName(x.Name)
+	ended := membership{execution: x.ID, attempt: x.Ledger.Self.Attempt}
 	for _, m := range x.Ledger.Members() {
-		if m != x.Ledger.Self {
-			c.book.Unpin(m.ID)
+		if m == x.Ledger.Self {
+			continue
 		}
+		if x.Ledger.Spared(m) {
+			ended.spared = append(ended.spared, m.ID)
+		}
+		if !orderly && !x.Ledger.HasEnded(m) {
+			c.directory.Remember(x.Name, m.ID, m.Addr)
+		}
+		c.book.Unpin(m.ID)
 	}
-	c.remember(membership{x.ID, x.Ledger.Self.Attempt})
+	c.remember(ended)
+	c.countPartners()
 	return true
 }
 
-// app is an Execution as its ledger sees it.
-type app struct{ *Execution }
-
-func (a app) Met(m *ledger.Member) {
-	a.core.book.Pin(m.ID, m.Addr)
-	a.senders[a.core.book.Get(m.ID)] = m
-	a.core.host.SetPartners(len(a.senders))
-}
-
-func (a app) Parted(m *ledger.Member) {
-	delete(a.senders, a.core.book.Get(m.ID))
-	a.core.book.Unpin(m.ID)
-	a.core.host.SetPartners(len(a.senders))
-}
-
-func (a app) Welcome(m *ledger.Member) { a.core.sayAdmitted(a.Execution, m) }
-
-// A report on lost members is, for each that is a federate, its handle and the bus's report.
-func (a app) Report(lost []*ledger.Member) []byte {
-	var w wire.Buffer
-	for _, m := range lost {
-		if f := a.At(m.Slot); f != nil {
-			w.Uint(uint64(f.Handle))
-			w.Bytes(a.Bus.Report(f, f.Directive))
+func (c *Core) countPartners() {
+	count := 0
+	for _, x := range c.executions {
+		if !x.closed {
+			count += len(x.senders)
 		}
 	}
-	return w.B
-}
-
-func shareOf(report []byte, h hla.FederateHandle) []byte {
-	for r := wire.Read(report); r.More(); {
-		if handle, share := r.Uint(), r.Bytes(); handle == uint64(h) {
-			return share
-		}
-	}
-	return nil
-}
-
-func (a app) Merge(reports [][]byte) []byte {
-	var w wire.Buffer
-	for _, f := range a.Federates {
-		if !a.Ledger.CutOff(f.Member) {
-			continue
-		}
-		shares := make([][]byte, len(reports))
-		for i, report := range reports {
-			shares[i] = shareOf(report, f.Handle)
-		}
-		w.Uint(uint64(f.Handle))
-		w.Bytes(a.Bus.Merge(shares))
-	}
-	return w.B
-}
-
-func (a app) Lost(m *ledger.Member, account []byte) {
-	a.core.sayRemoved(a.core.book.Get(m.ID), a.Execution, m.Number)
-	if f := a.At(m.Slot); f != nil {
-		a.Depart(f, f.Directive, true, shareOf(account, f.Handle))
-	}
+	c.host.SetPartners(count)
 }

@@ -15,8 +15,11 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/ledger"
 )
 
-// errTryAgain means that the peers that were asked have gone or changed.
-var errTryAgain = errors.New("the execution's peers do not answer")
+// After these an admission starts over. Silence may last as long as an outage, so it uses up no attempt.
+var (
+	errTryAgain = errors.New("the execution's peers have changed")
+	errNoAnswer = errors.New("the execution's peers do not answer")
+)
 
 // mostAttempts bounds how often a join or a destroy starts over.
 const mostAttempts = 20
@@ -40,12 +43,6 @@ func (c *Core) byName(name string) *Execution {
 	return nil
 }
 
-// search asks the other peers. The caller must End it.
-func (c *Core) search(ctx context.Context, purpose directory.Purpose, name string) (*directory.Search, error) {
-	s := c.directory.Start(purpose, name)
-	return s, c.await(ctx, host.Forever, func() bool { return s.Done })
-}
-
 // Create founds an execution, with this peer as its only member.
 func (c *Core) Create(ctx context.Context, name string, model *omt.Model, scale lbts.Scale, alone bool) error {
 	c.mu.Lock()
@@ -57,17 +54,18 @@ func (c *Core) Create(ctx context.Context, name string, model *omt.Model, scale 
 	if c.byName(name) != nil {
 		return exists
 	}
-	s, err := c.search(ctx, directory.Claim, name)
-	defer c.directory.End(s)
-	if err != nil {
+	l := c.beginLookup(directory.Claim, name)
+	defer c.endLookup(l)
+	if err := c.complete(ctx, l); err != nil {
 		return err
 	}
-	if len(s.Found) > 0 || c.byName(name) != nil {
+	if len(l.Found) > 0 || c.byName(name) != nil {
 		return exists
 	}
 	self := c.applicant()
 	x := c.newExecution(directory.Listing{Name: name, ID: c.host.Random(), Scale: scale}, &ledger.Member{Applicant: self, Number: 1})
-	x.Model, x.Ledger = model, ledger.Found(self, alone, x.Link, app{x}, &c.ledgerStats)
+	x.Model, x.keeps = model, true
+	x.Ledger = ledger.Found(self, alone, x.ledgerConfig())
 	return nil
 }
 
@@ -76,7 +74,7 @@ func (c *Core) List(ctx context.Context) ([]hla.FederationExecution, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s, err := c.search(ctx, directory.List, "")
-	if c.directory.End(s); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	var list []hla.FederationExecution
@@ -104,7 +102,7 @@ func (c *Core) enter(ctx context.Context, name string, modules []*omt.Module) (x
 		c.wakeWaiters()
 	}()
 	s, err := c.search(ctx, directory.Find, name)
-	if c.directory.End(s); err != nil {
+	if err != nil {
 		return nil, false, err
 	}
 	if x = c.byName(name); x != nil {
@@ -116,29 +114,38 @@ func (c *Core) enter(ctx context.Context, name string, modules []*omt.Module) (x
 	}
 	a.listing, a.asked = s.Found[0], s.Holder
 	a.asked.Live = true
+	a.began = c.host.Now() + c.host.Slept()
 	c.apply(a)
 	err = c.await(ctx, host.Forever, func() bool {
 		return a.failed != nil || a.execution != nil && (a.execution.Ledger.Ready() || a.execution.Ledger.Ended != nil)
 	})
 	if err = cmp.Or(err, a.failed); a.execution == nil {
-		c.remember(membership{a.listing.ID, a.self.Attempt})
+		c.remember(membership{execution: a.listing.ID, attempt: a.self.Attempt})
 	} else if err != nil {
 		a.execution.Ledger.End(err)
+	} else if a.execution.Ledger.Running() {
+		c.directory.Rejoined(name)
 	}
 	return a.execution, true, err
 }
 
 // visit calls act as a member of an execution, and starts over if the membership ends meanwhile.
-// A peer that entered for the purpose stays only if it has become a federate.
+// A peer that entered for the purpose stays only if act has it keep the execution.
 func (c *Core) visit(ctx context.Context, name string, modules []*omt.Module, act func(*Execution) error) error {
 	err := c.checkName(name)
 	if err != nil {
 		return err
 	}
-	for range mostAttempts {
+	for attempts := 0; attempts < mostAttempts; {
 		x, entered, enterErr := c.enter(ctx, name, modules)
-		if err = enterErr; err == nil && x.Ledger.Ended == nil {
-			if err = act(x); entered && c.joined != x {
+		if errors.Is(enterErr, errNoAnswer) {
+			continue
+		}
+		attempts++
+		err = enterErr
+		if err == nil && x.Ledger.Ended == nil {
+			err = act(x)
+			if entered && !x.keeps {
 				x.leaving = true
 				x.Ledger.Leave()
 				c.settle()
@@ -151,6 +158,19 @@ func (c *Core) visit(ctx context.Context, name string, modules []*omt.Module, ac
 		}
 	}
 	return fmt.Errorf("%w: %q: %w", hla.ErrConnectionFailed, name, err)
+}
+
+// keepAgain enters an execution that removed this peer while it was no federate, such as after a short stop.
+func (c *Core) keepAgain(former directory.Listing) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	ctx := context.Background()
+	// It fails if the execution or this peer has ended meanwhile, and then there is nothing to keep.
+	_ = c.visit(ctx, former.Name, nil, func(x *Execution) error {
+		err := c.awaitRequest(ctx, x.Federation.CatchUp())
+		x.keeps = x.keeps || err == nil && x.ID == former.ID
+		return err
+	})
 }
 
 func (c *Core) awaitRequest(ctx context.Context, r *ledger.Request) error {
@@ -207,6 +227,10 @@ func (c *Core) Join(ctx context.Context, federation, name, federateType string, 
 	}
 	err = c.visit(ctx, federation, modules, func(x *Execution) error {
 		x.Federation.Parsed = modules
+		err := c.await(ctx, host.Forever, func() bool { return x.Ledger.Ended != nil || x.Federation.PrepareJoin(modules) })
+		if err = cmp.Or(err, x.Ledger.Ended); err != nil {
+			return err
+		}
 		request, err := x.Federation.Join(name, federateType, modules)
 		if err != nil {
 			return err
@@ -223,6 +247,7 @@ func (c *Core) Join(ctx context.Context, federation, name, federateType string, 
 		}
 		if err = cmp.Or(request.Err, x.Ledger.Ended); err == nil {
 			c.joined, c.lost, h = x, nil, x.Self.Handle
+			x.keeps = true
 		}
 		return err
 	})

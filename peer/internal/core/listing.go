@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -33,14 +34,38 @@ func (c *Core) announce() {
 		}
 		for _, contact := range c.book.All() {
 			if contact.Live && x.senders[contact] == nil {
-				c.directory.Announce(contact, x.listing())
+				c.directory.Announce(contact, x.announcement())
 			}
 		}
 	}
 }
 
-func (c *Core) clash(ours, _ directory.Listing, at *contacts.Contact) {
-	x := c.byID(ours.ID)
+func (x *Execution) announcement() directory.Announcement {
+	return directory.Announcement{Listing: x.listing(), Joins: x.Federation.Joins}
+}
+
+// onAnnouncement deals with a steward that takes this peer for an outsider, though it holds an execution of that name.
+func (c *Core) onAnnouncement(held directory.Listing, theirs directory.Announcement, from *contacts.Contact) {
+	x := c.byID(held.ID)
+	ours := x.announcement()
+	switch {
+	case ours.ID == theirs.ID:
+		// This peer may have been removed while it was away, and the steward may be one that it has never met.
+		c.sayNumber(from, kindInquire, x, x.Ledger.Self.Number)
+	case ours.Joins > 1 && theirs.Joins > 1:
+		c.reportClash(x, from)
+	case yields(ours, theirs) && x.Ledger.Steward() == x.Ledger.Self && (x.yielding == nil || x.yielding.Done):
+		x.yielding = x.Federation.Yield(from.Addr)
+	}
+}
+
+// yields reports which of two executions gives way, if one never had a second federate. Since
+// the counts only grow, and a yield is void after a join, the two never both do.
+func yields(ours, theirs directory.Announcement) bool {
+	return cmp.Or(cmp.Compare(ours.Joins, theirs.Joins), cmp.Compare(ours.ID, theirs.ID)) < 0
+}
+
+func (c *Core) reportClash(x *Execution, at *contacts.Contact) {
 	if slices.Contains(x.clashes, at.Addr) {
 		return
 	}

@@ -54,11 +54,11 @@ type asking struct {
 	wholeBytes int
 }
 
-// Settle waits until the peers that were running at the start have been found.
+// Settle waits until the peers that were running at the start have been found, or it is clear that they cannot be.
 func (c *Core) Settle(ctx context.Context) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.await(ctx, host.Forever, func() bool { return c.directory.Settled })
+	return c.await(ctx, host.Forever, func() bool { return c.directory.Settled || c.directory.Blind != "" })
 }
 
 // Ask puts all the questions at once. It gives up on each that makes no progress for patience.

@@ -12,20 +12,12 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
 
-// stallTime is how much later than planned a pump must come for the peer to count as stalled.
-const stallTime = 500 * time.Millisecond
-
 // pump takes in what the host has, runs the timers and sends what came of it.
 func (c *Core) pump() {
 	if c.closed {
 		return
 	}
 	now := c.host.Now()
-	if now-stallTime > max(c.due, c.now) {
-		for _, x := range c.executions {
-			x.Ledger.Stalled(now, now-c.now)
-		}
-	}
 	c.now, c.pumped = now, true
 	c.host.Receive(c.receive)
 	for event, ok := c.host.NextEvent(); ok; event, ok = c.host.NextEvent() {
@@ -43,7 +35,6 @@ func (c *Core) pump() {
 	c.announce()
 	c.settle()
 	c.flush()
-	c.due = c.deadline()
 	c.wakeWaiters()
 }
 
@@ -91,17 +82,27 @@ func (c *Core) flush() {
 func (c *Core) onEvent(e host.Event) {
 	switch e.Kind {
 	case host.Settled:
-		c.directory.Settled = true
+		c.directory.Settled, c.directory.Blind = true, ""
+	case host.Blind:
+		c.directory.Settled, c.directory.Blind = false, e.Reason
+	case host.Moved:
+		c.directory.Settled = false
+		c.book.Move(e.Addr)
+		for _, x := range c.executions {
+			x.Ledger.Move(x.Ledger.Self, e.Addr)
+		}
 	case host.Found:
 		c.book.Meet(e.ID, e.Addr)
-	default:
+	case host.Suspected:
 		c.book.Doubt(e.ID)
+	case host.Gone, host.Refused:
+		c.book.Doubt(e.ID)
+		c.directory.AccountFor(e.ID)
 	}
+	contact := c.book.Get(e.ID)
 	for _, x := range c.executions {
-		if m := x.Ledger.ByID(e.ID); m != nil && e.Kind == host.Gone {
-			x.gone(m, c.now)
-		} else if m != nil {
-			x.Ledger.Suspect(e.ID, e.Kind == host.Suspected)
+		if m := x.senders[contact]; m != nil {
+			x.onEvent(m, e)
 		}
 	}
 }
@@ -135,10 +136,12 @@ func (c *Core) onLinkDatagram(from *contacts.Contact, e *link.Envelope) {
 		return
 	}
 	switch m := x.senders[from]; {
+	case m != nil && m.Number == e.Sender && x.Ledger.CutOff(m):
+		c.sayNumber(from, kindShunned, x, e.Sender)
 	case m != nil && m.Number == e.Sender:
 		x.Link.Receive(m.Slot, e, c.now)
 	case x.Ledger.Former(e.Sender):
-		c.sayRemoved(from, x, e.Sender)
+		c.sayNumber(from, kindRemoved, x, e.Sender)
 	}
 }
 

@@ -6,6 +6,7 @@ package directory
 
 import (
 	"cmp"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -38,28 +39,41 @@ const (
 type Directory struct {
 	// Held lists the executions that this peer is a member of.
 	Held func() []Listing
-	// Clash hears of another execution with the name of a held one.
-	Clash func(ours, theirs Listing, at *contacts.Contact)
-	// Settled says that the peers which were running at the start have been found.
+	// Announced hears a steward's announcement of an execution that has the name of a held one.
+	Announced func(ours Listing, theirs Announcement, from *contacts.Contact)
+	// Settled says that the peers which are running have been found. Blind is why they cannot be, if that is known.
 	Settled bool
+	Blind   string
 
-	book     *contacts.Book
-	self     host.ID
-	pageSize int
-	searches []*Search
-	asked    uint64 // numbers every query
+	book  *contacts.Book
+	probe func(host.ID, netip.AddrPort)
+	// unaccounted are the peers that may still keep an execution which this one has lost touch with.
+	unaccounted []formerMember
+	self        host.ID
+	pageSize    int
+	searches    []*Search
+	asked       uint64 // numbers every query
 }
 
 // New returns a directory with no search.
-func New(book *contacts.Book, info host.Info) *Directory {
+func New(book *contacts.Book, h host.Host) *Directory {
 	const headers = 96
-	return &Directory{book: book, self: info.ID, pageSize: info.DatagramSize - headers}
+	info := h.Info()
+	return &Directory{book: book, probe: h.Probe, self: info.ID, pageSize: info.DatagramSize - headers}
+}
+
+// Announcement is what a steward tells outsiders of its execution.
+type Announcement struct {
+	Listing
+	// Joins counts the federates that ever joined it, tools apart.
+	Joins uint64
 }
 
 // Announce tells a peer of a held execution, so that a second one of that name comes to light.
-func (d *Directory) Announce(to *contacts.Contact, held Listing) {
+func (d *Directory) Announce(to *contacts.Contact, held Announcement) {
 	w := wire.Buffer{B: []byte{kindAnnounce}}
 	held.encode(&w)
+	w.Uint(held.Joins)
 	d.book.Send(to.Addr, wire.ForDirectory, w.B)
 }
 
@@ -80,14 +94,15 @@ func (d *Directory) Receive(from *contacts.Contact, kind byte, r *wire.Reader) {
 	case kindAnswer:
 		d.onAnswer(from, r)
 	case kindAnnounce:
-		theirs := decodeListing(r)
+		theirs := Announcement{Listing: decodeListing(r), Joins: r.Uint()}
 		for _, ours := range d.Held() {
-			if r.OK() && ours.Name == theirs.Name && ours.ID != theirs.ID {
-				d.Clash(ours, theirs, from)
+			if r.OK() && ours.Name == theirs.Name {
+				d.Announced(ours, theirs, from)
 			}
 		}
 	case kindGoodbye:
 		d.book.Doubt(from.ID)
+		d.AccountFor(from.ID)
 	}
 }
 

@@ -26,7 +26,7 @@ const (
 const (
 	firstRetry   = 10 * time.Millisecond
 	slowestRetry = 160 * time.Millisecond
-	// A peer is given up after so many queries, some five seconds. Gossip usually doubts it sooner.
+	// A peer that gossip does not have in sight is given up after so many queries, some five seconds.
 	mostQueries = 36
 	// Peers that start together would flood each other. So a search has at most mostFresh first
 	// queries under way, and waits another firstRetry for every crowdPerRetry peers.
@@ -50,6 +50,7 @@ type Search struct {
 // respondent is how far the asking of one peer has come.
 type respondent struct {
 	answered bool
+	required bool // it may keep the execution, so its silence is no answer
 	rival    bool // it claims the name, and comes before this peer
 	cursor   Listing
 	since    uint64 // answers to earlier queries than this do not count
@@ -86,14 +87,26 @@ func (s *Search) respondent(id host.ID) *respondent {
 	return s.respondents[id]
 }
 
+// Awaited returns the peers that a search has asked more than once in vain.
+func (d *Directory) Awaited(s *Search) []*contacts.Contact {
+	open, _ := d.awaited(s)
+	return slices.DeleteFunc(open, func(c *contacts.Contact) bool { return s.respondents[c.ID].queries < 2 })
+}
+
 // awaited returns the peers whose answers a search lacks, lowest first, since that is how claims rank.
 func (d *Directory) awaited(s *Search) (open []*contacts.Contact, live int) {
+	for _, former := range d.unaccounted {
+		if former.name == s.name {
+			d.book.Know(former.id, former.addr)
+			s.respondent(former.id).required = true
+		}
+	}
 	for _, c := range d.book.All() {
-		if !c.Live {
+		if r := s.respondents[c.ID]; !c.Live && (r == nil || !r.required) {
 			continue
 		}
 		live++
-		if r := s.respondent(c.ID); !r.answered && r.queries < mostQueries {
+		if r := s.respondent(c.ID); !r.answered && (r.queries < mostQueries || r.required || c.InSight()) {
 			open = append(open, c)
 		}
 	}
@@ -128,7 +141,11 @@ func (d *Directory) advance(s *Search, now time.Duration) time.Duration {
 }
 
 func (d *Directory) ask(s *Search, c *contacts.Contact, r *respondent) {
-	if d.book.Note(c.ID, c.Addr); !c.Verified() {
+	if r.required && r.queries > 0 {
+		d.probe(c.ID, c.Addr)
+	}
+	d.book.Know(c.ID, c.Addr)
+	if !c.Verified() {
 		return // its answer would be dropped; Nudge follows the handshake
 	}
 	d.asked++
@@ -159,6 +176,9 @@ func (d *Directory) onAnswer(from *contacts.Contact, in *wire.Reader) {
 		}
 		r.rival = claiming && (s.purpose == Find || from.ID < d.self)
 		r.answered, r.since, r.queries = !more && !r.rival, number+1, 1
+		if len(page) == 0 {
+			d.forget(func(m formerMember) bool { return m.id == from.ID && m.name == s.name })
+		}
 		if more && len(page) > 0 {
 			r.cursor, r.askAt, r.since = page[len(page)-1], 0, 0
 		}

@@ -3,11 +3,13 @@ package federation
 
 import (
 	"fmt"
+	"net/netip"
 	"slices"
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/bus"
+	"github.com/meshrti/meshrti/peer/internal/bystander"
 	"github.com/meshrti/meshrti/peer/internal/ledger"
 	"github.com/meshrti/meshrti/peer/internal/members"
 	"github.com/meshrti/meshrti/peer/internal/wire"
@@ -17,6 +19,8 @@ import (
 type Part struct {
 	// LastHandle is the handle of the latest federate to join.
 	LastHandle hla.FederateHandle
+	// Joins counts the federates that ever joined, tools apart.
+	Joins uint64
 	// Parsed are modules that this peer has read already, which spares reading them again.
 	Parsed []*omt.Module
 	// JoinChecks may refuse a join, alike at every member.
@@ -26,6 +30,8 @@ type Part struct {
 
 	bus       *bus.Bus
 	ungreeted members.Set
+	// loads are the latest merges of large models, which are made without the lock.
+	loads []*load
 	// former holds the latest federates to leave.
 	former []formerFederate
 }
@@ -45,6 +51,7 @@ func New(b *bus.Bus) *Part {
 	})
 	b.OnMemberEntry(bus.EntryJoin, p.onJoin)
 	b.OnMemberEntry(bus.EntryDestroy, p.onDestroy)
+	b.OnMemberEntry(bus.EntryYield, p.onYield)
 	b.OnMemberEntry(bus.EntryCatchUp, func(*ledger.Member, *wire.Reader) error { return nil })
 	b.OnEntry(bus.EntryResign, func(f *bus.Federate, r *wire.Reader) error {
 		b.Depart(f, hla.ResignAction(r.Byte()), false, r.Rest())
@@ -61,10 +68,14 @@ func New(b *bus.Bus) *Part {
 // Join proposes this peer as a federate. An empty name is replaced by one made from its handle.
 func (p *Part) Join(name, federateType string, modules []*omt.Module) (*ledger.Request, error) {
 	modules = missing(p.bus.Model, modules)
-	if _, err := Merge(p.bus.Model, modules); err != nil {
+	if _, err := p.merge(modules); err != nil {
 		return nil, err
 	}
-	return p.bus.Propose(bus.EntryJoin, func(w *wire.Buffer) {
+	effect := ledger.MakesVoter
+	if bystander.IsType(federateType) {
+		effect = ledger.MakesTool
+	}
+	return p.bus.ProposeChange(bus.EntryJoin, effect, func(w *wire.Buffer) {
 		w.Text(name)
 		w.Text(federateType)
 		writeModules(w, modules)
@@ -103,7 +114,12 @@ func (p *Part) onJoin(origin *ledger.Member, r *wire.Reader) error {
 		}
 	}
 	p.LastHandle++
-	b.Join(f)
+	role := ledger.Tool
+	if !bystander.IsType(f.Type) {
+		role = ledger.Voter
+		p.Joins++
+	}
+	b.Join(f, role)
 	return nil
 }
 
@@ -142,7 +158,7 @@ func (p *Part) CheckResign(action hla.ResignAction) error {
 
 // Resign proposes that this federate leave. It must call no service afterwards.
 func (p *Part) Resign(action hla.ResignAction) *ledger.Request {
-	return p.bus.Propose(bus.EntryResign, func(w *wire.Buffer) {
+	return p.bus.ProposeChange(bus.EntryResign, ledger.Retires, func(w *wire.Buffer) {
 		if w.Byte(byte(action)); p.bus.Self != nil {
 			w.Raw(p.bus.Report(p.bus.Self, action))
 		}
@@ -161,7 +177,9 @@ func (p *Part) SetDirective(action hla.ResignAction) (*ledger.Request, error) {
 func (p *Part) CatchUp() *ledger.Request { return p.bus.Propose(bus.EntryCatchUp, nil) }
 
 // Destroy proposes the end of the execution.
-func (p *Part) Destroy() *ledger.Request { return p.bus.Propose(bus.EntryDestroy, nil) }
+func (p *Part) Destroy() *ledger.Request {
+	return p.bus.ProposeChange(bus.EntryDestroy, ledger.Retires, nil)
+}
 
 func (p *Part) onDestroy(*ledger.Member, *wire.Reader) error {
 	if joined := p.bus.Federates; len(joined) > 0 {
@@ -171,9 +189,27 @@ func (p *Part) onDestroy(*ledger.Member, *wire.Reader) error {
 	return nil
 }
 
+// Yield proposes the end of the execution in favour of another of its name, unless a federate joins first.
+func (p *Part) Yield(other netip.AddrPort) *ledger.Request {
+	return p.bus.ProposeChange(bus.EntryYield, ledger.Retires, func(w *wire.Buffer) {
+		w.Uint(p.Joins)
+		w.Addr(other)
+	})
+}
+
+func (p *Part) onYield(_ *ledger.Member, r *wire.Reader) error {
+	joins, other := r.Uint(), r.Addr()
+	if r.OK() && joins == p.Joins {
+		p.bus.Ledger.End(fmt.Errorf("%w, which runs at %v and can be joined: %w",
+			ledger.ErrYielded, other, hla.ErrFederationExecutionAlreadyExists))
+	}
+	return nil
+}
+
 func (p *Part) snapshot(w *wire.Buffer) {
 	writeModules(w, p.bus.Model.Modules)
 	w.Uint(uint64(p.LastHandle))
+	w.Uint(p.Joins)
 	w.Len(len(p.bus.Federates))
 	for _, f := range p.bus.Federates {
 		w.Uint(uint64(f.Handle))
@@ -191,6 +227,7 @@ func (p *Part) restore(r *wire.Reader) {
 		r.Fail()
 	}
 	p.LastHandle = hla.FederateHandle(r.Uint())
+	p.Joins = r.Uint()
 	for range r.Count() {
 		f := &bus.Federate{
 			Handle: hla.FederateHandle(r.Uint()), Name: r.Text(), Type: r.Text(), Directive: hla.ResignAction(r.Byte()),
@@ -209,13 +246,12 @@ func (p *Part) status(s *hla.Status) {
 	s.Federation, s.Execution, s.Self = b.Name, b.ID, b.Self.Handle
 	for _, f := range b.Federates {
 		status := hla.FederateStatus{Handle: f.Handle, Name: f.Name, Type: f.Type, Addr: f.Member.Addr, Steward: f.Member == b.Ledger.Steward()}
-		silent := b.Ledger.CutOff(f.Member)
 		if b.Link.Present().Has(f.Slot) {
 			h := b.Link.Health(f.Slot)
 			status.Multicast, status.RoundTrip, status.BytesSent, status.BytesReceived = h.Multicast, h.RoundTrip, h.BytesSent, h.BytesReceived
-			silent = h.Unanswered != 0
 		}
-		if s.Federates = append(s.Federates, status); silent || p.ungreeted.Has(f.Slot) {
+		s.Federates = append(s.Federates, status)
+		if p.ungreeted.Has(f.Slot) {
 			s.Waits = append(s.Waits, f.Wait(hla.WaitAnswer, ""))
 		}
 	}

@@ -49,23 +49,64 @@ func writeModules(w *wire.Buffer, modules []*omt.Module) {
 	}
 }
 
-func (p *Part) mergeModules(r *wire.Reader) error {
-	modules := make([]*omt.Module, r.Count())
-	for i := range modules {
-		name, source := r.Text(), r.Bytes()
-		if known := withSource(slices.Concat(p.bus.Model.Modules, p.Parsed), source); known != nil {
+// moduleText is a module as it travels.
+type moduleText struct {
+	name   string
+	source []byte
+}
+
+func readModules(r *wire.Reader) []moduleText {
+	texts := make([]moduleText, r.Count())
+	for i := range texts {
+		texts[i] = moduleText{r.Text(), r.Bytes()}
+	}
+	return texts
+}
+
+func textsOf(modules []*omt.Module) []moduleText {
+	texts := make([]moduleText, len(modules))
+	for i, m := range modules {
+		texts[i] = moduleText{m.Name, m.Source}
+	}
+	return texts
+}
+
+// parseAndMerge adds modules to a model. Those among parsed are not read again.
+func parseAndMerge(model *omt.Model, texts []moduleText, parsed []*omt.Module) (*omt.Model, error) {
+	modules := make([]*omt.Module, len(texts))
+	for i, text := range texts {
+		if known := withSource(slices.Concat(model.Modules, parsed), text.source); known != nil {
 			named := *known
-			named.Name, modules[i] = name, &named
+			named.Name, modules[i] = text.name, &named
 			continue
 		}
 		var err error
-		if modules[i], err = omt.Read(name, source); err != nil {
-			return fmt.Errorf("%w: %w", hla.ErrErrorReadingFDD, err)
+		if modules[i], err = omt.Read(text.name, text.source); err != nil {
+			return nil, fmt.Errorf("%w: %w", hla.ErrErrorReadingFDD, err)
 		}
 	}
-	model, err := Merge(p.bus.Model, modules)
-	if err == nil {
-		p.bus.Model = model
+	return Merge(model, modules)
+}
+
+// merge returns the execution's model with more modules.
+func (p *Part) merge(modules []*omt.Module) (*omt.Model, error) {
+	return p.mergeTexts(textsOf(modules))
+}
+
+func (p *Part) mergeTexts(texts []moduleText) (*omt.Model, error) {
+	if l := p.findLoad(texts); l != nil && l.done {
+		return l.merged, l.err
 	}
-	return err
+	return parseAndMerge(p.bus.Model, texts, p.Parsed)
+}
+
+func (p *Part) mergeModules(r *wire.Reader) error {
+	model, err := p.mergeTexts(readModules(r))
+	if err != nil {
+		return err
+	}
+	if model != p.bus.Model {
+		p.bus.Model, p.loads = model, nil
+	}
+	return nil
 }

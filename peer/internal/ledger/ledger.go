@@ -1,9 +1,18 @@
 // Package ledger keeps the ordered log of one execution, and with it who the members are.
 // It knows no HLA: entries are opaque to it.
 //
-// Invariant: an entry is applied only once every member that is not cut off holds it.
-// So all members apply the same entries in the same order, any survivor's log has all
-// that was ever applied, and a position named by any member is safe to advance to.
+// An entry is applied only once every member that is not cut off holds it. So all members
+// apply the same entries in the same order, any survivor's log has all that was ever applied,
+// and a position named by any member is safe to advance to.
+//
+// Two sides never both remove each other, unless the execution lets each carry on alone.
+// The rules for that are spread over five files, which are best read in this order:
+//
+//   - watch.go finds members silent, and holds on while too few answer.
+//   - view.go removes the members that were cut off.
+//   - quorum.go says which side may do that.
+//   - lease.go tells whether a member that has ended could have voted against this one.
+//   - notes.go takes the vote of a member that is stopped on a host which still answers.
 package ledger
 
 import (
@@ -18,38 +27,14 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
 
-// Applicant is a peer that wants to be a member.
-type Applicant struct {
-	ID   host.ID
-	Addr netip.AddrPort
-	// Attempt tells one membership of a peer from the next.
-	Attempt                     uint64
-	Grace                       time.Duration
-	DatagramSize, ReceiveBuffer int
-}
-
-// Member is a peer that holds the log.
-type Member struct {
-	Applicant
-	Number members.Number
-	Slot   members.Slot
-	// Voter marks the members that count in a quorum. The others only keep the log.
-	// Only App.Apply may change it, and only in a barrier entry of this member.
-	Voter bool
-
-	lastRequest uint64
-	suspected   bool
-}
-
-// Peer describes m to a link.
-func (m *Member) Peer() link.Peer {
-	return link.Peer{Slot: m.Slot, Number: m.Number, Addr: m.Addr, DatagramSize: m.DatagramSize, ReceiveBuffer: m.ReceiveBuffer}
-}
-
 // App is the state that the log drives.
 type App interface {
 	// Apply acts on an entry, alike at every member. Its error goes to the entry's Request.
 	Apply(origin *Member, payload []byte) error
+	// PrepareEntry and PrepareSnapshot report whether Apply or Restore would be quick. If not,
+	// they start the slow part elsewhere, and are asked again after Ledger.Prepared.
+	PrepareEntry(payload []byte) bool
+	PrepareSnapshot(state []byte) bool
 	// Report says what this member knows of lost ones, once it has stopped reading from them.
 	Report(lost []*Member) []byte
 	// Merge makes one account of the survivors' reports.
@@ -59,6 +44,10 @@ type App interface {
 	// Met and Parted bracket the membership of every other peer.
 	Met(m *Member)
 	Parted(m *Member)
+	// Watch starts or ends the watch connection to a member.
+	Watch(m *Member, watched bool)
+	// HoldingOn is told when this member begins and ceases to wait for a quorum.
+	HoldingOn(holding bool)
 	// Welcome is called at the steward when a member is admitted, before its snapshot is sent.
 	Welcome(m *Member)
 	// Snapshot writes the state for a new member, and Restore reads it there.
@@ -66,12 +55,46 @@ type App interface {
 	Restore(r *wire.Reader) error
 }
 
+// Host is the part of a host.Host that a ledger uses.
+type Host interface {
+	Now() time.Duration
+	Slept() time.Duration
+	Probe(id host.ID, addr netip.AddrPort)
+	Post(id host.ID, note host.Note)
+}
+
+// Config is what a ledger is made of.
+type Config struct {
+	Host  Host
+	Link  *link.Link
+	App   App
+	Stats *Stats
+	// Outage is how long this member holds on without a quorum.
+	Outage time.Duration
+}
+
 // Why a ledger ends.
 var (
-	ErrLeft      = errors.New("this peer left the execution")
-	ErrDestroyed = errors.New("the execution was destroyed")
-	ErrRemoved   = errors.New("the other peers removed this one")
-	ErrNoQuorum  = errors.New("too few of the other peers answer")
+	ErrLeft       = errors.New("this peer left the execution")
+	ErrDestroyed  = errors.New("the execution was destroyed")
+	ErrYielded    = errors.New("the execution gave way to another of its name")
+	ErrRemoved    = errors.New("the other peers removed this one")
+	ErrNoQuorum   = errors.New("too few of the other peers answer")
+	ErrOutOfTouch = errors.New("this peer was out of touch, and those that may have removed it have ended")
+)
+
+// Effect is what an entry may do to the role of the member that proposed it.
+type Effect byte
+
+// The effects.
+const (
+	// Plain changes no role.
+	Plain = Effect(entryPlain)
+	// MakesVoter and MakesTool may give a Keeper that role.
+	MakesVoter = Effect(entryVoter)
+	MakesTool  = Effect(entryTool)
+	// Retires may make the member a Keeper, or End the ledger.
+	Retires = Effect(entryRetire)
 )
 
 // Request is an entry that this member proposed.
@@ -104,9 +127,11 @@ type Ledger struct {
 	// Errands may be nil.
 	Errands Errands
 
-	app   App
-	link  *link.Link
-	stats *Stats
+	host   Host
+	app    App
+	link   *link.Link
+	stats  *Stats
+	outage time.Duration
 	// alone lets each side of a partition carry on.
 	alone bool
 
@@ -115,8 +140,12 @@ type Ledger struct {
 	lastNumber members.Number
 	position   uint64
 	pending    []entry // held but not yet applied
-	ready      bool    // false until the snapshot has come
 	owesHolds  *Member
+	// seated is false until the snapshot has come, and unloaded is its part for the App until that is restored.
+	seated   bool
+	unloaded []byte
+	// appliedAt is the stamp at which this peer asked to be admitted.
+	appliedAt stamp
 
 	requests []*Request
 	sent     int // how many of them the present steward has been sent
@@ -125,28 +154,42 @@ type Ledger struct {
 	steward stewardship
 	change  viewChange
 	watch   watch
+	leases  leases
+}
+
+func newLedger(self *Member, config Config) *Ledger {
+	g := &Ledger{Self: self, host: config.Host, app: config.App, link: config.Link, stats: config.Stats, outage: config.Outage}
+	g.watch.due = g.host.Now()
+	g.watch.slept = g.host.Slept()
+	g.leases.promisedToAll = g.host.Now()
+	return g
 }
 
 // Found returns the ledger of a new execution, whose only member is self.
-func Found(self Applicant, alone bool, l *link.Link, app App, stats *Stats) *Ledger {
-	g := &Ledger{Self: &Member{Applicant: self, Number: 1}, app: app, link: l, stats: stats, alone: alone, ready: true}
-	g.add(g.Self)
+func Found(self Applicant, alone bool, config Config) *Ledger {
+	g := newLedger(&Member{Applicant: self, Number: 1}, config)
+	g.alone = alone
+	g.seated = true
+	g.add(g.Self, 0)
 	return g
 }
 
 // Enter returns the ledger of a member that steward has admitted. It is Ready once the snapshot has come.
-func Enter(self, steward *Member, l *link.Link, app App, stats *Stats) *Ledger {
-	g := &Ledger{Self: self, app: app, link: l, stats: stats}
-	g.add(steward)
-	g.ping(members.Of(steward.Slot)) // its snapshot may have come too soon
+// applied is the sum of the host's Now and Slept from before the peer asked to be admitted.
+func Enter(self, steward *Member, applied time.Duration, config Config) *Ledger {
+	g := newLedger(self, config)
+	g.appliedAt = stamp(applied)
+	g.add(steward, g.appliedAt)
+	g.setWatched(steward, true)
+	g.ask(members.Of(steward.Slot)) // Its snapshot may have come too soon.
 	return g
 }
 
 // Ready reports whether this member has the log's state.
-func (g *Ledger) Ready() bool { return g.ready }
+func (g *Ledger) Ready() bool { return g.seated && g.unloaded == nil }
 
 // Running reports whether this member is Ready, and has not Ended.
-func (g *Ledger) Running() bool { return g.ready && g.Ended == nil }
+func (g *Ledger) Running() bool { return g.Ready() && g.Ended == nil }
 
 // Position returns how many entries have been applied.
 func (g *Ledger) Position() uint64 { return g.position }
@@ -174,47 +217,92 @@ func (g *Ledger) find(match func(*Member) bool) *Member {
 	return nil
 }
 
+// those returns the members of a set, oldest first.
+func (g *Ledger) those(set members.Set) (list []*Member) {
+	if set.Empty() {
+		return nil
+	}
+	for _, m := range g.members {
+		if set.Has(m.Slot) {
+			list = append(list, m)
+		}
+	}
+	return list
+}
+
+// where returns the members of a set that match.
+func (g *Ledger) where(set members.Set, match func(*Member) bool) (matching members.Set) {
+	for slot := range set.All() {
+		if match(g.bySlot[slot]) {
+			matching = matching.With(slot)
+		}
+	}
+	return matching
+}
+
+// others returns every member but this one, cut off or not.
+func (g *Ledger) others() members.Set { return g.link.Present().Union(g.change.cut) }
+
 // Former reports whether n was a member and is one no more.
 func (g *Ledger) Former(n members.Number) bool {
-	return g.ready && n <= g.lastNumber && g.ByNumber(n) == nil
+	return g.seated && n <= g.lastNumber && g.ByNumber(n) == nil
 }
 
-// Steward returns the member that numbers the entries: the oldest voter that is
-// not cut off, or else the oldest such member.
-func (g *Ledger) Steward() *Member {
-	if m := g.find(func(m *Member) bool { return m.Voter && !g.change.cut.Has(m.Slot) }); m != nil {
-		return m
+// Steward returns the member that numbers the entries: of those that are not cut off, the oldest with the highest role.
+func (g *Ledger) Steward() *Member { return g.firstInRank(g.change.cut) }
+
+func (g *Ledger) firstInRank(except members.Set) (first *Member) {
+	for _, m := range g.members {
+		switch {
+		case except.Has(m.Slot):
+		case m.Role == Voter:
+			return m
+		case first == nil || m.Role > first.Role:
+			first = m
+		}
 	}
-	return g.find(func(m *Member) bool { return !g.change.cut.Has(m.Slot) })
+	return first
 }
 
-func (g *Ledger) add(m *Member) {
-	g.members, g.bySlot[m.Slot], g.lastNumber = append(g.members, m), m, max(g.lastNumber, m.Number)
-	if m != g.Self {
-		g.link.Add(m.Peer())
-		g.app.Met(m)
+// add seats a member. It is known to have made its first promise to this peer no earlier than promised.
+func (g *Ledger) add(m *Member, promised stamp) {
+	g.members = append(g.members, m)
+	g.bySlot[m.Slot] = m
+	g.lastNumber = max(g.lastNumber, m.Number)
+	if m == g.Self {
+		return
 	}
+	m.lease.heard = g.host.Now()
+	m.lease.confirmed = promised
+	g.app.Met(m)
+	g.link.Add(m.Peer())
 }
 
 func (g *Ledger) drop(m *Member) {
-	g.members, g.bySlot[m.Slot] = slices.DeleteFunc(slices.Clone(g.members), func(o *Member) bool { return o == m }), nil
+	g.members = slices.DeleteFunc(slices.Clone(g.members), func(o *Member) bool { return o == m })
+	g.bySlot[m.Slot] = nil
 	g.change.forget(m.Slot)
 	g.steward.holds[m.Slot], g.steward.numbered[m.Slot] = 0, 0
+	g.watch.reported = g.watch.reported.Without(m.Slot)
+	g.inheritPromises(m)
 	g.link.Remove(m.Slot)
+	g.setWatched(m, false)
 	g.app.Parted(m)
 }
 
-// Propose asks for an entry. It waits for the acknowledgement of what this member sent
-// before, so that causes come before effects. A barrier may change the member's vote or End the ledger.
-func (g *Ledger) Propose(payload []byte, barrier bool) *Request {
-	kind := entryPlain
-	if barrier {
-		kind = entryBarrier
-	}
-	return g.request(kind, payload)
+// Move records a member's new address.
+func (g *Ledger) Move(m *Member, addr netip.AddrPort) {
+	m.Addr = addr
+	g.link.Move(m.Slot, addr)
 }
 
-// Leave asks that this member, which must not be a voter, be one no more.
+// Propose asks for an entry. It waits for the acknowledgement of what this member sent
+// before, so that causes come before effects.
+func (g *Ledger) Propose(payload []byte, effect Effect) *Request {
+	return g.request(entryKind(effect), payload)
+}
+
+// Leave asks that this member, which must be a Keeper, be a member no more.
 func (g *Ledger) Leave() *Request { return g.request(entryLeave, nil) }
 
 func (g *Ledger) request(kind entryKind, payload []byte) *Request {
@@ -222,7 +310,7 @@ func (g *Ledger) request(kind entryKind, payload []byte) *Request {
 		return &Request{Done: true, Err: g.Ended}
 	}
 	g.proposed++
-	r := &Request{entry: entry{kind, g.Self.Number, g.proposed, payload}, fence: g.link.Mark()}
+	r := &Request{entry: entry{kind: kind, origin: g.Self.Number, request: g.proposed, payload: payload}, fence: g.link.Mark()}
 	if g.Errands != nil {
 		r.begun = g.Errands.Begun()
 	}
@@ -249,23 +337,24 @@ func (g *Ledger) End(cause error) {
 	g.requests, g.sent = nil, 0
 }
 
+// Close ends the watch connections of a ledger that has Ended.
+func (g *Ledger) Close() {
+	for _, m := range g.members {
+		g.setWatched(m, false)
+	}
+}
+
 // Settle sends the requests whose fence is passed, and does the steward's work.
 // It reports whether it applied anything.
 func (g *Ledger) Settle() bool {
-	if len(g.requests) == g.sent && len(g.pending) == 0 && len(g.steward.queue) == 0 && g.change.cut.Empty() {
+	if len(g.requests) == g.sent && len(g.pending) == 0 && g.steward.idle() && g.change.cut.Empty() {
 		return false
 	}
 	start := g.position
 	for before := start + 1; before != g.position && g.Running(); {
 		before = g.position
 		steward := g.Steward()
-		for ; g.sent < len(g.requests) && g.passed(g.requests[g.sent]); g.sent++ {
-			if e := g.requests[g.sent].entry; steward == g.Self {
-				g.steward.queue = append(g.steward.queue, e)
-			} else {
-				g.send(members.Of(steward.Slot), recordRequest, len(e.payload), e.encode)
-			}
-		}
+		g.sendRequests(steward)
 		if !g.change.cut.Empty() {
 			g.changeView()
 		} else if steward == g.Self {
@@ -275,19 +364,35 @@ func (g *Ledger) Settle() bool {
 	return g.position != start
 }
 
+func (g *Ledger) sendRequests(steward *Member) {
+	for ; g.sent < len(g.requests) && g.passed(g.requests[g.sent]); g.sent++ {
+		e := g.requests[g.sent].entry
+		if steward == g.Self {
+			g.steward.queue = append(g.steward.queue, e)
+		} else {
+			g.send(members.Of(steward.Slot), recordRequest, len(e.payload), e.encode)
+		}
+	}
+}
+
 // AdvanceTo applies the entries up to a position that some member has reached.
 func (g *Ledger) AdvanceTo(position uint64) {
-	for g.position < position && len(g.pending) > 0 && g.Ended == nil {
+	reseated := false
+	for g.position < position && len(g.pending) > 0 && g.Running() {
 		e := g.pending[0]
 		g.pending[0], g.pending = entry{}, g.pending[1:]
 		g.apply(&e)
+		reseated = reseated || e.kind != entryPlain
+	}
+	if reseated && g.Ended == nil {
+		g.watchNeighbours()
 	}
 }
 
 func (g *Ledger) apply(e *entry) {
 	steward, frozen := g.Steward(), !g.change.cut.Empty()
 	if e.kind != entryPlain {
-		g.link.Flush() // what was written for the old membership must carry the old position
+		g.link.Flush() // What was written for the old membership must carry the old position.
 	}
 	g.position++
 	g.link.Position = g.position

@@ -7,59 +7,93 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/members"
 )
 
-// CanSpare reports whether the other members would be a quorum without m.
-func (g *Ledger) CanSpare(m *Member) bool {
-	return g.isQuorum(g.link.Present().With(g.Self.Slot).Without(m.Slot))
-}
-
-// isQuorum reports whether no other side could carry on beside these members. A barrier
-// that is held but not applied may have been applied over there, so it must hold either way.
-func (g *Ledger) isQuorum(side members.Set) bool {
+// isQuorum reports whether no other side could carry on beside this one.
+//
+// The side must outnumber the rest in voters, or equal it and have the tie-breaker. Members that
+// are excused count on neither side. Those are the ones that can be on no other side, because they
+// ended or were given notice before they voted against this one, and those of this side that
+// another side may have excused. If that leaves no voter, the other members are counted likewise.
+func (g *Ledger) isQuorum(side, excused members.Set) bool {
 	if g.alone {
 		return true
 	}
-	// Newcomers may have been removed, and the rest replaced, before their snapshots came.
-	if !slices.ContainsFunc(g.those(side), func(m *Member) bool { return !m.newcomer() }) {
-		return false
+	// Only the steward commits. Without it, any entry that is held here may have been applied over there.
+	var uncertain []entry
+	if !side.Has(g.firstInRank(members.Set{}).Slot) {
+		uncertain = g.pending
 	}
-	for _, e := range g.pending {
-		if (e.kind == entryBarrier || e.kind == entryLeave) && !g.isMajority(side, e) {
-			return false
-		}
+	ours, theirs := g.count(side, excused, func(m *Member) (surely, perhaps bool) {
+		votes := m.Role == Voter
+		return votes && !proposes(uncertain, m, entryRetire), votes || proposes(uncertain, m, entryVoter)
+	})
+	if len(ours)+len(theirs) == 0 {
+		// A newcomer does not count, since it can be removed by members that have never heard of it.
+		ours, theirs = g.count(side, excused, func(m *Member) (surely, perhaps bool) {
+			hasEntry := slices.ContainsFunc(uncertain, func(e entry) bool { return e.origin == m.Number })
+			return !m.newcomer() && !proposes(uncertain, m, entryLeave), !m.newcomer() || hasEntry
+		})
 	}
-	return g.isMajority(side, entry{})
+	if len(ours) == 0 || len(ours) != len(theirs) {
+		return len(ours) > len(theirs)
+	}
+	return side.Has(tieBreaker(slices.Concat(ours, theirs)).Slot)
 }
 
-// isMajority reports whether side has every voter that is not gone, or else more than half of all
-// the voters, or half and the tieBreaker, supposing that the entry took effect. With no voter, every
-// member counts. Beside a silent voter the gone ones count too: together they may have removed this side.
-func (g *Ledger) isMajority(side members.Set, supposed entry) bool {
-	var voters, everyone []*Member
+// count takes the worst case: the members of the side that surely count, and the others that perhaps do.
+func (g *Ledger) count(side, excused members.Set, counts func(*Member) (surely, perhaps bool)) (ours, theirs []*Member) {
 	for _, m := range g.members {
-		changed := m.Number == supposed.origin
-		if changed && supposed.kind == entryLeave {
-			continue
-		}
-		if everyone = append(everyone, m); m.Voter != changed {
-			voters = append(voters, m)
-		}
-	}
-	if !slices.ContainsFunc(voters, func(m *Member) bool { return !g.change.gone.Has(m.Slot) }) {
-		voters = slices.DeleteFunc(everyone, func(m *Member) bool { return g.change.gone.Has(m.Slot) })
-	}
-	count, gone := 0, 0
-	for _, m := range voters {
-		if side.Has(m.Slot) {
-			count++
-		} else if g.change.gone.Has(m.Slot) {
-			gone++
+		surely, perhaps := counts(m)
+		switch {
+		case excused.Has(m.Slot):
+		case side.Has(m.Slot) && surely:
+			ours = append(ours, m)
+		case !side.Has(m.Slot) && perhaps:
+			theirs = append(theirs, m)
 		}
 	}
-	return count+gone == len(voters) || 2*count > len(voters) || 2*count == len(voters) && side.Has(tieBreaker(voters).Slot)
+	return ours, theirs
 }
 
-// tieBreaker returns the oldest of the voters with the shortest grace. One with a longer grace may sit in a
-// debugger and be killed there. The rest can then carry on, since it cannot have removed them by itself.
-func tieBreaker(voters []*Member) *Member {
-	return slices.MinFunc(voters, func(a, b *Member) int { return cmp.Compare(a.Grace, b.Grace) })
+func proposes(entries []entry, m *Member, kind entryKind) bool {
+	return slices.ContainsFunc(entries, func(e entry) bool { return e.origin == m.Number && e.kind == kind })
+}
+
+// tieBreaker returns the oldest of the members with the shortest grace. One with a longer grace
+// is likely to sit in a debugger, so the rest should not depend on it.
+func tieBreaker(counted []*Member) *Member {
+	return slices.MinFunc(counted, func(a, b *Member) int {
+		return cmp.Or(cmp.Compare(a.Grace, b.Grace), cmp.Compare(a.Number, b.Number))
+	})
+}
+
+// vouchedFor returns the members that some member of the side knows to be on no other side.
+// Such word holds only while its witness is on the side, since it says that they never voted against that witness.
+func (g *Ledger) vouchedFor(side members.Set) members.Set {
+	vouched := g.change.cleared
+	for slot := range side.Without(g.Self.Slot).All() {
+		if v := g.change.votes[slot]; v != nil {
+			vouched = vouched.Union(g.slots(v.cleared))
+		}
+	}
+	return vouched
+}
+
+// excusedOn returns the members that count on neither side, as far as this one knows.
+func (g *Ledger) excusedOn(side members.Set) members.Set {
+	excused := g.vouchedFor(side)
+	if g.underNotice(side) {
+		excused = excused.With(g.Self.Slot)
+	}
+	for slot := range side.Without(g.Self.Slot).All() {
+		if v := g.change.votes[slot]; v != nil && v.underNotice {
+			excused = excused.With(slot)
+		}
+	}
+	return excused
+}
+
+// underNotice reports whether some member outside the side may have excused this one.
+func (g *Ledger) underNotice(side members.Set) bool {
+	harmless := g.vouchedFor(side).Common(g.change.gone)
+	return !g.where(g.others().Minus(side).Minus(harmless), (*Member).mayHaveGivenNotice).Empty()
 }

@@ -4,20 +4,30 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/meshrti/meshrti/peer/internal/members"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
 
+// secondLook is how long this peer runs on after a promise has lapsed, so that it has read any note which renews that.
+const secondLook = 50 * time.Millisecond
+
 // viewChange removes lost members, the steward perhaps among them.
 //
-// A member that cuts another off never reads from it again, and votes: it tells all the
-// rest whom it has cut, and they cut those too. Nothing is numbered meanwhile. When the
-// steward of the rest has every vote for the same set, and the rest are a quorum, it
-// installs its own log with a removal at the end, and commits that once they all hold it.
+// A member that cuts another off never reads from it again, and tells all the rest whom it has
+// cut. They cut those too, and nothing is numbered meanwhile. A member's vote is final once its
+// promises to those have lapsed. When the steward of the rest has every final vote for the same
+// set, and the rest are a quorum, it installs its own log with a removal at the end. It commits
+// that once they all hold it.
 type viewChange struct {
-	// gone are those of cut that are known to have stopped for good.
-	cut, gone members.Set
+	cut members.Set
+	// gone are those of cut that have ended. Cleared are those that this peer knows never to have voted
+	// against it, and to count on no side that does.
+	gone, cleared members.Set
+	// lapsed are those of cut whose promises had run out at the last look, and opposed those that this peer votes against.
+	lapsed, opposed members.Set
+	lapsedAt        time.Duration
 	// voted is what this member last told the others.
 	voted ballot
 	votes [members.Max]*vote
@@ -29,48 +39,111 @@ type viewChange struct {
 }
 
 type ballot struct {
-	cut, gone members.Set
-	present   members.Set
-	steward   *Member
+	cut, gone, cleared members.Set
+	present            members.Set
+	steward            *Member
+	final, underNotice bool
 }
 
 type vote struct {
-	cut []members.Number
+	cut, cleared       []members.Number
+	final, underNotice bool
 	// report is set only in the vote sent to the steward.
 	report    []byte
 	hasReport bool
 }
 
 func (c *viewChange) forget(slot members.Slot) {
-	c.cut, c.gone, c.installOf, c.votes[slot] = c.cut.Without(slot), c.gone.Without(slot), c.installOf.Without(slot), nil
+	for _, set := range []*members.Set{&c.cut, &c.gone, &c.cleared, &c.lapsed, &c.opposed, &c.installOf} {
+		*set = set.Without(slot)
+	}
+	c.votes[slot] = nil
 	if c.cut.Empty() {
 		c.voted = ballot{}
 	}
 }
 
-func (g *Ledger) cutOff(m *Member, gone bool) {
+// Gone records proof that a member has ended. Spared says that it is known never to have voted against this one.
+func (g *Ledger) Gone(m *Member, spared bool) {
 	if m == g.Self {
 		return
 	}
-	if g.change.cut = g.change.cut.With(m.Slot); gone {
-		g.change.gone = g.change.gone.With(m.Slot)
+	if !g.seated {
+		g.End(fmt.Errorf("%w: the steward stopped during the admission", ErrRemoved))
+		return
 	}
-	if g.link.Present().Has(m.Slot) {
-		g.watch.answered[m.Slot] = g.link.Health(m.Slot).Answered
+	c := &g.change
+	c.gone = c.gone.With(m.Slot)
+	if spared || g.hasLease(m) && !m.gaveNotice() {
+		c.cleared = c.cleared.With(m.Slot)
 	}
-	g.link.Remove(m.Slot)
+	g.cutOff(m)
 }
+
+// Disowned records that m has removed this member.
+func (g *Ledger) Disowned(m *Member) {
+	switch {
+	case len(g.requests) > 0 && g.requests[0].entry.kind == entryLeave:
+		g.End(ErrLeft)
+	case !g.alone || !g.Ready() || g.Self.Role == Keeper:
+		g.End(ErrRemoved)
+	case m != nil:
+		g.Gone(m, true)
+	}
+}
+
+// Shunned records that m has cut this member off. Giving up spares the others from waiting for their promises to lapse.
+func (g *Ledger) Shunned(m *Member) {
+	if !g.alone && !g.CutOff(m) {
+		g.Disowned(m)
+	}
+}
+
+// Spared reports whether this member never voted against m.
+func (g *Ledger) Spared(m *Member) bool { return !g.change.opposed.Union(g.change.gone).Has(m.Slot) }
+
+// HasEnded reports whether m is known to have ended.
+func (g *Ledger) HasEnded(m *Member) bool { return g.change.gone.Has(m.Slot) }
 
 // CutOff reports whether m is lost but not yet removed.
 func (g *Ledger) CutOff(m *Member) bool { return g.change.cut.Has(m.Slot) }
 
-func (g *Ledger) those(set members.Set) (list []*Member) {
-	for _, m := range g.members {
-		if set.Has(m.Slot) {
-			list = append(list, m)
-		}
+func (g *Ledger) cutOff(m *Member) {
+	c := &g.change
+	if m == g.Self || c.cut.Has(m.Slot) {
+		return
 	}
-	return list
+	c.cut = c.cut.With(m.Slot)
+	g.watch.missing = g.watch.missing.Without(m.Slot)
+	g.link.Remove(m.Slot)
+	g.inheritPromises(m)
+	if m.notes.served {
+		c.cleared = c.cleared.With(m.Slot)
+	}
+	// The notice comes before this peer's end on every connection, so m cannot take that end for an innocent one.
+	if !c.gone.Has(m.Slot) {
+		g.giveNotice(m)
+	}
+	g.watch.due = min(g.watch.due, g.host.Now()+secondLook)
+}
+
+// consent votes against the members that are cut off, once this peer's promises to them have lapsed.
+func (g *Ledger) consent(now time.Duration) {
+	c := &g.change
+	lapsed := g.where(c.cut.Minus(c.opposed), func(m *Member) bool {
+		if c.gone.Has(m.Slot) {
+			// It needs no promise kept, but a peer that has just come back may have yet to read its notice.
+			return g.watch.stalledAt == 0 || now-g.watch.stalledAt >= g.ownTerm()/4
+		}
+		return now >= g.promisedUntil(m)
+	})
+	if now-c.lapsedAt >= secondLook {
+		c.opposed = c.opposed.Union(lapsed.Common(c.lapsed))
+		c.lapsed, c.lapsedAt = lapsed, now
+	}
+	if !lapsed.Minus(c.opposed).Empty() {
+		g.watch.due = min(g.watch.due, now+secondLook)
+	}
 }
 
 func (g *Ledger) numbers(set members.Set) (list []members.Number) {
@@ -80,68 +153,90 @@ func (g *Ledger) numbers(set members.Set) (list []members.Number) {
 	return list
 }
 
+// slots returns the members with the given numbers, which must be in rising order.
 func (g *Ledger) slots(numbers []members.Number) (set members.Set) {
-	for _, m := range g.members {
-		if slices.Contains(numbers, m.Number) {
-			set = set.With(m.Slot)
+	for _, number := range numbers {
+		i, found := slices.BinarySearchFunc(g.members, number, func(m *Member, n members.Number) int { return int(m.Number) - int(n) })
+		if found {
+			set = set.With(g.members[i].Slot)
 		}
 	}
 	return set
 }
 
+func (g *Ledger) ballot() ballot {
+	c, side := &g.change, g.sideWithout(members.Set{})
+	harmless := g.vouchedFor(side).Common(c.gone)
+	return ballot{
+		cut: c.cut, gone: c.gone, cleared: c.cleared, present: g.link.Present(), steward: g.Steward(),
+		final: g.alone || c.cut.Minus(c.opposed).Minus(harmless).Empty(), underNotice: g.underNotice(side),
+	}
+}
+
 // changeView takes the next step while some member is cut off.
 func (g *Ledger) changeView() {
-	c, steward, rest := &g.change, g.Steward(), g.link.Present()
-	if now := (ballot{c.cut, c.gone, rest, steward}); now != c.voted {
-		c.voted = now
-		g.vote(rest.Without(steward.Slot), nil)
-		if steward != g.Self {
-			g.vote(members.Of(steward.Slot), g.app.Report(g.those(c.cut)))
-		}
+	c, b := &g.change, g.ballot()
+	if b != c.voted {
+		g.vote(b)
+	}
+	if b.steward != g.Self || !b.final {
+		return
 	}
 	reports := [][]byte{nil}
-	for slot := range rest.All() {
+	for slot := range b.present.All() {
 		v := c.votes[slot]
-		if v == nil || g.slots(v.cut) != c.cut || steward == g.Self && !v.hasReport {
+		if v == nil || !v.final || !v.hasReport || g.slots(v.cut) != c.cut {
 			return
 		}
 		reports = append(reports, v.report)
 	}
-	// With every vote in, this member knows all that the others know of who is gone.
-	switch {
-	case !g.isQuorum(rest.With(g.Self.Slot)):
-		g.End(fmt.Errorf("%w: %d of %d are left", ErrNoQuorum, rest.Len()+1, len(g.members)))
-	case steward != g.Self:
-	case c.installOf != c.cut:
+	side := b.present.With(g.Self.Slot)
+	if !g.isQuorum(side, g.excusedOn(side)) {
+		return
+	}
+	if c.installOf != c.cut {
 		reports[0] = g.app.Report(g.those(c.cut))
 		g.install(g.app.Merge(reports))
-		fallthrough
-	default:
-		if rest.Minus(c.installed).Empty() {
-			g.commit(g.end())
-		}
+	}
+	if b.present.Minus(c.installed).Empty() {
+		g.commit(g.end())
 	}
 }
 
-func (g *Ledger) vote(to members.Set, report []byte) {
-	g.send(to, recordVote, len(report)+10*g.change.cut.Len(), func(w *wire.Buffer) {
-		wire.PutList(w, g.numbers(g.change.cut))
-		wire.PutList(w, g.numbers(g.change.gone))
-		w.Bool(to == members.Of(g.Steward().Slot))
-		w.Bytes(report)
-	})
+func (g *Ledger) vote(b ballot) {
+	g.change.voted = b
+	send := func(to members.Set, report []byte, hasReport bool) {
+		g.send(to, recordVote, len(report)+15*b.cut.Len(), func(w *wire.Buffer) {
+			wire.PutList(w, g.numbers(b.cut))
+			wire.PutList(w, g.numbers(b.gone))
+			wire.PutList(w, g.numbers(b.cleared))
+			w.Bool(b.final)
+			w.Bool(b.underNotice)
+			w.Bool(hasReport)
+			w.Bytes(report)
+		})
+	}
+	send(b.present.Without(b.steward.Slot), nil, false)
+	if b.steward != g.Self {
+		send(members.Of(b.steward.Slot), g.app.Report(g.those(b.cut)), true)
+	}
 }
 
 func (g *Ledger) onVote(from *Member, r *wire.Reader) {
-	cut, gone := wire.List[members.Number](r), wire.List[members.Number](r)
-	v := &vote{cut: cut, hasReport: r.Bool(), report: bytes.Clone(r.Bytes())}
+	list := wire.List[members.Number]
+	cut, gone, cleared := list(r), g.slots(list(r)), list(r)
+	v := &vote{cut: cut, cleared: cleared, final: r.Bool(), underNotice: r.Bool(), hasReport: r.Bool(), report: bytes.Clone(r.Bytes())}
 	if !r.OK() {
 		return
 	}
 	g.change.votes[from.Slot] = v
 	known := g.those(g.slots(cut))
 	for _, m := range known {
-		g.cutOff(m, slices.Contains(gone, m.Number))
+		if gone.Has(m.Slot) {
+			g.Gone(m, false)
+		} else {
+			g.cutOff(m)
+		}
 	}
 	if len(known) < len(cut) {
 		// It lags: one that it wants removed has left already.
@@ -153,17 +248,13 @@ func (g *Ledger) install(account []byte) {
 	c := &g.change
 	lost := g.numbers(c.cut)
 	// A peer whose admission was under way has not voted, so it must apply again.
-	admitted := g.lastNumber
-	for _, e := range g.pending {
-		if e.kind == entryAdmit {
-			admitted++
-			lost = append(lost, admitted)
-		}
+	for i := range g.beingAdmitted() {
+		lost = append(lost, g.lastNumber+members.Number(i)+1)
 	}
 	var removal wire.Buffer
 	wire.PutList(&removal, lost)
 	removal.Bytes(account)
-	g.pending = append(g.pending, entry{kind: entryRemove, payload: removal.B})
+	g.hold(entry{kind: entryRemove, payload: removal.B})
 	c.installs, c.installOf, c.installed = c.installs+1, c.cut, members.Set{}
 	var log wire.Buffer
 	log.Uint(c.installs)
@@ -173,7 +264,7 @@ func (g *Ledger) install(account []byte) {
 		e.encode(&log)
 	}
 	g.send(g.link.Present(), recordInstall, len(log.B), func(w *wire.Buffer) { w.Raw(log.B) })
-	if oldest := g.find(func(m *Member) bool { return m.Voter }); oldest != nil && oldest != g.Self {
+	if former := g.firstInRank(members.Set{}); former.Role != Keeper && former != g.Self {
 		g.stats.Takeovers++
 	}
 }
@@ -183,7 +274,8 @@ func (g *Ledger) onInstall(from *Member, r *wire.Reader) {
 	var log []entry
 	for r.More() {
 		e := decodeEntry(r)
-		if index++; index > g.position {
+		index++
+		if index > g.position {
 			log = append(log, e)
 		}
 	}

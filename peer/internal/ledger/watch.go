@@ -4,157 +4,273 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/members"
 )
 
 const (
 	watchEvery = 250 * time.Millisecond
-	// A pulse is how long the steward and a member go without asking each other anything.
-	fastestPulse, slowestPulse = 10 * time.Millisecond, time.Second
-	// newcomerGrace is for a member that has yet to propose anything. Its snapshot may never have been sent.
-	newcomerGrace = 3 * time.Second
+	// stallTime is how much later than planned a look must come for this peer to count as stalled.
+	stallTime = 500 * time.Millisecond
 )
 
-// watch decides who is lost. Gossip only prompts it to ask: a member is silent
-// when it does not answer this peer's own probes.
+// watch decides who is lost. Gossip only prompts it to ask: a member is silent when it does not answer
+// this peer's own probes. It is missing once that has lasted for a pulse, and overdue after its grace.
+//
+// A member cuts off those that are overdue only if it has heard a quorum all the while. So a
+// deaf peer throws nobody out, and nobody is removed in the first moments after an outage.
 type watch struct {
 	due time.Duration
-	// Pulses go together, so that an idle steward wakes seldom: it asks all at beat, and that prompts each to ask it.
-	beat     time.Duration
-	prompted bool
-	// Until distrust, this peer may have been removed without knowing.
-	distrust time.Duration
-	// answered is, by slot, when a member that is cut off had last answered.
-	answered [members.Max]time.Duration
+	// slept is the host's Slept at the last look, and stalledAt is when this peer last came back from not running.
+	slept, stalledAt time.Duration
+	// missing is as of the last look, and reported is the same by the steward's word.
+	missing, reported members.Set
+	// quorumSince is since when this peer has asked everyone, and heard a quorum.
+	quorumSince time.Duration
+	// lackingSince is since when it has lacked a quorum, and hopelessSince since when none could come. Otherwise they are zero.
+	lackingSince, hopelessSince time.Duration
+	holding                     bool
 }
 
-// Suspect records what gossip thinks of a peer.
-func (g *Ledger) Suspect(id host.ID, suspected bool) {
-	if m := g.ByID(id); m != nil {
-		m.suspected = suspected
-	}
+// silence is what bears on how long one member has been silent.
+type silence struct {
+	suspected bool
+	// evicted waives its grace.
+	evicted bool
+	// busyAt is when its process last said that it runs.
+	busyAt time.Duration
 }
 
-// Gone records proof that a member has stopped for good.
-func (g *Ledger) Gone(m *Member, now time.Duration) {
-	if !g.ready {
-		g.End(fmt.Errorf("%w: the steward stopped during the admission", ErrRemoved))
-		return
+// silenceOf returns how long a member that is not cut off has left this peer without an answer.
+func (g *Ledger) silenceOf(m *Member, now time.Duration) time.Duration {
+	since := g.link.Health(m.Slot).Unanswered
+	if since == 0 {
+		return 0
 	}
-	// Those that removed this peer may have ended since, and left successors. Their end
-	// must not make it a majority, so it then counts as mere silence.
-	g.cutOff(m, g.alone || g.change.gone.Has(m.Slot) || !g.mayHaveRemovedSelf(m, now))
+	return now - max(since, m.silence.busyAt)
 }
 
-func (g *Ledger) mayHaveRemovedSelf(m *Member, now time.Duration) bool {
-	if now < g.watch.distrust {
-		return true
-	}
-	if !g.link.Present().Has(m.Slot) {
-		return now-g.watch.answered[m.Slot] >= g.nearlyGrace()
-	}
-	silent := g.silentFor(now, func(*Member) time.Duration { return g.Self.Grace / 2 }).Union(g.change.cut.Minus(g.change.gone))
-	return !silent.Empty() && now-g.link.Health(m.Slot).Answered >= g.nearlyGrace()
+// pulseWith is the pulse that suits both this peer and m.
+func (g *Ledger) pulseWith(m *Member) time.Duration { return pulseOf(min(g.Self.grace(), m.grace())) }
+
+// Awaited returns the members that leave this one or the steward without an answer, or are about to be removed.
+func (g *Ledger) Awaited() []*Member {
+	return g.those(g.unanswering().Union(g.watch.reported).Union(g.change.cut))
 }
 
-// nearlyGrace is the least time out of touch after which others may have found this peer silent for its grace.
-func (g *Ledger) nearlyGrace() time.Duration { return g.Self.Grace - g.Self.Grace/8 }
-
-// Disowned records that m has removed this member.
-func (g *Ledger) Disowned(m *Member) {
-	switch {
-	case len(g.requests) > 0 && g.requests[0].entry.kind == entryLeave:
-		g.End(ErrLeft)
-	case g.alone && g.ready && g.Self.Voter:
-		g.cutOff(m, true)
-	default:
-		g.End(ErrRemoved)
-	}
-}
-
-// Evict cuts off a member that may well be running.
-func (g *Ledger) Evict(m *Member) { g.cutOff(m, false) }
-
-// Stalled restarts the timers after this peer did not run for a while.
-func (g *Ledger) Stalled(now, length time.Duration) {
-	// The stall may have prolonged a silence that had begun before it.
-	outOfTouch, steward := length, g.Steward()
-	for slot := range g.link.Present().All() {
-		if health := g.link.Health(slot); health.Unanswered != 0 || slot == steward.Slot || g.Self == steward {
-			outOfTouch = max(outOfTouch, now-health.Answered)
-		}
-	}
-	g.link.ForgetSilence()
-	if outOfTouch >= g.nearlyGrace() {
-		g.watch.distrust = now + g.Self.Grace
-		g.ping(g.link.Present())
-	}
-}
-
-// newcomer reports whether m was admitted and has yet to get an entry applied.
-func (m *Member) newcomer() bool { return m.lastRequest == 0 && m.Number > 1 }
-
-func graceOf(m *Member) time.Duration {
-	if m.newcomer() {
-		return min(m.Grace, newcomerGrace)
-	}
-	return m.Grace
-}
-
-func (g *Ledger) silentFor(now time.Duration, limit func(*Member) time.Duration) (silent members.Set) {
-	for slot := range g.link.Present().All() {
-		if since := g.link.Health(slot).Unanswered; since != 0 && now-since >= limit(g.bySlot[slot]) {
-			silent = silent.With(slot)
-		}
-	}
-	return silent
+func (g *Ledger) unanswering() members.Set {
+	return g.where(g.link.Present(), func(m *Member) bool { return g.link.Health(m.Slot).Unanswered != 0 })
 }
 
 // Deadline is when Tick has work.
 func (g *Ledger) Deadline() time.Duration { return g.watch.due }
 
-// Tick cuts off the members that were silent for their grace, or ends the ledger if too many were.
+// checkForStall starts every count again if this peer has not run for a while, since it was the silent one.
+func (g *Ledger) checkForStall(now time.Duration) {
+	w, slept := &g.watch, g.host.Slept()
+	if now-w.due <= stallTime && slept == w.slept {
+		return
+	}
+	w.due, w.slept = now, slept
+	w.stalledAt, w.quorumSince = now, now
+	w.lackingSince, w.hopelessSince = 0, 0
+	g.change.lapsed = members.Set{}
+	g.link.ForgetSilence()
+}
+
+// Tick asks for signs of life, cuts off the members that were silent for their grace, and
+// ends the ledger once it has been without a quorum for too long.
 func (g *Ledger) Tick(now time.Duration) {
 	if now < g.watch.due || g.Ended != nil {
 		return
 	}
-	pulse := min(max(g.Self.Grace/8, fastestPulse), slowestPulse)
-	g.watch.due = now + min(watchEvery, pulse)
-	others, steward := g.link.Present(), g.Steward()
-	// Only one that hears a quorum may accuse, lest a deaf peer throw out the rest. So silence has it ask all.
-	uneasy := !g.silentFor(now, func(m *Member) time.Duration { return min(graceOf(m), g.Self.Grace) / 4 }).Empty()
-	idle := pulse * 3 / 2
-	if g.watch.prompted || g.Self == steward && now >= g.watch.beat {
-		idle, g.watch.beat, g.watch.prompted = pulse/2, now+pulse, false
-	} else if uneasy {
-		idle = pulse
-	}
-	var ask, answering members.Set
-	for slot := range others.All() {
-		m, health := g.bySlot[slot], g.link.Health(slot)
-		if now-health.Answered < 3*pulse && health.Unanswered == 0 {
-			answering = answering.With(slot)
+	now = g.host.Now()
+	g.checkForStall(now)
+	g.watch.due = now + min(watchEvery, pulseOf(g.ownTerm()))
+	unanswering := g.unanswering()
+	g.watch.missing = g.where(unanswering, func(m *Member) bool { return g.silenceOf(m, now) >= g.pulseWith(m) })
+	overdue := g.where(unanswering, func(m *Member) bool { return m.silence.evicted || g.silenceOf(m, now) >= m.grace() })
+	g.probe(unanswering, now)
+	if !g.seated {
+		if !overdue.Empty() {
+			g.End(fmt.Errorf("%w: the steward fell silent during the admission", ErrNoQuorum))
 		}
-		// Whoever is awaited must be asked, or its silence would go unnoticed. The pulse tells a peer
-		// with nothing to send that it was removed.
-		awaited := m.suspected || !g.change.cut.Empty() || !g.ready || m == steward && g.sent > 0
-		due := now-health.Answered >= idle && (uneasy || m == steward || g.Self == steward)
-		if (awaited || due) && health.Unanswered == 0 { // the link goes on asking one that has not answered
-			ask = ask.With(slot)
+		return
+	}
+	askAll := !g.change.cut.Empty() || g.expectsRemoval(overdue, now)
+	g.askWhoIsDue(g.link.Present().Minus(unanswering), askAll, now)
+	if !askAll {
+		g.watch.quorumSince = now
+	}
+	g.consent(now)
+	if g.hearsQuorum(now) {
+		g.accuse(overdue, now)
+	} else {
+		g.holdOn(overdue, now)
+	}
+}
+
+// probe has the host find out whether silent members are only busy, or have ended.
+func (g *Ledger) probe(unanswering members.Set, now time.Duration) {
+	// Members often end together, so a removal that is under way is reason enough to look at once.
+	if g.change.cut.Empty() {
+		unanswering = g.where(unanswering, func(m *Member) bool { return g.silenceOf(m, now) >= min(watchEvery, g.pulseWith(m)) })
+	}
+	for _, m := range g.those(unanswering) {
+		g.host.Probe(m.ID, m.Addr)
+	}
+}
+
+// expectsRemoval reports whether this peer should find out who else answers. In a large execution
+// that is dear, so the hubs get the first chance to deal with a silent member.
+func (g *Ledger) expectsRemoval(overdue members.Set, now time.Duration) bool {
+	if !overdue.Empty() {
+		return true
+	}
+	soon := g.where(g.watch.missing, func(m *Member) bool {
+		term := min(m.grace(), longestTerm)
+		return m.grace()-g.silenceOf(m, now) <= term-term/pulsesPerTerm
+	})
+	if soon.Empty() || len(g.members) <= smallExecution {
+		return !soon.Empty()
+	}
+	for _, hub := range g.byRank()[:hubs] {
+		if hub == g.Self {
+			return true
+		}
+		if !g.watch.missing.Has(hub.Slot) && !soon.Has(hub.Slot) {
+			return false
 		}
 	}
-	if g.ping(ask); !ask.Empty() {
-		g.link.Drain() // or the answers would take two probes more
+	return true
+}
+
+// askWhoIsDue sends pulses to members that owe no answer. The link goes on asking the others.
+func (g *Ledger) askWhoIsDue(candidates members.Set, askAll bool, now time.Duration) {
+	steward, pulse, stampNow := g.Steward(), pulseOf(g.ownTerm()), g.stamp()
+	// Pulses go together, so that an idle steward wakes seldom. It asks all at once, and that spares them from asking it.
+	beat := steward == g.Self && now >= g.steward.beat
+	if beat {
+		g.steward.beat = now + pulse
 	}
-	silent := g.silentFor(now, graceOf)
+	g.ask(g.where(candidates, func(m *Member) bool {
+		m.silence.evicted = false
+		switch {
+		case beat || m.notes.notice != 0:
+			return true
+		case now-m.lease.asked < pulse:
+			return false
+		case askAll || m.silence.suspected || g.watch.reported.Has(m.Slot) || m.notes.doubted > m.lease.echoed:
+			return true
+		case m == steward:
+			return now-m.lease.heard >= pulse*3/2
+		}
+		// The steward's relay usually keeps this lease fresh.
+		return m.watched && time.Duration(stampNow-m.lease.confirmed) >= 4*pulse
+	}))
+}
+
+// hearsQuorum reports whether the members that are not missing could carry on, once those that are stopped have had notice.
+func (g *Ledger) hearsQuorum(now time.Duration) bool {
+	if g.watch.missing.Empty() && g.change.cut.Empty() {
+		return true
+	}
+	side := g.sideWithout(g.watch.missing)
+	excused := g.excusedOn(side)
+	if g.isQuorum(side, excused) {
+		return true
+	}
+	g.knock(g.watch.missing, now)
+	return g.isQuorum(side, excused.Union(g.stoppedAmong(g.watch.missing, now)))
+}
+
+// sideWithout returns this member and all others that are neither cut off nor absent.
+func (g *Ledger) sideWithout(absent members.Set) members.Set {
+	return g.link.Present().Minus(absent).With(g.Self.Slot)
+}
+
+func (g *Ledger) stoppedAmong(set members.Set, now time.Duration) members.Set {
+	return g.where(set, func(m *Member) bool { return g.stopped(m, now) })
+}
+
+// accuse cuts off the overdue members, if those that have just answered are a quorum without them.
+func (g *Ledger) accuse(overdue members.Set, now time.Duration) {
+	w := &g.watch
+	w.lackingSince, w.hopelessSince = 0, 0
+	g.setHolding(false)
+	overdue = g.where(overdue, func(m *Member) bool {
+		return m.silence.evicted || now-w.quorumSince >= min(m.grace(), longestTerm)*3/4
+	})
+	if overdue.Empty() {
+		return
+	}
+	recently := 3 * pulseOf(g.ownTerm())
+	side := g.sideWithout(g.where(g.link.Present(), func(m *Member) bool {
+		health := g.link.Health(m.Slot)
+		return health.Unanswered != 0 || now-health.Answered >= recently
+	}))
+	excused := g.excusedOn(side)
+	served := g.where(overdue, func(m *Member) bool { return m.notes.served })
+	stopped := g.stoppedAmong(overdue, now)
 	switch {
-	case silent.Empty():
-	case !g.ready || !g.isQuorum(others.Minus(silent).With(g.Self.Slot)):
-		g.End(fmt.Errorf("%w: %d of %d were silent for their grace", ErrNoQuorum, silent.Len(), len(g.members)))
-	case g.isQuorum(answering.Minus(silent).With(g.Self.Slot)):
-		for _, m := range g.those(silent) {
-			g.cutOff(m, false)
+	case g.isQuorum(side, excused.Union(served)):
+		for _, m := range g.those(overdue) {
+			g.cutOff(m)
+		}
+	case g.isQuorum(side, excused.Union(stopped)):
+		for _, m := range g.those(stopped) {
+			g.giveNotice(m)
 		}
 	}
 }
+
+// holdOn waits for a quorum to come back. It ends the ledger when that has taken too long, or cannot happen.
+func (g *Ledger) holdOn(overdue members.Set, now time.Duration) {
+	w := &g.watch
+	w.quorumSince = now
+	if w.lackingSince == 0 {
+		w.lackingSince = now
+	}
+	// A member within its grace is not given up, however long that is.
+	side := g.sideWithout(overdue)
+	if g.isQuorum(side, g.excusedOn(side)) {
+		return
+	}
+	g.setHolding(true)
+	living := g.others().Minus(g.change.gone).With(g.Self.Slot)
+	switch {
+	case now-w.lackingSince >= g.outage:
+		g.End(fmt.Errorf("%w: %d of %d were missing for %v", ErrNoQuorum, len(g.members)-side.Len(), len(g.members), g.outage))
+	case g.isQuorum(living, g.excusedOn(living)):
+		w.hopelessSince = 0
+	case w.hopelessSince == 0:
+		w.hopelessSince = now
+	case now-w.hopelessSince >= g.ownTerm()/4: // Better evidence of those ends may have been on its way.
+		g.End(ErrOutOfTouch)
+	}
+}
+
+func (g *Ledger) setHolding(holding bool) {
+	if g.watch.holding != holding {
+		g.watch.holding = holding
+		g.app.HoldingOn(holding)
+	}
+}
+
+// Evict removes a member that may well be running, without waiting for its grace.
+// It reports false, and does nothing, if the others could not carry on without it.
+func (g *Ledger) Evict(m *Member) bool {
+	side := g.sideWithout(g.watch.missing.With(m.Slot))
+	excused := g.excusedOn(side)
+	switch {
+	case g.isQuorum(side, excused):
+		g.cutOff(m)
+	case g.isQuorum(side, excused.Union(g.stoppedAmong(g.watch.missing, g.host.Now()))):
+		m.silence.evicted = true
+	default:
+		return false
+	}
+	return true
+}
+
+// DeclareDead takes an operator's word that a member has ended, and was on no other side.
+func (g *Ledger) DeclareDead(m *Member) { g.Gone(m, true) }

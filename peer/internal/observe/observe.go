@@ -41,6 +41,8 @@ const (
 	TopicResume
 	// TopicEvict has a federate's handle as its argument.
 	TopicEvict
+	// TopicDeclareDead is TopicEvict on the operator's word that the federate has ended.
+	TopicDeclareDead
 )
 
 // ProbeGroup is where multicast is tried out. It lies in the range that executions use.

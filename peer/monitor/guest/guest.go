@@ -51,7 +51,7 @@ func joinAs(name string, join func(peer.Federate) (peer.FederateHandle, error)) 
 // others counts the federates that are neither guests nor a proxy, which stays for as long as a guest does.
 func (g *guest) others() (count int) {
 	for _, f := range g.Status().Federates {
-		if f.Type != FederateType && f.Type != bystander.ProxyType {
+		if !bystander.IsType(f.Type) {
 			count++
 		}
 	}

@@ -1,0 +1,138 @@
+package ledger
+
+import (
+	"time"
+
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/members"
+)
+
+// A stopped process is not behind a partition: its host takes what is sent on a watch connection,
+// and the process reads that before it does anything else. So a member that lacks a quorum
+// without a silent one leaves notes at its host, in two steps.
+//
+// A knock renews the silent member's promise as a pulse would. While its host acknowledges each
+// knock within the lease and its process reads none, it is stopped and has not voted against this peer.
+//
+// A notice follows once its grace is over. A member under notice does not count on any side that
+// lacks the sender, so the sender need not count it either. Any later pulse withdraws the notice.
+
+// notes is the notes between this peer and one member.
+type notes struct {
+	// knocked is when this peer last knocked.
+	knocked time.Duration
+	// read is the stamp of the latest note that the member has read. Delivered is that of a later
+	// one which reached its host within the lease, and unreadSince is when the first such did.
+	read, delivered stamp
+	unreadSince     time.Duration
+	// notice is the stamp of this peer's notice, or zero. Served says that it was delivered within the lease.
+	notice stamp
+	served bool
+
+	// theirNotice is the member's own stamp on its latest notice to this peer.
+	theirNotice stamp
+	// doubted is when a connection ended in a way that amounts to a notice, or may have hidden one.
+	doubted stamp
+}
+
+func (n *notes) withdraw() { n.notice, n.served = 0, false }
+
+// gaveNotice reports whether a notice from m was read and is not withdrawn.
+func (m *Member) gaveNotice() bool { return m.notes.theirNotice > m.lease.theirs }
+
+// mayHaveGivenNotice adds the doubt that lasts until m has answered a later pulse.
+func (m *Member) mayHaveGivenNotice() bool { return m.gaveNotice() || m.notes.doubted > m.lease.echoed }
+
+func (g *Ledger) post(m *Member, notice bool) stamp {
+	s := g.stamp()
+	g.host.Post(m.ID, host.Note{Execution: g.link.Execution, Member: uint32(m.Number), Stamp: uint64(s), Notice: notice})
+	return s
+}
+
+// knock asks the silent members whether they are stopped, for as long as the answer could be of use.
+func (g *Ledger) knock(silent members.Set, now time.Duration) {
+	every := 2 * pulseOf(g.ownTerm())
+	for _, m := range g.those(silent) {
+		if m.watched && g.hasLease(m) && (m.notes.knocked == 0 || now-m.notes.knocked >= every) {
+			m.notes.knocked = now
+			g.post(m, false)
+		}
+	}
+}
+
+// giveNotice tells m's host that this peer is about to remove m.
+func (g *Ledger) giveNotice(m *Member) {
+	if m.notes.notice == 0 {
+		m.notes.notice = g.post(m, true)
+	}
+}
+
+// stopped reports whether m's host answers, and its process has had time to do so too and has not.
+func (g *Ledger) stopped(m *Member, now time.Duration) bool {
+	n := &m.notes
+	return n.served || g.runs(n.delivered) && now-n.unreadSince >= g.pulseWith(m)
+}
+
+// Observe takes what the host has found out about a member.
+func (g *Ledger) Observe(m *Member, e host.Event) {
+	if g.Ended != nil {
+		return
+	}
+	now := g.host.Now()
+	g.checkForStall(now)
+	switch e.Kind {
+	case host.Found, host.Suspected:
+		m.silence.suspected = e.Kind == host.Suspected
+	case host.Busy:
+		m.silence.busyAt = now
+	case host.Gone:
+		g.Gone(m, e.InOrder && !m.gaveNotice())
+	case host.Aborted:
+		m.notes.doubted = g.stamp()
+	case host.Reset:
+		// A process that runs has read all that its host acknowledged.
+		if g.watch.stalledAt != 0 && now-g.watch.stalledAt < longestTerm {
+			m.notes.doubted = g.stamp()
+		}
+	case host.Posted:
+		g.onPosted(m, e.Note, now)
+	case host.Delivered, host.Read:
+		g.onReceipt(m, e, now)
+	}
+}
+
+func (g *Ledger) onPosted(from *Member, note host.Note, now time.Duration) {
+	if note.Execution != g.link.Execution || members.Number(note.Member) != g.Self.Number {
+		return
+	}
+	from.lease.heard = now
+	if note.Notice {
+		from.notes.theirNotice = max(from.notes.theirNotice, stamp(note.Stamp))
+	}
+}
+
+func (g *Ledger) onReceipt(m *Member, e host.Event, now time.Duration) {
+	n, s := &m.notes, stamp(e.Note.Stamp)
+	if e.Note.Execution != g.link.Execution || members.Number(e.Note.Member) != m.Number || s <= n.read {
+		return
+	}
+	if e.Kind == host.Read {
+		n.read, n.delivered = s, 0
+		return
+	}
+	if !g.hasLease(m) {
+		return
+	}
+	if !g.runs(n.delivered) {
+		n.unreadSince = now
+	}
+	n.delivered = max(n.delivered, s)
+	if s != n.notice {
+		return
+	}
+	n.served = true
+	g.watch.due = min(g.watch.due, now)
+	if g.change.cut.Has(m.Slot) {
+		g.change.cleared = g.change.cleared.With(m.Slot)
+	}
+}
