@@ -81,19 +81,13 @@ func TestFieldCase03OneOfEightCreatorsWins(t *testing.T) {
 
 func TestFieldCase03TwoExecutionsThatMeetStayApart(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.connect("a"), r.connect("b")
-		r.Sim.Partition([]*sim.Host{a.simHost()})
-		for _, x := range []*actor{a, b} {
-			r.ok(errOf(x.CreateAndJoin(r.ctx, world, peer.Federate{Name: x.name})))
+		a, b, c, d := r.connect("a"), r.connect("b"), r.connect("c"), r.connect("d")
+		r.joinApart([]*actor{a, b}, []*actor{c, d})
+		for _, x := range []*actor{a, b, c, d} {
+			x.expectStarting("ReportFederationNameClash")
 		}
-		r.Sim.Heal()
-		r.Sleep(5 * time.Second)
-		for _, x := range []*actor{a, b} {
-			if got := x.take(); len(got) != 1 || !strings.HasPrefix(got[0], "ReportFederationNameClash") {
-				r.t.Fatalf("%s got %q", x.name, got)
-			}
-			x.expectMembers(x.name)
-		}
+		a.expectMembers("a", "b")
+		c.expectMembers("c", "d")
 	})
 }
 

@@ -95,7 +95,7 @@ func (f *federate) onConnectionLost(cause error) {
 	case f.dead:
 	case errors.Is(cause, peer.ErrFederationExecutionAlreadyExists):
 		w.tally["executions that gave way"]++
-		if w.joins[f.execution] > 1 {
+		if w.joins[f.execution] > 1 && !w.federation.CarryOnAlone {
 			w.fail("%v had company, and yet its execution gave way", f)
 		}
 	case !f.exposed:
@@ -209,15 +209,19 @@ func (f *federate) onLoss(lost loss) {
 	w.tell("%v sees %v lost", f, lost)
 	victim := w.federates[slices.IndexFunc(w.federates, func(o *federate) bool { return o.name == lost.name })]
 	victim.expelled = victim.expelled || victim.execution == f.execution || f.execution == 0
+	victim.lostWhileJoining = victim.lostWhileJoining || victim.handle == 0
 	// Where every side carries on, one that was removed takes the others for lost in its turn.
-	if victim.member() && !victim.exposed && !f.expelled {
+	if victim.member() && !victim.exposed && !(w.federation.CarryOnAlone && f.exposed) {
 		w.fail("%v was removed though it was healthy", victim)
 	}
 	if w.federation.CarryOnAlone || f.execution == 0 {
 		return
 	}
 	history := w.losses[f.execution]
-	at := slices.IndexFunc(history[f.lastLoss:], func(l loss) bool { return l.name == lost.name })
+	at := slices.IndexFunc(history[f.lastLoss:], func(l loss) bool {
+		// A join that starts over can be lost twice under one name.
+		return l == lost || l.name == lost.name && !victim.lostWhileJoining
+	})
 	if at >= 0 {
 		at += f.lastLoss
 	}

@@ -61,8 +61,9 @@ func (w *world) kill(p *process) {
 		return
 	}
 	w.note("kills", p)
-	// A knock that crosses the end of a stopped process hides the proof of that end, so that it is a partition to the rest.
-	if w.climate == stops && w.net.Now() < w.quietAt {
+	// An end that resets connections proves too little to one that has been away for its grace. Nor does
+	// it prove anything if a knock crosses it, and a stopped process that has unread knocks ends that way.
+	if !w.isQuiet() && w.core == 0 && (p.resets || p.exposed) {
 		w.exposeAll()
 	}
 	p.dead = true

@@ -44,6 +44,8 @@ type process struct {
 	exposed, stays bool
 	// tool makes its federates tools, and resting is set while it has resigned and stays connected.
 	tool, resting bool
+	// resets says that its end resets its connections.
+	resets bool
 	// machine is the first process of its machine.
 	machine  *process
 	federate *federate
@@ -62,6 +64,7 @@ type federate struct {
 	wantsRestore      bool
 	// left says that it knows its membership to be over, and expelled that another has seen it lost.
 	left, expelled, finished bool
+	lostWhileJoining         bool
 	steps                    int
 	// lastLoss is where the latest loss that it saw is in its execution's list, counted from 1.
 	lastLoss int
@@ -117,7 +120,8 @@ func (w *world) newProcess() *process {
 		p.machine = p
 		p.host = w.net.NewHost()
 	}
-	p.host.SetResetsAtEnd(w.oneIn(3))
+	p.resets = w.oneIn(3)
+	p.host.SetResetsAtEnd(p.resets)
 	p.host.SetForwarded(p.exposed && w.oneIn(8))
 	return p
 }

@@ -21,9 +21,9 @@ import (
 type notes struct {
 	// knocked is when this peer last knocked.
 	knocked time.Duration
-	// read is the stamp of the latest note that the member has read. Delivered is that of a later
-	// one which reached its host within the lease, and unreadSince is when the first such did.
-	read, delivered stamp
+	// delivered is the stamp of the latest note that reached the member's host within the lease, and read that
+	// of the latest that its process has read. UnreadSince is when the first of a run of unread ones was delivered.
+	delivered, read stamp
 	unreadSince     time.Duration
 	// notice is the stamp of this peer's notice, or zero. Served says that it was delivered within the lease.
 	notice stamp
@@ -53,8 +53,11 @@ func (g *Ledger) post(m *Member, notice bool) stamp {
 func (g *Ledger) knock(silent members.Set, now time.Duration) {
 	every := 2 * pulseOf(g.ownTerm())
 	for _, m := range g.those(silent) {
-		if m.watched && g.hasLease(m) && (m.notes.knocked == 0 || now-m.notes.knocked >= every) {
-			m.notes.knocked = now
+		n := &m.notes
+		// One that reads knocks and answers no datagram is behind a firewall. More knocks would bind it for ever.
+		walledOff := n.read >= n.delivered && g.link.Health(m.Slot).Answered < n.unreadSince && !g.runs(m.lease.confirmed)
+		if m.watched && g.hasLease(m) && !walledOff && (n.knocked == 0 || now-n.knocked >= every) {
+			n.knocked = now
 			g.post(m, false)
 		}
 	}
@@ -70,7 +73,7 @@ func (g *Ledger) giveNotice(m *Member) {
 // stopped reports whether m's host answers, and its process has had time to do so too and has not.
 func (g *Ledger) stopped(m *Member, now time.Duration) bool {
 	n := &m.notes
-	return n.served || g.runs(n.delivered) && now-n.unreadSince >= g.pulseWith(m)
+	return n.served || n.delivered > n.read && g.runs(n.delivered) && now-n.unreadSince >= g.pulseWith(m)
 }
 
 // Observe takes what the host has found out about a member.
@@ -113,17 +116,17 @@ func (g *Ledger) onPosted(from *Member, note host.Note, now time.Duration) {
 
 func (g *Ledger) onReceipt(m *Member, e host.Event, now time.Duration) {
 	n, s := &m.notes, stamp(e.Note.Stamp)
-	if e.Note.Execution != g.link.Execution || members.Number(e.Note.Member) != m.Number || s <= n.read {
+	if e.Note.Execution != g.link.Execution || members.Number(e.Note.Member) != m.Number {
 		return
 	}
 	if e.Kind == host.Read {
-		n.read, n.delivered = s, 0
+		n.read = max(n.read, s)
 		return
 	}
 	if !g.hasLease(m) {
 		return
 	}
-	if !g.runs(n.delivered) {
+	if n.read >= n.delivered || !g.runs(n.delivered) {
 		n.unreadSince = now
 	}
 	n.delivered = max(n.delivered, s)
