@@ -189,6 +189,6 @@ func (g *Ledger) onPulse(from *Member, r *wire.Reader) {
 	}
 	if p.wantsReply {
 		g.sendPulses(members.Of(from.Slot), false)
-		g.link.Drain() // Otherwise the acknowledgement would take two probes more.
+		g.link.DrainControl() // Otherwise the acknowledgement would take two probes more.
 	}
 }

@@ -71,7 +71,8 @@ func tieBreaker(counted []*Member) *Member {
 func (g *Ledger) vouchedFor(side members.Set) members.Set {
 	vouched := g.change.cleared
 	for slot := range side.Without(g.Self.Slot).All() {
-		if v := g.change.votes[slot]; v != nil {
+		v := g.change.votes[slot]
+		if v != nil && (!v.fromSteward || g.slots(v.cut) == g.change.cut && side == g.sideWithout(members.Set{})) {
 			vouched = vouched.Union(g.slots(v.cleared))
 		}
 	}

@@ -15,11 +15,11 @@ const secondLook = 50 * time.Millisecond
 
 // viewChange removes lost members, the steward perhaps among them.
 //
-// A member that cuts another off never reads from it again, and tells all the rest whom it has
-// cut. They cut those too, and nothing is numbered meanwhile. A member's vote is final once its
-// promises to those have lapsed. When the steward of the rest has every final vote for the same
-// set, and the rest are a quorum, it installs its own log with a removal at the end. It commits
-// that once they all hold it.
+// A member that cuts another off never reads from it again, and votes: it tells the steward of the
+// rest whom it has cut. The steward tells all the rest, who cut those too, and nothing is numbered
+// meanwhile. A vote is final once the member's promises to those have lapsed. When the steward has
+// every final vote for the same set, and the rest are a quorum, it installs its own log with a
+// removal at the end. It commits that once they all hold it.
 type viewChange struct {
 	cut members.Set
 	// gone are those of cut that have ended. Cleared are those that this peer knows never to have voted
@@ -48,9 +48,9 @@ type ballot struct {
 type vote struct {
 	cut, cleared       []members.Number
 	final, underNotice bool
-	// report is set only in the vote sent to the steward.
-	report    []byte
-	hasReport bool
+	// A steward's vote has no report, and its cleared are all that the voters for this cut vouch for.
+	fromSteward bool
+	report      []byte
 }
 
 func (c *viewChange) forget(slot members.Slot) {
@@ -166,11 +166,14 @@ func (g *Ledger) slots(numbers []members.Number) (set members.Set) {
 
 func (g *Ledger) ballot() ballot {
 	c, side := &g.change, g.sideWithout(members.Set{})
-	harmless := g.vouchedFor(side).Common(c.gone)
-	return ballot{
-		cut: c.cut, gone: c.gone, cleared: c.cleared, present: g.link.Present(), steward: g.Steward(),
-		final: g.alone || c.cut.Minus(c.opposed).Minus(harmless).Empty(), underNotice: g.underNotice(side),
+	b := ballot{cut: c.cut, gone: c.gone, cleared: c.cleared, present: g.link.Present(), steward: g.Steward()}
+	vouched := g.vouchedFor(side)
+	if b.steward == g.Self {
+		b.cleared = vouched
 	}
+	b.final = g.alone || c.cut.Minus(c.opposed).Minus(vouched.Common(c.gone)).Empty()
+	b.underNotice = g.underNotice(side)
+	return b
 }
 
 // changeView takes the next step while some member is cut off.
@@ -185,7 +188,7 @@ func (g *Ledger) changeView() {
 	reports := [][]byte{nil}
 	for slot := range b.present.All() {
 		v := c.votes[slot]
-		if v == nil || !v.final || !v.hasReport || g.slots(v.cut) != c.cut {
+		if v == nil || !v.final || v.fromSteward || g.slots(v.cut) != c.cut {
 			return
 		}
 		reports = append(reports, v.report)
@@ -205,27 +208,26 @@ func (g *Ledger) changeView() {
 
 func (g *Ledger) vote(b ballot) {
 	g.change.voted = b
-	send := func(to members.Set, report []byte, hasReport bool) {
-		g.send(to, recordVote, len(report)+15*b.cut.Len(), func(w *wire.Buffer) {
-			wire.PutList(w, g.numbers(b.cut))
-			wire.PutList(w, g.numbers(b.gone))
-			wire.PutList(w, g.numbers(b.cleared))
-			w.Bool(b.final)
-			w.Bool(b.underNotice)
-			w.Bool(hasReport)
-			w.Bytes(report)
-		})
-	}
-	send(b.present.Without(b.steward.Slot), nil, false)
+	to := b.present
+	var report []byte
 	if b.steward != g.Self {
-		send(members.Of(b.steward.Slot), g.app.Report(g.those(b.cut)), true)
+		to, report = members.Of(b.steward.Slot), g.app.Report(g.those(b.cut))
 	}
+	var w wire.Buffer
+	wire.PutList(&w, g.numbers(b.cut))
+	wire.PutList(&w, g.numbers(b.gone))
+	wire.PutList(&w, g.numbers(b.cleared))
+	w.Bool(b.final)
+	w.Bool(b.underNotice)
+	w.Bool(b.steward == g.Self)
+	w.Bytes(report)
+	g.send(to, recordVote, len(w.B), func(record *wire.Buffer) { record.Raw(w.B) })
 }
 
 func (g *Ledger) onVote(from *Member, r *wire.Reader) {
 	list := wire.List[members.Number]
 	cut, gone, cleared := list(r), g.slots(list(r)), list(r)
-	v := &vote{cut: cut, cleared: cleared, final: r.Bool(), underNotice: r.Bool(), hasReport: r.Bool(), report: bytes.Clone(r.Bytes())}
+	v := &vote{cut: cut, cleared: cleared, final: r.Bool(), underNotice: r.Bool(), fromSteward: r.Bool(), report: bytes.Clone(r.Bytes())}
 	if !r.OK() {
 		return
 	}

@@ -88,7 +88,7 @@ func (g *Ledger) Tick(now time.Duration) {
 	g.watch.due = now + min(watchEvery, pulseOf(g.ownTerm()))
 	unanswering := g.unanswering()
 	g.watch.missing = g.where(unanswering, func(m *Member) bool { return g.silenceOf(m, now) >= g.pulseWith(m) })
-	overdue := g.where(unanswering, func(m *Member) bool { return m.silence.evicted || g.silenceOf(m, now) >= m.grace() })
+	overdue := g.overdueAmong(unanswering, now)
 	g.probe(unanswering, now)
 	if !g.seated {
 		if !overdue.Empty() {
@@ -96,7 +96,7 @@ func (g *Ledger) Tick(now time.Duration) {
 		}
 		return
 	}
-	askAll := !g.change.cut.Empty() || g.expectsRemoval(overdue, now)
+	askAll := g.expectsRemoval(now)
 	g.askWhoIsDue(g.link.Present().Minus(unanswering), askAll, now)
 	if !askAll {
 		g.watch.quorumSince = now
@@ -107,6 +107,20 @@ func (g *Ledger) Tick(now time.Duration) {
 	} else {
 		g.holdOn(overdue, now)
 	}
+}
+
+func (g *Ledger) overdueAmong(unanswering members.Set, now time.Duration) members.Set {
+	if unanswering.Empty() {
+		return unanswering
+	}
+	// A keeper's grace is short, so it stretches where even those that answer are slow to do so.
+	var slowest time.Duration
+	for slot := range g.link.Present().Minus(unanswering).All() {
+		slowest = max(slowest, g.link.Health(slot).RoundTrip)
+	}
+	return g.where(unanswering, func(m *Member) bool {
+		return m.silence.evicted || g.silenceOf(m, now) >= min(m.Grace, m.grace()+8*slowest)
+	})
 }
 
 // probe has the host find out whether silent members are only busy, or have ended.
@@ -121,32 +135,38 @@ func (g *Ledger) probe(unanswering members.Set, now time.Duration) {
 }
 
 // expectsRemoval reports whether this peer should find out who else answers. In a large execution
-// that is dear, so the hubs get the first chance to deal with a silent member.
-func (g *Ledger) expectsRemoval(overdue members.Set, now time.Duration) bool {
-	if !overdue.Empty() {
-		return true
+// that is dear, so a member leaves it to the first few in rank, unless they have had their chance.
+func (g *Ledger) expectsRemoval(now time.Duration) bool {
+	soon, neglected := !g.change.cut.Empty(), false
+	for _, m := range g.those(g.watch.missing) {
+		term, left := min(m.grace(), longestTerm), m.grace()-g.silenceOf(m, now)
+		soon = soon || m.silence.evicted || left <= term-term/pulsesPerTerm
+		neglected = neglected || left <= -longestTerm
 	}
-	soon := g.where(g.watch.missing, func(m *Member) bool {
-		term := min(m.grace(), longestTerm)
-		return m.grace()-g.silenceOf(m, now) <= term-term/pulsesPerTerm
-	})
-	if soon.Empty() || len(g.members) <= smallExecution {
-		return !soon.Empty()
-	}
-	for _, hub := range g.byRank()[:hubs] {
-		if hub == g.Self {
-			return true
+	return soon && (neglected || len(g.members) <= smallExecution || g.actingHubs().Has(g.Self.Slot))
+}
+
+// actingHubs returns the first few in rank that are neither missing nor cut off.
+func (g *Ledger) actingHubs() (acting members.Set) {
+	absent := g.watch.missing.Union(g.change.cut)
+	for range hubs {
+		if next := g.firstInRank(absent.Union(acting)); next != nil {
+			acting = acting.With(next.Slot)
 		}
-		if !g.watch.missing.Has(hub.Slot) && !soon.Has(hub.Slot) {
-			return false
-		}
 	}
-	return true
+	return acting
 }
 
 // askWhoIsDue sends pulses to members that owe no answer. The link goes on asking the others.
 func (g *Ledger) askWhoIsDue(candidates members.Set, askAll bool, now time.Duration) {
 	steward, pulse, stampNow := g.Steward(), pulseOf(g.ownTerm()), g.stamp()
+	if g.Self.newcomer() {
+		pulse = pulseOf(g.Self.Grace) // It is in no quorum, so it needs no short lease kept fresh.
+	}
+	var reliedOn members.Set
+	if !g.watch.missing.Empty() {
+		reliedOn = g.actingHubs()
+	}
 	// Pulses go together, so that an idle steward wakes seldom. It asks all at once, and that spares them from asking it.
 	beat := steward == g.Self && now >= g.steward.beat
 	if beat {
@@ -159,7 +179,7 @@ func (g *Ledger) askWhoIsDue(candidates members.Set, askAll bool, now time.Durat
 			return true
 		case now-m.lease.asked < pulse:
 			return false
-		case askAll || m.silence.suspected || g.watch.reported.Has(m.Slot) || m.notes.doubted > m.lease.echoed:
+		case askAll || reliedOn.Has(m.Slot) || m.silence.suspected || m.notes.doubted > m.lease.echoed:
 			return true
 		case m == steward:
 			return now-m.lease.heard >= pulse*3/2
@@ -240,7 +260,7 @@ func (g *Ledger) holdOn(overdue members.Set, now time.Duration) {
 	switch {
 	case now-w.lackingSince >= g.outage:
 		g.End(fmt.Errorf("%w: %d of %d were missing for %v", ErrNoQuorum, len(g.members)-side.Len(), len(g.members), g.outage))
-	case g.isQuorum(living, g.excusedOn(living)):
+	case g.isQuorum(living, g.excusedOn(living).Union(g.vouchedFor(g.sideWithout(members.Set{})))):
 		w.hopelessSince = 0
 	case w.hopelessSince == 0:
 		w.hopelessSince = now

@@ -216,6 +216,9 @@ func (l *Link) Drain() {
 	}
 }
 
+// DrainControl is Drain for the control lane alone.
+func (l *Link) DrainControl() { l.hurry(Control) }
+
 // Owed returns the members that have yet to acknowledge something.
 func (l *Link) Owed() (owed members.Set) {
 	for slot := range l.present.All() {

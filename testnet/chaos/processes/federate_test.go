@@ -9,12 +9,10 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net"
 	"os"
 	"os/exec"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -58,6 +56,14 @@ type role struct {
 	Rule string
 	// Seed, if set, is the only way to the others, since all multicast is dropped.
 	Seed string
+	// Forwarded has the TCP connections to the process pass through a port forwarder.
+	Forwarded bool
+	// Resigns has it resign after its first step with company, and stay connected.
+	Resigns bool
+	// Synchronizes has it achieve a synchronization point at each step.
+	Synchronizes bool
+	// Modules are merged into the FOM as it joins.
+	Modules []string
 	// Lifetime, if set, has the process run one child after another, and kill each after about so long.
 	Lifetime time.Duration
 	// Term, if set, has it resign and join again after about so long, and report its memory.
@@ -70,10 +76,11 @@ func (r role) args() []string {
 
 // report is a line of output. With no members, it says that the connection was lost.
 type report struct {
-	Time    int64
-	Members []string
-	Self    string
-	Steward bool
+	Time      int64
+	Execution uint64
+	Members   []string
+	Self      string
+	Steward   bool
 	// Joined is when the join returned, and Datagrams and Removals are counts since the start.
 	Joined              time.Time
 	Datagrams, Removals uint64
@@ -95,17 +102,6 @@ func (r role) churn() {
 	}
 }
 
-// firewall filters all that enters this test host.
-func firewall(rule string) {
-	if adapter := must(net.InterfaceByName("eth0")); !strings.HasPrefix(adapter.HardwareAddr.String(), "02:00:0a:4d") {
-		check(errors.New("not on a test host"))
-	}
-	nft := exec.Command("sh", "-c", "PATH=$PATH:/usr/sbin:/sbin nft -f -")
-	table := "table ip wall {\nchain in {\ntype filter hook input priority 0\niifname eth0 " + rule + "\n}\n}\n"
-	nft.Stdin, nft.Stderr = strings.NewReader(table), os.Stderr
-	check(nft.Run())
-}
-
 // stepper sends an event for every time, and checks that it gets the others' with no gap.
 type stepper struct {
 	*peer.Peer
@@ -117,11 +113,14 @@ type stepper struct {
 
 func (r role) play() {
 	go func() {
-		for rules := bufio.NewScanner(os.Stdin); rules.Scan(); {
-			firewall(rules.Text())
+		for orders := bufio.NewScanner(os.Stdin); orders.Scan(); {
+			obey(orders.Text())
 		}
 	}()
 	s, settings := &stepper{role: r}, peer.Settings{}
+	if r.Forwarded {
+		divertToForwarder()
+	}
 	if r.Seed != "" {
 		firewall("ip daddr 224.0.0.0/4 drop")
 		settings.Seeds = []string{r.Seed}
@@ -161,9 +160,9 @@ func (s *stepper) join(ctx context.Context) (err error) {
 		go firewall(rule)
 	}
 	if s.Guest {
-		_, err = s.JoinFederationExecution(ctx, world.Name, peer.Federate{})
+		_, err = s.JoinFederationExecution(ctx, world.Name, peer.Federate{Files: s.Modules})
 	} else {
-		_, err = s.CreateAndJoin(ctx, world, peer.Federate{})
+		_, err = s.CreateAndJoin(ctx, world, peer.Federate{Files: s.Modules})
 	}
 	return err
 }
@@ -196,7 +195,16 @@ func (s *stepper) serve() error {
 		if err := s.AdvanceTo(ctx, peer.Int(s.now+1)); err != nil {
 			return err
 		}
+		if s.Synchronizes {
+			if err := s.Synchronize(ctx, "step"); err != nil {
+				return err
+			}
+		}
 		s.report()
+		if s.Resigns {
+			check(s.ResignFederationExecution(ctx, peer.CancelThenDeleteThenDivest))
+			time.Sleep(time.Hour)
+		}
 		time.Sleep(s.Pace)
 	}
 	return s.ResignFederationExecution(ctx, peer.CancelThenDeleteThenDivest)
@@ -204,7 +212,7 @@ func (s *stepper) serve() error {
 
 func (s *stepper) report() {
 	status := s.Status()
-	line := report{Time: s.now + 1, Joined: s.joined, Datagrams: status.Counters.DatagramsSent, Removals: status.Counters.ViewChanges}
+	line := report{Time: s.now + 1, Execution: status.Execution, Joined: s.joined, Datagrams: status.Counters.DatagramsSent, Removals: status.Counters.ViewChanges}
 	for _, f := range status.Federates {
 		if line.Members = append(line.Members, f.Name); f.Handle == status.Self {
 			line.Self, line.Steward = f.Name, f.Steward

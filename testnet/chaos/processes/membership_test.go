@@ -1,0 +1,181 @@
+package processes_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/testnet/launch"
+)
+
+const shortGrace = 3 * time.Second
+
+func needStops(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows cannot stop a process")
+	}
+}
+
+// pair starts a founder and a guest, and returns once they step together. The founder is the older, and breaks a tie.
+// Each takes orders through the function that is returned.
+func pair(t *testing.T, founder role, hosts bool, grace time.Duration) (*drill, func(who int, order string)) {
+	founder.Pace = pace
+	commands := slices.Concat(steppers(1, founder), steppers(1, role{Pace: pace, Guest: true, Synchronizes: founder.Resigns}))
+	var feeds []*os.File
+	for i := range commands {
+		orders, feed, err := os.Pipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _, _ = orders.Close(), feed.Close() })
+		commands[i].Stdin, feeds = orders, append(feeds, feed)
+	}
+	d := start(t, launch.Plan{Commands: commands, Hosts: hosts}, grace)
+	if !founder.Resigns {
+		d.awaitSteps(upTo(2))
+	}
+	return d, func(who int, order string) {
+		must(fmt.Fprintln(feeds[who], order))
+		time.Sleep(500 * time.Millisecond)
+	}
+}
+
+func (d *drill) awaitLoss(who ...int) {
+	d.t.Helper()
+	d.await("lose its connection", who, func(_ int, s seen) bool { return s.losses > 0 })
+}
+
+func TestABreakpointInTheOnlyFederateSplitsNothing(t *testing.T) {
+	needStops(t)
+	t.Parallel()
+	gate, open, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _ = gate.Close(), open.Close() })
+	second := launch.Command{Args: append([]string{"sh", "-c", `read -r _ && exec "$@"`, "sh"}, role{Pace: pace}.args()...), Stdin: gate}
+	d := start(t, launch.Plan{Commands: append(steppers(1, role{Pace: pace}), second)}, 10*time.Second)
+	d.awaitSteps([]int{0})
+	d.apply(launch.Pause, 2*time.Second, 0)
+	must(fmt.Fprintln(open))
+	d.awaitSteps(upTo(2))
+	d.expectNoLoss(upTo(2))
+}
+
+func TestAStopOfEitherOfTwoNeverEndsTheOther(t *testing.T) {
+	needStops(t)
+	t.Parallel()
+	for _, hosts := range []bool{false, true} {
+		for stopped := range 2 {
+			t.Run(fmt.Sprintf("process %d, on two hosts %v", stopped, hosts), func(t *testing.T) {
+				if hosts || stopped == 1 {
+					needTools(t)
+				}
+				t.Parallel()
+				d, _ := pair(t, role{}, hosts, shortGrace)
+				healthy := []int{1 - stopped}
+				d.apply(launch.Pause, 3*shortGrace, stopped)
+				t.Log("the other stepped again after", d.awaitSteps(healthy))
+				d.awaitLoss(stopped)
+				d.awaitSteps(upTo(2))
+				d.expectNoLoss(healthy)
+			})
+		}
+	}
+}
+
+func TestASwitchOutageEndsNobody(t *testing.T) {
+	needTools(t)
+	t.Parallel()
+	all := upTo(3)
+	d := start(t, launch.Plan{Commands: steppers(3, role{Pace: pace, Awaits: 3}), Hosts: true}, 10*time.Second)
+	d.awaitSteps(all)
+	d.apply(launch.Partition, 15*time.Second, 0)
+	d.apply(launch.Partition, 17*time.Second, 1)
+	time.Sleep(17 * time.Second)
+	t.Log("all stepped again after", d.awaitSteps(all))
+	d.expectNoLoss(all)
+}
+
+func TestAStoppedPeerThatHasResignedHoldsNobodyUp(t *testing.T) {
+	needStops(t)
+	t.Parallel()
+	d, _ := pair(t, role{Awaits: 2, Resigns: true}, false, time.Hour)
+	d.await("step", []int{0}, func(_ int, s seen) bool { return s.steps > 0 })
+	d.awaitSteps([]int{1})
+	d.apply(launch.Pause, 0, 0)
+	t.Log("the other stepped again after", d.awaitSteps([]int{1}))
+	d.expectNoLoss(upTo(2))
+}
+
+// With a grace of an hour, only the proof of an end can remove anybody.
+func TestTheSurvivorCarriesOnAfterAnEndAsOnWindows(t *testing.T) {
+	needTools(t)
+	t.Parallel()
+	const dropNew = "tcp flags & (syn | ack) == syn drop"
+	for name, orders := range map[string][]string{"reset": {orderReset}, "closed ports drop": {dropNew}, "both": {orderReset, dropNew}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d, give := pair(t, role{}, true, time.Hour)
+			for _, order := range orders {
+				give(0, order)
+			}
+			d.apply(launch.Kill, 0, 0)
+			t.Log("the survivor stepped again after", d.awaitSteps([]int{1}))
+			d.expectNoLoss([]int{1})
+		})
+	}
+}
+
+func TestAPortForwarderThatRestartsRemovesNobody(t *testing.T) {
+	needTools(t)
+	t.Parallel()
+	d, give := pair(t, role{Forwarded: true}, true, shortGrace)
+	give(0, orderStopForwarder)
+	give(0, orderStartForwarder)
+	d.awaitSteps(upTo(2))
+	d.expectNoLoss(upTo(2))
+}
+
+func TestAContainerThatIsCutOffLeavesOneSide(t *testing.T) {
+	needTools(t)
+	t.Parallel()
+	d, give := pair(t, role{Forwarded: true}, true, shortGrace)
+	give(0, "meta l4proto udp drop")
+	give(1, "meta l4proto udp drop")
+	give(0, orderStopForwarder)
+	before := d.look()[1].steps
+	d.awaitSteps([]int{0})
+	time.Sleep(2 * shortGrace)
+	if after := d.look()[1]; after.steps > before {
+		t.Errorf("both sides carry on: %+v", after.report)
+	}
+}
+
+func TestAJoinerThatLoadsForLongIsNotRemoved(t *testing.T) {
+	needTools(t)
+	var text strings.Builder
+	text.WriteString("(FED (objects\n")
+	for class := range 40_000 {
+		fmt.Fprintf(&text, "(class C%d", class)
+		for attribute := range 20 {
+			fmt.Fprintf(&text, " (attribute AnAttributeWithAFairlyLongName%d reliable receive)", attribute)
+		}
+		text.WriteString(")\n")
+	}
+	file := filepath.Join(t.TempDir(), "large.fed")
+	check(os.WriteFile(file, []byte(text.String()+"))"), 0o600))
+	commands := slices.Concat(steppers(1, role{Pace: pace, Modules: []string{file}}), steppers(2, role{Pace: pace, Guest: true}))
+	d := start(t, launch.Plan{Commands: commands}, time.Second)
+	t.Logf("with %d MB of FOM, all stepped after %v", text.Len()>>20, d.awaitSteps(upTo(3)))
+	for i, s := range d.look() {
+		if s.Removals > 0 {
+			t.Errorf("process %d saw %d removals", i, s.Removals)
+		}
+	}
+}

@@ -1,0 +1,14 @@
+//go:build unix
+
+package processes_test
+
+import "syscall"
+
+// resetAtEnd has this process's connections reset when it ends, as they are on Windows.
+func resetAtEnd() {
+	const mostFiles = 256
+	for fd := range mostFiles {
+		// Most of them are no sockets.
+		_ = syscall.SetsockoptLinger(fd, syscall.SOL_SOCKET, syscall.SO_LINGER, &syscall.Linger{Onoff: 1})
+	}
+}
