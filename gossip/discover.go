@@ -128,6 +128,7 @@ func (n *Node) handle(packet []byte, source netip.AddrPort, direct bool) {
 		return
 	}
 	n.heard(b)
+	n.witnessBeacon(b)
 	switch b.kind {
 	case hello:
 		n.hellos.Add(1)

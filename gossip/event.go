@@ -16,16 +16,36 @@ const (
 	Settled
 	// Suspected reports that a peer stopped answering or left. It may be wrong.
 	Suspected
-	// Gone reports proof that a watched peer has ended.
+	// Gone reports proof that a watched or probed peer has ended. It may repeat, with better evidence.
 	Gone
+	// Busy answers Probe: the peer's process runs, but has not read its datagrams for a while.
+	Busy
+	// Refused answers Probe: nothing listens at the peer's address, or another peer does.
+	// That is no proof of an end, because a firewall can refuse too.
+	Refused
+	// Posted brings a Note from another peer. It may repeat.
+	Posted
+	// Delivered reports that the other peer's host has acknowledged a Note, on a direct connection.
+	Delivered
+	// Read reports that the other peer's process has read a Note, and so is not stopped.
+	Read
+	// Reset reports that a direct connection was reset, which may have discarded unread notes.
+	Reset
+	// Aborted reports that this host gave up a direct connection. The other peer may take that for this one's end.
+	Aborted
 )
+
+var kindNames = map[Kind]string{
+	Found: "Found", Settled: "Settled", Suspected: "Suspected", Gone: "Gone", Busy: "Busy", Refused: "Refused",
+	Posted: "Posted", Delivered: "Delivered", Read: "Read", Reset: "Reset", Aborted: "Aborted",
+}
 
 // String returns the name of the kind.
 func (k Kind) String() string {
-	if k < Found || k > Gone {
-		return fmt.Sprintf("Kind(%d)", uint8(k))
+	if name, ok := kindNames[k]; ok {
+		return name
 	}
-	return [...]string{"Found", "Settled", "Suspected", "Gone"}[k-Found]
+	return fmt.Sprintf("Kind(%d)", uint8(k))
 }
 
 // Event is news about another peer.
@@ -35,4 +55,8 @@ type Event struct {
 	ID uint64
 	// Addr is the peer's advertised data address. Only Found sets it.
 	Addr netip.AddrPort
+	// Note is set by Posted, Delivered and Read.
+	Note Note
+	// InOrder is set by Gone if every note that the peer ever posted to this one has been reported.
+	InOrder bool
 }

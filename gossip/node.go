@@ -51,7 +51,7 @@ type Node struct {
 	greeted   map[netip.AddrPort]time.Time
 
 	watchMu sync.Mutex
-	watches map[uint64]context.CancelFunc
+	witness witness
 }
 
 // Start announces the peer id, whose data address others know as data (see Config.Advertised),
@@ -64,7 +64,7 @@ func Start(cfg Config, id uint64, data netip.AddrPort, log *slog.Logger, notify 
 	n := &Node{
 		cfg: cfg, log: cmp.Or(log, slog.Default()), notify: notify, wake: make(chan struct{}, 1),
 		peers: map[uint64]*peer{}, strangers: map[Mismatch]map[uint64]Stranger{OtherDomain: {}, OtherVersion: {}, OtherKey: {}},
-		greeted: map[netip.AddrPort]time.Time{}, watches: map[uint64]context.CancelFunc{},
+		greeted: map[netip.AddrPort]time.Time{},
 	}
 	var err error
 	if n.keys, err = deriveKeys(cfg.Key, cfg.Domain); err != nil {
@@ -81,8 +81,10 @@ func Start(cfg Config, id uint64, data netip.AddrPort, log *slog.Logger, notify 
 	n.seedPeers = make([]uint64, len(n.cfg.Seeds))
 	n.self = contact{id: id, data: data, gossip: cfg.Advertised(n.sockets.port)}
 	n.ctx, n.cancel = context.WithCancel(context.Background())
+	n.startWitness()
 	if err := n.startMemberlist(); err != nil {
 		n.cancel()
+		n.endWitness()
 		return nil, errors.Join(fmt.Errorf("gossip: %w", err), n.sockets.listener.Close(), n.sockets.closeDatagrams())
 	}
 	n.tasks.Go(n.accept)
@@ -103,6 +105,7 @@ func (n *Node) Close() (err error) {
 		n.watchMu.Lock()
 		n.cancel()
 		n.watchMu.Unlock()
+		n.endWitness()
 		n.sayGoodbye()
 		err = errors.Join(err, n.list.Shutdown(), n.sockets.closeDatagrams())
 		n.tasks.Wait()

@@ -43,7 +43,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// bePeer prints its events, and watches each identity that it reads, until its input ends.
+// bePeer prints its events, obeys each order and watches each identity that it reads, until its input ends.
 func bePeer(id uint64) error {
 	config, err := gossip.Settings{}.Resolve()
 	if err != nil {
@@ -56,6 +56,9 @@ func bePeer(id uint64) error {
 		return err
 	}
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		if obey(node, lines.Bytes(), report) {
+			continue
+		}
 		watched, err := strconv.ParseUint(lines.Text(), 10, 64)
 		if err != nil {
 			return err

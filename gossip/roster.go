@@ -40,7 +40,6 @@ type peer struct {
 	since    time.Time // when state last changed
 	sequence uint64    // of its newest beacon
 	listed   bool      // memberlist holds it to be alive, and so probes it
-	held     bool      // a watch has a connection to it
 	unlisted int       // ticks for which it has been in sight but not listed
 	joins    int       // attempts to get it listed
 	quiet    int       // ticks spent unlisted since its newest beacon
@@ -56,8 +55,10 @@ type Peer struct {
 	Since time.Time
 	// Probed says that memberlist knows it, which takes a TCP connection to some peer.
 	Probed bool
-	// Held says that Watch has its connection, so that the peer's end would give Gone.
+	// Held says that Watch has its connection.
 	Held bool
+	// Direct says that no forwarder or source NAT carries that connection, so that the peer's end would give Gone.
+	Direct bool
 }
 
 // Peers returns those that were Found and not since Suspected, by ID.
@@ -66,7 +67,8 @@ func (n *Node) Peers() []Peer {
 	defer n.mu.Unlock()
 	var peers []Peer
 	for _, p := range n.live() {
-		peers = append(peers, Peer{ID: p.id, Data: p.data, Gossip: p.gossip, Since: p.since, Probed: p.listed, Held: p.held})
+		held, direct := n.holding(p.id)
+		peers = append(peers, Peer{ID: p.id, Data: p.data, Gossip: p.gossip, Since: p.since, Probed: p.listed, Held: held, Direct: direct})
 	}
 	slices.SortFunc(peers, func(a, b Peer) int { return cmp.Compare(a.ID, b.ID) })
 	return peers

@@ -2,157 +2,194 @@ package gossip
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/binary"
 	"errors"
-	"io"
 	"net"
 	"net/netip"
+	"slices"
 	"time"
 )
 
 // The first byte of a connection to the gossip port says what it is for.
 const (
 	forMemberlist = 'M'
-	// forWatch is followed by a sealed challenge. The reply is the identity, in clear as in
-	// a beacon so that a peer of any domain can give it, and then a seal over both.
-	// Nothing more is sent: a process that dies with unread bytes would reset the connection.
+	// forWatch is followed by the handshake of a watch connection.
 	forWatch = 'W'
+	// forIdentity is answered with the listener's identity, in clear as in a beacon.
+	forIdentity = 'I'
 )
 
 const (
-	challengeSize    = 16
 	handshakeTimeout = 5 * time.Second
 	maxInbound       = 4096
 	firstRedial      = 2 * time.Millisecond
 	slowestRedial    = time.Second
 )
 
-// Watch asks for a Gone event should the peer end, and holds a connection to it for that.
-// A peer that ends before the connection is made is only Suspected.
+// watch is the wish to hold a connection to one peer.
+type watch struct {
+	cancel context.CancelFunc
+	// check makes the watch look whether either peer has moved.
+	check chan struct{}
+
+	// Node.watchMu guards the rest.
+	host      netip.Addr // where to search for a peer that the roster lacks
+	resets    int        // calls to resetWatches so far
+	isSibling bool
+}
+
+// route is what a watch connection was made for. It is replaced when the route changes.
+type route struct {
+	to     netip.AddrPort
+	resets int
+}
+
+// Watch holds a watch connection to a peer, and so asks for a Gone event should the peer end.
+// A peer that is killed before the connection is made is only Suspected.
 func (n *Node) Watch(id uint64, data netip.AddrPort) {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	if n.watches[id] != nil || id == n.self.id || n.ctx.Err() != nil {
+	if id == n.witness.id || n.ctx.Err() != nil {
+		return
+	}
+	s := n.subject(id)
+	if s.watch != nil {
+		s.watch.host = data.Addr()
 		return
 	}
 	ctx, cancel := context.WithCancel(n.ctx)
-	n.watches[id] = cancel
-	n.tasks.Go(func() {
-		if addr, ok := n.locate(ctx, id, data.Addr()); ok && n.awaitEnd(ctx, id, addr) {
-			n.reportGone(ctx, id)
-		}
-	})
+	sibling := n.sibling(id)
+	w := &watch{cancel: cancel, check: make(chan struct{}, 1), host: data.Addr(), isSibling: sibling != nil}
+	s.watch = w
+	switch {
+	case sibling != nil:
+		n.tasks.Go(func() { n.watchSibling(ctx, sibling) })
+	case s.ended:
+		n.tasks.Go(func() { n.reportGone(id, false) })
+	default:
+		n.tasks.Go(func() { n.keepConnected(ctx, id, w) })
+	}
 }
 
 // Unwatch undoes Watch.
 func (n *Node) Unwatch(id uint64) {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	if cancel := n.watches[id]; cancel != nil {
-		cancel()
-		delete(n.watches, id)
+	if s := n.witness.subjects[id]; s != nil && s.watch != nil {
+		s.watch.cancel()
+		s.watch = nil
 	}
 }
 
-// locate waits for a peer's gossip address. If it is slow to come, the peer's host is asked.
-func (n *Node) locate(ctx context.Context, id uint64, host netip.Addr) (netip.AddrPort, bool) {
-	asked := false
-	for pause := firstRedial; ; pause = min(2*pause, slowestRedial) {
-		n.mu.Lock()
-		p := n.peers[id]
-		n.mu.Unlock()
-		if p != nil {
-			return p.gossip, true
-		}
-		if pause > settleTime && !asked {
-			asked = true
-			n.greet(n.helloPacket(hello, 0), []netip.Addr{host}, 0, true)
-		} else if !sleep(ctx, pause) {
-			return netip.AddrPort{}, false
+// resetWatches is for a node that has new sockets. It releases the connections that
+// this node dialled and dials again, and marks the names that it holds with its new port.
+func (n *Node) resetWatches() {
+	n.watchMu.Lock()
+	for _, s := range n.witness.subjects {
+		if s.watch != nil {
+			s.watch.resets++
+			rouse(s.watch.check)
 		}
 	}
+	n.watchMu.Unlock()
+	n.renewNames()
 }
 
-// awaitEnd returns true on proof that the peer has ended, and false when ctx ends.
-// A firewall can refuse and reset connections, but only the peer's own end closes one in order.
-func (n *Node) awaitEnd(ctx context.Context, id uint64, addr netip.AddrPort) bool {
-	closedByPeer := false
-	for pause := firstRedial; ; pause = min(2*pause, slowestRedial) {
-		// A SYN that meets a closing listener can be dropped, so the first tries are short.
-		conn, reached, err := n.identify(ctx, addr, id, 30*time.Millisecond+4*pause)
-		switch {
-		case err != nil:
-			if closedByPeer && errors.Is(err, errRefused) {
-				return true
+// holding says whether a watch has its connection to a peer, and whether that is direct.
+func (n *Node) holding(id uint64) (held, direct bool) {
+	n.watchMu.Lock()
+	defer n.watchMu.Unlock()
+	s := n.witness.subjects[id]
+	if s == nil || s.watch == nil {
+		return false, false
+	}
+	if s.watch.isSibling {
+		return true, true
+	}
+	index := slices.IndexFunc(s.conns, (*watchConn).isHeld)
+	if index < 0 {
+		return false, false
+	}
+	return true, s.conns[index].direct
+}
+
+func (n *Node) isWatched(id uint64) bool {
+	n.watchMu.Lock()
+	defer n.watchMu.Unlock()
+	return n.subject(id).watch != nil
+}
+
+func (n *Node) hasEnded(id uint64) bool {
+	n.watchMu.Lock()
+	defer n.watchMu.Unlock()
+	return n.subject(id).ended
+}
+
+// keepConnected dials the peer again and again, until it has ended or ctx does.
+func (n *Node) keepConnected(ctx context.Context, id uint64, w *watch) {
+	for pause := firstRedial; ctx.Err() == nil && !n.hasEnded(id); pause = min(2*pause, slowestRedial) {
+		current := n.routeTo(id, w)
+		if current.to.IsValid() {
+			// A SYN that meets a closing listener can be dropped, so the first tries are short.
+			dialTimeout := 30*time.Millisecond + 4*pause
+			began := time.Now()
+			wasHeld := n.holdWhileRouteLasts(ctx, id, w, current, dialTimeout)
+			if wasHeld && time.Since(began) > slowestRedial {
+				pause = firstRedial
 			}
-		case reached != id:
-			discard(conn)
-			if closedByPeer {
-				return true
+		} else if pause > settleTime {
+			n.watchMu.Lock()
+			host := w.host
+			n.watchMu.Unlock()
+			n.search(host)
+		}
+		select {
+		case <-time.After(pause):
+		case <-w.check:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (n *Node) routeTo(id uint64, w *watch) route {
+	addr, _ := n.locate(id)
+	n.watchMu.Lock()
+	defer n.watchMu.Unlock()
+	return route{to: addr, resets: w.resets}
+}
+
+// holdWhileRouteLasts makes one connection, and returns when that is of no more use.
+func (n *Node) holdWhileRouteLasts(ctx context.Context, id uint64, w *watch, current route, dialTimeout time.Duration) (wasHeld bool) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	result := make(chan bool, 1)
+	n.tasks.Go(func() { result <- n.hold(ctx, id, current.to, dialTimeout) })
+	for {
+		select {
+		case wasHeld := <-result:
+			return wasHeld
+		case <-w.check:
+			if n.routeTo(id, w) != current {
+				cancel()
+				rouse(w.check) // so that the next dial comes at once
+				return <-result
 			}
-		default:
-			n.setHeld(id, true)
-			_, err := conn.Read(make([]byte, 1))
-			discard(conn)
-			n.setHeld(id, false)
-			closedByPeer, pause = errors.Is(err, io.EOF), firstRedial/2
-		}
-		if !sleep(ctx, pause) {
-			return false
 		}
 	}
 }
 
-// identify connects to addr and learns who is there; want has to prove it. It waits for
-// the reply without a limit, since a stopped process gives it when it runs again.
-func (n *Node) identify(ctx context.Context, addr netip.AddrPort, want uint64, dialTimeout time.Duration) (net.Conn, uint64, error) {
-	raw, err := dial(ctx, n.cfg, addr, dialTimeout)
+// hold dials a watch connection, and releases it when ctx ends.
+func (n *Node) hold(ctx context.Context, id uint64, addr netip.AddrPort, dialTimeout time.Duration) (wasHeld bool) {
+	conn, err := n.dialWatch(ctx, id, addr, dialTimeout)
 	if err != nil {
-		return nil, 0, err
+		return false
 	}
-	conn := newStream(ctx, raw)
-	challenge := make([]byte, challengeSize)
-	_, _ = rand.Read(challenge) // never fails
-	id := make([]byte, 8)
-	if _, err = conn.Write(n.keys.watch.Seal([]byte{forWatch}, nil, challenge, nil)); err == nil {
-		_, err = io.ReadFull(conn, id)
+	n.tasks.Go(conn.run)
+	select {
+	case <-conn.spent:
+	case <-ctx.Done():
+		conn.release()
 	}
-	if err == nil && binary.BigEndian.Uint64(id) == want {
-		_, err = n.readSealed(conn, 0, append(challenge, id...))
-	}
-	if err != nil {
-		discard(conn)
-		return nil, 0, err
-	}
-	return conn, binary.BigEndian.Uint64(id), nil
-}
-
-func (n *Node) readSealed(conn net.Conn, size int, boundTo []byte) ([]byte, error) {
-	sealed := make([]byte, size+n.keys.watch.Overhead())
-	if _, err := io.ReadFull(conn, sealed); err != nil {
-		return nil, err
-	}
-	return n.keys.watch.Open(nil, nil, sealed, boundTo)
-}
-
-func (n *Node) setHeld(id uint64, held bool) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if p := n.peers[id]; p != nil {
-		p.held = held
-	}
-}
-
-func (n *Node) reportGone(ctx context.Context, id uint64) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if ctx.Err() == nil {
-		n.emit(Event{Kind: Gone, ID: id})
-	}
-	if p := n.peers[id]; p != nil {
-		n.setState(p, ended)
-	}
+	return true
 }
 
 func (n *Node) accept() {
@@ -170,7 +207,7 @@ func (n *Node) accept() {
 		select {
 		case slots <- struct{}{}:
 			n.tasks.Go(func() {
-				n.serve(newStream(n.ctx, conn))
+				n.serve(conn.(*net.TCPConn))
 				<-slots
 			})
 		default:
@@ -179,37 +216,31 @@ func (n *Node) accept() {
 	}
 }
 
-func (n *Node) serve(conn net.Conn) {
+func (n *Node) serve(conn *net.TCPConn) {
+	switch n.readPurpose(conn) {
+	case forMemberlist:
+		stream := newStream(n.ctx, conn)
+		select {
+		case n.carrier.streams <- stream:
+		case <-n.ctx.Done():
+			discard(stream)
+		}
+	case forWatch:
+		n.beWatched(conn)
+	case forIdentity:
+		n.tellIdentity(conn)
+	default:
+		discard(conn)
+	}
+}
+
+// readPurpose returns zero if the caller says nothing. It leaves a deadline for the rest of the handshake.
+func (n *Node) readPurpose(conn net.Conn) byte {
+	stop := context.AfterFunc(n.ctx, func() { discard(conn) })
+	defer stop()
 	var purpose [1]byte
 	if conn.SetDeadline(time.Now().Add(handshakeTimeout)) == nil {
 		_, _ = conn.Read(purpose[:]) // a failure leaves no purpose
 	}
-	switch purpose[0] {
-	case forMemberlist:
-		select {
-		case n.carrier.streams <- conn:
-			return
-		case <-n.ctx.Done():
-		}
-	case forWatch:
-		n.beWatched(conn)
-	}
-	discard(conn)
-}
-
-// beWatched proves our identity and then holds on until the watcher or this node ends.
-func (n *Node) beWatched(conn net.Conn) {
-	challenge, err := n.readSealed(conn, challengeSize, nil)
-	id := binary.BigEndian.AppendUint64(nil, n.self.id)
-	if err != nil {
-		_, _ = conn.Write(id) // the caller may be looking for the peer that had this port before
-		return
-	}
-	reply := append(id, n.keys.watch.Seal(nil, nil, nil, append(challenge, id...))...)
-	if conn.SetDeadline(time.Time{}) != nil {
-		return
-	}
-	if _, err := conn.Write(reply); err == nil {
-		_, _ = conn.Read(reply)
-	}
+	return purpose[0]
 }

@@ -10,6 +10,15 @@ import (
 
 var eventKinds = map[gossip.Kind]host.EventKind{
 	gossip.Found: host.Found, gossip.Settled: host.Settled, gossip.Suspected: host.Suspected, gossip.Gone: host.Gone,
+	gossip.Busy: host.Busy, gossip.Refused: host.Refused, gossip.Posted: host.Posted, gossip.Delivered: host.Delivered,
+	gossip.Read: host.Read, gossip.Reset: host.Reset, gossip.Aborted: host.Aborted,
+}
+
+func hostEvent(event gossip.Event) host.Event {
+	return host.Event{
+		Kind: eventKinds[event.Kind], ID: host.ID(event.ID), Addr: event.Addr,
+		Note: host.Note(event.Note), InOrder: event.InOrder,
+	}
 }
 
 // eventQueue carries events from gossip's goroutines to the peer.

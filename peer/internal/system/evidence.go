@@ -4,17 +4,23 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/meshrti/meshrti/gossip"
 	"github.com/meshrti/meshrti/peer/host"
 )
 
 func (s *system) Watch(id host.ID, addr netip.AddrPort) { s.node.Watch(uint64(id), addr) }
 func (s *system) Unwatch(id host.ID)                    { s.node.Unwatch(uint64(id)) }
+func (s *system) Probe(id host.ID, addr netip.AddrPort) { s.node.Probe(uint64(id), addr) }
+func (s *system) Post(id host.ID, note host.Note)       { s.node.Post(uint64(id), gossip.Note(note)) }
 
-// This host gathers no further evidence yet.
+func (s *system) HoldName(name string) error                     { return s.node.HoldName(name) }
+func (s *system) ReleaseName(name string)                        { s.node.ReleaseName(name) }
+func (s *system) OtherHolder(name string) (netip.AddrPort, bool) { return s.node.OtherHolder(name) }
 
-func (s *system) Probe(host.ID, netip.AddrPort)             {}
-func (s *system) Post(host.ID, host.Note)                   {}
-func (s *system) Slept() time.Duration                      { return 0 }
-func (s *system) HoldName(string) error                     { return nil }
-func (s *system) ReleaseName(string)                        {}
-func (s *system) OtherHolder(string) (netip.AddrPort, bool) { return netip.AddrPort{}, false }
+// Receive also tells gossip, which answers probes while the peer is too busy to come here.
+func (s *system) Receive(handle func(datagram []byte)) {
+	s.node.NoteReceive()
+	s.Network.Receive(handle)
+}
+
+func (s *system) Slept() time.Duration { return s.sleep.measure(readClocks) }

@@ -26,6 +26,7 @@ type system struct {
 	info   host.Info
 	node   *gossip.Node
 	events eventQueue
+	sleep  sleepMeter
 }
 
 // Open binds a new peer's sockets and starts looking for others. It returns
@@ -51,6 +52,7 @@ func Open(settings gossip.Settings, log *slog.Logger) (host.Host, gossip.Config,
 		return nil, gossip.Config{}, err
 	}
 	s.info.Addr, s.info.ReceiveBuffer = config.Advertised(s.Addr().Port()), s.ReceiveBuffer()
+	s.Slept() // sleep counts from the first reading
 	if s.node, err = gossip.Start(config, uint64(s.info.ID), s.info.Addr, log, s.notify); err != nil {
 		return nil, gossip.Config{}, errors.Join(err, s.Network.Close())
 	}
@@ -65,7 +67,7 @@ func datagramSize(config gossip.Config) int {
 }
 
 func (s *system) notify(event gossip.Event) {
-	s.events.put(host.Event{Kind: eventKinds[event.Kind], ID: host.ID(event.ID), Addr: event.Addr})
+	s.events.put(hostEvent(event))
 	s.WakeListeners()
 }
 

@@ -154,7 +154,7 @@ func meetTalkAndPart(t *testing.T, settings gossip.Settings) {
 		t.Fatal(err)
 	}
 	a.await(host.Event{Kind: host.Suspected, ID: b.Info().ID})
-	a.await(host.Event{Kind: host.Gone, ID: b.Info().ID})
+	a.await(host.Event{Kind: host.Gone, ID: b.Info().ID, InOrder: true})
 }
 
 func TestCloseEndsTasksAndLaterCallsDoNothing(t *testing.T) {

@@ -1,0 +1,143 @@
+package gossip
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/netip"
+	"os"
+	"slices"
+	"time"
+)
+
+// ending is the way in which a watch connection ended.
+type ending uint8
+
+const (
+	// endedQuietly proves nothing, and is not reported.
+	endedQuietly ending = iota
+	// endedInOrder and endedWithGaps are an orderly end without a release, which only the peer's own end causes.
+	endedInOrder
+	endedWithGaps
+	// endedByReset may be a firewall's answer to something that we sent.
+	endedByReset
+	// endedByUnprovokedReset came when the other host had acknowledged all that we sent.
+	endedByUnprovokedReset
+	endedByAbort
+)
+
+// A reset is confirmed in rounds, which are counted so that a stalled process concludes nothing.
+const (
+	confirmRounds = 3
+	// A round lasts this long and two round trips, or refusedRound and two round trips if the dial is refused.
+	silentRound      = 100 * time.Millisecond
+	refusedRound     = 15 * time.Millisecond
+	longestRoundTrip = time.Second
+)
+
+func (c *watchConn) classify(heard hearing) ending {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	cause := heard.err
+	// Once a write has taken the error of a reset, Linux gives a read what looks like an orderly end.
+	// A broken pipe is different: it follows an error that the read had, or a true orderly end.
+	if c.writeErr != nil && !isBrokenPipe(c.writeErr) {
+		cause = c.writeErr
+	}
+	switch {
+	case !c.direct || heard.released || !heard.ready && !c.dialled:
+		return endedQuietly
+	case errors.Is(cause, io.EOF):
+		return c.classifyOrderlyEnd(heard)
+	case errors.Is(cause, io.ErrUnexpectedEOF), errors.Is(cause, errBadFrame), errors.Is(cause, os.ErrDeadlineExceeded):
+		return endedQuietly
+	case !isReset(cause):
+		return endedByAbort
+	case !c.dialled:
+		return endedQuietly
+	case heard.ready && !c.owesFrame && c.acknowledged == c.written:
+		return endedByUnprovokedReset
+	default:
+		return endedByReset
+	}
+}
+
+func (c *watchConn) classifyOrderlyEnd(heard hearing) ending {
+	switch {
+	case !c.dialled || !heard.ready:
+		return endedQuietly
+	case heard.complete:
+		return endedInOrder
+	default:
+		return endedWithGaps
+	}
+}
+
+func (n *Node) reportEnding(conn *watchConn, how ending) {
+	switch how {
+	case endedInOrder, endedWithGaps:
+		if n.isWatched(conn.peer) {
+			n.reportGone(conn.peer, how == endedInOrder)
+		}
+	case endedByReset:
+		n.report(Event{Kind: Reset, ID: conn.peer})
+	case endedByUnprovokedReset:
+		n.report(Event{Kind: Reset, ID: conn.peer})
+		if n.isWatched(conn.peer) && n.confirmEnd(conn) {
+			n.reportGone(conn.peer, false)
+		}
+	case endedByAbort:
+		n.report(Event{Kind: Aborted, ID: conn.peer})
+	}
+}
+
+// confirmEnd reports whether a peer that reset its connection stays out of reach, through no fault of this host.
+func (n *Node) confirmEnd(conn *watchConn) bool {
+	if !conn.from.isPluggedIn() {
+		return false
+	}
+	roundTrips := 2 * min(conn.roundTrip, longestRoundTrip)
+	nonce := n.newAliveQuestion(conn.peer)
+	for range confirmRounds {
+		n.sendQuestion(areYouAlive, conn.peer, nonce, conn.to)
+		if n.mayListen(conn, silentRound+roundTrips) || !sleep(n.ctx, refusedRound+roundTrips) {
+			return false
+		}
+	}
+	addr, _ := n.locate(conn.peer)
+	hasMoved := addr != conn.to
+	isMarked := n.lookForMark(conn.peer) == markPresent
+	return !n.wasAnswered(conn.peer, nonce) && !hasMoved && !isMarked && conn.from.isPluggedIn()
+}
+
+// mayListen dials the peer again. It is false only if the dial shows that the peer is not to be reached.
+func (n *Node) mayListen(old *watchConn, timeout time.Duration) bool {
+	conn, err := dial(n.ctx, old.from.Config, old.to, timeout)
+	if err != nil {
+		// Any other failure, such as a lack of files or routes, says nothing of the peer.
+		netErr, isNetErr := errors.AsType[net.Error](err)
+		timedOut := isNetErr && netErr.Timeout()
+		return !timedOut && !errors.Is(err, errRefused) && !isReset(err)
+	}
+	ctx, cancel := context.WithTimeout(n.ctx, handshakeTimeout)
+	defer cancel()
+	reached, err := askIdentity(ctx, conn)
+	if err != nil {
+		// A dying process resets the calls that it has not taken. A stopped one leaves them waiting.
+		return !isReset(err) && !isBrokenPipe(err)
+	}
+	return reached == old.peer
+}
+
+// isPluggedIn says whether the adapter is still the same one, with a carrier and its address.
+// Windows aborts the connections of an adapter whose cable is pulled.
+func (p place) isPluggedIn() bool {
+	const working = net.FlagUp | net.FlagRunning
+	adapter, err := net.InterfaceByIndex(p.Adapter.Index)
+	if err != nil || adapter.Name != p.Adapter.Name || adapter.Flags&working != working {
+		return false
+	}
+	prefixes, err := ipv4Addrs(*adapter)
+	return err == nil && slices.ContainsFunc(prefixes, func(prefix netip.Prefix) bool { return prefix.Addr() == p.Addr })
+}

@@ -1,0 +1,139 @@
+package gossip
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/netip"
+	"slices"
+)
+
+// heldName is this node's marks for one execution's name. It has several only after a move:
+// the old ones stay, because a peer that is looking through the ports could otherwise miss them all.
+type heldName struct {
+	marks map[nameMark]io.Closer
+}
+
+type nameMark struct {
+	hash markHash
+	port uint16
+}
+
+func (h *heldName) release() {
+	for _, mark := range h.marks {
+		discard(mark)
+	}
+}
+
+// HoldName marks this peer as a member of an execution of that name, until ReleaseName or its end.
+// The peers of this host that share its key, domain, adapter and range of ports can see the mark.
+func (n *Node) HoldName(name string) error {
+	here := n.here()
+	n.watchMu.Lock()
+	defer n.watchMu.Unlock()
+	if n.witness.names[name] != nil || n.ctx.Err() != nil {
+		return nil
+	}
+	held := &heldName{marks: map[nameMark]io.Closer{}}
+	if err := held.mark(n.nameHash(here, name), here); err != nil {
+		return fmt.Errorf("gossip: marking the name %q as held: %w", name, err)
+	}
+	n.witness.names[name] = held
+	return nil
+}
+
+// ReleaseName undoes HoldName.
+func (n *Node) ReleaseName(name string) {
+	n.watchMu.Lock()
+	defer n.watchMu.Unlock()
+	if held := n.witness.names[name]; held != nil {
+		held.release()
+		delete(n.witness.names, name)
+	}
+}
+
+// OtherHolder returns the gossip address of another peer of this host that holds the name, even a stopped one.
+// If the system does not let it look, as when no file can be opened, it reports a holder with no address.
+func (n *Node) OtherHolder(name string) (holder netip.AddrPort, found bool) {
+	if n.ctx.Err() != nil {
+		return netip.AddrPort{}, false
+	}
+	here := n.here()
+	hash := n.nameHash(here, name)
+	var own []nameMark
+	n.watchMu.Lock()
+	if held := n.witness.names[name]; held != nil {
+		own = slices.Collect(maps.Keys(held.marks))
+	}
+	n.watchMu.Unlock()
+
+	// The peers in sight come first, so that one which has moved is named by its present port.
+	var likely []uint16
+	for _, p := range n.Peers() {
+		if p.Gossip.Addr() == here.Advertise.Addr() {
+			likely = append(likely, here.localPort(p.Gossip))
+		}
+	}
+	ports := append(likely, here.everyGossipPort()...)
+	ports = slices.DeleteFunc(ports, func(port uint16) bool { return slices.Contains(own, nameMark{hash, port}) })
+	port, found, err := findMark(hash, ports)
+	if err != nil {
+		n.log.Debug("looking for the holders of a name", "error", err)
+		return netip.AddrPort{}, true
+	}
+	if !found {
+		return netip.AddrPort{}, false
+	}
+	return here.Advertised(port), true
+}
+
+// renewNames marks each held name for the place that this node has moved to.
+func (n *Node) renewNames() {
+	here := n.here()
+	n.watchMu.Lock()
+	defer n.watchMu.Unlock()
+	for name, held := range n.witness.names {
+		if err := held.mark(n.nameHash(here, name), here); err != nil {
+			n.log.Debug("marking a name again", "error", err) // the old mark stays
+		}
+	}
+}
+
+func (n *Node) nameHash(here place, name string) markHash {
+	return n.markHash("name", here.Adapter.Name, name)
+}
+
+// mark uses this node's gossip port. A peer that had that port before it moved
+// may still have the mark, and then any other port of the range has to do.
+func (h *heldName) mark(hash markHash, here place) error {
+	ports := append([]uint16{here.localPort(here.self.gossip)}, here.everyGossipPort()...)
+	for _, port := range ports {
+		if h.marks[nameMark{hash, port}] != nil {
+			return nil
+		}
+		mark, err := holdMark(hash, port)
+		if errors.Is(err, errMarkTaken) {
+			continue
+		}
+		if err == nil {
+			h.marks[nameMark{hash, port}] = mark
+		}
+		return err
+	}
+	return errMarkTaken
+}
+
+// localPort undoes Advertised.
+func (p place) localPort(advertised netip.AddrPort) uint16 {
+	return advertised.Port() - p.Advertise.Port() + p.BeaconPort
+}
+
+func (p place) everyGossipPort() []uint16 {
+	first, count := p.gossipPorts()
+	ports := make([]uint16, count)
+	for i := range ports {
+		ports[i] = first + uint16(i)
+	}
+	return ports
+}

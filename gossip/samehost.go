@@ -1,0 +1,81 @@
+package gossip
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/netip"
+)
+
+// A mark is a name in the kernel that one process holds. It leaves no file, can be seen while
+// its holder is stopped, and vanishes with it. No adapter, address or firewall bears on it.
+// It is made of a markHash and a port number, and each system has its own holdMark and findMark.
+type markHash [16]byte
+
+var errMarkTaken = errors.New("another process holds the mark")
+
+type markState uint8
+
+const (
+	markUnknown markState = iota
+	markPresent
+	markAbsent
+)
+
+// markHash is known only to the peers that share this one's key and domain.
+func (n *Node) markHash(words ...string) markHash {
+	mac := hmac.New(sha256.New, n.witness.secret[:])
+	_, _ = fmt.Fprintf(mac, "meshrti gossip mark %q %q", n.witness.domain, words) // never fails
+	return markHash(mac.Sum(nil))
+}
+
+// identityMark is what a peer holds from its start to its end.
+func (n *Node) identityMark(id uint64) markHash { return n.markHash("identity", fmt.Sprint(id)) }
+
+// lookForMark looks for a peer on this host, and remembers if it is there.
+func (n *Node) lookForMark(id uint64) markState {
+	_, found, err := findMark(n.identityMark(id), []uint16{n.here().BeaconPort})
+	if err != nil {
+		return markUnknown
+	}
+	if !found {
+		return markAbsent
+	}
+	n.watchMu.Lock()
+	defer n.watchMu.Unlock()
+	n.subject(id).onThisHost = true
+	return markPresent
+}
+
+// wouldHaveMark says whether a missing mark proves a peer's end. To have this host's address is
+// not enough: a container may advertise it, and another host may have had it before.
+func (n *Node) wouldHaveMark(id uint64, data netip.AddrPort) bool {
+	n.watchMu.Lock()
+	onThisHost := n.subject(id).onThisHost
+	n.watchMu.Unlock()
+	return onThisHost || n.hasLeftLoopbackPort(id, data)
+}
+
+// hasLeftLoopbackPort covers a peer that ended before this one saw its mark. A peer on loopback
+// is on this host and never moves, so it has ended if its data port is free or is another's.
+func (n *Node) hasLeftLoopbackPort(id uint64, data netip.AddrPort) bool {
+	here := n.here()
+	if !here.Addr.IsLoopback() || here.Advertised(data.Port()) != data {
+		return false
+	}
+	if data == here.self.data {
+		return true
+	}
+	for _, other := range n.Peers() {
+		if other.ID != id && other.Data == data && n.lookForMark(other.ID) == markPresent {
+			return true
+		}
+	}
+	conn, err := listenUDP(here.Config, data.Port())
+	if err != nil {
+		return false
+	}
+	discard(conn)
+	return true
+}

@@ -1,0 +1,80 @@
+package gossip
+
+import (
+	"context"
+	"sync"
+)
+
+// Siblings are the peers of one process that share a key, a domain and an adapter.
+// They stop and die together, so they need no connections to each other.
+var siblings = struct {
+	sync.Mutex
+	nodes map[siblingKey]*Node
+}{nodes: map[siblingKey]*Node{}}
+
+type siblingKey struct {
+	family markHash
+	id     uint64
+}
+
+type siblingState struct {
+	family markHash
+	// posting keeps a note from being reported after left is closed.
+	posting sync.Mutex
+	left    chan struct{}
+}
+
+func (n *Node) joinSiblings() {
+	state := &n.witness.siblings
+	state.family = n.markHash("siblings", n.here().Adapter.Name)
+	state.left = make(chan struct{})
+	siblings.Lock()
+	defer siblings.Unlock()
+	siblings.nodes[siblingKey{state.family, n.witness.id}] = n
+}
+
+func (n *Node) leaveSiblings() {
+	state := &n.witness.siblings
+	state.posting.Lock()
+	close(state.left)
+	state.posting.Unlock()
+	siblings.Lock()
+	defer siblings.Unlock()
+	delete(siblings.nodes, siblingKey{state.family, n.witness.id})
+}
+
+// sibling returns nil unless the peer is an open node of this process.
+func (n *Node) sibling(id uint64) *Node {
+	siblings.Lock()
+	defer siblings.Unlock()
+	return siblings.nodes[siblingKey{n.witness.siblings.family, id}]
+}
+
+func (n *Node) watchSibling(ctx context.Context, sibling *Node) {
+	select {
+	case <-sibling.witness.siblings.left:
+	case <-ctx.Done():
+	}
+	if ctx.Err() == nil {
+		n.reportGone(sibling.witness.id, true)
+	}
+}
+
+func (n *Node) postToSibling(sibling *Node, note Note) {
+	n.witness.siblings.posting.Lock()
+	defer n.witness.siblings.posting.Unlock()
+	if n.ctx.Err() != nil {
+		return
+	}
+	sibling.report(Event{Kind: Posted, ID: n.witness.id, Note: note})
+	if sibling.ctx.Err() == nil {
+		n.report(Event{Kind: Delivered, ID: sibling.witness.id, Note: note})
+		n.report(Event{Kind: Read, ID: sibling.witness.id, Note: note})
+	}
+}
+
+func (n *Node) probeSibling(sibling *Node) {
+	if sibling.witness.activity.isBusy() {
+		n.report(Event{Kind: Busy, ID: sibling.witness.id})
+	}
+}

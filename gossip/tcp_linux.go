@@ -1,0 +1,35 @@
+package gossip
+
+import (
+	"errors"
+	"net"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// acknowledgedBytes returns how many of the bytes written the other host is known to have.
+// SIOCOUTQ counts those that are unsent or unacknowledged, and a reset does not change it.
+func acknowledgedBytes(conn *net.TCPConn, written int64) (int64, error) {
+	var queued uint32
+	err := withSocket(conn, func(fd uintptr) (err error) {
+		queued, err = unix.IoctlGetUint32(int(fd), unix.SIOCOUTQ)
+		return err
+	})
+	return written - int64(queued), err
+}
+
+// acknowledgeNow sends a delayed acknowledgement at once. Until then a reset from this host would seem provoked.
+func acknowledgeNow(conn *net.TCPConn) {
+	// Without this the acknowledgement is only later.
+	_ = withSocket(conn, func(fd uintptr) error { return unix.SetsockoptInt(int(fd), unix.IPPROTO_TCP, unix.TCP_QUICKACK, 1) })
+}
+
+// confineToOwnPort is confine for a socket that shares its port with no other.
+// A forwarder on this host could otherwise dial from that port too, and seem not to be there.
+func confineToOwnPort(adapter net.Interface) func(network, address string, raw syscall.RawConn) error {
+	return func(_, _ string, raw syscall.RawConn) (err error) {
+		closedErr := raw.Control(func(fd uintptr) { err = bindToAdapter(int(fd), adapter) })
+		return errors.Join(closedErr, err)
+	}
+}

@@ -1,0 +1,285 @@
+package gossip_test
+
+import (
+	"net/netip"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/gossip"
+)
+
+// With onePeerPorts a host's only peer has the data port 26002 and the gossip port 26003.
+const onePeerPorts = "26000-26003"
+
+var secondHost = netip.MustParseAddrPort("10.9.0.2:26002")
+
+// pair is a watcher on one machine that holds a connection to a peer on another.
+type pair struct {
+	near, far        machine
+	watcher, watched *process
+	settings         gossip.Settings
+}
+
+func newPair(t *testing.T) pair {
+	t.Helper()
+	machines, settings := newLAN(t, 2)
+	settings.Ports = onePeerPorts
+	p := pair{machines[0], machines[1], machines[0].spawn(settings), machines[1].spawn(settings), settings}
+	p.watcher.hold(p.watched.id)
+	return p
+}
+
+// hideClosedPorts drops what says that a port is closed, as Windows Firewall does. The reset of an open connection passes.
+func (m machine) hideClosedPorts() {
+	m.filter("output", "tcp flags & rst == rst tcp sequence 0 drop")
+	m.filter("output", "icmp type destination-unreachable drop")
+}
+
+// rejectEverything answers each TCP packet with a reset, and passes nothing else.
+func (m machine) rejectEverything() {
+	m.filter("input", `iifname "eth0" meta l4proto tcp reject with tcp reset`)
+	m.filter("input", `iifname "eth0" drop`)
+	m.filter("output", `oifname "eth0" meta l4proto udp drop`)
+}
+
+func (p *process) probeUntil(kind gossip.Kind, id uint64, data netip.AddrPort) {
+	p.t.Helper()
+	eventually(p.t, kind.String(), func() bool {
+		p.do(order{Verb: "probe", ID: id, Addr: data})
+		time.Sleep(50 * time.Millisecond)
+		return p.has(kind, id)
+	})
+}
+
+func TestAnEndIsProvedWhereClosedPortsAreSilent(t *testing.T) {
+	t.Parallel()
+	t.Run("an orderly end", func(t *testing.T) {
+		p := newPair(t)
+		p.far.hideClosedPorts()
+		p.watched.do(order{Verb: "read everything", ID: p.watcher.id})
+		p.watched.kill()
+		p.watcher.awaitEvent(goneInOrder(p.watched.id))
+	})
+	t.Run("a reset", func(t *testing.T) {
+		p := newPair(t)
+		p.far.hideClosedPorts()
+		p.watched.do(order{Verb: "reset at exit"})
+		killed := time.Now()
+		p.watched.kill()
+		p.watcher.awaitEvent(gone(p.watched.id))
+		t.Log("Gone after", time.Since(killed))
+		p.watcher.do(order{Verb: "probe", ID: p.watched.id, Addr: secondHost})
+		p.watcher.never(p.watched.id, gossip.Refused) // which shows that the port was silent
+	})
+}
+
+func TestAFirewallThatStartsToResetIsNoEnd(t *testing.T) {
+	t.Parallel()
+	for name, provoke := range map[string]func(pair){
+		"by our note": func(p pair) {
+			p.watcher.do(order{Verb: "post", ID: p.watched.id, Note: question(1)})
+		},
+		"by our acknowledgement": func(p pair) {
+			p.watched.do(order{Verb: "post", ID: p.watcher.id, Note: question(1)})
+		},
+		"by our host's acknowledgement while we are stopped": func(p pair) {
+			p.watcher.stop()
+			p.watched.do(order{Verb: "post", ID: p.watcher.id, Note: question(1)})
+			time.Sleep(300 * time.Millisecond)
+			p.watcher.resume()
+		},
+	} {
+		t.Run("provoked "+name, func(t *testing.T) {
+			p := newPair(t)
+			p.far.rejectEverything()
+			provoke(p)
+			p.watcher.awaitEvent(gossip.Event{Kind: gossip.Reset, ID: p.watched.id})
+			p.watcher.probeUntil(gossip.Refused, p.watched.id, secondHost)
+			p.watcher.never(p.watched.id, gossip.Gone, gossip.Delivered)
+		})
+	}
+}
+
+func TestAConnectionThatAHostAbortsIsNoEnd(t *testing.T) {
+	t.Parallel()
+	for name, prepare := range map[string]func(pair){
+		"a redial reaches the peer":   func(p pair) { p.far.filter("input", "meta l4proto udp drop") },
+		"a datagram reaches the peer": func(p pair) { p.far.filter("input", "tcp flags syn reject with tcp reset") },
+		"the peer is stopped":         func(p pair) { p.watched.stop() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newPair(t)
+			prepare(p)
+			p.far.run("ss --kill --tcp dst 10.9.0.1")
+			p.watcher.awaitEvent(gossip.Event{Kind: gossip.Reset, ID: p.watched.id})
+			p.watcher.never(p.watched.id, gossip.Gone)
+			p.watched.resume()
+			p.watched.awaitEvent(gossip.Event{Kind: gossip.Aborted, ID: p.watcher.id})
+			p.watcher.never(p.watched.id, gossip.Gone)
+		})
+	}
+	t.Run("the dialler's own", func(t *testing.T) {
+		p := newPair(t)
+		p.near.run("ss --kill --tcp dst 10.9.0.2")
+		p.watcher.awaitEvent(gossip.Event{Kind: gossip.Aborted, ID: p.watched.id})
+		p.watcher.never(p.watched.id, gossip.Gone, gossip.Reset)
+	})
+}
+
+func TestAResetIsNoEndToAHostWithoutACarrier(t *testing.T) {
+	t.Parallel()
+	near, far := newMachine(t), newMachine(t)
+	near.run("ip link add eth0 up type veth peer name eth0 netns %s; ip address add 10.9.0.1/24 dev eth0", far.pid)
+	far.run("ip address add 10.9.0.2/24 dev eth0; ip link set eth0 up")
+	settings := private()
+	settings.Interface = "eth0"
+	watcher, watched := near.spawn(settings), far.spawn(settings)
+	watcher.hold(watched.id)
+	watcher.stop()
+	far.run("ss --kill --tcp dst 10.9.0.1; ip link set eth0 down")
+	eventually(t, "the carrier to go", func() bool { return strings.Contains(near.run("ip link show eth0"), "NO-CARRIER") })
+	watcher.resume()
+	watcher.awaitEvent(gossip.Event{Kind: gossip.Reset, ID: watched.id})
+	watcher.never(watched.id, gossip.Gone)
+}
+
+// newContainer returns a machine at 172.17.0.2 behind the host at 10.9.0.2, which forwards the protocols of onePeerPorts to it.
+func newContainer(t *testing.T, host machine, protocols string) machine {
+	t.Helper()
+	container := newMachine(t)
+	host.run(`ip link add inner up type veth peer name eth0 netns %s; ip address add 172.17.0.1/16 dev inner
+		echo 1 >/proc/sys/net/ipv4/ip_forward
+		nft 'add table ip nat
+		add chain ip nat in { type nat hook prerouting priority -100; }
+		add chain ip nat out { type nat hook postrouting priority 100; }
+		add rule ip nat in iifname "eth0" meta l4proto { %s } th dport 26002-26003 dnat to 172.17.0.2
+		add rule ip nat out oifname "eth0" masquerade'`, container.pid, protocols)
+	container.run("ip address add 172.17.0.2/16 dev eth0; ip link set eth0 up; ip route add default via 172.17.0.1")
+	return container
+}
+
+func spawnOutsideAndInside(outer, container machine, settings gossip.Settings) (outside, inside *process) {
+	settings.Ports = onePeerPorts
+	outside = outer.spawn(settings)
+	settings.Seeds, settings.Advertise = []string{"10.9.0.1"}, "10.9.0.2"
+	return outside, container.spawn(settings)
+}
+
+// forward carries the container's TCP port as docker-proxy would, until the returned function is called.
+func forward(t *testing.T, host machine) (stop func()) {
+	t.Helper()
+	if _, err := exec.LookPath("socat"); err != nil {
+		t.Skip(err)
+	}
+	command := append(host.launcher(), "socat", "TCP4-LISTEN:26003,bind=10.9.0.2,fork,reuseaddr", "TCP4:172.17.0.2:26003")
+	socat := exec.CommandContext(t.Context(), command[0], command[1:]...)
+	socat.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	socat.Cancel = func() error { return syscall.Kill(-socat.Process.Pid, syscall.SIGKILL) } // with its children
+	if err := socat.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = socat.Wait() }) // it is killed
+	return func() {
+		if err := socat.Cancel(); err != nil {
+			t.Fatal(err)
+		}
+		_ = socat.Wait()
+	}
+}
+
+func TestAConnectionThroughAForwarderProvesNothing(t *testing.T) {
+	machines, settings := newLAN(t, 2)
+	host := machines[1]
+	stop := forward(t, host)
+	outside, inside := spawnOutsideAndInside(machines[0], newContainer(t, host, "udp"), settings)
+	outside.hold(inside.id)
+	if outside.isDirectTo(inside.id) {
+		t.Error("a connection through socat counts as direct")
+	}
+
+	stop()
+	outside.do(order{Verb: "post", ID: inside.id, Note: notice(1, 1)})
+	stop = forward(t, host)
+	outside.awaitEvent(noteEvent(gossip.Read, inside.id, notice(1, 1)))
+
+	host.run("ip link set inner down")
+	outside.do(order{Verb: "post", ID: inside.id, Note: notice(1, 2)})
+	outside.never(inside.id, gossip.Delivered)
+	stop()
+	outside.probeUntil(gossip.Refused, inside.id, secondHost)
+	outside.never(inside.id, gossip.Gone, gossip.Delivered, gossip.Reset, gossip.Aborted)
+}
+
+func TestAConnectionIsDirectThroughDestinationNATButNotThroughSourceNAT(t *testing.T) {
+	machines, settings := newLAN(t, 2)
+	outside, inside := spawnOutsideAndInside(machines[0], newContainer(t, machines[1], "tcp, udp"), settings)
+	outside.hold(inside.id)
+	inside.hold(outside.id)
+	if inward, outward := outside.isDirectTo(inside.id), inside.isDirectTo(outside.id); !inward || outward {
+		t.Errorf("direct inward: %v; outward: %v", inward, outward)
+	}
+}
+
+func TestProbeProvesNothingOfAContainerThatAdvertisesThisHostsAddress(t *testing.T) {
+	machines, settings := newLAN(t, 2)
+	host := machines[1]
+	outside, inside := spawnOutsideAndInside(machines[0], newContainer(t, host, "tcp, udp"), settings)
+	outside.await(gossip.Found, inside.id)
+	settings.Ports = "26100-26103"
+	prober := host.spawn(settings)
+	for range 3 {
+		prober.do(order{Verb: "probe", ID: inside.id, Addr: secondHost})
+		prober.never(inside.id, gossip.Gone)
+	}
+}
+
+func TestProbeProvesTheEndOfAPeerOnThisHostWhateverItsFirewallDoes(t *testing.T) {
+	machines, settings := newLAN(t, 1)
+	m := machines[0]
+	prober, victim := m.spawn(settings), m.spawn(settings)
+	prober.await(gossip.Found, victim.id)
+	m.filter("input", "meta l4proto tcp reject with tcp reset")
+	m.filter("input", "meta l4proto udp reject")
+	probe := order{Verb: "probe", ID: victim.id, Addr: netip.MustParseAddrPort("10.9.0.1:25002")}
+	prober.do(probe)
+	prober.never(victim.id, gossip.Gone, gossip.Refused)
+	victim.kill()
+	prober.do(probe)
+	if !slices.Contains(prober.all(), gone(victim.id)) {
+		t.Errorf("got %v", prober.about(victim.id))
+	}
+}
+
+func TestProbeIsRefusedOnlyWithoutAConnectionAndAListener(t *testing.T) {
+	p := newPair(t)
+	probe := order{Verb: "probe", ID: p.watched.id, Addr: secondHost}
+	p.far.filter("input", "tcp flags syn reject with tcp reset")
+	p.watcher.probeUntil(gossip.Busy, p.watched.id, secondHost)
+	p.watcher.never(p.watched.id, gossip.Refused)
+
+	p.far.run("nft flush chain ip wall input")
+	p.watcher.do(order{Verb: "unwatch", ID: p.watched.id})
+	p.watched.stop()
+	p.watcher.await(gossip.Suspected, p.watched.id)
+	p.watcher.do(probe)
+	p.watcher.never(p.watched.id, gossip.Refused)
+
+	p.watched.kill()
+	p.far.spawn(p.settings).await(gossip.Settled, 0)
+	p.watcher.probeUntil(gossip.Refused, p.watched.id, secondHost)
+	p.watcher.never(p.watched.id, gossip.Gone)
+}
+
+func TestProbeReachesAPeerThatGossipHasNotFound(t *testing.T) {
+	machines, settings := newLAN(t, 2)
+	settings.Ports = onePeerPorts
+	for _, m := range machines {
+		m.filter("output", "ip daddr 224.0.0.0/4 drop")
+	}
+	prober, busy := machines[0].spawn(settings), machines[1].spawn(settings)
+	prober.probeUntil(gossip.Busy, busy.id, secondHost)
+}
