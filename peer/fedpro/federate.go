@@ -14,6 +14,7 @@ import (
 // federate turns the calls of one client into those of its peer.
 type federate struct {
 	config   *Config
+	files    *fileBudget
 	session  *session.Session
 	peer     *peer.Peer // nil unless connected
 	evolved  bool       // the client has the API of 1516-2010
@@ -59,6 +60,7 @@ func (f *federate) Close() {
 	if f.peer == nil {
 		return
 	}
+	defer f.files.forget()
 	if err := f.peer.Close(); err != nil {
 		f.session.Log.Warn("cannot resign cleanly", "error", err)
 	}

@@ -29,7 +29,7 @@ func (f *federate) connect(kind m.Call, a args) (result, error) {
 	version, _ := setting(settings, "API.version")
 	f.evolved, f.strict = version == "IEEE 1516-2010", strict
 	relay := &relay{session: f.session, evolved: f.evolved, strict: strict}
-	p, err := peer.Connect(peer.Config{
+	p, err := f.files.connect(peer.Config{
 		Settings: f.config.Settings, Callbacks: relay.callbacks(), CallbackModel: peer.Immediate, Log: f.session.Log,
 	})
 	f.peer, relay.peer = p, p
@@ -58,6 +58,7 @@ func (f *federate) federation(ctx context.Context, kind m.Call, a args) (result,
 		err := p.Disconnect()
 		if !errors.Is(err, peer.ErrFederateIsExecutionMember) {
 			f.peer = nil
+			f.files.forget()
 		}
 		return nil, err
 	case m.CreateFederationExecution, m.CreateFederationExecutionWithTime,

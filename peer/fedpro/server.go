@@ -114,10 +114,15 @@ func (s *Server) Addr() net.Addr { return s.listener.Addr() }
 // Serve runs until ctx ends. It then resigns every client by its automatic resign directive
 // and closes the address.
 func (s *Server) Serve(ctx context.Context) error {
-	return session.Serve(ctx, s.listener, session.Config{
-		Open:      func(client *session.Session) session.Handler { return &federate{config: &s.config, session: client} },
+	files := &fileBudget{}
+	listener := &reserveListener{Listener: s.listener}
+	defer listener.drop()
+	return session.Serve(ctx, listener, session.Config{
+		Open: func(client *session.Session) session.Handler {
+			return &federate{config: &s.config, files: files, session: client}
+		},
 		Lost:      connectionLost,
 		Admission: admission, Resume: s.config.Resume, Backlog: backlog, Stall: stall, Patience: s.patience,
-		MaxFrame: MaxFrame, MaxSessions: MaxClients, MaxStrangers: strangers, Log: s.config.Log,
+		MaxFrame: MaxFrame, MaxSessions: MaxClients, MaxStrangers: strangerLimit(), Log: s.config.Log,
 	})
 }
