@@ -211,7 +211,7 @@ func (f *federate) onLoss(lost loss) {
 	victim.expelled = victim.expelled || victim.execution == f.execution || f.execution == 0
 	victim.lostWhileJoining = victim.lostWhileJoining || victim.handle == 0
 	// Where every side carries on, one that was removed takes the others for lost in its turn.
-	if victim.member() && !victim.exposed && !(w.federation.CarryOnAlone && f.exposed) {
+	if victim.member() && victim.execution == f.execution && !victim.exposed && !(w.federation.CarryOnAlone && f.exposed) {
 		w.fail("%v was removed though it was healthy", victim)
 	}
 	if w.federation.CarryOnAlone || f.execution == 0 {

@@ -63,7 +63,8 @@ func (w *world) kill(p *process) {
 	w.note("kills", p)
 	// An end that resets connections proves too little to one that has been away for its grace. Nor does
 	// it prove anything if a knock crosses it, and a stopped process that has unread knocks ends that way.
-	if !w.isQuiet() && w.core == 0 && (p.resets || p.exposed) {
+	// Nobody has a connection to one that has just moved.
+	if !w.isQuiet() && w.core == 0 && (p.resets || p.exposed || w.net.Now() < w.movingUntil) {
 		w.exposeAll()
 	}
 	p.dead = true
@@ -94,6 +95,7 @@ func (w *world) hiccup(p *process) {
 	if w.isQuiet() {
 		w.note("short pauses", p)
 		p.host.Pause(w.lasts(w.upTo(grace / 3)))
+		w.awayUntil = w.quietAt + grace/4
 	}
 }
 
@@ -101,6 +103,10 @@ func (w *world) hiccup(p *process) {
 func (w *world) stop(p *process) {
 	w.note("stops", p)
 	p.exposed = true
+	// A federate that has just been away has no lease to knock on, and one that has just moved has no connection.
+	if w.climate == stops && w.net.Now() < max(w.awayUntil, w.movingUntil) {
+		w.exposeAll()
+	}
 	p.host.Pause(w.lasts(w.upTo(pick(w, 2*grace, 2*outage))))
 }
 
@@ -115,6 +121,7 @@ func (w *world) occupy(p *process) {
 	if w.isQuiet() {
 		w.note("busy spells", p)
 		p.host.Occupy(w.lasts(w.upTo(3 * grace)))
+		w.awayUntil = w.quietAt + grace/4
 	}
 }
 
@@ -128,6 +135,7 @@ func (w *world) move(p *process) {
 	if w.climate == harsh || w.isQuiet() && !w.gossipLost {
 		w.note("address changes", p)
 		w.lasts(grace / 4)
+		w.movingUntil = w.quietAt
 		p.host.Move()
 	}
 }

@@ -36,6 +36,8 @@ type weather struct {
 	keenToSave bool
 	// quietAt is when the last timed fault ends.
 	quietAt time.Duration
+	// Until awayUntil a process is coming back from a short absence, and until movingUntil one is changing its address.
+	awayUntil, movingUntil time.Duration
 }
 
 // trap strikes some datagrams after a moment.

@@ -38,6 +38,8 @@ type Execution struct {
 	leaving, closed bool
 	// keeps says that this peer created or joined the execution, and so stays in it until it disconnects.
 	keeps bool
+	// visitors counts the calls that need the membership for now.
+	visitors int
 	// yielding is the latest request that the execution give way to another of its name.
 	yielding *ledger.Request
 }

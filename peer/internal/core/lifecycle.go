@@ -86,14 +86,14 @@ func (c *Core) List(ctx context.Context) ([]hla.FederationExecution, error) {
 }
 
 // enter makes this peer a member of an execution, unless it is one.
-func (c *Core) enter(ctx context.Context, name string, modules []*omt.Module) (x *Execution, entered bool, err error) {
+func (c *Core) enter(ctx context.Context, name string, modules []*omt.Module) (x *Execution, err error) {
 	// One goroutine applies at a time, and an earlier membership must be over first.
 	err = c.await(ctx, host.Forever, func() bool {
 		return !slices.ContainsFunc(c.admissions, func(a *admission) bool { return a.listing.Name == name }) &&
 			!slices.ContainsFunc(c.executions, func(x *Execution) bool { return x.Name == name && (x.Ledger.Ended != nil || x.leaving) })
 	})
 	if x = c.byName(name); x != nil || err != nil {
-		return x, false, err
+		return x, err
 	}
 	a := &admission{listing: directory.Listing{Name: name}, self: c.applicant(), modules: modules, askAt: host.Forever}
 	c.admissions = append(c.admissions, a)
@@ -103,13 +103,13 @@ func (c *Core) enter(ctx context.Context, name string, modules []*omt.Module) (x
 	}()
 	s, err := c.search(ctx, directory.Find, name)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	if x = c.byName(name); x != nil {
-		return x, false, nil
+		return x, nil
 	}
 	if len(s.Found) == 0 {
-		return nil, false, fmt.Errorf("%w: no peer in domain %q on %s has %q",
+		return nil, fmt.Errorf("%w: no peer in domain %q on %s has %q",
 			hla.ErrFederationExecutionDoesNotExist, c.host.Info().Domain, c.host.Info().Interface, name)
 	}
 	a.listing, a.asked = s.Found[0], s.Holder
@@ -126,7 +126,7 @@ func (c *Core) enter(ctx context.Context, name string, modules []*omt.Module) (x
 	} else if a.execution.Ledger.Running() {
 		c.directory.Rejoined(name)
 	}
-	return a.execution, true, err
+	return a.execution, err
 }
 
 // visit calls act as a member of an execution, and starts over if the membership ends meanwhile.
@@ -137,19 +137,14 @@ func (c *Core) visit(ctx context.Context, name string, modules []*omt.Module, ac
 		return err
 	}
 	for attempts := 0; attempts < mostAttempts; {
-		x, entered, enterErr := c.enter(ctx, name, modules)
+		x, enterErr := c.enter(ctx, name, modules)
 		if errors.Is(enterErr, errNoAnswer) {
 			continue
 		}
 		attempts++
 		err = enterErr
 		if err == nil && x.Ledger.Ended == nil {
-			err = act(x)
-			if entered && !x.keeps {
-				x.leaving = true
-				x.Ledger.Leave()
-				c.settle()
-			}
+			err = x.visit(act)
 		} else if err == nil {
 			err = x.Ledger.Ended
 		}
@@ -158,6 +153,18 @@ func (c *Core) visit(ctx context.Context, name string, modules []*omt.Module, ac
 		}
 	}
 	return fmt.Errorf("%w: %q: %w", hla.ErrConnectionFailed, name, err)
+}
+
+func (x *Execution) visit(act func(*Execution) error) error {
+	x.visitors++
+	err := act(x)
+	x.visitors--
+	if x.visitors == 0 && !x.keeps {
+		x.leaving = true
+		x.Ledger.Leave()
+		x.core.settle()
+	}
+	return err
 }
 
 // keepAgain enters an execution that removed this peer while it was no federate, such as after a short stop.

@@ -8,13 +8,13 @@ import (
 )
 
 // A stopped process is not behind a partition: its host takes what is sent on a watch connection,
-// and the process reads that before it does anything else. So a member that lacks a quorum
-// without a silent one leaves notes at its host, in two steps.
+// and the process reads that before it does anything else. So notes are left at the host of
+// a silent member, in two steps.
 //
 // A knock renews the silent member's promise as a pulse would. While its host acknowledges each
 // knock within the lease and its process reads none, it is stopped and has not voted against this peer.
 //
-// A notice follows once its grace is over. A member under notice does not count on any side that
+// A notice follows once its grace is over, if there is no quorum without one. A member under notice does not count on any side that
 // lacks the sender, so the sender need not count it either. Any later pulse withdraws the notice.
 
 // notes is the notes between this peer and one member.

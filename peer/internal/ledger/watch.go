@@ -94,6 +94,7 @@ func (g *Ledger) Tick(now time.Duration) {
 		if !overdue.Empty() {
 			g.End(fmt.Errorf("%w: the steward fell silent during the admission", ErrNoQuorum))
 		}
+		g.ask(g.link.Present().Minus(unanswering))
 		return
 	}
 	askAll := g.expectsRemoval(now)
@@ -196,11 +197,13 @@ func (g *Ledger) hearsQuorum(now time.Duration) bool {
 	}
 	side := g.sideWithout(g.watch.missing)
 	excused := g.excusedOn(side)
-	if g.isQuorum(side, excused) {
-		return true
+	isQuorum := g.isQuorum(side, excused)
+	// Knocks must begin within the lease, so they are sent in case more members fall silent. With only
+	// one other that cannot happen, and a knock has its price: it may cross that one's end, and hide the proof.
+	if !isQuorum || len(g.members) > 2 {
+		g.knock(g.watch.missing, now)
 	}
-	g.knock(g.watch.missing, now)
-	return g.isQuorum(side, excused.Union(g.stoppedAmong(g.watch.missing, now)))
+	return isQuorum || g.isQuorum(side, excused.Union(g.stoppedAmong(g.watch.missing, now)))
 }
 
 // sideWithout returns this member and all others that are neither cut off nor absent.
