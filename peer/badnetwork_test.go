@@ -2,7 +2,6 @@ package peer_test
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -225,10 +224,7 @@ func TestAPeerWithAnotherKeyGetsNowhere(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a")
 		stranger := must(peer.Connect(peer.Config{Host: otherKey{r.Sim.NewHost()}, Log: slog.New(slog.DiscardHandler)}))
-		// The simulated gossip shows it a peer that it cannot talk to, so it cannot tell that there is no federation.
-		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
-		defer cancel()
-		r.fails(errOf(stranger.JoinFederationExecution(ctx, world.Name, peer.Federate{})), context.DeadlineExceeded)
+		r.fails(errOf(stranger.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})), peer.ErrFederationExecutionDoesNotExist)
 		if a.expectMembers("a"); a.Status().Counters.Unreadable == 0 {
 			r.t.Fatal("its datagrams were not counted")
 		}

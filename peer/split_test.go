@@ -75,7 +75,7 @@ func TestAPeerWithoutACableCreatesNothing(t *testing.T) {
 	})
 }
 
-func TestAPeerThatIsHeardButDoesNotAnswerIsWaitedFor(t *testing.T) {
+func TestABusyPeerIsWaitedFor(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b := r.join("a"), r.connect("b")
 		a.simHost().Occupy(time.Minute)

@@ -77,9 +77,6 @@ func (b *Book) All() []*Contact {
 // Get returns a contact, or nil.
 func (b *Book) Get(id host.ID) *Contact { return b.byID[id] }
 
-// InSight reports whether gossip has c in sight, and so will report when it falls silent.
-func (c *Contact) InSight() bool { return c.found }
-
 // Know returns the contact of a peer that is said to be at addr, and challenges it if it is new.
 func (b *Book) Know(id host.ID, addr netip.AddrPort) *Contact {
 	c := b.byID[id]

@@ -95,6 +95,8 @@ func (c *Core) onEvent(e host.Event) {
 		c.book.Meet(e.ID, e.Addr)
 	case host.Suspected:
 		c.book.Doubt(e.ID)
+	case host.Busy:
+		c.directory.BePatient(e.ID)
 	case host.Gone, host.Refused:
 		c.book.Doubt(e.ID)
 		c.directory.AccountFor(e.ID)

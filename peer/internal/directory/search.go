@@ -26,8 +26,11 @@ const (
 const (
 	firstRetry   = 10 * time.Millisecond
 	slowestRetry = 160 * time.Millisecond
-	// A peer that gossip does not have in sight is given up after so many queries, some five seconds.
+	// A peer is given up after so many queries, some five seconds, unless it is only busy. It may be
+	// deaf behind a firewall, and must not keep the whole network from creating anything.
 	mostQueries = 36
+	// After quickQueries, the host is asked what became of the peer.
+	quickQueries = 5
 	// Peers that start together would flood each other. So a search has at most mostFresh first
 	// queries under way, and waits another firstRetry for every crowdPerRetry peers.
 	mostFresh, crowdPerRetry = 8, 16
@@ -80,6 +83,15 @@ func (d *Directory) Nudge(id host.ID) {
 	}
 }
 
+// BePatient has the searches go on waiting for a peer that runs but is busy.
+func (d *Directory) BePatient(id host.ID) {
+	for _, s := range d.searches {
+		if r := s.respondents[id]; r != nil {
+			r.queries = min(r.queries, quickQueries)
+		}
+	}
+}
+
 func (s *Search) respondent(id host.ID) *respondent {
 	if s.respondents[id] == nil {
 		s.respondents[id] = &respondent{}
@@ -106,7 +118,7 @@ func (d *Directory) awaited(s *Search) (open []*contacts.Contact, live int) {
 			continue
 		}
 		live++
-		if r := s.respondent(c.ID); !r.answered && (r.queries < mostQueries || r.required || c.InSight()) {
+		if r := s.respondent(c.ID); !r.answered && (r.queries < mostQueries || r.required) {
 			open = append(open, c)
 		}
 	}
@@ -141,7 +153,7 @@ func (d *Directory) advance(s *Search, now time.Duration) time.Duration {
 }
 
 func (d *Directory) ask(s *Search, c *contacts.Contact, r *respondent) {
-	if r.required && r.queries > 0 {
+	if r.queries >= quickQueries {
 		d.probe(c.ID, c.Addr)
 	}
 	d.book.Know(c.ID, c.Addr)

@@ -157,22 +157,28 @@ func TestAContainerThatIsCutOffLeavesOneSide(t *testing.T) {
 	}
 }
 
-func TestAJoinerThatLoadsForLongIsNotRemoved(t *testing.T) {
-	needTools(t)
+// largeModule writes 30 MB of classes whose names start with prefix.
+func largeModule(t *testing.T, prefix string) string {
 	var text strings.Builder
 	text.WriteString("(FED (objects\n")
-	for class := range 40_000 {
-		fmt.Fprintf(&text, "(class C%d", class)
+	for class := 0; text.Len() < 30e6; class++ {
+		fmt.Fprintf(&text, "(class %s%d", prefix, class)
 		for attribute := range 20 {
 			fmt.Fprintf(&text, " (attribute AnAttributeWithAFairlyLongName%d reliable receive)", attribute)
 		}
 		text.WriteString(")\n")
 	}
-	file := filepath.Join(t.TempDir(), "large.fed")
+	file := filepath.Join(t.TempDir(), prefix+".fed")
 	check(os.WriteFile(file, []byte(text.String()+"))"), 0o600))
-	commands := slices.Concat(steppers(1, role{Pace: pace, Modules: []string{file}}), steppers(2, role{Pace: pace, Guest: true}))
+	return file
+}
+
+func TestAJoinerThatLoadsForLongIsNotRemoved(t *testing.T) {
+	needTools(t)
+	files := []string{largeModule(t, "A"), largeModule(t, "B"), largeModule(t, "C"), largeModule(t, "D")}
+	commands := slices.Concat(steppers(1, role{Pace: pace, Modules: files}), steppers(1, role{Pace: pace, Guest: true}))
 	d := start(t, launch.Plan{Commands: commands}, time.Second)
-	t.Logf("with %d MB of FOM, all stepped after %v", text.Len()>>20, d.awaitSteps(upTo(3)))
+	t.Log("both stepped after", d.awaitSteps(upTo(2)))
 	for i, s := range d.look() {
 		if s.Removals > 0 {
 			t.Errorf("process %d saw %d removals", i, s.Removals)
