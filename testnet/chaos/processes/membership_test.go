@@ -164,7 +164,7 @@ func largeModule(t *testing.T, prefix string) string {
 	for class := 0; text.Len() < 30e6; class++ {
 		fmt.Fprintf(&text, "(class %s%d", prefix, class)
 		for attribute := range 20 {
-			fmt.Fprintf(&text, " (attribute AnAttributeWithAFairlyLongName%d reliable receive)", attribute)
+			fmt.Fprintf(&text, " (attribute %s%d reliable receive)", strings.Repeat("Long", 40), attribute)
 		}
 		text.WriteString(")\n")
 	}
