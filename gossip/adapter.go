@@ -5,48 +5,58 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"slices"
 	"strings"
 )
 
-func (c *Config) setAdapter(text string) error {
-	adapters, err := net.Interfaces()
+// adapter is a network adapter with its IPv4 addresses, as they were at one moment.
+type adapter struct {
+	net.Interface
+	prefixes []netip.Prefix
+}
+
+func (a adapter) isUp() bool { return a.Flags&net.FlagUp != 0 }
+
+func (a adapter) hasCarrier() bool { return a.Flags&(net.FlagRunning|net.FlagLoopback) != 0 }
+
+// match returns the adapter's first address that the interface setting allows.
+func (a adapter) match(setting string) (netip.Addr, bool) {
+	if !a.isUp() {
+		return netip.Addr{}, false
+	}
+	subnet, _ := netip.ParsePrefix(setting) // An invalid subnet contains nothing.
+	for _, prefix := range a.prefixes {
+		addr := prefix.Addr()
+		if setting == "" || setting == a.Name || setting == addr.String() || subnet.Contains(addr) {
+			return addr, true
+		}
+	}
+	return netip.Addr{}, false
+}
+
+// holds reports whether sockets that were made for cfg are bound to this adapter as it is now.
+func (a adapter) holds(cfg Config) bool {
+	hasAddr := slices.ContainsFunc(a.prefixes, func(p netip.Prefix) bool { return p.Addr() == cfg.Addr })
+	return a.Index == cfg.Adapter.Index && a.isUp() && hasAddr
+}
+
+func listAdapters(loopbackOnly bool) ([]adapter, error) {
+	all, err := net.Interfaces()
 	if err != nil {
-		return fmt.Errorf("listing adapters: %w", err)
+		return nil, fmt.Errorf("listing adapters: %w", err)
 	}
-	subnet, _ := netip.ParsePrefix(text) // an invalid subnet contains nothing
-	var all, matches []string
-	for _, adapter := range adapters {
-		if text == "" && adapter.Flags&net.FlagLoopback == 0 {
+	var adapters []adapter
+	for _, one := range all {
+		if loopbackOnly && one.Flags&net.FlagLoopback == 0 {
 			continue
 		}
-		addrs, err := ipv4Addrs(adapter)
+		prefixes, err := ipv4Addrs(one)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if adapter.Flags&net.FlagUp == 0 {
-			all = append(all, adapter.Name+" (down)")
-			continue
-		}
-		if len(addrs) == 0 {
-			all = append(all, adapter.Name+" (no IPv4 address)")
-		}
-		matched := false
-		for _, prefix := range addrs {
-			addr := prefix.Addr()
-			all = append(all, fmt.Sprintf("%s (%s)", adapter.Name, prefix))
-			if !matched && (text == "" || text == adapter.Name || text == addr.String() || subnet.Contains(addr)) {
-				c.Adapter, c.Addr, matched = adapter, addr, true
-				matches = append(matches, adapter.Name)
-			}
-		}
+		adapters = append(adapters, adapter{one, prefixes})
 	}
-	switch {
-	case len(matches) == 0:
-		return fmt.Errorf("no working adapter matches %q; there are: %s", cmp.Or(text, "loopback"), strings.Join(all, ", "))
-	case len(matches) > 1 && text != "":
-		return fmt.Errorf("%q matches several adapters; name one of %s", text, strings.Join(matches, ", "))
-	}
-	return nil
+	return adapters, nil
 }
 
 func ipv4Addrs(adapter net.Interface) ([]netip.Prefix, error) {
@@ -56,9 +66,92 @@ func ipv4Addrs(adapter net.Interface) ([]netip.Prefix, error) {
 	}
 	var prefixes []netip.Prefix
 	for _, addr := range addrs {
-		if prefix, err := netip.ParsePrefix(addr.String()); err == nil && prefix.Addr().Is4() {
+		prefix, err := netip.ParsePrefix(addr.String())
+		if err == nil && prefix.Addr().Is4() {
 			prefixes = append(prefixes, prefix)
 		}
 	}
 	return prefixes, nil
 }
+
+func (c *Config) setAdapter(text string) error {
+	adapters, err := listAdapters(text == "")
+	if err != nil {
+		return err
+	}
+	chosen, err := chooseAdapter(adapters, text)
+	if err != nil {
+		return err
+	}
+	c.adapterSetting = text
+	c.Adapter = chosen.Interface
+	c.Addr, _ = chosen.match(text)
+	return nil
+}
+
+// chooseAdapter returns the one adapter that the setting allows. Those with a carrier come first.
+func chooseAdapter(adapters []adapter, setting string) (adapter, error) {
+	var matches []adapter
+	for _, a := range adapters {
+		_, ok := a.match(setting)
+		if ok {
+			matches = append(matches, a)
+		}
+	}
+	if slices.ContainsFunc(matches, adapter.hasCarrier) {
+		matches = slices.DeleteFunc(matches, func(a adapter) bool { return !a.hasCarrier() })
+	}
+	if len(matches) == 0 {
+		return adapter{}, fmt.Errorf("no working adapter matches %q; there are: %s", cmp.Or(setting, "loopback"), describe(adapters))
+	}
+	if len(matches) > 1 && setting != "" {
+		var names []string
+		for _, a := range matches {
+			names = append(names, a.Name)
+		}
+		return adapter{}, fmt.Errorf("%q matches several adapters; name one of %s", setting, strings.Join(names, ", "))
+	}
+	return matches[0], nil
+}
+
+func describe(adapters []adapter) string {
+	var all []string
+	for _, a := range adapters {
+		if !a.isUp() {
+			all = append(all, a.Name+" (down)")
+			continue
+		}
+		if len(a.prefixes) == 0 {
+			all = append(all, a.Name+" (no IPv4 address)")
+		}
+		for _, prefix := range a.prefixes {
+			all = append(all, fmt.Sprintf("%s (%s)", a.Name, prefix))
+		}
+	}
+	return strings.Join(all, ", ")
+}
+
+// among returns the Config to use among these adapters, which is c itself for as long as that works.
+// The error says why no adapter can reach other hosts now.
+func (c Config) among(adapters []adapter) (Config, error) {
+	if slices.ContainsFunc(adapters, func(a adapter) bool { return a.holds(c) && a.hasCarrier() }) {
+		return c, nil
+	}
+	setting := cmp.Or(c.adapterSetting, c.Adapter.Name)
+	chosen, err := chooseAdapter(adapters, setting)
+	if err != nil {
+		return c, err
+	}
+	if !chosen.hasCarrier() {
+		return c, fmt.Errorf("%s has no carrier; plug in its cable, or connect it to its network", chosen.Name)
+	}
+	c.Adapter = chosen.Interface
+	c.Addr, _ = chosen.match(setting)
+	if c.advertisesOwnAddr {
+		c.Advertise = netip.AddrPortFrom(c.Addr, c.Advertise.Port())
+	}
+	return c, nil
+}
+
+// samePlace reports whether sockets made for one Config serve the other.
+func (c Config) samePlace(other Config) bool { return placeOf(c) == placeOf(other) }

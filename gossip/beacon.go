@@ -36,6 +36,13 @@ const (
 	// introduction has as its rest the gossip addresses of peers that the seedHello's filter lacked.
 	introduction
 	goodbye
+	// earlyIntroduction is an introduction from a peer that has yet to look around, and so may lack some.
+	earlyIntroduction
+	// reflection goes to the source of a seedHello that is not its sender's advertised address, and has that source as its rest.
+	reflection
+	// rollCall goes only to the beacon group. Whoever hears it replies with present.
+	rollCall
+	present
 )
 
 // contact is how to reach a peer.

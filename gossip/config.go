@@ -25,7 +25,7 @@ const (
 
 // Config is Settings checked and completed.
 type Config struct {
-	// Adapter is the only one in use, and Addr its IPv4 address.
+	// Adapter is the only one in use, and Addr its IPv4 address. A Node may later move to others.
 	Adapter net.Interface
 	Addr    netip.Addr
 	// Advertise is how others reach BeaconPort. Advertised applies it to any port.
@@ -44,6 +44,12 @@ type Config struct {
 	Grace, Outage time.Duration
 	// SaveDir is empty unless it was set.
 	SaveDir string
+	// Data is left nil by Resolve. A caller of Start sets it to have its sockets follow the network.
+	Data DataSockets
+
+	// These two say how Adapter, Addr and Advertise follow a change of the network.
+	adapterSetting    string
+	advertisesOwnAddr bool
 }
 
 // Seed is a host on which peers may run.
@@ -147,6 +153,7 @@ func (c *Config) setAdvertise(text string) error {
 		return fmt.Errorf("%s cannot lead to a peer on loopback; set MESHRTI_INTERFACE to an adapter or subnet", addr)
 	}
 	c.Advertise = netip.AddrPortFrom(addr, cmp.Or(port, c.BeaconPort))
+	c.advertisesOwnAddr = addr == c.Addr
 	first, count := c.gossipPorts()
 	if span := int(first-c.BeaconPort) + count; int(c.Advertise.Port())+span > 1<<16 {
 		return fmt.Errorf("a range of %d ports cannot start at %d", span, port)

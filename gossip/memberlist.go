@@ -3,6 +3,7 @@ package gossip
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"net"
@@ -15,12 +16,12 @@ import (
 	"github.com/hashicorp/memberlist"
 )
 
-func (n *Node) startMemberlist() (err error) {
-	n.carrier = &carrier{node: n, packets: make(chan *memberlist.Packet, 256), streams: make(chan net.Conn)}
+func (n *Node) startMemberlist(s *site) (err error) {
+	s.carrier = &carrier{site: s, packets: make(chan *memberlist.Packet, 256), streams: make(chan net.Conn)}
 	c := memberlist.DefaultLANConfig()
-	// The name carries all that other peers need beyond the gossip address.
-	c.Name = strconv.FormatUint(n.self.id, 16) + "@" + n.self.data.String()
-	c.Transport, c.Events, c.SecretKey = n.carrier, listEvents{n}, n.keys.memberlist
+	// The name carries both addresses, so a peer that has moved is a new member and clashes with nothing.
+	c.Name = fmt.Sprintf("%x@%v@%d", n.id, s.self.data, s.self.gossip.Port())
+	c.Transport, c.Events, c.SecretKey = s.carrier, listEvents{n, s}, n.keys.memberlist
 	c.Logger = slog.NewLogLogger(n.log.With("part", "memberlist").Handler(), slog.LevelDebug)
 	// These two timers are most of what an idle peer costs.
 	c.ProbeInterval, c.ProbeTimeout = time.Second, 150*time.Millisecond
@@ -29,53 +30,59 @@ func (n *Node) startMemberlist() (err error) {
 	c.SuspicionMult, c.AwarenessMaxMultiplier, c.RetransmitMult = 2, 1, 2
 	c.DisableTcpPings, c.EnableCompression = true, false
 	const ipAndUDPHeaders, checksum = 28, 5
-	c.UDPBufferSize = min(c.UDPBufferSize, max(n.cfg.MTU, minMTU)-ipAndUDPHeaders-checksum)
-	n.list, err = memberlist.Create(c)
+	c.UDPBufferSize = min(c.UDPBufferSize, max(s.cfg.MTU, minMTU)-ipAndUDPHeaders-checksum)
+	s.list, err = memberlist.Create(c)
 	return err
 }
 
 // feedMemberlist now and then joins one peer that memberlist lacks. One exchange brings
 // all that peer knows and gossip does the rest, so few are needed. It needs mu.
-func (n *Node) feedMemberlist(ticks int) {
-	live := n.live()
+func (n *Node) feedMemberlist() {
+	live := slices.Clone(n.live)
 	wait := 3 + len(live)/10
 	alone := !slices.ContainsFunc(live, func(p *peer) bool { return p.listed })
 	// It is the newcomer that joins; the others give its news time to reach them.
 	due := slices.DeleteFunc(live, func(p *peer) bool { return p.listed || !alone && p.unlisted < 2*wait })
-	if len(due) == 0 || ticks < 2 || !alone && rand.N(wait) != 0 || n.joining.Swap(true) {
+	if len(due) == 0 || n.calm < 2 || !alone && rand.N(wait) != 0 || n.joining.Swap(true) {
 		return
 	}
 	// Peers that start together all choose the same one, and so form one cluster at once.
 	p := slices.MinFunc(due, func(a, b *peer) int { return cmp.Or(cmp.Compare(a.joins, b.joins), cmp.Compare(a.id, b.id)) })
 	p.joins++
+	list, addr := n.site().list, p.gossip.String()
 	n.tasks.Go(func() {
 		defer n.joining.Store(false)
-		if _, err := n.list.Join([]string{p.gossip.String()}); err != nil {
+		_, err := list.Join([]string{addr})
+		if err != nil {
 			sleep(n.ctx, time.Duration(wait)*tick) // memberlist has logged it
 		}
 	})
 }
 
 // listEvents implements memberlist.EventDelegate.
-type listEvents struct{ node *Node }
+type listEvents struct {
+	node *Node
+	site *site
+}
 
 func (e listEvents) NotifyJoin(member *memberlist.Node)  { e.report(member, true) }
 func (e listEvents) NotifyLeave(member *memberlist.Node) { e.report(member, false) }
 func (e listEvents) NotifyUpdate(*memberlist.Node)       {}
 
 func (e listEvents) report(member *memberlist.Node, listed bool) {
-	idText, dataText, _ := strings.Cut(member.Name, "@")
+	idText, addrs, _ := strings.Cut(member.Name, "@")
+	dataText, _, _ := strings.Cut(addrs, "@")
 	id, idErr := strconv.ParseUint(idText, 16, 64)
 	data, dataErr := netip.ParseAddrPort(dataText)
 	ip, _ := netip.AddrFromSlice(member.Addr)
-	if idErr == nil && dataErr == nil && id != 0 && id != e.node.self.id && ip.Unmap().Is4() {
-		e.node.setListed(contact{id, data, netip.AddrPortFrom(ip.Unmap(), member.Port)}, listed)
+	if idErr == nil && dataErr == nil && id != 0 && id != e.node.id && ip.Unmap().Is4() {
+		e.node.setListed(e.site, contact{id, data, netip.AddrPortFrom(ip.Unmap(), member.Port)}, listed)
 	}
 }
 
 // carrier implements memberlist.NodeAwareTransport on the node's own sockets.
 type carrier struct {
-	node    *Node
+	site    *site
 	packets chan *memberlist.Packet
 	streams chan net.Conn
 }
@@ -92,14 +99,14 @@ func (c *carrier) StreamCh() <-chan net.Conn           { return c.streams }
 func (c *carrier) Shutdown() error                     { return nil }
 
 func (c *carrier) FinalAdvertiseAddr(string, int) (net.IP, int, error) {
-	addr := c.node.self.gossip
+	addr := c.site.self.gossip
 	return addr.Addr().AsSlice(), int(addr.Port()), nil
 }
 
 func (c *carrier) WriteTo(packet []byte, addr string) (time.Time, error) {
 	to, err := netip.ParseAddrPort(addr)
 	if err == nil {
-		c.node.send(packet, to)
+		_ = c.site.send(packet, to) // memberlist takes a failure for a lost packet.
 	}
 	return time.Now(), err
 }
@@ -113,11 +120,11 @@ func (c *carrier) DialTimeout(addr string, timeout time.Duration) (net.Conn, err
 	if err != nil {
 		return nil, err
 	}
-	conn, err := dial(c.node.ctx, c.node.cfg, to, timeout)
+	conn, err := dial(c.site.ctx, c.site.cfg, to, timeout)
 	if err != nil {
 		return nil, err
 	}
-	stream := newStream(c.node.ctx, conn)
+	stream := newStream(c.site.ctx, conn)
 	if _, err := stream.Write([]byte{forMemberlist}); err != nil {
 		discard(stream)
 		return nil, err

@@ -13,42 +13,42 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/hashicorp/memberlist"
 )
 
 // Node is one peer's presence in its domain. Its methods are safe from any goroutine.
 type Node struct {
-	cfg     Config
-	self    contact
-	log     *slog.Logger
-	keys    keys
-	sockets *sockets
-	list    *memberlist.Memberlist
-	carrier *carrier
+	id   uint64
+	log  *slog.Logger
+	keys keys
 
 	ctx       context.Context // ends at Close
 	cancel    context.CancelFunc
 	tasks     sync.WaitGroup
 	closing   sync.Once
 	sequence  atomic.Uint64 // of the last beacon sent
-	hellos    atomic.Int64  // heard from others
 	joining   atomic.Bool
 	metAnyone atomic.Bool
 	wake      chan struct{} // tells tend that there is work
+
+	// siteMu keeps a move and Close apart. It comes before mu.
+	siteMu      sync.Mutex
+	currentSite atomic.Pointer[site]
+	listeners   map[place]*net.TCPListener // of every site that the node has had
 
 	// mu also orders the calls to notify. memberlist calls us under its own
 	// lock, so it must not be called under this one.
 	mu        sync.Mutex
 	notify    func(Event)
 	peers     map[uint64]*peer
+	live      []*peer          // those of peers that are in sight
+	listings  map[contact]bool // those that the site's memberlist holds to be alive
+	calm      int              // ticks since a peer was last Found
 	strangers map[Mismatch]map[uint64]Stranger
-	seedPeers []uint64 // for each seed, who last answered there
-	greeted   map[netip.AddrPort]time.Time
+	look      *look // the latest
+	blindness string
 
 	watchMu sync.Mutex
 	watches map[uint64]context.CancelFunc
@@ -61,52 +61,70 @@ func Start(cfg Config, id uint64, data netip.AddrPort, log *slog.Logger, notify 
 	if id == 0 || !data.Addr().Unmap().Is4() || !cfg.Addr.Is4() || !cfg.Advertise.Addr().Is4() || notify == nil {
 		return nil, errors.New("gossip: Start needs a resolved Config, an identity, an IPv4 data address and a notify function")
 	}
+	keys, err := deriveKeys(cfg.Key, cfg.Domain)
+	if err != nil {
+		return nil, fmt.Errorf("gossip: %w", err)
+	}
 	n := &Node{
-		cfg: cfg, log: cmp.Or(log, slog.Default()), notify: notify, wake: make(chan struct{}, 1),
-		peers: map[uint64]*peer{}, strangers: map[Mismatch]map[uint64]Stranger{OtherDomain: {}, OtherVersion: {}, OtherKey: {}},
-		greeted: map[netip.AddrPort]time.Time{}, watches: map[uint64]context.CancelFunc{},
+		id: id, log: cmp.Or(log, slog.Default()), keys: keys, notify: notify, wake: make(chan struct{}, 1),
+		listeners: map[place]*net.TCPListener{},
+		peers:     map[uint64]*peer{},
+		listings:  map[contact]bool{},
+		strangers: map[Mismatch]map[uint64]Stranger{OtherDomain: {}, OtherVersion: {}, OtherKey: {}},
+		look:      &look{heard: map[netip.AddrPort]bool{}},
+		watches:   map[uint64]context.CancelFunc{},
 	}
-	var err error
-	if n.keys, err = deriveKeys(cfg.Key, cfg.Domain); err != nil {
-		return nil, fmt.Errorf("gossip: %w", err)
-	}
-	if n.sockets, err = listen(cfg); err != nil {
-		return nil, fmt.Errorf("gossip: %w", err)
-	}
-	if err := n.sockets.joinBeaconGroup(cfg); err != nil {
-		n.log.Warn("multicast is unavailable, so peers on other hosts are found only through seeds",
-			"interface", cfg.Adapter.Name, "error", err)
-		n.cfg.Seeds = append(slices.Clone(cfg.Seeds), Seed{Host: cfg.Addr.String()})
-	}
-	n.seedPeers = make([]uint64, len(n.cfg.Seeds))
-	n.self = contact{id: id, data: data, gossip: cfg.Advertised(n.sockets.port)}
 	n.ctx, n.cancel = context.WithCancel(context.Background())
-	if err := n.startMemberlist(); err != nil {
+	n.siteMu.Lock()
+	defer n.siteMu.Unlock()
+	err = n.takeSite(cfg, data)
+	if err != nil {
 		n.cancel()
-		return nil, errors.Join(fmt.Errorf("gossip: %w", err), n.sockets.listener.Close(), n.sockets.closeDatagrams())
+		return nil, errors.Join(fmt.Errorf("gossip: %w", err), n.closeListeners())
 	}
-	n.tasks.Go(n.accept)
-	n.tasks.Go(n.arrive)
+	if cfg.Addr.IsLoopback() {
+		// Loopback neither changes nor has a switch.
+		n.tasks.Go(func() { n.search(n.ctx, false) })
+	} else {
+		n.tasks.Go(n.followAdapter)
+		n.tasks.Go(n.keepGroups)
+	}
 	n.tasks.Go(n.tend)
 	n.tasks.Go(n.warnIfAlone)
 	return n, nil
 }
 
 // Addr returns the advertised gossip address, which others can use as a seed.
-func (n *Node) Addr() netip.AddrPort { return n.self.gossip }
+func (n *Node) Addr() netip.AddrPort { return n.site().self.gossip }
+
+// Config returns the node's Config, with the adapter and addresses that it has now.
+func (n *Node) Config() Config { return n.site().cfg }
 
 // Close says goodbye and frees everything. No event follows it.
 func (n *Node) Close() (err error) {
 	n.closing.Do(func() {
-		// The listener goes first, so that a watcher who sees its connection end is refused.
-		err = n.sockets.listener.Close()
+		n.siteMu.Lock()
+		s := n.site()
+		hasSite := s.ctx.Err() == nil // It has none after a move that failed.
+		// The listeners go first, so that a watcher who sees its connection end is refused.
+		err = n.closeListeners()
 		n.watchMu.Lock()
 		n.cancel()
 		n.watchMu.Unlock()
-		n.sayGoodbye()
-		err = errors.Join(err, n.list.Shutdown(), n.sockets.closeDatagrams())
+		if hasSite {
+			n.sayGoodbye()
+			err = errors.Join(err, n.leaveSite(s))
+		}
+		n.siteMu.Unlock()
 		n.tasks.Wait()
 	})
+	return err
+}
+
+func (n *Node) closeListeners() (err error) {
+	for _, listener := range n.listeners {
+		err = errors.Join(err, listener.Close())
+	}
 	return err
 }
 

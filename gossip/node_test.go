@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/netip"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -96,12 +97,17 @@ func TestStrangersAreReportedOnceAndALonePeerSaysWhy(t *testing.T) {
 		if !slices.ContainsFunc(lone.Strangers(), func(s gossip.Stranger) bool { return s.ID == id && s.Mismatch == mismatch }) {
 			t.Errorf("%x (%v) is missing from %v", id, mismatch, lone.Strangers())
 		}
-		if count := lone.logged(`"ignoring a peer" host=127.0.0.1 reason="` + mismatch.Error()); count != 1 {
+		cause, _, _ := strings.Cut(mismatch.Error(), ";")
+		count := lone.logged(`"ignoring a peer" host=127.0.0.1 reason="` + cause)
+		if count != 1 {
 			t.Errorf("%q was logged %d times", mismatch, count)
 		}
 	}
 	if lone.logged("domain="+settings.Domain+` ignored=127.0.0.1 reason="it has another key`) != 1 || lone.logged("MESHRTI_INTERFACE") != 1 {
 		t.Error("the warning lacks the domain, the wrong key or the hint")
+	}
+	if lone.logged(`WARN msg="ignoring a peer"`) != 1 || lone.logged("set MESHRTI_DOMAIN to a name of your own") == 0 {
+		t.Error("another user's key on loopback must suggest a domain, and only the other version must warn")
 	}
 	if events := lone.all(); len(events) != 1 {
 		t.Errorf("strangers caused events: %v", events)

@@ -88,7 +88,7 @@ type process struct {
 }
 
 // spawn starts a peer, by way of the launcher command if there is one.
-func spawn(t *testing.T, settings gossip.Settings, launcher ...string) *process {
+func spawn(t testing.TB, settings gossip.Settings, launcher ...string) *process {
 	t.Helper()
 	p := &process{history: &history{t: t, id: rand.Uint64() | 1}}
 	command := append(launcher, os.Args[0])

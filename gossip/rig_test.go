@@ -22,7 +22,7 @@ func private() gossip.Settings {
 	return gossip.Settings{Interface: "127.0.0.1", Domain: rand.Text(), Key: "a passphrase for tests", Ports: "25000-25399"}
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
+func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for start := time.Now(); !holds(); time.Sleep(2 * time.Millisecond) {
 		if time.Since(start) > patience {
@@ -33,7 +33,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 
 // history is what one peer has reported and logged.
 type history struct {
-	t  *testing.T
+	t  testing.TB
 	id uint64
 
 	mu     sync.Mutex

@@ -39,7 +39,8 @@ type peer struct {
 	state    peerState
 	since    time.Time // when state last changed
 	sequence uint64    // of its newest beacon
-	listed   bool      // memberlist holds it to be alive, and so probes it
+	listed   bool      // memberlist holds it to be alive at this address, and so probes it
+	inGroup  bool      // it has replied to a roll call
 	held     bool      // a watch has a connection to it
 	unlisted int       // ticks for which it has been in sight but not listed
 	joins    int       // attempts to get it listed
@@ -58,6 +59,8 @@ type Peer struct {
 	Probed bool
 	// Held says that Watch has its connection, so that the peer's end would give Gone.
 	Held bool
+	// InGroup says that it has replied to CallRoll.
+	InGroup bool
 }
 
 // Peers returns those that were Found and not since Suspected, by ID.
@@ -65,14 +68,14 @@ func (n *Node) Peers() []Peer {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	var peers []Peer
-	for _, p := range n.live() {
-		peers = append(peers, Peer{ID: p.id, Data: p.data, Gossip: p.gossip, Since: p.since, Probed: p.listed, Held: p.held})
+	for _, p := range n.live {
+		peers = append(peers, Peer{ID: p.id, Data: p.data, Gossip: p.gossip, Since: p.since, Probed: p.listed, Held: p.held, InGroup: p.inGroup})
 	}
 	slices.SortFunc(peers, func(a, b Peer) int { return cmp.Compare(a.ID, b.ID) })
 	return peers
 }
 
-// inState needs mu, as do live, entry, setState and startDoubt.
+// inState needs mu, as do entry, setState and startDoubt.
 func (n *Node) inState(state peerState) []*peer {
 	var peers []*peer
 	for _, p := range n.peers {
@@ -83,12 +86,10 @@ func (n *Node) inState(state peerState) []*peer {
 	return peers
 }
 
-func (n *Node) live() []*peer { return n.inState(inSight) }
-
 func (n *Node) entry(c contact) *peer {
 	p := n.peers[c.id]
 	if p == nil {
-		p = &peer{contact: c, since: time.Now()}
+		p = &peer{contact: c, since: time.Now(), listed: n.listings[c]}
 		n.peers[c.id] = p
 	}
 	return p
@@ -101,10 +102,13 @@ func (n *Node) setState(p *peer, state peerState) {
 	}
 	p.state, p.since, p.doubt, p.quiet, p.unlisted = state, time.Now(), 0, 0, 0
 	if state == inSight {
+		n.live = append(n.live, p)
+		n.calm = 0
 		n.emit(Event{Kind: Found, ID: p.id, Addr: p.data})
 		n.metAnyone.Store(true)
 		n.rouse()
 	} else if was == inSight {
+		n.live = slices.DeleteFunc(n.live, func(other *peer) bool { return other == p })
 		n.emit(Event{Kind: Suspected, ID: p.id})
 	}
 }
@@ -124,23 +128,65 @@ func (n *Node) rouse() {
 	}
 }
 
-func (n *Node) heard(b beacon) {
+// heard takes a beacon as a sign of life. knowsUs says that its sender has heard this peer too.
+func (n *Node) heard(b beacon, knowsUs bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	switch p := n.entry(b.from); {
-	case b.kind == goodbye:
+	p := n.entry(b.from)
+	if b.kind == goodbye {
 		n.setState(p, ended)
-	case b.sequence > p.sequence:
-		p.sequence, p.doubt, p.quiet = b.sequence, 0, 0
-		n.setState(p, inSight)
+		return
+	}
+	p.inGroup = p.inGroup || b.kind == present
+	if b.sequence <= p.sequence || p.state == ended {
+		return
+	}
+	p.sequence, p.doubt, p.quiet = b.sequence, 0, 0
+	if p.contact != b.from {
+		n.readdress(p, b.from)
+	}
+	n.setState(p, inSight)
+
+	l := n.look
+	if b.kind == answer && !l.heard[p.gossip] {
+		l.answers++
+	}
+	l.heard[p.gossip] = true
+	if knowsUs && !n.site().isOwnHost(p.gossip.Addr()) {
+		l.reachedOut = true
 	}
 }
 
-// setListed checks memberlist's word on a peer with the peer itself.
-func (n *Node) setListed(c contact, listed bool) {
+// readdress follows a peer that has moved. It needs mu.
+func (n *Node) readdress(p *peer, c contact) {
+	p.contact = c
+	p.listed, p.unlisted, p.joins = n.listings[c], 0, 0
+	if p.state == inSight {
+		n.emit(Event{Kind: Found, ID: p.id, Addr: p.data})
+		n.rouse()
+	}
+}
+
+// setListed checks the word of a site's memberlist on a peer with the peer itself.
+func (n *Node) setListed(s *site, c contact, listed bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	if s != n.site() {
+		return
+	}
+	if listed {
+		n.listings[c] = true
+	} else {
+		delete(n.listings, c)
+	}
 	p := n.entry(c)
+	if p.contact != c {
+		// This is where the peer was, or where it is now. Only its own beacon can tell.
+		if listed && p.state != ended {
+			n.ask(c.gossip)
+		}
+		return
+	}
 	p.listed, p.unlisted, p.joins = listed, 0, 0
 	if !listed {
 		n.startDoubt(p, shortPatience)
@@ -149,13 +195,23 @@ func (n *Node) setListed(c contact, listed bool) {
 	}
 }
 
+// forgetListings goes with a new memberlist, which knows nobody. It needs mu.
+func (n *Node) forgetListings() {
+	clear(n.listings)
+	for _, p := range n.peers {
+		p.listed, p.unlisted, p.joins = false, 0, 0
+	}
+	n.rouse()
+}
+
 // tend keeps the roster true: it ticks quickly while any peer is in doubt or unlisted.
 func (n *Node) tend() {
 	var lastChores time.Time
-	for ticks := 0; sleep(n.ctx, tick); ticks++ {
+	for sleep(n.ctx, tick) {
 		n.mu.Lock()
 		busy := n.checkPeers()
-		n.feedMemberlist(ticks)
+		n.calm++
+		n.feedMemberlist()
 		if time.Since(lastChores) >= idleTick {
 			lastChores = time.Now()
 			n.recallSilent()
@@ -173,25 +229,28 @@ func (n *Node) tend() {
 }
 
 func (n *Node) checkPeers() (busy bool) {
-	live := n.live()
-	for _, p := range live {
+	var lost []*peer
+	for _, p := range n.live {
 		if !p.listed {
 			p.unlisted++
 			p.quiet++
 		}
 		switch {
 		case p.doubt == 1:
-			n.setState(p, silent)
-			for range spotChecks {
-				n.startDoubt(live[rand.N(len(live))], patience)
-			}
+			lost = append(lost, p)
 		case p.doubt > 1:
 			p.doubt--
 			n.ask(p.gossip)
-		case !p.listed && p.quiet > patience+len(live)/2: // a large domain takes longer to list everyone
+		case !p.listed && p.quiet > patience+len(n.live)/2: // A large domain takes longer to list everyone.
 			n.startDoubt(p, patience)
 		}
 		busy = busy || !p.listed || p.doubt > 0
+	}
+	for _, p := range lost {
+		n.setState(p, silent)
+		for range min(spotChecks, len(n.live)) {
+			n.startDoubt(n.live[rand.N(len(n.live))], patience)
+		}
 	}
 	return busy
 }

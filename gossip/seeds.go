@@ -2,10 +2,10 @@ package gossip
 
 import (
 	"context"
-	"maps"
-	"net"
+	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -16,126 +16,218 @@ const (
 	seedRetry = 200 * time.Millisecond
 	// Every sweepEvery retries, the seed's name is looked up again and all its ports are tried.
 	sweepEvery = 25
-
-	firstLookupTimeout = time.Second
-	lookupTimeout      = 10 * time.Second
+	// fairTry is how long another host's seed is greeted before it counts as having no peer.
+	fairTry = 2 * time.Second
+	// slowSeeds is how long a look waits for the seeds' names before it reports Blind meanwhile.
+	slowSeeds = 5 * time.Second
 )
 
-// followSeed greets one seed repeatedly at the start, calls tried, and from then
-// on greets it whenever the peer that answered there is out of sight.
-func (n *Node) followSeed(index int, tried func()) {
-	seed := n.cfg.Seeds[index]
-	hosts := n.lookup(seed.Host, firstLookupTimeout)
-	if len(hosts) == 0 && n.ctx.Err() == nil {
-		n.log.Warn("a seed's name does not resolve yet", "seed", seed.Host)
+// seedState is what one look has learned of one seed.
+type seedState struct {
+	Seed
+	// ownHost says that the seed is this peer's host, and unresolved that its name gave no address.
+	ownHost, unresolved bool
+	// tried says that a peer on the seed has had time to answer.
+	tried bool
+	// answered says that a peer there has named all that it knows.
+	answered bool
+	// peer is who last answered there.
+	peer uint64
+}
+
+// seedsOf returns the configured seeds. Without multicast, the peers of this host are greeted like a seed too.
+func seedsOf(s *site) []seedState {
+	var seeds []seedState
+	for _, seed := range s.cfg.Seeds {
+		seeds = append(seeds, seedState{Seed: seed})
 	}
-	for round := 0; round < int(seedRetry/helloGap) && len(hosts) > 0; round++ {
-		packet := n.helloPacket(seedHello, uint16(index))
-		if addr, ok := n.seedPeer(index); ok {
-			n.send(packet, addr)
-			sleep(n.ctx, helloGap)
-		} else {
-			n.greet(packet, hosts, seed.Port, round%2 == 1)
+	if s.noMulticast != nil {
+		seeds = append(seeds, seedState{Seed: Seed{Host: s.cfg.Addr.String()}})
+	}
+	return seeds
+}
+
+// judgeSeeds says whether the seeds let the look end. If they do not, and that is no longer
+// a matter of moments, it gives the reason for Blind. It needs the node's mu.
+func (l *look) judgeSeeds(waited time.Duration) (done bool, obstacle string) {
+	configured := l.seeds[:len(l.site.cfg.Seeds)]
+	answered := slices.ContainsFunc(configured, func(s seedState) bool { return s.answered && !s.ownHost })
+	onSeedHost := len(configured) == 0 || slices.ContainsFunc(configured, func(s seedState) bool { return s.ownHost })
+	allTried := !slices.ContainsFunc(l.seeds, func(s seedState) bool { return !s.tried })
+	if answered || onSeedHost && allTried {
+		return !l.awaitsIntroduced(), ""
+	}
+	isAnswering := slices.ContainsFunc(configured, func(s seedState) bool { return s.peer != 0 && !s.ownHost })
+	if waited < slowSeeds && (isAnswering || !allTried) {
+		return false, ""
+	}
+	if l.seenAs.IsValid() && !isAnswering {
+		return false, fmt.Sprintf("a seed sees this peer as %v and cannot reach it at %v, as happens behind NAT; "+
+			"forward the ports of MESHRTI_PORTS to it, and set advertise (MESHRTI_ADVERTISE) to the outside address",
+			l.seenAs, l.site.cfg.Advertise.Addr())
+	}
+	var names []string
+	for _, seed := range configured {
+		if seed.unresolved {
+			names = append(names, seed.Host+", whose name does not resolve")
+		} else if !seed.ownHost {
+			names = append(names, seed.Host)
 		}
 	}
-	tried()
+	return false, fmt.Sprintf("no peer has answered on a seed (%s); start one there, or check MESHRTI_SEEDS and the firewalls",
+		strings.Join(names, ", "))
+}
+
+// followSeed gives one seed its fair try, and from then on greets it whenever the peer that answered there is out of sight.
+func (n *Node) followSeed(ctx context.Context, l *look, index int) {
+	g := greeter{node: n, look: l, index: index}
+	g.resolve(ctx)
+	if len(g.hosts) == 0 && ctx.Err() == nil {
+		n.log.Warn("a seed's name does not resolve yet", "seed", g.state().Host)
+	}
+	began := time.Now()
+	for round := 0; round < int(seedRetry/helloGap) && len(g.hosts) > 0; round++ {
+		g.greet(ctx, round%2 == 1)
+	}
 
 	// A long list of idle seeds must not keep the peer busy.
-	pause := seedRetry*time.Duration((len(n.cfg.Seeds)+3)/4) - helloGap
-	for retry := 1; sleep(n.ctx, pause); retry++ {
-		if _, ok := n.seedPeer(index); ok {
-			retry = -1 // when that peer is lost, start with a sweep
-			sleep(n.ctx, time.Second)
+	pause := seedRetry*time.Duration((len(l.seeds)+3)/4) - helloGap
+	for retry := 1; ctx.Err() == nil; retry++ {
+		if g.state().ownHost || len(g.hosts) == 0 || time.Since(began) >= fairTry {
+			g.update(func(s *seedState) { s.tried = true })
+		}
+		sleep(ctx, pause)
+		_, inSight := g.seedPeer()
+		if inSight && g.lookIsOver() {
+			retry = -1 // When that peer is lost, the search for another starts with a sweep.
+			sleep(ctx, time.Second)
 			continue
 		}
 		sweep := retry%sweepEvery == 0
-		if sweep {
-			hosts = n.lookup(seed.Host, lookupTimeout)
+		if sweep || len(g.hosts) == 0 {
+			g.resolve(ctx)
 		}
-		n.greet(n.helloPacket(seedHello, uint16(index)), hosts, seed.Port, sweep)
+		g.greet(ctx, sweep)
+		if !inSight && !g.lookIsOver() && retry%5 == 1 {
+			g.greetThroughNAT()
+		}
 	}
 }
 
-func (n *Node) lookup(host string, timeout time.Duration) []netip.Addr {
-	ctx, cancel := context.WithTimeout(n.ctx, timeout)
-	defer cancel()
-	hosts, err := net.DefaultResolver.LookupNetIP(ctx, "ip4", host)
-	if err != nil {
-		n.log.Debug("looking up a seed", "error", err)
-	}
-	return hosts
+// greeter greets one seed for one look.
+type greeter struct {
+	node  *Node
+	look  *look
+	index int
+	hosts []netip.Addr
 }
 
-func (n *Node) seedPeer(index int) (netip.AddrPort, bool) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if p := n.peers[n.seedPeers[index]]; p != nil && p.state == inSight {
-		return p.gossip, true
-	}
-	return netip.AddrPort{}, false
+func (g *greeter) state() seedState {
+	g.node.mu.Lock()
+	defer g.node.mu.Unlock()
+	return g.look.seeds[g.index]
 }
 
-// greet sends packet to port on hosts; if port is zero, to their likely gossip ports or,
-// with sweep, to all. It takes about helloGap. It has a socket of its own, because
-// datagrams to a host that is down fill a socket's buffer while they wait for ARP.
-func (n *Node) greet(packet []byte, hosts []netip.Addr, port uint16, sweep bool) {
-	first, count := n.cfg.gossipPorts()
+func (g *greeter) update(change func(*seedState)) {
+	g.node.mu.Lock()
+	defer g.node.mu.Unlock()
+	change(&g.look.seeds[g.index])
+}
+
+func (g *greeter) lookIsOver() bool {
+	g.node.mu.Lock()
+	defer g.node.mu.Unlock()
+	return g.look.over
+}
+
+func (g *greeter) resolve(ctx context.Context) {
+	s := g.look.site
+	g.hosts = slices.Clone(resolve(ctx, g.state().Host))
+	for i, host := range g.hosts {
+		// Many systems resolve a host's own name to loopback, where this host's peers are not.
+		if host.IsLoopback() && !s.cfg.Addr.IsLoopback() {
+			g.hosts[i] = s.cfg.Addr
+		}
+	}
+	g.update(func(seed *seedState) {
+		seed.unresolved = len(g.hosts) == 0
+		seed.ownHost = slices.ContainsFunc(g.hosts, s.isOwnHost)
+	})
+}
+
+// seedPeer returns the gossip address of the peer that answered on the seed, if it is in sight.
+func (g *greeter) seedPeer() (netip.AddrPort, bool) {
+	g.node.mu.Lock()
+	defer g.node.mu.Unlock()
+	p := g.node.peers[g.look.seeds[g.index].peer]
+	if p == nil || p.state != inSight {
+		return netip.AddrPort{}, false
+	}
+	return p.gossip, true
+}
+
+// greet takes about helloGap.
+func (g *greeter) greet(ctx context.Context, sweep bool) {
+	n := g.node
+	packet := n.helloPacket(seedHello, uint16(g.index))
+	addr, inSight := g.seedPeer()
+	if inSight {
+		n.send(packet, addr)
+		sleep(ctx, helloGap)
+		return
+	}
+	n.greet(ctx, packet, g.look.site.cfg.greetingAddrs(g.hosts, g.state().Port, sweep))
+}
+
+// greetThroughNAT greets from the node's own socket, which stays open for a reflection however far the seed is.
+func (g *greeter) greetThroughNAT() {
+	packet := g.node.packet(seedHello, uint16(g.index), nil)
+	for _, addr := range g.look.site.cfg.greetingAddrs(g.hosts, g.state().Port, false) {
+		g.node.send(packet, addr)
+	}
+}
+
+// greetingAddrs returns port on each host. If port is zero, it returns their likely gossip ports or, with sweep, all.
+func (c Config) greetingAddrs(hosts []netip.Addr, port uint16, sweep bool) []netip.AddrPort {
+	first, count := c.gossipPorts()
 	if port != 0 {
 		first, count = port, 1
 	} else if !sweep {
 		count = min(count, likelyPorts)
 	}
-	conn, err := listenUDP(n.cfg, 0)
+	var addrs []netip.AddrPort
+	for _, host := range hosts {
+		for i := range count {
+			addrs = append(addrs, netip.AddrPortFrom(host, first+uint16(i)))
+		}
+	}
+	return addrs
+}
+
+// greet sends packet to addrs, and takes about helloGap. It has a socket of its own, because
+// datagrams to a host that is down fill a socket's buffer while they wait for ARP.
+func (n *Node) greet(ctx context.Context, packet []byte, addrs []netip.AddrPort) {
+	s := n.site()
+	conn, err := listenUDP(s.cfg, 0)
 	if err != nil {
 		n.log.Debug("greeting a seed", "error", err)
+		sleep(ctx, helloGap)
 		return
 	}
-	defer closeWith(n.ctx, conn)()
-	for _, host := range hosts {
-		_ = conn.SetWriteDeadline(time.Now().Add(4 * helloGap)) // fails only after Close
-		for i := range count {
-			// A firewall may refuse one port and pass the next.
-			_, _ = conn.WriteToUDPAddrPort(packet, netip.AddrPortFrom(host.Unmap(), first+uint16(i)))
+	defer closeWith(ctx, conn)()
+	var host netip.Addr
+	for _, addr := range addrs {
+		if addr.Addr() != host {
+			host = addr.Addr()
+			_ = conn.SetWriteDeadline(time.Now().Add(4 * helloGap)) // It fails only once the socket is closed.
 		}
+		// A firewall may refuse one port and pass the next.
+		_, _ = conn.WriteToUDPAddrPort(packet, addr)
 	}
-	// Only a peer that cannot open the packet answers here.
-	buffer := make([]byte, maxPacket)
-	for err = conn.SetReadDeadline(time.Now().Add(helloGap)); err == nil; {
-		err = n.readOne(conn, buffer)
-	}
-}
-
-// introduce tells the sender of a seedHello about the peers it does not know.
-func (n *Node) introduce(b beacon) {
-	var addrs []byte
-	n.mu.Lock()
-	for _, p := range n.live() {
-		if p.id != b.from.id && !b.filter().has(p.id) {
-			addrs = appendAddr(addrs, p.gossip)
-		}
-	}
-	n.mu.Unlock()
-	if len(addrs) == 0 {
-		n.send(n.packet(introduction, b.seed, nil), b.from.gossip)
-	}
-	for part := range slices.Chunk(addrs, maxIntroductions*addrSize) {
-		n.send(n.packet(introduction, b.seed, part), b.from.gossip)
-	}
-}
-
-// meet greets the peers of an introduction, once only if several seeds name them together.
-func (n *Node) meet(b beacon) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if int(b.seed) < len(n.seedPeers) {
-		n.seedPeers[b.seed] = b.from.id
-	}
-	now := time.Now()
-	maps.DeleteFunc(n.greeted, func(_ netip.AddrPort, at time.Time) bool { return now.Sub(at) > helloGap/2 })
-	for rest := b.rest; len(rest) >= addrSize; rest = rest[addrSize:] {
-		if addr := readAddr(rest); n.greeted[addr].IsZero() {
-			n.greeted[addr] = now
-			n.ask(addr)
-		}
+	// Only reflections come here, and answers from peers that cannot open the packet.
+	in := newInbox(conn, func(packet []byte, source netip.AddrPort) { n.handleUnicast(s, packet, source) })
+	in.setDeadline(time.Now().Add(helloGap))
+	for err == nil {
+		err = in.readOne()
 	}
 }

@@ -11,39 +11,63 @@ import (
 	"golang.org/x/net/ipv4"
 )
 
-// beaconGroup is the same for every domain, so that one firewall rule covers it.
-var beaconGroup = netip.AddrFrom4([4]byte{239, 255, 15, 16})
-
 // socketBuffer holds the beacons of a few hundred peers that start together. The system may grant less.
 const socketBuffer = 1 << 20
 
-type sockets struct {
-	port     uint16 // of unicast and listener
-	unicast  *net.UDPConn
-	listener net.Listener
-	// beacons only receives. It is nil and group is invalid where multicast is unavailable.
-	beacons *net.UDPConn
-	group   netip.AddrPort
+// place is one address of one adapter.
+type place struct {
+	adapterIndex int
+	addr         netip.Addr
 }
 
+func placeOf(cfg Config) place { return place{cfg.Adapter.Index, cfg.Addr} }
+
 // listen takes the lowest gossip port that is free for both UDP and TCP.
-func listen(cfg Config) (*sockets, error) {
+// A node that has been at this place before passes the listener that it kept, and gets that port again.
+func listen(cfg Config, kept *net.TCPListener) (*net.UDPConn, *net.TCPListener, error) {
+	if kept != nil {
+		conn, err := listenUDP(cfg, kept.Addr().(*net.TCPAddr).AddrPort().Port())
+		if err != nil {
+			return nil, nil, err
+		}
+		enlarge(conn)
+		_ = kept.SetDeadline(time.Time{}) // It fails only once the listener is closed.
+		return conn, kept, nil
+	}
 	first, count := cfg.gossipPorts()
-	var err error
+	var failure error
 	for i := range count {
-		s := &sockets{port: first + uint16(i)}
-		if s.unicast, err = listenUDP(cfg, s.port); err != nil {
+		port := first + uint16(i)
+		conn, err := listenUDP(cfg, port)
+		if err != nil {
+			failure = err
 			continue
 		}
-		config := net.ListenConfig{Control: confine(cfg.Adapter), KeepAlive: keepAlive}
-		config.SetMultipathTCP(false)
-		if s.listener, err = config.Listen(context.Background(), "tcp4", netip.AddrPortFrom(cfg.Addr, s.port).String()); err == nil {
-			enlarge(s.unicast)
-			return s, nil
+		listener, err := listenTCP(cfg, port)
+		if err != nil {
+			failure = err
+			discard(conn)
+			continue
 		}
-		discard(s.unicast)
+		enlarge(conn)
+		return conn, listener, nil
 	}
-	return nil, fmt.Errorf("no free port from %d to %d; MESHRTI_PORTS can widen the range: %w", first, int(first)+count-1, err)
+	return nil, nil, fmt.Errorf("no free port from %d to %d; MESHRTI_PORTS can widen the range: %w", first, int(first)+count-1, failure)
+}
+
+func listenTCP(cfg Config, port uint16) (*net.TCPListener, error) {
+	config := net.ListenConfig{Control: confine(cfg.Adapter), KeepAlive: keepAlive}
+	config.SetMultipathTCP(false)
+	listener, err := config.Listen(context.Background(), "tcp4", netip.AddrPortFrom(cfg.Addr, port).String())
+	if err != nil {
+		return nil, err
+	}
+	return listener.(*net.TCPListener), nil
+}
+
+// stopAccepting makes Accept fail, and leaves the port taken.
+func stopAccepting(listener *net.TCPListener) {
+	_ = listener.SetDeadline(time.Now()) // It fails only once the listener is closed.
 }
 
 func listenUDP(cfg Config, port uint16) (*net.UDPConn, error) {
@@ -60,37 +84,9 @@ func enlarge(conn *net.UDPConn) {
 	_, _ = conn.SetReadBuffer(socketBuffer), conn.SetWriteBuffer(socketBuffer)
 }
 
-func (s *sockets) joinBeaconGroup(cfg Config) error {
-	group := netip.AddrPortFrom(beaconGroup, cfg.BeaconPort)
-	conn, err := listenShared(cfg, group)
-	if err != nil {
-		return err
-	}
-	sender := ipv4.NewPacketConn(s.unicast)
-	if err := errors.Join(
-		ipv4.NewPacketConn(conn).JoinGroup(&cfg.Adapter, net.UDPAddrFromAddrPort(group)),
-		sender.SetMulticastInterface(&cfg.Adapter), sender.SetMulticastTTL(1), sender.SetMulticastLoopback(true),
-	); err != nil {
-		discard(conn)
-		return err
-	}
-	enlarge(conn)
-	s.beacons, s.group = conn, group
-	return nil
-}
-
-func (s *sockets) datagrams() []*net.UDPConn {
-	if s.beacons == nil {
-		return []*net.UDPConn{s.unicast}
-	}
-	return []*net.UDPConn{s.unicast, s.beacons}
-}
-
-func (s *sockets) closeDatagrams() (err error) {
-	for _, conn := range s.datagrams() {
-		err = errors.Join(err, conn.Close())
-	}
-	return err
+func sendMulticastOn(conn *net.UDPConn, adapter net.Interface) error {
+	sender := ipv4.NewPacketConn(conn)
+	return errors.Join(sender.SetMulticastInterface(&adapter), sender.SetMulticastTTL(1), sender.SetMulticastLoopback(true))
 }
 
 // keepAlive only clears away connections to hosts that vanished, so it can be rare.

@@ -13,7 +13,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const errRefused = unix.ECONNREFUSED
+const (
+	errRefused         = unix.ECONNREFUSED
+	errHostUnreachable = unix.EHOSTUNREACH
+)
 
 // listenShared binds to the group's own address, so that no unicast reaches the socket.
 // Package net would bind to the wildcard address instead.

@@ -8,7 +8,10 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-const errRefused = windows.WSAECONNREFUSED
+const (
+	errRefused         = windows.WSAECONNREFUSED
+	errHostUnreachable = windows.WSAEHOSTUNREACH
+)
 
 // confine adds nothing here to binding a socket to the adapter's address.
 func confine(net.Interface) func(network, address string, raw syscall.RawConn) error { return nil }

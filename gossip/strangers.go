@@ -49,6 +49,21 @@ type Stranger struct {
 	LastHeard time.Time
 }
 
+// isOtherUser reports whether the stranger has another key on loopback, as each user of a host has by default.
+func (s Stranger) isOtherUser() bool { return s.Mismatch == OtherKey && s.Source.Addr().IsLoopback() }
+
+// Harmless reports whether the stranger is most likely part of another run, and not set up wrongly.
+func (s Stranger) Harmless() bool { return s.Mismatch == OtherDomain || s.isOtherUser() }
+
+// Reason says why the stranger is ignored and, after a semicolon, what to do about it.
+func (s Stranger) Reason() string {
+	if s.isOtherUser() {
+		return "it has another key, as another user of this host would; " +
+			"set MESHRTI_DOMAIN to a name of your own to keep apart, or share one MESHRTI_KEY to meet"
+	}
+	return s.Mismatch.Error()
+}
+
 // Strangers returns up to 256 for each kind of Mismatch, by ID.
 func (n *Node) Strangers() []Stranger {
 	n.mu.Lock()
@@ -78,26 +93,27 @@ func (n *Node) noteStranger(s Stranger) bool {
 	n.mu.Unlock()
 	if newHost {
 		level := slog.LevelWarn
-		if s.Mismatch == OtherDomain { // sharing a network is what domains are for
+		if s.Harmless() {
 			level = slog.LevelDebug
 		}
-		n.log.Log(context.Background(), level, "ignoring a peer", "host", s.Source.Addr(), "reason", s.Mismatch)
+		n.log.Log(context.Background(), level, "ignoring a peer", "host", s.Source.Addr(), "reason", s.Reason())
 	}
 	return isNew
 }
 
 // warnIfAlone gives the likely causes when nobody has been found in aloneTime.
 func (n *Node) warnIfAlone() {
-	if !sleep(n.ctx, aloneTime) || n.metAnyone.Load() {
+	if !sleep(n.ctx, aloneTime) || n.metAnyone.Load() || n.Blindness() != "" {
 		return
 	}
-	log := n.log.With("interface", n.cfg.Adapter.Name, "domain", n.cfg.Domain)
+	cfg := n.Config()
+	log := n.log.With("interface", cfg.Adapter.Name, "domain", cfg.Domain)
 	if strangers := n.Strangers(); len(strangers) > 0 {
 		nearest := slices.MaxFunc(strangers, func(a, b Stranger) int { return cmp.Compare(a.Mismatch, b.Mismatch) })
-		log = log.With("ignored", nearest.Source.Addr(), "reason", nearest.Mismatch)
+		log = log.With("ignored", nearest.Source.Addr(), "reason", nearest.Reason())
 	}
 	hint := "where multicast is blocked, set MESHRTI_SEEDS; a firewall must pass the range MESHRTI_PORTS"
-	if n.cfg.Addr.IsLoopback() {
+	if cfg.Addr.IsLoopback() {
 		hint = "to reach other hosts, set MESHRTI_INTERFACE to an adapter or subnet"
 	}
 	log.Warn("no other peer found yet", "hint", hint)

@@ -33,7 +33,7 @@ const (
 func (n *Node) Watch(id uint64, data netip.AddrPort) {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	if n.watches[id] != nil || id == n.self.id || n.ctx.Err() != nil {
+	if n.watches[id] != nil || id == n.id || n.ctx.Err() != nil {
 		return
 	}
 	ctx, cancel := context.WithCancel(n.ctx)
@@ -65,9 +65,9 @@ func (n *Node) locate(ctx context.Context, id uint64, host netip.Addr) (netip.Ad
 		if p != nil {
 			return p.gossip, true
 		}
-		if pause > settleTime && !asked {
+		if pause > loopbackLook && !asked {
 			asked = true
-			n.greet(n.helloPacket(hello, 0), []netip.Addr{host}, 0, true)
+			n.greet(ctx, n.helloPacket(hello, 0), n.Config().greetingAddrs([]netip.Addr{host}, 0, true))
 		} else if !sleep(ctx, pause) {
 			return netip.AddrPort{}, false
 		}
@@ -107,7 +107,7 @@ func (n *Node) awaitEnd(ctx context.Context, id uint64, addr netip.AddrPort) boo
 // identify connects to addr and learns who is there; want has to prove it. It waits for
 // the reply without a limit, since a stopped process gives it when it runs again.
 func (n *Node) identify(ctx context.Context, addr netip.AddrPort, want uint64, dialTimeout time.Duration) (net.Conn, uint64, error) {
-	raw, err := dial(ctx, n.cfg, addr, dialTimeout)
+	raw, err := dial(ctx, n.site().cfg, addr, dialTimeout)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -155,11 +155,11 @@ func (n *Node) reportGone(ctx context.Context, id uint64) {
 	}
 }
 
-func (n *Node) accept() {
+func (n *Node) accept(s *site) {
 	slots := make(chan struct{}, maxInbound)
 	for {
-		conn, err := n.sockets.listener.Accept()
-		if errors.Is(err, net.ErrClosed) {
+		conn, err := s.listener.Accept()
+		if errors.Is(err, net.ErrClosed) || s.ctx.Err() != nil {
 			return
 		}
 		if err != nil {
@@ -187,7 +187,7 @@ func (n *Node) serve(conn net.Conn) {
 	switch purpose[0] {
 	case forMemberlist:
 		select {
-		case n.carrier.streams <- conn:
+		case n.site().carrier.streams <- conn:
 			return
 		case <-n.ctx.Done():
 		}
@@ -200,7 +200,7 @@ func (n *Node) serve(conn net.Conn) {
 // beWatched proves our identity and then holds on until the watcher or this node ends.
 func (n *Node) beWatched(conn net.Conn) {
 	challenge, err := n.readSealed(conn, challengeSize, nil)
-	id := binary.BigEndian.AppendUint64(nil, n.self.id)
+	id := binary.BigEndian.AppendUint64(nil, n.id)
 	if err != nil {
 		_, _ = conn.Write(id) // the caller may be looking for the peer that had this port before
 		return
@@ -213,3 +213,5 @@ func (n *Node) beWatched(conn net.Conn) {
 		_, _ = conn.Read(reply)
 	}
 }
+
+func (n *Node) resetWatches() {}

@@ -20,38 +20,59 @@ const (
 
 // openUnicast opens the socket that sends everything and receives unicast.
 func (n *Network) openUnicast() error {
-	conn, err := n.bindInRange()
+	conn, err := n.bindUnicast(n.config.Interface, n.config.Addr)
 	if err != nil {
 		return err
 	}
 	n.addr = netip.AddrPortFrom(n.config.Addr, conn.LocalAddr().(*net.UDPAddr).AddrPort().Port())
-	options := ipv4.NewPacketConn(conn)
-	n.receiveBuffer, err = growReceiveBuffer(conn)
-	err = errors.Join(err,
-		growBuffer(conn.SetWriteBuffer),
-		withDescriptor(conn, func(fd uintptr) error { return confine(fd, n.config.Interface) }),
-		options.SetMulticastInterface(&n.config.Interface),
-		options.SetMulticastTTL(1),
-		options.SetMulticastLoopback(true))
+	n.receiveBuffer, err = grantedReceiveBuffer(conn)
 	if err != nil {
-		return errors.Join(fmt.Errorf("set up UDP on %s: %w", n.config.Interface.Name, err), conn.Close())
+		return errors.Join(err, conn.Close())
 	}
 	n.unicast, err = n.adopt(conn)
 	return err
 }
 
+func (n *Network) bindUnicast(adapter net.Interface, addr netip.Addr) (*net.UDPConn, error) {
+	conn, err := n.bindInRange(adapter, addr)
+	if err != nil {
+		return nil, err
+	}
+	options := ipv4.NewPacketConn(conn)
+	err = errors.Join(
+		growBuffer(conn.SetReadBuffer),
+		growBuffer(conn.SetWriteBuffer),
+		options.SetMulticastInterface(&adapter),
+		options.SetMulticastTTL(1),
+		options.SetMulticastLoopback(true))
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("set up UDP on %s: %w", adapter.Name, err), conn.Close())
+	}
+	return conn, nil
+}
+
 // bindInRange starts at a random port, so that a new peer seldom gets what was meant for one that just ended.
-func (n *Network) bindInRange() (conn *net.UDPConn, err error) {
+// A peer that moves starts at the port it had.
+func (n *Network) bindInRange(adapter net.Interface, addr netip.Addr) (*net.UDPConn, error) {
 	first, last := n.config.FirstPort, n.config.LastPort
 	count := int(last-first) + 1
 	offset := rand.IntN(count)
-	for i := range count {
-		addr := netip.AddrPortFrom(n.config.Addr, first+uint16((offset+i)%count))
-		if conn, err = net.ListenUDP("udp4", net.UDPAddrFromAddrPort(addr)); err == nil {
-			return conn, nil
-		}
+	if n.addr.IsValid() {
+		offset = int(n.addr.Port() - first)
 	}
-	return nil, fmt.Errorf("no UDP port in %d-%d can be bound: %w", first, last, err)
+	listener := net.ListenConfig{Control: func(_, _ string, raw syscall.RawConn) error {
+		return control(raw, func(fd uintptr) error { return confine(fd, adapter) })
+	}}
+	var failure error
+	for i := range count {
+		local := netip.AddrPortFrom(addr, first+uint16((offset+i)%count))
+		conn, err := listener.ListenPacket(context.Background(), "udp4", local.String())
+		if err == nil {
+			return conn.(*net.UDPConn), nil
+		}
+		failure = err
+	}
+	return nil, fmt.Errorf("no UDP port in %d-%d can be bound: %w", first, last, failure)
 }
 
 // openGroupSocket adds a socket on the shared port that has joined nothing yet.
@@ -87,11 +108,7 @@ func growBuffer(set func(bytes int) error) (err error) {
 	return err
 }
 
-// growReceiveBuffer returns the size that the system granted.
-func growReceiveBuffer(conn *net.UDPConn) (size int, err error) {
-	if err := growBuffer(conn.SetReadBuffer); err != nil {
-		return 0, err
-	}
+func grantedReceiveBuffer(conn *net.UDPConn) (size int, err error) {
 	err = withDescriptor(conn, func(fd uintptr) (err error) {
 		size, err = receiveBufferSize(fd)
 		return err

@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"slices"
 
 	"golang.org/x/net/ipv4"
+
+	"github.com/meshrti/meshrti/gossip"
 )
 
 // groupsPerSocket is Linux's default for net.ipv4.igmp_max_memberships.
@@ -27,16 +30,17 @@ func (n *Network) Join(group netip.Addr) error {
 	if !group.Is4() || !group.IsMulticast() {
 		return fmt.Errorf("cannot join %v: not an IPv4 multicast group", group)
 	}
+	n.groupsMu.Lock()
+	defer n.groupsMu.Unlock()
 	if n.groups[group] != nil {
 		return nil
 	}
 	s, err := n.socketWithRoom()
 	if err == nil {
-		err = s.configure(func(c *ipv4.PacketConn) error {
-			return c.JoinGroup(&n.config.Interface, &net.UDPAddr{IP: group.AsSlice()})
-		})
+		err = n.joinOn(s, group)
 	}
-	if err != nil {
+	// An adapter that is unplugged takes no members, but Move joins the group when there is one again.
+	if err != nil && (s == nil || n.hasAdapter()) {
 		return fmt.Errorf("join %v on %s: %w", group, n.config.Interface.Name, err)
 	}
 	s.joined++
@@ -44,22 +48,65 @@ func (n *Network) Join(group netip.Addr) error {
 	return nil
 }
 
+func (n *Network) joinOn(s *groupSocket, group netip.Addr) error {
+	return s.configure(func(c *ipv4.PacketConn) error { return gossip.JoinGroup(c, n.config.Interface, group) })
+}
+
+// hasAdapter reports false only if the adapter is known to have gone.
+func (n *Network) hasAdapter() bool {
+	adapters, err := net.Interfaces()
+	return err != nil || slices.ContainsFunc(adapters, func(a net.Interface) bool { return a.Index == n.config.Interface.Index })
+}
+
 // Leave undoes Join.
 func (n *Network) Leave(group netip.Addr) {
-	s := n.groups[group]
-	if s == nil || !n.acquire() {
+	if !n.acquire() {
 		return
+	}
+	err := n.leave(group)
+	n.release()
+	if err != nil {
+		n.warnOnce("cannot leave a multicast group", err, "group", group)
+	}
+}
+
+func (n *Network) leave(group netip.Addr) error {
+	n.groupsMu.Lock()
+	defer n.groupsMu.Unlock()
+	s := n.groups[group]
+	if s == nil {
+		return nil
 	}
 	err := s.configure(func(c *ipv4.PacketConn) error {
 		return c.LeaveGroup(&n.config.Interface, &net.UDPAddr{IP: group.AsSlice()})
 	})
-	n.release()
-	if err != nil {
-		n.warnOnce("cannot leave a multicast group", err, "group", group)
-		return
+	if err != nil && n.hasAdapter() {
+		return err
 	}
 	s.joined--
 	delete(n.groups, group)
+	return nil
+}
+
+// RenewGroups reminds the switches of every group that is joined.
+func (n *Network) RenewGroups() {
+	if !n.acquire() {
+		return
+	}
+	defer n.release()
+	n.groupsMu.Lock()
+	defer n.groupsMu.Unlock()
+	for _, s := range n.groupSockets {
+		// This fails only when files run out, and the next renewal makes up for it.
+		_ = s.configure(func(c *ipv4.PacketConn) error {
+			for group, holder := range n.groups {
+				if holder == s {
+					gossip.RenewGroup(c, n.config.Interface, group)
+				}
+			}
+			return nil
+		})
+	}
 }
 
 func (n *Network) socketWithRoom() (*groupSocket, error) {

@@ -45,6 +45,10 @@ func (p *parker) listen(ctx context.Context, deadline time.Duration) {
 	if !n.acquire() {
 		return
 	}
+	if n.moving.Load() {
+		n.release()
+		return
+	}
 	ready, err := p.poll(ctx, deadline)
 	n.release()
 	if ready != 0 {

@@ -42,7 +42,7 @@ type Config struct {
 }
 
 // Network is a host.Network, with the clock and the Parkers that go with it.
-// Close, WakeListeners and NewParker are safe from any goroutine.
+// Close, WakeListeners, NewParker, Move and RenewGroups are safe from any goroutine.
 type Network struct {
 	// Partners is how many peers this one works with, which bears on whether polling pays.
 	Partners atomic.Int32
@@ -52,13 +52,19 @@ type Network struct {
 	addr          netip.AddrPort
 	receiveBuffer int
 
-	// inUse is read-locked around each use of a descriptor, so that Close
+	// inUse is read-locked around each use of a descriptor, so that Close or Move
 	// never frees a number that another goroutine still holds.
 	inUse  sync.RWMutex
 	closed atomic.Bool
+	// moving keeps Parkers from the descriptors while Move waits for them.
+	moving atomic.Bool
+	// adapterName can be read without inUse, unlike config.Interface.
+	adapterName atomic.Pointer[string]
 
-	driver       driver
-	unicast      *socket
+	driver  driver
+	unicast *socket
+	// groupsMu keeps RenewGroups apart from Join and Leave. It comes after inUse.
+	groupsMu     sync.Mutex
 	groupSockets []*groupSocket
 	groups       map[netip.Addr]*groupSocket
 
@@ -77,6 +83,7 @@ func Open(config Config) (*Network, error) {
 		return nil, fmt.Errorf("the port range %d-%d is empty", config.FirstPort, config.LastPort)
 	}
 	n := &Network{config: config, start: time.Now(), groups: map[netip.Addr]*groupSocket{}}
+	n.adapterName.Store(&config.Interface.Name)
 	n.driver.init()
 	// The shared port comes first, so that the unicast socket cannot take it.
 	_, err := n.openGroupSocket()
@@ -90,7 +97,14 @@ func Open(config Config) (*Network, error) {
 }
 
 // Addr returns the address that the unicast socket is bound to.
-func (n *Network) Addr() netip.AddrPort { return n.addr }
+func (n *Network) Addr() netip.AddrPort {
+	n.inUse.RLock()
+	defer n.inUse.RUnlock()
+	return n.addr
+}
+
+// AdapterName names the adapter in use.
+func (n *Network) AdapterName() string { return *n.adapterName.Load() }
 
 // ReceiveBuffer returns about how many bytes of full datagrams a socket queues before it drops.
 func (n *Network) ReceiveBuffer() int { return n.receiveBuffer }
@@ -171,6 +185,6 @@ func (n *Network) warnOnce(message string, err error, details ...any) {
 		err = errors.Unwrap(err)
 	}
 	if _, seen := n.reported.LoadOrStore([2]string{message, err.Error()}, true); !seen {
-		n.config.Log.With(details...).Warn(message, "cause", err, "interface", n.config.Interface.Name)
+		n.config.Log.With(details...).Warn(message, "cause", err, "interface", n.AdapterName())
 	}
 }

@@ -53,6 +53,14 @@ func (n *Network) adopt(conn *net.UDPConn) (*socket, error) {
 	return &socket{conn}, nil
 }
 
+// replace puts conn in the place of the socket that s has. It needs inUse locked for writing.
+func (n *Network) replace(s *socket, conn *net.UDPConn) error {
+	_ = s.conn.Close() // This ends its reader, and nothing depends on the result.
+	s.conn = conn
+	n.driver.readers.Go(func() { n.read(conn) })
+	return nil
+}
+
 func (s *socket) configure(set func(*ipv4.PacketConn) error) error {
 	return set(ipv4.NewPacketConn(s.conn))
 }

@@ -75,7 +75,8 @@ func (p *parker) sleepShared(ctx context.Context, deadline time.Duration) (_ soc
 		l.doorway.Store(d)
 	}
 	for ; d.watched < len(l.polled); d.watched++ {
-		if err := unix.EpollCtl(d.fd, unix.EPOLL_CTL_ADD, int(l.polled[d.watched].Fd), &unix.EpollEvent{Events: unix.EPOLLIN}); err != nil {
+		err := unix.EpollCtl(d.fd, unix.EPOLL_CTL_ADD, int(l.polled[d.watched].Fd), &unix.EpollEvent{Events: unix.EPOLLIN})
+		if err != nil && !errors.Is(err, unix.EEXIST) {
 			return 0, err
 		}
 	}
@@ -111,6 +112,18 @@ func (p *parker) sleepIdle(ctx context.Context, deadline time.Duration) (socketS
 		err = errors.Join(err, unix.EpollCtl(d.fd, unix.EPOLL_CTL_DEL, int(l.polled[d.watched-1].Fd), nil))
 	}
 	return ready, err
+}
+
+// rewatchSockets has each doorway add the sockets again. It needs inUse locked for writing.
+func (n *Network) rewatchSockets() {
+	n.parkersMu.Lock()
+	defer n.parkersMu.Unlock()
+	for _, p := range n.parkers {
+		d := p.listener.doorway.Load()
+		if d != nil {
+			d.watched = 0
+		}
+	}
 }
 
 func (l *listener) interruptShared() {

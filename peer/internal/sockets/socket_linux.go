@@ -50,15 +50,33 @@ func (n *Network) adopt(conn *net.UDPConn) (*socket, error) {
 	if err != nil {
 		return nil, err
 	}
-	// UDP_GRO is the younger of the two offloads. A kernel that lacks it splits
-	// bundles on arrival, and might ignore a segment size on sending.
-	if unix.SetsockoptInt(s.fd, unix.IPPROTO_UDP, unix.UDP_GRO, 1) != nil {
-		n.driver.sender.singly = true
-	}
+	n.setUp(s)
 	polled := append(slices.Clone(*n.driver.polled.Load()), unix.PollFd{Fd: int32(s.fd), Events: unix.POLLIN})
 	n.driver.polled.Store(&polled)
 	n.WakeListeners()
 	return s, nil
+}
+
+// replace puts conn in the place of the socket that s has. The descriptor keeps its number,
+// so no list of descriptors goes stale. It needs inUse locked for writing.
+func (n *Network) replace(s *socket, conn *net.UDPConn) error {
+	defer func() { _ = conn.Close() }() // The duplicate keeps the socket open.
+	err := withDescriptor(conn, func(fd uintptr) error { return unix.Dup3(int(fd), s.fd, unix.O_CLOEXEC) })
+	if err != nil {
+		return fmt.Errorf("replace a socket: %w", err)
+	}
+	n.setUp(s)
+	n.rewatchSockets()
+	return nil
+}
+
+func (n *Network) setUp(s *socket) {
+	// UDP_GRO is the younger of the two offloads. A kernel that lacks it splits
+	// bundles on arrival, and might ignore a segment size on sending.
+	err := unix.SetsockoptInt(s.fd, unix.IPPROTO_UDP, unix.UDP_GRO, 1)
+	if err != nil {
+		n.driver.sender.singly = true
+	}
 }
 
 // configure shows the socket to package net only for as long as set runs.

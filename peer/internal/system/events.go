@@ -10,6 +10,7 @@ import (
 
 var eventKinds = map[gossip.Kind]host.EventKind{
 	gossip.Found: host.Found, gossip.Settled: host.Settled, gossip.Suspected: host.Suspected, gossip.Gone: host.Gone,
+	gossip.Blind: host.Blind, gossip.Moved: host.Moved,
 }
 
 // eventQueue carries events from gossip's goroutines to the peer.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"log/slog"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/meshrti/meshrti/gossip"
 	"github.com/meshrti/meshrti/peer/host"
@@ -23,7 +24,7 @@ const (
 
 type system struct {
 	*sockets.Network
-	info   host.Info
+	info   atomic.Pointer[host.Info] // replaced at each move
 	node   *gossip.Node
 	events eventQueue
 }
@@ -36,22 +37,24 @@ func Open(settings gossip.Settings, log *slog.Logger) (host.Host, gossip.Config,
 		return nil, gossip.Config{}, err
 	}
 	log = cmp.Or(log, slog.Default())
-	s := &system{info: host.Info{
-		Key: config.Key, Domain: config.Domain, Interface: config.Adapter.Name, DatagramSize: datagramSize(config),
-	}}
-	for s.info.ID == 0 {
-		s.info.ID = host.ID(s.Random())
+	s := &system{}
+	info := host.Info{Key: config.Key, Domain: config.Domain, Interface: config.Adapter.Name, DatagramSize: datagramSize(config)}
+	for info.ID == 0 {
+		info.ID = host.ID(s.Random())
 	}
 	s.Network, err = sockets.Open(sockets.Config{
-		ID: s.info.ID, Interface: config.Adapter, Addr: config.Addr,
+		ID: info.ID, Interface: config.Adapter, Addr: config.Addr,
 		FirstPort: config.FirstPort, LastPort: config.LastPort, GroupPort: config.MulticastPort,
 		EventWaiting: s.events.waiting.Load, Log: log,
 	})
 	if err != nil {
 		return nil, gossip.Config{}, err
 	}
-	s.info.Addr, s.info.ReceiveBuffer = config.Advertised(s.Addr().Port()), s.ReceiveBuffer()
-	if s.node, err = gossip.Start(config, uint64(s.info.ID), s.info.Addr, log, s.notify); err != nil {
+	info.Addr, info.ReceiveBuffer = config.Advertised(s.Addr().Port()), s.ReceiveBuffer()
+	s.info.Store(&info)
+	config.Data = s.Network
+	s.node, err = gossip.Start(config, uint64(info.ID), info.Addr, log, s.notify)
+	if err != nil {
 		return nil, gossip.Config{}, errors.Join(err, s.Network.Close())
 	}
 	return s, config, nil
@@ -65,11 +68,16 @@ func datagramSize(config gossip.Config) int {
 }
 
 func (s *system) notify(event gossip.Event) {
-	s.events.put(host.Event{Kind: eventKinds[event.Kind], ID: host.ID(event.ID), Addr: event.Addr})
+	if event.Kind == gossip.Moved {
+		info := s.Info()
+		info.Addr, info.Interface = event.Addr, s.AdapterName()
+		s.info.Store(&info)
+	}
+	s.events.put(host.Event{Kind: eventKinds[event.Kind], ID: host.ID(event.ID), Addr: event.Addr, Reason: event.Reason})
 	s.WakeListeners()
 }
 
-func (s *system) Info() host.Info               { return s.info }
+func (s *system) Info() host.Info               { return *s.info.Load() }
 func (s *system) Go(task func())                { go task() }
 func (s *system) Yield()                        { runtime.Gosched() }
 func (s *system) NextEvent() (host.Event, bool) { return s.events.take() }

@@ -1,0 +1,65 @@
+package gossip_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/gossip"
+)
+
+// processorTime returns how long the threads of the processes have run.
+func processorTime(b *testing.B, processes []*process) (total time.Duration) {
+	for _, p := range processes {
+		folder := fmt.Sprintf("/proc/%d/task/", p.cmd.Process.Pid)
+		threads, err := os.ReadDir(folder)
+		if err != nil {
+			b.Fatal(err)
+		}
+		for _, thread := range threads {
+			text, _ := os.ReadFile(folder + thread.Name() + "/schedstat") // The thread may have ended.
+			var ran time.Duration
+			_, _ = fmt.Sscan(string(text), &ran)
+			total += ran
+		}
+	}
+	return total
+}
+
+// BenchmarkCrowd starts many processes together. It reports the processor time that they have used
+// when all have found each other, and what they use in each of the next two spans of 10 s.
+func BenchmarkCrowd(b *testing.B) {
+	for _, count := range []int{1, 128, 256} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			settings := private()
+			settings.Ports, settings.Key = "28000-28999", "meshrti1-"+fmt.Sprintf("%064d", 0)
+			began := time.Now()
+			var crowd []*process
+			for range count {
+				crowd = append(crowd, spawn(b, settings))
+			}
+			for _, p := range crowd {
+				eventually(b, "everyone", func() bool {
+					others := slices.DeleteFunc(p.all(), func(e gossip.Event) bool { return e.Kind != gossip.Found })
+					return len(others) >= count-1 && p.has(gossip.Settled, 0)
+				})
+			}
+			b.ReportMetric(time.Since(began).Seconds(), "wall-s")
+			used := processorTime(b, crowd)
+			b.ReportMetric(used.Seconds(), "start-cpu-s")
+			for _, span := range []string{"next-cpu-s", "then-cpu-s"} {
+				time.Sleep(10 * time.Second)
+				before := used
+				used = processorTime(b, crowd)
+				b.ReportMetric((used - before).Seconds(), span)
+			}
+			suspicions := 0
+			for _, p := range crowd {
+				suspicions += len(slices.DeleteFunc(p.all(), func(e gossip.Event) bool { return e.Kind != gossip.Suspected }))
+			}
+			b.ReportMetric(float64(suspicions), "suspicions")
+		})
+	}
+}

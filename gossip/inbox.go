@@ -1,0 +1,103 @@
+package gossip
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/netip"
+	"os"
+	"sync"
+	"time"
+)
+
+const (
+	maxPacket = 2048
+	maxDrain  = 2048
+)
+
+// inbox reads one UDP socket, and hands each packet to a function that must not keep it.
+type inbox struct {
+	conn   *net.UDPConn
+	handle func(packet []byte, source netip.AddrPort)
+	buffer []byte
+	done   chan struct{} // closed when run has returned
+
+	mu sync.Mutex
+	// drained is closed after the next drain. It is nil while nobody waits for one.
+	drained chan struct{}
+}
+
+func newInbox(conn *net.UDPConn, handle func(packet []byte, source netip.AddrPort)) *inbox {
+	return &inbox{conn: conn, handle: handle, buffer: make([]byte, maxPacket), done: make(chan struct{})}
+}
+
+// run reads until the socket is closed.
+func (in *inbox) run() {
+	defer close(in.done)
+	for {
+		err := in.readOne()
+		switch {
+		case errors.Is(err, os.ErrDeadlineExceeded):
+			in.drain()
+		case errors.Is(err, net.ErrClosed):
+			return
+		case err != nil:
+			time.Sleep(time.Millisecond)
+		}
+	}
+}
+
+func (in *inbox) readOne() error {
+	size, source, err := in.conn.ReadFromUDPAddrPort(in.buffer)
+	if err == nil {
+		in.handle(in.buffer[:size], source)
+	}
+	return err
+}
+
+// catchUp returns once the packets that are waiting now have been handled.
+func (in *inbox) catchUp(ctx context.Context) {
+	in.mu.Lock()
+	if in.drained == nil {
+		in.drained = make(chan struct{})
+		in.setDeadline(time.Now()) // This makes run drain the socket.
+	}
+	drained := in.drained
+	in.mu.Unlock()
+	select {
+	case <-drained:
+	case <-in.done:
+	case <-ctx.Done():
+	}
+}
+
+func (in *inbox) drain() {
+	in.mu.Lock()
+	drained := in.drained
+	in.drained = nil
+	in.mu.Unlock()
+
+	// One timeout may only mean that this thread was descheduled before the read.
+	for reads, timeouts := 0, 0; reads < maxDrain && timeouts < 2; reads++ {
+		in.setDeadline(time.Now().Add(500 * time.Microsecond))
+		err := in.readOne()
+		if err != nil {
+			timeouts++
+		}
+	}
+	if drained != nil {
+		close(drained)
+	}
+
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.drained == nil {
+		in.setDeadline(time.Time{})
+	} else {
+		in.setDeadline(time.Now())
+	}
+}
+
+func (in *inbox) setDeadline(deadline time.Time) {
+	_ = in.conn.SetReadDeadline(deadline) // It fails only once the socket is closed.
+}
