@@ -79,6 +79,7 @@ func (b *beaconPort) listen(cfg Config, group netip.Addr) error {
 	}
 	enlarge(conn)
 	in := newInbox(conn, b.handle)
+	in.restful = true
 	b.inboxes = append(b.inboxes, in)
 	go in.run()
 	return nil
@@ -111,7 +112,7 @@ func (b *beaconPort) leave(n *Node) {
 	}
 	delete(beaconPorts.open, b.name)
 	for _, in := range b.inboxes {
-		discard(in.conn)
+		_ = in.close() // Nothing depends on how it ends.
 		<-in.done
 	}
 }
@@ -131,10 +132,13 @@ func (b *beaconPort) renew() {
 		return
 	}
 	b.mu.Lock()
-	defer b.mu.Unlock()
-	if time.Since(b.renewed) > tick {
+	isDue := time.Since(b.renewed) > tick
+	if isDue {
 		b.renewed = time.Now()
-		RenewGroup(ipv4.NewPacketConn(b.inboxes[0].conn), b.adapter, beaconGroup)
+	}
+	b.mu.Unlock()
+	if isDue {
+		b.inboxes[0].configure(func(conn *ipv4.PacketConn) { RenewGroup(conn, b.adapter, beaconGroup) })
 	}
 }
 
@@ -142,6 +146,6 @@ func (b *beaconPort) renew() {
 func (b *beaconPort) rejoin() {
 	if b != nil {
 		// This fails if the membership has survived.
-		_ = JoinGroup(ipv4.NewPacketConn(b.inboxes[0].conn), b.adapter, beaconGroup)
+		b.inboxes[0].configure(func(conn *ipv4.PacketConn) { _ = JoinGroup(conn, b.adapter, beaconGroup) })
 	}
 }

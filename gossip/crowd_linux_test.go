@@ -46,6 +46,7 @@ func BenchmarkCrowd(b *testing.B) {
 					return len(others) >= count-1 && p.has(gossip.Settled, 0)
 				})
 			}
+			checkAllMet(b, crowd)
 			b.ReportMetric(time.Since(began).Seconds(), "wall-s")
 			used := processorTime(b, crowd)
 			b.ReportMetric(used.Seconds(), "start-cpu-s")
@@ -61,5 +62,73 @@ func BenchmarkCrowd(b *testing.B) {
 			}
 			b.ReportMetric(float64(suspicions), "suspicions")
 		})
+	}
+}
+
+// checkAllMet fails if two peers both settled without having found each other.
+func checkAllMet(t testing.TB, crowd []*process) {
+	found := map[[2]uint64]bool{}
+	for _, p := range crowd {
+		for _, id := range p.foundBeforeSettled() {
+			found[[2]uint64{p.id, id}] = true
+		}
+	}
+	for i, a := range crowd {
+		for _, b := range crowd[:i] {
+			if !found[[2]uint64{a.id, b.id}] && !found[[2]uint64{b.id, a.id}] {
+				t.Errorf("%x and %x settled without each other", a.id, b.id)
+			}
+		}
+	}
+}
+
+func TestProcessesThatStartTogetherMeetBeforeTheySettle(t *testing.T) {
+	settings := private()
+	settings.Ports = "25500-25699"
+	var crowd []*process
+	for range 40 {
+		crowd = append(crowd, spawn(t, settings))
+	}
+	for _, p := range crowd {
+		p.await(gossip.Settled, 0)
+	}
+	checkAllMet(t, crowd)
+	latecomer := start(t, settings)
+	latecomer.await(gossip.Settled, 0)
+	found := latecomer.foundBeforeSettled()
+	if len(found) != len(crowd) {
+		t.Errorf("a latecomer found %d of %d", len(found), len(crowd))
+	}
+}
+
+func openFiles(t *testing.T) int {
+	files, err := os.ReadDir("/proc/self/fd")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return len(files)
+}
+
+func TestTheNodesOfAProcessShareTheBeaconSocket(t *testing.T) {
+	settings := private()
+	settings.Ports = "25500-25699"
+	first := start(t, settings)
+	before := openFiles(t)
+	const count = 32
+	var nodes []*local
+	for range count {
+		nodes = append(nodes, start(t, settings))
+	}
+	eventually(t, "two files for each node", func() bool { return openFiles(t) <= before+2*count })
+
+	// The socket outlives the node that opened it.
+	first.stop()
+	outsider := spawn(t, settings)
+	outsider.await(gossip.Settled, 0)
+	found := outsider.foundBeforeSettled()
+	for _, n := range nodes {
+		if !slices.Contains(found, n.id) {
+			t.Errorf("%x did not answer", n.id)
+		}
 	}
 }

@@ -36,7 +36,7 @@ func (n *Node) handle(a arrival) {
 	case hello:
 		knowsUs := a.filter().has(n.id)
 		n.heard(a.beacon, knowsUs)
-		if !knowsUs {
+		if !knowsUs && (a.direct || n.takeTurnToAnswer(a.from.id)) {
 			n.send(n.packet(answer, 0, nil), a.from.gossip)
 		}
 	case rollCall:
@@ -45,6 +45,21 @@ func (n *Node) handle(a arrival) {
 	default:
 		n.heard(a.beacon, a.kind != goodbye)
 	}
+}
+
+// takeTurnToAnswer reports false for a hello that has queued together with one that was just answered.
+func (n *Node) takeTurnToAnswer(id uint64) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	p := n.peers[id]
+	if p == nil {
+		return true
+	}
+	if time.Since(p.answered) < helloGap/2 {
+		return false
+	}
+	p.answered = time.Now()
+	return true
 }
 
 // handleStranger answers a hello once, so that its sender can report this peer too.

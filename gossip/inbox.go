@@ -8,21 +8,31 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"golang.org/x/net/ipv4"
 )
 
 const (
 	maxPacket = 2048
 	maxDrain  = 2048
+	// Waking a process costs far more than a beacon does. So an inbox that gets
+	// a rush of packets within twice restTime lets the next ones queue for restTime.
+	rush     = 6
+	restTime = 40 * time.Millisecond
 )
 
 // inbox reads one UDP socket, and hands each packet to a function that must not keep it.
 type inbox struct {
-	conn   *net.UDPConn
-	handle func(packet []byte, source netip.AddrPort)
-	buffer []byte
-	done   chan struct{} // closed when run has returned
+	// restful is set only where nobody else uses conn, because a rest replaces it.
+	restful bool
+	handle  func(packet []byte, source netip.AddrPort)
+	buffer  []byte
+	done    chan struct{} // closed when run has returned
 
 	mu sync.Mutex
+	// conn is changed only by run, and only if the inbox is restful.
+	conn   *net.UDPConn
+	closed bool
 	// drained is closed after the next drain. It is nil while nobody waits for one.
 	drained chan struct{}
 }
@@ -34,9 +44,17 @@ func newInbox(conn *net.UDPConn, handle func(packet []byte, source netip.AddrPor
 // run reads until the socket is closed.
 func (in *inbox) run() {
 	defer close(in.done)
+	since, packets := time.Now(), 0
 	for {
 		err := in.readOne()
+		if time.Since(since) > 2*restTime {
+			since, packets = time.Now(), 0
+		}
+		packets++
 		switch {
+		case err == nil && in.restful && packets >= rush:
+			since, packets = time.Now(), 0
+			in.rest()
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			in.drain()
 		case errors.Is(err, net.ErrClosed):
@@ -100,4 +118,18 @@ func (in *inbox) drain() {
 
 func (in *inbox) setDeadline(deadline time.Time) {
 	_ = in.conn.SetReadDeadline(deadline) // It fails only once the socket is closed.
+}
+
+// configure lets set change the options of the socket.
+func (in *inbox) configure(set func(*ipv4.PacketConn)) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	set(ipv4.NewPacketConn(in.conn))
+}
+
+func (in *inbox) close() error {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.closed = true
+	return in.conn.Close()
 }

@@ -21,7 +21,7 @@ type machine struct {
 
 func newMachine(t *testing.T) machine {
 	t.Helper()
-	for _, tool := range []string{"ip", "nft", "nsenter", "ss"} {
+	for _, tool := range []string{"ip", "nft", "nsenter", "ss", "bridge"} {
 		if _, err := exec.LookPath(tool); err != nil {
 			t.Skip(err)
 		}
@@ -62,6 +62,13 @@ func (m machine) filter(hook, rule string) {
 // newLAN returns machines at 10.9.0.1 and up on one switch, and settings for their eth0.
 func newLAN(t *testing.T, count int) ([]machine, gossip.Settings) {
 	t.Helper()
+	_, machines, settings := newSwitchedLAN(t, count)
+	return machines, settings
+}
+
+// newSwitchedLAN also returns the switch, whose bridge is lan and whose ports are port0 and up.
+func newSwitchedLAN(t *testing.T, count int) (machine, []machine, gossip.Settings) {
+	t.Helper()
 	t.Parallel()
 	hub := newMachine(t)
 	hub.run("ip link add lan up type bridge")
@@ -73,7 +80,7 @@ func newLAN(t *testing.T, count int) ([]machine, gossip.Settings) {
 	}
 	settings := private()
 	settings.Interface = "eth0"
-	return machines, settings
+	return hub, machines, settings
 }
 
 func awaitAll(kind gossip.Kind, these, those []*process) {

@@ -135,7 +135,7 @@ func (n *Node) callIsDue(l *look, step int, waited time.Duration) bool {
 	case l.lookedAround:
 		return step%(8*(2+len(l.heard))) == 0
 	case len(l.heard) > crowd:
-		return step%4 == 0 && (waited < loopbackLook || step%16 == 0)
+		return step%4 == 0 && (step <= 8 || step%16 == 0)
 	default:
 		return step%4 == 0 || waited < loopbackLook
 	}

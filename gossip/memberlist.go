@@ -37,15 +37,24 @@ func (n *Node) startMemberlist(s *site) (err error) {
 
 // feedMemberlist now and then joins one peer that memberlist lacks. One exchange brings
 // all that peer knows and gossip does the rest, so few are needed. It needs mu.
-func (n *Node) feedMemberlist() {
-	live := slices.Clone(n.live)
-	wait := 3 + len(live)/10
-	alone := !slices.ContainsFunc(live, func(p *peer) bool { return p.listed })
-	// It is the newcomer that joins; the others give its news time to reach them.
-	due := slices.DeleteFunc(live, func(p *peer) bool { return p.listed || !alone && p.unlisted < 2*wait })
-	if len(due) == 0 || n.calm < 2 || !alone && rand.N(wait) != 0 || n.joining.Swap(true) {
+func (n *Node) feedMemberlist(ticks int) {
+	wait := 3 + len(n.live)/10
+	alone := !slices.ContainsFunc(n.live, func(p *peer) bool { return p.listed })
+	var due []*peer
+	for _, p := range n.live {
+		// It is the newcomer that joins; the others give its news time to reach them.
+		isOverdue := p.unlisted >= 3*wait
+		// Each new member costs every other some work, which waits until peers have stopped starting.
+		isCalm := n.calm >= wait-1
+		if !p.listed && (alone && isCalm || isOverdue) {
+			due = append(due, p)
+		}
+	}
+	isOwnTurn := alone || rand.N(wait) < ticks
+	if len(due) == 0 || !isOwnTurn || n.joining.Load() {
 		return
 	}
+	n.joining.Store(true)
 	// Peers that start together all choose the same one, and so form one cluster at once.
 	p := slices.MinFunc(due, func(a, b *peer) int { return cmp.Or(cmp.Compare(a.joins, b.joins), cmp.Compare(a.id, b.id)) })
 	p.joins++

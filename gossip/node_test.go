@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/netip"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -143,6 +144,40 @@ func TestDamagedBeaconsChangeNothing(t *testing.T) {
 		send(t, target.Addr(), genuine)
 		return target.has(gossip.Suspected, sender.id)
 	})
+}
+
+// The header of a beacon is the same in every version, and a released peer answers only one as long as a hello.
+func TestAPeerOfWireVersionOneIsNamedAndCanNameThisOne(t *testing.T) {
+	t.Parallel()
+	settings := private()
+	settings.Ports, settings.Domain = "25490-25499", "released"
+	peer := start(t, settings)
+	ownHello := overhear(t, peer, settings)
+	releasedHello, err := os.ReadFile("testdata/hello-version-1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(ownHello) < len(releasedHello) || !slices.Equal(ownHello[:12], releasedHello[:12]) || ownHello[20] != 2 {
+		t.Errorf("a released peer would not know this for a hello of version 2: %x", ownHello)
+	}
+
+	conn, err := net.DialUDP("udp4", nil, net.UDPAddrFromAddrPort(peer.Addr()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = conn.Close() }()
+	reply := make([]byte, 2048)
+	deadlineErr := conn.SetReadDeadline(time.Now().Add(patience))
+	_, writeErr := conn.Write(releasedHello)
+	_, readErr := conn.Read(reply)
+	err = errors.Join(deadlineErr, writeErr, readErr)
+	if err != nil || !slices.Equal(reply[:21], ownHello[:21]) {
+		t.Errorf("the reply starts with %x: %v", reply[:21], err)
+	}
+	strangers := peer.Strangers()
+	if len(strangers) != 1 || strangers[0].Mismatch != gossip.OtherVersion || peer.logged("it has another wire version") != 1 {
+		t.Errorf("strangers: %v", strangers)
+	}
 }
 
 // overhear returns a beacon of the peer, whose domain has no other.

@@ -45,6 +45,7 @@ func TestMain(m *testing.M) {
 
 // bePeer prints its events, and watches each identity that it reads, until its input ends.
 func bePeer(id uint64) error {
+	applyTestVariables()
 	config, err := gossip.Settings{}.Resolve()
 	if err != nil {
 		return err
@@ -55,6 +56,7 @@ func bePeer(id uint64) error {
 	if err != nil {
 		return err
 	}
+	go logProbedPeers(node)
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		watched, err := strconv.ParseUint(lines.Text(), 10, 64)
 		if err != nil {

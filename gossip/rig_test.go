@@ -76,6 +76,39 @@ func (h *history) about(id uint64) (kinds []gossip.Kind) {
 
 func (h *history) has(kind gossip.Kind, id uint64) bool { return slices.Contains(h.about(id), kind) }
 
+// foundBeforeSettled returns the peers that were Found before the latest Settled.
+func (h *history) foundBeforeSettled() (settled []uint64) {
+	var found []uint64
+	for _, event := range h.all() {
+		if event.Kind == gossip.Found && !slices.Contains(found, event.ID) {
+			found = append(found, event.ID)
+		} else if event.Kind == gossip.Settled {
+			settled = found
+		}
+	}
+	return settled
+}
+
+// settlesWith waits for Settled, and fails unless the others were Found before it.
+func (h *history) settlesWith(others ...uint64) {
+	h.t.Helper()
+	h.await(gossip.Settled, 0)
+	for _, id := range others {
+		if !slices.Contains(h.foundBeforeSettled(), id) {
+			h.t.Errorf("settled without %d: %v", id, h.all())
+		}
+	}
+}
+
+// awaitBlind waits until the peer is Blind for a reason with these words, and has logged that once.
+func (h *history) awaitBlind(words string) {
+	h.t.Helper()
+	eventually(h.t, "Blind with "+words, func() bool {
+		own := slices.DeleteFunc(h.all(), func(e gossip.Event) bool { return e.ID != 0 })
+		return len(own) > 0 && strings.Contains(own[len(own)-1].Reason, words) && h.logged(words) == 1
+	})
+}
+
 // await waits until the latest news of a peer is of that kind.
 func (h *history) await(kind gossip.Kind, id uint64) {
 	h.t.Helper()

@@ -40,6 +40,7 @@ type peer struct {
 	since    time.Time // when state last changed
 	sequence uint64    // of its newest beacon
 	listed   bool      // memberlist holds it to be alive at this address, and so probes it
+	answered time.Time // when its hello was last answered
 	inGroup  bool      // it has replied to a roll call
 	held     bool      // a watch has a connection to it
 	unlisted int       // ticks for which it has been in sight but not listed
@@ -106,7 +107,9 @@ func (n *Node) setState(p *peer, state peerState) {
 		n.calm = 0
 		n.emit(Event{Kind: Found, ID: p.id, Addr: p.data})
 		n.metAnyone.Store(true)
-		n.rouse()
+		if len(n.live) < crowd {
+			n.rouse() // In a crowd, memberlist waits for the rush to end anyway.
+		}
 	} else if was == inSight {
 		n.live = slices.DeleteFunc(n.live, func(other *peer) bool { return other == p })
 		n.emit(Event{Kind: Suspected, ID: p.id})
@@ -204,36 +207,54 @@ func (n *Node) forgetListings() {
 	n.rouse()
 }
 
-// tend keeps the roster true: it ticks quickly while any peer is in doubt or unlisted.
+// tend keeps the roster true. It ticks quickly only while some peer is in doubt.
 func (n *Node) tend() {
 	var lastChores time.Time
-	for sleep(n.ctx, tick) {
+	for n.ctx.Err() == nil {
+		ticks := n.awaitTicks()
 		n.mu.Lock()
-		busy := n.checkPeers()
-		n.calm++
-		n.feedMemberlist()
+		n.checkPeers(ticks)
+		n.calm += ticks
+		n.feedMemberlist(ticks)
 		if time.Since(lastChores) >= idleTick {
 			lastChores = time.Now()
 			n.recallSilent()
 			n.forgetOld()
 		}
 		n.mu.Unlock()
-		if !busy {
-			select {
-			case <-n.wake:
-			case <-time.After(idleTick):
-			case <-n.ctx.Done():
-			}
-		}
 	}
 }
 
-func (n *Node) checkPeers() (busy bool) {
+// awaitTicks sleeps for as many ticks as the roster can be left alone, and returns their number.
+func (n *Node) awaitTicks() int {
+	n.mu.Lock()
+	ticks := int(idleTick / tick)
+	if slices.ContainsFunc(n.live, func(p *peer) bool { return p.doubt > 0 }) {
+		ticks = 1
+	} else if slices.ContainsFunc(n.live, func(p *peer) bool { return !p.listed }) {
+		ticks = min(ticks, 1+len(n.live)/crowd)
+	}
+	n.mu.Unlock()
+	wake := n.wake
+	if ticks == 1 {
+		wake = nil
+	}
+	select {
+	case <-time.After(time.Duration(ticks) * tick):
+		return ticks
+	case <-wake:
+		sleep(n.ctx, tick)
+	case <-n.ctx.Done():
+	}
+	return 1
+}
+
+func (n *Node) checkPeers(ticks int) {
 	var lost []*peer
 	for _, p := range n.live {
 		if !p.listed {
-			p.unlisted++
-			p.quiet++
+			p.unlisted += ticks
+			p.quiet += ticks
 		}
 		switch {
 		case p.doubt == 1:
@@ -241,10 +262,9 @@ func (n *Node) checkPeers() (busy bool) {
 		case p.doubt > 1:
 			p.doubt--
 			n.ask(p.gossip)
-		case !p.listed && p.quiet > patience+len(n.live)/2: // A large domain takes longer to list everyone.
+		case !p.listed && p.quiet > patience+3*len(n.live)/4: // A large domain takes longer to list everyone.
 			n.startDoubt(p, patience)
 		}
-		busy = busy || !p.listed || p.doubt > 0
 	}
 	for _, p := range lost {
 		n.setState(p, silent)
@@ -252,7 +272,6 @@ func (n *Node) checkPeers() (busy bool) {
 			n.startDoubt(n.live[rand.N(len(n.live))], patience)
 		}
 	}
-	return busy
 }
 
 // recallSilent asks the silent peers that memberlist vouches for and a few others,

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// Peers take the lowest free port, so a host's peers are most often among its first few.
+	// Peers take one of the first likelyPorts gossip ports if it is free, so a host's first peers are there.
 	likelyPorts = 4
 	// seedRetry is short enough to find a peer that starts on a seed before it has settled.
 	seedRetry = 200 * time.Millisecond

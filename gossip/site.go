@@ -78,7 +78,7 @@ func (n *Node) leaveSite(s *site) error {
 	if s.list != nil {
 		err = s.list.Shutdown()
 	}
-	return errors.Join(err, s.unicast.conn.Close())
+	return errors.Join(err, s.unicast.close())
 }
 
 func (n *Node) handleUnicast(s *site, packet []byte, source netip.AddrPort) {

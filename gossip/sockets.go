@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"net/netip"
 	"time"
@@ -22,7 +23,7 @@ type place struct {
 
 func placeOf(cfg Config) place { return place{cfg.Adapter.Index, cfg.Addr} }
 
-// listen takes the lowest gossip port that is free for both UDP and TCP.
+// listen takes a gossip port that is free for both UDP and TCP.
 // A node that has been at this place before passes the listener that it kept, and gets that port again.
 func listen(cfg Config, kept *net.TCPListener) (*net.UDPConn, *net.TCPListener, error) {
 	if kept != nil {
@@ -36,7 +37,12 @@ func listen(cfg Config, kept *net.TCPListener) (*net.UDPConn, *net.TCPListener, 
 	}
 	first, count := cfg.gossipPorts()
 	var failure error
+	offset := rand.N(count)
 	for i := range count {
+		// Greetings try the likely ports first. Beyond those, a random start spares a crowd from trying each other's.
+		if i >= likelyPorts {
+			i = likelyPorts + (i+offset)%(count-likelyPorts)
+		}
 		port := first + uint16(i)
 		conn, err := listenUDP(cfg, port)
 		if err != nil {

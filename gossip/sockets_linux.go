@@ -38,9 +38,3 @@ func bindToAdapter(fd int, adapter net.Interface) error {
 	}
 	return nil
 }
-
-func control(raw syscall.RawConn, use func(fd int) error) error {
-	var useErr error
-	err := raw.Control(func(fd uintptr) { useErr = use(int(fd)) })
-	return errors.Join(err, useErr)
-}

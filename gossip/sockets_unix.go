@@ -55,3 +55,9 @@ func sendNow(conn *net.UDPConn, packet []byte, to netip.AddrPort) error {
 func sockaddr(addr netip.AddrPort) unix.Sockaddr {
 	return &unix.SockaddrInet4{Addr: addr.Addr().As4(), Port: int(addr.Port())}
 }
+
+func control(raw syscall.RawConn, use func(fd int) error) error {
+	var useErr error
+	err := raw.Control(func(fd uintptr) { useErr = use(int(fd)) })
+	return errors.Join(err, useErr)
+}

@@ -4,6 +4,7 @@ import (
 	"net"
 	"net/netip"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/windows"
 )
@@ -28,4 +29,10 @@ func listenShared(_ Config, group netip.AddrPort) (*net.UDPConn, error) {
 func sendNow(conn *net.UDPConn, packet []byte, to netip.AddrPort) error {
 	_, err := conn.WriteToUDPAddrPort(packet, to)
 	return err
+}
+
+// rest lets packets queue. Here a socket wakes nobody while it is not read.
+func (in *inbox) rest() {
+	in.drain()
+	time.Sleep(restTime)
 }
