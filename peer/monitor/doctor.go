@@ -81,8 +81,9 @@ func Diagnose(ctx context.Context, c Checkup) (*Diagnosis, error) {
 		return nil, err
 	}
 	defer func() { _ = o.Close() }() // the findings stand either way
-	d := &Diagnosis{Domain: o.info.Domain, ReceiveBuffer: o.info.ReceiveBuffer, Paths: []*Path{}, Findings: []Finding{}}
-	if d.Adapters, err = adapters(o.config.Addr); err != nil {
+	info := o.host.Info()
+	d := &Diagnosis{Domain: info.Domain, ReceiveBuffer: info.ReceiveBuffer, Paths: []*Path{}, Findings: []Finding{}}
+	if d.Adapters, err = adapters(o.node.Config().Addr); err != nil {
 		return nil, err
 	}
 	var scouts sync.WaitGroup
@@ -98,6 +99,7 @@ func Diagnose(ctx context.Context, c Checkup) (*Diagnosis, error) {
 	paths := map[uint64]*Path{}
 	var s Survey
 	for again := true; again; again = time.Now().Before(end) {
+		o.node.CallRoll()
 		var surveying sync.WaitGroup
 		var surveyErr error
 		surveying.Go(func() { s, surveyErr = o.Survey(ctx) })
@@ -107,7 +109,13 @@ func Diagnose(ctx context.Context, c Checkup) (*Diagnosis, error) {
 			return nil, err
 		}
 	}
+	err = o.probeBeaconGroup(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	o.probeClosedPorts(ctx, paths)
 	scouts.Wait()
+	d.judgeBlindness(o.node.Blindness())
 	d.judgeStrangers(o.strangers())
 	for _, p := range slices.SortedFunc(maps.Values(paths), func(a, b *Path) int { return a.Addr.Compare(b.Addr) }) {
 		// One that came at the very end, or left early, may only have lacked time.
@@ -152,9 +160,25 @@ func peersOn(ctx context.Context, settings peer.Settings, a *Adapter) int {
 
 func (d *Diagnosis) judgeStrangers(strangers []gossip.Stranger) {
 	for _, s := range strangers {
-		problem, fix, _ := strings.Cut(s.Mismatch.Error(), "; ")
-		d.add(s.Mismatch != gossip.OtherDomain, strings.ToUpper(fix[:1])+fix[1:]+".", "A peer on %v is ignored: %s.", s.Source.Addr(), problem)
+		cause, fix := splitReason(s.Reason())
+		d.add(!s.Harmless(), fix, "A peer on %v is ignored: %s.", s.Source.Addr(), cause)
 	}
+}
+
+func (d *Diagnosis) judgeBlindness(reason string) {
+	if reason != "" {
+		cause, fix := splitReason(reason)
+		d.add(true, fix, "Peers here cannot look for others, and so create no federation: %s.", cause)
+	}
+}
+
+// splitReason parts one of gossip's reasons into its cause, and its remedy as a sentence.
+func splitReason(reason string) (cause, fix string) {
+	cause, remedy, hasRemedy := strings.Cut(reason, "; ")
+	if !hasRemedy {
+		return cause, "Peers look again by themselves once that has changed."
+	}
+	return cause, strings.ToUpper(remedy[:1]) + remedy[1:] + "."
 }
 
 // firewallRules lets in what peers send to each other.
@@ -174,7 +198,7 @@ func (d *Diagnosis) judgePath(o *Observer, p *Path, s *Survey) {
 		}
 	}
 	d.Paths = append(d.Paths, p)
-	host, rules := p.Addr.Addr(), firewallRules(o.config)
+	host, rules := p.Addr.Addr(), firewallRules(o.node.Config())
 	if !p.Unicast {
 		d.add(true, "If its process is stopped, let it run. "+rules, "Unicast is blocked: the peer at %v is heard, but does not answer.", p.Addr)
 		return
@@ -192,8 +216,20 @@ func (d *Diagnosis) judgePath(o *Observer, p *Path, s *Survey) {
 	if !p.TCP {
 		d.add(true, rules, "TCP is blocked to %v, so a crash there is noticed only after its grace.", host)
 	}
+	if p.outOfGroup {
+		d.add(true, "Turn on the switch's IGMP querier, or turn off its snooping, and let 239.255.15.16 pass the firewalls.",
+			"A newly joined group reaches %v but the beacon group does not, so the switch has probably forgotten its groups.", host)
+	}
+	if p.TCP && !p.direct {
+		d.add(false, "Forward the ports with NAT in the kernel, or use the host's own network.",
+			"A port forwarder carries TCP to %v, so a crash there is noticed only after its grace.", host)
+	}
+	if p.dropsClosedPorts {
+		d.add(false, "Have its firewall refuse connections to unused ports of the range, and not drop them.",
+			"A firewall at %v ignores connections to closed ports, which can hide a crash there until its grace is over.", host)
+	}
 	if p.MTU < o.largestPacket() {
-		d.add(true, fmt.Sprintf("Set MESHRTI_MTU=%d on every host.", max(p.MTU, slices.Min(packetSizes))),
+		d.add(false, fmt.Sprintf("Peers find that size by themselves. MESHRTI_MTU=%d on every host spares them the search.", max(p.MTU, slices.Min(packetSizes))),
 			"Packets of %d bytes do not pass between here and %v; %d do.", o.largestPacket(), host, p.MTU)
 	}
 }
@@ -203,7 +239,7 @@ func (d *Diagnosis) judgeHost(o *Observer, alone bool) {
 	for _, a := range d.Adapters {
 		if a.heard > 0 {
 			d.add(true, fmt.Sprintf("Set MESHRTI_INTERFACE=%v for every federate and tool.", a.Addr.Masked()),
-				"Wrong adapter: %s is in use, but there are peers of this domain on %s.", o.info.Interface, a.Name)
+				"Wrong adapter: %s is in use, but there are peers of this domain on %s.", o.host.Info().Interface, a.Name)
 			alone = false
 		} else if !a.InUse {
 			others = append(others, fmt.Sprintf("MESHRTI_INTERFACE=%v for %s", a.Addr.Masked(), a.Name))
@@ -214,12 +250,12 @@ func (d *Diagnosis) judgeHost(o *Observer, alone bool) {
 		if len(others) > 0 {
 			fix += "\nIf this is the wrong adapter, set " + strings.Join(others, ", or ") + ". `meshrti doctor --all-adapters` looks on each."
 		}
-		if o.config.Addr.IsLoopback() {
+		if o.node.Config().Addr.IsLoopback() {
 			problem += " That adapter is loopback, which reaches no other host."
 		} else {
-			fix += "\nIf peers are running, multicast may be blocked: `meshrti doctor HOST` tries one by unicast.\n" + firewallRules(o.config)
+			fix += "\nIf peers are running, multicast may be blocked: `meshrti doctor HOST` tries one by unicast.\n" + firewallRules(o.node.Config())
 		}
-		d.add(true, fix, problem, d.Domain, o.info.Interface)
+		d.add(true, fix, problem, d.Domain, o.host.Info().Interface)
 	}
 	if enough := 2 << 20; d.ReceiveBuffer < enough {
 		d.add(false, "On Linux: sysctl -w net.core.rmem_max=8388608 net.core.wmem_max=8388608",

@@ -23,25 +23,24 @@ const patience = time.Second
 
 // Observer asks the peers of a domain. Its methods are safe from any goroutine.
 type Observer struct {
-	core   *core.Core
-	node   *gossip.Node
-	config gossip.Config
-	info   host.Info
+	core *core.Core
+	node *gossip.Node
+	host host.Host
 
 	mu       sync.Mutex
 	previous Survey
 	models   map[uint64]*Model
 }
 
-// Open starts an observer, and returns once the peers that are running have had time to be found.
-// A nil log means slog.Default.
+// Open starts an observer, and returns once the peers that are running have had time to be found,
+// or it is clear that they cannot be looked for. A nil log means slog.Default.
 func Open(ctx context.Context, settings peer.Settings, log *slog.Logger) (*Observer, error) {
 	log = cmp.Or(log, slog.Default())
 	h, config, err := system.Open(settings, log)
 	if err != nil {
 		return nil, err
 	}
-	o := &Observer{node: system.Gossip(h), config: config, info: h.Info(), models: map[uint64]*Model{}}
+	o := &Observer{node: system.Gossip(h), host: h, models: map[uint64]*Model{}}
 	o.core = core.Open(core.Config{Host: h, Log: log, Grace: config.Grace})
 	if err := o.core.Settle(ctx); err != nil {
 		return nil, errors.Join(err, o.Close())

@@ -4,9 +4,12 @@ import (
 	"context"
 	"crypto/rand"
 	"net/netip"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/meshrti/meshrti/gossip"
+	"github.com/meshrti/meshrti/peer/internal/bystander"
 	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/observe"
 )
@@ -38,9 +41,15 @@ type Path struct {
 	peer gossip.Peer
 	// tried says that the peer stayed for a whole round.
 	tried bool
+	// direct says that the TCP connection ended in the peer's own system.
+	direct bool
+	// outOfGroup says that the beacon group does not reach the peer.
+	outOfGroup bool
+	// dropsClosedPorts says that its host ignores connections to ports that nobody has.
+	dropsClosedPorts bool
 }
 
-func (o *Observer) largestPacket() int { return o.info.DatagramSize + ipAndUDPHeaders }
+func (o *Observer) largestPacket() int { return o.host.Info().DatagramSize + ipAndUDPHeaders }
 
 // probe tries every peer in sight once more, and adds what worked to paths.
 func (o *Observer) probe(ctx context.Context, paths map[uint64]*Path) error {
@@ -60,6 +69,7 @@ func (o *Observer) probe(ctx context.Context, paths map[uint64]*Path) error {
 			o.node.Watch(p.ID, p.Data)
 		}
 		path := paths[p.ID]
+		path.Addr, path.peer = p.Data, p // The peer may have moved.
 		var echo *core.Inquiry
 		echo = try(p, observe.TopicEcho, 0, func() {
 			if !path.Unicast || echo.RoundTrip < path.RoundTrip {
@@ -90,7 +100,46 @@ func (o *Observer) probe(ctx context.Context, paths map[uint64]*Path) error {
 	for _, p := range o.node.Peers() {
 		if path := paths[p.ID]; path != nil {
 			path.tried, path.TCP = true, path.TCP || p.Held
+			path.direct = path.direct || p.Direct
 		}
 	}
 	return nil
+}
+
+// probeBeaconGroup marks the paths on which the beacon group is lost. The group of the other
+// probes was joined a moment ago, so it passes a switch that has forgotten older memberships.
+func (o *Observer) probeBeaconGroup(ctx context.Context, paths map[uint64]*Path) error {
+	const calls = 6
+	var absent []gossip.Peer
+	for range calls {
+		absent = slices.DeleteFunc(o.node.Peers(), func(p gossip.Peer) bool {
+			return p.InGroup || paths[p.ID] == nil || !paths[p.ID].MulticastTo
+		})
+		if len(absent) == 0 {
+			break
+		}
+		o.node.CallRoll()
+		err := bystander.Sleep(ctx, probePatience/calls)
+		if err != nil {
+			return err
+		}
+	}
+	for _, p := range absent {
+		paths[p.ID].outOfGroup = true
+	}
+	return nil
+}
+
+// probeClosedPorts tries one closed port of each other host that takes connections.
+func (o *Observer) probeClosedPorts(ctx context.Context, paths map[uint64]*Path) {
+	var dials sync.WaitGroup
+	tried := map[netip.Addr]bool{o.node.Addr().Addr(): true}
+	for _, path := range paths {
+		host := path.Addr.Addr()
+		if path.direct && !tried[host] {
+			tried[host] = true
+			dials.Go(func() { path.dropsClosedPorts = o.node.DropsClosedPorts(ctx, path.peer) })
+		}
+	}
+	dials.Wait()
 }

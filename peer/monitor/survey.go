@@ -104,7 +104,8 @@ func (o *Observer) Survey(ctx context.Context) (Survey, error) {
 // glance is a survey with no rates or durations.
 func (o *Observer) glance(ctx context.Context) (Survey, error) {
 	peers := o.node.Peers()
-	s := Survey{At: time.Now(), Interface: o.info.Interface, Domain: o.info.Domain, Federations: []*Federation{}, Warnings: []string{}}
+	info := o.host.Info()
+	s := Survey{At: time.Now(), Interface: info.Interface, Domain: info.Domain, Federations: []*Federation{}, Warnings: []string{}}
 	inquiries, err := o.askEach(ctx, peers, observe.TopicReport, 0, nil)
 	if err != nil {
 		return Survey{}, err
@@ -121,9 +122,13 @@ func (o *Observer) glance(ctx context.Context) (Survey, error) {
 		f.findHoldups(reports)
 	}
 	for _, stranger := range o.strangers() {
-		if stranger.Mismatch != gossip.OtherDomain {
-			s.warn(fmt.Sprintf("a peer on %v is ignored: %v", stranger.Source.Addr(), stranger.Mismatch))
+		if !stranger.Harmless() {
+			s.warn(fmt.Sprintf("a peer on %v is ignored: %s", stranger.Source.Addr(), stranger.Reason()))
 		}
+	}
+	blindness := o.node.Blindness()
+	if blindness != "" {
+		s.warn("peers may be missing: " + blindness)
 	}
 	slices.SortFunc(s.Federations, func(a, b *Federation) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Execution, b.Execution))
