@@ -154,4 +154,4 @@ func (c Config) among(adapters []adapter) (Config, error) {
 }
 
 // samePlace reports whether sockets made for one Config serve the other.
-func (c Config) samePlace(other Config) bool { return placeOf(c) == placeOf(other) }
+func (c Config) samePlace(other Config) bool { return bindingOf(c) == bindingOf(other) }

@@ -55,15 +55,15 @@ type look struct {
 	seenAs netip.Addr
 }
 
-// search looks around, reports Settled and then calls now and then, until ctx ends.
+// keepLooking looks around, reports Settled and then calls now and then, until ctx ends.
 // It starts over after any time in which calls could not be sent.
-func (n *Node) search(ctx context.Context, justPlugged bool) {
+func (n *Node) keepLooking(ctx context.Context, justPlugged bool) {
 	for ctx.Err() == nil {
-		n.searchOnce(ctx, justPlugged)
+		n.lookAndCall(ctx, justPlugged)
 	}
 }
 
-func (n *Node) searchOnce(ctx context.Context, justPlugged bool) {
+func (n *Node) lookAndCall(ctx context.Context, justPlugged bool) {
 	var greeters sync.WaitGroup
 	defer greeters.Wait()
 	ctx, cancel := context.WithCancel(ctx)
@@ -94,7 +94,7 @@ func (n *Node) lookAround(ctx context.Context, l *look, justPlugged bool) (compl
 	clock := newLookClock(l.site, justPlugged)
 	for step := 0; ctx.Err() == nil; step++ {
 		if n.callIsDue(l, step, clock.waited) {
-			obstacle := n.call(l, step%4 == 0)
+			obstacle := n.callOut(l, step%4 == 0)
 			if obstacle != "" {
 				n.reportBlind(obstacle)
 				n.awaitWorkingCalls(ctx, l)
@@ -141,8 +141,8 @@ func (n *Node) callIsDue(l *look, step int, waited time.Duration) bool {
 	}
 }
 
-// call multicasts a hello. It returns a reason for Blind if that failed and seeds cannot make up for it.
-func (n *Node) call(l *look, toAllHosts bool) (obstacle string) {
+// callOut multicasts a hello. It returns a reason for Blind if that failed and seeds cannot make up for it.
+func (n *Node) callOut(l *look, toAllHosts bool) (obstacle string) {
 	s := l.site
 	packet := n.helloPacket(hello, 0)
 	if toAllHosts && !s.cfg.Addr.IsLoopback() {
@@ -166,7 +166,7 @@ func (n *Node) hasCalled(l *look) bool {
 
 func (n *Node) awaitWorkingCalls(ctx context.Context, l *look) {
 	for sleep(ctx, loopbackLook) {
-		obstacle := n.call(l, false)
+		obstacle := n.callOut(l, false)
 		if obstacle == "" {
 			return
 		}
@@ -197,7 +197,7 @@ func (n *Node) askExpected(l *look) {
 func (n *Node) callNowAndThen(ctx context.Context, l *look) {
 	gap := quietGap
 	for sleep(ctx, jitter(gap)) {
-		obstacle := n.call(l, true)
+		obstacle := n.callOut(l, true)
 		if obstacle != "" {
 			n.reportBlind(obstacle)
 			return

@@ -99,7 +99,7 @@ func (f *follower) startSearch() {
 	justPlugged := f.interrupted
 	f.node.tasks.Go(func() {
 		defer close(done)
-		f.node.search(ctx, justPlugged)
+		f.node.keepLooking(ctx, justPlugged)
 	})
 	f.stopSearch = func() {
 		cancel()

@@ -36,7 +36,7 @@ type Node struct {
 	// siteMu keeps a move and Close apart. It comes before mu.
 	siteMu      sync.Mutex
 	currentSite atomic.Pointer[site]
-	listeners   map[place]*net.TCPListener // of every site that the node has had
+	listeners   map[binding]*net.TCPListener // of every site that the node has had
 
 	// mu also orders the calls to notify. memberlist calls us under its own
 	// lock, so it must not be called under this one.
@@ -51,7 +51,7 @@ type Node struct {
 	blindness string
 
 	watchMu sync.Mutex
-	watches map[uint64]context.CancelFunc
+	witness witness
 }
 
 // Start announces the peer id, whose data address others know as data (see Config.Advertised),
@@ -67,24 +67,25 @@ func Start(cfg Config, id uint64, data netip.AddrPort, log *slog.Logger, notify 
 	}
 	n := &Node{
 		id: id, log: cmp.Or(log, slog.Default()), keys: keys, notify: notify, wake: make(chan struct{}, 1),
-		listeners: map[place]*net.TCPListener{},
+		listeners: map[binding]*net.TCPListener{},
 		peers:     map[uint64]*peer{},
 		listings:  map[contact]bool{},
 		strangers: map[Mismatch]map[uint64]Stranger{OtherDomain: {}, OtherVersion: {}, OtherKey: {}},
 		look:      &look{heard: map[netip.AddrPort]bool{}},
-		watches:   map[uint64]context.CancelFunc{},
 	}
 	n.ctx, n.cancel = context.WithCancel(context.Background())
 	n.siteMu.Lock()
 	defer n.siteMu.Unlock()
+	n.startWitness(cfg)
 	err = n.takeSite(cfg, data)
 	if err != nil {
 		n.cancel()
+		n.endWitness()
 		return nil, errors.Join(fmt.Errorf("gossip: %w", err), n.closeListeners())
 	}
 	if cfg.Addr.IsLoopback() {
 		// Loopback neither changes nor has a switch.
-		n.tasks.Go(func() { n.search(n.ctx, false) })
+		n.tasks.Go(func() { n.keepLooking(n.ctx, false) })
 	} else {
 		n.tasks.Go(n.followAdapter)
 		n.tasks.Go(n.keepGroups)
@@ -111,6 +112,7 @@ func (n *Node) Close() (err error) {
 		n.watchMu.Lock()
 		n.cancel()
 		n.watchMu.Unlock()
+		n.endWitness()
 		if hasSite {
 			n.sayGoodbye()
 			err = errors.Join(err, n.leaveSite(s))

@@ -43,7 +43,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// bePeer prints its events, and watches each identity that it reads, until its input ends.
+// bePeer prints its events, obeys each order and watches each identity that it reads, until its input ends.
 func bePeer(id uint64) error {
 	applyTestVariables()
 	config, err := gossip.Settings{}.Resolve()
@@ -58,6 +58,9 @@ func bePeer(id uint64) error {
 	}
 	go logProbedPeers(node)
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		if obey(node, lines.Bytes(), report) {
+			continue
+		}
 		watched, err := strconv.ParseUint(lines.Text(), 10, 64)
 		if err != nil {
 			return err

@@ -42,7 +42,6 @@ type peer struct {
 	listed   bool      // memberlist holds it to be alive at this address, and so probes it
 	answered time.Time // when its hello was last answered
 	inGroup  bool      // it has replied to a roll call
-	held     bool      // a watch has a connection to it
 	unlisted int       // ticks for which it has been in sight but not listed
 	joins    int       // attempts to get it listed
 	quiet    int       // ticks spent unlisted since its newest beacon
@@ -58,8 +57,10 @@ type Peer struct {
 	Since time.Time
 	// Probed says that memberlist knows it, which takes a TCP connection to some peer.
 	Probed bool
-	// Held says that Watch has its connection, so that the peer's end would give Gone.
+	// Held says that Watch has its connection.
 	Held bool
+	// Direct says that no forwarder or source NAT carries that connection, so that the peer's end would give Gone.
+	Direct bool
 	// InGroup says that it has replied to CallRoll.
 	InGroup bool
 }
@@ -70,7 +71,10 @@ func (n *Node) Peers() []Peer {
 	defer n.mu.Unlock()
 	var peers []Peer
 	for _, p := range n.live {
-		peers = append(peers, Peer{ID: p.id, Data: p.data, Gossip: p.gossip, Since: p.since, Probed: p.listed, Held: p.held, InGroup: p.inGroup})
+		held, direct := n.holding(p.id)
+		peers = append(peers, Peer{
+			ID: p.id, Data: p.data, Gossip: p.gossip, Since: p.since, Probed: p.listed, Held: held, Direct: direct, InGroup: p.inGroup,
+		})
 	}
 	slices.SortFunc(peers, func(a, b Peer) int { return cmp.Compare(a.ID, b.ID) })
 	return peers
@@ -133,6 +137,11 @@ func (n *Node) rouse() {
 
 // heard takes a beacon as a sign of life. knowsUs says that its sender has heard this peer too.
 func (n *Node) heard(b beacon, knowsUs bool) {
+	n.updateRoster(b, knowsUs)
+	n.witnessBeacon(b)
+}
+
+func (n *Node) updateRoster(b beacon, knowsUs bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	p := n.entry(b.from)

@@ -15,16 +15,16 @@ import (
 // socketBuffer holds the beacons of a few hundred peers that start together. The system may grant less.
 const socketBuffer = 1 << 20
 
-// place is one address of one adapter.
-type place struct {
+// binding is one address of one adapter.
+type binding struct {
 	adapterIndex int
 	addr         netip.Addr
 }
 
-func placeOf(cfg Config) place { return place{cfg.Adapter.Index, cfg.Addr} }
+func bindingOf(cfg Config) binding { return binding{cfg.Adapter.Index, cfg.Addr} }
 
 // listen takes a gossip port that is free for both UDP and TCP.
-// A node that has been at this place before passes the listener that it kept, and gets that port again.
+// A node that has been at this address before passes the listener that it kept, and gets that port again.
 func listen(cfg Config, kept *net.TCPListener) (*net.UDPConn, *net.TCPListener, error) {
 	if kept != nil {
 		conn, err := listenUDP(cfg, kept.Addr().(*net.TCPAddr).AddrPort().Port())

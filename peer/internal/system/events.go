@@ -10,7 +10,16 @@ import (
 
 var eventKinds = map[gossip.Kind]host.EventKind{
 	gossip.Found: host.Found, gossip.Settled: host.Settled, gossip.Suspected: host.Suspected, gossip.Gone: host.Gone,
+	gossip.Busy: host.Busy, gossip.Refused: host.Refused, gossip.Posted: host.Posted, gossip.Delivered: host.Delivered,
+	gossip.Read: host.Read, gossip.Reset: host.Reset, gossip.Aborted: host.Aborted,
 	gossip.Blind: host.Blind, gossip.Moved: host.Moved,
+}
+
+func hostEvent(event gossip.Event) host.Event {
+	return host.Event{
+		Kind: eventKinds[event.Kind], ID: host.ID(event.ID), Addr: event.Addr,
+		Note: host.Note(event.Note), InOrder: event.InOrder, Reason: event.Reason,
+	}
 }
 
 // eventQueue carries events from gossip's goroutines to the peer.

@@ -27,6 +27,7 @@ type system struct {
 	info   atomic.Pointer[host.Info] // replaced at each move
 	node   *gossip.Node
 	events eventQueue
+	sleep  sleepMeter
 }
 
 // Open binds a new peer's sockets and starts looking for others. It returns
@@ -52,6 +53,7 @@ func Open(settings gossip.Settings, log *slog.Logger) (host.Host, gossip.Config,
 	}
 	info.Addr, info.ReceiveBuffer = config.Advertised(s.Addr().Port()), s.ReceiveBuffer()
 	s.info.Store(&info)
+	s.Slept() // sleep counts from the first reading
 	config.Data = s.Network
 	s.node, err = gossip.Start(config, uint64(info.ID), info.Addr, log, s.notify)
 	if err != nil {
@@ -73,7 +75,7 @@ func (s *system) notify(event gossip.Event) {
 		info.Addr, info.Interface = event.Addr, s.AdapterName()
 		s.info.Store(&info)
 	}
-	s.events.put(host.Event{Kind: eventKinds[event.Kind], ID: host.ID(event.ID), Addr: event.Addr, Reason: event.Reason})
+	s.events.put(hostEvent(event))
 	s.WakeListeners()
 }
 
