@@ -119,7 +119,8 @@ func TestTheNodesOfAProcessShareTheBeaconSocket(t *testing.T) {
 	for range count {
 		nodes = append(nodes, start(t, settings))
 	}
-	eventually(t, "two files for each node", func() bool { return openFiles(t) <= before+2*count })
+	// A node has a UDP socket, a listener and the mark that shows it to be running.
+	eventually(t, "three files for each node", func() bool { return openFiles(t) <= before+3*count })
 
 	// The socket outlives the node that opened it.
 	first.stop()

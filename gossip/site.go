@@ -33,13 +33,12 @@ func (n *Node) site() *site { return n.currentSite.Load() }
 
 // takeSite opens a site and makes it the node's. It needs siteMu.
 func (n *Node) takeSite(cfg Config, data netip.AddrPort) error {
-	conn, listener, err := listen(cfg, n.listeners[bindingOf(cfg)])
+	conn, listener, err := listen(cfg, n.listeners)
 	if err != nil {
 		return err
 	}
 	n.listeners[bindingOf(cfg)] = listener
-	port := listener.Addr().(*net.TCPAddr).AddrPort().Port()
-	s := &site{cfg: cfg, self: contact{n.id, data, cfg.Advertised(port)}, listener: listener}
+	s := &site{cfg: cfg, self: contact{n.id, data, cfg.Advertised(portOf(listener))}, listener: listener}
 	s.ctx, s.cancel = context.WithCancel(n.ctx)
 	s.unicast = newInbox(conn, func(packet []byte, source netip.AddrPort) { n.handleUnicast(s, packet, source) })
 

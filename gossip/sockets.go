@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/netip"
+	"slices"
 	"time"
 
 	"golang.org/x/net/ipv4"
@@ -23,27 +24,21 @@ type binding struct {
 
 func bindingOf(cfg Config) binding { return binding{cfg.Adapter.Index, cfg.Addr} }
 
-// listen takes a gossip port that is free for both UDP and TCP.
-// A node that has been at this address before passes the listener that it kept, and gets that port again.
-func listen(cfg Config, kept *net.TCPListener) (*net.UDPConn, *net.TCPListener, error) {
-	if kept != nil {
-		conn, err := listenUDP(cfg, kept.Addr().(*net.TCPAddr).AddrPort().Port())
+// listen takes a gossip port that is free for both UDP and TCP. kept has the listeners of the
+// node's earlier sites. A node that has been at this very binding before gets that port again.
+func listen(cfg Config, kept map[binding]*net.TCPListener) (*net.UDPConn, *net.TCPListener, error) {
+	listener := kept[bindingOf(cfg)]
+	if listener != nil {
+		conn, err := listenUDP(cfg, portOf(listener))
 		if err != nil {
 			return nil, nil, err
 		}
 		enlarge(conn)
-		_ = kept.SetDeadline(time.Time{}) // It fails only once the listener is closed.
-		return conn, kept, nil
+		_ = listener.SetDeadline(time.Time{}) // It fails only once the listener is closed.
+		return conn, listener, nil
 	}
-	first, count := cfg.gossipPorts()
 	var failure error
-	offset := rand.N(count)
-	for i := range count {
-		// Greetings try the likely ports first. Beyond those, a random start spares a crowd from trying each other's.
-		if i >= likelyPorts {
-			i = likelyPorts + (i+offset)%(count-likelyPorts)
-		}
-		port := first + uint16(i)
+	for _, port := range portsToTry(cfg, kept) {
 		conn, err := listenUDP(cfg, port)
 		if err != nil {
 			failure = err
@@ -58,7 +53,34 @@ func listen(cfg Config, kept *net.TCPListener) (*net.UDPConn, *net.TCPListener, 
 		enlarge(conn)
 		return conn, listener, nil
 	}
+	first, count := cfg.gossipPorts()
 	return nil, nil, fmt.Errorf("no free port from %d to %d; MESHRTI_PORTS can widen the range: %w", first, int(first)+count-1, failure)
+}
+
+// portsToTry returns the gossip ports, the best first.
+func portsToTry(cfg Config, kept map[binding]*net.TCPListener) []uint16 {
+	first, count := cfg.gossipPorts()
+	ports := make([]uint16, count)
+	for i := range ports {
+		ports[i] = first + uint16(i)
+	}
+	// Greetings try the likely ports first. Beyond those, a random order spares a crowd from trying each other's.
+	rest := ports[min(likelyPorts, count):]
+	rand.Shuffle(len(rest), func(i, j int) { rest[i], rest[j] = rest[j], rest[i] })
+
+	// Connections die silently with their adapter, so watchers need a new port to see that they must dial again.
+	for old, listener := range kept {
+		if old.addr == cfg.Addr {
+			used := portOf(listener)
+			ports = slices.DeleteFunc(ports, func(port uint16) bool { return port == used })
+			ports = append(ports, used)
+		}
+	}
+	return ports
+}
+
+func portOf(listener *net.TCPListener) uint16 {
+	return listener.Addr().(*net.TCPAddr).AddrPort().Port()
 }
 
 func listenTCP(cfg Config, port uint16) (*net.TCPListener, error) {

@@ -23,7 +23,8 @@ const (
 	noCarrier  = "ip link add loose up type veth peer name plug; ip address add 10.78.0.1/24 dev loose; export MESHRTI_INTERFACE=loose;"
 	// The peer has a private address, and what it sends leaves with the host's public one.
 	behindNAT = `ip address add 172.17.0.2/32 dev eth0; export MESHRTI_INTERFACE=172.17.0.2;
-		nft 'add table ip t; add chain ip t c { type nat hook postrouting priority 100; }; add rule ip t c ip saddr 172.17.0.2 snat to 10.77.0.2';`
+		nft 'add table ip t; add chain ip t c { type nat hook postrouting priority 100; }; add rule ip t c ip saddr 172.17.0.2 snat to 10.77.0.2
+		add chain ip t in { type filter hook prerouting priority -300; }; add rule ip t in ip daddr 172.17.0.2 drop';`
 	// Connections to the first gossip port reach it by way of socat.
 	forwarder = `socat TCP4-LISTEN:9000,fork TCP4:10.77.0.1:23501 >/dev/null 2>&1 &
 		nft 'add table ip t; add chain ip t c { type nat hook prerouting priority -100; }; add rule ip t c tcp dport 23501 redirect to 9000';`
@@ -57,7 +58,7 @@ func TestDoctorNamesEachFault(t *testing.T) {
 		{name: "unicast", before: drop("udp dport 23002-23500"), want: "FAULT  Unicast is blocked: the peer at 10.77.0.1:"},
 		{name: "mtu", before: drop("udp length gt 1300"), want: "MESHRTI_MTU=1280 on every host", noFault: true},
 		{name: "closed ports", there: drop("tcp dport 23502-23999"), want: "note   A firewall at 10.77.0.1 ignores connections to closed ports", noFault: true},
-		{name: "forwarder", there: forwarder, want: "note   A port forwarder carries TCP to 10.77.0.1", noFault: true},
+		{name: "forwarder", there: forwarder, want: "note   A port forwarder or source NAT carries TCP to 10.77.0.1", noFault: true},
 		{name: "no carrier", before: noCarrier, want: "FAULT  Peers here cannot look for others, and so create no federation: loose has no carrier"},
 		{name: "silent seed", flags: "10.77.0.99", want: "no peer has answered on a seed (10.77.0.99)"},
 		{name: "NAT", before: behindNAT, flags: "10.77.0.1", want: "behind NAT.\n       Forward the ports of MESHRTI_PORTS to it, and set advertise"},

@@ -221,8 +221,8 @@ func (d *Diagnosis) judgePath(o *Observer, p *Path, s *Survey) {
 			"A newly joined group reaches %v but the beacon group does not, so the switch has probably forgotten its groups.", host)
 	}
 	if p.TCP && !p.direct {
-		d.add(false, "Forward the ports with NAT in the kernel, or use the host's own network.",
-			"A port forwarder carries TCP to %v, so a crash there is noticed only after its grace.", host)
+		d.add(false, "Forward the ports in the kernel without changing their source, or use the host's own network.",
+			"A port forwarder or source NAT carries TCP to %v, so a crash there is noticed only after its grace.", host)
 	}
 	if p.dropsClosedPorts {
 		d.add(false, "Have its firewall refuse connections to unused ports of the range, and not drop them.",
