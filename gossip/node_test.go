@@ -146,6 +146,36 @@ func TestDamagedBeaconsChangeNothing(t *testing.T) {
 	})
 }
 
+func TestOnlyANewerBeaconMovesAPeer(t *testing.T) {
+	t.Parallel()
+	settings := private()
+	target := start(t, settings)
+	addrs := []netip.AddrPort{
+		netip.MustParseAddrPort("127.0.0.1:25990"), netip.MustParseAddrPort("127.0.0.1:25991"), netip.MustParseAddrPort("127.0.0.1:25992"),
+	}
+	const mover, marker = 7, 8
+	for _, b := range []struct {
+		id, sequence uint64
+		addr         netip.AddrPort
+	}{{mover, 5, addrs[0]}, {mover, 9, addrs[1]}, {mover, 5, addrs[0]}, {mover, 9, addrs[2]}, {marker, 1, addrs[2]}} {
+		packet, err := gossip.Answer(target.Config(), b.id, b.sequence, b.addr)
+		if err != nil {
+			t.Fatal(err)
+		}
+		send(t, target.Addr(), packet)
+	}
+	eventually(t, "the last beacon", func() bool { return target.has(gossip.Found, marker) })
+	var found []netip.AddrPort
+	for _, event := range target.all() {
+		if event.ID == mover && event.Kind == gossip.Found {
+			found = append(found, event.Addr)
+		}
+	}
+	if !slices.Equal(found, addrs[:2]) {
+		t.Errorf("found at %v", found)
+	}
+}
+
 // The header of a beacon is the same in every version, and a released peer answers only one as long as a hello.
 func TestAPeerOfWireVersionOneIsNamedAndCanNameThisOne(t *testing.T) {
 	t.Parallel()
