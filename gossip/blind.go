@@ -3,6 +3,7 @@ package gossip
 import (
 	"errors"
 	"fmt"
+	"syscall"
 )
 
 // Blindness returns the Reason of the latest Blind event, or nothing if Settled or Moved has followed it.
@@ -53,6 +54,9 @@ func (l *look) judgeFailedCall(err error) string {
 			"under System Settings > Privacy & Security > Local Network", name, err)
 	case hasSeeds, s.noMulticast != nil && s.cfg.Addr.IsLoopback():
 		return ""
+	case errors.Is(err, syscall.ENETUNREACH), errors.Is(err, syscall.ENETDOWN), errors.Is(err, syscall.ENODEV):
+		// A call can fail before the adapter's change is noticed.
+		return fmt.Sprintf("nothing can be sent on %s (%v); check that it is connected and has its address", name, err)
 	default:
 		return fmt.Sprintf("multicast cannot be sent on %s (%v); let it pass this host's firewall, or set MESHRTI_SEEDS", name, err)
 	}

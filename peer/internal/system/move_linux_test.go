@@ -54,8 +54,13 @@ func TestDataFollowsTheAdapterWhileAParkerListens(t *testing.T) {
 		}
 		talk := func(groups ...netip.Addr) {
 			b.await(a.found())
-			time.AfterFunc(50*time.Millisecond, func() { a.Send(b.Info().Addr, a.datagram("unicast"), 100) })
+			sent := make(chan struct{})
+			time.AfterFunc(50*time.Millisecond, func() {
+				a.Send(b.Info().Addr, a.datagram("unicast"), 100)
+				close(sent)
+			})
 			b.receiveSoon(a.datagram("unicast"))
+			<-sent
 			for _, group := range groups {
 				a.Multicast(group, a.datagram("multicast"), 100)
 				b.receiveSoon(a.datagram("multicast"))
