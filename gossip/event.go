@@ -10,9 +10,9 @@ type Kind uint8
 
 // The kinds of Event.
 const (
-	// Found reports a peer of this domain, or one that is back after Suspected.
+	// Found reports a peer of this domain, one that is back after Suspected, or one that has a new address.
 	Found Kind = iota + 1
-	// Settled comes once, when the peers that were running at the start have had time to be found.
+	// Settled reports that the peers which are running have had time to be found. It comes again after Blind or Moved.
 	Settled
 	// Suspected reports that a peer stopped answering or left. It may be wrong.
 	Suspected
@@ -33,11 +33,15 @@ const (
 	Reset
 	// Aborted reports that this host gave up a direct connection. The other peer may take that for this one's end.
 	Aborted
+	// Blind reports that this peer cannot look for others, for the given Reason, until Settled.
+	Blind
+	// Moved reports that this peer has followed a change of its network, and now has the data address Addr.
+	Moved
 )
 
 var kindNames = map[Kind]string{
 	Found: "Found", Settled: "Settled", Suspected: "Suspected", Gone: "Gone", Busy: "Busy", Refused: "Refused",
-	Posted: "Posted", Delivered: "Delivered", Read: "Read", Reset: "Reset", Aborted: "Aborted",
+	Posted: "Posted", Delivered: "Delivered", Read: "Read", Reset: "Reset", Aborted: "Aborted", Blind: "Blind", Moved: "Moved",
 }
 
 // String returns the name of the kind.
@@ -53,10 +57,12 @@ type Event struct {
 	Kind Kind
 	// ID is the peer's identity; zero for Settled.
 	ID uint64
-	// Addr is the peer's advertised data address. Only Found sets it.
+	// Addr is the peer's advertised data address. Only Found and Moved set it.
 	Addr netip.AddrPort
 	// Note is set by Posted, Delivered and Read.
 	Note Note
 	// InOrder is set by Gone if every note that the peer ever posted to this one has been reported.
 	InOrder bool
+	// Reason is set by Blind. It names the cause and, after a semicolon, its remedy.
+	Reason string
 }

@@ -5,7 +5,9 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/netip"
+	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -96,12 +98,17 @@ func TestStrangersAreReportedOnceAndALonePeerSaysWhy(t *testing.T) {
 		if !slices.ContainsFunc(lone.Strangers(), func(s gossip.Stranger) bool { return s.ID == id && s.Mismatch == mismatch }) {
 			t.Errorf("%x (%v) is missing from %v", id, mismatch, lone.Strangers())
 		}
-		if count := lone.logged(`"ignoring a peer" host=127.0.0.1 reason="` + mismatch.Error()); count != 1 {
+		cause, _, _ := strings.Cut(mismatch.Error(), ";")
+		count := lone.logged(`"ignoring a peer" host=127.0.0.1 reason="` + cause)
+		if count != 1 {
 			t.Errorf("%q was logged %d times", mismatch, count)
 		}
 	}
 	if lone.logged("domain="+settings.Domain+` ignored=127.0.0.1 reason="it has another key`) != 1 || lone.logged("MESHRTI_INTERFACE") != 1 {
 		t.Error("the warning lacks the domain, the wrong key or the hint")
+	}
+	if lone.logged(`WARN msg="ignoring a peer"`) != 1 || lone.logged("set MESHRTI_DOMAIN to a name of your own") == 0 {
+		t.Error("another user's key on loopback must suggest a domain, and only the other version must warn")
 	}
 	if events := lone.all(); len(events) != 1 {
 		t.Errorf("strangers caused events: %v", events)
@@ -137,6 +144,70 @@ func TestDamagedBeaconsChangeNothing(t *testing.T) {
 		send(t, target.Addr(), genuine)
 		return target.has(gossip.Suspected, sender.id)
 	})
+}
+
+func TestOnlyANewerBeaconMovesAPeer(t *testing.T) {
+	t.Parallel()
+	settings := private()
+	target := start(t, settings)
+	addrs := []netip.AddrPort{
+		netip.MustParseAddrPort("127.0.0.1:25990"), netip.MustParseAddrPort("127.0.0.1:25991"), netip.MustParseAddrPort("127.0.0.1:25992"),
+	}
+	const mover, marker = 7, 8
+	for _, b := range []struct {
+		id, sequence uint64
+		addr         netip.AddrPort
+	}{{mover, 5, addrs[0]}, {mover, 9, addrs[1]}, {mover, 5, addrs[0]}, {mover, 9, addrs[2]}, {marker, 1, addrs[2]}} {
+		packet, err := gossip.Answer(target.Config(), b.id, b.sequence, b.addr)
+		if err != nil {
+			t.Fatal(err)
+		}
+		send(t, target.Addr(), packet)
+	}
+	eventually(t, "the last beacon", func() bool { return target.has(gossip.Found, marker) })
+	var found []netip.AddrPort
+	for _, event := range target.all() {
+		if event.ID == mover && event.Kind == gossip.Found {
+			found = append(found, event.Addr)
+		}
+	}
+	if !slices.Equal(found, addrs[:2]) {
+		t.Errorf("found at %v", found)
+	}
+}
+
+// The header of a beacon is the same in every version, and a released peer answers only one as long as a hello.
+func TestAPeerOfWireVersionOneIsNamedAndCanNameThisOne(t *testing.T) {
+	t.Parallel()
+	settings := private()
+	settings.Ports, settings.Domain = "25490-25499", "released"
+	peer := start(t, settings)
+	ownHello := overhear(t, peer, settings)
+	releasedHello, err := os.ReadFile("testdata/hello-version-1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(ownHello) < len(releasedHello) || !slices.Equal(ownHello[:12], releasedHello[:12]) || ownHello[20] != 2 {
+		t.Errorf("a released peer would not know this for a hello of version 2: %x", ownHello)
+	}
+
+	conn, err := net.DialUDP("udp4", nil, net.UDPAddrFromAddrPort(peer.Addr()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = conn.Close() }()
+	reply := make([]byte, 2048)
+	deadlineErr := conn.SetReadDeadline(time.Now().Add(patience))
+	_, writeErr := conn.Write(releasedHello)
+	_, readErr := conn.Read(reply)
+	err = errors.Join(deadlineErr, writeErr, readErr)
+	if err != nil || !slices.Equal(reply[:21], ownHello[:21]) {
+		t.Errorf("the reply starts with %x: %v", reply[:21], err)
+	}
+	strangers := peer.Strangers()
+	if len(strangers) != 1 || strangers[0].Mismatch != gossip.OtherVersion || peer.logged("it has another wire version") != 1 {
+		t.Errorf("strangers: %v", strangers)
+	}
 }
 
 // overhear returns a beacon of the peer, whose domain has no other.

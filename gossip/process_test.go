@@ -45,6 +45,7 @@ func TestMain(m *testing.M) {
 
 // bePeer prints its events, obeys each order and watches each identity that it reads, until its input ends.
 func bePeer(id uint64) error {
+	applyTestVariables()
 	config, err := gossip.Settings{}.Resolve()
 	if err != nil {
 		return err
@@ -55,6 +56,7 @@ func bePeer(id uint64) error {
 	if err != nil {
 		return err
 	}
+	go logProbedPeers(node)
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		if obey(node, lines.Bytes(), report) {
 			continue
@@ -91,7 +93,7 @@ type process struct {
 }
 
 // spawn starts a peer, by way of the launcher command if there is one.
-func spawn(t *testing.T, settings gossip.Settings, launcher ...string) *process {
+func spawn(t testing.TB, settings gossip.Settings, launcher ...string) *process {
 	t.Helper()
 	p := &process{history: &history{t: t, id: rand.Uint64() | 1}}
 	command := append(launcher, os.Args[0])

@@ -39,7 +39,9 @@ type peer struct {
 	state    peerState
 	since    time.Time // when state last changed
 	sequence uint64    // of its newest beacon
-	listed   bool      // memberlist holds it to be alive, and so probes it
+	listed   bool      // memberlist holds it to be alive at this address, and so probes it
+	answered time.Time // when its hello was last answered
+	inGroup  bool      // it has replied to a roll call
 	unlisted int       // ticks for which it has been in sight but not listed
 	joins    int       // attempts to get it listed
 	quiet    int       // ticks spent unlisted since its newest beacon
@@ -59,6 +61,8 @@ type Peer struct {
 	Held bool
 	// Direct says that no forwarder or source NAT carries that connection, so that the peer's end would give Gone.
 	Direct bool
+	// InGroup says that it has replied to CallRoll.
+	InGroup bool
 }
 
 // Peers returns those that were Found and not since Suspected, by ID.
@@ -66,15 +70,17 @@ func (n *Node) Peers() []Peer {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	var peers []Peer
-	for _, p := range n.live() {
+	for _, p := range n.live {
 		held, direct := n.holding(p.id)
-		peers = append(peers, Peer{ID: p.id, Data: p.data, Gossip: p.gossip, Since: p.since, Probed: p.listed, Held: held, Direct: direct})
+		peers = append(peers, Peer{
+			ID: p.id, Data: p.data, Gossip: p.gossip, Since: p.since, Probed: p.listed, Held: held, Direct: direct, InGroup: p.inGroup,
+		})
 	}
 	slices.SortFunc(peers, func(a, b Peer) int { return cmp.Compare(a.ID, b.ID) })
 	return peers
 }
 
-// inState needs mu, as do live, entry, setState and startDoubt.
+// inState needs mu, as do entry, setState and startDoubt.
 func (n *Node) inState(state peerState) []*peer {
 	var peers []*peer
 	for _, p := range n.peers {
@@ -85,12 +91,10 @@ func (n *Node) inState(state peerState) []*peer {
 	return peers
 }
 
-func (n *Node) live() []*peer { return n.inState(inSight) }
-
 func (n *Node) entry(c contact) *peer {
 	p := n.peers[c.id]
 	if p == nil {
-		p = &peer{contact: c, since: time.Now()}
+		p = &peer{contact: c, since: time.Now(), listed: n.listings[c]}
 		n.peers[c.id] = p
 	}
 	return p
@@ -103,10 +107,15 @@ func (n *Node) setState(p *peer, state peerState) {
 	}
 	p.state, p.since, p.doubt, p.quiet, p.unlisted = state, time.Now(), 0, 0, 0
 	if state == inSight {
+		n.live = append(n.live, p)
+		n.calm = 0
 		n.emit(Event{Kind: Found, ID: p.id, Addr: p.data})
 		n.metAnyone.Store(true)
-		n.rouse()
+		if len(n.live) < crowd {
+			n.rouse() // In a crowd, memberlist waits for the rush to end anyway.
+		}
 	} else if was == inSight {
+		n.live = slices.DeleteFunc(n.live, func(other *peer) bool { return other == p })
 		n.emit(Event{Kind: Suspected, ID: p.id})
 	}
 }
@@ -126,23 +135,70 @@ func (n *Node) rouse() {
 	}
 }
 
-func (n *Node) heard(b beacon) {
+// heard takes a beacon as a sign of life. knowsUs says that its sender has heard this peer too.
+func (n *Node) heard(b beacon, knowsUs bool) {
+	n.updateRoster(b, knowsUs)
+	n.witnessBeacon(b)
+}
+
+func (n *Node) updateRoster(b beacon, knowsUs bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	switch p := n.entry(b.from); {
-	case b.kind == goodbye:
+	p := n.entry(b.from)
+	if b.kind == goodbye {
 		n.setState(p, ended)
-	case b.sequence > p.sequence:
-		p.sequence, p.doubt, p.quiet = b.sequence, 0, 0
-		n.setState(p, inSight)
+		return
+	}
+	p.inGroup = p.inGroup || b.kind == present
+	if b.sequence <= p.sequence || p.state == ended {
+		return
+	}
+	p.sequence, p.doubt, p.quiet = b.sequence, 0, 0
+	if p.contact != b.from {
+		n.readdress(p, b.from)
+	}
+	n.setState(p, inSight)
+
+	l := n.look
+	if b.kind == answer && !l.heard[p.gossip] {
+		l.answers++
+	}
+	l.heard[p.gossip] = true
+	if knowsUs && !n.site().isOwnHost(p.gossip.Addr()) {
+		l.reachedOut = true
 	}
 }
 
-// setListed checks memberlist's word on a peer with the peer itself.
-func (n *Node) setListed(c contact, listed bool) {
+// readdress follows a peer that has moved. It needs mu.
+func (n *Node) readdress(p *peer, c contact) {
+	p.contact = c
+	p.listed, p.unlisted, p.joins = n.listings[c], 0, 0
+	if p.state == inSight {
+		n.emit(Event{Kind: Found, ID: p.id, Addr: p.data})
+		n.rouse()
+	}
+}
+
+// setListed checks the word of a site's memberlist on a peer with the peer itself.
+func (n *Node) setListed(s *site, c contact, listed bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	if s != n.site() {
+		return
+	}
+	if listed {
+		n.listings[c] = true
+	} else {
+		delete(n.listings, c)
+	}
 	p := n.entry(c)
+	if p.contact != c {
+		// This is where the peer was, or where it is now. Only its own beacon can tell.
+		if listed && p.state != ended {
+			n.ask(c.gossip)
+		}
+		return
+	}
 	p.listed, p.unlisted, p.joins = listed, 0, 0
 	if !listed {
 		n.startDoubt(p, shortPatience)
@@ -151,12 +207,23 @@ func (n *Node) setListed(c contact, listed bool) {
 	}
 }
 
-// tend keeps the roster true: it ticks quickly while any peer is in doubt or unlisted.
+// forgetListings goes with a new memberlist, which knows nobody. It needs mu.
+func (n *Node) forgetListings() {
+	clear(n.listings)
+	for _, p := range n.peers {
+		p.listed, p.unlisted, p.joins = false, 0, 0
+	}
+	n.rouse()
+}
+
+// tend keeps the roster true. It ticks quickly only while some peer is in doubt.
 func (n *Node) tend() {
 	var lastChores time.Time
-	for ticks := 0; sleep(n.ctx, tick); ticks++ {
+	for n.ctx.Err() == nil {
+		ticks := n.awaitTicks()
 		n.mu.Lock()
-		busy := n.checkPeers()
+		n.checkPeers(ticks)
+		n.calm += ticks
 		n.feedMemberlist(ticks)
 		if time.Since(lastChores) >= idleTick {
 			lastChores = time.Now()
@@ -164,38 +231,56 @@ func (n *Node) tend() {
 			n.forgetOld()
 		}
 		n.mu.Unlock()
-		if !busy {
-			select {
-			case <-n.wake:
-			case <-time.After(idleTick):
-			case <-n.ctx.Done():
-			}
-		}
 	}
 }
 
-func (n *Node) checkPeers() (busy bool) {
-	live := n.live()
-	for _, p := range live {
+// awaitTicks sleeps for as many ticks as the roster can be left alone, and returns their number.
+func (n *Node) awaitTicks() int {
+	n.mu.Lock()
+	ticks := int(idleTick / tick)
+	if slices.ContainsFunc(n.live, func(p *peer) bool { return p.doubt > 0 }) {
+		ticks = 1
+	} else if slices.ContainsFunc(n.live, func(p *peer) bool { return !p.listed }) {
+		ticks = min(ticks, 1+len(n.live)/crowd)
+	}
+	n.mu.Unlock()
+	wake := n.wake
+	if ticks == 1 {
+		wake = nil
+	}
+	select {
+	case <-time.After(time.Duration(ticks) * tick):
+		return ticks
+	case <-wake:
+		sleep(n.ctx, tick)
+	case <-n.ctx.Done():
+	}
+	return 1
+}
+
+func (n *Node) checkPeers(ticks int) {
+	var lost []*peer
+	for _, p := range n.live {
 		if !p.listed {
-			p.unlisted++
-			p.quiet++
+			p.unlisted += ticks
+			p.quiet += ticks
 		}
 		switch {
 		case p.doubt == 1:
-			n.setState(p, silent)
-			for range spotChecks {
-				n.startDoubt(live[rand.N(len(live))], patience)
-			}
+			lost = append(lost, p)
 		case p.doubt > 1:
 			p.doubt--
 			n.ask(p.gossip)
-		case !p.listed && p.quiet > patience+len(live)/2: // a large domain takes longer to list everyone
+		case !p.listed && p.quiet > patience+3*len(n.live)/4: // A large domain takes longer to list everyone.
 			n.startDoubt(p, patience)
 		}
-		busy = busy || !p.listed || p.doubt > 0
 	}
-	return busy
+	for _, p := range lost {
+		n.setState(p, silent)
+		for range min(spotChecks, len(n.live)) {
+			n.startDoubt(n.live[rand.N(len(n.live))], patience)
+		}
+	}
 }
 
 // recallSilent asks the silent peers that memberlist vouches for and a few others,

@@ -24,9 +24,9 @@ type siblingState struct {
 	left    chan struct{}
 }
 
-func (n *Node) joinSiblings() {
+func (n *Node) joinSiblings(cfg Config) {
 	state := &n.witness.siblings
-	state.family = n.markHash("siblings", n.here().Adapter.Name)
+	state.family = n.markHash("siblings", cfg.Adapter.Name)
 	state.left = make(chan struct{})
 	siblings.Lock()
 	defer siblings.Unlock()

@@ -13,7 +13,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const errRefused = unix.ECONNREFUSED
+const (
+	errRefused         = unix.ECONNREFUSED
+	errHostUnreachable = unix.EHOSTUNREACH
+)
 
 // listenShared binds to the group's own address, so that no unicast reaches the socket.
 // Package net would bind to the wildcard address instead.
@@ -51,4 +54,10 @@ func sendNow(conn *net.UDPConn, packet []byte, to netip.AddrPort) error {
 
 func sockaddr(addr netip.AddrPort) unix.Sockaddr {
 	return &unix.SockaddrInet4{Addr: addr.Addr().As4(), Port: int(addr.Port())}
+}
+
+func control(raw syscall.RawConn, use func(fd int) error) error {
+	var useErr error
+	err := raw.Control(func(fd uintptr) { useErr = use(int(fd)) })
+	return errors.Join(err, useErr)
 }

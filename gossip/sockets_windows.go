@@ -4,11 +4,15 @@ import (
 	"net"
 	"net/netip"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/windows"
 )
 
-const errRefused = windows.WSAECONNREFUSED
+const (
+	errRefused         = windows.WSAECONNREFUSED
+	errHostUnreachable = windows.WSAEHOSTUNREACH
+)
 
 // confine adds nothing here to binding a socket to the adapter's address.
 func confine(net.Interface) func(network, address string, raw syscall.RawConn) error { return nil }
@@ -25,4 +29,10 @@ func listenShared(_ Config, group netip.AddrPort) (*net.UDPConn, error) {
 func sendNow(conn *net.UDPConn, packet []byte, to netip.AddrPort) error {
 	_, err := conn.WriteToUDPAddrPort(packet, to)
 	return err
+}
+
+// rest lets packets queue. Here a socket wakes nobody while it is not read.
+func (in *inbox) rest() {
+	in.drain()
+	time.Sleep(restTime)
 }

@@ -136,7 +136,7 @@ func (n *Node) keepConnected(ctx context.Context, id uint64, w *watch) {
 			if wasHeld && time.Since(began) > slowestRedial {
 				pause = firstRedial
 			}
-		} else if pause > settleTime {
+		} else if pause > loopbackLook {
 			n.watchMu.Lock()
 			host := w.host
 			n.watchMu.Unlock()
@@ -192,11 +192,11 @@ func (n *Node) hold(ctx context.Context, id uint64, addr netip.AddrPort, dialTim
 	return true
 }
 
-func (n *Node) accept() {
+func (n *Node) accept(s *site) {
 	slots := make(chan struct{}, maxInbound)
 	for {
-		conn, err := n.sockets.listener.Accept()
-		if errors.Is(err, net.ErrClosed) {
+		conn, err := s.listener.Accept()
+		if errors.Is(err, net.ErrClosed) || s.ctx.Err() != nil {
 			return
 		}
 		if err != nil {
@@ -207,7 +207,7 @@ func (n *Node) accept() {
 		select {
 		case slots <- struct{}{}:
 			n.tasks.Go(func() {
-				n.serve(conn.(*net.TCPConn))
+				n.serve(s, conn.(*net.TCPConn))
 				<-slots
 			})
 		default:
@@ -216,13 +216,13 @@ func (n *Node) accept() {
 	}
 }
 
-func (n *Node) serve(conn *net.TCPConn) {
+func (n *Node) serve(s *site, conn *net.TCPConn) {
 	switch n.readPurpose(conn) {
 	case forMemberlist:
-		stream := newStream(n.ctx, conn)
+		stream := newStream(s.ctx, conn)
 		select {
-		case n.carrier.streams <- stream:
-		case <-n.ctx.Done():
+		case s.carrier.streams <- stream:
+		case <-s.ctx.Done():
 			discard(stream)
 		}
 	case forWatch:

@@ -57,23 +57,25 @@ type place struct {
 	self contact
 }
 
-func (n *Node) here() place { return place{n.cfg, n.self} }
+func (n *Node) here() place {
+	s := n.site()
+	return place{s.cfg, s.self}
+}
 
 // startWitness must come before any other peer can hear of this one.
-func (n *Node) startWitness() {
-	here := n.here()
+func (n *Node) startWitness(cfg Config) {
 	w := &n.witness
-	w.id, w.secret, w.domain = here.self.id, here.Key, here.Domain
+	w.id, w.secret, w.domain = n.id, cfg.Key, cfg.Domain
 	w.subjects = map[uint64]*subject{}
 	w.searched = map[netip.Addr]time.Time{}
 	w.names = map[string]*heldName{}
 	w.activity.start()
-	mark, err := holdMark(n.identityMark(w.id), here.BeaconPort)
+	mark, err := holdMark(n.identityMark(w.id), cfg.BeaconPort)
 	if err != nil {
 		n.log.Debug("marking this peer as running", "error", err)
 	}
 	w.ownMark = mark
-	n.joinSiblings()
+	n.joinSiblings(cfg)
 }
 
 // endWitness hangs up without a release, which is how watchers know that this peer has ended.
@@ -151,7 +153,7 @@ func (n *Node) search(host netip.Addr) {
 	}
 	n.watchMu.Unlock()
 	if isDue {
-		n.greet(n.helloPacket(hello, 0), []netip.Addr{host}, 0, true)
+		n.greet(n.ctx, n.helloPacket(hello, 0), n.Config().greetingAddrs([]netip.Addr{host}, 0, true))
 	}
 }
 
