@@ -77,7 +77,7 @@ func (n *Network) carry(d Datagram) {
 	} else {
 		l := d.From.links[d.To.index]
 		l.lastArrival = max(l.lastArrival, n.after(n.latency()))
-		n.deliver(d, l.lastArrival)
+		n.deliver(d, l.lastArrival+n.upTo(n.faults.Scatter))
 	}
 	if n.chance(n.faults.Duplicate) {
 		n.deliver(d, n.after(n.lateLatency()))

@@ -13,11 +13,13 @@ type Faults struct {
 	// A datagram takes Delay, or at least 1 µs, plus up to Jitter. Jitter alone
 	// keeps the order of the datagrams from one host to another.
 	Delay, Jitter time.Duration
+	// Scatter adds up to so much more to each datagram, and does not keep their order.
+	Scatter time.Duration
 }
 
 // SetFaults applies to datagrams sent from now on. It panics if a field is out of range.
 func (n *Network) SetFaults(f Faults) {
-	if !(min(f.Loss, f.Duplicate, f.Reorder) >= 0 && max(f.Loss, f.Duplicate, f.Reorder) <= 1) || min(f.Delay, f.Jitter) < 0 {
+	if !(min(f.Loss, f.Duplicate, f.Reorder) >= 0 && max(f.Loss, f.Duplicate, f.Reorder) <= 1) || min(f.Delay, f.Jitter, f.Scatter) < 0 {
 		panic(fmt.Sprintf("sim: chances must be from 0 to 1, and times not negative: %+v", f))
 	}
 	n.faults = f

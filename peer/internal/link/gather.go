@@ -56,7 +56,7 @@ func (l *Link) Begin(lane Lane, to members.Set, kind byte, size int) *wire.Buffe
 		l.FlushBestEffort()
 		lane = Data
 	case lane == BestEffort:
-		limit = l.datagramSize - headerRoom // so that one loss takes few records with it
+		limit = l.sizeFor(to) - headerRoom // so that one loss takes few records with it
 	}
 	g := &l.gathering[lane]
 	index := 0
@@ -222,7 +222,7 @@ func (l *Link) closeBatch(lane Lane, b batch) {
 type packer struct{ skip, backoff int }
 
 func (p *packer) pack(plain *wire.Block, stats *Stats) *wire.Block {
-	const smallest, longestBackoff, sample = 4096, 256, 32 << 10
+	const smallest, mostSkipped, sample = 4096, 256, 32 << 10
 	size := len(plain.B)
 	if size < smallest {
 		return plain
@@ -241,7 +241,7 @@ func (p *packer) pack(plain *wire.Block, stats *Stats) *wire.Block {
 		}
 		packed.Release()
 	}
-	p.backoff = min(2*p.backoff+1, longestBackoff)
+	p.backoff = min(2*p.backoff+1, mostSkipped)
 	p.skip = p.backoff
 	return plain
 }

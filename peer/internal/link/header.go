@@ -8,9 +8,14 @@ import (
 // A datagram's content is wire.ForLink, the execution, the sender's number, the latest
 // admission it knows, a kind and a lane, the set of receivers, and then by kind:
 //
-//	fragment: flags, sequence number, [gaps], [message header], [acknowledgements], payload
-//	probe:    flags, the next sequence number, [gaps]
-//	status:   the last sequence number received in order, missing ranges
+//	fragment:    flags, sequence number, [gaps], [message header], [acknowledgements], payload
+//	probe:       flags, the next sequence number, [gaps], a timestamp
+//	status:      the last sequence number received in order, the timestamp of the probe that it
+//	             answers, the bytes that have come twice, missing ranges
+//	ping, echo request: a timestamp, which the pong or the echo reply gives back
+//	size probe:  the number of the search, a timestamp if it wants an answer, padding
+//	size answer: that number and timestamp, the size of the largest datagram that has come
+//	piece:       the number and size of a datagram, its count of pieces, this one's index, bytes
 //
 // A gap is the distance back to a receiver's previous fragment. Gaps of 1 are left out.
 const (
@@ -19,6 +24,11 @@ const (
 	kindStatus
 	kindPing
 	kindPong
+	kindEchoRequest
+	kindEchoReply
+	kindSizeProbe
+	kindSizeAnswer
+	kindPiece
 )
 
 const (
@@ -29,6 +39,7 @@ const (
 	flagAcks
 	flagCompressed
 	flagPromoted // a best-effort message that is sent reliably
+	flagRepair
 )
 
 // Envelope is the start of a link datagram.
@@ -37,11 +48,13 @@ type Envelope struct {
 	Sender    members.Number
 	epoch     members.Number
 	rest      wire.Reader
+	size      int // of the sealed datagram
 }
 
 // Open reads the start of a datagram's content, after its first byte.
 func Open(content []byte) (e Envelope, ok bool) {
 	e.rest = wire.Read(content)
+	e.size = wire.Overhead + 1 + len(content)
 	e.Execution, e.Sender, e.epoch = e.rest.Fixed(), members.Number(e.rest.Uint()), members.Number(e.rest.Uint())
 	return e, e.rest.OK()
 }
@@ -57,10 +70,13 @@ func (l *Link) startHeader(kind byte, lane Lane, epoch members.Number, to member
 	return w
 }
 
+// leastPayload is what a fragment carries however long its header is.
+const leastPayload = 160
+
 // nameable splits off as many receivers as one header can give gaps for, and still leave room for a payload.
 func (l *Link) nameable(to members.Set) (some, rest members.Set) {
-	const longestGap, otherFields, leastPayload = 6, 160, 160
-	most := (l.datagramSize - otherFields - leastPayload) / longestGap
+	const longestGap, otherFields = 6, 160
+	most := (l.sizeFor(to) - otherFields - leastPayload) / longestGap
 	if to.Len() <= most {
 		return to, rest
 	}

@@ -95,12 +95,14 @@ type Link struct {
 	peers        [members.Max]*remote
 	present      members.Set
 	epoch        members.Number // the latest admission known
-	datagramSize int
+	datagramSize int            // the largest that every member's adapter takes
+	sizes        pathSizes
 
 	lanes     [chains]outbound
 	gathering [BestEffort + 1]gathering
 	record    openRecord
 	packer    packer
+	splitter  splitter
 	routes    routes
 	out       bundle
 	head      wire.Buffer
@@ -120,9 +122,16 @@ type remote struct {
 	in    [chains]receiveChain
 	lossy lossyChain
 	path  path
+	size  pathSize
+	split *[mostSplit]splitDatagram // made for the first piece
 
-	window int
-	rtt    roundTrip
+	window     int
+	undo       windowUndo
+	rtt        roundTrip
+	echoes     echoes
+	reordering reordering
+	// duplicateBytes counts the payload that has come from it twice.
+	duplicateBytes uint64
 	// unanswered is when a probe first went without an answer, or 0.
 	unanswered time.Duration
 	answered   time.Duration
@@ -142,13 +151,19 @@ func (l *Link) Add(peer Peer) {
 	l.peers[peer.Slot], l.present = p, l.present.With(peer.Slot)
 	l.epoch = max(l.epoch, peer.Number)
 	l.datagramSize = min(l.datagramSize, peer.DatagramSize)
+	l.sizes.unproven = l.sizes.unproven.With(peer.Slot)
 }
 
 // Move sends to a member's new address from now on.
 func (l *Link) Move(slot members.Slot, addr netip.AddrPort) {
-	if p := l.peers[slot]; p != nil {
-		p.Addr = addr
+	p := l.peers[slot]
+	if p == nil || p.Addr == addr {
+		return
 	}
+	p.Addr = addr
+	// The new path may have another size.
+	p.size.widenAt = 0
+	l.sizes.unproven = l.sizes.unproven.With(slot)
 }
 
 // Remove stops reading from a member and forgets all that it was owed.
@@ -161,6 +176,7 @@ func (l *Link) Remove(slot members.Slot) {
 	l.peers[slot], l.present = nil, l.present.Without(slot)
 	l.unsettled = l.unsettled.Without(slot)
 	l.routes.reached = l.routes.reached.Without(slot)
+	l.sizes.narrow = l.sizes.narrow.Without(slot)
 	for lane := range l.gathering {
 		for i := range l.gathering[lane].open {
 			b := &l.gathering[lane].open[i]

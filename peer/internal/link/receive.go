@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/members"
 	"github.com/meshrti/meshrti/peer/internal/wire"
 )
@@ -17,6 +18,7 @@ type fragment struct {
 	seq, previous uint64
 	flags         byte
 	message       description // if flagFirst
+	arrived       time.Duration
 	payload       []byte
 	block         *wire.Block // holds payload, for a fragment that has to wait
 }
@@ -34,54 +36,68 @@ type receiveChain struct {
 	acknowledged uint64
 	ackWanted    uint64 // the sender wants to hear when this has come
 	owesStatus   bool
-	early        []fragment // sorted
+	probeStamp   time.Duration // of the probe that the next status answers, or 0
+	early        []fragment    // sorted
 	partial      assembly
 
-	requested uint64 // what is missing up to here was asked for
-	tries     int
-	retryAt   time.Duration
-}
-
-// lossyChain is the best-effort traffic from one sender.
-type lossyChain struct {
-	last    uint64
-	waiting []fragment // to be put in order, since they may have come by different sockets
-	partial assembly
+	gaps  []gap         // sorted
+	askAt time.Duration // no gap is due before this
 }
 
 // Receive handles a datagram from the member at slot. Call Settle after a run of them.
 func (l *Link) Receive(from members.Slot, e *Envelope, now time.Duration) {
-	p, r := l.peers[from], &e.rest
+	p := l.peers[from]
 	if p == nil {
 		return
 	}
-	size := uint64(len(r.Rest()))
+	size := uint64(len(e.rest.Rest()))
 	l.Stats.DatagramsReceived++
 	l.Stats.BytesReceived += size
+	p.size.largestSeen = max(p.size.largestSeen, e.size)
+	wanted := l.handle(p, e, now)
+	if wanted {
+		p.received += size
+	} else {
+		l.Stats.Unwanted++
+	}
+}
+
+// handle acts on a datagram, and reports whether it was meant for this peer.
+func (l *Link) handle(p *remote, e *Envelope, now time.Duration) (wanted bool) {
+	r := &e.rest
 	kindAndLane, to := r.Byte(), members.DecodeSet(r)
 	// A sender that has not heard of this peer's admission means the slot's former holder.
 	if e.epoch < l.Self.Number || !to.Has(l.Self.Slot) {
-		l.Stats.Unwanted++
-		return
+		return false
 	}
-	p.received += size
 	switch kind, lane := kindAndLane>>2, Lane(kindAndLane&3); {
 	case kind == kindFragment:
 		l.onFragment(p, lane, to, r, now)
 	case lane == BestEffort:
 		r.Fail()
 	case kind == kindProbe:
-		l.onProbe(p, lane, to, r)
+		l.onProbe(p, lane, to, r, now)
 	case kind == kindStatus:
 		l.onStatus(p, lane, r, now)
 	case kind == kindPing:
-		l.sendBare(kindPong, p)
+		l.sendStamp(kindPong, p, readStamp(r))
 	case kind == kindPong:
-		l.onPong(p)
+		l.onPong(p, readStamp(r), now)
+	case kind == kindEchoRequest:
+		l.sendStamp(kindEchoReply, p, readStamp(r))
+	case kind == kindEchoReply:
+		l.onEchoReply(p, readStamp(r), now)
+	case kind == kindSizeProbe:
+		l.onSizeProbe(p, e.size, r)
+	case kind == kindSizeAnswer:
+		l.onSizeAnswer(p, r, now)
+	case kind == kindPiece:
+		l.onPiece(p, r, now)
 	}
 	if !r.OK() {
 		l.Stats.Malformed++
 	}
+	return true
 }
 
 func (l *Link) readPrevious(r *wire.Reader, flags byte, to members.Set, next uint64) uint64 {
@@ -95,22 +111,24 @@ func (l *Link) readPrevious(r *wire.Reader, flags byte, to members.Set, next uin
 	return next - gap
 }
 
-func (l *Link) onProbe(p *remote, lane Lane, to members.Set, r *wire.Reader) {
+func (l *Link) onProbe(p *remote, lane Lane, to members.Set, r *wire.Reader, now time.Duration) {
 	flags := r.Byte()
 	last := l.readPrevious(r, flags, to, r.Fixed())
+	stamp := readStamp(r)
 	if !r.OK() {
 		return
 	}
 	c := &p.in[lane]
-	c.known = max(c.known, last)
+	c.expect(last, now)
 	if flags&flagWantAck != 0 {
 		c.ackWanted, c.owesStatus = max(c.ackWanted, last), true
+		c.probeStamp = max(c.probeStamp, stamp)
 	}
 	l.unsettled = l.unsettled.With(p.Slot)
 }
 
 func (l *Link) onFragment(p *remote, lane Lane, to members.Set, r *wire.Reader, now time.Duration) {
-	f := fragment{flags: r.Byte(), seq: r.Fixed()}
+	f := fragment{flags: r.Byte(), seq: r.Fixed(), arrived: now}
 	next := f.seq
 	if lane == BestEffort {
 		next = r.Uint()
@@ -124,35 +142,56 @@ func (l *Link) onFragment(p *remote, lane Lane, to members.Set, r *wire.Reader, 
 		if seq := pick(r, acked, l.Self.Slot); r.OK() && acked.Has(l.Self.Slot) {
 			// One that rides on other traffic says when the next is to be expected. Under loss it has
 			// waited for repairs, and each timeout would make the next one longer.
-			if sent, news := l.acknowledge(p, min(lane, Data), seq, now); news && now >= l.lossyUntil {
-				p.rtt.sample(now - sent)
+			sent, timed := l.acknowledge(p, min(lane, Data), seq, now)
+			if timed && now >= l.lossyUntil {
+				p.rtt.sampleDelayed(sent, now)
 			}
 		}
 	}
 	if f.payload = r.Rest(); !r.OK() {
 		return
 	}
-	c := &p.in[min(lane, Data)]
 	if lane == BestEffort {
-		if len(p.lossy.waiting) < mostEarly {
-			p.lossy.waiting = append(p.lossy.waiting, f.kept())
-		}
-		c.known, l.unsettled = max(c.known, f.previous), l.unsettled.With(p.Slot)
+		l.keepLossy(p, &f, now)
 		return
 	}
-	c.known = max(c.known, f.seq)
+	c := &p.in[lane]
 	if f.flags&flagWantAck != 0 {
 		c.ackWanted, c.owesStatus = max(c.ackWanted, f.seq), c.owesStatus || f.seq <= c.have
 		l.unsettled = l.unsettled.With(p.Slot)
 	}
 	switch {
 	case f.seq <= c.have:
-		l.Stats.Duplicates++
+		l.noteDuplicate(p, &f)
 	case f.previous == c.have:
+		p.noteArrival(c, &f)
 		l.advance(p, lane, &f)
 	default:
-		l.keepEarly(c, &f)
+		l.keepEarly(p, c, &f)
 		l.unsettled = l.unsettled.With(p.Slot)
+	}
+}
+
+// noteArrival updates the gaps for a new fragment, and learns from one that was overtaken.
+func (p *remote) noteArrival(c *receiveChain, f *fragment) {
+	if f.seq > c.known {
+		c.expect(f.previous, f.arrived)
+		c.known = f.seq
+		return
+	}
+	noticed, found := c.fill(f)
+	if found && f.flags&flagRepair == 0 {
+		p.reordering.observe(f.arrived-noticed, f.arrived)
+	}
+}
+
+// noteDuplicate counts a needless repair, so that the sender can undo what it cost its window.
+func (l *Link) noteDuplicate(p *remote, f *fragment) {
+	l.Stats.Duplicates++
+	p.duplicateBytes += uint64(len(f.payload))
+	// A first transmission that comes after its own repair is more than a round trip late.
+	if f.flags&flagRepair == 0 {
+		p.reordering.observe(p.rtt.smooth, f.arrived)
 	}
 }
 
@@ -163,12 +202,16 @@ func (f *fragment) kept() fragment {
 	return kept
 }
 
-func (l *Link) keepEarly(c *receiveChain, f *fragment) {
+func (l *Link) keepEarly(p *remote, c *receiveChain, f *fragment) {
 	i, found := slices.BinarySearchFunc(c.early, f.seq, func(e fragment, seq uint64) int { return cmp.Compare(e.seq, seq) })
-	if found {
-		l.Stats.Duplicates++
-	} else if len(c.early) < mostEarly {
+	switch {
+	case found:
+		l.noteDuplicate(p, f)
+	case len(c.early) < mostEarly:
+		p.noteArrival(c, f)
 		c.early = slices.Insert(c.early, i, f.kept())
+	default:
+		c.expect(f.seq, f.arrived)
 	}
 }
 
@@ -185,13 +228,13 @@ func (l *Link) advance(p *remote, lane Lane, f *fragment) {
 		l.take(p, lane, &c.early[taken])
 		c.early[taken].block.Release()
 	}
-	c.early, c.tries = slices.Delete(c.early, 0, taken), 0
+	c.early = slices.Delete(c.early, 0, taken)
 }
 
 func (l *Link) take(p *remote, lane Lane, f *fragment) {
 	c := &p.in[lane]
 	if lane == Data && len(p.lossy.waiting) > 0 {
-		l.takeLossy(p)
+		l.takeLossy(p, host.Forever) // they were sent first, so they can wait no longer
 	}
 	c.have = f.seq
 	if l.assemble(&c.partial, f) {
@@ -200,23 +243,6 @@ func (l *Link) take(p *remote, lane Lane, f *fragment) {
 		}
 		l.deliver(p, lane, &c.partial, false)
 	}
-}
-
-// takeLossy delivers the best-effort messages whose place in the data lane is reached.
-func (l *Link) takeLossy(p *remote) {
-	c, have := &p.lossy, p.in[Data].have
-	slices.SortFunc(c.waiting, func(a, b fragment) int { return cmp.Compare(a.seq, b.seq) })
-	taken := 0
-	for ; taken < len(c.waiting) && c.waiting[taken].previous <= have; taken++ {
-		f := &c.waiting[taken]
-		if f.seq > c.last && (f.flags&flagFirst != 0 || f.seq == c.last+1 && c.partial.block != nil) {
-			if c.last = f.seq; l.assemble(&c.partial, f) {
-				l.deliver(p, BestEffort, &c.partial, f.previous < have)
-			}
-		}
-		f.block.Release()
-	}
-	c.waiting = slices.Delete(c.waiting, 0, taken)
 }
 
 // assemble adds a fragment and reports whether the message is whole.
@@ -270,62 +296,12 @@ func (l *Link) Settle(now time.Duration) {
 	for slot := range unsettled.All() {
 		p := l.peers[slot]
 		if p != nil && len(p.lossy.waiting) > 0 {
-			l.takeLossy(p)
+			l.settleLossy(p, now)
 		}
 		for lane := Control; lane < chains && l.peers[slot] != nil; lane++ {
 			c := &p.in[lane]
 			wanted := c.owesStatus || c.ackWanted > c.acknowledged && c.have > c.acknowledged
-			if wanted || c.known > max(c.have, c.requested) {
-				l.sendStatus(p, lane, wanted, now)
-			}
+			l.report(p, lane, wanted, now)
 		}
 	}
-}
-
-func (l *Link) tickNAK(p *remote, lane Lane, now time.Duration) {
-	c := &p.in[lane]
-	switch {
-	case c.known == c.have:
-	case now < c.retryAt:
-		l.deadline = min(l.deadline, c.retryAt)
-	default:
-		c.requested = 0
-		c.tries++
-		l.sendStatus(p, lane, false, now)
-	}
-}
-
-// sendStatus acknowledges, and asks for what is missing and was not yet asked for.
-func (l *Link) sendStatus(p *remote, lane Lane, evenIfWhole bool, now time.Duration) {
-	c := &p.in[lane]
-	w := l.startHeader(kindStatus, lane, l.epoch, members.Of(p.Slot))
-	w.Uint(c.have)
-	bare, base, held := len(w.B), c.have, c.have
-	firstRequest := c.requested <= c.have
-	missing := func(after, through uint64) {
-		const longestRange = 20
-		if after = max(after, c.requested); through > after && len(w.B)+longestRange < l.datagramSize-wire.Overhead {
-			w.Uint(after - base)
-			w.Uint(through - after)
-			base = through
-		}
-	}
-	for i := range c.early {
-		missing(held, c.early[i].previous)
-		held = c.early[i].seq
-	}
-	missing(held, c.known)
-	if c.requested = c.known; len(w.B) > bare {
-		l.Stats.NAKs++
-		if l.lossyUntil = now + lossMemory; firstRequest {
-			c.retryAt = now + l.patience(p, c.tries, now)
-		}
-		l.deadline = min(l.deadline, c.retryAt)
-	} else if !evenIfWhole {
-		return
-	}
-	c.acknowledged, c.owesStatus = c.have, false
-	l.route(Control, members.Of(p.Slot))
-	l.emit(w.B, nil)
-	l.flushBundle()
 }

@@ -18,9 +18,6 @@ const (
 	windowGain     = 24
 	// urgentWindow keeps queues in the network short once urgent traffic has to cross them.
 	urgentWindow = 128 << 10
-
-	longestProbeWait = 250 * time.Millisecond
-	lossMemory       = time.Second
 )
 
 func (p *remote) largestWindow() int {
@@ -34,28 +31,33 @@ func (l *Link) windowOf(p *remote) int {
 	return p.window
 }
 
-// roundTrip estimates how long an acknowledgement takes, as TCP does.
-type roundTrip struct{ smooth, spread time.Duration }
-
-func (r *roundTrip) sample(d time.Duration) {
-	if r.smooth == 0 {
-		r.smooth, r.spread = d, d/2
-		return
-	}
-	r.spread += ((d - r.smooth).Abs() - r.spread) / 4
-	r.smooth += (d - r.smooth) / 8
+// windowUndo gives a window back what it lost to repairs that turn out to be duplicates.
+type windowUndo struct {
+	// taken is what recent repairs took off, and until is when that is forgotten.
+	taken int
+	until time.Duration
+	// duplicateBytes is the receiver's count, as it last reported it.
+	duplicateBytes uint64
 }
 
-// patience is how long to wait for p after so many tries. Large federations take longer
-// to answer, and a needless probe costs them more. On a network that loses datagrams few are needless.
-func (l *Link) patience(p *remote, tries int, now time.Duration) time.Duration {
-	crowd := time.Duration(l.present.Len())
-	least := crowd * 100 * time.Microsecond
-	if now >= l.lossyUntil {
-		least += time.Millisecond
+func (p *remote) shrinkWindow(repairedBytes int, now time.Duration) {
+	if now > p.undo.until {
+		p.undo.taken = 0
 	}
-	wait := min(max(p.rtt.smooth+4*p.rtt.spread, least), (50+crowd)*time.Millisecond)
-	return min(wait<<min(tries, 8), longestProbeWait+crowd*2*time.Millisecond)
+	shrunk := max(p.window-repairedBytes, p.window/2, smallestWindow)
+	p.undo.taken = min(p.undo.taken+p.window-shrunk, widestWindow)
+	p.undo.until = now + 2*p.rtt.ceiling()
+	p.window = shrunk
+}
+
+func (p *remote) undoShrinking(duplicateBytes uint64) {
+	if duplicateBytes <= p.undo.duplicateBytes {
+		return
+	}
+	needless := int(min(duplicateBytes-p.undo.duplicateBytes, uint64(p.undo.taken)))
+	p.undo.duplicateBytes = duplicateBytes
+	p.undo.taken -= needless
+	p.window = min(p.window+needless, p.largestWindow())
 }
 
 func (l *Link) scheduleProbe(p *remote, c *sendChain, now time.Duration) {
@@ -66,7 +68,7 @@ func (l *Link) scheduleProbe(p *remote, c *sendChain, now time.Duration) {
 // Deadline is when Tick has work.
 func (l *Link) Deadline() time.Duration { return l.deadline }
 
-// Tick probes quiet receivers, repeats requests for repair and tests multicast paths.
+// Tick probes quiet receivers, repeats requests for repair and tests paths.
 func (l *Link) Tick(now time.Duration) {
 	if now < l.deadline {
 		return
@@ -79,12 +81,19 @@ func (l *Link) Tick(now time.Duration) {
 			if l.tickProbe(p, lane, now) {
 				firstProbe = firstProbe.With(slot)
 			}
-			l.tickNAK(p, lane, now)
+			l.report(p, lane, false, now)
 		}
 		// The first probe only shows a lost tail. Answers would cost a datagram from everyone.
 		l.probe(lane, firstProbe, 0, now)
 	}
 	l.tickPaths(now)
+	for slot := range l.present.All() {
+		p := l.peers[slot]
+		l.tickSearch(p, now)
+		if p.lossy.heldUntil > now {
+			l.deadline = min(l.deadline, p.lossy.heldUntil) // Settle does the work
+		}
+	}
 }
 
 func (l *Link) tickProbe(p *remote, lane Lane, now time.Duration) (first bool) {
@@ -120,25 +129,28 @@ func (l *Link) probe(lane Lane, to members.Set, flags byte, now time.Duration) {
 	w.Fixed(next)
 	gaps := l.writeGaps(w, lane, to, next)
 	w.B[flagsAt] = flags | gaps
+	writeStamp(w, now)
 	l.route(lane, to)
 	l.emit(w.B, nil)
 	l.flushBundle()
 	l.Stats.Probes++
+	if flags&flagWantAck == 0 {
+		return
+	}
 	for slot := range to.All() {
-		c := &l.peers[slot].out[lane]
-		if c.prompted = now; flags&flagWantAck != 0 {
-			c.unasked = 0
-		}
+		l.peers[slot].out[lane].unasked = 0
 	}
 }
 
-// acknowledge takes p's word that it has everything up to seq. It returns when the last of that was sent, if any is news.
-func (l *Link) acknowledge(p *remote, lane Lane, seq uint64, now time.Duration) (sent time.Duration, news bool) {
+// acknowledge takes p's word that it has everything up to seq. It returns when the last of that was sent,
+// and whether that times a round trip: some of it must be news, and none repaired (Karn's rule).
+func (l *Link) acknowledge(p *remote, lane Lane, seq uint64, now time.Duration) (sent time.Duration, timed bool) {
 	c, out := &p.out[lane], &l.lanes[lane]
-	freed := 0
+	freed, repaired := 0, false
 	for ; c.unacked.Len() > 0 && c.unacked.At(0).lastSeq() <= seq; c.unacked.Drop() {
 		b := c.unacked.At(0)
 		freed, sent = freed+b.cost, b.sent
+		repaired = repaired || b.repaired != 0
 		out.release(b.message)
 	}
 	if freed == 0 {
@@ -152,42 +164,52 @@ func (l *Link) acknowledge(p *remote, lane Lane, seq uint64, now time.Duration) 
 	if len(out.queue) > 0 {
 		l.resume(lane)
 	}
-	return sent, true
+	return sent, !repaired
 }
 
 func (l *Link) onStatus(p *remote, lane Lane, r *wire.Reader, now time.Duration) {
-	have := r.Uint()
+	have, probed, duplicateBytes := r.Uint(), readStamp(r), r.Uint()
 	if !r.OK() {
 		return
 	}
 	p.unanswered, p.answered = 0, now
+	p.undoShrinking(duplicateBytes)
 	c := &p.out[lane]
 	whole := !r.More()
 	if !whole {
 		// Repairs go out before what the acknowledgement makes room for.
-		c.prompted, l.lossyUntil = now, now+lossMemory
-		l.repair(p, lane, have, r)
+		l.lossyUntil = now + lossMemory
+		l.repair(p, lane, have, r, now)
 		l.doubtPaths(members.Of(p.Slot), now, pathRetry)
 		c.probes = min(c.probes, 1)
 		l.scheduleProbe(p, c, now)
 	}
-	if sent, news := l.acknowledge(p, lane, have, now); news && whole {
-		p.rtt.sample(now - max(sent, c.prompted))
+	sent, timed := l.acknowledge(p, lane, have, now)
+	switch {
+	case probed != 0:
+		p.rtt.sample(probed, now)
+	case timed && whole:
+		p.rtt.sample(sent, now)
 	}
 }
 
 // repair sends again the fragments in the ranges that r lists, up to a window's worth.
-func (l *Link) repair(p *remote, lane Lane, base uint64, r *wire.Reader) {
+func (l *Link) repair(p *remote, lane Lane, base uint64, r *wire.Reader, now time.Duration) {
 	unacked := &p.out[lane].unacked
 	l.route(lane, members.Of(p.Slot))
 	spent, budget, i := 0, l.windowOf(p), 0
+	largeAgain := false
 	for r.More() && spent < budget {
 		after := base + r.Uint()
 		base = after + r.Uint()
 		for ; i < unacked.Len() && spent < budget; i++ {
 			b := unacked.At(i)
 			for seq := max(b.first, after+1); seq <= min(b.lastSeq(), base); seq++ {
-				spent += l.resend(p, lane, b, seq)
+				size := l.resend(p, lane, b, seq)
+				spent += size
+				again := b.repaired != 0 && b.repaired < now
+				largeAgain = largeAgain || again && size+headerRoom > smallestDatagram
+				b.repaired = now
 			}
 			if b.lastSeq() > base {
 				break
@@ -195,7 +217,10 @@ func (l *Link) repair(p *remote, lane Lane, base uint64, r *wire.Reader) {
 		}
 	}
 	l.flushBundle()
-	p.window = max(p.window-spent, p.window/2, smallestWindow)
+	p.shrinkWindow(spent, now)
+	if largeAgain {
+		l.doubtSizes(members.Of(p.Slot), now, searchAfterLoss)
+	}
 }
 
 func (l *Link) resend(p *remote, lane Lane, b *burst, seq uint64) (size int) {
@@ -205,7 +230,7 @@ func (l *Link) resend(p *remote, lane Lane, b *burst, seq uint64) (size int) {
 		offset, size = offset+b.firstSize+int(seq-b.first-1)*b.restSize, b.restSize
 	}
 	w := l.startHeader(kindFragment, lane, b.epoch, members.Of(p.Slot))
-	flagsAt, flags := len(w.B), flagWantAck
+	flagsAt, flags := len(w.B), flagWantAck|flagRepair
 	w.Byte(0)
 	w.Fixed(seq)
 	if seq == b.first && seq-b.previous != 1 {

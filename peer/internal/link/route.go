@@ -20,10 +20,12 @@ const Everyone Groups = 1 << everyone
 const everyone = 63
 
 const (
-	// A path is given up after so many pings without an answer, pathRetry apart.
+	// A path is given up after so many pings without an answer, at least pathRetry apart.
 	mostPings   = 5
 	pathRetry   = 20 * time.Millisecond
 	pathRecheck = 500 * time.Millisecond
+	// From this ping on, an echo tests whether the member answers unicast.
+	pingsBeforeEcho = 3
 	// A path that stays blocked is tried ever more seldom, down to this.
 	slowestRecheck = 4 * time.Second
 	// Heavy loss makes a path come and go. The silence after each warning doubles, between these.
@@ -47,6 +49,7 @@ type path struct {
 	groups       Groups
 	pings        int // since the last answer
 	pinged       time.Duration
+	doubted      time.Duration // when the first of those pings went
 	pingAt       time.Duration // 0 while the path is not in doubt
 	reported     bool
 	warned, hush time.Duration
@@ -120,34 +123,55 @@ func (l *Link) tickPaths(now time.Duration) {
 			if crowd := time.Duration(l.present.Len()); path.pinged == 0 {
 				l.routes.firstPingAt = now + crowd*crowd*firstPingGap
 			}
-			due, path.pinged = due.With(slot), now
-			path.pingAt = now + max(pathRetry, l.patience(p, path.pings, now))
-			if path.pings++; path.pings > mostPings {
-				l.giveUpPath(p, now)
-			}
+			due = due.With(slot)
+			l.countPing(p, now)
 		}
 		l.deadline = min(l.deadline, path.pingAt)
 	}
 	if !due.Empty() {
+		w := l.startHeader(kindPing, Control, l.epoch, due)
+		writeStamp(w, now)
 		l.out.unicast, l.out.group = members.Set{}, everyone
-		l.emit(l.startHeader(kindPing, Control, l.epoch, due).B, nil)
+		l.emitWhole(w.B, nil)
 		l.flushBundle()
+	}
+}
+
+// countPing notes a ping to p, and gives up on multicast once too many were in vain while unicast works.
+// A member that answers neither keeps its route: a copy of each datagram for it would only burden the others.
+func (l *Link) countPing(p *remote, now time.Duration) {
+	path := &p.path
+	if path.pings == 0 {
+		path.doubted = now
+	}
+	path.pinged = now
+	path.pingAt = now + max(pathRetry, l.patience(p, path.pings, now))
+	path.pings++
+	answersUnicast := p.echoes.answered > path.doubted
+	if path.pings >= pingsBeforeEcho && !answersUnicast {
+		l.requestEcho(p, now)
+	}
+	if path.pings <= mostPings {
+		return
+	}
+	recheck := min(pathRecheck*time.Duration(path.pings-mostPings), slowestRecheck)
+	path.pingAt = max(path.pingAt, now+recheck)
+	if answersUnicast {
+		l.giveUpPath(p, now)
 	}
 }
 
 func (l *Link) giveUpPath(p *remote, now time.Duration) {
 	path := &p.path
 	l.routes.reached = l.routes.reached.Without(p.Slot)
-	path.pingAt = now + min(pathRecheck*time.Duration(path.pings-mostPings), slowestRecheck)
-	// One that answers nothing at all is a matter for failure detection.
-	alive := now-p.answered < slowestRecheck && (p.unanswered == 0 || now-p.unanswered < pathRetry)
-	if alive && !path.reported && now-path.warned >= path.hush {
+	if !path.reported && now-path.warned >= path.hush {
 		path.reported, path.warned, path.hush = true, now, min(max(2*path.hush, firstHush), longestHush)
 		l.Log.Warn("multicast does not reach a peer; using unicast", "peer", p.Addr)
 	}
 }
 
-func (l *Link) onPong(p *remote) {
+func (l *Link) onPong(p *remote, pinged, now time.Duration) {
+	p.rtt.sample(pinged, now)
 	if p.path.groups == 0 {
 		return
 	}
@@ -158,14 +182,17 @@ func (l *Link) onPong(p *remote) {
 	l.routes.reached = l.routes.reached.With(p.Slot)
 }
 
-func (l *Link) sendBare(kind byte, p *remote) {
+// sendTo sends one datagram by unicast.
+func (l *Link) sendTo(p *remote, content []byte) {
 	l.route(Control, members.Of(p.Slot))
-	l.emit(l.startHeader(kind, Control, l.epoch, members.Of(p.Slot)).B, nil)
+	l.emit(content, nil)
 	l.flushBundle()
 }
 
 // bundle is sealed datagrams of one size on their way to the same places.
 type bundle struct {
+	to          members.Set
+	limit       int // the largest datagram that reaches all of to
 	group       int // or -1
 	unicast     members.Set
 	bytes       []byte
@@ -175,6 +202,7 @@ type bundle struct {
 // route picks how the next datagrams reach to: by the group with the fewest other
 // listeners, unless those outnumber the receivers, and by unicast for the rest.
 func (l *Link) route(lane Lane, to members.Set) {
+	l.out.to, l.out.limit = to, l.sizeFor(to)
 	l.out.group, l.out.unicast = -1, to
 	reached := to.Common(l.routes.reached)
 	fewest := reached.Len()
@@ -196,8 +224,17 @@ func (l *Link) route(lane Lane, to members.Set) {
 	}
 }
 
-// emit seals one datagram and adds it to the bundle.
+// emit adds one datagram to the bundle, in pieces if it is too large for the route.
 func (l *Link) emit(head, payload []byte) {
+	if wire.Overhead+len(head)+len(payload) > l.out.limit {
+		l.emitPieces(head, payload)
+	} else {
+		l.emitWhole(head, payload)
+	}
+}
+
+// emitWhole seals one datagram and adds it to the bundle.
+func (l *Link) emitWhole(head, payload []byte) {
 	o := &l.out
 	size := wire.Overhead + len(head) + len(payload)
 	if size > o.size || len(o.bytes) != o.size*o.count || o.count == host.MaxBundleDatagrams || len(o.bytes)+size > host.MaxBundle {

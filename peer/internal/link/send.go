@@ -82,6 +82,7 @@ type burst struct {
 	cost                int
 	epoch               members.Number
 	sent                time.Duration
+	repaired            time.Duration // when some of it was last sent again, or 0
 }
 
 func (b *burst) lastSeq() uint64 { return b.first + uint64(b.count) - 1 }
@@ -93,10 +94,8 @@ type sendChain struct {
 	inFlight int
 	// unasked is the cost sent since an acknowledgement was last asked for.
 	unasked int
-	// prompted is when it was last sent a probe or a repair.
-	prompted time.Duration
-	probes   int
-	probeAt  time.Duration
+	probes  int
+	probeAt time.Duration
 }
 
 func (l *Link) enqueue(lane Lane, m *message) {
@@ -156,7 +155,8 @@ func (l *Link) room(lane Lane, to members.Set) int {
 func (l *Link) sendBurst(lane Lane, m *message, room int) {
 	out := &l.lanes[lane]
 	b := burst{message: m, first: out.last + 1, offset: m.offset, epoch: l.epoch, sent: l.Network.Now()}
-	most := min(host.MaxBundle/l.datagramSize, host.MaxBundleDatagrams, room/l.datagramSize+1)
+	size := l.fragmentSize(m, b.sent)
+	most := min(host.MaxBundle/size, host.MaxBundleDatagrams, room/size+1)
 	wireLane, seq := lane, b.first
 	if m.lossy {
 		wireLane, seq, most = BestEffort, m.lossyNumber<<lossyIndexBits, 1<<lossyIndexBits
@@ -177,7 +177,7 @@ func (l *Link) sendBurst(lane Lane, m *message, room int) {
 		if m.offset == 0 {
 			flags |= m.encode(w)
 		}
-		space := l.datagramSize - wire.Overhead - len(w.B)
+		space := max(size-wire.Overhead-len(w.B), leastPayload)
 		if b.count == 0 {
 			b.firstSize = space
 		} else {
