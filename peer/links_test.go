@@ -105,8 +105,8 @@ func TestAJoinerBehindANarrowPortGetsItsSnapshotAndEveryUpdate(t *testing.T) {
 			wide, narrow := largeValues{}, largeValues{}
 			a, b := r.join("a", loggingTo(&log)).declare(), r.join("b", wide.count).declare()
 			ball := a.register(thing, "ball")
-			for range objects {
-				a.register(thing, "")
+			for number := range objects {
+				a.register(thing, fmt.Sprint("thing ", number))
 			}
 			c := r.connect("c", narrow.count)
 			narrowPort(r, c.simHost(), mtu)

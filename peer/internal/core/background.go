@@ -14,11 +14,8 @@ func (c *Core) runBackground() {
 		switch {
 		case c.active:
 			c.active, c.pumped, c.consumed = false, false, false
-			// While a large federation steps, a tick would cost each peer more than its share of the work.
-			interval := tick
-			if c.leisurely = c.listener != nil && c.joined != nil && c.joined.Others.Len() > 4; c.leisurely {
-				interval = tick * time.Duration(min(c.joined.Others.Len(), 64)) / 4
-			}
+			interval := c.tickInterval()
+			c.leisurely = interval > tick
 			c.doze(interval)
 			c.catchUp()
 		case c.listener != nil:
@@ -34,6 +31,35 @@ func (c *Core) runBackground() {
 			}
 		}
 	}
+}
+
+// crowdMeter is a host that can measure how many tasks compete for each of its processors.
+type crowdMeter interface {
+	Crowding() (tasksPerProcessor float64, measured bool)
+}
+
+// tickInterval is how long the background task dozes. While a caller waits on a crowded
+// machine, ticks would take the processor from the very peers that it waits for.
+func (c *Core) tickInterval() time.Duration {
+	const longest = 16 * tick
+	if c.listener == nil || c.joined == nil {
+		return tick
+	}
+	interval := time.Duration(c.crowding() / 2 * float64(tick))
+	return min(max(interval, tick), longest)
+}
+
+// crowding returns how many tasks compete for a processor. Where the host cannot
+// measure that, the peers that have this one's address are taken to share two.
+func (c *Core) crowding() float64 {
+	meter, canMeasure := c.host.(crowdMeter)
+	if canMeasure {
+		tasksPerProcessor, measured := meter.Crowding()
+		if measured {
+			return tasksPerProcessor
+		}
+	}
+	return float64(c.joined.Link.OnThisHost()) / 2
 }
 
 // relieve lets a caller that streams do the work of the ticks.

@@ -203,6 +203,16 @@ func (l *Link) Close() { l.Listen(0) }
 // Present returns the other members.
 func (l *Link) Present() members.Set { return l.present }
 
+// OnThisHost returns how many other members have this one's IP address.
+func (l *Link) OnThisHost() (count int) {
+	for slot := range l.present.All() {
+		if l.peers[slot].Addr.Addr() == l.Self.Addr.Addr() {
+			count++
+		}
+	}
+	return count
+}
+
 // Backlogged returns those of to for whom so much is queued that a sender should wait.
 func (l *Link) Backlogged(lane Lane, to members.Set) members.Set {
 	if out := &l.lanes[min(lane, Data)]; out.queued > mostQueued {

@@ -32,6 +32,8 @@ type driver struct {
 	spare   chan []byte
 	stopped chan struct{}
 	readers sync.WaitGroup
+
+	neighbours neighbourGuard
 }
 
 func (d *driver) init() {
@@ -64,7 +66,10 @@ func (n *Network) send(to netip.AddrPort, bundle []byte, size int) error {
 	if err := conn.SetWriteDeadline(time.Now().Add(sendPatience)); err != nil {
 		return err
 	}
-	var failure error
+	failure := withDescriptor(conn, func(fd uintptr) error {
+		bundle = n.driver.neighbours.admit(n, fd, to.Addr(), bundle, size)
+		return nil
+	})
 	for datagram := range slices.Chunk(bundle, size) {
 		if _, err := conn.WriteToUDPAddrPort(datagram, to); err != nil {
 			failure = err

@@ -21,7 +21,8 @@ type sender struct {
 		header unix.Cmsghdr
 		size   uint16
 	}
-	message unix.Msghdr
+	message    unix.Msghdr
+	neighbours neighbourGuard
 }
 
 func (s *sender) init() {
@@ -40,6 +41,7 @@ func (s *sender) init() {
 
 func (n *Network) send(to netip.AddrPort, bundle []byte, size int) error {
 	s, fd := &n.driver.sender, uintptr(n.unicast.fd)
+	bundle = s.neighbours.admit(n, fd, to.Addr(), bundle, size)
 	s.to.Addr = to.Addr().As4()
 	binary.BigEndian.PutUint16((*[2]byte)(unsafe.Pointer(&s.to.Port))[:], to.Port())
 	if len(bundle) <= size || s.singly {
