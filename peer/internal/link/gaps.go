@@ -15,16 +15,15 @@ import (
 type gap struct {
 	after, through uint64
 	noticed        time.Duration
-	requests       int
-	retryAt        time.Duration
+	asked          time.Duration // or 0
 }
 
 // due is when to ask for the gap.
-func (g *gap) due(reorderWindow time.Duration) time.Duration {
-	if g.requests == 0 {
+func (g *gap) due(reorderWindow, timeout time.Duration) time.Duration {
+	if g.asked == 0 {
 		return g.noticed + reorderWindow
 	}
-	return g.retryAt
+	return g.asked + timeout + reorderWindow
 }
 
 // expect notes that the chain has reached seq, so that what has not come of it is missing.
@@ -46,6 +45,11 @@ func (c *receiveChain) fill(f *fragment) (noticed time.Duration, found bool) {
 	i, _ := slices.BinarySearchFunc(c.gaps, f.seq, func(g gap, seq uint64) int { return cmp.Compare(g.through, seq) })
 	if i == len(c.gaps) || f.seq <= c.gaps[i].after {
 		return 0, false
+	}
+	// The sender repairs a window's worth at a time, so progress ends the backoff for every gap.
+	if c.retries > 0 {
+		c.retries = 0
+		c.askAt = f.arrived
 	}
 	before, behind := c.gaps[i], c.gaps[i]
 	before.through = f.previous
@@ -102,21 +106,35 @@ func (l *Link) writeDueGaps(w *wire.Buffer, p *remote, c *receiveChain, now time
 	const longestRange = 20
 	const full = smallestDatagram - wire.Overhead - longestRange
 	c.gaps = slices.DeleteFunc(c.gaps, func(g gap) bool { return g.through <= c.have })
-	c.askAt = host.Forever
-	base, window := c.have, p.reorderWindow(now)
+	window, timeout := p.reorderWindow(now), l.patience(p, c.retries, now)
+	base, retried := c.have, false
 	for i := range c.gaps {
 		g := &c.gaps[i]
-		if now >= g.due(window) && len(w.B) <= full {
-			after := max(g.after, base)
-			w.Uint(after - base)
-			w.Uint(g.through - after)
-			base = g.through
-			asks = true
-			l.lossyUntil = now + lossMemory
-			g.retryAt = now + l.patience(p, g.requests, now) + window
-			g.requests++
+		if now < g.due(window, timeout) || len(w.B) > full {
+			continue
 		}
-		c.askAt = min(c.askAt, g.due(window))
+		after := max(g.after, base)
+		w.Uint(after - base)
+		w.Uint(g.through - after)
+		base = g.through
+		asks = true
+		retried = retried || g.asked != 0
+		g.asked = now
 	}
+	if asks {
+		l.lossyUntil = now + lossMemory
+	}
+	if retried {
+		c.retries++
+	}
+	c.askAt = c.firstDue(window, l.patience(p, c.retries, now))
 	return asks
+}
+
+func (c *receiveChain) firstDue(reorderWindow, timeout time.Duration) time.Duration {
+	first := host.Forever
+	for i := range c.gaps {
+		first = min(first, c.gaps[i].due(reorderWindow, timeout))
+	}
+	return first
 }

@@ -147,7 +147,7 @@ func New(config Config) *Link {
 // Add starts the chains to and from a member.
 func (l *Link) Add(peer Peer) {
 	p := &remote{Peer: peer, answered: l.Network.Now()}
-	p.window = min(firstWindow, p.largestWindow())
+	p.window = p.firstWindow()
 	l.peers[peer.Slot], l.present = p, l.present.With(peer.Slot)
 	l.epoch = max(l.epoch, peer.Number)
 	l.datagramSize = min(l.datagramSize, peer.DatagramSize)

@@ -231,6 +231,9 @@ func (l *Link) endSearch(p *remote, now time.Duration) {
 func (l *Link) setSize(p *remote, size int) {
 	sizes := &l.sizes
 	if size < l.datagramSize {
+		if size < l.sizeFor(members.Of(p.Slot)) {
+			p.window = max(p.window, p.firstWindow()) // what was lost was no sign of congestion
+		}
 		p.size.limit = size
 		sizes.narrow = sizes.narrow.With(p.Slot)
 		if sizes.reported == 0 || size < sizes.reported {

@@ -40,8 +40,9 @@ type receiveChain struct {
 	early        []fragment    // sorted
 	partial      assembly
 
-	gaps  []gap         // sorted
-	askAt time.Duration // no gap is due before this
+	gaps    []gap         // sorted
+	askAt   time.Duration // no gap is due before this
+	retries int           // the requests that were repeated since a gap was last filled
 }
 
 // Receive handles a datagram from the member at slot. Call Settle after a run of them.

@@ -20,6 +20,8 @@ const (
 	urgentWindow = 128 << 10
 )
 
+func (p *remote) firstWindow() int { return min(firstWindow, p.largestWindow()) }
+
 func (p *remote) largestWindow() int {
 	return max(min(widestWindow, p.ReceiveBuffer/2), smallestWindow)
 }
