@@ -14,7 +14,7 @@ func (c *Core) runBackground() {
 		switch {
 		case c.active:
 			c.active, c.pumped, c.consumed = false, false, false
-			interval := c.tickInterval()
+			interval := c.adaptToCrowding()
 			c.leisurely = interval > tick
 			c.doze(interval)
 			c.catchUp()
@@ -38,15 +38,21 @@ type crowdMeter interface {
 	Crowding() (tasksPerProcessor float64, measured bool)
 }
 
-// tickInterval is how long the background task dozes. While a caller waits on a crowded
-// machine, ticks would take the processor from the very peers that it waits for.
-func (c *Core) tickInterval() time.Duration {
-	const longest = 16 * tick
-	if c.listener == nil || c.joined == nil {
+// adaptToCrowding returns how long the background task is to doze, and tells the link how long turns take.
+// On a crowded machine, ticks and needless probes take the processor from the very peers that a caller waits for.
+func (c *Core) adaptToCrowding() (interval time.Duration) {
+	// Each task that competes for a processor adds this much to a turn, and to the interval.
+	const turnPerTask, intervalPerTask = 200 * time.Microsecond, tick / 2
+	const mostTasks = 32
+	if c.joined == nil {
 		return tick
 	}
-	interval := time.Duration(c.crowding() / 2 * float64(tick))
-	return min(max(interval, tick), longest)
+	tasks := min(c.crowding(), mostTasks)
+	c.joined.Link.ProcessorWait = time.Duration(max(tasks-1, 0) * float64(turnPerTask))
+	if c.listener == nil {
+		return tick
+	}
+	return max(time.Duration(tasks*float64(intervalPerTask)), tick)
 }
 
 // crowding returns how many tasks compete for a processor. Where the host cannot

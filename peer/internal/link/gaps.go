@@ -106,7 +106,7 @@ func (l *Link) writeDueGaps(w *wire.Buffer, p *remote, c *receiveChain, now time
 	const longestRange = 20
 	const full = smallestDatagram - wire.Overhead - longestRange
 	c.gaps = slices.DeleteFunc(c.gaps, func(g gap) bool { return g.through <= c.have })
-	window, timeout := p.reorderWindow(now), l.patience(p, c.retries, now)
+	window, timeout := p.reorderWindow(now), l.repairPatience(p, c.retries, now)
 	base, retried := c.have, false
 	for i := range c.gaps {
 		g := &c.gaps[i]
@@ -127,7 +127,7 @@ func (l *Link) writeDueGaps(w *wire.Buffer, p *remote, c *receiveChain, now time
 	if retried {
 		c.retries++
 	}
-	c.askAt = c.firstDue(window, l.patience(p, c.retries, now))
+	c.askAt = c.firstDue(window, l.repairPatience(p, c.retries, now))
 	return asks
 }
 

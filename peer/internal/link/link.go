@@ -91,6 +91,8 @@ type Link struct {
 	Position uint64
 	// Filled is set when a batch leaves because it is full. Its reader clears it.
 	Filled bool
+	// ProcessorWait is how long a task on this machine has lately waited for its turn. No timeout is shorter.
+	ProcessorWait time.Duration
 
 	peers        [members.Max]*remote
 	present      members.Set

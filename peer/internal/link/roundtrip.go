@@ -75,13 +75,24 @@ func (r *roundTrip) timeout() time.Duration {
 	return min(r.smooth+margin, r.ceiling())
 }
 
-// patience is how long to wait for p after so many tries.
+// patience is how long to wait for p's answer after so many tries.
 func (l *Link) patience(p *remote, tries int, now time.Duration) time.Duration {
-	least := shortestTimeout
+	return l.backOff(p.rtt.timeout(), tries, now)
+}
+
+// repairPatience is patience for a repair, which never waits for other traffic. A peer that only
+// receives has too few samples to outweigh old and slow ones, so the latest round bounds the wait.
+func (l *Link) repairPatience(p *remote, tries int, now time.Duration) time.Duration {
+	latest := p.rtt.least[0]
+	return l.backOff(min(p.rtt.timeout(), latest*3/2), tries, now)
+}
+
+func (l *Link) backOff(timeout time.Duration, tries int, now time.Duration) time.Duration {
+	least := max(shortestTimeout, l.ProcessorWait)
 	if now >= l.lossyUntil {
 		least += calmDelay
 	}
-	wait := max(p.rtt.timeout(), least)
+	wait := max(timeout, least)
 	return min(wait<<min(tries, 12), max(wait, longestBackoff))
 }
 
