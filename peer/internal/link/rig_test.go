@@ -46,8 +46,6 @@ type packet struct {
 	lost    bool
 }
 
-func (p *packet) isRepair() bool { return p.kind == kindFragment && p.flags&flagRepair != 0 }
-
 func (p *packet) isOriginal() bool { return p.kind == kindFragment && p.flags&flagRepair == 0 }
 
 // node is a link and its Network.

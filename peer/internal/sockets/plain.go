@@ -47,12 +47,23 @@ func (d *driver) stop() {
 	d.readers.Wait()
 }
 
-type socket struct{ conn *net.UDPConn }
+type socket struct {
+	conn *net.UDPConn
+	fd   uintptr // of conn, kept because asking for it allocates
+}
 
 // adopt takes conn over and starts reading it.
 func (n *Network) adopt(conn *net.UDPConn) (*socket, error) {
+	s := &socket{conn: conn}
+	err := withDescriptor(conn, func(fd uintptr) error {
+		s.fd = fd
+		return nil
+	})
+	if err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
 	n.driver.readers.Go(func() { n.read(conn) })
-	return &socket{conn}, nil
+	return s, nil
 }
 
 func (s *socket) configure(set func(*ipv4.PacketConn) error) error {
@@ -66,10 +77,8 @@ func (n *Network) send(to netip.AddrPort, bundle []byte, size int) error {
 	if err := conn.SetWriteDeadline(time.Now().Add(sendPatience)); err != nil {
 		return err
 	}
-	failure := withDescriptor(conn, func(fd uintptr) error {
-		bundle = n.driver.neighbours.admit(n, fd, to.Addr(), bundle, size)
-		return nil
-	})
+	bundle = n.driver.neighbours.admit(n, n.unicast.fd, to.Addr(), bundle, size)
+	var failure error
 	for datagram := range slices.Chunk(bundle, size) {
 		if _, err := conn.WriteToUDPAddrPort(datagram, to); err != nil {
 			failure = err
