@@ -19,14 +19,16 @@ func (c *Core) runBackground() {
 			c.doze(interval)
 			c.catchUp()
 		case c.listener != nil:
-			if c.dormant, c.quiet = true, true; c.deadline() < c.listenerDue {
+			c.dormant, c.quiet = true, true
+			if c.deadline() < c.listenerDue {
 				c.listener.Wake()
 			}
 			c.park(ctx, c.background, host.Forever, false)
 		default:
 			c.dormant, c.quiet, c.backgroundListens = true, true, true
 			c.park(ctx, c.background, c.deadline(), true)
-			if c.dormant, c.backgroundListens = false, false; !c.active {
+			c.dormant, c.backgroundListens = false, false
+			if !c.active {
 				c.pump()
 			}
 		}

@@ -204,7 +204,8 @@ func (l *Link) closeBatch(lane Lane, b batch) {
 	m := out.newMessage()
 	m.to, m.lossy, m.after, m.position = b.to, lane == BestEffort, out.barrier, l.Position
 	m.block = l.packer.pack(b.block, l.Stats)
-	if m.size = len(m.block.B); m.block != b.block {
+	m.size = len(m.block.B)
+	if m.block != b.block {
 		m.flags |= flagCompressed
 		b.block.Release()
 	}

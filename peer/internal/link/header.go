@@ -93,7 +93,8 @@ func (l *Link) writeGaps(w *wire.Buffer, lane Lane, to members.Set, next uint64)
 	start := len(w.B)
 	for slot := range to.All() {
 		gap := next - l.peers[slot].out[lane].last
-		if w.Uint(gap); gap != 1 {
+		w.Uint(gap)
+		if gap != 1 {
 			flags = flagGaps
 		}
 	}
@@ -162,7 +163,8 @@ func (d *description) encode(w *wire.Buffer) (flags byte) {
 func (d *description) decode(r *wire.Reader, flags byte) {
 	d.flags, d.position = flags, r.Uint()
 	size := r.Uint()
-	if d.size = int(size); size > wire.MaxMessage {
+	d.size = int(size)
+	if size > wire.MaxMessage {
 		r.Fail()
 	}
 	if flags&flagPromoted != 0 {

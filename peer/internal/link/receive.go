@@ -149,7 +149,8 @@ func (l *Link) onFragment(p *remote, lane Lane, to members.Set, r *wire.Reader, 
 			}
 		}
 	}
-	if f.payload = r.Rest(); !r.OK() {
+	f.payload = r.Rest()
+	if !r.OK() {
 		return
 	}
 	if lane == BestEffort {

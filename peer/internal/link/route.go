@@ -240,7 +240,8 @@ func (l *Link) emitWhole(head, payload []byte) {
 	if size > o.size || len(o.bytes) != o.size*o.count || o.count == host.MaxBundleDatagrams || len(o.bytes)+size > host.MaxBundle {
 		l.flushBundle()
 	}
-	if o.count++; o.count == 1 {
+	o.count++
+	if o.count == 1 {
 		o.size = size
 	}
 	o.bytes = l.Seal.Append(o.bytes, head, payload)

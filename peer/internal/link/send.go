@@ -56,7 +56,8 @@ func (o *outbound) newMessage() (m *message) {
 
 func (o *outbound) release(m *message) {
 	const mostSpare = 1024
-	if m.holds--; m.holds > 0 {
+	m.holds--
+	if m.holds > 0 {
 		return
 	}
 	m.block.Release()
@@ -225,7 +226,8 @@ func (l *Link) retain(lane Lane, b burst, wantAck bool) {
 		*c.unacked.Push() = b
 		c.inFlight += b.cost
 		p.sent += uint64(b.cost - burstCost)
-		if c.unasked += b.cost; wantAck {
+		c.unasked += b.cost
+		if wantAck {
 			c.unasked = 0
 		}
 		// New traffic exposes a lost tail as well as a probe would, but cannot expose a dead receiver.
@@ -240,10 +242,12 @@ func (l *Link) retain(lane Lane, b burst, wantAck bool) {
 func (l *Link) hurry(lane Lane) uint64 {
 	out := &l.lanes[lane]
 	out.hurried = ^uint64(0)
-	if l.flushLane(lane); lane == Data {
+	l.flushLane(lane)
+	if lane == Data {
 		l.flushLane(BestEffort)
 	}
-	if out.hurried = out.count; out.live.Len() == 0 {
+	out.hurried = out.count
+	if out.live.Len() == 0 {
 		return out.count
 	}
 	var unasked members.Set
