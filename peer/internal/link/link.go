@@ -91,16 +91,20 @@ type Link struct {
 	Position uint64
 	// Filled is set when a batch leaves because it is full. Its reader clears it.
 	Filled bool
+	// ProcessorWait is how long a task on this machine has lately waited for its turn. No timeout is shorter.
+	ProcessorWait time.Duration
 
 	peers        [members.Max]*remote
 	present      members.Set
 	epoch        members.Number // the latest admission known
-	datagramSize int
+	datagramSize int            // the largest that every member's adapter takes
+	sizes        pathSizes
 
 	lanes     [chains]outbound
 	gathering [BestEffort + 1]gathering
 	record    openRecord
 	packer    packer
+	splitter  splitter
 	routes    routes
 	out       bundle
 	head      wire.Buffer
@@ -120,9 +124,16 @@ type remote struct {
 	in    [chains]receiveChain
 	lossy lossyChain
 	path  path
+	size  pathSize
+	split *[mostSplit]splitDatagram // made for the first piece
 
-	window int
-	rtt    roundTrip
+	window     int
+	undo       windowUndo
+	rtt        roundTrip
+	echoes     echoes
+	reordering reordering
+	// duplicateBytes counts the payload that has come from it twice.
+	duplicateBytes uint64
 	// unanswered is when a probe first went without an answer, or 0.
 	unanswered time.Duration
 	answered   time.Duration
@@ -138,17 +149,23 @@ func New(config Config) *Link {
 // Add starts the chains to and from a member.
 func (l *Link) Add(peer Peer) {
 	p := &remote{Peer: peer, answered: l.Network.Now()}
-	p.window = min(firstWindow, p.largestWindow())
+	p.window = p.firstWindow()
 	l.peers[peer.Slot], l.present = p, l.present.With(peer.Slot)
 	l.epoch = max(l.epoch, peer.Number)
 	l.datagramSize = min(l.datagramSize, peer.DatagramSize)
+	l.sizes.unproven = l.sizes.unproven.With(peer.Slot)
 }
 
 // Move sends to a member's new address from now on.
 func (l *Link) Move(slot members.Slot, addr netip.AddrPort) {
-	if p := l.peers[slot]; p != nil {
-		p.Addr = addr
+	p := l.peers[slot]
+	if p == nil || p.Addr == addr {
+		return
 	}
+	p.Addr = addr
+	// The new path may have another size.
+	p.size.widenAt = 0
+	l.sizes.unproven = l.sizes.unproven.With(slot)
 }
 
 // Remove stops reading from a member and forgets all that it was owed.
@@ -161,6 +178,7 @@ func (l *Link) Remove(slot members.Slot) {
 	l.peers[slot], l.present = nil, l.present.Without(slot)
 	l.unsettled = l.unsettled.Without(slot)
 	l.routes.reached = l.routes.reached.Without(slot)
+	l.sizes.narrow = l.sizes.narrow.Without(slot)
 	for lane := range l.gathering {
 		for i := range l.gathering[lane].open {
 			b := &l.gathering[lane].open[i]
@@ -186,6 +204,16 @@ func (l *Link) Close() { l.Listen(0) }
 
 // Present returns the other members.
 func (l *Link) Present() members.Set { return l.present }
+
+// OnThisHost returns how many other members have this one's IP address.
+func (l *Link) OnThisHost() (count int) {
+	for slot := range l.present.All() {
+		if l.peers[slot].Addr.Addr() == l.Self.Addr.Addr() {
+			count++
+		}
+	}
+	return count
+}
 
 // Backlogged returns those of to for whom so much is queued that a sender should wait.
 func (l *Link) Backlogged(lane Lane, to members.Set) members.Set {

@@ -56,7 +56,8 @@ func (o *outbound) newMessage() (m *message) {
 
 func (o *outbound) release(m *message) {
 	const mostSpare = 1024
-	if m.holds--; m.holds > 0 {
+	m.holds--
+	if m.holds > 0 {
 		return
 	}
 	m.block.Release()
@@ -82,6 +83,7 @@ type burst struct {
 	cost                int
 	epoch               members.Number
 	sent                time.Duration
+	repaired            time.Duration // when some of it was last sent again, or 0
 }
 
 func (b *burst) lastSeq() uint64 { return b.first + uint64(b.count) - 1 }
@@ -93,10 +95,8 @@ type sendChain struct {
 	inFlight int
 	// unasked is the cost sent since an acknowledgement was last asked for.
 	unasked int
-	// prompted is when it was last sent a probe or a repair.
-	prompted time.Duration
-	probes   int
-	probeAt  time.Duration
+	probes  int
+	probeAt time.Duration
 }
 
 func (l *Link) enqueue(lane Lane, m *message) {
@@ -156,7 +156,8 @@ func (l *Link) room(lane Lane, to members.Set) int {
 func (l *Link) sendBurst(lane Lane, m *message, room int) {
 	out := &l.lanes[lane]
 	b := burst{message: m, first: out.last + 1, offset: m.offset, epoch: l.epoch, sent: l.Network.Now()}
-	most := min(host.MaxBundle/l.datagramSize, host.MaxBundleDatagrams, room/l.datagramSize+1)
+	size := l.fragmentSize(m, b.sent)
+	most := min(host.MaxBundle/size, host.MaxBundleDatagrams, room/size+1)
 	wireLane, seq := lane, b.first
 	if m.lossy {
 		wireLane, seq, most = BestEffort, m.lossyNumber<<lossyIndexBits, 1<<lossyIndexBits
@@ -177,7 +178,7 @@ func (l *Link) sendBurst(lane Lane, m *message, room int) {
 		if m.offset == 0 {
 			flags |= m.encode(w)
 		}
-		space := l.datagramSize - wire.Overhead - len(w.B)
+		space := max(size-wire.Overhead-len(w.B), leastPayload)
 		if b.count == 0 {
 			b.firstSize = space
 		} else {
@@ -225,7 +226,8 @@ func (l *Link) retain(lane Lane, b burst, wantAck bool) {
 		*c.unacked.Push() = b
 		c.inFlight += b.cost
 		p.sent += uint64(b.cost - burstCost)
-		if c.unasked += b.cost; wantAck {
+		c.unasked += b.cost
+		if wantAck {
 			c.unasked = 0
 		}
 		// New traffic exposes a lost tail as well as a probe would, but cannot expose a dead receiver.
@@ -240,10 +242,12 @@ func (l *Link) retain(lane Lane, b burst, wantAck bool) {
 func (l *Link) hurry(lane Lane) uint64 {
 	out := &l.lanes[lane]
 	out.hurried = ^uint64(0)
-	if l.flushLane(lane); lane == Data {
+	l.flushLane(lane)
+	if lane == Data {
 		l.flushLane(BestEffort)
 	}
-	if out.hurried = out.count; out.live.Len() == 0 {
+	out.hurried = out.count
+	if out.live.Len() == 0 {
 		return out.count
 	}
 	var unasked members.Set
