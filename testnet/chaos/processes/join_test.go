@@ -28,7 +28,11 @@ func TestACrowdStepsTogether(t *testing.T) {
 		joined, datagrams, removals = append(joined, s.Joined.Sub(began)), datagrams+s.Datagrams, max(removals, s.Removals)
 	}
 	t.Logf("the first had joined after %v and the last after %v; all had taken three steps after %v", slices.Min(joined), slices.Max(joined), stepping)
-	t.Logf("that took %d datagrams and %d removals", datagrams, removals)
+	var starts []int64
+	for _, s := range d.look() {
+		starts = append(starts, s.Time-int64(s.steps))
+	}
+	t.Logf("that took %d datagrams and %d removals; they began at logical times from %d to %d", datagrams, removals, slices.Min(starts), slices.Max(starts))
 	first := d.look()[0].Time
 	t.Log("20 more steps took", d.await("step on", all, func(_ int, s seen) bool { return s.Time >= first+20 && len(s.Members) == len(all) }))
 	d.expectNoLoss(all)
