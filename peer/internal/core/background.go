@@ -14,7 +14,7 @@ func (c *Core) runBackground() {
 		switch {
 		case c.active:
 			c.active, c.pumped, c.consumed = false, false, false
-			interval := c.adaptToCrowding()
+			interval := c.dozeInterval()
 			c.leisurely = interval > tick
 			c.doze(interval)
 			c.catchUp()
@@ -33,41 +33,6 @@ func (c *Core) runBackground() {
 			}
 		}
 	}
-}
-
-// crowdMeter is a host that can measure how many tasks compete for each of its processors.
-type crowdMeter interface {
-	Crowding() (tasksPerProcessor float64, measured bool)
-}
-
-// adaptToCrowding returns how long the background task is to doze, and tells the link how long turns take.
-// On a crowded machine, ticks and needless probes take the processor from the very peers that a caller waits for.
-func (c *Core) adaptToCrowding() (interval time.Duration) {
-	// Each task that competes for a processor adds this much to a turn, and to the interval.
-	const turnPerTask, intervalPerTask = 200 * time.Microsecond, tick / 2
-	const mostTasks = 32
-	if c.joined == nil {
-		return tick
-	}
-	tasks := min(c.crowding(), mostTasks)
-	c.joined.Link.ProcessorWait = time.Duration(max(tasks-1, 0) * float64(turnPerTask))
-	if c.listener == nil {
-		return tick
-	}
-	return max(time.Duration(tasks*float64(intervalPerTask)), tick)
-}
-
-// crowding returns how many tasks compete for a processor. Where the host cannot
-// measure that, the peers that have this one's address are taken to share two.
-func (c *Core) crowding() float64 {
-	meter, canMeasure := c.host.(crowdMeter)
-	if canMeasure {
-		tasksPerProcessor, measured := meter.Crowding()
-		if measured {
-			return tasksPerProcessor
-		}
-	}
-	return float64(c.joined.Link.OnThisHost()) / 2
 }
 
 // relieve lets a caller that streams do the work of the ticks.

@@ -66,6 +66,7 @@ type Core struct {
 	now         time.Duration
 	searchDue   time.Duration
 	announceDue time.Duration
+	crowding    crowding
 	receive     func([]byte)
 
 	waiting

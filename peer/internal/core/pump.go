@@ -19,6 +19,7 @@ func (c *Core) pump() {
 	}
 	now := c.host.Now()
 	c.now, c.pumped = now, true
+	c.followCrowding()
 	c.host.Receive(c.receive)
 	for event, ok := c.host.NextEvent(); ok; event, ok = c.host.NextEvent() {
 		c.onEvent(event)
