@@ -24,7 +24,7 @@ type crowding struct {
 // followCrowding tells the links how long a peer of this machine waits for its turn.
 func (c *Core) followCrowding() {
 	age := c.now - c.crowding.read
-	if age < crowdingEvery || len(c.executions) == 0 {
+	if age < crowdingEvery {
 		return
 	}
 	tasks := c.readCrowding()

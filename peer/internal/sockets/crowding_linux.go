@@ -2,25 +2,28 @@ package sockets
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"runtime"
 	"sync"
 	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
 const (
 	// crowdingEvery keeps the cost of a reading, a few microseconds, out of sight.
 	crowdingEvery = 8 * time.Millisecond
-	// An average that is older than crowdingMemory says nothing about now.
-	crowdingMemory = time.Second
+	// With more tasks than packedCrowd for each processor, the machine counts as packed for crowdingMemory.
+	packedCrowd    = 24
+	crowdingMemory = 2 * time.Second
 )
 
 // runQueue averages the number of tasks that are ready to run. The kernel counts those of every
 // container and network namespace, so it also sees peers that seem to be on other hosts.
 type runQueue struct {
 	mu         sync.Mutex
-	file       *os.File // nil if the count cannot be read
+	fd         int // negative if the count cannot be read
 	processors float64
 	text       [128]byte
 	mean       float64
@@ -32,7 +35,7 @@ var machineQueue = sync.OnceValue(func() *runQueue {
 	// The count is the whole machine's, so the processors must be too, and not only those that this process may use.
 	all, _ := filepath.Glob("/sys/devices/system/cpu/cpu[0-9]*") // fails only for a bad pattern
 	q := &runQueue{processors: float64(max(len(all), runtime.NumCPU()))}
-	q.file, _ = os.Open("/proc/loadavg") // without it, nothing is measured
+	q.fd, _ = unix.Open("/proc/loadavg", unix.O_RDONLY|unix.O_CLOEXEC, 0) // Without it, nothing is measured.
 	return q
 })
 
@@ -40,21 +43,30 @@ var machineQueue = sync.OnceValue(func() *runQueue {
 // It is safe from any goroutine.
 func (n *Network) Crowding() (tasksPerProcessor float64, measured bool) {
 	q := machineQueue()
-	if q.file == nil {
+	if q.fd < 0 {
 		return 0, false
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	age := time.Since(q.read)
-	if age >= crowdingMemory {
-		q.mean = 0
-	}
 	if age >= crowdingEvery {
-		length, _ := q.file.ReadAt(q.text[:], 0) // always ends in io.EOF, and an empty text counts no task
-		q.mean += (float64(runnableTasks(q.text[:length])) - q.mean) / 4
+		q.mean += (float64(runnableTasks(q.readText())) - q.mean) * min(float64(age)/float64(4*crowdingEvery), 1)
 		q.read = time.Now()
 	}
-	return q.mean / q.processors, true
+	tasksPerProcessor = q.mean / q.processors
+	if tasksPerProcessor > packedCrowd {
+		n.packedUntil.Store(int64(n.Now() + crowdingMemory))
+	}
+	return tasksPerProcessor, true
+}
+
+// readText cannot block, so Go's scheduler is not told of it. That would wake the runtime's monitor thread.
+func (q *runQueue) readText() []byte {
+	length, _, errno := unix.RawSyscall6(unix.SYS_PREAD64, uintptr(q.fd), uintptr(unsafe.Pointer(&q.text)), uintptr(len(q.text)), 0, 0, 0)
+	if errno != 0 {
+		return nil
+	}
+	return q.text[:length]
 }
 
 // runnableTasks returns the number before the slash in a line such as "0.20 0.18 0.12 3/80 11206".

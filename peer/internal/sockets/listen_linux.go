@@ -68,7 +68,8 @@ func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, e
 	if deadline <= start {
 		return 0, nil
 	}
-	if process.shared.Load() {
+	// On a packed machine, the runtime's watch over a system call would take a fifth of all processor time.
+	if process.shared.Load() || start < time.Duration(n.packedUntil.Load()) {
 		return p.sleepShared(ctx, deadline)
 	}
 	l.spinning.crowd = time.Duration(max(n.Partners.Load()-1, 0))

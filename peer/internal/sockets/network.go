@@ -46,6 +46,8 @@ type Config struct {
 type Network struct {
 	// Partners is how many peers this one works with, which bears on whether polling pays.
 	Partners atomic.Int32
+	// packedUntil is the time on the clock of Now until which the machine counts as packed with tasks.
+	packedUntil atomic.Int64
 
 	config        Config
 	start         time.Time
