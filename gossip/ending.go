@@ -54,9 +54,7 @@ func (c *watchConn) classify(heard hearing) ending {
 		return endedQuietly
 	case !isReset(cause):
 		return endedByAbort
-	case !c.dialled:
-		return endedQuietly
-	case heard.ready && !c.owesFrame && c.acknowledged == c.written:
+	case c.dialled && heard.ready && !c.owesFrame && c.acknowledged == c.written:
 		return endedByUnprovokedReset
 	default:
 		return endedByReset

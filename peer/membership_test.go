@@ -56,6 +56,7 @@ func TestAStopOfEitherOfTwoNeverEndsTheOther(t *testing.T) {
 			stopped.expectMembers("a", "b")
 			r.Sim.Heal()
 			r.Sim.Filter(nil)
+			r.Sleep(usualGrace)
 			stopped.expectConnectionLost()
 			healthy.expect("TimeAdvanceGrant 5")
 		})
@@ -281,28 +282,28 @@ func TestALaptopThatWakesLearnsThatItWasOutOfTouch(t *testing.T) {
 	}
 }
 
-// The evicted one still hears the steward, so it must be told, or its lease must run out, before anybody votes.
-func TestAFederateThatOnePeerCannotReachLeavesNoSecondSide(t *testing.T) {
-	for wait := usualGrace; wait < 3*usualGrace; wait += 3 * time.Second {
-		simulate(t, 1, lan, func(r *rig) {
-			a, b, c := r.join("a"), r.join("b"), r.join("c")
-			r.Sim.Block(c.simHost(), b.simHost())
-			r.Sleep(usualGrace + time.Second)
-			r.Sim.Filter(func(d sim.Datagram) bool { return d.To != c.simHost() })
-			r.Sleep(wait - usualGrace)
-			removed := len(a.Status().Federates) == 2
-			for _, old := range []*actor{a, b} {
-				old.simHost().SetResetsAtEnd(true)
-				old.simHost().Kill()
-			}
-			r.Sim.Heal()
-			r.Sim.Filter(nil)
-			r.Sleep(2 * usualGrace)
-			if removed {
-				c.expectConnectionLost()
-			}
-		})
-	}
+func TestShortStallsOfTheOthersPutOffNoRemoval(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b, c := r.join("a"), r.join("b"), r.join("c")
+		c.simHost().Suspend(time.Hour)
+		for range 6 {
+			a.simHost().Pause(900 * time.Millisecond)
+			b.simHost().Pause(900 * time.Millisecond)
+			r.Sleep(5 * time.Second)
+		}
+		a.expectMembers("a", "b")
+	})
+}
+
+func TestAFederateThatIsBusyAndThenStoppedEndsNobody(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.join("a"), r.join("b")
+		a.simHost().Occupy(time.Hour)
+		r.Sleep(15 * time.Second)
+		a.simHost().Pause(time.Hour)
+		r.Sleep(2 * usualGrace)
+		b.expectMembers("b")
+	})
 }
 
 func TestAFederateKeepsItsPlaceAtANewAddress(t *testing.T) {

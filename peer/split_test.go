@@ -154,3 +154,16 @@ func TestOneOfTwoLoneExecutionsGivesWay(t *testing.T) {
 		winner.expectMembers(winner.name, loser.name)
 	})
 }
+
+func TestNoExecutionGivesWayToOneThatIsOutOfTouch(t *testing.T) {
+	scenario(t, func(r *rig) {
+		laptop, a, b := r.join("laptop"), r.join("a"), r.join("b")
+		laptop.simHost().Suspend(2 * time.Minute)
+		r.Sleep(3 * usualGrace)
+		r.ok(errors.Join(a.Close(), b.Close()))
+		d := r.join("d")
+		r.Sleep(3 * time.Minute)
+		laptop.expectConnectionLost()
+		d.expect()
+	})
+}

@@ -43,6 +43,7 @@ type Names interface {
 	// ReleaseName undoes HoldName.
 	ReleaseName(name string)
 	// OtherHolder returns the gossip address of another peer of this host and domain that holds the name.
+	// If it cannot look, it reports one with no valid address.
 	OtherHolder(name string) (holder netip.AddrPort, found bool)
 }
 

@@ -66,7 +66,7 @@ func (l *link) answers() bool {
 func (l *link) review() {
 	n, answers := l.from.network, l.answers()
 	switch {
-	case !l.from.alert() || answers == l.found && !(answers && l.stale):
+	case !l.from.alert() || answers == l.found && (!answers || !l.stale):
 		n.unschedule(&l.change)
 	case l.change.pending && l.finding == answers:
 	case answers:

@@ -116,7 +116,7 @@ func (l *link) connect() {
 		return
 	}
 	l.state = connected
-	l.forth = stream{unsent: inOrder(l.notices)}
+	l.forth = stream{unsent: inOrder(l.notices), unread: l.forth.unread}
 	l.back = stream{unsent: inOrder(l.reverse().notices)}
 }
 
@@ -133,8 +133,8 @@ func (l *link) disconnect() {
 		return
 	}
 	l.state = unconnected
-	l.forth.read(l.from, l.to)
 	l.back.read(l.to, l.from)
+	l.review()
 }
 
 func (s *stream) read(sender, receiver *Host) {
@@ -154,6 +154,8 @@ func (l *link) nextStep() func() {
 	switch {
 	case l.mayConnect():
 		return l.connect
+	case l.state != connected && len(l.forth.unread) > 0 && l.to.alert():
+		return func() { l.forth.read(l.from, l.to) }
 	case l.state != connected:
 		return nil
 	case len(l.back.unsent) > 0 && back && l.from.up():
@@ -220,8 +222,9 @@ func (h *Host) endWatchedProcess() {
 			in.back.unsent = nil
 		}
 		// The reset of its own connections likewise takes what a stopped receiver has not read.
-		if out.state == connected && h.resetsAtEnd && !out.to.alert() {
+		if h.resetsAtEnd && len(out.forth.unread) > 0 && !out.to.alert() && out.open() && out.direct() {
 			out.forth = stream{}
+			out.to.tell(host.Event{Kind: host.Reset, ID: h.info.ID})
 		}
 	}
 }

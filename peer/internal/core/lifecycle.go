@@ -151,6 +151,11 @@ func (c *Core) visit(ctx context.Context, name string, modules []*omt.Module, ac
 		if !errors.Is(err, errTryAgain) && (x == nil || err == nil || !errors.Is(err, x.Ledger.Ended)) || ctx.Err() != nil {
 			return err
 		}
+		// The members need a moment to notice what made this attempt fail.
+		pause := min(firstApplyWait<<attempts, longestApplyWait)
+		if waitErr := c.await(ctx, c.host.Now()+pause, never); !errors.Is(waitErr, errDeadline) {
+			return waitErr
+		}
 	}
 	return fmt.Errorf("%w: %q: %w", hla.ErrConnectionFailed, name, err)
 }

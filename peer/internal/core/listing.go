@@ -29,7 +29,8 @@ func (c *Core) announce() {
 	}
 	c.announceDue = c.now + announceEvery
 	for _, x := range c.executions {
-		if !x.Ledger.Running() || x.Ledger.Steward() != x.Ledger.Self {
+		// An execution that may be about to end must make no other give way.
+		if !x.Ledger.Running() || x.Ledger.Steward() != x.Ledger.Self || !x.Ledger.InTouch() {
 			continue
 		}
 		for _, contact := range c.book.All() {

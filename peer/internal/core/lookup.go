@@ -73,6 +73,10 @@ func (c *Core) complete(ctx context.Context, l *lookup) error {
 		if !found {
 			return nil
 		}
+		if !holder.IsValid() {
+			c.releaseName(l.name)
+			return fmt.Errorf("%w: cannot see whether another peer of this host keeps %q; the process may be out of files", hla.ErrConnectionFailed, l.name)
+		}
 		l.holder = holder
 		c.releaseName(l.name)
 		// The pause varies, so that two claimants do not keep seeing each other.

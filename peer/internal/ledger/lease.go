@@ -84,14 +84,26 @@ func (g *Ledger) runs(since stamp) bool {
 // hasLease reports whether m cannot yet have voted against this peer.
 func (g *Ledger) hasLease(m *Member) bool { return g.runs(max(m.lease.confirmed, m.notes.delivered)) }
 
-// promisedUntil is when this peer may first vote against m.
+// InTouch reports whether the members that cannot yet have voted against this one are a quorum with it.
+func (g *Ledger) InTouch() bool {
+	return g.isQuorum(g.where(g.link.Present(), g.hasLease).With(g.Self.Slot), members.Set{})
+}
+
+// promisedUntil is when this peer may first vote against m. After a stall it takes time to read any notes first.
 func (g *Ledger) promisedUntil(m *Member) time.Duration {
-	return max(m.lease.heard, g.leases.promisedToAll, g.watch.stalledAt) + g.termOf(m)
+	term := g.termOf(m)
+	return max(m.lease.heard+term, g.leases.promisedToAll+term, g.watch.stalledAt+term/4)
 }
 
 // inheritPromises keeps the leases good that m relayed, now that m can no longer refuse a removal.
 func (g *Ledger) inheritPromises(m *Member) {
-	g.leases.promisedToAll = max(g.leases.promisedToAll, m.lease.relaying)
+	if m.lease.relaying <= g.leases.promisedToAll {
+		return
+	}
+	g.leases.promisedToAll = m.lease.relaying
+	// A vote that was already final counted on m to wait for its own promise, so it must wait again.
+	c := &g.change
+	c.opposed, c.lapsed = c.opposed.Common(c.gone), c.lapsed.Common(c.gone)
 }
 
 // pulse is a sign of life, and renews the leases between two members.

@@ -283,6 +283,7 @@ func (g *Ledger) drop(m *Member) {
 	g.bySlot[m.Slot] = nil
 	g.change.forget(m.Slot)
 	g.steward.holds[m.Slot], g.steward.numbered[m.Slot] = 0, 0
+	g.watch.missing = g.watch.missing.Without(m.Slot)
 	g.watch.reported = g.watch.reported.Without(m.Slot)
 	g.inheritPromises(m)
 	g.link.Remove(m.Slot)

@@ -55,7 +55,8 @@ func (g *Ledger) knock(silent members.Set, now time.Duration) {
 	for _, m := range g.those(silent) {
 		n := &m.notes
 		// One that reads knocks and answers no datagram is behind a firewall. More knocks would bind it for ever.
-		walledOff := n.read >= n.delivered && g.link.Health(m.Slot).Answered < n.unreadSince && !g.runs(m.lease.confirmed)
+		mute := g.link.Health(m.Slot).Answered < n.unreadSince && now-m.silence.busyAt > 2*every
+		walledOff := mute && n.read >= n.delivered && !g.runs(m.lease.confirmed)
 		if m.watched && g.hasLease(m) && !walledOff && (n.knocked == 0 || now-n.knocked >= every) {
 			n.knocked = now
 			g.post(m, false)

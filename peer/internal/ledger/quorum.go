@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/meshrti/meshrti/peer/internal/members"
@@ -17,10 +18,10 @@ func (g *Ledger) isQuorum(side, excused members.Set) bool {
 	if g.alone {
 		return true
 	}
-	// Only the steward commits. Without it, any entry that is held here may have been applied over there.
+	// Only the steward commits. Without it, any entry that this whole side holds may have been applied over there.
 	var uncertain []entry
 	if !side.Has(g.firstInRank(members.Set{}).Slot) {
-		uncertain = g.pending
+		uncertain = g.pending[:g.heldByAll(side)-g.position]
 	}
 	ours, theirs := g.count(side, excused, func(m *Member) (surely, perhaps bool) {
 		votes := m.Role == Voter
@@ -37,6 +38,33 @@ func (g *Ledger) isQuorum(side, excused members.Set) bool {
 		return len(ours) > len(theirs)
 	}
 	return side.Has(tieBreaker(slices.Concat(ours, theirs)).Slot)
+}
+
+// heldByAll returns how much of the log every member of the side may hold, and no less than what was applied here.
+func (g *Ledger) heldByAll(side members.Set) uint64 {
+	held := g.end()
+	for _, v := range g.votesOf(side) {
+		if g.slots(v.cut) == g.change.cut {
+			held = min(held, v.held)
+		}
+	}
+	return max(held, g.position)
+}
+
+// votesOf yields the latest votes of the other members of a side. That of a
+// steward speaks for all who are not cut off, and so counts only for that side.
+func (g *Ledger) votesOf(side members.Set) iter.Seq2[*Member, *vote] {
+	return func(yield func(*Member, *vote) bool) {
+		for slot := range side.Without(g.Self.Slot).All() {
+			v := g.change.votes[slot]
+			if v == nil || v.fromSteward && (side != g.sideWithout(members.Set{}) || g.slots(v.cut) != g.change.cut) {
+				continue
+			}
+			if !yield(g.bySlot[slot], v) {
+				return
+			}
+		}
+	}
 }
 
 // count takes the worst case: the members of the side that surely count, and the others that perhaps do.
@@ -70,9 +98,9 @@ func tieBreaker(counted []*Member) *Member {
 // Such word holds only while its witness is on the side, since it says that they never voted against that witness.
 func (g *Ledger) vouchedFor(side members.Set) members.Set {
 	vouched := g.change.cleared
-	for slot := range side.Without(g.Self.Slot).All() {
-		v := g.change.votes[slot]
-		if v != nil && (!v.fromSteward || g.slots(v.cut) == g.change.cut && side == g.sideWithout(members.Set{})) {
+	for witness, v := range g.votesOf(side) {
+		// Members can vote a newcomer out before they have heard of it, and so without a notice.
+		if !witness.newcomer() {
 			vouched = vouched.Union(g.slots(v.cleared))
 		}
 	}

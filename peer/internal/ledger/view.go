@@ -28,6 +28,8 @@ type viewChange struct {
 	// lapsed are those of cut whose promises had run out at the last look, and opposed those that this peer votes against.
 	lapsed, opposed members.Set
 	lapsedAt        time.Duration
+	// everOpposed adds those against which a vote was taken back.
+	everOpposed members.Set
 	// voted is what this member last told the others.
 	voted ballot
 	votes [members.Max]*vote
@@ -43,23 +45,27 @@ type ballot struct {
 	present            members.Set
 	steward            *Member
 	final, underNotice bool
+	// held is set only by the steward.
+	held uint64
 }
 
 type vote struct {
 	cut, cleared       []members.Number
 	final, underNotice bool
-	// A steward's vote has no report, and its cleared are all that the voters for this cut vouch for.
+	// held is how much of the log the voter holds.
+	held uint64
+	// A steward's vote has no report. Its cleared and held stand for all that have voted for this cut.
 	fromSteward bool
 	report      []byte
 }
 
 func (c *viewChange) forget(slot members.Slot) {
-	for _, set := range []*members.Set{&c.cut, &c.gone, &c.cleared, &c.lapsed, &c.opposed, &c.installOf} {
+	for _, set := range []*members.Set{&c.cut, &c.gone, &c.cleared, &c.lapsed, &c.opposed, &c.everOpposed, &c.installOf} {
 		*set = set.Without(slot)
 	}
 	c.votes[slot] = nil
 	if c.cut.Empty() {
-		c.voted = ballot{}
+		c.voted, c.votes = ballot{}, [members.Max]*vote{}
 	}
 }
 
@@ -100,7 +106,9 @@ func (g *Ledger) Shunned(m *Member) {
 }
 
 // Spared reports whether this member never voted against m.
-func (g *Ledger) Spared(m *Member) bool { return !g.change.opposed.Union(g.change.gone).Has(m.Slot) }
+func (g *Ledger) Spared(m *Member) bool {
+	return !g.change.everOpposed.Union(g.change.gone).Has(m.Slot)
+}
 
 // HasEnded reports whether m is known to have ended.
 func (g *Ledger) HasEnded(m *Member) bool { return g.change.gone.Has(m.Slot) }
@@ -139,6 +147,7 @@ func (g *Ledger) consent(now time.Duration) {
 	})
 	if now-c.lapsedAt >= secondLook {
 		c.opposed = c.opposed.Union(lapsed.Common(c.lapsed))
+		c.everOpposed = c.everOpposed.Union(c.opposed)
 		c.lapsed, c.lapsedAt = lapsed, now
 	}
 	if !lapsed.Minus(c.opposed).Empty() {
@@ -169,7 +178,7 @@ func (g *Ledger) ballot() ballot {
 	b := ballot{cut: c.cut, gone: c.gone, cleared: c.cleared, present: g.link.Present(), steward: g.Steward()}
 	vouched := g.vouchedFor(side)
 	if b.steward == g.Self {
-		b.cleared = vouched
+		b.cleared, b.held = vouched, g.heldByAll(side)
 	}
 	b.final = g.alone || c.cut.Minus(c.opposed).Minus(vouched.Common(c.gone)).Empty()
 	b.underNotice = g.underNotice(side)
@@ -208,10 +217,11 @@ func (g *Ledger) changeView() {
 
 func (g *Ledger) vote(b ballot) {
 	g.change.voted = b
-	to := b.present
+	to, held := b.present, b.held
 	var report []byte
 	if b.steward != g.Self {
-		to, report = members.Of(b.steward.Slot), g.app.Report(g.those(b.cut))
+		to, held = members.Of(b.steward.Slot), g.end()
+		report = g.app.Report(g.those(b.cut))
 	}
 	var w wire.Buffer
 	wire.PutList(&w, g.numbers(b.cut))
@@ -219,6 +229,7 @@ func (g *Ledger) vote(b ballot) {
 	wire.PutList(&w, g.numbers(b.cleared))
 	w.Bool(b.final)
 	w.Bool(b.underNotice)
+	w.Uint(held)
 	w.Bool(b.steward == g.Self)
 	w.Bytes(report)
 	g.send(to, recordVote, len(w.B), func(record *wire.Buffer) { record.Raw(w.B) })
@@ -227,7 +238,10 @@ func (g *Ledger) vote(b ballot) {
 func (g *Ledger) onVote(from *Member, r *wire.Reader) {
 	list := wire.List[members.Number]
 	cut, gone, cleared := list(r), g.slots(list(r)), list(r)
-	v := &vote{cut: cut, cleared: cleared, final: r.Bool(), underNotice: r.Bool(), fromSteward: r.Bool(), report: bytes.Clone(r.Bytes())}
+	v := &vote{
+		cut: cut, cleared: cleared, final: r.Bool(), underNotice: r.Bool(),
+		held: r.Uint(), fromSteward: r.Bool(), report: bytes.Clone(r.Bytes()),
+	}
 	if !r.OK() {
 		return
 	}

@@ -64,16 +64,20 @@ func (g *Ledger) unanswering() members.Set {
 // Deadline is when Tick has work.
 func (g *Ledger) Deadline() time.Duration { return g.watch.due }
 
-// checkForStall starts every count again if this peer has not run for a while, since it was the silent one.
+// checkForStall notices that this peer has not run for a while. After a long stall every
+// count starts again, since it was the silent one. Short ones must not put a removal off for ever.
 func (g *Ledger) checkForStall(now time.Duration) {
 	w, slept := &g.watch, g.host.Slept()
-	if now-w.due <= stallTime && slept == w.slept {
+	length := now - w.due + slept - w.slept
+	if length <= stallTime && slept == w.slept {
 		return
 	}
-	w.due, w.slept = now, slept
-	w.stalledAt, w.quorumSince = now, now
-	w.lackingSince, w.hopelessSince = 0, 0
+	w.due, w.slept, w.stalledAt = now, slept, now
 	g.change.lapsed = members.Set{}
+	if length < g.ownTerm()/4 {
+		return
+	}
+	w.quorumSince, w.lackingSince, w.hopelessSince = now, 0, 0
 	g.link.ForgetSilence()
 }
 
@@ -97,6 +101,8 @@ func (g *Ledger) Tick(now time.Duration) {
 		g.ask(g.link.Present().Minus(unanswering))
 		return
 	}
+	// A busy member answers no pulse, and the lease must not lapse in case it is stopped next.
+	g.knock(g.where(unanswering, func(m *Member) bool { return m.silence.busyAt > g.link.Health(m.Slot).Unanswered }), now)
 	askAll := g.expectsRemoval(now)
 	g.askWhoIsDue(g.link.Present().Minus(unanswering), askAll, now)
 	if !askAll {
