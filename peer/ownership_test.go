@@ -373,3 +373,22 @@ func TestTheRTIKeepsItsOwnObjects(t *testing.T) {
 		a.expect("AttributeOwnershipUnavailable " + name + " [HLAfederateName]")
 	})
 }
+
+// An acquisition puts the deleted object in the ledger. Only its deleter may take it out again, since only that waits for its updates to arrive.
+func TestADeletionThatCrossesAnAcquisitionOvertakesNoUpdate(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		steward, owner, late, leaver := r.join("steward").declare(), r.join("owner").declare(), r.join("late").declare(), r.join("leaver")
+		ball := owner.register(thing, "ball")
+		r.settle(steward, owner, late)
+		r.Sim.Block(owner.simHost(), late.simHost())
+		owner.update(ball, label, "last")
+		r.ok(errOf(owner.DeleteObjectInstance(r.ctx, ball)))
+		r.settle(steward)
+		r.ok(late.AttributeOwnershipAcquisition(ball, justPosition, nil))
+		r.Sleep(quietTime)
+		r.ok(leaver.Close())
+		r.Sleep(quietTime)
+		r.Sim.Heal()
+		late.expect("reflect ball Label=last", "remove")
+	})
+}

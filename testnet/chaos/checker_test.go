@@ -163,6 +163,7 @@ func (f *federate) onDiscovery(o peer.ObjectInstanceHandle) {
 		f.world.fail("%v discovered object %x again", f, o)
 	}
 	f.known[o] = true
+	f.world.tell("%v discovers %x", f, o)
 }
 
 func (f *federate) onRemoval(o peer.ObjectInstanceHandle) {
@@ -170,6 +171,7 @@ func (f *federate) onRemoval(o peer.ObjectInstanceHandle) {
 		f.world.fail("%v was told to remove object %x, which it does not know", f, o)
 	}
 	f.known[o] = false
+	f.world.tell("%v removes %x", f, o)
 }
 
 // loss is the removal of a federate, and the time before which all have its events.

@@ -64,9 +64,14 @@ func (w *world) kill(p *process) {
 	// An end that resets connections proves too little to one that has been away for its grace. Nor does
 	// it prove anything if a knock crosses it, and a stopped process that has unread knocks ends that way.
 	// Nobody has a connection to one that has just moved.
-	if !w.isQuiet() && w.core == 0 && (p.resets || p.exposed || w.net.Now() < w.movingUntil) {
+	// Nor has everybody a connection to one that is being admitted, which matters once the steward is stopped.
+	now := w.net.Now()
+	unproved := now < max(w.quietAt, w.awayUntil) && (p.resets || p.exposed) || now < w.movingUntil
+	joining := p.federate == nil || p.federate.handle == 0
+	if w.core == 0 && (unproved || joining && w.climate == stops) {
 		w.exposeAll()
 	}
+	w.killedAt = now
 	p.dead = true
 	p.host.Kill()
 	w.reach(atTakeover, w.oldest())
@@ -118,7 +123,8 @@ func (w *world) stopIfResigned(p *process) {
 }
 
 func (w *world) occupy(p *process) {
-	if w.isQuiet() {
+	// The proof of an end would be read too late to count, if it is a reset.
+	if w.isQuiet() && w.net.Now() > w.killedAt+grace/8 {
 		w.note("busy spells", p)
 		p.host.Occupy(w.lasts(w.upTo(3 * grace)))
 		w.awayUntil = w.quietAt + grace/4
@@ -213,7 +219,7 @@ func (w *world) coreHasJoined() bool {
 	})
 }
 
-// blackOut switches the network off for everyone. Its ports then come back one by one, within half a grace.
+// blackOut switches the network off for everyone. Its ports then come back one by one, within a quarter of the grace.
 func (w *world) blackOut(p *process) {
 	if !w.isQuiet() || !w.coreHasJoined() {
 		return
@@ -223,7 +229,7 @@ func (w *world) blackOut(p *process) {
 	w.lasts(length + 2*grace)
 	for _, each := range w.processes {
 		each.host.Unplug(true)
-		w.later(func() { each.host.Unplug(false) }, length+w.upTo(grace/2))
+		w.later(func() { each.host.Unplug(false) }, length+w.upTo(grace/4))
 	}
 }
 

@@ -38,6 +38,7 @@ type weather struct {
 	quietAt time.Duration
 	// Until awayUntil a process is coming back from a short absence, and until movingUntil one is changing its address.
 	awayUntil, movingUntil time.Duration
+	killedAt               time.Duration
 }
 
 // trap strikes some datagrams after a moment.

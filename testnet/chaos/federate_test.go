@@ -325,6 +325,7 @@ func (f *federate) register() error {
 func (f *federate) delete() error {
 	o := f.mine[0]
 	f.mine, f.known[o] = f.mine[1:], false
+	f.world.tell("%v deletes %x", f, o)
 	_, err := f.DeleteObjectInstance(ctx, o)
 	return err
 }

@@ -70,10 +70,11 @@ func (f *federate) updatePosition() error {
 	if err := f.MoveRegion(f.speaksIn, peer.Extent{rangeOf(strip)}); err != nil {
 		return err
 	}
-	w.tell("%v sends update %d in strip %d", f, f.placed[strip], strip)
+	object := pick(w, f.mine...)
+	w.tell("%v sends update %d in strip %d, of %x", f, f.placed[strip], strip, object)
 	data := must(binary.Append(nil, binary.BigEndian, [3]uint32{uint32(f.index), uint32(strip), uint32(f.placed[strip])}))
 	f.placed[strip]++
-	_, err := f.UpdateAttributeValues(ctx, pick(w, f.mine...), []peer.AttributeValue{{Handle: position, Data: data}})
+	_, err := f.UpdateAttributeValues(ctx, object, []peer.AttributeValue{{Handle: position, Data: data}})
 	return err
 }
 

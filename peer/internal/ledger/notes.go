@@ -49,15 +49,21 @@ func (g *Ledger) post(m *Member, notice bool) stamp {
 	return s
 }
 
-// knock asks the silent members whether they are stopped, for as long as the answer could be of use.
-func (g *Ledger) knock(silent members.Set, now time.Duration) {
+// knock keeps the leases on silent members alive for as long as they may be stopped.
+func (g *Ledger) knock(unanswering members.Set, now time.Duration) {
+	// A knock has its price: it may cross the other's end, and hide the proof. So the tie-breaker of two spares itself that.
+	if unanswering.Empty() || len(g.members) == 2 && g.isQuorum(members.Of(g.Self.Slot), members.Set{}) {
+		return
+	}
 	every := 2 * pulseOf(g.ownTerm())
-	for _, m := range g.those(silent) {
+	for _, m := range g.those(unanswering) {
 		n := &m.notes
-		// One that reads knocks and answers no datagram is behind a firewall. More knocks would bind it for ever.
+		halfSpent := time.Duration(g.stamp()-m.lease.confirmed) >= g.ownTerm()/2
+		due := (halfSpent || g.watch.missing.Has(m.Slot)) && (n.knocked == 0 || now-n.knocked >= every)
+		// One that reads knocks, is not busy and answers no datagram is behind a firewall. More knocks would bind it for ever.
 		mute := g.link.Health(m.Slot).Answered < n.unreadSince && now-m.silence.busyAt > 2*every
 		walledOff := mute && n.read >= n.delivered && !g.runs(m.lease.confirmed)
-		if m.watched && g.hasLease(m) && !walledOff && (n.knocked == 0 || now-n.knocked >= every) {
+		if due && m.watched && g.hasLease(m) && !walledOff {
 			n.knocked = now
 			g.post(m, false)
 		}

@@ -101,8 +101,7 @@ func (g *Ledger) Tick(now time.Duration) {
 		g.ask(g.link.Present().Minus(unanswering))
 		return
 	}
-	// A busy member answers no pulse, and the lease must not lapse in case it is stopped next.
-	g.knock(g.where(unanswering, func(m *Member) bool { return m.silence.busyAt > g.link.Health(m.Slot).Unanswered }), now)
+	g.knock(unanswering, now)
 	askAll := g.expectsRemoval(now)
 	g.askWhoIsDue(g.link.Present().Minus(unanswering), askAll, now)
 	if !askAll {
@@ -203,13 +202,7 @@ func (g *Ledger) hearsQuorum(now time.Duration) bool {
 	}
 	side := g.sideWithout(g.watch.missing)
 	excused := g.excusedOn(side)
-	isQuorum := g.isQuorum(side, excused)
-	// Knocks must begin within the lease, so they are sent in case more members fall silent. With only
-	// one other that cannot happen, and a knock has its price: it may cross that one's end, and hide the proof.
-	if !isQuorum || len(g.members) > 2 {
-		g.knock(g.watch.missing, now)
-	}
-	return isQuorum || g.isQuorum(side, excused.Union(g.stoppedAmong(g.watch.missing, now)))
+	return g.isQuorum(side, excused) || g.isQuorum(side, excused.Union(g.stoppedAmong(g.watch.missing, now)))
 }
 
 // sideWithout returns this member and all others that are neither cut off nor absent.

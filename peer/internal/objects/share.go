@@ -39,7 +39,8 @@ func (p *Part) share(d Descriptor) *Object {
 	if o == nil {
 		o = &Object{Descriptor: d}
 		if p.bus.Self != nil && uint32(d.Handle) <= p.tally(d.Handle.Registrant()).serial {
-			o.Deleted, o.removed = true, true // its registration came, so its deletion did too
+			// Its registration came, so its deletion did too. Only the registrant can delete what is not shared.
+			o.Deleted, o.removed, o.deleter = true, true, d.Handle.Registrant()
 		}
 		if taken := p.byName[d.GivenName]; taken != nil && o.Deleted {
 			defer func() { p.byName[d.GivenName] = taken }()
