@@ -38,7 +38,7 @@ func (n *Node) startMemberlist(s *site) (err error) {
 // feedMemberlist now and then joins one peer that memberlist lacks. One exchange brings
 // all that peer knows and gossip does the rest, so few are needed. It needs mu.
 func (n *Node) feedMemberlist(ticks int) {
-	wait := 3 + len(n.live)/10
+	wait := 3 + len(n.live)/3
 	alone := !slices.ContainsFunc(n.live, func(p *peer) bool { return p.listed })
 	var due []*peer
 	for _, p := range n.live {

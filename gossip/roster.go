@@ -271,7 +271,7 @@ func (n *Node) checkPeers(ticks int) {
 		case p.doubt > 1:
 			p.doubt--
 			n.ask(p.gossip)
-		case !p.listed && p.quiet > patience+3*len(n.live)/4: // A large domain takes longer to list everyone.
+		case !p.listed && p.quiet > patience+2*len(n.live): // A large domain takes longer to list everyone.
 			n.startDoubt(p, patience)
 		}
 	}

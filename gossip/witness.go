@@ -170,7 +170,8 @@ func (n *Node) witnessBeacon(b beacon) {
 	}
 	n.watchMu.Unlock()
 
-	if isFirst && b.from.gossip.Addr() == n.here().Addr {
+	// On loopback a free port proves an end, so the mark need not have been seen.
+	if here := n.here().Addr; isFirst && b.from.gossip.Addr() == here && !here.IsLoopback() {
 		n.lookForMark(b.from.id)
 	}
 	switch {

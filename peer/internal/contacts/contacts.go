@@ -28,7 +28,7 @@ type Contact struct {
 	found      bool // gossip has it in sight, and so will report its end
 	pins       int
 	watches    int
-	seal       *wire.Seal
+	seal       *wire.Seal   // nil until it has sent something
 	window     *wire.Window // nil until it has answered a challenge
 	challenge  uint64
 	challenged time.Duration
@@ -77,14 +77,13 @@ func (b *Book) All() []*Contact {
 // Get returns a contact, or nil.
 func (b *Book) Get(id host.ID) *Contact { return b.byID[id] }
 
-// Know returns the contact of a peer that is said to be at addr, and challenges it if it is new.
+// Know returns the contact of a peer that is said to be at addr.
 func (b *Book) Know(id host.ID, addr netip.AddrPort) *Contact {
 	c := b.byID[id]
 	if c == nil {
-		c = b.add(id, addr, wire.NewSeal(b.info.Key, b.info.Domain, id))
+		c = b.add(id, addr, nil)
 	}
 	c.heard = b.host.Now()
-	b.verify(c)
 	return c
 }
 
@@ -133,6 +132,10 @@ func (b *Book) sweep() {
 func (b *Book) Pin(id host.ID, addr netip.AddrPort) *Contact {
 	c := b.Note(id, addr)
 	c.pins++
+	// Both pin each other at about the same time, and one handshake serves both.
+	if b.info.ID < id {
+		b.Challenge(c)
+	}
 	return c
 }
 
@@ -203,7 +206,8 @@ func (b *Book) shake(c *Contact, answer uint64) {
 	b.Send(c.Addr, wire.ForContacts, w.B)
 }
 
-func (b *Book) verify(c *Contact) {
+// Challenge starts a handshake with a peer that is not yet verified, unless one has just been started.
+func (b *Book) Challenge(c *Contact) {
 	if !c.Verified() && b.host.Now()-c.challenged >= challengeEvery {
 		b.shake(c, 0)
 	}
@@ -220,6 +224,9 @@ func (b *Book) Open(datagram []byte) (from *Contact, part byte, content []byte) 
 	var seal *wire.Seal
 	switch {
 	case c != nil:
+		if c.seal == nil {
+			c.seal = wire.NewSeal(b.info.Key, b.info.Domain, id)
+		}
 		seal = c.seal
 	case ok && id != b.info.ID:
 		seal = wire.NewSeal(b.info.Key, b.info.Domain, id)
@@ -250,7 +257,7 @@ func (b *Book) Open(datagram []byte) (from *Contact, part byte, content []byte) 
 		return b.onHandshake(c, nonce, wire.Read(content)), part, nil
 	case !c.Verified():
 		b.Stats.Unverified++
-		b.verify(c)
+		b.Challenge(c)
 	default:
 		if b.latest = c; part != wire.ForLink {
 			c.heard = b.host.Now()

@@ -39,7 +39,7 @@ func (c *Core) waitsOf(l *lookup) (waits []hla.Wait) {
 		name := fmt.Sprintf("the peer of this host with gossip port %d, which keeps the federation and may be stopped", l.holder.Port())
 		waits = append(waits, hla.Wait{Kind: hla.WaitAnswer, Name: name})
 	}
-	for _, contact := range c.directory.Awaited(l.Search) {
+	for _, contact := range l.Awaited() {
 		waits = append(waits, hla.Wait{Kind: hla.WaitAnswer, Name: peerAt(contact.Addr)})
 	}
 	return waits

@@ -21,7 +21,7 @@ type crowding struct {
 	read        time.Duration
 }
 
-// followCrowding tells the links how long a peer of this machine waits for its turn.
+// followCrowding tells the links and the directory how long a peer of this machine waits for its turn.
 func (c *Core) followCrowding() {
 	age := c.now - c.crowding.read
 	if age < crowdingEvery {
@@ -30,8 +30,10 @@ func (c *Core) followCrowding() {
 	tasks := c.readCrowding()
 	faded := c.crowding.peak * max(1-float64(age)/float64(crowdingFades), 0)
 	c.crowding = crowding{tasks: tasks, peak: max(tasks, faded), read: c.now}
+	wait := turnTime(c.crowding.peak)
+	c.directory.ProcessorWait = wait
 	for _, x := range c.executions {
-		x.Link.ProcessorWait = turnTime(c.crowding.peak)
+		x.Link.ProcessorWait = wait
 	}
 }
 

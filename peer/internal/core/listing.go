@@ -35,6 +35,7 @@ func (c *Core) announce() {
 		}
 		for _, contact := range c.book.All() {
 			if contact.Live && x.senders[contact] == nil {
+				c.book.Challenge(contact)
 				c.directory.Announce(contact, x.announcement())
 			}
 		}

@@ -73,6 +73,7 @@ func (c *Core) Ask(ctx context.Context, patience time.Duration, inquiries []*Inq
 		if c.book.Get(q.Peer) == nil {
 			c.book.Meet(q.Peer, q.Addr)
 		}
+		c.book.Challenge(c.book.Get(q.Peer))
 		q.ID, q.heard = c.host.Random(), c.host.Now()
 		o.open[q.ID] = q
 		defer delete(o.open, q.ID)

@@ -119,7 +119,7 @@ func (c *Core) onDatagram(datagram []byte) {
 			c.onLinkDatagram(from, &e)
 		}
 	case part == wire.ForContacts:
-		c.directory.Nudge(from.ID)
+		c.onHandshake(from)
 	case part == wire.ForObserver:
 		c.config.observation.receive(from, content)
 	case part == wire.ForDirectory:

@@ -44,6 +44,8 @@ type Directory struct {
 	// Settled says that the peers which are running have been found. Blind is why they cannot be, if that is known.
 	Settled bool
 	Blind   string
+	// ProcessorWait is how long a peer of this machine has lately waited for its turn.
+	ProcessorWait time.Duration
 
 	book  *contacts.Book
 	probe func(host.ID, netip.AddrPort)
@@ -118,7 +120,7 @@ func (d *Directory) onQuery(from *contacts.Contact, r *wire.Reader) {
 		if s.purpose == Claim && s.name == cursor.Name && purpose != List {
 			if claiming = true; purpose == Claim && from.ID < d.self {
 				// An answer to an earlier query may have been given before this claim was made.
-				*s.respondent(from.ID) = respondent{rival: true, since: d.asked + 1}
+				*s.respondent(from) = respondent{Contact: from, rival: true, since: d.asked + 1}
 				s.Done = len(s.Found) > 0
 			}
 		}

@@ -34,6 +34,9 @@ const (
 	// Peers that start together would flood each other. So a search has at most mostFresh first
 	// queries under way, and waits another firstRetry for every crowdPerRetry peers.
 	mostFresh, crowdPerRetry = 8, 16
+	// Once gossip has settled, a search takes in the peers that were found since only this often. They have
+	// only just started, and ask this peer before they create anything. Otherwise a long launch would never let it end.
+	enlistEvery = time.Second
 )
 
 // Search is one round of asking.
@@ -48,10 +51,14 @@ type Search struct {
 	purpose     Purpose
 	name        string
 	respondents map[host.ID]*respondent
+	// ranked has the respondents, lowest first, since that is how claims rank. The next are enlisted at enlistAt.
+	ranked   []*respondent
+	enlistAt time.Duration
 }
 
 // respondent is how far the asking of one peer has come.
 type respondent struct {
+	*contacts.Contact
 	answered bool
 	required bool // it may keep the execution, so its silence is no answer
 	rival    bool // it claims the name, and comes before this peer
@@ -92,56 +99,76 @@ func (d *Directory) BePatient(id host.ID) {
 	}
 }
 
-func (s *Search) respondent(id host.ID) *respondent {
-	if s.respondents[id] == nil {
-		s.respondents[id] = &respondent{}
+func (s *Search) respondent(c *contacts.Contact) *respondent {
+	r := s.respondents[c.ID]
+	if r == nil {
+		r = &respondent{}
+		s.respondents[c.ID] = r
+		place, _ := slices.BinarySearchFunc(s.ranked, c.ID, func(other *respondent, id host.ID) int { return cmp.Compare(other.ID, id) })
+		s.ranked = slices.Insert(s.ranked, place, r)
 	}
-	return s.respondents[id]
+	r.Contact = c // The book may have forgotten the peer, and met it again.
+	return r
+}
+
+// open reports whether the search lacks this peer's answer.
+func (r *respondent) open() bool {
+	return !r.answered && (r.required || r.Live && r.queries < mostQueries)
 }
 
 // Awaited returns the peers that a search has asked more than once in vain.
-func (d *Directory) Awaited(s *Search) []*contacts.Contact {
-	open, _ := d.awaited(s)
-	return slices.DeleteFunc(open, func(c *contacts.Contact) bool { return s.respondents[c.ID].queries < 2 })
+func (s *Search) Awaited() (awaited []*contacts.Contact) {
+	for _, r := range s.ranked {
+		if r.open() && r.queries > 1 {
+			awaited = append(awaited, r.Contact)
+		}
+	}
+	return awaited
 }
 
-// awaited returns the peers whose answers a search lacks, lowest first, since that is how claims rank.
-func (d *Directory) awaited(s *Search) (open []*contacts.Contact, live int) {
+// enlist adds the peers whose answers a search needs.
+func (d *Directory) enlist(s *Search, now time.Duration) {
+	if d.Settled && now < s.enlistAt {
+		return
+	}
+	s.enlistAt = 0
+	if d.Settled {
+		s.enlistAt = now + enlistEvery
+	}
 	for _, former := range d.unaccounted {
 		if former.name == s.name {
-			d.book.Know(former.id, former.addr)
-			s.respondent(former.id).required = true
+			s.respondent(d.book.Know(former.id, former.addr)).required = true
 		}
 	}
 	for _, c := range d.book.All() {
-		if r := s.respondents[c.ID]; !c.Live && (r == nil || !r.required) {
-			continue
-		}
-		live++
-		if r := s.respondent(c.ID); !r.answered && (r.queries < mostQueries || r.required) {
-			open = append(open, c)
+		if c.Live {
+			s.respondent(c)
 		}
 	}
-	slices.SortFunc(open, func(a, b *contacts.Contact) int { return cmp.Compare(a.ID, b.ID) })
-	return open, live
 }
 
 func (d *Directory) advance(s *Search, now time.Duration) time.Duration {
-	open, live := d.awaited(s)
-	s.Done = len(open) == 0 && d.Settled
-	crowd := len(open)
-	if i := slices.IndexFunc(open, func(c *contacts.Contact) bool { return s.respondents[c.ID].rival }); i >= 0 {
-		open, crowd = open[i:i+1], live // only its fate matters for now, to all the others too
+	d.enlist(s, now)
+	open, crowd := s.ranked, 0
+	for i, r := range s.ranked {
+		if !r.open() {
+			continue
+		}
+		crowd++
+		if r.rival {
+			open, crowd = s.ranked[i:i+1], len(s.ranked) // Only its fate matters for now, to all the others too.
+			break
+		}
 	}
+	s.Done = crowd == 0 && d.Settled
 	next, fresh := host.Forever, 0
-	for _, c := range open {
-		r := s.respondents[c.ID]
-		if r.queries == 0 && fresh >= mostFresh {
+	for _, r := range open {
+		if !r.open() || r.queries == 0 && fresh >= mostFresh {
 			continue
 		}
 		if now >= r.askAt {
-			d.ask(s, c, r)
-			r.askAt = now + min(firstRetry*time.Duration(1+crowd/crowdPerRetry)<<min(r.queries, 8), slowestRetry)
+			d.ask(s, r)
+			r.askAt = now + min(firstRetry*time.Duration(1+crowd/crowdPerRetry)<<min(r.queries, 8), slowestRetry) + d.ProcessorWait
 			r.queries++
 		}
 		if r.queries == 1 {
@@ -152,11 +179,13 @@ func (d *Directory) advance(s *Search, now time.Duration) time.Duration {
 	return next
 }
 
-func (d *Directory) ask(s *Search, c *contacts.Contact, r *respondent) {
+func (d *Directory) ask(s *Search, r *respondent) {
+	c := d.book.Know(r.ID, r.Addr)
+	r.Contact = c
 	if r.queries >= quickQueries {
 		d.probe(c.ID, c.Addr)
 	}
-	d.book.Know(c.ID, c.Addr)
+	d.book.Challenge(c)
 	if !c.Verified() {
 		return // its answer would be dropped; Nudge follows the handshake
 	}

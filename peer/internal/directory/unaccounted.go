@@ -30,6 +30,7 @@ func (d *Directory) AccountFor(id host.ID) {
 	for _, s := range d.searches {
 		if r := s.respondents[id]; r != nil {
 			r.required = false
+			s.enlistAt = 0 // It may have left successors.
 		}
 	}
 }
