@@ -24,14 +24,15 @@ type Node struct {
 	log  *slog.Logger
 	keys keys
 
-	ctx       context.Context // ends at Close
-	cancel    context.CancelFunc
-	tasks     sync.WaitGroup
-	closing   sync.Once
-	sequence  atomic.Uint64 // of the last beacon sent
-	joining   atomic.Bool
-	metAnyone atomic.Bool
-	wake      chan struct{} // tells tend that there is work
+	ctx         context.Context // ends at Close
+	cancel      context.CancelFunc
+	tasks       sync.WaitGroup
+	closing     sync.Once
+	sequence    atomic.Uint64 // of the last beacon sent
+	busyMachine atomic.Bool   // PutOffListing was called since the last tick
+	joining     atomic.Bool
+	metAnyone   atomic.Bool
+	wake        chan struct{} // tells tend that there is work
 
 	// siteMu keeps a move and Close apart. It comes before mu.
 	siteMu      sync.Mutex

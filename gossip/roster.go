@@ -224,6 +224,9 @@ func (n *Node) tend() {
 		n.mu.Lock()
 		n.checkPeers(ticks)
 		n.calm += ticks
+		if n.busyMachine.Swap(false) {
+			n.calm = 0
+		}
 		n.feedMemberlist(ticks)
 		if time.Since(lastChores) >= idleTick {
 			lastChores = time.Now()
@@ -233,6 +236,10 @@ func (n *Node) tend() {
 		n.mu.Unlock()
 	}
 }
+
+// PutOffListing asks that memberlist learn of new peers later, because the machine is busy. That takes work
+// from every peer for every other. It is put off only for so long, however often this is called.
+func (n *Node) PutOffListing() { n.busyMachine.Store(true) }
 
 // awaitTicks sleeps for as many ticks as the roster can be left alone, and returns their number.
 func (n *Node) awaitTicks() int {

@@ -24,7 +24,7 @@ type crowding struct {
 // followCrowding tells the links and the directory how long a peer of this machine waits for its turn.
 func (c *Core) followCrowding() {
 	age := c.now - c.crowding.read
-	if age < crowdingEvery {
+	if age < max(crowdingEvery, c.directory.ProcessorWait/8) {
 		return
 	}
 	tasks := c.readCrowding()

@@ -99,11 +99,11 @@ func (p *Part) declare(kind Kind, class uint32, memberList []uint32, region *reg
 			return
 		} else if area == nil {
 			area = p.place(p.own, region.Handle, region.Shape)
-			p.sendArea(p.bus.Others, area)
+			p.sendArea(p.bus.Others, true, area)
 			region.Uses++
 		}
 	}
-	p.sendSubscription(p.bus.Others, kind, class, memberList, area, terms)
+	p.sendSubscription(p.bus.Others, true, kind, class, memberList, area, terms)
 	if p.apply(p.own, kind, class, memberList, area, terms); area != nil && len(area.Topics) == 0 {
 		region.Uses--
 	}
@@ -161,12 +161,12 @@ func (p *Part) areaChanged(area *Area, other ddm.Region) {
 
 func (p *Part) moved(r *regions.Region) {
 	if p.own.areas[r.Handle] != nil {
-		p.sendArea(p.bus.Others, p.place(p.own, r.Handle, r.Shape))
+		p.sendArea(p.bus.Others, true, p.place(p.own, r.Handle, r.Shape))
 	}
 }
 
-func (p *Part) sendArea(to members.Set, area *Area) {
-	p.bus.Declare(to, bus.RecordArea, true, func(w *wire.Buffer) {
+func (p *Part) sendArea(to members.Set, fence bool, area *Area) {
+	p.bus.Declare(to, bus.RecordArea, fence, func(w *wire.Buffer) {
 		w.Uint(uint64(area.Handle))
 		regions.Encode(w, area.Shape)
 	})
@@ -178,8 +178,8 @@ func (p *Part) onArea(from *bus.Federate, r *wire.Reader) {
 	}
 }
 
-func (p *Part) sendSubscription(to members.Set, kind Kind, class uint32, memberList []uint32, area *Area, terms *Terms) {
-	p.bus.Declare(to, bus.RecordSubscription, true, func(w *wire.Buffer) {
+func (p *Part) sendSubscription(to members.Set, fence bool, kind Kind, class uint32, memberList []uint32, area *Area, terms *Terms) {
+	p.bus.Declare(to, bus.RecordSubscription, fence, func(w *wire.Buffer) {
 		w.Byte(byte(kind))
 		w.Uint(uint64(class))
 		wire.PutList(w, memberList)
@@ -227,15 +227,17 @@ func (p *Part) EachSubscription(visit func(Topic, *Area, Terms)) {
 	}
 }
 
+// greet needs no fence, since the newcomer sends nothing until every greeting has come. With
+// one, each greeting would wait for the acknowledgement of the last.
 func (p *Part) greet(f *bus.Federate) {
 	p.tables[f.Slot] = newTable(f)
 	to := members.Of(f.Slot)
 	p.sendGroups(to)
 	for _, area := range p.own.sortedAreas() {
-		p.sendArea(to, area)
+		p.sendArea(to, false, area)
 	}
 	p.EachSubscription(func(topic Topic, area *Area, terms Terms) {
-		p.sendSubscription(to, topic.Kind, topic.Class, []uint32{topic.Member}, area, &terms)
+		p.sendSubscription(to, false, topic.Kind, topic.Class, []uint32{topic.Member}, area, &terms)
 	})
 }
 

@@ -36,8 +36,8 @@ type silence struct {
 	suspected bool
 	// evicted waives its grace.
 	evicted bool
-	// busyAt is when its process last said that it runs.
-	busyAt time.Duration
+	// probedAt is when the host was last asked about it, and busyAt when its process last said that it runs.
+	probedAt, busyAt time.Duration
 }
 
 // silenceOf returns how long a member that is not cut off has left this peer without an answer.
@@ -131,12 +131,19 @@ func (g *Ledger) overdueAmong(unanswering members.Set, now time.Duration) member
 
 // probe has the host find out whether silent members are only busy, or have ended.
 func (g *Ledger) probe(unanswering members.Set, now time.Duration) {
-	// Members often end together, so a removal that is under way is reason enough to look at once.
-	if g.change.cut.Empty() {
-		unanswering = g.where(unanswering, func(m *Member) bool { return g.silenceOf(m, now) >= min(watchEvery, g.pulseWith(m)) })
-	}
 	for _, m := range g.those(unanswering) {
-		g.host.Probe(m.ID, m.Addr)
+		after, every := g.pulseWith(m), g.pulseWith(m)
+		switch {
+		case !g.change.cut.Empty():
+			after, every = 0, watchEvery // Members often end together.
+		case !m.watched:
+			after = min(m.grace(), longestTerm) / 2 // Its neighbours look first.
+		}
+		// The count is from the first unanswered probe, so that one which is busy is asked again in good time.
+		if now-g.link.Health(m.Slot).Unanswered >= after && now-m.silence.probedAt >= every {
+			m.silence.probedAt = now
+			g.host.Probe(m.ID, m.Addr)
+		}
 	}
 }
 

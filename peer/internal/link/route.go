@@ -95,6 +95,9 @@ func (l *Link) SetGroups(slot members.Slot, groups Groups) {
 	switch {
 	case groups&Everyone == 0:
 		p.path, l.routes.reached = path{}, l.routes.reached.Without(slot)
+	case p.path.groups&Everyone == 0 && p.Addr.Addr().IsLoopback():
+		// No switch lies in between, so this path is tested only once something is lost on it.
+		l.routes.reached = l.routes.reached.With(slot)
 	case p.path.groups&Everyone == 0:
 		l.doubtPaths(members.Of(slot), max(l.Network.Now(), l.routes.firstPingAt), 0)
 	}

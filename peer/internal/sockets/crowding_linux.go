@@ -17,6 +17,8 @@ const (
 	// With more tasks than packedCrowd for each processor, the machine counts as packed for crowdingMemory.
 	packedCrowd    = 24
 	crowdingMemory = 2 * time.Second
+	// A nap lasts about as long as it takes until every other task has had a turn.
+	napPerTask, longestNap = 250 * time.Microsecond, 25 * time.Millisecond
 )
 
 // runQueue averages the number of tasks that are ready to run. The kernel counts those of every
@@ -55,10 +57,14 @@ func (n *Network) Crowding() (tasksPerProcessor float64, measured bool) {
 	}
 	tasksPerProcessor = q.mean / q.processors
 	if tasksPerProcessor > packedCrowd {
+		n.nap.Store(int64(min(time.Duration(tasksPerProcessor)*napPerTask, longestNap)))
 		n.packedUntil.Store(int64(n.Now() + crowdingMemory))
 	}
 	return tasksPerProcessor, true
 }
+
+// Packed reports whether the machine has lately had far more tasks to run than processors.
+func (n *Network) Packed() bool { return n.Now() < time.Duration(n.packedUntil.Load()) }
 
 // readText cannot block, so Go's scheduler is not told of it. That would wake the runtime's monitor thread.
 func (q *runQueue) readText() []byte {

@@ -30,6 +30,8 @@ type listener struct {
 	spinning  spinAccount
 	contexts  contextWatch
 	meanSleep time.Duration
+	// receivedAtNap is how many datagrams had been received at the last nap.
+	receivedAtNap uint64
 
 	asleep  atomic.Bool
 	bellMu  sync.Mutex
@@ -68,9 +70,11 @@ func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, e
 	if deadline <= start {
 		return 0, nil
 	}
-	// On a packed machine, the runtime's watch over a system call would take a fifth of all processor time.
-	if process.shared.Load() || start < time.Duration(n.packedUntil.Load()) {
+	if process.shared.Load() {
 		return p.sleepShared(ctx, deadline)
+	}
+	if n.Packed() {
+		return p.sleepPacked(ctx, start, deadline)
 	}
 	l.spinning.crowd = time.Duration(max(n.Partners.Load()-1, 0))
 	if received := n.driver.received.Load(); l.spinning.allows(received) {
@@ -90,6 +94,21 @@ func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, e
 	ready, err := sleep(ctx, deadline)
 	l.meanSleep += (min(n.Now()-start, 8*idleSleep) - l.meanSleep) / 8
 	return ready, err
+}
+
+// sleepPacked is for a machine with far more tasks than processors, where waking costs more than the
+// work that follows. While datagrams keep coming, it lets them queue for a nap and reads them together.
+func (p *parker) sleepPacked(ctx context.Context, now, deadline time.Duration) (socketSet, error) {
+	l, received := &p.listener, p.network.driver.received.Load()
+	if ready := pollNow(l.polled); ready != 0 {
+		return ready, nil
+	}
+	if received == l.receivedAtNap {
+		return p.sleepIdle(ctx, deadline)
+	}
+	l.receivedAtNap = received
+	p.wait(ctx, min(deadline, now+time.Duration(p.network.nap.Load())))
+	return 0, nil
 }
 
 // spin polls until a datagram, a Wake or the deadline. It gives up once it has tried often, and enough has passed.

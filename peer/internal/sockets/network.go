@@ -48,6 +48,8 @@ type Network struct {
 	Partners atomic.Int32
 	// packedUntil is the time on the clock of Now until which the machine counts as packed with tasks.
 	packedUntil atomic.Int64
+	// nap is how long datagrams are left to queue on a packed machine.
+	nap atomic.Int64
 
 	config        Config
 	start         time.Time

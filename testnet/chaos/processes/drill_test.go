@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -21,6 +22,9 @@ const pace = 20 * time.Millisecond
 
 // drill is running processes, and what they have reported.
 type drill struct {
+	// over is set before the processes are ended, which can cut a long line short.
+	over atomic.Bool
+
 	*launch.Group
 	t testing.TB
 	// env is the processes' settings, but for their domain.
@@ -61,6 +65,7 @@ func start(t testing.TB, plan launch.Plan, grace time.Duration) *drill {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
+		d.over.Store(true)
 		if result, _ := d.Stop(); slices.ContainsFunc(result.Processes, func(p launch.Process) bool { return p.Outcome == launch.Failed }) {
 			t.Error(result.Error)
 		}
@@ -73,6 +78,9 @@ func steppers(count int, r role) []launch.Command {
 }
 
 func (d *drill) onLine(index int, line string) {
+	if d.over.Load() {
+		return
+	}
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	s := &d.seen[index]
