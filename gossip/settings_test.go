@@ -52,19 +52,19 @@ func resolve(t *testing.T, settings gossip.Settings) gossip.Config {
 func TestDefaults(t *testing.T) {
 	newHome(t)
 	c := resolve(t, gossip.Settings{})
-	if !c.Addr.IsLoopback() || c.Advertised(23002).String() != "127.0.0.1:23002" || c.Domain != "default" || c.Grace != 10*time.Second ||
+	if !c.Addr.IsLoopback() || c.Advertised(23002).String() != "127.0.0.1:23002" || c.Domain != "default" || c.Grace != 10*time.Second || c.Outage != 5*time.Minute ||
 		c.BeaconPort != 23000 || c.MulticastPort != 23001 || c.FirstPort != 23002 || c.LastPort != 23500 {
 		t.Errorf("got %+v", c)
 	}
 }
 
 func TestCodeBeatsVariablesWhichBeatTheFile(t *testing.T) {
-	writeFile(t, newHome(t), "config.toml", "domain = 'file'\ngrace = '1m'\nmtu = 1200\nseeds = ['localhost', '127.0.0.2:9']\n")
+	writeFile(t, newHome(t), "config.toml", "domain = 'file'\ngrace = '1m'\noutage = '1h'\nmtu = 1200\nseeds = ['localhost', '127.0.0.2:9']\n")
 	t.Setenv("MESHRTI_DOMAIN", "variable")
 	t.Setenv("MESHRTI_GRACE", "2m")
 	c := resolve(t, gossip.Settings{Domain: "code"})
 	seeds := []gossip.Seed{{Host: "127.0.0.1"}, {Host: "127.0.0.2", Port: 9}}
-	if c.Domain != "code" || c.Grace != 2*time.Minute || c.MTU != 1200 || !slices.Equal(c.Seeds, seeds) {
+	if c.Domain != "code" || c.Grace != 2*time.Minute || c.Outage != time.Hour || c.MTU != 1200 || !slices.Equal(c.Seeds, seeds) {
 		t.Errorf("got %+v", c)
 	}
 }
@@ -113,6 +113,7 @@ func TestBadSettingsNameTheirSourceAndCause(t *testing.T) {
 		"advertise = '127.0.0.1:65000'":               "cannot start at 65000",
 		"mtu = 100":                                   "from 576",
 		"grace = 10":                                  "with a unit",
+		"outage = 5":                                  "with a unit",
 		"key = 'short'":                               "too short",
 		"key = 'meshrti1-0123456789abcdef'":           "damaged",
 		strings.Repeat("#", 1<<20+1):                  "larger than 1 MiB",

@@ -55,7 +55,8 @@ func readModules(files []string, read []*omt.Module) ([]*omt.Module, error) {
 }
 
 // CreateFederationExecution creates an execution, which this peer keeps until it disconnects.
-// Of several peers that create one name at once, one succeeds.
+// Of several peers that create one name at once, one succeeds. A peer that cannot
+// look for an execution of that name waits until it can, or until ctx ends.
 func (p *Peer) CreateFederationExecution(ctx context.Context, f Federation) error {
 	_, err := outside[any](p, "createFederationExecution", nil, p.create(ctx, f), f.Name, designators(f.Files, f.Modules), f.TimeType)
 	return err

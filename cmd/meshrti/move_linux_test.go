@@ -71,14 +71,35 @@ func (r *transcript) awaitInAll(words string, count int) {
 	}
 }
 
-// The second host runs a federate, a proxy and top. Its network changes, and then a new federation starts on the first.
-func TestAFederationAndItsToolsCarryOnWhenTheNetworkChanges(t *testing.T) {
-	t.Parallel()
-	const tools = "PATH=$PATH:/usr/sbin:/sbin; "
-	complaint, err := exec.Command("unshare", "--net", "sh", "-ec", tools+"ip link add probe type bridge").CombinedOutput()
+const systemTools = "PATH=$PATH:/usr/sbin:/sbin; "
+
+func needTestHosts(t *testing.T) {
+	complaint, err := exec.Command("unshare", "--net", "sh", "-ec", systemTools+"ip link add probe type bridge").CombinedOutput()
 	if err != nil && os.Getenv("MESHRTI_TEST_REQUIRE_TOOLS") != "1" {
 		t.Skipf("this system cannot make test hosts: %v: %s", err, complaint)
 	}
+}
+
+// shellHost runs a script in which "$0" is the tool, and `after NAME` waits until the test releases that name.
+func shellHost(t *testing.T, folder, script string) launch.Command {
+	const prelude = systemTools + `after() { until [ -e $1 ]; do sleep 0.1; done; }; export MESHRTI_INTERFACE=10.77.0.0/24; `
+	command := processtest.Command(t)
+	command.Args = []string{"sh", "-ec", prelude + script + "; wait", command.Args[0]}
+	command.Dir = folder
+	return command
+}
+
+func release(t *testing.T, folder, name string) {
+	err := os.WriteFile(filepath.Join(folder, name), nil, 0o600)
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// The second host runs a federate, a proxy and top. Its network changes, and then a new federation starts on the first.
+func TestAFederationAndItsToolsCarryOnWhenTheNetworkChanges(t *testing.T) {
+	t.Parallel()
+	needTestHosts(t)
 	for name, change := range map[string]string{
 		"new address": "ip address flush dev eth0; ip address add 10.77.0.9/24 dev eth0",
 		"down and up": "ip link set eth0 down; sleep 1; ip link set eth0 up",
@@ -89,23 +110,10 @@ func TestAFederationAndItsToolsCarryOnWhenTheNetworkChanges(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			folder := t.TempDir()
-			host := func(script string) launch.Command {
-				command := processtest.Command(t)
-				prelude := tools + `after() { until [ -e $1 ]; do sleep 0.1; done; }; export MESHRTI_INTERFACE=10.77.0.0/24; `
-				command.Args = []string{"sh", "-ec", prelude + script + "; wait", command.Args[0]}
-				command.Dir = folder
-				return command
-			}
-			signal := func(name string) {
-				err := os.WriteFile(filepath.Join(folder, name), nil, 0o600)
-				if err != nil {
-					t.Fatal(err)
-				}
-			}
 			said := &transcript{t: t}
 			plan := processtest.Plan(
-				host(`"$0" test-stepper first a 2 & after second; "$0" test-stepper second c 1`),
-				host(`"$0" test-stepper first b 2 & "$0" top --every 200ms -f second &
+				shellHost(t, folder, `"$0" test-stepper first a 2 & after second; "$0" test-stepper second c 1`),
+				shellHost(t, folder, `"$0" test-stepper first b 2 & "$0" top --every 200ms -f second &
 					mkdir services; "$0" proxy --services services --database tenants.db --federation second &
 					after change; `+change))
 			plan.Hosts, plan.Stdout, plan.Stderr = true, said, said
@@ -116,10 +124,10 @@ func TestAFederationAndItsToolsCarryOnWhenTheNetworkChanges(t *testing.T) {
 			defer func() { _, _ = group.Stop() }()
 
 			said.await("b stepped", 25)
-			signal("change")
+			release(t, folder, "change")
 			said.awaitInAll("this peer has followed it", 2)
 			said.await("b stepped", 25)
-			signal("second")
+			release(t, folder, "second")
 			said.awaitInAll("offering to be the proxy federation=second", 1)
 			said.awaitInAll(`Federation "second": 2 joined`, 1)
 			said.await("a stepped", 5)
