@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/netip"
 	"os"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -21,14 +20,9 @@ func markAddr(hash markHash, port uint16) unix.Sockaddr {
 // bindMark binds with SO_REUSEADDR, so that it conflicts neither with a peer that is only
 // looking nor, on BSD, with a program that has the port on the wildcard address.
 func bindMark(hash markHash, port uint16) (*os.File, error) {
-	syscall.ForkLock.RLock()
-	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
-	if err == nil {
-		unix.CloseOnExec(fd)
-	}
-	syscall.ForkLock.RUnlock()
+	fd, err := openUDP()
 	if err != nil {
-		return nil, os.NewSyscallError("socket", err)
+		return nil, err
 	}
 	mark := os.NewFile(uintptr(fd), "mark")
 	err = setReuse(mark, 1)

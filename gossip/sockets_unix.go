@@ -18,17 +18,24 @@ const (
 	errHostUnreachable = unix.EHOSTUNREACH
 )
 
+// openUDP returns an unbound socket that no child process inherits.
+func openUDP() (fd int, err error) {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	fd, err = unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
+	if err != nil {
+		return -1, os.NewSyscallError("socket", err)
+	}
+	unix.CloseOnExec(fd)
+	return fd, nil
+}
+
 // listenShared binds to the group's own address, so that no unicast reaches the socket.
 // Package net would bind to the wildcard address instead.
 func listenShared(cfg Config, group netip.AddrPort) (*net.UDPConn, error) {
-	syscall.ForkLock.RLock()
-	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
-	if err == nil {
-		unix.CloseOnExec(fd)
-	}
-	syscall.ForkLock.RUnlock()
+	fd, err := openUDP()
 	if err != nil {
-		return nil, os.NewSyscallError("socket", err)
+		return nil, err
 	}
 	file := os.NewFile(uintptr(fd), "beacons")
 	defer discard(file)

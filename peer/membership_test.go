@@ -131,6 +131,20 @@ func TestALongGraceOutlastsTheOutageSetting(t *testing.T) {
 	})
 }
 
+func TestAPeerThatWakesGivesTheOthersTheirWholeGrace(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b := r.join("a", graceOf(time.Minute)), r.join("b", graceOf(time.Minute))
+		r.isolate(a)
+		r.Sleep(5 * time.Second)
+		a.simHost().Pause(2 * time.Minute)
+		r.Sleep(2*time.Minute + 50*time.Second)
+		r.Sim.Heal()
+		r.Sleep(time.Minute)
+		a.expectMembers("a", "b")
+		b.expectMembers("a", "b")
+	})
+}
+
 func TestToolsHaveNoVote(t *testing.T) {
 	scenario(t, func(r *rig) {
 		var tools []*sim.Host

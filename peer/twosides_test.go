@@ -134,3 +134,73 @@ func TestAMajorityThatStopsAfterARemovalIsNotRemovedInTurn(t *testing.T) {
 		c.expectMembers("a", "b", "c")
 	})
 }
+
+// Only its knocks reach the others, and they renew its leases as pulses would.
+func TestAKnockPutsOffTheVoteAgainstItsSender(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		a, _, c := r.join("a"), r.join("b"), r.join("c")
+		r.Sleep(time.Minute)
+		r.Sim.Filter(func(d sim.Datagram) bool { return d.From != c.simHost() && d.To != c.simHost() })
+		r.Sleep(8 * time.Second)
+		r.isolate(c)
+		r.Sleep(6 * time.Second)
+		a.expectMembers("a", "b", "c")
+		r.Sleep(usualGrace)
+		a.expectMembers("a", "b")
+	})
+}
+
+// A cut can hold a notice back until its receivers have run again, and have removed its sender.
+func TestANoticeThatComesAfterTheLeaseCountsForNothing(t *testing.T) {
+	for cutAfter := 9 * time.Second; cutAfter < 13*time.Second; cutAfter += 500 * time.Millisecond {
+		simulate(t, 1, lan, func(r *rig) {
+			a, b, c := r.join("a"), r.join("b"), r.join("c")
+			stopBoth := func(d time.Duration) {
+				a.simHost().Pause(d)
+				b.simHost().Pause(d)
+			}
+			r.Sleep(time.Minute)
+			stopBoth(2 * usualGrace)
+			r.Sleep(cutAfter)
+			r.isolate(c)
+			r.Sleep(time.Minute)
+			if len(c.Status().Federates) == 1 {
+				r.expectNoRemovalBy(a, "a", "b", "c") // The notice came in time.
+				return
+			}
+			a.expectMembers("a", "b")
+			stopBoth(time.Minute)
+			r.Sim.Heal()
+			r.Sleep(usualGrace)
+			r.expectNoRemovalBy(c, "a", "b", "c")
+		})
+	}
+}
+
+// The reset looks like the end of a, so a must not use its place as tie-breaker.
+func TestAHostThatAbortedAConnectionRemovesNobodyAcrossIt(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		a, b := r.join("a"), r.join("b")
+		r.Sleep(time.Minute)
+		r.isolate(a)
+		a.simHost().Abort(b.simHost())
+		r.Sleep(time.Minute)
+		b.expectMembers("b")
+		a.expectMembers("a", "b")
+	})
+}
+
+// Where a and b hold the join and miss its commit, s and x are two of four and have the tie-breaker.
+func TestAJoinThatMayHaveBeenAppliedCountsAgainstTheOtherSide(t *testing.T) {
+	for passed := 8; passed < 16; passed++ {
+		simulate(t, 1, lan, func(r *rig) {
+			s, a, _ := r.join("s"), r.join("a"), r.join("b")
+			r.joinAcrossACut(s, r.connect("x"), passed, func() {
+				s.expectMembers("s", "x")
+				if len(a.Status().Federates) == 2 {
+					r.t.Fatalf("with %d datagrams passed, both sides carry on", passed)
+				}
+			})
+		})
+	}
+}

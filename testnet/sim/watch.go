@@ -229,6 +229,23 @@ func (h *Host) endWatchedProcess() {
 	}
 }
 
+// Abort has the system of h give up its connections with another host, and the resets arrive
+// whatever else is cut. If h is out of reach from then on, the other takes it for ended.
+func (h *Host) Abort(other *Host) {
+	out := h.links[other.index]
+	in := out.reverse()
+	seemsEnded := in.state == connected && in.direct() && !in.open()
+	for _, l := range []*link{out, in} {
+		l.state, l.forth, l.back = unconnected, stream{}, stream{}
+		l.review()
+	}
+	h.tell(host.Event{Kind: host.Aborted, ID: other.info.ID})
+	other.tell(host.Event{Kind: host.Reset, ID: h.info.ID})
+	if seemsEnded {
+		other.tell(host.Event{Kind: host.Gone, ID: h.info.ID})
+	}
+}
+
 // SetForwarded says whether the connections to h pass through a port forwarder, so that they prove nothing.
 func (h *Host) SetForwarded(forwarded bool) { h.forwarded = forwarded }
 
