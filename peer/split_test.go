@@ -9,11 +9,12 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/testnet/sim"
 )
 
 // connectOn starts an actor on a host that the test has made.
-func (r *rig) connectOn(h *sim.Host, name string) *actor {
+func (r *rig) connectOn(h host.Host, name string) *actor {
 	a := &actor{rig: r, name: name}
 	a.Peer = must(peer.Connect(peer.Config{Host: h, Callbacks: a.callbacks(), Log: slog.New(slog.DiscardHandler)}))
 	return a

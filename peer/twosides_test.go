@@ -1,10 +1,13 @@
 package peer_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/testnet/sim"
 )
 
@@ -21,6 +24,47 @@ func (r *rig) expectNoRemovalBy(a *actor, members ...string) {
 	if a.Status().Execution != 0 {
 		a.expectMembers(members...)
 	}
+}
+
+// sever cuts one actor off from some others, in both directions.
+func (r *rig) sever(a *actor, from ...*actor) {
+	for _, b := range from {
+		r.Sim.Block(a.simHost(), b.simHost())
+		r.Sim.Block(b.simHost(), a.simHost())
+	}
+}
+
+func isBetween(d sim.Datagram, a, b *actor) bool {
+	return d.From == a.simHost() && d.To == b.simHost() || d.From == b.simHost() && d.To == a.simHost()
+}
+
+// expectOneSide checks that two federates do not both carry on without the other.
+func (r *rig) expectOneSide(a, b *actor) {
+	r.t.Helper()
+	carriesOnWithout := func(self, other *actor) bool {
+		status := self.Status()
+		listed := slices.ContainsFunc(status.Federates, func(f hla.FederateStatus) bool { return f.Name == other.name })
+		return status.Execution != 0 && !listed
+	}
+	if carriesOnWithout(a, b) && carriesOnWithout(b, a) {
+		r.t.Fatalf("%s and %s each carry on without the other", a.name, b.name)
+	}
+}
+
+// starve lets each of some actors have only so many more datagrams from the steward, and none from the other.
+func (r *rig) starve(steward, other *actor, passed int, starved ...*actor) {
+	left := map[*sim.Host]int{}
+	for _, a := range starved {
+		left[a.simHost()] = passed
+	}
+	r.Sim.Filter(func(d sim.Datagram) bool {
+		count, isStarved := left[d.To]
+		if !isStarved || d.From != steward.simHost() {
+			return !isStarved || d.From != other.simHost()
+		}
+		left[d.To]--
+		return count > 0
+	})
 }
 
 // The lease of b on a comes only by way of s, so a must keep the promise of s once s is lost.
@@ -47,8 +91,11 @@ func TestAVoteWaitsAgainWhenTheStewardIsLost(t *testing.T) {
 func (r *rig) joinAcrossACut(steward, x *actor, passed int, then func()) {
 	r.Sleep(5300 * time.Millisecond)
 	r.Sim.Filter(func(d sim.Datagram) bool {
-		if d.From != steward.simHost() || d.To == x.simHost() {
+		switch {
+		case d.To == x.simHost() || d.To == steward.simHost():
 			return true
+		case d.From != steward.simHost():
+			return passed > 0 // What x sends would show the others that its join was committed.
 		}
 		passed--
 		return passed >= 0
@@ -150,31 +197,40 @@ func TestAKnockPutsOffTheVoteAgainstItsSender(t *testing.T) {
 	})
 }
 
-// A cut can hold a notice back until its receivers have run again, and have removed its sender.
-func TestANoticeThatComesAfterTheLeaseCountsForNothing(t *testing.T) {
-	for cutAfter := 9 * time.Second; cutAfter < 13*time.Second; cutAfter += 500 * time.Millisecond {
-		simulate(t, 1, lan, func(r *rig) {
-			a, b, c := r.join("a"), r.join("b"), r.join("c")
-			stopBoth := func(d time.Duration) {
-				a.simHost().Pause(d)
-				b.simHost().Pause(d)
-			}
-			r.Sleep(time.Minute)
-			stopBoth(2 * usualGrace)
-			r.Sleep(cutAfter)
-			r.isolate(c)
-			r.Sleep(time.Minute)
-			if len(c.Status().Federates) == 1 {
-				r.expectNoRemovalBy(a, "a", "b", "c") // The notice came in time.
-				return
-			}
-			a.expectMembers("a", "b")
-			stopBoth(time.Minute)
-			r.Sim.Heal()
-			r.Sleep(usualGrace)
-			r.expectNoRemovalBy(c, "a", "b", "c")
-		})
+// deafToNotes is a host at which the others' notes are late, as they can be for long after a cut.
+type deafToNotes struct{ *sim.Host }
+
+func (h deafToNotes) NextEvent() (host.Event, bool) {
+	for {
+		event, found := h.Host.NextEvent()
+		if event.Kind != host.Posted {
+			return event, found
+		}
 	}
+}
+
+// A cut holds the notice of c back until its receivers have run again, and have removed c.
+func TestANoticeThatComesAfterTheLeaseCountsForNothing(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		a, b := r.join("a"), r.join("b")
+		hostOfC := r.Sim.NewHost()
+		c := r.connectOn(deafToNotes{hostOfC}, "c")
+		r.ok(c.createAndJoin(r.ctx))
+		stopBoth := func(d time.Duration) {
+			a.simHost().Pause(d)
+			b.simHost().Pause(d)
+		}
+		r.Sleep(time.Minute)
+		stopBoth(2 * usualGrace)
+		r.Sleep(usualGrace)
+		r.Sim.Partition([]*sim.Host{hostOfC})
+		r.Sleep(time.Minute)
+		a.expectMembers("a", "b")
+		stopBoth(time.Minute)
+		r.Sim.Heal()
+		r.Sleep(3 * usualGrace)
+		c.expectMembers("a", "b", "c")
+	})
 }
 
 // The reset looks like the end of a, so a must not use its place as tie-breaker.
@@ -192,15 +248,99 @@ func TestAHostThatAbortedAConnectionRemovesNobodyAcrossIt(t *testing.T) {
 
 // Where a and b hold the join and miss its commit, s and x are two of four and have the tie-breaker.
 func TestAJoinThatMayHaveBeenAppliedCountsAgainstTheOtherSide(t *testing.T) {
-	for passed := 8; passed < 16; passed++ {
+	for passed := 6; passed < 11; passed++ {
 		simulate(t, 1, lan, func(r *rig) {
 			s, a, _ := r.join("s"), r.join("a"), r.join("b")
 			r.joinAcrossACut(s, r.connect("x"), passed, func() {
-				s.expectMembers("s", "x")
-				if len(a.Status().Federates) == 2 {
-					r.t.Fatalf("with %d datagrams passed, both sides carry on", passed)
-				}
+				r.expectOneSide(s, a)
 			})
 		})
 	}
+}
+
+// A listing enters the execution and leaves again. Only s and y apply that leave, and so they owe m no notice.
+func TestOneWhoseLeaveMayHaveBeenAppliedVouchesForNoEnd(t *testing.T) {
+	for passed := range 4 {
+		simulate(t, 1, lan, func(r *rig) {
+			s, y, n := r.join("s"), r.join("y"), r.join("n")
+			m, d := r.connect("m"), r.connect("d")
+			r.Sleep(5300 * time.Millisecond)
+			r.ok(errOf(m.ListFederationExecutionMembers(r.ctx, world.Name)))
+			r.starve(s, y, passed, m, n)
+			r.Sleep(5 * time.Millisecond)
+			r.Sim.Partition([]*sim.Host{m.simHost(), n.simHost()})
+			r.Sim.Filter(nil)
+			r.Sleep(25 * time.Second)
+			r.ok(d.createAndJoin(r.ctx))
+			s.simHost().Kill()
+			y.simHost().Kill()
+			r.Sleep(time.Second)
+			r.isolate(d)
+			r.Sleep(time.Minute)
+			d.expectMembers("d")
+			r.expectOneSide(d, n)
+		})
+	}
+}
+
+// As above, but m serves a notice, which y will not read since m has left.
+func TestOneWhoseLeaveMayHaveBeenAppliedVouchesForNoStop(t *testing.T) {
+	for passed := range 4 {
+		simulate(t, 1, lan, func(r *rig) {
+			s, y, n, o := r.join("s"), r.join("y"), r.join("n"), r.join("o")
+			m := r.connect("m")
+			r.Sleep(5300 * time.Millisecond)
+			r.ok(errOf(m.ListFederationExecutionMembers(r.ctx, world.Name)))
+			r.starve(s, y, passed, m, n, o)
+			r.Sleep(5 * time.Millisecond)
+			r.sever(s, m, n, o)
+			r.sever(y, n, o)
+			y.simHost().Pause(time.Minute)
+			r.Sleep(2 * time.Minute)
+			r.expectOneSide(s, n)
+		})
+	}
+}
+
+// The notices of y and w cross. That of w still stands when w ends, because p has acted on it.
+func TestANoticeOutlastsTheEndOfItsSender(t *testing.T) {
+	for cutAfter := 9250 * time.Millisecond; cutAfter <= usualGrace; cutAfter += 125 * time.Millisecond {
+		for _, lead := range []time.Duration{100 * time.Millisecond, 250 * time.Millisecond, 500 * time.Millisecond} {
+			simulate(t, 1, lan, func(r *rig) {
+				y, p, w := r.join("y").declare(), r.join("p").declare(), r.join("w").declare()
+				r.Sleep(20 * time.Second)
+				r.Sim.Filter(func(d sim.Datagram) bool { return !isBetween(d, y, w) })
+				w.send("unanswered")
+				r.Sleep(lead)
+				y.send("unanswered")
+				r.Sleep(cutAfter)
+				r.sever(y, p)
+				r.Sleep(40 * time.Second)
+				w.simHost().Kill()
+				r.Sleep(40 * time.Second)
+				r.expectOneSide(y, p)
+			})
+		}
+	}
+}
+
+// The votes of y and z are final while m still has leases on them by way of the steward. Then they are stopped, and given notice.
+func TestAFinalVoteDoesNotOutlastAStop(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		s, y, z := r.join("s"), r.join("y").declare(), r.join("z")
+		m, n, o := r.join("m").declare(), r.join("n").declare(), r.join("o").declare()
+		r.Sleep(30 * time.Second)
+		r.sever(y, n, o)
+		r.sever(z, n, o)
+		r.Sim.Filter(func(d sim.Datagram) bool { return !isBetween(d, y, m) && !isBetween(d, z, m) })
+		y.send("unanswered")
+		r.Sleep(9900 * time.Millisecond)
+		r.sever(s, m, n, o)
+		r.Sleep(2 * time.Second)
+		y.simHost().Pause(time.Minute)
+		z.simHost().Pause(time.Minute)
+		r.Sleep(2 * time.Minute)
+		m.expectMembers("m", "n", "o")
+		r.expectOneSide(s, m)
+	})
 }

@@ -102,8 +102,7 @@ func (g *Ledger) inheritPromises(m *Member) {
 	}
 	g.leases.promisedToAll = m.lease.relaying
 	// A vote that was already final counted on m to wait for its own promise, so it must wait again.
-	c := &g.change
-	c.opposed, c.lapsed = c.opposed.Common(c.gone), c.lapsed.Common(c.gone)
+	g.change.reconsider(g.change.cut)
 }
 
 // pulse is a sign of life, and renews the leases between two members.

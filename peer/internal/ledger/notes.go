@@ -116,6 +116,7 @@ func (g *Ledger) onPosted(from *Member, note host.Note, now time.Duration) {
 		return
 	}
 	from.lease.heard = now
+	g.change.reconsider(members.Of(from.Slot))
 	if note.Notice {
 		from.notes.theirNotice = max(from.notes.theirNotice, stamp(note.Stamp))
 	}

@@ -18,11 +18,7 @@ func (g *Ledger) isQuorum(side, excused members.Set) bool {
 	if g.alone {
 		return true
 	}
-	// Only the steward commits. Without it, any entry that this whole side holds may have been applied over there.
-	var uncertain []entry
-	if !side.Has(g.firstInRank(members.Set{}).Slot) {
-		uncertain = g.pending[:g.heldByAll(side)-g.position]
-	}
+	uncertain := g.uncertainOn(side)
 	ours, theirs := g.count(side, excused, func(m *Member) (surely, perhaps bool) {
 		votes := m.Role == Voter
 		return votes && !proposes(uncertain, m, entryRetire), votes || proposes(uncertain, m, entryVoter)
@@ -38,6 +34,15 @@ func (g *Ledger) isQuorum(side, excused members.Set) bool {
 		return len(ours) > len(theirs)
 	}
 	return side.Has(tieBreaker(slices.Concat(ours, theirs)).Slot)
+}
+
+// uncertainOn returns the entries that another side may have applied. Only the steward
+// commits, so there are none on its side. Without it, they are those that the whole side holds.
+func (g *Ledger) uncertainOn(side members.Set) []entry {
+	if side.Has(g.firstInRank(members.Set{}).Slot) {
+		return nil
+	}
+	return g.pending[:g.heldByAll(side)-g.position]
 }
 
 // heldByAll returns how much of the log every member of the side may hold, and no less than what was applied here.
@@ -94,22 +99,26 @@ func tieBreaker(counted []*Member) *Member {
 	})
 }
 
-// vouchedFor returns the members that some member of the side knows to be on no other side.
+// vouchedFor returns the members that some member of the side knows to be on no other side, and those of them that were spared.
 // Such word holds only while its witness is on the side, since it says that they never voted against that witness.
-func (g *Ledger) vouchedFor(side members.Set) members.Set {
-	vouched := g.change.cleared
+func (g *Ledger) vouchedFor(side members.Set) (cleared, spared members.Set) {
+	// Members owe no notice to a newcomer that they have not heard of, nor to one whose leave they have applied.
+	uncertain := g.uncertainOn(side)
+	if !proposes(uncertain, g.Self, entryLeave) {
+		cleared, spared = g.change.cleared, g.change.spared
+	}
 	for witness, v := range g.votesOf(side) {
-		// Members can vote a newcomer out before they have heard of it, and so without a notice.
-		if !witness.newcomer() {
-			vouched = vouched.Union(g.slots(v.cleared))
+		if !witness.newcomer() && !proposes(uncertain, witness, entryLeave) {
+			cleared = cleared.Union(g.slots(v.cleared))
+			spared = spared.Union(g.slots(v.spared))
 		}
 	}
-	return vouched
+	return cleared, spared
 }
 
 // excusedOn returns the members that count on neither side, as far as this one knows.
 func (g *Ledger) excusedOn(side members.Set) members.Set {
-	excused := g.vouchedFor(side)
+	excused, _ := g.vouchedFor(side)
 	if g.underNotice(side) {
 		excused = excused.With(g.Self.Slot)
 	}
@@ -123,6 +132,6 @@ func (g *Ledger) excusedOn(side members.Set) members.Set {
 
 // underNotice reports whether some member outside the side may have excused this one.
 func (g *Ledger) underNotice(side members.Set) bool {
-	harmless := g.vouchedFor(side).Common(g.change.gone)
-	return !g.where(g.others().Minus(side).Minus(harmless), (*Member).mayHaveGivenNotice).Empty()
+	_, spared := g.vouchedFor(side)
+	return !g.where(g.others().Minus(side).Minus(spared), (*Member).mayHaveGivenNotice).Empty()
 }

@@ -25,6 +25,10 @@ type viewChange struct {
 	// gone are those of cut that have ended. Cleared are those that this peer knows never to have voted
 	// against it, and to count on no side that does.
 	gone, cleared members.Set
+	// spared are those of cleared that ended without having voted against this peer. The rest were only given notice.
+	spared members.Set
+	// owesInstalled is the number of an installation that this member confirms once its vote is final.
+	owesInstalled uint64
 	// lapsed are those of cut whose promises had run out at the last look, and opposed those that this peer votes against.
 	lapsed, opposed members.Set
 	lapsedAt        time.Duration
@@ -42,7 +46,7 @@ type viewChange struct {
 
 type ballot struct {
 	cut, gone, cleared members.Set
-	present            members.Set
+	present, spared    members.Set
 	steward            *Member
 	final, underNotice bool
 	// held is set only by the steward.
@@ -50,23 +54,31 @@ type ballot struct {
 }
 
 type vote struct {
-	cut, cleared       []members.Number
-	final, underNotice bool
+	cut, cleared, spared []members.Number
+	final, underNotice   bool
 	// held is how much of the log the voter holds.
 	held uint64
-	// A steward's vote has no report. Its cleared and held stand for all that have voted for this cut.
+	// A steward's vote has no report. Its cleared, spared and held stand for all that have voted for this cut.
 	fromSteward bool
 	report      []byte
 }
 
 func (c *viewChange) forget(slot members.Slot) {
-	for _, set := range []*members.Set{&c.cut, &c.gone, &c.cleared, &c.lapsed, &c.opposed, &c.everOpposed, &c.installOf} {
+	for _, set := range []*members.Set{&c.cut, &c.gone, &c.cleared, &c.spared, &c.lapsed, &c.opposed, &c.everOpposed, &c.installOf} {
 		*set = set.Without(slot)
 	}
 	c.votes[slot] = nil
 	if c.cut.Empty() {
 		c.voted, c.votes = ballot{}, [members.Max]*vote{}
+		c.owesInstalled = 0
 	}
+}
+
+// reconsider takes back the votes against some members, unless they have ended, until the promises to them have lapsed again.
+func (c *viewChange) reconsider(against members.Set) {
+	living := against.Minus(c.gone)
+	c.opposed = c.opposed.Minus(living)
+	c.lapsed = c.lapsed.Minus(living)
 }
 
 // Gone records proof that a member has ended. Spared says that it is known never to have voted against this one.
@@ -82,6 +94,7 @@ func (g *Ledger) Gone(m *Member, spared bool) {
 	c.gone = c.gone.With(m.Slot)
 	if spared || g.hasLease(m) && !m.gaveNotice() {
 		c.cleared = c.cleared.With(m.Slot)
+		c.spared = c.spared.With(m.Slot)
 	}
 	g.cutOff(m)
 }
@@ -122,6 +135,7 @@ func (g *Ledger) cutOff(m *Member) {
 		return
 	}
 	c.cut = c.cut.With(m.Slot)
+	c.owesInstalled = 0
 	g.watch.missing = g.watch.missing.Without(m.Slot)
 	g.link.Remove(m.Slot)
 	g.inheritPromises(m)
@@ -175,10 +189,10 @@ func (g *Ledger) slots(numbers []members.Number) (set members.Set) {
 
 func (g *Ledger) ballot() ballot {
 	c, side := &g.change, g.sideWithout(members.Set{})
-	b := ballot{cut: c.cut, gone: c.gone, cleared: c.cleared, present: g.link.Present(), steward: g.Steward()}
-	vouched := g.vouchedFor(side)
+	b := ballot{cut: c.cut, gone: c.gone, cleared: c.cleared, spared: c.spared, present: g.link.Present(), steward: g.Steward()}
+	vouched, spared := g.vouchedFor(side)
 	if b.steward == g.Self {
-		b.cleared, b.held = vouched, g.heldByAll(side)
+		b.cleared, b.spared, b.held = vouched, spared, g.heldByAll(side)
 	}
 	b.final = g.alone || c.cut.Minus(c.opposed).Minus(vouched.Common(c.gone)).Empty()
 	b.underNotice = g.underNotice(side)
@@ -187,9 +201,15 @@ func (g *Ledger) ballot() ballot {
 
 // changeView takes the next step while some member is cut off.
 func (g *Ledger) changeView() {
+	g.checkForStall(g.host.Now())
 	c, b := &g.change, g.ballot()
 	if b != c.voted {
 		g.vote(b)
+	}
+	// A member that was stopped meanwhile must read its notes before it lets the steward commit.
+	if b.final && c.owesInstalled != 0 {
+		g.sendNumber(members.Of(b.steward.Slot), recordInstalled, c.owesInstalled)
+		c.owesInstalled = 0
 	}
 	if b.steward != g.Self || !b.final {
 		return
@@ -227,6 +247,7 @@ func (g *Ledger) vote(b ballot) {
 	wire.PutList(&w, g.numbers(b.cut))
 	wire.PutList(&w, g.numbers(b.gone))
 	wire.PutList(&w, g.numbers(b.cleared))
+	wire.PutList(&w, g.numbers(b.spared))
 	w.Bool(b.final)
 	w.Bool(b.underNotice)
 	w.Uint(held)
@@ -239,7 +260,7 @@ func (g *Ledger) onVote(from *Member, r *wire.Reader) {
 	list := wire.List[members.Number]
 	cut, gone, cleared := list(r), g.slots(list(r)), list(r)
 	v := &vote{
-		cut: cut, cleared: cleared, final: r.Bool(), underNotice: r.Bool(),
+		cut: cut, cleared: cleared, spared: list(r), final: r.Bool(), underNotice: r.Bool(),
 		held: r.Uint(), fromSteward: r.Bool(), report: bytes.Clone(r.Bytes()),
 	}
 	if !r.OK() {
@@ -298,7 +319,7 @@ func (g *Ledger) onInstall(from *Member, r *wire.Reader) {
 	// If this member has cut off more since it voted, the steward will install again.
 	if r.OK() && cut == g.change.cut && from == g.Steward() {
 		g.pending = log
-		g.sendNumber(members.Of(from.Slot), recordInstalled, number)
+		g.change.owesInstalled = number
 	}
 }
 

@@ -73,6 +73,7 @@ func (g *Ledger) checkForStall(now time.Duration) {
 		return
 	}
 	w.due, w.slept, w.stalledAt = now, slept, now
+	g.change.reconsider(g.change.cut)
 	g.change.lapsed = members.Set{}
 	if length < g.ownTerm()/4 {
 		return
@@ -266,10 +267,11 @@ func (g *Ledger) holdOn(overdue members.Set, now time.Duration) {
 	}
 	g.setHolding(true)
 	living := g.others().Minus(g.change.gone).With(g.Self.Slot)
+	vouched, _ := g.vouchedFor(g.sideWithout(members.Set{}))
 	switch {
 	case now-w.lackingSince >= g.outage:
 		g.End(fmt.Errorf("%w: %d of %d were missing for %v", ErrNoQuorum, len(g.members)-side.Len(), len(g.members), g.outage))
-	case g.isQuorum(living, g.excusedOn(living).Union(g.vouchedFor(g.sideWithout(members.Set{})))):
+	case g.isQuorum(living, g.excusedOn(living).Union(vouched)):
 		w.hopelessSince = 0
 	case w.hopelessSince == 0:
 		w.hopelessSince = now
