@@ -324,18 +324,25 @@ func TestANoticeOutlastsTheEndOfItsSender(t *testing.T) {
 	}
 }
 
-// The votes of y and z are final while m still has leases on them by way of the steward. Then they are stopped, and given notice.
+// voteEarly splits six federates into those of s and those of m. The votes of y and z are final at once, while m
+// still has leases on them by way of the steward s, and can knock at their hosts.
+func (r *rig) voteEarly() (s, y, z, m *actor) {
+	s, y, z = r.join("s"), r.join("y").declare(), r.join("z")
+	m = r.join("m").declare()
+	n, o := r.join("n").declare(), r.join("o").declare()
+	r.Sleep(30 * time.Second)
+	r.sever(y, n, o)
+	r.sever(z, n, o)
+	r.Sim.Filter(func(d sim.Datagram) bool { return !isBetween(d, y, m) && !isBetween(d, z, m) })
+	y.send("unanswered")
+	r.Sleep(9900 * time.Millisecond)
+	r.sever(s, m, n, o)
+	return s, y, z, m
+}
+
 func TestAFinalVoteDoesNotOutlastAStop(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		s, y, z := r.join("s"), r.join("y").declare(), r.join("z")
-		m, n, o := r.join("m").declare(), r.join("n").declare(), r.join("o").declare()
-		r.Sleep(30 * time.Second)
-		r.sever(y, n, o)
-		r.sever(z, n, o)
-		r.Sim.Filter(func(d sim.Datagram) bool { return !isBetween(d, y, m) && !isBetween(d, z, m) })
-		y.send("unanswered")
-		r.Sleep(9900 * time.Millisecond)
-		r.sever(s, m, n, o)
+		s, y, z, m := r.voteEarly()
 		r.Sleep(2 * time.Second)
 		y.simHost().Pause(time.Minute)
 		z.simHost().Pause(time.Minute)
@@ -343,4 +350,44 @@ func TestAFinalVoteDoesNotOutlastAStop(t *testing.T) {
 		m.expectMembers("m", "n", "o")
 		r.expectOneSide(s, m)
 	})
+}
+
+func TestAKnockTakesAFinalVoteBack(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		s, _, _, _ := r.voteEarly()
+		r.Sleep(usualGrace + 2*time.Second)
+		s.expectMembers("s", "y", "z", "m", "n", "o")
+		r.Sleep(time.Minute)
+		s.expectMembers("s", "y", "z")
+	})
+}
+
+// With no federate on its side, the leaver m is the steward there. Its own word must not let k carry on.
+func TestALeaverRemovesNobodyOnItsOwnWord(t *testing.T) {
+	for passed := range 4 {
+		simulate(t, 1, lan, func(r *rig) {
+			m, k, s, y := r.join("m"), r.join("k"), r.join("s"), r.join("y")
+			r.ok(m.ResignFederationExecution(r.ctx, peer.NoAction))
+			r.ok(k.ResignFederationExecution(r.ctx, peer.NoAction))
+			d, e := r.connect("d"), r.connect("e")
+			r.Sleep(5300 * time.Millisecond)
+			r.starve(s, y, passed, m, k)
+			r.Sim.Go(func() { _ = m.Close() }) // It may give up on its leave.
+			r.Sleep(5 * time.Millisecond)
+			r.Sim.Partition([]*sim.Host{m.simHost(), k.simHost()})
+			r.Sim.Filter(nil)
+			r.Sleep(3 * time.Second)
+			r.ok(d.createAndJoin(r.ctx))
+			s.simHost().Kill()
+			y.simHost().Kill()
+			r.Sleep(100 * time.Millisecond)
+			r.isolate(d)
+			r.Sleep(time.Minute)
+			ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
+			defer cancel()
+			if e.createAndJoin(ctx) == nil && e.Status().Execution == d.Status().Execution {
+				r.t.Fatalf("with %d datagrams passed, two sides carry on", passed)
+			}
+		})
+	}
 }

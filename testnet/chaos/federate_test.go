@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/meshrti/meshrti/omt"
@@ -84,6 +85,16 @@ type progress struct {
 func (f *federate) String() string { return fmt.Sprintf("%s (%v)", f.name, f.host) }
 
 func (f *federate) member() bool { return f.handle != 0 && !f.left && !f.dead }
+
+// listsTheDead reports whether f has yet to remove a federate that was killed, or to give up for lack of a quorum.
+func (f *federate) listsTheDead() bool {
+	for _, listed := range f.Status().Federates {
+		if slices.ContainsFunc(f.world.federates, func(other *federate) bool { return other.name == listed.Name && other.dead }) {
+			return true
+		}
+	}
+	return false
+}
 
 func (w *world) start(after time.Duration) {
 	w.later(func() {

@@ -82,7 +82,7 @@ func (w *world) play() {
 		f.steps = 0
 	}
 	w.await("every process joins and steps", func(f *federate) bool {
-		return f.steps >= 2 && !f.left && !f.wantsRestore && !f.suspended() && !f.mustYield()
+		return f.steps >= 2 && !f.left && !f.wantsRestore && !f.suspended() && !f.mustYield() && !f.listsTheDead()
 	})
 	w.tell("the end begins")
 	for _, f := range w.federates {

@@ -198,8 +198,10 @@ func (g *Ledger) onPulse(from *Member, r *wire.Reader) {
 			other.confirmed = max(other.confirmed, p.echo-stamp(p.age))
 		}
 	}
-	if p.wantsReply {
-		g.sendPulses(members.Of(from.Slot), false)
+	// After a stall, the echo is an old one. The member may not run for long, so the lease is renewed at once.
+	stale := time.Duration(g.stamp()-l.confirmed) >= min(g.Self.Grace, longestTerm)/2
+	if p.wantsReply || stale {
+		g.sendPulses(members.Of(from.Slot), stale)
 		g.link.DrainControl() // Otherwise the acknowledgement would take two probes more.
 	}
 }

@@ -27,7 +27,7 @@ type viewChange struct {
 	gone, cleared members.Set
 	// spared are those of cleared that ended without having voted against this peer. The rest were only given notice.
 	spared members.Set
-	// owesInstalled is the number of an installation that this member confirms once its vote is final.
+	// owesInstalled is the number of an installation that this member has yet to confirm.
 	owesInstalled uint64
 	// lapsed are those of cut whose promises had run out at the last look, and opposed those that this peer votes against.
 	lapsed, opposed members.Set
@@ -206,8 +206,8 @@ func (g *Ledger) changeView() {
 	if b != c.voted {
 		g.vote(b)
 	}
-	// A member that was stopped meanwhile must read its notes before it lets the steward commit.
-	if b.final && c.owesInstalled != 0 {
+	// This follows the vote, which a member that was stopped meanwhile has just taken back.
+	if c.owesInstalled != 0 {
 		g.sendNumber(members.Of(b.steward.Slot), recordInstalled, c.owesInstalled)
 		c.owesInstalled = 0
 	}
