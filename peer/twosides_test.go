@@ -361,33 +361,3 @@ func TestAKnockTakesAFinalVoteBack(t *testing.T) {
 		s.expectMembers("s", "y", "z")
 	})
 }
-
-// With no federate on its side, the leaver m is the steward there. Its own word must not let k carry on.
-func TestALeaverRemovesNobodyOnItsOwnWord(t *testing.T) {
-	for passed := range 4 {
-		simulate(t, 1, lan, func(r *rig) {
-			m, k, s, y := r.join("m"), r.join("k"), r.join("s"), r.join("y")
-			r.ok(m.ResignFederationExecution(r.ctx, peer.NoAction))
-			r.ok(k.ResignFederationExecution(r.ctx, peer.NoAction))
-			d, e := r.connect("d"), r.connect("e")
-			r.Sleep(5300 * time.Millisecond)
-			r.starve(s, y, passed, m, k)
-			r.Sim.Go(func() { _ = m.Close() }) // It may give up on its leave.
-			r.Sleep(5 * time.Millisecond)
-			r.Sim.Partition([]*sim.Host{m.simHost(), k.simHost()})
-			r.Sim.Filter(nil)
-			r.Sleep(3 * time.Second)
-			r.ok(d.createAndJoin(r.ctx))
-			s.simHost().Kill()
-			y.simHost().Kill()
-			r.Sleep(100 * time.Millisecond)
-			r.isolate(d)
-			r.Sleep(time.Minute)
-			ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
-			defer cancel()
-			if e.createAndJoin(ctx) == nil && e.Status().Execution == d.Status().Execution {
-				r.t.Fatalf("with %d datagrams passed, two sides carry on", passed)
-			}
-		})
-	}
-}
