@@ -145,6 +145,43 @@ func TestAPeerThatWakesGivesTheOthersTheirWholeGrace(t *testing.T) {
 	})
 }
 
+// The stop of a is short for its own grace, and longer than that of b.
+func TestAShortStopEndsNobodyWithAShorterGrace(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		_, a, b := r.join("c"), r.join("a").declare(), r.join("b", graceOf(time.Second)).declare()
+		r.Sleep(20300 * time.Millisecond)
+		r.Sim.Filter(func(d sim.Datagram) bool { return d.From != a.simHost() || d.To != b.simHost() })
+		a.send("lost")
+		r.Sleep(10 * time.Millisecond)
+		a.simHost().Pause(2200 * time.Millisecond)
+		r.Sim.Filter(nil)
+		r.Sleep(30 * time.Second)
+		b.expectMembers("c", "a", "b")
+	})
+}
+
+// The steward is busy before a has heard that x was admitted, so a cannot answer x meanwhile.
+func TestANewcomerRemovesNobodyThatHasYetToHearOfIt(t *testing.T) {
+	for passed := range 4 {
+		simulate(t, 1, lan, func(r *rig) {
+			s, a, x := r.join("s"), r.join("a"), r.connect("x")
+			r.Sleep(5300 * time.Millisecond)
+			r.starve(s, s, passed, a)
+			r.Together(2, func(i int) {
+				if i == 0 {
+					r.ok(x.createAndJoin(r.ctx))
+					return
+				}
+				r.Sleep(5 * time.Millisecond)
+				s.simHost().Occupy(3 * usualGrace)
+				r.Sim.Filter(nil)
+			})
+			r.Sleep(5 * usualGrace)
+			a.expectMembers("s", "a", "x")
+		})
+	}
+}
+
 func TestToolsHaveNoVote(t *testing.T) {
 	scenario(t, func(r *rig) {
 		var tools []*sim.Host

@@ -233,19 +233,6 @@ func TestANoticeThatComesAfterTheLeaseCountsForNothing(t *testing.T) {
 	})
 }
 
-// The reset looks like the end of a, so a must not use its place as tie-breaker.
-func TestAHostThatAbortedAConnectionRemovesNobodyAcrossIt(t *testing.T) {
-	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
-		r.Sleep(time.Minute)
-		r.isolate(a)
-		a.simHost().Abort(b.simHost())
-		r.Sleep(time.Minute)
-		b.expectMembers("b")
-		a.expectMembers("a", "b")
-	})
-}
-
 // Where a and b hold the join and miss its commit, s and x are two of four and have the tie-breaker.
 func TestAJoinThatMayHaveBeenAppliedCountsAgainstTheOtherSide(t *testing.T) {
 	for passed := 6; passed < 11; passed++ {

@@ -213,7 +213,9 @@ func (f *federate) onLoss(lost loss) {
 	victim.expelled = victim.expelled || victim.execution == f.execution || f.execution == 0
 	victim.lostWhileJoining = victim.lostWhileJoining || victim.handle == 0
 	// Where every side carries on, one that was removed takes the others for lost in its turn.
-	if victim.member() && victim.execution == f.execution && !victim.exposed && !(w.federation.CarryOnAlone && f.exposed) {
+	// So may one whose join was under way land on the other side.
+	onOtherSide := w.federation.CarryOnAlone && (f.exposed || victim.member() && !victim.lists(f))
+	if victim.member() && victim.execution == f.execution && !victim.exposed && !onOtherSide {
 		w.fail("%v was removed though it was healthy", victim)
 	}
 	if w.federation.CarryOnAlone || f.execution == 0 {
@@ -238,7 +240,10 @@ func (f *federate) onLoss(lost loss) {
 	if f.lastLoss != 0 && at != f.lastLoss {
 		w.fail("%v sees the loss of %s out of the order %v", f, lost.name, history)
 	}
-	f.lastLoss = at + 1
+	// A name that was lost twice does not show a newcomer where in the history it is.
+	if f.lastLoss != 0 || !victim.lostWhileJoining {
+		f.lastLoss = at + 1
+	}
 }
 
 // checkSurvivors runs once every federate has finished.

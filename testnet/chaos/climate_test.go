@@ -43,7 +43,7 @@ func (w *world) strike(p *process) {
 		pick(w, w.blackOut, w.blackOut, w.move, w.occupy)(p)
 	case harsh:
 		pick(w, w.strikeMildly, w.strikeMildly, w.strikeMildly, w.stop, w.suspend, w.cutOff, w.cutOff,
-			w.blockAll, w.blockSome, w.unplug, w.heal, w.plot, w.plot)(p)
+			w.blockAll, w.blockSome, w.unplug, w.abort, w.heal, w.plot, w.plot)(p)
 	}
 }
 
@@ -136,9 +136,9 @@ func (w *world) suspend(p *process) {
 	p.host.Suspend(w.lasts(w.upTo(3 * grace)))
 }
 
-// move needs gossip, and a process that runs.
+// move needs gossip, and a process that runs. The proof of an end that is still on its way would go to the old address.
 func (w *world) move(p *process) {
-	if w.climate == harsh || w.isQuiet() && !w.gossipLost {
+	if w.climate == harsh || w.isQuiet() && !w.gossipLost && w.net.Now() > w.killedAt+grace/8 {
 		w.note("address changes", p)
 		w.lasts(grace / 4)
 		w.movingUntil = w.quietAt
@@ -182,6 +182,19 @@ func (w *world) unplug(p *process) {
 	w.note("pulled cables", p)
 	p.host.Unplug(true)
 	w.later(func() { p.host.Unplug(false) }, w.lasts(w.upTo(3*grace)))
+}
+
+// abort has the host of p give up its connections to another, at times just as it is cut off.
+func (w *world) abort(p *process) {
+	other := pick(w, w.processes...)
+	if other.dead || other.machine == p.machine {
+		return
+	}
+	if w.oneIn(2) {
+		w.cutOff(p)
+	}
+	w.note("aborted connections", p)
+	p.host.Abort(other.host)
 }
 
 func (w *world) heal(*process) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/monitor/guest"
 	"github.com/meshrti/meshrti/testnet/sim"
 )
@@ -88,12 +89,11 @@ func (f *federate) member() bool { return f.handle != 0 && !f.left && !f.dead }
 
 // listsTheDead reports whether f has yet to remove a federate that was killed, or to give up for lack of a quorum.
 func (f *federate) listsTheDead() bool {
-	for _, listed := range f.Status().Federates {
-		if slices.ContainsFunc(f.world.federates, func(other *federate) bool { return other.name == listed.Name && other.dead }) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(f.world.federates, func(other *federate) bool { return other.dead && f.lists(other) })
+}
+
+func (f *federate) lists(other *federate) bool {
+	return slices.ContainsFunc(f.Status().Federates, func(listed hla.FederateStatus) bool { return listed.Name == other.name })
 }
 
 func (w *world) start(after time.Duration) {

@@ -17,6 +17,9 @@ import (
 // A notice follows once its grace is over, if there is no quorum without one. A member under notice does not count on any side that
 // lacks the sender, so the sender need not count it either. Any later pulse withdraws the notice.
 
+// timeToConfirm is how long a member checks a reset before it takes that for an end. It may answer pulses meanwhile.
+const timeToConfirm = 500 * time.Millisecond
+
 // notes is the notes between this peer and one member.
 type notes struct {
 	// knocked is when this peer last knocked.
@@ -31,8 +34,10 @@ type notes struct {
 
 	// theirNotice is the member's own stamp on its latest notice to this peer.
 	theirNotice stamp
-	// doubted is when a connection ended in a way that amounts to a notice, or may have hidden one.
+	// doubted is when a connection ended in a way that may have hidden a notice.
 	doubted stamp
+	// aborted is until when the member may take a connection that this host gave up for this peer's end.
+	aborted stamp
 }
 
 func (n *notes) withdraw() { n.notice, n.served = 0, false }
@@ -41,7 +46,11 @@ func (n *notes) withdraw() { n.notice, n.served = 0, false }
 func (m *Member) gaveNotice() bool { return m.notes.theirNotice > m.lease.theirs }
 
 // mayHaveGivenNotice adds the doubt that lasts until m has answered a later pulse.
-func (m *Member) mayHaveGivenNotice() bool { return m.gaveNotice() || m.notes.doubted > m.lease.echoed }
+func (m *Member) mayHaveGivenNotice() bool { return m.gaveNotice() || m.inDoubt() }
+
+func (m *Member) inDoubt() bool { return m.notes.doubted > m.lease.echoed || m.mayTakeThisForGone() }
+
+func (m *Member) mayTakeThisForGone() bool { return m.notes.aborted > m.lease.echoed }
 
 func (g *Ledger) post(m *Member, notice bool) stamp {
 	s := g.stamp()
@@ -98,7 +107,7 @@ func (g *Ledger) Observe(m *Member, e host.Event) {
 	case host.Gone:
 		g.Gone(m, e.InOrder && !m.gaveNotice())
 	case host.Aborted:
-		m.notes.doubted = g.stamp()
+		m.notes.aborted = g.stamp() + stamp(timeToConfirm)
 	case host.Reset:
 		// A process that runs has read all that its host acknowledged.
 		if g.watch.stalledAt != 0 && now-g.watch.stalledAt < longestTerm {

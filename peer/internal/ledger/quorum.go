@@ -105,7 +105,7 @@ func (g *Ledger) vouchedFor(side members.Set) (cleared, spared members.Set) {
 	// Members owe no notice to a newcomer that they have not heard of, nor to one whose leave they have applied.
 	uncertain := g.uncertainOn(side)
 	if !proposes(uncertain, g.Self, entryLeave) {
-		cleared, spared = g.change.cleared, g.change.spared
+		cleared, spared = g.ownWord(side)
 	}
 	for witness, v := range g.votesOf(side) {
 		if !witness.newcomer() && !proposes(uncertain, witness, entryLeave) {
@@ -114,6 +114,15 @@ func (g *Ledger) vouchedFor(side members.Set) (cleared, spared members.Set) {
 		}
 	}
 	return cleared, spared
+}
+
+// ownWord returns the members that this one vouches for. There are none while a member outside
+// the side may take it for gone, since that one's side then owes it no promise and no notice.
+func (g *Ledger) ownWord(side members.Set) (cleared, spared members.Set) {
+	if g.where(g.others().Minus(side), (*Member).mayTakeThisForGone).Empty() {
+		return g.change.cleared, g.change.spared
+	}
+	return members.Set{}, members.Set{}
 }
 
 // excusedOn returns the members that count on neither side, as far as this one knows.

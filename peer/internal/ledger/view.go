@@ -189,7 +189,8 @@ func (g *Ledger) slots(numbers []members.Number) (set members.Set) {
 
 func (g *Ledger) ballot() ballot {
 	c, side := &g.change, g.sideWithout(members.Set{})
-	b := ballot{cut: c.cut, gone: c.gone, cleared: c.cleared, spared: c.spared, present: g.link.Present(), steward: g.Steward()}
+	b := ballot{cut: c.cut, gone: c.gone, present: g.link.Present(), steward: g.Steward()}
+	b.cleared, b.spared = g.ownWord(side)
 	vouched, spared := g.vouchedFor(side)
 	if b.steward == g.Self {
 		b.cleared, b.spared, b.held = vouched, spared, g.heldByAll(side)

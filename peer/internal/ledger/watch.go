@@ -75,7 +75,11 @@ func (g *Ledger) checkForStall(now time.Duration) {
 	w.due, w.slept, w.stalledAt = now, slept, now
 	g.change.reconsider(g.change.cut)
 	g.change.lapsed = members.Set{}
-	if length < g.ownTerm()/4 {
+	shortest := g.ownTerm()
+	for _, m := range g.members {
+		shortest = min(shortest, m.Grace)
+	}
+	if length < shortest/4 {
 		return
 	}
 	w.quorumSince, w.lackingSince, w.hopelessSince = now, 0, 0
@@ -105,7 +109,9 @@ func (g *Ledger) Tick(now time.Duration) {
 	g.knock(unanswering, now)
 	askAll := g.expectsRemoval(now)
 	g.askWhoIsDue(g.link.Present().Minus(unanswering), askAll, now)
-	if !askAll {
+	// A member cannot answer a newcomer until the steward has told it of the admission.
+	unannounced := g.Self.newcomer() && unanswering.Has(g.Steward().Slot)
+	if !askAll || unannounced {
 		g.watch.quorumSince = now
 	}
 	g.consent(now)
@@ -193,7 +199,7 @@ func (g *Ledger) askWhoIsDue(candidates members.Set, askAll bool, now time.Durat
 			return true
 		case now-m.lease.asked < pulse:
 			return false
-		case askAll || reliedOn.Has(m.Slot) || m.silence.suspected || m.notes.doubted > m.lease.echoed:
+		case askAll || reliedOn.Has(m.Slot) || m.silence.suspected || m.inDoubt():
 			return true
 		case m == steward:
 			return now-m.lease.heard >= pulse*3/2
