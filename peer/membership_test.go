@@ -174,6 +174,8 @@ func TestANewcomerRemovesNobodyThatHasYetToHearOfIt(t *testing.T) {
 				}
 				r.Sleep(5 * time.Millisecond)
 				s.simHost().Occupy(3 * usualGrace)
+				// The first repairs are lost too, so that x hears the steward again before a does.
+				r.Sleep(3*usualGrace + time.Second)
 				r.Sim.Filter(nil)
 			})
 			r.Sleep(5 * usualGrace)

@@ -26,6 +26,9 @@ type watch struct {
 	missing, reported members.Set
 	// quorumSince is since when this peer has asked everyone, and heard a quorum.
 	quorumSince time.Duration
+	// unannouncedAt is when this peer, as a newcomer, last lacked an answer from
+	// the steward. The others cannot answer it until the steward has told them of it.
+	unannouncedAt time.Duration
 	// lackingSince is since when it has lacked a quorum, and hopelessSince since when none could come. Otherwise they are zero.
 	lackingSince, hopelessSince time.Duration
 	holding                     bool
@@ -109,9 +112,10 @@ func (g *Ledger) Tick(now time.Duration) {
 	g.knock(unanswering, now)
 	askAll := g.expectsRemoval(now)
 	g.askWhoIsDue(g.link.Present().Minus(unanswering), askAll, now)
-	// A member cannot answer a newcomer until the steward has told it of the admission.
-	unannounced := g.Self.newcomer() && unanswering.Has(g.Steward().Slot)
-	if !askAll || unannounced {
+	if g.Self.newcomer() && unanswering.Has(g.Steward().Slot) {
+		g.watch.unannouncedAt = now
+	}
+	if !askAll {
 		g.watch.quorumSince = now
 	}
 	g.consent(now)
@@ -234,7 +238,11 @@ func (g *Ledger) accuse(overdue members.Set, now time.Duration) {
 	w.lackingSince, w.hopelessSince = 0, 0
 	g.setHolding(false)
 	overdue = g.where(overdue, func(m *Member) bool {
-		return m.silence.evicted || now-w.quorumSince >= min(m.grace(), longestTerm)*3/4
+		since := w.quorumSince
+		if m != g.Steward() {
+			since = max(since, w.unannouncedAt)
+		}
+		return m.silence.evicted || now-since >= min(m.grace(), longestTerm)*3/4
 	})
 	if overdue.Empty() {
 		return
