@@ -83,10 +83,21 @@ func (n *Node) reportEnding(conn *watchConn, how ending) {
 	case endedByUnprovokedReset:
 		n.report(Event{Kind: Reset, ID: conn.peer})
 		if n.isWatched(conn.peer) && n.confirmEnd(conn) {
-			n.reportGone(conn.peer, false)
+			n.reportGoneByReset(conn.peer)
 		}
 	case endedByAbort:
 		n.report(Event{Kind: Aborted, ID: conn.peer})
+	}
+}
+
+// reportGoneByReset lets the peer be found again. Its host may only have
+// aborted the connection at the start of an outage, and it must then be able to rejoin.
+func (n *Node) reportGoneByReset(id uint64) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.emit(Event{Kind: Gone, ID: id})
+	if p := n.peers[id]; p != nil {
+		n.setState(p, silent)
 	}
 }
 

@@ -130,6 +130,22 @@ func TestAConnectionThatAHostAbortsIsNoEnd(t *testing.T) {
 	})
 }
 
+func TestAPeerThatOnlySeemedGoneCanBeWatchedAgain(t *testing.T) {
+	p := newPair(t)
+	p.far.filter("input", `iifname "eth0" drop`)
+	p.far.filter("output", `oifname "eth0" meta l4proto udp drop`)
+	p.far.run("ss --kill --tcp dst 10.9.0.1")
+	p.watcher.awaitEvent(gone(p.watched.id))
+	p.watcher.do(order{Verb: "unwatch", ID: p.watched.id})
+	p.far.run("nft flush ruleset")
+	p.watcher.hold(p.watched.id)
+	eventually(t, "a note to be read", func() bool {
+		p.watcher.do(order{Verb: "post", ID: p.watched.id, Note: question(1)})
+		time.Sleep(50 * time.Millisecond)
+		return p.watcher.has(gossip.Read, p.watched.id)
+	})
+}
+
 func TestAResetIsNoEndToAHostWithoutACarrier(t *testing.T) {
 	t.Parallel()
 	near, far := newMachine(t), newMachine(t)

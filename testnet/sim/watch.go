@@ -243,6 +243,8 @@ func (h *Host) Abort(other *Host) {
 	other.tell(host.Event{Kind: host.Reset, ID: h.info.ID})
 	if seemsEnded {
 		other.tell(host.Event{Kind: host.Gone, ID: h.info.ID})
+		in.found = false
+		in.review()
 	}
 }
 
