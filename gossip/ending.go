@@ -34,6 +34,8 @@ const (
 	silentRound      = 100 * time.Millisecond
 	refusedRound     = 15 * time.Millisecond
 	longestRoundTrip = time.Second
+	// longestCheck bounds the whole check, so that a peer which aborted the connection knows when the risk is over.
+	longestCheck = time.Second
 )
 
 func (c *watchConn) classify(heard hearing) ending {
@@ -106,6 +108,7 @@ func (n *Node) confirmEnd(conn *watchConn) bool {
 	if !conn.from.isPluggedIn() {
 		return false
 	}
+	began := time.Now()
 	roundTrips := 2 * min(conn.roundTrip, longestRoundTrip)
 	nonce := n.newAliveQuestion(conn.peer)
 	for range confirmRounds {
@@ -117,7 +120,8 @@ func (n *Node) confirmEnd(conn *watchConn) bool {
 	addr, _ := n.locate(conn.peer)
 	hasMoved := addr != conn.to
 	isMarked := n.lookForMark(conn.peer) == markPresent
-	return !n.wasAnswered(conn.peer, nonce) && !hasMoved && !isMarked && conn.from.isPluggedIn()
+	isInTime := time.Since(began) < longestCheck
+	return isInTime && !n.wasAnswered(conn.peer, nonce) && !hasMoved && !isMarked && conn.from.isPluggedIn()
 }
 
 // mayListen dials the peer again. It is false only if the dial shows that the peer is not to be reached.

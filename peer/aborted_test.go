@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/testnet/sim"
 )
 
@@ -91,4 +93,99 @@ func TestOneThatMaySeemGoneDoesNotOutliveThePeerThatTookItSo(t *testing.T) {
 		d.expectMembers("d")
 		r.expectOneSide(a, d)
 	})
+}
+
+// Federate b tells z that y is gone, and then ends without having voted against p.
+func TestWordOfAnEndOutlastsItsSource(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		z, p, y, b := r.join("z"), r.join("p"), r.join("y"), r.join("b")
+		r.Sleep(time.Minute)
+		r.sever(z, p, y)
+		r.sever(b, y)
+		y.simHost().Abort(b.simHost())
+		r.Sleep(time.Second)
+		b.simHost().Kill()
+		r.Sleep(time.Minute)
+		r.expectOneSide(z, p)
+	})
+}
+
+// Federate y holds the admission of x and misses its commit, so it drops the news that its host aborted a connection from x.
+func TestANewcomersWordOfAnEndIsNotTaken(t *testing.T) {
+	for passed := range 5 {
+		simulate(t, 1, lan, func(r *rig) {
+			s, p, y, x := r.join("s"), r.join("p"), r.join("y"), r.connect("x")
+			r.Sleep(5300 * time.Millisecond)
+			r.starve(s, x, passed, p, y)
+			r.Together(2, func(i int) {
+				if i == 0 {
+					ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
+					defer cancel()
+					_, _ = x.JoinFederationExecution(ctx, world.Name, peer.Federate{Name: "x"})
+					return
+				}
+				r.Sleep(50 * time.Millisecond)
+				r.Sim.Partition([]*sim.Host{s.simHost(), x.simHost()})
+				r.Sim.Filter(nil)
+				y.simHost().Abort(x.simHost())
+				r.Sleep(40 * time.Second)
+				r.expectOneSide(s, p)
+			})
+		})
+	}
+}
+
+// Only y and p apply the leave of m, so y drops the news that its host aborted a connection from m.
+func TestALeaversWordOfAnEndIsNotTaken(t *testing.T) {
+	for passed := range 4 {
+		simulate(t, 1, lan, func(r *rig) {
+			y, z, p, m := r.join("y"), r.join("z"), r.join("p"), r.connect("m")
+			r.Sleep(5300 * time.Millisecond)
+			r.ok(errOf(m.ListFederationExecutionMembers(r.ctx, world.Name)))
+			r.starve(y, p, passed, m, z)
+			r.Sleep(5 * time.Millisecond)
+			r.Sim.Partition([]*sim.Host{m.simHost(), z.simHost()})
+			r.Sim.Filter(nil)
+			y.simHost().Abort(m.simHost())
+			r.Sleep(time.Minute)
+			r.expectOneSide(y, z)
+		})
+	}
+}
+
+// lateConfirmer reports an end when the test says that the check of a reset has finished.
+type lateConfirmer struct {
+	*sim.Host
+	due *[]host.Event
+}
+
+func (h lateConfirmer) NextEvent() (host.Event, bool) {
+	if len(*h.due) > 0 {
+		e := (*h.due)[0]
+		*h.due = nil
+		return e, true
+	}
+	return h.Host.NextEvent()
+}
+
+// Federate b is stopped when the reset comes. It then echoes a pulse that waited at its host, and only afterwards checks the reset.
+func TestTheDoubtAfterAnAbortOutlastsAStopOfTheOther(t *testing.T) {
+	for phase := range 4 {
+		simulate(t, 1, lan, func(r *rig) {
+			a, hostOfB := r.join("a"), r.Sim.NewHost()
+			var due []host.Event
+			b := r.connectOn(lateConfirmer{hostOfB, &due}, "b")
+			r.ok(b.createAndJoin(r.ctx))
+			r.Sleep(time.Minute + time.Duration(phase)*250*time.Millisecond)
+			hostOfB.Pause(2 * time.Second)
+			a.simHost().Abort(hostOfB)
+			r.Sleep(1500 * time.Millisecond)
+			r.Sim.Block(a.simHost(), hostOfB)
+			r.Sleep(850 * time.Millisecond)
+			r.Sim.Block(hostOfB, a.simHost())
+			due = append(due, host.Event{Kind: host.Gone, ID: a.simHost().Info().ID})
+			r.Sleep(time.Minute)
+			r.expectOneSide(a, b)
+		})
+	}
 }

@@ -78,6 +78,7 @@ const (
 	// Read reports that the other peer's process has read a Note, and so is not stopped.
 	Read
 	// Reset reports that a direct connection was reset, which may have discarded unread notes.
+	// If that proves an end, Gone follows within a second.
 	Reset
 	// Aborted reports that this host gave up a direct connection. The other peer may take that for this one's end.
 	Aborted

@@ -189,6 +189,10 @@ func (g *Ledger) onPulse(from *Member, r *wire.Reader) {
 	l.theirs = max(l.theirs, p.stamp)
 	l.echoed = max(l.echoed, p.echo)
 	l.confirmed = max(l.confirmed, p.echo)
+	if from.notes.mayCheckLater && p.echo >= from.notes.aborted {
+		from.notes.mayCheckLater = false
+		from.notes.aborted = g.stamp() + stamp(timeToConfirm)
+	}
 	if p.fromSteward {
 		l.relaying = l.heard
 		g.watch.reported = p.missing.Common(g.others())

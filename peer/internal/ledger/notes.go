@@ -17,8 +17,8 @@ import (
 // A notice follows once its grace is over, if there is no quorum without one. A member under notice does not count on any side that
 // lacks the sender, so the sender need not count it either. Any later pulse withdraws the notice.
 
-// timeToConfirm is how long a member checks a reset before it takes that for an end. It may answer pulses meanwhile.
-const timeToConfirm = 500 * time.Millisecond
+// timeToConfirm is longer than a host may check a reset before it takes that for an end. Its peer may answer pulses meanwhile.
+const timeToConfirm = 1500 * time.Millisecond
 
 // notes is the notes between this peer and one member.
 type notes struct {
@@ -38,6 +38,8 @@ type notes struct {
 	doubted stamp
 	// aborted is until when the member may take a connection that this host gave up for this peer's end.
 	aborted stamp
+	// mayCheckLater says that the member has not been seen to run since then, so its check may not have begun.
+	mayCheckLater bool
 }
 
 func (n *notes) withdraw() { n.notice, n.served = 0, false }
@@ -46,7 +48,7 @@ func (n *notes) withdraw() { n.notice, n.served = 0, false }
 func (m *Member) gaveNotice() bool { return m.notes.theirNotice > m.lease.theirs }
 
 // mayHaveGivenNotice adds the doubt that lasts until m has answered a later pulse.
-func (m *Member) mayHaveGivenNotice() bool { return m.gaveNotice() || m.inDoubt() }
+func (m *Member) mayHaveGivenNotice() bool { return m.gaveNotice() || m.notes.doubted > m.lease.echoed }
 
 func (m *Member) inDoubt() bool { return m.notes.doubted > m.lease.echoed || m.mayTakeThisForGone() }
 
@@ -107,7 +109,8 @@ func (g *Ledger) Observe(m *Member, e host.Event) {
 	case host.Gone:
 		g.Gone(m, e.InOrder && !m.gaveNotice())
 	case host.Aborted:
-		m.notes.aborted = g.stamp() + stamp(timeToConfirm)
+		m.notes.aborted = g.stamp()
+		m.notes.mayCheckLater = true
 	case host.Reset:
 		// A process that runs has read all that its host acknowledged.
 		if g.watch.stalledAt != 0 && now-g.watch.stalledAt < longestTerm {

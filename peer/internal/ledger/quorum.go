@@ -142,5 +142,8 @@ func (g *Ledger) excusedOn(side members.Set) members.Set {
 // underNotice reports whether some member outside the side may have excused this one.
 func (g *Ledger) underNotice(side members.Set) bool {
 	_, spared := g.vouchedFor(side)
-	return !g.where(g.others().Minus(side).Minus(spared), (*Member).mayHaveGivenNotice).Empty()
+	outside := g.others().Minus(side)
+	// A notice ends with a sender that was spared. Word of an end does not, since others take it for their own.
+	return !g.where(outside.Minus(spared), (*Member).mayHaveGivenNotice).Empty() ||
+		!g.where(outside, (*Member).mayTakeThisForGone).Empty()
 }

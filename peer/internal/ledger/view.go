@@ -269,8 +269,10 @@ func (g *Ledger) onVote(from *Member, r *wire.Reader) {
 	}
 	g.change.votes[from.Slot] = v
 	known := g.those(g.slots(cut))
+	// A member keeps no record of a connection that it aborted to one that it has not heard of, or has seen leave.
+	knownToAll := !from.newcomer() && !proposes(g.pending, from, entryLeave)
 	for _, m := range known {
-		if gone.Has(m.Slot) {
+		if gone.Has(m.Slot) && knownToAll {
 			g.Gone(m, false)
 		} else {
 			g.cutOff(m)
