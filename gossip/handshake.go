@@ -122,6 +122,7 @@ func (n *Node) enlist(conn *watchConn, preface []byte) error {
 	if err != nil {
 		return err
 	}
+	neverTimeOut(conn.tcp)
 	if !conn.dialled {
 		// The call may be a replay, whose sender can never say that it is ready.
 		_ = conn.tcp.SetReadDeadline(time.Now().Add(handshakeTimeout)) // fails only after Close

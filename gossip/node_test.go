@@ -49,6 +49,10 @@ func TestAPeerThatLeftIsGoneOnlyToWatchersAndIsNotFoundAgain(t *testing.T) {
 	watcher.await(gossip.Gone, leaver.id)
 	former.await(gossip.Suspected, leaver.id)
 
+	// The peers of a process share a socket. Once a roll call has passed through it, no beacon of the leaver waits there.
+	watcher.CallRoll()
+	watcher.awaitPeer("a reply", former.id, func(p gossip.Peer) bool { return p.InGroup })
+
 	// memberlist still tells a newcomer of the leaver.
 	newcomer := start(t, settings)
 	newcomer.awaitPeer("memberlist", former.id, func(p gossip.Peer) bool { return p.Probed })

@@ -22,3 +22,6 @@ func writeNow(conn *net.TCPConn, data []byte) error {
 		return err
 	})
 }
+
+// neverTimeOut leaves the system's timeout as it is. That of Linux, about 15 minutes, outlasts the default outage.
+func neverTimeOut(*net.TCPConn) {}

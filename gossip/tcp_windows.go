@@ -59,3 +59,12 @@ func acknowledgedBytes(conn *net.TCPConn, written int64) (int64, error) {
 	}
 	return 0, err
 }
+
+// neverTimeOut keeps Windows from aborting a connection early in an outage, which would cost this peer its vote.
+func neverTimeOut(conn *net.TCPConn) {
+	const forever = -1
+	// Without this the connection still works.
+	_ = withSocket(conn, func(fd uintptr) error {
+		return windows.SetsockoptInt(windows.Handle(fd), windows.IPPROTO_TCP, windows.TCP_MAXRT, forever)
+	})
+}

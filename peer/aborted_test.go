@@ -153,28 +153,13 @@ func TestALeaversWordOfAnEndIsNotTaken(t *testing.T) {
 	}
 }
 
-// lateConfirmer reports an end when the test says that the check of a reset has finished.
-type lateConfirmer struct {
-	*sim.Host
-	due *[]host.Event
-}
-
-func (h lateConfirmer) NextEvent() (host.Event, bool) {
-	if len(*h.due) > 0 {
-		e := (*h.due)[0]
-		*h.due = nil
-		return e, true
-	}
-	return h.Host.NextEvent()
-}
-
 // Federate b is stopped when the reset comes. It then echoes a pulse that waited at its host, and only afterwards checks the reset.
 func TestTheDoubtAfterAnAbortOutlastsAStopOfTheOther(t *testing.T) {
 	for phase := range 4 {
 		simulate(t, 1, lan, func(r *rig) {
 			a, hostOfB := r.join("a"), r.Sim.NewHost()
-			var due []host.Event
-			b := r.connectOn(lateConfirmer{hostOfB, &due}, "b")
+			checker := &slowChecker{Host: hostOfB}
+			b := r.connectOn(checker, "b")
 			r.ok(b.createAndJoin(r.ctx))
 			r.Sleep(time.Minute + time.Duration(phase)*250*time.Millisecond)
 			hostOfB.Pause(2 * time.Second)
@@ -183,9 +168,74 @@ func TestTheDoubtAfterAnAbortOutlastsAStopOfTheOther(t *testing.T) {
 			r.Sim.Block(a.simHost(), hostOfB)
 			r.Sleep(850 * time.Millisecond)
 			r.Sim.Block(hostOfB, a.simHost())
-			due = append(due, host.Event{Kind: host.Gone, ID: a.simHost().Info().ID})
+			checker.held = []host.Event{{Kind: host.Gone, ID: a.simHost().Info().ID}}
+			checker.release = true
 			r.Sleep(time.Minute)
 			r.expectOneSide(a, b)
+		})
+	}
+}
+
+// slowChecker holds Gone back, as the check of a reset does, until the test lets it go.
+type slowChecker struct {
+	*sim.Host
+	held    []host.Event
+	release bool
+}
+
+func (h *slowChecker) NextEvent() (host.Event, bool) {
+	for {
+		if h.release && len(h.held) > 0 {
+			e := h.held[0]
+			h.held = h.held[1:]
+			return e, true
+		}
+		e, ok := h.Host.NextEvent()
+		if !ok || e.Kind != host.Gone || h.release {
+			return e, ok
+		}
+		h.held = append(h.held, e)
+	}
+}
+
+// The abort comes before y knows x as a member, and x has joined by the time that its check is over.
+func TestAnAbortTowardsAFutureMemberIsRemembered(t *testing.T) {
+	for passed := range 5 {
+		simulate(t, 1, lan, func(r *rig) {
+			s, p, _, y := r.join("s"), r.join("p"), r.join("q"), r.join("y")
+			hostOfX := &slowChecker{Host: r.Sim.NewHost()}
+			x := r.connectOn(hostOfX, "x")
+			r.Sleep(5300 * time.Millisecond)
+			left := passed
+			r.Sim.Filter(func(d sim.Datagram) bool {
+				if d.To != y.simHost() {
+					return true
+				}
+				if d.From != s.simHost() {
+					return d.From != hostOfX.Host
+				}
+				left--
+				return left >= 0
+			})
+			r.Together(2, func(i int) {
+				if i == 0 {
+					ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
+					defer cancel()
+					_, _ = x.JoinFederationExecution(ctx, world.Name, peer.Federate{Name: "x"})
+					return
+				}
+				r.Sleep(20 * time.Millisecond)
+				r.Sim.Block(y.simHost(), hostOfX.Host)
+				r.Sim.Block(hostOfX.Host, y.simHost())
+				y.simHost().Abort(hostOfX.Host)
+				r.Sleep(time.Millisecond)
+				r.Sim.Filter(nil)
+				r.Sleep(300 * time.Millisecond)
+				r.Sim.Partition([]*sim.Host{s.simHost(), hostOfX.Host})
+				hostOfX.release = true
+				r.Sleep(40 * time.Second)
+				r.expectOneSide(s, p)
+			})
 		})
 	}
 }

@@ -42,7 +42,8 @@ type App interface {
 	// Lost acts on the removal of a member, given that account.
 	Lost(m *Member, account []byte)
 	// Met and Parted bracket the membership of every other peer.
-	Met(m *Member)
+	// Met reports whether this host has lately aborted a connection with m.
+	Met(m *Member) (aborted bool)
 	Parted(m *Member)
 	// Watch starts or ends the watch connection to a member.
 	Watch(m *Member, watched bool)
@@ -274,7 +275,10 @@ func (g *Ledger) add(m *Member, promised stamp) {
 	}
 	m.lease.heard = g.host.Now()
 	m.lease.confirmed = promised
-	g.app.Met(m)
+	aborted := g.app.Met(m)
+	if aborted {
+		g.onAbort(m)
+	}
 	g.link.Add(m.Peer())
 }
 

@@ -109,8 +109,7 @@ func (g *Ledger) Observe(m *Member, e host.Event) {
 	case host.Gone:
 		g.Gone(m, e.InOrder && !m.gaveNotice())
 	case host.Aborted:
-		m.notes.aborted = g.stamp()
-		m.notes.mayCheckLater = true
+		g.onAbort(m)
 	case host.Reset:
 		// A process that runs has read all that its host acknowledged.
 		if g.watch.stalledAt != 0 && now-g.watch.stalledAt < longestTerm {
@@ -121,6 +120,11 @@ func (g *Ledger) Observe(m *Member, e host.Event) {
 	case host.Delivered, host.Read:
 		g.onReceipt(m, e, now)
 	}
+}
+
+func (g *Ledger) onAbort(m *Member) {
+	m.notes.aborted = g.stamp()
+	m.notes.mayCheckLater = true
 }
 
 func (g *Ledger) onPosted(from *Member, note host.Note, now time.Duration) {

@@ -35,7 +35,7 @@ func loopback(t *testing.T) sockets.Config {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return sockets.Config{Interface: config.Adapter, Addr: config.Addr, GroupPort: 27000 + rand.N[uint16](4000)}
+	return sockets.Config{Interface: config.Adapter, Addr: config.Addr, GroupPort: 29000 + rand.N[uint16](3000)}
 }
 
 func open(t *testing.T, config sockets.Config) *endpoint {

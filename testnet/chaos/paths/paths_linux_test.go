@@ -29,6 +29,9 @@ func stream(t *testing.T, publisher role, subscribers ...role) (got report, log 
 	}
 	result, err := launch.Run(t.Context(), plan)
 	if err != nil {
+		for _, p := range result.Processes {
+			t.Logf("process %d logged:\n%s", p.Index, p.Stderr)
+		}
 		t.Fatal(err)
 	}
 	err = json.Unmarshal([]byte(result.Processes[1].Stdout), &got)
@@ -44,7 +47,7 @@ func drop(match string) string {
 	return fmt.Sprintf("nft 'add table ip path; add chain ip path in { type filter hook prerouting priority -500; }; add rule ip path in %s drop'", match)
 }
 
-// withoutOffload keeps a bundle from crossing the bridge as one packet.
+// withoutOffload keeps a bundle from crossing the bridge as one packet, which a filter by length would drop whole.
 const withoutOffload = "ip link set eth0 gso_max_segs 1"
 
 func TestLargeUpdatesCrossANarrowPort(t *testing.T) {
@@ -60,7 +63,7 @@ func TestLargeUpdatesCrossANarrowPort(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			publisher := role{Setup: []string{withoutOffload}, Updates: updates, Size: 5000, Pace: 5 * time.Millisecond, Reliable: true}
-			got, log := stream(t, publisher, c.subscriber, role{})
+			got, log := stream(t, publisher, c.subscriber, role{Setup: publisher.Setup})
 			if got.Reliable != updates || got.BestEffort < c.leastBestEffort {
 				t.Errorf("want %d reliable updates and at least %d best-effort ones", updates, c.leastBestEffort)
 			}
