@@ -17,6 +17,8 @@ const (
 	// With more tasks than packedCrowd for each processor, the machine counts as packed for crowdingMemory.
 	packedCrowd    = 24
 	crowdingMemory = 2 * time.Second
+	// Members greet each other after an admission, which takes about rushPerPair for each pair. Fewer than smallestRush are done at once.
+	rushPerPair, smallestRush = 300 * time.Microsecond, 48
 	// A nap lasts about as long as it takes until every other task has had a turn.
 	napPerTask, longestNap = 250 * time.Microsecond, 25 * time.Millisecond
 )
@@ -65,6 +67,16 @@ func (n *Network) Crowding() (tasksPerProcessor float64, measured bool) {
 
 // Packed reports whether the machine has lately had far more tasks to run than processors.
 func (n *Network) Packed() bool { return n.Now() < time.Duration(n.packedUntil.Load()) }
+
+// isInRush reports whether a federation is still forming on a packed machine. Once it steps, naps would only slow it.
+func (n *Network) isInRush(now time.Duration) bool {
+	if now >= time.Duration(n.packedUntil.Load()) {
+		return false
+	}
+	partners := time.Duration(n.partners.Load())
+	age := now - time.Duration(n.partnersChanged.Load())
+	return partners == 0 || partners >= smallestRush && age < partners*partners*rushPerPair
+}
 
 // readText cannot block, so Go's scheduler is not told of it. That would wake the runtime's monitor thread.
 func (q *runQueue) readText() []byte {

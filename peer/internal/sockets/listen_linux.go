@@ -73,10 +73,10 @@ func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, e
 	if process.shared.Load() {
 		return p.sleepShared(ctx, deadline)
 	}
-	if n.Packed() {
+	if n.isInRush(start) {
 		return p.sleepPacked(ctx, start, deadline)
 	}
-	l.spinning.crowd = time.Duration(max(n.Partners.Load()-1, 0))
+	l.spinning.crowd = time.Duration(max(n.partners.Load()-1, 0))
 	if received := n.driver.received.Load(); l.spinning.allows(received) {
 		if ready := pollNow(l.polled); ready != 0 {
 			return ready, nil // it was there already, which says nothing about spinning
@@ -96,7 +96,7 @@ func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, e
 	return ready, err
 }
 
-// sleepPacked is for a machine with far more tasks than processors, where waking costs more than the
+// sleepPacked is for a crowd that starts on a machine with few processors, where waking costs more than the
 // work that follows. While datagrams keep coming, it lets them queue for a nap and reads them together.
 func (p *parker) sleepPacked(ctx context.Context, now, deadline time.Duration) (socketSet, error) {
 	l, received := &p.listener, p.network.driver.received.Load()

@@ -44,8 +44,10 @@ type Config struct {
 // Network is a host.Network, with the clock and the Parkers that go with it.
 // Close, WakeListeners, NewParker, Move and RenewGroups are safe from any goroutine.
 type Network struct {
-	// Partners is how many peers this one works with, which bears on whether polling pays.
-	Partners atomic.Int32
+	// partners is how many peers this one works with, which bears on whether polling pays.
+	partners atomic.Int32
+	// partnersChanged is when that count last changed, on the clock of Now.
+	partnersChanged atomic.Int64
 	// packedUntil is the time on the clock of Now until which the machine counts as packed with tasks.
 	packedUntil atomic.Int64
 	// nap is how long datagrams are left to queue on a packed machine.
@@ -191,4 +193,10 @@ func (n *Network) warnOnce(message string, err error, details ...any) {
 	if _, seen := n.reported.LoadOrStore([2]string{message, err.Error()}, true); !seen {
 		n.config.Log.With(details...).Warn(message, "cause", err, "interface", n.AdapterName())
 	}
+}
+
+// SetPartners says how many peers this one works with. It is safe from any goroutine.
+func (n *Network) SetPartners(count int) {
+	n.partners.Store(int32(count))
+	n.partnersChanged.Store(int64(n.Now()))
 }

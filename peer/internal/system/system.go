@@ -84,8 +84,6 @@ func (s *system) Go(task func())                { go task() }
 func (s *system) Yield()                        { runtime.Gosched() }
 func (s *system) NextEvent() (host.Event, bool) { return s.events.take() }
 
-func (s *system) SetPartners(count int) { s.Partners.Store(int32(count)) }
-
 func (s *system) Random() uint64 {
 	var bits [8]byte
 	_, _ = rand.Read(bits[:]) // never fails
