@@ -67,7 +67,8 @@ func bePeer(id uint64) error {
 		}
 		node.Watch(watched, data)
 		for range patience / time.Millisecond {
-			if time.Sleep(time.Millisecond); holds(node, watched) {
+			time.Sleep(time.Millisecond)
+			if holds(node, watched) {
 				report(gossip.Event{Kind: held, ID: watched})
 				break
 			}

@@ -216,7 +216,8 @@ func TestOnlyAQuorumCarriesOn(t *testing.T) {
 			var all []*actor
 			var apart []*sim.Host
 			for name := range strings.SplitSeq(c.all, "") {
-				if all = append(all, r.join(name)); strings.Contains(c.apart, name) {
+				all = append(all, r.join(name))
+				if strings.Contains(c.apart, name) {
 					apart = append(apart, all[len(all)-1].simHost())
 				}
 			}
@@ -286,7 +287,8 @@ func TestAFederateWithALongGraceLeavesNoSecondSide(t *testing.T) {
 		a.simHost().Kill()
 		r.Sim.Heal()
 		r.Sleep(2 * usualGrace)
-		if b.expectMembers("b"); late.Status().Execution == execution {
+		b.expectMembers("b")
+		if late.Status().Execution == execution {
 			r.t.Fatal("two sides carry on")
 		}
 	})

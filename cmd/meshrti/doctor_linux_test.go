@@ -90,7 +90,8 @@ func TestDoctorNamesEachFault(t *testing.T) {
 				var began time.Time
 				plan.OnLine = func(_ int, line string) {
 					if line == "joined" && began.IsZero() {
-						if began = time.Now(); os.WriteFile(joined, nil, 0o600) != nil {
+						began = time.Now()
+						if os.WriteFile(joined, nil, 0o600) != nil {
 							t.Error("cannot start the doctor")
 						}
 					}

@@ -32,7 +32,8 @@ func (f *federate) Call(ctx context.Context, request []byte) []byte {
 	err := m.Read(request, func(in m.Reader) error {
 		kind, fields := in.Choice()
 		write, err := f.serve(ctx, m.Call(kind), args{fields})
-		if f.out.Reset().Begin(kind + 1); err == nil && write != nil {
+		f.out.Reset().Begin(kind + 1)
+		if err == nil && write != nil {
 			write(&f.out)
 		}
 		return err

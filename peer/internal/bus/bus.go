@@ -165,7 +165,8 @@ func (b *Bus) Handle(m *link.Message, kind byte, r *wire.Reader) {
 func (b *Bus) Apply(origin *ledger.Member, payload []byte) error {
 	r := wire.Read(payload)
 	apply := b.entries[r.Byte()]
-	if b.Dirty = true; apply == nil {
+	b.Dirty = true
+	if apply == nil {
 		return wire.ErrMalformed
 	}
 	return apply(origin, &r)

@@ -22,7 +22,8 @@ func (b *Bus) Seat(f *Federate) {
 // Join adds a federate and tells the parts.
 func (b *Bus) Join(f *Federate, role ledger.Role) {
 	f.Member.Role, f.Since = role, b.Ledger.Position()
-	if b.Seat(f); f.Member == b.Ledger.Self {
+	b.Seat(f)
+	if f.Member == b.Ledger.Self {
 		b.Self, b.Switches = f, b.Model.Switches
 		b.each(func(p *Part) func() { return p.Started })
 	}

@@ -244,7 +244,8 @@ func (b *Book) Open(datagram []byte) (from *Contact, part byte, content []byte) 
 	if part != wire.ForLink {
 		r := wire.Read(content)
 		addr := r.Addr()
-		if content = r.Rest(); c == nil && r.OK() {
+		content = r.Rest()
+		if c == nil && r.OK() {
 			c = b.add(id, addr, seal)
 		}
 	}
