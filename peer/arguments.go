@@ -5,7 +5,7 @@ import (
 
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/exchange"
+	"github.com/meshrti/meshrti/peer/internal/services/exchange"
 )
 
 // These give a call's arguments and result to the MOM's service report, as does Execution.Supply.

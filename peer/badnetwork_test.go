@@ -14,7 +14,7 @@ import (
 
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/system"
+	"github.com/meshrti/meshrti/peer/internal/network/system"
 	"github.com/meshrti/meshrti/testnet"
 	"github.com/meshrti/meshrti/testnet/sim"
 )

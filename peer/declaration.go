@@ -7,7 +7,7 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/declaration"
+	"github.com/meshrti/meshrti/peer/internal/services/declaration"
 )
 
 // SubscribeOption modifies a subscription.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/meshrti/meshrti/peer/internal/advisory"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/declaration"
-	"github.com/meshrti/meshrti/peer/internal/members"
-	"github.com/meshrti/meshrti/peer/internal/objects"
+	"github.com/meshrti/meshrti/peer/internal/services/advisory"
+	"github.com/meshrti/meshrti/peer/internal/services/declaration"
+	"github.com/meshrti/meshrti/peer/internal/services/objects"
 )
 
 // directed runs a declaration of interactions that the FOM directs at a class.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/omt"
-	"github.com/meshrti/meshrti/peer/internal/bus"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/federation"
+	"github.com/meshrti/meshrti/peer/internal/services/bus"
+	"github.com/meshrti/meshrti/peer/internal/services/federation"
 )
 
 // Federation describes an execution to create.

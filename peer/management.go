@@ -1,6 +1,6 @@
 package peer
 
-import "github.com/meshrti/meshrti/peer/internal/mom"
+import "github.com/meshrti/meshrti/peer/internal/services/mom"
 
 // Handle is any kind of handle that the MOM carries. See docs/mom.md.
 type Handle = mom.Handle

@@ -10,7 +10,7 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
-	"github.com/meshrti/meshrti/peer/internal/bystander"
+	"github.com/meshrti/meshrti/peer/internal/services/bystander"
 	"github.com/meshrti/meshrti/testnet/sim"
 )
 

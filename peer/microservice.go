@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/meshrti/meshrti/peer/internal/calls"
+	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/ledger"
+	"github.com/meshrti/meshrti/peer/internal/services/calls"
 )
 
 // What a microservice proxy works with. See docs/microservices.md.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/meshrti/meshrti/omt/encoding"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/mom"
+	"github.com/meshrti/meshrti/peer/internal/services/mom"
 )
 
 // manage carries out the MOM's orders for this federate, in turn, until none is left.

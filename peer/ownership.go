@@ -3,9 +3,9 @@ package peer
 import (
 	"context"
 
+	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/ledger"
-	"github.com/meshrti/meshrti/peer/internal/ownership"
+	"github.com/meshrti/meshrti/peer/internal/services/ownership"
 )
 
 // subject checks the arguments of an ownership service, and gives them to its report.

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/base/logs"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/logs"
-	"github.com/meshrti/meshrti/peer/internal/system"
+	"github.com/meshrti/meshrti/peer/internal/network/system"
 )
 
 // CallbackModel says who runs callbacks.

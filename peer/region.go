@@ -7,9 +7,9 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/declaration"
-	"github.com/meshrti/meshrti/peer/internal/objects"
-	"github.com/meshrti/meshrti/peer/internal/regions"
+	"github.com/meshrti/meshrti/peer/internal/services/declaration"
+	"github.com/meshrti/meshrti/peer/internal/services/objects"
+	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
 
 // AttributeRegions pairs attributes with regions.

@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/ledger"
 )
 
 // The vocabulary of saves and restores. See package hla.

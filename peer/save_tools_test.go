@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/peer"
-	"github.com/meshrti/meshrti/peer/internal/bystander"
+	"github.com/meshrti/meshrti/peer/internal/services/bystander"
 )
 
 // tool joins a federate of the tools' type, whose callbacks run by themselves. It has no folder for saves.

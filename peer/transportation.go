@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/meshrti/meshrti/peer/internal/advisory"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/declaration"
+	"github.com/meshrti/meshrti/peer/internal/services/advisory"
+	"github.com/meshrti/meshrti/peer/internal/services/declaration"
 )
 
 func checkTransportation(t Transportation) error {

@@ -22,23 +22,36 @@ func under(path string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") })
 }
 
+// layerOf returns the height of the layer of peer/internal that a package is in, or -1 if it is in none.
+func layerOf(path string) int {
+	layers := []string{"base", "network", "agreement", "services", "core"}
+	return slices.IndexFunc(layers, func(layer string) bool { return under(path, "peer/internal/"+layer) })
+}
+
 // mayImport is the table of docs/architecture.md.
 func mayImport(from, to string) bool {
 	bases := []string{"omt", "ddm", "lbts", "gossip"}
 	extras := []string{"peer/proxy", "peer/fedpro", "peer/monitor"}
-	switch top, _, _ := strings.Cut(from, "/"); {
+	top, _, _ := strings.Cut(from, "/")
+	switch {
+	case under(from, "peer/internal") && (layerOf(from) < 0 || layerOf(to) > layerOf(from)):
+		return false
 	case under(from, bases...):
 		return under(to, top)
 	case from == "peer/host":
 		return false
 	case from == "peer/hla":
 		return under(to, "omt", "lbts")
-	case under(from, "peer/internal/ledger", "peer/internal/link", "peer/internal/contacts"):
-		return under(to, "peer/host", "peer/internal/wire", "peer/internal/members", "peer/internal/link")
-	case from == "peer/fedpro" && to == "peer/internal/system": // for the log queue
+	case under(from, "peer/internal/agreement/ledger", "peer/internal/network/link", "peer/internal/network/contacts"):
+		return under(to, "peer/host", "peer/internal/base/wire", "peer/internal/base/members", "peer/internal/network/link")
+	case under(from, "peer/internal/base", "peer/internal/network"):
+		return under(to, "peer/host", "peer/internal", "gossip")
+	case under(from, "peer/internal/agreement"):
+		return under(to, "peer/host", "peer/internal", "lbts")
+	case from == "peer/fedpro" && to == "peer/internal/network/system": // for the log queue
 		return true
 	case under(from, "peer/fedpro", "peer/typed", "peer/realtime"):
-		return to == "peer" || under(to, "omt", "peer/hla", "peer/fedpro", "peer/internal/localuser")
+		return to == "peer" || under(to, "omt", "peer/hla", "peer/fedpro", "peer/internal/base/localuser")
 	case under(from, extras...):
 		return under(to, "peer") || under(to, bases...)
 	case top == "peer":

@@ -10,7 +10,7 @@ import (
 	"github.com/meshrti/meshrti/omt/encoding"
 	"github.com/meshrti/meshrti/peer"
 	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
-	"github.com/meshrti/meshrti/peer/internal/localuser"
+	"github.com/meshrti/meshrti/peer/internal/base/localuser"
 )
 
 // minPassword puts guessing out of reach, so that attempts need no counting.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/meshrti/meshrti/peer/fedpro"
 	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
-	"github.com/meshrti/meshrti/peer/internal/localuser/nobody"
+	"github.com/meshrti/meshrti/peer/internal/base/localuser/nobody"
 )
 
 func TestAnotherUserOfTheHostIsRefusedByDefault(t *testing.T) {

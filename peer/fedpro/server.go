@@ -17,7 +17,7 @@ import (
 
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/fedpro/internal/session"
-	"github.com/meshrti/meshrti/peer/internal/system"
+	"github.com/meshrti/meshrti/peer/internal/network/system"
 )
 
 // The defaults of Config.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/meshrti/meshrti/gossip"
 	"github.com/meshrti/meshrti/peer"
-	"github.com/meshrti/meshrti/peer/internal/bystander"
-	"github.com/meshrti/meshrti/peer/internal/observe"
-	"github.com/meshrti/meshrti/peer/internal/wire"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/services/bystander"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
 // SetPaused holds or releases every time advance of a federation, and returns once that is in effect.

@@ -16,8 +16,8 @@ import (
 	"github.com/meshrti/meshrti/gossip"
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/bystander"
 	"github.com/meshrti/meshrti/peer/internal/core"
+	"github.com/meshrti/meshrti/peer/internal/services/bystander"
 )
 
 // Checkup says how to examine a network.

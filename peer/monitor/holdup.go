@@ -9,7 +9,7 @@ import (
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/observe"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
 // Holdup is one federate being waited for, for one reason.

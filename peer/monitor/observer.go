@@ -13,8 +13,8 @@ import (
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/observe"
-	"github.com/meshrti/meshrti/peer/internal/system"
+	"github.com/meshrti/meshrti/peer/internal/network/system"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
 // patience is how long a peer may leave a question unanswered.

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/gossip"
-	"github.com/meshrti/meshrti/peer/internal/bystander"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/observe"
+	"github.com/meshrti/meshrti/peer/internal/services/bystander"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
 const (

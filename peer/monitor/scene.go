@@ -6,10 +6,10 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
-	"github.com/meshrti/meshrti/peer/internal/objects"
-	"github.com/meshrti/meshrti/peer/internal/observe"
-	"github.com/meshrti/meshrti/peer/internal/regions"
-	"github.com/meshrti/meshrti/peer/internal/wire"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/services/objects"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
+	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
 
 // MostListed bounds the objects that Objects lists, and the regions that Regions lists for each federate.

@@ -14,7 +14,7 @@ import (
 	"github.com/meshrti/meshrti/gossip"
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/observe"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
 // Survey is the domain at one moment. Rates and durations count from the observer's earlier surveys.

@@ -10,10 +10,10 @@ import (
 	"github.com/meshrti/meshrti/gossip"
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/bystander"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/observe"
-	"github.com/meshrti/meshrti/peer/internal/wire"
+	"github.com/meshrti/meshrti/peer/internal/services/bystander"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"log/slog"
 
 	"github.com/meshrti/meshrti/peer"
-	"github.com/meshrti/meshrti/peer/internal/logs"
-	"github.com/meshrti/meshrti/peer/internal/system"
+	"github.com/meshrti/meshrti/peer/internal/base/logs"
+	"github.com/meshrti/meshrti/peer/internal/network/system"
 	"github.com/meshrti/meshrti/peer/proxy/service"
 	"github.com/meshrti/meshrti/peer/proxy/tenants"
 )

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/peer"
-	"github.com/meshrti/meshrti/peer/internal/bystander"
+	"github.com/meshrti/meshrti/peer/internal/services/bystander"
 )
 
 // FederateType is the type of the federates that Serve joins as.

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/contacts"
-	"github.com/meshrti/meshrti/peer/internal/observe"
-	"github.com/meshrti/meshrti/peer/internal/regions"
-	"github.com/meshrti/meshrti/peer/internal/wire"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/network/contacts"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
+	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
 
 var errEvicted = errors.New("it was evicted with `meshrti evict`")

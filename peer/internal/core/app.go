@@ -3,8 +3,8 @@ package core
 import (
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/ledger"
-	"github.com/meshrti/meshrti/peer/internal/wire"
+	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
 )
 
 // app is an Execution as its ledger sees it.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/ledger"
+	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 )
 
 // addMembershipWaits adds the peers that hold up a lookup, an admission or a ledger. They need not be federates.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/delivery"
+	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 )
 
 // callbacks is the state of the running of callbacks.

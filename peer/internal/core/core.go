@@ -15,12 +15,12 @@ import (
 
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/contacts"
-	"github.com/meshrti/meshrti/peer/internal/delivery"
-	"github.com/meshrti/meshrti/peer/internal/directory"
-	"github.com/meshrti/meshrti/peer/internal/ledger"
-	"github.com/meshrti/meshrti/peer/internal/link"
-	"github.com/meshrti/meshrti/peer/internal/logs"
+	"github.com/meshrti/meshrti/peer/internal/agreement/directory"
+	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
+	"github.com/meshrti/meshrti/peer/internal/base/logs"
+	"github.com/meshrti/meshrti/peer/internal/network/contacts"
+	"github.com/meshrti/meshrti/peer/internal/network/link"
+	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 )
 
 // Config is what a Core is made of.

@@ -9,14 +9,14 @@ import (
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/bus"
-	"github.com/meshrti/meshrti/peer/internal/contacts"
-	"github.com/meshrti/meshrti/peer/internal/delivery"
-	"github.com/meshrti/meshrti/peer/internal/directory"
-	"github.com/meshrti/meshrti/peer/internal/ledger"
-	"github.com/meshrti/meshrti/peer/internal/link"
-	"github.com/meshrti/meshrti/peer/internal/members"
-	"github.com/meshrti/meshrti/peer/internal/wire"
+	"github.com/meshrti/meshrti/peer/internal/agreement/directory"
+	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/network/contacts"
+	"github.com/meshrti/meshrti/peer/internal/network/link"
+	"github.com/meshrti/meshrti/peer/internal/services/bus"
+	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 )
 
 // lingerTime bounds how long the last entry of a ledger that has ended is repeated for the others.

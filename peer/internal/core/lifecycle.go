@@ -11,8 +11,8 @@ import (
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/directory"
-	"github.com/meshrti/meshrti/peer/internal/ledger"
+	"github.com/meshrti/meshrti/peer/internal/agreement/directory"
+	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 )
 
 // After these an admission starts over. Silence may last as long as an outage, so it uses up no attempt.

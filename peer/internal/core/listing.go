@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/contacts"
-	"github.com/meshrti/meshrti/peer/internal/directory"
+	"github.com/meshrti/meshrti/peer/internal/agreement/directory"
+	"github.com/meshrti/meshrti/peer/internal/network/contacts"
 )
 
 const announceEvery = time.Second

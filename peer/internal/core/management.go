@@ -6,10 +6,10 @@ import (
 
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/bus"
-	"github.com/meshrti/meshrti/peer/internal/delivery"
-	"github.com/meshrti/meshrti/peer/internal/mom"
-	"github.com/meshrti/meshrti/peer/internal/saves"
+	"github.com/meshrti/meshrti/peer/internal/services/bus"
+	"github.com/meshrti/meshrti/peer/internal/services/delivery"
+	"github.com/meshrti/meshrti/peer/internal/services/mom"
+	"github.com/meshrti/meshrti/peer/internal/services/saves"
 )
 
 func (p *Parts) addManagement(b *bus.Bus, config *Config) {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/meshrti/meshrti/peer/internal/contacts"
-	"github.com/meshrti/meshrti/peer/internal/observe"
-	"github.com/meshrti/meshrti/peer/internal/wire"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/network/contacts"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
 const (

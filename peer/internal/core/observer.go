@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/contacts"
-	"github.com/meshrti/meshrti/peer/internal/observe"
-	"github.com/meshrti/meshrti/peer/internal/wire"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/network/contacts"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
 const (

@@ -1,20 +1,20 @@
 package core
 
 import (
-	"github.com/meshrti/meshrti/peer/internal/advisory"
-	"github.com/meshrti/meshrti/peer/internal/bus"
-	"github.com/meshrti/meshrti/peer/internal/calls"
-	"github.com/meshrti/meshrti/peer/internal/declaration"
-	"github.com/meshrti/meshrti/peer/internal/exchange"
-	"github.com/meshrti/meshrti/peer/internal/federation"
-	"github.com/meshrti/meshrti/peer/internal/flow"
-	"github.com/meshrti/meshrti/peer/internal/members"
-	"github.com/meshrti/meshrti/peer/internal/mom"
-	"github.com/meshrti/meshrti/peer/internal/objects"
-	"github.com/meshrti/meshrti/peer/internal/ownership"
-	"github.com/meshrti/meshrti/peer/internal/regions"
-	"github.com/meshrti/meshrti/peer/internal/saves"
-	"github.com/meshrti/meshrti/peer/internal/timing"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/services/advisory"
+	"github.com/meshrti/meshrti/peer/internal/services/bus"
+	"github.com/meshrti/meshrti/peer/internal/services/calls"
+	"github.com/meshrti/meshrti/peer/internal/services/declaration"
+	"github.com/meshrti/meshrti/peer/internal/services/exchange"
+	"github.com/meshrti/meshrti/peer/internal/services/federation"
+	"github.com/meshrti/meshrti/peer/internal/services/flow"
+	"github.com/meshrti/meshrti/peer/internal/services/mom"
+	"github.com/meshrti/meshrti/peer/internal/services/objects"
+	"github.com/meshrti/meshrti/peer/internal/services/ownership"
+	"github.com/meshrti/meshrti/peer/internal/services/regions"
+	"github.com/meshrti/meshrti/peer/internal/services/saves"
+	"github.com/meshrti/meshrti/peer/internal/services/timing"
 )
 
 // Parts are the service groups of one execution.

@@ -2,8 +2,8 @@ package core
 
 import (
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/bus"
-	"github.com/meshrti/meshrti/peer/internal/wire"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/services/bus"
 )
 
 // entryPause holds or releases every federate's grants. It is in the ledger so

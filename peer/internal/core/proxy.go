@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/meshrti/meshrti/peer/internal/calls"
-	"github.com/meshrti/meshrti/peer/internal/ledger"
+	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
+	"github.com/meshrti/meshrti/peer/internal/services/calls"
 )
 
 // OfferProxy proposes this federate as a proxy that runs serve on a task for each call, and saver

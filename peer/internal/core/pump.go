@@ -4,11 +4,11 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/contacts"
-	"github.com/meshrti/meshrti/peer/internal/directory"
-	"github.com/meshrti/meshrti/peer/internal/ledger"
-	"github.com/meshrti/meshrti/peer/internal/link"
-	"github.com/meshrti/meshrti/peer/internal/wire"
+	"github.com/meshrti/meshrti/peer/internal/agreement/directory"
+	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/network/contacts"
+	"github.com/meshrti/meshrti/peer/internal/network/link"
 )
 
 // pump takes in what the host has, runs the timers and sends what came of it.

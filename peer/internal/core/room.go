@@ -8,8 +8,8 @@ import (
 
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/exchange"
-	"github.com/meshrti/meshrti/peer/internal/members"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/services/exchange"
 )
 
 // Request is Do for a service that has no context and may cause callbacks elsewhere. Its arguments have size bytes.

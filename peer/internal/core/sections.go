@@ -1,8 +1,8 @@
 package core
 
 import (
-	"github.com/meshrti/meshrti/peer/internal/bus"
-	"github.com/meshrti/meshrti/peer/internal/saves"
+	"github.com/meshrti/meshrti/peer/internal/services/bus"
+	"github.com/meshrti/meshrti/peer/internal/services/saves"
 )
 
 // The sections are loaded in this order. Their names are part of the format of saves.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/members"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
 )
 
 const (

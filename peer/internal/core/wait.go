@@ -10,7 +10,7 @@ import (
 
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/members"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
-	"github.com/meshrti/meshrti/peer/internal/wire"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
 )
 
 // A recording holds all that happened, and so also what restores undid. The branch

@@ -14,8 +14,8 @@ import (
 
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/observe"
-	"github.com/meshrti/meshrti/peer/internal/wire"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
 // A recording is magic, a version byte and a Snappy stream, whose blocks have checksums. The stream

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/peer"
-	"github.com/meshrti/meshrti/peer/internal/bystander"
+	"github.com/meshrti/meshrti/peer/internal/services/bystander"
 )
 
 // FederateType is the type that guests join with.

@@ -8,7 +8,7 @@ import (
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/observe"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
 // stage sends recorded messages in a live federation, whose handles may differ from the recorded ones.

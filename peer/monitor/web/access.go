@@ -8,7 +8,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/meshrti/meshrti/peer/internal/localuser"
+	"github.com/meshrti/meshrti/peer/internal/base/localuser"
 )
 
 // Guard protects a handler that is served on loopback, where every user of the host can connect.

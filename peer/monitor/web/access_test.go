@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/meshrti/meshrti/peer/internal/localuser/nobody"
+	"github.com/meshrti/meshrti/peer/internal/base/localuser/nobody"
 	"github.com/meshrti/meshrti/peer/monitor/internal/rig"
 	"github.com/meshrti/meshrti/peer/monitor/web"
 )

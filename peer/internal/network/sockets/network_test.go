@@ -1,0 +1,254 @@
+package sockets_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"log/slog"
+	"math/rand/v2"
+	"net/netip"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/gossip"
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/network/sockets"
+)
+
+// patience bounds every wait. Only a failing test uses it up.
+const patience = 20 * time.Second
+
+// endpoint is a Network on loopback.
+type endpoint struct {
+	*sockets.Network
+	t      *testing.T
+	id     host.ID
+	parker host.Parker
+	log    bytes.Buffer
+}
+
+func loopback(t *testing.T) sockets.Config {
+	t.Helper()
+	config, err := gossip.Settings{Interface: "127.0.0.1", Key: "meshrti1-" + strings.Repeat("0", 64)}.Resolve()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sockets.Config{Interface: config.Adapter, Addr: config.Addr, GroupPort: 29000 + rand.N[uint16](3000)}
+}
+
+func open(t *testing.T, config sockets.Config) *endpoint {
+	t.Helper()
+	e := &endpoint{t: t, id: config.ID}
+	if e.id == 0 {
+		e.id = host.ID(rand.Uint64() | 1)
+	}
+	config.ID, config.Log = e.id, slog.New(slog.NewTextHandler(&e.log, nil))
+	var err error
+	if e.Network, err = sockets.Open(config); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := e.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	e.parker = e.NewParker()
+	return e
+}
+
+func pair(t *testing.T) (a, b *endpoint) {
+	t.Helper()
+	config := loopback(t)
+	return open(t, config), open(t, config)
+}
+
+func group(number int) netip.Addr {
+	return netip.AddrFrom4([4]byte{239, 201, byte(number >> 8), byte(number)})
+}
+
+func (e *endpoint) join(numbers ...int) {
+	e.t.Helper()
+	for _, number := range numbers {
+		if err := e.Join(group(number)); err != nil {
+			e.t.Fatal(err)
+		}
+	}
+}
+
+func (e *endpoint) numbered(number int) []byte {
+	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(nil, uint64(e.id)), uint32(number))
+}
+
+// announce sends each group its own number.
+func (e *endpoint) announce(numbers ...int) {
+	for _, number := range numbers {
+		e.Multicast(group(number), e.numbered(number), 100)
+	}
+}
+
+func (e *endpoint) receive(count int) (datagrams [][]byte) {
+	e.t.Helper()
+	for deadline := e.Now() + patience; len(datagrams) < count; {
+		if e.parker.Park(context.Background(), deadline, true); e.Now() >= deadline {
+			e.t.Fatalf("received %d of %d datagrams", len(datagrams), count)
+		}
+		e.Receive(func(datagram []byte) { datagrams = append(datagrams, bytes.Clone(datagram)) })
+	}
+	return datagrams
+}
+
+// expect checks the numbers that come next, in any order.
+func (e *endpoint) expect(want ...int) {
+	e.t.Helper()
+	var got []int
+	for _, datagram := range e.receive(len(want)) {
+		got = append(got, int(binary.BigEndian.Uint32(datagram[8:])))
+	}
+	if slices.Sort(got); !slices.Equal(got, want) {
+		e.t.Fatalf("got %v, want %v", got, want)
+	}
+}
+
+// checkBundles sends bundles of many shapes by unicast and multicast.
+func checkBundles(t *testing.T, a, b *endpoint) {
+	t.Helper()
+	b.join(1)
+	source := rand.NewChaCha8([32]byte{})
+	random := rand.New(source)
+	shapes := [][2]int{{8, 8}, {8, 1472}, {host.MaxBundle, 1472}, {host.MaxBundle, 8192}, {host.MaxBundleDatagrams * 548, 548}}
+	for range 100 {
+		size := 8 * (1 + random.IntN(1024))
+		shapes = append(shapes, [2]int{8 * (1 + random.IntN(min(host.MaxBundle, size*host.MaxBundleDatagrams)/8)), size})
+	}
+	for _, shape := range shapes {
+		bundle, size := make([]byte, shape[0]), shape[1]
+		_, _ = source.Read(bundle)
+		want := slices.Collect(slices.Chunk(bundle, size))
+		for _, datagram := range want {
+			binary.BigEndian.PutUint64(datagram, uint64(a.id))
+		}
+		a.Send(b.Addr(), bundle, size)
+		got := b.receive(len(want))
+		a.Multicast(group(1), bundle, size)
+		if got = append(got, b.receive(len(want))...); !slices.EqualFunc(got, slices.Concat(want, want), bytes.Equal) {
+			t.Fatalf("%d bytes in datagrams of %d arrived changed", len(bundle), size)
+		}
+	}
+}
+
+func TestBundlesArriveAsTheirDatagrams(t *testing.T) {
+	a, b := pair(t)
+	checkBundles(t, a, b)
+}
+
+func TestPeersOnOnePortHearOnlyTheirOwnGroups(t *testing.T) {
+	config := loopback(t)
+	sender, a, b := open(t, config), open(t, config), open(t, config)
+	a.join(1, 9)
+	b.join(2, 2, 9)
+	sender.announce(1, 2, 3, 9)
+	a.expect(1, 9)
+	b.expect(2, 9)
+	b.Leave(group(2))
+	b.Leave(group(3))
+	sender.announce(2, 9)
+	b.expect(9)
+}
+
+func TestAPeerMissesOnlyItsOwnMulticast(t *testing.T) {
+	config := loopback(t)
+	var peers []*endpoint
+	// The kernel's filter compares the halves of an identity in turn.
+	for _, config.ID = range []host.ID{0xf0000001_f0000002, 0xf0000001_f0000003, 0xf0000004_f0000002} {
+		peers = append(peers, open(t, config))
+		peers[len(peers)-1].join(0, 1, 2)
+	}
+	for i, p := range peers {
+		p.announce(i)
+	}
+	peers[0].expect(1, 2)
+	peers[1].expect(0, 2)
+	peers[2].expect(0, 1)
+}
+
+func TestEachOfManyGroupsDeliversOnce(t *testing.T) {
+	for _, count := range []int{500, 1400} { // the second takes more than 64 sockets
+		a, b := pair(t)
+		numbers := make([]int, count)
+		for i := range numbers {
+			numbers[i] = i
+		}
+		b.join(numbers...)
+		for _, number := range numbers[:50] {
+			b.Leave(group(number))
+		}
+		b.join(numbers...)
+		for some := range slices.Chunk(numbers, 100) {
+			a.announce(some...)
+			b.expect(some...)
+		}
+	}
+}
+
+func TestAHandlerMayUseTheNetwork(t *testing.T) {
+	a, b := pair(t)
+	a.Send(b.Addr(), slices.Concat(a.numbered(0), a.numbered(1)), 12)
+	for handled, deadline := 0, b.Now()+patience; handled < 2 && b.Now() < deadline; {
+		b.parker.Park(context.Background(), deadline, true)
+		b.Receive(func(datagram []byte) {
+			for i := range 30 {
+				b.join(30*handled + i)
+			}
+			b.Send(a.Addr(), datagram, len(datagram))
+			clear(datagram)
+			handled++
+		})
+	}
+	a.expect(0, 1)
+	a.announce(59)
+	b.expect(59)
+}
+
+func TestBadArgumentsAreReportedAndHarmNothing(t *testing.T) {
+	a, b := pair(t)
+	if err := a.Join(a.Addr().Addr()); err == nil {
+		t.Error("joined an address that is no group")
+	}
+	for range 2 {
+		a.Send(netip.AddrPort{}, a.numbered(1), 12)
+		a.Send(b.Addr(), a.numbered(2), 0)
+		a.Send(b.Addr(), nil, 12)
+	}
+	if strings.Count(a.log.String(), "cannot send") != 1 {
+		t.Errorf("want one warning, got %q", &a.log)
+	}
+	closed := open(t, loopback(t))
+	if err := closed.Close(); err != nil {
+		t.Fatal(err)
+	}
+	a.Send(closed.Addr(), a.numbered(3), 12)
+	a.Send(b.Addr(), a.numbered(4), 12)
+	b.expect(4)
+}
+
+func TestNothingIsAllocated(t *testing.T) {
+	a, b := pair(t)
+	b.join(1)
+	bundle := slices.Concat(a.numbered(1), a.numbered(2))
+	received := 0
+	count := func([]byte) { received++ }
+	allocations := testing.AllocsPerRun(200, func() {
+		a.Send(b.Addr(), bundle, 12)
+		a.Multicast(group(1), bundle[:12], 12)
+		for received = 0; received < 3 && b.Now() < patience; b.Receive(count) {
+			b.parker.Park(t.Context(), patience, true)
+		}
+		b.parker.Park(t.Context(), b.Now()+100*time.Microsecond, true)
+		b.parker.Park(t.Context(), b.Now()+time.Microsecond, false)
+	})
+	if allocations != 0 || received != 3 {
+		t.Errorf("%v allocations for %d datagrams", allocations, received)
+	}
+}

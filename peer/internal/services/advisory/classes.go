@@ -1,0 +1,163 @@
+package advisory
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/services/declaration"
+	"github.com/meshrti/meshrti/peer/internal/services/delivery"
+)
+
+// classDemand is what the advice on classes is worked out from, so that a declaration costs only what it concerns.
+type classDemand struct {
+	// wanted holds the attributes that this federate publishes and another wants. It is kept only while the switch is on.
+	wanted map[omt.ObjectClassHandle]map[omt.AttributeHandle]bool
+	// The advice on these classes, or on all, is to be worked out again.
+	staleAttributes   map[omt.ObjectClassHandle][]omt.AttributeHandle
+	staleInteractions []omt.InteractionClassHandle
+	allStale          bool
+}
+
+func (p *Part) markClassStale(class omt.ObjectClassHandle, attributes []omt.AttributeHandle) {
+	c := &p.classes
+	if c.staleAttributes == nil {
+		c.staleAttributes = map[omt.ObjectClassHandle][]omt.AttributeHandle{}
+	}
+	c.staleAttributes[class] = append(c.staleAttributes[class], attributes...)
+}
+
+// markClassesStale is for attributes of a class and of its subclasses.
+func (p *Part) markClassesStale(class *omt.ObjectClass, attributes []omt.AttributeHandle) {
+	if !p.bus.Switches.ObjectClassRelevanceAdvisory {
+		return
+	}
+	if len(p.declarations.Publication(class.Handle).Attributes) > 0 {
+		p.markClassStale(class.Handle, attributes)
+	}
+	for _, child := range class.Children {
+		p.markClassesStale(child, attributes)
+	}
+}
+
+// markInteractionsStale is for a class and its subclasses.
+func (p *Part) markInteractionsStale(class *omt.InteractionClass) {
+	if !p.bus.Switches.InteractionRelevanceAdvisory {
+		return
+	}
+	p.classes.staleInteractions = append(p.classes.staleInteractions, class.Handle)
+	for _, child := range class.Children {
+		p.markInteractionsStale(child)
+	}
+}
+
+// publicationChanged ends the advice on a class that is no longer published, with no callback.
+func (p *Part) publicationChanged(kind declaration.Kind, class uint32, memberList []uint32) {
+	p.bus.Dirty = true
+	if kind == declaration.Interaction {
+		h := omt.InteractionClassHandle(class)
+		p.classes.staleInteractions = append(p.classes.staleInteractions, h)
+		if !p.declarations.InteractionTerms(p.bus.Model.InteractionClasses[h-1]).Published {
+			delete(p.interacting, h)
+			p.advisers.interactions.Withdraw(h)
+		}
+		return
+	}
+	h := omt.ObjectClassHandle(class)
+	p.markClassStale(h, declaration.Attributes(memberList))
+	if len(p.declarations.Publication(h).Attributes) == 0 {
+		delete(p.registering, h)
+		p.advisers.registration.Withdraw(h)
+	}
+}
+
+func (p *Part) adviseClasses() {
+	c := &p.classes
+	if c.allStale {
+		*c = classDemand{wanted: map[omt.ObjectClassHandle]map[omt.AttributeHandle]bool{}}
+		root := p.bus.Model.InteractionClasses[0]
+		p.markInteractionsStale(root)
+		p.markPublishedStale()
+	}
+	if len(c.staleAttributes) > 0 && p.bus.Switches.ObjectClassRelevanceAdvisory {
+		for _, class := range slices.Sorted(maps.Keys(c.staleAttributes)) {
+			p.adviseRegistration(class, c.staleAttributes[class])
+		}
+	}
+	if len(c.staleInteractions) > 0 && p.bus.Switches.InteractionRelevanceAdvisory {
+		slices.Sort(c.staleInteractions)
+		for _, class := range c.staleInteractions {
+			p.adviseInteractions(class)
+		}
+	}
+	c.staleAttributes, c.staleInteractions = nil, nil
+}
+
+func (p *Part) markPublishedStale() {
+	if !p.bus.Switches.ObjectClassRelevanceAdvisory {
+		return
+	}
+	for _, class := range p.bus.Model.ObjectClasses {
+		published := p.declarations.Publication(class.Handle).Attributes
+		if len(published) > 0 {
+			p.markClassStale(class.Handle, published)
+		}
+	}
+}
+
+func (p *Part) wanted(topic declaration.Topic) bool {
+	return !p.declarations.Audience(topic).Active.Empty()
+}
+
+func (p *Part) adviseRegistration(class omt.ObjectClassHandle, stale []omt.AttributeHandle) {
+	attributes := p.classes.wanted[class]
+	if attributes == nil {
+		attributes = map[omt.AttributeHandle]bool{}
+		p.classes.wanted[class] = attributes
+	}
+	for _, a := range stale {
+		if p.declarations.Publishes(class, a) && p.wanted(declaration.AttributeTopic(class, a)) {
+			attributes[a] = true
+		} else {
+			delete(attributes, a)
+		}
+	}
+	wanted := len(attributes) > 0
+	if wanted != p.registering[class] {
+		p.registering[class] = wanted
+		p.advisers.registration.Advise(p.bus.Queue, class, turn(wanted))
+	}
+}
+
+func (p *Part) adviseInteractions(class omt.InteractionClassHandle) {
+	published := p.declarations.InteractionTerms(p.bus.Model.InteractionClasses[class-1]).Published
+	wanted := published && p.wanted(declaration.InteractionTopic(class))
+	if wanted != p.interacting[class] {
+		p.interacting[class] = wanted
+		p.advisers.interactions.Advise(p.bus.Queue, class, turn(wanted))
+	}
+}
+
+// turn is the change of the advice on a class, which names no attribute.
+func turn(wanted bool) []delivery.Change[bool] {
+	return []delivery.Change[bool]{{From: !wanted, To: wanted}}
+}
+
+func tellRegistration(class omt.ObjectClassHandle, _ []omt.AttributeHandle, wanted bool) delivery.Notice {
+	return func(c *hla.Callbacks) {
+		tell(class, wanted, c.StartRegistrationForObjectClass, c.StopRegistrationForObjectClass)
+	}
+}
+
+func tellInteractions(class omt.InteractionClassHandle, _ []omt.AttributeHandle, wanted bool) delivery.Notice {
+	return func(c *hla.Callbacks) { tell(class, wanted, c.TurnInteractionsOn, c.TurnInteractionsOff) }
+}
+
+func tell[H omt.ObjectClassHandle | omt.InteractionClassHandle](class H, wanted bool, start, stop func(H)) {
+	if wanted && start != nil {
+		start(class)
+	} else if !wanted && stop != nil {
+		stop(class)
+	}
+}

@@ -1,0 +1,190 @@
+package bus
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+)
+
+// Seat adds a federate that joined before this peer was a member.
+func (b *Bus) Seat(f *Federate) {
+	f.Slot = f.Member.Slot
+	b.Federates, b.bySlot[f.Slot] = append(b.Federates, f), f
+	if f.Member == b.Ledger.Self {
+		return
+	}
+	b.Others = b.Others.With(f.Slot)
+	if f.IsTool() {
+		b.Tools = b.Tools.With(f.Slot)
+	}
+}
+
+// unseat undoes Seat. It makes a new list of Federates, since a caller may be going through the old one.
+func (b *Bus) unseat(f *Federate) {
+	f.Left = true
+	b.Federates = slices.DeleteFunc(slices.Clone(b.Federates), func(o *Federate) bool { return o == f })
+	b.bySlot[f.Slot] = nil
+	b.Others = b.Others.Without(f.Slot)
+	b.Tools = b.Tools.Without(f.Slot)
+	b.fence.lagging = b.fence.lagging.Without(f.Slot)
+}
+
+// Join adds a federate and tells the parts.
+func (b *Bus) Join(f *Federate, role ledger.Role) {
+	f.Member.Role, f.Since = role, b.Ledger.Position()
+	b.Seat(f)
+	if f.Member == b.Ledger.Self {
+		b.Self, b.Switches = f, b.Model.Switches
+		b.startFence()
+		b.each(func(p *Part) func() { return p.Started })
+	}
+	for _, p := range b.parts {
+		if p.Joined != nil {
+			p.Joined(f)
+		}
+	}
+	if b.Self == nil || b.Self == f {
+		return
+	}
+	for _, p := range b.parts {
+		if p.Greet != nil {
+			p.Greet(f)
+		}
+	}
+	b.sendCount(members.Of(f.Slot))
+	b.Send(members.Of(f.Slot), RecordGreeted, func(*wire.Buffer) {})
+}
+
+func (b *Bus) each(pick func(*Part) func()) {
+	for i := range b.parts {
+		if hook := pick(&b.parts[i]); hook != nil {
+			hook()
+		}
+	}
+}
+
+// Stop ends this peer's time as a federate, and drops its callbacks.
+func (b *Bus) Stop() {
+	if b.Self != nil {
+		b.each(func(p *Part) func() { return p.Stopped })
+		b.Self = nil
+		b.Queue.Clear()
+	}
+}
+
+// Depart is the one way out for a federate. Its account is from Report or Merge.
+func (b *Bus) Depart(f *Federate, action hla.ResignAction, lost bool, account []byte) {
+	if f == b.Self {
+		b.Stop()
+	}
+	f.Member.Role, b.Dirty = ledger.Keeper, true
+	b.unseat(f)
+	r := wire.Read(account)
+	if r.Uint() != f.Since { // it tells of what a restore has since replaced
+		r = wire.Read(nil)
+	}
+	for _, p := range b.parts {
+		if share := r.Bytes(); p.Departed != nil {
+			p.Departed(Departure{f, action, lost, share})
+		}
+	}
+}
+
+// Report returns what each part knows of a federate that is leaving.
+func (b *Bus) Report(f *Federate, action hla.ResignAction) []byte {
+	var all wire.Buffer
+	all.Uint(f.Since)
+	for _, p := range b.parts {
+		var share wire.Buffer
+		if p.Report != nil && b.Self != nil {
+			p.Report(f, action, &share)
+		}
+		all.Bytes(share.B)
+	}
+	return all.B
+}
+
+// Merge makes one account of several reports on one federate.
+func (b *Bus) Merge(reports [][]byte) []byte {
+	readers := make([]wire.Reader, len(reports))
+	var since uint64
+	for _, report := range reports {
+		r := wire.Read(report)
+		since = max(since, r.Uint())
+	}
+	for i, report := range reports {
+		if r := wire.Read(report); r.Uint() == since {
+			readers[i] = r
+		}
+	}
+	var all wire.Buffer
+	all.Uint(since)
+	for _, p := range b.parts {
+		shares := make([][]byte, len(readers))
+		for i := range readers {
+			shares[i] = readers[i].Bytes()
+		}
+		if p.Merge == nil {
+			all.Bytes(nil)
+		} else {
+			all.Bytes(p.Merge(shares))
+		}
+	}
+	return all.B
+}
+
+// Snapshot writes each part's state for a new member.
+func (b *Bus) Snapshot(w *wire.Buffer) {
+	for _, p := range b.parts {
+		if p.Snapshot != nil {
+			p.Snapshot(w)
+		}
+	}
+}
+
+// Restore reads what Snapshot wrote.
+func (b *Bus) Restore(r *wire.Reader) error {
+	for _, p := range b.parts {
+		if p.Restore != nil && r.OK() {
+			p.Restore(r)
+		}
+	}
+	return r.Err()
+}
+
+// Renumber gives the federates the handles of a restored save. Each then counts as
+// having joined at this entry, so that nothing which was sent before it is read.
+func (b *Bus) Renumber(handleOf func(*Federate) hla.FederateHandle) {
+	for _, f := range b.Federates {
+		f.Handle, f.Since = handleOf(f), b.Ledger.Position()
+	}
+	b.forgetLagging()
+	b.Federates = slices.SortedFunc(slices.Values(b.Federates), func(f, g *Federate) int { return cmp.Compare(f.Handle, g.Handle) })
+}
+
+// SaveSet writes a set of federates by handle, since slots do not outlast the execution.
+func (b *Bus) SaveSet(w *wire.Buffer, set members.Set) {
+	var handles []hla.FederateHandle
+	for _, f := range b.Federates {
+		if set.Has(f.Slot) {
+			handles = append(handles, f.Handle)
+		}
+	}
+	wire.PutList(w, handles)
+}
+
+// LoadSet reads what SaveSet wrote.
+func (b *Bus) LoadSet(r *wire.Reader) (set members.Set) {
+	for _, h := range wire.List[hla.FederateHandle](r) {
+		if f := b.ByHandle(h); f != nil {
+			set = set.With(f.Slot)
+		} else {
+			r.Fail()
+		}
+	}
+	return set
+}

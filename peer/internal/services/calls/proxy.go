@@ -1,0 +1,156 @@
+package calls
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/services/bus"
+)
+
+// Call is what a proxy is asked to do.
+type Call struct {
+	// ID is the same whenever this call is made again, and differs from that of any other.
+	ID         string
+	Federation string
+	Run        Run
+	Object     hla.ObjectInstanceHandle
+	Name       string
+	// Address is the text of the addr_ attribute.
+	Address string
+	Inputs  [][]byte
+	// Outputs is how many values a result has.
+	Outputs int
+}
+
+// Job is a call that this federate serves.
+type Job struct {
+	Call
+	// Context ends when the result is no longer wanted.
+	Context context.Context
+
+	cancel context.CancelFunc
+	label  label
+	owner  *bus.Federate
+	to     members.Set
+	form   []byte
+}
+
+// Worker is given a proxy's jobs under the lock, and carries them out without it.
+type Worker interface {
+	// Call must see that Finish follows, and Transfer that FinishTransfer does.
+	Call(*Job)
+	Transfer(*TransferJob)
+}
+
+// Reply is what came of a Job.
+type Reply struct {
+	Outputs [][]byte
+	Err     error
+	// Stateful says that the call may have left state in the service.
+	Stateful bool
+}
+
+// server is this federate's work as a proxy.
+type server struct {
+	offering    bool
+	worker      Worker
+	jobs        map[*Job]struct{}
+	transferJob *TransferJob
+}
+
+func (p *Part) onCall(from *bus.Federate, in *wire.Reader) {
+	r := wire.Read(bytes.Clone(in.Rest()))
+	j := &Job{label: readLabel(&r), to: members.DecodeSet(&r), owner: from}
+	j.Name, j.Address, j.form, j.Outputs, j.Inputs = r.Text(), r.Text(), r.Bytes(), int(r.Uint()), readValues(&r)
+	if !r.OK() || j.label.term != p.term || p.worker == nil {
+		return
+	}
+	// A receiver may have left since the owner wrote this, and another have its slot.
+	for slot := range j.to.All() {
+		if f := p.bus.At(slot); f == nil || from != p.bus.Self && f.Since > p.bus.Message.Position {
+			j.to = j.to.Without(slot)
+		}
+	}
+	j.ID = fmt.Sprintf("%016x-%d-%d", p.bus.ID, from.Member.Number, j.label.serial)
+	j.Federation, j.Run, j.Object = p.bus.Name, p.run, j.label.object
+	j.Context, j.cancel = context.WithCancel(context.Background())
+	if p.jobs == nil {
+		p.jobs = map[*Job]struct{}{}
+	}
+	p.jobs[j] = struct{}{}
+	p.worker.Call(j)
+}
+
+// Finish publishes a job's outputs, or tells the owner that there are none. It ignores a job that was abandoned.
+func (p *Part) Finish(j *Job, reply Reply) {
+	if _, wanted := p.jobs[j]; !wanted {
+		return
+	}
+	p.endJob(j)
+	m, to := result{label: j.label}, members.Of(j.owner.Slot)
+	if service := ServiceOf(j.Address); reply.Stateful && !p.stateful[service] {
+		m.stateful = service
+		p.noteStateful(service)
+	}
+	outputs, err := reply.Outputs, reply.Err
+	if err == nil {
+		err = j.check(outputs)
+	}
+	if err != nil {
+		m.failure, outputs = fmt.Sprintf("%q through proxy %q: %s", j.Name, p.bus.Self.Name, shorten(err)), nil
+	}
+	if len(outputs) > 0 {
+		m.form, to = j.form, j.to
+	}
+	var w wire.Buffer
+	writeValues(&w, outputs)
+	m.outputs = w.B
+	p.publish(to, &m)
+	// Results gather only while more may follow.
+	p.bus.Pressing = p.bus.Pressing || len(p.jobs) == 0
+}
+
+// shorten returns the start of an error's text, which may come from a service.
+func shorten(err error) string {
+	const longest = 8 << 10
+	text := cmp.Or(err.Error(), "no cause was given")
+	return text[:min(len(text), longest)]
+}
+
+func (j *Job) check(outputs [][]byte) error {
+	size := 0
+	for _, output := range outputs {
+		size += len(output)
+	}
+	switch {
+	case len(outputs) != 0 && len(outputs) != j.Outputs:
+		return fmt.Errorf("service %q gave %d values for %d outputs", j.Address, len(outputs), j.Outputs)
+	case size > hla.MaxValues:
+		return fmt.Errorf("service %q gave %d bytes, and the limit is %d", j.Address, size, hla.MaxValues)
+	}
+	return nil
+}
+
+func (p *Part) endJob(j *Job) {
+	delete(p.jobs, j)
+	j.cancel()
+}
+
+func (p *Part) abandonJobs() {
+	for j := range p.jobs {
+		p.endJob(j)
+	}
+}
+
+func (p *Part) forgetInJobs(f *bus.Federate) {
+	for j := range p.jobs {
+		if j.to = j.to.Without(f.Slot); j.owner == f {
+			p.endJob(j)
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package declaration
+
+import (
+	"github.com/meshrti/meshrti/ddm"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/network/link"
+	"github.com/meshrti/meshrti/peer/internal/services/bus"
+)
+
+// Of an execution's multicast groups, the first are the cells of the DDM grid,
+// the last is link.Everyone, and classes share those between.
+const (
+	allCells    = link.Groups(1)<<ddm.Groups - 1
+	classGroups = 63 - ddm.Groups
+)
+
+// groups is which multicast groups this federate's subscriptions touch.
+type groups struct {
+	// users counts, by group, the areas and the topics that touch it.
+	users [ddm.Groups + classGroups]int
+	// topics holds what each subscription with the default region touches.
+	topics  map[Topic]link.Groups
+	changed bool
+}
+
+// move counts a user that touched some groups, and now touches others.
+func (g *groups) move(from, to link.Groups) {
+	if from == to {
+		return
+	}
+	for group, before := range g.users {
+		g.users[group] += int(to>>group&1) - int(from>>group&1)
+		g.changed = g.changed || (before == 0) != (g.users[group] == 0)
+	}
+}
+
+func (p *Part) setAreaGroups(area *Area, shape ddm.Region) {
+	if area.Federate != p.bus.Self {
+		return
+	}
+	now := ddm.GroupsOf(shape, func(d ddm.Dimension) uint64 { return p.bus.Model.Dimensions[d-1].UpperBound })
+	p.groups.move(link.Groups(area.groups), link.Groups(now))
+	area.groups = now
+}
+
+// setTopicGroups follows a change of this federate's subscription to a topic.
+func (p *Part) setTopicGroups(topic Topic) {
+	before := p.groups.topics[topic]
+	interest := p.own.interests[topic]
+	if interest == nil || !interest.Plain {
+		p.groups.move(before, 0)
+		delete(p.groups.topics, topic)
+		return
+	}
+	now := link.Groups(1) << (ddm.Groups + (topic.Class+7*uint32(topic.Kind))%classGroups)
+	if hasDimensions(p.bus, topic) {
+		now |= allCells
+	}
+	p.groups.move(before, now)
+	p.groups.topics[topic] = now
+}
+
+// settleGroups joins the groups that the subscriptions touch, and says so to the senders.
+func (p *Part) settleGroups() {
+	if !p.groups.changed {
+		return
+	}
+	p.groups.changed = false
+	wanted := link.Everyone
+	for group, users := range p.groups.users {
+		if users > 0 {
+			wanted |= 1 << group
+		}
+	}
+	if wanted != p.bus.Link.Listening() {
+		p.bus.Link.Listen(wanted)
+		congested := p.bus.Link.Congested(p.bus.Others)
+		p.sendGroups(p.bus.Others.Minus(congested))
+		p.unsentGroups.Add(congested, struct{}{})
+	}
+}
+
+func (p *Part) sendGroups(to members.Set) {
+	p.bus.Declare(to, bus.RecordGroups, false, func(w *wire.Buffer) { w.Fixed(uint64(p.bus.Link.Listening())) })
+}
+
+// hasDimensions reports whether messages on a topic can be sent in regions.
+func hasDimensions(b *bus.Bus, topic Topic) bool {
+	switch topic.Kind {
+	case Attribute:
+		return len(b.Model.Attributes[topic.Member-1].Dimensions)+len(b.Model.ObjectClasses[topic.Class-1].Dimensions) > 0
+	case Interaction:
+		return len(b.Model.InteractionClasses[topic.Class-1].Dimensions) > 0
+	}
+	return false
+}

@@ -1,0 +1,123 @@
+package declaration
+
+import (
+	"slices"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/internal/base/sorted"
+)
+
+// Publication is what this federate publishes of one object class.
+type Publication struct {
+	// Attributes is sorted. It changes in place, as Directed does.
+	Attributes []omt.AttributeHandle
+	// PrivilegeRefused says that the privilege to delete was unpublished by name.
+	PrivilegeRefused bool
+	// Directed is the interaction classes that are directed at its objects, sorted.
+	Directed []omt.InteractionClassHandle
+}
+
+// InteractionTerms is how this federate sends one interaction class.
+type InteractionTerms struct {
+	Published      bool
+	Order          omt.Order
+	Transportation omt.Transportation
+}
+
+// publications are indexed by class handle. They are never sent to others.
+type publications struct {
+	objects      []Publication
+	interactions []InteractionTerms
+	// directed counts the object classes that each interaction class is published for.
+	directed map[omt.InteractionClassHandle]int
+}
+
+// Publication returns what is published of a defined class.
+func (p *Part) Publication(class omt.ObjectClassHandle) *Publication {
+	p.publications.objects = grown(p.publications.objects, uint32(class))
+	return &p.publications.objects[class]
+}
+
+// Publishes reports whether an attribute is published at a class.
+func (p *Part) Publishes(class omt.ObjectClassHandle, attribute omt.AttributeHandle) bool {
+	return sorted.Has(p.Publication(class).Attributes, attribute)
+}
+
+// Publish adds attributes, and with them the privilege to delete unless that was refused. It returns those that are new.
+func (p *Part) Publish(class omt.ObjectClassHandle, attributes []omt.AttributeHandle) (added []omt.AttributeHandle) {
+	if len(attributes) == 0 {
+		return nil
+	}
+	pub := p.Publication(class)
+	pub.PrivilegeRefused = pub.PrivilegeRefused && !slices.Contains(attributes, omt.PrivilegeToDelete)
+	if !pub.PrivilegeRefused {
+		attributes = append(slices.Clip(attributes), omt.PrivilegeToDelete)
+	}
+	added = sorted.Missing(pub.Attributes, attributes)
+	pub.Attributes = sorted.Add(pub.Attributes, added)
+	p.publicationChanged(Attribute, uint32(class), Members(added))
+	return added
+}
+
+// Unpublish takes attributes away.
+func (p *Part) Unpublish(class omt.ObjectClassHandle, attributes []omt.AttributeHandle) {
+	pub := p.Publication(class)
+	pub.Attributes = sorted.Remove(pub.Attributes, attributes)
+	pub.PrivilegeRefused = len(pub.Attributes) > 0 && (pub.PrivilegeRefused || slices.Contains(attributes, omt.PrivilegeToDelete))
+	p.publicationChanged(Attribute, uint32(class), Members(attributes))
+}
+
+// InteractionTerms returns how a defined class is sent. The result lasts until the next call.
+func (p *Part) InteractionTerms(class *omt.InteractionClass) *InteractionTerms {
+	if int(class.Handle) >= len(p.publications.interactions) {
+		p.publications.interactions = grown(p.publications.interactions, uint32(class.Handle))
+	}
+	terms := &p.publications.interactions[class.Handle]
+	if terms.Order == 0 {
+		terms.Order, terms.Transportation = class.Order, class.Transportation
+	}
+	return terms
+}
+
+// PublishInteraction starts or stops the publication of a class.
+func (p *Part) PublishInteraction(class *omt.InteractionClass, published bool) {
+	p.InteractionTerms(class).Published = published
+	p.publicationChanged(Interaction, uint32(class.Handle), nil)
+}
+
+// PublishDirected starts or stops the publication of interactions that are directed at objects of a class.
+func (p *Part) PublishDirected(class omt.ObjectClassHandle, interactions []omt.InteractionClassHandle, published bool) {
+	pub := p.Publication(class)
+	for _, h := range slices.Compact(slices.Sorted(slices.Values(interactions))) {
+		was := sorted.Has(pub.Directed, h)
+		if published && !was {
+			p.publications.directed[h]++
+		} else if was && !published {
+			p.publications.directed[h]--
+		}
+	}
+	if published {
+		pub.Directed = sorted.Add(pub.Directed, interactions)
+	} else {
+		pub.Directed = sorted.Remove(pub.Directed, interactions)
+	}
+}
+
+// PublishesDirected reports whether an interaction is published for a class or one above it.
+func (p *Part) PublishesDirected(class *omt.ObjectClass, interaction omt.InteractionClassHandle) bool {
+	for class != nil && !sorted.Has(p.Publication(class.Handle).Directed, interaction) {
+		class = class.Parent
+	}
+	return class != nil
+}
+
+// Sends reports whether an interaction class is published, directed or not.
+func (p *Part) Sends(class *omt.InteractionClass) bool {
+	return p.InteractionTerms(class).Published || p.publications.directed[class.Handle] > 0
+}
+
+func (p *Part) publicationChanged(kind Kind, class uint32, memberList []uint32) {
+	for _, hear := range p.PublicationChanged {
+		hear(kind, class, memberList)
+	}
+}

@@ -1,0 +1,290 @@
+package declaration
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/meshrti/meshrti/ddm"
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/network/link"
+	"github.com/meshrti/meshrti/peer/internal/services/bus"
+	"github.com/meshrti/meshrti/peer/internal/services/regions"
+)
+
+// Part is the declarations of one execution, as one federate sees them.
+type Part struct {
+	// InterestChanged lists who hears that a federate, perhaps this one, began or ceased to want
+	// topics of one class, or wants them on other terms. A departure is not reported here.
+	InterestChanged []func(f *bus.Federate, kind Kind, class uint32)
+	// TopicsChanged is InterestChanged for those that ask which members were declared.
+	TopicsChanged []func(f *bus.Federate, kind Kind, class uint32, memberList []uint32)
+	// AreaChanged lists who hears that what another federate wants has changed for whatever
+	// overlaps one of two shapes but not the other. Either may be empty.
+	AreaChanged []func(a, b ddm.Region)
+	// PublicationChanged lists who hears that this federate publishes more or less of a class.
+	PublicationChanged []func(kind Kind, class uint32, memberList []uint32)
+
+	bus     *bus.Bus
+	regions *regions.Part
+	// followed is the model that SubscribeToEverything last subscribed to. It outlasts a tool's joining anew.
+	followed *omt.Model
+	// These merge the moves of an area, and the changes of groups, that a congested federate is yet to hear of.
+	unsentMoves  *bus.Latest[*Area]
+	unsentGroups *bus.Latest[struct{}]
+	state
+}
+
+// state is what lasts for one join.
+type state struct {
+	tables       [members.Max]*table
+	own          *table
+	ownAreas     ddm.Index[*Area]
+	otherAreas   ddm.Index[*Area]
+	found        []*Area
+	audiences    [kinds]audiences
+	publications publications
+	groups       groups
+}
+
+// New adds the part to b.
+func New(b *bus.Bus, r *regions.Part) *Part {
+	p := &Part{bus: b, regions: r}
+	b.Add(bus.Part{Started: p.started, Stopped: p.stopped, Joined: p.followModel, Greet: p.greet, Departed: p.departed, Settle: p.settleGroups})
+	b.OnRecord(bus.RecordSubscription, p.onSubscription)
+	b.OnRecord(bus.RecordArea, p.onArea)
+	b.OnRecord(bus.RecordGroups, func(from *bus.Federate, r *wire.Reader) { b.Link.SetGroups(from.Slot, link.Groups(r.Fixed())) })
+	r.Moved = p.moved
+	p.unsentMoves = bus.NewLatest(b, func(to members.Set, area *Area) { p.sendArea(to, false, area) })
+	p.unsentGroups = bus.NewLatest(b, func(to members.Set, _ struct{}) { p.sendGroups(to) })
+	return p
+}
+
+func (p *Part) started() {
+	p.state = state{groups: groups{changed: true, topics: map[Topic]link.Groups{}}}
+	p.publications.directed = map[omt.InteractionClassHandle]int{}
+	for _, f := range p.bus.Federates {
+		p.tables[f.Slot] = newTable(f)
+	}
+	p.own = p.tables[p.bus.Self.Slot]
+}
+
+func (p *Part) stopped() {
+	p.state = state{}
+	p.bus.Link.Listen(0)
+	for slot := range p.bus.Others.All() {
+		p.bus.Link.SetGroups(slot, 0)
+	}
+}
+
+func (p *Part) departed(d bus.Departure) {
+	if d.Member == p.bus.Ledger.Self {
+		p.followed = nil
+	}
+	p.bus.Link.SetGroups(d.Slot, 0)
+	if t := p.tables[d.Slot]; t != nil {
+		for _, area := range t.sortedAreas() {
+			p.otherAreas.Delete(area)
+		}
+		p.tables[d.Slot], p.audiences = nil, [kinds]audiences{}
+	}
+}
+
+// Subscribe adds or changes subscriptions to members of one class, in a region or, if it is nil, the default one.
+func (p *Part) Subscribe(kind Kind, class uint32, memberList []uint32, region *regions.Region, terms Terms) {
+	p.declare(kind, class, memberList, region, &terms)
+}
+
+// Unsubscribe undoes Subscribe.
+func (p *Part) Unsubscribe(kind Kind, class uint32, memberList []uint32, region *regions.Region) {
+	p.declare(kind, class, memberList, region, nil)
+}
+
+func (p *Part) declare(kind Kind, class uint32, memberList []uint32, region *regions.Region, terms *Terms) {
+	if len(memberList) == 0 {
+		return
+	}
+	var area *Area
+	if region != nil {
+		if area = p.own.areas[region.Handle]; area == nil && terms == nil {
+			return
+		} else if area == nil {
+			area = p.place(p.own, region.Handle, region.Shape)
+			p.sendArea(p.bus.Others, true, area)
+			region.Uses++
+		}
+	}
+	p.sendSubscription(p.bus.Others, true, kind, class, memberList, area, terms)
+	if p.apply(p.own, kind, class, memberList, area, terms); area != nil && len(area.Topics) == 0 {
+		region.Uses--
+	}
+}
+
+func (p *Part) apply(t *table, kind Kind, class uint32, memberList []uint32, area *Area, terms *Terms) {
+	changed := false
+	for _, member := range memberList {
+		topic := Topic{kind, class, member}
+		changed = t.set(topic, area, terms) || changed
+		if t == p.own {
+			p.setTopicGroups(topic)
+		}
+	}
+	if area != nil {
+		if p.areaChanged(area, nil); len(area.Topics) == 0 {
+			p.index(t).Delete(area)
+			p.setAreaGroups(area, nil)
+			delete(t.areas, area.Handle)
+		}
+	}
+	if p.bus.Dirty = true; changed {
+		p.audiences[kind].outdate()
+		for _, hear := range p.InterestChanged {
+			hear(t.federate, kind, class)
+		}
+		for _, hear := range p.TopicsChanged {
+			hear(t.federate, kind, class, memberList)
+		}
+	}
+}
+
+func (p *Part) index(t *table) *ddm.Index[*Area] {
+	if t == p.own {
+		return &p.ownAreas
+	}
+	return &p.otherAreas
+}
+
+// place makes or moves an area. It keeps shape.
+func (p *Part) place(t *table, h hla.RegionHandle, shape ddm.Region) *Area {
+	area := t.areas[h]
+	if area == nil {
+		area = &Area{Federate: t.federate, Handle: h, Topics: map[Topic]Terms{}}
+		t.areas[h] = area
+	} else {
+		p.areaChanged(area, shape)
+	}
+	area.Shape, p.bus.Dirty = shape, true
+	p.index(t).Set(area, shape)
+	p.setAreaGroups(area, shape)
+	return area
+}
+
+func (p *Part) areaChanged(area *Area, other ddm.Region) {
+	if area.Federate != p.bus.Self {
+		for _, hear := range p.AreaChanged {
+			hear(area.Shape, other)
+		}
+	}
+}
+
+func (p *Part) moved(r *regions.Region) {
+	if p.own.areas[r.Handle] == nil {
+		return
+	}
+	area := p.place(p.own, r.Handle, r.Shape)
+	congested := p.bus.Link.Congested(p.bus.Others)
+	p.sendArea(p.bus.Others.Minus(congested), true, area)
+	p.unsentMoves.Add(congested, area)
+}
+
+func (p *Part) sendArea(to members.Set, fence bool, area *Area) {
+	p.bus.Declare(to, bus.RecordArea, fence, func(w *wire.Buffer) {
+		w.Uint(uint64(area.Handle))
+		regions.Encode(w, area.Shape)
+	})
+}
+
+func (p *Part) onArea(from *bus.Federate, r *wire.Reader) {
+	if h, shape := hla.RegionHandle(r.Uint()), regions.Decode(r, nil); r.OK() {
+		p.place(p.tables[from.Slot], h, shape)
+	}
+}
+
+func (p *Part) sendSubscription(to members.Set, fence bool, kind Kind, class uint32, memberList []uint32, area *Area, terms *Terms) {
+	p.bus.Declare(to, bus.RecordSubscription, fence, func(w *wire.Buffer) {
+		w.Byte(byte(kind))
+		w.Uint(uint64(class))
+		wire.PutList(w, memberList)
+		if area == nil {
+			w.Uint(0)
+		} else {
+			w.Uint(uint64(area.Handle))
+		}
+		if terms != nil {
+			terms.Encode(w)
+		}
+	})
+}
+
+func (p *Part) onSubscription(from *bus.Federate, r *wire.Reader) {
+	t := p.tables[from.Slot]
+	kind, class, memberList, h := Kind(r.Byte()), uint32(r.Uint()), wire.List[uint32](r), hla.RegionHandle(r.Uint())
+	var terms *Terms
+	if r.More() {
+		terms = new(DecodeTerms(r))
+	}
+	classes := len(p.bus.Model.ObjectClasses)
+	if kind == Interaction {
+		classes = len(p.bus.Model.InteractionClasses)
+	}
+	if kind >= kinds || class == 0 || int(class) > classes || h != 0 && t.areas[h] == nil {
+		r.Fail()
+	}
+	if r.OK() {
+		p.apply(t, kind, class, memberList, t.areas[h], terms)
+	}
+}
+
+// OverlapsDiffer reports whether another federate's area may overlap one of two shapes but not the other.
+func (p *Part) OverlapsDiffer(a, b ddm.Region) bool {
+	p.found = p.otherAreas.Differing(a, b, p.found[:0], 0)
+	return len(p.found) > 0
+}
+
+// EachSubscription shows this federate's subscriptions in a fixed order. The area is nil for the default region.
+func (p *Part) EachSubscription(visit func(Topic, *Area, Terms)) {
+	for _, topic := range slices.SortedFunc(maps.Keys(p.own.interests), compareTopics) {
+		if i := p.own.interests[topic]; i.Plain {
+			visit(topic, nil, i.Terms)
+		}
+	}
+	for _, area := range p.own.sortedAreas() {
+		for _, topic := range slices.SortedFunc(maps.Keys(area.Topics), compareTopics) {
+			visit(topic, area, area.Topics[topic])
+		}
+	}
+}
+
+// greet needs no fence, since the newcomer sends nothing until every greeting has come. With
+// one, each greeting would wait for the acknowledgement of the last.
+func (p *Part) greet(f *bus.Federate) {
+	p.tables[f.Slot] = newTable(f)
+	to := members.Of(f.Slot)
+	p.sendGroups(to)
+	for _, area := range p.own.sortedAreas() {
+		p.sendArea(to, false, area)
+	}
+	p.EachSubscription(func(topic Topic, area *Area, terms Terms) {
+		p.sendSubscription(to, false, topic.Kind, topic.Class, []uint32{topic.Member}, area, &terms)
+	})
+}
+
+// Attributes undoes Members.
+func Attributes(memberList []uint32) []omt.AttributeHandle {
+	attributes := make([]omt.AttributeHandle, len(memberList))
+	for i, member := range memberList {
+		attributes[i] = omt.AttributeHandle(member)
+	}
+	return attributes
+}
+
+// Members converts attribute or interaction class handles for Subscribe.
+func Members[H omt.AttributeHandle | omt.InteractionClassHandle](handles []H) []uint32 {
+	list := make([]uint32, len(handles))
+	for i, h := range handles {
+		list[i] = uint32(h)
+	}
+	return list
+}

@@ -1,0 +1,55 @@
+package delivery
+
+import (
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+)
+
+// A message for a distant time would keep the whole block that it came in. So each time that much
+// more has come than now waits, the small messages that wait are moved together into one block.
+const (
+	compactFactor = 4
+	compactSlack  = 8 << 20
+	largestMoved  = 16 << 10
+)
+
+// pinning counts the bytes of the blocks that timestamped messages came in, since the last move.
+type pinning struct {
+	last  *wire.Block
+	bytes int
+}
+
+func (q *Queue) notePinned(block *wire.Block) {
+	p := &q.pinning
+	if block == nil || block == p.last {
+		return
+	}
+	if p.last, p.bytes = block, p.bytes+cap(block.B); p.bytes > compactFactor*q.stampedBytes+compactSlack {
+		q.compact()
+		p.bytes = 0
+	}
+}
+
+func (i *Item) movable() bool { return i.Block != nil && len(i.Record) <= largestMoved }
+
+func (q *Queue) compact() {
+	size := 0
+	q.stamped.Each(func(_ lbts.Time, _ lbts.Sender, item *Item) bool {
+		if item.movable() {
+			size += len(item.Record)
+		}
+		return true
+	})
+	together := wire.NewBlock(size)
+	defer together.Release()
+	q.paid = nil
+	q.stamped.Each(func(_ lbts.Time, _ lbts.Sender, item *Item) bool {
+		if item.movable() {
+			together.Raw(item.Record)
+			together.Hold()
+			item.Release()
+			item.Block, item.Record = together, together.B[len(together.B)-len(item.Record):]
+		}
+		return true
+	})
+}

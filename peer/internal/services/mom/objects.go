@@ -1,0 +1,150 @@
+package mom
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/services/bus"
+	"github.com/meshrti/meshrti/peer/internal/services/declaration"
+	"github.com/meshrti/meshrti/peer/internal/services/objects"
+)
+
+// sampleTime is how often a watched federate looks for values that have changed.
+// Sampling keeps the MOM off the paths of updates and time steps.
+const sampleTime = 100 * time.Millisecond
+
+// subject is an object that this peer speaks for.
+type subject struct {
+	handle hla.ObjectInstanceHandle
+	class  *omt.ObjectClass
+	values map[string]value
+	// sent holds the latest values that are not periodic, and asked the attributes that were requested.
+	sent  map[omt.AttributeHandle][]byte
+	asked []omt.AttributeHandle
+}
+
+func (p *Part) interestChanged(f *bus.Federate, kind declaration.Kind, class uint32) {
+	if h := omt.ObjectClassHandle(class); kind != declaration.Attribute || h != federateClass.Handle && h != federationClass.Handle {
+		return
+	}
+	p.newcomers, p.pending = p.newcomers.With(f.Slot), true
+	if f == p.bus.Self && !p.filed {
+		p.filed = true
+		p.in.Objects.AddRTIObject(p.federation.handle, p.bus.Model.ObjectClasses[federationClass.Handle-1], "HLAfederation")
+		for _, f := range p.bus.Federates {
+			p.file(f)
+		}
+	}
+}
+
+// file makes the object for a federate. That waits while the queue is full, since nothing slows those who join and resign.
+func (p *Part) file(f *bus.Federate) {
+	if p.filed && p.in.Exchange.Congested(members.Of(p.bus.Self.Slot)).Empty() {
+		p.in.Objects.AddRTIObject(objects.Describing(f.Handle), p.bus.Model.ObjectClasses[federateClass.Handle-1], fmt.Sprint("HLAfederate", f.Handle))
+	}
+}
+
+// fileMissed makes the objects that had to wait, and asks for the values that may have come too soon.
+func (p *Part) fileMissed() {
+	for _, f := range p.bus.Federates {
+		handle := objects.Describing(f.Handle)
+		if !p.filed || p.in.Objects.Find(handle) != nil {
+			continue
+		}
+		p.file(f)
+		o := p.in.Objects.Find(handle)
+		if o != nil && o.Known != 0 {
+			_ = p.in.Exchange.RequestObject(o, p.in.Objects.InScope(o), nil) // only a tag can be refused
+		}
+	}
+}
+
+func (p *Part) requested(object hla.ObjectInstanceHandle, class omt.ObjectClassHandle, attributes []omt.AttributeHandle) {
+	for _, s := range []*subject{&p.federate, &p.federation} {
+		if object == s.handle || object == 0 && class == s.class.Handle {
+			s.asked, p.pending, p.bus.Dirty = append(s.asked, attributes...), true, true
+		}
+	}
+}
+
+func (p *Part) tick(now time.Duration) {
+	p.resumeOrders()
+	if !p.watched {
+		return
+	}
+	if now >= p.sampledAt+sampleTime {
+		due := p.period > 0 && now >= p.reportAt
+		if due {
+			p.reportAt = max(p.reportAt+p.period, now)
+		}
+		p.publish(due)
+	}
+	p.bus.SetAlarm(p.sampledAt + sampleTime)
+}
+
+// publish sends what has changed or was requested, with the periodic values if they are due, and all values to newcomers.
+// A subscriber without room is sent nothing. It counts as a newcomer instead, so that values cannot pile up.
+func (p *Part) publish(periodic bool) {
+	now := p.bus.Now()
+	if p.in.Saves().Draining {
+		p.sampledAt = now
+		return
+	}
+	if p.watched && p.in.Timing.Advancing() {
+		p.advanced += now - p.sampledAt
+	} else if p.watched {
+		p.granted += now - p.sampledAt
+	}
+	p.sampledAt, p.watched = now, false
+	p.fileMissed()
+	everyone := p.bus.Others.With(p.bus.Self.Slot)
+	congested := p.in.Exchange.Congested(everyone)
+	missed := p.publishSubject(&p.federate, everyone, congested, periodic)
+	missed = missed.Union(p.publishSubject(&p.federation, members.Of(p.bus.Self.Slot), congested, periodic))
+	p.newcomers, p.pending = missed, false
+	if p.watched {
+		p.bus.SetAlarm(now + sampleTime)
+	}
+}
+
+// publishSubject returns those of congested that have missed a value.
+func (p *Part) publishSubject(s *subject, within, congested members.Set, periodic bool) (missed members.Set) {
+	if s.sent == nil {
+		s.sent = map[omt.AttributeHandle][]byte{}
+	}
+	var all, news []hla.Value[omt.AttributeHandle]
+	var toAll, toNews members.Set
+	for _, a := range s.class.Attributes {
+		v, known := s.values[a.Name]
+		to := p.audience(declaration.AttributeTopic(s.class.Handle, a.Handle)).Common(within)
+		if !known || to.Empty() {
+			continue
+		}
+		p.watched = true
+		due := slices.Contains(s.asked, a.Handle) || v.periodic && periodic
+		if !due && !to.Meets(p.newcomers) && v.periodic {
+			continue
+		}
+		current := hla.Value[omt.AttributeHandle]{Handle: a.Handle, Data: v.get(p)}
+		if !v.periodic {
+			due, s.sent[a.Handle] = due || !bytes.Equal(current.Data, s.sent[a.Handle]), current.Data
+		}
+		if all, toAll = append(all, current), toAll.Union(to.Common(p.newcomers)); due {
+			news, toNews = append(news, current), toNews.Union(to.Minus(p.newcomers))
+		}
+	}
+	missed = toAll.Union(toNews).Common(congested)
+	s.asked, toAll, toNews = nil, toAll.Minus(congested), toNews.Minus(congested)
+	if !toAll.Empty() {
+		p.in.Exchange.UpdateAsRTI(toAll, s.handle, all)
+	}
+	if !toNews.Empty() {
+		p.in.Exchange.UpdateAsRTI(toNews, s.handle, news)
+	}
+	return missed
+}

@@ -1,0 +1,176 @@
+package mom
+
+import (
+	"time"
+
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/omt/encoding"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/services/exchange"
+	"github.com/meshrti/meshrti/peer/internal/services/objects"
+)
+
+// value is how an attribute gets its value. One that is not periodic is sent when it changes.
+type value struct {
+	periodic bool
+	get      func(*Part) []byte
+}
+
+func changing(get func(*Part) []byte) value { return value{false, get} }
+func periodic(get func(*Part) []byte) value { return value{true, get} }
+
+func fixed(s string) value { return changing(func(*Part) []byte { return text(s) }) }
+
+func flag(get func(*Part) bool) value {
+	return changing(func(p *Part) []byte { return boolean(get(p)) })
+}
+
+func total(m exchange.Measure) value {
+	return periodic(func(p *Part) []byte { return count(p.in.Exchange.Traffic.Total(m)) })
+}
+
+func population(has func(*Part, *objects.Object) bool) value {
+	return periodic(func(p *Part) []byte {
+		var sum uint64
+		for _, n := range p.census(has) {
+			sum += n
+		}
+		return count(sum)
+	})
+}
+
+// census counts known objects, by the handle of their known class.
+func (p *Part) census(has func(*Part, *objects.Object) bool) []uint64 {
+	byClass := make([]uint64, len(p.bus.Model.ObjectClasses)+1)
+	p.in.Objects.Each(objects.Root, func(o *objects.Object) {
+		if o.Told && has(p, o) {
+			byClass[o.Known]++
+		}
+	})
+	return byClass
+}
+
+func deletable(p *Part, o *objects.Object) bool {
+	return o.Holdings.Owner(omt.PrivilegeToDelete) == p.bus.Self.Handle
+}
+
+func updated(_ *Part, o *objects.Object) bool   { return o.Updated }
+func reflected(_ *Part, o *objects.Object) bool { return o.Reflected }
+
+// spent returns a time as an HLAmsec, and starts it afresh.
+func spent(d *time.Duration) []byte {
+	defer func() { *d = 0 }()
+	return count(d.Milliseconds())
+}
+
+func federateState(p *Part) []byte {
+	const active, saving, restoring = 1, 3, 5
+	switch progress := p.in.Saves(); {
+	case progress.Saving:
+		return count(saving)
+	case progress.Restoring:
+		return count(restoring)
+	}
+	return count(active)
+}
+
+var (
+	version     = fixed("meshrti")
+	designators = changing(func(p *Part) []byte {
+		var names []string
+		for _, m := range p.bus.Model.Modules {
+			names = append(names, m.Name)
+		}
+		return texts(names)
+	})
+)
+
+var federateValues = map[string]value{
+	"HLAfederateHandle":          changing(func(p *Part) []byte { return EncodeHandle(p.bus.Self.Handle) }),
+	"HLAfederateName":            changing(func(p *Part) []byte { return text(p.bus.Self.Name) }),
+	"HLAfederateType":            changing(func(p *Part) []byte { return text(p.bus.Self.Type) }),
+	"HLAfederateHost":            changing(func(p *Part) []byte { return text(p.bus.Self.Member.Addr.Addr().String()) }),
+	"HLARTIversion":              version,
+	"HLAFOMmoduleDesignatorList": designators,
+	"HLAreportServiceFile":       fixed(""),
+	"HLAfederateState":           changing(federateState),
+	"HLAautomaticResignAction":   changing(func(p *Part) []byte { return count(p.bus.Self.Directive) }),
+
+	"HLAtimeConstrained":      flag(func(p *Part) bool { return p.in.Timing.Constrained() }),
+	"HLAtimeRegulating":       flag(func(p *Part) bool { return p.in.Timing.Regulating() }),
+	"HLAasynchronousDelivery": flag(func(p *Part) bool { return p.in.Timing.Asynchronous }),
+	"HLAtimeManagerState":     changing(func(p *Part) []byte { return count(encoding.Bit(p.in.Timing.Advancing())) }),
+	"HLAlogicalTime":          periodic(func(p *Part) []byte { return EncodeTime(p.in.Timing.Now()) }),
+	"HLAGALT":                 periodic(func(p *Part) []byte { return EncodeTime(p.in.Timing.GALT()) }),
+	"HLALITS":                 periodic(func(p *Part) []byte { return EncodeTime(p.in.Timing.LITS()) }),
+	"HLAtimeGrantedTime":      periodic(func(p *Part) []byte { return spent(&p.granted) }),
+	"HLAtimeAdvancingTime":    periodic(func(p *Part) []byte { return spent(&p.advanced) }),
+	"HLAlookahead": periodic(func(p *Part) []byte {
+		lookahead, _ := p.in.Timing.Lookahead() // not set unless it regulates
+		return EncodeTime(lookahead)
+	}),
+	"HLAROlength": periodic(func(p *Part) []byte {
+		held, _ := p.bus.Queue.Held()
+		return count(held + p.bus.Queue.Ready())
+	}),
+	"HLATSOlength": periodic(func(p *Part) []byte {
+		_, stamped := p.bus.Queue.Held()
+		return count(stamped)
+	}),
+
+	"HLAreflectionsReceived":             total(exchange.Reflections),
+	"HLAupdatesSent":                     total(exchange.UpdatesSent),
+	"HLAinteractionsReceived":            total(exchange.InteractionsReceived),
+	"HLAinteractionsSent":                total(exchange.InteractionsSent),
+	"HLAdirectedInteractionsReceived":    total(exchange.DirectedReceived),
+	"HLAdirectedInteractionsSent":        total(exchange.DirectedSent),
+	"HLAobjectInstancesThatCanBeDeleted": population(deletable),
+	"HLAobjectInstancesUpdated":          population(updated),
+	"HLAobjectInstancesReflected":        population(reflected),
+	"HLAobjectInstancesDeleted":          periodic(func(p *Part) []byte { return count(p.in.Exchange.Traffic.Deleted) }),
+	"HLAobjectInstancesRemoved":          periodic(func(p *Part) []byte { return count(p.in.Exchange.Traffic.Removed) }),
+	"HLAobjectInstancesRegistered":       periodic(func(p *Part) []byte { return count(p.registered) }),
+	"HLAobjectInstancesDiscovered":       periodic(func(p *Part) []byte { return count(p.discovered) }),
+
+	"HLAconveyProducingFederate":      flag(func(*Part) bool { return true }),
+	"HLAconveyRegionDesignatorSets":   flag(func(p *Part) bool { return p.bus.Switches.ConveyRegionDesignatorSets }),
+	"HLAobjectClassRelevanceAdvisory": flag(func(p *Part) bool { return p.bus.Switches.ObjectClassRelevanceAdvisory }),
+	"HLAattributeRelevanceAdvisory":   flag(func(p *Part) bool { return p.bus.Switches.AttributeRelevanceAdvisory }),
+	"HLAattributeScopeAdvisory":       flag(func(p *Part) bool { return p.bus.Switches.AttributeScopeAdvisory }),
+	"HLAinteractionRelevanceAdvisory": flag(func(p *Part) bool { return p.bus.Switches.InteractionRelevanceAdvisory }),
+	"HLAserviceReporting":             flag(func(p *Part) bool { return p.bus.Switches.ServiceReporting }),
+	"HLAexceptionReporting":           flag(func(p *Part) bool { return p.bus.Switches.ExceptionReporting }),
+	"HLAsendServiceReportsToFile":     flag(func(p *Part) bool { return p.bus.Switches.SendServiceReportsToFile }),
+}
+
+var federationValues = map[string]value{
+	"HLAfederationName":          changing(func(p *Part) []byte { return text(p.bus.Name) }),
+	"HLARTIversion":              version,
+	"HLAMIMdesignator":           fixed("HLAstandardMIM"),
+	"HLAFOMmoduleDesignatorList": designators,
+	"HLAtimeImplementationName":  changing(func(p *Part) []byte { return text(p.bus.Scale.String()) }),
+	"HLAfederatesInFederation": changing(func(p *Part) []byte {
+		var handles []hla.FederateHandle
+		for _, f := range p.bus.Federates {
+			handles = append(handles, f.Handle)
+		}
+		return EncodeHandles(handles)
+	}),
+	"HLAcurrentFDD": changing(func(p *Part) []byte {
+		if p.documented != p.bus.Model {
+			p.documented, p.document = p.bus.Model, text(p.bus.Model.XML())
+		}
+		return p.document
+	}),
+
+	"HLAlastSaveName": changing(func(p *Part) []byte { return text(p.lastSaveName) }),
+	"HLAlastSaveTime": changing(func(p *Part) []byte { return p.lastSaveTime }),
+	"HLAnextSaveName": changing(func(p *Part) []byte { return text(p.in.Saves().Next.Label) }),
+	"HLAnextSaveTime": changing(func(p *Part) []byte { return EncodeTime(p.in.Saves().Next.At) }),
+
+	"HLAautoProvide":                 flag(func(p *Part) bool { return p.in.Advisories.AutoProvide() }),
+	"HLAadvisoriesUseKnownClass":     flag(func(p *Part) bool { return p.bus.Model.Switches.AdvisoriesUseKnownClass }),
+	"HLAdelaySubscriptionEvaluation": flag(func(p *Part) bool { return p.bus.Model.Switches.DelaySubscriptionEvaluation }),
+	"HLAnonRegulatedGrant":           flag(func(p *Part) bool { return p.bus.Model.Switches.NonRegulatedGrant }),
+	"HLAallowRelaxedDDM":             flag(func(p *Part) bool { return p.bus.Model.Switches.AllowRelaxedDDM }),
+}
