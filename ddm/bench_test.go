@@ -14,7 +14,8 @@ type shape func(*rand.Rand) ddm.Region
 
 func square(width uint64) shape {
 	return func(r *rand.Rand) ddm.Region {
-		x, y := r.Uint64N(side-width), r.Uint64N(side-width)
+		x := r.Uint64N(side - width)
+		y := r.Uint64N(side - width)
 		return box(x, x+width, y, y+width)
 	}
 }
@@ -25,14 +26,16 @@ func thin(r *rand.Rand) ddm.Region {
 }
 
 func clustered(r *rand.Rand) ddm.Region {
-	x, y := r.Uint64N(4)<<60+r.Uint64N(side), r.Uint64N(4)<<60+r.Uint64N(side)
+	x := r.Uint64N(4)<<60 + r.Uint64N(side)
+	y := r.Uint64N(4)<<60 + r.Uint64N(side)
 	return box(x, x+1000, y, y+1000)
 }
 
 func anySize(r *rand.Rand) ddm.Region { return square(side >> (1 + r.IntN(20)))(r) }
 
 func (s shape) draw(count int, seed uint64) []ddm.Region {
-	random, regions := rand.New(rand.NewPCG(seed, 0)), make([]ddm.Region, count)
+	random := rand.New(rand.NewPCG(seed, 0))
+	regions := make([]ddm.Region, count)
 	for i := range regions {
 		regions[i] = s(random)
 	}
@@ -60,7 +63,8 @@ func BenchmarkOverlapping(b *testing.B) {
 	} {
 		for _, count := range []int{1000, 10_000, 100_000} {
 			b.Run(fmt.Sprint(c.name, "/", count), func(b *testing.B) {
-				index, queries := indexOf(c.stored.draw(count, 1)), c.query.draw(4096, 2)
+				index := indexOf(c.stored.draw(count, 1))
+				queries := c.query.draw(4096, 2)
 				var found []int
 				matches := 0
 				for i := 0; b.Loop(); i++ {

@@ -14,7 +14,8 @@ import (
 func overlap(a, b ddm.Region) bool {
 	for _, x := range a {
 		for _, y := range b {
-			shared, met := 0, 0
+			shared := 0
+			met := 0
 			for _, p := range x {
 				for _, q := range y {
 					if p.Dimension != q.Dimension {
@@ -115,10 +116,12 @@ func TestIndexAgreesWithAllPairs(t *testing.T) {
 	for seed := range uint64(36) {
 		s := newSpace(seed)
 		var index, twin ddm.Index[int]
-		regions, present := make([]ddm.Region, 600), map[int]bool{}
+		regions := make([]ddm.Region, 600)
+		present := map[int]bool{}
 		for step := range 6000 {
 			// Phases of growth and of decline make the trees split and merge.
-			key, deletions := s.IntN(len(regions)), []int{1, 1, 10}[step/1500%3]
+			key := s.IntN(len(regions))
+			deletions := []int{1, 1, 10}[step/1500%3]
 			if s.IntN(10) < deletions {
 				regions[key] = nil
 				delete(present, key)
@@ -137,7 +140,8 @@ func TestIndexAgreesWithAllPairs(t *testing.T) {
 			if step%20 != 0 {
 				continue
 			}
-			query, want := s.region(), []int{-1}
+			query := s.region()
+			want := []int{-1}
 			for key, r := range regions {
 				if overlap(r, query) {
 					want = append(want, key)
@@ -150,7 +154,8 @@ func TestIndexAgreesWithAllPairs(t *testing.T) {
 			if !slices.Equal(got, twin.Overlapping(query, []int{-1})) {
 				t.Fatalf("seed %d, step %d: the same calls gave two orders", seed, step)
 			}
-			if slices.Sort(got); !slices.Equal(got, want) || index.Len() != len(present) {
+			slices.Sort(got)
+			if !slices.Equal(got, want) || index.Len() != len(present) {
 				t.Fatalf("seed %d, step %d: got %v of %d keys, want %v of %d", seed, step, got, index.Len(), want, len(present))
 			}
 		}
@@ -163,7 +168,8 @@ func TestOverlappingDoesNotAllocate(t *testing.T) {
 	for key := range 1000 {
 		index.Set(key, s.region())
 	}
-	query, found := append(box(0, 1<<19), box(0, 9, 0, 9)...), make([]int, 0, 1000)
+	query := append(box(0, 1<<19), box(0, 9, 0, 9)...)
+	found := make([]int, 0, 1000)
 	if n := testing.AllocsPerRun(10, func() { found = index.Overlapping(query, found[:0]) }); n != 0 || len(found) == 0 {
 		t.Errorf("%v allocations to find %d keys", n, len(found))
 	}
@@ -194,8 +200,10 @@ func TestOverlappingRegionsShareAGroup(t *testing.T) {
 		limit := []uint64{0, 1, 1<<s.scale - 1, math.MaxUint64}[s.IntN(4)]
 		bound := func(ddm.Dimension) uint64 { return limit }
 		for range 1000 {
-			a, b := s.region(), s.region()
-			x, y := ddm.GroupsOf(a, bound), ddm.GroupsOf(b, bound)
+			a := s.region()
+			b := s.region()
+			x := ddm.GroupsOf(a, bound)
+			y := ddm.GroupsOf(b, bound)
 			if bits.Len64(uint64(x)) > ddm.Groups || overlap(a, b) && x&y == 0 {
 				t.Fatalf("seed %d: %v has groups %b and %v has %b", seed, a, x, b, y)
 			}

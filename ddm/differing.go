@@ -13,7 +13,8 @@ func (x *Index[K]) Differing(a, b Region, found []K, most int) []K {
 	x.searches++
 	s := search[K]{number: x.searches, several: max(len(a), len(b)) > 1, found: found, most: most}
 	for i := range max(len(a), len(b)) {
-		one, other := extentAt(a, i), extentAt(b, i)
+		one := extentAt(a, i)
+		other := extentAt(b, i)
 		for _, t := range x.treesSharing(one) {
 			s.findOnly(t, one, other)
 		}

@@ -101,7 +101,8 @@ func (b *builder[K]) chooseCut(parent *node[K], members []ranked) cut {
 			next = cut{byLast: !next.byLast}
 		}
 		if score := b.score(next, sample[:]); score > 2*best {
-			chosen, best = next, score
+			chosen = next
+			best = score
 		}
 	}
 	return chosen
@@ -111,7 +112,8 @@ func (b *builder[K]) chooseCut(parent *node[K], members []ranked) cut {
 // its axis count for much more, since a search can then skip one of the two.
 func (b *builder[K]) score(c cut, sample []ranked) (score int) {
 	for i := 1; i < len(sample); i++ {
-		one, other := b.span(sample[i-1], int(c.axis)), b.span(sample[i], int(c.axis))
+		one := b.span(sample[i-1], int(c.axis))
+		other := b.span(sample[i], int(c.axis))
 		if !one.meets(other) {
 			score += len(sample)
 		} else if c.of(one) != c.of(other) {
@@ -129,7 +131,8 @@ func (b *builder[K]) pick(members []ranked) ranked {
 func (b *builder[K]) partition(members []ranked, k int) {
 	for low, high := 0, len(members)-1; low < high; {
 		pivot := b.pick(members[low : high+1]).value
-		i, j := low, high
+		i := low
+		j := high
 		for i <= j {
 			for members[i].value < pivot {
 				i++
@@ -139,7 +142,8 @@ func (b *builder[K]) partition(members []ranked, k int) {
 			}
 			if i <= j {
 				members[i], members[j] = members[j], members[i]
-				i, j = i+1, j-1
+				i++
+				j--
 			}
 		}
 		if j < k {

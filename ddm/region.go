@@ -42,7 +42,9 @@ func (e Extent) overlaps(o Extent) bool {
 		case e[0].Dimension > o[0].Dimension:
 			o = o[1:]
 		case e[0].span().meets(o[0].span()):
-			shared, e, o = true, e[1:], o[1:]
+			shared = true
+			e = e[1:]
+			o = o[1:]
 		default:
 			return false
 		}

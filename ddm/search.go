@@ -24,7 +24,8 @@ func (t *tree[K]) project(e Extent) (shared bool) {
 			e = e[1:]
 		}
 		if len(e) > 0 && e[0].Dimension == d {
-			t.box[axis], shared = e[0].span(), true
+			t.box[axis] = e[0].span()
+			shared = true
 		} else {
 			t.box[axis] = span{0, math.MaxUint64}
 		}
@@ -35,7 +36,8 @@ func (t *tree[K]) project(e Extent) (shared bool) {
 func (s *search[K]) visit(n *node[K]) {
 	for n.leaf == nil {
 		wanted := s.box[n.axis]
-		low, high := wanted.meets(n.reach[0]), wanted.meets(n.reach[1])
+		low := wanted.meets(n.reach[0])
+		high := wanted.meets(n.reach[1])
 		switch {
 		case low && high:
 			s.visit(n.children[0])

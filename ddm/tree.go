@@ -116,7 +116,8 @@ func newLeaf[K comparable](axes int) *leaf[K] {
 func (l *leaf[K]) reset() {
 	clear(l.entries[:])
 	for axis := range l.columns {
-		l.columns[axis].firsts, l.columns[axis].lasts = nothing, nothing
+		l.columns[axis].firsts = nothing
+		l.columns[axis].lasts = nothing
 	}
 }
 
@@ -130,7 +131,8 @@ func (t *tree[K]) seat(n *node[K], slot int, who entry[K]) {
 func (t *tree[K]) descend(e Extent) *node[K] {
 	n := t.root
 	for n.leaf == nil {
-		s, side := e[n.axis].span(), 0
+		s := e[n.axis].span()
+		side := 0
 		// Ties go to the smaller side, so that equal extents stay balanced.
 		if value := n.of(s); value > n.median || value == n.median && n.children[1].size < n.children[0].size {
 			side = 1
@@ -176,7 +178,8 @@ func (p *place[K]) covers(e Extent) bool {
 }
 
 func (p *place[K]) remove() {
-	n, last := p.node, p.node.size-1
+	n := p.node
+	last := p.node.size - 1
 	for axis := range p.columns {
 		p.columns[axis].spans[p.slot] = p.columns[axis].spans[last]
 	}

@@ -24,7 +24,8 @@ func watchAdapters() (lists chan []adapter, unsubscribe func()) {
 	defer w.Unlock()
 	if len(w.subscribers) == 0 {
 		ctx, stop := context.WithCancel(context.Background())
-		w.subscribers, w.stop = map[chan []adapter]bool{}, stop
+		w.subscribers = map[chan []adapter]bool{}
+		w.stop = stop
 		go publishAdapters(ctx, adapterChanges(ctx))
 	}
 	lists = make(chan []adapter, 1)

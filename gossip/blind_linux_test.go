@@ -42,7 +42,8 @@ func TestAPeerWithNoCarrierIsBlindAndThenWaitsForItsSwitchPort(t *testing.T) {
 func TestAPeerIsBlindWhileItsSendsFail(t *testing.T) {
 	machines, settings := newLAN(t, 2)
 	machines[1].filter("output", "meta l4proto udp drop")
-	running, muzzled := machines[0].spawn(settings), machines[1].spawn(settings)
+	running := machines[0].spawn(settings)
+	muzzled := machines[1].spawn(settings)
 	muzzled.awaitBlind("multicast cannot be sent on eth0")
 	running.await(gossip.Settled, 0)
 	if muzzled.has(gossip.Settled, 0) {
@@ -64,7 +65,8 @@ func TestAPeerWaitsForAFarSeedAndForThoseItIntroduces(t *testing.T) {
 	hub, machines, settings := newSwitchedLAN(t, 3)
 	withoutMulticast(hub)
 	settings.Seeds = []string{"10.9.0.1"}
-	seed, introduced := machines[0].spawn(settings), machines[1].spawn(settings)
+	seed := machines[0].spawn(settings)
+	introduced := machines[1].spawn(settings)
 	introduced.settlesWith(seed.id)
 	hub.delay("port0", isAny, 400*time.Millisecond)
 	hub.delay("port1", isAny, 600*time.Millisecond)
@@ -99,7 +101,8 @@ func TestOnlyAPeerOnASeedHostSettlesWhileNoSeedAnswers(t *testing.T) {
 
 func TestAPeerBehindOutboundOnlyNATStaysBlindAndSaysSo(t *testing.T) {
 	hub, machines, settings := newSwitchedLAN(t, 2)
-	router, container := machines[1], newMachine(t)
+	router := machines[1]
+	container := newMachine(t)
 	router.run(`ip link add inner up type veth peer name eth0 netns %s; ip address add 172.17.0.1/16 dev inner
 		echo 1 >/proc/sys/net/ipv4/ip_forward
 		nft 'add table ip nat; add chain ip nat out { type nat hook postrouting priority 100; }
@@ -107,7 +110,8 @@ func TestAPeerBehindOutboundOnlyNATStaysBlindAndSaysSo(t *testing.T) {
 	container.run("ip address add 172.17.0.2/16 dev eth0; ip link set eth0 up; ip route add default via 172.17.0.1")
 	hub.delay("port0", isAny, 100*time.Millisecond)
 	settings.Seeds = []string{"10.9.0.1"}
-	seed, inside := machines[0].spawn(settings), container.spawn(settings)
+	seed := machines[0].spawn(settings)
+	inside := container.spawn(settings)
 	inside.awaitBlind("a seed sees this peer as 10.9.0.2 and cannot reach it at 172.17.0.2, as happens behind NAT")
 	if inside.logged("set advertise") != 1 || inside.has(gossip.Settled, 0) || seed.has(gossip.Found, inside.id) {
 		t.Errorf("inside: %v; seed: %v", inside.all(), seed.all())

@@ -97,7 +97,8 @@ func (s Settings) Resolve() (Config, error) {
 			return Config{}, value.blame(err)
 		}
 	}
-	if c.Key, err = resolveKey(chosen["key"]); err != nil {
+	c.Key, err = resolveKey(chosen["key"])
+	if err != nil {
 		return Config{}, err
 	}
 	return c, nil
@@ -146,7 +147,9 @@ func (c *Config) setPorts(text string) error {
 	if !firstOK || !lastOK || count < minPorts {
 		return fmt.Errorf("%q is not a range of at least %d ports, such as %s", text, minPorts, defaultPorts)
 	}
-	c.BeaconPort, c.MulticastPort, c.FirstPort = first, first+1, first+2
+	c.BeaconPort = first
+	c.MulticastPort = first + 1
+	c.FirstPort = first + 2
 	c.LastPort = c.MulticastPort + uint16((count-2)/2)
 	return nil
 }
@@ -177,7 +180,8 @@ func (c *Config) setMTU(text string) (err error) {
 		}
 		return nil
 	}
-	if c.MTU, err = strconv.Atoi(text); err != nil || c.MTU < minMTU || c.MTU > maxMTU {
+	c.MTU, err = strconv.Atoi(text)
+	if err != nil || c.MTU < minMTU || c.MTU > maxMTU {
 		return fmt.Errorf("%q is not a number from %d to %d", text, minMTU, maxMTU)
 	}
 	if c.Adapter.MTU > 0 && c.MTU > c.Adapter.MTU {

@@ -24,7 +24,8 @@ func isMulticast(frame []byte) bool { return frame[0] == 1 }
 func (m machine) delay(port string, chosen func(frame []byte) bool, by time.Duration) {
 	m.t.Helper()
 	m.run(`ip link set %[1]s nomaster; ip link add via%[1]s master lan up type veth peer name line%[1]s; ip link set line%[1]s up`, port)
-	cable, bridge := m.tap(port), m.tap("line"+port)
+	cable := m.tap(port)
+	bridge := m.tap("line" + port)
 	go relay(cable, bridge, isAny, 0)
 	go relay(bridge, cable, chosen, by)
 }

@@ -32,15 +32,19 @@ func (n *Node) dialWatch(ctx context.Context, id uint64, addr netip.AddrPort, di
 	here := n.here()
 	// Keep-alive clears the connection away should the host vanish before it replies.
 	dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: here.Addr.AsSlice()}, Control: confineToOwnPort(here.Adapter), Timeout: dialTimeout}
-	began, rewatches := time.Now(), n.rewatchesOf(id)
+	began := time.Now()
+	rewatches := n.rewatchesOf(id)
 	raw, err := dialer.DialContext(ctx, "tcp4", addr.String())
 	if err != nil {
 		return nil, err
 	}
 	conn := newWatchConn(n, raw.(*net.TCPConn))
-	conn.peer, conn.dialled = id, true
+	conn.peer = id
+	conn.dialled = true
 	conn.roundTrip = leastRoundTrip(conn.tcp, time.Since(began))
-	conn.from, conn.to, conn.rewatches = here, addr, rewatches
+	conn.from = here
+	conn.to = addr
+	conn.rewatches = rewatches
 
 	stop := context.AfterFunc(ctx, func() { discard(raw) })
 	err = n.call(conn)

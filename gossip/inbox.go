@@ -44,16 +44,19 @@ func newInbox(conn *net.UDPConn, handle func(packet []byte, source netip.AddrPor
 // run reads until the socket is closed.
 func (in *inbox) run() {
 	defer close(in.done)
-	since, packets := time.Now(), 0
+	since := time.Now()
+	packets := 0
 	for {
 		err := in.readOne()
 		if time.Since(since) > 2*restTime {
-			since, packets = time.Now(), 0
+			since = time.Now()
+			packets = 0
 		}
 		packets++
 		switch {
 		case err == nil && in.restful && packets >= rush:
-			since, packets = time.Now(), 0
+			since = time.Now()
+			packets = 0
 			in.rest()
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			in.drain()

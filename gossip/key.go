@@ -42,7 +42,8 @@ func formatKey(key [32]byte) string { return keyPrefix + hex.EncodeToString(key[
 func resolveKey(value setting) ([32]byte, error) {
 	if value.text == "" {
 		var err error
-		if value, err = storedKey(); err != nil {
+		value, err = storedKey()
+		if err != nil {
 			return [32]byte{}, fmt.Errorf("no key is set and none can be kept in the user's config folder (%w); "+
 				"set MESHRTI_KEY to a passphrase of at least %d characters", err, minPassphrase)
 		}
@@ -84,7 +85,8 @@ func storedKey() (setting, error) {
 	path := filepath.Join(dir, "key")
 	text, err := readText(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = makeKey(path); err == nil {
+		err = makeKey(path)
+		if err == nil {
 			text, err = readText(path)
 		}
 	}

@@ -177,7 +177,8 @@ func TestAFirewallGivesSuspectedButNeverGoneAndThePartitionHeals(t *testing.T) {
 
 func TestAPeerBehindNATIsReachedAtItsAdvertisedAddress(t *testing.T) {
 	machines, settings := newLAN(t, 2)
-	router, container := machines[1], newMachine(t)
+	router := machines[1]
+	container := newMachine(t)
 	router.run(`ip link add inner up type veth peer name eth0 netns %s; ip address add 172.17.0.1/16 dev inner
 		echo 1 >/proc/sys/net/ipv4/ip_forward
 		nft 'add table ip nat
@@ -189,7 +190,8 @@ func TestAPeerBehindNATIsReachedAtItsAdvertisedAddress(t *testing.T) {
 
 	settings.Ports = "26000-26003"
 	outside := machines[0].spawn(settings)
-	settings.Seeds, settings.Advertise = []string{"10.9.0.1"}, "10.9.0.2:30000"
+	settings.Seeds = []string{"10.9.0.1"}
+	settings.Advertise = "10.9.0.2:30000"
 	inside := container.spawn(settings)
 	inside.await(gossip.Found, outside.id)
 	outside.hold(inside.id)

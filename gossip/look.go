@@ -248,6 +248,7 @@ func (c *lookClock) isUp(reachedOut bool, answers int) bool {
 	if answers > c.answers {
 		c.answersEnd = min(c.waited+lastAnswers, c.length+maxOvertime)
 	}
-	c.reachedOut, c.answers = reachedOut, answers
+	c.reachedOut = reachedOut
+	c.answers = answers
 	return c.waited >= max(c.length, c.answersEnd)
 }

@@ -21,14 +21,21 @@ func (n *Node) startMemberlist(s *site) (err error) {
 	c := memberlist.DefaultLANConfig()
 	// The name carries both addresses, so a peer that has moved is a new member and clashes with nothing.
 	c.Name = fmt.Sprintf("%x@%v@%d", n.id, s.self.data, s.self.gossip.Port())
-	c.Transport, c.Events, c.SecretKey = s.carrier, listEvents{n, s}, n.keys.memberlist
+	c.Transport = s.carrier
+	c.Events = listEvents{n, s}
+	c.SecretKey = n.keys.memberlist
 	c.Logger = slog.NewLogLogger(n.log.With("part", "memberlist").Handler(), slog.LevelDebug)
 	// These two timers are most of what an idle peer costs.
-	c.ProbeInterval, c.ProbeTimeout = time.Second, 150*time.Millisecond
-	c.GossipInterval, c.TCPTimeout = 500*time.Millisecond, 2*time.Second
+	c.ProbeInterval = time.Second
+	c.ProbeTimeout = 150 * time.Millisecond
+	c.GossipInterval = 500 * time.Millisecond
+	c.TCPTimeout = 2 * time.Second
 	// We check each verdict with the peer itself, so memberlist can afford to be hasty.
-	c.SuspicionMult, c.AwarenessMaxMultiplier, c.RetransmitMult = 2, 1, 2
-	c.DisableTcpPings, c.EnableCompression = true, false
+	c.SuspicionMult = 2
+	c.AwarenessMaxMultiplier = 1
+	c.RetransmitMult = 2
+	c.DisableTcpPings = true
+	c.EnableCompression = false
 	const ipAndUDPHeaders, checksum = 28, 5
 	c.UDPBufferSize = min(c.UDPBufferSize, max(s.cfg.MTU, minMTU)-ipAndUDPHeaders-checksum)
 	s.list, err = memberlist.Create(c)
@@ -58,7 +65,8 @@ func (n *Node) feedMemberlist(ticks int) {
 	// Peers that start together all choose the same one, and so form one cluster at once.
 	p := slices.MinFunc(due, func(a, b *peer) int { return cmp.Or(cmp.Compare(a.joins, b.joins), cmp.Compare(a.id, b.id)) })
 	p.joins++
-	list, addr := n.site().list, p.gossip.String()
+	list := n.site().list
+	addr := p.gossip.String()
 	n.tasks.Go(func() {
 		defer n.joining.Store(false)
 		_, err := list.Join([]string{addr})

@@ -54,7 +54,8 @@ func TestAnUnknownVariableIsNamedOnceInTheLog(t *testing.T) {
 	t.Setenv("MESHRTI_INDEX", "3")
 	t.Setenv("MESHRTI_GRACE", "20s")
 	settings := private()
-	first, second := start(t, settings), start(t, settings)
+	first := start(t, settings)
+	second := start(t, settings)
 	warnings := first.logged("unknown variable") + second.logged("unknown variable")
 	if warnings != 1 || first.logged(misspelt) != 1 {
 		t.Errorf("there were %d warnings, or the first peer did not name the variable", warnings)

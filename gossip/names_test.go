@@ -21,9 +21,12 @@ func (l *local) seesHolder(name string) bool {
 func TestOnlyOtherPeersOfTheSameKeyAndDomainSeeAHeldName(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	otherKey, otherDomain := settings, settings
-	otherKey.Key, otherDomain.Domain = "another passphrase for tests", settings.Domain+"2"
-	holder, looker := start(t, settings), start(t, settings)
+	otherKey := settings
+	otherDomain := settings
+	otherKey.Key = "another passphrase for tests"
+	otherDomain.Domain = settings.Domain + "2"
+	holder := start(t, settings)
+	looker := start(t, settings)
 	holder.holdName("Exercise")
 	holder.holdName("Exercise")
 	holder.ResetWatches()

@@ -40,7 +40,9 @@ func TestANewcomerFindsEveryoneBeforeItSettles(t *testing.T) {
 func TestAPeerThatLeftIsGoneOnlyToWatchersAndIsNotFoundAgain(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	watcher, former, leaver := start(t, settings), start(t, settings), start(t, settings)
+	watcher := start(t, settings)
+	former := start(t, settings)
+	leaver := start(t, settings)
 	watcher.hold(leaver.id)
 	former.hold(leaver.id)
 	former.Unwatch(leaver.id)
@@ -84,10 +86,13 @@ func TestStrangersAreReportedOnceAndALonePeerSaysWhy(t *testing.T) {
 	t.Parallel()
 	settings := private()
 	settings.Ports = "25430-25449"
-	otherKey, otherDomain := settings, settings
-	otherKey.Key, otherDomain.Domain = "another passphrase for tests", settings.Domain+"2"
+	otherKey := settings
+	otherDomain := settings
+	otherKey.Key = "another passphrase for tests"
+	otherDomain.Domain = settings.Domain + "2"
 	lone := start(t, settings)
-	keyed, neighbour := start(t, otherKey), start(t, otherDomain)
+	keyed := start(t, otherKey)
+	neighbour := start(t, otherDomain)
 	want := map[uint64]gossip.Mismatch{
 		keyed.id: gossip.OtherKey, start(t, otherKey).id: gossip.OtherKey, neighbour.id: gossip.OtherDomain, 7: gossip.OtherVersion,
 	}
@@ -133,7 +138,8 @@ func TestDamagedBeaconsChangeNothing(t *testing.T) {
 	target := start(t, settings)
 	random := rand.NewChaCha8([32]byte{})
 	for i := range genuine {
-		altered, noise := slices.Clone(genuine), make([]byte, i)
+		altered := slices.Clone(genuine)
+		noise := make([]byte, i)
 		altered[i] ^= 1
 		_, _ = random.Read(noise)
 		send(t, target.Addr(), altered, genuine[:i], noise)
@@ -184,7 +190,8 @@ func TestOnlyANewerBeaconMovesAPeer(t *testing.T) {
 func TestAPeerOfWireVersionOneIsNamedAndCanNameThisOne(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	settings.Ports, settings.Domain = "25490-25499", "released"
+	settings.Ports = "25490-25499"
+	settings.Domain = "released"
 	peer := start(t, settings)
 	ownHello := overhear(t, peer, settings)
 	releasedHello, err := os.ReadFile("testdata/hello-version-1")

@@ -144,7 +144,8 @@ func watchedProcess(t *testing.T) (*local, *process) {
 	t.Helper()
 	t.Parallel()
 	settings := private()
-	watcher, watched := start(t, settings), spawn(t, settings)
+	watcher := start(t, settings)
+	watched := spawn(t, settings)
 	watcher.hold(watched.id)
 	return watcher, watched
 }

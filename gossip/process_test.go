@@ -146,7 +146,9 @@ func (p *process) hold(id uint64) {
 func TestAKilledPeerIsGoneToWatchersAndSuspectedByTheRest(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	watcher, bystander, victim := spawn(t, settings), start(t, settings), spawn(t, settings)
+	watcher := spawn(t, settings)
+	bystander := start(t, settings)
+	victim := spawn(t, settings)
 	watcher.hold(victim.id)
 	bystander.awaitPeer("memberlist", victim.id, func(p gossip.Peer) bool { return p.Probed })
 	victim.signal(os.Kill)

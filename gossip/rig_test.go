@@ -134,7 +134,8 @@ func start(t *testing.T, settings gossip.Settings) *local {
 	l := &local{history: &history{t: t, id: mathrand.Uint64() | 1}}
 	l.data = config.Advertised(config.FirstPort + mathrand.N(config.LastPort-config.FirstPort+1))
 	log := slog.New(slog.NewTextHandler(l.history, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	if l.Node, err = gossip.Start(config, l.id, l.data, log, l.add); err != nil {
+	l.Node, err = gossip.Start(config, l.id, l.data, log, l.add)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(l.stop)

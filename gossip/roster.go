@@ -153,7 +153,9 @@ func (n *Node) updateRoster(b beacon, knowsUs bool) {
 	if b.sequence <= p.sequence || p.state == ended {
 		return
 	}
-	p.sequence, p.doubt, p.quiet = b.sequence, 0, 0
+	p.sequence = b.sequence
+	p.doubt = 0
+	p.quiet = 0
 	if p.contact != b.from {
 		n.readdress(p, b.from)
 	}
@@ -172,7 +174,9 @@ func (n *Node) updateRoster(b beacon, knowsUs bool) {
 // readdress follows a peer that has moved. It needs mu.
 func (n *Node) readdress(p *peer, c contact) {
 	p.contact = c
-	p.listed, p.unlisted, p.joins = n.listings[c], 0, 0
+	p.listed = n.listings[c]
+	p.unlisted = 0
+	p.joins = 0
 	if p.state == inSight {
 		n.emit(Event{Kind: Found, ID: p.id, Addr: p.data})
 		n.rouse()
@@ -199,7 +203,9 @@ func (n *Node) setListed(s *site, c contact, listed bool) {
 		}
 		return
 	}
-	p.listed, p.unlisted, p.joins = listed, 0, 0
+	p.listed = listed
+	p.unlisted = 0
+	p.joins = 0
 	if !listed {
 		n.startDoubt(p, shortPatience)
 	} else if p.state == silent {
@@ -211,7 +217,9 @@ func (n *Node) setListed(s *site, c contact, listed bool) {
 func (n *Node) forgetListings() {
 	clear(n.listings)
 	for _, p := range n.peers {
-		p.listed, p.unlisted, p.joins = false, 0, 0
+		p.listed = false
+		p.unlisted = 0
+		p.joins = 0
 	}
 	n.rouse()
 }

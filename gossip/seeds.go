@@ -191,7 +191,8 @@ func (g *greeter) greetThroughNAT() {
 func (c Config) greetingAddrs(hosts []netip.Addr, port uint16, sweep bool) []netip.AddrPort {
 	first, count := c.gossipPorts()
 	if port != 0 {
-		first, count = port, 1
+		first = port
+		count = 1
 	} else if !sweep {
 		count = min(count, likelyPorts)
 	}

@@ -137,13 +137,15 @@ func TestPeersThatStartTogetherMakeOnePrivateKey(t *testing.T) {
 	for i := range keys {
 		peers.Go(func() {
 			var err error
-			if keys[i], err = (gossip.Settings{}).ShowKey(); err != nil {
+			keys[i], err = (gossip.Settings{}).ShowKey()
+			if err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	peers.Wait()
-	if keys = slices.Compact(keys); len(keys) != 1 {
+	keys = slices.Compact(keys)
+	if len(keys) != 1 {
 		t.Fatalf("got %d keys", len(keys))
 	}
 	files, err := os.ReadDir(dir)

@@ -76,11 +76,13 @@ func (v *fileValue) UnmarshalTOML(value any) error {
 		items := make([]string, len(value))
 		for i, item := range value {
 			var ok bool
-			if items[i], ok = item.(string); !ok {
+			items[i], ok = item.(string)
+			if !ok {
 				return errors.New("a list may hold only quoted text")
 			}
 		}
-		v.text, v.isList = strings.Join(items, ","), true
+		v.text = strings.Join(items, ",")
+		v.isList = true
 	default:
 		return errors.New("want quoted text, a whole number or a list; the file has no sections")
 	}

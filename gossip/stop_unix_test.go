@@ -13,7 +13,8 @@ import (
 func TestAStoppedPeerIsSuspectedButNeverGone(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	watcher, sleeper := start(t, settings), spawn(t, settings)
+	watcher := start(t, settings)
+	sleeper := spawn(t, settings)
 	watcher.hold(sleeper.id)
 	sleeper.hold(watcher.id)
 	sleeper.signal(syscall.SIGSTOP)

@@ -50,7 +50,8 @@ func answerSlowly(conn net.Conn, delay time.Duration) {
 	if err != nil {
 		return
 	}
-	message.Response, message.RecursionAvailable = true, true
+	message.Response = true
+	message.RecursionAvailable = true
 	message.Answers = []dnsmessage.Resource{{
 		Header: dnsmessage.ResourceHeader{Name: message.Questions[0].Name, Class: dnsmessage.ClassINET},
 		Body:   &dnsmessage.AResource{A: [4]byte{10, 9, 0, 1}},

@@ -149,12 +149,14 @@ func TestAPeerThatOnlySeemedGoneCanBeWatchedAgain(t *testing.T) {
 
 func TestAResetIsNoEndToAHostWithoutACarrier(t *testing.T) {
 	t.Parallel()
-	near, far := newMachine(t), newMachine(t)
+	near := newMachine(t)
+	far := newMachine(t)
 	near.run("ip link add eth0 up type veth peer name eth0 netns %s; ip address add 10.9.0.1/24 dev eth0", far.pid)
 	far.run("ip address add 10.9.0.2/24 dev eth0; ip link set eth0 up")
 	settings := private()
 	settings.Interface = "eth0"
-	watcher, watched := near.spawn(settings), far.spawn(settings)
+	watcher := near.spawn(settings)
+	watched := far.spawn(settings)
 	watcher.hold(watched.id)
 	watcher.stop()
 	far.run("ss --kill --tcp dst 10.9.0.1; ip link set eth0 down")
@@ -182,7 +184,8 @@ func newContainer(t *testing.T, host machine, protocols string) machine {
 func spawnOutsideAndInside(outer, container machine, settings gossip.Settings) (outside, inside *process) {
 	settings.Ports = onePeerPorts
 	outside = outer.spawn(settings)
-	settings.Seeds, settings.Advertise = []string{"10.9.0.1"}, "10.9.0.2"
+	settings.Seeds = []string{"10.9.0.1"}
+	settings.Advertise = "10.9.0.2"
 	return outside, container.spawn(settings)
 }
 
@@ -257,7 +260,8 @@ func TestProbeProvesNothingOfAContainerThatAdvertisesThisHostsAddress(t *testing
 func TestProbeProvesTheEndOfAPeerOnThisHostWhateverItsFirewallDoes(t *testing.T) {
 	machines, settings := newLAN(t, 1)
 	m := machines[0]
-	prober, victim := m.spawn(settings), m.spawn(settings)
+	prober := m.spawn(settings)
+	victim := m.spawn(settings)
 	prober.await(gossip.Found, victim.id)
 	m.filter("input", "meta l4proto tcp reject with tcp reset")
 	m.filter("input", "meta l4proto udp reject")
@@ -297,7 +301,8 @@ func TestProbeReachesAPeerThatGossipHasNotFound(t *testing.T) {
 	for _, m := range machines {
 		m.filter("output", "ip daddr 224.0.0.0/4 drop")
 	}
-	prober, busy := machines[0].spawn(settings), machines[1].spawn(settings)
+	prober := machines[0].spawn(settings)
+	busy := machines[1].spawn(settings)
 	prober.probeUntil(gossip.Busy, busy.id, secondHost)
 }
 
@@ -347,7 +352,8 @@ func TestTheEndOfANetworkInUserSpaceIsNoEndOfThePeerBehindIt(t *testing.T) {
 		t.Skip("pasta is not installed")
 	}
 	machines, settings := newLAN(t, 2)
-	host, container := machines[1], newMachine(t)
+	host := machines[1]
+	container := newMachine(t)
 	host.run("ip route add default via 10.9.0.1")
 	// Pasta gives up the right to look into other processes, so it gets the container's network as a file.
 	script := fmt.Sprintf(`cd %q && touch net && mount --bind /proc/%s/ns/net net &&

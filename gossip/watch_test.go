@@ -37,7 +37,8 @@ func TestTheLatestNoticeOfEachExecutionOpensALaterConnection(t *testing.T) {
 	t.Parallel()
 	settings := private()
 	for _, posterDials := range []bool{true, false} {
-		poster, other := start(t, settings), spawn(t, settings)
+		poster := start(t, settings)
+		other := spawn(t, settings)
 		for _, note := range []gossip.Note{notice(1, 1), notice(2, 1), question(5), notice(1, 2)} {
 			poster.Post(other.id, note)
 		}
@@ -58,7 +59,8 @@ func TestTheLatestNoticeOfEachExecutionOpensALaterConnection(t *testing.T) {
 func TestAPeerThatForgotANoticeIsNotGoneInOrder(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	watcher, poster := start(t, settings), spawn(t, settings)
+	watcher := start(t, settings)
+	poster := spawn(t, settings)
 	for execution := range uint64(gossip.MaxNoticesPerPeer + 1) {
 		poster.do(order{Verb: "post", ID: watcher.id, Note: notice(execution, 1)})
 	}
@@ -91,7 +93,8 @@ func TestAReleasedConnectionProvesNothing(t *testing.T) {
 func TestPeersOfOneProcessHaveTheSameEventsWithoutAConnection(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	a, b := start(t, settings), start(t, settings)
+	a := start(t, settings)
+	b := start(t, settings)
 	a.hold(b.id)
 	a.Post(b.id, question(1))
 	b.awaitEvent(noteEvent(gossip.Posted, a.id, question(1)))
@@ -115,7 +118,9 @@ func TestPeersOfOneProcessHaveTheSameEventsWithoutAConnection(t *testing.T) {
 func TestOnlyAPeerThatDoesNotReceiveIsBusy(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	asker, busy, attentive := start(t, settings), spawn(t, settings), spawn(t, settings)
+	asker := start(t, settings)
+	busy := spawn(t, settings)
+	attentive := spawn(t, settings)
 	attentive.do(order{Verb: "keep receiving"})
 	attentive.await(gossip.Settled, 0)
 	eventually(t, "Busy several times", func() bool {
@@ -130,7 +135,8 @@ func TestOnlyAPeerThatDoesNotReceiveIsBusy(t *testing.T) {
 func TestAReplayedAnswerIsNoSignOfBeingBusy(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	asker, busy := start(t, settings), start(t, settings)
+	asker := start(t, settings)
+	busy := start(t, settings)
 	answer := busy.BusyAnswer(asker.Node)
 	send(t, asker.Addr(), answer, answer)
 	asker.awaitEvent(gossip.Event{Kind: gossip.Busy, ID: busy.id})

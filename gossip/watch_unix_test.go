@@ -65,7 +65,8 @@ func TestAPeerWhoseEndResetsIsGoneButNotInOrder(t *testing.T) {
 func TestAResetThatAWriteMeetsFirstIsNoOrderlyEnd(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	watcher, victim := spawn(t, settings), spawn(t, settings)
+	watcher := spawn(t, settings)
+	victim := spawn(t, settings)
 	watcher.hold(victim.id)
 	watcher.stop()
 	victim.do(order{Verb: "post", ID: watcher.id, Note: notice(1, 1)})
@@ -103,7 +104,8 @@ func TestAPeerThatEndsWithAResetIsGoneThoughAMuteProcessHasTakenItsPort(t *testi
 	t.Parallel()
 	settings := private()
 	settings.Ports = "25800-25819"
-	watcher, victim := spawn(t, settings), spawn(t, settings)
+	watcher := spawn(t, settings)
+	victim := spawn(t, settings)
 	watcher.hold(victim.id)
 	victim.do(order{Verb: "reset at exit"})
 	witness := start(t, settings)
@@ -125,7 +127,8 @@ func TestAPeerThatEndsWithAResetIsGoneThoughAMuteProcessHasTakenItsPort(t *testi
 func TestANoticeIsReportedBeforeTheEndOfItsSender(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	sleeper, sender := spawn(t, settings), spawn(t, settings)
+	sleeper := spawn(t, settings)
+	sender := spawn(t, settings)
 	sleeper.hold(sender.id)
 	sleeper.stop()
 	sender.do(order{Verb: "read everything", ID: sleeper.id})
@@ -141,7 +144,8 @@ func TestANoticeIsReportedBeforeTheEndOfItsSender(t *testing.T) {
 func TestNotesThatOverflowAStoppedPeerAreNeitherDeliveredNorHidden(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	poster, sleeper := start(t, settings), spawn(t, settings)
+	poster := start(t, settings)
+	sleeper := spawn(t, settings)
 	poster.hold(sleeper.id)
 	sleeper.hold(poster.id)
 	sleeper.stop()
@@ -171,7 +175,8 @@ func TestNotesThatOverflowAStoppedPeerAreNeitherDeliveredNorHidden(t *testing.T)
 func TestProbeProvesTheEndOfAPeerOnThisHostButNotOfAStoppedOne(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	prober, victim := start(t, settings), spawn(t, settings)
+	prober := start(t, settings)
+	victim := spawn(t, settings)
 	prober.await(gossip.Found, victim.id)
 	victim.stop()
 	prober.await(gossip.Suspected, victim.id)
@@ -208,7 +213,8 @@ func TestAFreePortOnLoopbackIsNoEndOfAPeerWhoseMarkWasNeverSeen(t *testing.T) {
 func TestAStoppedPeerHoldsItsNameUntilItEnds(t *testing.T) {
 	t.Parallel()
 	settings := private()
-	looker, holder := start(t, settings), spawn(t, settings)
+	looker := start(t, settings)
+	holder := spawn(t, settings)
 	looker.await(gossip.Found, holder.id)
 	want := looker.Peers()[0].Gossip
 	holder.do(order{Verb: "hold name", Name: "Exercise"})

@@ -43,7 +43,8 @@ func (c *watchConn) tend(stop <-chan struct{}) {
 		}
 		switch {
 		case !outstanding:
-			poll, polls = nil, 0
+			poll = nil
+			polls = 0
 		case polls < quickPolls:
 			poll = time.After(quickPoll)
 		default:

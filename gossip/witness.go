@@ -66,7 +66,9 @@ func (n *Node) here() place {
 // startWitness must come before any other peer can hear of this one.
 func (n *Node) startWitness(cfg Config) {
 	w := &n.witness
-	w.id, w.secret, w.domain = n.id, cfg.Key, cfg.Domain
+	w.id = n.id
+	w.secret = cfg.Key
+	w.domain = cfg.Domain
 	w.subjects = map[uint64]*subject{}
 	w.searched = map[netip.Addr]time.Time{}
 	w.names = map[string]*heldName{}

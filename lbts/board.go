@@ -82,15 +82,18 @@ func (b *Board) Add(p Place, epoch uint64) {
 
 // Remove ends the regulation of p. Its messages must have arrived or be lost for good.
 func (b *Board) Remove(p Place, epoch uint64) {
-	b.epoch, b.stale = epoch, true
+	b.epoch = epoch
+	b.stale = true
 	kept := b.regulators[:0]
 	for _, r := range b.regulators {
 		// What was proved from the old set does not hold against a new regulator.
-		if r.effective = r.last.Bound; r.place != p {
+		r.effective = r.last.Bound
+		if r.place != p {
 			kept = append(kept, r)
 		}
 	}
-	b.regulators, b.byPlace[p] = kept, nil
+	b.regulators = kept
+	b.byPlace[p] = nil
 }
 
 // Regulates reports whether p is a regulator.
@@ -110,13 +113,15 @@ func (b *Board) Post(p Place, report *Report) {
 	}
 	seen := append(r.last.Seen[:0], report.Seen...)
 	r.last = *report
-	r.last.Seen, b.stale = seen, true
+	r.last.Seen = seen
+	b.stale = true
 }
 
 // Row returns the last report of regulator p and, by place, which of its reports last touched there.
 // With SetRow it brings a newcomer's board up to date.
 func (b *Board) Row(p Place) (*Report, []uint64) {
-	r, touched := b.byPlace[p], make([]uint64, places)
+	r := b.byPlace[p]
+	touched := make([]uint64, places)
 	for to := range touched {
 		touched[to] = r.touched(Place(to))
 	}
@@ -163,7 +168,8 @@ func (b *Board) derive() {
 	b.stale = false
 	earliest := Never
 	for _, r := range b.regulators {
-		if r.settled = b.isSettled(r); r.settled {
+		r.settled = b.isSettled(r)
+		if r.settled {
 			earliest = min(earliest, r.last.IfUndisturbed)
 		} else {
 			earliest = min(earliest, r.last.Bound)
@@ -192,7 +198,8 @@ func (b *Board) GALT(self Place) (galt Bound, defined bool) {
 	galt = Never
 	for _, r := range b.regulators {
 		if r.place != self {
-			galt, defined = min(galt, r.effective), true
+			galt = min(galt, r.effective)
+			defined = true
 		}
 	}
 	return galt, defined

@@ -85,7 +85,10 @@ func (c *Clock) Irrevocable() Time {
 }
 
 // SetLookahead changes the lookahead. A smaller one takes effect as time advances.
-func (c *Clock) SetLookahead(lookahead Time) { c.Floor, c.Lookahead = c.boundAt(c.Position), lookahead }
+func (c *Clock) SetLookahead(lookahead Time) {
+	c.Floor = c.boundAt(c.Position)
+	c.Lookahead = lookahead
+}
 
 // ActualLookahead is the lookahead while a smaller one phases in.
 func (c *Clock) ActualLookahead() Time {
@@ -110,14 +113,18 @@ func (c *Clock) Horizon() Bound {
 // Regulate starts regulation, given the greatest horizon of the others. The federate
 // may have to move forward for it, so this leaves an advance pending.
 func (c *Clock) Regulate(lookahead Time, horizon Bound) {
-	c.Regulating, c.Lookahead, c.Floor = true, lookahead, horizon
-	c.report.Bound, c.report.Waiting = 0, false
+	c.Regulating = true
+	c.Lookahead = lookahead
+	c.Floor = horizon
+	c.report.Bound = 0
+	c.report.Waiting = false
 	c.Request(AdvanceAvailable, c.board.scale.earliest(c.Now, lookahead, horizon))
 }
 
 // StopRegulating returns the last report, which frees the others as far as Cap allows.
 func (c *Clock) StopRegulating() *Report {
-	if c.Regulating = false; c.NeedsRegulator {
+	c.Regulating = false
+	if c.NeedsRegulator {
 		return nil // it would grant what must now wait for another regulator
 	}
 	return c.post(Report{Bound: c.Cap})
@@ -131,7 +138,9 @@ func (c *Clock) CanConstrain() bool {
 
 // Constrain starts constraint, once CanConstrain holds.
 func (c *Clock) Constrain() {
-	c.Constrained, c.Released, c.Assumed = true, 0, 0
+	c.Constrained = true
+	c.Released = 0
+	c.Assumed = 0
 	if c.Regulating {
 		c.Floor = c.boundAt(c.Position)
 	}
@@ -143,7 +152,8 @@ func (c *Clock) Request(mode Mode, t Time) {
 	if c.Regulating {
 		c.Floor = c.boundAt(c.Position)
 	}
-	c.Mode, c.Requested = mode, t
+	c.Mode = mode
+	c.Requested = t
 }
 
 // Advancing reports whether an advance is pending and its grant is still open.
@@ -173,13 +183,15 @@ func (c *Clock) Limit() Bound {
 // Step moves the pending advance on. It returns the bound below which queued messages
 // are to be released, and sets Decided if the grant follows them.
 func (c *Clock) Step(next Bound) (release Bound) {
-	limit, target := c.Limit(), c.Target(next)
+	limit := c.Limit()
+	target := c.Target(next)
 	switch {
 	case c.Mode == Flush:
 		c.Decided, c.Grant = true, max(c.Now, min(target, limit.Time()))
 		return Never
 	case limit >= c.Mode.position(target):
-		c.Decided, c.Grant = true, target
+		c.Decided = true
+		c.Grant = target
 		return After(target)
 	case c.Mode.WakesEarly():
 		return 0
@@ -199,7 +211,8 @@ func (c *Clock) NoteReleased(reached Bound) {
 // Granted ends the advance, when its grant reaches the federate.
 func (c *Clock) Granted() {
 	c.Now, c.Position = c.Grant, max(c.Position, c.Mode.position(c.Grant))
-	c.Mode, c.Decided = Idle, false
+	c.Mode = Idle
+	c.Decided = false
 }
 
 // Accepts reports whether a best-effort message for t may be queued. One that its
@@ -259,11 +272,14 @@ func (c *Clock) Report(next Bound) *Report {
 }
 
 func (c *Clock) post(report Report) *Report {
-	report.Number, report.Touched = c.report.Number+1, c.touched
-	if report.Seen = c.report.Seen[:0]; report.Waiting {
+	report.Number = c.report.Number + 1
+	report.Touched = c.touched
+	report.Seen = c.report.Seen[:0]
+	if report.Waiting {
 		report.Seen = c.board.seen(report.Seen)
 	}
-	c.report, c.touched = report, Places{}
+	c.report = report
+	c.touched = Places{}
 	c.board.Post(c.self, &c.report)
 	return &c.report
 }

@@ -46,7 +46,8 @@ func (q *Queue[T]) find(t Time, sender Sender) *run[T] {
 	if q.size == 0 {
 		return nil
 	}
-	q.probe.time, q.probe.sender = t, sender
+	q.probe.time = t
+	q.probe.sender = sender
 	r, _ := q.runs.Get(&q.probe)
 	return r
 }
@@ -57,11 +58,13 @@ func (q *Queue[T]) open(t Time, sender Sender) (r *run[T]) {
 		q.runs = btree.NewG(16, before[T])
 	}
 	if last := len(q.spare) - 1; last >= 0 {
-		r, q.spare = q.spare[last], q.spare[:last]
+		r = q.spare[last]
+		q.spare = q.spare[:last]
 	} else {
 		r = new(run[T])
 	}
-	r.time, r.sender = t, sender
+	r.time = t
+	r.sender = sender
 	if old, had := q.runs.ReplaceOrInsert(r); had {
 		q.runs.ReplaceOrInsert(old)
 		q.retire(r)
@@ -79,7 +82,8 @@ func (q *Queue[T]) retire(r *run[T]) {
 	r.index = nil
 	if len(q.spare) < mostSpare && cap(r.messages) <= longestSpare {
 		clear(r.messages)
-		r.messages, r.next = r.messages[:0], 0
+		r.messages = r.messages[:0]
+		r.next = 0
 		q.spare = append(q.spare, r)
 	}
 }

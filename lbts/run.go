@@ -40,7 +40,9 @@ func (r *run[T]) closeGaps() {
 		}
 	}
 	clear(r.messages[len(kept):])
-	r.messages, r.next, r.index = kept, 0, nil
+	r.messages = kept
+	r.next = 0
+	r.index = nil
 }
 
 // extendIndex takes in the messages that have come since it was last called.

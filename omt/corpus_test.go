@@ -79,11 +79,15 @@ func probe(t *testing.T, m *omt.Model, p corpus.Probe) {
 		if p.Attribute != "" {
 			a := must(c.Attribute(p.Attribute))
 			equal(t, what, a.Class, c.Handle)
-			order, transportation, dimensions = a.Order, a.Transportation, a.Dimensions
+			order = a.Order
+			transportation = a.Transportation
+			dimensions = a.Dimensions
 		}
 	} else {
 		c := must(m.InteractionClass(p.InteractionClass))
-		order, transportation, dimensions = c.Order, c.Transportation, c.Dimensions
+		order = c.Order
+		transportation = c.Transportation
+		dimensions = c.Dimensions
 		if p.Parameters != nil {
 			equal(t, what, count(c.Parameters, func(p *omt.Parameter) bool { return p.Stated && p.Class != 1 }), *p.Parameters)
 		}

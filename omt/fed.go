@@ -125,9 +125,11 @@ func (r *reader) fedSpace(f *form) {
 
 func (r *reader) fedClass(f *form, member string) *classDecl {
 	// Attributes and interaction classes go on with transportation, order and space.
-	classWords, memberWords := 1, 4
+	classWords := 1
+	memberWords := 4
 	if member == "parameter" {
-		classWords, memberWords = 4, 1
+		classWords = 4
+		memberWords = 1
 	}
 	contents := r.expect(f, classWords, "class", member)
 	c := &classDecl{decl: r.fedDecl(f)}

@@ -27,7 +27,8 @@ func isBlank(c rune) bool { return c < ' ' || unicode.IsSpace(c) }
 
 // parseForms returns the top-level forms of text.
 func (r *reader) parseForms(text string) []*form {
-	open, line := []*form{{}}, 1
+	open := []*form{{}}
+	line := 1
 	for text != "" && r.err == nil {
 		top := open[len(open)-1]
 		c, size := utf8.DecodeRuneInString(text)
@@ -40,7 +41,8 @@ func (r *reader) parseForms(text string) []*form {
 		case c == '(':
 			r.admit(line, len(open))
 			f := &form{line: line}
-			top.forms, open = append(top.forms, f), append(open, f)
+			top.forms = append(top.forms, f)
+			open = append(open, f)
 		case c == ')':
 			open = open[:len(open)-1]
 			if len(open) == 0 {
@@ -71,7 +73,8 @@ func (f *form) addWord(text string) int {
 	// CERTI needs no blank before a quoted name.
 	quote := strings.IndexByte(word, '"')
 	if quote > 0 && (f.keyword == "" || strings.Count(word, `"`) > 1) {
-		word, size = word[:quote], quote
+		word = word[:quote]
+		size = quote
 	}
 	if f.keyword == "" {
 		f.keyword = strings.ToLower(word)

@@ -78,5 +78,7 @@ func (r *reader) follow(first, later *decl) {
 	first.transportation = cmp.Or(first.transportation, later.transportation)
 	first.order = cmp.Or(first.order, later.order)
 	first.space = cmp.Or(first.space, later.space)
-	later.transportation, later.order, later.space = first.transportation, first.order, first.space
+	later.transportation = first.transportation
+	later.order = first.order
+	later.space = first.space
 }

@@ -81,7 +81,8 @@ func (b *builder) finishObjects() {
 		if c.parent != nil {
 			out.Parent = m.ObjectClasses[c.parent.handle-1]
 			out.Parent.Children = append(out.Parent.Children, out)
-			out.Attributes, out.DirectedInteractions = out.Parent.Attributes, out.Parent.DirectedInteractions
+			out.Attributes = out.Parent.Attributes
+			out.DirectedInteractions = out.Parent.DirectedInteractions
 		}
 		out.Attributes, out.declared = inherit(out.Attributes, c, m.Attributes)
 		if len(c.directed) > 0 {
@@ -102,7 +103,8 @@ func addClassName[T any](b *builder, names nameIndex[T], c *class, finished T) {
 
 // inherit returns the inherited members followed by c's own, and its own by name.
 func inherit[T any](inherited []T, c *class, byHandle []T) ([]T, map[string]T) {
-	all, own := slices.Clip(inherited), make(map[string]T, len(c.members))
+	all := slices.Clip(inherited)
+	own := make(map[string]T, len(c.members))
 	for _, m := range c.members {
 		own[m.name] = byHandle[m.handle-1]
 		all = append(all, own[m.name])

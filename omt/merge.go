@@ -31,7 +31,8 @@ func (m *Model) Merge(modules ...*Module) (*Model, error) {
 	seen := map[[sha256.Size]byte]bool{}
 	for _, module := range slices.Concat(m.Modules, modules) {
 		if !seen[module.digest] {
-			all, seen[module.digest] = append(all, module), true
+			all = append(all, module)
+			seen[module.digest] = true
 		}
 	}
 	// Handles are given out in order of first mention, so building afresh repeats those of m.
@@ -43,7 +44,8 @@ func Load(paths ...string) (*Model, error) {
 	modules := make([]*Module, len(paths))
 	for i, path := range paths {
 		var err error
-		if modules[i], err = ReadFile(path); err != nil {
+		modules[i], err = ReadFile(path)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -79,7 +79,8 @@ func TestLaterModulesExtendEarlierOnes(t *testing.T) {
 	sameHandles(t, base, m)
 	equal(t, "the model merged into", base, must(load(baseModule)))
 
-	tug, hail := must(m.ObjectClass("Tug")), must(m.InteractionClass("Hail"))
+	tug := must(m.ObjectClass("Tug"))
+	hail := must(m.InteractionClass("Hail"))
 	var names []string
 	for _, a := range tug.Attributes {
 		names = append(names, a.Name)
@@ -166,7 +167,8 @@ func TestFieldCase21PrivilegeResolvesOnEveryClass(t *testing.T) {
 
 func TestCovers(t *testing.T) {
 	som := func(text string) *omt.Module { return must(omt.Read("som", []byte(text))) }
-	base, extended := must(load(baseModule)), must(load(baseModule, extendingModule))
+	base := must(load(baseModule))
+	extended := must(load(baseModule, extendingModule))
 	equal(t, "a part of the FOM", base.Covers(som(fedObjects("(class RTIprivate) (class Vessel (class Tug (attribute Speed)))"))), nil)
 	equal(t, "a module of the FOM", extended.Covers(som(extendingModule+"\n")), nil)
 	wantError(t, base.Covers(som(extendingModule)),

@@ -22,7 +22,8 @@ func (b *builder) addDataType(t *DataType) {
 	if old == nil {
 		own := *t // later modules may extend it; theirs must not change
 		own.Enumerators, own.Alternatives = slices.Clip(t.Enumerators), slices.Clip(t.Alternatives)
-		m.dataTypes[t.Name], m.DataTypes = &own, append(m.DataTypes, &own)
+		m.dataTypes[t.Name] = &own
+		m.DataTypes = append(m.DataTypes, &own)
 		return
 	}
 	if old.Place.BuiltIn() || b.err != nil {
@@ -70,7 +71,8 @@ func (b *builder) extend(c clash, old, t *DataType) {
 		x.record(old.Enumerators, old.Alternatives)
 		b.extensions[t.Name] = x
 	}
-	enumerators, alternatives := len(old.Enumerators), len(old.Alternatives)
+	enumerators := len(old.Enumerators)
+	alternatives := len(old.Alternatives)
 	for _, e := range t.Enumerators {
 		if values, ok := x.meanings[e.Name]; ok {
 			x.checkRepeat(c, "the value", values, meaning{e.Name, strings.Join(e.Values, ",")})

@@ -179,8 +179,10 @@ var mim = sync.OnceValue(func() *Module {
 			typeOf[name] = dataType
 		}
 	}
-	objects, interactions := mimClasses(mimObjects, typeOf), mimClasses(mimInteractions, typeOf)
-	objects.members[0].order, objects.members[0].sharing = TimeStamp, PublishSubscribe
+	objects := mimClasses(mimObjects, typeOf)
+	interactions := mimClasses(mimInteractions, typeOf)
+	objects.members[0].order = TimeStamp
+	objects.members[0].sharing = PublishSubscribe
 	interactions.order = TimeStamp
 	shareLeaves(interactions, Subscribe)
 	return &Module{

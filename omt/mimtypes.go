@@ -28,7 +28,8 @@ type mimTypes []*DataType
 func (m *mimTypes) add(names string, t DataType) {
 	for name := range strings.FieldsSeq(names) {
 		named := t
-		named.Name, named.Place = "HLA"+name, builtIn
+		named.Name = "HLA" + name
+		named.Place = builtIn
 		*m = append(*m, &named)
 	}
 }

@@ -144,7 +144,8 @@ func (r *reader) warn(line int, format string, args ...any) {
 
 // admit counts one more element, at the given depth, against the limits.
 func (r *reader) admit(line, depth int) {
-	if r.elements++; r.elements > MaxElements {
+	r.elements++
+	if r.elements > MaxElements {
 		r.fail(line, "%w: more than %d elements", ErrTooLarge, MaxElements)
 	}
 	if depth > MaxNesting {

@@ -161,7 +161,8 @@ func (w *xmlWriter) dataTypes() {
 }
 
 func (w *xmlWriter) dataType(t *DataType) {
-	if w.texts("name", t.Name); t.Kind == Basic {
+	w.texts("name", t.Name)
+	if t.Kind == Basic {
 		endian := "Big"
 		if t.LittleEndian {
 			endian = "Little"

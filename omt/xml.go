@@ -120,7 +120,8 @@ func (r *reader) xmlDecl(n *node) decl {
 		names = append(names, e.text)
 	}
 	for _, name := range names {
-		if r.admit(line, 0); r.err == nil && name != "" && name != "NA" {
+		r.admit(line, 0)
+		if r.err == nil && name != "" && name != "NA" {
 			d.dimensions = append(d.dimensions, r.dimensionName(r.word(line, name)))
 		}
 	}
@@ -155,7 +156,8 @@ func (r *reader) xmlDimensions(section *node) (dimensions []Dimension) {
 		d := Dimension{Name: r.nameOf(n), Space: r.word(n.line, n.get("space")), Place: r.at(n.line)}
 		if line, bound := n.stated("upperBound"); bound != "" {
 			var err error
-			if d.UpperBound, err = strconv.ParseUint(bound, 10, 64); err != nil || d.UpperBound == 0 {
+			d.UpperBound, err = strconv.ParseUint(bound, 10, 64)
+			if err != nil || d.UpperBound == 0 {
 				r.fail(line, "dimension %s: upper bound %.40q is not a positive 64-bit integer", d.Name, bound)
 			}
 		}
@@ -265,7 +267,8 @@ func (r *reader) xmlSwitches(section *node) {
 		case known[n.name] != nil:
 			m.switches[n.name] = r.boolean(n.line, value)
 		case n.name == "automaticResignAction":
-			if m.resignAction = value; !slices.Contains(resignActions, value) {
+			m.resignAction = value
+			if !slices.Contains(resignActions, value) {
 				r.fail(n.line, "unknown resign action %.40q: want one of %s", value, strings.Join(resignActions, ", "))
 			}
 		}

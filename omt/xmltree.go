@@ -94,9 +94,12 @@ func (r *reader) parseXML(text []byte, marked bool) (root *node, namespace strin
 			case root != nil:
 				r.fail(line, "a second root element follows </%s>", root.name)
 			default:
-				root, namespace = n, t.Name.Space
+				root = n
+				namespace = t.Name.Space
 			}
-			open, chars, leaf = append(open, n), chars[:0], true
+			open = append(open, n)
+			chars = chars[:0]
+			leaf = true
 		case xml.CharData:
 			if leaf {
 				chars = append(chars, t...)
@@ -105,7 +108,8 @@ func (r *reader) parseXML(text []byte, marked bool) (root *node, namespace strin
 			if leaf {
 				open[len(open)-1].text = string(bytes.TrimSpace(chars))
 			}
-			open, leaf = open[:len(open)-1], false
+			open = open[:len(open)-1]
+			leaf = false
 		}
 	}
 	return root, namespace
@@ -126,7 +130,8 @@ func (r *reader) element(t xml.StartElement, line, depth int) *node {
 	r.admit(line, depth)
 	n := &node{name: t.Name.Local, line: line}
 	for _, a := range t.Attr {
-		if r.admit(line, depth); r.err == nil && a.Name.Space == "" {
+		r.admit(line, depth)
+		if r.err == nil && a.Name.Space == "" {
 			n.children = append(n.children, &node{name: a.Name.Local, text: strings.TrimSpace(a.Value), line: line, isAttribute: true})
 		}
 	}

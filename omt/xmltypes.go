@@ -89,7 +89,8 @@ func (r *reader) xmlField(n *node, name string, lengths map[string]string) Field
 // list splits comma-separated text.
 func (r *reader) list(line int, text string) (items []string) {
 	for item := range strings.SplitSeq(text, ",") {
-		if item = strings.Join(strings.Fields(item), " "); item != "" && r.err == nil {
+		item = strings.Join(strings.Fields(item), " ")
+		if item != "" && r.err == nil {
 			if len(items) > 0 {
 				r.admit(line, 0)
 			}

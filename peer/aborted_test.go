@@ -14,7 +14,8 @@ import (
 // The reset looks like the end of a, so a must not use its place as tie-breaker.
 func TestAHostThatAbortedAConnectionRemovesNobodyAcrossIt(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a := r.join("a")
+		b := r.join("b")
 		r.Sleep(time.Minute)
 		r.isolate(a)
 		a.simHost().Abort(b.simHost())
@@ -27,7 +28,10 @@ func TestAHostThatAbortedAConnectionRemovesNobodyAcrossIt(t *testing.T) {
 // Since b and c take m for gone, c leaves it no notice. Its end then looks innocent to m.
 func TestOneThatMaySeemGoneVouchesForNoEnd(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		n, m, b, c := r.join("n"), r.join("m"), r.join("b"), r.join("c")
+		n := r.join("n")
+		m := r.join("m")
+		b := r.join("b")
+		c := r.join("c")
 		r.Sleep(time.Minute)
 		r.Sim.Partition([]*sim.Host{n.simHost(), m.simHost()})
 		m.simHost().Abort(b.simHost())
@@ -44,7 +48,10 @@ func TestOneThatMaySeemGoneVouchesForNoEnd(t *testing.T) {
 // Since b takes y for gone, z would disregard the notice that y has served it.
 func TestOneThatMaySeemGoneVouchesForNoStop(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		p, y, b, z := r.join("p"), r.join("y"), r.join("b"), r.join("z")
+		p := r.join("p")
+		y := r.join("y")
+		b := r.join("b")
+		z := r.join("z")
 		r.Sleep(time.Minute)
 		z.simHost().Pause(40 * time.Second)
 		r.Sim.Filter(func(d sim.Datagram) bool { return d.To != z.simHost() || d.From == b.simHost() })
@@ -61,7 +68,10 @@ func TestOneThatMaySeemGoneVouchesForNoStop(t *testing.T) {
 // The host of c still takes the knocks of m, but they bind c no longer.
 func TestOneThatMaySeemGoneHasNoLeaseByItsKnocks(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		n, m, b, c := r.join("n"), r.join("m"), r.join("b"), r.join("c")
+		n := r.join("n")
+		m := r.join("m")
+		b := r.join("b")
+		c := r.join("c")
 		r.Sleep(time.Minute)
 		r.sever(b, n, m)
 		r.sever(c, n)
@@ -78,7 +88,9 @@ func TestOneThatMaySeemGoneHasNoLeaseByItsKnocks(t *testing.T) {
 
 func TestOneThatMaySeemGoneDoesNotOutliveThePeerThatTookItSo(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b, d := r.join("a"), r.join("b"), r.connect("d")
+		a := r.join("a")
+		b := r.join("b")
+		d := r.connect("d")
 		r.Sleep(time.Minute)
 		r.isolate(a)
 		a.simHost().Abort(b.simHost())
@@ -98,7 +110,10 @@ func TestOneThatMaySeemGoneDoesNotOutliveThePeerThatTookItSo(t *testing.T) {
 // Federate b tells z that y is gone, and then ends without having voted against p.
 func TestWordOfAnEndOutlastsItsSource(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		z, p, y, b := r.join("z"), r.join("p"), r.join("y"), r.join("b")
+		z := r.join("z")
+		p := r.join("p")
+		y := r.join("y")
+		b := r.join("b")
 		r.Sleep(time.Minute)
 		r.sever(z, p, y)
 		r.sever(b, y)
@@ -114,7 +129,10 @@ func TestWordOfAnEndOutlastsItsSource(t *testing.T) {
 func TestANewcomersWordOfAnEndIsNotTaken(t *testing.T) {
 	for passed := range 5 {
 		simulate(t, 1, lan, func(r *rig) {
-			s, p, y, x := r.join("s"), r.join("p"), r.join("y"), r.connect("x")
+			s := r.join("s")
+			p := r.join("p")
+			y := r.join("y")
+			x := r.connect("x")
 			r.Sleep(5300 * time.Millisecond)
 			r.starve(s, x, passed, p, y)
 			r.Together(2, func(i int) {
@@ -139,7 +157,10 @@ func TestANewcomersWordOfAnEndIsNotTaken(t *testing.T) {
 func TestALeaversWordOfAnEndIsNotTaken(t *testing.T) {
 	for passed := range 4 {
 		simulate(t, 1, lan, func(r *rig) {
-			y, z, p, m := r.join("y"), r.join("z"), r.join("p"), r.connect("m")
+			y := r.join("y")
+			z := r.join("z")
+			p := r.join("p")
+			m := r.connect("m")
 			r.Sleep(5300 * time.Millisecond)
 			r.ok(errOf(m.ListFederationExecutionMembers(r.ctx, world.Name)))
 			r.starve(y, p, passed, m, z)
@@ -157,7 +178,8 @@ func TestALeaversWordOfAnEndIsNotTaken(t *testing.T) {
 func TestTheDoubtAfterAnAbortOutlastsAStopOfTheOther(t *testing.T) {
 	for phase := range 4 {
 		simulate(t, 1, lan, func(r *rig) {
-			a, hostOfB := r.join("a"), r.Sim.NewHost()
+			a := r.join("a")
+			hostOfB := r.Sim.NewHost()
 			checker := &slowChecker{Host: hostOfB}
 			b := r.connectOn(checker, "b")
 			r.ok(b.createAndJoin(r.ctx))
@@ -179,7 +201,8 @@ func TestTheDoubtAfterAnAbortOutlastsAStopOfTheOther(t *testing.T) {
 func TestTheDoubtAfterAnAbortLastsUntilTheOtherHasGivenUpItsCheck(t *testing.T) {
 	for phase := time.Duration(0); phase < time.Second; phase += 40 * time.Millisecond {
 		simulate(t, 1, lan, func(r *rig) {
-			a, checker := r.join("a"), &slowChecker{Host: r.Sim.NewHost()}
+			a := r.join("a")
+			checker := &slowChecker{Host: r.Sim.NewHost()}
 			b := r.connectOn(checker, "b")
 			r.ok(b.createAndJoin(r.ctx))
 			r.Sleep(time.Minute + phase)
@@ -198,7 +221,8 @@ func TestTheDoubtAfterAnAbortLastsUntilTheOtherHasGivenUpItsCheck(t *testing.T) 
 
 func TestAnAbortThatWasForgivenCostsNoVote(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a := r.join("a")
+		b := r.join("b")
 		r.Sleep(time.Minute)
 		a.simHost().Abort(b.simHost())
 		r.Sleep(3 * time.Second)
@@ -217,7 +241,10 @@ type slowChecker struct {
 	rewatched bool
 }
 
-func (h *slowChecker) Rewatch(host.ID) { h.held, h.rewatched = nil, true }
+func (h *slowChecker) Rewatch(host.ID) {
+	h.held = nil
+	h.rewatched = true
+}
 
 // conclude ends the check of a reset from a peer that has just gone out of reach.
 func (h *slowChecker) conclude(aborter *actor) {
@@ -310,7 +337,8 @@ func (h *lateAbort) NextEvent() (host.Event, bool) {
 
 func TestAPeerThatWasStoppedReadsAllItsNewsBeforeItRemovesOneThatHasEnded(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		first, successor := r.join("first"), r.connect("successor")
+		first := r.join("first")
+		successor := r.connect("successor")
 		stoppedHost := r.Sim.NewHost()
 		stopped := r.connectOn(&lateAbort{Host: stoppedHost}, "stopped")
 		r.ok(stopped.createAndJoin(r.ctx))
@@ -332,7 +360,9 @@ func TestAPeerThatWasStoppedReadsAllItsNewsBeforeItRemovesOneThatHasEnded(t *tes
 // Only m applies the leave of the former steward, which then takes m for gone. The lease of m on n rests on that steward's promise.
 func TestThePromiseOfAStewardThatIsLeavingIsKept(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		leaver, m, n := r.join("leaver"), r.join("m"), r.join("n", graceOf(9*time.Second))
+		leaver := r.join("leaver")
+		m := r.join("m")
+		n := r.join("n", graceOf(9*time.Second))
 		successor := r.connect("successor")
 		r.Sleep(time.Minute + 100*time.Millisecond)
 		r.ok(leaver.ResignFederationExecution(r.ctx, peer.CancelThenDeleteThenDivest))

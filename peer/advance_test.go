@@ -13,7 +13,8 @@ import (
 
 func TestEachAdvanceReleasesAnotherFederate(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a := r.join("a")
+		b := r.join("b")
 		r.ok(errors.Join(errOf(a.Regulate(r.ctx, peer.Float(1))), errOf(b.Constrain(r.ctx))))
 		r.settle(a, b)
 		for i, request := range []func(peer.Time) error{
@@ -139,7 +140,8 @@ func TestTheFinalTimeIsGranted(t *testing.T) {
 		scenario(t, func(r *rig) {
 			f := world
 			f.TimeType = timeType
-			a, b := r.joinTo(f, "a").declare().timed(1000), r.joinTo(f, "b").declare().timed(0)
+			a := r.joinTo(f, "a").declare().timed(1000)
+			b := r.joinTo(f, "b").declare().timed(0)
 			r.settle(a, b)
 			final := must(a.FinalTime())
 			a.send("last", peer.At(final))

@@ -10,8 +10,10 @@ import (
 
 func TestObjectClassRelevanceAdvisory(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
-		start, stop := fmt.Sprint("StartRegistrationForObjectClass ", vehicle), fmt.Sprint("StopRegistrationForObjectClass ", vehicle)
+		a := r.join("a")
+		b := r.join("b")
+		start := fmt.Sprint("StartRegistrationForObjectClass ", vehicle)
+		stop := fmt.Sprint("StopRegistrationForObjectClass ", vehicle)
 		r.fails(a.DisableObjectClassRelevanceAdvisorySwitch(), peer.ErrObjectClassRelevanceAdvisorySwitchIsOff)
 		r.ok(a.EnableObjectClassRelevanceAdvisorySwitch())
 		r.fails(a.EnableObjectClassRelevanceAdvisorySwitch(), peer.ErrObjectClassRelevanceAdvisorySwitchIsOn)
@@ -43,7 +45,8 @@ func TestObjectClassRelevanceAdvisory(t *testing.T) {
 
 func TestInteractionRelevanceAdvisory(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.joinTo(worldPlus("switches.xml"), "a"), r.join("b")
+		a := r.joinTo(worldPlus("switches.xml"), "a")
+		b := r.join("b")
 		gives(r, true)(a.GetInteractionRelevanceAdvisorySwitch())
 		r.fails(a.EnableInteractionRelevanceAdvisorySwitch(), peer.ErrInteractionRelevanceAdvisorySwitchIsOn)
 		r.ok(a.PublishInteractionClass(blast))
@@ -73,7 +76,9 @@ func TestInteractionRelevanceAdvisory(t *testing.T) {
 
 func TestAttributeRelevanceAdvisory(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, c := r.join("a"), r.join("b"), r.join("c")
+		a := r.join("a")
+		b := r.join("b")
+		c := r.join("c")
 		r.fails(a.DisableAttributeRelevanceAdvisorySwitch(), peer.ErrAttributeRelevanceAdvisorySwitchIsOff)
 		r.ok(a.EnableAttributeRelevanceAdvisorySwitch())
 		r.fails(a.EnableAttributeRelevanceAdvisorySwitch(), peer.ErrAttributeRelevanceAdvisorySwitchIsOn)
@@ -108,8 +113,10 @@ func TestAttributeRelevanceAdvisory(t *testing.T) {
 
 func TestAttributeRelevanceFollowsRegions(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
-		here, there := a.strip(0, 10), b.strip(100, 110)
+		a := r.join("a")
+		b := r.join("b")
+		here := a.strip(0, 10)
+		there := b.strip(100, 110)
 		r.ok(errors.Join(a.EnableAttributeRelevanceAdvisorySwitch(), a.PublishObjectClassAttributes(thing, justPosition), a.ReserveNames(r.ctx, "t")))
 		r.ok(b.SubscribeObjectClassAttributesWithRegions(thing, positionIn(there)))
 		o := must(a.RegisterObjectInstanceWithRegions(r.ctx, thing, "t", positionIn(here)))
@@ -137,7 +144,9 @@ func TestFederationSwitches(t *testing.T) {
 	names := []string{"autoProvide", "advisoriesUseKnownClass", "nonRegulatedGrant", "delaySubscriptionEvaluation", "allowRelaxedDDM"}
 	for _, on := range names {
 		simulate(t, 1, lossy, func(r *rig) {
-			a, b, outsider := r.joinTo(switched(on, "true"), "a"), r.join("b"), r.connect("outsider")
+			a := r.joinTo(switched(on, "true"), "a")
+			b := r.join("b")
+			outsider := r.connect("outsider")
 			for i, get := range []func(*peer.Peer) (bool, error){
 				(*peer.Peer).GetAutoProvideSwitch, (*peer.Peer).GetAdvisoriesUseKnownClassSwitch, (*peer.Peer).GetNonRegulatedGrantSwitch,
 				(*peer.Peer).GetDelaySubscriptionEvaluationSwitch, (*peer.Peer).GetAllowRelaxedDDMSwitch,

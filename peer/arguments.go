@@ -35,7 +35,8 @@ func supplyOptions(x *core.Execution, h RetractionHandle, options *exchange.Opti
 	if len(options.Regions) > 0 {
 		x.Supply(options.Regions)
 	}
-	if x.Supply(options.Tag); options.Time.IsSet() {
+	x.Supply(options.Tag)
+	if options.Time.IsSet() {
 		x.Supply(options.Time)
 	}
 	if h.Valid() {

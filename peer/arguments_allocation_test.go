@@ -11,7 +11,8 @@ import (
 func TestArgumentsCostNoAllocationWhileReportingIsOff(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		a := r.join("a").declare()
-		o, region := a.register(thing, "t"), must(a.NewRegion(peer.Range{Dimension: dimX, Upper: 1}))
+		o := a.register(thing, "t")
+		region := must(a.NewRegion(peer.Range{Dimension: dimX, Upper: 1}))
 		gives(r, 0.0)(testing.AllocsPerRun(100, func() {
 			r.ok(a.SetRangeBounds(region, peer.Range{Dimension: dimX, Lower: 300, Upper: 400}))
 			r.ok(errOf(a.GetKnownObjectClassHandle(o)))

@@ -12,7 +12,8 @@ import (
 
 func TestServiceReportsCarryArguments(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, m := r.join("a").declare().timed(1), r.manager("m")
+		a := r.join("a").declare().timed(1)
+		m := r.manager("m")
 		r.settle(a)
 		r.ok(a.SetServiceReportingSwitch(true))
 		m.collect()
@@ -20,7 +21,8 @@ func TestServiceReportsCarryArguments(t *testing.T) {
 			r.t.Helper()
 			all := m.collect()
 			gives(r, 1)(len(all), nil)
-			list, values := encoding.VariableArray(encoding.UnicodeString), all[0].values
+			list := encoding.VariableArray(encoding.UnicodeString)
+			values := all[0].values
 			gives(r, fmt.Sprintln(supplied...))(strings.Join(must(list.Decode(values["HLAsuppliedArguments"])), " ")+"\n", nil)
 			gives(r, true)(slices.Equal(must(list.Decode(values["HLAreturnedArguments"])), results), nil)
 			result := string(must(must(momPlan.Layout("HLAargument")).ToJSON(values["HLAreturnedArgument"])))
@@ -44,7 +46,8 @@ func TestServiceReportsCarryArguments(t *testing.T) {
 
 func TestANilModuleIsRefused(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, modules := r.connect("a"), append(slices.Clone(world.Modules), nil)
+		a := r.connect("a")
+		modules := append(slices.Clone(world.Modules), nil)
 		r.fails(a.CreateFederationExecution(r.ctx, peer.Federation{Name: world.Name, Modules: modules}), peer.ErrErrorReadingFDD)
 		r.fails(errOf(a.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Modules: modules})), peer.ErrErrorReadingFDD)
 	})

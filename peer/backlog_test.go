@@ -48,7 +48,8 @@ func TestLittlePilesUpForAStoppedFederate(t *testing.T) {
 				r.settle(s.slow)
 				r.Host(s.slow.Peer).Pause(time.Second)
 				clock := r.Host(s.other.Peer)
-				made, resumes := 0, clock.Now()+time.Second
+				made := 0
+				resumes := clock.Now() + time.Second
 				for ; clock.Now() < resumes && made <= c.most; made++ {
 					r.ok(call(made))
 				}
@@ -62,7 +63,9 @@ func TestLittlePilesUpForAStoppedFederate(t *testing.T) {
 
 func TestOrdersThatWaitAreBoundedInSize(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		owner, slow, m := r.join("owner").declare(), r.join("slow", limitedTo(floodLimit)).declare(), r.manager("m")
+		owner := r.join("owner").declare()
+		slow := r.join("slow", limitedTo(floodLimit)).declare()
+		m := r.manager("m")
 		o := owner.register(thing, "t")
 		r.settle(slow)
 		r.ok(owner.sendNote(make([]byte, floodLimit)))

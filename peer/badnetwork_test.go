@@ -38,7 +38,8 @@ func TestLossChangesNothingReliable(t *testing.T) {
 		faults.Loss = loss
 		simulate(t, 1, faults, func(r *rig) {
 			r.Together(4, func(i int) {
-				next, total := map[peer.FederateHandle]int{}, 0
+				next := map[peer.FederateHandle]int{}
+				total := 0
 				a := r.join(fmt.Sprint(i), func(c *peer.Config) {
 					c.Callbacks.ReceiveInteraction = func(m peer.Interaction) {
 						number := next[m.Producer]
@@ -53,7 +54,8 @@ func TestLossChangesNothingReliable(t *testing.T) {
 				for number := range count {
 					r.ok(a.sendNote(incompressible(number, sizeOf(number))))
 				}
-				if r.ok(a.Synchronize(r.ctx, "end")); total != 3*count || a.Status().Counters.Repairs == 0 {
+				r.ok(a.Synchronize(r.ctx, "end"))
+				if total != 3*count || a.Status().Counters.Repairs == 0 {
 					r.t.Errorf("at loss %v, %d messages came, with %+v", loss, total, a.Status().Counters)
 				}
 			})
@@ -88,7 +90,8 @@ func TestFieldCase32LargeValuesCrossSmallBuffers(t *testing.T) {
 				a.update(o, noise, string(incompressible(0, lossySize)))
 			}
 		}
-		if b.take(); whole[label] != count || whole[noise] == 0 || whole[noise] >= 10*count {
+		b.take()
+		if whole[label] != count || whole[noise] == 0 || whole[noise] >= 10*count {
 			r.t.Fatalf("%d reliable and %d best-effort values came", whole[label], whole[noise])
 		}
 	})
@@ -111,11 +114,13 @@ func (h *countingHost) Receive(handle func([]byte)) {
 
 func TestFieldCase33TheKernelFiltersOtherGroups(t *testing.T) {
 	settings := peer.Settings{Interface: "127.0.0.0/8", Domain: fmt.Sprint("test-", rand.Uint64()), Key: "the key of one test"}
-	r, quiet := &rig{&testnet.Net{}, t, t.Context()}, slog.New(slog.DiscardHandler)
+	r := &rig{&testnet.Net{}, t, t.Context()}
+	quiet := slog.New(slog.DiscardHandler)
 	join := func(federation string) (*actor, *countingHost) {
 		opened, _, err := system.Open(settings, quiet)
 		r.ok(err)
-		a, h := &actor{rig: r}, &countingHost{Host: opened}
+		a := &actor{rig: r}
+		h := &countingHost{Host: opened}
 		a.Peer = must(peer.Join(r.ctx, peer.Federation{Name: federation, Modules: world.Modules}, "", peer.Config{Host: h, Log: quiet, Callbacks: a.callbacks()}))
 		t.Cleanup(func() { r.ok(a.Close()) })
 		return a.declare(), h
@@ -125,11 +130,13 @@ func TestFieldCase33TheKernelFiltersOtherGroups(t *testing.T) {
 	join("ours")
 	stranger, outsider := join("theirs")
 	for deadline := time.Now().Add(time.Minute); a.Status().Counters.Multicasts < 200; time.Sleep(time.Millisecond) {
-		if r.ok(a.sendNote(incompressible(0, 1000))); time.Now().After(deadline) {
+		r.ok(a.sendNote(incompressible(0, 1000)))
+		if time.Now().After(deadline) {
 			t.Fatal("loopback carries no multicast")
 		}
 	}
-	if stranger.expect(); outsider.large.Load() > 0 || member.large.Load() == 0 {
+	stranger.expect()
+	if outsider.large.Load() > 0 || member.large.Load() == 0 {
 		t.Fatalf("the kernel gave %d datagrams to a member, and %d to the other federation", member.large.Load(), outsider.large.Load())
 	}
 }
@@ -138,15 +145,18 @@ func smallQueue(c *peer.Config) { c.QueueLimit = 64 << 10 }
 
 func TestASlowSubscriberSlowsItsSenderAndIsNamed(t *testing.T) {
 	scenario(t, func(r *rig) {
-		received, text := 0, incompressible(0, 1000)
-		a, b := r.join("a").declare(), r.join("slow", smallQueue, func(c *peer.Config) {
+		received := 0
+		text := incompressible(0, 1000)
+		a := r.join("a").declare()
+		b := r.join("slow", smallQueue, func(c *peer.Config) {
 			c.Callbacks.ReceiveInteraction = func(peer.Interaction) { received++ }
 		}).declare()
 		r.settle(a, b)
 		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
 		defer cancel()
 		const count, bound = 10_000, 3 << 20 // the queue's limit, and what can be under way
-		sent, err := 0, error(nil)
+		sent := 0
+		err := error(nil)
 		for ; sent < count && err == nil; sent++ {
 			err = errOf(a.SendInteraction(ctx, note, []peer.ParameterValue{{Handle: noteText, Data: incompressible(sent, 1000)}}))
 		}
@@ -162,7 +172,8 @@ func TestASlowSubscriberSlowsItsSenderAndIsNamed(t *testing.T) {
 				r.ok(b.Evoke(r.ctx))
 			}
 		})
-		if b.take(); received != count {
+		b.take()
+		if received != count {
 			r.t.Fatalf("%d of %d messages came", received, count)
 		}
 	})
@@ -170,7 +181,8 @@ func TestASlowSubscriberSlowsItsSenderAndIsNamed(t *testing.T) {
 
 func TestAQueueThatOnlyItsSenderCanDrainFailsTheSend(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare().timed(1), r.join("b", smallQueue).declare().timed(1)
+		a := r.join("a").declare().timed(1)
+		b := r.join("b", smallQueue).declare().timed(1)
 		r.settle(a, b)
 		r.Together(2, func(i int) {
 			if i == 1 {
@@ -181,7 +193,8 @@ func TestAQueueThatOnlyItsSenderCanDrainFailsTheSend(t *testing.T) {
 			for sent := 0; sent < 10_000 && err == nil; sent++ {
 				err = errOf(a.SendInteraction(r.ctx, event, []peer.ParameterValue{{Handle: eventText, Data: incompressible(sent, 1000)}}, at(3)))
 			}
-			if r.fails(err, peer.ErrStuck); !strings.Contains(err.Error(), `"b"`) {
+			r.fails(err, peer.ErrStuck)
+			if !strings.Contains(err.Error(), `"b"`) {
 				r.t.Errorf("%v does not name b", err)
 			}
 			r.advanceTogether(5, a)
@@ -225,7 +238,8 @@ func TestAPeerWithAnotherKeyGetsNowhere(t *testing.T) {
 		a := r.join("a")
 		stranger := must(peer.Connect(peer.Config{Host: otherKey{r.Sim.NewHost()}, Log: slog.New(slog.DiscardHandler)}))
 		r.fails(errOf(stranger.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})), peer.ErrFederationExecutionDoesNotExist)
-		if a.expectMembers("a"); a.Status().Counters.Unreadable == 0 {
+		a.expectMembers("a")
+		if a.Status().Counters.Unreadable == 0 {
 			r.t.Fatal("its datagrams were not counted")
 		}
 	})

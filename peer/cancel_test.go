@@ -161,7 +161,8 @@ func (a *actor) floodWithNotes() {
 func newWaitScene(r *rig, model peer.CallbackModel, flooded bool) waitScene {
 	silent := r.joinDirected("silent").timed(1)
 	a := r.joinTo(worldPlus("directed.xml"), "a", slowToReceive(r, model)).declare()
-	flooder, outsider := r.joinDirected("flooder"), r.connect("outsider", slowToReceive(r, model))
+	flooder := r.joinDirected("flooder")
+	outsider := r.connect("outsider", slowToReceive(r, model))
 	events := []peer.InteractionClassHandle{event}
 	r.ok(errors.Join(
 		errOf(a.Constrain(r.ctx)), a.EnableAsynchronousDelivery(), a.PublishObjectClassDirectedInteractions(thing, events),

@@ -85,7 +85,8 @@ func TestNothingIsKeptForEverOfPeersThatCameAndWent(t *testing.T) {
 		churn := func() {
 			for i := range batch {
 				a := r.connect("")
-				if a.visit(); i < batch/2 {
+				a.visit()
+				if i < batch/2 {
 					a.simHost().Kill()
 				} else {
 					r.ok(a.Close())
@@ -111,7 +112,8 @@ func TestNothingIsKeptForEverOfPeersThatCameAndWent(t *testing.T) {
 // A newcomer hears of a member from the steward, and never from gossip that it has ended.
 func TestAMemberThatGossipNeverFoundHoldsUpNoLaterSearch(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, hidden := r.join("a"), r.join("hidden")
+		a := r.join("a")
+		hidden := r.join("hidden")
 		r.Sim.BlockGossip(hidden.simHost(), true)
 		late := r.join("late")
 		hidden.simHost().Pause(time.Hour)
@@ -123,7 +125,8 @@ func TestAMemberThatGossipNeverFoundHoldsUpNoLaterSearch(t *testing.T) {
 				sent++
 			}
 		})
-		if r.ok(late.CreateFederationExecution(r.ctx, peer.Federation{Name: "another"})); sent > 0 {
+		r.ok(late.CreateFederationExecution(r.ctx, peer.Federation{Name: "another"}))
+		if sent > 0 {
 			r.t.Fatalf("it was still sent %d datagrams", sent)
 		}
 	})

@@ -38,7 +38,8 @@ func subscriptionTerms(x *core.Execution, options []SubscribeOption) (terms decl
 	for _, o := range options {
 		terms.Passive, rate = terms.Passive || o.passive, cmp.Or(o.rate, rate)
 	}
-	if x.Supply(!terms.Passive); rate != "" {
+	x.Supply(!terms.Passive)
+	if rate != "" {
 		x.Supply(rate)
 		terms.Rate, err = updateRate(x.Model, rate)
 	}

@@ -20,8 +20,12 @@ func (r *rig) joinDirected(name string) (a *actor) {
 
 func TestDirectedInteractions(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, owner, other, all := r.joinDirected("a"), r.joinDirected("owner"), r.joinDirected("other"), r.joinDirected("all")
-		events, blasts := []peer.InteractionClassHandle{event}, []peer.InteractionClassHandle{blast}
+		a := r.joinDirected("a")
+		owner := r.joinDirected("owner")
+		other := r.joinDirected("other")
+		all := r.joinDirected("all")
+		events := []peer.InteractionClassHandle{event}
+		blasts := []peer.InteractionClassHandle{blast}
 		r.ok(owner.PublishObjectClassAttributes(vehicle, justPosition))
 		o := owner.register(vehicle, "v")
 		r.fails(a.PublishObjectClassDirectedInteractions(thing, []peer.InteractionClassHandle{note}), peer.ErrInteractionClassNotDefined)
@@ -53,7 +57,8 @@ func TestDirectedInteractions(t *testing.T) {
 
 func TestDirectedInteractionsInTimestampOrder(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.joinDirected("a").timed(1), r.joinDirected("b").timed(1)
+		a := r.joinDirected("a").timed(1)
+		b := r.joinDirected("b").timed(1)
 		events := []peer.InteractionClassHandle{event}
 		o := b.register(thing, "t")
 		r.ok(errors.Join(a.PublishObjectClassDirectedInteractions(thing, events), b.SubscribeObjectClassDirectedInteractions(thing, events, false)))

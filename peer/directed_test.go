@@ -11,7 +11,9 @@ import (
 // overtake has a sender direct an interaction at an object whose registration is cut off from the
 // receiver. Meanwhile runs before the cut heals.
 func (r *rig) overtake(meanwhile func(registrant *actor, o peer.ObjectInstanceHandle)) (receiver *actor) {
-	sender, registrant, receiver := r.joinDirected("sender"), r.joinDirected("registrant"), r.joinDirected("receiver")
+	sender := r.joinDirected("sender")
+	registrant := r.joinDirected("registrant")
+	receiver = r.joinDirected("receiver")
 	events := []peer.InteractionClassHandle{event}
 	r.ok(errors.Join(
 		sender.PublishObjectClassDirectedInteractions(thing, events), receiver.SubscribeObjectClassDirectedInteractions(thing, events, true),
@@ -52,8 +54,12 @@ func TestADirectedInteractionOvertakesWordOfAnOverlap(t *testing.T) {
 	for name, registeredEarly := range map[string]bool{"the region has moved": true, "the object is new": false} {
 		t.Run(name, func(t *testing.T) {
 			scenario(t, func(r *rig) {
-				sender, owner, near, far := r.joinDirected("sender"), r.joinDirected("owner"), r.joinDirected("near"), r.joinDirected("far")
-				events, span := []peer.InteractionClassHandle{event}, func(x uint64) peer.Range { return peer.Range{Dimension: dimX, Lower: x, Upper: x + 10} }
+				sender := r.joinDirected("sender")
+				owner := r.joinDirected("owner")
+				near := r.joinDirected("near")
+				far := r.joinDirected("far")
+				events := []peer.InteractionClassHandle{event}
+				span := func(x uint64) peer.Range { return peer.Range{Dimension: dimX, Lower: x, Upper: x + 10} }
 				for i, f := range []*actor{near, far} {
 					r.ok(errors.Join(f.UnsubscribeObjectClass(thing), f.SubscribeObjectClassDirectedInteractions(thing, events, true), f.EnableAttributeScopeAdvisorySwitch(),
 						f.SubscribeObjectClassAttributesWithRegions(thing, positionWithin(must(f.NewRegion(span(uint64(100+100*i))))))))

@@ -45,7 +45,8 @@ func Example_synchronizationPoints() {
 
 // The RTI saves its own state, such as logical time. The federate saves the rest.
 func Example_saveAndRestore() {
-	ctx, settings := context.Background(), apart()
+	ctx := context.Background()
+	settings := apart()
 	settings.SaveDir = must(os.MkdirTemp("", "saves"))
 	defer func() { orPanic(os.RemoveAll(settings.SaveDir)) }()
 	var p *peer.Peer
@@ -82,7 +83,8 @@ func Example_saveAndRestore() {
 
 // The RTI describes the federation with objects of its own, which any federate can subscribe to.
 func Example_managementObjectModel() {
-	ctx, name := context.Background(), ""
+	ctx := context.Background()
+	name := ""
 	p := must(peer.Join(ctx, world, "alice", peer.Config{Settings: apart(), Callbacks: peer.Callbacks{
 		ReflectAttributeValues: func(m peer.Reflection) {
 			for _, value := range m.Values.All() {

@@ -86,7 +86,8 @@ func Example_directedInteractions() {
 		ReceiveDirectedInteraction: func(m peer.Interaction) { fmt.Println("bob's ball gets a", m.Tag.String()) },
 	}, "testdata/directed.xml")
 	defer closeBoth()
-	labels, events := []peer.AttributeHandle{label}, []peer.InteractionClassHandle{event}
+	labels := []peer.AttributeHandle{label}
+	events := []peer.InteractionClassHandle{event}
 	orPanic(alice.SubscribeObjectClassAttributes(thing, labels), alice.PublishObjectClassDirectedInteractions(thing, events))
 	orPanic(bob.PublishObjectClassAttributes(thing, labels), bob.SubscribeObjectClassDirectedInteractions(thing, events, false))
 	ball := must(bob.RegisterObjectInstance(ctx, thing, ""))

@@ -14,7 +14,9 @@ func TestAJoinerThatWantsAnotherTimeTypeIsRefused(t *testing.T) {
 			_, err := a.CreateAndJoin(r.ctx, peer.Federation{Name: "typed", TimeType: timeType}, peer.Federate{Name: a.name})
 			return err
 		}
-		first, second, third := r.connect("first"), r.connect("second"), r.connect("third")
+		first := r.connect("first")
+		second := r.connect("second")
+		third := r.connect("third")
 		r.ok(join(first, peer.Integer64Time))
 		err := join(second, peer.Float64Time)
 		if !errors.Is(err, peer.ErrCouldNotCreateLogicalTimeFactory) || !strings.Contains(err.Error(), "exists with HLAinteger64Time") {

@@ -46,7 +46,9 @@ func (r *rig) advanceTogether(to float64, actors ...*actor) {
 func TestFieldCase02JoinNeedsNeitherCallbacksNorLuck(t *testing.T) {
 	for dropped := range 12 {
 		simulate(t, 1, lan, func(r *rig) {
-			a, b, sent := r.join("a"), r.connect("b"), 0
+			a := r.join("a")
+			b := r.connect("b")
+			sent := 0
 			r.Sim.Filter(func(d sim.Datagram) bool {
 				if d.From == a.simHost() {
 					sent++
@@ -62,7 +64,8 @@ func TestFieldCase02JoinNeedsNeitherCallbacksNorLuck(t *testing.T) {
 
 func TestFieldCase03OneOfEightCreatorsWins(t *testing.T) {
 	scenario(t, func(r *rig) {
-		winners, executions := 0, map[uint64]int{}
+		winners := 0
+		executions := map[uint64]int{}
 		r.Together(8, func(i int) {
 			a := r.connect("")
 			if err := a.CreateFederationExecution(r.ctx, world); err == nil {
@@ -81,7 +84,10 @@ func TestFieldCase03OneOfEightCreatorsWins(t *testing.T) {
 
 func TestFieldCase03TwoExecutionsThatMeetStayApart(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, c, d := r.connect("a"), r.connect("b"), r.connect("c"), r.connect("d")
+		a := r.connect("a")
+		b := r.connect("b")
+		c := r.connect("c")
+		d := r.connect("d")
 		r.joinApart([]*actor{a, b}, []*actor{c, d})
 		for _, x := range []*actor{a, b, c, d} {
 			x.expectStarting("ReportFederationNameClash")
@@ -94,7 +100,9 @@ func TestFieldCase03TwoExecutionsThatMeetStayApart(t *testing.T) {
 func TestFieldCase04AllWorksWithoutMulticast(t *testing.T) {
 	scenario(t, func(r *rig) {
 		r.Sim.Filter(func(d sim.Datagram) bool { return !d.Group.IsValid() })
-		a, b, c := r.join("a").declare(), r.join("b").declare(), r.join("c").declare()
+		a := r.join("a").declare()
+		b := r.join("b").declare()
+		c := r.join("c").declare()
 		o := a.register(thing, "ball")
 		r.Sleep(quietTime)
 		a.update(o, label, "red")
@@ -105,7 +113,9 @@ func TestFieldCase04AllWorksWithoutMulticast(t *testing.T) {
 
 func TestFieldCase07ACrashFreesTime(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, m := r.join("a").declare().timed(1), r.join("b").declare().timed(1), r.manager("m")
+		a := r.join("a").declare().timed(1)
+		b := r.join("b").declare().timed(1)
+		m := r.manager("m")
 		b.register(thing, "ball")
 		r.ok(a.TimeAdvanceRequest(peer.Float(5)))
 		a.expect("discover Thing ball")
@@ -144,7 +154,9 @@ func TestFieldCase08EverySurvivorSeesEachKill(t *testing.T) {
 
 func TestFieldCase09ALongGraceOutlastsADebugger(t *testing.T) {
 	scenario(t, func(r *rig) {
-		b, a, c := r.join("b", graceOf(time.Hour)).timed(1), r.join("a").timed(1), r.join("c").timed(1)
+		b := r.join("b", graceOf(time.Hour)).timed(1)
+		a := r.join("a").timed(1)
+		c := r.join("c").timed(1)
 		b.simHost().Pause(time.Minute)
 		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(5)), c.TimeAdvanceRequest(peer.Float(5))))
 		r.Sleep(time.Minute)
@@ -157,7 +169,9 @@ func TestFieldCase09ALongGraceOutlastsADebugger(t *testing.T) {
 
 func TestFieldCase09AnEvictedFederateIsShutOut(t *testing.T) {
 	scenario(t, func(r *rig) {
-		b, a, c := r.join("b").declare(), r.join("a").declare(), r.join("c").declare()
+		b := r.join("b").declare()
+		a := r.join("a").declare()
+		c := r.join("c").declare()
 		r.settle(a, b, c)
 		b.simHost().Pause(time.Minute)
 		r.Sleep(time.Minute - time.Microsecond)
@@ -171,7 +185,8 @@ func TestFieldCase09AnEvictedFederateIsShutOut(t *testing.T) {
 
 func TestFieldCase10ARestartedFederateIsANewOne(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b").declare()
+		a := r.join("a").declare()
+		b := r.join("b").declare()
 		r.ok(b.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
 		o := b.register(thing, "ball")
 		a.expect("discover Thing ball")
@@ -188,7 +203,9 @@ func TestFieldCase10ARestartedFederateIsANewOne(t *testing.T) {
 
 func TestFieldCase35LostGossipEvictsNobody(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, c := r.join("a").timed(1), r.join("b").timed(1), r.join("c").timed(1)
+		a := r.join("a").timed(1)
+		b := r.join("b").timed(1)
+		c := r.join("c").timed(1)
 		r.Sim.BlockGossip(b.simHost(), true)
 		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(5)), c.TimeAdvanceRequest(peer.Float(5))))
 		r.Sleep(6 * usualGrace)
@@ -240,7 +257,9 @@ func TestEverySideCanCarryOnAlone(t *testing.T) {
 	scenario(t, func(r *rig) {
 		f := world
 		f.CarryOnAlone = true
-		a, b, c := r.joinTo(f, "a").declare().timed(1), r.joinTo(f, "b").declare().timed(1), r.joinTo(f, "c").declare().timed(1)
+		a := r.joinTo(f, "a").declare().timed(1)
+		b := r.joinTo(f, "b").declare().timed(1)
+		c := r.joinTo(f, "c").declare().timed(1)
 		r.Sim.Partition([]*sim.Host{c.simHost()})
 		r.advanceTogether(5, a, b, c)
 		r.Sim.Heal()
@@ -256,7 +275,9 @@ func TestEverySideCanCarryOnAlone(t *testing.T) {
 
 func TestAnIdlePeerLearnsThatItWasRemoved(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, c := r.join("a"), r.join("b"), r.join("c")
+		a := r.join("a")
+		b := r.join("b")
+		c := r.join("c")
 		r.Sim.Filter(func(d sim.Datagram) bool { return d.To != c.simHost() })
 		r.ok(a.SetAutomaticResignDirective(r.ctx, peer.NoAction))
 		r.Sim.Filter(nil)
@@ -268,7 +289,8 @@ func TestAnIdlePeerLearnsThatItWasRemoved(t *testing.T) {
 
 func TestTheLastOfTwoCarriesOnWhenTheOtherIsKilledInADebugger(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a", graceOf(time.Hour)).timed(1), r.join("b").timed(1)
+		a := r.join("a", graceOf(time.Hour)).timed(1)
+		b := r.join("b").timed(1)
 		a.simHost().Pause(time.Hour)
 		r.Sleep(time.Minute)
 		a.simHost().Kill()
@@ -279,7 +301,8 @@ func TestTheLastOfTwoCarriesOnWhenTheOtherIsKilledInADebugger(t *testing.T) {
 // To b this looks like the test above, so a must not have carried on without it.
 func TestAFederateWithALongGraceLeavesNoSecondSide(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a", graceOf(time.Hour)), r.join("b")
+		a := r.join("a", graceOf(time.Hour))
+		b := r.join("b")
 		execution := b.Status().Execution
 		r.Sim.Partition([]*sim.Host{b.simHost()})
 		r.Sleep(2 * usualGrace)

@@ -18,7 +18,9 @@ func loggingTo(text *strings.Builder) func(*peer.Config) {
 func TestFieldCase31UnicastServesThePeerThatMulticastMisses(t *testing.T) {
 	scenario(t, func(r *rig) {
 		var log strings.Builder
-		a, b, c := r.join("a", loggingTo(&log)).declare(), r.join("b").declare(), r.connect("c")
+		a := r.join("a", loggingTo(&log)).declare()
+		b := r.join("b").declare()
+		c := r.connect("c")
 		r.Sim.BlockMulticast(c.simHost(), true)
 		r.ok(errOf(c.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "c"})))
 		r.settle(a, b, c.declare())
@@ -43,7 +45,9 @@ func TestFieldCase31UnicastServesThePeerThatMulticastMisses(t *testing.T) {
 func TestHeavyLossFloodsNoLog(t *testing.T) {
 	scenario(t, func(r *rig) {
 		var log strings.Builder
-		a, b, c := r.join("a", loggingTo(&log)).declare(), r.join("b").declare(), r.join("c").declare()
+		a := r.join("a", loggingTo(&log)).declare()
+		b := r.join("b").declare()
+		c := r.join("c").declare()
 		r.settle(a, b, c)
 		r.Sim.SetFaults(sim.Faults{Loss: 0.3})
 		warnings := func(sends int, gap time.Duration) int {
@@ -59,7 +63,8 @@ func TestHeavyLossFloodsNoLog(t *testing.T) {
 		}
 		r.Sim.SetFaults(lan)
 		warnings(100, 100*time.Millisecond) // the path recovers
-		if r.Sim.BlockMulticast(b.simHost(), true); warnings(600, 100*time.Millisecond) != 1 {
+		r.Sim.BlockMulticast(b.simHost(), true)
+		if warnings(600, 100*time.Millisecond) != 1 {
 			r.t.Fatalf("with multicast blocked after the loss, the log is %q", &log)
 		}
 	})

@@ -45,7 +45,8 @@ func readModules(files []string, read []*omt.Module) ([]*omt.Module, error) {
 	for i, file := range files {
 		var err error
 		var unopened *fs.PathError
-		if modules[i], err = omt.ReadFile(file); errors.As(err, &unopened) {
+		modules[i], err = omt.ReadFile(file)
+		if errors.As(err, &unopened) {
 			return nil, fmt.Errorf("%w: %w", ErrCouldNotOpenFDD, err)
 		} else if err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrErrorReadingFDD, err)
@@ -118,7 +119,8 @@ func (p *Peer) JoinFederationExecution(ctx context.Context, name string, as Fede
 
 func (p *Peer) join(ctx context.Context, name string, as Federate, expected core.Expectation) (FederateHandle, error) {
 	modules, err := readModules(as.Files, as.Modules)
-	if err = cmp.Or(err, bus.CheckName("the federate's name", as.Name), bus.CheckName("the federate's type", as.Type)); err != nil {
+	err = cmp.Or(err, bus.CheckName("the federate's name", as.Name), bus.CheckName("the federate's type", as.Type))
+	if err != nil {
 		return 0, err
 	}
 	h, err := p.core.Join(ctx, name, as.Name, as.Type, modules, expected)
@@ -128,13 +130,15 @@ func (p *Peer) join(ctx context.Context, name string, as Federate, expected core
 // CreateAndJoin creates the federation unless it exists, and joins it. Its modules are merged either way.
 // It fails if the federation exists with another time type than f.TimeType, unless that is empty.
 func (p *Peer) CreateAndJoin(ctx context.Context, f Federation, as Federate) (h FederateHandle, err error) {
-	if f.Modules, err = readModules(f.Files, f.Modules); err != nil {
+	f.Modules, err = readModules(f.Files, f.Modules)
+	if err != nil {
 		return 0, err
 	}
 	f.Files, as.Modules = nil, slices.Concat(f.Modules, as.Modules)
 	// The execution may end between the two steps, when its last peer leaves.
 	for err = ErrFederationExecutionDoesNotExist; errors.Is(err, ErrFederationExecutionDoesNotExist); {
-		if err = p.CreateFederationExecution(ctx, f); err == nil || errors.Is(err, ErrFederationExecutionAlreadyExists) {
+		err = p.CreateFederationExecution(ctx, f)
+		if err == nil || errors.Is(err, ErrFederationExecutionAlreadyExists) {
 			h, err = p.join(ctx, f.Name, as, core.Expectation{TimeType: f.TimeType, CarryOnAlone: f.CarryOnAlone})
 		}
 	}

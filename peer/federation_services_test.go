@@ -13,7 +13,8 @@ import (
 func TestConnectListAndDisconnect(t *testing.T) {
 	scenario(t, func(r *rig) {
 		r.fails(errOf(peer.Connect(peer.Config{CallbackModel: peer.Immediate + 1})), peer.ErrUnsupportedCallbackModel)
-		creator, other := must(peer.Connect(peer.Config{Host: r.Sim.NewHost()})), r.connect("other")
+		creator := must(peer.Connect(peer.Config{Host: r.Sim.NewHost()}))
+		other := r.connect("other")
 		r.ok(errOf(creator.CreateAndJoin(r.ctx, world, peer.Federate{})))
 		r.fails(creator.Disconnect(), peer.ErrFederateIsExecutionMember)
 		r.ok(creator.ResignFederationExecution(r.ctx, peer.NoAction))
@@ -52,7 +53,8 @@ func TestRestoreOfAnUnknownLabel(t *testing.T) {
 
 func TestCreateAndDestroyFederationExecution(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.connect("a"), r.connect("b")
+		a := r.connect("a")
+		b := r.connect("b")
 		r.fails(a.CreateFederationExecution(r.ctx, peer.Federation{Name: "bad", Files: []string{"testdata/absent.xml"}}), peer.ErrCouldNotOpenFDD)
 		r.fails(a.CreateFederationExecution(r.ctx, peer.Federation{Name: "bad", TimeType: "sundial"}), peer.ErrCouldNotCreateLogicalTimeFactory)
 		r.fails(b.DestroyFederationExecution(r.ctx, "bad"), peer.ErrFederationExecutionDoesNotExist)
@@ -68,7 +70,9 @@ func TestCreateAndDestroyFederationExecution(t *testing.T) {
 
 func TestJoinResignAndListMembers(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, outsider := r.join("a"), r.connect("b"), r.connect("outsider")
+		a := r.join("a")
+		b := r.connect("b")
+		outsider := r.connect("outsider")
 		expectMembers := func(want ...peer.FederationMember) {
 			t.Helper()
 			if got := must(outsider.ListFederationExecutionMembers(r.ctx, world.Name)); !slices.Equal(got, want) {
@@ -90,7 +94,8 @@ func TestJoinResignAndListMembers(t *testing.T) {
 
 func TestSynchronizationPointForAll(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a := r.join("a")
+		b := r.join("b")
 		r.fails(a.SynchronizationPointAchieved("go", true), peer.ErrSynchronizationPointLabelNotAnnounced)
 		r.ok(a.RegisterFederationSynchronizationPoint("go", []byte("why")))
 		a.expect("SynchronizationPointRegistrationSucceeded go", "AnnounceSynchronizationPoint go why")
@@ -109,7 +114,9 @@ func TestSynchronizationPointForAll(t *testing.T) {
 
 func TestSynchronizationPointForASet(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, c := r.join("a"), r.join("b"), r.join("c")
+		a := r.join("a")
+		b := r.join("b")
+		c := r.join("c")
 		r.fails(a.RegisterFederationSynchronizationPoint("go", nil, 0), peer.ErrInvalidFederateHandle)
 		r.ok(a.RegisterFederationSynchronizationPoint("go", nil, b.handle, 99))
 		r.ok(a.RegisterFederationSynchronizationPoint("go", nil, b.handle, c.handle))

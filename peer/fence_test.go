@@ -62,7 +62,9 @@ func TestAStoppedFederateHoldsUpNoMessageAfterARegionMove(t *testing.T) {
 	for _, priority := range []bool{false, true} {
 		t.Run(fmt.Sprint("priority ", priority), func(t *testing.T) {
 			scenario(t, func(r *rig) {
-				a, b, c := r.join("a").declare(), r.join("b").declare(), r.join("c", longGrace)
+				a := r.join("a").declare()
+				b := r.join("b").declare()
+				c := r.join("c", longGrace)
 				region := must(a.NewRegion(alongX(0, 10)))
 				r.ok(a.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{region}))
 				r.ok(a.SetPolicies(peer.Policy{Class: "Note", Priority: priority}))
@@ -86,7 +88,9 @@ func TestAStoppedFederateHoldsUpNoMessageAfterARegionMove(t *testing.T) {
 
 func TestWordOfRegionMovesDoesNotStallBestEffortAtAStoppedSubscriber(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		viewer, owner, stopped := r.join("viewer").declare(), r.join("owner").declare(), r.join("stopped", longGrace).declare()
+		viewer := r.join("viewer").declare()
+		owner := r.join("owner").declare()
+		stopped := r.join("stopped", longGrace).declare()
 		region := must(viewer.NewRegion(alongX(0, 10)))
 		r.ok(viewer.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{region}))
 		o := owner.register(thing, "o")
@@ -117,7 +121,9 @@ func TestASendWaitsForASubscriptionThatCameBeforeItByWayOfOthers(t *testing.T) {
 	for name, relay := range relays {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
-				b, a, c := r.join("b").declare(), r.join("a"), r.join("c").declare()
+				b := r.join("b").declare()
+				a := r.join("a")
+				c := r.join("c").declare()
 				r.ok(errors.Join(a.PublishInteractionClass(note), c.UnsubscribeInteractionClass(note)))
 				o := b.register(thing, "o")
 				r.settle(a, b, c)
@@ -149,7 +155,9 @@ func TestASendWaitsForASubscriptionThatCameBeforeItByWayOfOthers(t *testing.T) {
 
 func TestASendStopsWaitingForTheSubscriptionOfALostFederate(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		b, a, c := r.join("b").declare(), r.join("a"), r.join("c").declare()
+		b := r.join("b").declare()
+		a := r.join("a")
+		c := r.join("c").declare()
 		r.ok(errors.Join(a.PublishInteractionClass(note), c.UnsubscribeInteractionClass(note)))
 		r.settle(a, b, c)
 		r.Sim.Block(r.Host(a.Peer), r.Host(c.Peer))
@@ -193,7 +201,9 @@ func TestNothingOvertakesAMessageWithPriority(t *testing.T) {
 
 func TestAStoppedFederateHoldsUpNoFirstUpdateWithPriority(t *testing.T) {
 	scenario(t, func(r *rig) {
-		owner, reader, stopped := r.join("owner").declare(), r.join("reader").declare(), r.join("stopped", longGrace)
+		owner := r.join("owner").declare()
+		reader := r.join("reader").declare()
+		stopped := r.join("stopped", longGrace)
 		r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", Priority: true}))
 		r.ok(owner.ReserveNames(r.ctx, "o"))
 		r.settle(owner, reader, stopped)

@@ -19,7 +19,9 @@ import (
 func TestFieldCase05FederationsStayApart(t *testing.T) {
 	scenario(t, func(r *rig) {
 		other := peer.Federation{Name: "other", Modules: world.Modules}
-		a, b, stranger := r.join("a").declare(), r.join("b").declare(), r.joinTo(other, "stranger").declare()
+		a := r.join("a").declare()
+		b := r.join("b").declare()
+		stranger := r.joinTo(other, "stranger").declare()
 		var old [][]byte
 		r.Sim.Trace(func(d sim.Datagram) {
 			if d.To == r.Host(b.Peer) {
@@ -34,7 +36,8 @@ func TestFieldCase05FederationsStayApart(t *testing.T) {
 		b.expect("discover Thing ball", "reflect ball Label=old", "receive Event Text=old")
 		a.expect()
 		stranger.expect()
-		if r.Sim.Trace(nil); len(old) == 0 {
+		r.Sim.Trace(nil)
+		if len(old) == 0 {
 			r.t.Fatal("there is nothing to replay")
 		}
 
@@ -58,7 +61,8 @@ func TestFieldCase05FederationsStayApart(t *testing.T) {
 
 func TestFieldCase06ListingWithoutJoining(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.connect("a"), r.connect("b")
+		a := r.connect("a")
+		b := r.connect("b")
 		expectList := func(want ...peer.FederationExecution) {
 			if got := must(b.ListFederationExecutions(r.ctx)); !slices.Equal(got, want) {
 				r.t.Fatalf("the list is %v, want %v", got, want)
@@ -88,9 +92,12 @@ func TestFieldCase16EvokingWaitsItsTime(t *testing.T) {
 // joinDuring has a federate join and subscribe twice while another takes 100 steps, and returns its callbacks.
 // The steps keep pace with the join's datagrams, and the last quarter come after it.
 func joinDuring(r *rig, tweak func(*peer.Config), step func(a *actor, i int)) []string {
-	a, b := r.join("a").declare(), r.connect("b", tweak)
+	a := r.join("a").declare()
+	b := r.connect("b", tweak)
 	r.Sleep(quietTime)
-	steps, datagrams, subscribed := 0, 0, false
+	steps := 0
+	datagrams := 0
+	subscribed := false
 	r.Sim.Trace(func(sim.Datagram) { datagrams++ })
 	r.Together(2, func(task int) {
 		if task == 0 {
@@ -179,7 +186,9 @@ func oneClassModule(class string) *omt.Module {
 
 func TestFieldCase20HandlesAgreeWhateverTheOrderOfModules(t *testing.T) {
 	scenario(t, func(r *rig) {
-		x, y, z := oneClassModule("X"), oneClassModule("Y"), oneClassModule("Z")
+		x := oneClassModule("X")
+		y := oneClassModule("Y")
+		z := oneClassModule("Z")
 		join := func(name string, modules ...*omt.Module) *actor {
 			return r.joinTo(peer.Federation{Name: "modular", Modules: modules}, name)
 		}
@@ -241,11 +250,13 @@ func TestFieldCase23LargeValuesArriveWhole(t *testing.T) {
 		b := r.join("b", func(c *peer.Config) {
 			c.Callbacks.ReflectAttributeValues = func(m peer.Reflection) {
 				for _, v := range m.Values.All() {
-					got, reflected = []byte(v.String()), true
+					got = []byte(v.String())
+					reflected = true
 				}
 			}
 		}).declare()
-		ball, random := a.register(thing, "ball"), rand.NewChaCha8([32]byte{})
+		ball := a.register(thing, "ball")
+		random := rand.NewChaCha8([32]byte{})
 		r.settle(a, b)
 		for _, size := range []int{0, 987, 1473, 65508, 8_000_000} {
 			value := make([]byte, size)
@@ -264,10 +275,12 @@ func TestFieldCase23LargeValuesArriveWhole(t *testing.T) {
 func TestFieldCase24ASlowSubscriberSlowsRegistration(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		const count, limit, perPause = 200_000, 1 << 20, 2000
-		discovered, mostQueued := 0, uint64(0)
+		discovered := 0
+		mostQueued := uint64(0)
 		a := r.join("a").declare()
 		b := r.connect("b", func(c *peer.Config) {
-			c.QueueLimit, c.Callbacks.DiscoverObjectInstance = limit, func(peer.Discovery) { discovered++ }
+			c.QueueLimit = limit
+			c.Callbacks.DiscoverObjectInstance = func(peer.Discovery) { discovered++ }
 		})
 		// The window follows the receive buffer, and the usual one holds most of these registrations.
 		r.Host(b.Peer).SetReceiveBuffer(128 << 10)
@@ -281,7 +294,8 @@ func TestFieldCase24ASlowSubscriberSlowsRegistration(t *testing.T) {
 				t.Errorf("the sender was done when %d of %d were discovered", discovered, count)
 			}
 			for task == 1 && discovered < count {
-				if must(b.EvokeCallback(r.ctx, time.Second)); discovered%perPause == 0 {
+				must(b.EvokeCallback(r.ctx, time.Second))
+				if discovered%perPause == 0 {
 					r.Sleep(20 * time.Millisecond)
 					mostQueued = max(mostQueued, b.Status().Counters.QueuedBytes)
 				}

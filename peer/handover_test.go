@@ -197,7 +197,8 @@ func TestSensorsThatJoinDuringAHandOver(t *testing.T) {
 	scenario(t, func(r *rig) {
 		h := newHandOver(r)
 		h.transfer()
-		near, far := h.sensor("late near", 0), h.sensor("late far", 900)
+		near := h.sensor("late near", 0)
+		far := h.sensor("late far", 900)
 		var duringNotification *actor
 		h.notified = func() {
 			r.Together(1, func(int) { duringNotification = h.sensor("later far", 900) })
@@ -255,8 +256,10 @@ func TestARetractedDeletionKeepsAnotherOwnersRegions(t *testing.T) {
 
 func TestOptionsThatACallCannotHonourAreRefused(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b").declare()
-		ball, region := a.register(thing, "ball"), a.strip(0, 1)
+		a := r.join("a").declare()
+		b := r.join("b").declare()
+		ball := a.register(thing, "ball")
+		region := a.strip(0, 1)
 		r.settle(b)
 		values := []peer.AttributeValue{{Handle: position}}
 		r.fails(errOf(a.UpdateAttributeValues(r.ctx, ball, values, peer.InRegions(region))), peer.ErrInvalidRegionContext)
@@ -270,7 +273,8 @@ func TestOptionsThatACallCannotHonourAreRefused(t *testing.T) {
 
 func TestInRegionsAddsUp(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b")
+		a := r.join("a").declare()
+		b := r.join("b")
 		r.ok(b.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{b.strip(0, 10)}))
 		r.settle()
 		a.send("both", peer.InRegions(a.strip(0, 1)), peer.Tag(nil), peer.InRegions(a.strip(900, 901)))

@@ -102,8 +102,10 @@ func TestAJoinerBehindANarrowPortGetsItsSnapshotAndEveryUpdate(t *testing.T) {
 		simulate(t, 1, lan, func(r *rig) {
 			const objects, updates = 500, 20
 			var log strings.Builder
-			wide, narrow := largeValues{}, largeValues{}
-			a, b := r.join("a", loggingTo(&log)).declare(), r.join("b", wide.count).declare()
+			wide := largeValues{}
+			narrow := largeValues{}
+			a := r.join("a", loggingTo(&log)).declare()
+			b := r.join("b", wide.count).declare()
 			ball := a.register(thing, "ball")
 			for number := range objects {
 				a.register(thing, fmt.Sprint("thing ", number))
@@ -130,8 +132,11 @@ func TestAPathThatNarrowsMidRunLosesNothingReliable(t *testing.T) {
 	scenario(t, func(r *rig) {
 		const updates = 200
 		var log strings.Builder
-		wide, narrow := largeValues{}, largeValues{}
-		a, b, c := r.join("a", loggingTo(&log)).declare(), r.join("b", wide.count).declare(), r.join("c", narrow.count).declare()
+		wide := largeValues{}
+		narrow := largeValues{}
+		a := r.join("a", loggingTo(&log)).declare()
+		b := r.join("b", wide.count).declare()
+		c := r.join("c", narrow.count).declare()
 		ball := a.register(thing, "ball")
 		r.settle(a, b, c)
 		for number := range updates {

@@ -164,7 +164,8 @@ func TestMOMEncodings(t *testing.T) {
 
 func TestMOMFederateObjects(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, m := r.join("a").declare(), r.manager("m")
+		a := r.join("a").declare()
+		m := r.manager("m")
 		class, attributes := m.watch("HLAfederate")
 		b := r.join("b").declare()
 		m.expect("discover HLAfederate HLAfederate1", "discover HLAfederate HLAfederate2", "discover HLAfederate HLAfederate3")
@@ -212,7 +213,8 @@ func TestMOMFederateObjects(t *testing.T) {
 
 func TestMOMFederationObject(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, m := r.join("a"), r.manager("m")
+		a := r.join("a")
+		m := r.manager("m")
 		_, attributes := m.watch("HLAfederation")
 		m.expect("discover HLAfederation HLAfederation")
 		values := m.objects["HLAfederation"]
@@ -233,7 +235,8 @@ func TestMOMFederationObject(t *testing.T) {
 
 func TestMOMIsSilentWithoutSubscribers(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, m := r.join("a"), r.manager("m")
+		a := r.join("a")
+		m := r.manager("m")
 		sent := func() uint64 {
 			r.settle(m.actor)
 			before := a.Status().Counters.BytesSent
@@ -255,7 +258,10 @@ func TestMOMIsSilentWithoutSubscribers(t *testing.T) {
 
 func TestMOMReportsFederateLost(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, m, n := r.join("a").timed(1), r.join("b"), r.manager("m"), r.manager("n")
+		a := r.join("a").timed(1)
+		b := r.join("b")
+		m := r.manager("m")
+		n := r.manager("n")
 		r.ok(a.AdvanceTo(r.ctx, peer.Float(3)))
 		r.ok(b.Close())
 		r.settle()
@@ -272,7 +278,8 @@ func TestMOMReportsFederateLost(t *testing.T) {
 func TestMOMReportsCalls(t *testing.T) {
 	scenario(t, func(r *rig) {
 		var log bytes.Buffer
-		a, m := r.join("a", func(c *peer.Config) { c.Log = slog.New(slog.NewTextHandler(&log, nil)) }), r.manager("m")
+		a := r.join("a", func(c *peer.Config) { c.Log = slog.New(slog.NewTextHandler(&log, nil)) })
+		m := r.manager("m")
 		r.fails(m.SetServiceReportingSwitch(true), peer.ErrReportServiceInvocationsAreSubscribed)
 		m.obeyed(a, "HLAsetExceptionReporting", momValues{"HLAreportingState": momYes})
 		gives(r, true)(a.GetExceptionReportingSwitch())
@@ -316,7 +323,9 @@ func TestMOMReportsCalls(t *testing.T) {
 
 func TestMOMRequests(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, m := r.joinDirected("a"), r.joinDirected("b"), r.manager("m")
+		a := r.joinDirected("a")
+		b := r.joinDirected("b")
+		m := r.manager("m")
 		events := []peer.InteractionClassHandle{event}
 		r.ok(errors.Join(a.PublishObjectClassDirectedInteractions(thing, events), b.SubscribeObjectClassDirectedInteractions(thing, events, true)))
 		r.ok(b.SubscribeObjectClassAttributes(thing, attributeSet(noise), peer.Passive(), peer.UpdateRate("Slow")))
@@ -330,7 +339,8 @@ func TestMOMRequests(t *testing.T) {
 		r.settle(a, b)
 		r.ok(a.SynchronizationPointAchieved("go", true))
 
-		class, directed := peer.EncodeHandle(thing), momValues{"HLAnumberOfClasses": momCount(1), "HLAinteractionClassList": peer.EncodeHandles(events)}
+		class := peer.EncodeHandle(thing)
+		directed := momValues{"HLAnumberOfClasses": momCount(1), "HLAinteractionClassList": peer.EncodeHandles(events)}
 		owned := peer.EncodeHandles(attributeSet(peer.PrivilegeToDelete, position, label, noise))
 		m.reported(m.order(a, "HLArequestPublications", nil),
 			momReport{"HLAreportInteractionPublication", momValues{"HLAinteractionClassList": peer.EncodeHandles([]peer.InteractionClassHandle{event, note})}},
@@ -348,7 +358,8 @@ func TestMOMRequests(t *testing.T) {
 			m.reported(m.order(c.about, "HLArequestObjectInstances"+c.name, nil),
 				momReport{"HLAreportObjectInstances" + c.name, momValues{"HLAobjectInstanceCounts": momPairs(uint32(thing), 1)}})
 		}
-		twoUpdates, oneEvent := momPairs(uint32(thing), 2), momPairs(uint32(event), 1)
+		twoUpdates := momPairs(uint32(thing), 2)
+		oneEvent := momPairs(uint32(event), 1)
 		for _, c := range []struct {
 			about           *actor
 			name, parameter string
@@ -379,7 +390,8 @@ func TestMOMRequests(t *testing.T) {
 
 func TestMOMRefusesBadOrders(t *testing.T) {
 	simulate(t, 1, lossy, func(r *rig) {
-		a, m := r.join("a"), r.manager("m")
+		a := r.join("a")
+		m := r.manager("m")
 		refused := func(got []momReport, cause string, parameterError []byte) {
 			t.Helper()
 			m.reported(got, momReport{"HLAreportMOMexception", momValues{"HLAparameterError": parameterError}})
@@ -399,7 +411,8 @@ func TestMOMRefusesBadOrders(t *testing.T) {
 
 func TestMOMTimeServices(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, m := r.join("a"), r.manager("m")
+		a := r.join("a")
+		m := r.manager("m")
 		m.obeyed(a, "HLAenableTimeRegulation", momValues{"HLAlookahead": momTime(1)})
 		a.expect("TimeRegulationEnabled 0")
 		m.obeyed(a, "HLAenableTimeConstrained", nil)
@@ -421,7 +434,9 @@ func TestMOMTimeServices(t *testing.T) {
 
 func TestMOMObjectServices(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b, m := r.joinDirected("a"), r.join("b"), r.manager("m")
+		a := r.joinDirected("a")
+		b := r.join("b")
+		m := r.manager("m")
 		r.ok(errOf(a.Regulate(r.ctx, peer.Float(1))))
 		o := a.register(thing, "t")
 		given := momValues{
@@ -477,7 +492,9 @@ func TestMOMObjectServices(t *testing.T) {
 
 func TestMOMResignsAFederate(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, m := r.join("a").declare(), r.join("b").declare(), r.manager("m")
+		a := r.join("a").declare()
+		b := r.join("b").declare()
+		m := r.manager("m")
 		m.obeyed(b, "HLAfederate.HLAadjust.HLAsetSwitches", momValues{"HLAattributeRelevanceAdvisory": momYes, "HLAautomaticResignAction": momCount(2)})
 		gives(r, true)(b.GetAttributeRelevanceAdvisorySwitch())
 		gives(r, peer.DeleteObjects)(b.GetAutomaticResignDirective())
@@ -497,7 +514,8 @@ func TestMOMThroughSaveAndRestore(t *testing.T) {
 	scenario(t, func(r *rig) {
 		dir := r.t.TempDir()
 		inDir := func(c *peer.Config) { c.Settings.SaveDir = dir }
-		a, m := r.join("a", inDir).declare(), r.manager("m", inDir)
+		a := r.join("a", inDir).declare()
+		m := r.manager("m", inDir)
 		m.watch("HLAfederation")
 		m.watch("HLAfederate")
 		m.obeyed(a, "HLAsetTiming", momValues{"HLAreportPeriod": momCount(1)})
@@ -537,7 +555,8 @@ func TestMOMThroughSaveAndRestore(t *testing.T) {
 func TestMOMOrderReachesAFederateThatIsStillJoining(t *testing.T) {
 	for seed := range uint64(20) {
 		simulate(t, seed, testnet.Faults{Loss: 0.2, Delay: 50 * time.Microsecond}, func(r *rig) {
-			m, b := r.manager("m"), r.connect("b")
+			m := r.manager("m")
+			b := r.connect("b")
 			r.join("a")
 			r.Together(2, func(i int) {
 				if i == 0 {

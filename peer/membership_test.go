@@ -42,7 +42,8 @@ func TestAStopOfEitherOfTwoNeverEndsTheOther(t *testing.T) {
 	for victim := range 2 {
 		scenario(t, func(r *rig) {
 			both := []*actor{r.join("a").timed(1), r.join("b").timed(1)}
-			stopped, healthy := both[victim], both[1-victim]
+			stopped := both[victim]
+			healthy := both[1-victim]
 			began := r.Sim.Now()
 			stopped.simHost().Pause(time.Hour / 4)
 			r.Sim.Filter(func(d sim.Datagram) bool { return d.To != stopped.simHost() })
@@ -81,7 +82,8 @@ func TestOneFederateOutlastsTheStopOfAllOthers(t *testing.T) {
 
 func TestAStopBehindAPortForwarderIsLikeAPartition(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a := r.join("a")
+		b := r.join("b")
 		a.simHost().SetForwarded(true)
 		a.simHost().Pause(time.Minute)
 		r.Sleep(2 * time.Minute)
@@ -93,7 +95,9 @@ func TestAStopBehindAPortForwarderIsLikeAPartition(t *testing.T) {
 func TestAnOutageLosesNobodyAndNothing(t *testing.T) {
 	for _, length := range []time.Duration{9 * time.Second, 15 * time.Second, 4 * time.Minute} {
 		scenario(t, func(r *rig) {
-			a, b, c := r.join("a").declare().timed(1), r.join("b").declare().timed(1), r.join("c").declare().timed(1)
+			a := r.join("a").declare().timed(1)
+			b := r.join("b").declare().timed(1)
+			c := r.join("c").declare().timed(1)
 			r.settle(a, b, c)
 			r.isolate(a, b, c)
 			a.send("during", at(2))
@@ -113,7 +117,9 @@ func TestAnOutageLosesNobodyAndNothing(t *testing.T) {
 
 func TestASideWithoutAQuorumGivesUpAfterTheOutage(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, c := r.join("a").timed(1), r.join("b").timed(1), r.join("c").timed(1)
+		a := r.join("a").timed(1)
+		b := r.join("b").timed(1)
+		c := r.join("c").timed(1)
 		r.isolate(a, b, c)
 		r.expectWait(4*time.Minute+50*time.Second, `"b" (answer)`, func(ctx context.Context) error { return a.AdvanceTo(ctx, peer.Float(5)) })
 		r.Sleep(20 * time.Second)
@@ -123,7 +129,8 @@ func TestASideWithoutAQuorumGivesUpAfterTheOutage(t *testing.T) {
 
 func TestALongGraceOutlastsTheOutageSetting(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a", graceOf(time.Hour)), r.join("b", graceOf(time.Hour))
+		a := r.join("a", graceOf(time.Hour))
+		b := r.join("b", graceOf(time.Hour))
 		a.simHost().Suspend(20 * time.Minute)
 		r.Sleep(21 * time.Minute)
 		a.expect()
@@ -133,7 +140,8 @@ func TestALongGraceOutlastsTheOutageSetting(t *testing.T) {
 
 func TestAPeerThatWakesGivesTheOthersTheirWholeGrace(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a", graceOf(time.Minute)), r.join("b", graceOf(time.Minute))
+		a := r.join("a", graceOf(time.Minute))
+		b := r.join("b", graceOf(time.Minute))
 		r.isolate(a)
 		r.Sleep(5 * time.Second)
 		a.simHost().Pause(2 * time.Minute)
@@ -164,7 +172,9 @@ func TestAShortStopEndsNobodyWithAShorterGrace(t *testing.T) {
 func TestANewcomerRemovesNobodyThatHasYetToHearOfIt(t *testing.T) {
 	for passed := range 4 {
 		simulate(t, 1, lan, func(r *rig) {
-			s, a, x := r.join("s"), r.join("a"), r.connect("x")
+			s := r.join("s")
+			a := r.join("a")
+			x := r.connect("x")
 			r.Sleep(5300 * time.Millisecond)
 			r.starve(s, s, passed, a)
 			r.Together(2, func(i int) {
@@ -207,7 +217,8 @@ func TestAPeerThatHasResignedHoldsNobodyUp(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			scenario(t, func(r *rig) {
-				gone, a := r.join("gone", graceOf(time.Hour)), r.join("a")
+				gone := r.join("gone", graceOf(time.Hour))
+				a := r.join("a")
 				execution := a.Status().Execution
 				r.ok(gone.ResignFederationExecution(r.ctx, peer.NoAction))
 				silence(gone.simHost())
@@ -242,7 +253,9 @@ func TestACancelledJoinOrListingNamesTheStoppedMember(t *testing.T) {
 
 func TestABusyPeerIsNotTakenForDead(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, c := r.join("a").timed(1), r.join("b").timed(1), r.join("c").timed(1)
+		a := r.join("a").timed(1)
+		b := r.join("b").timed(1)
+		c := r.join("c").timed(1)
 		b.simHost().Occupy(6 * usualGrace)
 		r.advanceTogether(5, a, b, c)
 		a.expectMembers("a", "b", "c")
@@ -277,7 +290,8 @@ func TestLargeModelsLoadAlikeAtEveryMember(t *testing.T) {
 
 func TestAResetProvesAnEnd(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").timed(1), r.join("b").timed(1)
+		a := r.join("a").timed(1)
+		b := r.join("b").timed(1)
 		r.Sleep(time.Minute)
 		a.simHost().SetResetsAtEnd(true)
 		a.simHost().Kill()
@@ -289,7 +303,8 @@ func TestAResetProvesAnEnd(t *testing.T) {
 
 func TestAFederateInADebuggerOutlastsTheOthers(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").timed(1), r.join("b", graceOf(time.Hour)).timed(1)
+		a := r.join("a").timed(1)
+		b := r.join("b", graceOf(time.Hour)).timed(1)
 		b.simHost().Pause(10 * time.Minute)
 		r.Sleep(time.Minute)
 		a.simHost().Kill()
@@ -320,7 +335,9 @@ func TestTheLastOfManyOnOneHostCarriesOn(t *testing.T) {
 func TestALaptopThatWakesLearnsThatItWasOutOfTouch(t *testing.T) {
 	for _, resets := range []bool{false, true} {
 		scenario(t, func(r *rig) {
-			laptop, a, b := r.join("laptop"), r.join("a"), r.join("b")
+			laptop := r.join("laptop")
+			a := r.join("a")
+			b := r.join("b")
 			laptop.simHost().Suspend(time.Minute)
 			r.Sleep(2 * usualGrace)
 			d := r.join("d")
@@ -337,7 +354,9 @@ func TestALaptopThatWakesLearnsThatItWasOutOfTouch(t *testing.T) {
 
 func TestShortStallsOfTheOthersPutOffNoRemoval(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, c := r.join("a"), r.join("b"), r.join("c")
+		a := r.join("a")
+		b := r.join("b")
+		c := r.join("c")
 		c.simHost().Suspend(time.Hour)
 		for range 6 {
 			a.simHost().Pause(900 * time.Millisecond)
@@ -350,7 +369,8 @@ func TestShortStallsOfTheOthersPutOffNoRemoval(t *testing.T) {
 
 func TestAFederateThatIsBusyAndThenStoppedEndsNobody(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a := r.join("a")
+		b := r.join("b")
 		a.simHost().Occupy(time.Hour)
 		r.Sleep(15 * time.Second)
 		a.simHost().Pause(time.Hour)
@@ -361,7 +381,9 @@ func TestAFederateThatIsBusyAndThenStoppedEndsNobody(t *testing.T) {
 
 func TestAFederateKeepsItsPlaceAtANewAddress(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, c := r.join("a").declare().timed(1), r.join("b").declare().timed(1), r.join("c").declare().timed(1)
+		a := r.join("a").declare().timed(1)
+		b := r.join("b").declare().timed(1)
+		c := r.join("c").declare().timed(1)
 		r.settle(a, b, c)
 		a.simHost().Move()
 		b.simHost().Move()

@@ -296,7 +296,8 @@ func TestASaveHasAServiceWhoseOnlyCallerWasLost(t *testing.T) {
 func TestAnotherProxyRestoresTheServicesInANewExecution(t *testing.T) {
 	scenario(t, func(r *rig) {
 		s := r.summing()
-		first, second := s.savedProxy("first"), s.savedProxy("second")
+		first := s.savedProxy("first")
+		second := s.savedProxy("second")
 		s.addOne(1)
 		r.saveAll("noon", s.owner, first, second)
 		s.addOne(2)

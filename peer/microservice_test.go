@@ -42,7 +42,8 @@ func (r *rig) cloudProxy(name string) *cloudProxy { return r.joinTo(cloud, name)
 func (a *actor) offerCloud() *cloudProxy {
 	p := &cloudProxy{actor: a}
 	a.rig.ok(a.OfferProxy(a.rig.ctx, int64(a.handle), func(_ context.Context, call peer.MicroserviceCall) ([][]byte, error) {
-		if p.calls = append(p.calls, call); p.before != nil {
+		p.calls = append(p.calls, call)
+		if p.before != nil {
 			if err := p.before(call); err != nil {
 				return nil, err
 			}
@@ -93,14 +94,17 @@ func (a *actor) cloudCall(o peer.ObjectInstanceHandle, value string, options ...
 
 func TestOnlyAMicroservicesOutputsAreReflected(t *testing.T) {
 	scenario(t, func(r *rig) {
-		proxy, watcher, owner := r.cloudProxy("proxy"), r.cloudWatcher("watcher"), r.cloudOwner("owner")
+		proxy := r.cloudProxy("proxy")
+		watcher := r.cloudWatcher("watcher")
+		owner := r.cloudOwner("owner")
 		r.settle()
 		o := owner.register(cloudClass.Handle, "m")
 		r.ok(owner.cloudUpdate(o, "in_A=1 Remark=hello addr_Model=m.toml@run in_B=2", peer.Tag([]byte("why"))))
 		r.ok(owner.cloudUpdate(o, "in_B=")) // no result yet
 		r.ok(owner.cloudUpdate(o, "addr_Model=n.toml@run"))
 		r.ok(owner.cloudUpdate(o, "in_B=3", at(7)))
-		first, second := "reflect m out_P=2 out_Q=proxy #why", "reflect m out_P=3 out_Q=proxy @7"
+		first := "reflect m out_P=2 out_Q=proxy #why"
+		second := "reflect m out_P=3 out_Q=proxy @7"
 		watcher.expect("discover Model_microService m", "reflect m Remark=hello #why", first, second)
 		owner.expect(first, second)
 		if watcher.last.Producer != owner.handle || owner.last.Producer != owner.handle {
@@ -118,7 +122,8 @@ func TestOnlyAMicroservicesOutputsAreReflected(t *testing.T) {
 
 func TestARefusedMicroserviceUpdateHasNoEffect(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		watcher, owner := r.cloudWatcher("watcher"), r.cloudOwner("owner").timed(1)
+		watcher := r.cloudWatcher("watcher")
+		owner := r.cloudOwner("owner").timed(1)
 		o := owner.register(cloudClass.Handle, "m")
 		r.settle(watcher, owner)
 		const whole = "addr_Model=m.toml@run in_A=1 in_B=2 Remark=x"
@@ -136,7 +141,8 @@ func TestARefusedMicroserviceUpdateHasNoEffect(t *testing.T) {
 		inputsOnly := r.joinTo(cloud, "inputs only")
 		r.ok(inputsOnly.PublishObjectClassAttributes(cloudClass.Handle, cloudAll[:3]))
 		r.fails(inputsOnly.cloudUpdate(inputsOnly.register(cloudClass.Handle, "n"), "addr_Model=m.toml@run in_A=1 in_B=2"), peer.ErrAttributeNotOwned)
-		if watcher.expect("discover Model_microService n"); len(proxy.calls) > 0 {
+		watcher.expect("discover Model_microService n")
+		if len(proxy.calls) > 0 {
 			t.Errorf("the proxy got %v", proxy.calls)
 		}
 	})
@@ -145,7 +151,9 @@ func TestARefusedMicroserviceUpdateHasNoEffect(t *testing.T) {
 func TestMicroserviceResultsUseTheOutputsRegions(t *testing.T) {
 	scenario(t, func(r *rig) {
 		r.cloudProxy("proxy")
-		owner, near, far := r.cloudOwner("owner"), r.joinTo(cloud, "near"), r.joinTo(cloud, "far")
+		owner := r.cloudOwner("owner")
+		near := r.joinTo(cloud, "near")
+		far := r.joinTo(cloud, "far")
 		zone := func(a *actor, lower uint64) []peer.AttributeRegions {
 			dimension := must(cloudModel.Dimension("Zone")).Handle
 			region := must(a.NewRegion(peer.Range{Dimension: dimension, Lower: lower, Upper: lower + 10}))
@@ -166,14 +174,17 @@ func TestMicroserviceResultsUseTheOutputsRegions(t *testing.T) {
 
 func TestTimeNeverPassesAnOpenCall(t *testing.T) {
 	scenario(t, func(r *rig) {
-		proxy, watcher, owner := r.cloudProxy("proxy"), r.cloudWatcher("watcher").timed(1), r.cloudOwner("owner").timed(1)
+		proxy := r.cloudProxy("proxy")
+		watcher := r.cloudWatcher("watcher").timed(1)
+		owner := r.cloudOwner("owner").timed(1)
 		proxy.before = func(call peer.MicroserviceCall) error {
 			if call.Name == "slow" {
 				r.Sleep(3 * quietTime)
 			}
 			return nil
 		}
-		slow, quick := owner.register(cloudClass.Handle, "slow"), owner.register(cloudClass.Handle, "quick")
+		slow := owner.register(cloudClass.Handle, "slow")
+		quick := owner.register(cloudClass.Handle, "quick")
 		r.settle(watcher, owner)
 		owner.cloudCall(slow, "1", at(5))
 		owner.cloudCall(quick, "2", at(5))
@@ -201,7 +212,8 @@ func TestWhatAnOwnerDoesNextWaitsForItsOpenCall(t *testing.T) {
 		for _, embedded := range []bool{false, true} {
 			t.Run(fmt.Sprint(name, " embedded ", embedded), func(t *testing.T) {
 				simulate(t, 1, lossy, func(r *rig) {
-					watcher, owner := r.cloudWatcher("watcher"), r.cloudOwner("owner").timed(1)
+					watcher := r.cloudWatcher("watcher")
+					owner := r.cloudOwner("owner").timed(1)
 					host := owner
 					if !embedded {
 						host = r.joinTo(cloud, "proxy")
@@ -238,7 +250,8 @@ func TestNextMessageFederatesAreNeverGrantedPastAResult(t *testing.T) {
 			r.Together(len(actors), func(i int) {
 				a := actors[i]
 				o := a.register(cloudClass.Handle, a.name)
-				if r.Sleep(quietTime); i == 0 {
+				r.Sleep(quietTime)
+				if i == 0 {
 					a.cloudCall(o, "x", at(gap))
 				}
 				for round := 1; round <= rounds; round++ {
@@ -258,7 +271,9 @@ func TestNextMessageFederatesAreNeverGrantedPastAResult(t *testing.T) {
 
 func TestAFailedCallIsReportedAndTimeMovesOn(t *testing.T) {
 	scenario(t, func(r *rig) {
-		proxy, watcher, owner := r.cloudProxy("proxy"), r.cloudWatcher("watcher").timed(1), r.cloudOwner("owner").timed(1)
+		proxy := r.cloudProxy("proxy")
+		watcher := r.cloudWatcher("watcher").timed(1)
+		owner := r.cloudOwner("owner").timed(1)
 		o := owner.register(cloudClass.Handle, "m")
 		r.settle(watcher, owner)
 		step := func(to float64, cause string) {
@@ -281,7 +296,8 @@ func TestAFailedCallIsReportedAndTimeMovesOn(t *testing.T) {
 
 // slowCloud returns a proxy that takes a second for each call, and an owner that has seen how small its results are.
 func (r *rig) slowCloud() (*cloudProxy, *actor, peer.ObjectInstanceHandle) {
-	proxy, owner := r.cloudProxy("proxy"), r.cloudOwner("owner")
+	proxy := r.cloudProxy("proxy")
+	owner := r.cloudOwner("owner")
 	o := owner.register(cloudClass.Handle, "m")
 	owner.cloudCall(o, "1")
 	r.settle(owner)
@@ -306,7 +322,8 @@ func TestMoreCallersThanOpenCallsTakeTurns(t *testing.T) {
 			r.fails(errOf(owner.UpdateAttributeValues(briefly, o, []peer.AttributeValue{{Handle: cloudAll[1]}})), context.DeadlineExceeded)
 		})
 		proxy.before = nil
-		if r.ok(owner.Close()); len(proxy.calls) != mostOpen+callers/2 {
+		r.ok(owner.Close())
+		if len(proxy.calls) != mostOpen+callers/2 {
 			t.Errorf("%d calls were made", len(proxy.calls))
 		}
 	})
@@ -320,8 +337,11 @@ func TestAStandbyTakesOverTheOpenCalls(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			scenario(t, func(r *rig) {
-				first, second, third := r.cloudProxy("first").takes(2*quietTime), r.cloudProxy("second"), r.cloudProxy("third")
-				watcher, owner := r.cloudWatcher("watcher"), r.cloudOwner("owner")
+				first := r.cloudProxy("first").takes(2 * quietTime)
+				second := r.cloudProxy("second")
+				third := r.cloudProxy("third")
+				watcher := r.cloudWatcher("watcher")
+				owner := r.cloudOwner("owner")
 				o := owner.register(cloudClass.Handle, "m")
 				r.settle(watcher, owner)
 				owner.cloudCall(o, "1")
@@ -332,7 +352,8 @@ func TestAStandbyTakesOverTheOpenCalls(t *testing.T) {
 				for _, a := range []*actor{owner, watcher} {
 					a.expect("reflect m out_P=1 out_Q=second", "reflect m out_P=2 out_Q=second")
 				}
-				was, again := first.calls[0], second.calls[0]
+				was := first.calls[0]
+				again := second.calls[0]
 				if was.ID != again.ID || was.Run != again.Run || again.ID == second.calls[1].ID {
 					t.Errorf("the first proxy got %+v, and the second %+v", first.calls, second.calls)
 				}
@@ -419,7 +440,8 @@ func TestEveryResultIsReflectedOnceWhileProxiesDie(t *testing.T) {
 func TestTheCallsOfALostOwnerAreAbandoned(t *testing.T) {
 	scenario(t, func(r *rig) {
 		r.cloudProxy("proxy").takes(2 * quietTime)
-		watcher, owner := r.cloudWatcher("watcher").timed(1), r.cloudOwner("owner").timed(1)
+		watcher := r.cloudWatcher("watcher").timed(1)
+		owner := r.cloudOwner("owner").timed(1)
 		r.ok(owner.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
 		o := owner.register(cloudClass.Handle, "m")
 		r.settle(watcher)
@@ -444,7 +466,8 @@ func TestAMicroserviceObjectKeepsItsInputsWhenItChangesOwner(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			scenario(t, func(r *rig) {
-				proxy, owner := r.cloudProxy("proxy").takes(time.Millisecond), r.cloudOwner("first")
+				proxy := r.cloudProxy("proxy").takes(time.Millisecond)
+				owner := r.cloudOwner("first")
 				r.ok(owner.WaitForProxies(r.ctx, 1))
 				o := owner.register(cloudClass.Handle, "m")
 				owner.cloudCall(o, "1")
@@ -485,7 +508,8 @@ func TestAnUpdateWaitsWhileTooManyCallsAreOpen(t *testing.T) {
 		}
 		proxy.before = nil
 		r.ok(errOf(owner.UpdateAttributeValues(r.ctx, o, values)))
-		if r.ok(owner.Close()); len(proxy.calls) != mostOpen+1 {
+		r.ok(owner.Close())
+		if len(proxy.calls) != mostOpen+1 {
 			t.Errorf("the proxy got %d calls", len(proxy.calls))
 		}
 	})

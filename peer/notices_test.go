@@ -71,7 +71,8 @@ func TestANoticeFromAPeerThatIsNotKnownYetIsKept(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		steward := r.join("steward")
 		three := []*actor{r.join("m"), r.join("n"), r.join("o")}
-		newHost, noticed := r.Sim.NewHost(), false
+		newHost := r.Sim.NewHost()
+		noticed := false
 		cutOffOnce := func(host.ID) {
 			if !noticed {
 				noticed = true
@@ -114,7 +115,10 @@ func TestANoticeFromAPeerThatIsNotKnownYetIsKept(t *testing.T) {
 func TestANewcomerLeavesANoticeWhenItCutsAMemberOff(t *testing.T) {
 	const cutAt = 13 * time.Second
 	simulate(t, 1, lan, func(r *rig) {
-		s, a, p, b := r.join("s"), r.join("a"), r.join("p"), r.join("b")
+		s := r.join("s")
+		a := r.join("a")
+		p := r.join("p")
+		b := r.join("b")
 		c := r.join("c", graceOf(30*time.Second))
 		hostOfX := r.Sim.NewHost()
 		admitted := &admission{Host: hostOfX, then: func() { c.simHost().Pause(cutAt + 400*time.Millisecond) }}
@@ -146,8 +150,11 @@ func TestANewcomerLeavesANoticeWhenItCutsAMemberOff(t *testing.T) {
 // Peer x reads a notice before it has its snapshot, and then becomes a voter.
 func TestANoticeThatComesBeforeTheSnapshotIsKept(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		s, n := r.join("s"), r.join("n")
-		hostOfM, hostOfX, noticed := r.Sim.NewHost(), r.Sim.NewHost(), false
+		s := r.join("s")
+		n := r.join("n")
+		hostOfM := r.Sim.NewHost()
+		hostOfX := r.Sim.NewHost()
+		noticed := false
 		m := r.connectOn(afterNotice{hostOfM, func(host.ID) {
 			if !noticed {
 				noticed = true
@@ -192,7 +199,9 @@ func TestANoticeThatComesBeforeTheSnapshotIsKept(t *testing.T) {
 func TestAResetIsDoubtedAfterAStopThatOutlastsAShortGrace(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		short := graceOf(200 * time.Millisecond)
-		a, b, d := r.join("a", short), r.join("b", short), r.connect("d", short)
+		a := r.join("a", short)
+		b := r.join("b", short)
+		d := r.connect("d", short)
 		r.Sleep(5 * time.Second)
 		a.simHost().Pause(480 * time.Millisecond)
 		r.Sim.Filter(func(d sim.Datagram) bool { return d.To != a.simHost() })
@@ -223,7 +232,9 @@ func (h *losesNotes) NextEvent() (host.Event, bool) {
 // The knocks of m are lost to the stopped y. If y voted within the lease that they gave m, its end would look innocent.
 func TestAResetAfterAStopRenewsThePromiseAsAKnockWould(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		hostOfP, hostOfM, hostOfY := r.Sim.NewHost(), r.Sim.NewHost(), r.Sim.NewHost()
+		hostOfP := r.Sim.NewHost()
+		hostOfM := r.Sim.NewHost()
+		hostOfY := r.Sim.NewHost()
 		var pCutM, mCutP, isStopped bool
 		lossy := &losesNotes{Host: hostOfY}
 		p := r.connectOn(afterNotice{hostOfP, func(to host.ID) { pCutM = pCutM || to == hostOfM.Info().ID }}, "p")

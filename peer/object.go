@@ -123,7 +123,8 @@ func (p *Peer) register(ctx context.Context, service string, class ObjectClassHa
 				return err
 			}
 		}
-		if x.Supply(class, name); pairs != nil {
+		x.Supply(class, name)
+		if pairs != nil {
 			x.Supply(pairs)
 		}
 		if err != nil {
@@ -161,7 +162,8 @@ func (p *Peer) UpdateAttributeValues(ctx context.Context, object ObjectInstanceH
 
 // SendInteraction sends an interaction, as UpdateAttributeValues does an update.
 func (p *Peer) SendInteraction(ctx context.Context, class InteractionClassHandle, values []ParameterValue, options ...SendOption) (h RetractionHandle, err error) {
-	all, service := sendOptions(options), "sendInteraction"
+	all := sendOptions(options)
+	service := "sendInteraction"
 	all.Regions = regionsOf(options)
 	if len(all.Regions) > 0 {
 		service = "sendInteractionWithRegions"
@@ -179,7 +181,8 @@ func (p *Peer) SendInteraction(ctx context.Context, class InteractionClassHandle
 func (p *Peer) DeleteObjectInstance(ctx context.Context, object ObjectInstanceHandle, options ...SendOption) (h RetractionHandle, err error) {
 	all := sendOptions(options)
 	err = p.core.Send(ctx, "deleteObjectInstance", func(x *core.Execution) (err error) {
-		if err = x.Calls.CheckIdle(object); err == nil {
+		err = x.Calls.CheckIdle(object)
+		if err == nil {
 			h, err = x.Exchange.Delete(object, &all)
 		}
 		if !errors.Is(err, exchange.ErrMustWait) {

@@ -9,7 +9,8 @@ import (
 
 func TestPublishAndSubscribeObjectClasses(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a := r.join("a")
+		b := r.join("b")
 		r.fails(a.PublishObjectClassAttributes(thing, justFuel), peer.ErrAttributeNotDefined)
 		r.fails(a.UnpublishObjectClass(999), peer.ErrObjectClassNotDefined)
 		r.fails(b.SubscribeObjectClassAttributes(thing, justFuel), peer.ErrAttributeNotDefined)
@@ -42,7 +43,9 @@ func TestPublishAndSubscribeObjectClasses(t *testing.T) {
 
 func TestPublishAndSubscribeInteractionClasses(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, c := r.join("a"), r.join("b"), r.join("c")
+		a := r.join("a")
+		b := r.join("b")
+		c := r.join("c")
 		for _, err := range []error{a.PublishInteractionClass(999), a.UnpublishInteractionClass(999), b.SubscribeInteractionClass(999), b.UnsubscribeInteractionClass(999)} {
 			r.fails(err, peer.ErrInteractionClassNotDefined)
 		}
@@ -65,7 +68,8 @@ func TestPublishAndSubscribeInteractionClasses(t *testing.T) {
 
 func TestReserveAndReleaseAName(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b").declare()
+		a := r.join("a").declare()
+		b := r.join("b").declare()
 		r.fails(a.ReserveObjectInstanceName("HLAball"), peer.ErrIllegalName)
 		r.ok(a.ReserveObjectInstanceName("ball"))
 		r.fails(errOf(a.RegisterObjectInstance(r.ctx, thing, "ball")), peer.ErrObjectInstanceNameNotReserved)
@@ -92,7 +96,8 @@ func TestReserveAndReleaseAName(t *testing.T) {
 
 func TestReserveAndReleaseSeveralNames(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a := r.join("a")
+		b := r.join("b")
 		r.fails(a.ReserveMultipleObjectInstanceNames(nil), peer.ErrNameSetWasEmpty)
 		r.ok(a.ReserveNames(r.ctx, "x", "y"))
 		r.fails(a.ReleaseMultipleObjectInstanceNames([]string{"x", "z"}), peer.ErrObjectInstanceNameNotReserved)
@@ -135,7 +140,9 @@ func TestRequestAttributeValueUpdateAsksEachOwner(t *testing.T) {
 
 func TestLocalDeleteObjectInstance(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, c := r.join("a").declare(), r.join("b").declare(), r.join("c").declare()
+		a := r.join("a").declare()
+		b := r.join("b").declare()
+		c := r.join("c").declare()
 		o := a.register(thing, "t")
 		r.settle(b, c)
 		r.fails(a.LocalDeleteObjectInstance(o), peer.ErrFederateOwnsAttributes)

@@ -29,7 +29,8 @@ func (p *Peer) manage() {
 				err = call()
 			}
 		}
-		if err = cmp.Or(o.Fault, err); err != nil {
+		err = cmp.Or(o.Fault, err)
+		if err != nil {
 			// This fails only if the federate has left, and then it has nobody to tell.
 			_ = p.core.Query("", func(x *core.Execution) error {
 				x.Management.Refuse(o, err)
@@ -105,7 +106,8 @@ func (p *Peer) adjustment(o order) func() error {
 	case "HLAsetSwitches":
 		return p.setSwitches(o)
 	case "HLAmodifyAttributeState":
-		object, attributes := o.object(), []AttributeHandle{mom.Parameter(o.Order, "HLAattribute", DecodeHandle[AttributeHandle])}
+		object := o.object()
+		attributes := []AttributeHandle{mom.Parameter(o.Order, "HLAattribute", DecodeHandle[AttributeHandle])}
 		if owned := o.Number("HLAattributeState", 0, 1) == 1; owned {
 			return func() error { return p.AttributeOwnershipAcquisitionIfAvailable(object, attributes, nil) }
 		}
@@ -181,12 +183,15 @@ func (p *Peer) declarationService(o order) func() error {
 	case "HLAunpublishInteractionClass":
 		return bind1(p.UnpublishInteractionClass, o.interaction())
 	case "HLAsubscribeObjectClassAttributes":
-		class, attributes, activity := o.objectClass(), o.attributes(), o.activity()
+		class := o.objectClass()
+		attributes := o.attributes()
+		activity := o.activity()
 		return func() error { return p.SubscribeObjectClassAttributes(class, attributes, activity) }
 	case "HLAunsubscribeObjectClassAttributes":
 		return bind2(p.UnsubscribeObjectClassAttributes, o.objectClass(), o.attributes())
 	case "HLAsubscribeInteractionClass":
-		class, activity := o.interaction(), o.activity()
+		class := o.interaction()
+		activity := o.activity()
 		return func() error { return p.SubscribeInteractionClass(class, activity) }
 	case "HLAunsubscribeInteractionClass":
 		return bind1(p.UnsubscribeInteractionClass, o.interaction())
@@ -195,7 +200,8 @@ func (p *Peer) declarationService(o order) func() error {
 	case "HLAunpublishObjectClassDirectedInteractions":
 		return bind2(p.UnpublishObjectClassDirectedInteractions, o.objectClass(), o.interactions())
 	case "HLAsubscribeObjectClassDirectedInteractions":
-		class, interactions := o.objectClass(), o.interactions()
+		class := o.objectClass()
+		interactions := o.interactions()
 		return func() error { return p.SubscribeObjectClassDirectedInteractions(class, interactions, false) }
 	case "HLAunsubscribeObjectClassDirectedInteractions":
 		return bind2(p.UnsubscribeObjectClassDirectedInteractions, o.objectClass(), o.interactions())
@@ -206,7 +212,8 @@ func (p *Peer) declarationService(o order) func() error {
 func (p *Peer) objectService(o order) func() error {
 	switch o.Class.Name {
 	case "HLAdeleteObjectInstance":
-		object, options := o.object(), []SendOption(nil)
+		object := o.object()
+		options := []SendOption(nil)
 		if o.Has("HLAtag") {
 			options = append(options, Tag(mom.Parameter(o.Order, "HLAtag", encoding.OpaqueData.Decode)))
 		}
@@ -220,7 +227,9 @@ func (p *Peer) objectService(o order) func() error {
 	case "HLAlocalDeleteObjectInstance":
 		return bind1(p.LocalDeleteObjectInstance, o.object())
 	case "HLArequestAttributeTransportationTypeChange":
-		object, attributes, t := o.object(), o.attributes(), o.transportation()
+		object := o.object()
+		attributes := o.attributes()
+		t := o.transportation()
 		return func() error { return p.RequestAttributeTransportationTypeChange(object, attributes, t) }
 	case "HLArequestInteractionTransportationTypeChange":
 		return bind2(p.RequestInteractionTransportationTypeChange, o.interaction(), o.transportation())
@@ -257,7 +266,9 @@ func (p *Peer) timeService(o order) func() error {
 	case "HLAmodifyLookahead":
 		return bind1(p.ModifyLookahead, o.Time("HLAlookahead"))
 	case "HLAchangeAttributeOrderType":
-		object, attributes, sendOrder := o.object(), o.attributes(), o.sendOrder()
+		object := o.object()
+		attributes := o.attributes()
+		sendOrder := o.sendOrder()
 		return func() error { return p.ChangeAttributeOrderType(object, attributes, sendOrder) }
 	case "HLAchangeInteractionOrderType":
 		return bind2(p.ChangeInteractionOrderType, o.interaction(), o.sendOrder())

@@ -122,7 +122,9 @@ func (z *bazaar) succeeded(err error, possible bool, allowed ...error) bool {
 }
 
 func (z *bazaar) trade(t *trader, k heldAttribute) {
-	o, set, owns := k.object, []peer.AttributeHandle{k.attribute}, t.owns[k]
+	o := k.object
+	set := []peer.AttributeHandle{k.attribute}
+	owns := t.owns[k]
 	t.expectOwned(o, k.attribute, owns)
 	switch z.random.IntN(12) {
 	case 0, 1, 2:
@@ -156,7 +158,9 @@ func (z *bazaar) trade(t *trader, k heldAttribute) {
 }
 
 func (z *bazaar) handOver(t *trader, k heldAttribute) {
-	t.owns[k], z.promised[k], z.abandoned[k] = false, !z.abandoned[k], false
+	t.owns[k] = false
+	z.promised[k] = !z.abandoned[k]
+	z.abandoned[k] = false
 }
 
 func (z *bazaar) leave(t *trader) {
@@ -260,12 +264,14 @@ func TestOwnershipUnderLossAndChangingMembers(t *testing.T) {
 				z.dir = t.TempDir()
 				z.admit()
 				for i := range steps {
-					if z.step(); i%500 == 250 {
+					z.step()
+					if i%500 == 250 {
 						z.Sleep(5 * time.Second) // a loss that is yet to be found would fail the save
 						z.saveAndRestore()
 					}
 				}
-				if z.audit(); z.transfers == 0 {
+				z.audit()
+				if z.transfers == 0 {
 					t.Error("nothing changed hands")
 				}
 			})

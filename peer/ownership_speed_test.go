@@ -15,7 +15,8 @@ import (
 // pause, until they have asked for transfers in all. It calls start first, and counts the notifications.
 func swapLabels(r *rig, federates, objects, transfers int, start func()) (notified int) {
 	var mu sync.Mutex
-	asked, owners := 0, map[peer.ObjectInstanceHandle]int{}
+	asked := 0
+	owners := map[peer.ObjectInstanceHandle]int{}
 	ask := func(p *peer.Peer, o peer.ObjectInstanceHandle) {
 		if asked < transfers {
 			asked++
@@ -48,7 +49,8 @@ func swapLabels(r *rig, federates, objects, transfers int, start func()) (notifi
 			}
 		}).declare()
 	}
-	pair, handles := peers[federates-2:], make([]peer.ObjectInstanceHandle, objects)
+	pair := peers[federates-2:]
+	handles := make([]peer.ObjectInstanceHandle, objects)
 	for i := range handles {
 		handles[i] = must(pair[0].RegisterObjectInstance(r.ctx, thing, ""))
 		owners[handles[i]] = federates - 2

@@ -13,7 +13,9 @@ import (
 func ballGame(t *testing.T, body func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle)) {
 	t.Helper()
 	scenario(t, func(r *rig) {
-		a, b, c := r.join("a").declare(), r.join("b").declare(), r.join("c").declare()
+		a := r.join("a").declare()
+		b := r.join("b").declare()
+		c := r.join("c").declare()
 		ball := a.register(thing, "ball")
 		r.settle(a, b, c)
 		body(r, a, b, c, ball)
@@ -265,10 +267,12 @@ func TestEveryResignAction(t *testing.T) {
 	} {
 		t.Run(test.action.String(), func(t *testing.T) {
 			simulate(t, 1, lossy, func(r *rig) {
-				stays, leaves := r.join("stays").declare(), r.join("leaves").declare()
+				stays := r.join("stays").declare()
+				leaves := r.join("leaves").declare()
 				cup := stays.register(thing, "cup")
 				leaves.register(thing, "ball")
-				if r.settle(leaves); test.owns {
+				r.settle(leaves)
+				if test.owns {
 					r.ok(stays.UnconditionalAttributeOwnershipDivestiture(r.ctx, cup, justLabel, nil))
 				}
 				if test.owns || test.acquiring {
@@ -377,7 +381,10 @@ func TestTheRTIKeepsItsOwnObjects(t *testing.T) {
 // An acquisition puts the deleted object in the ledger. Only its deleter may take it out again, since only that waits for its updates to arrive.
 func TestADeletionThatCrossesAnAcquisitionOvertakesNoUpdate(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		steward, owner, late, leaver := r.join("steward").declare(), r.join("owner").declare(), r.join("late").declare(), r.join("leaver")
+		steward := r.join("steward").declare()
+		owner := r.join("owner").declare()
+		late := r.join("late").declare()
+		leaver := r.join("leaver")
 		ball := owner.register(thing, "ball")
 		r.settle(steward, owner, late)
 		r.Sim.Block(owner.simHost(), late.simHost())

@@ -115,7 +115,8 @@ func (e *end) declare() {
 	}
 	interaction, parameters, err := e.InteractionClass("I", "P")
 	r.ok(cmp.Or(err, e.PublishInteractionClass(interaction)))
-	e.interaction, e.parameters = interaction, []peer.ParameterValue{{Handle: parameters[0]}}
+	e.interaction = interaction
+	e.parameters = []peer.ParameterValue{{Handle: parameters[0]}}
 	if e.regions {
 		r.ok(e.SubscribeInteractionClassWithRegions(interaction, regions(0, 1000)))
 		e.options = []peer.SendOption{peer.InRegions(regions(5, 6)...)}
@@ -149,7 +150,8 @@ func (e *end) declare() {
 func (e *end) send(options ...peer.SendOption) {
 	t := &e.targets[e.sent%len(e.targets)]
 	fresh := func(i int) []byte { return e.random[(e.sent*len(t.values)+i)*e.size%(1<<20):][:e.size] }
-	if e.sent++; e.interactions {
+	e.sent++
+	if e.interactions {
 		e.parameters[0].Data = fresh(0)
 		must(e.SendInteraction(e.r.ctx, e.interaction, e.parameters, e.options...))
 		return
@@ -222,7 +224,8 @@ func BenchmarkBursts(b *testing.B) {
 		for _, burst := range []int{1, 10, 1000} {
 			b.Run(fmt.Sprint(p.name, " ", burst), func(b *testing.B) {
 				var echo *end
-				answers, ready := make(chan struct{}, 1), make(chan *end, 1)
+				answers := make(chan struct{}, 1)
+				ready := make(chan *end, 1)
 				p.between(b, [2]func(){func() { answers <- struct{}{} }, func() {
 					if echo == nil {
 						echo = <-ready

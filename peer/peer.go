@@ -76,7 +76,9 @@ func Connect(config Config) (*Peer, error) {
 			return nil, fmt.Errorf("%w: %w", ErrConnectionFailed, err)
 		}
 		c.Host = opened
-		c.Grace, c.Outage, c.SaveDir = resolved.Grace, resolved.Outage, resolved.SaveDir
+		c.Grace = resolved.Grace
+		c.Outage = resolved.Outage
+		c.SaveDir = resolved.SaveDir
 	} else {
 		c.Logs = logs.New(cmp.Or(config.Log, slog.Default()), logs.OnHost(c.Host))
 	}
@@ -145,7 +147,8 @@ func (p *Peer) DisableCallbacks() error { return p.core.HoldCallbacks("disableCa
 // query runs a service that only looks something up.
 func query[T any](p *Peer, service string, look func(*core.Execution) (T, error)) (result T, err error) {
 	err = p.core.Query(service, func(x *core.Execution) (err error) {
-		if result, err = look(x); service != "" {
+		result, err = look(x)
+		if service != "" {
 			returned(x, result, err)
 		}
 		return err
@@ -156,7 +159,8 @@ func query[T any](p *Peer, service string, look func(*core.Execution) (T, error)
 // do runs a service that has a result, and is refused during a save or a restore.
 func do[T any](p *Peer, service string, call func(*core.Execution) (T, error)) (result T, err error) {
 	err = p.core.Do(service, func(x *core.Execution) (err error) {
-		if result, err = call(x); service != "" {
+		result, err = call(x)
+		if service != "" {
 			returned(x, result, err)
 		}
 		return err

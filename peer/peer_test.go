@@ -14,7 +14,8 @@ import (
 
 func TestAFederationFromCreationToDestruction(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b").declare()
+		a := r.join("a").declare()
+		b := r.join("b").declare()
 		o := a.register(thing, "ball")
 		r.Sleep(quietTime)
 		a.update(o, label, "red", peer.Tag([]byte("why")))
@@ -49,7 +50,8 @@ func lockstep(r *rig, count, steps int, model peer.CallbackModel) {
 		r.ok(p.Synchronize(r.ctx, "start"))
 		for step := 1; step <= steps; step++ {
 			a.update(o, position, "here", at(float64(step)))
-			if r.ok(p.AdvanceTo(r.ctx, peer.Int(int64(step)))); reflected != step*(count-1) {
+			r.ok(p.AdvanceTo(r.ctx, peer.Int(int64(step))))
+			if reflected != step*(count-1) {
 				r.t.Errorf("federate %d has reflected %d updates at step %d", i, reflected, step)
 				break
 			}
@@ -80,7 +82,8 @@ func (h narrowHost) Info() host.Info {
 }
 
 func (h narrowHost) Multicast(group netip.Addr, bundle []byte, size int) {
-	if h.Host.Multicast(group, bundle, size); size > narrowDatagram {
+	h.Host.Multicast(group, bundle, size)
+	if size > narrowDatagram {
 		h.t.Errorf("a datagram has %d bytes", size)
 	}
 }
@@ -88,7 +91,8 @@ func (h narrowHost) Multicast(group netip.Addr, bundle []byte, size int) {
 func TestMoreReceiversThanOneHeaderCanName(t *testing.T) {
 	simulate(t, 1, testnet.Faults{Loss: 0.01}, func(r *rig) {
 		sender := must(peer.Join(r.ctx, world, "sender", peer.Config{Host: narrowHost{r.Sim.NewHost(), t}}))
-		a, receivers := (&actor{Peer: sender, rig: r}).declare(), make([]*actor, 45)
+		a := (&actor{Peer: sender, rig: r}).declare()
+		receivers := make([]*actor, 45)
 		r.Together(len(receivers), func(i int) { receivers[i] = r.join(fmt.Sprint(i)).declare() })
 		r.Sleep(quietTime)
 		long := strings.Repeat("x", 2000)

@@ -43,7 +43,8 @@ func TestAValueWithPriorityNeverOvertakesAnEarlierOneInTimestampOrder(t *testing
 func TestPriorityNeverOvertakesARegistrationWhenEvaluationIsDelayed(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		delayed := switched("delaySubscriptionEvaluation", "true")
-		owner, reader := r.joinTo(delayed, "owner").declare(), r.joinTo(delayed, "reader")
+		owner := r.joinTo(delayed, "owner").declare()
+		reader := r.joinTo(delayed, "reader")
 		r.ok(errors.Join(owner.SetPolicies(labelFirst), owner.ReserveNames(r.ctx, "new")))
 		r.settle(owner, reader)
 		r.ok(reader.SubscribeObjectClassAttributes(thing, justLabel))
@@ -95,11 +96,13 @@ func TestTheLatestValueFollowsASecondDiscovery(t *testing.T) {
 
 func TestKeepLatestMergesTheAttributesOfAMovingObjectAndFiltersEachByItsRegion(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		owner, reader := r.joinTo(signalsWorld, "owner"), r.joinTo(signalsWorld, "reader")
+		owner := r.joinTo(signalsWorld, "owner")
+		reader := r.joinTo(signalsWorld, "reader")
 		within := func(region peer.RegionHandle) []peer.AttributeRegions {
 			return []peer.AttributeRegions{{Attributes: beaconAttributes, Regions: []peer.RegionHandle{region}}}
 		}
-		from, listening := must(owner.NewRegion(alongX(0, 1))), must(reader.NewRegion(alongX(0, 1000)))
+		from := must(owner.NewRegion(alongX(0, 1)))
+		listening := must(reader.NewRegion(alongX(0, 1000)))
 		r.ok(errors.Join(owner.PublishObjectClassAttributes(beaconClass.Handle, beaconAttributes), owner.ReserveNames(r.ctx, "b"),
 			reader.SubscribeObjectClassAttributesWithRegions(beaconClass.Handle, within(listening)),
 			reader.SetPolicies(peer.Policy{Class: "Beacon", KeepLatest: true})))
@@ -118,7 +121,9 @@ func TestKeepLatestMergesTheAttributesOfAMovingObjectAndFiltersEachByItsRegion(t
 func TestAStoppedBystanderHoldsUpNoMicroserviceCall(t *testing.T) {
 	scenario(t, func(r *rig) {
 		r.cloudProxy("proxy")
-		watcher, owner, stopped := r.cloudWatcher("watcher"), r.cloudOwner("owner"), r.joinTo(cloud, "stopped", longGrace)
+		watcher := r.cloudWatcher("watcher")
+		owner := r.cloudOwner("owner")
+		stopped := r.joinTo(cloud, "stopped", longGrace)
 		r.ok(owner.ReserveNames(r.ctx, "m"))
 		r.settle(watcher, owner, stopped)
 		defer r.stop(stopped)()

@@ -82,7 +82,8 @@ func (a *actor) stillLooksUp(refusal error) {
 
 func TestEveryServiceNeedsAMemberAndAConnection(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.connect("a"), r.join("b").declare()
+		a := r.connect("a")
+		b := r.join("b").declare()
 		a.refusesEveryService(peer.ErrFederateNotExecutionMember, needNoConnection, needNoMembership)
 		r.ok(errOf(a.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})))
 		r.ok(a.ResignFederationExecution(r.ctx, peer.NoAction))

@@ -126,7 +126,8 @@ func TestAFederateThatRunsNoCallbacksStaysWithinItsLimit(t *testing.T) {
 				clear(s.seen)
 				before := liveHeap()
 				taken := s.pour(f.steps, step)
-				queued, heap := s.queued(), liveHeap()-before
+				queued := s.queued()
+				heap := liveHeap() - before
 				t.Logf("%d of %d steps: %d bytes queued, %d more of heap", taken, f.steps, queued, heap)
 				if queued > bound || heap > queued+otherHeap {
 					t.Errorf("%d bytes are queued and the heap has grown by %d, with a limit of %d", queued, heap, floodLimit)

@@ -34,7 +34,8 @@ func TestRequestsForManyObjectsTakeLittleRoomAndHoldNobodyUp(t *testing.T) {
 		s := r.stage(8 << 20)
 		s.slow.declare()
 		s.things(s.slow, objects)
-		before, start := liveHeap(), r.Host(s.other.Peer).Now()
+		before := liveHeap()
+		start := r.Host(s.other.Peer).Now()
 		for range rate * seconds {
 			r.ok(s.other.RequestClassAttributeValueUpdate(thing, justLabel, nil))
 			r.Sleep(time.Second / rate)
@@ -73,7 +74,8 @@ func TestAMergedRequestStillFollowsWhatCameBeforeIt(t *testing.T) {
 	t.Run("in a save", func(t *testing.T) {
 		simulate(t, 1, lan, func(r *rig) {
 			dir := savingIn(t.TempDir())
-			other, slow := r.join("other", dir).declare(), r.join("slow", dir, limitedTo(256<<10)).declare()
+			other := r.join("other", dir).declare()
+			slow := r.join("slow", dir, limitedTo(256<<10)).declare()
 			o := slow.register(thing, "t")
 			r.settle(other, slow)
 			r.ok(slow.RequestFederationSave(r.ctx, "noon", peer.Time{}))
@@ -98,7 +100,8 @@ func TestMergedAdvisoriesTellTheNetChange(t *testing.T) {
 		5: {"AttributesInScope ball [Position]", "TurnInteractionsOff " + fmt.Sprint(event)},
 	} {
 		simulate(t, 1, lan, func(r *rig) {
-			other, slow := r.join("other").declare(), r.join("slow", limitedTo(256<<10))
+			other := r.join("other").declare()
+			slow := r.join("slow", limitedTo(256<<10))
 			r.ok(errors.Join(slow.SubscribeInteractionClass(note), slow.PublishInteractionClass(event),
 				slow.SetAttributeScopeAdvisorySwitch(true), slow.SetInteractionRelevanceAdvisorySwitch(true)))
 			slow.listenIn(slow.strip(0, 10))
@@ -166,7 +169,8 @@ func TestTwoRequestersThatRunNoCallbacksDoNotHang(t *testing.T) {
 	for name, fromCallback := range map[string]bool{"from outside": false, "from within a callback": true} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
-				both, errs := make([]*actor, 2), make([]error, 2)
+				both := make([]*actor, 2)
+				errs := make([]error, 2)
 				flood := func(i int) { _, errs[i] = both[i].registerPoints(20_000) }
 				for i := range both {
 					both[i] = r.join(fmt.Sprint("f", i), smallQueue, func(c *peer.Config) {
@@ -234,7 +238,8 @@ func TestWhatWaitedForRoomComesOnceThereIsSome(t *testing.T) {
 	}
 	t.Run("a last value", func(t *testing.T) {
 		scenario(t, func(r *rig) {
-			other, slow := r.join("other").declare(), r.join("slow", limitedTo(floodLimit))
+			other := r.join("other").declare()
+			slow := r.join("slow", limitedTo(floodLimit))
 			r.ok(errors.Join(slow.SubscribeInteractionClass(note), other.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true})))
 			other.update(other.register(thing, "t"), label, "last")
 			r.settle(slow)

@@ -21,7 +21,8 @@ var (
 // eachSeed runs body on networks that range from clean to very lossy. It reports whether all its seeds ran and passed.
 func eachSeed(t *testing.T, usual uint64, body func(*rig, *rand.Rand)) bool {
 	t.Helper()
-	count, ran := usual, uint64(0)
+	count := usual
+	ran := uint64(0)
 	if *randomSeeds > 0 {
 		count = *randomSeeds
 	}
@@ -149,8 +150,10 @@ func newRandomGame(r *rig, random *rand.Rand, checked map[string]int) *randomGam
 func drawn[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
 
 func (g *randomGame) run() {
-	count, order := 2+g.IntN(7), g.Perm(8)
-	ready, finished := 0, 0
+	count := 2 + g.IntN(7)
+	order := g.Perm(8)
+	ready := 0
+	finished := 0
 	g.Together(count, func(i int) {
 		late := i >= 2 && g.IntN(4) == 0
 		p := g.connect(fmt.Sprint("f", order[i]))
@@ -261,7 +264,8 @@ func (p *player) move() {
 	}
 	pick := p.game.IntN(total)
 	for _, m := range p.game.moves {
-		if pick -= m.weight; pick < 0 {
+		pick -= m.weight
+		if pick < 0 {
 			m.play(p)
 			return
 		}

@@ -26,7 +26,8 @@ func (s *scoper) trade(a peer.AttributeHandle) {
 	if len(s.known) == 0 {
 		return
 	}
-	r, one := s.rig, attributeSet(a)
+	r := s.rig
+	one := attributeSet(a)
 	o := s.object(drawn(s.Rand, slices.Sorted(maps.Keys(s.known))...))
 	if o.owns[a] {
 		o.giveUp(a)

@@ -14,7 +14,8 @@ func (p *player) join() {
 	p.reach(stageJoining)
 	p.check(errOf(p.CreateAndJoin(g.ctx, g.federation, peer.Federate{Name: p.name})))
 	p.note("has joined")
-	p.refFederate, p.retractable = g.reference.join(p.name), nil
+	p.refFederate = g.reference.join(p.name)
+	p.retractable = nil
 	p.reach(stageJoined)
 	span := p.randomSpan(600)
 	p.listening, p.from = must(p.NewRegion(span.inX())), must(p.NewRegion(span.inX()))
@@ -28,7 +29,8 @@ func (p *player) join() {
 		p.fence()
 	}
 	// Both requests may be pending at once.
-	regulate, constrain := g.IntN(6) > 0, g.IntN(6) > 0
+	regulate := g.IntN(6) > 0
+	constrain := g.IntN(6) > 0
 	if regulate {
 		p.enableRegulation()
 	}
@@ -80,7 +82,8 @@ func (p *player) ask(s *refService, t int64) {
 
 func (p *player) advance() {
 	g := p.game
-	s, step := drawn(g.Rand, g.services...), drawn[int64](g.Rand, 0, 1, 1, 2, 3, 5)
+	s := drawn(g.Rand, g.services...)
+	step := drawn[int64](g.Rand, 0, 1, 1, 2, 3, 5)
 	if s.early && p.constrained {
 		step *= drawn[int64](g.Rand, 1, 2, 6)
 	}
@@ -110,7 +113,8 @@ func (s refSpan) inX() peer.Range { return alongX(s.lower, s.upper) }
 
 // emit sends m, often for the earliest time allowed, with its number as the tag.
 func (p *player) emit(m *refMessage, send func(...peer.SendOption) (peer.RetractionHandle, error), options ...peer.SendOption) peer.RetractionHandle {
-	g, bound := p.game, p.sendBound()
+	g := p.game
+	bound := p.sendBound()
 	m.inOrder = p.regulating && !m.receiveOrder
 	m.time = bound.from + drawn[int64](g.Rand, 0, 0, 0, 1, 2, 4, 9)
 	if !bound.leaves(m.time) {
@@ -211,13 +215,15 @@ func (p *player) enableRegulation() {
 
 func (p *player) switchRegulationOff() {
 	p.note("disables regulation")
-	p.regulating, p.retractable = false, nil
+	p.regulating = false
+	p.retractable = nil
 	p.check(p.DisableTimeRegulation())
 }
 
 func (p *player) switchRegulation() {
 	if p.regulating {
-		if p.switchRegulationOff(); p.game.IntN(2) == 0 {
+		p.switchRegulationOff()
+		if p.game.IntN(2) == 0 {
 			return
 		}
 	}
@@ -227,13 +233,15 @@ func (p *player) switchRegulation() {
 
 func (p *player) switchConstraintOff() {
 	p.note("disables constraint")
-	p.constrained, p.freed = false, p.service != nil
+	p.constrained = false
+	p.freed = p.service != nil
 	p.check(p.DisableTimeConstrained())
 }
 
 func (p *player) switchConstraint() {
 	if p.constrained {
-		if p.switchConstraintOff(); p.game.IntN(2) == 0 {
+		p.switchConstraintOff()
+		if p.game.IntN(2) == 0 {
 			return
 		}
 	}
@@ -243,7 +251,9 @@ func (p *player) switchConstraint() {
 }
 
 func (p *player) switchAsynchronous() {
-	if p.asynchronous, p.wasAsynchronous = !p.asynchronous, true; p.asynchronous {
+	p.asynchronous = !p.asynchronous
+	p.wasAsynchronous = true
+	if p.asynchronous {
 		p.check(p.EnableAsynchronousDelivery())
 	} else {
 		p.check(p.DisableAsynchronousDelivery())

@@ -10,7 +10,8 @@ import (
 
 // listen takes the callbacks about beacons and points, and passes the others on.
 func (s *signals) listen(p *player, config *peer.Config) {
-	c, others := &config.Callbacks, config.Callbacks
+	c := &config.Callbacks
+	others := config.Callbacks
 	c.DiscoverObjectInstance = func(d peer.Discovery) {
 		if b := s.beacons[d.Object]; b != nil {
 			p.note("discovers", d.Object)
@@ -59,7 +60,8 @@ func (s *signals) listen(p *player, config *peer.Config) {
 }
 
 func (s *signals) reflect(p *player, v *beaconValue) {
-	u, c := s.signallers[p], p.find(v.id)
+	u := s.signallers[p]
+	c := p.find(v.id)
 	p.note("reflects", v.id)
 	switch {
 	case !slices.Contains(u.known, v.attribute.of):
@@ -131,7 +133,8 @@ func (s *signals) announce(p *player, point registeredPoint) {
 // checkLastValues requires, once all is quiet, that a player has the last values within its region. A
 // value that it dropped by leaving and coming back before the owner noticed is not sent again.
 func (s *signals) checkLastValues(p *player) {
-	u, present := s.signallers[p], len(p.spans)-1
+	u := s.signallers[p]
+	present := len(p.spans) - 1
 	for id := range s.messages + 1 {
 		v := s.values[id]
 		if v == nil || !v.kept || v != v.attribute.latest || v.attribute.of.deleted || v.sender == p.name {

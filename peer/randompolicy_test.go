@@ -187,7 +187,8 @@ func (s *signals) leave(p *player) {
 }
 
 func (a *beaconAttribute) disown() {
-	a.owner, a.span = nil, nil
+	a.owner = nil
+	a.span = nil
 	if a.latest != nil {
 		a.latest.kept = false
 	}

@@ -75,7 +75,8 @@ func (y *relay) saving() bool {
 }
 
 func (y *relay) listen(p *player, config *peer.Config) {
-	u, c := &runner{player: p}, &config.Callbacks
+	u := &runner{player: p}
+	c := &config.Callbacks
 	c.DiscoverObjectInstance = func(d peer.Discovery) {
 		if d.Class == vehicle {
 			u.batons = append(u.batons, d.Object)
@@ -87,10 +88,12 @@ func (y *relay) listen(p *player, config *peer.Config) {
 		}
 	}
 	c.AttributeOwnershipAcquisitionNotification = func(o peer.ObjectInstanceHandle, _ []peer.AttributeHandle, _ []byte) {
-		if p.note("acquires", o); y.holder(o) != nil && y.heirs[o] != p {
+		p.note("acquires", o)
+		if y.holder(o) != nil && y.heirs[o] != p {
 			p.check(fmt.Errorf("it is given %d, which %s owns", o, y.holder(o).name))
 		}
-		y.owners[o], y.heirs[o] = p, nil
+		y.owners[o] = p
+		y.heirs[o] = nil
 		y.checked["transfer"]++
 		y.checkOwners(false)
 	}
@@ -102,7 +105,8 @@ func (y *relay) listen(p *player, config *peer.Config) {
 	c.RequestFederationRestoreFailed = func(_ string, cause error) { p.check(cause) }
 	c.FederationNotRestored = func(_ peer.RestoreFailure, cause error) { p.check(cause) }
 	config.Settings.SaveDir = y.dir
-	u.config, y.runners = config, append(y.runners, u)
+	u.config = config
+	y.runners = append(y.runners, u)
 }
 
 func (y *relay) holder(o peer.ObjectInstanceHandle) *player { return cmp.Or(y.owners[o], y.heirs[o]) }
@@ -115,7 +119,8 @@ func (y *relay) checkOwners(restored bool) {
 			if errors.Is(err, peer.ErrSaveInProgress) {
 				continue
 			}
-			if u.check(err); owns && restored && y.holder(o) == nil {
+			u.check(err)
+			if owns && restored && y.holder(o) == nil {
 				y.heirs[o] = u.player
 			}
 			if owns != (y.holder(o) == u.player) {
@@ -151,13 +156,15 @@ func (y *relay) follow(p *player, stage playerStage) {
 
 func (y *relay) enter(u *runner) {
 	u.check(errors.Join(u.PublishObjectClassAttributes(vehicle, justFuel), u.SubscribeObjectClassAttributes(vehicle, justFuel)))
-	if u.joined = true; y.started {
+	u.joined = true
+	if y.started {
 		return
 	}
 	y.started = true
 	for range 3 {
 		o := must(u.RegisterObjectInstance(y.ctx, vehicle, ""))
-		u.batons, y.owners[o] = append(u.batons, o), u.player
+		u.batons = append(u.batons, o)
+		y.owners[o] = u.player
 		// With nobody to delete it, a baton outlives every player.
 		u.check(u.UnconditionalAttributeOwnershipDivestiture(y.ctx, o, justPrivilege, nil))
 	}
@@ -166,10 +173,12 @@ func (y *relay) enter(u *runner) {
 func (y *relay) leave(u *runner) {
 	for _, o := range u.batons {
 		if y.holder(o) == u.player {
-			y.owners[o], y.heirs[o] = nil, nil
+			y.owners[o] = nil
+			y.heirs[o] = nil
 		}
 	}
-	u.joined, u.batons = false, nil
+	u.joined = false
+	u.batons = nil
 }
 
 func (y *relay) trade(p *player) {
@@ -198,7 +207,8 @@ func (y *relay) trade(p *player) {
 func (y *relay) yield(p *player, o peer.ObjectInstanceHandle) {
 	y.refuel(p, o)
 	divested, err := p.AttributeOwnershipDivestitureIfWanted(o, justFuel, nil)
-	if p.check(err); len(divested) > 0 {
+	p.check(err)
+	if len(divested) > 0 {
 		p.note("hands on", o)
 		delete(y.owners, o)
 	}
@@ -209,7 +219,8 @@ func (y *relay) refuel(p *player, o peer.ObjectInstanceHandle) {
 	h := p.emit(m, func(options ...peer.SendOption) (peer.RetractionHandle, error) {
 		return p.UpdateAttributeValues(y.ctx, o, []peer.AttributeValue{{Handle: fuel}}, options...)
 	})
-	if y.checked["baton update"]++; m.inOrder {
+	y.checked["baton update"]++
+	if m.inOrder {
 		p.retractable = append(p.retractable, sentEvent{m, h})
 	}
 }
@@ -238,7 +249,8 @@ func (y *relay) save(u *runner) {
 
 func (u *runner) evokeUntil(flag *bool) {
 	for tries := 0; !*flag; tries++ {
-		if u.check(errOf(u.EvokeCallback(u.game.ctx, quietTime))); tries == 100 {
+		u.check(errOf(u.EvokeCallback(u.game.ctx, quietTime)))
+		if tries == 100 {
 			u.check(fmt.Errorf("the save or restore waits for %v", u.Status().Waits))
 		}
 	}
@@ -263,13 +275,17 @@ func (y *relay) killAndRestore() {
 	}
 	for _, u := range members {
 		u.evokeUntil(&u.restored)
-		if u.note("is restored"); u.service != nil {
+		u.note("is restored")
+		if u.service != nil {
 			y.checked["restore in an advance"]++
 		}
 	}
 	y.checked["restore"]++
 	y.checkOwners(true)
 	for _, u := range members {
-		u.due, u.asked, u.saved, u.restored = false, false, false, false
+		u.due = false
+		u.asked = false
+		u.saved = false
+		u.restored = false
 	}
 }

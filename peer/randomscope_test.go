@@ -111,7 +111,9 @@ func (s *scoper) forget(h peer.ObjectInstanceHandle) {
 
 func (s *scoper) start() {
 	s.boxes, s.subscriptions, s.objects = nil, newScopeUses(), nil
-	s.known, s.inScope, s.reflected = map[peer.ObjectInstanceHandle]bool{}, map[scopeKey]bool{}, map[scopeKey]bool{}
+	s.known = map[peer.ObjectInstanceHandle]bool{}
+	s.inScope = map[scopeKey]bool{}
+	s.reflected = map[scopeKey]bool{}
 	s.handle = must(s.CreateAndJoin(s.rig.ctx, world, peer.Federate{Name: s.name}))
 	s.rig.ok(errors.Join(s.EnableAttributeScopeAdvisorySwitch(),
 		s.PublishObjectClassAttributes(thing, labelAndPlace), s.PublishObjectClassAttributes(vehicle, labelAndPlace)))
@@ -132,7 +134,9 @@ func (s *scoper) place(box *scopeBox) {
 }
 
 func (s *scoper) change() {
-	r, box, a := s.rig, drawn(s.Rand, s.boxes...), drawn(s.Rand, labelAndPlace...)
+	r := s.rig
+	box := drawn(s.Rand, s.boxes...)
+	a := drawn(s.Rand, labelAndPlace...)
 	one := []peer.AttributeHandle{a}
 	pairs := []peer.AttributeRegions{{Attributes: one, Regions: []peer.RegionHandle{box.handle}}}
 	toggle := func(u *scopeUse, add, remove func() error) {
@@ -189,7 +193,8 @@ func (s *scoper) updateOwned(o *scopeObject) {
 }
 
 func (s *scoper) compare(all []*scoper) (pairs int) {
-	want, exists := map[scopeKey]bool{}, map[peer.ObjectInstanceHandle]bool{}
+	want := map[scopeKey]bool{}
+	exists := map[peer.ObjectInstanceHandle]bool{}
 	for _, owner := range all {
 		for _, o := range owner.objects {
 			exists[o.handle] = exists[o.handle] || o.handle.Registrant() == owner.handle
@@ -215,7 +220,8 @@ func (s *scoper) compare(all []*scoper) (pairs int) {
 }
 
 func TestRandomRegionsAgreeWithAllPairs(t *testing.T) {
-	pairs, transfers := 0, 0
+	pairs := 0
+	transfers := 0
 	complete := eachSeed(t, 45, func(r *rig, random *rand.Rand) {
 		all := make([]*scoper, 2+random.IntN(7))
 		saveDir := r.t.TempDir()

@@ -92,7 +92,8 @@ func TestKeepLatestNeverSlowsTheSender(t *testing.T) {
 		}
 		owner.update(o, position, "between")
 		owner.update(o, label, "after")
-		if r.ok(owner.WaitUntilReceived(r.ctx)); reader.Status().Counters.QueuedBytes > 1000 {
+		r.ok(owner.WaitUntilReceived(r.ctx))
+		if reader.Status().Counters.QueuedBytes > 1000 {
 			r.t.Errorf("%d bytes are queued", reader.Status().Counters.QueuedBytes)
 		}
 		reader.expect("reflect ball Label=4999", "reflect ball Position=between", "reflect ball Label=after")
@@ -174,7 +175,8 @@ func TestLatencyBudgetDecidesWhatGathers(t *testing.T) {
 
 func TestForceGrantNamesTheLateFederateAndMarksItsData(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, slow := r.join("a").declare().timed(1), r.join("slow").declare().timed(1)
+		a := r.join("a").declare().timed(1)
+		slow := r.join("slow").declare().timed(1)
 		r.settle(a, slow)
 		r.ok(a.TimeAdvanceRequest(peer.Float(1)))
 		a.expect()
@@ -185,12 +187,14 @@ func TestForceGrantNamesTheLateFederateAndMarksItsData(t *testing.T) {
 		slow.send("tardy", at(1))
 		r.ok(slow.AdvanceTo(r.ctx, peer.Float(1)))
 		r.ok(a.TimeAdvanceRequest(peer.Float(2)))
-		if a.expect("receive Event Text=tardy @1"); !a.last.Late || a.last.ReceivedOrder != peer.Receive {
+		a.expect("receive Event Text=tardy @1")
+		if !a.last.Late || a.last.ReceivedOrder != peer.Receive {
 			r.t.Errorf("late %v, order %v", a.last.Late, a.last.ReceivedOrder)
 		}
 		slow.send("punctual", at(2))
 		r.ok(slow.AdvanceTo(r.ctx, peer.Float(2)))
-		if a.expect("receive Event Text=punctual @2", "TimeAdvanceGrant 2"); a.last.Late || must(a.ForceGrant()) != nil {
+		a.expect("receive Event Text=punctual @2", "TimeAdvanceGrant 2")
+		if a.last.Late || must(a.ForceGrant()) != nil {
 			r.t.Error("a message in time is marked late, or a grant was forced with no request")
 		}
 	})
@@ -204,11 +208,13 @@ func TestWaitUntilReceived(t *testing.T) {
 		ctx, cancel := r.WithTimeout(r.ctx, time.Second)
 		defer cancel()
 		err := owner.WaitUntilReceived(ctx)
-		if r.fails(err, context.DeadlineExceeded); !strings.Contains(err.Error(), `"reader"`) {
+		r.fails(err, context.DeadlineExceeded)
+		if !strings.Contains(err.Error(), `"reader"`) {
 			r.t.Errorf("%v does not name the reader", err)
 		}
 		r.Sim.Filter(nil)
-		if r.ok(owner.WaitUntilReceived(r.ctx)); reader.Status().Counters.QueuedBytes == 0 {
+		r.ok(owner.WaitUntilReceived(r.ctx))
+		if reader.Status().Counters.QueuedBytes == 0 {
 			r.t.Error("the update is not at the reader")
 		}
 	})

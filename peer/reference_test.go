@@ -148,7 +148,8 @@ func (r *reference) resign(f *refFederate) {
 }
 
 func (f *refFederate) boundAt(position refEdge) refEdge {
-	if position = refLater(position, f.position); f.lookahead > 0 {
+	position = refLater(position, f.position)
+	if f.lookahead > 0 {
 		position = refEdge{from: position.from + f.lookahead}
 	}
 	return refLater(position, f.promised)
@@ -188,7 +189,8 @@ func (r *reference) galt(of *refFederate) refEdge {
 				bound = f.boundAt(refEarlier(wake, f.service.edge(f.nextEvent())))
 			}
 			if old, known := bounds[f]; !known || bound.before(old) {
-				bounds[f], changed = bound, true
+				bounds[f] = bound
+				changed = true
 			}
 		}
 	}
@@ -207,11 +209,14 @@ func (f *refFederate) nextEvent() int64 {
 }
 
 func (f *refFederate) setLookahead(lookahead int64) {
-	f.promised, f.lookahead = f.sendBound(), lookahead
+	f.promised = f.sendBound()
+	f.lookahead = lookahead
 }
 
 func (f *refFederate) request(service *refService, t int64) {
-	f.promised, f.service, f.requested = f.sendBound(), service, t
+	f.promised = f.sendBound()
+	f.service = service
+	f.requested = t
 }
 
 // subscribe takes effect at the senders at some moment before the next fence or word of it, and at f at once.
@@ -219,7 +224,8 @@ func (f *refFederate) subscribe(span refSpan) {
 	f.spans = append(f.spans, span)
 	f.known[f] = len(f.spans) - 1
 	for _, c := range f.inbox {
-		if c.sure = c.sure && c.reaches(span); f.service != nil && c.inOrder && !c.delivered && !c.reaches(span) {
+		c.sure = c.sure && c.reaches(span)
+		if f.service != nil && c.inOrder && !c.delivered && !c.reaches(span) {
 			f.dropped = append(f.dropped, c.time)
 		}
 	}
@@ -237,7 +243,8 @@ func (r *reference) settle(f *refFederate) {
 
 func (r *reference) send(from *refFederate, m *refMessage) error {
 	r.messages++
-	m.id, m.sender = r.messages, from.name
+	m.id = r.messages
+	m.sender = from.name
 	m.known = maps.Clone(from.known)
 	from.unsettled = append(from.unsettled, m)
 	for _, f := range r.federates {
@@ -316,7 +323,8 @@ func (r *reference) deliver(f *refFederate, id int, inOrder bool) error {
 			return fmt.Errorf("%v came after %v", c, last)
 		}
 	}
-	switch f.batch = append(f.batch, c); {
+	f.batch = append(f.batch, c)
+	switch {
 	case !f.position.leaves(c.time):
 		return fmt.Errorf("%v is in its past, %v", c, f.position)
 	case f.service.flush:
@@ -388,7 +396,11 @@ func (r *reference) grant(f *refFederate, t int64) error {
 		return fmt.Errorf("%s was granted %d after %v", s.name, t, f.batch[n-1])
 	}
 	f.now, f.position = t, refLater(f.position, s.edge(t))
-	f.service, f.batch, f.dropped, f.freed, f.wasAsynchronous = nil, nil, nil, false, f.asynchronous
+	f.service = nil
+	f.batch = nil
+	f.dropped = nil
+	f.freed = false
+	f.wasAsynchronous = f.asynchronous
 	r.checked[s.name]++
 	return r.checkPast(f)
 }
@@ -414,7 +426,8 @@ func (r *reference) regulated(f *refFederate, t int64) error {
 		return err
 	}
 	// With no lookahead, its own time may be closed to it by where the others are.
-	f.regulating, f.promised = true, refEdge{t, true}
+	f.regulating = true
+	f.promised = refEdge{t, true}
 	for _, o := range r.federates {
 		if err := r.checkPast(o); err != nil {
 			return err
@@ -428,7 +441,8 @@ func (r *reference) constrainedAt(f *refFederate, t int64) error {
 		return fmt.Errorf("constraint moved it from %d to %d", f.now, t)
 	}
 	f.promised = f.boundAt(f.position)
-	f.constrained, f.position = true, refEdge{from: t}
+	f.constrained = true
+	f.position = refEdge{from: t}
 	r.checked["enabling constraint"]++
 	return r.checkPast(f)
 }

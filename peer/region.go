@@ -141,7 +141,8 @@ func associationsOf(x *core.Execution, class ObjectClassHandle, pairs []Attribut
 		found := make([]*regions.Region, len(pair.Regions))
 		for i, h := range pair.Regions {
 			for _, a := range set {
-				if found[i], err = x.Regions.ForAttribute(h, c, a); err != nil {
+				found[i], err = x.Regions.ForAttribute(h, c, a)
+				if err != nil {
 					return nil, nil, err
 				}
 			}

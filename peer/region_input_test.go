@@ -20,7 +20,8 @@ func TestAnExtentThatGivesADimensionTwiceIsRefused(t *testing.T) {
 
 func TestAPassiveRegionDoesNotRaiseTheAdvisedRate(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b")
+		a := r.join("a").declare()
+		b := r.join("b")
 		r.ok(a.EnableAttributeRelevanceAdvisorySwitch())
 		r.ok(b.SubscribeObjectClassAttributesWithRegions(thing, positionIn(b.strip(0, 10)), peer.UpdateRate("Slow")))
 		r.ok(b.SubscribeObjectClassAttributesWithRegions(thing, positionIn(b.strip(20, 30)), peer.Passive()))

@@ -37,7 +37,8 @@ func (a *actor) registerIn(name string, region peer.RegionHandle) peer.ObjectIns
 
 func TestARegionFromCreationToDeletion(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b")
+		a := r.join("a").declare()
+		b := r.join("b")
 		r.fails(errOf(b.CreateRegion(99)), peer.ErrInvalidDimensionHandle)
 		region := must(b.CreateRegion(dimX))
 		regions := []peer.RegionHandle{region}
@@ -52,7 +53,8 @@ func TestARegionFromCreationToDeletion(t *testing.T) {
 		r.fails(a.SetRangeBounds(region, alongX(0, 1)), peer.ErrRegionNotCreatedByThisFederate)
 		r.ok(errors.Join(b.SetRangeBounds(region, alongX(0, 10)), b.CommitRegionModifications(region), b.SubscribeInteractionClassWithRegions(event, regions)))
 
-		low, high := a.strip(0, 1), a.strip(50, 51)
+		low := a.strip(0, 1)
+		high := a.strip(50, 51)
 		probe := func(want string) {
 			r.t.Helper()
 			r.settle()
@@ -76,7 +78,9 @@ func TestARegionFromCreationToDeletion(t *testing.T) {
 
 func TestInteractionsWithRegions(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, plain := r.join("a").declare(), r.join("b"), r.join("plain").declare()
+		a := r.join("a").declare()
+		b := r.join("b")
+		plain := r.join("plain").declare()
 		box := func(by *actor, x, y uint64) peer.RegionHandle {
 			return must(by.NewRegion(alongX(x, x+10), peer.Range{Dimension: dimY, Lower: y, Upper: y + 10}))
 		}
@@ -106,8 +110,10 @@ func TestInteractionsWithRegions(t *testing.T) {
 
 func TestObjectsAreDiscoveredOnFirstOverlap(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b")
-		from, listening := a.strip(100, 110), b.listenIn(b.strip(0, 10))
+		a := r.join("a").declare()
+		b := r.join("b")
+		from := a.strip(100, 110)
+		listening := b.listenIn(b.strip(0, 10))
 		r.fails(errOf(a.RegisterObjectInstanceWithRegions(r.ctx, thing, "", positionIn(listening))), peer.ErrRegionNotCreatedByThisFederate)
 		r.fails(b.SubscribeObjectClassAttributesWithRegions(thing, []peer.AttributeRegions{
 			{Attributes: justPrivilege, Regions: []peer.RegionHandle{listening}},
@@ -135,9 +141,12 @@ func TestObjectsAreDiscoveredOnFirstOverlap(t *testing.T) {
 
 func TestAssociateAndUnassociateRegions(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b")
+		a := r.join("a").declare()
+		b := r.join("b")
 		b.listenIn(b.strip(0, 10))
-		o, near, far := a.register(thing, "ball"), a.strip(0, 1), a.strip(900, 901)
+		o := a.register(thing, "ball")
+		near := a.strip(0, 1)
+		far := a.strip(900, 901)
 		b.expect("discover Thing ball")
 		r.fails(a.AssociateRegionsForUpdates(o+1, positionIn(far)), peer.ErrObjectInstanceNotKnown)
 		r.fails(a.UnassociateRegionsForUpdates(o, positionIn(far+99)), peer.ErrInvalidRegion)
@@ -157,11 +166,13 @@ func TestAssociateAndUnassociateRegions(t *testing.T) {
 
 func TestScopeAdvisories(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b")
+		a := r.join("a").declare()
+		b := r.join("b")
 		r.fails(b.DisableAttributeScopeAdvisorySwitch(), peer.ErrAttributeScopeAdvisorySwitchIsOff)
 		r.ok(b.EnableAttributeScopeAdvisorySwitch())
 		r.fails(b.EnableAttributeScopeAdvisorySwitch(), peer.ErrAttributeScopeAdvisorySwitchIsOn)
-		from, listening := a.strip(0, 1), b.listenIn(b.strip(0, 10))
+		from := a.strip(0, 1)
+		listening := b.listenIn(b.strip(0, 10))
 		a.registerIn("ball", from)
 		b.expect("discover Thing ball", "AttributesInScope ball [Position]")
 		r.ok(a.MoveRegion(from, peer.Extent{alongX(10, 11)}))
@@ -181,7 +192,8 @@ func TestScopeAdvisories(t *testing.T) {
 
 func TestRequestAttributeValueUpdateWithRegions(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b")
+		a := r.join("a").declare()
+		b := r.join("b")
 		a.registerIn("near", a.strip(0, 1))
 		far := a.strip(900, 901)
 		a.registerIn("far", far)
@@ -194,7 +206,8 @@ func TestRequestAttributeValueUpdateWithRegions(t *testing.T) {
 
 func TestConveyedRegions(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b").declare()
+		a := r.join("a").declare()
+		b := r.join("b").declare()
 		o := a.registerIn("ball", a.strip(3, 4))
 		r.settle(b)
 		a.update(o, position, "off")
@@ -238,7 +251,8 @@ func TestDefaultRanges(t *testing.T) {
 		</dimensions></objectModel>`
 	scenario(t, func(r *rig) {
 		a, b, call := radioPair(r, fom)
-		area, band := must(a.GetDimensionHandle("Area")), must(a.GetDimensionHandle("Band"))
+		area := must(a.GetDimensionHandle("Area"))
+		band := must(a.GetDimensionHandle("Band"))
 		r.deeplyEqual(must(a.GetAvailableDimensionsForInteractionClass(call)), []peer.DimensionHandle{area, band})
 		r.ok(b.SubscribeInteractionClassWithRegions(call, []peer.RegionHandle{must(b.NewRegion(peer.Range{Dimension: area, Upper: 10}))}))
 		r.settle(b)
@@ -277,7 +291,8 @@ func TestRoutingSpacesAndPointRanges(t *testing.T) {
 
 func TestAvailableDimensions(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, both := r.join("a"), []peer.DimensionHandle{dimX, dimY}
+		a := r.join("a")
+		both := []peer.DimensionHandle{dimX, dimY}
 		r.deeplyEqual(must(a.GetAvailableDimensionsForClassAttribute(vehicle, position)), both)
 		r.deeplyEqual(len(must(a.GetAvailableDimensionsForClassAttribute(thing, peer.PrivilegeToDelete))), 0)
 		r.deeplyEqual(must(a.GetAvailableDimensionsForObjectClass(vehicle)), both)
@@ -300,7 +315,8 @@ func TestNormalization(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b, call := radioPair(r, fom)
 		point := func(by *actor, f peer.FederateHandle, group peer.ServiceGroup) peer.RegionHandle {
-			x, y := must(by.NormalizeFederateHandle(f)), must(by.NormalizeServiceGroup(group))
+			x := must(by.NormalizeFederateHandle(f))
+			y := must(by.NormalizeServiceGroup(group))
 			return must(by.NewRegion(
 				peer.Range{Dimension: must(by.GetDimensionHandle("HLAfederate")), Lower: x, Upper: x + 1},
 				peer.Range{Dimension: must(by.GetDimensionHandle("HLAserviceGroup")), Lower: y, Upper: y + 1}))
@@ -317,8 +333,10 @@ func TestNormalization(t *testing.T) {
 		r.fails(errOf(a.NormalizeServiceGroup(peer.SupportServices+1)), peer.ErrInvalidServiceGroup)
 	})
 	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b").declare()
-		first, second := a.register(thing, "first"), b.register(thing, "second")
+		a := r.join("a").declare()
+		b := r.join("b").declare()
+		first := a.register(thing, "first")
+		second := b.register(thing, "second")
 		r.settle(a, b)
 		normal := func(by *actor) [6]uint64 {
 			return [...]uint64{

@@ -23,7 +23,9 @@ func (m *manager) invocations() (lines []string) {
 
 func TestCallbacksAreReported(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, m := r.join("a").declare(), r.join("b", func(c *peer.Config) { c.Callbacks = peer.Callbacks{} }).declare(), r.manager("m")
+		a := r.join("a").declare()
+		b := r.join("b", func(c *peer.Config) { c.Callbacks = peer.Callbacks{} }).declare()
+		m := r.manager("m")
 		r.settle()
 		r.ok(b.SetServiceReportingSwitch(true))
 		m.collect()

@@ -22,24 +22,29 @@ func TestEveryServiceReportHasItsArguments(t *testing.T) {
 			continue
 		}
 		simulate(t, 1, lan, func(r *rig) {
-			a, m := r.join("a", savingIn(t.TempDir()), func(c *peer.Config) { c.Callbacks = peer.Callbacks{} }), r.manager("m")
+			a := r.join("a", savingIn(t.TempDir()), func(c *peer.Config) { c.Callbacks = peer.Callbacks{} })
+			m := r.manager("m")
 			r.settle()
 			r.ok(a.SetServiceReportingSwitch(true))
 			m.collect()
 			ctx, cancel := r.WithTimeout(r.ctx, quietTime)
 			defer cancel()
-			arguments, want := []reflect.Value{reflect.ValueOf(a.Peer)}, 0
+			arguments := []reflect.Value{reflect.ValueOf(a.Peer)}
+			want := 0
 			for i := 1; i < method.Type.NumIn(); i++ {
 				switch kind := method.Type.In(i); {
 				case kind.Name() == "Context":
 					arguments = append(arguments, reflect.ValueOf(ctx))
 				case kind.Kind() == reflect.Bool:
-					arguments, want = append(arguments, reflect.ValueOf(true)), want+1
+					arguments = append(arguments, reflect.ValueOf(true))
+					want++
 				case kind.Kind() == reflect.Slice && strings.HasSuffix(kind.Elem().Name(), "Option"):
 				case kind.Kind() == reflect.Slice:
-					arguments, want = append(arguments, reflect.MakeSlice(kind, 0, 0)), want+1
+					arguments = append(arguments, reflect.MakeSlice(kind, 0, 0))
+					want++
 				default:
-					arguments, want = append(arguments, reflect.Zero(kind)), want+1
+					arguments = append(arguments, reflect.Zero(kind))
+					want++
 				}
 			}
 			if len(arguments) == method.Type.NumIn() && method.Type.IsVariadic() {

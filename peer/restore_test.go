@@ -47,7 +47,8 @@ func TestRestoreGoesThroughItsStages(t *testing.T) {
 		r.completeSave(a, b)
 
 		a.send("declarations are back")
-		if b.expect("receive Event Text=declarations are back"); b.last.Producer != 1 || r.join("c").handle != 3 {
+		b.expect("receive Event Text=declarations are back")
+		if b.last.Producer != 1 || r.join("c").handle != 3 {
 			r.t.Fatalf("a has handle %d", b.last.Producer)
 		}
 	})
@@ -97,7 +98,8 @@ func TestRestoreNamesABadFileAndTheFederationGoesOn(t *testing.T) {
 				older := must(os.ReadFile(files[1]))
 				r.saveAll("noon", a, b)
 				own := must(os.ReadFile(files[1]))
-				if r.ok(os.Remove(files[1])); damage != nil {
+				r.ok(os.Remove(files[1]))
+				if damage != nil {
 					r.ok(os.WriteFile(files[1], damage(own, older, must(os.ReadFile(files[0]))), 0o600))
 				}
 				for _, requester := range []*actor{a, b} {
@@ -169,16 +171,20 @@ func makeRichSave(r *rig, dir string) []*actor {
 	r.t.Helper()
 	gone := r.join("gone").declare()
 	all := r.savers(dir, "a", "b")
-	a, b, xs := all[0].declare().timed(1), all[1].timed(1), []peer.AttributeHandle{position}
+	a := all[0].declare().timed(1)
+	b := all[1].timed(1)
+	xs := []peer.AttributeHandle{position}
 	gone.register(thing, "orphan")
 	r.ok(gone.ResignFederationExecution(r.ctx, peer.UnconditionallyDivestAttributes)) // it stays, as the oldest member
 
-	near, far := must(b.NewRegion(peer.Range{Dimension: dimX, Upper: 10})), must(a.NewRegion(peer.Range{Dimension: dimX, Lower: 50, Upper: 60}))
+	near := must(b.NewRegion(peer.Range{Dimension: dimX, Upper: 10}))
+	far := must(a.NewRegion(peer.Range{Dimension: dimX, Lower: 50, Upper: 60}))
 	r.ok(errors.Join(b.PublishObjectClassAttributes(thing, []peer.AttributeHandle{position, label}), b.EnableAttributeScopeAdvisorySwitch(),
 		b.SubscribeObjectClassAttributes(thing, []peer.AttributeHandle{label}), b.SubscribeInteractionClass(event),
 		b.SubscribeObjectClassAttributesWithRegions(thing, []peer.AttributeRegions{{Attributes: xs, Regions: []peer.RegionHandle{near}}}),
 		b.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes), a.EnableInteractionRelevanceAdvisorySwitch()))
-	ball, doomed := a.register(thing, "ball"), a.register(thing, "doomed")
+	ball := a.register(thing, "ball")
+	doomed := a.register(thing, "doomed")
 	r.ok(a.ChangeAttributeOrderType(doomed, []peer.AttributeHandle{label}, peer.TimeStamp))
 	r.ok(errors.Join(a.AssociateRegionsForUpdates(ball, []peer.AttributeRegions{{Attributes: xs, Regions: []peer.RegionHandle{far}}}),
 		a.SetRangeBounds(far, peer.Range{Dimension: dimX, Upper: 5}), a.ReserveNames(r.ctx, "spare"),
@@ -203,7 +209,8 @@ func checkRichSave(r *rig, a, b *actor) {
 	r.restoreAll("rich", b, a)
 	a.expect("RequestAttributeOwnershipRelease ball [Label] please")
 	b.expect()
-	ball, labels := must(b.GetObjectInstanceHandle("ball")), []peer.AttributeHandle{label}
+	ball := must(b.GetObjectInstanceHandle("ball"))
+	labels := []peer.AttributeHandle{label}
 	if a.handle != 2 || must(a.GetFederateName(1)) != "gone" || must(b.QueryGALT()) != peer.Float(1) ||
 		must(b.GetAutomaticResignDirective()) != peer.UnconditionallyDivestAttributes {
 		r.t.Fatalf("the roster or the time is not as saved: %+v", b.Status())
@@ -240,7 +247,8 @@ func checkRichSave(r *rig, a, b *actor) {
 func TestRestoreInTheSameExecutionUndoesWhatCameAfter(t *testing.T) {
 	scenario(t, func(r *rig) {
 		all := makeRichSave(r, r.t.TempDir())
-		a, b := all[0], all[1]
+		a := all[0]
+		b := all[1]
 		for range 2 {
 			r.ok(errOf(a.RegisterObjectInstance(r.ctx, thing, "")))
 			r.ok(errors.Join(b.UnsubscribeObjectClass(thing), b.SubscribeInteractionClass(note), a.DisableTimeRegulation()))
@@ -273,7 +281,8 @@ func TestRestoreASaveOfVersion1(t *testing.T) {
 func TestRestoreKeepsWhatTenantIDsAreMadeOf(t *testing.T) {
 	scenario(t, func(r *rig) {
 		dir := savingIn(r.t.TempDir())
-		proxy, owner := r.joinTo(cloud, "proxy", dir).offerCloud().takes(3*quietTime), r.joinTo(cloud, "owner", dir)
+		proxy := r.joinTo(cloud, "proxy", dir).offerCloud().takes(3 * quietTime)
+		owner := r.joinTo(cloud, "owner", dir)
 		r.ok(owner.PublishObjectClassAttributes(cloudClass.Handle, cloudAll))
 		o := owner.register(cloudClass.Handle, "m")
 		r.ok(owner.RequestFederationSave(r.ctx, "noon", peer.Time{}))
@@ -324,7 +333,8 @@ func TestACrashWhileFilesAreReplacedLeavesOneSaveWhole(t *testing.T) {
 			r.saveAll("noon", a, b)
 			files := savedFiles(t, dir)
 			contents := func(i int) string { return string(must(os.ReadFile(files[i]))) }
-			firstA, firstB := contents(0), contents(1)
+			firstA := contents(0)
+			firstB := contents(1)
 			r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 			for _, f := range []*actor{a, b} {
 				f.takeSaveCallback("InitiateFederateSave")
@@ -332,12 +342,14 @@ func TestACrashWhileFilesAreReplacedLeavesOneSaveWhole(t *testing.T) {
 			}
 			left := datagrams
 			r.Sim.Filter(func(d sim.Datagram) bool {
-				if left--; left == 0 {
+				left--
+				if left == 0 {
 					r.killSavers(b)
 				}
 				return true
 			})
-			if saved = slices.Contains(a.take(), "FederationSaved"); (contents(0) == firstA) != (contents(1) == firstB) {
+			saved = slices.Contains(a.take(), "FederationSaved")
+			if (contents(0) == firstA) != (contents(1) == firstB) {
 				mixed++
 			}
 			r.killSavers(a, b)

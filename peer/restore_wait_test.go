@@ -19,7 +19,8 @@ func TestARestoreDoesNotPassForTheEndOfAWait(t *testing.T) {
 			})
 			return a.timed(1)
 		}
-		a, b := join("a"), join("b")
+		a := join("a")
+		b := join("b")
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		r.settle(a, b, a)
 		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(5)), b.RequestFederationRestore("noon")))

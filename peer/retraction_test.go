@@ -12,7 +12,8 @@ func TestRetractAndRequestRetraction(t *testing.T) {
 		a, b := timedPair(r, 1, 1)
 		free := r.join("free").declare()
 		r.settle(free)
-		firm, h := a.send("firm", at(1)), a.send("oops", at(5))
+		firm := a.send("firm", at(1))
+		h := a.send("oops", at(5))
 		free.expect("receive Event Text=firm @1", "receive Event Text=oops @5")
 		r.fails(a.Retract(firm), peer.ErrMessageCanNoLongerBeRetracted)
 		r.fails(b.Retract(h), peer.ErrInvalidMessageRetractionHandle)
@@ -65,7 +66,9 @@ func TestTimestampedDeleteAndItsRetraction(t *testing.T) {
 
 func TestARetractedDeleteKeepsRegionsAndOrder(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, near, far := r.join("a").declare().timed(1), r.join("near"), r.join("far")
+		a := r.join("a").declare().timed(1)
+		near := r.join("near")
+		far := r.join("far")
 		near.listenIn(near.strip(0, 10))
 		far.listenIn(far.strip(500, 510))
 		o := a.registerIn("ball", a.strip(5, 6))

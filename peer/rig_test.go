@@ -105,7 +105,8 @@ func (r *rig) fails(err, want error) {
 // gives checks a service's result.
 func gives[T comparable](r *rig, want T) func(T, error) {
 	return func(got T, err error) {
-		if r.t.Helper(); err != nil || got != want {
+		r.t.Helper()
+		if err != nil || got != want {
 			r.t.Fatalf("got %v and error %v, want %v", got, err, want)
 		}
 	}
@@ -177,7 +178,8 @@ func (a *actor) callbacks() (c peer.Callbacks) {
 		if m.Tag.Len() > 0 {
 			line += " #" + m.Tag.String()
 		}
-		a.log, a.last = append(a.log, line), m
+		a.log = append(a.log, line)
+		a.last = m
 	}
 	c.DiscoverObjectInstance = func(d peer.Discovery) {
 		a.log = append(a.log, "discover "+must(a.Model()).ObjectClasses[d.Class-1].Name+" "+d.Name)
@@ -258,7 +260,8 @@ func (r *rig) settle(actors ...*actor) {
 
 // declare publishes and subscribes to Thing, Event and Note.
 func (a *actor) declare() *actor {
-	r, all := a.rig, []peer.AttributeHandle{position, label, noise}
+	r := a.rig
+	all := []peer.AttributeHandle{position, label, noise}
 	r.t.Helper()
 	r.ok(errors.Join(
 		a.PublishObjectClassAttributes(thing, all), a.SubscribeObjectClassAttributes(thing, all),

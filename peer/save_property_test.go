@@ -73,7 +73,9 @@ func (f *replayer) listen(c *peer.Callbacks) {
 		f.rig.ok(f.FederateRestoreComplete())
 	}
 	c.FederationSaved = func() { f.stopped = false }
-	c.FederationRestored, c.FederationRestoreBegun, c.RequestFederationRestoreSucceeded = c.FederationSaved, nil, nil
+	c.FederationRestored = c.FederationSaved
+	c.FederationRestoreBegun = nil
+	c.RequestFederationRestoreSucceeded = nil
 	c.AnnounceSynchronizationPoint = func(string, []byte) { f.announced++ }
 	c.FederationSynchronized = func(string, []peer.FederateHandle) { f.synchronized++ }
 	c.TimeAdvanceGrant = func(t peer.Time) {
@@ -89,7 +91,8 @@ func (f *replayer) listen(c *peer.Callbacks) {
 		f.rig.ok(f.AssociateRegionsForUpdates(o, positionWithin(f.sentIn)))
 	}
 	c.ReceiveInteraction = func(m peer.Interaction) {
-		if logged.ReceiveInteraction(m); m.Time.IsSet() && f.step < replaySteps && f.intn(4) == 0 {
+		logged.ReceiveInteraction(m)
+		if m.Time.IsSet() && f.step < replaySteps && f.intn(4) == 0 {
 			f.send("reply", at(float64(f.step+2)))
 		}
 	}
@@ -144,7 +147,8 @@ func (f *replayer) talk() {
 		}
 	}
 	f.send(text, soon())
-	if f.send("untimed " + text); f.retractable.Valid() && f.intn(2) == 0 {
+	f.send("untimed " + text)
+	if f.retractable.Valid() && f.intn(2) == 0 {
 		f.rig.ok(f.Retract(f.retractable))
 	}
 	f.retractable = f.send("retractable "+text, at(f.now+4))
@@ -173,7 +177,8 @@ func (f *replayer) act() bool {
 		f.rig.ok(request(peer.Float(goal)))
 		return false
 	default:
-		f.step, f.stage = f.step+1, -1
+		f.step++
+		f.stage = -1
 	}
 	f.stage++
 	return true
@@ -226,7 +231,9 @@ func replayRun(r *rig, seed uint64, dir string, saved []replayState, meddle func
 func TestSavedKilledAndRestoredRunsGiveTheSameCallbacks(t *testing.T) {
 	for seed := range *saveSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			dir, saved, random := t.TempDir(), make([]replayState, replayFederates), rand.New(rand.NewPCG(seed, 99))
+			dir := t.TempDir()
+			saved := make([]replayState, replayFederates)
+			random := rand.New(rand.NewPCG(seed, 99))
 			faults := []testnet.Faults{lan, lossy}[random.IntN(2)]
 			var plain []*replayer
 			simulate(t, seed, lan, func(r *rig) { plain = replayRun(r, seed, dir, saved, func([]*replayer) {}) })
@@ -242,7 +249,9 @@ func TestSavedKilledAndRestoredRunsGiveTheSameCallbacks(t *testing.T) {
 			}
 			simulate(t, seed+1, faults, func(r *rig) {
 				savedRun := replayRun(r, seed, dir, saved, func(all []*replayer) {
-					f, step, stage := all[random.IntN(len(all))], 1+random.IntN(replaySteps-2), random.IntN(4)
+					f := all[random.IntN(len(all))]
+					step := 1 + random.IntN(replaySteps-2)
+					stage := random.IntN(4)
 					for f.step*4+f.stage < step*4+stage {
 						r.Sleep(20 * time.Microsecond)
 					}
@@ -273,12 +282,14 @@ func TestSavedKilledAndRestoredRunsGiveTheSameCallbacks(t *testing.T) {
 func TestSurvivorsAgreeOnTheEndOfASaveOrARestore(t *testing.T) {
 	for seed := range 2 * *saveSeeds {
 		simulate(t, seed, lossy, func(r *rig) {
-			dir, random := t.TempDir(), rand.New(rand.NewPCG(seed, 7))
+			dir := t.TempDir()
+			random := rand.New(rand.NewPCG(seed, 7))
 			all := r.savers(dir, "a", "b", "c")
 			for _, a := range all {
 				a.declare().register(thing, a.name)
 			}
-			if r.saveAll("noon", all...); seed%2 == 0 {
+			r.saveAll("noon", all...)
+			if seed%2 == 0 {
 				r.ok(all[0].RequestFederationSave(r.ctx, "night", peer.Time{}))
 			} else {
 				r.ok(all[0].RequestFederationRestore("noon"))
@@ -300,7 +311,8 @@ func TestSurvivorsAgreeOnTheEndOfASaveOrARestore(t *testing.T) {
 			} else {
 				r.ok(all[2].Close())
 			}
-			first, second := all[0].take(), all[1].take()
+			first := all[0].take()
+			second := all[1].take()
 			if !slices.Equal(first, second) || len(first) != 2 || !strings.HasPrefix(first[0], "Federation") || first[1] != "remove" {
 				t.Fatalf("with seed %d, one got %q and the other %q", seed, first, second)
 			}

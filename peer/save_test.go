@@ -48,7 +48,8 @@ func (a *actor) takeSaveCallback(prefix string) string {
 	a.rig.t.Helper()
 	for range 1000 {
 		a.log = nil
-		if a.rig.ok(errOf(a.EvokeCallback(a.rig.ctx, quietTime))); len(a.log) > 0 && strings.HasPrefix(a.log[0], prefix) {
+		a.rig.ok(errOf(a.EvokeCallback(a.rig.ctx, quietTime)))
+		if len(a.log) > 0 && strings.HasPrefix(a.log[0], prefix) {
 			defer func() { a.log = nil }()
 			return a.log[0]
 		}
@@ -191,9 +192,11 @@ func TestSaveFailsAndLeavesTheEarlierOne(t *testing.T) {
 
 func TestSaveFailsIfOnePeerCannotWrite(t *testing.T) {
 	scenario(t, func(r *rig) {
-		dir, blocked := r.t.TempDir(), filepath.Join(r.t.TempDir(), "file")
+		dir := r.t.TempDir()
+		blocked := filepath.Join(r.t.TempDir(), "file")
 		r.ok(os.WriteFile(blocked, nil, 0o600))
-		a, b := r.join("a", savingIn(dir)), r.join("b", savingIn(blocked))
+		a := r.join("a", savingIn(dir))
+		b := r.join("b", savingIn(blocked))
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		for _, f := range []*actor{a, b} {
 			f.expect("InitiateFederateSave noon none")
@@ -202,7 +205,8 @@ func TestSaveFailsIfOnePeerCannotWrite(t *testing.T) {
 		if got := a.takeSaveCallback("Federation"); !strings.HasPrefix(got, `FederationNotSaved RTIUnableToSave federate "b"`) || !strings.Contains(got, blocked) {
 			r.t.Fatal(got)
 		}
-		if r.Sleep(quietTime); len(savedFiles(r.t, dir)) > 0 {
+		r.Sleep(quietTime)
+		if len(savedFiles(r.t, dir)) > 0 {
 			r.t.Fatalf("the save left %q", savedFiles(r.t, dir))
 		}
 	})
@@ -297,7 +301,8 @@ func TestSaveLabelsAndNamesStayInTheFolder(t *testing.T) {
 		}
 		paths := map[string]bool{}
 		for _, path := range savedFiles(t, outer) {
-			if paths[strings.ToLower(path)] = true; filepath.Dir(filepath.Dir(filepath.Dir(path))) != dir {
+			paths[strings.ToLower(path)] = true
+			if filepath.Dir(filepath.Dir(filepath.Dir(path))) != dir {
 				t.Errorf("%s is out of place", path)
 			}
 		}
@@ -329,7 +334,8 @@ func TestSaveAndRestoreWithRealSocketsAndImmediateCallbacks(t *testing.T) {
 				t.Error(err)
 			}
 		}
-		dir, ended := t.TempDir(), make(chan struct{}, 2)
+		dir := t.TempDir()
+		ended := make(chan struct{}, 2)
 		peers := make([]*peer.Peer, 2)
 		for i := range peers {
 			peers[i] = n.Join(world, fmt.Sprint("f", i), peer.Config{

@@ -40,7 +40,8 @@ func TestASaveWithToolsIsRestoredWithoutThem(t *testing.T) {
 		r.killSavers(a, b, tool)
 
 		all := r.savers(dir, "b", "a")
-		b, a = all[0], all[1]
+		b = all[0]
+		a = all[1]
 		r.restoreAll("noon", a, b)
 		expectAtEach(all, "FederationSynchronized meet []", "remove")
 		r.ok(b.TimeAdvanceRequest(peer.Float(9)))
@@ -119,7 +120,8 @@ func TestARestoreDropsNothingThatWaitsForATool(t *testing.T) {
 func TestAToolKeepsADeletedObjectOnlyUntilItsTime(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		const count = 100
-		a, tool := r.join("a").declare().timed(1), r.tool("logger").declare()
+		a := r.join("a").declare().timed(1)
+		tool := r.tool("logger").declare()
 		var objects []peer.ObjectInstanceHandle
 		for i := range count {
 			o := a.register(thing, fmt.Sprint("thing", i))
@@ -139,7 +141,8 @@ func TestAToolThatEndsSpoilsNoSaveOrRestore(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b, _ := r.twoSavers()
 		both := []*actor{a, b}
-		leaving, killed := r.tool("leaving"), r.tool("killed")
+		leaving := r.tool("leaving")
+		killed := r.tool("killed")
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		expectAtEach(both, "InitiateFederateSave noon none")
 		r.ok(leaving.Close())

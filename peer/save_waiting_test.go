@@ -11,7 +11,8 @@ import (
 func TestOwnershipStartsWithItsNotificationAfterASaveOrARestore(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b, dir := r.twoSavers()
-		o, labels := a.register(thing, "t"), attributeSet(label)
+		o := a.register(thing, "t")
+		labels := attributeSet(label)
 		r.settle(b)
 		r.ok(b.AttributeOwnershipAcquisition(o, labels, nil))
 		r.ok(b.RequestFederationSave(r.ctx, "noon", peer.Time{}))
@@ -36,15 +37,18 @@ func TestOwnershipStartsWithItsNotificationAfterASaveOrARestore(t *testing.T) {
 func TestASenderThatFillsTheQueueOfASavingReceiverIsToldOfTheSave(t *testing.T) {
 	scenario(t, func(r *rig) {
 		dir := savingIn(r.t.TempDir())
-		a, b := r.join("a", dir).declare(), r.join("b", dir, func(c *peer.Config) { c.QueueLimit = 4096 }).declare()
+		a := r.join("a", dir).declare()
+		b := r.join("b", dir, func(c *peer.Config) { c.QueueLimit = 4096 }).declare()
 		r.ok(b.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		b.expect("InitiateFederateSave noon none")
 		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
 		defer cancel()
-		sent, values := 0, []peer.ParameterValue{{Handle: eventText, Data: make([]byte, 1000)}}
+		sent := 0
+		values := []peer.ParameterValue{{Handle: eventText, Data: make([]byte, 1000)}}
 		var err error
 		for ; sent < 10000; sent++ {
-			if _, err = a.SendInteraction(ctx, event, values); err != nil {
+			_, err = a.SendInteraction(ctx, event, values)
+			if err != nil {
 				break
 			}
 			r.ok(errOf(b.EvokeCallback(r.ctx, time.Millisecond)))

@@ -63,7 +63,8 @@ func TestServicesPageIsComplete(t *testing.T) {
 	var services, names []string
 	standard := standardServices()
 	for _, row := range serviceRows() {
-		if names = append(names, row.goNames...); !row.isStandard() {
+		names = append(names, row.goNames...)
+		if !row.isStandard() {
 			continue
 		}
 		if !slices.Contains(standard, row.service) || slices.Contains(services, row.service) {

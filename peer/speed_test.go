@@ -13,7 +13,8 @@ import (
 // steppingPair returns a function that takes two federates through one time step, in which
 // one sends perStep updates and the other reflects them.
 func steppingPair(t testing.TB, n *testnet.Net, perStep int) (step func()) {
-	ctx, reflected := context.Background(), 0
+	ctx := context.Background()
+	reflected := 0
 	ok := func(err error) {
 		if err != nil {
 			t.Fatal(err)
@@ -29,7 +30,8 @@ func steppingPair(t testing.TB, n *testnet.Net, perStep int) (step func()) {
 	ok(b.SubscribeObjectClassAttributes(thing, []peer.AttributeHandle{position}))
 	o := must(a.RegisterObjectInstance(ctx, thing, ""))
 	n.Together(2, func(i int) { ok([]*peer.Peer{a, b}[i].Synchronize(ctx, "start")) })
-	values, now := []peer.AttributeValue{{Handle: position, Data: make([]byte, 64)}}, int64(0)
+	values := []peer.AttributeValue{{Handle: position, Data: make([]byte, 64)}}
+	now := int64(0)
 	return func() {
 		now++
 		for range perStep {
@@ -37,7 +39,8 @@ func steppingPair(t testing.TB, n *testnet.Net, perStep int) (step func()) {
 		}
 		ok(a.TimeAdvanceRequest(peer.Int(now)))
 		ok(b.AdvanceTo(ctx, peer.Int(now)))
-		if ok(errOf(a.AwaitGrant(ctx))); reflected != int(now)*perStep {
+		ok(errOf(a.AwaitGrant(ctx)))
+		if reflected != int(now)*perStep {
 			t.Fatalf("%d updates were reflected by step %d", reflected, now)
 		}
 	}
@@ -66,7 +69,8 @@ func TestWaitingSendsTakeTurns(t *testing.T) {
 		o := a.register(thing, "ball")
 		r.settle(a)
 		const small = 10
-		floods, done := 0, false
+		floods := 0
+		done := false
 		r.Together(2, func(i int) {
 			for ; i == 0 && !done && floods < 10*small; floods++ {
 				a.update(o, position, string(large))

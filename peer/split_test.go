@@ -71,7 +71,8 @@ func TestAStoppedPeerOfTheSameHostIsWaitedFor(t *testing.T) {
 
 func TestAPeerWithoutACableCreatesNothing(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.connect("b")
+		a := r.join("a")
+		b := r.connect("b")
 		b.simHost().Unplug(true)
 		r.expectWait(time.Minute, "the cable is out", b.createAndJoin)
 		b.simHost().Unplug(false)
@@ -82,7 +83,8 @@ func TestAPeerWithoutACableCreatesNothing(t *testing.T) {
 
 func TestABusyPeerIsWaitedFor(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.connect("b")
+		a := r.join("a")
+		b := r.connect("b")
 		a.simHost().Occupy(time.Minute)
 		r.ok(b.createAndJoin(r.ctx))
 		r.expectOneExecution(a, b)
@@ -91,7 +93,9 @@ func TestABusyPeerIsWaitedFor(t *testing.T) {
 
 func TestALostFederateCreatesNoSecondExecution(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, c := r.join("a"), r.join("b"), r.join("c", outageOf(time.Minute))
+		a := r.join("a")
+		b := r.join("b")
+		c := r.join("c", outageOf(time.Minute))
 		r.Sim.Partition([]*sim.Host{c.simHost()})
 		r.Sleep(2 * time.Minute)
 		c.expectConnectionLost()
@@ -104,7 +108,8 @@ func TestALostFederateCreatesNoSecondExecution(t *testing.T) {
 
 func TestALostFederateCreatesAnewOnceTheOthersHaveEnded(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b", outageOf(time.Minute))
+		a := r.join("a")
+		b := r.join("b", outageOf(time.Minute))
 		r.Sim.Partition([]*sim.Host{b.simHost()})
 		r.Sleep(2 * time.Minute)
 		b.expectConnectionLost()
@@ -133,7 +138,9 @@ func (r *rig) joinApart(left, right []*actor) {
 
 func TestALoneExecutionGivesWay(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, lone := r.connect("a"), r.connect("b"), r.connect("lone")
+		a := r.connect("a")
+		b := r.connect("b")
+		lone := r.connect("lone")
 		r.joinApart([]*actor{a, b}, []*actor{lone})
 		err := errOf(lone.QueryLogicalTime())
 		if !errors.Is(err, peer.ErrFederationExecutionAlreadyExists) || !strings.Contains(err.Error(), a.simHost().Info().Addr.String()) {
@@ -148,7 +155,8 @@ func TestALoneExecutionGivesWay(t *testing.T) {
 
 func TestOneOfTwoLoneExecutionsGivesWay(t *testing.T) {
 	scenario(t, func(r *rig) {
-		loser, winner := r.connect("a"), r.connect("b")
+		loser := r.connect("a")
+		winner := r.connect("b")
 		r.joinApart([]*actor{loser}, []*actor{winner})
 		if winner.Status().Execution == 0 {
 			loser, winner = winner, loser
@@ -162,7 +170,9 @@ func TestOneOfTwoLoneExecutionsGivesWay(t *testing.T) {
 
 func TestNoExecutionGivesWayToOneThatIsOutOfTouch(t *testing.T) {
 	scenario(t, func(r *rig) {
-		laptop, a, b := r.join("laptop"), r.join("a"), r.join("b")
+		laptop := r.join("laptop")
+		a := r.join("a")
+		b := r.join("b")
 		laptop.simHost().Suspend(2 * time.Minute)
 		r.Sleep(3 * usualGrace)
 		r.ok(errors.Join(a.Close(), b.Close()))

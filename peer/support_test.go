@@ -48,7 +48,8 @@ func TestModelLookups(t *testing.T) {
 
 func TestFederateAndObjectLookups(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.join("a"), r.join("b").declare()
+		a := r.join("a")
+		b := r.join("b").declare()
 		r.ok(a.PublishObjectClassAttributes(vehicle, justPosition))
 		o := a.register(vehicle, "v")
 		r.Sleep(quietTime)
@@ -106,7 +107,9 @@ func TestEvokeAndDisableCallbacks(t *testing.T) {
 
 func TestReportingSwitches(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, m, outsider := r.join("a", savingIn(r.t.TempDir())), r.manager("m"), r.connect("outsider")
+		a := r.join("a", savingIn(r.t.TempDir()))
+		m := r.manager("m")
+		outsider := r.connect("outsider")
 		// reportsOfAFailedCall checks the classes of the reports that one causes.
 		reportsOfAFailedCall := func(want ...momReport) {
 			r.t.Helper()

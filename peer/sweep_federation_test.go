@@ -34,7 +34,8 @@ func (f *counter) momRequest(request, report string, parameters ...string) func(
 }
 
 func sweepPoints(s *sweepRun) {
-	a, b := s.joinCounter(world, "a"), s.joinCounter(world, "b")
+	a := s.joinCounter(world, "a")
+	b := s.joinCounter(world, "b")
 	labels := numbered("point", s.n)
 	s.each("register", func(i int) error {
 		return a.RegisterFederationSynchronizationPoint(labels[i], nil)
@@ -90,7 +91,8 @@ func sweepModules(s *sweepRun) {
 }
 
 func sweepJoins(s *sweepRun) {
-	a, b := s.joinCounter(world, "a"), s.newCounter("b")
+	a := s.joinCounter(world, "a")
+	b := s.newCounter("b")
 	federates := must(worldModel.ObjectClass("HLAmanager.HLAfederate"))
 	s.ok(a.SubscribeObjectClassAttributes(federates.Handle, attributeSet(must(federates.Attribute("HLAfederateName")).Handle)))
 	s.each("join and resign, with a MOM object", func(int) error {
@@ -101,7 +103,8 @@ func sweepJoins(s *sweepRun) {
 }
 
 func sweepFederations(s *sweepRun) {
-	keeper, visitor := s.newCounter("keeper"), s.newCounter("visitor")
+	keeper := s.newCounter("keeper")
+	visitor := s.newCounter("visitor")
 	names := numbered("federation", s.n)
 	s.each("create", func(i int) error {
 		return keeper.CreateFederationExecution(s.ctx, peer.Federation{Name: names[i], Modules: world.Modules})
@@ -117,7 +120,8 @@ func sweepFederations(s *sweepRun) {
 }
 
 func sweepManagement(s *sweepRun) {
-	a, b := s.joinCounter(world, "a"), s.joinCounter(world, "b")
+	a := s.joinCounter(world, "a")
+	b := s.joinCounter(world, "b")
 	askTraffic := a.momRequest("HLArequestObjectInstancesUpdated", "HLAreportObjectInstancesUpdated", "HLAfederate")
 	s.each("ask for a report", func(int) error { return askTraffic(peer.EncodeHandle(b.handle)) }, a.gets(s.n, "ReceiveInteraction"))
 	s.ok(a.SubscribeInteractionClass(must(a.GetInteractionClassHandle("HLAreportServiceInvocation"))))

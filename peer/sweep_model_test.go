@@ -127,7 +127,10 @@ func newWideClass(s *sweepRun) *wideClass {
 
 func sweepAttributes(s *sweepRun) {
 	c := newWideClass(s)
-	a, b, class, all := c.a, c.b, c.handle, c.all
+	a := c.a
+	b := c.b
+	class := c.handle
+	all := c.all
 	s.once("publish", func() error {
 		return errors.Join(a.PublishObjectClassAttributes(class, all), b.PublishObjectClassAttributes(class, all))
 	})
@@ -185,7 +188,9 @@ func sweepAttributes(s *sweepRun) {
 
 func sweepSingleAttributes(s *sweepRun) {
 	c := newWideClass(s)
-	a, b, class := c.a, c.b, c.handle
+	a := c.a
+	b := c.b
+	class := c.handle
 	one := func(i int) []peer.AttributeHandle { return c.all[i : i+1] }
 	s.each("publish", func(i int) error {
 		return errors.Join(a.PublishObjectClassAttributes(class, one(i)), b.PublishObjectClassAttributes(class, one(i)))

@@ -32,7 +32,8 @@ func (f *counter) updateThing(o peer.ObjectInstanceHandle, a peer.AttributeHandl
 }
 
 func sweepObjects(s *sweepRun) {
-	a, b := s.joinCounter(worldPlus("directed.xml"), "a").declareThings(), s.joinCounter(world, "b").declareThings()
+	a := s.joinCounter(worldPlus("directed.xml"), "a").declareThings()
+	b := s.joinCounter(world, "b").declareThings()
 	a.wantAdvice()
 	b.wantAdvice()
 	var objects []peer.ObjectInstanceHandle
@@ -92,7 +93,8 @@ func sweepObjects(s *sweepRun) {
 }
 
 func sweepNames(s *sweepRun) {
-	a, b := s.joinCounter(world, "a").declareThings(), s.joinCounter(world, "b").declareThings()
+	a := s.joinCounter(world, "a").declareThings()
+	b := s.joinCounter(world, "b").declareThings()
 	names := numbered("name", s.n)
 	s.each("reserve", func(i int) error { return a.ReserveObjectInstanceName(names[i]) }, a.gets(s.n, "ObjectInstanceNameReservationSucceeded"))
 	s.each("fail to reserve", func(i int) error { return b.ReserveObjectInstanceName(names[i]) }, b.gets(s.n, "ObjectInstanceNameReservationFailed"))
@@ -112,7 +114,8 @@ func sweepNames(s *sweepRun) {
 }
 
 func sweepTransfers(s *sweepRun) {
-	a, b := s.joinCounter(world, "a").declareThings(), s.joinCounter(world, "b").declareThings()
+	a := s.joinCounter(world, "a").declareThings()
+	b := s.joinCounter(world, "b").declareThings()
 	objects := a.registerThings()
 	b.await(s.n, "DiscoverObjectInstance")
 	acquire := func(i int) error { return b.AttributeOwnershipAcquisition(objects[i], justLabel, nil) }

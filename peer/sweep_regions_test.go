@@ -33,7 +33,8 @@ const cellColumns, cellPitch = 50, 2 * unitSize
 
 // cell returns one of many small squares that do not overlap, in the south or in the north of the map.
 func cell(i int, inNorth bool) peer.Extent {
-	x, y := uint64(i%cellColumns*cellPitch), uint64(i/cellColumns*cellPitch)
+	x := uint64(i % cellColumns * cellPitch)
+	y := uint64(i / cellColumns * cellPitch)
 	if inNorth {
 		y += mapSize / 2
 	}
@@ -67,7 +68,8 @@ func (f *counter) updatePlace(o peer.ObjectInstanceHandle) error {
 
 func sweepUpdateRegions(s *sweepRun) {
 	owner, viewer := s.onTheMap(mapWorld)
-	regions, objects := make([]peer.RegionHandle, s.n), make([]peer.ObjectInstanceHandle, s.n)
+	regions := make([]peer.RegionHandle, s.n)
+	objects := make([]peer.ObjectInstanceHandle, s.n)
 	s.each("create", func(i int) (err error) {
 		regions[i], err = owner.CreateRegion(east, north)
 		return err
@@ -125,7 +127,8 @@ func sweepUpdateRegions(s *sweepRun) {
 func sweepObjectsInOneRegion(s *sweepRun) {
 	owner, viewer := s.onTheMap(mapWorld)
 	viewer.watch(northWest)
-	region, objects := must(owner.NewRegion(cell(0, false)...)), make([]peer.ObjectInstanceHandle, s.n)
+	region := must(owner.NewRegion(cell(0, false)...))
+	objects := make([]peer.ObjectInstanceHandle, s.n)
 	s.each("register", func(i int) (err error) {
 		objects[i], err = owner.RegisterObjectInstanceWithRegions(s.ctx, unit, "", placeIn(region))
 		return err
@@ -145,9 +148,11 @@ func sweepObjectsInOneRegion(s *sweepRun) {
 func sweepRegionsOfOneAttribute(s *sweepRun) {
 	owner, viewer := s.onTheMap(mapWorld)
 	viewer.watch(southWest)
-	regions, far := owner.newCells(), must(owner.NewRegion(cell(0, true)...))
+	regions := owner.newCells()
+	far := must(owner.NewRegion(cell(0, true)...))
 	o := must(owner.RegisterObjectInstanceWithRegions(s.ctx, unit, "", placeIn(far)))
-	entered, left := viewer.gets(1, "AttributesInScope"), viewer.gets(1, "AttributesOutOfScope")
+	entered := viewer.gets(1, "AttributesInScope")
+	left := viewer.gets(1, "AttributesOutOfScope")
 	s.once("associate all", func() error { return owner.AssociateRegionsForUpdates(o, placeIn(regions...)) }, entered)
 	s.once("update", func() error { return owner.updatePlace(o) }, viewer.gets(1, "ReflectAttributeValues"))
 	s.once("unassociate all", func() error { return owner.UnassociateRegionsForUpdates(o, placeIn(regions...)) }, left)
@@ -164,11 +169,13 @@ func sweepSubscriptionRegions(s *sweepRun) {
 	federation := peer.Federation{Name: "map", Modules: []*omt.Module{mapModule, must(omt.Read("switches", []byte(switches)))}}
 	owner, viewer := s.onTheMap(federation)
 	s.ok(is(true)(owner.GetAdvisoriesUseKnownClassSwitch()))
-	sent, areas := owner.newCells(), viewer.newCells()
+	sent := owner.newCells()
+	areas := viewer.newCells()
 	for _, region := range sent {
 		must(owner.RegisterObjectInstanceWithRegions(s.ctx, unit, "", placeIn(region)))
 	}
-	entered, left := viewer.gets(s.n, "AttributesInScope"), viewer.gets(s.n, "AttributesOutOfScope")
+	entered := viewer.gets(s.n, "AttributesInScope")
+	left := viewer.gets(s.n, "AttributesOutOfScope")
 	subscribe := func(options ...peer.SubscribeOption) func(int) error {
 		return func(i int) error {
 			return viewer.SubscribeObjectClassAttributesWithRegions(unit, placeIn(areas[i]), options...)
@@ -193,11 +200,13 @@ func sweepSubscriptionRegions(s *sweepRun) {
 
 func sweepExtents(s *sweepRun) {
 	owner, viewer := s.onTheMap(mapWorld)
-	south, far := make([]peer.Extent, s.n), make([]peer.Extent, s.n)
+	south := make([]peer.Extent, s.n)
+	far := make([]peer.Extent, s.n)
 	for i := range south {
 		south[i], far[i] = cell(i, false), cell(i, true)
 	}
-	sent, area := must(owner.NewRegion(south[0]...)), must(viewer.NewRegion(south[0]...))
+	sent := must(owner.NewRegion(south[0]...))
+	area := must(viewer.NewRegion(south[0]...))
 	s.once("move", func() error { return errors.Join(owner.MoveRegion(sent, south...), viewer.MoveRegion(area, far...)) })
 	var o peer.ObjectInstanceHandle
 	s.once("register and subscribe", func() error {
@@ -228,12 +237,14 @@ func sweepAttributesInRegions(s *sweepRun) {
 	const attribute = "<attribute><name>%s</name>" + reliableXML + "<dimensions><dimension>X</dimension></dimensions></attribute>"
 	names := numbered("Attribute", s.n)
 	federation := worldWith(moduleOf("wide", "<objectClass><name>Wide</name>"+repeated(attribute, names)+"</objectClass>", ""))
-	owner, viewer := s.joinCounter(federation, "owner"), s.joinCounter(federation, "viewer")
+	owner := s.joinCounter(federation, "owner")
+	viewer := s.joinCounter(federation, "viewer")
 	owner.wantAdvice()
 	viewer.wantAdvice()
 	class, all, err := owner.ObjectClass("Wide", names...)
 	s.ok(errors.Join(err, owner.PublishObjectClassAttributes(class, all)))
-	sent, area := must(owner.NewRegion(alongX(0, 1))), must(viewer.NewRegion(alongX(0, 10)))
+	sent := must(owner.NewRegion(alongX(0, 1)))
+	area := must(viewer.NewRegion(alongX(0, 10)))
 	in := func(region peer.RegionHandle, attributes ...peer.AttributeHandle) []peer.AttributeRegions {
 		return []peer.AttributeRegions{{Attributes: attributes, Regions: []peer.RegionHandle{region}}}
 	}
@@ -273,7 +284,8 @@ func sweepDimensions(s *sweepRun) {
 	a, b := s.twoJoin(worldWith(module))
 	probe := must(a.GetInteractionClassHandle("Probe"))
 	s.ok(a.PublishInteractionClass(probe))
-	dimensions, ranges := make([]peer.DimensionHandle, s.n), make(peer.Extent, s.n)
+	dimensions := make([]peer.DimensionHandle, s.n)
+	ranges := make(peer.Extent, s.n)
 	s.each("look up", func(i int) error {
 		dimensions[i] = must(a.GetDimensionHandle(names[i]))
 		ranges[i] = peer.Range{Dimension: dimensions[i], Upper: must(a.GetDimensionUpperBound(dimensions[i]))}
@@ -283,7 +295,8 @@ func sweepDimensions(s *sweepRun) {
 	send := func(region peer.RegionHandle) error {
 		return errOf(a.SendInteraction(s.ctx, probe, nil, peer.InRegions(region)))
 	}
-	wide, area := must(a.CreateRegion(dimensions...)), make([]peer.RegionHandle, 1)
+	wide := must(a.CreateRegion(dimensions...))
+	area := make([]peer.RegionHandle, 1)
 	s.each("set bounds", func(i int) error { return a.SetRangeBounds(wide, ranges[i]) })
 	s.once("commit", func() error { return a.CommitRegionModifications(wide) })
 	s.each("get bounds", func(i int) error { return is(ranges[i])(a.GetRangeBounds(wide, dimensions[i])) })

@@ -27,7 +27,8 @@ func (s *sweepRun) answerSave() {
 
 // sweepSavedCallbacks saves a discovery and an update for each object, which come after the federate has begun to save.
 func sweepSavedCallbacks(s *sweepRun) {
-	a, b := s.joinCounter(world, "a").declareThings(), s.joinCounter(world, "b").declareThings()
+	a := s.joinCounter(world, "a").declareThings()
+	b := s.joinCounter(world, "b").declareThings()
 	s.drain()
 	s.ok(a.RequestFederationSave(s.ctx, "sweep", peer.Time{}))
 	// Only b runs its callbacks, so that a can still send.

@@ -47,7 +47,8 @@ func (p *eventPair) nothingWaits() {
 func sweepMessages(offset func(i, n int) int) func(*sweepRun) {
 	return func(s *sweepRun) {
 		p := newEventPair(s, world)
-		a, b := p.a, p.b
+		a := p.a
+		b := p.b
 		send := p.sendFor(func(i int) int { return s.n + offset(i, s.n) })
 		s.each("send", send)
 		s.each("query LITS", func(int) error { return is(peer.Float(1))(b.QueryLITS()) })
@@ -73,7 +74,8 @@ func sweepMessages(offset func(i, n int) int) func(*sweepRun) {
 
 func sweepDelayedEvaluation(s *sweepRun) {
 	p := newEventPair(s, worldPlus("switches.xml"))
-	a, b := p.a, p.b
+	a := p.a
+	b := p.b
 	send := p.sendFor(func(i int) int { return s.n + i })
 	s.ok(b.UnsubscribeInteractionClass(event))
 	s.each("send", send)
@@ -100,7 +102,8 @@ func sweepDelayedEvaluation(s *sweepRun) {
 
 func sweepDeletions(s *sweepRun) {
 	p := newEventPair(s, world)
-	a, b := p.a.declareThings(), p.b.declareThings()
+	a := p.a.declareThings()
+	b := p.b.declareThings()
 	s.ok(a.ChangeDefaultAttributeOrderType(thing, justPrivilege, peer.TimeStamp))
 	objects := a.registerThings()
 	b.await(s.n, "DiscoverObjectInstance")

@@ -15,7 +15,8 @@ func interactionRelevance(s *omt.Switches) *bool { return &s.InteractionRelevanc
 // setRelevance sets a switch. If it is so already, the result is already.
 func (p *Peer) setRelevance(service string, pick relevance, on bool, already error) error {
 	return p.core.Do(service, func(x *core.Execution) error {
-		if supplySetting(x, on, already); *pick(&x.Switches) == on {
+		supplySetting(x, on, already)
+		if *pick(&x.Switches) == on {
 			return already
 		}
 		*pick(&x.Switches) = on
@@ -110,7 +111,8 @@ func (p *Peer) DisableAttributeScopeAdvisorySwitch() error {
 
 func (p *Peer) scopeAdvisory(service string, on bool, already error) error {
 	return p.core.Do(service, func(x *core.Execution) error {
-		if supplySetting(x, on, already); x.Switches.AttributeScopeAdvisory == on {
+		supplySetting(x, on, already)
+		if x.Switches.AttributeScopeAdvisory == on {
 			return already
 		}
 		x.Objects.SetScopeAdvisory(on)

@@ -13,7 +13,8 @@ import (
 func TestDelayedEvaluationOutlastsAnotherFederatesObjects(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.joinTo(switched("delaySubscriptionEvaluation", "true"), "a").declare()
-		b, leaver := r.join("b").timed(1), r.join("leaver").declare()
+		b := r.join("b").timed(1)
+		leaver := r.join("leaver").declare()
 		r.ok(errors.Join(errOf(a.Regulate(r.ctx, peer.Float(1))), b.SubscribeObjectClassAttributes(thing, justLabel)))
 		leaver.register(thing, "t")
 		a.send("late", at(6))

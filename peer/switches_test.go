@@ -18,8 +18,10 @@ func TestAdvisoriesUseTheKnownClass(t *testing.T) {
 	const fuelOn, labelOn = "TurnUpdatesOnForObjectInstance v [Fuel]", "TurnUpdatesOnForObjectInstance v [Label]"
 	for on, want := range map[string][]string{"false": {fuelOn}, "true": nil} {
 		scenario(t, func(r *rig) {
-			f, dir := switched("advisoriesUseKnownClass", on), savingIn(r.t.TempDir())
-			a, b := r.joinTo(f, "a", dir), r.joinTo(f, "b", dir)
+			f := switched("advisoriesUseKnownClass", on)
+			dir := savingIn(r.t.TempDir())
+			a := r.joinTo(f, "a", dir)
+			b := r.joinTo(f, "b", dir)
 			r.ok(errors.Join(a.EnableAttributeRelevanceAdvisorySwitch(), a.PublishObjectClassAttributes(vehicle, attributeSet(label, fuel)),
 				b.SubscribeObjectClassAttributes(thing, attributeSet(label))))
 			r.settle()
@@ -31,7 +33,8 @@ func TestAdvisoriesUseTheKnownClass(t *testing.T) {
 			r.ok(b.SubscribeObjectClassAttributes(vehicle, attributeSet(fuel)))
 			a.expect(want...)
 			r.ok(b.LocalDeleteObjectInstance(o))
-			if b.expect("discover Vehicle v"); on == "true" {
+			b.expect("discover Vehicle v")
+			if on == "true" {
 				a.expect("TurnUpdatesOffForObjectInstance v [Label]", fuelOn)
 			}
 			a.expect()

@@ -11,7 +11,8 @@ import (
 
 func TestAGrantNeedsARegulatorIfTheSwitchIsOff(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.joinTo(switched("nonRegulatedGrant", "false"), "a").timed(1), r.join("b")
+		a := r.joinTo(switched("nonRegulatedGrant", "false"), "a").timed(1)
+		b := r.join("b")
 		r.ok(a.FlushQueueRequest(peer.Float(2)))
 		a.expect("FlushQueueGrant 0 2")
 		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(2)), b.AdvanceTo(r.ctx, peer.Float(1))))
@@ -39,7 +40,8 @@ func TestDelayedSubscriptionEvaluation(t *testing.T) {
 		"true":  {"receive Event Text=late @6", "reflect t Position=late @6", "TimeAdvanceGrant 6"},
 	} {
 		scenario(t, func(r *rig) {
-			a, b := r.joinTo(switched("delaySubscriptionEvaluation", on), "a").declare(), r.join("b").timed(1)
+			a := r.joinTo(switched("delaySubscriptionEvaluation", on), "a").declare()
+			b := r.join("b").timed(1)
 			r.ok(errors.Join(errOf(a.Regulate(r.ctx, peer.Float(1))), b.SubscribeObjectClassAttributes(thing, attributeSet(label))))
 			o := a.register(thing, "t")
 			r.settle(a, b)
@@ -57,7 +59,9 @@ func TestDelayedSubscriptionEvaluation(t *testing.T) {
 func TestDelayedEvaluationRetractsOnlyWhatWasReceived(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.joinTo(switched("delaySubscriptionEvaluation", "true"), "a").declare().timed(1)
-		subscriber, slow, other := r.join("subscriber").declare(), r.join("slow").declare(), r.join("other")
+		subscriber := r.join("subscriber").declare()
+		slow := r.join("slow").declare()
+		other := r.join("other")
 		r.settle()
 		h := a.send("x", at(5))
 		subscriber.expect("receive Event Text=x @5")

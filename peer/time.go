@@ -198,7 +198,8 @@ func (p *Peer) ChangeInteractionOrderType(class InteractionClassHandle, order Or
 	return p.core.Do("changeInteractionOrderType", func(x *core.Execution) error {
 		x.Supply(class, order)
 		c, err := x.InteractionClass(class)
-		if err = cmp.Or(err, checkOrder(order)); err != nil {
+		err = cmp.Or(err, checkOrder(order))
+		if err != nil {
 			return err
 		}
 		terms := x.Declarations.InteractionTerms(c)

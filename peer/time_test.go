@@ -48,7 +48,8 @@ func (a *actor) sendFails(t float64) {
 
 func TestEnableAndDisableTimeRegulation(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a := r.join("a")
+		b := r.join("b")
 		r.ok(errOf(b.Constrain(r.ctx)))
 		b.answers(b.QueryGALT, "none")
 		r.fails(a.DisableTimeRegulation(), peer.ErrTimeRegulationIsNotEnabled)
@@ -73,7 +74,8 @@ func TestEnableAndDisableTimeRegulation(t *testing.T) {
 
 func TestANewRegulatorStartsAtARoundTime(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a := r.join("a")
+		b := r.join("b")
 		r.ok(errOf(a.Constrain(r.ctx)))
 		r.ok(a.TimeAdvanceRequestAvailable(peer.Float(9)))
 		r.settle(a)
@@ -84,7 +86,8 @@ func TestANewRegulatorStartsAtARoundTime(t *testing.T) {
 
 func TestEnableAndDisableTimeConstrained(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare().timed(1), r.join("b").declare()
+		a := r.join("a").declare().timed(1)
+		b := r.join("b").declare()
 		r.fails(b.DisableTimeConstrained(), peer.ErrTimeConstrainedIsNotEnabled)
 		r.ok(b.EnableTimeConstrained())
 		r.fails(b.EnableTimeConstrained(), peer.ErrRequestForTimeConstrainedPending)
@@ -192,14 +195,17 @@ func TestChangeOrderType(t *testing.T) {
 
 func TestBestEffortMessagesNeverHoldTimeUpNorArriveInThePast(t *testing.T) {
 	faults := lossy
-	faults.Loss, faults.Reorder = 0.2, 0.4
+	faults.Loss = 0.2
+	faults.Reorder = 0.4
 	simulate(t, 1, faults, func(r *rig) {
 		const steps = 300
-		now, got := 0.0, 0
+		now := 0.0
+		got := 0
 		a := r.join("a").declare().timed(1)
 		b := r.join("b", func(c *peer.Config) {
 			c.Callbacks.ReflectAttributeValues = func(m peer.Reflection) {
-				if got++; m.Time.Float() <= now || m.ReceivedOrder != peer.TimeStamp || m.Transportation != peer.BestEffort {
+				got++
+				if m.Time.Float() <= now || m.ReceivedOrder != peer.TimeStamp || m.Transportation != peer.BestEffort {
 					t.Errorf("at %v came one for %v in %v order by %v", now, m.Time, m.ReceivedOrder, m.Transportation)
 				}
 			}
@@ -222,7 +228,9 @@ func TestBestEffortMessagesNeverHoldTimeUpNorArriveInThePast(t *testing.T) {
 
 func TestANewRegulatorCanWakeOneThatSeemedFarAhead(t *testing.T) {
 	scenario(t, func(r *rig) {
-		sleeper, ahead, watcher := r.join("sleeper").declare().timed(1), r.join("ahead"), r.join("watcher")
+		sleeper := r.join("sleeper").declare().timed(1)
+		ahead := r.join("ahead")
+		watcher := r.join("watcher")
 		r.ok(errOf(ahead.Regulate(r.ctx, peer.Float(1))))
 		r.settle(sleeper)
 		sleeper.nmr(100)

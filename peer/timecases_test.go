@@ -20,9 +20,12 @@ func TestFieldCase01RegulationEnabledDuringAJoin(t *testing.T) {
 	for _, faults := range []testnet.Faults{lan, lossy} {
 		for step, during := 0, true; during; step++ {
 			simulate(t, uint64(step), faults, func(r *rig) {
-				a, other, j := r.join("a"), r.join("other"), r.connect("j")
+				a := r.join("a")
+				other := r.join("other")
+				j := r.connect("j")
 				r.settle(a, other)
-				datagrams, joined := 0, false
+				datagrams := 0
+				joined := false
 				r.Sim.Trace(func(sim.Datagram) { datagrams++ })
 				r.Together(2, func(i int) {
 					if i == 0 {
@@ -63,7 +66,8 @@ func TestFieldCase11ZeroLookaheadReply(t *testing.T) {
 
 func TestFieldCase12NextMessageWithAnEmptyQueue(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b").declare()
+		a := r.join("a").declare()
+		b := r.join("b").declare()
 		r.ok(errOf(b.Regulate(r.ctx, peer.Float(1))))
 		r.ok(errOf(a.Constrain(r.ctx)))
 		a.nmr(100)
@@ -77,7 +81,8 @@ func TestFieldCase12NextMessageWithAnEmptyQueue(t *testing.T) {
 
 func TestFieldCase13ConstraintWaitsForGALT(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a := r.join("a")
+		b := r.join("b")
 		r.ok(errOf(b.Regulate(r.ctx, peer.Float(1))))
 		a.tar(10)
 		a.expect("TimeAdvanceGrant 10")
@@ -126,7 +131,8 @@ func TestFieldCase15OrderAndRetractionHandleOfAMessage(t *testing.T) {
 
 func TestFieldCase25InteractionRegions(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b")
+		a := r.join("a").declare()
+		b := r.join("b")
 		r.ok(b.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{b.strip(0, 10)}))
 		r.settle(b)
 		a.send("touches", peer.InRegions(a.strip(10, 20)))
@@ -148,11 +154,13 @@ func TestFieldCase26LongRun(t *testing.T) {
 		return int64(stats.HeapAlloc)
 	}
 	simulate(t, 1, lan, func(r *rig) {
-		f, start := world, 1<<32-steps/2
+		f := world
+		start := 1<<32 - steps/2
 		f.TimeType = peer.Integer64Time
 		var early, late int64
 		r.Together(3, func(i int) {
-			received, constrained := int64(0), i < 2
+			received := int64(0)
+			constrained := i < 2
 			p := r.Join(f, fmt.Sprint("f", i), peer.Config{Callbacks: peer.Callbacks{ReceiveInteraction: func(peer.Interaction) { received++ }}})
 			a := (&actor{Peer: p, rig: r}).declare()
 			r.ok(errOf(a.Regulate(r.ctx, peer.Int(1))))
@@ -165,7 +173,8 @@ func TestFieldCase26LongRun(t *testing.T) {
 			r.ok(p.Synchronize(r.ctx, "step"))
 			for step := int64(1); step <= steps; step++ {
 				a.send("tick", peer.At(peer.Int(start+step+1)))
-				if r.ok(p.AdvanceTo(r.ctx, peer.Int(start+step))); constrained && received != 2*(step-1) {
+				r.ok(p.AdvanceTo(r.ctx, peer.Int(start+step)))
+				if constrained && received != 2*(step-1) {
 					t.Fatalf("f%d has %d messages at step %d", i, received, step)
 				}
 				switch {
@@ -248,7 +257,8 @@ func TestFieldCase34RegionOverEveryCell(t *testing.T) {
 		}
 		var want []string
 		for cell := range uint64(cells) {
-			x, y := cell%25*40, cell/25*50
+			x := cell % 25 * 40
+			y := cell / 25 * 50
 			a.send(fmt.Sprint(cell), peer.InRegions(must(a.NewRegion(
 				peer.Range{Dimension: dimX, Lower: x, Upper: x + 40}, peer.Range{Dimension: dimY, Lower: y, Upper: y + 50}))))
 			want = append(want, fmt.Sprint("receive Event Text=", cell))

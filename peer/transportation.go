@@ -38,7 +38,8 @@ func (p *Peer) RequestInteractionTransportationTypeChange(class InteractionClass
 	return p.core.Do("requestInteractionTransportationTypeChange", func(x *core.Execution) error {
 		x.Supply(class, t)
 		c, err := x.InteractionClass(class)
-		if err = cmp.Or(err, checkTransportation(t)); err != nil {
+		err = cmp.Or(err, checkTransportation(t))
+		if err != nil {
 			return err
 		}
 		return x.Advisories.ChangeInteraction(c, t)
@@ -87,13 +88,15 @@ func (p *Peer) ChangeDefaultAttributeOrderType(class ObjectClassHandle, attribut
 
 func (p *Peer) changeDefault(service string, class ObjectClassHandle, attributes []AttributeHandle, to advisory.Default, invalid error) error {
 	return p.core.Do(service, func(x *core.Execution) error {
-		if x.Supply(class, attributes); to.Order != 0 {
+		x.Supply(class, attributes)
+		if to.Order != 0 {
 			x.Supply(to.Order)
 		} else {
 			x.Supply(to.Transportation)
 		}
 		_, set, err := x.Attributes(class, attributes)
-		if err = cmp.Or(err, invalid); err == nil {
+		err = cmp.Or(err, invalid)
+		if err == nil {
 			x.Advisories.ChangeDefault(class, set, to)
 		}
 		return err

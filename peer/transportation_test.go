@@ -10,14 +10,16 @@ import (
 
 // cameBy checks how an actor's latest message travelled.
 func (a *actor) cameBy(t peer.Transportation, order peer.Order) {
-	if a.rig.t.Helper(); a.last.Transportation != t || a.last.SentOrder != order {
+	a.rig.t.Helper()
+	if a.last.Transportation != t || a.last.SentOrder != order {
 		a.rig.t.Fatalf("%s got it %v in %v order, want %v in %v", a.name, a.last.Transportation, a.last.SentOrder, t, order)
 	}
 }
 
 func TestAttributeTransportationChange(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b").declare()
+		a := r.join("a").declare()
+		b := r.join("b").declare()
 		o := a.register(thing, "t")
 		r.settle(b)
 		r.fails(b.RequestAttributeTransportationTypeChange(o, justLabel, peer.BestEffort), peer.ErrAttributeNotOwned)
@@ -43,7 +45,8 @@ func TestAttributeTransportationChange(t *testing.T) {
 
 func TestInteractionTransportationChange(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b").declare()
+		a := r.join("a").declare()
+		b := r.join("b").declare()
 		r.fails(a.RequestInteractionTransportationTypeChange(blast, peer.BestEffort), peer.ErrInteractionClassNotPublished)
 		r.ok(a.RequestInteractionTransportationTypeChange(event, peer.BestEffort))
 		r.fails(a.RequestInteractionTransportationTypeChange(event, peer.Reliable), peer.ErrInteractionClassAlreadyBeingChanged)
@@ -65,9 +68,11 @@ func TestInteractionTransportationChange(t *testing.T) {
 
 func TestDefaultOrderAndTransportation(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.join("a").declare(), r.join("b").declare()
+		a := r.join("a").declare()
+		b := r.join("b").declare()
 		r.ok(errOf(a.Regulate(r.ctx, peer.Float(1))))
-		old, given := a.register(thing, "old"), b.register(thing, "given")
+		old := a.register(thing, "old")
+		given := b.register(thing, "given")
 		r.fails(a.ChangeDefaultAttributeOrderType(thing, justLabel, 0), peer.ErrInvalidOrderType)
 		r.fails(a.ChangeDefaultAttributeTransportationType(thing, justFuel, peer.Reliable), peer.ErrAttributeNotDefined)
 		r.ok(a.ChangeDefaultAttributeOrderType(thing, justLabel, peer.TimeStamp))
@@ -90,11 +95,15 @@ func TestDefaultOrderAndTransportation(t *testing.T) {
 
 func TestUpdateRateReduction(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, slow, mixed, fast := r.join("a").declare(), r.join("slow"), r.join("mixed"), r.join("fast").declare()
+		a := r.join("a").declare()
+		slow := r.join("slow")
+		mixed := r.join("mixed")
+		fast := r.join("fast").declare()
 		r.fails(slow.SubscribeObjectClassAttributes(thing, attributeSet(noise), peer.UpdateRate("Brisk")), peer.ErrInvalidUpdateRateDesignator)
 		r.ok(slow.SubscribeObjectClassAttributes(thing, attributeSet(noise), peer.UpdateRate("Slow")))
 		r.ok(mixed.SubscribeObjectClassAttributes(thing, attributeSet(noise, label), peer.UpdateRate("Slow")))
-		first, second := a.register(thing, "t"), a.register(thing, "u")
+		first := a.register(thing, "t")
+		second := a.register(thing, "u")
 		r.settle(slow, mixed, fast)
 		gives(r, 10.0)(slow.GetUpdateRateValue("Slow"))
 		gives(r, 10.0)(slow.GetUpdateRateValueForAttribute(first, noise))

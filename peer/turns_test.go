@@ -13,7 +13,8 @@ func TestSendsThatWaitForASlowFederateHoldUpNoOthers(t *testing.T) {
 	const stalled, updates = 40, 20
 	large := incompressible(0, 1<<20)
 	simulate(t, 1, lan, func(r *rig) {
-		a, slow := r.join("a").declare(), r.join("slow", smallQueue)
+		a := r.join("a").declare()
+		slow := r.join("slow", smallQueue)
 		fast := r.Join(world, "fast", peer.Config{CallbackModel: peer.Immediate})
 		r.ok(slow.SubscribeInteractionClass(note))
 		r.ok(fast.SubscribeObjectClassAttributes(thing, justLabel))
@@ -78,8 +79,11 @@ func (a *actor) flood(ctx context.Context, text []byte) (err error) {
 func TestAnInquiryIsNotBehindASendToTheOwner(t *testing.T) {
 	large := incompressible(0, 1<<20)
 	simulate(t, 1, lan, func(r *rig) {
-		sender, owner, near := r.joinDirected("sender"), r.joinDirected("owner"), r.joinDirected("near")
-		events, span := []peer.InteractionClassHandle{event}, peer.Range{Dimension: dimX, Upper: 10}
+		sender := r.joinDirected("sender")
+		owner := r.joinDirected("owner")
+		near := r.joinDirected("near")
+		events := []peer.InteractionClassHandle{event}
+		span := peer.Range{Dimension: dimX, Upper: 10}
 		r.ok(errors.Join(near.UnsubscribeObjectClass(thing), near.UnsubscribeInteractionClass(note), near.SubscribeObjectClassDirectedInteractions(thing, events, true),
 			near.SubscribeObjectClassAttributesWithRegions(thing, positionWithin(must(near.NewRegion(span)))),
 			owner.SubscribeInteractionClass(note), sender.PublishInteractionClass(note), sender.PublishObjectClassDirectedInteractions(thing, events)))
@@ -108,7 +112,8 @@ func TestLeavingEndsEveryWaitingSend(t *testing.T) {
 		func(a *actor) error { return a.ResignFederationExecution(a.rig.ctx, peer.NoAction) },
 	} {
 		simulate(t, 1, lan, func(r *rig) {
-			a, _ := r.join("a").declare(), r.join("slow", smallQueue).declare()
+			a := r.join("a").declare()
+			_ = r.join("slow", smallQueue).declare()
 			r.settle(a)
 			r.Together(senders+1, func(i int) {
 				if i == senders {

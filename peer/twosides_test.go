@@ -71,7 +71,9 @@ func (r *rig) starve(steward, other *actor, passed int, starved ...*actor) {
 // The lease of b on a comes only by way of s, so a must keep the promise of s once s is lost.
 func TestAVoteWaitsAgainWhenTheStewardIsLost(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		s, a, b := r.join("s"), r.join("a").declare(), r.join("b").declare()
+		s := r.join("s")
+		a := r.join("a").declare()
+		b := r.join("b").declare()
 		r.Sleep(time.Minute)
 		r.Sim.Filter(func(d sim.Datagram) bool { return d.From != a.simHost() || d.To != b.simHost() })
 		a.send("unanswered")
@@ -120,7 +122,10 @@ func (r *rig) joinAcrossACut(steward, x *actor, passed int, then func()) {
 func TestAJoinAcrossACutLeavesOneSide(t *testing.T) {
 	for passed := range 8 {
 		simulate(t, 1, lan, func(r *rig) {
-			s, a, b, d := r.join("s"), r.join("a"), r.join("b"), r.connect("d")
+			s := r.join("s")
+			a := r.join("a")
+			b := r.join("b")
+			d := r.connect("d")
 			r.joinAcrossACut(s, r.connect("x"), passed, func() {
 				a.expectMembers("a", "b")
 				r.ok(d.createAndJoin(r.ctx))
@@ -138,7 +143,8 @@ func TestAJoinAcrossACutLeavesOneSide(t *testing.T) {
 
 func TestAResetThatMayHaveDiscardedANoticeCountsAsOne(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a := r.join("a")
+		b := r.join("b")
 		b.simHost().SetForwarded(true) // The connection from b to a is direct, and the other is not.
 		r.Sleep(5 * time.Second)
 		a.simHost().Pause(time.Minute)
@@ -154,7 +160,9 @@ func TestAResetThatMayHaveDiscardedANoticeCountsAsOne(t *testing.T) {
 // While c still hears the steward it holds leases, so nobody may vote until those have lapsed.
 func TestAFederateThatOnePeerCannotReachIsRemovedOnlyAfterItsLease(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b, c := r.join("a"), r.join("b").declare(), r.join("c").declare()
+		a := r.join("a")
+		b := r.join("b").declare()
+		c := r.join("c").declare()
 		r.Sleep(time.Minute)
 		r.Sim.Filter(func(d sim.Datagram) bool { return d.From != b.simHost() || d.To != c.simHost() })
 		b.send("unanswered")
@@ -170,7 +178,9 @@ func TestAFederateThatOnePeerCannotReachIsRemovedOnlyAfterItsLease(t *testing.T)
 // The stops come after the lease of the minority has lapsed, so they prove nothing about how the majority voted.
 func TestAMajorityThatStopsAfterARemovalIsNotRemovedInTurn(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, c := r.join("a"), r.join("b"), r.join("c")
+		a := r.join("a")
+		b := r.join("b")
+		c := r.join("c")
 		r.Sleep(5 * time.Second)
 		r.isolate(c)
 		r.Sleep(2 * usualGrace)
@@ -213,7 +223,8 @@ func (h deafToNotes) NextEvent() (host.Event, bool) {
 // A cut holds the notice of c back until its receivers have run again, and have removed c.
 func TestANoticeThatComesAfterTheLeaseCountsForNothing(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b := r.join("a"), r.join("b")
+		a := r.join("a")
+		b := r.join("b")
 		hostOfC := r.Sim.NewHost()
 		c := r.connectOn(deafToNotes{hostOfC}, "c")
 		r.ok(c.createAndJoin(r.ctx))
@@ -238,7 +249,9 @@ func TestANoticeThatComesAfterTheLeaseCountsForNothing(t *testing.T) {
 func TestAJoinThatMayHaveBeenAppliedCountsAgainstTheOtherSide(t *testing.T) {
 	for passed := 6; passed < 11; passed++ {
 		simulate(t, 1, lan, func(r *rig) {
-			s, a, _ := r.join("s"), r.join("a"), r.join("b")
+			s := r.join("s")
+			a := r.join("a")
+			_ = r.join("b")
 			r.joinAcrossACut(s, r.connect("x"), passed, func() {
 				r.expectOneSide(s, a)
 			})
@@ -250,8 +263,11 @@ func TestAJoinThatMayHaveBeenAppliedCountsAgainstTheOtherSide(t *testing.T) {
 func TestOneWhoseLeaveMayHaveBeenAppliedVouchesForNoEnd(t *testing.T) {
 	for passed := range 4 {
 		simulate(t, 1, lan, func(r *rig) {
-			s, y, n := r.join("s"), r.join("y"), r.join("n")
-			m, d := r.connect("m"), r.connect("d")
+			s := r.join("s")
+			y := r.join("y")
+			n := r.join("n")
+			m := r.connect("m")
+			d := r.connect("d")
 			r.Sleep(5300 * time.Millisecond)
 			r.ok(errOf(m.ListFederationExecutionMembers(r.ctx, world.Name)))
 			r.starve(s, y, passed, m, n)
@@ -275,7 +291,10 @@ func TestOneWhoseLeaveMayHaveBeenAppliedVouchesForNoEnd(t *testing.T) {
 func TestOneWhoseLeaveMayHaveBeenAppliedVouchesForNoStop(t *testing.T) {
 	for passed := range 4 {
 		simulate(t, 1, lan, func(r *rig) {
-			s, y, n, o := r.join("s"), r.join("y"), r.join("n"), r.join("o")
+			s := r.join("s")
+			y := r.join("y")
+			n := r.join("n")
+			o := r.join("o")
 			m := r.connect("m")
 			r.Sleep(5300 * time.Millisecond)
 			r.ok(errOf(m.ListFederationExecutionMembers(r.ctx, world.Name)))
@@ -295,7 +314,9 @@ func TestANoticeOutlastsTheEndOfItsSender(t *testing.T) {
 	for cutAfter := 9250 * time.Millisecond; cutAfter <= usualGrace; cutAfter += 125 * time.Millisecond {
 		for _, lead := range []time.Duration{100 * time.Millisecond, 250 * time.Millisecond, 500 * time.Millisecond} {
 			simulate(t, 1, lan, func(r *rig) {
-				y, p, w := r.join("y").declare(), r.join("p").declare(), r.join("w").declare()
+				y := r.join("y").declare()
+				p := r.join("p").declare()
+				w := r.join("w").declare()
 				r.Sleep(20 * time.Second)
 				r.Sim.Filter(func(d sim.Datagram) bool { return !isBetween(d, y, w) })
 				w.send("unanswered")
@@ -317,7 +338,8 @@ func TestANoticeOutlastsTheEndOfItsSender(t *testing.T) {
 func (r *rig) voteEarly() (s, y, z, m *actor) {
 	s, y, z = r.join("s"), r.join("y").declare(), r.join("z")
 	m = r.join("m").declare()
-	n, o := r.join("n").declare(), r.join("o").declare()
+	n := r.join("n").declare()
+	o := r.join("o").declare()
 	r.Sleep(30 * time.Second)
 	r.sever(y, n, o)
 	r.sever(z, n, o)
@@ -354,7 +376,9 @@ func TestAKnockTakesAFinalVoteBack(t *testing.T) {
 // It may get there by multicast, or because the successor has the steward's address too.
 func TestARemovedPeerDoesNotTakeWhatIsForTheNextHolderOfItsSlot(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		steward, leaver, sender := r.join("steward").declare(), r.join("leaver"), r.join("sender").declare()
+		steward := r.join("steward").declare()
+		leaver := r.join("leaver")
+		sender := r.join("sender").declare()
 		successor := r.connect("successor")
 		r.ok(sender.SetPolicies(peer.Policy{Class: "Note", Priority: true}))
 		r.Sleep(time.Minute)

@@ -96,7 +96,8 @@ func (e meddlingError) Error() string { return "no answer in " + e.peer.Status()
 
 func TestTheErrorOfAServiceMayCallThePeer(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		proxy, owner := r.cloudProxy("proxy"), r.cloudOwner("owner")
+		proxy := r.cloudProxy("proxy")
+		owner := r.cloudOwner("owner")
 		proxy.before = func(peer.MicroserviceCall) error { return meddlingError{proxy.Peer} }
 		o := owner.register(cloudClass.Handle, "m")
 		r.settle(owner)

@@ -54,11 +54,13 @@ func (g *gallery) awaitFirstSlice(before uint64) {
 
 func TestAPanCostsWhatItChanges(t *testing.T) {
 	inGallery(t, manyUnits, func(g *gallery) {
-		from, to := quarterAt(1000, 1000), quarterAt(3000, 1500)
+		from := quarterAt(1000, 1000)
+		to := quarterAt(3000, 1500)
 		view := g.viewer.watch(from)
 		g.Sleep(quietTime)
 		g.viewer.forget()
-		entered, left := 0, 0
+		entered := 0
+		left := 0
 		for _, u := range g.units {
 			switch was, is := overlaps(u.at, from), overlaps(u.at, to); {
 			case is && !was:

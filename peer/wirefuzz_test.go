@@ -37,7 +37,8 @@ func (h faultyHost) reseal(bundle []byte, size int, send func([]byte)) {
 	for datagram := range slices.Chunk(bytes.Clone(bundle), size) {
 		content, _ := h.opener.Open(datagram)
 		d := h.damage
-		if d.datagram--; d.datagram == -1 {
+		d.datagram--
+		if d.datagram == -1 {
 			// The offset counts from the end, where the records are.
 			start := len(content) - 1 - d.offset%len(content)
 			rest := content[min(start+len(d.patch), len(content)):]
@@ -64,7 +65,8 @@ func (h faultyHost) Multicast(group netip.Addr, bundle []byte, size int) {
 // converse uses every service group. Whatever the damage makes of it, nothing may panic or spin.
 // It returns how many datagrams were sent.
 func converse(t *testing.T, d damage) int {
-	network, planned := sim.New(1, lan), d.datagram
+	network := sim.New(1, lan)
+	planned := d.datagram
 	saveDir := t.TempDir()
 	err := network.Run(time.Minute, func() {
 		for i := range 3 {
@@ -88,7 +90,9 @@ func converse(t *testing.T, d damage) int {
 
 // useEveryService ignores errors, since a peer that sends wrong bytes may break the federation.
 func useEveryService(p *peer.Peer, index int, crash func()) {
-	ctx, all, name := context.Background(), []peer.AttributeHandle{position, label, noise}, string(rune('a'+index))
+	ctx := context.Background()
+	all := []peer.AttributeHandle{position, label, noise}
+	name := string(rune('a' + index))
 	wait := func() { _, _ = p.EvokeMultipleCallbacks(ctx, 15*time.Millisecond, time.Second) }
 	_, _ = p.CreateAndJoin(ctx, world, peer.Federate{Name: name})
 	region, _ := p.NewRegion(peer.Range{Dimension: dimX, Lower: 0, Upper: 10})
@@ -115,7 +119,8 @@ func useEveryService(p *peer.Peer, index int, crash func()) {
 	_, _ = p.AdvanceToNextMessage(ctx, peer.Float(7))
 	wait()
 	_, _ = p.AttributeOwnershipDivestitureIfWanted(o, all[:1], nil)
-	if _, _ = p.RegisterObjectInstance(ctx, thing, ""); index == 0 {
+	_, _ = p.RegisterObjectInstance(ctx, thing, "")
+	if index == 0 {
 		wait()
 		crash()
 	}

@@ -74,8 +74,11 @@ func (n *Net) Connect(config peer.Config) *peer.Peer {
 		config.Host = h
 	}
 	s := &config.Settings
-	s.Interface, s.Domain, s.Key = n.settings.Interface, n.settings.Domain, n.settings.Key
-	s.SaveDir, s.IgnoreEnvironment = cmp.Or(s.SaveDir, n.settings.SaveDir), true
+	s.Interface = n.settings.Interface
+	s.Domain = n.settings.Domain
+	s.Key = n.settings.Key
+	s.SaveDir = cmp.Or(s.SaveDir, n.settings.SaveDir)
+	s.IgnoreEnvironment = true
 	p, err := peer.Connect(config)
 	if err != nil {
 		n.t.Fatal(err)

@@ -130,7 +130,9 @@ func raceToCreate(t *testing.T, n *testnet.Net) {
 	const count = 8
 	ctx, cancel := n.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	federation, peers, errs := yard(t), make([]*peer.Peer, count), make([]error, count)
+	federation := yard(t)
+	peers := make([]*peer.Peer, count)
+	errs := make([]error, count)
 	for i := range peers {
 		peers[i] = n.Connect(peer.Config{})
 	}

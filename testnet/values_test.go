@@ -19,7 +19,8 @@ func TestValuesOfEverySizeArriveWhole(t *testing.T) {
 	}
 	longest := 5 << 20
 	if os.Getenv("MESHRTI_TEST_REQUIRE_TOOLS") == "1" {
-		sizes, longest = append(sizes, 64<<20+1, largestValue, 1), largestValue
+		sizes = append(sizes, 64<<20+1, largestValue, 1)
+		longest = largestValue
 	}
 	random := make([]byte, longest)
 	_, err := rand.NewChaCha8([32]byte{}).Read(random)
@@ -80,7 +81,8 @@ func TestAViewKeptPastItsCallbackPanics(t *testing.T) {
 		}
 		reflected := 0
 		s = newStream(t, n, func(r peer.Reflection) {
-			if reflected++; reflected > 1 {
+			reflected++
+			if reflected > 1 {
 				useKept("in the next callback")
 				return
 			}

@@ -28,7 +28,8 @@ func benchFederateCommand(profile *string) *cobra.Command {
 			}
 			run := bench.Run{Workload: args[0], FOM: args[6]}
 			for i, number := range []*int{&run.Index, &run.Federates, &run.Count, &run.Size, &run.PerStep} {
-				if *number, err = strconv.Atoi(args[i+1]); err != nil {
+				*number, err = strconv.Atoi(args[i+1])
+				if err != nil {
 					return fmt.Errorf("%q is not a whole number", args[i+1])
 				}
 			}

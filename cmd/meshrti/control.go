@@ -63,7 +63,8 @@ func addOrder(cmd *cobra.Command, done string, give order) {
 			if err := give(ctx, o, f, args); err != nil {
 				return err
 			}
-			result, subject := map[string]string{"federation": f.Name, "done": cmd.Name()}, fmt.Sprintf("%q", f.Name)
+			result := map[string]string{"federation": f.Name, "done": cmd.Name()}
+			subject := fmt.Sprintf("%q", f.Name)
 			if len(args) > 0 {
 				names := strings.Join(args, ", ")
 				result["federate"], subject = names, fmt.Sprintf("%q from %q", names, f.Name)

@@ -70,7 +70,8 @@ func (run demoRun) start(cmd *cobra.Command) error {
 		return err
 	}
 	reports, err := runCopies[demo.Report](cmd, launch.Plan{}, world.Peers, run, "demo", "part")
-	if err = cmp.Or(err, stopTools()); err != nil {
+	err = cmp.Or(err, stopTools())
+	if err != nil {
 		return err
 	}
 	total, wrong := world.Total(reports)

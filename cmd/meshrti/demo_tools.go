@@ -34,7 +34,8 @@ func (run demoRun) startTools(cmd *cobra.Command) (stop func() error, err error)
 		}
 	}
 	ctx, cancel := context.WithCancel(cmd.Context())
-	ended, running := make(chan error, len(tools)), 0
+	ended := make(chan error, len(tools))
+	running := 0
 	stop = func() (err error) {
 		for cancel(); running > 0; running-- {
 			err = errors.Join(err, <-ended)
@@ -61,7 +62,8 @@ func (run demoRun) recorder(ctx context.Context, ready func()) error {
 	if err != nil {
 		return err
 	}
-	if err = creator.CreateFederationExecution(ctx, peer.Federation{Name: "demo", TimeType: peer.Integer64Time}); err == nil {
+	err = creator.CreateFederationExecution(ctx, peer.Federation{Name: "demo", TimeType: peer.Integer64Time})
+	if err == nil {
 		_, err = recordTo(ctx, run.record, guest.Recording{Federation: "demo", Wait: run.Peers, Ready: ready})
 	}
 	return errors.Join(err, creator.Close())
@@ -75,7 +77,8 @@ func demoPage(ctx context.Context, cmd *cobra.Command, ready func()) error {
 		}
 		url := "http://" + listener.Addr().String() + "/"
 		cmd.PrintErrf("Watch it at %s, or with MESHRTI_DOMAIN=%s meshrti top\n", url, os.Getenv("MESHRTI_DOMAIN"))
-		browser.Stdout, browser.Stderr = nil, nil
+		browser.Stdout = nil
+		browser.Stderr = nil
 		go func() { _ = browser.OpenURL(url) }() // with no browser, the address above will do
 		ready()
 		return web.Serve(ctx, listener, o)

@@ -66,7 +66,8 @@ func TestAFederateThatIsDeniedTheLocalNetworkCreatesNothingAndSaysWhy(t *testing
 	plan := processtest.Plan(federate)
 	plan.Timeout = 3 * time.Second
 	result, _ := launch.Run(t.Context(), plan) // It times out.
-	said, logged := string(result.Processes[0].Stdout), string(result.Processes[0].Stderr)
+	said := string(result.Processes[0].Stdout)
+	logged := string(result.Processes[0].Stderr)
 	if said != "" || strings.Count(logged, "WARN cannot look for other peers") != 1 || !strings.Contains(logged, "Local Network") {
 		t.Errorf("it said %q, and logged:\n%s", said, logged)
 	}

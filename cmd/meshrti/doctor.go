@@ -27,14 +27,16 @@ func init() {
 	cmd.Flags().BoolVar(&checkup.AllAdapters, "all-adapters", false, "also look for peers on the other adapters, which sends multicast on each")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, hosts []string) error {
-		if checkup.Settings.Seeds = hosts; checkup.For < time.Second {
+		checkup.Settings.Seeds = hosts
+		if checkup.For < time.Second {
 			return errors.New("--for must be at least 1s")
 		}
 		d, err := monitor.Diagnose(cmd.Context(), checkup)
 		if err != nil {
 			return err
 		}
-		if err = printResult(cmd, *asJSON, d, describeDiagnosis(d)); err == nil && d.Faults() > 0 {
+		err = printResult(cmd, *asJSON, d, describeDiagnosis(d))
+		if err == nil && d.Faults() > 0 {
 			err = fmt.Errorf("faults found: %d", d.Faults())
 		}
 		return err

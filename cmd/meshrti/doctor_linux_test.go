@@ -76,7 +76,8 @@ func TestDoctorNamesEachFault(t *testing.T) {
 				if err != nil && c.there == forwarder {
 					t.Skip(err)
 				}
-				plan, joined := processtest.Plan(), filepath.Join(t.TempDir(), "joined")
+				plan := processtest.Plan()
+				joined := filepath.Join(t.TempDir(), "joined")
 				for _, args := range c.federates {
 					federate := processtest.Command(t, strings.Fields("test-federate "+args)...)
 					federate.Args = append([]string{"sh", "-ec", tools + c.there + ` exec "$@"`, "sh"}, federate.Args...)
@@ -86,7 +87,8 @@ func TestDoctorNamesEachFault(t *testing.T) {
 				doctor := processtest.Command(t, strings.Fields("doctor "+c.flags)...)
 				script := tools + `until [ -e "$0" ]; do sleep 0.1; done; ` + c.before + ` "$@" || echo "exit $?"`
 				doctor.Args = append([]string{"sh", "-ec", script, joined}, doctor.Args...)
-				plan.Hosts, plan.Commands = true, append(plan.Commands, doctor)
+				plan.Hosts = true
+				plan.Commands = append(plan.Commands, doctor)
 				var began time.Time
 				plan.OnLine = func(_ int, line string) {
 					if line == "joined" && began.IsZero() {
@@ -116,7 +118,8 @@ func TestDoctorNamesEachFault(t *testing.T) {
 // Two users of one host have two keys, and share the default domain.
 func TestAnotherUserOnLoopbackIsNoFault(t *testing.T) {
 	t.Parallel()
-	own, other := processtest.Command(t, "test-federate", "a", "1", "hang"), processtest.Command(t, "test-federate", "b", "1", "hang")
+	own := processtest.Command(t, "test-federate", "a", "1", "hang")
+	other := processtest.Command(t, "test-federate", "b", "1", "hang")
 	own.Background, other.Background = true, true
 	other.Env = []string{"MESHRTI_KEY=the key of another user"}
 	result, err := launch.Run(t.Context(), processtest.Plan(own, other, processtest.Command(t, "doctor")))

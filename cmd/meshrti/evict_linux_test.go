@@ -31,7 +31,9 @@ func TestEvictTheTieBreakerOfTwo(t *testing.T) {
 			for i := range plan.Commands {
 				plan.Commands[i].Env = append(plan.Commands[i].Env, "MESHRTI_GRACE=10m")
 			}
-			plan.Hosts, plan.Stdout, plan.Stderr = true, said, said
+			plan.Hosts = true
+			plan.Stdout = said
+			plan.Stderr = said
 			group, err := launch.Start(t.Context(), plan)
 			if err != nil {
 				t.Fatal(err)

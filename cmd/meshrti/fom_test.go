@@ -13,7 +13,8 @@ const harbourFOM = "../../omt/testdata/harbour.xml"
 func runFOM(args ...string) (stdout, stderr string, err error) {
 	var out, errOut bytes.Buffer
 	cmd := fomCommand()
-	cmd.SilenceUsage, cmd.SilenceErrors = true, true
+	cmd.SilenceUsage = true
+	cmd.SilenceErrors = true
 	cmd.SetArgs(args)
 	cmd.SetOut(&out)
 	cmd.SetErr(&errOut)

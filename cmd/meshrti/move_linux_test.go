@@ -116,7 +116,9 @@ func TestAFederationAndItsToolsCarryOnWhenTheNetworkChanges(t *testing.T) {
 				shellHost(t, folder, `"$0" test-stepper first b 2 & "$0" top --every 200ms -f second &
 					mkdir services; "$0" proxy --services services --database tenants.db --federation second &
 					after change; `+change))
-			plan.Hosts, plan.Stdout, plan.Stderr = true, said, said
+			plan.Hosts = true
+			plan.Stdout = said
+			plan.Stderr = said
 			group, err := launch.Start(t.Context(), plan)
 			if err != nil {
 				t.Fatal(err)

@@ -16,7 +16,8 @@ func TestProxyTenants(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err = store.RecordRun(t.Context(), "fight", 0xa, 0)
-	if err = errors.Join(err, store.RecordTenants(t.Context(), 0xa, tenants.Tenant{Instance: 7, Name: "a\x1b"}), store.Close()); err != nil {
+	err = errors.Join(err, store.RecordTenants(t.Context(), 0xa, tenants.Tenant{Instance: 7, Name: "a\x1b"}), store.Close())
+	if err != nil {
 		t.Fatal(err)
 	}
 	defer root.SetOut(nil)

@@ -25,7 +25,8 @@ func recordCommand() *cobra.Command {
 	cmd.Flags().IntVar(&config.Wait, "wait", 0, "hold synchronization points until `N` other federates have joined")
 	asJSON := cmd.Flags().Bool("json", false, "print the summary as JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if config.Federation = *federation; *federation == "" {
+		config.Federation = *federation
+		if *federation == "" {
 			if err := inFederation(cmd.Context(), "", func(_ *monitor.Observer, f *monitor.Federation) error {
 				config.Federation = f.Name
 				return nil
@@ -53,7 +54,8 @@ func recordTo(ctx context.Context, path string, config guest.Recording) (guest.S
 	}
 	summary, err := guest.Record(ctx, file, config)
 	info, statErr := file.Stat()
-	if err = errors.Join(err, statErr, file.Close()); statErr == nil && info.Size() == 0 {
+	err = errors.Join(err, statErr, file.Close())
+	if statErr == nil && info.Size() == 0 {
 		err = errors.Join(err, os.Remove(path))
 	}
 	return summary, err

@@ -51,7 +51,8 @@ func replayCommand() *cobra.Command {
 		if config.Progress != nil {
 			cmd.PrintErrf("\r%*s\r", width+8, "")
 		}
-		if err = errors.Join(err, file.Close()); err != nil {
+		err = errors.Join(err, file.Close())
+		if err != nil {
 			return fmt.Errorf("%s: %s", args[0], monitor.Plain(err.Error()))
 		}
 		if summary.Cut {

@@ -34,7 +34,8 @@ func sendCommand() *cobra.Command {
 	tag := cmd.Flags().String("tag", "", "the user-supplied tag")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if message.Class, message.Tag = args[0], []byte(*tag); len(args) == 2 {
+		message.Class, message.Tag = args[0], []byte(*tag)
+		if len(args) == 2 {
 			if err := json.Unmarshal([]byte(args[1]), &message.Values); err != nil {
 				return fmt.Errorf(`the values must be a JSON object, such as {"Name": 1}: %w`, err)
 			}

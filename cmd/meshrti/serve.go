@@ -35,7 +35,8 @@ func serveCommand() *cobra.Command {
 				config.TLS = &tls.Config{Certificates: []tls.Certificate{pair}}
 			}
 			if command.Flags().Changed("password-file") {
-				if config.Password, err = readPassword(passwordFile); err != nil {
+				config.Password, err = readPassword(passwordFile)
+				if err != nil {
 					return fmt.Errorf("--password-file: %w", err)
 				}
 			}

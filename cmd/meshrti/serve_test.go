@@ -25,7 +25,8 @@ func serveFile(t *testing.T, content []byte) string {
 
 func runServe(ctx context.Context, log io.Writer, args ...string) error {
 	command := serveCommand()
-	command.SilenceUsage, command.SilenceErrors = true, true
+	command.SilenceUsage = true
+	command.SilenceErrors = true
 	command.SetErr(log)
 	command.SetArgs(append([]string{"--listen", "127.0.0.1:0"}, args...))
 	return command.ExecuteContext(ctx)
@@ -81,7 +82,8 @@ func TestServeStartsASessionOverTLS(t *testing.T) {
 	}
 	defer func() { _ = conn.Close() }()
 	frame := []byte{3: 28, 23: 1, 27: 1} // 28 bytes, a new session, version 1
-	if _, err = conn.Write(frame); err == nil {
+	_, err = conn.Write(frame)
+	if err == nil {
 		_, err = io.ReadFull(conn, frame)
 	}
 	if err != nil || frame[23] != 2 || frame[27] != 0 {

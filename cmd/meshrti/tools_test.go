@@ -38,7 +38,8 @@ func init() {
 			fmt.Println("joined")
 			switch args[2] {
 			case "advance":
-				if err = f.Advance(cmd.Context(), 5); err == nil {
+				err = f.Advance(cmd.Context(), 5)
+				if err == nil {
 					fmt.Println("granted")
 				}
 			case "synchronize":
@@ -75,7 +76,8 @@ func init() {
 
 func TestARecordedDemoReplaysInTimestampOrder(t *testing.T) {
 	t.Parallel()
-	world, file := demo.World{Peers: 4, Steps: 30, Seed: 1}, filepath.Join(t.TempDir(), "demo.rec")
+	world := demo.World{Peers: 4, Steps: 30, Seed: 1}
+	file := filepath.Join(t.TempDir(), "demo.rec")
 	processtest.Run(t, 1, "demo", "--steps", "30", "--record", file)
 	result, err := launch.Run(t.Context(), processtest.Plan(
 		processtest.Command(t, "test-subscriber"), processtest.Command(t, "replay", file, "--speed", "0", "--sync", "start")))
@@ -106,16 +108,19 @@ func TestARecordedDemoReplaysInTimestampOrder(t *testing.T) {
 
 // A stopped watcher is in nobody's way, and a stopped federate can be evicted.
 func TestEvictAStoppedFederateBesideAStoppedWatcher(t *testing.T) {
-	if t.Parallel(); runtime.GOOS == "windows" {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
 		t.Skip("Windows cannot stop a process")
 	}
-	plan, lines := processtest.Plan(), make(chan string, 100)
+	plan := processtest.Plan()
+	lines := make(chan string, 100)
 	for _, args := range [][]string{{"test-federate", "a", "3", "advance"}, {"test-federate", "b", "3", "advance"}, {"test-federate", "c", "3", "hang"}, {"watch"}} {
 		command := processtest.Command(t, args...)
 		command.Env = []string{"MESHRTI_GRACE=10m"}
 		plan.Commands = append(plan.Commands, command)
 	}
-	plan.Domain, plan.OnLine = rand.Text(), func(_ int, line string) { lines <- line }
+	plan.Domain = rand.Text()
+	plan.OnLine = func(_ int, line string) { lines <- line }
 	group, err := launch.Start(t.Context(), plan)
 	if err != nil {
 		t.Fatal(err)

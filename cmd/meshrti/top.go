@@ -72,7 +72,8 @@ func (t *topRun) follow(ctx context.Context, o *monitor.Observer, show func(moni
 			return ctx.Err()
 		}
 		var s monitor.Survey
-		if s, err = o.Survey(ctx); err == nil {
+		s, err = o.Survey(ctx)
+		if err == nil {
 			s.Federations = slices.DeleteFunc(slices.Clone(s.Federations), func(f *monitor.Federation) bool { return *t.federation != "" && f.Name != *t.federation })
 			err = show(s)
 		}

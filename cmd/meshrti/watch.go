@@ -24,7 +24,8 @@ func watchCommand() *cobra.Command {
 	count := cmd.Flags().UintP("count", "n", 0, "stop after this many messages")
 	asJSON := cmd.Flags().Bool("json", false, `print a line of JSON for each message, and {"missed": N} for each gap`)
 	cmd.RunE = func(cmd *cobra.Command, classes []string) error {
-		enough, shown := errors.New("enough"), uint(0)
+		enough := errors.New("enough")
+		shown := uint(0)
 		filter := watchFilter{*federation, classes}
 		err := observing(cmd.Context(), func(o *monitor.Observer) error {
 			return o.Watch(cmd.Context(), monitor.Watcher{

@@ -94,7 +94,8 @@ func (u *unit) use(name string) *encoding.Layout {
 	l, err := u.plan.Layout(name)
 	if err != nil {
 		if warning := err.Error(); !u.listed[warning] {
-			u.listed[warning], u.warnings = true, append(u.warnings, warning)
+			u.listed[warning] = true
+			u.warnings = append(u.warnings, warning)
 		}
 		return encoding.Raw()
 	}
@@ -139,7 +140,8 @@ func (u *unit) name() {
 	}
 	for _, l := range u.types {
 		for _, e := range l.Enumerators {
-			name, key := u.global.claim(l.Type.Name, e.Name), constantKey{l.Type.Name, e.Bits}
+			name := u.global.claim(l.Type.Name, e.Name)
+			key := constantKey{l.Type.Name, e.Bits}
 			u.constants[l.Type.Name] = append(u.constants[l.Type.Name], name)
 			if u.byValue[key] == "" {
 				u.byValue[key] = name

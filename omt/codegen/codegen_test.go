@@ -41,7 +41,8 @@ type workspace struct {
 }
 
 func newWorkspace(t testing.TB) workspace {
-	w, version := workspace{t, t.TempDir()}, strings.TrimPrefix(strings.Fields(runtime.Version())[0], "go")
+	w := workspace{t, t.TempDir()}
+	version := strings.TrimPrefix(strings.Fields(runtime.Version())[0], "go")
 	w.write("go.mod", "module generated\n\ngo "+version+"\n")
 	w.write("go.work", fmt.Sprintf("go %s\n\nuse .\nuse %q\n", version, must(filepath.Abs("../.."))))
 	return w
@@ -142,7 +143,8 @@ var declaration = regexp.MustCompile(`(?m)^// (\S+) is the (object class|interac
 func (s *sampler) addPackage(pkg, source string, m *omt.Model) (goTypes []string) {
 	plan := encoding.NewPlan(m)
 	for _, match := range declaration.FindAllStringSubmatch(source, -1) {
-		goType, name := pkg+"."+match[1], must(strconv.Unquote(match[3]))
+		goType := pkg + "." + match[1]
+		name := must(strconv.Unquote(match[3]))
 		goTypes = append(goTypes, goType)
 		var dataTypes []string
 		switch match[2] {
@@ -166,7 +168,8 @@ func (s *sampler) addPackage(pkg, source string, m *omt.Model) (goTypes []string
 
 func TestGoPassesVetAndAgreesWithTheJSONCodec(t *testing.T) {
 	t.Parallel()
-	w, s := newWorkspace(t), sampler{rng: rand.New(rand.NewPCG(1, 2))}
+	w := newWorkspace(t)
+	s := sampler{rng: rand.New(rand.NewPCG(1, 2))}
 	var imports, entries strings.Builder
 	for i, m := range models(t, everything) {
 		pkg := fmt.Sprint("model", i)

@@ -2,9 +2,11 @@ package codegen
 
 // class emits a struct with every member of c, and a constant for each by which it is encoded and decoded.
 func (g *goFile) class(c *class) {
-	kind, memberKind := "interaction class", "Parameter"
+	kind := "interaction class"
+	memberKind := "Parameter"
 	if c.isObject {
-		kind, memberKind = "object class", "Attribute"
+		kind = "object class"
+		memberKind = "Attribute"
 	}
 	g.comment(c.identifier, "the "+kind, c.fullName, c.semantics)
 	fields := g.structType(c.identifier, c.members, "AppendMember", "UnmarshalMember")
@@ -52,7 +54,8 @@ const (
 
 // binder emits the function that gives a class its publish, subscribe and send methods.
 func (g *goFile) binder(c *class, memberType, names string) {
-	kind, name := "Interactions", g.global.claim("Bind"+c.identifier)
+	kind := "Interactions"
+	name := g.global.claim("Bind" + c.identifier)
 	if c.isObject {
 		kind = "Objects"
 	}

@@ -150,7 +150,8 @@ func (g *goFile) enumeration(name string, l *encoding.Layout) {
 
 // structType declares a struct and returns the names of its fields, "" for those that hold nothing.
 func (g *goFile) structType(name string, fields []encoding.Field, methods ...string) []string {
-	local, names := newScope(false, methods...), make([]string, len(fields))
+	local := newScope(false, methods...)
+	names := make([]string, len(fields))
 	g.line("type %s struct {", name)
 	for i, f := range fields {
 		if holdsNothing(f) {

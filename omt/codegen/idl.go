@@ -102,7 +102,8 @@ func (g idlFile) dataType(l *encoding.Layout) {
 }
 
 func (g idlFile) array(name string, l *encoding.Layout) {
-	element, limit := "octet", l.Length.Max
+	element := "octet"
+	limit := l.Length.Max
 	if l.Kind == encoding.Array {
 		element = g.typeOf(l.Element)
 	}

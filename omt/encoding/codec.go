@@ -137,9 +137,11 @@ func PartOf[T, F any](name string, c Codec[F], at func(*T) *F) Part[T] {
 
 // FixedRecord returns the codec of an HLAfixedRecord with the given fields.
 func FixedRecord[T any](name string, first Part[T], more ...Part[T]) Codec[T] {
-	c, parts := Codec[T]{name: name}, append([]Part[T]{first}, more...)
+	c := Codec[T]{name: name}
+	parts := append([]Part[T]{first}, more...)
 	for _, p := range parts {
-		c.boundary, c.minSize = max(c.boundary, p.boundary), c.minSize+p.minSize
+		c.boundary = max(c.boundary, p.boundary)
+		c.minSize += p.minSize
 	}
 	c.write = func(w *Writer, v T) {
 		w.Align(c.boundary)

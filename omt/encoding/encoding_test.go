@@ -183,7 +183,8 @@ func TestDatatypesWithNoLayout(t *testing.T) {
 
 // roundTrips checks random values of every datatype of m, and returns how many have no layout.
 func roundTrips(t *testing.T, m *omt.Model) (without int) {
-	rng, plan := rand.New(rand.NewPCG(1, 2)), encoding.NewPlan(m)
+	rng := rand.New(rand.NewPCG(1, 2))
+	plan := encoding.NewPlan(m)
 	for _, dataType := range m.DataTypes {
 		l, err := plan.Layout(dataType.Name)
 		if err != nil {

@@ -85,7 +85,8 @@ func (e *encoder) bitsOf(l *Layout, v node) uint64 {
 		f, named := notFinite[name]
 		if !named {
 			var err error
-			if f, err = strconv.ParseFloat(as[json.Number](e, v, "a number").String(), 8*l.Size); err != nil {
+			f, err = strconv.ParseFloat(as[json.Number](e, v, "a number").String(), 8*l.Size)
+			if err != nil {
 				e.fail(ErrValue, "%.40s is beyond a float of %d bits", v, 8*l.Size)
 			}
 		}

@@ -150,7 +150,10 @@ func (p *Plan) enumeration(t *omt.DataType) (*Layout, error) {
 		return nil, fmt.Errorf("its representation %s is not an integer", t.Representation)
 	}
 	l := *number
-	l.Type, l.Enumerators, l.spans, l.byValue = t, nil, map[string]span{}, map[uint64]string{}
+	l.Type = t
+	l.Enumerators = nil
+	l.spans = map[string]span{}
+	l.byValue = map[uint64]string{}
 	for _, e := range t.Enumerators {
 		for _, value := range e.Values {
 			if bits, ok := l.parseEither(value); ok { // values such as "Non-zero" name nothing
@@ -169,7 +172,8 @@ func (p *Plan) enumeration(t *omt.DataType) (*Layout, error) {
 
 // parseEither is parse for model text, which often gives unsigned values to signed representations.
 func (l *Layout) parseEither(decimal string) (bits uint64, ok bool) {
-	if bits, ok = l.parse(Signed, decimal); ok {
+	bits, ok = l.parse(Signed, decimal)
+	if ok {
 		return bits, true
 	}
 	return l.parse(Unsigned, decimal)

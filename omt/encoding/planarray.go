@@ -44,9 +44,11 @@ func (p *Plan) array(t *omt.DataType) (*Layout, error) {
 	case framing == Terminated && element.Size != 1:
 		return nil, errors.New("it ends with a zero, but its elements are not characters of one byte")
 	case framing == Terminated:
-		l.Kind, l.MinSize = ASCII, 1
+		l.Kind = ASCII
+		l.MinSize = 1
 	case framing == Counted:
-		l.Boundary, l.MinSize = 4, 4
+		l.Boundary = 4
+		l.MinSize = 4
 	}
 	return l, l.add(element, length.Min)
 }
@@ -86,7 +88,10 @@ func withFormula(array *Layout, formula string, earlier []Field, index map[strin
 		return nil, fmt.Errorf("the length %.40q has more than %d factors", formula, maxFactors)
 	}
 	l := *array
-	l.Length, l.MinSize, l.greedy, l.parts = Length{Computed, 0, MaxCount}, 0, false, 1
+	l.Length = Length{Computed, 0, MaxCount}
+	l.MinSize = 0
+	l.greedy = false
+	l.parts = 1
 	for product := range strings.SplitSeq(formula, "+") {
 		term := Term{Constant: 1}
 		for factor := range strings.SplitSeq(product, "*") {

@@ -30,7 +30,9 @@ func (p *Plan) record(t *omt.DataType) (*Layout, error) {
 		if err := l.add(part, 1); err != nil {
 			return nil, err
 		}
-		index[f.Name], l.Fields, l.greedy = i, append(l.Fields, Field{f, part}), part.greedy
+		index[f.Name] = i
+		l.Fields = append(l.Fields, Field{f, part})
+		l.greedy = part.greedy
 	}
 	return l, nil
 }
@@ -40,9 +42,13 @@ func (p *Plan) variant(t *omt.DataType) (*Layout, error) {
 	switch t.Encoding {
 	case "HLAvariantRecord", "":
 	case "RPRextendedVariantRecord":
-		l.Sized, l.Packed, l.MinSize = true, true, 4
+		l.Sized = true
+		l.Packed = true
+		l.MinSize = 4
 	case "HLAextendableVariantRecord":
-		l.Sized, l.AlternativeBoundary, l.MinSize = true, 8, 4
+		l.Sized = true
+		l.AlternativeBoundary = 8
+		l.MinSize = 4
 	default:
 		return nil, unknownEncoding(t)
 	}
@@ -57,7 +63,8 @@ func (p *Plan) variant(t *omt.DataType) (*Layout, error) {
 	for _, a := range t.Alternatives {
 		var part *Layout
 		if a.DataType != "" {
-			if part, err = p.Layout(a.DataType); err != nil {
+			part, err = p.Layout(a.DataType)
+			if err != nil {
 				return nil, err
 			}
 			l.AlternativeBoundary = max(l.AlternativeBoundary, part.Boundary)
@@ -72,22 +79,26 @@ func (p *Plan) variant(t *omt.DataType) (*Layout, error) {
 }
 
 func (p *Plan) addAlternative(l *Layout, f Field, labels []string) error {
-	a, index := Alternative{Field: f}, len(l.Alternatives)
+	a := Alternative{Field: f}
+	index := len(l.Alternatives)
 	for _, label := range labels {
 		if label == "HLAother" && l.other < 0 {
-			a.Other, l.other = true, index
+			a.Other = true
+			l.other = index
 			continue
 		}
 		values, err := l.Discriminant.Layout.valuesOf(label)
 		if err != nil {
 			return err
 		}
-		if p.selectors = min(p.selectors+len(values), MaxSelectors+1); p.selectors > MaxSelectors {
+		p.selectors = min(p.selectors+len(values), MaxSelectors+1)
+		if p.selectors > MaxSelectors {
 			return fmt.Errorf("the model's variants list more than %d discriminant values", MaxSelectors)
 		}
 		for _, e := range values {
 			if earlier, taken := l.arms[e.Bits]; !taken {
-				l.arms[e.Bits], a.Values = index, append(a.Values, e.Bits)
+				l.arms[e.Bits] = index
+				a.Values = append(a.Values, e.Bits)
 			} else if earlier != index {
 				return fmt.Errorf("%s selects both %s and %s", label, l.Alternatives[earlier].Name, f.Name)
 			}
@@ -102,11 +113,13 @@ func (p *Plan) addAlternative(l *Layout, f Field, labels []string) error {
 // valuesOf returns the discriminants that a label stands for. It is an enumerator,
 // a range of them in declared order such as "[First .. Last]", or a number.
 func (l *Layout) valuesOf(label string) ([]Enumerator, error) {
-	first, last := label, label
+	first := label
+	last := label
 	if from, to, isRange := strings.Cut(label, ".."); isRange && label[0] == '[' {
 		first, last = strings.Trim(from, "[ "), strings.Trim(to, "] ")
 	}
-	start, end := l.spans[first], l.spans[last]
+	start := l.spans[first]
+	end := l.spans[last]
 	if start.end > 0 && start.start < end.end {
 		return l.Enumerators[start.start:end.end], nil
 	}

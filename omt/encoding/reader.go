@@ -106,7 +106,8 @@ func (r *Reader) count(l Length, size int) int {
 	case Lengthless:
 		n = (r.end - r.pos) / size
 	case Terminated:
-		if n = bytes.IndexByte(r.data[r.pos:r.end], 0); n < 0 {
+		n = bytes.IndexByte(r.data[r.pos:r.end], 0)
+		if n < 0 {
 			r.Fail("the text has no terminating zero")
 		}
 	case Fixed, Computed:
@@ -126,7 +127,8 @@ func (r *Reader) view(l Length, size int) []byte {
 	r.Align(size)
 	n := size * r.count(l, size)
 	b := r.data[r.pos : r.pos+n]
-	if r.pos += n; l.Framing == Terminated {
+	r.pos += n
+	if l.Framing == Terminated {
 		r.Uint8()
 	}
 	return b
@@ -182,7 +184,8 @@ func (a *ArrayReader) Next() bool {
 	if r.failedAt(a.Index) {
 		return false
 	}
-	if a.Index++; a.length.Framing != Lengthless {
+	a.Index++
+	if a.length.Framing != Lengthless {
 		return a.Index < a.count
 	}
 	last := r.pos
@@ -212,7 +215,10 @@ func (r *Reader) BeginSized(boundary int) (outer int) {
 }
 
 // EndSized skips what is left of the part: all of it, if it is an alternative that only a later module knows.
-func (r *Reader) EndSized(outer int) { r.pos, r.end = r.end, outer }
+func (r *Reader) EndSized(outer int) {
+	r.pos = r.end
+	r.end = outer
+}
 
 // BeginPacked reads a length with no padding on either side, and keeps the reader within the part
 // that follows. Padding inside that part counts from its start. Give the result to EndPacked.
@@ -226,7 +232,9 @@ func (r *Reader) BeginPacked() Outer {
 	r.checkCount(ErrMalformed, dynamic, size)
 	part := r.view(Length{Computed, size, size}, 1)
 	outer := Outer{r.data, r.pos, r.end}
-	r.data, r.pos, r.end = part, 0, len(part)
+	r.data = part
+	r.pos = 0
+	r.end = len(part)
 	return outer
 }
 
@@ -237,4 +245,8 @@ type Outer struct {
 }
 
 // EndPacked skips what is left of the part, as EndSized does.
-func (r *Reader) EndPacked(outer Outer) { r.data, r.pos, r.end = outer.data, outer.pos, outer.end }
+func (r *Reader) EndPacked(outer Outer) {
+	r.data = outer.data
+	r.pos = outer.pos
+	r.end = outer.end
+}

@@ -114,7 +114,8 @@ func (d *decoder) record(l *Layout) {
 		d.separate()
 		d.quote(f.Name)
 		d.print(":")
-		if bits[i] = d.value(f.Layout, f.Layout.lengthIn(l, bits)); d.Failed(f.Name) {
+		bits[i] = d.value(f.Layout, f.Layout.lengthIn(l, bits))
+		if d.Failed(f.Name) {
 			return
 		}
 	}
@@ -132,7 +133,8 @@ func (d *decoder) variant(l *Layout) {
 	} else if l.Sized {
 		defer d.EndSized(d.BeginSized(l.AlternativeBoundary))
 	}
-	if d.Align(l.AlternativeBoundary); chosen.Layout != nil {
+	d.Align(l.AlternativeBoundary)
+	if chosen.Layout != nil {
 		d.print(`,"value":`)
 		d.value(chosen.Layout, chosen.Layout.Length)
 		d.Failed(chosen.Name)

@@ -36,7 +36,9 @@ func (d *definer) define() string {
 		return word
 	}
 	defer d.skip(")")
-	element, attributes, inside := "arrayData", "", ""
+	element := "arrayData"
+	attributes := ""
+	inside := ""
 	switch first := d.define(); word {
 	case "HLAfixedRecord":
 		element, inside = "fixedRecordData", fmt.Sprintf("<field name='0' dataType=%q/>", first)

@@ -178,7 +178,8 @@ func (w *Writer) EndSized(s Sized) {
 // the part that follows counts from its start. Give the result to EndPacked.
 func (w *Writer) BeginPacked() (outerStart int) {
 	w.buf = append(w.buf, 0, 0, 0, 0)
-	outerStart, w.start = w.start, len(w.buf)
+	outerStart = w.start
+	w.start = len(w.buf)
 	return outerStart
 }
 

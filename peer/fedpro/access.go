@@ -65,7 +65,8 @@ func matchPassword(password, settings string, credentials m.Reader) error {
 		given = plainTextPassword(text)
 	}
 	// Digests have one length, so the comparison does not give away the password's.
-	got, want := sha256.Sum256(given), sha256.Sum256(plainTextPassword(password))
+	got := sha256.Sum256(given)
+	want := sha256.Sum256(plainTextPassword(password))
 	if subtle.ConstantTimeCompare(got[:], want[:]) == 0 {
 		return fmt.Errorf("%w: wrong password", errUnauthorized)
 	}

@@ -27,7 +27,8 @@ func (f *federate) connect(kind m.Call, a args) (result, error) {
 		return nil, err
 	}
 	version, _ := setting(settings, "API.version")
-	f.evolved, f.strict = version == "IEEE 1516-2010", strict
+	f.evolved = version == "IEEE 1516-2010"
+	f.strict = strict
 	relay := &relay{session: f.session, evolved: f.evolved, strict: strict}
 	p, err := f.files.connect(peer.Config{
 		Settings: f.config.Settings, Callbacks: relay.callbacks(), CallbackModel: peer.Immediate, Log: f.session.Log,
@@ -98,7 +99,8 @@ func (f *federate) create(ctx context.Context, kind m.Call, a args) (err error) 
 		err = foms.addFOMs(a.Message(2))
 	default:
 		federation.TimeType = peer.TimeType(a.Text(4))
-		if err = foms.addMIM(a.Message(3)); err == nil {
+		err = foms.addMIM(a.Message(3))
+		if err == nil {
 			err = foms.addFOMs(a.Message(2))
 		}
 	}

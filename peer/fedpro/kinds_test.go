@@ -47,7 +47,8 @@ func TestEveryKind(t *testing.T) {
 func executions(r *rig) {
 	c := r.client()
 	c.raises("NotConnected", m.ListFederationExecutions)
-	configuration, credentials := record(text("name"), text("address"), text("a=b")), record(text("HLAnoCredentials"))
+	configuration := record(text("name"), text("address"), text("a=b"))
+	credentials := record(text("HLAnoCredentials"))
 	c.call(m.ConnectWithCredentials, credentials)
 	c.raises("AlreadyConnected", m.Connect)
 	c.call(m.Disconnect)
@@ -55,7 +56,8 @@ func executions(r *rig) {
 	c.call(m.Disconnect)
 	c.call(m.ConnectWithConfigurationAndCredentials, configuration, credentials)
 
-	floats, integers := text("HLAfloat64Time"), text("HLAinteger64Time")
+	floats := text("HLAfloat64Time")
+	integers := text("HLAinteger64Time")
 	mim := file("mim.xml", `<objectModel><objects><objectClass><name>HLAobjectRoot</name>
 		<objectClass><name>Extra</name></objectClass></objectClass></objects></objectModel>`)
 	for kind, create := range map[m.Call]struct {
@@ -134,7 +136,8 @@ func save(f *federate, label value) {
 }
 
 func saves(r *rig) {
-	f, label := r.connected().create().join("f"), text("label")
+	f := r.connected().create().join("f")
+	label := text("label")
 	save(f, label)
 	f.call(m.QueryFederationSaveStatus)
 	f.hears(m.FederationSaveStatusResponse, set(record(f.self, number(2))))
@@ -154,7 +157,8 @@ func saves(r *rig) {
 }
 
 func restores(r *rig) {
-	f, label := r.connected().create().join("f"), text("label")
+	f := r.connected().create().join("f")
+	label := text("label")
 	f.call(m.RequestFederationRestore, label)
 	f.hears(m.RequestFederationRestoreFailed, label)
 	save(f, label)

@@ -69,7 +69,8 @@ func (l *library) add(in m.Reader, cannotOpen, cannotRead error) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", cannotOpen, err)
 	}
-	if l.size += len(content); l.size > hla.MaxModules {
+	l.size += len(content)
+	if l.size > hla.MaxModules {
 		return fmt.Errorf("%w: the modules exceed %d bytes in all", cannotRead, hla.MaxModules)
 	}
 	module, err := omt.Read(name, content)

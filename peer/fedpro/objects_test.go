@@ -11,7 +11,8 @@ func declarations(r *rig) {
 	a.call(m.SetAttributeRelevanceAdvisorySwitch, yes)
 	a.call(m.PublishObjectClassAttributes, a.thing, a.sizes)
 	a.call(m.PublishInteractionClass, a.poke)
-	object, slow := a.call(m.RegisterObjectInstance, a.thing), text("Slow")
+	object := a.call(m.RegisterObjectInstance, a.thing)
+	slow := text("Slow")
 
 	b.call(m.SubscribeObjectClassAttributes, b.thing, b.sizes)
 	a.hears(m.StartRegistrationForObjectClass, a.thing)
@@ -99,7 +100,9 @@ func objects(r *rig) {
 	a.call(m.DeleteObjectInstance, object, tag)
 	b.hears(m.RemoveObjectInstance, object, tag, a.self)
 
-	x, y, z := text("x"), text("y"), text("z")
+	x := text("x")
+	y := text("y")
+	z := text("z")
 	xy := []byte(member(int(m.ReserveMultipleObjectInstanceNames), set(x, y)).data)
 	for _, f := range []*federate{a, b} {
 		f.succeeds(m.ReserveMultipleObjectInstanceNames, xy)

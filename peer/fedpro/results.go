@@ -51,7 +51,8 @@ func aTime(t peer.Time, err error) (result, error) {
 
 func aTimeIfSet(t peer.Time, err error) (result, error) {
 	return func(w *m.Writer) {
-		if w.Begin(1).Bool(1, t.IsSet()); t.IsSet() {
+		w.Begin(1).Bool(1, t.IsSet())
+		if t.IsSet() {
 			putTime(w, 2, t)
 		}
 	}, err
@@ -59,7 +60,8 @@ func aTimeIfSet(t peer.Time, err error) (result, error) {
 
 func aRetraction(h peer.RetractionHandle, err error) (result, error) {
 	return func(w *m.Writer) {
-		if w.Begin(1).Bool(1, h.Valid()); h.Valid() {
+		w.Begin(1).Bool(1, h.Valid())
+		if h.Valid() {
 			putRetraction(w, 2, h)
 		}
 	}, err

@@ -92,7 +92,8 @@ func zipped(t *testing.T, contents ...string) value {
 func TestModules(t *testing.T) {
 	t.Parallel()
 	top := t.TempDir()
-	folder, outside := filepath.Join(top, "foms"), filepath.Join(top, "outside.xml")
+	folder := filepath.Join(top, "foms")
+	outside := filepath.Join(top, "outside.xml")
 	if err := errors.Join(os.Mkdir(folder, 0o700), os.WriteFile(outside, []byte(thingsXML), 0o600),
 		os.WriteFile(filepath.Join(folder, "things.xml"), []byte(thingsXML), 0o600)); err != nil {
 		t.Fatal(err)
@@ -130,7 +131,8 @@ func TestModules(t *testing.T) {
 func TestEvolvedClient(t *testing.T) {
 	t.Parallel()
 	r := serve(t, fedpro.Config{})
-	a, c := r.connected().create().join("a"), r.client()
+	a := r.connected().create().join("a")
+	c := r.client()
 	c.call(m.ConnectWithConfiguration, record(absent, absent, text("API.version=IEEE 1516-2010\nother=1")))
 	conflicting := file("other.xml", strings.Replace(thingsXML, "<upperBound>100", "<upperBound>200", 1))
 	c.raises("InconsistentFDD", m.JoinFederationExecutionWithModules, text("type"), federation, set(conflicting))

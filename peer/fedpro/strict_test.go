@@ -125,10 +125,12 @@ func TestStrictTimeRefusesAsALinkedPeerDoes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			f, p := serve(t, fedpro.Config{}, impatient).strict().create().join("f"), linked(t)
+			f := serve(t, fedpro.Config{}, impatient).strict().create().join("f")
+			p := linked(t)
 			both := func(s timeService) {
 				t.Helper()
-				got, want := "success", "success"
+				got := "success"
+				want := "success"
 				if n, response := f.exchange(request(s.kind, s.argument)); n == m.Exception {
 					got = response.field(1).data
 				}
@@ -225,7 +227,8 @@ func TestStrictTimeAcrossAResume(t *testing.T) {
 	f.call(m.TimeAdvanceRequest, at(1))
 	before := f.received
 	f.next(m.TimeAdvanceGrant)
-	f.received, f.callbacks = before, nil // as if the grant was lost with the socket
+	f.received = before
+	f.callbacks = nil // as if the grant was lost with the socket
 	r.resume(f)
 	f.hears(m.TimeAdvanceGrant, at(1))
 	f.raises("InTimeAdvancingState", m.TimeAdvanceRequest, at(2))
@@ -236,7 +239,8 @@ func TestStrictTimeAcrossAResume(t *testing.T) {
 
 func TestStrictTimeAcrossAResignation(t *testing.T) {
 	r := serve(t, fedpro.Config{}, impatient)
-	a, f := r.connected().create().join("a"), r.strict().join("f")
+	a := r.connected().create().join("a")
+	f := r.strict().join("f")
 	stale := f.granted(1)
 	f.call(m.ResignFederationExecution, leaveCleanly)
 	f.raises("FederateNotExecutionMember", m.TimeAdvanceRequest, at(2))
@@ -255,7 +259,8 @@ func TestStrictTimeAcrossAResignation(t *testing.T) {
 
 func TestStrictTimeAcrossARestore(t *testing.T) {
 	r := serve(t, fedpro.Config{}, impatient)
-	a, f := r.connected().create().join("a"), r.strict().join("f")
+	a := r.connected().create().join("a")
+	f := r.strict().join("f")
 	timed(a, f)
 	f.answer(f.taken, succeeded)
 	all := func(hear m.Callback, calls ...m.Call) {

@@ -19,7 +19,8 @@ func ParseTime(text string) (Time, error) {
 
 // UnmarshalJSON reads what MarshalJSON wrote.
 func (t *Time) UnmarshalJSON(text []byte) (err error) {
-	if *t = (Time{}); string(text) != "null" {
+	*t = (Time{})
+	if string(text) != "null" {
 		*t, err = ParseTime(string(text))
 	}
 	return err

@@ -115,7 +115,8 @@ func (v Values[H]) Get(handle H) (View, bool) {
 func (v Values[H]) All() iter.Seq2[H, View] {
 	return func(yield func(H, View) bool) {
 		for i := range v.list {
-			if v.check(); !yield(v.list[i].Handle, View{v.loan, v.list[i].Data}) {
+			v.check()
+			if !yield(v.list[i].Handle, View{v.loan, v.list[i].Data}) {
 				return
 			}
 		}

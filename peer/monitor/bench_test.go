@@ -12,8 +12,10 @@ import (
 func BenchmarkSnapshot(b *testing.B) {
 	for _, count := range []int{100, 100_000} {
 		b.Run(fmt.Sprint("objects=", count), func(b *testing.B) {
-			r, ctx := rig.New(b), b.Context()
-			owner, o := r.Join("owner", peer.Callbacks{}), r.Observe()
+			r := rig.New(b)
+			ctx := b.Context()
+			owner := r.Join("owner", peer.Callbacks{})
+			o := r.Observe()
 			x := rig.Must(owner.GetDimensionHandle("X"))
 			for i := range uint64(count) {
 				rig.Must(owner.RegisterObjectInstance(ctx, owner.Car, ""))

@@ -78,7 +78,8 @@ func (o *Observer) askToEvict(ctx context.Context, f *Federation, topic observe.
 		}
 		var refusal error
 		for _, q := range inquiries {
-			if refusal = q.Err; refusal == nil {
+			refusal = q.Err
+			if refusal == nil {
 				return nil
 			}
 		}
@@ -93,7 +94,8 @@ func (o *Observer) await(ctx context.Context, f *Federation, done func(*Federati
 	for {
 		s, err := o.glance(ctx)
 		if err == nil {
-			if f = s.byID(f.Execution); f == nil || done(f) {
+			f = s.byID(f.Execution)
+			if f == nil || done(f) {
 				return nil
 			}
 			err = bystander.Sleep(ctx, 20*time.Millisecond)

@@ -83,7 +83,8 @@ func Diagnose(ctx context.Context, c Checkup) (*Diagnosis, error) {
 	defer func() { _ = o.Close() }() // the findings stand either way
 	info := o.host.Info()
 	d := &Diagnosis{Domain: info.Domain, ReceiveBuffer: info.ReceiveBuffer, Paths: []*Path{}, Findings: []Finding{}}
-	if d.Adapters, err = adapters(o.node.Config().Addr); err != nil {
+	d.Adapters, err = adapters(o.node.Config().Addr)
+	if err != nil {
 		return nil, err
 	}
 	var scouts sync.WaitGroup
@@ -105,7 +106,8 @@ func Diagnose(ctx context.Context, c Checkup) (*Diagnosis, error) {
 		surveying.Go(func() { s, surveyErr = o.Survey(ctx) })
 		err := o.probe(ctx, paths)
 		surveying.Wait()
-		if err = cmp.Or(err, surveyErr, bystander.Sleep(ctx, 100*time.Millisecond)); err != nil {
+		err = cmp.Or(err, surveyErr, bystander.Sleep(ctx, 100*time.Millisecond))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -183,7 +185,8 @@ func splitReason(reason string) (cause, fix string) {
 
 // firewallRules lets in what peers send to each other.
 func firewallRules(c gossip.Config) string {
-	first, last := c.BeaconPort, 2*int(c.LastPort)-int(c.FirstPort)+1
+	first := c.BeaconPort
+	last := 2*int(c.LastPort) - int(c.FirstPort) + 1
 	return fmt.Sprintf("On both hosts, let in UDP and TCP ports %[1]d-%[2]d, and IGMP:\n"+
 		"  ufw:       ufw allow %[1]d:%[2]d/udp && ufw allow %[1]d:%[2]d/tcp\n"+
 		"  firewalld: firewall-cmd --add-port=%[1]d-%[2]d/udp --add-port=%[1]d-%[2]d/tcp --add-protocol=igmp\n"+
@@ -198,7 +201,8 @@ func (d *Diagnosis) judgePath(o *Observer, p *Path, s *Survey) {
 		}
 	}
 	d.Paths = append(d.Paths, p)
-	host, rules := p.Addr.Addr(), firewallRules(o.node.Config())
+	host := p.Addr.Addr()
+	rules := firewallRules(o.node.Config())
 	if !p.Unicast {
 		d.add(true, "If its process is stopped, let it run. "+rules, "Unicast is blocked: the peer at %v is heard, but does not answer.", p.Addr)
 		return
@@ -246,7 +250,8 @@ func (d *Diagnosis) judgeHost(o *Observer, alone bool) {
 		}
 	}
 	if alone && d.Faults() == 0 {
-		problem, fix := "No peer of domain %q was found on %s.", "Start a federate, or `meshrti doctor` on another host."
+		problem := "No peer of domain %q was found on %s."
+		fix := "Start a federate, or `meshrti doctor` on another host."
 		if len(others) > 0 {
 			fix += "\nIf this is the wrong adapter, set " + strings.Join(others, ", or ") + ". `meshrti doctor --all-adapters` looks on each."
 		}

@@ -14,12 +14,14 @@ func TestAnObserverAndTheMOMWatchOneFederate(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
 	var reports, seen atomic.Int32
-	f, o := r.Join("driver", peer.Callbacks{}), r.Observe()
+	f := r.Join("driver", peer.Callbacks{})
+	o := r.Observe()
 	manager := r.Join("manager", peer.Callbacks{ReceiveInteraction: func(peer.Interaction) { reports.Add(1) }})
 	r.Check(manager.SubscribeInteractionClass(rig.Must(manager.GetInteractionClassHandle("HLAreportServiceInvocation"))))
 	r.Check(manager.WaitUntilReceived(t.Context()))
 	look(r, o, 2)
-	ready, done := make(chan struct{}), make(chan error)
+	ready := make(chan struct{})
+	done := make(chan error)
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
 		done <- o.Watch(ctx, monitor.Watcher{Ready: func() { close(ready) }, Message: func(monitor.Message) error {

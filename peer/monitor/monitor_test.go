@@ -28,11 +28,13 @@ func look(r *rig.Rig, o *monitor.Observer, count int) (f *monitor.Federation) {
 
 func TestEvictFreesTimeFromTheOlderOfTwo(t *testing.T) {
 	t.Parallel()
-	r, ctx := rig.New(t), t.Context()
+	r := rig.New(t)
+	ctx := t.Context()
 	var lost error
 	hung := r.Join("hung\x1b[2J", peer.Callbacks{ConnectionLost: func(cause error) { lost = cause }})
 	rig.Must(hung.Regulate(ctx, peer.Float(0.5)))
-	waiter, o := r.Join("waiter", peer.Callbacks{}), r.Observe()
+	waiter := r.Join("waiter", peer.Callbacks{})
+	o := r.Observe()
 	rig.Must(waiter.Constrain(ctx))
 	r.Check(waiter.TimeAdvanceRequest(peer.Int(3)))
 
@@ -50,15 +52,18 @@ func TestEvictFreesTimeFromTheOlderOfTwo(t *testing.T) {
 	if granted := rig.Must(waiter.AwaitGrant(ctx)); granted.Float() != 3 {
 		t.Errorf("the grant is %v", granted)
 	}
-	if _ = hung.Evoke(ctx); lost == nil || !strings.Contains(lost.Error(), "evicted") {
+	_ = hung.Evoke(ctx)
+	if lost == nil || !strings.Contains(lost.Error(), "evicted") {
 		t.Errorf("the evicted federate heard %v", lost)
 	}
 }
 
 func TestPauseOutlastsItsObserverAndHoldsAJoiner(t *testing.T) {
 	t.Parallel()
-	r, ctx := rig.New(t), t.Context()
-	first, o := r.Join("first", peer.Callbacks{}), r.Observe()
+	r := rig.New(t)
+	ctx := t.Context()
+	first := r.Join("first", peer.Callbacks{})
+	o := r.Observe()
 	r.Check(o.SetPaused(ctx, look(r, o, 1), true))
 	r.Check(o.Close())
 	both := []*rig.Federate{first, r.Join("late", peer.Callbacks{})}
@@ -67,7 +72,8 @@ func TestPauseOutlastsItsObserverAndHoldsAJoiner(t *testing.T) {
 		r.Check(f.TimeAdvanceRequest(peer.Int(5)))
 		briefly, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
 		_, err := f.AwaitGrant(briefly)
-		if cancel(); err == nil || !strings.Contains(err.Error(), "paused") {
+		cancel()
+		if err == nil || !strings.Contains(err.Error(), "paused") {
 			t.Errorf("an advance during the pause gave %v", err)
 		}
 	}
@@ -83,13 +89,16 @@ func TestPauseOutlastsItsObserverAndHoldsAJoiner(t *testing.T) {
 func TestWatchShowsOrCountsEveryMessage(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
-	f, o := r.Join("driver", peer.Callbacks{}), r.Observe()
+	f := r.Join("driver", peer.Callbacks{})
+	o := r.Observe()
 	car := r.Register(f, "car")
 	look(r, o, 1)
 	var mu sync.Mutex
 	var lines []string
 	var missed uint64
-	ready, thaw, done := make(chan struct{}), make(chan struct{}), make(chan error)
+	ready := make(chan struct{})
+	thaw := make(chan struct{})
+	done := make(chan error)
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
 		done <- o.Watch(ctx, monitor.Watcher{
@@ -141,7 +150,8 @@ func TestWatchShowsOrCountsEveryMessage(t *testing.T) {
 		r.Honk(f, 1)
 	}
 	close(thaw)
-	if accountedFor(36); missed < 2 {
+	accountedFor(36)
+	if missed < 2 {
 		t.Errorf("the tap outlived its lease: only %d were missed", missed)
 	}
 	cancel()
@@ -150,8 +160,10 @@ func TestWatchShowsOrCountsEveryMessage(t *testing.T) {
 
 func TestObjectsAndRegionsComeInPages(t *testing.T) {
 	t.Parallel()
-	r, ctx := rig.New(t), t.Context()
-	f, o := r.Join("owner", peer.Callbacks{}), r.Observe()
+	r := rig.New(t)
+	ctx := t.Context()
+	f := r.Join("owner", peer.Callbacks{})
+	o := r.Observe()
 	const count = monitor.MostListed + 5
 	for range count {
 		rig.Must(f.RegisterObjectInstance(ctx, f.Car, ""))
@@ -161,11 +173,13 @@ func TestObjectsAndRegionsComeInPages(t *testing.T) {
 	r.Check(f.SubscribeObjectClassAttributesWithRegions(f.Car, []peer.AttributeRegions{{Attributes: []peer.AttributeHandle{f.Speed}, Regions: []peer.RegionHandle{region}}}))
 
 	objects, total, err := o.Objects(ctx, look(r, o, 1))
-	if r.Check(err); total != count || len(objects) != monitor.MostListed || objects[9].Class != "Car" || !slices.Equal(objects[9].Owners, []string{"owner"}) {
+	r.Check(err)
+	if total != count || len(objects) != monitor.MostListed || objects[9].Class != "Car" || !slices.Equal(objects[9].Owners, []string{"owner"}) {
 		t.Errorf("%d of %d objects were listed, such as %+v", len(objects), total, objects[9])
 	}
 	regions, total, err := o.Regions(ctx, look(r, o, 1))
-	if r.Check(err); total != 1 || !regions[0].Subscribed || !slices.Equal(regions[0].Extents[0], extent) {
+	r.Check(err)
+	if total != 1 || !regions[0].Subscribed || !slices.Equal(regions[0].Extents[0], extent) {
 		t.Errorf("the %d regions are %+v", total, regions)
 	}
 }

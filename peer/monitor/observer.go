@@ -72,7 +72,8 @@ func (o *Observer) askAny(ctx context.Context, peers []gossip.Peer, topic observ
 		if err := o.core.Ask(ctx, patience, []*core.Inquiry{q}); err != nil {
 			return nil, err
 		}
-		if failure = q.Err; failure == nil {
+		failure = q.Err
+		if failure == nil {
 			return q.Answer, nil
 		}
 	}

@@ -59,7 +59,8 @@ func (o *Observer) probe(ctx context.Context, paths map[uint64]*Path) error {
 		q := inquiry(p, topic, 0)
 		q.Argument = make([]byte, size)
 		_, _ = rand.Read(q.Argument) // never fails; the answer must not shrink by compression
-		inquiries, passed[q] = append(inquiries, q), note
+		inquiries = append(inquiries, q)
+		passed[q] = note
 		return q
 	}
 	peers := o.node.Peers()
@@ -69,11 +70,13 @@ func (o *Observer) probe(ctx context.Context, paths map[uint64]*Path) error {
 			o.node.Watch(p.ID, p.Data)
 		}
 		path := paths[p.ID]
-		path.Addr, path.peer = p.Data, p // The peer may have moved.
+		path.Addr = p.Data
+		path.peer = p // The peer may have moved.
 		var echo *core.Inquiry
 		echo = try(p, observe.TopicEcho, 0, func() {
 			if !path.Unicast || echo.RoundTrip < path.RoundTrip {
-				path.Unicast, path.RoundTrip = true, echo.RoundTrip
+				path.Unicast = true
+				path.RoundTrip = echo.RoundTrip
 			}
 		})
 		if !path.MulticastTo {
@@ -99,7 +102,8 @@ func (o *Observer) probe(ctx context.Context, paths map[uint64]*Path) error {
 	}
 	for _, p := range o.node.Peers() {
 		if path := paths[p.ID]; path != nil {
-			path.tried, path.TCP = true, path.TCP || p.Held
+			path.tried = true
+			path.TCP = path.TCP || p.Held
 			path.direct = path.direct || p.Direct
 		}
 	}

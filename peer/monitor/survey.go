@@ -174,7 +174,8 @@ func (s *Survey) Choose(name string) (*Federation, error) {
 	var names []string
 	var matches []*Federation
 	for _, f := range s.Federations {
-		if names = append(names, fmt.Sprintf("%q", f.Name)); name == "" || f.Name == name {
+		names = append(names, fmt.Sprintf("%q", f.Name))
+		if name == "" || f.Name == name {
 			matches = append(matches, f)
 		}
 	}
@@ -204,7 +205,8 @@ func (s *Survey) add(p gossip.Peer, r *observe.Report) {
 	if f == nil {
 		return
 	}
-	f.Paused, f.modules = f.Paused || r.Paused, max(f.modules, r.Modules)
+	f.Paused = f.Paused || r.Paused
+	f.modules = max(f.modules, r.Modules)
 	links := []Link{}
 	for _, seen := range r.Federates {
 		if f.byHandle[seen.Handle] == nil {
@@ -219,8 +221,17 @@ func (s *Survey) add(p gossip.Peer, r *observe.Report) {
 		}
 	}
 	if m := f.byHandle[r.Self]; m != nil {
-		m.Silent, m.peer, m.paused, m.Links, m.Counters = false, p, r.Paused, links, r.Counters
-		m.Time, m.Requested, m.Lookahead, m.GALT, m.Regulating, m.Constrained = r.Time, r.Requested, r.Lookahead, r.GALT, r.Regulating, r.Constrained
+		m.Silent = false
+		m.peer = p
+		m.paused = r.Paused
+		m.Links = links
+		m.Counters = r.Counters
+		m.Time = r.Time
+		m.Requested = r.Requested
+		m.Lookahead = r.Lookahead
+		m.GALT = r.GALT
+		m.Regulating = r.Regulating
+		m.Constrained = r.Constrained
 	}
 }
 
@@ -242,7 +253,8 @@ func (f *Federation) follow(before *Federation, seconds float64) {
 		if was == nil || was.Silent || m.Silent {
 			continue
 		}
-		n, w := &m.Counters, &was.Counters
+		n := &m.Counters
+		w := &was.Counters
 		m.Rates = Rates{
 			Sent:     rate(n.UpdatesSent+n.InteractionsSent, w.UpdatesSent+w.InteractionsSent),
 			Received: rate(n.Reflections+n.InteractionsReceived, w.Reflections+w.InteractionsReceived),

@@ -92,7 +92,8 @@ func (o *Observer) Watch(ctx context.Context, w Watcher) error {
 	run := watching{Observer: o, Watcher: w, taps: map[host.ID]*tap{}}
 	err := run.learn(ctx)
 	for first := true; err == nil; first = false {
-		if err = run.round(ctx); err == nil {
+		err = run.round(ctx)
+		if err == nil {
 			if first && w.Ready != nil {
 				w.Ready()
 			}
@@ -116,7 +117,8 @@ func (w *watching) learn(ctx context.Context) error {
 	}
 	w.names, w.foreign, w.surveyed = names, map[uint64]bool{}, time.Now()
 	for _, f := range s.Federations {
-		if w.names[f.Execution] = f.Name; w.wants(f.Name) {
+		w.names[f.Execution] = f.Name
+		if w.wants(f.Name) {
 			_, _ = w.Model(ctx, f) // without it, the federation's messages count as missed
 			continue
 		}
@@ -202,12 +204,15 @@ func (w *watching) reach(t *tap, number uint64) {
 	if t.counting && number > t.seen {
 		w.Missed(number - t.seen)
 	}
-	t.seen, t.counting = max(t.seen, number), true
+	t.seen = max(t.seen, number)
+	t.counting = true
 }
 
 func (w *watching) show(ctx context.Context, batch core.Batch) error {
 	content, _ := observe.Unpack(batch.Document) // what cannot be read shows as a gap
-	r, t, learnt := wire.Read(content), w.tapOf(batch.From), false
+	r := wire.Read(content)
+	t := w.tapOf(batch.From)
+	learnt := false
 	m := Message{Execution: r.Fixed(), Federate: r.Text()}
 	for r.More() {
 		number, head, values := observe.ReadCopy(&r)
@@ -224,11 +229,14 @@ func (w *watching) show(ctx context.Context, batch core.Batch) error {
 			if err := w.learn(ctx); err != nil {
 				return err
 			}
-			named, learnt = m.fill(w.knownModel(m.Execution), head, values), true
+			named = m.fill(w.knownModel(m.Execution), head, values)
+			learnt = true
 		}
 		w.reach(t, number-1)
 		name, known = w.names[m.Execution]
-		switch t.seen, m.Federation = number, name; {
+		t.seen = number
+		m.Federation = name
+		switch {
 		case known && !w.wants(name):
 		case !known || !named:
 			w.Missed(1)

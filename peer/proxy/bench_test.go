@@ -34,9 +34,11 @@ func registerEcho(ctx context.Context, p *peer.Peer, file string) peer.ObjectIns
 func crossings(t testing.TB, direct bool) (count float64) {
 	const delay = 10 * time.Millisecond
 	testnet.Simulate(t, 1, testnet.Faults{Delay: delay}, func(n *testnet.Net) {
-		ctx, inputs := context.Background(), [][]byte{{1}, {2}}
+		ctx := context.Background()
+		inputs := [][]byte{{1}, {2}}
 		var start time.Duration
-		server, owner := n.Join(cloud, "proxy", peer.Config{}), n.Join(cloud, "owner", peer.Config{})
+		server := n.Join(cloud, "proxy", peer.Config{})
+		owner := n.Join(cloud, "owner", peer.Config{})
 		subscriber := n.Join(cloud, "subscriber", peer.Config{CallbackModel: peer.Immediate, Callbacks: peer.Callbacks{
 			ReflectAttributeValues: func(peer.Reflection) { count = float64(n.Sim.Now()-start) / float64(delay) },
 		}})
@@ -48,7 +50,8 @@ func crossings(t testing.TB, direct bool) (count float64) {
 		}
 		o := registerEcho(ctx, owner, "echo.toml")
 		n.Sleep(time.Second)
-		if start = n.Sim.Now(); direct {
+		start = n.Sim.Now()
+		if direct {
 			n.Sleep(2 * delay)
 			update(ctx, owner, o, all[3:], inputs)
 		} else {
@@ -96,7 +99,8 @@ func (l *lab) echoFile(adapter string) string {
 func benchmarkEcho(b *testing.B, c load, adapter string, direct bool) {
 	l := newLab(b)
 	file := l.echoFile(adapter)
-	x, folder := l.open(l.newDatabase()), must(service.OpenFolder(l.services))
+	x := l.open(l.newDatabase())
+	folder := must(service.OpenFolder(l.services))
 	b.Cleanup(func() { l.ok(errors.Join(x.Close(), folder.Close())) })
 	echo := must(folder.Service(file))
 	reflected := make([]chan struct{}, c.callers)
@@ -125,7 +129,8 @@ func benchmarkEcho(b *testing.B, c load, adapter string, direct bool) {
 	}
 	group.Wait()
 
-	latencies, payload := make([]time.Duration, b.N), make([]byte, c.bytes)
+	latencies := make([]time.Duration, b.N)
+	payload := make([]byte, c.bytes)
 	must(rand.Read(payload))
 	var begun atomic.Int64
 	b.ResetTimer()
@@ -133,7 +138,8 @@ func benchmarkEcho(b *testing.B, c load, adapter string, direct bool) {
 		inputs := [][]byte{binary.BigEndian.AppendUint64(nil, uint64(i)), payload}
 		group.Go(func() {
 			for n, turn := begun.Add(1), i; n <= int64(b.N); n, turn = begun.Add(1), turn+c.callers {
-				start, o := time.Now(), objects[turn%c.instances]
+				start := time.Now()
+				o := objects[turn%c.instances]
 				if direct {
 					update(l.ctx, owner, o, all[3:], must(echo.Call(l.ctx, service.Call{Operation: "echo", Inputs: inputs, ID: fmt.Sprint(n)}, 2)))
 				} else {

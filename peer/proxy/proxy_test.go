@@ -114,7 +114,10 @@ type client struct {
 
 func (l *lab) client() *client {
 	c := &client{lab: l}
-	conclude := func(cause error) { c.concluded, c.failure = true, cause }
+	conclude := func(cause error) {
+		c.concluded = true
+		c.failure = cause
+	}
 	c.Peer = l.join("client", peer.Callbacks{
 		ReflectAttributeValues: func(r peer.Reflection) {
 			for _, value := range r.Values.All() {
@@ -148,7 +151,8 @@ func (c *client) call(o peer.ObjectInstanceHandle, arguments ...string) ([]strin
 		}
 	}
 	next := peer.Float(must(c.QueryLogicalTime()).Float() + 1)
-	c.outputs, c.failure = nil, nil
+	c.outputs = nil
+	c.failure = nil
 	must(c.UpdateAttributeValues(c.lab.ctx, o, values, peer.At(next)))
 	c.lab.ok(c.AdvanceTo(c.lab.ctx, next))
 	return c.outputs, c.failure
@@ -176,7 +180,8 @@ func TestAFailedCallNamesTheServiceAndTheCause(t *testing.T) {
 	l.http("sad.toml", service.Func(func(context.Context, service.Call) ([][]byte, error) { return nil, errors.New("no lunch") }), "")
 	l.http("few.toml", reply("\x00\x00\x00\x01\x00\x00\x00\x01a"), "")
 	l.http("cut.toml", reply("\x00\x00\x00\x02\x00\x00\x00\x01a\x00\x00\x00\x09b"), "")
-	c, x := l.client(), l.open(l.newDatabase())
+	c := l.client()
+	x := l.open(l.newDatabase())
 	defer func() { l.ok(x.Close()) }()
 	l.ok(x.Offer(l.ctx, c.Peer))
 	o := c.register("m")
@@ -201,11 +206,14 @@ func twoRuns(l *lab, database string) {
 	var want []string
 	for run := 1; run <= 2; run++ {
 		l.settings.Domain = rand.Text()
-		c, standby := l.client(), l.join("standby", peer.Callbacks{})
+		c := l.client()
+		standby := l.join("standby", peer.Callbacks{})
 		otherDatabase := l.newDatabase()
-		first, second := l.open(database), l.open(otherDatabase)
+		first := l.open(database)
+		second := l.open(otherDatabase)
 		l.ok(errors.Join(first.Offer(l.ctx, c.Peer), second.Offer(l.ctx, standby)))
-		a, b := c.register("a"), c.register("b")
+		a := c.register("a")
+		b := c.register("b")
 		before := slices.Concat(must(c.call(a, "labels.toml@run", "1", "2")), must(c.call(b, "labels.toml@run", "1", "2")))
 		l.ok(errors.Join(c.WithdrawProxy(l.ctx), first.Close()))
 		after := slices.Concat(must(c.call(a, "", "1")), must(c.call(b, "", "1")))
@@ -217,9 +225,11 @@ func twoRuns(l *lab, database string) {
 		for source, want := range map[string][]string{database: want, otherDatabase: want[len(want)-2:]} {
 			var got, ids []string
 			for _, e := range must(tenants.List(l.ctx, source)) {
-				got, ids = append(got, fmt.Sprint(e.Run, " ", e.Name, " ", e.Tenant)), append(ids, e.Tenant)
+				got = append(got, fmt.Sprint(e.Run, " ", e.Name, " ", e.Tenant))
+				ids = append(ids, e.Tenant)
 			}
-			if slices.Sort(ids); !slices.Equal(got, want) || len(slices.Compact(ids)) != len(want) {
+			slices.Sort(ids)
+			if !slices.Equal(got, want) || len(slices.Compact(ids)) != len(want) {
 				l.t.Errorf("the tenants are %q, want %q, all distinct", got, want)
 			}
 		}
@@ -261,10 +271,12 @@ func TestCallsRunInOrderPerInstanceAndInParallelAcrossThem(t *testing.T) {
 	const instances, each = 20, 10
 	l := newLab(t)
 	var mu sync.Mutex
-	seen, allCalling := map[string]string{}, make(chan struct{})
+	seen := map[string]string{}
+	allCalling := make(chan struct{})
 	l.http("s.toml", service.Func(func(ctx context.Context, call service.Call) ([][]byte, error) {
 		mu.Lock()
-		if seen[call.Tenant] += string(call.Inputs[0]); len(seen) == instances && len(seen[call.Tenant]) == 1 {
+		seen[call.Tenant] += string(call.Inputs[0])
+		if len(seen) == instances && len(seen[call.Tenant]) == 1 {
 			close(allCalling)
 		}
 		history := seen[call.Tenant]
@@ -304,7 +316,8 @@ func TestInputsSurviveARestoreInANewExecution(t *testing.T) {
 	l.ok(c.WaitForProxies(l.ctx, 1))
 	l.ok(c.Synchronize(l.ctx, "start"))
 	o := c.register("m")
-	saved, execution := must(c.call(o, "labels.toml@run", "1", "2")), c.Status().Execution
+	saved := must(c.call(o, "labels.toml@run", "1", "2"))
+	execution := c.Status().Execution
 	l.ok(c.save())
 	must(c.call(o, "", "3", "4"))
 	l.ok(c.ResignFederationExecution(l.ctx, peer.DeleteObjects))

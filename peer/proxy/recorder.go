@@ -68,7 +68,8 @@ func (r *recorder) note(in run, tenant tenants.Tenant) {
 		if len(r.noted) == mostNoted {
 			clear(r.noted)
 		}
-		r.noted[key], r.pending[in] = true, append(r.pending[in], tenant)
+		r.noted[key] = true
+		r.pending[in] = append(r.pending[in], tenant)
 		r.waiting++
 	}
 }
@@ -82,7 +83,8 @@ func (r *recorder) write() (failures error) {
 	for in, batch := range batches {
 		written, err := r.writeAll(in, batch)
 		r.mu.Lock()
-		if r.waiting -= written; err != nil {
+		r.waiting -= written
+		if err != nil {
 			failures = errors.Join(failures, fmt.Errorf("recording %d tenants of %q: %w", len(batch)-written, in.federation, err))
 			r.pending[in] = append(batch[written:], r.pending[in]...)
 		}

@@ -108,12 +108,14 @@ func TestTwoRunsRestoredFromOneSaveAreIndependent(t *testing.T) {
 		original.addOne(o, address, 1)
 		l.ok(original.save())
 
-		runs, leavers := []*client{original}, []func(){leave}
+		runs := []*client{original}
+		leavers := []func(){leave}
 		for range 2 {
 			l.settings.Domain = rand.Text()
 			c, leave := l.embeddingClient(database)
 			l.ok(c.restore())
-			runs, leavers = append(runs, c), append(leavers, leave)
+			runs = append(runs, c)
+			leavers = append(leavers, leave)
 		}
 		var want []string
 		for _, c := range runs {

@@ -21,7 +21,8 @@ func ExamplePacer() {
 	}
 	defer func() { _ = p.Close() }()
 
-	pacer, start := realtime.Pacer{Peer: p, Scale: 1000}, time.Now()
+	pacer := realtime.Pacer{Peer: p, Scale: 1000}
+	start := time.Now()
 	err = pacer.Start()
 	for frame := int64(1); frame <= 20 && err == nil; frame++ {
 		_, err = pacer.AdvanceTo(ctx, peer.Int(frame))

@@ -74,7 +74,8 @@ func (p *Pacer) AdvanceTo(ctx context.Context, t peer.Time) (f Frame, err error)
 		return f, err
 	}
 	due := p.due(t)
-	if f.Without, err = p.advance(ctx, t, due); err != nil {
+	f.Without, err = p.advance(ctx, t, due)
+	if err != nil {
 		return f, err
 	}
 	left := time.Until(due)
@@ -96,11 +97,13 @@ func (p *Pacer) advance(ctx context.Context, t peer.Time, due time.Time) (withou
 	}
 	limited, cancel := context.WithDeadline(ctx, due.Add(p.WaitLimit))
 	defer cancel()
-	if err = p.Peer.AdvanceTo(limited, t); !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+	err = p.Peer.AdvanceTo(limited, t)
+	if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
 		return nil, err
 	}
 	// If it is this federate that is late, what the others sent in time is still unread.
-	if _, err = p.Peer.EvokeMultipleCallbacks(ctx, 0, p.WaitLimit); err == nil {
+	_, err = p.Peer.EvokeMultipleCallbacks(ctx, 0, p.WaitLimit)
+	if err == nil {
 		without, err = p.Peer.ForceGrant()
 	}
 	if err == nil {
@@ -121,7 +124,8 @@ func (p *Pacer) count(f Frame) {
 	if len(f.Without) > 0 {
 		s.Forced++
 	}
-	p.total, s.MaxJitter = p.total+f.Lateness, max(s.MaxJitter, f.Lateness)
+	p.total += f.Lateness
+	s.MaxJitter = max(s.MaxJitter, f.Lateness)
 	p.lateness[min(int(math.Log2(1+float64(f.Lateness.Microseconds()))*stepsPerOctave), len(p.lateness)-1)]++
 }
 
@@ -131,7 +135,8 @@ func (p *Pacer) Stats() Stats {
 	s.MeanJitter = p.total / time.Duration(max(s.Frames, 1))
 	var below uint64
 	for step, frames := range p.lateness {
-		if below += frames; below*100 >= s.Frames*99 {
+		below += frames
+		if below*100 >= s.Frames*99 {
 			s.P99Jitter = min(time.Duration(math.Exp2(float64(step+1)/stepsPerOctave))*time.Microsecond, s.MaxJitter)
 			break
 		}

@@ -43,7 +43,8 @@ func TestPacerNeverRunsAheadAndCatchesUp(t *testing.T) {
 
 func TestWaitLimitEndsTheFrameWithoutALateFederate(t *testing.T) {
 	testnet.Loopback(t, func(n *testnet.Net) {
-		a, slow := n.Join(world, "a", peer.Config{}), n.Join(world, "slow", peer.Config{})
+		a := n.Join(world, "a", peer.Config{})
+		slow := n.Join(world, "slow", peer.Config{})
 		pacer := realtime.Pacer{Peer: a, Scale: 100, WaitLimit: 10 * time.Millisecond}
 		_, regulateErr := slow.Regulate(t.Context(), peer.Int(1))
 		if _, err := a.Constrain(t.Context()); err != nil || regulateErr != nil || pacer.Start() != nil {

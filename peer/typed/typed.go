@@ -39,7 +39,9 @@ type encoded[H hla.Member] struct {
 }
 
 func (b *binding[T, M, H]) bind(p *peer.Peer, class Class[T, M], handles []H) {
-	b.class, b.peer, b.handles = class, p, handles
+	b.class = class
+	b.peer = p
+	b.handles = handles
 	for i, h := range handles {
 		for len(b.members) <= int(h) {
 			b.members = append(b.members, notOurs)
@@ -74,13 +76,16 @@ func (b *binding[T, M, H]) handle(m M) H {
 
 // encode returns values that must be put back in the pool.
 func (b *binding[T, M, H]) encode(v T, members []M) (e *encoded[H], err error) {
-	if e, _ = b.scratch.Get().(*encoded[H]); e == nil {
+	e, _ = b.scratch.Get().(*encoded[H])
+	if e == nil {
 		e = new(encoded[H])
 	}
-	e.bytes, e.values = e.bytes[:0], e.values[:0]
+	e.bytes = e.bytes[:0]
+	e.values = e.values[:0]
 	for _, m := range b.orAll(members) {
 		start := len(e.bytes)
-		if e.bytes, err = b.class.Append(v, e.bytes, m); err != nil {
+		e.bytes, err = b.class.Append(v, e.bytes, m)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", b.class.Name, err)
 		}
 		e.values = append(e.values, hla.Value[H]{Handle: b.handles[m], Data: e.bytes[start:]})

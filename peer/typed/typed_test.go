@@ -55,7 +55,8 @@ func TestOnlyTheGivenMembersTravel(t *testing.T) {
 				}
 			}
 		})
-		sent, members := Panel{V0: 1, V1: 2, V31: 3}, []PanelAttribute{Panel_V0, Panel_V31}
+		sent := Panel{V0: 1, V1: 2, V31: 3}
+		members := []PanelAttribute{Panel_V0, Panel_V31}
 		if _, err := p.sent.Update(t.Context(), p.object, &sent, []PanelAttribute{Panel_V1, 32}); err == nil {
 			t.Error("a member that the class lacks was accepted")
 		}
@@ -82,10 +83,14 @@ func BenchmarkUpdate(b *testing.B) {
 func benchmarkUpdate(b *testing.B, n *testnet.Net, count int, generated bool) {
 	var p *pair
 	var panel Panel
-	ctx, numbers, reflected := b.Context(), make([]float64, count), 0
-	members, values := make([]PanelAttribute, count), make([]peer.AttributeValue, count)
+	ctx := b.Context()
+	numbers := make([]float64, count)
+	reflected := 0
+	members := make([]PanelAttribute, count)
+	values := make([]peer.AttributeValue, count)
 	p = newPair(b, n, func(r peer.Reflection) {
-		if reflected++; generated {
+		reflected++
+		if generated {
 			must(0, p.received.Decode(r.Values, &panel))
 			return
 		}
@@ -95,7 +100,8 @@ func benchmarkUpdate(b *testing.B, n *testnet.Net, count int, generated bool) {
 		}
 	})
 	for i, h := range p.sent.Handles()[:count] {
-		members[i], values[i] = PanelAttribute(i), peer.AttributeValue{Handle: h, Data: make([]byte, 8)}
+		members[i] = PanelAttribute(i)
+		values[i] = peer.AttributeValue{Handle: h, Data: make([]byte, 8)}
 	}
 	b.ReportAllocs()
 	for sent := 1; b.Loop(); sent++ {

@@ -34,13 +34,17 @@ func TestPromisesHoldUnderFaults(t *testing.T) {
 		story = func(line string) { fmt.Println(line) }
 	}
 	const mostFailures, enoughForAll = 20, 300
-	counts, failures, began, saveDir := tally{}, 0, time.Now(), t.TempDir()
+	counts := tally{}
+	failures := 0
+	began := time.Now()
+	saveDir := t.TempDir()
 	for seed := *firstSeed; seed < *firstSeed+*seedCount && failures < mostFailures; seed++ {
 		if _, err := run(seed, saveDir, counts, story); err != nil {
 			t.Errorf("replay with -first %d -seeds 1: %v", seed, err)
 			failures++
 		}
-		if counts["seeds"]++; counts["seeds"]%100 == 0 {
+		counts["seeds"]++
+		if counts["seeds"]%100 == 0 {
 			must(0, os.RemoveAll(filepath.Join(saveDir, "chaos")))
 		}
 	}

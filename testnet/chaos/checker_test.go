@@ -121,7 +121,8 @@ func (f *federate) mustYield() bool {
 }
 
 func (f *federate) onInteraction(m peer.Interaction) {
-	w, stream := f.world, notes
+	w := f.world
+	stream := notes
 	if m.Class == streams[events].Handle {
 		stream = events
 	}
@@ -130,7 +131,8 @@ func (f *federate) onInteraction(m peer.Interaction) {
 		w.fail("%v received a damaged message", f)
 		return
 	}
-	sender, number := w.federates[binary.BigEndian.Uint32(text)], int(binary.BigEndian.Uint32(text[4:]))
+	sender := w.federates[binary.BigEndian.Uint32(text)]
+	number := int(binary.BigEndian.Uint32(text[4:]))
 	c := &f.channelFrom(sender)[stream]
 	if c.next == 0 {
 		c.first = number
@@ -140,7 +142,8 @@ func (f *federate) onInteraction(m peer.Interaction) {
 	c.next = number + 1
 	for s := range streams {
 		if back := &sender.channelFrom(f)[s]; !back.owed {
-			back.owed, back.owedFrom = true, len(f.sent[s])
+			back.owed = true
+			back.owedFrom = len(f.sent[s])
 		}
 	}
 	if number >= sender.movedAt[stream] {
@@ -156,7 +159,11 @@ func (f *federate) onInteraction(m peer.Interaction) {
 	}
 }
 
-func (f *federate) onGrant(t int64) { f.advancing, f.now, f.granted = false, t, t }
+func (f *federate) onGrant(t int64) {
+	f.advancing = false
+	f.now = t
+	f.granted = t
+}
 
 func (f *federate) onDiscovery(o peer.ObjectInstanceHandle) {
 	if _, before := f.known[o]; before {
@@ -233,7 +240,8 @@ func (f *federate) onLoss(lost loss) {
 	case at < 0 && f.expelled:
 		w.fail("two sides carry on: %v was removed, and yet removes %s", f, lost.name)
 	case at < 0:
-		at, w.losses[f.execution] = len(history), append(history, lost)
+		at = len(history)
+		w.losses[f.execution] = append(history, lost)
 	case history[at] != lost:
 		w.fail("%v sees the loss %v, and another saw %v", f, lost, history[at])
 	}

@@ -211,7 +211,8 @@ func (w *world) blockOneWay(p *process, all bool) {
 		if other == p || !all && w.oneIn(2) {
 			continue
 		}
-		from, to := p.host, other.host
+		from := p.host
+		to := other.host
 		if deaf {
 			from, to = to, from
 		}

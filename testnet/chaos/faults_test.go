@@ -57,7 +57,8 @@ func (w *world) forecast() {
 	w.climate = pick(w, climates...)
 	w.exposed = w.climate == harsh || w.climate == minority
 	if w.climate == minority || w.climate == outages {
-		w.core, w.federation.CarryOnAlone = 3, false
+		w.core = 3
+		w.federation.CarryOnAlone = false
 	}
 	faults := sim.Faults{
 		Loss: pick(w, 0, 0, 0.01, 0.05, 0.2), Duplicate: pick(w, 0, 0.02), Reorder: pick(w, 0, 0.05),
@@ -80,7 +81,8 @@ func (w *world) forecast() {
 func (w *world) reach(m moment, by *process) {
 	for _, t := range w.traps {
 		if t.moment == m && t.by == nil {
-			if t.skip--; t.skip < 0 {
+			t.skip--
+			if t.skip < 0 {
 				t.by = by
 			}
 		}
@@ -92,7 +94,8 @@ func (w *world) onDatagram(d sim.Datagram) {
 		if t.by == nil {
 			continue
 		}
-		if t.datagrams--; t.datagrams == -1 {
+		t.datagrams--
+		if t.datagrams == -1 {
 			w.tally["faults at "+string(t.moment)]++
 			sender := w.processes[slices.IndexFunc(w.processes, func(p *process) bool { return p.host == d.From })]
 			w.strike(pick(w, t.by, sender, w.oldest()))

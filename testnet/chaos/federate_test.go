@@ -141,7 +141,8 @@ func (w *world) newProcess() *process {
 func (p *process) live() {
 	w := p.world
 	f := &federate{process: p, index: len(w.federates), name: fmt.Sprint("f", len(w.federates)), progress: progress{observations: newObservations()}}
-	p.federate, w.federates = f, append(w.federates, f)
+	p.federate = f
+	w.federates = append(w.federates, f)
 	err := f.join()
 	for err == nil && !f.left && w.broken == nil {
 		switch {
@@ -168,7 +169,8 @@ func (p *process) live() {
 	}
 	rest := 100 * time.Millisecond
 	if f.doing == "resigning" && err == nil && w.oneIn(2) {
-		p.resting, rest = true, grace
+		p.resting = true
+		rest = grace
 	}
 	_, _ = p.EvokeMultipleCallbacks(ctx, w.upTo(rest), time.Second)
 	p.resting = false
@@ -193,11 +195,13 @@ func (f *federate) join() (err error) {
 	}
 	w.reach(atJoin, f.process)
 	f.handle, err = f.JoinFederationExecution(ctx, w.federation.Name, as)
-	if f.creates = errors.Is(err, peer.ErrFederationExecutionDoesNotExist); err != nil {
+	f.creates = errors.Is(err, peer.ErrFederationExecutionDoesNotExist)
+	if err != nil {
 		return err
 	}
 	// A join starts over if its first membership is lost.
-	f.execution, f.expelled = f.Status().Execution, false
+	f.execution = f.Status().Execution
+	f.expelled = false
 	w.tell("%v has joined %x as %d", f, f.execution, f.handle)
 	w.tally["joins"]++
 	if !f.tool {
@@ -211,7 +215,8 @@ func (f *federate) join() (err error) {
 			return err
 		}
 	}
-	if f.constrained = !w.oneIn(5); f.constrained {
+	f.constrained = !w.oneIn(5)
+	if f.constrained {
 		f.doing = "becoming constrained"
 		if _, err := f.Constrain(ctx); err != nil {
 			return err
@@ -250,7 +255,8 @@ func (f *federate) step() (err error) {
 	w := f.world
 	w.reach(atStep, f.process)
 	for range w.random.IntN(4) {
-		if f.doing = "acting"; err == nil && !f.left {
+		f.doing = "acting"
+		if err == nil && !f.left {
 			err = f.act()
 		}
 	}
@@ -262,7 +268,8 @@ func (f *federate) step() (err error) {
 	if galt, _ := f.QueryGALT(); galt.IsSet() && galt.Int() > to+5 && galt.Int() < unbounded {
 		to = galt.Int() - 1
 	}
-	if err = f.advance(to, w.oneIn(3)); err == nil {
+	err = f.advance(to, w.oneIn(3))
+	if err == nil {
 		f.steps++
 		f.doing = "thinking"
 		_, err = f.EvokeMultipleCallbacks(ctx, w.upTo(pick(w, time.Millisecond, 500*time.Millisecond)), time.Second)
@@ -271,7 +278,9 @@ func (f *federate) step() (err error) {
 }
 
 func (f *federate) advance(to int64, toNextMessage bool) (err error) {
-	f.doing, f.requested, f.advancing = "advancing", to, true
+	f.doing = "advancing"
+	f.requested = to
+	f.advancing = true
 	f.world.tell("%v asks for %d, by next message %v", f, to, toNextMessage)
 	if !toNextMessage {
 		return f.AdvanceTo(ctx, peer.Int(to))
@@ -312,7 +321,8 @@ func (f *federate) act() error {
 }
 
 func (f *federate) resign() error {
-	f.doing, f.left = "resigning", true
+	f.doing = "resigning"
+	f.left = true
 	f.world.reach(atResign, f.process)
 	f.world.tally["resignations"]++
 	return f.ResignFederationExecution(ctx, peer.CancelThenDeleteThenDivest)
@@ -342,7 +352,8 @@ func (f *federate) lookOn() error {
 
 // send sends the next message of a stream. Its text is the sender's index and its number, repeated to some length.
 func (f *federate) send(stream int) error {
-	w, class := f.world, streams[stream]
+	w := f.world
+	class := streams[stream]
 	text := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(f.index)), uint32(len(f.sent[stream])))
 	for long := w.oneIn(12); long && len(text) < 2048; {
 		text = append(text, text...)
@@ -360,14 +371,16 @@ func (f *federate) send(stream int) error {
 func (f *federate) register() error {
 	o, err := f.RegisterObjectInstanceWithRegions(ctx, thing.Handle, "", positionIn(f.speaksIn))
 	if err == nil {
-		f.mine, f.known[o] = append(f.mine, o), true
+		f.mine = append(f.mine, o)
+		f.known[o] = true
 	}
 	return err
 }
 
 func (f *federate) delete() error {
 	o := f.mine[0]
-	f.mine, f.known[o] = f.mine[1:], false
+	f.mine = f.mine[1:]
+	f.known[o] = false
 	f.world.tell("%v deletes %x", f, o)
 	_, err := f.DeleteObjectInstance(ctx, o)
 	return err
@@ -380,13 +393,15 @@ func (f *federate) finish() (err error) {
 	} else {
 		err = errors.Join(f.EnableAsynchronousDelivery(), f.toggleRegulation())
 	}
-	if f.doing = "synchronizing"; err == nil {
+	f.doing = "synchronizing"
+	if err == nil {
 		err = f.Synchronize(ctx, "quiet")
 	}
 	if err == nil {
 		err = f.advance(unbounded, false)
 	}
-	if f.doing = "synchronizing again"; err == nil {
+	f.doing = "synchronizing again"
+	if err == nil {
 		err = errors.Join(f.Synchronize(ctx, "end"), f.queryOwners(), f.Synchronize(ctx, "answered"))
 	}
 	for f.finished = err == nil; err == nil && !f.left; {

@@ -90,7 +90,9 @@ func (f *federate) onUpdate(m peer.Reflection) {
 	w := f.world
 	var fields [3]uint32
 	must(binary.Decode(m.Values.Clone()[0].Data, binary.BigEndian, &fields))
-	sender, strip, number := w.federates[fields[0]], int(fields[1]), int(fields[2])
+	sender := w.federates[fields[0]]
+	strip := int(fields[1])
+	number := int(fields[2])
 	s := f.sightings[sender.index]
 	if strip != f.strip || !f.known[m.Object] || number < s.next || s.owed && number > max(s.next, s.owedFrom) {
 		w.fail("%v, in strip %d with %+v, received update %d of %v in strip %d; it knows the object: %v", f, f.strip, s, number, sender, strip, f.known[m.Object])

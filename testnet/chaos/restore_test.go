@@ -9,7 +9,8 @@ func (f *federate) isIn(label string) bool {
 }
 
 func (f *federate) requestRestore() error {
-	w, label := f.world, f.world.restorable
+	w := f.world
+	label := f.world.restorable
 	w.restorable = ""
 	if w.oneIn(3) {
 		w.reach(atRestore, f.process)
@@ -48,9 +49,11 @@ func (p *process) addRestoreCallbacks(c *peer.Callbacks) {
 // onRestoreEnded holds that all agree on the outcome of a restore. The first to hear of a success takes
 // all back to the save, also those that are lost before they hear. The usual checks then apply from there.
 func (f *federate) onRestoreEnded(cause error) {
-	w, label := f.world, f.restoring
+	w := f.world
+	label := f.restoring
 	w.tell("%v ends the restore %q: %v", f, label, cause)
-	if f.restoring = ""; w.kept[label] == nil || f.dead {
+	f.restoring = ""
+	if w.kept[label] == nil || f.dead {
 		return
 	}
 	restored, known := w.restored[label]

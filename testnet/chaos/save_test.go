@@ -46,7 +46,8 @@ func (p *process) addSaveCallbacks(c *peer.Callbacks) {
 }
 
 func (f *federate) keep(label string) {
-	w, kept := f.world, f.progress
+	w := f.world
+	kept := f.progress
 	f.saving, kept.mine, kept.observations = label, slices.Clone(f.mine), f.clone()
 	if w.kept[label] == nil {
 		w.kept[label] = map[*federate]progress{}
@@ -57,9 +58,11 @@ func (f *federate) keep(label string) {
 
 // onSaveEnded holds that all agree on the outcome of a save.
 func (f *federate) onSaveEnded(cause error) {
-	w, label := f.world, f.saving
+	w := f.world
+	label := f.saving
 	w.tell("%v ends the save %q: %v", f, label, cause)
-	if f.saving = ""; label == "" || f.dead {
+	f.saving = ""
+	if label == "" || f.dead {
 		return
 	}
 	saved, known := w.saved[label]
@@ -67,7 +70,8 @@ func (f *federate) onSaveEnded(cause error) {
 	case known && saved != (cause == nil) && !w.federation.CarryOnAlone:
 		w.fail("the federates disagree on %s: %v has the outcome %v", label, f, cause)
 	case !known && cause == nil:
-		if w.tally["saves"]++; !w.unfit[label] && !w.federation.CarryOnAlone {
+		w.tally["saves"]++
+		if !w.unfit[label] && !w.federation.CarryOnAlone {
 			w.restorable = label
 		}
 	case !known:

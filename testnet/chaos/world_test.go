@@ -58,7 +58,8 @@ func run(seed uint64, saveDir string, counts tally, story func(string)) (digest 
 		w.digest = crc32.Update(w.digest, crc32.IEEETable, d.Bytes[len(d.Bytes)-16:])
 		w.onDatagram(d)
 	})
-	if err = w.net.Run(time.Hour, w.play); w.broken != nil {
+	err = w.net.Run(time.Hour, w.play)
+	if w.broken != nil {
 		err = errors.Join(w.broken, err)
 	}
 	return w.digest, err

@@ -49,7 +49,8 @@ func (g *Group) targets(f Fault) (targets []*process, err error) {
 		known := false
 		for _, p := range g.processes {
 			if who != "" && (who == p.result.Name || who == p.command.Name || who == strconv.Itoa(p.result.Index)) {
-				if known = true; !slices.Contains(targets, p) {
+				known = true
+				if !slices.Contains(targets, p) {
 					targets = append(targets, p)
 				}
 			}

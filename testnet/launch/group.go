@@ -51,12 +51,14 @@ func Start(ctx context.Context, plan Plan) (*Group, error) {
 	g := &Group{plan: plan, events: make(chan func()), done: make(chan struct{}), faults: []FaultResult{}}
 	g.output = &output{plan: &g.plan}
 	var err error
-	if g.processes, err = plan.processes(); err != nil {
+	g.processes, err = plan.processes()
+	if err != nil {
 		return nil, err
 	}
 	targets := make([][]*process, len(plan.Faults))
 	for i, f := range plan.Faults {
-		if targets[i], err = g.targets(f); err != nil {
+		targets[i], err = g.targets(f)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -82,12 +84,14 @@ func (g *Group) startAll(ctx context.Context) (err error) {
 			return fmt.Errorf("making the folder for logs: %w", err)
 		}
 	}
-	if g.keeper, err = newKeeper(); err != nil {
+	g.keeper, err = newKeeper()
+	if err != nil {
 		return err
 	}
 	env := []string{"MESHRTI_DOMAIN=" + g.plan.Domain, "MESHRTI_COUNT=" + strconv.Itoa(len(g.processes))}
 	if g.plan.needsHosts() {
-		if g.lan, err = newLAN(len(g.processes), g.plan.Loss, g.plan.Rate); err != nil {
+		g.lan, err = newLAN(len(g.processes), g.plan.Loss, g.plan.Rate)
+		if err != nil {
 			return fmt.Errorf("making a host for each process: %w", err)
 		}
 		// The address that the user advertises means nothing on a test host.

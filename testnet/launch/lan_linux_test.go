@@ -39,7 +39,8 @@ func startBeacons(t *testing.T, plan launch.Plan) *beacons {
 		b.heard[to][from] = append(b.heard[to][from], number)
 	}
 	var err error
-	if b.Group, err = launch.Start(t.Context(), plan); err != nil {
+	b.Group, err = launch.Start(t.Context(), plan)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _, _ = b.Stop() })
@@ -70,7 +71,8 @@ func TestPartitionHeals(t *testing.T) {
 	for _, pair := range [][2]int{{0, 2}, {2, 0}} {
 		for count, missing := 0, 0; missing < 10; {
 			numbers := b.await(pair[0], pair[1], count+1)
-			if count = len(numbers); count > 5000 {
+			count = len(numbers)
+			if count > 5000 {
 				t.Fatalf("hosts %v were never cut off", pair)
 			}
 			missing = numbers[count-1] - numbers[0] + 1 - count

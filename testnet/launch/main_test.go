@@ -63,7 +63,8 @@ func play(steps []string) {
 			time.Sleep(50 * time.Millisecond)
 		case "wrap":
 			child := exec.Command(os.Args[0], append([]string{"play"}, steps[i+1:]...)...)
-			child.Stdin, child.Stdout = os.Stdin, os.Stdout
+			child.Stdin = os.Stdin
+			child.Stdout = os.Stdout
 			must(child.Run())
 			return
 		case "launch":

@@ -12,7 +12,8 @@ import (
 // Set takes an option as a person writes it: "timeout" (90s), "loss" (5% or 0.05),
 // "rate" (100mbit), or a fault to add: "kill" (2@5s), "pause" or "partition" (0,1@5s+10s).
 func (p *Plan) Set(option, value string) (err error) {
-	switch value = strings.TrimSpace(value); option {
+	value = strings.TrimSpace(value)
+	switch option {
 	case "timeout":
 		p.Timeout, err = parseDuration(value)
 	case "loss":
@@ -21,7 +22,8 @@ func (p *Plan) Set(option, value string) (err error) {
 		p.Rate, err = parseRate(value)
 	case string(Kill), string(Pause), string(Partition):
 		var f Fault
-		if f, err = parseFault(FaultKind(option), value); err == nil {
+		f, err = parseFault(FaultKind(option), value)
+		if err == nil {
 			p.Faults = append(p.Faults, f)
 		}
 	default:
@@ -76,10 +78,12 @@ func parseFault(kind FaultKind, text string) (f Fault, err error) {
 		f.Who = append(f.Who, strings.TrimSpace(name))
 	}
 	at, length, ends := strings.Cut(when, "+")
-	if f.At, err = parseDuration(at); err != nil || !ends {
+	f.At, err = parseDuration(at)
+	if err != nil || !ends {
 		return f, err
 	}
-	if f.For, err = parseDuration(length); err == nil && f.For == 0 {
+	f.For, err = parseDuration(length)
+	if err == nil && f.For == 0 {
 		err = errors.New("the length is zero; leave it out for a fault that never ends")
 	}
 	return f, err

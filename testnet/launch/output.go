@@ -82,8 +82,10 @@ func (o *output) open(index int, name string) (*processLog, error) {
 }
 
 func (s *stream) open(l *processLog, shown io.Writer) (err error) {
-	s.log, s.shown = l, shown
-	if s.pipe, s.input, err = os.Pipe(); err == nil {
+	s.log = l
+	s.shown = shown
+	s.pipe, s.input, err = os.Pipe()
+	if err == nil {
 		l.readers.Go(s.read)
 	}
 	return err
@@ -119,7 +121,8 @@ func (s *stream) Write(data []byte) (int, error) {
 func (s *stream) take(piece []byte, ends bool) {
 	l := s.log
 	l.lastMutex.Lock()
-	if s.partial = append(s.partial, piece...); !ends {
+	s.partial = append(s.partial, piece...)
+	if !ends {
 		l.lastMutex.Unlock()
 		return
 	}

@@ -87,7 +87,8 @@ func (p *Plan) processes() ([]*process, error) {
 		return nil, fmt.Errorf("the loss is %v, not from 0 to 1", p.Loss)
 	}
 	var all []*process
-	taken, foreground := map[string]bool{}, false
+	taken := map[string]bool{}
+	foreground := false
 	for i, c := range p.Commands {
 		count := cmp.Or(c.Count, 1)
 		switch {

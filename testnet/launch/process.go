@@ -28,7 +28,8 @@ type process struct {
 func (p *process) start(args, env []string, k *keeper, out *output, exited func()) (err error) {
 	cmd := exec.Command(args[0], args[1:]...)
 	// Starting would blame a missing folder on the program.
-	if cmd.Dir = p.command.Dir; cmd.Dir != "" {
+	cmd.Dir = p.command.Dir
+	if cmd.Dir != "" {
 		if _, err := os.Stat(cmd.Dir); err != nil {
 			return err
 		}
@@ -37,10 +38,12 @@ func (p *process) start(args, env []string, k *keeper, out *output, exited func(
 	if p.command.Stdin != nil {
 		cmd.Stdin = p.command.Stdin
 	}
-	if p.log, err = out.open(p.result.Index, p.result.Name); err != nil {
+	p.log, err = out.open(p.result.Index, p.result.Name)
+	if err != nil {
 		return err
 	}
-	cmd.Stdout, cmd.Stderr = p.log.stdout.input, p.log.stderr.input
+	cmd.Stdout = p.log.stdout.input
+	cmd.Stderr = p.log.stderr.input
 	started := make(chan error)
 	go func() {
 		// Linux sends the parent-death signal when the starting thread ends, so this one must last.
@@ -48,7 +51,8 @@ func (p *process) start(args, env []string, k *keeper, out *output, exited func(
 		defer runtime.UnlockOSThread()
 		var err error
 		p.began = time.Now()
-		if p.tree, err = k.start(cmd); err != nil {
+		p.tree, err = k.start(cmd)
+		if err != nil {
 			p.log.close()
 			started <- err
 			return
@@ -99,8 +103,10 @@ func (p *process) pause(begin bool) {
 func (p *process) judge() Outcome {
 	r := &p.result
 	r.ExitCode, r.Status, r.Seconds = p.state.ExitCode(), p.state.String(), p.ended.Sub(p.began).Seconds()
-	r.LastLines, r.Log = p.log.lastLines(), p.log.path
-	r.Stdout, r.Stderr = p.log.stdout.captured, p.log.stderr.captured
+	r.LastLines = p.log.lastLines()
+	r.Log = p.log.path
+	r.Stdout = p.log.stdout.captured
+	r.Stderr = p.log.stderr.captured
 	switch {
 	case p.fate != "":
 		r.Outcome = p.fate

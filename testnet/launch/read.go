@@ -107,7 +107,8 @@ func (f *planFile) plan(folder string) (Plan, error) {
 	for i, c := range f.Command {
 		command := Command{Name: c.Name, Args: c.Run, Dir: resolve(c.Dir), Background: c.Background}
 		if c.Count != nil {
-			if command.Count = *c.Count; command.Count < 1 {
+			command.Count = *c.Count
+			if command.Count < 1 {
 				return Plan{}, fmt.Errorf("command %d: the count must be at least 1", i+1)
 			}
 		}

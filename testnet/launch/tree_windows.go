@@ -40,13 +40,15 @@ func (*keeper) start(cmd *exec.Cmd) (*tree, error) {
 	}
 	// A process that has already ended cannot be assigned, and need not be.
 	held := cmd.Process.WithHandle(func(handle uintptr) {
-		if err = assign(job, windows.Handle(handle)); err != nil {
+		err = assign(job, windows.Handle(handle))
+		if err != nil {
 			if event, _ := windows.WaitForSingleObject(windows.Handle(handle), 0); event == windows.WAIT_OBJECT_0 {
 				err = nil
 			}
 		}
 	})
-	if err = errors.Join(held, err); err != nil {
+	err = errors.Join(held, err)
+	if err != nil {
 		t.kill()
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()

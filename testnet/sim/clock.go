@@ -34,7 +34,9 @@ func (c *clock) schedule(t *timer, at time.Duration) {
 		return
 	}
 	c.sets++
-	t.at, t.order, t.pending = at, c.sets, true
+	t.at = at
+	t.order = c.sets
+	t.pending = true
 	heap.Push(&c.timers, t)
 }
 
@@ -92,7 +94,8 @@ func (q *queue[T]) push(item T) { q.items = append(q.items, item) }
 
 func (q *queue[T]) pop() T {
 	item := q.items[q.head]
-	if q.head++; q.head >= q.len() {
+	q.head++
+	if q.head >= q.len() {
 		q.items = q.items[:copy(q.items, q.items[q.head:])]
 		q.head = 0
 	}

@@ -102,12 +102,14 @@ type packet struct {
 func (n *Network) newPacket(to *Host, bytes []byte) *packet {
 	var p *packet
 	if last := len(n.spare) - 1; last >= 0 {
-		p, n.spare = n.spare[last], n.spare[:last]
+		p = n.spare[last]
+		n.spare = n.spare[:last]
 	} else {
 		p = &packet{}
 		p.arrival.fire = p.arrive
 	}
-	p.to, p.bytes = to, append(p.bytes[:0], bytes...)
+	p.to = to
+	p.bytes = append(p.bytes[:0], bytes...)
 	return p
 }
 

@@ -34,7 +34,8 @@ type link struct {
 func newLink(from, to *Host) *link {
 	l := &link{from: from, to: to, notices: map[uint64]host.Note{}}
 	l.change.fire = func() {
-		l.found, l.stale = l.answers(), false
+		l.found = l.answers()
+		l.stale = false
 		if l.found {
 			from.tell(host.Event{Kind: host.Found, ID: to.info.ID, Addr: to.info.Addr})
 		} else {
@@ -52,7 +53,8 @@ func newLink(from, to *Host) *link {
 }
 
 func (l *link) open() bool {
-	from, to := l.from.machine, l.to.machine
+	from := l.from.machine
+	to := l.to.machine
 	return from == to || !l.blocked && from.side == to.side && !from.offline() && !to.offline()
 }
 
@@ -64,7 +66,8 @@ func (l *link) answers() bool {
 
 // review starts the timers of the events that are now due to l.from, and stops the others.
 func (l *link) review() {
-	n, answers := l.from.network, l.answers()
+	n := l.from.network
+	answers := l.answers()
 	switch {
 	case !l.from.alert() || answers == l.found && (!answers || !l.stale):
 		n.unschedule(&l.change)

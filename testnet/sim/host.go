@@ -134,7 +134,8 @@ func (h *Host) Kill() {
 
 func (h *Host) shutDown() {
 	h.endWatchedProcess()
-	h.inbox, h.events = queue[*packet]{}, queue[host.Event]{}
+	h.inbox = queue[*packet]{}
+	h.events = queue[host.Event]{}
 	for group := range h.network.groups {
 		h.network.leave(h, group)
 	}

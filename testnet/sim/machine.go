@@ -37,7 +37,8 @@ func (h *Host) Slept() time.Duration { return h.machine.slept }
 // Suspend puts the machine of h to sleep for d, and returns at once. Its processes and its
 // clock stand still, and it answers nothing. It does nothing to a machine that sleeps already.
 func (h *Host) Suspend(d time.Duration) {
-	m, n := h.machine, h.network
+	m := h.machine
+	n := h.network
 	if m.waking.pending {
 		return
 	}

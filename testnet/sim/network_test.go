@@ -115,7 +115,9 @@ func TestBadBundlesPanic(t *testing.T) {
 
 func TestGossip(t *testing.T) {
 	type kinds = []host.EventKind
-	suspected, found, gone := kinds{host.Suspected}, kinds{host.Found}, kinds{host.Gone}
+	suspected := kinds{host.Suspected}
+	found := kinds{host.Found}
+	gone := kinds{host.Gone}
 	cut := func(n *sim.Network, b *sim.Host) { n.Partition([]*sim.Host{b}) }
 	for _, c := range []struct {
 		name                string

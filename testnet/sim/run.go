@@ -53,7 +53,8 @@ func (n *Network) Run(limit time.Duration, main func()) error {
 	if err != nil {
 		err = fmt.Errorf("%w%s", err, n.report)
 	}
-	if err = errors.Join(err, n.panicked); err != nil {
+	err = errors.Join(err, n.panicked)
+	if err != nil {
 		return fmt.Errorf("sim: seed %d, at %v: %w", n.seed, n.now, err)
 	}
 	return nil
@@ -74,7 +75,8 @@ func (n *Network) loop(limit time.Duration, main *task) error {
 		}
 		switch {
 		case len(n.runnable) > 0:
-			i, last := n.random.IntN(len(n.runnable)), len(n.runnable)-1
+			i := n.random.IntN(len(n.runnable))
+			last := len(n.runnable) - 1
 			t := n.runnable[i]
 			n.runnable[i], n.runnable = n.runnable[last], n.runnable[:last]
 			n.step(t)
@@ -136,12 +138,14 @@ func (n *Network) unwind() {
 		n.current = t
 		t.stop()
 	}
-	n.current, n.tasks = nil, nil
+	n.current = nil
+	n.tasks = nil
 }
 
 // without removes t from list, whose order it may change.
 func without(list []*task, t *task) []*task {
-	i, last := slices.Index(list, t), len(list)-1
+	i := slices.Index(list, t)
+	last := len(list) - 1
 	list[i] = list[last]
 	return list[:last]
 }

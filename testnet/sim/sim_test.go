@@ -182,7 +182,9 @@ func chatter(n *sim.Network, hosts, rounds int, heard func(*sim.Host, []byte)) e
 		h := n.NewHost()
 		h.Go(func() {
 			_ = h.Join(group)
-			parker, message, handle := h.NewParker(), datagram(h, uint32(h.Random())), func(d []byte) { heard(h, d) }
+			parker := h.NewParker()
+			message := datagram(h, uint32(h.Random()))
+			handle := func(d []byte) { heard(h, d) }
 			for {
 				h.Multicast(group, message, len(message))
 				for next := h.Now() + ms; h.Now() < next; h.Receive(handle) {
@@ -214,7 +216,8 @@ func TestTheSeedFixesEverything(t *testing.T) {
 func TestSeedsTryEveryOrder(t *testing.T) {
 	orders := map[string]bool{}
 	for seed := range uint64(100) {
-		n, order := sim.New(seed, sim.Faults{}), ""
+		n := sim.New(seed, sim.Faults{})
+		order := ""
 		for _, name := range []string{"a", "b", "c"} {
 			n.Go(func() { order += name })
 		}

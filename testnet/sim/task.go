@@ -141,14 +141,18 @@ func (n *Network) detach(t *task) {
 	if t.listening {
 		t.parker.host.listeners = without(t.parker.host.listeners, t)
 	}
-	t.waiting, t.ctx, t.cond, t.listening = false, nil, nil, false
+	t.waiting = false
+	t.ctx = nil
+	t.cond = nil
+	t.listening = false
 }
 
 // abandon leaves a killed task where it is, and frees its Parker for others.
 func (n *Network) abandon(t *task) {
 	n.detach(t)
 	if t.parker != nil {
-		t.parker.task, t.parker = nil, nil
+		t.parker.task = nil
+		t.parker = nil
 	}
 }
 
@@ -159,7 +163,8 @@ func describe(report *strings.Builder, t *task) {
 	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers[:])])
 	for more := true; more; {
 		var f runtime.Frame
-		if f, more = frames.Next(); strings.Contains(f.Function, "sim.(*Network).spawn") {
+		f, more = frames.Next()
+		if strings.Contains(f.Function, "sim.(*Network).spawn") {
 			break
 		}
 		fmt.Fprintf(report, "\n\t%s (%s:%d)", path.Base(f.Function), path.Base(f.File), f.Line)
@@ -173,25 +178,31 @@ type parker struct {
 }
 
 func (p *parker) Park(ctx context.Context, deadline time.Duration, listen bool) {
-	h, n := p.host, p.host.network
+	h := p.host
+	n := p.host.network
 	t := n.caller()
 	if p.task != nil {
 		panic("sim: two tasks are parked on one Parker")
 	}
-	p.task, t.parker = t, p
+	p.task = t
+	t.parker = p
 	deadline += min(h.machine.slept, host.Forever-max(deadline, 0)) // The network's clock is ahead by that much.
 	if p.woken || h.closed || ctx.Err() != nil || listen && h.inbox.len()+h.events.len() > 0 {
 		deadline = n.now
 	} else {
 		if ctx.Done() != nil {
-			t.ctx, n.cancellable = ctx, append(n.cancellable, t)
+			t.ctx = ctx
+			n.cancellable = append(n.cancellable, t)
 		}
 		if listen {
-			t.listening, h.listeners = true, append(h.listeners, t)
+			t.listening = true
+			h.listeners = append(h.listeners, t)
 		}
 	}
 	n.block(t, deadline)
-	p.task, t.parker, p.woken = nil, nil, false
+	p.task = nil
+	t.parker = nil
+	p.woken = false
 }
 
 func (p *parker) Wake() {

@@ -154,7 +154,8 @@ func (l *link) direct() bool { return !l.to.forwarded || l.from.machine == l.to.
 
 // nextStep returns the first thing that can happen on the connection now, or nil.
 func (l *link) nextStep() func() {
-	there, back := l.open(), l.reverse().open()
+	there := l.open()
+	back := l.reverse().open()
 	switch {
 	case l.mayConnect():
 		return l.connect
@@ -163,7 +164,10 @@ func (l *link) nextStep() func() {
 	case l.state != connected:
 		return nil
 	case len(l.back.unsent) > 0 && back && l.from.up():
-		return func() { l.back.unread, l.back.unsent = append(l.back.unread, l.back.unsent...), nil }
+		return func() {
+			l.back.unread = append(l.back.unread, l.back.unsent...)
+			l.back.unsent = nil
+		}
 	case len(l.forth.unsent) > 0 && there && l.to.up():
 		return l.deliverForth
 	case len(l.forth.acknowledged) > 0 && back:
@@ -241,7 +245,9 @@ func (h *Host) Abort(other *Host) {
 }
 
 func (l *link) drop() {
-	l.state, l.forth, l.back = unconnected, stream{}, stream{}
+	l.state = unconnected
+	l.forth = stream{}
+	l.back = stream{}
 	l.review()
 }
 

@@ -86,13 +86,16 @@ func (m *member) join(ctx context.Context) error {
 		return err
 	}
 	m.to = uint64(handle % 2)
-	if m.class, m.parameters, err = m.InteractionClass("chat_group", "name", "sentence"); err != nil {
+	m.class, m.parameters, err = m.InteractionClass("chat_group", "name", "sentence")
+	if err != nil {
 		return err
 	}
-	if m.dimension, err = m.GetDimensionHandle("group.groupid"); err != nil {
+	m.dimension, err = m.GetDimensionHandle("group.groupid")
+	if err != nil {
 		return err
 	}
-	if m.sendRegion, err = m.NewSpaceRegion("group", m.point()); err != nil {
+	m.sendRegion, err = m.NewSpaceRegion("group", m.point())
+	if err != nil {
 		return err
 	}
 	own, err := m.NewSpaceRegion("group", m.point())

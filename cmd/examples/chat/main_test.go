@@ -33,8 +33,10 @@ func open(t *testing.T, domain, name, group string) *terminal {
 	command := processtest.Command(t, "--name", name)
 	command.Stdin = stdin
 	plan := processtest.Plan(command)
-	plan.Domain, plan.OnLine = domain, func(_ int, line string) { m.screen <- line }
-	if m.group, err = launch.Start(t.Context(), plan); err != nil {
+	plan.Domain = domain
+	plan.OnLine = func(_ int, line string) { m.screen <- line }
+	m.group, err = launch.Start(t.Context(), plan)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
@@ -68,8 +70,10 @@ func (m *terminal) expect(want string) {
 
 func TestLinesStayInTheirGroup(t *testing.T) {
 	domain := rand.Text()
-	a, b := open(t, domain, "a", "1"), open(t, domain, "b", "0")
-	c, d := open(t, domain, "c", "1"), open(t, domain, "d", "0")
+	a := open(t, domain, "a", "1")
+	b := open(t, domain, "b", "0")
+	c := open(t, domain, "c", "1")
+	d := open(t, domain, "d", "0")
 	a.say("odd")
 	c.expect("a: odd")
 	d.say("even \x1b[2J 你好")

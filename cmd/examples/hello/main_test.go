@@ -12,7 +12,8 @@ import (
 func TestMain(m *testing.M) { processtest.Main(m, main) }
 
 func TestTheTutorialShowsThisProgram(t *testing.T) {
-	program, page := must(os.ReadFile("main.go")), must(os.ReadFile("../../../docs/tutorial.md"))
+	program := must(os.ReadFile("main.go"))
+	page := must(os.ReadFile("../../../docs/tutorial.md"))
 	if !bytes.Contains(page, program) {
 		t.Error("docs/tutorial.md does not hold main.go as it is")
 	}

@@ -30,7 +30,8 @@ func main() {
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := run(ctx, *role, *length)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "hil:", err)
 		os.Exit(1)
 	}
@@ -64,10 +65,12 @@ func run(ctx context.Context, role string, length time.Duration) error {
 // sleepOnly shows how many frames this machine misses with no RTI at all.
 func sleepOnly(frames int64) {
 	const period = time.Second / frameRate
-	missed, start := 0, time.Now()
+	missed := 0
+	start := time.Now()
 	for frame := range frames {
 		due := start.Add(time.Duration(frame+1) * period)
-		if time.Sleep(time.Until(due)); time.Since(due) > period {
+		time.Sleep(time.Until(due))
+		if time.Since(due) > period {
 			missed++
 		}
 	}
@@ -94,16 +97,20 @@ func (s *side) join(ctx context.Context, role string) error {
 		return err
 	}
 	federation := peer.Federation{Name: "hil", Modules: []*omt.Module{module}, TimeType: peer.Integer64Time}
-	if s.Peer, err = peer.Join(ctx, federation, role, peer.Config{Callbacks: peer.Callbacks{ReflectAttributeValues: s.reflect}}); err != nil {
+	s.Peer, err = peer.Join(ctx, federation, role, peer.Config{Callbacks: peer.Callbacks{ReflectAttributeValues: s.reflect}})
+	if err != nil {
 		return err
 	}
-	if s.plants, err = BindPlant(s.Peer); err != nil {
+	s.plants, err = BindPlant(s.Peer)
+	if err != nil {
 		return err
 	}
-	if s.controllers, err = BindController(s.Peer); err != nil {
+	s.controllers, err = BindController(s.Peer)
+	if err != nil {
 		return err
 	}
-	if _, err = s.Regulate(ctx, peer.Int(1)); err != nil {
+	_, err = s.Regulate(ctx, peer.Int(1))
+	if err != nil {
 		return err
 	}
 	_, err = s.Constrain(ctx)
@@ -126,7 +133,8 @@ func federate(ctx context.Context, role string, frames int64) (err error) {
 	}
 	object, err := register(ctx, "")
 	pacer := realtime.Pacer{Peer: s.Peer, Scale: frameRate}
-	if err = errors.Join(err, s.WaitForFederates(ctx, 2), s.Synchronize(ctx, "start"), pacer.Start()); err != nil {
+	err = errors.Join(err, s.WaitForFederates(ctx, 2), s.Synchronize(ctx, "start"), pacer.Start())
+	if err != nil {
 		return err
 	}
 	var law pid
@@ -143,7 +151,8 @@ func federate(ctx context.Context, role string, frames int64) (err error) {
 		if err == nil {
 			_, err = pacer.AdvanceTo(ctx, next)
 		}
-		if err = errors.Join(err, s.undecoded); err != nil {
+		err = errors.Join(err, s.undecoded)
+		if err != nil {
 			return err
 		}
 		if s.plant != expected.step(frame) {

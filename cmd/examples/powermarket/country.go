@@ -46,7 +46,8 @@ func (c *country) trade(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, c.peer.Close()) }()
-	if err = c.register(ctx); err == nil {
+	err = c.register(ctx)
+	if err == nil {
 		err = c.awaitStart(ctx)
 	}
 	for step := 1; step <= 2*c.hours && err == nil; step++ {
@@ -66,7 +67,8 @@ func (c *country) register(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.service, err = class.Microservice(); err != nil {
+	c.service, err = class.Microservice()
+	if err != nil {
 		return err
 	}
 	var all []peer.AttributeHandle
@@ -120,5 +122,6 @@ func (c *country) reflect(r peer.Reflection) {
 		outputs = append(outputs, value.Clone())
 	}
 	award, err := market.DecodeAward(outputs)
-	c.award, c.failure = &award, err
+	c.award = &award
+	c.failure = err
 }

@@ -41,7 +41,8 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	_ = flags.Parse(args) // exits on an error
 	grid := market.FiveBus()
 	if *casePath != "" {
-		if grid, err = market.ReadCase(*casePath); err != nil {
+		grid, err = market.ReadCase(*casePath)
+		if err != nil {
 			return err
 		}
 	}
@@ -88,7 +89,8 @@ func printTable(out io.Writer, grid market.Case, awards [][]market.Award) error 
 				}
 			}
 			row("%d\t%d\t%.1f\t%s\t%.3f\t%.2f", award.Hour, i+1, buses[i].Load, dispatch, award.Price, award.Cost)
-			load, cost = load+buses[i].Load, cost+award.Cost
+			load += buses[i].Load
+			cost += award.Cost
 		}
 		row("%d\tall\t%.1f\t\t\t%.2f", hour+1, load, cost)
 	}

@@ -204,7 +204,8 @@ func TestTheProxyMayBeKilledInMidCall(t *testing.T) {
 			s := services(t, func(call service.Call) {
 				mu.Lock()
 				defer mu.Unlock()
-				if ids = append(ids, call.ID); len(ids) == fatalCall {
+				ids = append(ids, call.ID)
+				if len(ids) == fatalCall {
 					first := <-victim
 					check(t, first.Apply(launch.Fault{Kind: launch.Kill, Who: []string{"proxy"}}))
 					_, err := first.Wait()
@@ -226,7 +227,8 @@ func TestTheProxyMayBeKilledInMidCall(t *testing.T) {
 
 func TestTwoMarketsShareTheServices(t *testing.T) {
 	t.Parallel()
-	dearer, dearerClearing := market.FiveBus(), market.Clearing{Cost: 17479.8969 * 2, Dispatch: fiveBusClearing.Dispatch}
+	dearer := market.FiveBus()
+	dearerClearing := market.Clearing{Cost: 17479.8969 * 2, Dispatch: fiveBusClearing.Dispatch}
 	for i := range dearer.Units {
 		dearer.Units[i].Bid *= 2
 	}
@@ -234,10 +236,12 @@ func TestTwoMarketsShareTheServices(t *testing.T) {
 
 	// No first step ends until both markets have stored all their offers.
 	var mu sync.Mutex
-	calls, stored := 0, make(chan struct{})
+	calls := 0
+	stored := make(chan struct{})
 	s := services(t, func(service.Call) {
 		mu.Lock()
-		if calls++; calls == 10 {
+		calls++
+		if calls == 10 {
 			close(stored)
 		}
 		mu.Unlock()
@@ -253,7 +257,8 @@ func TestTwoMarketsShareTheServices(t *testing.T) {
 		check(t, os.Link(filepath.Join(s.dir, exchangeFile), filepath.Join(own.dir, exchangeFile)))
 		both.Go(func() {
 			awards, err := own.runFederation(limited(t), setup{grid, 1})
-			if check(t, err); err == nil {
+			check(t, err)
+			if err == nil {
 				expect(t, must(grid.Gather(awards[0])), []market.Clearing{fiveBusClearing, dearerClearing}[i])
 			}
 		})

@@ -30,10 +30,12 @@ func (s stage) command(role string) launch.Command {
 // clearMarket runs every process of a market, and returns the awards by hour and then by bus.
 func clearMarket(ctx context.Context, grid market.Case, hours int) (_ [][]market.Award, err error) {
 	s := stage{key: rand.Text()}
-	if s.program, err = os.Executable(); err != nil {
+	s.program, err = os.Executable()
+	if err != nil {
 		return nil, err
 	}
-	if s.dir, err = os.MkdirTemp("", "powermarket"); err != nil {
+	s.dir, err = os.MkdirTemp("", "powermarket")
+	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(s.dir)) }()
@@ -49,7 +51,8 @@ func clearMarket(ctx context.Context, grid market.Case, hours int) (_ [][]market
 
 // startService returns once the service listens.
 func (s stage) startService(ctx context.Context, role string) (*launch.Group, error) {
-	listening, ended := make(chan struct{}), make(chan error, 1)
+	listening := make(chan struct{})
+	ended := make(chan error, 1)
 	tell := sync.OnceFunc(func() { close(listening) })
 	group, err := launch.Start(ctx, launch.Plan{Commands: []launch.Command{s.command(role)}, OnLine: func(int, string) { tell() }})
 	if err != nil {
@@ -75,8 +78,10 @@ func (s stage) runFederation(ctx context.Context, given setup) ([][]market.Award
 	if err := os.WriteFile(filepath.Join(s.dir, setupFile), encoded.Bytes(), 0o600); err != nil {
 		return nil, err
 	}
-	countries, proxy := s.command("country"), s.command("proxy")
-	countries.Count, proxy.Background = len(given.Grid.Buses), true
+	countries := s.command("country")
+	proxy := s.command("proxy")
+	countries.Count = len(given.Grid.Buses)
+	proxy.Background = true
 	byBus := make([][]market.Award, countries.Count)
 	var failure error
 	_, err := launch.Run(ctx, launch.Plan{Commands: []launch.Command{countries, proxy}, OnLine: func(index int, line string) {
@@ -90,7 +95,8 @@ func (s stage) runFederation(ctx context.Context, given setup) ([][]market.Award
 			byBus[index] = append(byBus[index], *r.Award)
 		}
 	}})
-	if err = cmp.Or(failure, err); err != nil {
+	err = cmp.Or(failure, err)
+	if err != nil {
 		return nil, err
 	}
 	byHour := make([][]market.Award, given.Hours)

@@ -25,7 +25,8 @@ type steppedMarket struct {
 
 // newSteppedMarket starts services of its own.
 func newSteppedMarket(t *testing.T, saveDir string) *steppedMarket {
-	s, grid := services(t, nil), market.FiveBus()
+	s := services(t, nil)
+	grid := market.FiveBus()
 	m := &steppedMarket{t: t, ctx: limited(t), concluded: make([]bool, len(grid.Buses))}
 	x := must(proxy.Open(m.ctx, proxy.Config{Services: s.dir, Database: filepath.Join(s.dir, "tenants.db")}))
 	t.Cleanup(func() { check(t, x.Close()) })
@@ -42,7 +43,10 @@ func newSteppedMarket(t *testing.T, saveDir string) *steppedMarket {
 }
 
 func (m *steppedMarket) join(c *country) {
-	conclude := func(cause error) { m.concluded[c.bus-1], c.failure = true, cause }
+	conclude := func(cause error) {
+		m.concluded[c.bus-1] = true
+		c.failure = cause
+	}
 	federation := peer.Federation{Name: federationName, Modules: []*omt.Module{must(omt.Read("market.xml", market.FOM))}}
 	c.peer = must(peer.Join(m.ctx, federation, c.name(), peer.Config{Settings: c.settings, Callbacks: peer.Callbacks{
 		ReflectAttributeValues: c.reflect,

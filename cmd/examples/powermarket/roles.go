@@ -127,7 +127,8 @@ func playCountry(ctx context.Context, dir string, out io.Writer) error {
 	c := country{grid: s.Grid, bus: index + 1, hours: s.Hours, proxies: 1, settings: marketSettings(), stepped: func(award *market.Award) error {
 		return lines.Encode(report{Award: award})
 	}}
-	if err = c.trade(ctx); errors.Is(err, peer.ErrMicroserviceFailed) {
+	err = c.trade(ctx)
+	if errors.Is(err, peer.ErrMicroserviceFailed) {
 		return errors.Join(err, lines.Encode(report{Failure: err.Error()}))
 	}
 	return err

@@ -55,7 +55,8 @@ func fight(ctx context.Context, x *proxy.Proxy, settings peer.Settings, out io.W
 	}
 	defer func() { err = errors.Join(err, p.Close()) }()
 
-	if students, err = BindStudentMicroService(p); err != nil {
+	students, err = BindStudentMicroService(p)
+	if err != nil {
 		return err
 	}
 	if err := errors.Join(x.Offer(ctx, p), students.Publish()); err != nil {
@@ -81,7 +82,9 @@ func fight(ctx context.Context, x *proxy.Proxy, settings peer.Settings, out io.W
 		if _, err := fmt.Fprintf(out, "round %d: money %d, ammo %d, cleanliness %d\n", round, me.OutLunchMoney, me.OutAmmoAmount, me.OutCleanliness); err != nil {
 			return err
 		}
-		me.InLunchMoney, me.InAmmoAmount, me.InCleanliness = me.OutLunchMoney, me.OutAmmoAmount, me.OutCleanliness
+		me.InLunchMoney = me.OutLunchMoney
+		me.InAmmoAmount = me.OutAmmoAmount
+		me.InCleanliness = me.OutCleanliness
 	}
 	return nil
 }

@@ -41,9 +41,11 @@ func calculateStudent(_ context.Context, call service.Call) ([][]byte, error) {
 	case err != nil:
 		return nil, err
 	case s.ammo > 0:
-		s.ammo, s.cleanliness = s.ammo-1, max(s.cleanliness-splash, 0)
+		s.ammo--
+		s.cleanliness = max(s.cleanliness-splash, 0)
 	case s.money >= price:
-		s.money, s.ammo = s.money-price, portions
+		s.money -= price
+		s.ammo = portions
 	}
 	return s.encode(), nil
 }

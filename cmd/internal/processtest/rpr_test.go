@@ -34,7 +34,8 @@ func TestThreeProcessesOnTheRPRModules(t *testing.T) {
 	for receiver, output := range processtest.Run(t, 3, files...) {
 		for sender := range 3 {
 			for _, line := range []string{"pilot-%d's Aircraft has Marking VIPER %[1]d\n", "pilot-%d's WeaponFire has EventIdentifier shot %[1]d\n"} {
-				if line = fmt.Sprintf(line, sender); strings.Contains(output, line) == (sender == receiver) {
+				line = fmt.Sprintf(line, sender)
+				if strings.Contains(output, line) == (sender == receiver) {
 					t.Errorf("process %d is wrong about %q:\n%s", receiver, line, output)
 				}
 			}

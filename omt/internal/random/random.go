@@ -97,7 +97,9 @@ func (m *maker) value(l *encoding.Layout, count int) string {
 
 // record gives one small number to all the fields that an array's length is computed from.
 func (m *maker) record(l *encoding.Layout) string {
-	small, isFactor, counts := m.IntN(3), map[int]bool{}, make([]int, len(l.Fields))
+	small := m.IntN(3)
+	isFactor := map[int]bool{}
+	counts := make([]int, len(l.Fields))
 	for i, f := range l.Fields {
 		if f.Layout.Formula == nil {
 			counts[i] = -1
@@ -105,7 +107,8 @@ func (m *maker) record(l *encoding.Layout) string {
 		for _, term := range f.Layout.Formula {
 			product := int(term.Constant)
 			for _, factor := range term.Fields {
-				isFactor[factor], product = true, product*small
+				isFactor[factor] = true
+				product *= small
 			}
 			counts[i] += product
 		}

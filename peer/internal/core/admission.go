@@ -87,7 +87,8 @@ func (c *Core) tickAdmissions() {
 		case a.execution != nil || a.failed != nil:
 			a.askAt = host.Forever
 		case a.silent >= mostApplications || !a.asked.Live:
-			a.failed, a.askAt = errNoAnswer, host.Forever
+			a.failed = errNoAnswer
+			a.askAt = host.Forever
 		default:
 			c.apply(a)
 		}
@@ -170,7 +171,8 @@ func (x *Execution) onParting(m *ledger.Member, kind byte, r *wire.Reader) {
 
 func (c *Core) onApply(x *Execution, from *contacts.Contact, a ledger.Applicant) {
 	g := x.Ledger
-	steward, m := g.Steward(), g.ByID(a.ID)
+	steward := g.Steward()
+	m := g.ByID(a.ID)
 	switch {
 	case m != nil && m.Attempt != a.Attempt:
 		// It has given up one of the two. A probe draws from it which.
@@ -220,7 +222,8 @@ func (c *Core) onReply(a *admission, from *contacts.Contact, kind byte, r *wire.
 	case kindRedirect:
 		c.onRedirect(a, from, r)
 	case kindAdmitted:
-		self, steward := ledger.DecodeMember(r), ledger.DecodeMember(r)
+		self := ledger.DecodeMember(r)
+		steward := ledger.DecodeMember(r)
 		if r.OK() && self.Attempt == a.self.Attempt && steward.ID == from.ID && self.Slot != steward.Slot {
 			c.onAdmitted(a, self, steward)
 		}
@@ -234,12 +237,15 @@ func (c *Core) onReply(a *admission, from *contacts.Contact, kind byte, r *wire.
 }
 
 func (c *Core) onRedirect(a *admission, from *contacts.Contact, r *wire.Reader) {
-	id, addr, steward := host.ID(r.Fixed()), r.Addr(), r.Text()
+	id := host.ID(r.Fixed())
+	addr := r.Addr()
+	steward := r.Text()
 	a.silent = 0
 	if !r.OK() || from != a.asked {
 		return
 	}
-	a.steward, a.awaited = steward, nil
+	a.steward = steward
+	a.awaited = nil
 	for r.More() {
 		a.awaited = append(a.awaited, r.Text())
 	}

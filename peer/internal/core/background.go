@@ -13,21 +13,27 @@ func (c *Core) runBackground() {
 	for ctx := context.Background(); !c.closed; {
 		switch {
 		case c.active:
-			c.active, c.pumped, c.consumed = false, false, false
+			c.active = false
+			c.pumped = false
+			c.consumed = false
 			interval := c.dozeInterval()
 			c.leisurely = interval > tick
 			c.doze(interval)
 			c.catchUp()
 		case c.listener != nil:
-			c.dormant, c.quiet = true, true
+			c.dormant = true
+			c.quiet = true
 			if c.deadline() < c.listenerDue {
 				c.listener.Wake()
 			}
 			_ = c.park(ctx, c.background, host.Forever, false) // ctx never ends
 		default:
-			c.dormant, c.quiet, c.backgroundListens = true, true, true
+			c.dormant = true
+			c.quiet = true
+			c.backgroundListens = true
 			_ = c.park(ctx, c.background, c.deadline(), true)
-			c.dormant, c.backgroundListens = false, false
+			c.dormant = false
+			c.backgroundListens = false
 			if !c.active {
 				c.pump()
 			}
@@ -56,7 +62,8 @@ func (c *Core) doze(interval time.Duration) {
 	until := c.host.Now() + interval
 	for range mostIntervals {
 		c.background.Park(context.Background(), until, false)
-		now, next := c.host.Now(), time.Duration(c.callerPumped.Load())+interval
+		now := c.host.Now()
+		next := time.Duration(c.callerPumped.Load()) + interval
 		if now < until || now >= next {
 			return
 		}

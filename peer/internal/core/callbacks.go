@@ -35,14 +35,18 @@ func (c *Core) deliver(ctx context.Context) (run bool, cause error) {
 	c.queue.Take(item)
 	run = item.Handler.Prepare(item)
 	if x := c.joined; x != nil {
-		if x.Flow.Starved = false; x.Switches.ServiceReporting && run && x.Self != nil {
+		x.Flow.Starved = false
+		if x.Switches.ServiceReporting && run && x.Self != nil {
 			x.Management.ReportCallback(item.Handler)
 		}
-		if x.Flow.Check(); x.Dirty || x.Pressing {
+		x.Flow.Check()
+		if x.Dirty || x.Pressing {
 			c.settle()
 		}
 	}
-	c.consumed, c.milestone, c.patience = true, item.Record == nil, 0
+	c.consumed = true
+	c.milestone = item.Record == nil
+	c.patience = 0
 	if run {
 		cause = c.invoke(ctx)
 		if c.milestone {
@@ -51,7 +55,8 @@ func (c *Core) deliver(ctx context.Context) (run bool, cause error) {
 	} else {
 		item.Release()
 	}
-	if c.rouse(); len(c.parked) > 0 && (c.milestone || !c.config.Immediate || c.queue.Ready() == 0) {
+	c.rouse()
+	if len(c.parked) > 0 && (c.milestone || !c.config.Immediate || c.queue.Ready() == 0) {
 		c.wakeWaiters()
 	}
 	return run, cause
@@ -131,7 +136,8 @@ func (c *Core) Evoke(ctx context.Context, e Evocation) (more bool, err error) {
 	if cause != nil && !c.closed {
 		return c.queue.Ready() > 0 && !c.config.Immediate, c.explain(cause)
 	}
-	start, deadline := time.Duration(0), host.Forever
+	start := time.Duration(0)
+	deadline := host.Forever
 	// Reading the clock would be a large part of the cost of one callback that is ready.
 	if untimed := e.Single && c.mayDeliver() || e.Wait == host.Forever && (e.Single || e.Batch); !untimed {
 		start = c.host.Now()
@@ -193,7 +199,8 @@ func (c *Core) Complete(ctx context.Context, service string, call func(*Executio
 	if c.withinCallback() {
 		return hla.ErrCallNotAllowedFromWithinCallback
 	}
-	if err = x.admit(); err == nil {
+	err = x.admit()
+	if err == nil {
 		err = call(x)
 	}
 	err = c.finishInPace(ctx, x, service, err)

@@ -89,9 +89,12 @@ func Open(config Config) *Core {
 	c.queue.Limit = config.QueueLimit
 	c.directory = directory.New(c.book, c.host)
 	c.idle = newIdleSet()
-	c.directory.Held, c.directory.Announced = c.held, c.onAnnouncement
-	c.receive, c.config.observation = c.onDatagram, &observation{core: c}
-	c.background, c.quiet = c.host.NewParker(), true
+	c.directory.Held = c.held
+	c.directory.Announced = c.onAnnouncement
+	c.receive = c.onDatagram
+	c.config.observation = &observation{core: c}
+	c.background = c.host.NewParker()
+	c.quiet = true
 	c.host.Go(c.runBackground)
 	if config.Immediate {
 		c.host.Go(c.runCallbacks)
@@ -139,7 +142,8 @@ func (c *Core) Do(service string, call func(*Execution) error) error {
 	defer c.mu.Unlock()
 	x, err := c.federate()
 	if err == nil {
-		if err = x.admit(); err == nil {
+		err = x.admit()
+		if err == nil {
 			err = call(x)
 		}
 		err = c.finishInPace(context.Background(), x, service, err)
@@ -185,14 +189,30 @@ func (c *Core) status() (s hla.Status) {
 	}
 	s.Waits = c.addMembershipWaits(s.Waits)
 	s.Waits = c.addCallbackWait(s.Waits)
-	n, l, g, b := &s.Counters, &c.linkStats, &c.ledgerStats, &c.book.Stats
+	n := &s.Counters
+	l := &c.linkStats
+	g := &c.ledgerStats
+	b := &c.book.Stats
 	*n = c.counters
 	n.QueuedBytes = uint64(c.queue.Bytes())
-	n.DatagramsSent, n.DatagramsReceived, n.BytesSent, n.BytesReceived = l.DatagramsSent, l.DatagramsReceived, l.BytesSent, l.BytesReceived
-	n.BytesSaved, n.Multicasts, n.Unwanted, n.Malformed = l.BytesSaved, l.Multicasts, l.Unwanted, l.Malformed
-	n.Repairs, n.NAKs, n.Probes, n.Duplicates = l.Repairs, l.NAKs, l.Probes, l.Duplicates
-	n.Unreadable, n.Replayed, n.Unverified = b.Unreadable, b.Replayed, b.Unverified
-	n.LedgerEntries, n.ViewChanges, n.Takeovers = g.Entries, g.ViewChanges, g.Takeovers
+	n.DatagramsSent = l.DatagramsSent
+	n.DatagramsReceived = l.DatagramsReceived
+	n.BytesSent = l.BytesSent
+	n.BytesReceived = l.BytesReceived
+	n.BytesSaved = l.BytesSaved
+	n.Multicasts = l.Multicasts
+	n.Unwanted = l.Unwanted
+	n.Malformed = l.Malformed
+	n.Repairs = l.Repairs
+	n.NAKs = l.NAKs
+	n.Probes = l.Probes
+	n.Duplicates = l.Duplicates
+	n.Unreadable = b.Unreadable
+	n.Replayed = b.Replayed
+	n.Unverified = b.Unverified
+	n.LedgerEntries = g.Entries
+	n.ViewChanges = g.ViewChanges
+	n.Takeovers = g.Takeovers
 	return s
 }
 

@@ -66,7 +66,8 @@ func (c *Core) Create(ctx context.Context, name string, model *omt.Model, scale 
 	}
 	self := c.applicant()
 	x := c.newExecution(directory.Listing{Name: name, ID: c.host.Random(), Scale: scale}, &ledger.Member{Applicant: self, Number: 1})
-	x.Model, x.keeps = model, true
+	x.Model = model
+	x.keeps = true
 	x.Ledger = ledger.Found(self, alone, x.ledgerConfig())
 	return nil
 }
@@ -94,7 +95,8 @@ func (c *Core) enter(ctx context.Context, name string, modules []*omt.Module) (x
 		return !slices.ContainsFunc(c.admissions, func(a *admission) bool { return a.listing.Name == name }) &&
 			!slices.ContainsFunc(c.executions, func(x *Execution) bool { return x.Name == name && (x.Ledger.Ended != nil || x.leaving) })
 	})
-	if x = c.byName(name); x != nil || err != nil {
+	x = c.byName(name)
+	if x != nil || err != nil {
 		return x, err
 	}
 	a := &admission{listing: directory.Listing{Name: name}, self: c.applicant(), modules: modules, askAt: host.Forever}
@@ -107,21 +109,24 @@ func (c *Core) enter(ctx context.Context, name string, modules []*omt.Module) (x
 	if err != nil {
 		return nil, err
 	}
-	if x = c.byName(name); x != nil {
+	x = c.byName(name)
+	if x != nil {
 		return x, nil
 	}
 	if len(s.Found) == 0 {
 		return nil, fmt.Errorf("%w: no peer in domain %q on %s has %q",
 			hla.ErrFederationExecutionDoesNotExist, c.host.Info().Domain, c.host.Info().Interface, name)
 	}
-	a.listing, a.asked = s.Found[0], s.Holder
+	a.listing = s.Found[0]
+	a.asked = s.Holder
 	a.asked.Live = true
 	a.began = c.host.Now() + c.host.Slept()
 	c.apply(a)
 	err = c.await(ctx, host.Forever, func() bool {
 		return a.failed != nil || a.execution != nil && (a.execution.Ledger.Ready() || a.execution.Ledger.Ended != nil)
 	})
-	if err = cmp.Or(err, a.failed); a.execution == nil {
+	err = cmp.Or(err, a.failed)
+	if a.execution == nil {
 		c.remember(membership{execution: a.listing.ID, attempt: a.self.Attempt})
 	} else if err != nil {
 		c.activate(a.execution)
@@ -250,16 +255,18 @@ func (c *Core) Join(ctx context.Context, federation, name, federateType string, 
 		}
 		x.Federation.Parsed = modules
 		err = c.await(ctx, host.Forever, func() bool { return x.Ledger.Ended != nil || x.Federation.PrepareJoin(modules) })
-		if err = cmp.Or(err, x.Ledger.Ended); err != nil {
+		err = cmp.Or(err, x.Ledger.Ended)
+		if err != nil {
 			return err
 		}
 		request, err := x.Federation.Join(name, federateType, modules)
 		if err != nil {
 			return err
 		}
-		if err = c.await(ctx, host.Forever, func() bool {
+		err = c.await(ctx, host.Forever, func() bool {
 			return request.Done && (request.Err != nil || x.Self == nil || x.Federation.Greeted())
-		}); err != nil {
+		})
+		if err != nil {
 			x.Federation.Resign(hla.CancelThenDeleteThenDivest)
 			c.settle()
 			return err
@@ -267,8 +274,11 @@ func (c *Core) Join(ctx context.Context, federation, name, federateType string, 
 		if request.Err == nil && x.Self == nil {
 			x.Ledger.End(ledger.ErrRemoved) // an entry that it never proposed has resigned it
 		}
-		if err = cmp.Or(request.Err, x.Ledger.Ended); err == nil {
-			c.joined, c.lost, h = x, nil, x.Self.Handle
+		err = cmp.Or(request.Err, x.Ledger.Ended)
+		if err == nil {
+			c.joined = x
+			c.lost = nil
+			h = x.Self.Handle
 			x.keeps = true
 			c.warnOfAssumptions(x)
 		}
@@ -309,10 +319,12 @@ func (c *Core) Resign(ctx context.Context, action hla.ResignAction, automatic bo
 		err = x.Federation.CheckResign(action)
 	}
 	x.Supply(action)
-	if c.finish(x, "resignFederationExecution", err); err != nil {
+	c.finish(x, "resignFederationExecution", err)
+	if err != nil {
 		return err
 	}
-	c.joined, c.changing = nil, true
+	c.joined = nil
+	c.changing = true
 	defer c.changed()
 	request := x.Federation.Resign(action)
 	return c.await(ctx, host.Forever, func() bool { return request.Done })

@@ -75,7 +75,8 @@ func (o *observation) onQuestion(from *contacts.Contact, q observe.Question) {
 		}
 		i, o.answers = len(o.answers), append(o.answers, &keptAnswer{to: from, id: q.ID, document: observe.Pack(o.answer(from, q))})
 	}
-	o.answers[i].until, o.busy = c.now+lease, true
+	o.answers[i].until = c.now + lease
+	o.busy = true
 	observe.Pages(observe.KindAnswer, q.ID, o.answers[i].document, q.Offset, q.Offset+observe.Burst, c.host.Info().DatagramSize, func(page []byte) {
 		if q.Topic == observe.TopicShout {
 			c.book.Multicast(observe.ProbeGroup, wire.ForObserver, page)
@@ -94,7 +95,8 @@ func (o *observation) tick() {
 	if o.tap.On && len(o.tappers) == 0 {
 		o.tap.On, o.tap.Copies.B, o.sentAtLapse = false, nil, o.sent()
 	} else if now-o.refilled >= tapPeriod {
-		o.tap.Room, o.refilled = tapRoom, now
+		o.tap.Room = tapRoom
+		o.refilled = now
 	}
 	if o.listensUntil != 0 && o.listensUntil < now {
 		o.listensUntil = 0

@@ -88,12 +88,15 @@ func (c *Core) Ask(ctx context.Context, patience time.Duration, inquiries []*Inq
 // pursue repeats the questions that are due, and reports whether all are done.
 func (o *observation) pursue(inquiries []*Inquiry, patience time.Duration) (done bool) {
 	// Silence counts only up to when the sockets were last read.
-	now, done := o.core.now, true
+	now := o.core.now
+	done = true
 	for _, q := range inquiries {
 		switch {
 		case q.done:
 		case now-q.heard > patience:
-			q.done, q.Answer, q.Err = true, nil, ErrNoAnswer
+			q.done = true
+			q.Answer = nil
+			q.Err = ErrNoAnswer
 		case now-max(q.asked, q.heard) >= askAgain:
 			o.ask(q)
 		}
@@ -103,7 +106,8 @@ func (o *observation) pursue(inquiries []*Inquiry, patience time.Duration) (done
 }
 
 func (o *observation) ask(q *Inquiry) {
-	if q.Offset, q.asked = len(q.Answer), o.core.host.Now(); q.ByMulticast {
+	q.Offset, q.asked = len(q.Answer), o.core.host.Now()
+	if q.ByMulticast {
 		o.core.book.Multicast(observe.ProbeGroup, wire.ForObserver, q.Encode())
 	} else {
 		o.core.book.Send(q.Addr, wire.ForObserver, q.Encode())
@@ -119,7 +123,8 @@ func (o *observation) onPage(from *contacts.Contact, kind byte, page observe.Pag
 	if q == nil || q.done || q.Peer != from.ID || page.Offset != len(q.Answer) {
 		return
 	}
-	if q.heard, q.done = o.core.now, page.Extend(&q.Answer); q.done {
+	q.heard, q.done = o.core.now, page.Extend(&q.Answer)
+	if q.done {
 		q.RoundTrip = o.core.host.Now() - q.asked
 		q.Answer, q.Err = observe.Unpack(q.Answer)
 	} else if len(q.Answer) >= q.Offset+observe.Burst {
@@ -132,8 +137,10 @@ func (o *observation) onTraffic(from host.ID, page observe.Page) {
 		o.partial[from] = &Batch{From: from, id: page.ID}
 	}
 	if b := o.partial[from]; b != nil && b.id == page.ID && page.Extend(&b.Document) {
-		if delete(o.partial, from); o.wholeBytes < mostBatchBytes {
-			o.whole, o.wholeBytes = append(o.whole, *b), o.wholeBytes+len(b.Document)
+		delete(o.partial, from)
+		if o.wholeBytes < mostBatchBytes {
+			o.whole = append(o.whole, *b)
+			o.wholeBytes += len(b.Document)
 		}
 	}
 }
@@ -144,7 +151,9 @@ func (c *Core) TakeTraffic() (batches []Batch) {
 	defer c.mu.Unlock()
 	o := c.config.observation
 	maps.DeleteFunc(o.partial, func(from host.ID, _ *Batch) bool { return c.book.Get(from) == nil })
-	batches, o.whole, o.wholeBytes = o.whole, nil, 0
+	batches = o.whole
+	o.whole = nil
+	o.wholeBytes = 0
 	return batches
 }
 

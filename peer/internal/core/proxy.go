@@ -48,7 +48,8 @@ func (w *proxyWorker) start(task func()) {
 
 // finish takes a result even during a save or a resignation, since those wait for it.
 func (w *proxyWorker) finish(take func()) {
-	x, c := w.execution, w.execution.core
+	x := w.execution
+	c := w.execution.core
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.closed && !x.closed {

@@ -17,7 +17,8 @@ func (c *Core) pump() {
 		return
 	}
 	now := c.host.Now()
-	c.now, c.pumped = now, true
+	c.now = now
+	c.pumped = true
 	c.followCrowding()
 	c.host.Receive(c.receive)
 	for event, ok := c.host.NextEvent(); ok; event, ok = c.host.NextEvent() {
@@ -83,9 +84,11 @@ func (c *Core) onEvent(e host.Event) {
 	c.activateAll()
 	switch e.Kind {
 	case host.Settled:
-		c.directory.Settled, c.directory.Blind = true, ""
+		c.directory.Settled = true
+		c.directory.Blind = ""
 	case host.Blind:
-		c.directory.Settled, c.directory.Blind = false, e.Reason
+		c.directory.Settled = false
+		c.directory.Blind = e.Reason
 	case host.Moved:
 		c.directory.Settled = false
 		c.book.Move(e.Addr)
@@ -172,7 +175,8 @@ func (x *Execution) onMessage(m *link.Message) {
 	for x.Unread = m.Block.B; len(x.Unread) > 0 && g.Ended == nil && g.At(m.From) == sender; {
 		kind, record, rest := wire.CutRecord(x.Unread)
 		x.Unread = rest
-		if x.record.Reset(record); kind < ledger.FirstFree {
+		x.record.Reset(record)
+		if kind < ledger.FirstFree {
 			g.Receive(m.From, kind, &x.record)
 		} else {
 			x.Handle(m, kind, &x.record)

@@ -36,7 +36,8 @@ func (c *Core) Send(ctx context.Context, service string, send func(*Execution) e
 	if err != nil && errors.Is(err, exchange.ErrMustWait) {
 		err = c.sendWhenRoom(ctx, x, x.roomWanted(err), send)
 	}
-	if c.finish(x, service, err); x.Link.Filled {
+	c.finish(x, service, err)
+	if x.Link.Filled {
 		x.Link.Filled = false
 		c.relieve()
 	}
@@ -119,7 +120,8 @@ func (c *Core) isBehind(place *members.Set) bool {
 }
 
 func (c *Core) stepOut(x *Execution, place *members.Set) {
-	c.senders, x.Flow.Blockers = slices.DeleteFunc(c.senders, func(o *members.Set) bool { return o == place }), members.Set{}
+	c.senders = slices.DeleteFunc(c.senders, func(o *members.Set) bool { return o == place })
+	x.Flow.Blockers = members.Set{}
 	for _, other := range c.senders {
 		x.Flow.Blockers = x.Flow.Blockers.Union(*other)
 	}

@@ -43,12 +43,17 @@ func (c *Core) takeTurn(ctx context.Context, blockers members.Set) error {
 	}
 	var s *sleeper
 	if last := len(c.formerSleepers) - 1; last >= 0 {
-		s, c.formerSleepers = c.formerSleepers[last], c.formerSleepers[:last]
+		s = c.formerSleepers[last]
+		c.formerSleepers = c.formerSleepers[:last]
 	} else {
 		s = &sleeper{Parker: c.host.NewParker()}
 	}
-	defer func() { s.hasTurn, c.formerSleepers = false, append(c.formerSleepers, s) }()
-	s.blockers, c.sleepers = blockers, append(c.sleepers, s)
+	defer func() {
+		s.hasTurn = false
+		c.formerSleepers = append(c.formerSleepers, s)
+	}()
+	s.blockers = blockers
+	c.sleepers = append(c.sleepers, s)
 	var cause error
 	for !s.hasTurn && cause == nil && c.hasCompany(blockers) {
 		cause = c.park(ctx, s.Parker, c.host.Now()+lookEvery, false)
@@ -73,6 +78,7 @@ func (c *Core) endTurn() {
 	}
 	next := c.sleepers[i]
 	copy(c.sleepers[1:], c.sleepers[:i])
-	c.sleepers, next.hasTurn = c.sleepers[1:], true
+	c.sleepers = c.sleepers[1:]
+	next.hasTurn = true
 	next.Wake()
 }

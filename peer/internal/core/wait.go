@@ -60,7 +60,8 @@ func (c *Core) noteGathering() {
 		c.leisurely = false
 		c.background.Wake()
 	case c.listener != nil && !c.gathered:
-		if c.gathered = true; c.patience == 0 {
+		c.gathered = true
+		if c.patience == 0 {
 			c.listener.Wake()
 		}
 	}
@@ -72,12 +73,14 @@ func (c *Core) followUp() time.Duration {
 		c.patience = 0
 		return host.Forever
 	}
-	c.gathered, c.patience = false, min(max(2*c.patience, firstPatience), tick)
+	c.gathered = false
+	c.patience = min(max(2*c.patience, firstPatience), tick)
 	return c.host.Now() + c.patience
 }
 
 func (c *Core) rouse() {
-	if c.active = true; c.dormant {
+	c.active = true
+	if c.dormant {
 		c.dormant = false
 		c.background.Wake()
 	}
@@ -125,19 +128,22 @@ func (c *Core) explain(cause error) error {
 func (c *Core) wait(ctx context.Context, deadline time.Duration) (now time.Duration, cause error) {
 	var p host.Parker
 	if last := len(c.spare) - 1; last >= 0 {
-		p, c.spare = c.spare[last], c.spare[:last]
+		p = c.spare[last]
+		c.spare = c.spare[:last]
 	} else {
 		p = c.host.NewParker()
 	}
 	listen := c.listener == nil
 	if listen {
 		deadline = min(deadline, c.deadline(), c.followUp())
-		c.listener, c.listenerDue = p, deadline
+		c.listener = p
+		c.listenerDue = deadline
 	}
 	c.rouseIfListening()
 	c.parked = append(c.parked, p)
 	cause = c.park(ctx, p, deadline, listen)
-	c.parked, c.spare = slices.DeleteFunc(c.parked, func(o host.Parker) bool { return o == p }), append(c.spare, p)
+	c.parked = slices.DeleteFunc(c.parked, func(o host.Parker) bool { return o == p })
+	c.spare = append(c.spare, p)
 	if listen {
 		c.listener = nil
 		c.pumpAsCaller()
@@ -176,13 +182,16 @@ func (c *Core) Await(ctx context.Context, service string, call func(*Execution) 
 		return err
 	}
 	var done func() bool
-	if err = x.admit(); err == nil {
+	err = x.admit()
+	if err == nil {
 		done, err = call(x)
 	}
-	if c.finish(x, service, err); err != nil {
+	c.finish(x, service, err)
+	if err != nil {
 		return err
 	}
-	if err = c.await(ctx, host.Forever, func() bool { return c.joined != x || done() }); err == nil && c.joined != x {
+	err = c.await(ctx, host.Forever, func() bool { return c.joined != x || done() })
+	if err == nil && c.joined != x {
 		return c.departure()
 	}
 	return err

@@ -38,10 +38,12 @@ func eachTraffic(b *testing.B, run func(*testing.B, traffic) time.Duration) {
 
 // record returns the time from the first registration until the last update is written.
 func (c traffic) record(b *testing.B, out io.Writer) time.Duration {
-	r, ctx := rig.New(b), b.Context()
+	r := rig.New(b)
+	ctx := b.Context()
 	f := r.Join("sender", peer.Callbacks{})
 	done := record(r, out)
-	names, cars := make([]string, c.objects), make([]peer.ObjectInstanceHandle, c.objects)
+	names := make([]string, c.objects)
+	cars := make([]peer.ObjectInstanceHandle, c.objects)
 	for i := range names {
 		names[i] = fmt.Sprint("car-", i)
 	}
@@ -54,7 +56,8 @@ func (c traffic) record(b *testing.B, out io.Writer) time.Duration {
 	values := []peer.AttributeValue{{Handle: f.Speed, Data: make([]byte, 64)}}
 	for i := range updates {
 		var at peer.Time
-		if values[0].Data[i%64] += byte(i >> 3); c.perTime > 0 {
+		values[0].Data[i%64] += byte(i >> 3)
+		if c.perTime > 0 {
 			at = peer.Int(int64(1 + i/c.perTime))
 		}
 		rig.Must(f.UpdateAttributeValues(ctx, cars[i%c.objects], values, peer.At(at)))
@@ -79,7 +82,9 @@ func BenchmarkReplay(b *testing.B) {
 	eachTraffic(b, func(b *testing.B, c traffic) time.Duration {
 		var file bytes.Buffer
 		c.record(b, &file)
-		r, ctx, done := rig.New(b), b.Context(), make(chan error)
+		r := rig.New(b)
+		ctx := b.Context()
+		done := make(chan error)
 		reflected := 0
 		f := r.Join("subscriber", peer.Callbacks{ReflectAttributeValues: func(peer.Reflection) { reflected++ }})
 		r.Check(f.SubscribeObjectClassAttributes(f.Car, []peer.AttributeHandle{f.Speed}))

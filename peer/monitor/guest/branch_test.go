@@ -182,7 +182,8 @@ func TestTheRecorderGetsUpdatesFromBeforeTheTimeOfADeletion(t *testing.T) {
 	t.Parallel()
 	const count = 40 // enough for the recorder to look for objects that it can drop
 	simulate(t, 1, lossy, func(r *run) {
-		a, b := r.join("a", peer.Callbacks{}), r.join("b", peer.Callbacks{})
+		a := r.join("a", peer.Callbacks{})
+		b := r.join("b", peer.Callbacks{})
 		r.ok(b.SubscribeObjectClassAttributes(thing.Handle, all))
 		rig.Must(b.Constrain(r.ctx))
 		file := r.record(func() {

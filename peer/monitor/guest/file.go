@@ -101,7 +101,8 @@ func newWriter(to io.Writer) (*writer, error) {
 }
 
 func (w *writer) begin(kind eventKind) {
-	w.start, w.B = len(w.B), append(w.B, 0, 0, 0, 0, byte(kind))
+	w.start = len(w.B)
+	w.B = append(w.B, 0, 0, 0, 0, byte(kind))
 	w.Uint(uint64(time.Since(w.began).Microseconds()))
 }
 

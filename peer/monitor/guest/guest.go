@@ -122,7 +122,8 @@ func (g *guest) idle(ctx context.Context, until time.Time) error {
 		if _, err := g.evoke(ctx, min(max(time.Until(until), 0), pollEvery)); err != nil {
 			return err
 		}
-		if g.achieve(""); !time.Now().Before(until) {
+		g.achieve("")
+		if !time.Now().Before(until) {
 			return ctx.Err()
 		}
 	}

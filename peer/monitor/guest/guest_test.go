@@ -63,7 +63,8 @@ func listenAs(r *rig.Rig, name string) *listener {
 
 // record returns once the recorder is ready. Its result comes when the others have left.
 func record(r *rig.Rig, out io.Writer) <-chan guest.Summary {
-	ready, done := make(chan struct{}), make(chan guest.Summary, 1)
+	ready := make(chan struct{})
+	done := make(chan guest.Summary, 1)
 	go func() {
 		done <- rig.Must(guest.Record(r.Context(), out, guest.Recording{Settings: r.Settings, Federation: rig.Federation, Ready: func() { close(ready) }}))
 	}()
@@ -72,10 +73,12 @@ func record(r *rig.Rig, out io.Writer) <-chan guest.Summary {
 }
 
 func replay(t *testing.T, file []byte, config guest.Playback) (*listener, guest.Summary) {
-	r, done := rig.New(t), make(chan guest.Summary)
+	r := rig.New(t)
+	done := make(chan guest.Summary)
 	l := listen(r)
 	rig.Must(l.Constrain(t.Context()))
-	config.Settings, config.Sync = r.Settings, "start"
+	config.Settings = r.Settings
+	config.Sync = "start"
 	go func() { done <- rig.Must(guest.Replay(t.Context(), bytes.NewReader(file), config)) }()
 	r.Check(l.WaitForFederates(t.Context(), 2))
 	r.Check(l.Synchronize(t.Context(), "start"))
@@ -85,21 +88,26 @@ func replay(t *testing.T, file []byte, config guest.Playback) (*listener, guest.
 
 func TestReplayGivesWhatALiveSubscriberGot(t *testing.T) {
 	t.Parallel()
-	r, ctx := rig.New(t), t.Context()
-	zed, amy, live := r.Join("zed", peer.Callbacks{}), r.Join("amy", peer.Callbacks{}), listen(r)
+	r := rig.New(t)
+	ctx := t.Context()
+	zed := r.Join("zed", peer.Callbacks{})
+	amy := r.Join("amy", peer.Callbacks{})
+	live := listen(r)
 	rig.Must(zed.Regulate(ctx, peer.Int(1)))
 	rig.Must(amy.Regulate(ctx, peer.Int(1)))
 	rig.Must(live.Constrain(ctx))
 	var file bytes.Buffer
 	done := record(r, &file)
-	red, blue := r.Register(zed, "red"), r.Register(amy, "blue")
+	red := r.Register(zed, "red")
+	blue := r.Register(amy, "blue")
 	r.Honk(amy, 1, peer.Tag([]byte("untimed")))
 	for i := range uint32(40) {
 		// Times go back and forth, and are equal between the senders.
 		at := peer.At(peer.Float(float64(2+i+i%3*4) / 2))
 		r.Drive(zed, red, i, at)
 		r.Drive(amy, blue, i, at, peer.Tag([]byte("t")))
-		if r.Honk(zed, i, at); i%10 == 9 {
+		r.Honk(zed, i, at)
+		if i%10 == 9 {
 			time.Sleep(50 * time.Millisecond) // the file gets a new block
 		}
 	}
@@ -181,7 +189,8 @@ func TestTheRecorderAndTheProxyDoNotWaitForEachOther(t *testing.T) {
 	f := r.Join("last", peer.Callbacks{})
 	x := rig.Must(proxy.Open(t.Context(), proxy.Config{Services: t.TempDir(), Database: filepath.Join(t.TempDir(), "tenants.db")}))
 	ctx, stop := context.WithCancel(t.Context())
-	served, done := make(chan error), record(r, io.Discard)
+	served := make(chan error)
+	done := record(r, io.Discard)
 	go func() { served <- x.Serve(ctx, r.Settings) }()
 	r.Check(f.WaitForProxies(ctx, 1))
 	r.Check(f.Close())
@@ -218,7 +227,8 @@ func TestSend(t *testing.T) {
 
 func TestTheRecorderHoldsUpNoSave(t *testing.T) {
 	t.Parallel()
-	r, saved := rig.New(t), false
+	r := rig.New(t)
+	saved := false
 	r.Settings.SaveDir = t.TempDir()
 	var f *rig.Federate
 	f = r.Join("saver", peer.Callbacks{

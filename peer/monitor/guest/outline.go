@@ -56,7 +56,9 @@ func readOutline(file io.ReadSeeker) (*outline, error) {
 		}
 		switch kind {
 		case eventStart:
-			if o.federation, o.scale = rest.Text(), lbts.Float; peer.TimeType(rest.Text()) == peer.Integer64Time {
+			o.federation = rest.Text()
+			o.scale = lbts.Float
+			if peer.TimeType(rest.Text()) == peer.Integer64Time {
 				o.scale = lbts.Integer
 			}
 		case eventModel:
@@ -85,7 +87,8 @@ func readOutline(file io.ReadSeeker) (*outline, error) {
 		case eventEnd:
 			o.whole = true
 		}
-		if err = errors.Join(err, rest.Err()); err != nil {
+		err = errors.Join(err, rest.Err())
+		if err != nil {
 			return nil, fmt.Errorf("event %d of the recording: %w", o.events, err)
 		}
 	}

@@ -72,7 +72,8 @@ func record(ctx context.Context, open connector, out io.Writer, config Recording
 	if err != nil {
 		return Summary{}, err
 	}
-	if r.out, err = newWriter(out); err != nil {
+	r.out, err = newWriter(out)
+	if err != nil {
 		return Summary{}, err
 	}
 	r.out.begin(eventStart)

@@ -40,9 +40,11 @@ func TestReleasedSavesWithToolsOpen(t *testing.T) {
 		{"recorded", true, nil},
 		{"sent", false, []string{"none guest 00000005 "}},
 	} {
-		r, ctx := rig.New(t), t.Context()
+		r := rig.New(t)
+		ctx := t.Context()
 		r.Settings.SaveDir = "testdata/released/saves"
-		bob, amy := listenAs(r, "bob"), listenAs(r, "amy")
+		bob := listenAs(r, "bob")
+		amy := listenAs(r, "amy")
 		var done <-chan guest.Summary
 		if c.recording {
 			done = record(r, io.Discard)

@@ -79,7 +79,8 @@ func replay(ctx context.Context, open connector, file io.ReadSeeker, config Play
 		return Summary{}, fmt.Errorf("the speed is %v, and must be a number from 0 up", config.Speed)
 	}
 	r := &replayer{config: config, queue: btree.NewG(16, (*held).before), latest: map[peer.ObjectInstanceHandle]lbts.Time{}}
-	if r.outline, err = readOutline(file); err != nil {
+	r.outline, err = readOutline(file)
+	if err != nil {
 		return Summary{}, err
 	}
 	events, err := r.branch.open(file)
@@ -147,10 +148,12 @@ func (r *replayer) regulate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.now, err = now.Ordinal(r.scale, peer.ErrInvalidLogicalTime); err == nil && r.now > first {
+	r.now, err = now.Ordinal(r.scale, peer.ErrInvalidLogicalTime)
+	if err == nil && r.now > first {
 		err = fmt.Errorf("the federation is at time %v, and the recording starts at %v; start the replay first, with --wait", now, hla.TimeOf(r.scale, first))
 	}
-	if r.announced = r.now; err == nil && r.config.InLogicalTime {
+	r.announced = r.now
+	if err == nil && r.config.InLogicalTime {
 		err = r.do(ctx, func() error {
 			_, err := r.Constrain(ctx)
 			return err
@@ -172,10 +175,12 @@ func (r *replayer) play(ctx context.Context, events *branchReader, began time.Ti
 			due = began.Add(time.Duration(min(float64(at-r.first)/r.config.Speed, 1<<62)))
 		}
 		if now := time.Now(); due.Sub(now) > time.Millisecond || now.Sub(answered) > pollEvery {
-			if answered = now; r.config.Progress != nil {
+			answered = now
+			if r.config.Progress != nil {
 				r.config.Progress(float64(number) / float64(r.events))
 			}
-			if err = r.announce(ctx); err == nil {
+			err = r.announce(ctx)
+			if err == nil {
 				err = r.idle(ctx, due)
 			}
 		}
@@ -234,7 +239,8 @@ func (r *replayer) removeObjectsOfTools(ctx context.Context, number int, restore
 
 // release sends a held message.
 func (r *replayer) release(ctx context.Context, h *held) error {
-	if r.queue.Delete(h); h.kind == eventRemoval {
+	r.queue.Delete(h)
+	if h.kind == eventRemoval {
 		delete(r.latest, h.object)
 	}
 	r.sentSince += h.size
@@ -253,10 +259,12 @@ func (r *replayer) take(ctx context.Context, number int, kind eventKind, rest wi
 		// A removal must not overtake the object's timestamped messages, here or at a receiver.
 		h := &held{at: max(at, r.now), name: r.names[m.sender], number: number, size: len(copied.Rest()), last: m.serial == 0}
 		copied = wire.Read(bytes.Clone(copied.Rest()))
-		if h.decode(kind, &copied); !h.last {
+		h.decode(kind, &copied)
+		if !h.last {
 			h.at, _ = m.time.Ordinal(r.scale, peer.ErrInvalidLogicalTime) // the outline has checked it
 		}
-		if h.time = hla.TimeOf(r.scale, h.at); m.object != 0 {
+		h.time = hla.TimeOf(r.scale, h.at)
+		if m.object != 0 {
 			r.latest[m.object] = max(at, h.at)
 		}
 		r.queue.ReplaceOrInsert(h)
@@ -284,7 +292,8 @@ func (r *replayer) take(ctx context.Context, number int, kind eventKind, rest wi
 // replay that keeps step with nobody saves them up until it idles or has sent enough.
 func (r *replayer) advance(ctx context.Context, t lbts.Time) error {
 	const enough = 32 << 10
-	if r.now = max(r.now, t); r.config.InLogicalTime || r.sentSince >= enough {
+	r.now = max(r.now, t)
+	if r.config.InLogicalTime || r.sentSince >= enough {
 		return r.announce(ctx)
 	}
 	return nil
@@ -294,7 +303,8 @@ func (r *replayer) announce(ctx context.Context) error {
 	if r.announced == r.now {
 		return nil
 	}
-	r.announced, r.sentSince = r.now, 0
+	r.announced = r.now
+	r.sentSince = 0
 	if err := r.do(ctx, func() error { return r.TimeAdvanceRequestAvailable(hla.TimeOf(r.scale, r.now)) }); err != nil {
 		return err
 	}

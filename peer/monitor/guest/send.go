@@ -57,7 +57,8 @@ func Send(ctx context.Context, message Sending) (err error) {
 		return err
 	}
 	model, err := s.Model()
-	if err = cmp.Or(err, s.leaveNothingBehind(ctx)); err != nil {
+	err = cmp.Or(err, s.leaveNothingBehind(ctx))
+	if err != nil {
 		return err
 	}
 	s.model = monitor.NewModel(model)
@@ -77,7 +78,8 @@ func Send(ctx context.Context, message Sending) (err error) {
 	if s.Time.IsSet() {
 		err = s.do(ctx, s.DisableTimeRegulation)
 	}
-	if err = cmp.Or(err, s.idle(ctx, time.Now().Add(s.Stay))); ctx.Err() != nil {
+	err = cmp.Or(err, s.idle(ctx, time.Now().Add(s.Stay)))
+	if ctx.Err() != nil {
 		return nil // the message was sent, and only the stay is cut short
 	}
 	return err
@@ -87,10 +89,12 @@ func Send(ctx context.Context, message Sending) (err error) {
 func encode[H hla.Member](s *sender, handleOf func(name string) (H, error), dataType func(H) string) (values []hla.Value[H], err error) {
 	for _, name := range slices.Sorted(maps.Keys(s.Values)) {
 		var v hla.Value[H]
-		if v.Handle, err = handleOf(name); err != nil {
+		v.Handle, err = handleOf(name)
+		if err != nil {
 			return nil, err
 		}
-		if v.Data, err = s.model.Encode(dataType(v.Handle), s.Values[name]); err != nil {
+		v.Data, err = s.model.Encode(dataType(v.Handle), s.Values[name])
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		values = append(values, v)
@@ -107,7 +111,8 @@ func (s *sender) interact(ctx context.Context) error {
 	}
 	values, err := encode(s, func(name string) (peer.ParameterHandle, error) { return s.GetParameterHandle(class, name) },
 		func(h peer.ParameterHandle) string { return s.model.Parameters[h-1].DataType })
-	if err = cmp.Or(err, s.PublishInteractionClass(class)); err == nil {
+	err = cmp.Or(err, s.PublishInteractionClass(class))
+	if err == nil {
 		_, err = s.SendInteraction(ctx, class, values, peer.At(s.Time), peer.Tag(s.Tag))
 	}
 	return err
@@ -164,7 +169,8 @@ func (s *sender) own(ctx context.Context, class peer.ObjectClassHandle, attribut
 func (s *sender) acquire(ctx context.Context, class peer.ObjectClassHandle, attributes []peer.AttributeHandle) (peer.ObjectInstanceHandle, error) {
 	all := handlesOf(s.model.ObjectClasses[class-1])
 	err := s.do(ctx, func() error { return s.SubscribeObjectClassAttributes(class, all, peer.Passive()) })
-	object, unknown := peer.ObjectInstanceHandle(0), error(peer.ErrObjectInstanceNotKnown)
+	object := peer.ObjectInstanceHandle(0)
+	unknown := error(peer.ErrObjectInstanceNotKnown)
 	for tries := 0; err == nil && unknown != nil; tries++ {
 		if tries == 50 {
 			return 0, fmt.Errorf("the name %q is taken, but no %s of that name is in reach: %w", s.Object, s.Class, unknown)
@@ -172,7 +178,8 @@ func (s *sender) acquire(ctx context.Context, class peer.ObjectClassHandle, attr
 		_, err = s.evoke(ctx, pollEvery)
 		object, unknown = s.GetObjectInstanceHandle(s.Object)
 	}
-	if s.pending = len(attributes); err == nil {
+	s.pending = len(attributes)
+	if err == nil {
 		err = s.do(ctx, func() error { return s.AttributeOwnershipAcquisitionIfAvailable(object, attributes, nil) })
 	}
 	for err == nil && s.pending > 0 && !s.refused {

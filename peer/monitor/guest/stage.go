@@ -63,8 +63,10 @@ func (s *stage) class(h peer.ObjectClassHandle) (_ *liveClass, err error) {
 	if h == 0 || int(h) > len(s.recorded.ObjectClasses) {
 		return nil, fmt.Errorf("%w: the recording's FOM has no handle %d", peer.ErrObjectClassNotDefined, h)
 	}
-	recorded, c := s.recorded.ObjectClasses[h-1], &liveClass{attributes: map[uint32]peer.AttributeHandle{}}
-	if c.handle, err = s.GetObjectClassHandle(recorded.FullName); err != nil {
+	recorded := s.recorded.ObjectClasses[h-1]
+	c := &liveClass{attributes: map[uint32]peer.AttributeHandle{}}
+	c.handle, err = s.GetObjectClassHandle(recorded.FullName)
+	if err != nil {
 		return nil, err
 	}
 	for _, a := range recorded.Attributes {
@@ -72,9 +74,11 @@ func (s *stage) class(h peer.ObjectClassHandle) (_ *liveClass, err error) {
 		if err != nil {
 			return nil, err
 		}
-		c.attributes[uint32(a.Handle)], c.all = live, append(c.all, live)
+		c.attributes[uint32(a.Handle)] = live
+		c.all = append(c.all, live)
 	}
-	if err = s.PublishObjectClassAttributes(c.handle, c.all); err == nil {
+	err = s.PublishObjectClassAttributes(c.handle, c.all)
+	if err == nil {
 		s.classes[h] = c
 	}
 	return c, err
@@ -87,16 +91,20 @@ func (s *stage) interaction(h uint32) (_ *liveInteraction, err error) {
 	if h == 0 || int(h) > len(s.recorded.InteractionClasses) {
 		return nil, fmt.Errorf("%w: the recording's FOM has no handle %d", peer.ErrInteractionClassNotDefined, h)
 	}
-	recorded, c := s.recorded.InteractionClasses[h-1], &liveInteraction{parameters: map[uint32]peer.ParameterHandle{}}
-	if c.handle, err = s.GetInteractionClassHandle(recorded.FullName); err != nil {
+	recorded := s.recorded.InteractionClasses[h-1]
+	c := &liveInteraction{parameters: map[uint32]peer.ParameterHandle{}}
+	c.handle, err = s.GetInteractionClassHandle(recorded.FullName)
+	if err != nil {
 		return nil, err
 	}
 	for _, p := range recorded.Parameters {
-		if c.parameters[uint32(p.Handle)], err = s.GetParameterHandle(c.handle, p.Name); err != nil {
+		c.parameters[uint32(p.Handle)], err = s.GetParameterHandle(c.handle, p.Name)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if err = s.PublishInteractionClass(c.handle); err == nil {
+	err = s.PublishInteractionClass(c.handle)
+	if err == nil {
 		s.interactions[h] = c
 	}
 	return c, err
@@ -113,13 +121,16 @@ func (s *stage) register(ctx context.Context, d discovery) error {
 	}
 	return s.do(ctx, func() (err error) {
 		o := &liveObject{name: d.name}
-		if o.class, err = s.class(d.class); err != nil {
+		o.class, err = s.class(d.class)
+		if err != nil {
 			return err
 		}
-		if o.handle, err = s.RegisterObjectInstance(ctx, o.class.handle, d.name); err != nil {
+		o.handle, err = s.RegisterObjectInstance(ctx, o.class.handle, d.name)
+		if err != nil {
 			return err
 		}
-		if s.objects[d.object] = o; d.name != "" {
+		s.objects[d.object] = o
+		if d.name != "" {
 			s.byName[d.name] = d.object
 		}
 		s.summary.Objects++
@@ -141,7 +152,8 @@ func (s *stage) reserve(ctx context.Context, name string) error {
 		}
 		s.reserved = len(next)
 	}
-	s.unused, s.reserved = s.unused[1:], s.reserved-1
+	s.unused = s.unused[1:]
+	s.reserved--
 	return nil
 }
 
@@ -171,14 +183,16 @@ func (s *stage) send(ctx context.Context, m *message, order peer.Order) error {
 			o.order = order
 		}
 		if m.kind == eventRemoval {
-			if _, err = s.DeleteObjectInstance(ctx, o.handle, peer.At(m.time), peer.Tag(m.tag)); err == nil {
+			_, err = s.DeleteObjectInstance(ctx, o.handle, peer.At(m.time), peer.Tag(m.tag))
+			if err == nil {
 				delete(s.objects, m.object)
 				delete(s.byName, o.name)
 			}
 			return err
 		}
 		s.attributes = translate(s.attributes[:0], m.values, o.class.attributes)
-		if _, err = s.UpdateAttributeValues(ctx, o.handle, s.attributes, peer.At(m.time), peer.Tag(m.tag)); err == nil {
+		_, err = s.UpdateAttributeValues(ctx, o.handle, s.attributes, peer.At(m.time), peer.Tag(m.tag))
+		if err == nil {
 			s.summary.Updates++
 		}
 		return err
@@ -202,7 +216,8 @@ func (s *stage) interact(ctx context.Context, target *liveObject, m *message, or
 		}
 		c.order = order
 	}
-	if s.parameters = translate(s.parameters[:0], m.values, c.parameters); target != nil {
+	s.parameters = translate(s.parameters[:0], m.values, c.parameters)
+	if target != nil {
 		_, err = s.SendDirectedInteraction(ctx, c.handle, target.handle, s.parameters, peer.At(m.time), peer.Tag(m.tag))
 	} else {
 		_, err = s.SendInteraction(ctx, c.handle, s.parameters, peer.At(m.time), peer.Tag(m.tag))

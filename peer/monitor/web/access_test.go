@@ -26,7 +26,9 @@ func TestAnotherUserNeedsTheToken(t *testing.T) {
 		"SECRET": {"/": 403, "/api/survey": 403, "/SECRE/api/survey": 403, "/SECRET/": 200, "/SECRET/app.js": 200, "/SECRET/api/survey": 200},
 	} {
 		r := rig.New(t)
-		o, listener, done := r.Observe(), rig.Must(net.Listen("tcp", "127.0.0.1:0")), make(chan error)
+		o := r.Observe()
+		listener := rig.Must(net.Listen("tcp", "127.0.0.1:0"))
+		done := make(chan error)
 		go func() { done <- web.ServeWithToken(r.Context(), listener, o, token) }()
 		r.Cleanup(func() { r.Check(<-done) })
 		for path, want := range statuses {

@@ -59,16 +59,19 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 				}
 			}
 			put("waiters", "Waits of other federates for this one.", prometheus.GaugeValue, float64(waiters))
-			if put("up", "Whether the federate answers.", prometheus.GaugeValue, flag(!m.Silent)); m.Silent {
+			put("up", "Whether the federate answers.", prometheus.GaugeValue, flag(!m.Silent))
+			if m.Silent {
 				continue
 			}
 			putTime("logical_time", "The federate's logical time.", m.Time)
 			putTime("lookahead", "The federate's lookahead.", m.Lookahead)
 			putTime("galt", "The greatest available logical time.", m.GALT)
 			for field, value := range reflect.ValueOf(m.Counters).Fields() {
-				name, kind := field.Tag.Get("json")+"_total", prometheus.CounterValue
+				name := field.Tag.Get("json") + "_total"
+				kind := prometheus.CounterValue
 				if field.Name == "QueuedBytes" {
-					name, kind = field.Tag.Get("json"), prometheus.GaugeValue
+					name = field.Tag.Get("json")
+					kind = prometheus.GaugeValue
 				}
 				put(name, "The federate's Status().Counters."+field.Name+".", kind, float64(value.Uint()))
 			}

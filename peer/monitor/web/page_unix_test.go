@@ -61,7 +61,8 @@ func (b *tab) call(method, parameters string) result {
 			Result result
 		}
 		message := rig.Must(b.from.ReadBytes(0))
-		if b.Check(json.Unmarshal(message[:len(message)-1], &answer)); answer.ID == b.calls {
+		b.Check(json.Unmarshal(message[:len(message)-1], &answer))
+		if answer.ID == b.calls {
 			return answer.Result
 		}
 	}
@@ -82,7 +83,8 @@ func TestPageWith64PeersAnd10000Objects(t *testing.T) {
 		t.Skip("it needs Chromium; MESHRTI_TEST_REQUIRE_TOOLS=1 runs it")
 	}
 	const peers, objects, markup = 64, 10_000, `<img src=x onerror=document.title=1>`
-	r, ctx := rig.New(t), t.Context()
+	r := rig.New(t)
+	ctx := t.Context()
 	federates := []*rig.Federate{r.Join(markup, peer.Callbacks{})}
 	named := r.Register(federates[0], markup)
 	url := serve(r)
@@ -92,7 +94,8 @@ func TestPageWith64PeersAnd10000Objects(t *testing.T) {
 		joining.Go(func() { federates[i] = r.Join(fmt.Sprintf("peer-%02d", i), peer.Callbacks{}) })
 	}
 	joining.Wait()
-	x, y := rig.Must(federates[0].GetDimensionHandle("X")), rig.Must(federates[0].GetDimensionHandle("Y"))
+	x := rig.Must(federates[0].GetDimensionHandle("X"))
+	y := rig.Must(federates[0].GetDimensionHandle("Y"))
 	for i := range uint64(objects - 1) {
 		f := federates[i*peers/objects]
 		region := rig.Must(f.NewRegion(peer.Extent{{Dimension: x, Lower: i % 100, Upper: i%100 + 1}, {Dimension: y, Lower: i / 100, Upper: i/100 + 1}}...))

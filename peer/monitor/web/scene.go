@@ -88,7 +88,8 @@ func (s *server) regions(ctx context.Context, f *monitor.Federation, query url.V
 	}
 	// axis gives an extent's span along a dimension. One that leaves the dimension out spans it all.
 	axis := func(name *string, asked string, usual int) func(peer.Extent) (low, high float32, has bool) {
-		if *name = asked; !slices.Contains(m.Dimensions, asked) {
+		*name = asked
+		if !slices.Contains(m.Dimensions, asked) {
 			*name = m.Dimensions[min(usual, len(m.Dimensions)-1)]
 		}
 		d, err := model.Dimension(*name)
@@ -101,7 +102,8 @@ func (s *server) regions(ctx context.Context, f *monitor.Federation, query url.V
 			return 0, 1, false
 		}
 	}
-	alongX, alongY := axis(&m.X, query.Get("x"), 0), axis(&m.Y, query.Get("y"), 1)
+	alongX := axis(&m.X, query.Get("x"), 0)
+	alongY := axis(&m.Y, query.Get("y"), 1)
 	for _, r := range list {
 		for _, extent := range r.Extents {
 			left, right, hasX := alongX(extent)

@@ -54,7 +54,8 @@ func (v *values) keep(m monitor.Message) error {
 		x = &executionValues{objects: map[string]objectValues{}}
 		v.executions[m.Execution] = x
 	}
-	switch x.updated = time.Now(); {
+	x.updated = time.Now()
+	switch {
 	case m.Kind == "deletion":
 		v.forget(x, m.Object)
 	case m.Kind == "update" && !v.update(x, m):

@@ -29,11 +29,13 @@ func TestValuesStayWithinTheirRoomAndGiveItBack(t *testing.T) {
 	send("deletion", 0, 0)
 	send("update", 100, largestValue)
 	send("update", 1, largestValue+1)
-	if v.forgetEnded(monitor.Survey{At: time.Now()}); size(0) != 0 || size(1) != 0 || size(100) != largestValue {
+	v.forgetEnded(monitor.Survey{At: time.Now()})
+	if size(0) != 0 || size(1) != 0 || size(100) != largestValue {
 		t.Errorf("the sizes are %d, %d and %d", size(0), size(1), size(100))
 	}
 	// No survey ever had this execution.
-	if v.forgetEnded(monitor.Survey{At: time.Now().Add(time.Hour)}); v.room != room || len(v.executions) != 0 {
+	v.forgetEnded(monitor.Survey{At: time.Now().Add(time.Hour)})
+	if v.room != room || len(v.executions) != 0 {
 		t.Errorf("%d bytes were not given back", room-v.room)
 	}
 }

@@ -51,7 +51,8 @@ func ServeWithToken(ctx context.Context, listener net.Listener, o *monitor.Obser
 	tasks.Go(func() { stop(s.follow(running)) })
 	tasks.Go(func() { stop(o.Watch(running, monitor.Watcher{Message: s.values.keep, Missed: s.values.miss})) })
 	stop(Listen(running, listener, Guard(s.handler(), token)))
-	if tasks.Wait(); ctx.Err() != nil {
+	tasks.Wait()
+	if ctx.Err() != nil {
 		return nil
 	}
 	return context.Cause(running)

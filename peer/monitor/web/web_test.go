@@ -14,7 +14,9 @@ import (
 )
 
 func serve(r *rig.Rig) (url string) {
-	o, listener, done := r.Observe(), rig.Must(net.Listen("tcp", "127.0.0.1:0")), make(chan error)
+	o := r.Observe()
+	listener := rig.Must(net.Listen("tcp", "127.0.0.1:0"))
+	done := make(chan error)
 	go func() { done <- web.Serve(r.Context(), listener, o) }()
 	r.Cleanup(func() { r.Check(<-done) })
 	return "http://" + listener.Addr().String()

@@ -22,8 +22,10 @@ func ParseAddress(address string) (file, operation string, err error) {
 	if at < 0 {
 		return "", "", &Error{Service: address, Err: fmt.Errorf("%w: write it as FILE@OPERATION", ErrAddress)}
 	}
-	file, operation = address[:at], address[at+1:]
-	if err = checkFileName(file); err == nil {
+	file = address[:at]
+	operation = address[at+1:]
+	err = checkFileName(file)
+	if err == nil {
 		err = checkOperation(operation)
 	}
 	if err != nil {
@@ -158,6 +160,7 @@ func (f *Folder) Close() error {
 	for _, service := range f.replaced {
 		service.Close()
 	}
-	f.services, f.replaced = nil, nil
+	f.services = nil
+	f.replaced = nil
 	return f.root.Close()
 }

@@ -75,13 +75,16 @@ func readCall(r *http.Request, order ByteOrder) (Call, error) {
 	}
 	last := len(values) - 1
 	call := Call{Operation: path.Base(r.URL.Path), Inputs: values[:last:last], Tenant: string(values[last])}
-	if call.Federation, err = url.PathUnescape(r.Header.Get(headerFederation)); err != nil {
+	call.Federation, err = url.PathUnescape(r.Header.Get(headerFederation))
+	if err != nil {
 		return Call{}, fmt.Errorf("%s: %w", headerFederation, err)
 	}
-	if call.ID, err = url.PathUnescape(r.Header.Get(headerCallID)); err != nil {
+	call.ID, err = url.PathUnescape(r.Header.Get(headerCallID))
+	if err != nil {
 		return Call{}, fmt.Errorf("%s: %w", headerCallID, err)
 	}
-	if call.Run, err = strconv.ParseInt(cmp.Or(r.Header.Get(headerRun), "0"), 10, 64); err != nil {
+	call.Run, err = strconv.ParseInt(cmp.Or(r.Header.Get(headerRun), "0"), 10, 64)
+	if err != nil {
 		return Call{}, fmt.Errorf("%s: %w", headerRun, err)
 	}
 	return call, nil

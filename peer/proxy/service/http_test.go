@@ -169,9 +169,11 @@ func TestFuncRefusesOtherRequests(t *testing.T) {
 		{"POST", pack, "\x00\x00\x00\x00", 400},
 		{"POST", pack, "\x00\x00\x00\x01\x00\x00\x00\x00", 200},
 	} {
-		request, response := httptest.NewRequest(c.method, "/echo", strings.NewReader(c.body)), httptest.NewRecorder()
+		request := httptest.NewRequest(c.method, "/echo", strings.NewReader(c.body))
+		response := httptest.NewRecorder()
 		request.Header.Set("Content-Type", c.contentType)
-		if service.Func(echo).ServeHTTP(response, request); response.Code != c.want {
+		service.Func(echo).ServeHTTP(response, request)
+		if response.Code != c.want {
 			t.Errorf("%+v: got %d", c, response.Code)
 		}
 	}

@@ -107,7 +107,8 @@ func (t *iceTransport) roundTrip(ctx context.Context, call Call) ([]byte, error)
 	// An unchanged file cannot say that an operation is idempotent, but the server does, without running it.
 	if !known && ice.IsWrongMode(err) {
 		request.Mode = ice.Idempotent
-		if packed, err = t.client.Invoke(ctx, request); err == nil {
+		packed, err = t.client.Invoke(ctx, request)
+		if err == nil {
 			t.modes.Store(call.Operation, ice.Idempotent)
 		}
 	}

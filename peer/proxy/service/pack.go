@@ -68,10 +68,12 @@ func (o ByteOrder) Unpack(packed []byte) ([][]byte, error) {
 			return nil, fmt.Errorf("value %d of %d is missing", i+1, count)
 		}
 		var length uint64
-		if length, rest = o.cutLength(rest); length > uint64(len(rest)) {
+		length, rest = o.cutLength(rest)
+		if length > uint64(len(rest)) {
 			return nil, fmt.Errorf("value %d claims %d bytes but only %d follow", i+1, length, len(rest))
 		}
-		values[i], rest = rest[:length:length], rest[length:]
+		values[i] = rest[:length:length]
+		rest = rest[length:]
 	}
 	if len(rest) > 0 {
 		return nil, fmt.Errorf("%d bytes are left over after %d values", len(rest), count)

@@ -167,7 +167,8 @@ func excerpt(text string) string {
 
 // failure reports the explanation that a service gave for not answering.
 func failure(kind, explanation string) error {
-	if explanation = strings.TrimSpace(explanation); explanation == "" {
+	explanation = strings.TrimSpace(explanation)
+	if explanation == "" {
 		return fmt.Errorf("%w: %s", ErrFailed, kind)
 	}
 	return fmt.Errorf("%w: %s: %s", ErrFailed, kind, excerpt(explanation))

@@ -109,7 +109,8 @@ func echoInParallel(t *testing.T, s *service.Service, callers, calls int) {
 	for caller := range callers {
 		group.Go(func() {
 			for n := range calls {
-				a, b := fmt.Sprint(caller), strings.Repeat("x", 250+n)
+				a := fmt.Sprint(caller)
+				b := strings.Repeat("x", 250+n)
 				wantOutputs(t, s, newCall("echo", a, b), a, b)
 			}
 		})

@@ -84,7 +84,9 @@ func (m *memory) serve(ctx context.Context, call Call) ([][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.state, t.lastCall, t.outputs = next, call.ID, outputs
+	t.state = next
+	t.lastCall = call.ID
+	t.outputs = outputs
 	return outputs, nil
 }
 

@@ -43,7 +43,8 @@ func List(ctx context.Context, source string) ([]Entry, error) {
 		return err
 	}, `SELECT r.federation, r.run, r.fid, t.instance_handle, t.instance_name, t.tid
 		FROM meshrti_tenants t JOIN meshrti_runs r ON r.fid = t.fid ORDER BY r.fid, t.tid`)
-	if err = errors.Join(err, db.Close()); err != nil {
+	err = errors.Join(err, db.Close())
+	if err != nil {
 		return nil, err
 	}
 	return entries, nil

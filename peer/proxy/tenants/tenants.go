@@ -90,7 +90,8 @@ func Open(ctx context.Context, source string) (*Store, error) {
 }
 
 func orDefault(source string) (string, error) {
-	if source = cmp.Or(source, os.Getenv("MESHRTI_DATABASE")); source != "" {
+	source = cmp.Or(source, os.Getenv("MESHRTI_DATABASE"))
+	if source != "" {
 		return source, nil
 	}
 	dir, err := os.UserConfigDir()
@@ -117,7 +118,8 @@ func (s *Store) RecordRun(ctx context.Context, federation string, execution uint
 			Scan(&run.FID, &run.Federation, &run.Number)
 		switch {
 		case errors.Is(err, sql.ErrNoRows):
-			run.Federation, run.Number = federation, number
+			run.Federation = federation
+			run.Number = number
 			return insertRun(ctx, tx, key, &run)
 		case err != nil:
 			return err

@@ -53,7 +53,8 @@ func record(t *testing.T, source, federation string, execution uint64, number in
 		return 0
 	}
 	run, err := store.RecordRun(t.Context(), federation, execution, number)
-	if err = errors.Join(err, store.RecordTenants(t.Context(), execution, instances...), store.Close()); err != nil {
+	err = errors.Join(err, store.RecordTenants(t.Context(), execution, instances...), store.Close())
+	if err != nil {
 		t.Error(err)
 	}
 	return run.Number
@@ -89,7 +90,8 @@ func testTakeover(t *testing.T, proxy, standby string) {
 	record(t, standby, "fight", 1, 0, ann) // an earlier run with the same name, number and handle
 	number := record(t, proxy, "fight", 2, 0, ann)
 	record(t, standby, "fight", 2, number, ann)
-	before, after := list(t, proxy), list(t, standby)
+	before := list(t, proxy)
+	after := list(t, standby)
 	if len(after) != 2 || after[1].Tenant != before[0].Tenant || after[1].Run != before[0].Run || after[0].Tenant == after[1].Tenant {
 		t.Errorf("the proxy has %v and the standby %v", before, after)
 	}

@@ -109,7 +109,9 @@ func (r role) play() {
 	}
 	thing, attributes, err := f.ObjectClass("Thing", "Label", "Noise")
 	check(err)
-	f.thing, f.label, f.noise = thing, attributes[0], attributes[1]
+	f.thing = thing
+	f.label = attributes[0]
+	f.noise = attributes[1]
 	if r.Publisher {
 		check(f.PublishObjectClassAttributes(thing, attributes))
 	} else {

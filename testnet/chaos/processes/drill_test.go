@@ -61,7 +61,8 @@ func start(t testing.TB, plan launch.Plan, grace time.Duration) *drill {
 	}
 	plan.OnLine = d.onLine
 	var err error
-	if d.Group, err = launch.Start(t.Context(), plan); err != nil {
+	d.Group, err = launch.Start(t.Context(), plan)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
@@ -93,7 +94,8 @@ func (d *drill) onLine(index int, line string) {
 		return
 	}
 	s.steps++
-	if s.selves[s.Self] = true; s.Heap > 0 {
+	s.selves[s.Self] = true
+	if s.Heap > 0 {
 		s.memory = append(s.memory, s.report)
 	}
 }
@@ -171,7 +173,8 @@ func TestTimeAdvancesAfterEachKillDownToTheLastOfEight(t *testing.T) {
 		if len(left)%3 == 1 {
 			victim = without(left, victim)[0]
 		}
-		began, steward := time.Now(), victim == d.steward(left)
+		began := time.Now()
+		steward := victim == d.steward(left)
 		d.apply(launch.Kill, 0, victim)
 		left = without(left, victim)
 		d.awaitSteps(left)
@@ -231,12 +234,14 @@ func tryFirewall(t *testing.T, rule, when string) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _, _ = rules.Close(), feed.Close() })
-	founder, guest := role{Pace: pace}, role{Pace: pace, Guest: true}
+	founder := role{Pace: pace}
+	guest := role{Pace: pace, Guest: true}
 	if when == "at join" {
 		guest.Rule = rule
 	}
 	commands := slices.Concat(steppers(1, founder), steppers(1, guest))
-	if commands[1].Stdin = rules; when == "at the steward" {
+	commands[1].Stdin = rules
+	if when == "at the steward" {
 		commands[0].Stdin, commands[1].Stdin = rules, nil
 	}
 	d := start(t, launch.Plan{Commands: commands, Hosts: true}, grace)
@@ -281,17 +286,20 @@ func TestSoakKeepsMemoryAndGoroutinesFlat(t *testing.T) {
 	result, err := d.Stop()
 	joins := 0
 	for i, s := range d.look() {
-		if joins += len(s.selves); i >= lasting {
+		joins += len(s.selves)
+		if i >= lasting {
 			continue
 		}
 		quarter := len(s.memory) / 4
-		early, late := median(s.memory[quarter:2*quarter]), median(s.memory[3*quarter:])
+		early := median(s.memory[quarter : 2*quarter])
+		late := median(s.memory[3*quarter:])
 		t.Logf("process %d: %d steps; heap %d then %d KiB; %d then %d goroutines", i, s.steps, early.Heap>>10, late.Heap>>10, early.Goroutines, late.Goroutines)
 		if late.Heap > early.Heap*5/4 || late.Goroutines > early.Goroutines*5/4 {
 			t.Errorf("process %d grows", i)
 		}
 	}
-	if t.Logf("%d joins in %.0f s", joins, result.Seconds); err != nil {
+	t.Logf("%d joins in %.0f s", joins, result.Seconds)
+	if err != nil {
 		t.Error(err)
 	}
 }
@@ -300,7 +308,8 @@ func median(reports []report) report {
 	var heaps []uint64
 	var goroutines []int
 	for _, r := range reports {
-		heaps, goroutines = append(heaps, r.Heap), append(goroutines, r.Goroutines)
+		heaps = append(heaps, r.Heap)
+		goroutines = append(goroutines, r.Goroutines)
 	}
 	slices.Sort(heaps)
 	slices.Sort(goroutines)

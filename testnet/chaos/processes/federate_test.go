@@ -94,7 +94,8 @@ func (r role) churn() {
 		ctx, cancel := context.WithTimeout(context.Background(), rand.N(2*lifetime))
 		args := r.args()
 		child := exec.CommandContext(ctx, args[0], args[1:]...)
-		child.Stdout, child.Stderr = os.Stdout, os.Stderr
+		child.Stdout = os.Stdout
+		child.Stderr = os.Stderr
 		if err := child.Run(); child.ProcessState != nil && child.ProcessState.Exited() {
 			check(fmt.Errorf("a federate ended by itself: %w", err))
 		}
@@ -117,7 +118,8 @@ func (r role) play() {
 			obey(orders.Text())
 		}
 	}()
-	s, settings := &stepper{role: r}, peer.Settings{}
+	s := &stepper{role: r}
+	settings := peer.Settings{}
 	if r.Forwarded {
 		divertToForwarder()
 	}
@@ -145,7 +147,8 @@ func (r role) play() {
 }
 
 func (s *stepper) receive(m peer.Interaction) {
-	t, text := m.Time.Int(), m.Values.Clone()[0].Data
+	t := m.Time.Int()
+	text := m.Values.Clone()[0].Data
 	if last := s.last[m.Producer]; t < s.now || last != 0 && t != last+1 || binary.BigEndian.Uint64(text) != uint64(t) {
 		check(fmt.Errorf("at %d, federate %d's event for %d came after that for %d", s.now, m.Producer, t, last))
 	}
@@ -173,7 +176,9 @@ func (s *stepper) serve() error {
 	if err := s.join(ctx); err != nil {
 		return err
 	}
-	s.joined, s.now, s.last = time.Now(), 0, map[peer.FederateHandle]int64{}
+	s.joined = time.Now()
+	s.now = 0
+	s.last = map[peer.FederateHandle]int64{}
 	event, text, err := s.InteractionClass("Event", "Text")
 	thing, label, _ := s.ObjectClass("Thing", "Label")
 	_, constrainErr := s.Constrain(ctx)
@@ -181,7 +186,8 @@ func (s *stepper) serve() error {
 		s.PublishObjectClassAttributes(thing, label), s.SubscribeObjectClassAttributes(thing, label), s.WaitForFederates(ctx, s.Awaits))
 	_, registerErr := s.RegisterObjectInstance(ctx, thing, "")
 	start, regulateErr := s.Regulate(ctx, peer.Int(1))
-	if err = errors.Join(err, registerErr, regulateErr); err != nil {
+	err = errors.Join(err, registerErr, regulateErr)
+	if err != nil {
 		return err
 	}
 	end := time.Now().Add(s.Term/2 + rand.N(s.Term+1))
@@ -214,8 +220,10 @@ func (s *stepper) report() {
 	status := s.Status()
 	line := report{Time: s.now + 1, Execution: status.Execution, Joined: s.joined, Datagrams: status.Counters.DatagramsSent, Removals: status.Counters.ViewChanges}
 	for _, f := range status.Federates {
-		if line.Members = append(line.Members, f.Name); f.Handle == status.Self {
-			line.Self, line.Steward = f.Name, f.Steward
+		line.Members = append(line.Members, f.Name)
+		if f.Handle == status.Self {
+			line.Self = f.Name
+			line.Steward = f.Steward
 		}
 	}
 	if s.Term > 0 && s.now%16 == 0 {

@@ -18,14 +18,17 @@ func TestACrowdStepsTogether(t *testing.T) {
 	if *crowdSize == 0 {
 		t.Skip("give -crowd 128")
 	}
-	all, began := upTo(*crowdSize), time.Now()
+	all := upTo(*crowdSize)
+	began := time.Now()
 	d := start(t, launch.Plan{Commands: steppers(len(all), role{Awaits: len(all)})}, 10*time.Second)
 	d.awaitSteps(all)
 	stepping := time.Since(began)
 	var joined []time.Duration
 	var datagrams, removals uint64
 	for _, s := range d.look() {
-		joined, datagrams, removals = append(joined, s.Joined.Sub(began)), datagrams+s.Datagrams, max(removals, s.Removals)
+		joined = append(joined, s.Joined.Sub(began))
+		datagrams += s.Datagrams
+		removals = max(removals, s.Removals)
 	}
 	t.Logf("the first had joined after %v and the last after %v; all had taken three steps after %v", slices.Min(joined), slices.Max(joined), stepping)
 	var starts []int64
@@ -46,8 +49,10 @@ func BenchmarkJoin(b *testing.B) {
 	var times []time.Duration
 	for args := (role{Pace: pace}).args(); b.Loop(); d.awaitSteps(all) {
 		late := exec.CommandContext(b.Context(), args[0], args[1:]...)
-		late.Env, late.Stderr = slices.Concat(os.Environ(), d.env, []string{"MESHRTI_DOMAIN=" + d.Domain()}), os.Stderr
-		output, began := must(late.StdoutPipe()), time.Now()
+		late.Env = slices.Concat(os.Environ(), d.env, []string{"MESHRTI_DOMAIN=" + d.Domain()})
+		late.Stderr = os.Stderr
+		output := must(late.StdoutPipe())
+		began := time.Now()
 		check(late.Start())
 		var first report
 		check(json.NewDecoder(output).Decode(&first))

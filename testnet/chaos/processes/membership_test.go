@@ -33,7 +33,8 @@ func pair(t *testing.T, founder role, hosts bool, grace time.Duration) (*drill, 
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { _, _ = orders.Close(), feed.Close() })
-		commands[i].Stdin, feeds = orders, append(feeds, feed)
+		commands[i].Stdin = orders
+		feeds = append(feeds, feed)
 	}
 	d := start(t, launch.Plan{Commands: commands, Hosts: hosts}, grace)
 	if !founder.Resigns {

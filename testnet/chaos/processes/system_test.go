@@ -41,7 +41,8 @@ func nftables(table string) {
 		check(errors.New("not on a test host"))
 	}
 	nft := exec.Command("sh", "-c", "PATH=$PATH:/usr/sbin:/sbin nft -f -")
-	nft.Stdin, nft.Stderr = strings.NewReader(table), os.Stderr
+	nft.Stdin = strings.NewReader(table)
+	nft.Stderr = os.Stderr
 	check(nft.Run())
 }
 

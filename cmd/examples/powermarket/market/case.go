@@ -124,7 +124,8 @@ func checkGrid(buses int, lines []Line) error {
 	reached := make([]bool, buses+1)
 	for queue := []int{1}; len(queue) > 0; queue = queue[1:] {
 		if bus := queue[0]; !reached[bus] {
-			reached[bus], queue = true, append(queue, neighbours[bus]...)
+			reached[bus] = true
+			queue = append(queue, neighbours[bus]...)
 		}
 	}
 	if i := slices.Index(reached[1:], false); i >= 0 {

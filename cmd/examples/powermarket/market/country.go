@@ -47,10 +47,13 @@ func (o Offer) Encode() [][]byte {
 	var bids, capacities, reactances, limits []float64
 	var ends []int
 	for _, unit := range o.Units {
-		bids, capacities = append(bids, unit.Bid), append(capacities, unit.Capacity)
+		bids = append(bids, unit.Bid)
+		capacities = append(capacities, unit.Capacity)
 	}
 	for _, line := range o.Lines {
-		ends, reactances, limits = append(ends, line.To), append(reactances, line.Reactance), append(limits, line.Limit)
+		ends = append(ends, line.To)
+		reactances = append(reactances, line.Reactance)
+		limits = append(limits, line.Limit)
 	}
 	return [][]byte{
 		encodeInt(o.Hour), encodeInt(o.Bus), encodeInt(o.Buses), encodeFloat(o.Load),
@@ -62,8 +65,12 @@ func (o Offer) Encode() [][]byte {
 func decodeOffer(inputs [][]byte) (Offer, error) {
 	d := newDecoder(inputs, 10)
 	o := Offer{Hour: d.int(), Bus: d.int(), Buses: d.int(), Load: d.float()}
-	units, bids, capacities := d.int(), d.floats(), d.floats()
-	ends, reactances, limits := d.ints(), d.floats(), d.floats()
+	units := d.int()
+	bids := d.floats()
+	capacities := d.floats()
+	ends := d.ints()
+	reactances := d.floats()
+	limits := d.floats()
 	switch {
 	case d.err != nil:
 		return Offer{}, d.err

@@ -44,11 +44,15 @@ func newProgram(c Case, factors shiftFactors) *program {
 	var buses []int
 	for _, unit := range c.Units {
 		columns = append(columns, variable{upper: unit.Capacity})
-		bids, surplus, buses = append(bids, unit.Bid), append(surplus, 1), append(buses, unit.Bus-1)
+		bids = append(bids, unit.Bid)
+		surplus = append(surplus, 1)
+		buses = append(buses, unit.Bus-1)
 	}
 	for i, bus := range c.Buses {
 		columns = append(columns, variable{lower: bus.Load, upper: bus.Load})
-		bids, surplus, buses = append(bids, 0), append(surplus, -1), append(buses, i)
+		bids = append(bids, 0)
+		surplus = append(surplus, -1)
+		buses = append(buses, i)
 	}
 	p := minimise(columns, bids)
 	p.constrain(surplus, 0, 0)

@@ -53,16 +53,20 @@ func randomCase(random *rand.Rand, buses, units, lines int) market.Case {
 // cheapestVertex is the solver's naive twin: it tries every corner of the program over dispatch
 // and bus angles, and returns the least cost or +Inf.
 func cheapestVertex(c market.Case) float64 {
-	units, buses := len(c.Units), len(c.Buses)
+	units := len(c.Units)
+	buses := len(c.Buses)
 	size := units + buses
-	equations, sums := mat.NewDense(size, size, nil), mat.NewVecDense(size, nil)
+	equations := mat.NewDense(size, size, nil)
+	sums := mat.NewVecDense(size, nil)
 	add := func(row, column int, x float64) { equations.Set(row, column, equations.At(row, column)+x) }
 	var sides []*mat.VecDense // each times the variables is at most its bound
 	var bounds []float64
 	between := func(terms []float64, lower, upper float64) {
-		side, opposite := mat.NewVecDense(size, terms), mat.NewVecDense(size, nil)
+		side := mat.NewVecDense(size, terms)
+		opposite := mat.NewVecDense(size, nil)
 		opposite.ScaleVec(-1, side)
-		sides, bounds = append(sides, side, opposite), append(bounds, upper, -lower)
+		sides = append(sides, side, opposite)
+		bounds = append(bounds, upper, -lower)
 	}
 	bids := mat.NewVecDense(size, nil)
 	for i, unit := range c.Units {
@@ -115,7 +119,8 @@ func cheapestVertex(c market.Case) float64 {
 
 func TestClearingMatchesExhaustiveSearch(t *testing.T) {
 	const more, cases = 1e-3, 150
-	s, feasible := start(t, ""), 0
+	s := start(t, "")
+	feasible := 0
 	for seed := range uint64(cases) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		c := randomCase(random, 4, 4, 3+random.IntN(3))
@@ -124,7 +129,8 @@ func TestClearingMatchesExhaustiveSearch(t *testing.T) {
 		if math.IsInf(want, 1) && err != nil && strings.Contains(err.Error(), "infeasible") {
 			continue
 		}
-		if feasible++; err != nil || math.Abs(got.Cost-want) > 1e-6 {
+		feasible++
+		if err != nil || math.Abs(got.Cost-want) > 1e-6 {
 			t.Fatalf("seed %d: got %v, %v; want the cost %v", seed, got, err, want)
 		}
 		bus := random.IntN(len(c.Buses))
@@ -139,7 +145,8 @@ func TestClearingMatchesExhaustiveSearch(t *testing.T) {
 }
 
 func BenchmarkLargestCase(b *testing.B) {
-	s, c := start(b, ""), randomCase(rand.New(rand.NewPCG(1, 0)), market.MaxBuses, market.MaxUnits, market.MaxLines)
+	s := start(b, "")
+	c := randomCase(rand.New(rand.NewPCG(1, 0)), market.MaxBuses, market.MaxUnits, market.MaxLines)
 	for i := range c.Buses {
 		c.Units[i] = market.Unit{Bus: i + 1, Capacity: 40, Bid: 50} // keeps it feasible
 	}

@@ -152,7 +152,8 @@ func (s step) storedCase(ctx context.Context) (Case, error) {
 			return fmt.Errorf("bus %d counts %d buses, but bus %d counts %d", offer.Bus, offer.Buses, s.offer.Bus, s.offer.Buses)
 		}
 		c.Buses = append(c.Buses, Bus{Load: offer.Load})
-		c.Units, c.Lines = append(c.Units, offer.Units...), append(c.Lines, offer.Lines...)
+		c.Units = append(c.Units, offer.Units...)
+		c.Lines = append(c.Lines, offer.Lines...)
 		return nil
 	}, "SELECT inputs FROM market_offers WHERE market = ? AND hour = ? ORDER BY bus", s.market, s.offer.Hour)
 	if err != nil {

@@ -88,7 +88,8 @@ func (s *services) call(execution uint64, instance, step int, inputs [][]byte) (
 
 // step has all countries call at once.
 func (s *services) step(execution uint64, c market.Case, hour, step int) ([][][]byte, error) {
-	outputs, errs := make([][][]byte, len(c.Buses)), make([]error, len(c.Buses))
+	outputs := make([][][]byte, len(c.Buses))
+	errs := make([]error, len(c.Buses))
 	var countries sync.WaitGroup
 	for i := range c.Buses {
 		countries.Go(func() { outputs[i], errs[i] = s.call(execution, i+1, 2*hour+step, c.Offer(i+1, hour).Encode()) })
@@ -110,7 +111,8 @@ func (s *services) second(execution uint64, c market.Case, hour int) (market.Cle
 	}
 	awards := make([]market.Award, len(outputs))
 	for i, values := range outputs {
-		if awards[i], err = market.DecodeAward(values); err != nil {
+		awards[i], err = market.DecodeAward(values)
+		if err != nil {
 			return market.Clearing{}, err
 		}
 	}
@@ -132,7 +134,9 @@ func TestFiveBusOnMariaDB(t *testing.T) {
 
 // testFiveBus repeats every call, as a standby proxy would, and changes the exchange between the steps.
 func testFiveBus(t *testing.T, source string) {
-	c, before, after := market.FiveBus(), start(t, source), start(t, source)
+	c := market.FiveBus()
+	before := start(t, source)
+	after := start(t, source)
 	before.first(1, c, 1)
 	for range 2 {
 		after.first(1, c, 1)
@@ -145,7 +149,9 @@ func testFiveBus(t *testing.T, source string) {
 }
 
 func TestTwoMarketsShareTheServices(t *testing.T) {
-	s, limited, free := start(t, ""), market.FiveBus(), market.FiveBus()
+	s := start(t, "")
+	limited := market.FiveBus()
+	free := market.FiveBus()
 	free.Lines[0].Limit, free.Lines[5].Limit = math.Inf(1), math.Inf(1)
 	s.first(1, limited, 1)
 	s.first(2, free, 1)
@@ -160,7 +166,8 @@ func TestTwoMarketsShareTheServices(t *testing.T) {
 }
 
 func TestEachHourClearsOnItsOwnLoads(t *testing.T) {
-	s, c := start(t, ""), market.FiveBus()
+	s := start(t, "")
+	c := market.FiveBus()
 	for hour, load := range map[int]float64{1: 1000, 7: 800, 13: 600, 25: 1000} {
 		s.first(1, c, hour)
 		if got, err := s.second(1, c, hour); err != nil || math.Abs(floats.Sum(got.Dispatch)-load) > 1e-6 {
@@ -186,7 +193,8 @@ func TestCasesWithNoClearing(t *testing.T) {
 }
 
 func TestCallsOutOfTurn(t *testing.T) {
-	s, offer := start(t, ""), market.FiveBus().Offer(1, 1)
+	s := start(t, "")
+	offer := market.FiveBus().Offer(1, 1)
 	changed, garbled := offer, offer.Encode()
 	changed.Load++
 	garbled[5] = garbled[5][:12]

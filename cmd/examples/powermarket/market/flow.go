@@ -22,7 +22,11 @@ func PowerFlow(_ context.Context, call service.Call) ([][]byte, error) {
 		return nil, fmt.Errorf("the only operation is %s", FlowOperation)
 	}
 	d := newDecoder(call.Inputs, 5)
-	buses, from, to, reactances, injections := d.int(), d.ints(), d.ints(), d.floats(), d.floats()
+	buses := d.int()
+	from := d.ints()
+	to := d.ints()
+	reactances := d.floats()
+	injections := d.floats()
 	if d.err != nil {
 		return nil, d.err
 	}
@@ -56,7 +60,8 @@ func solveFlows(lines []Line, injections *mat.Dense) (flows []float64, err error
 	b := mat.NewDense(buses, buses, nil)
 	for _, line := range lines {
 		for _, ends := range [][2]int{{line.From - 1, line.To - 1}, {line.To - 1, line.From - 1}} {
-			i, j := ends[0], ends[1]
+			i := ends[0]
+			j := ends[1]
 			b.Set(i, i, b.At(i, i)+1/line.Reactance)
 			b.Set(i, j, b.At(i, j)-1/line.Reactance)
 		}
@@ -83,9 +88,12 @@ func askShiftFactors(ctx context.Context, flow *service.Service, call service.Ca
 	var from, to []int
 	var reactances []float64
 	for _, line := range c.Lines {
-		from, to, reactances = append(from, line.From), append(to, line.To), append(reactances, line.Reactance)
+		from = append(from, line.From)
+		to = append(to, line.To)
+		reactances = append(reactances, line.Reactance)
 	}
-	buses, lines := len(c.Buses), len(c.Lines)
+	buses := len(c.Buses)
+	lines := len(c.Lines)
 	injections := make([]float64, buses*buses)
 	for bus := range buses {
 		injections[bus*buses+bus] = 1

@@ -38,7 +38,8 @@ type variable struct {
 func minimise(variables []variable, costs []float64) *program {
 	p := &program{columns: variables, costs: costs, values: make([]float64, len(variables))}
 	for j, v := range variables {
-		p.columns[j].id, p.values[j] = j, v.lower
+		p.columns[j].id = j
+		p.values[j] = v.lower
 		if costs[j] < 0 {
 			p.values[j] = v.upper
 		}
@@ -60,7 +61,8 @@ func (p *program) clone() *program {
 // move shifts a fixed variable. Those never leave their columns.
 func (p *program) move(id int, change float64) {
 	p.values[id] += change
-	p.columns[id].lower, p.columns[id].upper = p.values[id], p.values[id]
+	p.columns[id].lower = p.values[id]
+	p.columns[id].upper = p.values[id]
 }
 
 func (p *program) value(id int) float64 {
@@ -96,7 +98,9 @@ func (p *program) worstRow() (row int, bound, shortfall float64) {
 	for i, v := range p.rows {
 		value := floats.Dot(p.terms[i], p.values)
 		if nearest := max(v.lower, min(value, v.upper)); math.Abs(nearest-value) > math.Abs(shortfall) {
-			row, bound, shortfall = i, nearest, nearest-value
+			row = i
+			bound = nearest
+			shortfall = nearest - value
 		}
 	}
 	return row, bound, shortfall

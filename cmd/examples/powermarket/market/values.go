@@ -45,7 +45,8 @@ func next[T any](d *decoder, datatype string, codec encoding.Codec[T]) (zero T) 
 		return zero
 	}
 	value, err := codec.Decode(d.values[d.read])
-	if d.read++; err != nil {
+	d.read++
+	if err != nil {
 		d.err = fmt.Errorf("value %d is not %s: %w", d.read, datatype, err)
 		return zero
 	}

@@ -35,7 +35,8 @@ func (a *axis) at(v float64) float64 {
 // SVG draws the chart.
 func (c Chart) SVG() string {
 	const width, height, left, right, top, bottom = 640, 360, 80, 610, 40, 300
-	x, y := axis{math.Inf(1), math.Inf(-1), left, right}, axis{math.Inf(1), math.Inf(-1), bottom, top}
+	x := axis{math.Inf(1), math.Inf(-1), left, right}
+	y := axis{math.Inf(1), math.Inf(-1), bottom, top}
 	for _, p := range c.Points {
 		x.include(p.X)
 		y.include(p.Y)

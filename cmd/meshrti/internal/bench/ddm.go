@@ -84,7 +84,8 @@ func (f *ddmFederate) point(id, step int) plane.Square { return wander(id, step,
 // Federate plays the part of one index, and checks its deliveries against all-pairs matching.
 func (d DDM) Federate(ctx context.Context, index int) (report DDMReport, err error) {
 	f := &ddmFederate{DDM: d, index: index, side: d.areaSide(), payloads: newPayloads(stateSize)}
-	if f.Federate, err = plane.Join(ctx, "ddm", "f"+strconv.Itoa(index), DDMPeers, peer.Callbacks{ReflectAttributeValues: f.reflect()}); err != nil {
+	f.Federate, err = plane.Join(ctx, "ddm", "f"+strconv.Itoa(index), DDMPeers, peer.Callbacks{ReflectAttributeValues: f.reflect()})
+	if err != nil {
 		return report, err
 	}
 	defer func() { err = errors.Join(err, f.Close()) }()
@@ -93,7 +94,8 @@ func (d DDM) Federate(ctx context.Context, index int) (report DDMReport, err err
 		return report, err
 	}
 	report.SetupSeconds = time.Since(start).Seconds()
-	before, start := f.Status().Counters, time.Now()
+	before := f.Status().Counters
+	start = time.Now()
 	for step := 1; step <= d.Steps; step++ {
 		if err := f.step(ctx, step); err != nil {
 			return report, err
@@ -101,14 +103,17 @@ func (d DDM) Federate(ctx context.Context, index int) (report DDMReport, err err
 	}
 	report.Seconds = time.Since(start).Seconds()
 	after := f.Status().Counters
-	report.Sent, report.Reflected, report.BytesReceived = after.UpdatesSent, f.got.count, after.BytesReceived-before.BytesReceived
+	report.Sent = after.UpdatesSent
+	report.Reflected = f.got.count
+	report.BytesReceived = after.BytesReceived - before.BytesReceived
 	if err := f.Synchronize(ctx, "stop"); err != nil {
 		return report, err
 	}
 	var memory runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&memory)
-	report.HeapBytes, report.SystemBytes = memory.HeapAlloc, memory.Sys
+	report.HeapBytes = memory.HeapAlloc
+	report.SystemBytes = memory.Sys
 	if want := f.expected(); f.got != want {
 		return report, fmt.Errorf("the %d reflections of federate %d differ from the %d that all-pairs matching gives", f.got.count, index, want.count)
 	}
@@ -215,7 +220,8 @@ func (d DDM) Figures(reports []DDMReport) Figures {
 	const mib = 1 << 20
 	var all DDMReport
 	for _, r := range reports {
-		all.SetupSeconds, all.Seconds = max(all.SetupSeconds, r.SetupSeconds), max(all.Seconds, r.Seconds)
+		all.SetupSeconds = max(all.SetupSeconds, r.SetupSeconds)
+		all.Seconds = max(all.Seconds, r.Seconds)
 		all.Sent += r.Sent
 		all.Reflected += r.Reflected
 		all.BytesReceived += r.BytesReceived

@@ -88,7 +88,8 @@ func Federate(ctx context.Context, r Run) (figures Figures, err error) {
 	if err := f.prepare(ctx); err != nil {
 		return nil, err
 	}
-	if figures, err = workloads[r.Workload].run(f, ctx); err != nil {
+	figures, err = workloads[r.Workload].run(f, ctx)
+	if err != nil {
 		return nil, err
 	}
 	if f.reflected != f.expected {
@@ -103,7 +104,9 @@ func (f *federate) prepare(ctx context.Context) error {
 	if err := cmp.Or(nodeErr, doneErr); err != nil {
 		return err
 	}
-	f.doneClass, f.note, f.values = done, note[0], []peer.AttributeValue{{Handle: payload[0]}}
+	f.doneClass = done
+	f.note = note[0]
+	f.values = []peer.AttributeValue{{Handle: payload[0]}}
 	if lookahead := workloads[f.Workload].lookahead; lookahead > 0 {
 		if _, err := f.Regulate(ctx, peer.Float(lookahead)); err != nil {
 			return err
@@ -119,7 +122,8 @@ func (f *federate) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if f.object, err = f.RegisterObjectInstance(ctx, node, ""); err != nil {
+	f.object, err = f.RegisterObjectInstance(ctx, node, "")
+	if err != nil {
 		return err
 	}
 	if err := f.await(ctx, &f.discovered, f.Federates-1); err != nil {

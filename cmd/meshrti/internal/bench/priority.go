@@ -51,15 +51,17 @@ func (w Priority) Federate(ctx context.Context, index int) (figures Figures, err
 	}
 	defer func() { err = errors.Join(err, p.Close()) }()
 	class, attributes, err := p.ObjectClass("Rig", "Image", "Alarm")
-	if err = cmp.Or(err, p.PublishObjectClassAttributes(class, attributes), p.SubscribeObjectClassAttributes(class, attributes),
-		p.SetPolicies(peer.Policy{Class: "Rig", Attribute: "Alarm", Priority: w.On}), p.WaitForFederates(ctx, 2), p.Synchronize(ctx, "start")); err != nil {
+	err = cmp.Or(err, p.PublishObjectClassAttributes(class, attributes), p.SubscribeObjectClassAttributes(class, attributes),
+		p.SetPolicies(peer.Policy{Class: "Rig", Attribute: "Alarm", Priority: w.On}), p.WaitForFederates(ctx, 2), p.Synchronize(ctx, "start"))
+	if err != nil {
 		return nil, err
 	}
 	start := time.Now()
 	if index == 0 {
 		err = w.send(ctx, p, class, attributes)
 	}
-	if err = cmp.Or(err, p.Synchronize(ctx, "stop")); err != nil || index == 0 {
+	err = cmp.Or(err, p.Synchronize(ctx, "stop"))
+	if err != nil || index == 0 {
 		return nil, err
 	}
 	if len(delays) != w.Alarms {

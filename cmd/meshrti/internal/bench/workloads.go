@@ -80,7 +80,8 @@ func (f *federate) lockstep(ctx context.Context) (Figures, error) {
 
 // events times next message requests. Event k is at time k, and the federates send in turn.
 func (f *federate) events(ctx context.Context) (_ Figures, err error) {
-	start, now := time.Now(), peer.Float(0)
+	start := time.Now()
+	now := peer.Float(0)
 	for k := 1; k <= f.Count; k++ {
 		until := peer.Float(float64(f.Count))
 		if k%f.Federates == f.Index {

@@ -10,7 +10,8 @@ import (
 
 // Federate plays the part of one index. It calls progress after each step.
 func (w World) Federate(ctx context.Context, index int, progress func(step int)) (_ Report, err error) {
-	seen, names := newHistory(), map[peer.ObjectInstanceHandle]string{}
+	seen := newHistory()
+	names := map[peer.ObjectInstanceHandle]string{}
 	f, err := plane.Join(ctx, "demo", federateName(index), w.Peers, peer.Callbacks{
 		DiscoverObjectInstance: func(d peer.Discovery) { names[d.Object] = d.Name },
 		ReflectAttributeValues: func(r peer.Reflection) {
@@ -53,7 +54,8 @@ func (w World) populate(ctx context.Context, f *plane.Federate, index int) (enti
 	}
 	entities = make([]plane.Entity, Entities)
 	for i, name := range names {
-		if entities[i], err = f.Place(ctx, name, w.position(index, i, 0)); err != nil {
+		entities[i], err = f.Place(ctx, name, w.position(index, i, 0))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -63,7 +63,8 @@ func (h *history) digest() string { return hex.EncodeToString(h.hash.Sum(nil)) }
 
 // expected tries every update against a federate's area, with no RTI involved.
 func (w World) expected(receiver int) *history {
-	h, area := newHistory(), w.area(receiver)
+	h := newHistory()
+	area := w.area(receiver)
 	for step := 1; step <= w.Steps; step++ {
 		for sender := range w.Peers {
 			for entity := range Entities {

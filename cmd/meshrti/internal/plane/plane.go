@@ -107,7 +107,8 @@ func (f *Federate) WatchAll() error { return f.SubscribeObjectClassAttributes(f.
 
 // Place registers an entity at a point. The name is a reserved one, or empty.
 func (f *Federate) Place(ctx context.Context, name string, at Square) (e Entity, err error) {
-	if e.Region, err = f.NewRegion(f.extent(at)...); err != nil {
+	e.Region, err = f.NewRegion(f.extent(at)...)
+	if err != nil {
 		return e, err
 	}
 	e.Object, err = f.RegisterObjectInstanceWithRegions(ctx, f.class, name, f.stateIn(e.Region))

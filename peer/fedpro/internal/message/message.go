@@ -95,7 +95,8 @@ func (r Reader) last(field Field, kind protowire.Type) (value []byte) {
 func (r Reader) Choice() (chosen Field, member Reader) {
 	for len(r.data) > 0 {
 		if field, kind, value := r.next(); kind == protowire.BytesType {
-			chosen, member.data = field, value
+			chosen = field
+			member.data = value
 		}
 	}
 	return chosen, member
@@ -148,7 +149,8 @@ type slot struct{ from, to int }
 
 // Reset empties w and keeps its memory.
 func (w *Writer) Reset() *Writer {
-	w.data, w.open = w.data[:0], w.open[:0]
+	w.data = w.data[:0]
+	w.open = w.open[:0]
 	return w
 }
 

@@ -55,7 +55,8 @@ func (s *Session) dispatch(number frame.Number, request []byte) {
 		}
 		s.renewPatience()
 	}
-	p.calls, p.size = append(p.calls, call{number, bytes.Clone(request)}), p.size+frame.HeaderSize+len(request)
+	p.calls = append(p.calls, call{number, bytes.Clone(request)})
+	p.size = p.size + frame.HeaderSize + len(request)
 }
 
 func (s *Session) renewPatience() { s.postponed.until = time.Now().Add(s.server.Patience) }
@@ -71,7 +72,8 @@ func (s *Session) runPostponed(l *link) (ran bool) {
 		return false
 	}
 	p.calls[0] = call{}
-	p.calls, p.size = p.calls[1:], p.size-frame.HeaderSize-len(c.request)
+	p.calls = p.calls[1:]
+	p.size = p.size - frame.HeaderSize - len(c.request)
 	s.mu.Lock()
 	s.holding = holdSize
 	s.mu.Unlock()

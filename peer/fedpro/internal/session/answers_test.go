@@ -45,7 +45,9 @@ func TestReceiptAcrossTheWrap(t *testing.T) {
 	for before := range frame.Number(8) {
 		c := r.admitted()
 		c.handler.SkipTo(frame.None - 1 - before)
-		earlier, followed, later := c.cause("echo"), c.cause("follow"), c.cause("echo")
+		earlier := c.cause("echo")
+		followed := c.cause("follow")
+		later := c.cause("echo")
 		c.answer(earlier)
 		c.answer(frame.None | followed)
 		c.send(frame.CallbackResponse, "")
@@ -67,7 +69,8 @@ func TestAnswerToNoCallbackCountsForNothing(t *testing.T) {
 
 func TestEarlyCallWaitsForItsAnswerAndKeepsItsPlace(t *testing.T) {
 	c := serve(t, defaults).admitted()
-	earlier, followed := c.cause("echo"), c.cause("follow")
+	earlier := c.cause("echo")
+	followed := c.cause("follow")
 	c.send(frame.Call, "answered?")
 	c.answer(earlier)
 	c.send(frame.Call, "echo")
@@ -94,7 +97,10 @@ func TestEarlyCallOutlastsItsSocket(t *testing.T) {
 }
 
 func TestCallsBehindAnEarlyOneAreBounded(t *testing.T) {
-	c := serve(t, func(c *session.Config) { c.Backlog, c.Patience = 1000, time.Hour }).admitted()
+	c := serve(t, func(c *session.Config) {
+		c.Backlog = 1000
+		c.Patience = time.Hour
+	}).admitted()
 	c.cause("follow")
 	c.send(frame.Call, "answered?")
 	c.send(frame.Call, strings.Repeat("x", 1000))

@@ -35,7 +35,9 @@ func (h *history) makeRoom(size int) {
 	if h.lent > 0 || cap(memory) < len(h.frames)+size { // which leaves as much room as is copied
 		memory = make([]byte, 0, max(2*size, leastMemory))
 	}
-	if h.frames, h.memory = append(memory, h.frames...), memory; cap(memory) > mostMemory {
+	h.frames = append(memory, h.frames...)
+	h.memory = memory
+	if cap(memory) > mostMemory {
 		h.memory = nil
 	}
 }

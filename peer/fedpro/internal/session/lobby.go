@@ -30,8 +30,10 @@ func (l *lobby) enter(from net.Addr, end context.CancelCauseFunc) *stranger {
 	newcomer := &stranger{host, end}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.waiting = append(l.waiting, newcomer); len(l.waiting) > l.limit {
-		counts, most := map[string]int{}, 0
+	l.waiting = append(l.waiting, newcomer)
+	if len(l.waiting) > l.limit {
+		counts := map[string]int{}
+		most := 0
 		for _, s := range l.waiting {
 			counts[s.host]++
 			most = max(most, counts[s.host])

@@ -7,7 +7,8 @@ import (
 
 // This is tested from inside because only Linux has more than one loopback address to dial from.
 func TestCrowdingHostEndsOnlyItsOwn(t *testing.T) {
-	l, ended := lobby{limit: 4}, map[byte]int{}
+	l := lobby{limit: 4}
+	ended := map[byte]int{}
 	enter := func(host byte, port int) {
 		l.enter(&net.TCPAddr{IP: net.IPv4(192, 0, 2, host), Port: port}, func(error) { ended[host]++ })
 	}

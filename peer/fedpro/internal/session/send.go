@@ -32,7 +32,8 @@ func (s *Session) PushWithReceipt(callback []byte, receipt *Receipt) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.holding = max(s.holding-len(callback), 0); s.holding > 0 {
+	s.holding = max(s.holding-len(callback), 0)
+	if s.holding > 0 {
 		s.held = append(s.held, heldCallback{bytes.Clone(callback), receipt})
 		return
 	}
@@ -82,7 +83,8 @@ func (s *Session) release() {
 }
 
 func (s *Session) addCallback(callback []byte, receipt *Receipt) {
-	if s.add(frame.Callback, callback); receipt != nil {
+	s.add(frame.Callback, callback)
+	if receipt != nil {
 		receipt.place = s.out.count
 	}
 }
@@ -107,7 +109,8 @@ func (s *Session) flush(l *link) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.out.lent--; err != nil {
+	s.out.lent--
+	if err != nil {
 		return
 	}
 	l.idle = true

@@ -184,7 +184,8 @@ func (s *server) resume(link *link, id uint64, received, oldest frame.Number) (*
 	s.mu.Lock()
 	session := s.sessions[id]
 	s.mu.Unlock()
-	status, last := uint32(statusUnknownSession), frame.None
+	status := uint32(statusUnknownSession)
+	last := frame.None
 	if session != nil {
 		status, last = session.attach(link, received, oldest)
 	}

@@ -151,7 +151,8 @@ func (s *Session) accept(l *link, h frame.Header, payload []byte) error {
 	s.out.acknowledge(h.LastReceived)
 	switch h.Type {
 	case frame.Call:
-		s.received, s.holding = h.Number, holdSize
+		s.received = h.Number
+		s.holding = holdSize
 	case frame.CallbackResponse:
 		s.received = h.Number
 		s.noteAnswer(payload)
@@ -202,7 +203,10 @@ func (s *Session) attach(l *link, received, oldest frame.Number) (status uint32,
 		return statusHistoryGone, frame.None
 	}
 	s.link.close()
-	l.before, s.link, s.attached, s.out.written = s.link, l, true, 0
+	l.before = s.link
+	s.link = l
+	s.attached = true
+	s.out.written = 0
 	s.Log.Info("resumed")
 	return statusOK, s.received
 }
@@ -225,7 +229,8 @@ func (s *Session) run() {
 	reason := context.Cause(s.ctx)
 	s.mu.Lock()
 	s.expiry.Stop()
-	if s.server.lobby.leave(s.guest); s.admitted {
+	s.server.lobby.leave(s.guest)
+	if s.admitted {
 		<-s.server.seats
 	}
 	if errors.Is(reason, errTerminated) {
@@ -234,7 +239,8 @@ func (s *Session) run() {
 		s.Log.Warn("session ended", "reason", reason)
 		s.add(frame.Callback, s.server.Lost(reason.Error()))
 	}
-	rest, usable := s.out.frames[s.out.written:], s.attached && l.idle
+	rest := s.out.frames[s.out.written:]
+	usable := s.attached && l.idle
 	s.mu.Unlock()
 	if usable && l.conn.SetWriteDeadline(time.Now().Add(farewell)) == nil {
 		_, _ = l.conn.Write(rest) // nobody is left to tell of a failure

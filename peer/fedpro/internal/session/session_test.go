@@ -120,7 +120,8 @@ func (r *rig) stranger() *client {
 	if h.Number != 1 || h.Session == 0 || frame.Word(payload, 0) != 0 {
 		r.Fatalf("new session: %+v %x", h, payload)
 	}
-	c.id, c.handler = h.Session, <-r.opened
+	c.id = h.Session
+	c.handler = <-r.opened
 	return c
 }
 
@@ -200,15 +201,18 @@ func TestHeartbeatAndTerminate(t *testing.T) {
 func TestResumeLosesAndRepeatsNothing(t *testing.T) {
 	c := serve(t, defaults).admitted()
 	random := rand.New(rand.NewPCG(1, 2))
-	first, next := c.sent, c.received.Next()
+	first := c.sent
+	next := c.received.Next()
 	for read := 0; read < 4000; {
 		for range 20 + random.IntN(20) {
 			c.send(frame.Call, "echo")
 		}
 		for range random.IntN(40) {
-			kind, want := frame.CallResponse, strconv.Itoa(read/2)
+			kind := frame.CallResponse
+			want := strconv.Itoa(read / 2)
 			if read%2 == 1 {
-				kind, want = frame.Callback, "caused "+want
+				kind = frame.Callback
+				want = "caused " + want
 			}
 			h, payload := c.read(kind)
 			if kind == frame.CallResponse {
@@ -268,7 +272,9 @@ func TestVanishedClientExpires(t *testing.T) {
 
 func TestStrangersGetLittle(t *testing.T) {
 	r := serve(t, defaults)
-	big, other, newer := r.stranger(), r.stranger(), r.dial()
+	big := r.stranger()
+	other := r.stranger()
+	newer := r.dial()
 	newer.send(frame.NewSession, "", 2)
 	if _, payload := newer.read(frame.NewSessionStatus); frame.Word(payload, 0) != 1 {
 		t.Errorf("version 2 got status %x", payload)
@@ -281,8 +287,13 @@ func TestStrangersGetLittle(t *testing.T) {
 }
 
 func TestStrangersLockNobodyOut(t *testing.T) {
-	r := serve(t, func(c *session.Config) { c.MaxSessions, c.MaxStrangers = 2, 3 })
-	early, silent, idle := r.admitted(), r.dial(), r.stranger()
+	r := serve(t, func(c *session.Config) {
+		c.MaxSessions = 2
+		c.MaxStrangers = 3
+	})
+	early := r.admitted()
+	silent := r.dial()
+	idle := r.stranger()
 	for range 10 {
 		r.dial()
 		r.stranger()
@@ -305,7 +316,8 @@ func TestStrangersLockNobodyOut(t *testing.T) {
 
 func TestFullServerAdmitsOnceOneLeaves(t *testing.T) {
 	r := serve(t, func(c *session.Config) { c.MaxSessions = 1 })
-	first, second := r.admitted(), r.stranger()
+	first := r.admitted()
+	second := r.stranger()
 	if got := second.call("admit"); !strings.Contains(got, "limit of 1 clients") {
 		t.Errorf("at the limit: %q", got)
 	}
@@ -345,7 +357,8 @@ func TestBadFrameEndsOnlyItsSession(t *testing.T) {
 
 func TestClientThatStopsReadingIsEnded(t *testing.T) {
 	r := serve(t, func(c *session.Config) { c.Stall = 50 * time.Millisecond })
-	deaf, good := r.admitted(), r.admitted()
+	deaf := r.admitted()
+	good := r.admitted()
 	for range 1000 { // far more than the sockets and the backlog hold
 		deaf.handler.Push(make([]byte, 64<<10))
 	}

@@ -109,7 +109,10 @@ func (d *Directory) Receive(from *contacts.Contact, kind byte, r *wire.Reader) {
 
 // A query asks for one name, or for all names and IDs after a cursor.
 func (d *Directory) onQuery(from *contacts.Contact, r *wire.Reader) {
-	search, number, purpose, cursor := r.Uint(), r.Uint(), Purpose(r.Byte()), decodeListing(r)
+	search := r.Uint()
+	number := r.Uint()
+	purpose := Purpose(r.Byte())
+	cursor := decodeListing(r)
 	if !r.OK() {
 		return
 	}
@@ -117,7 +120,8 @@ func (d *Directory) onQuery(from *contacts.Contact, r *wire.Reader) {
 	claiming := false
 	for _, s := range d.searches {
 		if s.purpose == Claim && s.name == cursor.Name && purpose != List {
-			if claiming = true; purpose == Claim && from.ID < d.self {
+			claiming = true
+			if purpose == Claim && from.ID < d.self {
 				// An answer to an earlier query may have been given before this claim was made.
 				*s.respondent(from) = respondent{Contact: from, rival: true, since: d.asked + 1}
 				s.Done = len(s.Found) > 0

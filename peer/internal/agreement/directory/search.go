@@ -149,19 +149,22 @@ func (d *Directory) enlist(s *Search, now time.Duration) {
 
 func (d *Directory) advance(s *Search, now time.Duration) time.Duration {
 	d.enlist(s, now)
-	open, crowd := s.ranked, 0
+	open := s.ranked
+	crowd := 0
 	for i, r := range s.ranked {
 		if !r.open() {
 			continue
 		}
 		crowd++
 		if r.rival {
-			open, crowd = s.ranked[i:i+1], len(s.ranked) // Only its fate matters for now, to all the others too.
+			open = s.ranked[i : i+1]
+			crowd = len(s.ranked) // Only its fate matters for now, to all the others too.
 			break
 		}
 	}
 	s.Done = crowd == 0 && d.Settled
-	next, fresh := host.Forever, 0
+	next := host.Forever
+	fresh := 0
 	for _, r := range open {
 		if !r.open() || r.queries == 0 && fresh >= mostFresh {
 			continue
@@ -205,7 +208,10 @@ func (d *Directory) ask(s *Search, r *respondent) {
 }
 
 func (d *Directory) onAnswer(from *contacts.Contact, in *wire.Reader) {
-	id, number, claiming, more := in.Uint(), in.Uint(), in.Bool(), in.Bool()
+	id := in.Uint()
+	number := in.Uint()
+	claiming := in.Bool()
+	more := in.Bool()
 	var page []Listing
 	for in.More() {
 		page = append(page, decodeListing(in))
@@ -216,17 +222,22 @@ func (d *Directory) onAnswer(from *contacts.Contact, in *wire.Reader) {
 			continue
 		}
 		r.rival = claiming && (s.purpose == Find || from.ID < d.self)
-		r.answered, r.since, r.queries = !more && !r.rival, number+1, 1
+		r.answered = !more && !r.rival
+		r.since = number + 1
+		r.queries = 1
 		if len(page) == 0 {
 			d.forget(func(m formerMember) bool { return m.id == from.ID && m.name == s.name })
 		}
 		if more && len(page) > 0 {
-			r.cursor, r.askAt, r.since = page[len(page)-1], 0, 0
+			r.cursor = page[len(page)-1]
+			r.askAt = 0
+			r.since = 0
 		}
 		for _, l := range page {
 			if (s.purpose == List || l.Name == s.name) && !slices.Contains(s.Found, l) {
 				s.Found = append(s.Found, l)
-				s.Holder, s.Done = from, s.purpose != List
+				s.Holder = from
+				s.Done = s.purpose != List
 			}
 		}
 	}

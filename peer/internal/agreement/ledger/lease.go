@@ -161,7 +161,9 @@ func (g *Ledger) sendPulses(to members.Set, wantsReply bool) {
 	for slot := range to.All() {
 		m := g.bySlot[slot]
 		m.notes.withdraw()
-		p.echo, p.aborted, p.forgiven = m.lease.theirs, m.aborts.own, m.aborts.forgiven
+		p.echo = m.lease.theirs
+		p.aborted = m.aborts.own
+		p.forgiven = m.aborts.forgiven
 		g.send(members.Of(slot), recordPulse, size, p.encode)
 	}
 }

@@ -287,7 +287,8 @@ func (g *Ledger) drop(m *Member) {
 	g.members = slices.DeleteFunc(slices.Clone(g.members), func(o *Member) bool { return o == m })
 	g.bySlot[m.Slot] = nil
 	g.change.forget(m.Slot)
-	g.steward.holds[m.Slot], g.steward.numbered[m.Slot] = 0, 0
+	g.steward.holds[m.Slot] = 0
+	g.steward.numbered[m.Slot] = 0
 	g.watch.missing = g.watch.missing.Without(m.Slot)
 	g.watch.reported = g.watch.reported.Without(m.Slot)
 	g.inheritPromises(m)
@@ -341,9 +342,11 @@ func (g *Ledger) End(cause error) {
 	}
 	g.Ended = cause
 	for _, r := range g.requests {
-		r.Done, r.Err = true, cause
+		r.Done = true
+		r.Err = cause
 	}
-	g.requests, g.sent = nil, 0
+	g.requests = nil
+	g.sent = 0
 }
 
 // Close ends the watch connections of a ledger that has Ended.
@@ -399,7 +402,8 @@ func (g *Ledger) AdvanceTo(position uint64) {
 }
 
 func (g *Ledger) apply(e *entry) {
-	steward, frozen := g.Steward(), !g.change.cut.Empty()
+	steward := g.Steward()
+	frozen := !g.change.cut.Empty()
 	if e.kind != entryPlain {
 		g.link.Flush() // What was written for the old membership must carry the old position.
 	}

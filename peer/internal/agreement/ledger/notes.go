@@ -35,7 +35,10 @@ type notes struct {
 	doubted stamp
 }
 
-func (n *notes) withdraw() { n.notice, n.served = 0, false }
+func (n *notes) withdraw() {
+	n.notice = 0
+	n.served = false
+}
 
 // gaveNotice reports whether a notice from m was read and is not withdrawn.
 func (m *Member) gaveNotice() bool { return m.notes.theirNotice > m.lease.theirs }
@@ -152,7 +155,8 @@ func (g *Ledger) onPosted(from *Member, note host.Note, now time.Duration) {
 }
 
 func (g *Ledger) onReceipt(m *Member, e host.Event, now time.Duration) {
-	n, s := &m.notes, stamp(e.Note.Stamp)
+	n := &m.notes
+	s := stamp(e.Note.Stamp)
 	if e.Note.Execution != g.link.Execution || members.Number(e.Note.Member) != m.Number {
 		return
 	}

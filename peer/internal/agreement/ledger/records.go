@@ -95,7 +95,8 @@ func (g *Ledger) noteHeld(e *entry, index uint64) {
 
 // replacePending takes another member's word for the entries that are not applied.
 func (g *Ledger) replacePending(log []entry) {
-	g.pending, g.joins = log, nil
+	g.pending = log
+	g.joins = nil
 	for i := range log {
 		g.noteHeld(&log[i], g.position+uint64(i)+1)
 	}
@@ -127,7 +128,8 @@ func (g *Ledger) Receive(slot members.Slot, kind byte, r *wire.Reader) {
 			g.steward.queue = append(g.steward.queue, e)
 		}
 	case recordAppend:
-		index, e := r.Uint(), decodeEntry(r)
+		index := r.Uint()
+		e := decodeEntry(r)
 		if r.OK() && from == g.Steward() && index == g.end()+1 {
 			g.hold(e)
 			g.owesHolds = from

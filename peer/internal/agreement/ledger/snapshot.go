@@ -28,7 +28,8 @@ func (g *Ledger) onSnapshot(r *wire.Reader) {
 		switch {
 		case !r.OK():
 		case m.Number == steward.Number:
-			steward.Role, steward.lastRequest = m.Role, m.lastRequest
+			steward.Role = m.Role
+			steward.lastRequest = m.lastRequest
 			g.members = append(g.members, steward)
 		case m.Number == g.Self.Number:
 			g.add(g.Self, 0)

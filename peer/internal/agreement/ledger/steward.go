@@ -28,9 +28,11 @@ type stewardship struct {
 func (s *stewardship) idle() bool { return len(s.queue)+len(s.applicants) == 0 }
 
 func (s *stewardship) restart(stillSteward bool) {
-	s.holds, s.numbered = [members.Max]uint64{}, [members.Max]uint64{}
+	s.holds = [members.Max]uint64{}
+	s.numbered = [members.Max]uint64{}
 	if !stillSteward {
-		s.queue, s.applicants = nil, nil
+		s.queue = nil
+		s.applicants = nil
 	}
 }
 
@@ -134,7 +136,8 @@ func (g *Ledger) commit(position uint64) {
 // accepts takes each member's requests once and in order. One that comes out of turn was sent to
 // an earlier steward too, and its origin sends it again after those before it.
 func (g *Ledger) accepts(e entry) bool {
-	s, origin := &g.steward, g.ByNumber(e.origin)
+	s := &g.steward
+	origin := g.ByNumber(e.origin)
 	if origin == nil || e.request != max(origin.lastRequest, s.numbered[origin.Slot])+1 {
 		return false
 	}

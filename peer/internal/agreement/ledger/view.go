@@ -166,7 +166,8 @@ func (g *Ledger) consent(now time.Duration) {
 	if now-c.lapsedAt >= secondLook {
 		c.opposed = c.opposed.Union(lapsed.Common(c.lapsed))
 		c.everOpposed = c.everOpposed.Union(c.opposed)
-		c.lapsed, c.lapsedAt = lapsed, now
+		c.lapsed = lapsed
+		c.lapsedAt = now
 	}
 	if !lapsed.Minus(c.opposed).Empty() {
 		g.watch.due = min(g.watch.due, now+secondLook)
@@ -192,7 +193,8 @@ func (g *Ledger) slots(numbers []members.Number) (set members.Set) {
 }
 
 func (g *Ledger) ballot() ballot {
-	c, side := &g.change, g.sideWithout(members.Set{})
+	c := &g.change
+	side := g.sideWithout(members.Set{})
 	b := ballot{cut: c.cut, gone: c.gone, present: g.link.Present(), steward: g.Steward()}
 	b.cleared, b.spared = g.ownWord(side)
 	vouched, spared := g.vouchedFor(side)
@@ -211,7 +213,8 @@ func (g *Ledger) ballot() ballot {
 // changeView takes the next step while some member is cut off.
 func (g *Ledger) changeView() {
 	g.checkForStall(g.host.Now())
-	c, b := &g.change, g.ballot()
+	c := &g.change
+	b := g.ballot()
 	if b != c.voted {
 		g.vote(b)
 	}
@@ -246,7 +249,8 @@ func (g *Ledger) changeView() {
 
 func (g *Ledger) vote(b ballot) {
 	g.change.voted = b
-	to, held := b.present, b.held
+	to := b.present
+	held := b.held
 	var report []byte
 	if b.steward != g.Self {
 		to, held = members.Of(b.steward.Slot), g.end()
@@ -267,7 +271,9 @@ func (g *Ledger) vote(b ballot) {
 
 func (g *Ledger) onVote(from *Member, r *wire.Reader) {
 	list := wire.List[members.Number]
-	cut, gone, cleared := list(r), g.slots(list(r)), list(r)
+	cut := list(r)
+	gone := g.slots(list(r))
+	cleared := list(r)
 	v := &vote{
 		cut: cut, cleared: cleared, spared: list(r), final: r.Bool(), underNotice: r.Bool(),
 		held: r.Uint(), fromSteward: r.Bool(), report: bytes.Clone(r.Bytes()),
@@ -303,7 +309,9 @@ func (g *Ledger) install(account []byte) {
 	wire.PutList(&removal, lost)
 	removal.Bytes(account)
 	g.hold(entry{kind: entryRemove, payload: removal.B})
-	c.installs, c.installOf, c.installed = c.installs+1, c.cut, members.Set{}
+	c.installs++
+	c.installOf = c.cut
+	c.installed = members.Set{}
 	var log wire.Buffer
 	log.Uint(c.installs)
 	wire.PutList(&log, g.numbers(c.cut))
@@ -318,7 +326,9 @@ func (g *Ledger) install(account []byte) {
 }
 
 func (g *Ledger) onInstall(from *Member, r *wire.Reader) {
-	number, cut, index := r.Uint(), g.slots(wire.List[members.Number](r)), r.Uint()
+	number := r.Uint()
+	cut := g.slots(wire.List[members.Number](r))
+	index := r.Uint()
 	var log []entry
 	for r.More() {
 		e := decodeEntry(r)
@@ -336,7 +346,8 @@ func (g *Ledger) onInstall(from *Member, r *wire.Reader) {
 
 func (g *Ledger) remove(e *entry) {
 	r := wire.Read(e.payload)
-	lost, account := g.those(g.slots(wire.List[members.Number](&r))), r.Bytes()
+	lost := g.those(g.slots(wire.List[members.Number](&r)))
+	account := r.Bytes()
 	g.stats.ViewChanges++
 	if slices.Contains(lost, g.Self) {
 		g.End(ErrRemoved)

@@ -72,7 +72,8 @@ func (g *Ledger) Deadline() time.Duration { return g.watch.due }
 // checkForStall notices that this peer has not run for a while. After a long stall every
 // count starts again, since it was the silent one. Short ones must not put a removal off for ever.
 func (g *Ledger) checkForStall(now time.Duration) {
-	w, slept := &g.watch, g.host.Slept()
+	w := &g.watch
+	slept := g.host.Slept()
 	length := now - w.due + slept - w.slept
 	if length > min(stallTime, g.ownTerm()/8) || slept != w.slept {
 		w.pausedAt = now
@@ -80,7 +81,9 @@ func (g *Ledger) checkForStall(now time.Duration) {
 	if length <= stallTime && slept == w.slept {
 		return
 	}
-	w.due, w.slept, w.stalledAt = now, slept, now
+	w.due = now
+	w.slept = slept
+	w.stalledAt = now
 	g.change.reconsider(g.change.cut)
 	g.change.lapsed = members.Set{}
 	shortest := g.ownTerm()
@@ -90,7 +93,9 @@ func (g *Ledger) checkForStall(now time.Duration) {
 	if length < shortest/4 {
 		return
 	}
-	w.quorumSince, w.lackingSince, w.hopelessSince = now, 0, 0
+	w.quorumSince = now
+	w.lackingSince = 0
+	w.hopelessSince = 0
 	g.link.ForgetSilence()
 }
 
@@ -149,10 +154,12 @@ func (g *Ledger) overdueAmong(unanswering members.Set, now time.Duration) member
 // probe has the host find out whether silent members are only busy, or have ended.
 func (g *Ledger) probe(unanswering members.Set, now time.Duration) {
 	for _, m := range g.those(unanswering) {
-		after, every := g.pulseWith(m), g.pulseWith(m)
+		after := g.pulseWith(m)
+		every := g.pulseWith(m)
 		switch {
 		case !g.change.cut.Empty():
-			after, every = 0, watchEvery // Members often end together.
+			after = 0
+			every = watchEvery // Members often end together.
 		case !m.watched:
 			after = min(m.grace(), longestTerm) / 2 // Its neighbours look first.
 		}
@@ -167,9 +174,11 @@ func (g *Ledger) probe(unanswering members.Set, now time.Duration) {
 // expectsRemoval reports whether this peer should find out who else answers. In a large execution
 // that is dear, so a member leaves it to the first few in rank, unless they have had their chance.
 func (g *Ledger) expectsRemoval(now time.Duration) bool {
-	soon, neglected := !g.change.cut.Empty(), false
+	soon := !g.change.cut.Empty()
+	neglected := false
 	for _, m := range g.those(g.watch.missing) {
-		term, left := min(m.grace(), longestTerm), m.grace()-g.silenceOf(m, now)
+		term := min(m.grace(), longestTerm)
+		left := m.grace() - g.silenceOf(m, now)
 		soon = soon || m.silence.evicted || left <= term-term/pulsesPerTerm
 		neglected = neglected || left <= -longestTerm
 	}
@@ -189,7 +198,9 @@ func (g *Ledger) actingHubs() (acting members.Set) {
 
 // askWhoIsDue sends pulses to members that owe no answer. The link goes on asking the others.
 func (g *Ledger) askWhoIsDue(candidates members.Set, askAll bool, now time.Duration) {
-	steward, pulse, stampNow := g.Steward(), pulseOf(g.ownTerm()), g.stamp()
+	steward := g.Steward()
+	pulse := pulseOf(g.ownTerm())
+	stampNow := g.stamp()
 	if g.Self.newcomer() {
 		pulse = pulseOf(g.Self.Grace) // It is in no quorum, so it needs no short lease kept fresh.
 	}
@@ -241,7 +252,8 @@ func (g *Ledger) stoppedAmong(set members.Set, now time.Duration) members.Set {
 // accuse cuts off the overdue members, if those that have just answered are a quorum without them.
 func (g *Ledger) accuse(overdue members.Set, now time.Duration) {
 	w := &g.watch
-	w.lackingSince, w.hopelessSince = 0, 0
+	w.lackingSince = 0
+	w.hopelessSince = 0
 	g.setHolding(false)
 	overdue = g.where(overdue, func(m *Member) bool {
 		since := w.quorumSince

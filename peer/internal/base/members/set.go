@@ -105,7 +105,8 @@ func (s Set) All() iter.Seq[Slot] {
 
 // Encode writes s as a bitmap without its trailing zeros. A subset is never longer.
 func (s Set) Encode(w *wire.Buffer) {
-	words, size := s.Words(), 0
+	words := s.Words()
+	size := 0
 	for i, word := range words {
 		if word != 0 {
 			size = i*8 + (bits.Len64(word)+7)/8

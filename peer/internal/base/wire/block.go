@@ -52,7 +52,8 @@ func (b *Block) Hold() { b.holders++ }
 
 // Release takes a holder away.
 func (b *Block) Release() {
-	if b.holders--; b.holders > 0 {
+	b.holders--
+	if b.holders > 0 {
 		return
 	}
 	if b.holders < 0 {

@@ -87,10 +87,18 @@ type Reader struct {
 func Read(b []byte) Reader { return Reader{data: b} }
 
 // Reset makes r a Reader of b.
-func (r *Reader) Reset(b []byte) { r.data, r.at, r.failed = b, 0, false }
+func (r *Reader) Reset(b []byte) {
+	r.data = b
+	r.at = 0
+	r.failed = false
+}
 
 // Fail marks the message as malformed.
-func (r *Reader) Fail() { r.data, r.at, r.failed = nil, 0, true }
+func (r *Reader) Fail() {
+	r.data = nil
+	r.at = 0
+	r.failed = true
+}
 
 // OK reports whether every read so far succeeded.
 func (r *Reader) OK() bool { return !r.failed }
@@ -127,7 +135,8 @@ func (r *Reader) Uint() (v uint64) {
 	for shift := uint(0); r.at < len(r.data) && shift < 64; shift += 7 {
 		b := r.data[r.at]
 		r.at++
-		if v |= uint64(b&0x7f) << shift; b < 0x80 {
+		v |= uint64(b&0x7f) << shift
+		if b < 0x80 {
 			return v
 		}
 	}
@@ -166,14 +175,17 @@ func (r *Reader) Bytes() []byte {
 // CutRecord splits the first record off a message. A record is a kind, a length and a body.
 // The kind is 0 if there is no whole one.
 func CutRecord(message []byte) (kind byte, body, rest []byte) {
-	size, at := uint64(0), 1
+	size := uint64(0)
+	at := 1
 	for shift := uint(0); at < len(message) && shift < 64; shift += 7 {
 		b := message[at]
 		at++
-		if size |= uint64(b&0x7f) << shift; b >= 0x80 {
+		size |= uint64(b&0x7f) << shift
+		if b >= 0x80 {
 			continue
 		}
-		if rest = message[at:]; size <= uint64(len(rest)) {
+		rest = message[at:]
+		if size <= uint64(len(rest)) {
 			return message[0], rest[:size:size], rest[size:]
 		}
 		break

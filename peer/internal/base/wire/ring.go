@@ -20,7 +20,8 @@ func (q *Ring[T]) Push() *T {
 	if q.size == len(q.cells) {
 		cells := make([]T, max(2*q.size, 8))
 		copy(cells[copy(cells, q.cells[q.head:]):], q.cells[:q.head])
-		q.cells, q.head = cells, 0
+		q.cells = cells
+		q.head = 0
 	}
 	q.size++
 	return q.At(q.size - 1)
@@ -31,9 +32,11 @@ func (q *Ring[T]) Drop() {
 	var zero T
 	q.cells[q.head] = zero
 	q.head = (q.head + 1) & (len(q.cells) - 1)
-	if q.size--; q.size == 0 {
+	q.size--
+	if q.size == 0 {
 		// Starting over keeps a short queue in a few cache lines.
-		if q.head = 0; len(q.cells) > keptCells {
+		q.head = 0
+		if len(q.cells) > keptCells {
 			q.cells = nil
 		}
 	}

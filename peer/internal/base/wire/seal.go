@@ -91,7 +91,8 @@ func NewWindow(floor uint64) *Window { return &Window{floor: floor, top: floor} 
 
 // Pass reports whether nonce is new, and remembers it.
 func (w *Window) Pass(nonce uint64) bool {
-	word, top := nonce/64, w.top/64
+	word := nonce / 64
+	top := w.top / 64
 	if nonce <= w.floor || word+windowWords <= top {
 		return false
 	}
@@ -101,7 +102,8 @@ func (w *Window) Pass(nonce uint64) bool {
 		}
 		w.top = nonce
 	}
-	cell, bit := &w.seen[word%windowWords], uint64(1)<<(nonce%64)
+	cell := &w.seen[word%windowWords]
+	bit := uint64(1) << (nonce % 64)
 	fresh := *cell&bit == 0
 	*cell |= bit
 	return fresh

@@ -109,16 +109,19 @@ func (b *Book) add(id host.ID, addr netip.AddrPort, seal *wire.Seal) *Contact {
 	b.sweep()
 	now := b.host.Now()
 	c := &Contact{ID: id, Addr: addr, seal: seal, challenge: b.host.Random(), challenged: now - challengeEvery, heard: now}
-	b.byID[id], b.all = c, append(b.all, c)
+	b.byID[id] = c
+	b.all = append(b.all, c)
 	return c
 }
 
 func (b *Book) sweep() {
-	now, crowded := b.host.Now(), len(b.all) >= mostKnown
+	now := b.host.Now()
+	crowded := len(b.all) >= mostKnown
 	if now-b.swept < forgetAfter && !crowded {
 		return
 	}
-	b.swept, b.latest = now, nil
+	b.swept = now
+	b.latest = nil
 	b.all = slices.DeleteFunc(b.all, func(c *Contact) bool {
 		useless := c.pins == 0 && !c.found && (now-c.heard > forgetAfter || crowded && (!c.Live || !c.Verified()))
 		if useless {
@@ -240,7 +243,8 @@ func (b *Book) Open(datagram []byte) (from *Contact, part byte, content []byte) 
 		b.Stats.Unreadable++
 		return nil, 0, nil
 	}
-	part, content = content[0], content[1:]
+	part = content[0]
+	content = content[1:]
 	if part != wire.ForLink {
 		r := wire.Read(content)
 		addr := r.Addr()
@@ -260,7 +264,8 @@ func (b *Book) Open(datagram []byte) (from *Contact, part byte, content []byte) 
 		b.Stats.Unverified++
 		b.Challenge(c)
 	default:
-		if b.latest = c; part != wire.ForLink {
+		b.latest = c
+		if part != wire.ForLink {
 			c.heard = b.host.Now()
 		}
 		return c, part, content
@@ -269,14 +274,17 @@ func (b *Book) Open(datagram []byte) (from *Contact, part byte, content []byte) 
 }
 
 func (b *Book) onHandshake(c *Contact, nonce uint64, r wire.Reader) *Contact {
-	to, challenge, answer := host.ID(r.Fixed()), r.Fixed(), r.Fixed()
+	to := host.ID(r.Fixed())
+	challenge := r.Fixed()
+	answer := r.Fixed()
 	if to != b.info.ID {
 		b.Stats.Replayed++
 		return nil
 	}
 	if !c.Verified() && answer == c.challenge|1 {
 		// Whatever it sealed before this answer might be a recording.
-		c.window, c.Live = wire.NewWindow(nonce), true
+		c.window = wire.NewWindow(nonce)
+		c.Live = true
 	}
 	if challenge != 0 {
 		b.shake(c, challenge)

@@ -54,9 +54,11 @@ func (l *Link) settleLossy(p *remote, now time.Duration) {
 // takeLossy delivers the best-effort messages whose place in the data lane is reached. It stops
 // at a fragment that came after cutoff and may have overtaken another, and returns that one.
 func (l *Link) takeLossy(p *remote, cutoff time.Duration) (held *fragment) {
-	c, have := &p.lossy, p.in[Data].have
+	c := &p.lossy
+	have := p.in[Data].have
 	slices.SortFunc(c.waiting, func(a, b fragment) int { return cmp.Compare(a.seq, b.seq) })
-	taken, holds := 0, false
+	taken := 0
+	holds := false
 	for ; taken < len(c.waiting) && c.waiting[taken].previous <= have; taken++ {
 		f := &c.waiting[taken]
 		if p.overtook(BestEffort, f) {

@@ -51,7 +51,8 @@ func (c *receiveChain) fill(f *fragment) (noticed time.Duration, found bool) {
 		c.retries = 0
 		c.askAt = f.arrived
 	}
-	before, behind := c.gaps[i], c.gaps[i]
+	before := c.gaps[i]
+	behind := c.gaps[i]
 	before.through = f.previous
 	behind.after = f.seq
 	rest := make([]gap, 0, 2)
@@ -106,8 +107,10 @@ func (l *Link) writeDueGaps(w *wire.Buffer, p *remote, c *receiveChain, now time
 	const longestRange = 20
 	const full = smallestDatagram - wire.Overhead - longestRange
 	c.gaps = slices.DeleteFunc(c.gaps, func(g gap) bool { return g.through <= c.have })
-	window, timeout := p.reorderWindow(now), l.repairPatience(p, c.retries, now)
-	base, retried := c.have, false
+	window := p.reorderWindow(now)
+	timeout := l.repairPatience(p, c.retries, now)
+	base := c.have
+	retried := false
 	for i := range c.gaps {
 		g := &c.gaps[i]
 		if now < g.due(window, timeout) || len(w.B) > full {

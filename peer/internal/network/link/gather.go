@@ -79,7 +79,8 @@ func (l *Link) Begin(lane Lane, to members.Set, kind byte, size int) *wire.Buffe
 	w := &b.block.Buffer
 	r := &l.record
 	r.lane, r.batch, r.buffer, r.start, r.length = lane, index, w, len(w.B), lengthBytes(size)
-	if r.shared = b.to != to || to.Empty(); r.shared {
+	r.shared = b.to != to || to.Empty()
+	if r.shared {
 		r.to = to
 	}
 	w.B = w.B[:r.start+1+r.length]
@@ -135,7 +136,8 @@ func (l *Link) partition(lane Lane, to members.Set, size, limit int) int {
 // End finishes the record that Begin started.
 func (l *Link) End() {
 	r := &l.record
-	g, w := &l.gathering[r.lane], r.buffer
+	g := &l.gathering[r.lane]
+	w := r.buffer
 	size := len(w.B) - r.body
 	if size >= 1<<(7*r.length) {
 		w.B = slices.Insert(w.B, r.body, make([]byte, maxLengthBytes-r.length)...)
@@ -144,7 +146,8 @@ func (l *Link) End() {
 	// The length is a varint, padded to the width that was left for it.
 	length := w.B[r.start+1:][:r.length]
 	for i := range len(length) - 1 {
-		length[i], size = byte(size)|0x80, size>>7
+		length[i] = byte(size) | 0x80
+		size >>= 7
 	}
 	length[len(length)-1] = byte(size)
 	if r.shared {
@@ -211,7 +214,9 @@ func (l *Link) closeBatch(lane Lane, b batch) {
 	}
 	out := &l.lanes[min(lane, Data)]
 	m := out.newMessage()
-	m.to, m.lossy, m.position = b.to, lane == BestEffort, l.Position
+	m.to = b.to
+	m.lossy = lane == BestEffort
+	m.position = l.Position
 	if lane == Urgent {
 		l.orderUrgent(m)
 	} else if lane >= Data {

@@ -81,7 +81,8 @@ func (l *Link) nameable(to members.Set) (some, rest members.Set) {
 		return to, rest
 	}
 	for slot := range to.All() {
-		if some = some.With(slot); some.Len() == most {
+		some = some.With(slot)
+		if some.Len() == most {
 			break
 		}
 	}

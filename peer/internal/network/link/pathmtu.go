@@ -170,7 +170,8 @@ func (l *Link) sendSizeProbe(p *remote, size int, stamp time.Duration) {
 
 func (l *Link) onSizeProbe(p *remote, size int, r *wire.Reader) {
 	s := &p.size
-	number, stamp := r.Uint(), readStamp(r)
+	number := r.Uint()
+	stamp := readStamp(r)
 	if !r.OK() || number < s.theirSearch {
 		return
 	}
@@ -190,7 +191,8 @@ func (l *Link) onSizeProbe(p *remote, size int, r *wire.Reader) {
 
 func (l *Link) onSizeAnswer(p *remote, r *wire.Reader, now time.Duration) {
 	search := &p.size.search
-	number, asked := r.Uint(), readStamp(r)
+	number := r.Uint()
+	asked := readStamp(r)
 	largest := int(min(r.Uint(), largestSplit))
 	if !r.OK() || number != p.size.searches || search.goal == 0 {
 		return

@@ -22,8 +22,11 @@ func TestFragmentsThatWereCutTooLargeArriveInPieces(t *testing.T) {
 	for _, delay := range []time.Duration{50 * time.Microsecond, 400 * time.Millisecond} {
 		for mtu, want := range map[int]int{1499: 1492, 1280: 1280, 1279: 1200, 576: 576} {
 			r := newRig(t, 3, delay)
-			a, wide, narrow := r.nodes[0], r.nodes[1], r.nodes[2]
-			scatter, drop := r.scatter(delay/10), narrowTo(narrow, mtu)
+			a := r.nodes[0]
+			wide := r.nodes[1]
+			narrow := r.nodes[2]
+			scatter := r.scatter(delay / 10)
+			drop := narrowTo(narrow, mtu)
 			r.script = func(p *packet) {
 				scatter(p)
 				drop(p)
@@ -54,7 +57,8 @@ func TestFragmentsThatWereCutTooLargeArriveInPieces(t *testing.T) {
 func TestBestEffortTrafficAloneFollowsThePathDownAndUp(t *testing.T) {
 	const pause = 10 * time.Millisecond
 	r := newRig(t, 2, 50*time.Microsecond)
-	a, b := r.nodes[0], r.nodes[1]
+	a := r.nodes[0]
+	b := r.nodes[1]
 	r.script = narrowTo(b, 1280)
 	a.stream(BestEffort, 0, 300, 5000, pause)
 	b.expect(0, 300)
@@ -77,7 +81,8 @@ func TestBestEffortTrafficAloneFollowsThePathDownAndUp(t *testing.T) {
 func TestNeitherLossNorSilenceNarrowsAPath(t *testing.T) {
 	for _, loss := range []float64{0.3, 1} {
 		r := newRig(t, 2, 50*time.Microsecond)
-		a, b := r.nodes[0], r.nodes[1]
+		a := r.nodes[0]
+		b := r.nodes[1]
 		r.script = func(p *packet) { p.lost = r.random.Float64() < loss }
 		for number := range 2000 {
 			a.send(Data, number, 5000)
@@ -92,7 +97,8 @@ func TestNeitherLossNorSilenceNarrowsAPath(t *testing.T) {
 
 func TestMalformedPiecesAreCounted(t *testing.T) {
 	r := newRig(t, 2, 50*time.Microsecond)
-	a, b := r.nodes[0], r.nodes[1]
+	a := r.nodes[0]
+	b := r.nodes[1]
 	cases := []struct{ size, count, index, length int }{
 		{size: largestSplit + 2, count: 32, length: 513},
 		{size: 650, count: mostPieces + 1, length: 10},

@@ -56,13 +56,17 @@ func divideUp(a, b int) int { return (a + b - 1) / b }
 
 // onPiece keeps a piece, and handles its datagram once that is whole.
 func (l *Link) onPiece(p *remote, r *wire.Reader, now time.Duration) {
-	number, size, count, index := r.Uint(), r.Uint(), r.Uint(), r.Uint()
+	number := r.Uint()
+	size := r.Uint()
+	count := r.Uint()
+	index := r.Uint()
 	if !r.OK() || size > largestSplit || count > mostPieces || index >= count {
 		r.Fail()
 		return
 	}
 	step := divideUp(int(size), int(count))
-	offset, piece := int(index)*step, r.Rest()
+	offset := int(index) * step
+	piece := r.Rest()
 	if len(piece) != min(step, int(size)-offset) {
 		r.Fail()
 		return

@@ -66,7 +66,8 @@ func (l *Link) Receive(from members.Slot, e *Envelope, now time.Duration) {
 // handle acts on a datagram, and reports whether it was meant for this peer.
 func (l *Link) handle(p *remote, e *Envelope, now time.Duration) (wanted bool) {
 	r := &e.rest
-	kindAndLane, to := r.Byte(), members.DecodeSet(r)
+	kindAndLane := r.Byte()
+	to := members.DecodeSet(r)
 	// A sender that has not heard of this peer's admission means the slot's former holder.
 	if e.epoch < l.Self.Number || !to.Has(l.Self.Slot) {
 		return false
@@ -126,7 +127,8 @@ func (l *Link) onProbe(p *remote, lane Lane, to members.Set, r *wire.Reader, now
 	c := &p.in[lane]
 	c.expect(last, now)
 	if flags&flagWantAck != 0 {
-		c.ackWanted, c.owesStatus = max(c.ackWanted, last), true
+		c.ackWanted = max(c.ackWanted, last)
+		c.owesStatus = true
 		c.probeStamp = max(c.probeStamp, stamp)
 	}
 	l.unsettled = l.unsettled.With(p.Slot)
@@ -167,7 +169,8 @@ func (l *Link) onFragment(p *remote, lane Lane, to members.Set, r *wire.Reader, 
 	}
 	c := &p.in[lane]
 	if f.flags&flagWantAck != 0 {
-		c.ackWanted, c.owesStatus = max(c.ackWanted, f.seq), c.owesStatus || f.seq <= c.have
+		c.ackWanted = max(c.ackWanted, f.seq)
+		c.owesStatus = c.owesStatus || f.seq <= c.have
 		l.unsettled = l.unsettled.With(p.Slot)
 	}
 	switch {

@@ -21,7 +21,8 @@ func timeRepair(r *rig, a, b *node) time.Duration {
 func TestOnlyRecentReorderingDelaysARepair(t *testing.T) {
 	const delay, jitter = 5 * time.Millisecond, 200 * time.Microsecond
 	r := newRig(t, 2, delay)
-	a, b := r.nodes[0], r.nodes[1]
+	a := r.nodes[0]
+	b := r.nodes[1]
 	if took := timeRepair(r, a, b); took != 3*delay {
 		t.Errorf("on a path that keeps order, a repair took %v", took)
 	}
@@ -49,7 +50,8 @@ func TestOnlyRecentReorderingDelaysARepair(t *testing.T) {
 func TestOnlyRealLossShrinksTheWindow(t *testing.T) {
 	for _, lost := range []bool{false, true} {
 		r := newRig(t, 2, 5*time.Millisecond)
-		a, b := r.nodes[0], r.nodes[1]
+		a := r.nodes[0]
+		b := r.nodes[1]
 		r.script = func(p *packet) {
 			if p.isOriginal() && p.flags&flagLast == 0 {
 				p.arrival += time.Millisecond
@@ -69,7 +71,8 @@ func TestOnlyRealLossShrinksTheWindow(t *testing.T) {
 func TestReorderingLosesNoBestEffortMessageOnceItIsKnown(t *testing.T) {
 	for _, size := range []int{100, 5000} {
 		r := newRig(t, 2, 5*time.Millisecond)
-		a, b := r.nodes[0], r.nodes[1]
+		a := r.nodes[0]
+		b := r.nodes[1]
 		r.script = r.scatter(200 * time.Microsecond)
 		a.stream(BestEffort, 0, 200, size, 50*time.Microsecond)
 		r.run(100 * time.Millisecond)

@@ -147,11 +147,14 @@ func (l *Link) probe(lane Lane, to members.Set, flags byte, now time.Duration) {
 // acknowledge takes p's word that it has everything up to seq. It returns when the last of that was sent,
 // and whether that times a round trip: some of it must be news, and none repaired (Karn's rule).
 func (l *Link) acknowledge(p *remote, lane Lane, seq uint64, now time.Duration) (sent time.Duration, timed bool) {
-	c, out := &p.out[lane], &l.lanes[lane]
-	freed, repaired := 0, false
+	c := &p.out[lane]
+	out := &l.lanes[lane]
+	freed := 0
+	repaired := false
 	for ; c.unacked.Len() > 0 && c.unacked.At(0).lastSeq() <= seq; c.unacked.Drop() {
 		b := c.unacked.At(0)
-		freed, sent = freed+b.cost, b.sent
+		freed += b.cost
+		sent = b.sent
 		repaired = repaired || b.repaired != 0
 		out.release(b.message)
 	}
@@ -161,7 +164,9 @@ func (l *Link) acknowledge(p *remote, lane Lane, seq uint64, now time.Duration) 
 	c.inFlight -= freed
 	c.unasked = min(c.unasked, c.inFlight)
 	p.window = min(p.window+freed/windowGain, p.largestWindow())
-	p.unanswered, p.answered, c.probes = 0, now, 0
+	p.unanswered = 0
+	p.answered = now
+	c.probes = 0
 	l.scheduleProbe(p, c, now)
 	if len(out.queue) > 0 {
 		l.resume(lane)
@@ -170,11 +175,14 @@ func (l *Link) acknowledge(p *remote, lane Lane, seq uint64, now time.Duration) 
 }
 
 func (l *Link) onStatus(p *remote, lane Lane, r *wire.Reader, now time.Duration) {
-	have, probed, duplicateBytes := r.Uint(), readStamp(r), r.Uint()
+	have := r.Uint()
+	probed := readStamp(r)
+	duplicateBytes := r.Uint()
 	if !r.OK() {
 		return
 	}
-	p.unanswered, p.answered = 0, now
+	p.unanswered = 0
+	p.answered = now
 	p.undoShrinking(duplicateBytes)
 	c := &p.out[lane]
 	whole := !r.More()
@@ -199,7 +207,9 @@ func (l *Link) onStatus(p *remote, lane Lane, r *wire.Reader, now time.Duration)
 func (l *Link) repair(p *remote, lane Lane, base uint64, r *wire.Reader, now time.Duration) {
 	unacked := &p.out[lane].unacked
 	l.route(lane, members.Of(p.Slot))
-	spent, budget, i := 0, l.windowOf(p), 0
+	spent := 0
+	budget := l.windowOf(p)
+	i := 0
 	largeAgain := false
 	for r.More() && spent < budget {
 		after := base + r.Uint()
@@ -227,12 +237,15 @@ func (l *Link) repair(p *remote, lane Lane, base uint64, r *wire.Reader, now tim
 
 func (l *Link) resend(p *remote, lane Lane, b *burst, seq uint64) (size int) {
 	m := b.message
-	offset, size := b.offset, b.firstSize
+	offset := b.offset
+	size = b.firstSize
 	if seq > b.first {
-		offset, size = offset+b.firstSize+int(seq-b.first-1)*b.restSize, b.restSize
+		offset = offset + b.firstSize + int(seq-b.first-1)*b.restSize
+		size = b.restSize
 	}
 	w := l.startHeader(kindFragment, lane, b.epoch, members.Of(p.Slot))
-	flagsAt, flags := len(w.B), flagWantAck|flagRepair
+	flagsAt := len(w.B)
+	flags := flagWantAck | flagRepair
 	w.Byte(0)
 	w.Fixed(seq)
 	gap := p.gap(seq, b.previous)

@@ -61,7 +61,8 @@ func (r *roundTrip) sampleDelayed(sent, now time.Duration) {
 	r.least[0] = min(r.least[0], now-sent)
 	took := min(now-sent, r.ceiling())
 	if r.smooth == 0 {
-		r.smooth, r.spread = took, took/2
+		r.smooth = took
+		r.spread = took / 2
 		return
 	}
 	r.smooth = max(r.smooth, r.sustained())

@@ -8,10 +8,12 @@ import (
 func TestTimeoutsFollowTheRoundTrip(t *testing.T) {
 	for _, roundTrip := range []time.Duration{80 * time.Millisecond, 800 * time.Millisecond} {
 		r := newRig(t, 3, roundTrip/2)
-		a, b := r.nodes[0], r.nodes[1]
+		a := r.nodes[0]
+		b := r.nodes[1]
 		r.script = func(p *packet) { p.lost = p.isOriginal() && r.random.IntN(20) == 0 }
 		a.stream(Data, 0, 200, 5000, roundTrip/20)
-		duplicates, repairs := b.Stats.Duplicates, a.Stats.Repairs
+		duplicates := b.Stats.Duplicates
+		repairs := a.Stats.Repairs
 		a.stream(Data, 200, 1000, 5000, roundTrip/20)
 		r.run(20 * roundTrip)
 		b.expect(0, 1000)
@@ -37,7 +39,8 @@ func TestTimeoutsFollowTheRoundTrip(t *testing.T) {
 
 func TestAStallDoesNotPassForALongPath(t *testing.T) {
 	r := newRig(t, 2, 50*time.Microsecond)
-	a, b := r.nodes[0], r.nodes[1]
+	a := r.nodes[0]
+	b := r.nodes[1]
 	resumes := r.now + 5*time.Second
 	r.script = func(p *packet) {
 		if p.to == b {
@@ -54,7 +57,9 @@ func TestAStallDoesNotPassForALongPath(t *testing.T) {
 
 func TestOnlyAMemberThatAnswersUnicastLosesItsMulticastRoute(t *testing.T) {
 	r := newRig(t, 4, 50*time.Microsecond)
-	a, deaf, dead := r.nodes[0], r.nodes[1], r.nodes[2]
+	a := r.nodes[0]
+	deaf := r.nodes[1]
+	dead := r.nodes[2]
 	r.script = func(p *packet) { p.lost = p.to == dead || p.to == deaf && p.multicast }
 	a.stream(BestEffort, 0, 100, 100, 10*time.Millisecond)
 	if a.Health(deaf.Self.Slot).Multicast || !a.Health(dead.Self.Slot).Multicast {

@@ -137,7 +137,8 @@ func (l *Link) tickPaths(now time.Duration) {
 	if !due.Empty() {
 		w := l.startHeader(kindPing, Control, l.epoch, due)
 		writeStamp(w, now)
-		l.out.unicast, l.out.group = members.Set{}, everyone
+		l.out.unicast = members.Set{}
+		l.out.group = everyone
 		l.emitWhole(w.B, nil)
 		l.flushBundle()
 	}
@@ -171,7 +172,9 @@ func (l *Link) giveUpPath(p *remote, now time.Duration) {
 	path := &p.path
 	l.routes.reached = l.routes.reached.Without(p.Slot)
 	if !path.reported && now-path.warned >= path.hush {
-		path.reported, path.warned, path.hush = true, now, min(max(2*path.hush, firstHush), longestHush)
+		path.reported = true
+		path.warned = now
+		path.hush = min(max(2*path.hush, firstHush), longestHush)
 		l.Log.Warn("multicast does not reach a peer; using unicast", "peer", p.Addr)
 	}
 }
@@ -184,7 +187,9 @@ func (l *Link) onPong(p *remote, pinged, now time.Duration) {
 	if p.path.reported {
 		l.Log.Info("multicast reaches a peer again", "peer", p.Addr)
 	}
-	p.path.pings, p.path.pingAt, p.path.reported = 0, 0, false
+	p.path.pings = 0
+	p.path.pingAt = 0
+	p.path.reported = false
 	l.routes.reached = l.routes.reached.With(p.Slot)
 }
 
@@ -209,7 +214,8 @@ type bundle struct {
 // listeners, unless those outnumber the receivers, and by unicast for the rest.
 func (l *Link) route(lane Lane, to members.Set) {
 	l.out.to, l.out.limit = to, l.sizeFor(to)
-	l.out.group, l.out.unicast = -1, to
+	l.out.group = -1
+	l.out.unicast = to
 	reached := to.Common(l.routes.reached)
 	fewest := reached.Len()
 	if lane == Control || fewest < 2 {
@@ -269,5 +275,6 @@ func (l *Link) flushBundle() {
 	}
 	l.Stats.DatagramsSent += copies * uint64(o.count)
 	l.Stats.BytesSent += copies * uint64(len(o.bytes))
-	o.bytes, o.count = o.bytes[:0], 0
+	o.bytes = o.bytes[:0]
+	o.count = 0
 }

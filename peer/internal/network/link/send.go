@@ -43,7 +43,8 @@ type outbound struct {
 
 func (o *outbound) newMessage() (m *message) {
 	if last := len(o.spare) - 1; last >= 0 {
-		m, o.spare = o.spare[last], o.spare[:last]
+		m = o.spare[last]
+		o.spare = o.spare[:last]
 	} else {
 		m = new(message)
 	}
@@ -121,7 +122,8 @@ func (l *Link) resumeLane(lane Lane) bool {
 	out := &l.lanes[lane]
 	receivers := out.blocked
 	out.blocked = members.Set{}
-	kept, seen := 0, 0
+	kept := 0
+	seen := 0
 	for _, m := range out.queue {
 		seen++
 		if !m.to.Meets(out.blocked) && l.transmit(lane, m) {
@@ -155,7 +157,8 @@ func (l *Link) transmit(lane Lane, m *message) bool {
 	for m.offset < m.size && !m.to.Empty() {
 		room := host.MaxBundle
 		if !m.lossy {
-			if room = l.room(lane, m.to); room < min(m.size-m.offset, smallestWindow/2) {
+			room = l.room(lane, m.to)
+			if room < min(m.size-m.offset, smallestWindow/2) {
 				return false
 			}
 		}
@@ -181,15 +184,19 @@ func (l *Link) sendBurst(lane Lane, m *message, room int) {
 	b := burst{message: m, first: out.last + 1, offset: m.offset, epoch: l.epoch, sent: l.Network.Now()}
 	size := l.fragmentSize(m, b.sent)
 	most := min(host.MaxBundle/size, host.MaxBundleDatagrams, room/size+1)
-	wireLane, seq := lane, b.first
+	wireLane := lane
+	seq := b.first
 	if m.lossy {
-		wireLane, seq, most = BestEffort, m.lossyNumber<<lossyIndexBits, 1<<lossyIndexBits
+		wireLane = BestEffort
+		seq = m.lossyNumber << lossyIndexBits
+		most = 1 << lossyIndexBits
 	}
 	l.route(lane, m.to)
 	wantAck := false
 	for ; b.count < most && m.offset < m.size; b.count++ {
 		w := l.startHeader(kindFragment, wireLane, b.epoch, m.to)
-		flagsAt, flags := len(w.B), byte(0)
+		flagsAt := len(w.B)
+		flags := byte(0)
 		w.Byte(0)
 		w.Fixed(seq + uint64(b.count))
 		if m.lossy {
@@ -208,12 +215,14 @@ func (l *Link) sendBurst(lane Lane, m *message, room int) {
 			b.restSize = space
 		}
 		payload := m.block.B[m.offset:min(m.offset+space, m.size)]
-		if m.offset += len(payload); m.offset == m.size {
+		m.offset += len(payload)
+		if m.offset == m.size {
 			flags |= flagLast | l.writeAcks(w, lane, m.to, space-len(payload))
 		}
 		if !m.lossy && (m.offset == m.size || b.count == most-1) {
 			b.cost = m.offset - b.offset + burstCost
-			if wantAck = m.number <= out.hurried || l.needsAck(lane, m.to, b.cost); wantAck {
+			wantAck = m.number <= out.hurried || l.needsAck(lane, m.to, b.cost)
+			if wantAck {
 				flags |= flagWantAck
 			}
 		}

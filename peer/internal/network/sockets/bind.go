@@ -54,7 +54,8 @@ func (n *Network) bindUnicast(adapter net.Interface, addr netip.Addr) (*net.UDPC
 // bindInRange starts at a random port, so that a new peer seldom gets what was meant for one that just ended.
 // A peer that moves starts at the port it had.
 func (n *Network) bindInRange(adapter net.Interface, addr netip.Addr) (*net.UDPConn, error) {
-	first, last := n.config.FirstPort, n.config.LastPort
+	first := n.config.FirstPort
+	last := n.config.LastPort
 	count := int(last-first) + 1
 	offset := rand.IntN(count)
 	if n.addr.IsValid() {
@@ -101,7 +102,8 @@ func (n *Network) openGroupSocket() (*groupSocket, error) {
 // growBuffer sets the largest size that is accepted: Linux caps a request, but macOS refuses it.
 func growBuffer(set func(bytes int) error) (err error) {
 	for size := largestBuffer; size >= smallestBuffer; size /= 2 {
-		if err = set(size); err == nil {
+		err = set(size)
+		if err == nil {
 			break
 		}
 	}

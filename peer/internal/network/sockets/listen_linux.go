@@ -64,7 +64,8 @@ func (p *parker) listen(ctx context.Context, deadline time.Duration) {
 
 // poll spins if that has paid lately, and then sleeps.
 func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, error) {
-	n, l := p.network, &p.listener
+	n := p.network
+	l := &p.listener
 	l.polled = append(l.polled[:0], *n.driver.polled.Load()...)
 	start := n.Now()
 	if deadline <= start {
@@ -100,7 +101,8 @@ func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, e
 // sleepPacked is for a crowd on a machine with few processors, where waking costs more than the
 // work that follows. While datagrams keep coming, it lets them queue for a nap and reads them together.
 func (p *parker) sleepPacked(ctx context.Context, napEnd, deadline time.Duration) (socketSet, error) {
-	l, received := &p.listener, p.network.driver.received.Load()
+	l := &p.listener
+	received := p.network.driver.received.Load()
 	if ready := pollNow(l.polled); ready != 0 {
 		return ready, nil
 	}
@@ -171,7 +173,8 @@ func (l *listener) makeBell() (err error) {
 
 // interrupt ends the sleep, if there is one.
 func (l *listener) interrupt() {
-	if l.interruptShared(); !l.asleep.CompareAndSwap(true, false) {
+	l.interruptShared()
+	if !l.asleep.CompareAndSwap(true, false) {
 		return
 	}
 	l.bellMu.Lock()

@@ -29,7 +29,8 @@ func (n *Network) Move(adapter net.Interface, addr netip.Addr) (port uint16, err
 			return 0, err
 		}
 	}
-	n.config.Interface, n.config.Addr = adapter, addr
+	n.config.Interface = adapter
+	n.config.Addr = addr
 	n.adapterName.Store(&adapter.Name)
 	return n.addr.Port(), n.moveGroups(old)
 }

@@ -46,7 +46,8 @@ func open(t *testing.T, config sockets.Config) *endpoint {
 	}
 	config.ID, config.Log = e.id, slog.New(slog.NewTextHandler(&e.log, nil))
 	var err error
-	if e.Network, err = sockets.Open(config); err != nil {
+	e.Network, err = sockets.Open(config)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
@@ -91,7 +92,8 @@ func (e *endpoint) announce(numbers ...int) {
 func (e *endpoint) receive(count int) (datagrams [][]byte) {
 	e.t.Helper()
 	for deadline := e.Now() + patience; len(datagrams) < count; {
-		if e.parker.Park(context.Background(), deadline, true); e.Now() >= deadline {
+		e.parker.Park(context.Background(), deadline, true)
+		if e.Now() >= deadline {
 			e.t.Fatalf("received %d of %d datagrams", len(datagrams), count)
 		}
 		e.Receive(func(datagram []byte) { datagrams = append(datagrams, bytes.Clone(datagram)) })
@@ -106,7 +108,8 @@ func (e *endpoint) expect(want ...int) {
 	for _, datagram := range e.receive(len(want)) {
 		got = append(got, int(binary.BigEndian.Uint32(datagram[8:])))
 	}
-	if slices.Sort(got); !slices.Equal(got, want) {
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
 		e.t.Fatalf("got %v, want %v", got, want)
 	}
 }
@@ -123,7 +126,8 @@ func checkBundles(t *testing.T, a, b *endpoint) {
 		shapes = append(shapes, [2]int{8 * (1 + random.IntN(min(host.MaxBundle, size*host.MaxBundleDatagrams)/8)), size})
 	}
 	for _, shape := range shapes {
-		bundle, size := make([]byte, shape[0]), shape[1]
+		bundle := make([]byte, shape[0])
+		size := shape[1]
 		_, _ = source.Read(bundle)
 		want := slices.Collect(slices.Chunk(bundle, size))
 		for _, datagram := range want {
@@ -132,7 +136,8 @@ func checkBundles(t *testing.T, a, b *endpoint) {
 		a.Send(b.Addr(), bundle, size)
 		got := b.receive(len(want))
 		a.Multicast(group(1), bundle, size)
-		if got = append(got, b.receive(len(want))...); !slices.EqualFunc(got, slices.Concat(want, want), bytes.Equal) {
+		got = append(got, b.receive(len(want))...)
+		if !slices.EqualFunc(got, slices.Concat(want, want), bytes.Equal) {
 			t.Fatalf("%d bytes in datagrams of %d arrived changed", len(bundle), size)
 		}
 	}
@@ -145,7 +150,9 @@ func TestBundlesArriveAsTheirDatagrams(t *testing.T) {
 
 func TestPeersOnOnePortHearOnlyTheirOwnGroups(t *testing.T) {
 	config := loopback(t)
-	sender, a, b := open(t, config), open(t, config), open(t, config)
+	sender := open(t, config)
+	a := open(t, config)
+	b := open(t, config)
 	a.join(1, 9)
 	b.join(2, 2, 9)
 	sender.announce(1, 2, 3, 9)

@@ -46,7 +46,8 @@ func TestABadDestinationLeavesSegmentationOn(t *testing.T) {
 
 func TestTheKernelDropsWhatAPeerDidNotAskFor(t *testing.T) {
 	config := loopback(t)
-	a, b := open(t, config), open(t, config)
+	a := open(t, config)
+	b := open(t, config)
 	a.join(1)
 	b.join(2)
 	a.announce(1)

@@ -29,7 +29,8 @@ func (e *endpoint) endsAfter(ctx context.Context, listen bool, delay time.Durati
 	for _, parker := range parkers {
 		parked.Go(func() {
 			for deadline := e.Now() + patience; !caused.Load(); {
-				if parker.Park(ctx, deadline, listen); e.Now() >= deadline-time.Second { // it may end a little early
+				parker.Park(ctx, deadline, listen)
+				if e.Now() >= deadline-time.Second { // it may end a little early
 					e.t.Error("Park ran to its deadline")
 					return
 				}
@@ -54,7 +55,8 @@ func TestADatagramOrAnEventEndsEveryListeningPark(t *testing.T) {
 	var event atomic.Bool
 	config := loopback(t)
 	config.EventWaiting = event.Load
-	a, b := open(t, config), open(t, config)
+	a := open(t, config)
+	b := open(t, config)
 	b.ends(t.Context(), true, func() { a.Send(b.Addr(), a.numbered(1), 12) })
 	b.expect(1)
 	b.ends(t.Context(), true, func() {
@@ -110,7 +112,8 @@ func TestNoWakeIsLost(t *testing.T) {
 			players.Go(func() {
 				for mine := me; mine < 2000; mine += 2 {
 					for deadline := e.Now() + patience; turn.Load() != mine; {
-						if parkers[me].Park(t.Context(), deadline, listen); e.Now() >= deadline {
+						parkers[me].Park(t.Context(), deadline, listen)
+						if e.Now() >= deadline {
 							t.Errorf("turn %d never came", mine)
 							return
 						}

@@ -40,7 +40,8 @@ func (s *sender) init() {
 }
 
 func (n *Network) send(to netip.AddrPort, bundle []byte, size int) error {
-	s, fd := &n.driver.sender, uintptr(n.unicast.fd)
+	s := &n.driver.sender
+	fd := uintptr(n.unicast.fd)
 	bundle = s.neighbours.admit(n, fd, to.Addr(), bundle, size)
 	s.to.Addr = to.Addr().As4()
 	binary.BigEndian.PutUint16((*[2]byte)(unsafe.Pointer(&s.to.Port))[:], to.Port())

@@ -69,7 +69,8 @@ func (p *parker) sleepShared(ctx context.Context, deadline time.Duration) (_ soc
 	l := &p.listener
 	d := l.doorway.Load()
 	if d == nil {
-		if d, err = p.openDoorway(); err != nil {
+		d, err = p.openDoorway()
+		if err != nil {
 			return 0, err
 		}
 		l.doorway.Store(d)
@@ -92,7 +93,8 @@ func (p *parker) sleepShared(ctx context.Context, deadline time.Duration) (_ soc
 	l.inDoorway.Store(true)
 	err = d.raw.Read(d.look)
 	l.inDoorway.Store(false)
-	if p.takeWake(); errors.Is(err, os.ErrDeadlineExceeded) {
+	p.takeWake()
+	if errors.Is(err, os.ErrDeadlineExceeded) {
 		err = nil
 	}
 	return d.ready, err

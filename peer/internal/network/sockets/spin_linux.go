@@ -47,5 +47,7 @@ func (a *spinAccount) allows(received uint64) bool {
 }
 
 func (a *spinAccount) charge(took time.Duration, caught bool, received uint64) {
-	a.spent, a.caught, a.before = a.spent+took, caught, received
+	a.spent += took
+	a.caught = caught
+	a.before = received
 }

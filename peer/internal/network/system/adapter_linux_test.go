@@ -22,7 +22,8 @@ func inOwnNetwork(t *testing.T) bool {
 		}
 	}
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-	cmd.Env, cmd.SysProcAttr = append(os.Environ(), marker+"=1"), &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
+	cmd.Env = append(os.Environ(), marker+"=1")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
 	if output, err := cmd.CombinedOutput(); cmd.Process == nil {
 		t.Skip("making a network namespace needs root: ", err)
 	} else if err != nil {

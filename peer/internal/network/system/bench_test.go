@@ -120,7 +120,8 @@ func lead(b *testing.B, peers int) {
 	b.ReportAllocs()
 	for b.Loop() {
 		start := s.Now()
-		if s.send(); !s.take(peers - 1) {
+		s.send()
+		if !s.take(peers - 1) {
 			b.Fatal("a datagram was lost")
 		}
 		times = append(times, s.Now()-start)

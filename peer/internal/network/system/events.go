@@ -43,8 +43,10 @@ func (q *eventQueue) take() (event host.Event, ok bool) {
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if ok = len(q.events) > 0; ok {
-		event, q.events = q.events[0], q.events[1:]
+	ok = len(q.events) > 0
+	if ok {
+		event = q.events[0]
+		q.events = q.events[1:]
 	}
 	q.waiting.Store(len(q.events) > 0)
 	return event, ok

@@ -45,9 +45,11 @@ func TestDataFollowsTheAdapterWhileAParkerListens(t *testing.T) {
 		shell(t, plugIn+"ip address add 10.9.0.1/24 dev lan0")
 		settings := private()
 		settings.Interface = "lan0"
-		a, b := open(t, settings), open(t, settings)
+		a := open(t, settings)
+		b := open(t, settings)
 		id := a.Info().ID
-		group, lateGroup := netip.MustParseAddr("239.201.0.1"), netip.MustParseAddr("239.201.0.2")
+		group := netip.MustParseAddr("239.201.0.1")
+		lateGroup := netip.MustParseAddr("239.201.0.2")
 		err := b.Join(group)
 		if err != nil {
 			t.Fatal(err)
@@ -99,8 +101,10 @@ func TestDataGroupsAreRenewedWithoutLossThoughAnotherPeerHoldsThem(t *testing.T)
 		ip link add switch up type bridge mcast_membership_interval 150; ip link set lan1 master switch`)
 	settings := private()
 	settings.Interface = "lan0"
-	renewer, idler := open(t, settings), open(t, settings)
-	shared, forgotten := netip.MustParseAddr("239.201.0.1"), netip.MustParseAddr("239.201.0.2")
+	renewer := open(t, settings)
+	idler := open(t, settings)
+	shared := netip.MustParseAddr("239.201.0.1")
+	forgotten := netip.MustParseAddr("239.201.0.2")
 	for _, err := range []error{renewer.Join(shared), idler.Join(shared), idler.Join(forgotten)} {
 		if err != nil {
 			t.Fatal(err)

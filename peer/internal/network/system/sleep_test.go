@@ -8,7 +8,8 @@ import (
 func TestSleptIsWhatTheWallClockGains(t *testing.T) {
 	const tick = 250 * time.Millisecond
 	var meter sleepMeter
-	wall, monotonic := 500_000*time.Hour, time.Second
+	wall := 500_000 * time.Hour
+	monotonic := time.Second
 	for _, step := range []struct {
 		name            string
 		repeat          int

@@ -50,7 +50,8 @@ func open(t testing.TB, settings gossip.Settings) *rig {
 func (r *rig) until(what string, done func() bool) {
 	r.t.Helper()
 	for deadline := r.Now() + patience; !done(); {
-		if r.parker.Park(context.Background(), deadline, true); r.Now() >= deadline {
+		r.parker.Park(context.Background(), deadline, true)
+		if r.Now() >= deadline {
 			r.t.Fatalf("no %s; events: %v", what, r.events)
 		}
 	}

@@ -71,7 +71,8 @@ func New(b *bus.Bus, d *declaration.Part, o *objects.Part, x *exchange.Part) *Pa
 	b.OnRecord(recordOverlap, p.onOverlap)
 	b.OnRecord(recordKnownClass, p.onKnownClass)
 	b.OnEntry(entryAutoProvide, func(_ *bus.Federate, r *wire.Reader) error {
-		p.autoProvide, p.adjusted = r.Bool(), true
+		p.autoProvide = r.Bool()
+		p.adjusted = true
 		return nil
 	})
 	d.TopicsChanged = append(d.TopicsChanged, p.interestChanged, p.adviseOfScope)
@@ -139,7 +140,8 @@ func (p *Part) SetAutoProvide(on bool) {
 }
 
 func (p *Part) discovered(o *objects.Object) {
-	if p.tellKnownClass(o, p.bus.Others); p.AutoProvide() {
+	p.tellKnownClass(o, p.bus.Others)
+	if p.AutoProvide() {
 		_ = p.exchange.RequestObject(o, p.objects.InScope(o), nil) // only a tag can be refused
 	}
 }

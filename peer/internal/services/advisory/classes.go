@@ -91,7 +91,8 @@ func (p *Part) adviseClasses() {
 			p.adviseInteractions(class)
 		}
 	}
-	c.staleAttributes, c.staleInteractions = nil, nil
+	c.staleAttributes = nil
+	c.staleInteractions = nil
 }
 
 func (p *Part) markPublishedStale() {

@@ -45,7 +45,8 @@ func (p *Part) onKnownClass(from *bus.Federate, r *wire.Reader) {
 
 // readKnownClass may come before the object's registration or after its deletion, which are on other chains.
 func (p *Part) readKnownClass(f hla.FederateHandle, r *wire.Reader) hla.ObjectInstanceHandle {
-	object, class := hla.ObjectInstanceHandle(r.Uint()), omt.ObjectClassHandle(r.Uint())
+	object := hla.ObjectInstanceHandle(r.Uint())
+	class := omt.ObjectClassHandle(r.Uint())
 	if p.knownAs[object] == nil {
 		p.knownAs[object] = map[hla.FederateHandle]omt.ObjectClassHandle{}
 	}

@@ -41,12 +41,14 @@ func (p *Part) askOwners(ticket uint64, o *objects.Object, to members.Set) (aske
 		audience := p.declarations.Audience(declaration.AttributeTopic(o.Class, h.Attribute))
 		sure = sure.Union(audience.Plain)
 		if owner := p.bus.ByHandle(h.Owner); owner != nil && owner != p.bus.Self {
-			if sure = sure.With(owner.Slot); audience.Regional.Meets(to) {
+			sure = sure.With(owner.Slot)
+			if audience.Regional.Meets(to) {
 				owners, doubtful = owners.With(owner.Slot), doubtful.Union(audience.Regional)
 			}
 		}
 	}
-	if doubtful = doubtful.Common(to).Minus(sure); doubtful.Empty() {
+	doubtful = doubtful.Common(to).Minus(sure)
+	if doubtful.Empty() {
 		return nil
 	}
 	p.bus.Send(owners, recordInquiry, func(w *wire.Buffer) {
@@ -59,7 +61,9 @@ func (p *Part) askOwners(ticket uint64, o *objects.Object, to members.Set) (aske
 }
 
 func (p *Part) onInquiry(from *bus.Federate, r *wire.Reader) {
-	ticket, object, about := r.Uint(), hla.ObjectInstanceHandle(r.Uint()), wire.List[hla.FederateHandle](r)
+	ticket := r.Uint()
+	object := hla.ObjectInstanceHandle(r.Uint())
+	about := wire.List[hla.FederateHandle](r)
 	p.bus.Send(members.Of(from.Slot), recordOverlaps, func(w *wire.Buffer) {
 		w.Uint(ticket)
 		w.Uint(uint64(object))
@@ -76,7 +80,8 @@ func (p *Part) onInquiry(from *bus.Federate, r *wire.Reader) {
 }
 
 func (p *Part) onOverlaps(from *bus.Federate, r *wire.Reader) {
-	ticket, o := r.Uint(), p.objects.Find(hla.ObjectInstanceHandle(r.Uint()))
+	ticket := r.Uint()
+	o := p.objects.Find(hla.ObjectInstanceHandle(r.Uint()))
 	p.answered[from.Slot] = min(ticket, p.lastInquiry)
 	for o != nil && !o.Deleted && r.More() {
 		if f, scopes := p.bus.ByHandle(hla.FederateHandle(r.Uint())), r.Bytes(); f != nil && f != p.bus.Self && len(scopes) > 0 {

@@ -35,7 +35,8 @@ func (p *Part) newAdvisers() (a advisers) {
 
 // Reconsider works all advice out again. Call it when a switch has changed.
 func (p *Part) Reconsider() {
-	p.classes.allStale, p.bus.Dirty = true, true
+	p.classes.allStale = true
+	p.bus.Dirty = true
 	if p.bus.Switches.AttributeRelevanceAdvisory {
 		p.objects.Revisit(objects.Root, p.markStale)
 	}
@@ -95,7 +96,8 @@ func (p *Part) setStaleness(o *objects.Object, s staleness) {
 	if !listed {
 		p.stale = append(p.stale, o)
 	}
-	p.staleness[o], p.bus.Dirty = s, true
+	p.staleness[o] = s
+	p.bus.Dirty = true
 }
 
 func (p *Part) settle() {
@@ -157,7 +159,8 @@ func (p *Part) setDemand(o *objects.Object, a omt.AttributeHandle, rate float64)
 }
 
 func (p *Part) tellUpdates(o *objects.Object, attributes []omt.AttributeHandle, rate float64) delivery.Notice {
-	owned, name := p.stillOwned(o, attributes), RateName(p.bus.Model, rate)
+	owned := p.stillOwned(o, attributes)
+	name := RateName(p.bus.Model, rate)
 	if len(owned) == 0 {
 		return nil
 	}

@@ -48,7 +48,8 @@ func (p *Part) ChangeDefault(class omt.ObjectClassHandle, attributes []omt.Attri
 func (p *Part) applyDefault(o *objects.Object, a omt.AttributeHandle) {
 	if d, changed := p.defaults[classAttribute{o.Known, a}]; changed {
 		t := o.EnsureTerms(a)
-		t.Order, t.Transportation = d.Order, d.Transportation
+		t.Order = d.Order
+		t.Transportation = d.Transportation
 	}
 }
 

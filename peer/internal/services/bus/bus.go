@@ -199,7 +199,8 @@ func (b *Bus) ProposeChange(kind Entry, effect ledger.Effect, write func(*wire.B
 	if b.Self != nil {
 		b.splitCongested(b.fence.data.outdated.Common(b.Others), func(to members.Set) { b.passOn(link.Data, to, 0) })
 	}
-	b.Dirty, b.Pressing = true, true
+	b.Dirty = true
+	b.Pressing = true
 	return b.Ledger.Propose(w.B, effect)
 }
 

@@ -162,7 +162,9 @@ func (b *Bus) sendHeard(lane link.Lane, to members.Set, since uint64, more int) 
 
 func (b *Bus) onChangesHeard(_ *Federate, r *wire.Reader) {
 	for r.More() {
-		slot, since, count := members.Slot(r.Byte()), r.Uint(), r.Uint()
+		slot := members.Slot(r.Byte())
+		since := r.Uint()
+		count := r.Uint()
 		// The slot may have a new federate by now.
 		f := b.bySlot[slot]
 		if r.OK() && f != nil && f != b.Self && f.Since == since {

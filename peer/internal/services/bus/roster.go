@@ -13,7 +13,8 @@ import (
 // Seat adds a federate that joined before this peer was a member.
 func (b *Bus) Seat(f *Federate) {
 	f.Slot = f.Member.Slot
-	b.Federates, b.bySlot[f.Slot] = append(b.Federates, f), f
+	b.Federates = append(b.Federates, f)
+	b.bySlot[f.Slot] = f
 	if f.Member == b.Ledger.Self {
 		return
 	}
@@ -38,7 +39,8 @@ func (b *Bus) Join(f *Federate, role ledger.Role) {
 	f.Member.Role, f.Since = role, b.Ledger.Position()
 	b.Seat(f)
 	if f.Member == b.Ledger.Self {
-		b.Self, b.Switches = f, b.Model.Switches
+		b.Self = f
+		b.Switches = b.Model.Switches
 		b.startFence()
 		b.each(func(p *Part) func() { return p.Started })
 	}
@@ -81,7 +83,8 @@ func (b *Bus) Depart(f *Federate, action hla.ResignAction, lost bool, account []
 	if f == b.Self {
 		b.Stop()
 	}
-	f.Member.Role, b.Dirty = ledger.Keeper, true
+	f.Member.Role = ledger.Keeper
+	b.Dirty = true
 	b.unseat(f)
 	r := wire.Read(account)
 	if r.Uint() != f.Since { // it tells of what a restore has since replaced

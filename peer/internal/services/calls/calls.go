@@ -108,7 +108,8 @@ type Part struct {
 // New adds the part to b.
 func New(b *bus.Bus, o *objects.Part, t *timing.Part, x *exchange.Part) *Part {
 	p := &Part{bus: b, objects: o, timing: t, exchange: x, run: Run{Execution: b.ID}, bequests: argumentValues{}}
-	p.stateful, p.transfer.unsaved = serviceSet{}, serviceSet{}
+	p.stateful = serviceSet{}
+	p.transfer.unsaved = serviceSet{}
 	b.Add(bus.Part{
 		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Stopped: p.stopped,
 		Report: p.report, Departed: p.departed, Status: p.status,
@@ -132,7 +133,8 @@ func New(b *bus.Bus, o *objects.Part, t *timing.Part, x *exchange.Part) *Part {
 		p.inherit(r)
 		return nil
 	})
-	o.OwnerChanged, o.Forgotten = append(o.OwnerChanged, p.ownerChanged), append(o.Forgotten, p.forgotten)
+	o.OwnerChanged = append(o.OwnerChanged, p.ownerChanged)
+	o.Forgotten = append(o.Forgotten, p.forgotten)
 	o.Orphaned = append(o.Orphaned, p.orphaned)
 	o.Removed = append(o.Removed, func(o *objects.Object) {
 		delete(p.instances, o.Handle)
@@ -143,14 +145,17 @@ func New(b *bus.Bus, o *objects.Part, t *timing.Part, x *exchange.Part) *Part {
 
 func (p *Part) started() {
 	p.bus.Ledger.Errands = p
-	p.owner, p.kept = newOwner(p.begun), map[hla.ObjectInstanceHandle]keptResult{}
+	p.owner = newOwner(p.begun)
+	p.kept = map[hla.ObjectInstanceHandle]keptResult{}
 	p.proposed = serviceSet{}
 }
 
 func (p *Part) stopped() {
 	p.abandonJobs()
 	p.abandonTransferJob()
-	p.owner, p.server, p.kept = newOwner(p.begun), server{}, nil
+	p.owner = newOwner(p.begun)
+	p.server = server{}
+	p.kept = nil
 }
 
 func (p *Part) snapshot(w *wire.Buffer) {
@@ -166,7 +171,8 @@ func (p *Part) restore(r *wire.Reader) {
 	p.stateful.read(r)
 	p.transfer = readTransfer(r)
 	for _, h := range wire.List[hla.FederateHandle](r) {
-		if p.offers = append(p.offers, p.bus.ByHandle(h)); p.bus.ByHandle(h) == nil {
+		p.offers = append(p.offers, p.bus.ByHandle(h))
+		if p.bus.ByHandle(h) == nil {
 			r.Fail()
 		}
 	}
@@ -196,7 +202,8 @@ func (p *Part) Offer(number int64, worker Worker) (*ledger.Request, error) {
 	if p.offering {
 		return nil, ErrOffered
 	}
-	p.offering, p.worker = true, worker
+	p.offering = true
+	p.worker = worker
 	return p.bus.Propose(entryOffer, func(w *wire.Buffer) { w.Uint(uint64(number)) }), nil
 }
 
@@ -221,7 +228,8 @@ func (p *Part) dropOffer(f *bus.Federate) {
 	if rank < 0 {
 		return
 	}
-	if p.offers = slices.Delete(p.offers, rank, rank+1); rank > 0 {
+	p.offers = slices.Delete(p.offers, rank, rank+1)
+	if rank > 0 {
 		return
 	}
 	p.term = p.bus.Ledger.Position()

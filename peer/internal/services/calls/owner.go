@@ -84,19 +84,22 @@ func (p *Part) Finished(count uint64) bool { return p.finished >= count }
 func (p *Part) begin(i *instance, c *call) {
 	p.begun++
 	c.serial, c.instance, c.lacking = p.begun, i, c.To.With(p.bus.Self.Slot)
-	p.open[c.serial], p.openBytes = c, p.openBytes+c.bytes
+	p.open[c.serial] = c
+	p.openBytes += c.bytes
 	if c.Retraction.Valid() {
 		place, _ := slices.BinarySearch(p.held, c.Time)
 		p.held = slices.Insert(p.held, place, c.Time)
 		p.timing.Clock.Cap = lbts.At(p.held[0])
 	}
-	if i.calls = append(i.calls, c); len(i.calls) == 1 {
+	i.calls = append(i.calls, c)
+	if len(i.calls) == 1 {
 		p.dispatch(c)
 	}
 }
 
 func (p *Part) dispatch(c *call) {
-	proxy, i := p.proxy(), c.instance
+	proxy := p.proxy()
+	i := c.instance
 	if proxy == nil {
 		p.fail(c, fmt.Errorf("%w: service %q: %w", ErrFailed, c.address, ErrNoProxy))
 		return
@@ -106,7 +109,8 @@ func (p *Part) dispatch(c *call) {
 		p.bus.SendPending(unaware)
 		p.bus.Link.Barrier(members.Of(proxy.Slot), unaware)
 	}
-	c.stage, i.introduced = atProxy, c.To
+	c.stage = atProxy
+	i.introduced = c.To
 	w := wire.Buffer{B: make([]byte, 0, len(c.request)+64)}
 	p.labelOf(c).encode(&w)
 	c.lacking.Encode(&w)
@@ -130,7 +134,8 @@ func (p *Part) onOwnResult(m *result) {
 	default:
 		p.noteResult(c.address, len(m.outputs))
 		p.exchange.QueueResult(p.bus.Self, c.serial, c.Form, m.values)
-		if c.lacking = c.lacking.Without(p.bus.Self.Slot); !c.lacking.Empty() {
+		c.lacking = c.lacking.Without(p.bus.Self.Slot)
+		if !c.lacking.Empty() {
 			c.outputs = bytes.Clone(m.outputs)
 		}
 		p.progress(c)
@@ -173,7 +178,8 @@ func (p *Part) recoverCalls() {
 			continue
 		}
 		// An answer comes after its sender's receipt, if there is one.
-		c.stage, c.unanswered = inquiring, c.To
+		c.stage = inquiring
+		c.unanswered = c.To
 		var w wire.Buffer
 		p.labelOf(c).encode(&w)
 		p.post(c.To, recordInquiry, w.B)
@@ -183,7 +189,8 @@ func (p *Part) recoverCalls() {
 
 func (p *Part) onAnswer(from *bus.Federate, r *wire.Reader) {
 	if c, outputs := p.open[r.Uint()], r.Bytes(); c != nil && r.OK() {
-		if c.unanswered = c.unanswered.Without(from.Slot); len(outputs) > 0 {
+		c.unanswered = c.unanswered.Without(from.Slot)
+		if len(outputs) > 0 {
 			c.outputs = bytes.Clone(outputs)
 		}
 		p.progress(c)
@@ -219,7 +226,9 @@ func (p *Part) fail(c *call, cause error) {
 
 func (p *Part) close(c *call) {
 	delete(p.open, c.serial)
-	c.stage, p.openBytes, p.bus.Dirty = closed, p.openBytes-c.bytes, true
+	c.stage = closed
+	p.openBytes -= c.bytes
+	p.bus.Dirty = true
 	for p.finished < p.begun && p.open[p.finished+1] == nil {
 		p.finished++
 	}
@@ -227,7 +236,8 @@ func (p *Part) close(c *call) {
 		p.release(c)
 	}
 	i := c.instance
-	if i.calls[0], i.calls = nil, i.calls[1:]; len(i.calls) > 0 {
+	i.calls[0], i.calls = nil, i.calls[1:]
+	if len(i.calls) > 0 {
 		p.dispatch(i.calls[0])
 	}
 }
@@ -238,7 +248,8 @@ func (p *Part) release(c *call) {
 	const beyondRetraction = 0
 	p.timing.Sent(beyondRetraction, c.To)
 	place, _ := slices.BinarySearch(p.held, c.Time)
-	p.held, p.timing.Clock.Cap = slices.Delete(p.held, place, place+1), lbts.Never
+	p.held = slices.Delete(p.held, place, place+1)
+	p.timing.Clock.Cap = lbts.Never
 	if len(p.held) > 0 {
 		p.timing.Clock.Cap = lbts.At(p.held[0])
 	}

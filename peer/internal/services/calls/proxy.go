@@ -77,7 +77,9 @@ func (p *Part) onCall(from *bus.Federate, in *wire.Reader) {
 		}
 	}
 	j.ID = fmt.Sprintf("%016x-%d-%d", p.bus.ID, from.Member.Number, j.label.serial)
-	j.Federation, j.Run, j.Object = p.bus.Name, p.run, j.label.object
+	j.Federation = p.bus.Name
+	j.Run = p.run
+	j.Object = j.label.object
 	j.Context, j.cancel = context.WithCancel(context.Background())
 	if p.jobs == nil {
 		p.jobs = map[*Job]struct{}{}
@@ -92,20 +94,24 @@ func (p *Part) Finish(j *Job, reply Reply) {
 		return
 	}
 	p.endJob(j)
-	m, to := result{label: j.label}, members.Of(j.owner.Slot)
+	m := result{label: j.label}
+	to := members.Of(j.owner.Slot)
 	if service := ServiceOf(j.Address); reply.Stateful && !p.stateful[service] {
 		m.stateful = service
 		p.noteStateful(service)
 	}
-	outputs, err := reply.Outputs, reply.Err
+	outputs := reply.Outputs
+	err := reply.Err
 	if err == nil {
 		err = j.check(outputs)
 	}
 	if err != nil {
-		m.failure, outputs = fmt.Sprintf("%q through proxy %q: %s", j.Name, p.bus.Self.Name, shorten(err)), nil
+		m.failure = fmt.Sprintf("%q through proxy %q: %s", j.Name, p.bus.Self.Name, shorten(err))
+		outputs = nil
 	}
 	if len(outputs) > 0 {
-		m.form, to = j.form, j.to
+		m.form = j.form
+		to = j.to
 	}
 	var w wire.Buffer
 	writeValues(&w, outputs)
@@ -149,7 +155,8 @@ func (p *Part) abandonJobs() {
 
 func (p *Part) forgetInJobs(f *bus.Federate) {
 	for j := range p.jobs {
-		if j.to = j.to.Without(f.Slot); j.owner == f {
+		j.to = j.to.Without(f.Slot)
+		if j.owner == f {
 			p.endJob(j)
 		}
 	}

@@ -150,7 +150,8 @@ func (p *Part) RestoreServices(round uint64, states []byte) (done bool, err erro
 			return false, fmt.Errorf("%w, so service %q cannot be restored; start one with `meshrti proxy`", ErrNoProxy, needy[0].Service)
 		}
 		// The next offer numbers the run.
-		t.done, t.outcome = true, Outcome{run: Run{Execution: round}}
+		t.done = true
+		t.outcome = Outcome{run: Run{Execution: round}}
 	}
 	return t.done, t.outcome.err()
 }
@@ -205,9 +206,12 @@ func (p *Part) abandonTransferJob() {
 }
 
 func (p *Part) onTransferred(_ *bus.Federate, r *wire.Reader) error {
-	round, term, outcome := r.Fixed(), r.Uint(), readOutcome(r)
+	round := r.Fixed()
+	term := r.Uint()
+	outcome := readOutcome(r)
 	if r.OK() && p.transfer.pending() && round == p.transfer.round && term == p.term {
-		p.transfer.done, p.transfer.outcome = true, outcome
+		p.transfer.done = true
+		p.transfer.outcome = outcome
 		p.Rounds.ServicesChanged()
 	}
 	return r.Err()

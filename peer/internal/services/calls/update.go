@@ -78,12 +78,15 @@ func (p *Part) Update(h hla.ObjectInstanceHandle, values []value, options *excha
 	i := p.instance(o)
 	var given []omt.AttributeHandle
 	var ordinary []value
-	arguments, calls := slices.Clone(i.arguments), false
+	arguments := slices.Clone(i.arguments)
+	calls := false
 	for _, v := range values {
 		if index := class.index(v.Handle); index < 0 {
 			ordinary = append(ordinary, value{Handle: v.Handle, Data: append([]byte{}, v.Data...)}) // or every caller's data would escape
 		} else {
-			given, arguments[index], calls = append(given, v.Handle), append([]byte{}, v.Data...), calls || index > 0
+			given = append(given, v.Handle)
+			arguments[index] = append([]byte{}, v.Data...)
+			calls = calls || index > 0
 		}
 	}
 	if len(given) == 0 {
@@ -104,8 +107,10 @@ func (p *Part) Update(h hla.ObjectInstanceHandle, values []value, options *excha
 	} else if retraction, err = p.exchange.Update(h, ordinary, options); err != nil {
 		return none, err
 	}
-	if i.arguments = arguments; c != nil {
-		if p.begin(i, c); !retraction.Valid() {
+	i.arguments = arguments
+	if c != nil {
+		p.begin(i, c)
+		if !retraction.Valid() {
 			retraction = c.Retraction
 		}
 	}
@@ -120,7 +125,8 @@ func (p *Part) prepare(o *objects.Object, class *class, given []omt.AttributeHan
 	}
 	size := 0
 	for index, argument := range arguments {
-		if size += len(argument); argument == nil {
+		size += len(argument)
+		if argument == nil {
 			return nil, fmt.Errorf("%w: %s of %q has never been given", ErrIncomplete, class.arguments[index].Name, o.Name())
 		}
 	}

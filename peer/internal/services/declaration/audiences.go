@@ -26,7 +26,8 @@ func (c *audiences) find(topic Topic) *Audience {
 func placeIn(table []*Audience, member uint32) int { return int(member) & (len(table) - 1) }
 
 func (c *audiences) keep(topic Topic, a *Audience) {
-	a.member, a.version = topic.Member, c.version
+	a.member = topic.Member
+	a.version = c.version
 	c.byClass = grown(c.byClass, topic.Class)
 	table := c.byClass[topic.Class]
 	for !hasRoom(table, a.member) {

@@ -69,7 +69,8 @@ func (p *Part) findAudience(topic Topic) *Audience {
 			rate = max(rate, p.tables[slot].rate(t))
 		}
 		if rate > 0 && rate < Unlimited {
-			a.Slow, a.Rates = a.Slow.With(slot), append(a.Rates, rate)
+			a.Slow = a.Slow.With(slot)
+			a.Rates = append(a.Rates, rate)
 		}
 	}
 	p.audiences[topic.Kind].keep(topic, a)
@@ -135,10 +136,12 @@ func (a *Audience) Levels(area *Area) (levels uint64) {
 	// The last is the root, and few subscribe above the first, so this seldom goes far.
 	for i, left := 0, len(area.Topics); i < len(a.Lineage) && left > 0; i++ {
 		if _, subscribed := area.Topics[a.Lineage[i]]; subscribed {
-			levels, left = levels|1<<i, left-1
+			levels |= 1<<i
+			left--
 		}
 	}
-	area.asked, area.levels = a, levels
+	area.asked = a
+	area.levels = levels
 	return levels
 }
 

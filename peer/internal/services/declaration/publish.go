@@ -74,7 +74,8 @@ func (p *Part) InteractionTerms(class *omt.InteractionClass) *InteractionTerms {
 	}
 	terms := &p.publications.interactions[class.Handle]
 	if terms.Order == 0 {
-		terms.Order, terms.Transportation = class.Order, class.Transportation
+		terms.Order = class.Order
+		terms.Transportation = class.Transportation
 	}
 	return terms
 }

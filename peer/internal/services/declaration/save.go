@@ -81,7 +81,8 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 func (p *Part) loadTable(r *wire.Reader, t *table) {
 	t.loadTopics(r, nil)
 	for range r.Count() {
-		h, shape := hla.RegionHandle(r.Uint()), regions.Decode(r, nil)
+		h := hla.RegionHandle(r.Uint())
+		shape := regions.Decode(r, nil)
 		if t == p.own {
 			region, err := p.regions.Get(h)
 			if err != nil {

@@ -88,7 +88,8 @@ func (p *Part) departed(d bus.Departure) {
 		for _, area := range t.sortedAreas() {
 			p.otherAreas.Delete(area)
 		}
-		p.tables[d.Slot], p.audiences = nil, [kinds]audiences{}
+		p.tables[d.Slot] = nil
+		p.audiences = [kinds]audiences{}
 	}
 }
 
@@ -108,7 +109,8 @@ func (p *Part) declare(kind Kind, class uint32, memberList []uint32, region *reg
 	}
 	var area *Area
 	if region != nil {
-		if area = p.own.areas[region.Handle]; area == nil && terms == nil {
+		area = p.own.areas[region.Handle]
+		if area == nil && terms == nil {
 			return
 		} else if area == nil {
 			area = p.place(p.own, region.Handle, region.Shape)
@@ -117,7 +119,8 @@ func (p *Part) declare(kind Kind, class uint32, memberList []uint32, region *reg
 		}
 	}
 	p.sendSubscription(p.bus.Others, true, kind, class, memberList, area, terms)
-	if p.apply(p.own, kind, class, memberList, area, terms); area != nil && len(area.Topics) == 0 {
+	p.apply(p.own, kind, class, memberList, area, terms)
+	if area != nil && len(area.Topics) == 0 {
 		region.Uses--
 	}
 }
@@ -132,13 +135,15 @@ func (p *Part) apply(t *table, kind Kind, class uint32, memberList []uint32, are
 		}
 	}
 	if area != nil {
-		if p.areaChanged(area, nil); len(area.Topics) == 0 {
+		p.areaChanged(area, nil)
+		if len(area.Topics) == 0 {
 			p.index(t).Delete(area)
 			p.setAreaGroups(area, nil)
 			delete(t.areas, area.Handle)
 		}
 	}
-	if p.bus.Dirty = true; changed {
+	p.bus.Dirty = true
+	if changed {
 		p.audiences[kind].outdate()
 		for _, hear := range p.InterestChanged {
 			hear(t.federate, kind, class)
@@ -165,7 +170,8 @@ func (p *Part) place(t *table, h hla.RegionHandle, shape ddm.Region) *Area {
 	} else {
 		p.areaChanged(area, shape)
 	}
-	area.Shape, p.bus.Dirty = shape, true
+	area.Shape = shape
+	p.bus.Dirty = true
 	p.index(t).Set(area, shape)
 	p.setAreaGroups(area, shape)
 	return area
@@ -220,7 +226,10 @@ func (p *Part) sendSubscription(to members.Set, fence bool, kind Kind, class uin
 
 func (p *Part) onSubscription(from *bus.Federate, r *wire.Reader) {
 	t := p.tables[from.Slot]
-	kind, class, memberList, h := Kind(r.Byte()), uint32(r.Uint()), wire.List[uint32](r), hla.RegionHandle(r.Uint())
+	kind := Kind(r.Byte())
+	class := uint32(r.Uint())
+	memberList := wire.List[uint32](r)
+	h := hla.RegionHandle(r.Uint())
 	var terms *Terms
 	if r.More() {
 		terms = new(DecodeTerms(r))

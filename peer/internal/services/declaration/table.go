@@ -127,9 +127,11 @@ func (t *table) set(topic Topic, area *Area, terms *Terms) bool {
 	if i == nil {
 		i = &Interest{}
 	}
-	before, rates := *i, i.areaRates()
+	before := *i
+	rates := i.areaRates()
 	if area == nil {
-		if i.Plain = terms != nil; i.Plain {
+		i.Plain = terms != nil
+		if i.Plain {
 			i.Terms = *terms
 		}
 	} else {
@@ -143,8 +145,10 @@ func (t *table) set(topic Topic, area *Area, terms *Terms) bool {
 			area.Topics[topic] = *terms
 		}
 	}
-	was, is := before.Plain || before.Areas > 0, i.Plain || i.Areas > 0
-	if t.interests[topic] = i; !is {
+	was := before.Plain || before.Areas > 0
+	is := i.Plain || i.Areas > 0
+	t.interests[topic] = i
+	if !is {
 		delete(t.interests, topic)
 	}
 	if topic.Kind == Attribute && is && !was {

@@ -24,7 +24,9 @@ func (q *Queue) notePinned(block *wire.Block) {
 	if block == nil || block == p.last {
 		return
 	}
-	if p.last, p.bytes = block, p.bytes+cap(block.B); p.bytes > compactFactor*q.stampedBytes+compactSlack {
+	p.last = block
+	p.bytes += cap(block.B)
+	if p.bytes > compactFactor*q.stampedBytes+compactSlack {
 		q.compact()
 		p.bytes = 0
 	}
@@ -48,7 +50,8 @@ func (q *Queue) compact() {
 			together.Raw(item.Record)
 			together.Hold()
 			item.Release()
-			item.Block, item.Record = together, together.B[len(together.B)-len(item.Record):]
+			item.Block = together
+			item.Record = together.B[len(together.B)-len(item.Record):]
 		}
 		return true
 	})

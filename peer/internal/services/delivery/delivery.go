@@ -148,7 +148,8 @@ func (q *Queue) AddStamped(t lbts.Time, sender lbts.Sender, item Item) {
 
 // Hold says whether receive-order messages must wait.
 func (q *Queue) Hold(hold bool) {
-	if q.holding = hold; !hold {
+	q.holding = hold
+	if !hold {
 		q.held.moveTo(q.tail())
 	}
 }
@@ -236,6 +237,7 @@ func (q *Queue) Earliest(limit lbts.Bound, match func(*Item) bool) lbts.Bound {
 
 // Clear drops every callback.
 func (q *Queue) Clear() {
-	q.suspended, q.interjected = false, line{}
+	q.suspended = false
+	q.interjected = line{}
 	q.ClearSuspended()
 }

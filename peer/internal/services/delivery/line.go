@@ -18,15 +18,22 @@ func (l *line) push(item *Item) {
 // take moves the first callback to item.
 func (l *line) take(item *Item) {
 	first := l.items.At(0)
-	if l.length--; first.Run == 0 {
+	l.length--
+	if first.Run == 0 {
 		*item = *first
 		l.bytes -= item.cost()
 		l.items.Drop()
 		return
 	}
-	item.Handler, item.Block, item.From, item.InOrder, item.merges, item.Size = first.Handler, first.Block, first.From, false, false, 0
+	item.Handler = first.Handler
+	item.Block = first.Block
+	item.From = first.From
+	item.InOrder = false
+	item.merges = false
+	item.Size = 0
 	if first.Block == nil {
-		item.Kind, item.Record = 0, nil
+		item.Kind = 0
+		item.Record = nil
 	} else {
 		item.Kind, item.Record, first.Record = wire.CutRecord(first.Record)
 	}
@@ -45,7 +52,8 @@ func (l *line) moveTo(other *line) {
 	for ; l.items.Len() > 0; l.items.Drop() {
 		other.push(l.items.At(0))
 	}
-	l.length, l.bytes = 0, 0
+	l.length = 0
+	l.bytes = 0
 }
 
 // each shows the callbacks one by one, with those that visit adds.

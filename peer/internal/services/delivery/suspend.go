@@ -22,7 +22,13 @@ func (q *Queue) EachSuspended(visit func(*Item)) {
 
 // ClearSuspended drops every callback but the interjected ones.
 func (q *Queue) ClearSuspended() {
-	q.ready, q.held, q.stamped, q.stampedBytes, q.holding = line{}, line{}, lbts.Queue[Item]{}, 0, false
+	q.ready = line{}
+	q.held = line{}
+	q.stamped = lbts.Queue[Item]{}
+	q.stampedBytes = 0
+	q.holding = false
 	q.postponed = postponed{}
-	q.paid, q.merged, q.Implied = nil, merged{}, 0
+	q.paid = nil
+	q.merged = merged{}
+	q.Implied = 0
 }

@@ -28,7 +28,8 @@ func (p *Part) settler(serial uint64, d deletion) func(retracted bool) {
 	}
 	p.deletions[serial] = d
 	return func(retracted bool) {
-		if delete(p.deletions, serial); retracted {
+		delete(p.deletions, serial)
+		if retracted {
 			p.objects.Revive(d.object, d.known, d.terms...)
 		} else if d.object.Shared {
 			p.objects.ProposeForget(d.object.Handle)
@@ -52,7 +53,8 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	clear(p.pacing.due)
 	clear(p.deletions)
 	for r.More() {
-		serial, t := r.Uint(), lbts.Time(r.Uint())
+		serial := r.Uint()
+		t := lbts.Time(r.Uint())
 		o, terms := p.objects.LoadDeleted(r)
 		p.timing.Reopen(serial, t, p.settler(serial, deletion{o, omt.ObjectClassHandle(r.Uint()), terms}))
 	}
@@ -76,15 +78,19 @@ func (p *Part) Delete(handle hla.ObjectInstanceHandle, options *Options) (none h
 	}
 	p.parcelFor(o, omt.PrivilegeToDelete, h.flags&flagTime != 0 && p.timing.Regulating())
 	c := &p.parcels[0]
-	c.lane, c.regions, c.to = link.Data, nil, p.bus.Others
+	c.lane = link.Data
+	c.regions = nil
+	c.to = p.bus.Others
 	retraction, err := p.admit(h)
 	if err != nil {
 		return none, err
 	}
 	p.bus.Link.FlushBestEffort()
 	send[omt.AttributeHandle](p, bus.RecordDeletion, h, options.Tag, nil)
-	known, terms := o.Known, slices.Clone(o.Terms)
-	if p.Traffic.Deleted++; p.Tap.On {
+	known := o.Known
+	terms := slices.Clone(o.Terms)
+	p.Traffic.Deleted++
+	if p.Tap.On {
 		tap[omt.AttributeHandle](p.Tap, observe.Deletion, uint32(o.Class), o, options, nil)
 	}
 	p.objects.NoteDeletion(p.bus.Self.Handle, handle)

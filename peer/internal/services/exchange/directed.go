@@ -39,12 +39,14 @@ func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstan
 		return none, err
 	}
 	p.objects.CatchUp(o)
-	h.flags, h.target = h.flags|flagDirected, target
+	h.flags |= flagDirected
+	h.target = target
 	c := p.interactionParcel(h, p.declarations.InteractionTerms(class), p.addressees(o, class))
 	if p.policies != nil {
 		c.lane = p.laneFor(declaration.InteractionTopic(handle), c.inOrder, c.lane)
 	}
-	if c.size, err = p.checkParameters(class, values); err != nil {
+	c.size, err = p.checkParameters(class, values)
+	if err != nil {
 		return none, err
 	}
 	if c.lane != link.BestEffort {
@@ -63,7 +65,8 @@ func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstan
 	retraction, err := p.admit(h)
 	if err == nil {
 		p.bus.Counters.InteractionsSent++
-		if p.countSent(DirectedSent, uint32(handle)); p.Tap.On {
+		p.countSent(DirectedSent, uint32(handle))
+		if p.Tap.On {
 			tap(p.Tap, observe.Interaction, uint32(handle), o, options, values)
 		}
 		p.objects.Introduce(o, c.to)

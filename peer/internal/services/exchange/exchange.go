@@ -107,7 +107,8 @@ const (
 const headerSize = 1 + 8 + 10 + 10 + 5 + 3
 
 func (h *header) encode(w *wire.Buffer) {
-	if w.Byte(h.flags); h.flags&flagTime != 0 {
+	w.Byte(h.flags)
+	if h.flags&flagTime != 0 {
 		w.Fixed(uint64(h.time))
 	}
 	if h.flags&flagInOrder != 0 {
@@ -115,19 +116,22 @@ func (h *header) encode(w *wire.Buffer) {
 	}
 	// An object's handle is two numbers, and both are usually small.
 	w.Uint(h.subject >> 32)
-	if w.Uint(uint64(uint32(h.subject))); h.flags&flagDirected != 0 {
+	w.Uint(uint64(uint32(h.subject)))
+	if h.flags&flagDirected != 0 {
 		w.Uint(uint64(h.target))
 	}
 }
 
 func (h *header) decode(r *wire.Reader) {
-	if h.flags = r.Byte(); h.flags&flagTime != 0 {
+	h.flags = r.Byte()
+	if h.flags&flagTime != 0 {
 		h.time = lbts.Time(r.Fixed())
 	}
 	if h.flags&flagInOrder != 0 {
 		h.serial = r.Uint()
 	}
-	if h.subject = r.Uint()<<32 | r.Uint(); h.flags&flagDirected != 0 {
+	h.subject = r.Uint()<<32 | r.Uint()
+	if h.flags&flagDirected != 0 {
 		h.target = hla.ObjectInstanceHandle(r.Uint())
 	}
 }

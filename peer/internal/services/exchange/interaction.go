@@ -31,11 +31,13 @@ func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[om
 	if p.policies != nil {
 		c.lane = p.laneFor(declaration.InteractionTopic(handle), c.inOrder, c.lane)
 	}
-	if c.size, err = p.checkParameters(class, values); err != nil {
+	c.size, err = p.checkParameters(class, values)
+	if err != nil {
 		return none, err
 	}
 	if len(options.Regions) > 0 {
-		if c.regions, err = p.interactionRegions(class, options.Regions); err != nil {
+		c.regions, err = p.interactionRegions(class, options.Regions)
+		if err != nil {
 			return none, err
 		}
 		c.to = audience.Within(p.declarations.OtherAreas(regions.Union(c.regions, &p.shape)))
@@ -50,10 +52,12 @@ func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[om
 	retraction, err := p.admit(h)
 	if err == nil {
 		p.bus.Counters.InteractionsSent++
-		if p.countSent(InteractionsSent, uint32(handle)); p.Tap.On {
+		p.countSent(InteractionsSent, uint32(handle))
+		if p.Tap.On {
 			tap(p.Tap, observe.Interaction, uint32(handle), nil, options, values)
 		}
-		if send(p, bus.RecordInteraction, h, options.Tag, values); p.policies != nil {
+		send(p, bus.RecordInteraction, h, options.Tag, values)
+		if p.policies != nil {
 			p.spend(p.policyFor(declaration.InteractionTopic(handle)).LatencyBudget)
 		}
 		if class.Management {
@@ -77,7 +81,8 @@ func (p *Part) checkParameters(class *omt.InteractionClass, values []hla.Value[o
 		case p.repeated(uint32(h)):
 			return 0, fmt.Errorf("%w: %s is given twice", hla.ErrInteractionParameterNotDefined, p.bus.Model.Parameters[h-1].Name)
 		}
-		p.parcelOf, size = append(p.parcelOf, 0), size+valueOverhead+len(values[i].Data)
+		p.parcelOf = append(p.parcelOf, 0)
+		size = size + valueOverhead + len(values[i].Data)
 	}
 	return size, nil
 }

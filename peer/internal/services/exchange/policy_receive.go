@@ -16,7 +16,8 @@ import (
 // arrived applies the receiver's policies to a message. It returns the handler
 // to queue it with, or nil if it has taken the message over.
 func (p *Part) arrived(item delivery.Item) delivery.Handler {
-	m, kind := &p.trial, bus.Record(item.Kind)
+	m := &p.trial
+	kind := bus.Record(item.Kind)
 	wanted := p.read(&item, m)
 	if kind != bus.RecordInteraction && (!wanted || kind == bus.RecordDeletion) {
 		p.stopMerging(m.object) // An update that is unwanted now may be wanted when its turn comes.
@@ -25,17 +26,21 @@ func (p *Part) arrived(item delivery.Item) delivery.Handler {
 	if !wanted {
 		return item.Handler
 	}
-	now, inOrder := p.bus.Now(), m.flags&flagInOrder != 0
+	now := p.bus.Now()
+	inOrder := m.flags&flagInOrder != 0
 	if kind == bus.RecordInteraction {
 		if life := p.policyFor(declaration.InteractionTopic(m.interaction)).Lifespan; life > 0 && !inOrder {
 			return &perishable{receiver: &p.receiver, arrival: now, interactionLife: life}
 		}
 		return item.Handler
 	}
-	perishes, replaces := false, true
+	perishes := false
+	replaces := true
 	for _, v := range m.attributes {
 		policy := p.attributePolicy(m.object, v.Handle)
-		if perishes, replaces = perishes || policy.Lifespan > 0, replaces && policy.KeepLatest; policy.Deadline > 0 {
+		perishes = perishes || policy.Lifespan > 0
+		replaces = replaces && policy.KeepLatest
+		if policy.Deadline > 0 {
 			p.feed(watchKey{m.object, v.Handle}, now+policy.Deadline)
 		}
 	}
@@ -90,7 +95,8 @@ func (p *Part) feed(key watchKey, due time.Duration) {
 	w := p.policies.watches[key]
 	if w == nil {
 		w = &watch{watchKey: key}
-		p.policies.watches[key], p.policies.watched = w, append(p.policies.watched, w)
+		p.policies.watches[key] = w
+		p.policies.watched = append(p.policies.watched, w)
 		p.bus.SetAlarm(due)
 	}
 	w.due = due

@@ -36,7 +36,8 @@ func (p *Part) SavePolicies(w *wire.Buffer) {
 
 // LoadPolicies reads what SavePolicies wrote, after the objects.
 func (p *Part) LoadPolicies(r *wire.Reader) {
-	if p.policies = nil; !r.More() {
+	p.policies = nil
+	if !r.More() {
 		return
 	}
 	var list []hla.Policy
@@ -49,7 +50,8 @@ func (p *Part) LoadPolicies(r *wire.Reader) {
 			r.Fail()
 			return
 		}
-		s, value := p.ownedState(o), hla.Value[omt.AttributeHandle]{Handle: omt.AttributeHandle(r.Uint()), Data: slices.Clone(r.Bytes())}
+		s := p.ownedState(o)
+		value := hla.Value[omt.AttributeHandle]{Handle: omt.AttributeHandle(r.Uint()), Data: slices.Clone(r.Bytes())}
 		s.last = append(s.last, lastValue{value, p.bus.LoadSet(r)})
 		p.audienceChanged(o) // the value may have been waiting for room
 	}

@@ -117,7 +117,8 @@ func (p *Part) updated(o *objects.Object, values []hla.Value[omt.AttributeHandle
 			s.last = slices.Insert(s.last, i, lastValue{})
 		}
 		l := &s.last[i]
-		l.Handle, l.Data = v.Handle, append(l.Data[:0], v.Data...)
+		l.Handle = v.Handle
+		l.Data = append(l.Data[:0], v.Data...)
 		l.has, _ = p.audienceOf(o, v.Handle)
 	}
 }

@@ -48,7 +48,8 @@ func (p *Part) onUpdateRequest(_ *bus.Federate, r *wire.Reader) {
 	for _, w := range a.wants {
 		p.Requested(a.object, a.class, w.attributes)
 	}
-	queue, request := p.bus.Queue, &valueRequest{part: p}
+	queue := p.bus.Queue
+	request := &valueRequest{part: p}
 	item := delivery.Item{Handler: request, Record: bytes.Clone(record), Kind: byte(bus.RecordUpdateRequest)}
 	crowded := queue.Crowded()
 	var key string

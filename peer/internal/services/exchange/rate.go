@@ -28,7 +28,9 @@ type pace struct {
 
 // sendReduced takes the slow subscribers off an update's best-effort parcels, and sends each the values that are due.
 func (p *Part) sendReduced(o *objects.Object, slow members.Set, h *header, tag []byte, values []hla.Value[omt.AttributeHandle]) {
-	parcels, parcelOf, now := p.parcels, p.parcelOf, p.bus.Now()
+	parcels := p.parcels
+	parcelOf := p.parcelOf
+	now := p.bus.Now()
 	for index := range parcels {
 		c := &parcels[index]
 		if c.lane != link.BestEffort {
@@ -36,9 +38,11 @@ func (p *Part) sendReduced(o *objects.Object, slow members.Set, h *header, tag [
 		}
 		for slot := range c.to.Common(slow).All() {
 			c.to, c.everywhere = c.to.Without(slot), c.everywhere.Without(slot)
-			p.pacing.parcel[0], p.pacing.parcelOf = *c, p.pacing.parcelOf[:0]
+			p.pacing.parcel[0] = *c
+			p.pacing.parcelOf = p.pacing.parcelOf[:0]
 			own := &p.pacing.parcel[0]
-			own.to, own.everywhere = members.Set{}, members.Set{}
+			own.to = members.Set{}
+			own.everywhere = members.Set{}
 			for i := range values {
 				place := -1
 				if parcelOf[i] == index && p.takeTurn(o, values[i].Handle, slot, now) {
@@ -46,11 +50,13 @@ func (p *Part) sendReduced(o *objects.Object, slow members.Set, h *header, tag [
 				}
 				p.pacing.parcelOf = append(p.pacing.parcelOf, place)
 			}
-			p.parcels, p.parcelOf = p.pacing.parcel[:], p.pacing.parcelOf
+			p.parcels = p.pacing.parcel[:]
+			p.parcelOf = p.pacing.parcelOf
 			send(p, bus.RecordUpdate, h, tag, values)
 		}
 	}
-	p.parcels, p.parcelOf = parcels, parcelOf
+	p.parcels = parcels
+	p.parcelOf = parcelOf
 }
 
 // takeTurn reports whether a subscriber is to be sent an attribute now, and if so starts its next pause.
@@ -59,7 +65,8 @@ func (p *Part) takeTurn(o *objects.Object, a omt.AttributeHandle, slot members.S
 	if !audience.Slow.Has(slot) {
 		return audience.Everywhere().Has(slot)
 	}
-	due, key := p.pacing.due[o.Handle], pace{p.bus.At(slot).Handle, a}
+	due := p.pacing.due[o.Handle]
+	key := pace{p.bus.At(slot).Handle, a}
 	if now < due[key] {
 		return false
 	}

@@ -35,7 +35,9 @@ func (p *Part) read(item *delivery.Item, m *reading) bool {
 	var r wire.Reader
 	r.Reset(item.Record)
 	m.decode(&r)
-	if m.tag, m.searched = nil, false; m.flags&flagTag != 0 {
+	m.tag = nil
+	m.searched = false
+	if m.flags&flagTag != 0 {
 		m.tag = r.Bytes()
 	}
 	if m.flags&flagRegions != 0 {
@@ -44,7 +46,8 @@ func (p *Part) read(item *delivery.Item, m *reading) bool {
 	if bus.Record(item.Kind) == bus.RecordInteraction {
 		return p.readInteraction(m, &r)
 	}
-	if m.object = p.objects.Find(hla.ObjectInstanceHandle(m.subject)); m.object == nil || m.object.Known == 0 {
+	m.object = p.objects.Find(hla.ObjectInstanceHandle(m.subject))
+	if m.object == nil || m.object.Known == 0 {
 		return false
 	}
 	if bus.Record(item.Kind) == bus.RecordDeletion {
@@ -54,7 +57,8 @@ func (p *Part) read(item *delivery.Item, m *reading) bool {
 	// The result of its own microservice call needs no subscription.
 	own := item.From == p.bus.Self.Handle && m.object.Handle.Registrant() != objects.RTI
 	for r.More() {
-		a, data := r.Uint(), r.Bytes()
+		a := r.Uint()
+		data := r.Bytes()
 		if a <= uint64(len(p.bus.Model.Attributes)) && (own || p.subscribed(m, declaration.AttributeTopic(m.object.Known, omt.AttributeHandle(a)))) {
 			m.attributes = append(m.attributes, hla.Value[omt.AttributeHandle]{Handle: omt.AttributeHandle(a), Data: data})
 		}
@@ -68,7 +72,8 @@ func (p *Part) subscribed(m *reading, topic declaration.Topic) bool {
 		return interest != nil
 	}
 	if !m.searched {
-		m.areas, m.searched = p.declarations.OwnAreas(m.shape), true
+		m.areas = p.declarations.OwnAreas(m.shape)
+		m.searched = true
 	}
 	return declaration.Covers(m.areas, topic)
 }
@@ -88,7 +93,8 @@ func (p *Part) readInteraction(m *reading, r *wire.Reader) bool {
 	if class == nil {
 		return false
 	}
-	m.interaction, m.parameters = class.Handle, m.parameters[:0]
+	m.interaction = class.Handle
+	m.parameters = m.parameters[:0]
 	for r.More() {
 		if h, data := omt.ParameterHandle(r.Uint()), r.Bytes(); p.bus.HasParameter(class, h) {
 			m.parameters = append(m.parameters, hla.Value[omt.ParameterHandle]{Handle: h, Data: data})

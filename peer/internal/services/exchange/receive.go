@@ -20,7 +20,8 @@ const sparseBlock = 8
 func (p *Part) onMessage(kind bus.Record, from *bus.Federate, r *wire.Reader) {
 	item := delivery.Item{Handler: &p.receiver, Block: p.bus.Message.Block, Record: r.Rest(), From: from.Handle, Kind: byte(kind)}
 	var h header
-	if h.decode(r); !r.OK() || h.flags&flagDirected != 0 && kind != bus.RecordInteraction {
+	h.decode(r)
+	if !r.OK() || h.flags&flagDirected != 0 && kind != bus.RecordInteraction {
 		return
 	}
 	if kind == bus.RecordDeletion {
@@ -29,7 +30,8 @@ func (p *Part) onMessage(kind bus.Record, from *bus.Federate, r *wire.Reader) {
 			return
 		}
 		if o.Known == 0 {
-			if p.objects.Drop(o); h.flags&flagInOrder != 0 {
+			p.objects.Drop(o)
+			if h.flags&flagInOrder != 0 {
 				p.timing.Overlook(from, h.serial, h.time)
 			}
 			return
@@ -38,7 +40,8 @@ func (p *Part) onMessage(kind bus.Record, from *bus.Federate, r *wire.Reader) {
 	}
 	if p.policies != nil {
 		merging := len(p.policies.newest) > 0
-		if item.Handler = p.arrived(item); item.Handler == nil {
+		item.Handler = p.arrived(item)
+		if item.Handler == nil {
 			return
 		}
 		// The rest of its block may hold only values that are overwritten.
@@ -67,10 +70,13 @@ func (p *Part) queueRun(item delivery.Item) {
 		if bus.Record(kind) != bus.RecordUpdate && bus.Record(kind) != bus.RecordInteraction || len(record) == 0 || record[0]&(flagInOrder|flagDirected) != 0 {
 			break
 		}
-		item.Run, rest = item.Run+1, after
+		item.Run++
+		rest = after
 	}
 	if item.Run > 0 {
-		item.Record, item.Size, p.bus.Unread = all[:len(all)-len(rest)], 0, rest
+		item.Record = all[:len(all)-len(rest)]
+		item.Size = 0
+		p.bus.Unread = rest
 		item.Block.Hold()
 		p.bus.Queue.Add(item)
 	}
@@ -86,7 +92,8 @@ func (p *Part) findLastStamps() {
 	p.bus.Queue.EachStamped(func(t lbts.Time, _ lbts.Sender, item delivery.Item) {
 		var h header
 		r := wire.Read(item.Record)
-		if h.decode(&r); bus.Record(item.Kind) != bus.RecordUpdate && h.target == 0 {
+		h.decode(&r)
+		if bus.Record(item.Kind) != bus.RecordUpdate && h.target == 0 {
 			return
 		}
 		if o := p.objects.Find(cmp.Or(h.target, hla.ObjectInstanceHandle(h.subject))); o != nil {

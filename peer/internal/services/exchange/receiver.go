@@ -24,14 +24,19 @@ func (v *receiver) Prepare(item *delivery.Item) bool {
 	if p.timing.Withdrawn(item) || !p.read(item, &v.reading) {
 		return false
 	}
-	lease, bestEffort := &p.bus.Queue.Lease, v.flags&flagBestEffort != 0
-	switch v.kind = bus.Record(item.Kind); {
+	lease := &p.bus.Queue.Lease
+	bestEffort := v.flags&flagBestEffort != 0
+	v.kind = bus.Record(item.Kind)
+	switch {
 	case v.flags&flagDirected != 0 && !p.objects.Find(v.target).Told:
 		return false
 	case v.kind == bus.RecordInteraction:
 		measure := InteractionsReceived
-		if v.received.Class, v.received.Object = v.interaction, 0; v.flags&flagDirected != 0 {
-			measure, v.received.Object = DirectedReceived, v.target
+		v.received.Class = v.interaction
+		v.received.Object = 0
+		if v.flags&flagDirected != 0 {
+			measure = DirectedReceived
+			v.received.Object = v.target
 		}
 		hla.LendTo(&v.received.Values, lease, v.parameters)
 		v.describe(item, &v.received.Message)
@@ -53,7 +58,9 @@ func (v *receiver) Prepare(item *delivery.Item) bool {
 	case !v.object.Told: // it was sent before the discovery, which is behind it
 		return false
 	default:
-		v.reflection.Object, v.reflection.Class, v.object.Reflected = hla.ObjectInstanceHandle(v.subject), v.object.Known, true
+		v.reflection.Object = hla.ObjectInstanceHandle(v.subject)
+		v.reflection.Class = v.object.Known
+		v.object.Reflected = true
 		hla.LendTo(&v.reflection.Values, lease, v.attributes)
 		v.describe(item, &v.reflection.Message)
 		p.Traffic.count(Reflections, bestEffort, uint32(v.object.Known))
@@ -73,10 +80,12 @@ func (v *receiver) describe(item *delivery.Item, m *hla.Message) {
 		m.Time = p.bus.Time(v.time)
 	}
 	if item.InOrder && !p.timing.Clock.Position.Allows(v.time) {
-		m.Late, m.ReceivedOrder = true, omt.Receive
+		m.Late = true
+		m.ReceivedOrder = omt.Receive
 	}
 	if v.flags&flagInOrder != 0 {
-		m.SentOrder, m.Retraction = omt.TimeStamp, hla.RetractionHandle{Federate: item.From, Serial: v.serial}
+		m.SentOrder = omt.TimeStamp
+		m.Retraction = hla.RetractionHandle{Federate: item.From, Serial: v.serial}
 		if p.bus.Model.Switches.DelaySubscriptionEvaluation {
 			p.timing.Seen(item.From, v.serial, v.time)
 		}

@@ -48,7 +48,8 @@ func (p *Part) Address(o *objects.Object, inputs []omt.AttributeHandle, outputs 
 			return e, err
 		}
 		index := p.parcelFor(o, output.Handle, false)
-		c, audience := &p.parcels[index], p.declarations.Audience(declaration.AttributeTopic(o.Class, output.Handle))
+		c := &p.parcels[index]
+		audience := p.declarations.Audience(declaration.AttributeTopic(o.Class, output.Handle))
 		to := audience.Everywhere()
 		if c.regions != nil {
 			to = audience.Within(p.declarations.OtherAreas(regions.Union(c.regions, &p.shape)))
@@ -56,20 +57,24 @@ func (p *Part) Address(o *objects.Object, inputs []omt.AttributeHandle, outputs 
 		c.to, c.size, e.To, p.parcelOf = c.to.Union(to), c.size+valueOverhead, e.To.Union(to), append(p.parcelOf, index)
 	}
 	for i := range p.parcels {
-		p.parcels[i].inOrder, p.parcels[i].lane = inOrder, link.Data
+		p.parcels[i].inOrder = inOrder
+		p.parcels[i].lane = link.Data
 	}
-	if e.Retraction, err = p.admit(h); err != nil {
+	e.Retraction, err = p.admit(h)
+	if err != nil {
 		return e, err
 	}
 	p.bus.Patient = false // the service can work while the federate does
-	e.Form, e.Time = p.form(h, options.Tag, outputs), h.time
+	e.Form = p.form(h, options.Tag, outputs)
+	e.Time = h.time
 	return e, nil
 }
 
 func (p *Part) form(h *header, tag []byte, outputs []*omt.Attribute) []byte {
 	var form, start wire.Buffer
 	for index := range p.parcels {
-		c, h := &p.parcels[index], *h
+		c := &p.parcels[index]
+		h := *h
 		if c.inOrder {
 			h.flags |= flagInOrder
 		}
@@ -77,7 +82,8 @@ func (p *Part) form(h *header, tag []byte, outputs []*omt.Attribute) []byte {
 			h.flags |= flagRegions
 		}
 		start.B = start.B[:0]
-		if h.encode(&start); len(tag) > 0 {
+		h.encode(&start)
+		if len(tag) > 0 {
 			start.Bytes(tag)
 		}
 		if c.regions != nil {
@@ -118,7 +124,8 @@ func (p *Part) queueResult(owner *bus.Federate, call uint64, record []byte) {
 	item := delivery.Item{Handler: &p.receiver, Record: record, From: owner.Handle, Kind: byte(bus.RecordUpdate)}
 	var h header
 	r := wire.Read(record)
-	if h.decode(&r); h.flags&flagInOrder == 0 {
+	h.decode(&r)
+	if h.flags&flagInOrder == 0 {
 		p.bus.Queue.Add(item)
 		return
 	}

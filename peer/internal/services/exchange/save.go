@@ -40,7 +40,8 @@ func (p *Part) Premature(item *delivery.Item) bool {
 	}
 	var h header
 	r := wire.Read(p.Record(item))
-	if h.decode(&r); bus.Record(item.Kind) == bus.RecordUpdate {
+	h.decode(&r)
+	if bus.Record(item.Kind) == bus.RecordUpdate {
 		h.target = hla.ObjectInstanceHandle(h.subject)
 	}
 	o := p.objects.Find(h.target)

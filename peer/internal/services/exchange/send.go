@@ -38,7 +38,10 @@ func laneOf(t omt.Transportation) link.Lane {
 
 // begin checks the options of a send and starts its header.
 func (p *Part) begin(subject uint64, options *Options) (h *header, err error) {
-	h, p.head, p.parcels, p.parcelOf = &p.head, header{}, p.parcels[:0], p.parcelOf[:0]
+	h = &p.head
+	p.head = header{}
+	p.parcels = p.parcels[:0]
+	p.parcelOf = p.parcelOf[:0]
 	h.subject = subject
 	p.sends++
 	if len(options.Tag) > 0 {
@@ -64,15 +67,19 @@ func (p *Part) repeated(handle uint32) bool {
 // admit makes the last checks of a send, and then counts it as sent.
 func (p *Part) admit(h *header) (hla.RetractionHandle, error) {
 	var blockers members.Set
-	size, inOrder := 0, false
+	size := 0
+	inOrder := false
 	for i := range p.parcels {
 		c := &p.parcels[i]
 		if p.bus.Model.Switches.DelaySubscriptionEvaluation {
 			c.to = p.bus.Others
 		}
-		blockers, size, inOrder = blockers.Union(p.flow.Blocking(c.lane, c.to)), size+c.size, inOrder || c.inOrder
+		blockers = blockers.Union(p.flow.Blocking(c.lane, c.to))
+		size += c.size
+		inOrder = inOrder || c.inOrder
 	}
-	if size -= valueOverhead * len(p.parcelOf); size > hla.MaxValues {
+	size -= valueOverhead * len(p.parcelOf)
+	if size > hla.MaxValues {
 		return hla.RetractionHandle{}, fmt.Errorf("the values are %w: %d bytes, and the limit is %d", hla.ErrTooLarge, size, hla.MaxValues)
 	}
 	if inOrder {
@@ -101,7 +108,8 @@ func send[H hla.Member](p *Part, kind bus.Record, h *header, tag []byte, values 
 	flags := h.flags
 	for index := range p.parcels {
 		c := &p.parcels[index]
-		if h.flags = flags; c.inOrder {
+		h.flags = flags
+		if c.inOrder {
 			h.flags |= flagInOrder
 			p.timing.Sent(h.time, c.to)
 		}
@@ -117,10 +125,12 @@ func send[H hla.Member](p *Part, kind bus.Record, h *header, tag []byte, values 
 		const rangeSize = 12
 		size := headerSize + len(tag) + c.size
 		if c.regions != nil {
-			h.flags, size = h.flags|flagRegions, size+len(c.regions)*len(c.regions[0].Shape[0])*rangeSize
+			h.flags |= flagRegions
+			size += len(c.regions)*len(c.regions[0].Shape[0])*rangeSize
 		}
 		w := p.bus.Begin(c.lane, c.to, kind, size)
-		if h.encode(w); len(tag) > 0 {
+		h.encode(w)
+		if len(tag) > 0 {
 			w.Bytes(tag)
 		}
 		if c.regions != nil {

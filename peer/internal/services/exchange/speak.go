@@ -32,7 +32,8 @@ func speak[H hla.Member](p *Part, to members.Set, kind bus.Record, h header, sha
 	if len(shape) > 0 {
 		h.flags |= flagRegions
 	}
-	if h.encode(&w); len(shape) > 0 {
+	h.encode(&w)
+	if len(shape) > 0 {
 		regions.Encode(&w, shape)
 	}
 	for _, v := range values {

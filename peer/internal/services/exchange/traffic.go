@@ -42,7 +42,8 @@ func (t *Traffic) count(m Measure, bestEffort bool, class uint32) {
 }
 
 func (t *tally) add(reliable, bestEffort bool) {
-	if t.all++; reliable {
+	t.all++
+	if reliable {
 		t.reliable++
 	}
 	if bestEffort {
@@ -55,7 +56,8 @@ func (p *Part) countSent(m Measure, class uint32) {
 	var reliable, bestEffort bool
 	for i := range p.parcels {
 		lossy := p.parcels[i].lane == link.BestEffort
-		reliable, bestEffort = reliable || !lossy, bestEffort || lossy
+		reliable = reliable || !lossy
+		bestEffort = bestEffort || lossy
 	}
 	p.Traffic.of(m, class).add(reliable, bestEffort)
 }
@@ -72,7 +74,8 @@ func (t *Traffic) Total(m Measure) (total uint64) {
 func (t *Traffic) ByClass(m Measure, transportation omt.Transportation) []uint64 {
 	counts := make([]uint64, len(t.byClass[m]))
 	for i, class := range t.byClass[m] {
-		if counts[i] = class.reliable; transportation == omt.BestEffort {
+		counts[i] = class.reliable
+		if transportation == omt.BestEffort {
 			counts[i] = class.bestEffort
 		}
 	}

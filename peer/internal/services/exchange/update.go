@@ -38,13 +38,16 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 		c := &p.parcels[index]
 		audience := p.declarations.Audience(declaration.AttributeTopic(o.Class, a))
 		to := audience.Everywhere()
-		if c.everywhere = c.everywhere.Union(to); c.regions != nil && !audience.Regional.Empty() {
+		c.everywhere = c.everywhere.Union(to)
+		if c.regions != nil && !audience.Regional.Empty() {
 			to, _ = p.audienceOf(o, a)
 		}
 		if c.lane == link.BestEffort {
 			slow = slow.Union(audience.Slow)
 		}
-		if c.to, c.size = c.to.Union(to), c.size+valueOverhead+len(values[i].Data); to.Empty() && !p.bus.Model.Switches.DelaySubscriptionEvaluation {
+		c.to = c.to.Union(to)
+		c.size = c.size + valueOverhead + len(values[i].Data)
+		if to.Empty() && !p.bus.Model.Switches.DelaySubscriptionEvaluation {
 			index = -1
 		}
 		p.parcelOf = append(p.parcelOf, index)
@@ -58,13 +61,15 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 	if err == nil {
 		p.bus.Counters.UpdatesSent++
 		o.Updated = true
-		if p.countSent(UpdatesSent, uint32(o.Known)); p.Tap.On {
+		p.countSent(UpdatesSent, uint32(o.Known))
+		if p.Tap.On {
 			tap(p.Tap, observe.Update, uint32(o.Class), o, options, values)
 		}
 		if !slow.Empty() {
 			p.sendReduced(o, slow, h, options.Tag, values)
 		}
-		if send(p, bus.RecordUpdate, h, options.Tag, values); p.policies != nil {
+		send(p, bus.RecordUpdate, h, options.Tag, values)
+		if p.policies != nil {
 			p.updated(o, values)
 		}
 	}
@@ -85,14 +90,17 @@ func (p *Part) refuseAttribute(o *objects.Object, a omt.AttributeHandle) error {
 func (p *Part) parcelFor(o *objects.Object, a omt.AttributeHandle, mayOrder bool) int {
 	p.objects.Decide(o, a)
 	attribute := p.bus.Model.Attributes[a-1]
-	order, transportation := attribute.Order, attribute.Transportation
+	order := attribute.Order
+	transportation := attribute.Transportation
 	var using []*regions.Region
 	if t := o.FindTerms(a); t != nil {
-		if order, transportation = cmp.Or(t.Order, order), cmp.Or(t.Transportation, transportation); len(t.Regions) > 0 {
+		order, transportation = cmp.Or(t.Order, order), cmp.Or(t.Transportation, transportation)
+		if len(t.Regions) > 0 {
 			using = t.Regions
 		}
 	}
-	inOrder, lane := mayOrder && order == omt.TimeStamp, laneOf(transportation)
+	inOrder := mayOrder && order == omt.TimeStamp
+	lane := laneOf(transportation)
 	if p.policies != nil {
 		lane = p.laneFor(declaration.AttributeTopic(o.Class, a), inOrder, lane)
 	}
@@ -104,6 +112,8 @@ func (p *Part) parcelFor(o *objects.Object, a omt.AttributeHandle, mayOrder bool
 	// Filling it in place is much quicker than copying it there.
 	p.parcels = append(p.parcels, parcel{})
 	c := &p.parcels[len(p.parcels)-1]
-	c.inOrder, c.lane, c.regions = inOrder, lane, using
+	c.inOrder = inOrder
+	c.lane = lane
+	c.regions = using
 	return len(p.parcels) - 1
 }

@@ -159,7 +159,8 @@ func (p *Part) CheckResign(action hla.ResignAction) error {
 // Resign proposes that this federate leave. It must call no service afterwards.
 func (p *Part) Resign(action hla.ResignAction) *ledger.Request {
 	return p.bus.ProposeChange(bus.EntryResign, ledger.Retires, func(w *wire.Buffer) {
-		if w.Byte(byte(action)); p.bus.Self != nil {
+		w.Byte(byte(action))
+		if p.bus.Self != nil {
 			w.Raw(p.bus.Report(p.bus.Self, action))
 		}
 	})
@@ -198,7 +199,8 @@ func (p *Part) Yield(other netip.AddrPort) *ledger.Request {
 }
 
 func (p *Part) onYield(_ *ledger.Member, r *wire.Reader) error {
-	joins, other := r.Uint(), r.Addr()
+	joins := r.Uint()
+	other := r.Addr()
 	if r.OK() && joins == p.Joins {
 		p.bus.Ledger.End(fmt.Errorf("%w, which runs at %v and can be joined: %w",
 			ledger.ErrYielded, other, hla.ErrFederationExecutionAlreadyExists))
@@ -243,13 +245,18 @@ func (p *Part) restore(r *wire.Reader) {
 
 func (p *Part) status(s *hla.Status) {
 	b := p.bus
-	s.Federation, s.Execution, s.Self = b.Name, b.ID, b.Self.Handle
+	s.Federation = b.Name
+	s.Execution = b.ID
+	s.Self = b.Self.Handle
 	s.Federates = make([]hla.FederateStatus, 0, len(b.Federates))
 	for _, f := range b.Federates {
 		status := hla.FederateStatus{Handle: f.Handle, Name: f.Name, Type: f.Type, Addr: f.Member.Addr, Steward: f.Member == b.Ledger.Steward()}
 		if b.Link.Present().Has(f.Slot) {
 			h := b.Link.Health(f.Slot)
-			status.Multicast, status.RoundTrip, status.BytesSent, status.BytesReceived = h.Multicast, h.RoundTrip, h.BytesSent, h.BytesReceived
+			status.Multicast = h.Multicast
+			status.RoundTrip = h.RoundTrip
+			status.BytesSent = h.BytesSent
+			status.BytesReceived = h.BytesReceived
 		}
 		s.Federates = append(s.Federates, status)
 		if p.ungreeted.Has(f.Slot) {

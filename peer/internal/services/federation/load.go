@@ -42,7 +42,8 @@ func (p *Part) PrepareSnapshot(state []byte) bool {
 }
 
 func (p *Part) prepare(texts []moduleText) bool {
-	model, parsed := p.bus.Model, p.Parsed
+	model := p.bus.Model
+	parsed := p.Parsed
 	size := 0
 	for _, text := range slices.Concat(textsOf(model.Modules), texts) {
 		size += len(text.source)
@@ -65,7 +66,11 @@ func (p *Part) prepare(texts []moduleText) bool {
 	p.loads = append(p.loads, l)
 	p.bus.Offload(func() func() {
 		merged, err := parseAndMerge(model, l.texts, parsed)
-		return func() { l.done, l.merged, l.err = true, merged, err }
+		return func() {
+			l.done = true
+			l.merged = merged
+			l.err = err
+		}
 	})
 	return false
 }

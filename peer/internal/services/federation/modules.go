@@ -12,7 +12,8 @@ import (
 
 // Merge adds modules to a model, with the standard's error.
 func Merge(model *omt.Model, modules []*omt.Module) (*omt.Model, error) {
-	if modules = missing(model, modules); len(modules) == 0 {
+	modules = missing(model, modules)
+	if len(modules) == 0 {
 		return model, nil
 	}
 	size := 0
@@ -90,11 +91,13 @@ func parseAndMerge(model *omt.Model, texts []moduleText, parsed []*omt.Module) (
 		known := read.find(text.source)
 		if known != nil {
 			named := *known
-			named.Name, modules[i] = text.name, &named
+			named.Name = text.name
+			modules[i] = &named
 			continue
 		}
 		var err error
-		if modules[i], err = omt.Read(text.name, text.source); err != nil {
+		modules[i], err = omt.Read(text.name, text.source)
+		if err != nil {
 			return nil, fmt.Errorf("%w: %w", hla.ErrErrorReadingFDD, err)
 		}
 	}
@@ -119,7 +122,8 @@ func (p *Part) mergeModules(r *wire.Reader) error {
 		return err
 	}
 	if model != p.bus.Model {
-		p.bus.Model, p.loads = model, nil
+		p.bus.Model = model
+		p.loads = nil
 	}
 	return nil
 }

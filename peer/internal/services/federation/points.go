@@ -100,7 +100,9 @@ func checkLabel(label string) error {
 }
 
 func (p *Points) onRegister(origin *bus.Federate, r *wire.Reader) error {
-	label, tag, set := r.Text(), bytes.Clone(r.Bytes()), wire.List[hla.FederateHandle](r)
+	label := r.Text()
+	tag := bytes.Clone(r.Bytes())
+	set := wire.List[hla.FederateHandle](r)
 	var failure hla.SynchronizationFailure
 	if p.points[label] != nil {
 		failure = hla.SynchronizationPointLabelNotUnique
@@ -185,7 +187,8 @@ func (p *Points) propose(label string, how byte) {
 }
 
 func (p *Points) onAchieve(origin *bus.Federate, r *wire.Reader) error {
-	label, how := r.Text(), r.Byte()
+	label := r.Text()
+	how := r.Byte()
 	o := p.points[label]
 	if o == nil && how == achieveAnyway {
 		o = p.add(label, nil, nil)
@@ -206,12 +209,14 @@ func without(set []hla.FederateHandle, h hla.FederateHandle) []hla.FederateHandl
 
 // excuse stops waiting for one federate, which may complete the point.
 func (p *Points) excuse(o *point, h hla.FederateHandle) {
-	if o.awaited = without(o.awaited, h); len(o.awaited) > 0 {
+	o.awaited = without(o.awaited, h)
+	if len(o.awaited) > 0 {
 		return
 	}
 	delete(p.points, o.label)
 	meeting := p.achieved[o.label]
-	if delete(p.achieved, o.label); meeting == nil && !p.isIn(o.set) {
+	delete(p.achieved, o.label)
+	if meeting == nil && !p.isIn(o.set) {
 		return
 	}
 	p.bus.NotifyLater(func() delivery.Notice {
@@ -231,7 +236,9 @@ func (p *Points) joined(f *bus.Federate) {
 		if !o.open {
 			continue
 		}
-		if o.set, o.awaited = append(o.set, f.Handle), append(o.awaited, f.Handle); f == p.bus.Self {
+		o.set = append(o.set, f.Handle)
+		o.awaited = append(o.awaited, f.Handle)
+		if f == p.bus.Self {
 			p.announce(o)
 		}
 	}

@@ -24,7 +24,8 @@ func (p *Part) SaveShared(w *wire.Buffer) {
 
 // LoadShared reads what SaveShared wrote, once the federates have their saved handles.
 func (p *Part) LoadShared(r *wire.Reader) {
-	p.LastHandle, p.former = hla.FederateHandle(r.Uint()), nil
+	p.LastHandle = hla.FederateHandle(r.Uint())
+	p.former = nil
 	for _, f := range p.bus.Federates {
 		f.Directive = hla.ResignAction(r.Byte())
 	}

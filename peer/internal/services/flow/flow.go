@@ -102,7 +102,8 @@ func (p *Part) Check() {
 }
 
 func (p *Part) reportLevel() {
-	self, size := p.bus.Self.Slot, p.bus.Queue.Bytes()
+	self := p.bus.Self.Slot
+	size := p.bus.Queue.Bytes()
 	was := p.levelOf(self)
 	if was == roomy {
 		p.unpaced = p.bus.Queue.Unpaced

@@ -40,7 +40,8 @@ func (p *Part) Progress(of members.Set) time.Duration {
 
 // Admit counts size bytes for a request or a registration, unless that must wait for earlier ones to arrive.
 func (p *Part) Admit(size int) bool {
-	w, ledger := &p.window, p.bus.Ledger
+	w := &p.window
+	ledger := p.bus.Ledger
 	if w.used >= portionBytes {
 		applied := ledger.Proposed() - uint64(ledger.Open())
 		if applied < w.proposed || !p.bus.Link.Acknowledged(w.mark) {

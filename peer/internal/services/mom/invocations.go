@@ -18,13 +18,15 @@ func (p *Part) SetServiceReporting(on bool) error {
 	if on && p.in.Declarations.Interest(p.bus.Self.Slot, declaration.InteractionTopic(invocationReport.Handle)) != nil {
 		return hla.ErrReportServiceInvocationsAreSubscribed
 	}
-	p.bus.Switches.ServiceReporting, p.bus.Dirty = on, true
+	p.bus.Switches.ServiceReporting = on
+	p.bus.Dirty = true
 	return nil
 }
 
 // SetExceptionReporting says whether this federate's failed calls are reported.
 func (p *Part) SetExceptionReporting(on bool) {
-	p.bus.Switches.ExceptionReporting, p.bus.Dirty = on, true
+	p.bus.Switches.ExceptionReporting = on
+	p.bus.Dirty = true
 }
 
 // ready returns the listeners that have room. The rest miss the report, since a call must not wait for it.
@@ -37,8 +39,10 @@ func (p *Part) ready(class *omt.InteractionClass) members.Set {
 }
 
 func (p *Part) observe(service string, err error) {
-	supplied, returned := p.bus.Supplied, p.bus.Returned
-	p.bus.Supplied, p.bus.Returned = nil, nil
+	supplied := p.bus.Supplied
+	returned := p.bus.Returned
+	p.bus.Supplied = nil
+	p.bus.Returned = nil
 	if err != nil && p.bus.Switches.ExceptionReporting {
 		p.send(p.ready(exceptionReport), exceptionReport, p.bus.Self.Handle, fields{"HLAservice": text(service), "HLAexception": text(describe(err))})
 	}
@@ -70,12 +74,16 @@ func mayBeReport(arguments []reflect.Value) bool {
 }
 
 func (p *Part) reportInvocation(service string, supplied []string, returned any, err error) {
-	self, serial, result := p.bus.Self, p.invocations, describeResult(returned)
-	if p.invocations++; p.bus.Switches.SendServiceReportsToFile {
+	self := p.bus.Self
+	serial := p.invocations
+	result := describeResult(returned)
+	p.invocations++
+	if p.bus.Switches.SendServiceReportsToFile {
 		p.bus.Log.Info("a service was called", "federate", self.Name, "serial", serial, "service", service,
 			"supplied", supplied, "returned", result.value, "exception", describe(err))
 	} else if to := p.ready(invocationReport).Without(self.Slot); !to.Empty() {
-		group, results := groupOf(service), []string{result.value}
+		group := groupOf(service)
+		results := []string{result.value}
 		if returned == nil {
 			results = nil
 		}

@@ -103,7 +103,8 @@ func New(b *bus.Bus, in Sources, start func()) *Part {
 	in.Objects.Registered = append(in.Objects.Registered, func(*objects.Object) { p.registered++ })
 	in.Objects.Discovered = append(in.Objects.Discovered, func(*objects.Object) { p.discovered++ })
 	in.Timing.OnLoss(p.reportLoss)
-	in.Exchange.Managed, in.Exchange.Requested = p.forward, p.requested
+	in.Exchange.Managed = p.forward
+	in.Exchange.Requested = p.requested
 	in.Exchange.AnswersBlocked = p.answersBlocked
 	return p
 }
@@ -125,7 +126,9 @@ func (p *Part) departed(d bus.Departure) {
 
 func (p *Part) settle() {
 	if on := p.bus.Switches.ServiceReporting || p.bus.Switches.ExceptionReporting; on != p.observing {
-		if p.observing, p.bus.Observe = on, nil; on {
+		p.observing = on
+		p.bus.Observe = nil
+		if on {
 			p.bus.Observe = p.observe
 		}
 	}

@@ -32,7 +32,8 @@ func (p *Part) interestChanged(f *bus.Federate, kind declaration.Kind, class uin
 	if h := omt.ObjectClassHandle(class); kind != declaration.Attribute || h != federateClass.Handle && h != federationClass.Handle {
 		return
 	}
-	p.newcomers, p.pending = p.newcomers.With(f.Slot), true
+	p.newcomers = p.newcomers.With(f.Slot)
+	p.pending = true
 	if f == p.bus.Self && !p.filed {
 		p.filed = true
 		p.in.Objects.AddRTIObject(p.federation.handle, p.bus.Model.ObjectClasses[federationClass.Handle-1], "HLAfederation")
@@ -67,7 +68,9 @@ func (p *Part) fileMissed() {
 func (p *Part) requested(object hla.ObjectInstanceHandle, class omt.ObjectClassHandle, attributes []omt.AttributeHandle) {
 	for _, s := range []*subject{&p.federate, &p.federation} {
 		if object == s.handle || object == 0 && class == s.class.Handle {
-			s.asked, p.pending, p.bus.Dirty = append(s.asked, attributes...), true, true
+			s.asked = append(s.asked, attributes...)
+			p.pending = true
+			p.bus.Dirty = true
 		}
 	}
 }
@@ -100,13 +103,15 @@ func (p *Part) publish(periodic bool) {
 	} else if p.watched {
 		p.granted += now - p.sampledAt
 	}
-	p.sampledAt, p.watched = now, false
+	p.sampledAt = now
+	p.watched = false
 	p.fileMissed()
 	everyone := p.bus.Others.With(p.bus.Self.Slot)
 	congested := p.in.Exchange.Congested(everyone)
 	missed := p.publishSubject(&p.federate, everyone, congested, periodic)
 	missed = missed.Union(p.publishSubject(&p.federation, members.Of(p.bus.Self.Slot), congested, periodic))
-	p.newcomers, p.pending = missed, false
+	p.newcomers = missed
+	p.pending = false
 	if p.watched {
 		p.bus.SetAlarm(now + sampleTime)
 	}
@@ -132,9 +137,11 @@ func (p *Part) publishSubject(s *subject, within, congested members.Set, periodi
 		}
 		current := hla.Value[omt.AttributeHandle]{Handle: a.Handle, Data: v.get(p)}
 		if !v.periodic {
-			due, s.sent[a.Handle] = due || !bytes.Equal(current.Data, s.sent[a.Handle]), current.Data
+			due = due || !bytes.Equal(current.Data, s.sent[a.Handle])
+			s.sent[a.Handle] = current.Data
 		}
-		if all, toAll = append(all, current), toAll.Union(to.Common(p.newcomers)); due {
+		all, toAll = append(all, current), toAll.Union(to.Common(p.newcomers))
+		if due {
 			news, toNews = append(news, current), toNews.Union(to.Minus(p.newcomers))
 		}
 	}

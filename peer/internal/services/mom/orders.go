@@ -96,7 +96,8 @@ func (p *Part) order(from *bus.Federate, class *omt.InteractionClass, values []h
 	for int(class.Handle) > len(standard) {
 		class = class.Parent
 	}
-	if class = standard[class.Handle-1]; class.Sharing != omt.Subscribe {
+	class = standard[class.Handle-1]
+	if class.Sharing != omt.Subscribe {
 		return nil
 	}
 	o := &Order{Class: class, From: from.Name, timeType: timeType(p.bus.Scale)}
@@ -108,13 +109,15 @@ func (p *Part) order(from *bus.Federate, class *omt.InteractionClass, values []h
 
 // forward passes an order of this federate's to the federate that it names. Those about the federation stay here.
 func (p *Part) forward(class *omt.InteractionClass, values []hla.Value[omt.ParameterHandle]) {
-	o, target := p.order(p.bus.Self, class, values), p.bus.Self
+	o := p.order(p.bus.Self, class, values)
+	target := p.bus.Self
 	if o == nil {
 		return
 	}
 	if !o.AboutFederation() {
 		h := Parameter(o, "HLAfederate", DecodeHandle[hla.FederateHandle])
-		if target = p.bus.ByHandle(h); target == nil {
+		target = p.bus.ByHandle(h)
+		if target == nil {
 			o.Fault = cmp.Or(o.Fault, fmt.Errorf("parameter HLAfederate: %w: %d", hla.ErrFederateHandleNotKnown, h))
 			p.Refuse(o, o.Fault)
 			return

@@ -136,7 +136,8 @@ type subscription struct {
 }
 
 func (p *Part) reportSubscriptions(*Order) {
-	d, lists := p.in.Declarations, map[subscription][]uint32{}
+	d := p.in.Declarations
+	lists := map[subscription][]uint32{}
 	listed := map[declaration.Topic]bool{}
 	d.EachSubscription(func(t declaration.Topic, _ *declaration.Area, _ declaration.Terms) {
 		s := subscription{t.Kind, t.Class, encoding.Bit(d.Interest(p.bus.Self.Slot, t).Active()), d.OwnRate(t)}
@@ -150,7 +151,8 @@ func (p *Part) reportSubscriptions(*Order) {
 	for _, s := range slices.SortedFunc(maps.Keys(lists), func(a, b subscription) int {
 		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.class, b.class), cmp.Compare(a.active, b.active), cmp.Compare(a.rate, b.rate))
 	}) {
-		class, list := EncodeHandle(s.class), EncodeHandles(lists[s])
+		class := EncodeHandle(s.class)
+		list := EncodeHandles(lists[s])
 		switch s.kind {
 		case declaration.Interaction:
 			interactions = append(interactions, entry{handleBytes(s.class), int32(s.active)})

@@ -34,9 +34,11 @@ var (
 
 // describeResult returns the result of a service, which is nil if it has none.
 func describeResult(result any) argument {
-	name, value := "Null", ""
+	name := "Null"
+	value := ""
 	if t := reflect.TypeOf(result); t != nil {
-		if name, value = cmp.Or(standardNames[t.Name()], t.Name()), fmt.Sprint(result); t.Kind() == reflect.Slice {
+		name, value = cmp.Or(standardNames[t.Name()], t.Name()), fmt.Sprint(result)
+		if t.Kind() == reflect.Slice {
 			name = t.Elem().Name() + "Set"
 		}
 	}

@@ -42,11 +42,13 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	orders := p.orderQueue
 	p.started()
 	p.orderQueue, p.filed = orders, p.in.Objects.Find(p.federation.handle) != nil
-	p.newcomers, p.pending = p.bus.Others.With(p.bus.Self.Slot), true
+	p.newcomers = p.bus.Others.With(p.bus.Self.Slot)
+	p.pending = true
 	p.period, p.registered, p.discovered, p.invocations = time.Duration(r.Uint()), r.Uint(), r.Uint(), r.Uint()
 	for p.in.Exchange.Traffic.Decode(r); r.More(); {
 		if o, updated, reflected := p.in.Objects.Find(hla.ObjectInstanceHandle(r.Uint())), r.Bool(), r.Bool(); o != nil {
-			o.Updated, o.Reflected = updated, reflected
+			o.Updated = updated
+			o.Reflected = reflected
 		}
 	}
 }

@@ -81,7 +81,8 @@ func spread(arguments []reflect.Value) (all []any) {
 		case hla.Reflection:
 			all = withMessage(append(all, v.Object, v.Values.Clone()), v.Message)
 		case hla.Interaction:
-			if all = append(all, v.Class); v.Object != 0 {
+			all = append(all, v.Class)
+			if v.Object != 0 {
 				all = append(all, v.Object)
 			}
 			all = withMessage(append(all, v.Values.Clone()), v.Message)

@@ -136,7 +136,8 @@ func (p *Part) dropAllTerms(o *Object) {
 func (p *Part) regionMoved(a *association) {
 	// From this many uses on, it pays to ask first whether the move changes any overlap.
 	const manyUses = 16
-	before, now := a.shape, a.region.Shape
+	before := a.shape
+	now := a.region.Shape
 	p.updateIndex.Set(a, now)
 	a.shape = nil
 	if a.uses >= manyUses {
@@ -158,7 +159,9 @@ func (p *Part) restoreTerms(o *Object, terms []Terms) {
 			_, err := p.regions.Get(r.Handle)
 			return err != nil
 		})
-		t.Regions, t.told, t.regional = nil, nil, false
+		t.Regions = nil
+		t.told = nil
+		t.regional = false
 		*o.EnsureTerms(t.Attribute) = t
 		p.associate(o, Association{[]omt.AttributeHandle{t.Attribute}, kept})
 	}

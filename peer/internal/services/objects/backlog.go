@@ -176,7 +176,8 @@ func (p *Part) workStep(c *change) {
 	case len(b.associations) > 0:
 		a := takeFirst(&b.associations)
 		if a.revisited < c.number {
-			a.revisited, b.objects = b.count, a.objects
+			a.revisited = b.count
+			b.objects = a.objects
 		}
 	case len(b.classes) > 0:
 		class := takeFirst(&b.classes)
@@ -197,7 +198,10 @@ func takeFirst[T any](list *[]T) T {
 func (p *Part) finishChange() {
 	b := &p.backlog
 	p.bus.Settle() // The listeners queue their advice ahead of the callbacks that have waited.
-	b.begun, b.associations, b.classes, b.objects = false, nil, nil, nil
+	b.begun = false
+	b.associations = nil
+	b.classes = nil
+	b.objects = nil
 	b.changes.Drop()
 	p.bus.Queue.Resume()
 	p.bus.Dirty = true

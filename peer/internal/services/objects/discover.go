@@ -106,7 +106,8 @@ func (p *Part) ReconsiderSome(o *Object, attributes []omt.AttributeHandle) {
 	}
 	var left, entered []omt.AttributeHandle
 	for _, a := range attributes {
-		was, is := sorted.Has(o.inScope, a), p.HasInScope(o, a)
+		was := sorted.Has(o.inScope, a)
+		is := p.HasInScope(o, a)
 		if was && !is {
 			left = append(left, a)
 		} else if is && !was {
@@ -209,7 +210,8 @@ func tellScope(o *Object, attributes []omt.AttributeHandle, in bool) delivery.No
 func (p *Part) SetScopeAdvisory(on bool) {
 	p.bus.Switches.AttributeScopeAdvisory = on
 	p.Each(Root, func(o *Object) {
-		if o.inScope = nil; on && o.Known != 0 {
+		o.inScope = nil
+		if on && o.Known != 0 {
 			o.inScope = p.InScope(o)
 		}
 	})
@@ -217,7 +219,9 @@ func (p *Part) SetScopeAdvisory(on bool) {
 
 // Forget makes a known object unknown to this federate, which may then discover it afresh.
 func (p *Part) Forget(o *Object) {
-	o.Known, o.Told, o.inScope = 0, false, nil
+	o.Known = 0
+	o.Told = false
+	o.inScope = nil
 	p.dropAllTerms(o)
 	p.Reconsider(o)
 }

@@ -32,7 +32,8 @@ func (x index) put(o *Object) {
 
 func (x index) remove(h hla.ObjectInstanceHandle) {
 	if p := x[h/pageSize]; p != nil {
-		if p[h%pageSize] = nil; *p == (page{}) {
+		p[h%pageSize] = nil
+		if *p == (page{}) {
 			delete(x, h/pageSize)
 		}
 	}

@@ -15,7 +15,8 @@ func (p *Part) Introduce(o *Object, to members.Set) {
 		return
 	}
 	done := p.introduced[o.Handle]
-	if to = to.Minus(done).Without(registrant.Slot); to.Empty() {
+	to = to.Minus(done).Without(registrant.Slot)
+	if to.Empty() {
 		return
 	}
 	p.introduced[o.Handle] = done.Union(to)

@@ -65,7 +65,8 @@ func (p *Part) onReserve(origin *bus.Federate, r *wire.Reader) error {
 		if _, taken := p.reserved[name]; taken {
 			lost = append(lost, name)
 		} else {
-			won, p.reserved[name] = append(won, name), origin.Handle
+			won = append(won, name)
+			p.reserved[name] = origin.Handle
 		}
 	}
 	if origin != p.bus.Self {

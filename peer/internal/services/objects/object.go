@@ -31,7 +31,8 @@ type Holding struct {
 type Holdings []Holding
 
 func (h Holdings) search(a omt.AttributeHandle) (int, bool) {
-	low, high := 0, len(h)
+	low := 0
+	high := len(h)
 	for low < high {
 		if middle := (low + high) / 2; h[middle].Attribute < a {
 			low = middle + 1
@@ -121,11 +122,13 @@ func (p *Part) DecodeDescriptor(r *wire.Reader) Descriptor {
 	p.scratch = p.scratch[:0]
 	for range r.Count() {
 		h := Holding{omt.AttributeHandle(r.Uint()), hla.FederateHandle(r.Uint())}
-		if p.scratch = append(p.scratch, h); err == nil {
+		p.scratch = append(p.scratch, h)
+		if err == nil {
 			_, err = p.bus.Attribute(class, h.Attribute)
 		}
 	}
-	if d.Holdings = p.intern(p.scratch); err != nil {
+	d.Holdings = p.intern(p.scratch)
+	if err != nil {
 		r.Fail()
 	}
 	return d

@@ -16,7 +16,8 @@ func (p *Part) WriteScopes(w *wire.Buffer, o *Object, f *bus.Federate) {
 		if p.IsUndecided(o, a) {
 			continue
 		}
-		audience, levels := p.declarations.Audience(declaration.AttributeTopic(o.Class, a)), everywhere
+		audience := p.declarations.Audience(declaration.AttributeTopic(o.Class, a))
+		levels := everywhere
 		if t := o.FindTerms(a); t != nil && len(t.Regions) > 0 {
 			levels = 0
 			for _, area := range p.declarations.OtherAreas(regions.Union(t.Regions, &p.rescoping.shape)) {
@@ -38,12 +39,15 @@ func (p *Part) DiscoverBy(o *Object, r *wire.Reader) {
 	if o.Known != 0 {
 		return
 	}
-	kept, advised := slices.Clone(o.scopes), p.bus.Switches.AttributeScopeAdvisory
+	kept := slices.Clone(o.scopes)
+	advised := p.bus.Switches.AttributeScopeAdvisory
 	for r.More() {
 		o.setScope(omt.AttributeHandle(r.Uint()), r.Uint())
 	}
-	if p.bus.Switches.AttributeScopeAdvisory = false; r.OK() {
+	p.bus.Switches.AttributeScopeAdvisory = false
+	if r.OK() {
 		p.Reconsider(o)
 	}
-	o.scopes, p.bus.Switches.AttributeScopeAdvisory = kept, advised
+	o.scopes = kept
+	p.bus.Switches.AttributeScopeAdvisory = advised
 }

@@ -43,7 +43,8 @@ func (o *Object) Encode(w *wire.Buffer) {
 func (p *Part) SetOwner(o *Object, a omt.AttributeHandle, owner hla.FederateHandle) {
 	var withheldFrom hla.FederateHandle
 	if self := p.bus.Self; self != nil && owner == self.Handle {
-		withheldFrom, owner = owner, 0
+		withheldFrom = owner
+		owner = 0
 	}
 	p.changeOwner(o, a, owner, withheldFrom)
 }
@@ -97,7 +98,9 @@ func (p *Part) setHolding(o *Object, a omt.AttributeHandle, owner hla.FederateHa
 // only if a late entry shares an object again that the ledger has forgotten.
 func (p *Part) agree(o *Object, agreed Holdings) {
 	usable := o.Holdings
-	o.Holdings, o.ownHoldings, o.withheld = agreed, false, nil
+	o.Holdings = agreed
+	o.ownHoldings = false
+	o.withheld = nil
 	if p.bus.Self == nil {
 		return
 	}

@@ -20,7 +20,8 @@ type Association struct {
 
 // Register makes an object whose published attributes this federate owns. An empty name leaves the naming to the RTI.
 func (p *Part) Register(class *omt.ObjectClass, name string, associations []Association) (*Object, error) {
-	self, published := p.bus.Self.Handle, p.declarations.Publication(class.Handle).Attributes
+	self := p.bus.Self.Handle
+	published := p.declarations.Publication(class.Handle).Attributes
 	if len(published) == 0 {
 		return nil, fmt.Errorf("%w: %s", hla.ErrObjectClassNotPublished, class.Name)
 	}
@@ -83,12 +84,15 @@ func (p *Part) announce(o *Object, to members.Set, news bool) {
 }
 
 func (p *Part) onRegistration(from *bus.Federate, r *wire.Reader) {
-	news, shared, d := r.Bool(), r.Bool(), p.DecodeDescriptor(r)
+	news := r.Bool()
+	shared := r.Bool()
+	d := p.DecodeDescriptor(r)
 	if !r.OK() {
 		return
 	}
 	if t := p.tally(from.Handle); news {
-		t.serial, t.changes = uint32(d.Handle), t.changes+1
+		t.serial = uint32(d.Handle)
+		t.changes++
 	}
 	if p.overtaken[d.Handle] {
 		delete(p.overtaken, d.Handle)
@@ -108,7 +112,8 @@ func (p *Part) onRegistration(from *bus.Federate, r *wire.Reader) {
 }
 
 func (p *Part) greet(f *bus.Federate) {
-	self, to := p.bus.Self.Handle, members.Of(f.Slot)
+	self := p.bus.Self.Handle
+	to := members.Of(f.Slot)
 	p.Each(Root, func(o *Object) {
 		// The newcomer has the shared ones from the ledger, and lacks only their regions.
 		mine := o.Handle.Registrant() == self && !o.Shared
@@ -131,7 +136,8 @@ func (p *Part) NoteDeletion(by hla.FederateHandle, h hla.ObjectInstanceHandle) *
 	if o == nil || o.Deleted {
 		return nil
 	}
-	o.Deleted, o.deleter = true, by
+	o.Deleted = true
+	o.deleter = by
 	return o
 }
 
@@ -145,7 +151,10 @@ func (p *Part) Revive(o *Object, known omt.ObjectClassHandle, terms ...Terms) {
 			p.file(o)
 		}
 	}
-	o.Known, o.Told, o.Deleted, o.removed = known, true, false, false
+	o.Known = known
+	o.Told = true
+	o.Deleted = false
+	o.removed = false
 	p.tally(p.bus.Self.Handle).changes++
 	p.restoreTerms(o, terms)
 	p.bus.Send(p.bus.Others, bus.RecordRevival, func(w *wire.Buffer) {
@@ -169,7 +178,8 @@ func (p *Part) onRevival(from *bus.Federate, r *wire.Reader) {
 		o = &Object{Descriptor: d}
 		p.file(o)
 	}
-	o.Deleted, o.removed = false, false
+	o.Deleted = false
+	o.removed = false
 	o.scopes = slices.DeleteFunc(o.scopes, func(s scope) bool { return o.Holdings.Owner(s.attribute) == from.Handle })
 	// This federate's own regions are gone if it was told of the removal.
 	if o.Holdings.Includes(p.bus.Self.Handle) {

@@ -155,7 +155,9 @@ func (p *Part) compareOverlaps(o *Object, t *Terms, areas []*declaration.Area) {
 			s.changes = append(s.changes, scopeChange{slot, scope{t.Attribute, levels}})
 		}
 	}
-	t.told, t.regional, s.overlaps = append(t.told[:0], now...), regional, now
+	t.told = append(t.told[:0], now...)
+	t.regional = regional
+	s.overlaps = now
 }
 
 func levelsOf(overlaps []overlap, regional bool, f *bus.Federate) uint64 {
@@ -173,7 +175,8 @@ func levelsOf(overlaps []overlap, regional bool, f *bus.Federate) uint64 {
 func (p *Part) sendChanges(o *Object, changes []scopeChange, m merging) {
 	slices.SortStableFunc(changes, func(a, b scopeChange) int { return cmp.Compare(a.slot, b.slot) })
 	for len(changes) > 0 {
-		slot, count := changes[0].slot, 1
+		slot := changes[0].slot
+		count := 1
 		for count < len(changes) && changes[count].slot == slot {
 			count++
 		}

@@ -18,7 +18,8 @@ func (p *Part) LoadShared(r *wire.Reader) {
 	p.byClass = nil
 	clear(p.shared)
 	p.stopped()
-	if clear(p.reserved); p.bus.Self != nil {
+	clear(p.reserved)
+	if p.bus.Self != nil {
 		p.started()
 	}
 	p.restore(r)
@@ -87,7 +88,8 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 		*p.tally(f.Handle) = tally{uint32(r.Uint()), r.Uint()}
 	}
 	// The shared objects are filed again, since the order of arrival is that of callbacks.
-	p.byClass, p.latest = nil, nil
+	p.byClass = nil
+	p.latest = nil
 	names := map[string]*Object{}
 	for r.More() {
 		d := p.DecodeDescriptor(r)
@@ -101,7 +103,8 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 		agreed := o.Agreed()
 		o.Holdings = d.Holdings
 		p.agree(o, agreed)
-		if p.file(o); r.Bool() {
+		p.file(o)
+		if r.Bool() {
 			names[o.GivenName] = o
 		}
 		p.loadView(r, o)
@@ -135,7 +138,8 @@ func (p *Part) loadTerms(r *wire.Reader) Terms {
 	slices.SortFunc(t.Regions, byHandle)
 	for range r.Count() {
 		v := overlap{p.bus.ByHandle(hla.FederateHandle(r.Uint())), r.Uint()}
-		if t.told = append(t.told, v); v.federate == nil {
+		t.told = append(t.told, v)
+		if v.federate == nil {
 			r.Fail()
 		}
 	}
@@ -155,7 +159,8 @@ func SaveDeleted(w *wire.Buffer, o *Object, terms []Terms) {
 // LoadDeleted reads what SaveDeleted wrote.
 func (p *Part) LoadDeleted(r *wire.Reader) (o *Object, terms []Terms) {
 	d := p.DecodeDescriptor(r)
-	if o = p.Find(d.Handle); o == nil {
+	o = p.Find(d.Handle)
+	if o == nil {
 		o = &Object{Descriptor: d, Deleted: true, removed: true, unfiled: true}
 	}
 	for range r.Count() {

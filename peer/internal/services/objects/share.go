@@ -48,7 +48,8 @@ func (p *Part) share(d Descriptor) *Object {
 		p.file(o)
 	}
 	p.agree(o, d.Holdings)
-	o.Shared, p.shared[o] = true, true
+	o.Shared = true
+	p.shared[o] = true
 	if o.Deleted && p.bus.Self != nil && d.Handle.Registrant() == p.bus.Self.Handle {
 		p.ProposeForget(o.Handle)
 	}
@@ -84,7 +85,9 @@ func (p *Part) end(o *Object, by hla.FederateHandle) {
 	}
 	delete(p.shared, o)
 	deleted := o.Deleted
-	switch o.Shared, o.Deleted = false, true; {
+	o.Shared = false
+	o.Deleted = true
+	switch {
 	case o.removed || p.bus.Self == nil:
 		p.unfile(o)
 	case !deleted:
@@ -127,7 +130,8 @@ func (p *Part) report(f *bus.Federate, action hla.ResignAction, w *wire.Buffer) 
 // fullestReport picks the report of the survivor that had most of the lost chain.
 func fullestReport(reports [][]byte) []byte {
 	return slices.MaxFunc(reports, func(a, b []byte) int {
-		ra, rb := wire.Read(a), wire.Read(b)
+		ra := wire.Read(a)
+		rb := wire.Read(b)
 		return cmp.Compare(ra.Uint(), rb.Uint())
 	})
 }
@@ -172,7 +176,8 @@ func (p *Part) departed(d bus.Departure) {
 		}
 	}
 	slices.Sort(deleted)
-	if delete(p.tallies, d.Handle); len(deleted) > 0 && p.bus.Self != nil {
+	delete(p.tallies, d.Handle)
+	if len(deleted) > 0 && p.bus.Self != nil {
 		p.ProposeForget(deleted...)
 	}
 }

@@ -143,7 +143,8 @@ func (p *Part) tally(f hla.FederateHandle) *tally {
 }
 
 func (p *Part) file(o *Object) {
-	if p.byHandle.put(o); o.GivenName != "" {
+	p.byHandle.put(o)
+	if o.GivenName != "" {
 		p.byName[o.GivenName] = o
 	}
 	for int(o.Class) >= len(p.byClass) {
@@ -156,14 +157,16 @@ func (p *Part) unfile(o *Object) {
 	if o.unfiled {
 		return
 	}
-	o.unfiled, p.latest = true, nil
+	o.unfiled = true
+	p.latest = nil
 	p.byHandle.remove(o.Handle)
 	if p.byName[o.GivenName] == o {
 		delete(p.byName, o.GivenName)
 	}
 	// A new slice, since Each may be going through the old one.
 	s := &p.byClass[o.Class]
-	if s.unfiled++; s.unfiled > len(s.objects)/2 {
+	s.unfiled++
+	if s.unfiled > len(s.objects)/2 {
 		*s = shelf{objects: slices.DeleteFunc(slices.Clone(s.objects), func(o *Object) bool { return o.unfiled })}
 	}
 }
@@ -273,7 +276,11 @@ func (p *Part) Drop(o *Object) {
 	}
 	p.dropAllTerms(o)
 	delete(p.introduced, o.Handle)
-	o.Known, o.Told, o.Deleted, o.removed, o.inScope = 0, false, true, true, nil
+	o.Known = 0
+	o.Told = false
+	o.Deleted = true
+	o.removed = true
+	o.inScope = nil
 	// A shared object keeps its scopes, since its other owners may speak before a revival has come.
 	if !o.Shared {
 		o.scopes = nil

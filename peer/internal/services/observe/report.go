@@ -48,7 +48,8 @@ func ReadModel(r *wire.Reader) (*omt.Model, error) {
 	modules := make([]*omt.Module, r.Count())
 	for i := range modules {
 		var err error
-		if modules[i], err = omt.Read(r.Text(), r.Bytes()); err != nil {
+		modules[i], err = omt.Read(r.Text(), r.Bytes())
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -54,7 +54,8 @@ func Copy[H hla.Member](t *Tap, h Head, values []hla.Value[H]) {
 	for i := range values {
 		size += 2 + len(values[i].Data)
 	}
-	if t.Count++; size > t.Room {
+	t.Count++
+	if size > t.Room {
 		return
 	}
 	t.Room -= size

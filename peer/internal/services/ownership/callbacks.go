@@ -82,7 +82,8 @@ func (p *Part) queue(l *letter) {
 
 // Prepare implements delivery.Handler.
 func (l *letter) Prepare(*delivery.Item) bool {
-	p, o := l.part, l.object
+	p := l.part
+	o := l.object
 	l.attributes = slices.DeleteFunc(l.attributes, func(a omt.AttributeHandle) bool { return !p.accept(o, a, l) })
 	if len(l.attributes) == 0 {
 		return false
@@ -107,14 +108,16 @@ func (l *letter) Finish() { l.part.objects.EndNotification() }
 // accept reports whether a letter still holds for an attribute, and if so acts on it.
 func (p *Part) accept(o *objects.Object, a omt.AttributeHandle, l *letter) bool {
 	k := key{o.Handle, a}
-	s, current := p.stances[k], false
+	s := p.stances[k]
+	current := false
 	switch l.news {
 	case offered:
 		return p.claims[k].offered && s.wish == 0 && p.mayOwn(o, a) && !p.isSelf(o.AgreedOwner(a))
 	case wanted:
 		return !s.divesting && p.isWanted(o, a)
 	case confirmable:
-		if current = s.divesting && !s.prompted && p.isWanted(o, a); current {
+		current = s.divesting && !s.prompted && p.isWanted(o, a)
+		if current {
 			p.changeStance(k, func(s *stance) { s.prompted = true })
 		}
 		return current
@@ -124,7 +127,10 @@ func (p *Part) accept(o *objects.Object, a omt.AttributeHandle, l *letter) bool 
 		current = s.wish != 0 && s.ticket == l.ticket
 	}
 	if current {
-		p.changeStance(k, func(s *stance) { s.wish, s.ticket = 0, 0 })
+		p.changeStance(k, func(s *stance) {
+			s.wish = 0
+			s.ticket = 0
+		})
 	}
 	return current
 }

@@ -55,7 +55,8 @@ func (p *Part) propose(kind bus.Entry, o *objects.Object, attributes []omt.Attri
 }
 
 func (p *Part) apply(kind bus.Entry, origin *bus.Federate, r *wire.Reader, each func(*request, omt.AttributeHandle)) error {
-	handle, attributes := hla.ObjectInstanceHandle(r.Uint()), wire.List[omt.AttributeHandle](r)
+	handle := hla.ObjectInstanceHandle(r.Uint())
+	attributes := wire.List[omt.AttributeHandle](r)
 	q := &request{kind: kind, origin: origin.Handle, object: p.objects.FindShared(handle), ticket: r.Uint(), tag: bytes.Clone(r.Bytes())}
 	described := r.More()
 	if described {
@@ -108,8 +109,10 @@ func (p *Part) applied(q *request, handle hla.ObjectInstanceHandle, attributes [
 }
 
 func (p *Part) onAcquire(q *request, a omt.AttributeHandle) {
-	k, owner := key{q.object.Handle, a}, q.object.AgreedOwner(a)
-	c, b := p.claims[k], bid{q.origin, acquiring, q.ticket, q.tag}
+	k := key{q.object.Handle, a}
+	owner := q.object.AgreedOwner(a)
+	c := p.claims[k]
+	b := bid{q.origin, acquiring, q.ticket, q.tag}
 	if q.kind == entryAcquireIfAvailable {
 		b.wish = ifAvailable
 	}
@@ -125,7 +128,8 @@ func (p *Part) onAcquire(q *request, a omt.AttributeHandle) {
 		} else {
 			c.bids = append(c.bids, b)
 		}
-		if p.setClaim(k, c); p.isSelf(owner) {
+		p.setClaim(k, c)
+		if p.isSelf(owner) {
 			p.write(wanted, a, 0, q.tag)
 		}
 	}
@@ -139,7 +143,8 @@ func (c *claim) bidOf(f hla.FederateHandle) int {
 func (p *Part) onCancel(q *request, a omt.AttributeHandle) {
 	c := p.claims[key{q.object.Handle, a}]
 	if i := c.bidOf(q.origin); i >= 0 {
-		if c.bids[i].wish = cancelling; p.isSelf(q.object.AgreedOwner(a)) {
+		c.bids[i].wish = cancelling
+		if p.isSelf(q.object.AgreedOwner(a)) {
 			q.cancelled = append(q.cancelled, a)
 		}
 	}
@@ -237,7 +242,8 @@ func (p *Part) offer(o *objects.Object, a omt.AttributeHandle, by hla.FederateHa
 func (p *Part) transfer(o *objects.Object, a omt.AttributeHandle, to hla.FederateHandle, tag []byte) {
 	k := key{o.Handle, a}
 	p.setClaim(k, claim{bids: slices.DeleteFunc(p.claims[k].bids, func(b bid) bool { return b.federate == to })})
-	if p.objects.SetOwner(o, a, to); p.isSelf(to) {
+	p.objects.SetOwner(o, a, to)
+	if p.isSelf(to) {
 		p.write(acquired, a, 0, tag)
 	}
 	p.endBids(k, nil, ifAvailable, cancelling)
@@ -266,7 +272,8 @@ func (p *Part) forgotten(o *objects.Object) {
 		p.endBids(k, nil, ifAvailable, acquiring, cancelling)
 		delete(p.claims, k)
 	}
-	if p.post(o); o.Known == 0 {
+	p.post(o)
+	if o.Known == 0 {
 		p.dropStances(o)
 	}
 }

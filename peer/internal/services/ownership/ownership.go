@@ -123,7 +123,8 @@ func (p *Part) setClaim(k key, c claim) {
 
 func (p *Part) changeStance(k key, change func(*stance)) {
 	s := p.stances[k]
-	if change(&s); s != (stance{}) {
+	change(&s)
+	if s != (stance{}) {
 		p.stances[k] = s
 	} else {
 		delete(p.stances, k)

@@ -63,7 +63,10 @@ func (p *Part) giveUp(kind bus.Entry, s Subject) *ledger.Request {
 	for _, a := range s.attributes {
 		p.objects.Withhold(s.object, a)
 	}
-	return p.ask(kind, s, func(s *stance) { s.divesting, s.prompted = false, false })
+	return p.ask(kind, s, func(s *stance) {
+		s.divesting = false
+		s.prompted = false
+	})
 }
 
 // Divest gives attributes up, whether or not they are wanted.
@@ -112,7 +115,11 @@ func (p *Part) Confirm(s Subject) error {
 func (p *Part) Retract(s Subject) error {
 	err := p.checkDivesting(s)
 	if err == nil {
-		p.ask(entryRetract, s, func(s *stance) { s.divesting, s.prompted, s.retractions = false, false, s.retractions+1 })
+		p.ask(entryRetract, s, func(s *stance) {
+			s.divesting = false
+			s.prompted = false
+			s.retractions++
+		})
 	}
 	return err
 }
@@ -121,7 +128,10 @@ func (p *Part) Retract(s Subject) error {
 func (p *Part) Deny(s Subject) error {
 	err := p.checkOwned(s)
 	if err == nil {
-		p.ask(entryDeny, s, func(s *stance) { s.prompted, s.denials = false, s.denials+1 })
+		p.ask(entryDeny, s, func(s *stance) {
+			s.prompted = false
+			s.denials++
+		})
 	}
 	return err
 }
@@ -158,7 +168,10 @@ func (p *Part) AcquireIfAvailable(s Subject) error {
 
 func (p *Part) bid(kind bus.Entry, w wish, s Subject) {
 	p.lastTicket++
-	p.changeStances(s, func(s *stance) { s.wish, s.ticket = w, p.lastTicket })
+	p.changeStances(s, func(s *stance) {
+		s.wish = w
+		s.ticket = p.lastTicket
+	})
 	if !belongsToRTI(s.object) {
 		p.propose(kind, s.object, s.attributes, s.tag)
 		return

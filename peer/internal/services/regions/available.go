@@ -171,7 +171,8 @@ func (p *Part) usable(h hla.RegionHandle, name string, available []omt.Dimension
 
 // ForAttribute returns a region that can be used with an attribute of class.
 func (p *Part) ForAttribute(h hla.RegionHandle, class *omt.ObjectClass, attribute omt.AttributeHandle) (*Region, error) {
-	a, key := p.bus.Model.Attributes[attribute-1], classAttribute{class.Handle, attribute}
+	a := p.bus.Model.Attributes[attribute-1]
+	key := classAttribute{class.Handle, attribute}
 	cache := p.availability().attributes
 	available, known := cache[key]
 	if !known {

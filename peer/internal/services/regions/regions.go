@@ -51,7 +51,10 @@ type Part struct {
 func New(b *bus.Bus) *Part {
 	p := &Part{bus: b}
 	b.Add(bus.Part{
-		Started: func() { p.byHandle, p.created = map[hla.RegionHandle]*Region{}, 0 },
+		Started: func() {
+			p.byHandle = map[hla.RegionHandle]*Region{}
+			p.created = 0
+		},
 		Stopped: func() { p.byHandle = nil },
 	})
 	return p
@@ -96,7 +99,8 @@ func (p *Part) Create(dimensions []omt.DimensionHandle) (*Region, error) {
 	r := &Region{Handle: hla.RegionHandle(p.bus.Self.Handle)<<32 | hla.RegionHandle(p.created)}
 	r.Dimensions = append(r.dimensionRoom[:0], dimensions...)
 	slices.Sort(r.Dimensions)
-	r.Dimensions, p.byHandle[r.Handle] = slices.Compact(r.Dimensions), r
+	r.Dimensions = slices.Compact(r.Dimensions)
+	p.byHandle[r.Handle] = r
 	return r, nil
 }
 
@@ -194,7 +198,8 @@ func (p *Part) Commit(handles []hla.RegionHandle) error {
 			}
 			first := make(hla.Extent, len(r.Dimensions))
 			for i, d := range r.Dimensions {
-				if first[i], err = p.Bounds(r, d); err != nil {
+				first[i], err = p.Bounds(r, d)
+				if err != nil {
 					return err
 				}
 			}
@@ -233,8 +238,11 @@ func (p *Part) Reshape(r *Region, extents []hla.Extent) error {
 }
 
 func (p *Part) reshape(r *Region, shape ddm.Region) {
-	if r.Shape, r.draft = shape, r.draft[:0]; r.Uses > 0 {
-		if p.Moved(r); r.Carries != nil {
+	r.Shape = shape
+	r.draft = r.draft[:0]
+	if r.Uses > 0 {
+		p.Moved(r)
+		if r.Carries != nil {
 			r.Carries()
 		}
 	}
@@ -249,7 +257,8 @@ func (p *Part) complete(r *Region, e hla.Extent, full ddm.Extent) ddm.Extent {
 	}
 	for _, given := range e {
 		i, _ := slices.BinarySearch(r.Dimensions, given.Dimension)
-		full[i].Lower, full[i].Upper = given.Lower, given.Upper
+		full[i].Lower = given.Lower
+		full[i].Upper = given.Upper
 	}
 	if len(defaults) > 0 {
 		full = append(full, defaults...)

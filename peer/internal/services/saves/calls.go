@@ -57,7 +57,8 @@ func encodeValue(w *wire.Buffer, v reflect.Value) {
 		w.Text(value.Error())
 	case hla.Time:
 		w.Bool(value.IsSet())
-		if w.Bool(value.Type() == hla.Integer64Time); value.Type() == hla.Integer64Time {
+		w.Bool(value.Type() == hla.Integer64Time)
+		if value.Type() == hla.Integer64Time {
 			w.Uint(uint64(value.Int()))
 		} else {
 			w.Uint(math.Float64bits(value.Float()))

@@ -133,7 +133,8 @@ func readFile(path string, who identity) (*file, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", path, err)
 	}
-	if f.path = path; f.identity != who {
+	f.path = path
+	if f.identity != who {
 		return nil, fmt.Errorf("%s is federate %q's part of save %q of %q", path, f.federate, f.label, f.federation)
 	}
 	return f, nil

@@ -150,7 +150,8 @@ func loadSections(sections []Section, data []byte) error {
 	for _, s := range sections {
 		content, saved := contents[s.Name]
 		r := wire.Read(content)
-		if s.Load(&r); saved && (!r.OK() || r.More()) {
+		s.Load(&r)
+		if saved && (!r.OK() || r.More()) {
 			return fmt.Errorf("section %q: %w", s.Name, wire.ErrMalformed)
 		}
 	}

@@ -60,9 +60,12 @@ func (p *Part) fix(item *delivery.Item) {
 		return
 	}
 	// A turn may add to the queue, and so move the item.
-	handler, copied, f := item.Handler, *item, p.newFixed(nil, nil)
+	handler := item.Handler
+	copied := *item
+	f := p.newFixed(nil, nil)
 	item.From = 0 // it is nobody's message now, and so beyond a retraction
-	if item.Handler = f; handler.Prepare(&copied) {
+	item.Handler = f
+	if handler.Prepare(&copied) {
 		f.Notice, f.calls = handler.Invoke, record(handler.Invoke)
 	}
 }

@@ -22,7 +22,8 @@ func (p *Part) RequestRestore(label string) error {
 	}
 	p.asking = true
 	var f *file
-	folder, who := p.folder(), p.identity(label)
+	folder := p.folder()
+	who := p.identity(label)
 	p.start(func() (err error) {
 		f, err = folder.read(who)
 		return err
@@ -58,12 +59,14 @@ func (p *Part) onRestore(origin *bus.Federate, r *wire.Reader) error {
 	o.manifest = bytes.Clone(r.Bytes())
 	err := p.checkNoRound()
 	if err == nil {
-		if err = p.checkManifest(o.manifest); err != nil {
+		err = p.checkManifest(o.manifest)
+		if err != nil {
 			err = fmt.Errorf("%s: %w", path, err)
 		}
 	}
 	if origin == p.bus.Self {
-		if p.asking = false; err != nil {
+		p.asking = false
+		if err != nil {
 			p.refuseRestore(o.label, err)
 		}
 	}
@@ -75,7 +78,8 @@ func (p *Part) onRestore(origin *bus.Federate, r *wire.Reader) error {
 	if !p.hasFile() {
 		return nil
 	}
-	folder, who := p.folder(), p.identity(o.label)
+	folder := p.folder()
+	who := p.identity(o.label)
 	p.work(o, func() error {
 		f, err := folder.readOf(who, o.save)
 		if err != nil {
@@ -195,7 +199,8 @@ func (p *Part) Replaced() bool { return p.told != nil && p.told.phase == resumin
 
 // load replaces the execution's state by the save's, at every member.
 func (p *Part) load(o *round) {
-	b, m := p.bus, decodeManifest(o.manifest)
+	b := p.bus
+	m := decodeManifest(o.manifest)
 	_, savedTools := p.splitTools(m)
 	p.scheduled = nil
 	runningTools := b.UnseatTools()

@@ -73,7 +73,8 @@ func (o *round) refusal() error {
 
 func (p *Part) propose(kind bus.Entry, o *round, write func(*wire.Buffer)) {
 	p.bus.Propose(kind, func(w *wire.Buffer) {
-		if w.Fixed(o.id); write != nil {
+		w.Fixed(o.id)
+		if write != nil {
 			write(w)
 		}
 	})
@@ -122,7 +123,9 @@ func (p *Part) entered(kind bus.Entry) {
 }
 
 func (p *Part) enter(o *round, next phase) {
-	o.phase, o.done, o.stirred = next, members.Set{}, false
+	o.phase = next
+	o.done = members.Set{}
+	o.stirred = false
 	if p.isTool() {
 		p.reportAsTool(o)
 		return
@@ -213,7 +216,8 @@ func (p *Part) giveUp(o *round, why failure, cause error) {
 }
 
 func (p *Part) onFail(o *round, origin *bus.Federate, r *wire.Reader) {
-	why, text := min(failure(r.Byte()), aborted), r.Text()
+	why := min(failure(r.Byte()), aborted)
+	text := r.Text()
 	if tooLate := o.phase == resuming || o.phase == committing && why == aborted; !tooLate {
 		p.fail(o, why, origin, errors.New(text))
 	}
@@ -266,7 +270,8 @@ func (p *Part) departed(d bus.Departure) {
 
 func (p *Part) snapshot(w *wire.Buffer) {
 	for _, o := range []*round{p.scheduled, p.current} {
-		if w.Bool(o != nil); o == nil {
+		w.Bool(o != nil)
+		if o == nil {
 			continue
 		}
 		w.Fixed(o.id)

@@ -55,7 +55,8 @@ func (p *Part) onSave(_ *bus.Federate, r *wire.Reader) error {
 	if err := cmp.Or(r.Err(), p.checkNoRound()); err != nil {
 		return err
 	}
-	if p.scheduled = o; !o.timed {
+	p.scheduled = o
+	if !o.timed {
 		p.startSave(o)
 	}
 	p.pace()
@@ -63,7 +64,8 @@ func (p *Part) onSave(_ *bus.Federate, r *wire.Reader) error {
 }
 
 func (p *Part) startSave(o *round) {
-	p.scheduled, p.current = nil, o
+	p.scheduled = nil
+	p.current = o
 	p.enter(o, working)
 	p.pace()
 	at := p.describe(o).At
@@ -107,7 +109,8 @@ func (p *Part) SaveEnded(complete bool) error {
 }
 
 func (p *Part) end(o *round, complete bool) {
-	if o.own.ended = true; complete {
+	o.own.ended = true
+	if complete {
 		p.report(o)
 	} else {
 		p.giveUp(o, reported, errors.New("it reported a failure"))
@@ -162,7 +165,8 @@ func (p *Part) write(o *round) {
 	}
 	p.fixCallbacks()
 	f := &file{identity: p.identity(o.label), id: o.id, manifest: p.manifest(), local: saveSections(p.config.Local)}
-	s, folder := &staged{}, p.folder()
+	s := &staged{}
+	folder := p.folder()
 	o.own.staged = s
 	sweeps := !p.swept
 	p.swept = true
@@ -177,7 +181,8 @@ func (p *Part) write(o *round) {
 func (p *Part) commit(o *round) {
 	p.enter(o, committing)
 	if s := o.own.staged; s != nil {
-		o.own.staged, o.own.committed = nil, s
+		o.own.staged = nil
+		o.own.committed = s
 		p.work(o, s.commit)
 	}
 }

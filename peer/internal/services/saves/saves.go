@@ -149,7 +149,8 @@ func (p *Part) stopped() {
 	if p.current != nil {
 		p.discard(p.current)
 	}
-	p.state, p.bus.Gate = state{}, nil
+	p.state = state{}
+	p.bus.Gate = nil
 }
 
 func (p *Part) checkNoRound() error {
@@ -166,7 +167,8 @@ func (p *Part) pace() {
 	}
 	pause := timing.Pause{Frozen: p.told != nil || p.current != nil && !p.current.restore}
 	if p.scheduled != nil {
-		pause.Timed, pause.At = true, p.scheduled.at
+		pause.Timed = true
+		pause.At = p.scheduled.at
 	}
 	p.config.Timing.SetPause(pause)
 }
@@ -186,7 +188,8 @@ func (p *Part) announce(o *round, first func() delivery.Notice) {
 		if o == nil || o.id != id {
 			return nil
 		}
-		p.told, p.bus.Gate = o, o.refusal
+		p.told = o
+		p.bus.Gate = o.refusal
 		p.bus.Queue.Suspend(true)
 		p.pace()
 		return o.own.first()
@@ -198,13 +201,16 @@ func (p *Part) conclude(o *round, last delivery.Notice) {
 	if p.scheduled == o {
 		p.scheduled = nil
 	} else {
-		p.current, p.owes = nil, false
+		p.current = nil
+		p.owes = false
 		p.config.Services.EndTransfer()
 	}
-	told, restored := p.told == o, o.phase == resuming
+	told := p.told == o
+	restored := o.phase == resuming
 	turn := func() delivery.Notice {
 		if told {
-			p.told, p.bus.Gate = nil, nil
+			p.told = nil
+			p.bus.Gate = nil
 			p.bus.Queue.Suspend(false)
 			p.pace()
 		}
@@ -244,7 +250,8 @@ func (p *Part) settle() {
 }
 
 func (p *Part) reportTime(o *round) {
-	ready, missed := true, false
+	ready := true
+	missed := false
 	if p.hasFile() {
 		ready, missed = p.config.Timing.Paused()
 	}
@@ -256,7 +263,8 @@ func (p *Part) reportTime(o *round) {
 	case !ready && o.own.ready:
 		p.propose(entryNotReady, o, nil)
 	}
-	o.own.ready, o.own.missed = ready, missed
+	o.own.ready = ready
+	o.own.missed = missed
 }
 
 // open returns the round in progress, or else the save that waits for its time, or nil.
@@ -279,7 +287,8 @@ func (p *Part) Blame(stuck error) error {
 }
 
 func (p *Part) status(s *hla.Status) {
-	o, kind := p.open(), hla.WaitSave
+	o := p.open()
+	kind := hla.WaitSave
 	if o == nil {
 		return
 	}

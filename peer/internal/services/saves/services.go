@@ -66,7 +66,8 @@ func (p *Part) reportUnsaved(o *round) {
 func findSection(sections []byte, name string) (content []byte, found bool) {
 	r := wire.Read(sections)
 	for r.More() {
-		section, content := r.Text(), r.Bytes()
+		section := r.Text()
+		content := r.Bytes()
 		if section == name {
 			return content, true
 		}

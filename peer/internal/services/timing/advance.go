@@ -31,7 +31,8 @@ func (p *Part) Request(mode lbts.Mode, to hla.Time) error {
 		return fmt.Errorf("%w: %v is before %v", hla.ErrLogicalTimeAlreadyPassed, to, p.Now())
 	}
 	p.Clock.Request(mode, t)
-	p.bus.Dirty, p.bus.Pressing = true, true
+	p.bus.Dirty = true
+	p.bus.Pressing = true
 	return nil
 }
 
@@ -44,7 +45,8 @@ func (p *Part) next() lbts.Bound {
 }
 
 func (p *Part) settle() {
-	c, queue := p.Clock, p.bus.Queue
+	c := p.Clock
+	queue := p.bus.Queue
 	if p.regulation == polling && p.unpolled.Empty() {
 		p.regulation = decided
 		c.Regulate(p.lookahead, p.horizon)
@@ -66,17 +68,23 @@ func (p *Part) settle() {
 
 // step releases what the pending advance may have, and then its grant if that is decided.
 func (p *Part) step(next lbts.Bound) {
-	c, queue, g := p.Clock, p.bus.Queue, p.grant
+	c := p.Clock
+	queue := p.bus.Queue
+	g := p.grant
 	queue.Hold(false)
-	optimistic, release := c.Target(next), c.Step(next)
+	optimistic := c.Target(next)
+	release := c.Step(next)
 	stop := p.stopsFor(optimistic) && (!c.Decided || p.stopsFor(c.Grant))
 	if stop {
 		release = min(release, lbts.After(g.pause.At))
 	}
-	if c.NoteReleased(queue.Release(release, true)); !c.Decided {
+	c.NoteReleased(queue.Release(release, true))
+	if !c.Decided {
 		return
 	}
-	if g.optimistic, g.withheld = optimistic, stop; !stop {
+	g.optimistic = optimistic
+	g.withheld = stop
+	if !stop {
 		queue.Notify(g)
 	}
 	p.sendReport(c.Report(next))
@@ -115,7 +123,8 @@ type grantCall struct {
 func (g *grant) Prepare(*delivery.Item) bool {
 	p := g.part
 	g.call = grantCall{p.bus.Time(p.Clock.Grant), p.bus.Time(g.optimistic), p.Clock.Mode == lbts.Flush, p.regulation == decided}
-	if p.Clock.Granted(); p.regulation == decided {
+	p.Clock.Granted()
+	if p.regulation == decided {
 		p.regulation = on
 	} else {
 		p.bus.Counters.Grants++
@@ -152,7 +161,8 @@ func (p *Part) Holders() (holders members.Set) {
 	var causes members.Set
 	for _, s := range p.Board.Standings() {
 		if slot := members.Slot(s.Place); s.Place != p.self() && s.Bound < need {
-			if holders = holders.With(slot); !s.Waiting {
+			holders = holders.With(slot)
+			if !s.Waiting {
 				causes = causes.With(slot)
 			}
 		}
@@ -171,7 +181,8 @@ func (p *Part) status(s *hla.Status) {
 	if p.Advancing() {
 		s.Requested = p.bus.Time(p.Clock.Requested)
 	}
-	holders, standings := p.Holders(), p.Board.Standings()
+	holders := p.Holders()
+	standings := p.Board.Standings()
 	slices.SortStableFunc(standings, func(a, b lbts.Standing) int { return cmp.Compare(a.Bound, b.Bound) })
 	for _, standing := range standings {
 		f := p.bus.At(members.Slot(standing.Place))

@@ -30,7 +30,8 @@ type queuedMessage struct {
 
 // nextEvent returns At the earliest queued message that can end an advance, or Never. It need not look beyond limit.
 func (p *Part) nextEvent(limit lbts.Bound) lbts.Bound {
-	queue, l := p.bus.Queue, &p.skipped
+	queue := p.bus.Queue
+	l := &p.skipped
 	if !p.delays() {
 		return queue.Next(p.isEvent)
 	}
@@ -71,7 +72,8 @@ func (p *Part) withdraw(from *bus.Federate, serial uint64) {
 	if p.withdrawn == nil {
 		p.withdrawn = map[withdrawnMessage]bool{}
 	}
-	withdrawn, m := p.withdrawn, withdrawnMessage{from.Handle, serial}
+	withdrawn := p.withdrawn
+	m := withdrawnMessage{from.Handle, serial}
 	withdrawn[m] = true
 	// This has its turn after the last copy.
 	p.bus.Queue.Add(delivery.Item{Handler: &delivery.Deferred{Turn: func() delivery.Notice {

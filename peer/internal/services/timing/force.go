@@ -13,11 +13,14 @@ func (p *Part) ForceGrant() (late []hla.Wait) {
 		return nil
 	}
 	s := hla.Status{Federates: make([]hla.FederateStatus, len(p.bus.Federates))}
-	if p.status(&s); len(s.Waits) == 0 {
+	p.status(&s)
+	if len(s.Waits) == 0 {
 		return nil
 	}
 	c.NoteReleased(p.bus.Queue.Release(lbts.After(c.Requested), true))
-	c.Decided, c.Grant, p.bus.Dirty = true, c.Requested, true
+	c.Decided = true
+	c.Grant = c.Requested
+	p.bus.Dirty = true
 	p.bus.Queue.Notify(p.grant)
 	return s.Waits
 }

@@ -139,7 +139,8 @@ func (p *Part) Retract(h hla.RetractionHandle) error {
 		if r.first > h.Serial {
 			break
 		}
-		to, t = to.Union(r.to), r.time
+		to = to.Union(r.to)
+		t = r.time
 	}
 	if _, again := p.sent.retracted[h.Serial]; again || t <= p.Clock.SendBound().Time() {
 		return fmt.Errorf("%w: it was retracted already, or is not after %v", hla.ErrMessageCanNoLongerBeRetracted, p.timeOf(p.Clock.SendBound()))
@@ -161,7 +162,8 @@ func (p *Part) Retract(h hla.RetractionHandle) error {
 }
 
 func (p *Part) onRetraction(from *bus.Federate, r *wire.Reader) {
-	serial, t := r.Uint(), lbts.Time(r.Fixed())
+	serial := r.Uint()
+	t := lbts.Time(r.Fixed())
 	p.bus.Dirty = true
 	_, unseen := p.unseen.times[unseenMessage{from, serial}]
 	if p.delays() {

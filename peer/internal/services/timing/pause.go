@@ -14,19 +14,22 @@ type Pause struct {
 // SetPause replaces the pause.
 func (p *Part) SetPause(pause Pause) {
 	if pause != p.grant.pause {
-		p.grant.pause, p.bus.Dirty = pause, true
+		p.grant.pause = pause
+		p.bus.Dirty = true
 	}
 }
 
 // stopsFor reports whether a grant to t must come after the timed save.
 func (p *Part) stopsFor(t lbts.Time) bool {
-	c, pause := p.Clock, &p.grant.pause
+	c := p.Clock
+	pause := &p.grant.pause
 	return pause.Timed && c.Constrained && (t > pause.At || t == pause.At && (c.Mode == lbts.Advance || c.Mode == lbts.NextMessage))
 }
 
 // releaseGrant finishes an advance whose grant was withheld.
 func (p *Part) releaseGrant() {
-	c, rest := p.Clock, lbts.Never
+	c := p.Clock
+	rest := lbts.Never
 	if c.Mode != lbts.Flush {
 		rest = lbts.After(c.Grant)
 	}
@@ -38,7 +41,8 @@ func (p *Part) releaseGrant() {
 
 // Paused reports whether a timed save may start as far as this federate goes, or is missed because it is past the time.
 func (p *Part) Paused() (ready, missed bool) {
-	c, at := p.Clock, p.grant.pause.At
+	c := p.Clock
+	at := p.grant.pause.At
 	switch {
 	case !c.Constrained:
 		return true, false

@@ -27,7 +27,8 @@ func (p *Part) sendReport(report *lbts.Report) {
 func writeReport(w *wire.Buffer, report *lbts.Report) {
 	w.Uint(report.Number)
 	w.Fixed(uint64(report.Bound))
-	if w.Bool(report.Waiting); report.Waiting {
+	w.Bool(report.Waiting)
+	if report.Waiting {
 		w.Fixed(uint64(report.IfUndisturbed))
 		w.Fixed(uint64(report.Lookahead))
 		w.Bool(report.Available)

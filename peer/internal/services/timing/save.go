@@ -80,7 +80,8 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	}
 	for p.unseen.times = map[unseenMessage]lbts.Time{}; r.More(); {
 		m := unseenMessage{p.bus.ByHandle(hla.FederateHandle(r.Uint())), r.Uint()}
-		if p.unseen.times[m] = lbts.Time(r.Uint()); m.from == nil {
+		p.unseen.times[m] = lbts.Time(r.Uint())
+		if m.from == nil {
 			r.Fail()
 		}
 	}

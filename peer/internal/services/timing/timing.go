@@ -125,7 +125,8 @@ func (p *Part) EnableRegulation(lookahead hla.Time) error {
 	}
 	ordinal, err := lookahead.Ordinal(p.bus.Scale, hla.ErrInvalidLookahead)
 	if err == nil {
-		p.regulation, p.lookahead = proposed, ordinal
+		p.regulation = proposed
+		p.lookahead = ordinal
 		p.bus.Propose(bus.EntryRegulate, nil)
 	}
 	return err
@@ -141,7 +142,9 @@ func (p *Part) onRegulate(f *bus.Federate, _ *wire.Reader) error {
 	p.Board.Add(lbts.Place(f.Slot), p.epoch)
 	p.renewed = p.renewed.With(f.Slot)
 	if f == p.bus.Self {
-		p.regulation, p.unpolled, p.horizon = polling, p.bus.Others, 0
+		p.regulation = polling
+		p.unpolled = p.bus.Others
+		p.horizon = 0
 	} else {
 		p.bus.Send(members.Of(f.Slot), bus.RecordHorizon, func(w *wire.Buffer) { w.Fixed(uint64(p.Clock.Horizon())) })
 	}
@@ -168,7 +171,8 @@ func (p *Part) dropRegulator(slot members.Slot) {
 	if !p.regulators.Has(slot) {
 		return
 	}
-	if p.regulators, p.epoch = p.regulators.Without(slot), p.bus.Ledger.Position(); p.Board != nil {
+	p.regulators, p.epoch = p.regulators.Without(slot), p.bus.Ledger.Position()
+	if p.Board != nil {
 		p.Board.Remove(lbts.Place(slot), p.epoch)
 	}
 }
@@ -176,7 +180,8 @@ func (p *Part) dropRegulator(slot members.Slot) {
 func (p *Part) departed(d bus.Departure) {
 	p.unpolled = p.unpolled.Without(d.Slot)
 	p.sent.forget(d.Slot)
-	if p.dropRegulator(d.Slot); d.Lost {
+	p.dropRegulator(d.Slot)
+	if d.Lost {
 		p.announceLoss(d)
 	}
 }
@@ -191,7 +196,8 @@ func (p *Part) EnableConstraint() error {
 	case p.Advancing():
 		return p.checkNotAdvancing()
 	}
-	p.constraint, p.bus.Dirty = proposed, true
+	p.constraint = proposed
+	p.bus.Dirty = true
 	return nil
 }
 
@@ -200,7 +206,9 @@ func (p *Part) DisableConstraint() error {
 	if p.constraint != on {
 		return hla.ErrTimeConstrainedIsNotEnabled
 	}
-	p.constraint, p.Clock.Constrained, p.bus.Dirty = off, false, true
+	p.constraint = off
+	p.Clock.Constrained = false
+	p.bus.Dirty = true
 	p.bus.Queue.Hold(false)
 	p.bus.Queue.Release(lbts.Never, false)
 	return nil
@@ -214,7 +222,8 @@ func (p *Part) SetAsynchronous(enabled bool) error {
 	case !enabled && !p.Asynchronous:
 		return hla.ErrAsynchronousDeliveryAlreadyDisabled
 	}
-	p.Asynchronous, p.bus.Dirty = enabled, true
+	p.Asynchronous = enabled
+	p.bus.Dirty = true
 	return nil
 }
 

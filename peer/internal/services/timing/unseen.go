@@ -32,7 +32,8 @@ func (p *Part) note(from *bus.Federate, serial uint64, t lbts.Time) {
 	if l.times == nil {
 		l.times = map[unseenMessage]lbts.Time{}
 	}
-	if l.times[unseenMessage{from, serial}] = t; len(l.times) <= 2*l.swept+16 {
+	l.times[unseenMessage{from, serial}] = t
+	if len(l.times) <= 2*l.swept+16 {
 		return
 	}
 	maps.DeleteFunc(l.times, func(m unseenMessage, t lbts.Time) bool {

@@ -49,7 +49,9 @@ func Dial(t testing.TB, address string) net.Conn {
 	near, far := net.Pipe()
 	command := exec.Command(os.Args[0])
 	command.Env = []string{relayVariable + "=" + address}
-	command.Stdin, command.Stdout, command.Stderr = far, far, os.Stderr
+	command.Stdin = far
+	command.Stdout = far
+	command.Stderr = os.Stderr
 	err := command.Start()
 	if err != nil {
 		t.Fatal(err)

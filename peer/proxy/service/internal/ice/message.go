@@ -129,7 +129,8 @@ type decoder struct {
 
 func (d *decoder) take(n uint32) []byte {
 	if uint64(n) > uint64(len(d.rest)) {
-		d.rest, d.short = nil, true
+		d.rest = nil
+		d.short = true
 		return nil
 	}
 	taken := d.rest[:n]
@@ -159,7 +160,8 @@ func (d *decoder) exhausted() bool { return !d.short && len(d.rest) == 0 }
 func (d *decoder) openEncapsulation() (minor uint32) {
 	available := len(d.rest)
 	if int64(d.unsigned(4)) != int64(available) {
-		d.rest, d.short = nil, true
+		d.rest = nil
+		d.short = true
 	}
 	d.take(1)
 	return d.unsigned(1)

@@ -94,22 +94,26 @@ func parseProxy(text string, defaults Properties) (Proxy, error) {
 func splitProxy(text string) ([][]string, error) {
 	sections := [][]string{nil}
 	for {
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		if text == "" {
 			return sections, nil
 		}
 		var word string
 		switch text[0] {
 		case ':':
-			sections, text = append(sections, nil), text[1:]
+			sections = append(sections, nil)
+			text = text[1:]
 			continue
 		case '"', '\'':
 			var closed bool
-			if word, text, closed = cutUnescaped(text[1:], text[0]); !closed {
+			word, text, closed = cutUnescaped(text[1:], text[0])
+			if !closed {
 				return nil, errors.New("a quote is not closed")
 			}
 		default:
 			end := strings.IndexFunc(text+":", func(r rune) bool { return r == ':' || unicode.IsSpace(r) })
-			word, text = text[:end], text[end:]
+			word = text[:end]
+			text = text[end:]
 		}
 		last := len(sections) - 1
 		sections[last] = append(sections[last], word)

@@ -77,7 +77,8 @@ func EncodeParameters(types []Type, values [][]byte) (parameters []byte, err err
 		return nil, fmt.Errorf("%d types are declared for %d inputs", len(types), len(values))
 	}
 	for i, value := range values {
-		if parameters, err = types[i](parameters, value); err != nil {
+		parameters, err = types[i](parameters, value)
+		if err != nil {
 			return nil, fmt.Errorf("input %d: %w", i+1, err)
 		}
 	}
