@@ -136,7 +136,7 @@ func (a *Audience) Levels(area *Area) (levels uint64) {
 	// The last is the root, and few subscribe above the first, so this seldom goes far.
 	for i, left := 0, len(area.Topics); i < len(a.Lineage) && left > 0; i++ {
 		if _, subscribed := area.Topics[a.Lineage[i]]; subscribed {
-			levels |= 1<<i
+			levels |= 1 << i
 			left--
 		}
 	}

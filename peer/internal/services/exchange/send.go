@@ -126,7 +126,7 @@ func send[H hla.Member](p *Part, kind bus.Record, h *header, tag []byte, values 
 		size := headerSize + len(tag) + c.size
 		if c.regions != nil {
 			h.flags |= flagRegions
-			size += len(c.regions)*len(c.regions[0].Shape[0])*rangeSize
+			size += len(c.regions) * len(c.regions[0].Shape[0]) * rangeSize
 		}
 		w := p.bus.Begin(c.lane, c.to, kind, size)
 		h.encode(w)
