@@ -33,7 +33,7 @@ func (c *Core) followCrowding() {
 	wait := turnTime(c.crowding.peak)
 	c.directory.ProcessorWait = wait
 	for _, x := range c.executions {
-		x.Link.ProcessorWait = wait
+		x.Link.SetProcessorWait(wait)
 	}
 }
 

@@ -119,7 +119,7 @@ func (x *Execution) settle() (moved bool) {
 	} else if x.core.joined == x {
 		x.Ledger.End(ledger.ErrRemoved) // an entry that it never proposed has resigned it
 	}
-	if x.Pressing || x.Link.Pressing() {
+	if x.Pressing || x.Link.HasPriorityRecords() {
 		x.Pressing = false
 		x.Link.Flush()
 	}

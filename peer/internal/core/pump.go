@@ -26,7 +26,7 @@ func (c *Core) pump() {
 	}
 	c.activateDue(now)
 	for _, x := range c.executions {
-		x.Link.Settle(now)
+		x.Link.FinishReceive(now)
 		x.Link.Tick(now)
 		x.tick(now)
 	}

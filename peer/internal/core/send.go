@@ -24,6 +24,7 @@ func (c *Core) Send(ctx context.Context, service string, send func(*Execution) e
 	if err != nil {
 		return err
 	}
+	fullBatches := x.Link.FullBatches()
 	if !x.Lagging().Empty() {
 		err = c.awaitSubscriptions(ctx, x)
 	}
@@ -37,8 +38,7 @@ func (c *Core) Send(ctx context.Context, service string, send func(*Execution) e
 		err = c.sendWhenRoom(ctx, x, x.roomWanted(err), send)
 	}
 	c.finish(x, service, err)
-	if x.Link.Filled {
-		x.Link.Filled = false
+	if x.Link.FullBatches() != fullBatches {
 		c.relieve()
 	}
 	return err

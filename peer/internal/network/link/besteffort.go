@@ -19,7 +19,7 @@ type lossyChain struct {
 	skipped time.Duration
 }
 
-// keepLossy keeps a best-effort fragment until Settle has put it in order.
+// keepLossy keeps a best-effort fragment until FinishReceive has put it in order.
 func (l *Link) keepLossy(p *remote, f *fragment, now time.Duration) {
 	c := &p.lossy
 	if f.seq < c.passed {

@@ -65,7 +65,9 @@ func (l *Link) Begin(lane Lane, to members.Set, kind byte, size int) *wire.Buffe
 	}
 	if index == len(g.open) || len(g.open[index].block.B)+size > limit {
 		g.streaming = index < len(g.open)
-		l.Filled = l.Filled || g.streaming
+		if g.streaming {
+			l.fullBatches++
+		}
 		index = l.partition(lane, to, size, limit)
 	}
 	b := &g.open[index]
@@ -272,7 +274,11 @@ func pays(data []byte) bool {
 	return len(packed.B) < len(data)*3/4
 }
 
-// Pressing reports whether records wait on a lane that should not gather.
-func (l *Link) Pressing() bool {
+// FullBatches counts the batches that were closed because the next record did not fit.
+// A caller compares the counts before and after its writes, to learn whether it is sending in bulk.
+func (l *Link) FullBatches() uint64 { return l.fullBatches }
+
+// HasPriorityRecords reports whether records wait for a Flush on the control lane or the urgent lane.
+func (l *Link) HasPriorityRecords() bool {
 	return len(l.gathering[Control].open)+len(l.gathering[Urgent].open) > 0
 }

@@ -64,7 +64,7 @@ type Config struct {
 	Seal      *wire.Seal
 	Log       *slog.Logger
 	Stats     *Stats
-	// Deliver gets each message. It may call any method but Receive, Settle and Tick.
+	// Deliver gets each message. It may call any method but Receive, FinishReceive and Tick.
 	Deliver func(*Message)
 }
 
@@ -90,10 +90,9 @@ type Link struct {
 	Config
 	// Position is stamped on every message. The ledger keeps it current.
 	Position uint64
-	// Filled is set when a batch leaves because it is full. Its reader clears it.
-	Filled bool
-	// ProcessorWait is how long a task on this machine has lately waited for its turn. No timeout is shorter.
-	ProcessorWait time.Duration
+
+	fullBatches   uint64
+	processorWait time.Duration
 
 	peers        [members.Max]*remote
 	present      members.Set
@@ -115,7 +114,7 @@ type Link struct {
 	urgentBehind uint64
 
 	lossyCount uint64
-	unsettled  members.Set // peers with work for Settle
+	unsettled  members.Set // peers with work for FinishReceive
 	incoming   Message
 	deadline   time.Duration
 	// lossyUntil is lossMemory after the last request for a repair, to or from this peer.
@@ -153,6 +152,12 @@ type remote struct {
 func New(config Config) *Link {
 	return &Link{Config: config, epoch: config.Self.Number, datagramSize: config.Self.DatagramSize, deadline: host.Forever}
 }
+
+// SetPosition gives this peer's place in the ledger, which is stamped on every message from now on.
+func (l *Link) SetPosition(position uint64) { l.Position = position }
+
+// SetProcessorWait says how long a task on this machine has lately waited for its turn. No timeout is shorter than that.
+func (l *Link) SetProcessorWait(wait time.Duration) { l.processorWait = wait }
 
 // Add starts the chains to and from a member.
 func (l *Link) Add(peer Peer) {

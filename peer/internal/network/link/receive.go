@@ -45,7 +45,7 @@ type receiveChain struct {
 	retries int           // the requests that were repeated since a gap was last filled
 }
 
-// Receive handles a datagram from the member at slot. Call Settle after a run of them.
+// Receive handles a datagram from the member at slot. Call FinishReceive after a run of them.
 func (l *Link) Receive(from members.Slot, e *Envelope, now time.Duration) {
 	p := l.peers[from]
 	if p == nil {
@@ -310,9 +310,9 @@ func (l *Link) deliver(p *remote, lane Lane, a *assembly, overtaken bool) {
 	}
 }
 
-// Settle delivers best-effort messages, and answers for the datagrams received since
+// FinishReceive delivers best-effort messages, and answers for the datagrams received since
 // the last call. Waiting until the sockets are drained keeps reordering from passing for loss.
-func (l *Link) Settle(now time.Duration) {
+func (l *Link) FinishReceive(now time.Duration) {
 	unsettled := l.unsettled
 	if unsettled.Empty() {
 		return

@@ -93,7 +93,7 @@ func (l *Link) Tick(now time.Duration) {
 		p := l.peers[slot]
 		l.tickSearch(p, now)
 		if p.lossy.heldUntil > now {
-			l.deadline = min(l.deadline, p.lossy.heldUntil) // Settle does the work
+			l.deadline = min(l.deadline, p.lossy.heldUntil) // FinishReceive does the work
 		}
 	}
 }

@@ -144,7 +144,7 @@ func (r *rig) run(length time.Duration) {
 			p.to.Receive(p.from.Self.Slot, &e, r.now)
 		}
 		for _, n := range r.nodes {
-			n.Settle(r.now)
+			n.FinishReceive(r.now)
 			n.Tick(r.now)
 		}
 	}

@@ -89,7 +89,7 @@ func (l *Link) repairPatience(p *remote, tries int, now time.Duration) time.Dura
 }
 
 func (l *Link) backOff(timeout time.Duration, tries int, now time.Duration) time.Duration {
-	least := max(shortestTimeout, l.ProcessorWait)
+	least := max(shortestTimeout, l.processorWait)
 	if now >= l.lossyUntil {
 		least += calmDelay
 	}
