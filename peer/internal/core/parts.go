@@ -34,7 +34,7 @@ type Parts struct {
 	Saves        *saves.Part
 }
 
-// assemble makes the parts. Their order is that of their hooks, and part of the wire format.
+// assemble makes the parts. Their order is that of their hooks.
 func assemble(b *bus.Bus, config *Config) (p Parts) {
 	p.Federation = federation.New(b)
 	p.Regions = regions.New(b)

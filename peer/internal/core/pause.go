@@ -17,6 +17,7 @@ func (p *Parts) addMonitor(b *bus.Bus, config *Config) {
 	clock := p.Timing
 	p.Exchange.Tap = &config.observation.tap
 	b.Add(bus.Part{
+		Section:  bus.SectionPause,
 		Snapshot: func(w *wire.Buffer) { w.Bool(b.Paused) },
 		Restore:  func(r *wire.Reader) { b.Paused = r.Bool() },
 		Stopped:  config.observation.sendCopies,

@@ -63,7 +63,10 @@ type state struct {
 // New adds the part to b.
 func New(b *bus.Bus, d *declaration.Part, o *objects.Part, x *exchange.Part) *Part {
 	p := &Part{bus: b, declarations: d, objects: o, exchange: x}
-	b.Add(bus.Part{Snapshot: p.SaveShared, Restore: p.LoadShared, Started: p.started, Greet: p.greet, Departed: p.departed, Settle: p.settle})
+	b.Add(bus.Part{
+		Section:  bus.SectionAdvisories,
+		Snapshot: p.SaveShared, Restore: p.LoadShared, Started: p.started, Greet: p.greet, Departed: p.departed, Settle: p.settle,
+	})
 	b.OnRecord(recordQuestion, p.onQuestion)
 	b.OnRecord(recordAnswer, p.onAnswer)
 	b.OnRecord(recordInquiry, p.onInquiry)

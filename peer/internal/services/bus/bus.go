@@ -55,6 +55,8 @@ type Departure struct {
 
 // Part is one service group's hooks. Any may be nil.
 type Part struct {
+	// Section tags what Snapshot, Report and Merge write. A part that has none of those hooks leaves it zero.
+	Section Section
 	// Snapshot writes the state that entries drive, and Restore reads it at a new member.
 	Snapshot func(*wire.Buffer)
 	Restore  func(*wire.Reader)
@@ -134,7 +136,7 @@ type Bus struct {
 	pending pending
 }
 
-// Add adds a part. All peers must add the same ones in the same order.
+// Add adds a part. The hooks of the parts run in the order in which they were added.
 func (b *Bus) Add(p Part) { b.parts = append(b.parts, p) }
 
 // OnRecord sets the handler of a record. It runs only while this peer and the sender are

@@ -86,77 +86,15 @@ func (b *Bus) Depart(f *Federate, action hla.ResignAction, lost bool, account []
 	f.Member.Role = ledger.Keeper
 	b.Dirty = true
 	b.unseat(f)
-	r := wire.Read(account)
-	if r.Uint() != f.Since { // it tells of what a restore has since replaced
-		r = wire.Read(nil)
+	report, _ := b.readReport(account)
+	if report.since != f.Since { // it tells of what a restore has since replaced
+		report = departureReport{}
 	}
 	for _, p := range b.parts {
-		if share := r.Bytes(); p.Departed != nil {
-			p.Departed(Departure{f, action, lost, share})
+		if p.Departed != nil {
+			p.Departed(Departure{Federate: f, Action: action, Lost: lost, Account: report.sections[p.Section]})
 		}
 	}
-}
-
-// Report returns what each part knows of a federate that is leaving.
-func (b *Bus) Report(f *Federate, action hla.ResignAction) []byte {
-	var all wire.Buffer
-	all.Uint(f.Since)
-	for _, p := range b.parts {
-		var share wire.Buffer
-		if p.Report != nil && b.Self != nil {
-			p.Report(f, action, &share)
-		}
-		all.Bytes(share.B)
-	}
-	return all.B
-}
-
-// Merge makes one account of several reports on one federate.
-func (b *Bus) Merge(reports [][]byte) []byte {
-	readers := make([]wire.Reader, len(reports))
-	var since uint64
-	for _, report := range reports {
-		r := wire.Read(report)
-		since = max(since, r.Uint())
-	}
-	for i, report := range reports {
-		if r := wire.Read(report); r.Uint() == since {
-			readers[i] = r
-		}
-	}
-	var all wire.Buffer
-	all.Uint(since)
-	for _, p := range b.parts {
-		shares := make([][]byte, len(readers))
-		for i := range readers {
-			shares[i] = readers[i].Bytes()
-		}
-		if p.Merge == nil {
-			all.Bytes(nil)
-		} else {
-			all.Bytes(p.Merge(shares))
-		}
-	}
-	return all.B
-}
-
-// Snapshot writes each part's state for a new member.
-func (b *Bus) Snapshot(w *wire.Buffer) {
-	for _, p := range b.parts {
-		if p.Snapshot != nil {
-			p.Snapshot(w)
-		}
-	}
-}
-
-// Restore reads what Snapshot wrote.
-func (b *Bus) Restore(r *wire.Reader) error {
-	for _, p := range b.parts {
-		if p.Restore != nil && r.OK() {
-			p.Restore(r)
-		}
-	}
-	return r.Err()
 }
 
 // Renumber gives the federates the handles of a restored save. Each then counts as

@@ -111,6 +111,7 @@ func New(b *bus.Bus, o *objects.Part, t *timing.Part, x *exchange.Part) *Part {
 	p.stateful = serviceSet{}
 	p.transfer.unsaved = serviceSet{}
 	b.Add(bus.Part{
+		Section:  bus.SectionCalls,
 		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Stopped: p.stopped,
 		Report: p.report, Departed: p.departed, Status: p.status,
 	})

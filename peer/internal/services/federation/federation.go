@@ -45,6 +45,7 @@ type formerFederate struct {
 func New(b *bus.Bus) *Part {
 	p := &Part{bus: b}
 	b.Add(bus.Part{
+		Section:  bus.SectionFederation,
 		Snapshot: p.snapshot, Restore: p.restore, Status: p.status,
 		Started:  func() { p.ungreeted = b.Others },
 		Departed: p.departed,

@@ -6,6 +6,7 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/services/bus"
 )
 
 const (
@@ -35,9 +36,9 @@ func (p *Part) PrepareEntry(payload []byte) bool {
 	return p.prepare(readModules(&r))
 }
 
-// PrepareSnapshot is PrepareJoin for a snapshot, which starts with this part's modules.
+// PrepareSnapshot is PrepareJoin for a snapshot, in which this part's section starts with the modules.
 func (p *Part) PrepareSnapshot(state []byte) bool {
-	r := wire.Read(state)
+	r := wire.Read(bus.FindSection(state, bus.SectionFederation))
 	return p.prepare(readModules(&r))
 }
 

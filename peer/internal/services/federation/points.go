@@ -53,6 +53,7 @@ const (
 func NewPoints(b *bus.Bus) *Points {
 	p := &Points{bus: b, points: map[string]*point{}}
 	b.Add(bus.Part{
+		Section:  bus.SectionPoints,
 		Snapshot: p.SaveShared, Restore: p.restore, Joined: p.joined, Departed: p.departed, Status: p.status,
 		Started: func() { p.achieved = map[string]*Meeting{} },
 	})

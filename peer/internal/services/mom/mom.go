@@ -97,7 +97,10 @@ type state struct {
 func New(b *bus.Bus, in Sources, start func()) *Part {
 	p := &Part{bus: b, in: in, start: start}
 	p.NoteSave(saves.Save{})
-	b.Add(bus.Part{Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Greet: p.file, Departed: p.departed, Settle: p.settle, Tick: p.tick})
+	b.Add(bus.Part{
+		Section:  bus.SectionManagement,
+		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Greet: p.file, Departed: p.departed, Settle: p.settle, Tick: p.tick,
+	})
 	b.OnRecord(recordOrder, p.onOrder)
 	in.Declarations.InterestChanged = append(in.Declarations.InterestChanged, p.interestChanged)
 	in.Objects.Registered = append(in.Objects.Registered, func(*objects.Object) { p.registered++ })

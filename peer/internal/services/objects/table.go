@@ -94,6 +94,7 @@ func New(b *bus.Bus, d *declaration.Part, r *regions.Part) *Part {
 		byHandle: index{}, byName: map[string]*Object{}, shared: map[*Object]bool{}, reserved: map[string]hla.FederateHandle{},
 	}
 	b.Add(bus.Part{
+		Section:  bus.SectionObjects,
 		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Stopped: p.stopped, Greet: p.greet,
 		Report: p.report, Merge: fullestReport, Departed: p.departed, Settle: p.rescopeStale, Tick: p.tick,
 	})

@@ -90,7 +90,10 @@ func New(b *bus.Bus, d *declaration.Part, o *objects.Part) *Part {
 		bus: b, declarations: d, objects: o, claims: map[key]claim{}, stances: map[key]stance{},
 		letters: map[heading]*letter{}, sharing: map[hla.ObjectInstanceHandle]bool{},
 	}
-	b.Add(bus.Part{Snapshot: p.SaveShared, Restore: p.LoadShared, Stopped: p.stopped, Departed: p.departed})
+	b.Add(bus.Part{
+		Section:  bus.SectionOwnership,
+		Snapshot: p.SaveShared, Restore: p.LoadShared, Stopped: p.stopped, Departed: p.departed,
+	})
 	for kind, apply := range map[bus.Entry]func(*request, omt.AttributeHandle){
 		entryAcquire: p.onAcquire, entryAcquireIfAvailable: p.onAcquire, entryCancel: p.onCancel, entryAllowCancel: p.onAllowCancel,
 		entryDivest: p.onDivest, entryHandOver: p.onDivest, entryNegotiate: p.onNegotiate, entryRetract: p.onRetract, entryDeny: p.onDeny,

@@ -121,6 +121,7 @@ func New(b *bus.Bus, config Config) *Part {
 	p.config.Local = append(p.config.Local, Section{"callbacks", p.saveQueue, p.loadQueue})
 	p.config.Shared = append(p.config.Shared, Section{toolsSection, p.saveTools, skipTools})
 	b.Add(bus.Part{
+		Section:  bus.SectionSaves,
 		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Stopped: p.stopped,
 		Entered: p.entered, Departed: p.departed, Settle: p.settle, Tick: p.pollJobs, Status: p.status,
 	})

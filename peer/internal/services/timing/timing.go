@@ -69,6 +69,7 @@ type state struct {
 func New(b *bus.Bus) *Part {
 	p := &Part{bus: b}
 	b.Add(bus.Part{
+		Section:  bus.SectionTime,
 		Snapshot: func(w *wire.Buffer) { p.regulators.Encode(w); w.Uint(p.epoch) },
 		Restore:  func(r *wire.Reader) { p.regulators, p.epoch = members.DecodeSet(r), r.Uint() },
 		Started:  p.started, Stopped: func() { p.state = state{} }, Greet: p.greet,

@@ -1,0 +1,161 @@
+package bus
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+)
+
+// Section tags one part's share of a snapshot or of a departure report. The numbers are part of the wire format.
+//
+// The sections of a snapshot are restored in ascending order, so a part may rely on the state of those with lower tags.
+// A peer skips a section that it does not know if the tag is wire.FirstOptional or more. Otherwise it cannot stay a member.
+type Section byte
+
+// The sections. They are spaced so that a new one can be restored between two old ones.
+const (
+	SectionFederation Section = 8
+	SectionObjects    Section = 16
+	SectionPoints     Section = 24
+	SectionTime       Section = 32
+	SectionOwnership  Section = 40
+	SectionAdvisories Section = 48
+	SectionCalls      Section = 56
+	SectionManagement Section = 64
+	SectionSaves      Section = 72
+	SectionPause      Section = 80
+)
+
+// sections holds the bodies of the sections of one snapshot or report.
+type sections map[Section][]byte
+
+// taggedParts returns the parts that have a section, in the order of their tags.
+func (b *Bus) taggedParts() []Part {
+	var tagged []Part
+	for _, p := range b.parts {
+		if p.Section != 0 {
+			tagged = append(tagged, p)
+		}
+	}
+	slices.SortFunc(tagged, func(p, q Part) int { return cmp.Compare(p.Section, q.Section) })
+	return tagged
+}
+
+// readSections reads sections up to the end of r. It fails at one that is neither known nor optional.
+func (b *Bus) readSections(r *wire.Reader) (sections, error) {
+	found := sections{}
+	for r.More() {
+		tag, body := r.Section()
+		if !r.OK() {
+			break
+		}
+		known := slices.ContainsFunc(b.parts, func(p Part) bool { return tag != 0 && p.Section == Section(tag) })
+		if !known && tag < wire.FirstOptional {
+			return nil, fmt.Errorf("section %d is %w", tag, wire.ErrUnknownKind)
+		}
+		found[Section(tag)] = body
+	}
+	return found, r.Err()
+}
+
+// FindSection returns the body of one section of a snapshot, or nil.
+func FindSection(snapshot []byte, wanted Section) []byte {
+	r := wire.Read(snapshot)
+	for r.More() {
+		tag, body := r.Section()
+		if Section(tag) == wanted {
+			return body
+		}
+	}
+	return nil
+}
+
+// Snapshot writes each part's state for a new member.
+func (b *Bus) Snapshot(w *wire.Buffer) {
+	for _, p := range b.taggedParts() {
+		if p.Snapshot != nil {
+			w.Section(byte(p.Section), p.Snapshot)
+		}
+	}
+}
+
+// Restore reads what Snapshot wrote, which must be all that is left in r.
+func (b *Bus) Restore(r *wire.Reader) error {
+	found, err := b.readSections(r)
+	if err != nil {
+		return err
+	}
+
+	for _, p := range b.taggedParts() {
+		body, present := found[p.Section]
+		if p.Restore == nil || (!present && p.Section >= wire.FirstOptional) {
+			continue
+		}
+		section := wire.Read(body)
+		p.Restore(&section)
+		if !section.OK() {
+			return fmt.Errorf("section %d: %w", p.Section, section.Err())
+		}
+	}
+	return nil
+}
+
+// A departure report is the Since of the federate that leaves, and then a section for each part that has something to say.
+type departureReport struct {
+	since    uint64
+	sections sections
+}
+
+// readReport reads what Report or Merge wrote. A member that does not know of the federate sends an empty report.
+func (b *Bus) readReport(encoded []byte) (departureReport, error) {
+	if len(encoded) == 0 {
+		return departureReport{}, nil
+	}
+	r := wire.Read(encoded)
+	since := r.Uint()
+	found, err := b.readSections(&r)
+	return departureReport{since: since, sections: found}, err
+}
+
+// Report returns what each part knows of a federate that is leaving.
+func (b *Bus) Report(f *Federate, action hla.ResignAction) []byte {
+	var w wire.Buffer
+	w.Uint(f.Since)
+	for _, p := range b.taggedParts() {
+		if p.Report != nil && b.Self != nil {
+			w.Section(byte(p.Section), func(w *wire.Buffer) { p.Report(f, action, w) })
+		}
+	}
+	return w.B
+}
+
+// Merge makes one account of several reports on one federate. Only the reports with the latest Since count,
+// because the others tell of what a restore has replaced.
+func (b *Bus) Merge(encoded [][]byte) []byte {
+	reports := make([]departureReport, len(encoded))
+	var since uint64
+	for i := range encoded {
+		reports[i], _ = b.readReport(encoded[i])
+		since = max(since, reports[i].since)
+	}
+
+	var w wire.Buffer
+	w.Uint(since)
+	for _, p := range b.taggedParts() {
+		if p.Merge == nil {
+			continue
+		}
+		shares := make([][]byte, len(reports))
+		for i, report := range reports {
+			if report.since == since {
+				shares[i] = report.sections[p.Section]
+			}
+		}
+		merged := p.Merge(shares)
+		w.Section(byte(p.Section), func(w *wire.Buffer) { w.Raw(merged) })
+	}
+	return w.B
+}
