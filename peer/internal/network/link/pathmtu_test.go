@@ -9,7 +9,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 )
 
-// narrowTo is a script that loses the packets above mtu on their way to one node.
+// narrowTo returns an onPacket that loses the packets above mtu on their way to one node.
 func narrowTo(n *node, mtu int) func(*packet) {
 	return func(p *packet) { p.lost = p.to == n && p.size+ipAndUDPHeaders > mtu }
 }
@@ -25,10 +25,10 @@ func TestFragmentsThatWereCutTooLargeArriveInPieces(t *testing.T) {
 			a := r.nodes[0]
 			wide := r.nodes[1]
 			narrow := r.nodes[2]
-			scatter := r.scatter(delay / 10)
+			reorder := r.jitter(delay / 10)
 			drop := narrowTo(narrow, mtu)
-			r.script = func(p *packet) {
-				scatter(p)
+			r.onPacket = func(p *packet) {
+				reorder(p)
 				drop(p)
 			}
 			a.stream(Data, 0, 200, 5000, 0)
@@ -43,7 +43,7 @@ func TestFragmentsThatWereCutTooLargeArriveInPieces(t *testing.T) {
 			}
 
 			repairs := a.Stats.Repairs
-			r.script = drop
+			r.onPacket = drop
 			a.stream(Data, 0, 10, 5000, 0)
 			r.run(time.Second)
 			narrow.expect(0, 10)
@@ -59,17 +59,17 @@ func TestBestEffortTrafficAloneFollowsThePathDownAndUp(t *testing.T) {
 	r := newRig(t, 2, 50*time.Microsecond)
 	a := r.nodes[0]
 	b := r.nodes[1]
-	r.script = narrowTo(b, 1280)
+	r.onPacket = narrowTo(b, 1280)
 	a.stream(BestEffort, 0, 300, 5000, pause)
 	b.expect(0, 300)
 
-	r.script = narrowTo(b, 1000)
+	r.onPacket = narrowTo(b, 1000)
 	a.stream(BestEffort, 0, 110, 5000, pause)
 	b.got = nil
 	a.stream(BestEffort, 0, 100, 5000, pause)
 	b.expect(0, 100)
 
-	r.script = nil
+	r.onPacket = nil
 	count := int((searchForWider + 2*searchWhileSent) / pause)
 	a.stream(BestEffort, 0, count, 5000, pause)
 	b.expect(0, count)
@@ -83,7 +83,7 @@ func TestNeitherLossNorSilenceNarrowsAPath(t *testing.T) {
 		r := newRig(t, 2, 50*time.Microsecond)
 		a := r.nodes[0]
 		b := r.nodes[1]
-		r.script = func(p *packet) { p.lost = r.random.Float64() < loss }
+		r.onPacket = func(p *packet) { p.lost = r.random.Float64() < loss }
 		for number := range 2000 {
 			a.send(Data, number, 5000)
 			a.send(BestEffort, number, 5000)

@@ -8,10 +8,10 @@ import (
 // timeRepair loses the first of two records, and returns how long they took to arrive.
 func timeRepair(r *rig, a, b *node) time.Duration {
 	r.t.Helper()
-	r.script = func(p *packet) { p.lost = true }
+	r.onPacket = loseAll
 	began := r.now
 	a.send(Data, 0, 100)
-	r.script = nil
+	r.onPacket = nil
 	a.send(Data, 1, 100)
 	r.run(time.Second)
 	b.expect(0, 2)
@@ -27,7 +27,7 @@ func TestOnlyRecentReorderingDelaysARepair(t *testing.T) {
 		t.Errorf("on a path that keeps order, a repair took %v", took)
 	}
 
-	r.script = r.scatter(jitter)
+	r.onPacket = r.jitter(jitter)
 	a.stream(Data, 0, 10, 20_000, time.Millisecond)
 	r.run(100 * time.Millisecond)
 	learning := a.Stats.Repairs
@@ -52,7 +52,7 @@ func TestOnlyRealLossShrinksTheWindow(t *testing.T) {
 		r := newRig(t, 2, 5*time.Millisecond)
 		a := r.nodes[0]
 		b := r.nodes[1]
-		r.script = func(p *packet) {
+		r.onPacket = func(p *packet) {
 			if p.isOriginal() && p.flags&flagLast == 0 {
 				p.arrival += time.Millisecond
 				p.lost = lost
@@ -73,7 +73,7 @@ func TestReorderingLosesNoBestEffortMessageOnceItIsKnown(t *testing.T) {
 		r := newRig(t, 2, 5*time.Millisecond)
 		a := r.nodes[0]
 		b := r.nodes[1]
-		r.script = r.scatter(200 * time.Microsecond)
+		r.onPacket = r.jitter(200 * time.Microsecond)
 		a.stream(BestEffort, 0, 200, size, 50*time.Microsecond)
 		r.run(100 * time.Millisecond)
 		b.got = nil
@@ -82,9 +82,9 @@ func TestReorderingLosesNoBestEffortMessageOnceItIsKnown(t *testing.T) {
 		b.expect(0, 1000)
 
 		// What follows a real loss waits only for the reordering window.
-		r.script = func(p *packet) { p.lost = true }
+		r.onPacket = loseAll
 		a.send(BestEffort, 0, size)
-		r.script = nil
+		r.onPacket = nil
 		a.send(BestEffort, 1, size)
 		r.run(r.delay + 400*time.Microsecond)
 		b.expect(1, 2)

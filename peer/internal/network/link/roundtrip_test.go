@@ -10,7 +10,7 @@ func TestTimeoutsFollowTheRoundTrip(t *testing.T) {
 		r := newRig(t, 3, roundTrip/2)
 		a := r.nodes[0]
 		b := r.nodes[1]
-		r.script = func(p *packet) { p.lost = p.isOriginal() && r.random.IntN(20) == 0 }
+		r.onPacket = func(p *packet) { p.lost = p.isOriginal() && r.random.IntN(20) == 0 }
 		a.stream(Data, 0, 200, 5000, roundTrip/20)
 		duplicates := b.Stats.Duplicates
 		repairs := a.Stats.Repairs
@@ -22,7 +22,7 @@ func TestTimeoutsFollowTheRoundTrip(t *testing.T) {
 		}
 
 		// A lone record takes one probe for its tail, and one for each receiver's answer.
-		r.script = nil
+		r.onPacket = nil
 		probes := a.Stats.Probes
 		a.send(Data, 0, 100)
 		r.run(20 * roundTrip)
@@ -42,7 +42,7 @@ func TestAStallDoesNotPassForALongPath(t *testing.T) {
 	a := r.nodes[0]
 	b := r.nodes[1]
 	resumes := r.now + 5*time.Second
-	r.script = func(p *packet) {
+	r.onPacket = func(p *packet) {
 		if p.to == b {
 			p.arrival = max(p.arrival, resumes)
 		}
@@ -60,7 +60,7 @@ func TestOnlyAMemberThatAnswersUnicastLosesItsMulticastRoute(t *testing.T) {
 	a := r.nodes[0]
 	deaf := r.nodes[1]
 	dead := r.nodes[2]
-	r.script = func(p *packet) { p.lost = p.to == dead || p.to == deaf && p.multicast }
+	r.onPacket = func(p *packet) { p.lost = p.to == dead || p.to == deaf && p.isMulticast() }
 	a.stream(BestEffort, 0, 100, 100, 10*time.Millisecond)
 	if a.Health(deaf.Self.Slot).Multicast || !a.Health(dead.Self.Slot).Multicast {
 		t.Errorf("the deaf member has %+v, and the dead one %+v", a.Health(deaf.Self.Slot), a.Health(dead.Self.Slot))
