@@ -49,6 +49,7 @@ func (c *Core) newExecution(listing directory.Listing, self *ledger.Member) *Exe
 		Name: listing.Name, ID: listing.ID, Scale: listing.Scale, Model: omt.Standard(),
 		Queue: &c.queue, Counters: &c.counters, Log: c.config.Log, Now: c.host.Now,
 	}
+	b.Split()
 	x := &Execution{Bus: b, Parts: assemble(b, &c.config), core: c, senders: map[*contacts.Contact]*ledger.Member{}}
 	b.Link = link.New(link.Config{
 		Execution: b.ID, Self: self.Peer(), Network: c.host, Seal: c.book.Seal, Log: b.Log, Stats: &c.linkStats, Deliver: x.onMessage,

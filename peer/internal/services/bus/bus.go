@@ -1,7 +1,7 @@
 // Package bus is what the service groups of one execution share: who has joined, the
 // object model, and the ways to send a record, propose an entry and queue a callback.
 //
-// Each group is a Part. State that entries drive is kept at every member, joined or not,
+// Each group is a Hooks. State that entries drive is kept at every member, joined or not,
 // and must change alike everywhere. The rest exists only while Self is set.
 package bus
 
@@ -53,8 +53,8 @@ type Departure struct {
 	Account []byte
 }
 
-// Part is one service group's hooks. Any may be nil.
-type Part struct {
+// Hooks is one service group's hooks. Any may be nil.
+type Hooks struct {
 	// Section tags what Snapshot, Report and Merge write. A part that has none of those hooks leaves it zero.
 	Section Section
 	// Snapshot writes the state that entries drive, and Restore reads it at a new member.
@@ -73,7 +73,7 @@ type Part struct {
 	// Departed runs at every member.
 	Departed func(Departure)
 	// Settle runs at a federate after a call or a run of datagrams that set Dirty.
-	Settle func()
+	Reconcile func()
 	// Tick runs at a federate when the Alarm is due. It must set the alarm again if it needs it.
 	Tick func(now time.Duration)
 	// Status adds to a federate's status.
@@ -82,6 +82,15 @@ type Part struct {
 
 // Bus connects the parts of one execution.
 type Bus struct {
+	Roster     *Roster
+	FOM        *FOM
+	Outbox     *Outbox
+	Entries    *Entries
+	Callbacks  *Callbacks
+	Scheduler  *Scheduler
+	Registry   *Registry
+	Membership *Membership
+
 	Name  string
 	ID    uint64
 	Scale lbts.Scale
@@ -128,7 +137,7 @@ type Bus struct {
 	Now   func() time.Duration
 	Alarm time.Duration
 
-	parts   []Part
+	parts   []Hooks
 	bySlot  [members.Max]*Federate
 	records [256]func(*Federate, *wire.Reader)
 	entries [256]func(*ledger.Member, *wire.Reader) error
@@ -137,7 +146,7 @@ type Bus struct {
 }
 
 // Add adds a part. The hooks of the parts run in the order in which they were added.
-func (b *Bus) Add(p Part) { b.parts = append(b.parts, p) }
+func (b *Bus) Add(p Hooks) { b.parts = append(b.parts, p) }
 
 // OnRecord sets the handler of a record. It runs only while this peer and the sender are
 // federates, and must check the reader before it acts.
@@ -279,7 +288,7 @@ func (b *Bus) Settle() {
 	for b.Dirty {
 		b.Dirty = false
 		for i := range b.parts {
-			if settle := b.parts[i].Settle; settle != nil && b.Self != nil {
+			if settle := b.parts[i].Reconcile; settle != nil && b.Self != nil {
 				settle()
 			}
 		}

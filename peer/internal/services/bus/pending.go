@@ -34,7 +34,8 @@ type owed[K comparable] struct {
 }
 
 // NewLatest returns a Latest that uses send to write the state of a key.
-func NewLatest[K comparable](b *Bus, send func(to members.Set, key K)) *Latest[K] {
+func NewLatest[K comparable](outbox *Outbox, send func(to members.Set, key K)) *Latest[K] {
+	b := outbox.b
 	l := &Latest[K]{b, send, map[members.Slot]*owed[K]{}}
 	b.pending.senders = append(b.pending.senders, l.sendTo)
 	return l

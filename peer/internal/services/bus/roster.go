@@ -42,7 +42,7 @@ func (b *Bus) Join(f *Federate, role ledger.Role) {
 		b.Self = f
 		b.Switches = b.Model.Switches
 		b.startFence()
-		b.each(func(p *Part) func() { return p.Started })
+		b.each(func(p *Hooks) func() { return p.Started })
 	}
 	for _, p := range b.parts {
 		if p.Joined != nil {
@@ -61,7 +61,7 @@ func (b *Bus) Join(f *Federate, role ledger.Role) {
 	b.Send(members.Of(f.Slot), RecordGreeted, func(*wire.Buffer) {})
 }
 
-func (b *Bus) each(pick func(*Part) func()) {
+func (b *Bus) each(pick func(*Hooks) func()) {
 	for i := range b.parts {
 		if hook := pick(&b.parts[i]); hook != nil {
 			hook()
@@ -72,7 +72,7 @@ func (b *Bus) each(pick func(*Part) func()) {
 // Stop ends this peer's time as a federate, and drops its callbacks.
 func (b *Bus) Stop() {
 	if b.Self != nil {
-		b.each(func(p *Part) func() { return p.Stopped })
+		b.each(func(p *Hooks) func() { return p.Stopped })
 		b.Self = nil
 		b.Queue.Clear()
 	}

@@ -33,14 +33,14 @@ const (
 type sections map[Section][]byte
 
 // taggedParts returns the parts that have a section, in the order of their tags.
-func (b *Bus) taggedParts() []Part {
-	var tagged []Part
+func (b *Bus) taggedParts() []Hooks {
+	var tagged []Hooks
 	for _, p := range b.parts {
 		if p.Section != 0 {
 			tagged = append(tagged, p)
 		}
 	}
-	slices.SortFunc(tagged, func(p, q Part) int { return cmp.Compare(p.Section, q.Section) })
+	slices.SortFunc(tagged, func(p, q Hooks) int { return cmp.Compare(p.Section, q.Section) })
 	return tagged
 }
 
@@ -52,7 +52,7 @@ func (b *Bus) readSections(r *wire.Reader) (sections, error) {
 		if !r.OK() {
 			break
 		}
-		known := slices.ContainsFunc(b.parts, func(p Part) bool { return tag != 0 && p.Section == Section(tag) })
+		known := slices.ContainsFunc(b.parts, func(p Hooks) bool { return tag != 0 && p.Section == Section(tag) })
 		if !known && tag < wire.FirstOptional {
 			return nil, fmt.Errorf("section %d is %w", tag, wire.ErrUnknownKind)
 		}
