@@ -41,7 +41,7 @@ func subscriptionTerms(x *core.Execution, options []SubscribeOption) (terms decl
 	x.Supply(!terms.Passive)
 	if rate != "" {
 		x.Supply(rate)
-		terms.Rate, err = updateRate(x.Model, rate)
+		terms.Rate, err = updateRate(x.FOM.Model(), rate)
 	}
 	return terms, err
 }
@@ -58,7 +58,7 @@ func allAttributes(class *omt.ObjectClass) []AttributeHandle {
 func (p *Peer) PublishObjectClassAttributes(class ObjectClassHandle, attributes []AttributeHandle) error {
 	return p.core.Do("publishObjectClassAttributes", func(x *core.Execution) error {
 		x.Supply(class, attributes)
-		_, set, err := x.Attributes(class, attributes)
+		_, set, err := x.FOM.Attributes(class, attributes)
 		if err == nil {
 			x.Ownership.Publish(class, set)
 		}
@@ -79,7 +79,7 @@ func (p *Peer) UnpublishObjectClassAttributes(class ObjectClassHandle, attribute
 func (p *Peer) UnpublishObjectClass(class ObjectClassHandle) error {
 	return p.core.Do("unpublishObjectClass", func(x *core.Execution) error {
 		x.Supply(class)
-		c, err := x.ObjectClass(class)
+		c, err := x.FOM.ObjectClass(class)
 		if err != nil {
 			return err
 		}
@@ -88,7 +88,7 @@ func (p *Peer) UnpublishObjectClass(class ObjectClassHandle) error {
 }
 
 func unpublish(x *core.Execution, class ObjectClassHandle, attributes []AttributeHandle) error {
-	_, set, err := x.Attributes(class, attributes)
+	_, set, err := x.FOM.Attributes(class, attributes)
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (p *Peer) UnpublishInteractionClass(class InteractionClassHandle) error {
 func (p *Peer) publishInteraction(service string, class InteractionClassHandle, published bool) error {
 	return p.core.Do(service, func(x *core.Execution) error {
 		x.Supply(class)
-		c, err := x.InteractionClass(class)
+		c, err := x.FOM.InteractionClass(class)
 		if err == nil {
 			x.Declarations.PublishInteraction(c, published)
 		}
@@ -120,7 +120,7 @@ func (p *Peer) publishInteraction(service string, class InteractionClassHandle, 
 func (p *Peer) SubscribeObjectClassAttributes(class ObjectClassHandle, attributes []AttributeHandle, options ...SubscribeOption) error {
 	return p.core.Do("subscribeObjectClassAttributes", func(x *core.Execution) error {
 		x.Supply(class, attributes)
-		_, set, err := x.Attributes(class, attributes)
+		_, set, err := x.FOM.Attributes(class, attributes)
 		if err != nil {
 			return err
 		}
@@ -144,7 +144,7 @@ func (p *Peer) UnsubscribeObjectClassAttributes(class ObjectClassHandle, attribu
 func (p *Peer) UnsubscribeObjectClass(class ObjectClassHandle) error {
 	return p.core.Do("unsubscribeObjectClass", func(x *core.Execution) error {
 		x.Supply(class)
-		c, err := x.ObjectClass(class)
+		c, err := x.FOM.ObjectClass(class)
 		if err != nil {
 			return err
 		}
@@ -153,7 +153,7 @@ func (p *Peer) UnsubscribeObjectClass(class ObjectClassHandle) error {
 }
 
 func unsubscribe(x *core.Execution, class ObjectClassHandle, attributes []AttributeHandle) error {
-	_, set, err := x.Attributes(class, attributes)
+	_, set, err := x.FOM.Attributes(class, attributes)
 	if err == nil {
 		x.Declarations.Unsubscribe(declaration.Attribute, uint32(class), declaration.Members(set), nil)
 	}
@@ -176,7 +176,7 @@ func (p *Peer) SubscribeInteractionClass(class InteractionClassHandle, options .
 }
 
 func interactionTerms(x *core.Execution, class InteractionClassHandle, options []SubscribeOption) (declaration.Terms, error) {
-	c, err := x.InteractionClass(class)
+	c, err := x.FOM.InteractionClass(class)
 	if err != nil {
 		return declaration.Terms{}, err
 	}
@@ -194,7 +194,7 @@ func interactionTerms(x *core.Execution, class InteractionClassHandle, options [
 func (p *Peer) UnsubscribeInteractionClass(class InteractionClassHandle) error {
 	return p.core.Do("unsubscribeInteractionClass", func(x *core.Execution) error {
 		x.Supply(class)
-		_, err := x.InteractionClass(class)
+		_, err := x.FOM.InteractionClass(class)
 		if err == nil {
 			x.Declarations.Unsubscribe(declaration.Interaction, uint32(class), wholeClass, nil)
 		}

@@ -40,12 +40,12 @@ func (p *Peer) GetAvailableDimensionsForClassAttribute(class ObjectClassHandle, 
 func (p *Peer) GetAvailableDimensionsForObjectClass(class ObjectClassHandle) ([]DimensionHandle, error) {
 	return query(p, "getAvailableDimensionsForObjectClass", func(x *core.Execution) ([]DimensionHandle, error) {
 		x.Supply(class)
-		c, err := entry(x.Model.ObjectClasses, class, ErrInvalidObjectClassHandle)
+		c, err := entry(x.FOM.Model().ObjectClasses, class, ErrInvalidObjectClassHandle)
 		if err != nil {
 			return nil, err
 		}
 		dimensions := regions.OfObjectClass(c)
-		for _, a := range x.Model.Attributes {
+		for _, a := range x.FOM.Model().Attributes {
 			if bus.IsA(c, a.Class) {
 				dimensions = append(dimensions, a.Dimensions...)
 			}
@@ -59,7 +59,7 @@ func (p *Peer) GetAvailableDimensionsForObjectClass(class ObjectClassHandle) ([]
 func (p *Peer) GetAvailableDimensionsForInteractionClass(class InteractionClassHandle) ([]DimensionHandle, error) {
 	return query(p, "getAvailableDimensionsForInteractionClass", func(x *core.Execution) ([]DimensionHandle, error) {
 		x.Supply(class)
-		c, err := entry(x.Model.InteractionClasses, class, ErrInvalidInteractionClassHandle)
+		c, err := entry(x.FOM.Model().InteractionClasses, class, ErrInvalidInteractionClassHandle)
 		if err != nil {
 			return nil, err
 		}
@@ -94,7 +94,7 @@ func (p *Peer) NormalizeServiceGroup(group ServiceGroup) (uint64, error) {
 // NormalizeObjectClassHandle returns a number for a class that is the same at every federate.
 func (p *Peer) NormalizeObjectClassHandle(h ObjectClassHandle) (uint64, error) {
 	return normalize(p, "normalizeObjectClassHandle", h, ErrInvalidObjectClassHandle, func(x *core.Execution) bool {
-		_, err := x.ObjectClass(h)
+		_, err := x.FOM.ObjectClass(h)
 		return err == nil
 	})
 }
@@ -102,7 +102,7 @@ func (p *Peer) NormalizeObjectClassHandle(h ObjectClassHandle) (uint64, error) {
 // NormalizeInteractionClassHandle returns a number for a class that is the same at every federate.
 func (p *Peer) NormalizeInteractionClassHandle(h InteractionClassHandle) (uint64, error) {
 	return normalize(p, "normalizeInteractionClassHandle", h, ErrInvalidInteractionClassHandle, func(x *core.Execution) bool {
-		_, err := x.InteractionClass(h)
+		_, err := x.FOM.InteractionClass(h)
 		return err == nil
 	})
 }

@@ -17,12 +17,12 @@ func (p *Peer) directed(service string, class ObjectClassHandle, interactions []
 	return p.core.Do(service, func(x *core.Execution) error {
 		x.Supply(class, interactions)
 		x.Supply(more...)
-		c, err := x.ObjectClass(class)
+		c, err := x.FOM.ObjectClass(class)
 		if err != nil {
 			return err
 		}
 		for _, h := range interactions {
-			interaction, err := x.InteractionClass(h)
+			interaction, err := x.FOM.InteractionClass(h)
 			if err != nil {
 				return err
 			}

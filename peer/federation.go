@@ -156,7 +156,7 @@ func (p *Peer) WaitForFederates(ctx context.Context, count int) error {
 	joined := 0
 	err := p.core.Await(ctx, "", func(x *core.Execution) (func() bool, error) {
 		return func() bool {
-			joined = len(x.Federates)
+			joined = len(x.Roster.Federates())
 			return joined >= count
 		}, nil
 	})
@@ -200,7 +200,7 @@ func (p *Peer) Synchronize(ctx context.Context, label string) error {
 
 // GetAutomaticResignDirective returns what is done for this federate if it is lost, or closed while joined.
 func (p *Peer) GetAutomaticResignDirective() (ResignAction, error) {
-	return query(p, "getAutomaticResignDirective", func(x *core.Execution) (ResignAction, error) { return x.Self.Directive, nil })
+	return query(p, "getAutomaticResignDirective", func(x *core.Execution) (ResignAction, error) { return x.Roster.Self().Directive, nil })
 }
 
 // SetAutomaticResignDirective changes that, and returns once every peer has it.

@@ -206,7 +206,7 @@ func (p *Peer) LocalDeleteObjectInstance(object ObjectInstanceHandle) error {
 		switch {
 		case err != nil:
 			return err
-		case o.Holdings.Includes(x.Self.Handle):
+		case o.Holdings.Includes(x.Roster.Self().Handle):
 			return fmt.Errorf("%w: those of %q", ErrFederateOwnsAttributes, o.Name())
 		case o.Deleted:
 			x.Objects.Drop(o)
@@ -233,7 +233,7 @@ func (p *Peer) RequestAttributeValueUpdate(object ObjectInstanceHandle, attribut
 func (p *Peer) RequestClassAttributeValueUpdate(class ObjectClassHandle, attributes []AttributeHandle, tag []byte) error {
 	return p.core.Request("requestAttributeValueUpdate", len(attributes)+len(tag), func(x *core.Execution) error {
 		x.Supply(class, attributes, tag)
-		_, set, err := x.Attributes(class, attributes)
+		_, set, err := x.FOM.Attributes(class, attributes)
 		if err != nil {
 			return err
 		}

@@ -119,6 +119,6 @@ func (p *Peer) IsAttributeOwnedByFederate(object ObjectInstanceHandle, attribute
 	return do(p, "isAttributeOwnedByFederate", func(x *core.Execution) (bool, error) {
 		x.Supply(object, attribute)
 		o, _, err := x.Objects.KnownAttributes(object, []AttributeHandle{attribute})
-		return err == nil && o.Holdings.Owner(attribute) == x.Self.Handle, err
+		return err == nil && o.Holdings.Owner(attribute) == x.Roster.Self().Handle, err
 	})
 }

@@ -22,7 +22,7 @@ func (p *Peer) SetPolicies(policies ...Policy) error {
 // or they are found to be lost. Their callbacks need not have run.
 func (p *Peer) WaitUntilReceived(ctx context.Context) error {
 	return p.core.Await(ctx, "", func(x *core.Execution) (func() bool, error) {
-		mark := x.Mark()
+		mark := x.Outbox.Mark()
 		return func() bool { return x.Link.Acknowledged(mark) }, nil
 	})
 }

@@ -58,7 +58,7 @@ func (p *Peer) NewRegion(ranges ...Range) (RegionHandle, error) {
 func (p *Peer) NewSpaceRegion(space string, extents ...Extent) (RegionHandle, error) {
 	return do(p, "createRegion", func(x *core.Execution) (RegionHandle, error) {
 		x.Supply(space, extents)
-		s, err := x.Model.Space(space)
+		s, err := x.FOM.Model().Space(space)
 		if err != nil {
 			return 0, notFound(err)
 		}
@@ -128,13 +128,13 @@ func (p *Peer) DeleteRegion(region RegionHandle) error {
 
 // associationsOf checks that each region can be used with the attributes that it is paired with.
 func associationsOf(x *core.Execution, class ObjectClassHandle, pairs []AttributeRegions) (*omt.ObjectClass, []objects.Association, error) {
-	c, err := x.ObjectClass(class)
+	c, err := x.FOM.ObjectClass(class)
 	if err != nil {
 		return nil, nil, err
 	}
 	var all []objects.Association
 	for _, pair := range pairs {
-		_, set, err := x.Attributes(class, pair.Attributes)
+		_, set, err := x.FOM.Attributes(class, pair.Attributes)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -218,7 +218,7 @@ func (p *Peer) UnsubscribeObjectClassAttributesWithRegions(class ObjectClassHand
 }
 
 func interactionRegions(x *core.Execution, class InteractionClassHandle, handles []RegionHandle) ([]*regions.Region, error) {
-	c, err := x.InteractionClass(class)
+	c, err := x.FOM.InteractionClass(class)
 	found := make([]*regions.Region, len(handles))
 	for i := 0; i < len(handles) && err == nil; i++ {
 		found[i], err = x.Regions.ForInteraction(handles[i], c)

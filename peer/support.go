@@ -9,7 +9,7 @@ import (
 
 // Model returns the execution's object model. A later join may bring a larger one, with the same handles.
 func (p *Peer) Model() (*omt.Model, error) {
-	return query(p, "", func(x *core.Execution) (*omt.Model, error) { return x.Model, nil })
+	return query(p, "", func(x *core.Execution) (*omt.Model, error) { return x.FOM.Model(), nil })
 }
 
 func notFound(err error) error { return fmt.Errorf("%w: %w", ErrNameNotFound, err) }
@@ -26,7 +26,7 @@ func entry[T any, H ~uint32](table []*T, h H, invalid error) (*T, error) {
 func (p *Peer) GetFederateHandle(name string) (FederateHandle, error) {
 	return query(p, "getFederateHandle", func(x *core.Execution) (FederateHandle, error) {
 		x.Supply(name)
-		if f := x.ByName(name); f != nil {
+		if f := x.Roster.ByName(name); f != nil {
 			return f.Handle, nil
 		}
 		return 0, fmt.Errorf("%w: federate %q", ErrNameNotFound, name)
@@ -46,7 +46,7 @@ func (p *Peer) GetFederateName(h FederateHandle) (string, error) {
 func (p *Peer) GetObjectClassHandle(name string) (ObjectClassHandle, error) {
 	return query(p, "getObjectClassHandle", func(x *core.Execution) (ObjectClassHandle, error) {
 		x.Supply(name)
-		c, err := x.Model.ObjectClass(name)
+		c, err := x.FOM.Model().ObjectClass(name)
 		if err != nil {
 			return 0, notFound(err)
 		}
@@ -58,7 +58,7 @@ func (p *Peer) GetObjectClassHandle(name string) (ObjectClassHandle, error) {
 func (p *Peer) GetObjectClassName(h ObjectClassHandle) (string, error) {
 	return query(p, "getObjectClassName", func(x *core.Execution) (string, error) {
 		x.Supply(h)
-		c, err := entry(x.Model.ObjectClasses, h, ErrInvalidObjectClassHandle)
+		c, err := entry(x.FOM.Model().ObjectClasses, h, ErrInvalidObjectClassHandle)
 		if err != nil {
 			return "", err
 		}
@@ -106,7 +106,7 @@ func (p *Peer) GetObjectInstanceName(h ObjectInstanceHandle) (string, error) {
 func (p *Peer) GetAttributeHandle(class ObjectClassHandle, name string) (AttributeHandle, error) {
 	return query(p, "getAttributeHandle", func(x *core.Execution) (AttributeHandle, error) {
 		x.Supply(class, name)
-		c, err := entry(x.Model.ObjectClasses, class, ErrInvalidObjectClassHandle)
+		c, err := entry(x.FOM.Model().ObjectClasses, class, ErrInvalidObjectClassHandle)
 		if err != nil {
 			return 0, err
 		}
@@ -119,14 +119,14 @@ func (p *Peer) GetAttributeHandle(class ObjectClassHandle, name string) (Attribu
 }
 
 func classAttribute(x *core.Execution, class ObjectClassHandle, h AttributeHandle) (*omt.ObjectClass, *omt.Attribute, error) {
-	c, err := entry(x.Model.ObjectClasses, class, ErrInvalidObjectClassHandle)
+	c, err := entry(x.FOM.Model().ObjectClasses, class, ErrInvalidObjectClassHandle)
 	if err != nil {
 		return nil, nil, err
 	}
-	if _, err := entry(x.Model.Attributes, h, ErrInvalidAttributeHandle); err != nil {
+	if _, err := entry(x.FOM.Model().Attributes, h, ErrInvalidAttributeHandle); err != nil {
 		return nil, nil, err
 	}
-	a, err := x.Attribute(c, h)
+	a, err := x.FOM.Attribute(c, h)
 	return c, a, err
 }
 
@@ -156,7 +156,7 @@ func (p *Peer) ObjectClass(name string, attributes ...string) (ObjectClassHandle
 func (p *Peer) GetInteractionClassHandle(name string) (InteractionClassHandle, error) {
 	return query(p, "getInteractionClassHandle", func(x *core.Execution) (InteractionClassHandle, error) {
 		x.Supply(name)
-		c, err := x.Model.InteractionClass(name)
+		c, err := x.FOM.Model().InteractionClass(name)
 		if err != nil {
 			return 0, notFound(err)
 		}
@@ -168,7 +168,7 @@ func (p *Peer) GetInteractionClassHandle(name string) (InteractionClassHandle, e
 func (p *Peer) GetInteractionClassName(h InteractionClassHandle) (string, error) {
 	return query(p, "getInteractionClassName", func(x *core.Execution) (string, error) {
 		x.Supply(h)
-		c, err := entry(x.Model.InteractionClasses, h, ErrInvalidInteractionClassHandle)
+		c, err := entry(x.FOM.Model().InteractionClasses, h, ErrInvalidInteractionClassHandle)
 		if err != nil {
 			return "", err
 		}
@@ -180,7 +180,7 @@ func (p *Peer) GetInteractionClassName(h InteractionClassHandle) (string, error)
 func (p *Peer) GetParameterHandle(class InteractionClassHandle, name string) (ParameterHandle, error) {
 	return query(p, "getParameterHandle", func(x *core.Execution) (ParameterHandle, error) {
 		x.Supply(class, name)
-		c, err := entry(x.Model.InteractionClasses, class, ErrInvalidInteractionClassHandle)
+		c, err := entry(x.FOM.Model().InteractionClasses, class, ErrInvalidInteractionClassHandle)
 		if err != nil {
 			return 0, err
 		}
@@ -196,15 +196,15 @@ func (p *Peer) GetParameterHandle(class InteractionClassHandle, name string) (Pa
 func (p *Peer) GetParameterName(class InteractionClassHandle, h ParameterHandle) (string, error) {
 	return query(p, "getParameterName", func(x *core.Execution) (string, error) {
 		x.Supply(class, h)
-		c, err := entry(x.Model.InteractionClasses, class, ErrInvalidInteractionClassHandle)
+		c, err := entry(x.FOM.Model().InteractionClasses, class, ErrInvalidInteractionClassHandle)
 		if err != nil {
 			return "", err
 		}
-		parameter, err := entry(x.Model.Parameters, h, ErrInvalidParameterHandle)
+		parameter, err := entry(x.FOM.Model().Parameters, h, ErrInvalidParameterHandle)
 		if err != nil {
 			return "", err
 		}
-		if !x.HasParameter(c, h) {
+		if !x.FOM.HasParameter(c, h) {
 			return "", fmt.Errorf("%w: %s has no %s", ErrInteractionParameterNotDefined, c.Name, parameter.Name)
 		}
 		return parameter.Name, nil
@@ -225,7 +225,7 @@ func (p *Peer) InteractionClass(name string, parameters ...string) (InteractionC
 func (p *Peer) GetDimensionHandle(name string) (DimensionHandle, error) {
 	return query(p, "getDimensionHandle", func(x *core.Execution) (DimensionHandle, error) {
 		x.Supply(name)
-		d, err := x.Model.Dimension(name)
+		d, err := x.FOM.Model().Dimension(name)
 		if err != nil {
 			return 0, notFound(err)
 		}
@@ -237,7 +237,7 @@ func (p *Peer) GetDimensionHandle(name string) (DimensionHandle, error) {
 func ofDimension[T any](p *Peer, service string, h DimensionHandle, field func(*omt.Dimension) T) (T, error) {
 	return query(p, service, func(x *core.Execution) (result T, err error) {
 		x.Supply(h)
-		d, err := entry(x.Model.Dimensions, h, ErrInvalidDimensionHandle)
+		d, err := entry(x.FOM.Model().Dimensions, h, ErrInvalidDimensionHandle)
 		if err == nil {
 			result = field(d)
 		}

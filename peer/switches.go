@@ -195,22 +195,22 @@ func (p *Peer) GetAutoProvideSwitch() (bool, error) {
 // GetAdvisoriesUseKnownClassSwitch reports whether the advice to update an object counts only each subscription
 // at the class that its federate knows the object as. Otherwise all count, at the registered class and above.
 func (p *Peer) GetAdvisoriesUseKnownClassSwitch() (bool, error) {
-	return p.getSwitch("getAdvisoriesUseKnownClassSwitch", func(x *core.Execution) bool { return x.Model.Switches.AdvisoriesUseKnownClass })
+	return p.getSwitch("getAdvisoriesUseKnownClassSwitch", func(x *core.Execution) bool { return x.FOM.Model().Switches.AdvisoriesUseKnownClass })
 }
 
 // GetDelaySubscriptionEvaluationSwitch reports whether a message needs a subscription only when it is delivered,
 // and not also when it is sent. Every message then goes to every federate.
 func (p *Peer) GetDelaySubscriptionEvaluationSwitch() (bool, error) {
-	return p.getSwitch("getDelaySubscriptionEvaluationSwitch", func(x *core.Execution) bool { return x.Model.Switches.DelaySubscriptionEvaluation })
+	return p.getSwitch("getDelaySubscriptionEvaluationSwitch", func(x *core.Execution) bool { return x.FOM.Model().Switches.DelaySubscriptionEvaluation })
 }
 
 // GetNonRegulatedGrantSwitch returns the FOM's switch. If a module turns it off, a constrained federate is granted
 // no advance while no other regulates. If none states it, it reads as off, but grants need no regulator, as before 2025.
 func (p *Peer) GetNonRegulatedGrantSwitch() (bool, error) {
-	return p.getSwitch("getNonRegulatedGrantSwitch", func(x *core.Execution) bool { return x.Model.Switches.NonRegulatedGrant })
+	return p.getSwitch("getNonRegulatedGrantSwitch", func(x *core.Execution) bool { return x.FOM.Model().Switches.NonRegulatedGrant })
 }
 
 // GetAllowRelaxedDDMSwitch returns the FOM's switch. It only permits more deliveries, so regions are matched exactly either way.
 func (p *Peer) GetAllowRelaxedDDMSwitch() (bool, error) {
-	return p.getSwitch("getAllowRelaxedDDMSwitch", func(x *core.Execution) bool { return x.Model.Switches.AllowRelaxedDDM })
+	return p.getSwitch("getAllowRelaxedDDMSwitch", func(x *core.Execution) bool { return x.FOM.Model().Switches.AllowRelaxedDDM })
 }

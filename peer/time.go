@@ -144,7 +144,7 @@ func (p *Peer) QueryLogicalTime() (Time, error) {
 
 // FinalTime returns the greatest time of the execution's time type.
 func (p *Peer) FinalTime() (Time, error) {
-	return query(p, "", func(x *core.Execution) (Time, error) { return x.Time(x.Scale.Final()), nil })
+	return query(p, "", func(x *core.Execution) (Time, error) { return x.FOM.Time(x.FOM.Scale().Final()), nil })
 }
 
 // ModifyLookahead changes the lookahead. A smaller one takes effect as time advances.
@@ -197,7 +197,7 @@ func (p *Peer) ChangeAttributeOrderType(object ObjectInstanceHandle, attributes 
 func (p *Peer) ChangeInteractionOrderType(class InteractionClassHandle, order Order) error {
 	return p.core.Do("changeInteractionOrderType", func(x *core.Execution) error {
 		x.Supply(class, order)
-		c, err := x.InteractionClass(class)
+		c, err := x.FOM.InteractionClass(class)
 		err = cmp.Or(err, checkOrder(order))
 		if err != nil {
 			return err

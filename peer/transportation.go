@@ -37,7 +37,7 @@ func (p *Peer) RequestAttributeTransportationTypeChange(object ObjectInstanceHan
 func (p *Peer) RequestInteractionTransportationTypeChange(class InteractionClassHandle, t Transportation) error {
 	return p.core.Do("requestInteractionTransportationTypeChange", func(x *core.Execution) error {
 		x.Supply(class, t)
-		c, err := x.InteractionClass(class)
+		c, err := x.FOM.InteractionClass(class)
 		err = cmp.Or(err, checkTransportation(t))
 		if err != nil {
 			return err
@@ -63,10 +63,10 @@ func (p *Peer) QueryAttributeTransportationType(object ObjectInstanceHandle, att
 func (p *Peer) QueryInteractionTransportationType(federate FederateHandle, class InteractionClassHandle) error {
 	return p.core.Do("queryInteractionTransportationType", func(x *core.Execution) error {
 		x.Supply(federate, class)
-		if _, err := x.InteractionClass(class); err != nil {
+		if _, err := x.FOM.InteractionClass(class); err != nil {
 			return err
 		}
-		f := x.ByHandle(federate)
+		f := x.Roster.ByHandle(federate)
 		if f == nil {
 			return fmt.Errorf("%w: %d", ErrFederateHandleNotKnown, federate)
 		}
@@ -94,7 +94,7 @@ func (p *Peer) changeDefault(service string, class ObjectClassHandle, attributes
 		} else {
 			x.Supply(to.Transportation)
 		}
-		_, set, err := x.Attributes(class, attributes)
+		_, set, err := x.FOM.Attributes(class, attributes)
 		err = cmp.Or(err, invalid)
 		if err == nil {
 			x.Advisories.ChangeDefault(class, set, to)
@@ -154,7 +154,7 @@ func (p *Peer) nameOf(service string, v fmt.Stringer, invalid error) (string, er
 func (p *Peer) GetUpdateRateValue(name string) (float64, error) {
 	return query(p, "getUpdateRateValue", func(x *core.Execution) (float64, error) {
 		x.Supply(name)
-		return updateRate(x.Model, name)
+		return updateRate(x.FOM.Model(), name)
 	})
 }
 

@@ -28,7 +28,7 @@ func (o *observation) answer(from *contacts.Contact, q observe.Question) ([]byte
 		o.listensUntil = max(o.listensUntil, c.now+lease)
 		return nil, c.host.Join(observe.ProbeGroup)
 	}
-	if x := c.byID(q.Execution); x != nil && x.Ledger.Running() && (x.Self != nil || q.Topic == observe.TopicModules) {
+	if x := c.byID(q.Execution); x != nil && x.Ledger.Running() && (x.Roster.Self() != nil || q.Topic == observe.TopicModules) {
 		return x.answer(q)
 	}
 	return nil, hla.ErrFederateNotExecutionMember
@@ -41,7 +41,7 @@ func (o *observation) report() observe.Report {
 	}
 	if x := o.core.byID(r.Execution); x != nil {
 		r.Paused = x.Paused
-		r.Modules = len(x.Model.Modules)
+		r.Modules = len(x.FOM.Model().Modules)
 		if offers := x.Calls.Offers(); len(offers) > 0 {
 			r.Proxy = offers[0]
 		}
@@ -71,7 +71,7 @@ func (x *Execution) answer(q observe.Question) ([]byte, error) {
 	var w wire.Buffer
 	switch q.Topic {
 	case observe.TopicModules:
-		observe.WriteModules(&w, x.Model.Modules)
+		observe.WriteModules(&w, x.FOM.Model().Modules)
 	case observe.TopicObjects:
 		list, total := x.Objects.List(observe.MostListed)
 		w.Len(total)
@@ -86,7 +86,7 @@ func (x *Execution) answer(q observe.Question) ([]byte, error) {
 			regions.Encode(&w, r.Shape)
 		}
 	case observe.TopicPause, observe.TopicResume:
-		x.Propose(entryPause, func(w *wire.Buffer) { w.Bool(q.Topic == observe.TopicPause) })
+		x.Entries.Propose(entryPause, func(w *wire.Buffer) { w.Bool(q.Topic == observe.TopicPause) })
 	case observe.TopicEvict, observe.TopicDeclareDead:
 		r := wire.Read(q.Argument)
 		return nil, x.evict(hla.FederateHandle(r.Uint()), q.Topic == observe.TopicDeclareDead)
@@ -98,9 +98,9 @@ func (x *Execution) answer(q observe.Question) ([]byte, error) {
 
 // evict ends a federate's membership. One that does so itself counts as gone, and takes no quorum with it.
 func (x *Execution) evict(h hla.FederateHandle, dead bool) error {
-	switch f := x.ByHandle(h); {
+	switch f := x.Roster.ByHandle(h); {
 	case f == nil:
-	case f == x.Self:
+	case f == x.Roster.Self():
 		x.Ledger.End(errEvicted)
 	case dead:
 		x.Ledger.DeclareDead(f.Member)

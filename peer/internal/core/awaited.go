@@ -70,7 +70,7 @@ func (x *Execution) awaited() (waits []hla.Wait) {
 }
 
 func (x *Execution) waitFor(m *ledger.Member) hla.Wait {
-	if f := x.At(m.Slot); f != nil {
+	if f := x.Roster.At(m.Slot); f != nil {
 		return f.Wait(hla.WaitAnswer, "")
 	}
 	return hla.Wait{Kind: hla.WaitAnswer, Name: peerAt(m.Addr)}

@@ -36,11 +36,11 @@ func (c *Core) deliver(ctx context.Context) (run bool, cause error) {
 	run = item.Handler.Prepare(item)
 	if x := c.joined; x != nil {
 		x.Flow.Starved = false
-		if x.Switches.ServiceReporting && run && x.Self != nil {
+		if x.Switches.ServiceReporting && run && x.Roster.Self() != nil {
 			x.Management.ReportCallback(item.Handler)
 		}
 		x.Flow.Check()
-		if x.Dirty || x.Pressing {
+		if x.Scheduler.ReconcileDue() || x.Outbox.FlushRequested() {
 			c.settle()
 		}
 	}
@@ -68,7 +68,7 @@ func (c *Core) finishCallback(h delivery.Handler) {
 		return
 	}
 	finisher.Finish()
-	if c.joined.Dirty {
+	if c.joined.Scheduler.ReconcileDue() {
 		c.settle()
 	}
 }
@@ -251,8 +251,8 @@ func (c *Core) deliverUntil(ctx context.Context, cause error, over func() bool) 
 // addCallbackWait names this federate itself, if a caller waits behind its callbacks.
 func (c *Core) addCallbackWait(waits []hla.Wait) []hla.Wait {
 	x := c.joined
-	if x == nil || x.Self == nil || c.completing == 0 || c.queue.Ready() == 0 && !c.delivering {
+	if x == nil || x.Roster.Self() == nil || c.completing == 0 || c.queue.Ready() == 0 && !c.delivering {
 		return waits
 	}
-	return append(waits, x.Self.Wait(hla.WaitCallbacks, ""))
+	return append(waits, x.Roster.Self().Wait(hla.WaitCallbacks, ""))
 }

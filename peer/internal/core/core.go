@@ -154,22 +154,22 @@ func (c *Core) Do(service string, call func(*Execution) error) error {
 // finish sends on their way the records of a service call. The first after a quiet
 // spell leaves at once. Close followers gather until the caller waits, or the next tick.
 func (c *Core) finish(x *Execution, service string, err error) {
-	if x.Observe != nil && service != "" && x.Self != nil {
+	if x.Observe != nil && service != "" && x.Roster.Self() != nil {
 		x.Observe(service, err)
 	}
-	if x.Dirty || x.Pressing {
+	if x.Scheduler.ReconcileDue() || x.Outbox.FlushRequested() {
 		c.settle()
 		c.wakeWaiters()
 	}
-	if x.Link.Gathering() {
-		if c.quiet && !x.Patient {
+	delayed := x.Outbox.TakeFlushDelay()
+	if x.Link.Gathering() && !delayed {
+		if c.quiet {
 			c.quiet = false
 			x.Link.Flush()
-		} else if !x.Patient {
+		} else {
 			c.noteGathering()
 		}
 	}
-	x.Patient = false
 	c.rouse()
 }
 
@@ -182,7 +182,7 @@ func (c *Core) Status() hla.Status {
 
 func (c *Core) status() (s hla.Status) {
 	for _, x := range c.executions {
-		if x.Self != nil {
+		if x.Roster.Self() != nil {
 			x.Status(&s)
 			s.Clashes = slices.Clone(x.clashes)
 		}
@@ -235,7 +235,7 @@ func (c *Core) Disconnect(force bool) error {
 	c.activateAll()
 	for _, x := range c.executions {
 		x.keeps = false
-		if x.Self == nil && x.Ledger.Ready() {
+		if x.Roster.Self() == nil && x.Ledger.Ready() {
 			x.Ledger.Leave()
 		} else {
 			x.Ledger.End(hla.ErrNotConnected)

@@ -85,7 +85,7 @@ func (x *Execution) offload(work func() (finish func())) {
 }
 
 func (x *Execution) listing() directory.Listing {
-	return directory.Listing{Name: x.Name, ID: x.ID, Scale: x.Scale}
+	return directory.Listing{Name: x.Name, ID: x.ID, Scale: x.FOM.Scale()}
 }
 
 func (x *Execution) admit() error {
@@ -97,31 +97,28 @@ func (x *Execution) admit() error {
 
 func (x *Execution) tick(now time.Duration) {
 	x.Ledger.Tick(now)
-	if now >= x.Alarm {
-		x.Ring(now)
-	}
+	x.Scheduler.Tick(now)
 }
 
 func (x *Execution) deadline() time.Duration {
 	if x.Ledger.Ended != nil {
 		return min(x.Link.Deadline(), x.lingerUntil)
 	}
-	return min(x.Link.Deadline(), x.Ledger.Deadline(), x.Alarm)
+	return min(x.Link.Deadline(), x.Ledger.Deadline(), x.Scheduler.Deadline())
 }
 
 func (x *Execution) settle() (moved bool) {
-	for again := true; again && x.Ledger.Ended == nil; again = x.Ledger.Settle() || x.Dirty {
-		moved = moved || x.Dirty
-		x.Settle()
+	for again := true; again && x.Ledger.Ended == nil; again = x.Ledger.Settle() || x.Scheduler.ReconcileDue() {
+		moved = moved || x.Scheduler.ReconcileDue()
+		x.Scheduler.Reconcile()
 	}
-	x.SendUncongested()
-	if x.Self != nil {
+	x.Outbox.SendUncongested()
+	if x.Roster.Self() != nil {
 		x.Flow.Check()
 	} else if x.core.joined == x {
 		x.Ledger.End(ledger.ErrRemoved) // an entry that it never proposed has resigned it
 	}
-	if x.Pressing || x.Link.HasPriorityRecords() {
-		x.Pressing = false
+	if x.Outbox.TakeFlushRequest() || x.Link.HasPriorityRecords() {
 		x.Link.Flush()
 	}
 	return moved
@@ -143,7 +140,7 @@ func (c *Core) windUp(x *Execution) bool {
 	orderly := errors.Is(cause, ledger.ErrLeft) || errors.Is(cause, ledger.ErrDestroyed) || errors.Is(cause, ledger.ErrYielded)
 	if x.lingerUntil == 0 {
 		x.lingerUntil = c.host.Now() + lingerTime
-		x.Stop()
+		x.Membership.Stop()
 		x.Link.Drain()
 		if c.joined != x && x.keeps && errors.Is(cause, ledger.ErrRemoved) {
 			c.host.Go(func() { c.keepAgain(x.listing()) })

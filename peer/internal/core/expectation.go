@@ -14,7 +14,7 @@ type Expectation struct {
 }
 
 func (e Expectation) check(x *Execution) error {
-	actual := hla.TimeType(x.Scale.String())
+	actual := hla.TimeType(x.FOM.Scale().String())
 	if e.TimeType != "" && e.TimeType != actual {
 		return fmt.Errorf("%w: the federation %q exists with %s, not %s", hla.ErrCouldNotCreateLogicalTimeFactory, x.Name, actual, e.TimeType)
 	}

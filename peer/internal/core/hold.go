@@ -7,7 +7,7 @@ func (c *Core) HoldCallbacks(service string, held bool) (err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if x := c.joined; x != nil {
-		if x.Self == nil || !x.Self.IsTool() {
+		if x.Roster.Self() == nil || !x.Roster.Self().IsTool() {
 			err = x.admit()
 		}
 		c.finish(x, service, err)

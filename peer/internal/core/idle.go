@@ -90,7 +90,7 @@ func (s *idleSet) nextToAnnounce() *Execution {
 }
 
 func (x *Execution) isIdle() bool {
-	return x.Self == nil && x.visitors == 0 && x.Ledger.Running() && x.Ledger.Open() == 0 && !x.Link.Gathering()
+	return x.Roster.Self() == nil && x.visitors == 0 && x.Ledger.Running() && x.Ledger.Open() == 0 && !x.Link.Gathering()
 }
 
 // setAside takes the executions that are closed or idle off the list.

@@ -66,7 +66,7 @@ func (c *Core) Create(ctx context.Context, name string, model *omt.Model, scale 
 	}
 	self := c.applicant()
 	x := c.newExecution(directory.Listing{Name: name, ID: c.host.Random(), Scale: scale}, &ledger.Member{Applicant: self, Number: 1})
-	x.Model = model
+	x.FOM.SetModel(model)
 	x.keeps = true
 	x.Ledger = ledger.Found(self, alone, x.ledgerConfig())
 	return nil
@@ -224,7 +224,7 @@ func (c *Core) Members(ctx context.Context, name string) (list []hla.FederationM
 		// An entry of its own brings this member up to date.
 		err := c.awaitRequest(ctx, x.Federation.CatchUp())
 		list = list[:0]
-		for _, f := range x.Federates {
+		for _, f := range x.Roster.Federates() {
 			list = append(list, hla.FederationMember{Handle: f.Handle, Name: f.Name, Type: f.Type})
 		}
 		return err
@@ -264,21 +264,21 @@ func (c *Core) Join(ctx context.Context, federation, name, federateType string, 
 			return err
 		}
 		err = c.await(ctx, host.Forever, func() bool {
-			return request.Done && (request.Err != nil || x.Self == nil || x.Federation.Greeted())
+			return request.Done && (request.Err != nil || x.Roster.Self() == nil || x.Federation.Greeted())
 		})
 		if err != nil {
 			x.Federation.Resign(hla.CancelThenDeleteThenDivest)
 			c.settle()
 			return err
 		}
-		if request.Err == nil && x.Self == nil {
+		if request.Err == nil && x.Roster.Self() == nil {
 			x.Ledger.End(ledger.ErrRemoved) // an entry that it never proposed has resigned it
 		}
 		err = cmp.Or(request.Err, x.Ledger.Ended)
 		if err == nil {
 			c.joined = x
 			c.lost = nil
-			h = x.Self.Handle
+			h = x.Roster.Self().Handle
 			x.keeps = true
 			c.warnOfAssumptions(x)
 		}
@@ -288,13 +288,13 @@ func (c *Core) Join(ctx context.Context, federation, name, federateType string, 
 }
 
 func (c *Core) warnOfAssumptions(x *Execution) {
-	for _, assumption := range x.Model.Assumptions() {
+	for _, assumption := range x.FOM.Model().Assumptions() {
 		c.config.Log.Warn("a FOM module is not taken at its word", "federation", x.Name, "cause", assumption)
 	}
 }
 
 func (c *Core) isNoFederate() bool {
-	return !slices.ContainsFunc(c.executions, func(x *Execution) bool { return x.Self != nil || x.Ledger.Open() > 0 })
+	return !slices.ContainsFunc(c.executions, func(x *Execution) bool { return x.Roster.Self() != nil || x.Ledger.Open() > 0 })
 }
 
 func (c *Core) changed() {
@@ -312,7 +312,7 @@ func (c *Core) Resign(ctx context.Context, action hla.ResignAction, automatic bo
 	case err != nil:
 		return err
 	case automatic:
-		action = x.Self.Directive
+		action = x.Roster.Self().Directive
 	case c.withinCallback():
 		return hla.ErrCallNotAllowedFromWithinCallback
 	default:

@@ -91,7 +91,7 @@ func (c *Core) reportClash(x *Execution, at *contacts.Contact) {
 	x.clashes = append(x.clashes, at.Addr)
 	cause := fmt.Errorf("%w: another %q runs at %v, and the two stay apart", hla.ErrFederationExecutionAlreadyExists, x.Name, at.Addr)
 	c.config.Log.Error("two executions have one name", "cause", cause)
-	x.Notify(func(callbacks *hla.Callbacks) {
+	x.Callbacks.Notify(func(callbacks *hla.Callbacks) {
 		if callbacks.ReportFederationNameClash != nil {
 			callbacks.ReportFederationNameClash(cause)
 		}

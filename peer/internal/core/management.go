@@ -13,7 +13,11 @@ import (
 )
 
 func (p *Parts) addManagement(b *bus.Bus, config *Config) {
-	p.Management = mom.New(b, mom.Sources{
+	p.Management = mom.New(mom.Deps{
+		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
+		Scheduler: b.Scheduler, Queue: b.Queue, Switches: &b.Switches, Logger: b.Log,
+		Bus: b,
+	}, mom.Sources{
 		Declarations: p.Declarations, Objects: p.Objects, Points: p.Points, Timing: p.Timing, Exchange: p.Exchange, Advisories: p.Advisories,
 		Saves: func() saves.Progress { return p.Saves.Progress() }, // that part is made after this one
 	}, func() { config.Host.Go(config.Manage) })

@@ -117,9 +117,9 @@ func (o *observation) sendCopies() {
 	}
 	var w wire.Buffer
 	for _, x := range c.executions {
-		if x.Self != nil {
+		if x.Roster.Self() != nil {
 			w.Fixed(x.ID)
-			w.Text(x.Self.Name)
+			w.Text(x.Roster.Self().Name)
 			w.Raw(o.tap.Copies.B)
 			break
 		}

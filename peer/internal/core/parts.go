@@ -36,19 +36,57 @@ type Parts struct {
 
 // assemble makes the parts. Their order is that of their hooks.
 func assemble(b *bus.Bus, config *Config) (p Parts) {
-	p.Federation = federation.New(b)
-	p.Regions = regions.New(b)
-	p.Declarations = declaration.New(b, p.Regions)
-	p.Objects = objects.New(b, p.Declarations, p.Regions)
-	p.Points = federation.NewPoints(b)
-	p.Timing = timing.New(b)
-	p.Flow = flow.New(b, func() members.Set { return p.Timing.Holders().Union(p.Saves.Holders()) })
-	p.Exchange = exchange.New(b, p.Declarations, p.Regions, p.Objects, p.Timing, p.Flow)
+	p.Federation = federation.New(federation.Deps{
+		Registry: b.Registry, Roster: b.Roster, Membership: b.Membership, FOM: b.FOM,
+		Outbox: b.Outbox, Entries: b.Entries, Scheduler: b.Scheduler, Switches: &b.Switches,
+		Logger: b.Log,
+	})
+	p.Regions = regions.New(regions.Deps{
+		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM,
+	})
+	p.Declarations = declaration.New(declaration.Deps{
+		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
+		Entries: b.Entries, Scheduler: b.Scheduler,
+	}, p.Regions)
+	p.Objects = objects.New(objects.Deps{
+		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
+		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: b.Queue,
+		Switches: &b.Switches, Counters: b.Counters,
+	}, p.Declarations, p.Regions)
+	p.Points = federation.NewPoints(federation.PointsDeps{
+		Registry: b.Registry, Roster: b.Roster, Entries: b.Entries, Callbacks: b.Callbacks,
+		Queue: b.Queue,
+	})
+	p.Timing = timing.New(timing.Deps{
+		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
+		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: b.Queue,
+		Counters: b.Counters, Logger: b.Log, Bus: b,
+	})
+	p.Flow = flow.New(flow.Deps{
+		Registry: b.Registry, Roster: b.Roster, Outbox: b.Outbox, Entries: b.Entries,
+		Scheduler: b.Scheduler, Queue: b.Queue,
+	}, func() members.Set { return p.Timing.Holders().Union(p.Saves.Holders()) })
+	p.Exchange = exchange.New(exchange.Deps{
+		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
+		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: b.Queue,
+		Switches: &b.Switches, Counters: b.Counters, Bus: b,
+	}, p.Declarations, p.Regions, p.Objects, p.Timing, p.Flow)
 	p.Exchange.EnablePolicies()
-	p.Ownership = ownership.New(b, p.Declarations, p.Objects)
+	p.Ownership = ownership.New(ownership.Deps{
+		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Entries: b.Entries,
+		Callbacks: b.Callbacks, Queue: b.Queue,
+	}, p.Declarations, p.Objects)
 	p.Federation.ResignChecks = append(p.Federation.ResignChecks, p.Objects.CheckResign, p.Ownership.CheckResign)
-	p.Advisories = advisory.New(b, p.Declarations, p.Objects, p.Exchange)
-	p.Calls = calls.New(b, p.Objects, p.Timing, p.Exchange)
+	p.Advisories = advisory.New(advisory.Deps{
+		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
+		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: b.Queue,
+		Switches: &b.Switches,
+	}, p.Declarations, p.Objects, p.Exchange)
+	p.Calls = calls.New(calls.Deps{
+		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
+		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Logger: b.Log,
+		Bus: b,
+	}, p.Objects, p.Timing, p.Exchange)
 	p.addManagement(b, config)
 	p.addSave(b, config)
 	p.addMonitor(b, config)

@@ -16,7 +16,7 @@ const WaitPause hla.WaitKind = "paused"
 func (p *Parts) addMonitor(b *bus.Bus, config *Config) {
 	clock := p.Timing
 	p.Exchange.Tap = &config.observation.tap
-	b.Add(bus.Part{
+	b.Add(bus.Hooks{
 		Section:  bus.SectionPause,
 		Snapshot: func(w *wire.Buffer) { w.Bool(b.Paused) },
 		Restore:  func(r *wire.Reader) { b.Paused = r.Bool() },

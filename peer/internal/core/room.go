@@ -47,7 +47,7 @@ func (c *Core) AwaitRoom(ctx context.Context, size int) error {
 // finishInPace is finish, and then holds up a caller that has added to a vast backlog, as for a peer that is stopped.
 // The wait needs no callback of any federate. So it ends when that peer answers or is removed, or this one gives up.
 func (c *Core) finishInPace(ctx context.Context, x *Execution, service string, err error) error {
-	wrote := x.Dirty || x.Link.Gathering()
+	wrote := x.Scheduler.ReconcileDue() || x.Link.Gathering()
 	c.finish(x, service, err)
 	if err != nil || !wrote || !x.Flow.Overloaded() {
 		return err

@@ -7,7 +7,11 @@ import (
 
 // The sections are loaded in this order. Their names are part of the format of saves.
 func (p *Parts) addSave(b *bus.Bus, config *Config) {
-	p.Saves = saves.New(b, saves.Config{
+	p.Saves = saves.New(saves.Deps{
+		Registry: b.Registry, Roster: b.Roster, Membership: b.Membership, FOM: b.FOM,
+		Outbox: b.Outbox, Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks,
+		Queue: b.Queue, Bus: b,
+	}, saves.Config{
 		Host: config.Host, Dir: config.SaveDir, Federation: p.Federation, Timing: p.Timing, Messages: p.Exchange,
 		Keeper: p.Ownership, Services: p.Calls, Saved: p.Management.NoteSave,
 		Shared: []saves.Section{

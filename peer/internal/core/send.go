@@ -25,7 +25,7 @@ func (c *Core) Send(ctx context.Context, service string, send func(*Execution) e
 		return err
 	}
 	fullBatches := x.Link.FullBatches()
-	if !x.Lagging().Empty() {
+	if !x.Outbox.Lagging().Empty() {
 		err = c.awaitSubscriptions(ctx, x)
 	}
 	if err == nil {
@@ -46,7 +46,7 @@ func (c *Core) Send(ctx context.Context, service string, send func(*Execution) e
 
 // awaitSubscriptions waits for the changes to subscriptions that came before a send, and are still on their way.
 func (c *Core) awaitSubscriptions(ctx context.Context, x *Execution) error {
-	caughtUp := x.CatchUp()
+	caughtUp := x.Outbox.CatchUp()
 	err := c.await(ctx, host.Forever, func() bool { return c.joined != x || caughtUp() })
 	if err == nil && c.joined != x {
 		return c.departure()

@@ -9,6 +9,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
+	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 	"github.com/meshrti/meshrti/peer/internal/services/exchange"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 )
@@ -26,7 +27,15 @@ const entryAutoProvide bus.Entry = bus.FirstAdvisory
 
 // Part is the advisories of one execution.
 type Part struct {
-	bus          *bus.Bus
+	roster    *bus.Roster
+	fom       *bus.FOM
+	outbox    *bus.Outbox
+	entries   *bus.Entries
+	scheduler *bus.Scheduler
+	callbacks *bus.Callbacks
+	queue     *delivery.Queue
+	switches  *omt.Switches
+
 	declarations *declaration.Part
 	objects      *objects.Part
 	exchange     *exchange.Part
@@ -60,20 +69,43 @@ type state struct {
 	questions map[*bus.Federate][]question
 }
 
-// New adds the part to b.
-func New(b *bus.Bus, d *declaration.Part, o *objects.Part, x *exchange.Part) *Part {
-	p := &Part{bus: b, declarations: d, objects: o, exchange: x}
-	b.Add(bus.Part{
+// Deps are what the part uses.
+type Deps struct {
+	Registry  *bus.Registry
+	Roster    *bus.Roster
+	FOM       *bus.FOM
+	Outbox    *bus.Outbox
+	Entries   *bus.Entries
+	Scheduler *bus.Scheduler
+	Callbacks *bus.Callbacks
+	Queue     *delivery.Queue
+	Switches  *omt.Switches
+}
+
+// New adds the part to an execution.
+func New(deps Deps, d *declaration.Part, o *objects.Part, x *exchange.Part) *Part {
+	p := &Part{
+		roster:       deps.Roster,
+		fom:          deps.FOM,
+		outbox:       deps.Outbox,
+		entries:      deps.Entries,
+		scheduler:    deps.Scheduler,
+		callbacks:    deps.Callbacks,
+		queue:        deps.Queue,
+		switches:     deps.Switches,
+		declarations: d, objects: o, exchange: x,
+	}
+	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionAdvisories,
-		Snapshot: p.SaveShared, Restore: p.LoadShared, Started: p.started, Greet: p.greet, Departed: p.departed, Settle: p.settle,
+		Snapshot: p.SaveShared, Restore: p.LoadShared, Started: p.started, Greet: p.greet, Departed: p.departed, Reconcile: p.settle,
 	})
-	b.OnRecord(recordQuestion, p.onQuestion)
-	b.OnRecord(recordAnswer, p.onAnswer)
-	b.OnRecord(recordInquiry, p.onInquiry)
-	b.OnRecord(recordOverlaps, p.onOverlaps)
-	b.OnRecord(recordOverlap, p.onOverlap)
-	b.OnRecord(recordKnownClass, p.onKnownClass)
-	b.OnEntry(entryAutoProvide, func(_ *bus.Federate, r *wire.Reader) error {
+	deps.Registry.OnRecord(recordQuestion, p.onQuestion)
+	deps.Registry.OnRecord(recordAnswer, p.onAnswer)
+	deps.Registry.OnRecord(recordInquiry, p.onInquiry)
+	deps.Registry.OnRecord(recordOverlaps, p.onOverlaps)
+	deps.Registry.OnRecord(recordOverlap, p.onOverlap)
+	deps.Registry.OnRecord(recordKnownClass, p.onKnownClass)
+	deps.Registry.OnEntry(entryAutoProvide, func(_ *bus.Federate, r *wire.Reader) error {
 		p.autoProvide = r.Bool()
 		p.adjusted = true
 		return nil
@@ -102,7 +134,7 @@ func (p *Part) started() {
 }
 
 func (p *Part) departed(d bus.Departure) {
-	if p.bus.Self != nil {
+	if p.roster.Self() != nil {
 		p.Reconsider()
 		p.abandonQuestions(d.Federate)
 	}
@@ -115,11 +147,11 @@ func (p *Part) registered(o *objects.Object) {
 		}
 	}
 	p.markStale(o)
-	p.tellKnownClass(o, p.bus.Others)
+	p.tellKnownClass(o, p.roster.Others())
 }
 
 func (p *Part) ownerChanged(o *objects.Object, a omt.AttributeHandle, former hla.FederateHandle) {
-	switch self := p.bus.Self; {
+	switch self := p.roster.Self(); {
 	case self == nil:
 	case o.Holdings.Owner(a) == self.Handle:
 		p.applyDefault(o, a)
@@ -134,16 +166,16 @@ func (p *Part) AutoProvide() bool {
 	if p.adjusted {
 		return p.autoProvide
 	}
-	return p.bus.Model.Switches.AutoProvide
+	return p.fom.Model().Switches.AutoProvide
 }
 
 // SetAutoProvide changes AutoProvide for the whole federation.
 func (p *Part) SetAutoProvide(on bool) {
-	p.bus.Propose(entryAutoProvide, func(w *wire.Buffer) { w.Bool(on) })
+	p.entries.Propose(entryAutoProvide, func(w *wire.Buffer) { w.Bool(on) })
 }
 
 func (p *Part) discovered(o *objects.Object) {
-	p.tellKnownClass(o, p.bus.Others)
+	p.tellKnownClass(o, p.roster.Others())
 	if p.AutoProvide() {
 		_ = p.exchange.RequestObject(o, p.objects.InScope(o), nil) // only a tag can be refused
 	}

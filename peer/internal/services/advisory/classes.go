@@ -30,7 +30,7 @@ func (p *Part) markClassStale(class omt.ObjectClassHandle, attributes []omt.Attr
 
 // markClassesStale is for attributes of a class and of its subclasses.
 func (p *Part) markClassesStale(class *omt.ObjectClass, attributes []omt.AttributeHandle) {
-	if !p.bus.Switches.ObjectClassRelevanceAdvisory {
+	if !p.switches.ObjectClassRelevanceAdvisory {
 		return
 	}
 	if len(p.declarations.Publication(class.Handle).Attributes) > 0 {
@@ -43,7 +43,7 @@ func (p *Part) markClassesStale(class *omt.ObjectClass, attributes []omt.Attribu
 
 // markInteractionsStale is for a class and its subclasses.
 func (p *Part) markInteractionsStale(class *omt.InteractionClass) {
-	if !p.bus.Switches.InteractionRelevanceAdvisory {
+	if !p.switches.InteractionRelevanceAdvisory {
 		return
 	}
 	p.classes.staleInteractions = append(p.classes.staleInteractions, class.Handle)
@@ -54,11 +54,11 @@ func (p *Part) markInteractionsStale(class *omt.InteractionClass) {
 
 // publicationChanged ends the advice on a class that is no longer published, with no callback.
 func (p *Part) publicationChanged(kind declaration.Kind, class uint32, memberList []uint32) {
-	p.bus.Dirty = true
+	p.scheduler.RequestReconcile()
 	if kind == declaration.Interaction {
 		h := omt.InteractionClassHandle(class)
 		p.classes.staleInteractions = append(p.classes.staleInteractions, h)
-		if !p.declarations.InteractionTerms(p.bus.Model.InteractionClasses[h-1]).Published {
+		if !p.declarations.InteractionTerms(p.fom.Model().InteractionClasses[h-1]).Published {
 			delete(p.interacting, h)
 			p.advisers.interactions.Withdraw(h)
 		}
@@ -76,16 +76,16 @@ func (p *Part) adviseClasses() {
 	c := &p.classes
 	if c.allStale {
 		*c = classDemand{wanted: map[omt.ObjectClassHandle]map[omt.AttributeHandle]bool{}}
-		root := p.bus.Model.InteractionClasses[0]
+		root := p.fom.Model().InteractionClasses[0]
 		p.markInteractionsStale(root)
 		p.markPublishedStale()
 	}
-	if len(c.staleAttributes) > 0 && p.bus.Switches.ObjectClassRelevanceAdvisory {
+	if len(c.staleAttributes) > 0 && p.switches.ObjectClassRelevanceAdvisory {
 		for _, class := range slices.Sorted(maps.Keys(c.staleAttributes)) {
 			p.adviseRegistration(class, c.staleAttributes[class])
 		}
 	}
-	if len(c.staleInteractions) > 0 && p.bus.Switches.InteractionRelevanceAdvisory {
+	if len(c.staleInteractions) > 0 && p.switches.InteractionRelevanceAdvisory {
 		slices.Sort(c.staleInteractions)
 		for _, class := range c.staleInteractions {
 			p.adviseInteractions(class)
@@ -96,10 +96,10 @@ func (p *Part) adviseClasses() {
 }
 
 func (p *Part) markPublishedStale() {
-	if !p.bus.Switches.ObjectClassRelevanceAdvisory {
+	if !p.switches.ObjectClassRelevanceAdvisory {
 		return
 	}
-	for _, class := range p.bus.Model.ObjectClasses {
+	for _, class := range p.fom.Model().ObjectClasses {
 		published := p.declarations.Publication(class.Handle).Attributes
 		if len(published) > 0 {
 			p.markClassStale(class.Handle, published)
@@ -127,16 +127,16 @@ func (p *Part) adviseRegistration(class omt.ObjectClassHandle, stale []omt.Attri
 	wanted := len(attributes) > 0
 	if wanted != p.registering[class] {
 		p.registering[class] = wanted
-		p.advisers.registration.Advise(p.bus.Queue, class, turn(wanted))
+		p.advisers.registration.Advise(p.queue, class, turn(wanted))
 	}
 }
 
 func (p *Part) adviseInteractions(class omt.InteractionClassHandle) {
-	published := p.declarations.InteractionTerms(p.bus.Model.InteractionClasses[class-1]).Published
+	published := p.declarations.InteractionTerms(p.fom.Model().InteractionClasses[class-1]).Published
 	wanted := published && p.wanted(declaration.InteractionTopic(class))
 	if wanted != p.interacting[class] {
 		p.interacting[class] = wanted
-		p.advisers.interactions.Advise(p.bus.Queue, class, turn(wanted))
+		p.advisers.interactions.Advise(p.queue, class, turn(wanted))
 	}
 }
 

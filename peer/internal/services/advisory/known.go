@@ -17,11 +17,11 @@ import (
 
 // Where advisories use the known class, each federate tells all others what it knows an object as, since any may come to own it.
 
-func (p *Part) usesKnownClass() bool { return p.bus.Model.Switches.AdvisoriesUseKnownClass }
+func (p *Part) usesKnownClass() bool { return p.fom.Model().Switches.AdvisoriesUseKnownClass }
 
 func (p *Part) tellKnownClass(o *objects.Object, to members.Set) {
 	if p.usesKnownClass() && o.Known != 0 && o.Handle.Registrant() != objects.RTI {
-		p.bus.Send(to, recordKnownClass, func(w *wire.Buffer) {
+		p.outbox.Send(to, recordKnownClass, func(w *wire.Buffer) {
 			w.Uint(uint64(o.Handle))
 			w.Uint(uint64(o.Known))
 		})
@@ -69,9 +69,9 @@ func (p *Part) demandFor(o *objects.Object, a omt.AttributeHandle, shape ddm.Reg
 	if !p.usesKnownClass() {
 		return p.declarations.Demand(declaration.AttributeTopic(o.Class, a), shape)
 	}
-	for slot := range p.bus.Others.All() {
-		f := p.bus.At(slot)
-		known := cmp.Or(p.knownAs[o.Handle][f.Handle], p.declarations.NearestClass(f, p.bus.Model.ObjectClasses[o.Class-1]))
+	for slot := range p.roster.Others().All() {
+		f := p.roster.At(slot)
+		known := cmp.Or(p.knownAs[o.Handle][f.Handle], p.declarations.NearestClass(f, p.fom.Model().ObjectClasses[o.Class-1]))
 		rate = max(rate, p.declarations.DemandOf(f, declaration.AttributeTopic(known, a), shape))
 	}
 	return rate

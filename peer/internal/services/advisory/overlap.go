@@ -40,7 +40,7 @@ func (p *Part) askOwners(ticket uint64, o *objects.Object, to members.Set) (aske
 	for _, h := range o.Holdings {
 		audience := p.declarations.Audience(declaration.AttributeTopic(o.Class, h.Attribute))
 		sure = sure.Union(audience.Plain)
-		if owner := p.bus.ByHandle(h.Owner); owner != nil && owner != p.bus.Self {
+		if owner := p.roster.ByHandle(h.Owner); owner != nil && owner != p.roster.Self() {
 			sure = sure.With(owner.Slot)
 			if audience.Regional.Meets(to) {
 				owners, doubtful = owners.With(owner.Slot), doubtful.Union(audience.Regional)
@@ -51,32 +51,32 @@ func (p *Part) askOwners(ticket uint64, o *objects.Object, to members.Set) (aske
 	if doubtful.Empty() {
 		return nil
 	}
-	p.bus.Send(owners, recordInquiry, func(w *wire.Buffer) {
+	p.outbox.Send(owners, recordInquiry, func(w *wire.Buffer) {
 		w.Uint(ticket)
 		w.Uint(uint64(o.Handle))
-		p.bus.SaveSet(w, doubtful)
+		p.roster.SaveSet(w, doubtful)
 	})
-	p.bus.Pressing = true
-	return slices.DeleteFunc(slices.Clone(p.bus.Federates), func(f *bus.Federate) bool { return !owners.Has(f.Slot) })
+	p.outbox.RequestFlush()
+	return slices.DeleteFunc(slices.Clone(p.roster.Federates()), func(f *bus.Federate) bool { return !owners.Has(f.Slot) })
 }
 
 func (p *Part) onInquiry(from *bus.Federate, r *wire.Reader) {
 	ticket := r.Uint()
 	object := hla.ObjectInstanceHandle(r.Uint())
 	about := wire.List[hla.FederateHandle](r)
-	p.bus.Send(members.Of(from.Slot), recordOverlaps, func(w *wire.Buffer) {
+	p.outbox.Send(members.Of(from.Slot), recordOverlaps, func(w *wire.Buffer) {
 		w.Uint(ticket)
 		w.Uint(uint64(object))
 		for _, h := range about {
 			var scopes wire.Buffer
-			if o, f := p.objects.Find(object), p.bus.ByHandle(h); o != nil && f != nil {
+			if o, f := p.objects.Find(object), p.roster.ByHandle(h); o != nil && f != nil {
 				p.objects.WriteScopes(&scopes, o, f)
 			}
 			w.Uint(uint64(h))
 			w.Bytes(scopes.B)
 		}
 	})
-	p.bus.Pressing = true
+	p.outbox.RequestFlush()
 }
 
 func (p *Part) onOverlaps(from *bus.Federate, r *wire.Reader) {
@@ -84,9 +84,9 @@ func (p *Part) onOverlaps(from *bus.Federate, r *wire.Reader) {
 	o := p.objects.Find(hla.ObjectInstanceHandle(r.Uint()))
 	p.answered[from.Slot] = min(ticket, p.lastInquiry)
 	for o != nil && !o.Deleted && r.More() {
-		if f, scopes := p.bus.ByHandle(hla.FederateHandle(r.Uint())), r.Bytes(); f != nil && f != p.bus.Self && len(scopes) > 0 {
+		if f, scopes := p.roster.ByHandle(hla.FederateHandle(r.Uint())), r.Bytes(); f != nil && f != p.roster.Self() && len(scopes) > 0 {
 			p.objects.Introduce(o, members.Of(f.Slot))
-			p.bus.Send(members.Of(f.Slot), recordOverlap, func(w *wire.Buffer) {
+			p.outbox.Send(members.Of(f.Slot), recordOverlap, func(w *wire.Buffer) {
 				w.Uint(uint64(o.Handle))
 				w.Raw(scopes)
 			})

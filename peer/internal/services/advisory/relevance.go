@@ -36,27 +36,27 @@ func (p *Part) newAdvisers() (a advisers) {
 // Reconsider works all advice out again. Call it when a switch has changed.
 func (p *Part) Reconsider() {
 	p.classes.allStale = true
-	p.bus.Dirty = true
-	if p.bus.Switches.AttributeRelevanceAdvisory {
+	p.scheduler.RequestReconcile()
+	if p.switches.AttributeRelevanceAdvisory {
 		p.objects.Revisit(objects.Root, p.markStale)
 	}
 }
 
 func (p *Part) interestChanged(f *bus.Federate, kind declaration.Kind, class uint32, memberList []uint32) {
 	switch {
-	case f == p.bus.Self:
+	case f == p.roster.Self():
 	case kind == declaration.Interaction:
-		p.markInteractionsStale(p.bus.Model.InteractionClasses[class-1])
+		p.markInteractionsStale(p.fom.Model().InteractionClasses[class-1])
 	case kind == declaration.Attribute:
 		attributes := declaration.Attributes(memberList)
-		p.markClassesStale(p.bus.Model.ObjectClasses[class-1], attributes)
+		p.markClassesStale(p.fom.Model().ObjectClasses[class-1], attributes)
 		p.markObjectsStale(omt.ObjectClassHandle(class), attributes)
 	}
 }
 
 func (p *Part) markObjectsStale(class omt.ObjectClassHandle, attributes []omt.AttributeHandle) {
 	switch {
-	case !p.bus.Switches.AttributeRelevanceAdvisory:
+	case !p.switches.AttributeRelevanceAdvisory:
 	case p.usesKnownClass(): // One attribute can change the class that an object will be known as.
 		p.objects.Revisit(class, p.markStale)
 	default:
@@ -71,18 +71,18 @@ type staleness struct {
 }
 
 func (p *Part) markStale(o *objects.Object) {
-	if p.bus.Switches.AttributeRelevanceAdvisory && o.Holdings.Includes(p.bus.Self.Handle) {
+	if p.switches.AttributeRelevanceAdvisory && o.Holdings.Includes(p.roster.Self().Handle) {
 		p.setStaleness(o, staleness{all: true})
 	}
 }
 
 func (p *Part) markSomeStale(o *objects.Object, attributes ...omt.AttributeHandle) {
 	s := p.staleness[o]
-	if !p.bus.Switches.AttributeRelevanceAdvisory || s.all {
+	if !p.switches.AttributeRelevanceAdvisory || s.all {
 		return
 	}
 	for _, a := range attributes {
-		if o.Holdings.Owner(a) == p.bus.Self.Handle {
+		if o.Holdings.Owner(a) == p.roster.Self().Handle {
 			s.some = append(s.some, a)
 		}
 	}
@@ -97,7 +97,7 @@ func (p *Part) setStaleness(o *objects.Object, s staleness) {
 		p.stale = append(p.stale, o)
 	}
 	p.staleness[o] = s
-	p.bus.Dirty = true
+	p.scheduler.RequestReconcile()
 }
 
 func (p *Part) settle() {
@@ -108,7 +108,7 @@ func (p *Part) settle() {
 		switch {
 		case o.Deleted:
 		case s.all:
-			p.adviseUpdates(o, o.Holdings.Of(p.bus.Self.Handle))
+			p.adviseUpdates(o, o.Holdings.Of(p.roster.Self().Handle))
 		default:
 			slices.Sort(s.some)
 			p.adviseUpdates(o, s.some)
@@ -121,7 +121,7 @@ func (p *Part) settle() {
 func (p *Part) adviseUpdates(o *objects.Object, attributes []omt.AttributeHandle) {
 	var changes []delivery.Change[float64]
 	for _, a := range attributes {
-		if o.Holdings.Owner(a) != p.bus.Self.Handle || p.objects.IsUndecided(o, a) {
+		if o.Holdings.Owner(a) != p.roster.Self().Handle || p.objects.IsUndecided(o, a) {
 			continue
 		}
 		shape := p.shape[:0]
@@ -134,7 +134,7 @@ func (p *Part) adviseUpdates(o *objects.Object, attributes []omt.AttributeHandle
 			changes = append(changes, delivery.Change[float64]{Attribute: a, From: told, To: rate})
 		}
 	}
-	p.advisers.updates.Advise(p.bus.Queue, o, changes)
+	p.advisers.updates.Advise(p.queue, o, changes)
 }
 
 // setDemand notes the rate that an attribute is wanted at, and returns the one that was noted before.
@@ -160,7 +160,7 @@ func (p *Part) setDemand(o *objects.Object, a omt.AttributeHandle, rate float64)
 
 func (p *Part) tellUpdates(o *objects.Object, attributes []omt.AttributeHandle, rate float64) delivery.Notice {
 	owned := p.stillOwned(o, attributes)
-	name := RateName(p.bus.Model, rate)
+	name := RateName(p.fom.Model(), rate)
 	if len(owned) == 0 {
 		return nil
 	}
@@ -175,7 +175,7 @@ func (p *Part) tellUpdates(o *objects.Object, attributes []omt.AttributeHandle, 
 
 // stillOwned keeps the attributes that this federate owns when a callback's turn has come.
 func (p *Part) stillOwned(o *objects.Object, attributes []omt.AttributeHandle) []omt.AttributeHandle {
-	return slices.DeleteFunc(attributes, func(a omt.AttributeHandle) bool { return !o.Told || o.Holdings.Owner(a) != p.bus.Self.Handle })
+	return slices.DeleteFunc(attributes, func(a omt.AttributeHandle) bool { return !o.Told || o.Holdings.Owner(a) != p.roster.Self().Handle })
 }
 
 // RateName returns the model's name for an update rate, or "" if it has none.

@@ -9,7 +9,7 @@ import (
 
 // adviseOfScope tells this federate what a subscription of its own has brought into scope, or taken out.
 func (p *Part) adviseOfScope(f *bus.Federate, kind declaration.Kind, class uint32, memberList []uint32) {
-	if f != p.bus.Self || kind != declaration.Attribute || !p.bus.Switches.AttributeScopeAdvisory {
+	if f != p.roster.Self() || kind != declaration.Attribute || !p.switches.AttributeScopeAdvisory {
 		return
 	}
 	attributes := declaration.Attributes(memberList)

@@ -60,13 +60,13 @@ func (p *Part) ChangeAttributes(o *objects.Object, attributes []omt.AttributeHan
 	}
 	for _, a := range attributes {
 		if p.changing[subject{o.Handle, uint32(a)}] {
-			return fmt.Errorf("%w: %s of %q", hla.ErrAttributeAlreadyBeingChanged, p.bus.Model.Attributes[a-1].Name, o.Name())
+			return fmt.Errorf("%w: %s of %q", hla.ErrAttributeAlreadyBeingChanged, p.fom.Model().Attributes[a-1].Name, o.Name())
 		}
 	}
 	for _, a := range attributes {
 		p.changing[subject{o.Handle, uint32(a)}] = true
 	}
-	p.bus.NotifyLater(func() delivery.Notice {
+	p.callbacks.NotifyLater(func() delivery.Notice {
 		for _, a := range attributes {
 			delete(p.changing, subject{o.Handle, uint32(a)})
 		}
@@ -93,7 +93,7 @@ func (p *Part) ChangeInteraction(class *omt.InteractionClass, to omt.Transportat
 		return fmt.Errorf("%w: %s", hla.ErrInteractionClassAlreadyBeingChanged, class.Name)
 	}
 	p.changing[s] = true
-	p.bus.NotifyLater(func() delivery.Notice {
+	p.callbacks.NotifyLater(func() delivery.Notice {
 		delete(p.changing, s)
 		p.declarations.InteractionTerms(class).Transportation = to
 		return func(c *hla.Callbacks) {
@@ -107,7 +107,7 @@ func (p *Part) ChangeInteraction(class *omt.InteractionClass, to omt.Transportat
 
 // QueryAttribute asks an attribute's owner how it sends it.
 func (p *Part) QueryAttribute(o *objects.Object, a omt.AttributeHandle) {
-	p.ask(question{p.bus.ByHandle(o.Holdings.Owner(a)), subject{o.Handle, uint32(a)}})
+	p.ask(question{p.roster.ByHandle(o.Holdings.Owner(a)), subject{o.Handle, uint32(a)}})
 }
 
 // QueryInteraction asks a federate how it sends a class.
@@ -116,12 +116,12 @@ func (p *Part) QueryInteraction(f *bus.Federate, class omt.InteractionClassHandl
 }
 
 func (p *Part) ask(q question) {
-	if q.asked == nil || q.asked == p.bus.Self {
+	if q.asked == nil || q.asked == p.roster.Self() {
 		p.report(q, p.transportation(q.subject))
 		return
 	}
 	p.questions[q.asked] = append(p.questions[q.asked], q)
-	p.bus.Send(members.Of(q.asked.Slot), recordQuestion, func(w *wire.Buffer) {
+	p.outbox.Send(members.Of(q.asked.Slot), recordQuestion, func(w *wire.Buffer) {
 		w.Uint(uint64(q.object))
 		w.Uint(uint64(q.member))
 	})
@@ -130,15 +130,15 @@ func (p *Part) ask(q question) {
 // stated returns the FOM's transportation.
 func (p *Part) stated(s subject) omt.Transportation {
 	if s.object == 0 {
-		return p.bus.Model.InteractionClasses[s.member-1].Transportation
+		return p.fom.Model().InteractionClasses[s.member-1].Transportation
 	}
-	return p.bus.Model.Attributes[s.member-1].Transportation
+	return p.fom.Model().Attributes[s.member-1].Transportation
 }
 
 // transportation returns how this federate would send s.
 func (p *Part) transportation(s subject) omt.Transportation {
 	if s.object == 0 {
-		return p.declarations.InteractionTerms(p.bus.Model.InteractionClasses[s.member-1]).Transportation
+		return p.declarations.InteractionTerms(p.fom.Model().InteractionClasses[s.member-1]).Transportation
 	}
 	if o := p.objects.Find(s.object); o != nil {
 		if t := o.FindTerms(omt.AttributeHandle(s.member)); t != nil && t.Transportation != 0 {
@@ -150,16 +150,16 @@ func (p *Part) transportation(s subject) omt.Transportation {
 
 func (p *Part) onQuestion(from *bus.Federate, r *wire.Reader) {
 	s := subject{hla.ObjectInstanceHandle(r.Uint()), uint32(r.Uint())}
-	defined := len(p.bus.Model.Attributes)
+	defined := len(p.fom.Model().Attributes)
 	if s.object == 0 {
-		defined = len(p.bus.Model.InteractionClasses)
+		defined = len(p.fom.Model().InteractionClasses)
 	}
 	if s.member == 0 || uint64(s.member) > uint64(defined) {
 		r.Fail()
 		return
 	}
-	p.bus.Send(members.Of(from.Slot), recordAnswer, func(w *wire.Buffer) { w.Byte(byte(p.transportation(s))) })
-	p.bus.Pressing = true
+	p.outbox.Send(members.Of(from.Slot), recordAnswer, func(w *wire.Buffer) { w.Byte(byte(p.transportation(s))) })
+	p.outbox.RequestFlush()
 }
 
 func (p *Part) onAnswer(from *bus.Federate, r *wire.Reader) {
@@ -180,7 +180,7 @@ func (p *Part) abandonQuestions(f *bus.Federate) {
 }
 
 func (p *Part) report(q question, t omt.Transportation) {
-	p.bus.Notify(func(c *hla.Callbacks) {
+	p.callbacks.Notify(func(c *hla.Callbacks) {
 		if q.object != 0 && c.ReportAttributeTransportationType != nil {
 			c.ReportAttributeTransportationType(q.object, omt.AttributeHandle(q.member), t)
 		} else if q.object == 0 && c.ReportInteractionTransportationType != nil {

@@ -95,7 +95,7 @@ func (v *Entries) ProposeChange(kind Entry, effect ledger.Effect, write func(*wi
 func (v *Callbacks) Notify(notice delivery.Notice)           { v.b.Notify(notice) }
 func (v *Callbacks) NotifyLater(turn func() delivery.Notice) { v.b.NotifyLater(turn) }
 func (v *Scheduler) SetAlarm(at time.Duration)               { v.b.SetAlarm(at) }
-func (v *Registry) Add(p Part)                               { v.b.Add(p) }
+func (v *Registry) Add(p Hooks)                               { v.b.Add(p) }
 func (v *Registry) OnRecord(kind Record, handle func(from *Federate, r *wire.Reader)) {
 	v.b.OnRecord(kind, handle)
 }

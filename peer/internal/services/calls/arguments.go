@@ -56,9 +56,9 @@ func (p *Part) instance(o *objects.Object) *instance {
 }
 
 func (p *Part) ownerChanged(o *objects.Object, a omt.AttributeHandle, former hla.FederateHandle) {
-	if i := p.instances[o.Handle]; i != nil && former == p.bus.Self.Handle {
+	if i := p.instances[o.Handle]; i != nil && former == p.roster.Self().Handle {
 		if index := p.classes[o.Class].index(a); index >= 0 && i.arguments[index] != nil {
-			p.bus.Propose(entryBequeath, argumentValues{{o.Handle, index}: i.arguments[index]}.encode)
+			p.entries.Propose(entryBequeath, argumentValues{{o.Handle, index}: i.arguments[index]}.encode)
 		}
 	}
 }
@@ -92,7 +92,7 @@ func (p *Part) remembered(keep func(*objects.Object, omt.AttributeHandle) bool) 
 
 // report is the bequest of this federate when it resigns.
 func (p *Part) report(f *bus.Federate, action hla.ResignAction, w *wire.Buffer) {
-	if f != p.bus.Self {
+	if f != p.roster.Self() {
 		return
 	}
 	// It passes on what it inherited too, since orphaned drops that.
@@ -120,7 +120,7 @@ func (p *Part) orphaned(o *objects.Object, attributes []omt.AttributeHandle) {
 }
 
 func (p *Part) forgotten(o *objects.Object) {
-	for index := range p.bus.Model.ObjectClasses[o.Class-1].Attributes {
+	for index := range p.fom.Model().ObjectClasses[o.Class-1].Attributes {
 		delete(p.bequests, argument{o.Handle, index})
 	}
 }

@@ -10,6 +10,7 @@ package calls
 
 import (
 	"errors"
+	"log/slog"
 	"slices"
 
 	"github.com/meshrti/meshrti/omt"
@@ -76,7 +77,15 @@ type Part struct {
 	// Rounds is set once the part for saves exists.
 	Rounds Rounds
 
-	bus      *bus.Bus
+	roster    *bus.Roster
+	fom       *bus.FOM
+	outbox    *bus.Outbox
+	entries   *bus.Entries
+	scheduler *bus.Scheduler
+	callbacks *bus.Callbacks
+	logger    *slog.Logger
+	bus       *bus.Bus
+
 	objects  *objects.Part
 	timing   *timing.Part
 	exchange *exchange.Part
@@ -105,32 +114,55 @@ type Part struct {
 	proposed serviceSet
 }
 
-// New adds the part to b.
-func New(b *bus.Bus, o *objects.Part, t *timing.Part, x *exchange.Part) *Part {
-	p := &Part{bus: b, objects: o, timing: t, exchange: x, run: Run{Execution: b.ID}, bequests: argumentValues{}}
+// Deps are what the part uses.
+type Deps struct {
+	Registry  *bus.Registry
+	Roster    *bus.Roster
+	FOM       *bus.FOM
+	Outbox    *bus.Outbox
+	Entries   *bus.Entries
+	Scheduler *bus.Scheduler
+	Callbacks *bus.Callbacks
+	Logger    *slog.Logger
+	Bus       *bus.Bus
+}
+
+// New adds the part to an execution.
+func New(deps Deps, o *objects.Part, t *timing.Part, x *exchange.Part) *Part {
+	p := &Part{
+		roster:    deps.Roster,
+		fom:       deps.FOM,
+		outbox:    deps.Outbox,
+		entries:   deps.Entries,
+		scheduler: deps.Scheduler,
+		callbacks: deps.Callbacks,
+		logger:    deps.Logger,
+		bus:       deps.Bus,
+		objects:   o, timing: t, exchange: x, run: Run{Execution: deps.FOM.ExecutionID()}, bequests: argumentValues{},
+	}
 	p.stateful = serviceSet{}
 	p.transfer.unsaved = serviceSet{}
-	b.Add(bus.Part{
+	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionCalls,
 		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Stopped: p.stopped,
 		Report: p.report, Departed: p.departed, Status: p.status,
 	})
-	b.Add(bus.Part{Status: p.transferStatus})
+	deps.Registry.Add(bus.Hooks{Status: p.transferStatus})
 	p.handlers = map[bus.Record]func(*bus.Federate, *wire.Reader){
 		recordCall: p.onCall, recordResult: p.onResult, recordReceipt: p.onReceipt, recordInquiry: p.onInquiry, recordAnswer: p.onAnswer,
 	}
 	for kind, handle := range p.handlers {
-		b.OnRecord(kind, handle)
+		deps.Registry.OnRecord(kind, handle)
 	}
-	b.OnEntry(entryOffer, p.onOffer)
-	b.OnEntry(entryStateful, p.onStateful)
-	b.OnEntry(entryTransferred, p.onTransferred)
-	b.OnEntry(entryUnsaved, p.onUnsaved)
-	b.OnEntry(entryWithdraw, func(f *bus.Federate, _ *wire.Reader) error {
+	deps.Registry.OnEntry(entryOffer, p.onOffer)
+	deps.Registry.OnEntry(entryStateful, p.onStateful)
+	deps.Registry.OnEntry(entryTransferred, p.onTransferred)
+	deps.Registry.OnEntry(entryUnsaved, p.onUnsaved)
+	deps.Registry.OnEntry(entryWithdraw, func(f *bus.Federate, _ *wire.Reader) error {
 		p.dropOffer(f)
 		return nil
 	})
-	b.OnEntry(entryBequeath, func(_ *bus.Federate, r *wire.Reader) error {
+	deps.Registry.OnEntry(entryBequeath, func(_ *bus.Federate, r *wire.Reader) error {
 		p.inherit(r)
 		return nil
 	})
@@ -145,7 +177,7 @@ func New(b *bus.Bus, o *objects.Part, t *timing.Part, x *exchange.Part) *Part {
 }
 
 func (p *Part) started() {
-	p.bus.Ledger.Errands = p
+	p.entries.WaitFor(p)
 	p.owner = newOwner(p.begun)
 	p.kept = map[hla.ObjectInstanceHandle]keptResult{}
 	p.proposed = serviceSet{}
@@ -172,8 +204,8 @@ func (p *Part) restore(r *wire.Reader) {
 	p.stateful.read(r)
 	p.transfer = readTransfer(r)
 	for _, h := range wire.List[hla.FederateHandle](r) {
-		p.offers = append(p.offers, p.bus.ByHandle(h))
-		if p.bus.ByHandle(h) == nil {
+		p.offers = append(p.offers, p.roster.ByHandle(h))
+		if p.roster.ByHandle(h) == nil {
 			r.Fail()
 		}
 	}
@@ -205,13 +237,13 @@ func (p *Part) Offer(number int64, worker Worker) (*ledger.Request, error) {
 	}
 	p.offering = true
 	p.worker = worker
-	return p.bus.Propose(entryOffer, func(w *wire.Buffer) { w.Uint(uint64(number)) }), nil
+	return p.entries.Propose(entryOffer, func(w *wire.Buffer) { w.Uint(uint64(number)) }), nil
 }
 
 // Withdraw proposes the end of this federate's offer. It serves until that is applied.
 func (p *Part) Withdraw() *ledger.Request {
 	p.offering = false
-	return p.bus.Propose(entryWithdraw, nil)
+	return p.entries.Propose(entryWithdraw, nil)
 }
 
 func (p *Part) onOffer(f *bus.Federate, r *wire.Reader) error {
@@ -233,8 +265,8 @@ func (p *Part) dropOffer(f *bus.Federate) {
 	if rank > 0 {
 		return
 	}
-	p.term = p.bus.Ledger.Position()
-	if p.bus.Self != nil {
+	p.term = p.entries.Position()
+	if p.roster.Self() != nil {
 		p.abandonJobs()
 		p.recoverCalls()
 	}
@@ -259,13 +291,13 @@ func (p *Part) departed(d bus.Departure) {
 
 // post sends a record, which this federate handles at once if it is among the receivers.
 func (p *Part) post(to members.Set, kind bus.Record, record []byte) {
-	if others := to.Common(p.bus.Others); !others.Empty() {
-		p.bus.Begin(link.Data, others, kind, len(record)).Raw(record)
-		p.bus.End()
+	if others := to.Common(p.roster.Others()); !others.Empty() {
+		p.outbox.Begin(link.Data, others, kind, len(record)).Raw(record)
+		p.outbox.End()
 	}
-	if to.Has(p.bus.Self.Slot) {
+	if to.Has(p.roster.Self().Slot) {
 		r := wire.Read(record)
-		p.handlers[kind](p.bus.Self, &r)
+		p.handlers[kind](p.roster.Self(), &r)
 	}
 }
 

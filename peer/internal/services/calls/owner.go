@@ -83,7 +83,7 @@ func (p *Part) Finished(count uint64) bool { return p.finished >= count }
 
 func (p *Part) begin(i *instance, c *call) {
 	p.begun++
-	c.serial, c.instance, c.lacking = p.begun, i, c.To.With(p.bus.Self.Slot)
+	c.serial, c.instance, c.lacking = p.begun, i, c.To.With(p.roster.Self().Slot)
 	p.open[c.serial] = c
 	p.openBytes += c.bytes
 	if c.Retraction.Valid() {
@@ -106,8 +106,8 @@ func (p *Part) dispatch(c *call) {
 	}
 	// The result takes another path, and must not overtake what makes a subscriber discover the object.
 	if unaware := c.To.Minus(i.introduced).Without(proxy.Slot); !unaware.Empty() {
-		p.bus.SendPending(unaware)
-		p.bus.Link.Barrier(members.Of(proxy.Slot), unaware)
+		p.outbox.SendPending(unaware)
+		p.outbox.Barrier(members.Of(proxy.Slot), unaware)
 	}
 	c.stage = atProxy
 	i.introduced = c.To
@@ -119,22 +119,22 @@ func (p *Part) dispatch(c *call) {
 }
 
 func (p *Part) labelOf(c *call) label {
-	return label{p.term, p.bus.Self.Handle, c.serial, c.instance.object}
+	return label{p.term, p.roster.Self().Handle, c.serial, c.instance.object}
 }
 
 // onOwnResult takes the outcome of one of this federate's calls.
 func (p *Part) onOwnResult(m *result) {
 	c := p.open[m.serial]
 	switch {
-	case c == nil || !c.lacking.Has(p.bus.Self.Slot):
+	case c == nil || !c.lacking.Has(p.roster.Self().Slot):
 	case m.failure != "":
 		p.fail(c, fmt.Errorf("%w: %s", ErrFailed, m.failure))
 	case len(m.values) == 0:
 		p.close(c)
 	default:
 		p.noteResult(c.address, len(m.outputs))
-		p.exchange.QueueResult(p.bus.Self, c.serial, c.Form, m.values)
-		c.lacking = c.lacking.Without(p.bus.Self.Slot)
+		p.exchange.QueueResult(p.roster.Self(), c.serial, c.Form, m.values)
+		c.lacking = c.lacking.Without(p.roster.Self().Slot)
 		if !c.lacking.Empty() {
 			c.outputs = bytes.Clone(m.outputs)
 		}
@@ -214,11 +214,11 @@ func (p *Part) progress(c *call) {
 
 func (p *Part) fail(c *call, cause error) {
 	object := c.instance.object
-	p.bus.Notify(func(callbacks *hla.Callbacks) {
+	p.callbacks.Notify(func(callbacks *hla.Callbacks) {
 		if callbacks.MicroserviceFailed != nil {
 			callbacks.MicroserviceFailed(object, cause)
 		} else {
-			p.bus.Log.Error("a microservice call failed", "object", object, "cause", cause)
+			p.logger.Error("a microservice call failed", "object", object, "cause", cause)
 		}
 	})
 	p.close(c)
@@ -228,7 +228,7 @@ func (p *Part) close(c *call) {
 	delete(p.open, c.serial)
 	c.stage = closed
 	p.openBytes -= c.bytes
-	p.bus.Dirty = true
+	p.scheduler.RequestReconcile()
 	for p.finished < p.begun && p.open[p.finished+1] == nil {
 		p.finished++
 	}
@@ -262,11 +262,11 @@ func (p *Part) status(s *hla.Status) {
 		awaited := c.lacking
 		if c.stage == inquiring {
 			awaited = c.unanswered
-		} else if c.lacking.Has(p.bus.Self.Slot) {
+		} else if c.lacking.Has(p.roster.Self().Slot) {
 			awaited = members.Of(p.proxy().Slot)
 		}
 		for slot := range awaited.Minus(named).All() {
-			s.Waits = append(s.Waits, p.bus.At(slot).Wait(WaitCall, c.address))
+			s.Waits = append(s.Waits, p.roster.At(slot).Wait(WaitCall, c.address))
 		}
 		named = named.Union(awaited)
 	}

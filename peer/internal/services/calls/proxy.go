@@ -72,12 +72,12 @@ func (p *Part) onCall(from *bus.Federate, in *wire.Reader) {
 	}
 	// A receiver may have left since the owner wrote this, and another have its slot.
 	for slot := range j.to.All() {
-		if f := p.bus.At(slot); f == nil || from != p.bus.Self && f.Since > p.bus.Message.Position {
+		if f := p.roster.At(slot); f == nil || from != p.roster.Self() && f.Since > p.bus.Message.Position {
 			j.to = j.to.Without(slot)
 		}
 	}
-	j.ID = fmt.Sprintf("%016x-%d-%d", p.bus.ID, from.Member.Number, j.label.serial)
-	j.Federation = p.bus.Name
+	j.ID = fmt.Sprintf("%016x-%d-%d", p.fom.ExecutionID(), from.Member.Number, j.label.serial)
+	j.Federation = p.fom.ExecutionName()
 	j.Run = p.run
 	j.Object = j.label.object
 	j.Context, j.cancel = context.WithCancel(context.Background())
@@ -106,7 +106,7 @@ func (p *Part) Finish(j *Job, reply Reply) {
 		err = j.check(outputs)
 	}
 	if err != nil {
-		m.failure = fmt.Sprintf("%q through proxy %q: %s", j.Name, p.bus.Self.Name, shorten(err))
+		m.failure = fmt.Sprintf("%q through proxy %q: %s", j.Name, p.roster.Self().Name, shorten(err))
 		outputs = nil
 	}
 	if len(outputs) > 0 {
@@ -118,7 +118,9 @@ func (p *Part) Finish(j *Job, reply Reply) {
 	m.outputs = w.B
 	p.publish(to, &m)
 	// Results gather only while more may follow.
-	p.bus.Pressing = p.bus.Pressing || len(p.jobs) == 0
+	if len(p.jobs) == 0 {
+		p.outbox.RequestFlush()
+	}
 }
 
 // shorten returns the start of an error's text, which may come from a service.

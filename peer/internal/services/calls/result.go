@@ -59,12 +59,12 @@ func (p *Part) publish(to members.Set, m *result) {
 func (p *Part) onResult(from *bus.Federate, r *wire.Reader) {
 	m := result{label: readLabel(r), failure: r.Text(), stateful: r.Text(), form: r.Bytes(), outputs: r.Rest(), values: readValues(r)}
 	// The calls of an owner that has left are abandoned: its bound no longer covers them.
-	owner := p.bus.ByHandle(m.owner)
+	owner := p.roster.ByHandle(m.owner)
 	if !r.OK() || owner == nil || from != owner && m.term != p.term {
 		return
 	}
 	p.noteStateful(m.stateful)
-	if owner == p.bus.Self {
+	if owner == p.roster.Self() {
 		p.onOwnResult(&m)
 		return
 	}
@@ -72,7 +72,7 @@ func (p *Part) onResult(from *bus.Federate, r *wire.Reader) {
 	if p.objects.Find(m.object) != nil {
 		p.kept[m.object] = keptResult{m.owner, m.serial, bytes.Clone(m.outputs)}
 	}
-	p.bus.Send(members.Of(owner.Slot), recordReceipt, func(w *wire.Buffer) { w.Uint(m.serial) })
+	p.outbox.Send(members.Of(owner.Slot), recordReceipt, func(w *wire.Buffer) { w.Uint(m.serial) })
 }
 
 func (p *Part) onInquiry(from *bus.Federate, r *wire.Reader) {

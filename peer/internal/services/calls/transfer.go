@@ -107,7 +107,7 @@ func (p *Part) noteStateful(service string) {
 		return
 	}
 	p.proposed[service] = true
-	p.bus.Propose(entryStateful, func(w *wire.Buffer) { w.Text(service) })
+	p.entries.Propose(entryStateful, func(w *wire.Buffer) { w.Text(service) })
 }
 
 func (p *Part) onStateful(_ *bus.Federate, r *wire.Reader) error {
@@ -165,10 +165,10 @@ func (p *Part) EndTransfer() {
 // startTransfer starts the job, if this federate is the proxy.
 func (p *Part) startTransfer() {
 	t := &p.transfer
-	if p.bus.Self == nil || p.proxy() != p.bus.Self {
+	if p.roster.Self() == nil || p.proxy() != p.roster.Self() {
 		return
 	}
-	j := &TransferJob{restoring: t.restore, transfer: Transfer{ID: fmt.Sprintf("%016x", t.round), Federation: p.bus.Name, Run: p.run}}
+	j := &TransferJob{restoring: t.restore, transfer: Transfer{ID: fmt.Sprintf("%016x", t.round), Federation: p.fom.ExecutionName(), Run: p.run}}
 	if t.restore {
 		// Each proxy restores into a run of its own, so a late request from a former one harms nothing.
 		j.transfer.Run = Run{Execution: t.round + p.term}
@@ -189,9 +189,9 @@ func (p *Part) FinishTransfer(j *TransferJob, outcome Outcome) {
 	}
 	p.abandonTransferJob()
 	if outcome.failure != "" {
-		outcome.failure = fmt.Sprintf("proxy %q: %s", p.bus.Self.Name, outcome.failure)
+		outcome.failure = fmt.Sprintf("proxy %q: %s", p.roster.Self().Name, outcome.failure)
 	}
-	p.bus.Propose(entryTransferred, func(w *wire.Buffer) {
+	p.entries.Propose(entryTransferred, func(w *wire.Buffer) {
 		w.Fixed(p.transfer.round)
 		w.Uint(p.term)
 		outcome.encode(w)
@@ -266,7 +266,7 @@ func (p *Part) ReportUnsaved(round uint64, shared, local []byte) {
 		}
 	}
 	if len(called) > 0 {
-		p.bus.Propose(entryUnsaved, func(w *wire.Buffer) {
+		p.entries.Propose(entryUnsaved, func(w *wire.Buffer) {
 			w.Fixed(round)
 			called.encode(w)
 		})

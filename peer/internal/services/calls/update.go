@@ -37,7 +37,7 @@ func (c *class) index(a omt.AttributeHandle) int {
 }
 
 func (p *Part) indexClasses() {
-	p.model, p.classes = p.bus.Model, map[omt.ObjectClassHandle]*class{}
+	p.model, p.classes = p.fom.Model(), map[omt.ObjectClassHandle]*class{}
 	for _, c := range p.model.ObjectClasses {
 		if s, err := c.Microservice(); err != nil {
 			p.classes[c.Handle] = &class{malformed: fmt.Errorf("%w: %w", hla.ErrInconsistentFDD, err)}
@@ -49,7 +49,7 @@ func (p *Part) indexClasses() {
 
 // hasClasses reports whether the model has any microservice class.
 func (p *Part) hasClasses() bool {
-	if p.model != p.bus.Model {
+	if p.model != p.fom.Model() {
 		p.indexClasses()
 	}
 	return len(p.classes) > 0

@@ -9,7 +9,7 @@ import (
 
 // SubscribeToEverything subscribes passively to every class but the MOM's, and does so again whenever a joiner adds to the model.
 func (p *Part) SubscribeToEverything() {
-	model := p.bus.Model
+	model := p.fom.Model()
 	p.followed = model
 	passive := Terms{Passive: true}
 	// Subclasses come first, so that every object is discovered as the class that it has.
@@ -34,7 +34,7 @@ func (p *Part) SubscribeToEverything() {
 // followModel runs before a joiner is greeted, so the joiner can send nothing that this federate would miss.
 // This federate is the joiner only if it is a tool in a restore.
 func (p *Part) followModel(joiner *bus.Federate) {
-	if p.followed != nil && p.bus.Self != nil && (p.followed != p.bus.Model || joiner == p.bus.Self) {
+	if p.followed != nil && p.roster.Self() != nil && (p.followed != p.fom.Model() || joiner == p.roster.Self()) {
 		p.SubscribeToEverything()
 	}
 }

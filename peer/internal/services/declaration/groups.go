@@ -2,6 +2,7 @@ package declaration
 
 import (
 	"github.com/meshrti/meshrti/ddm"
+	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
@@ -36,10 +37,10 @@ func (g *groups) move(from, to link.Groups) {
 }
 
 func (p *Part) setAreaGroups(area *Area, shape ddm.Region) {
-	if area.Federate != p.bus.Self {
+	if area.Federate != p.roster.Self() {
 		return
 	}
-	now := ddm.GroupsOf(shape, func(d ddm.Dimension) uint64 { return p.bus.Model.Dimensions[d-1].UpperBound })
+	now := ddm.GroupsOf(shape, func(d ddm.Dimension) uint64 { return p.fom.Model().Dimensions[d-1].UpperBound })
 	p.groups.move(link.Groups(area.groups), link.Groups(now))
 	area.groups = now
 }
@@ -54,7 +55,7 @@ func (p *Part) setTopicGroups(topic Topic) {
 		return
 	}
 	now := link.Groups(1) << (ddm.Groups + (topic.Class+7*uint32(topic.Kind))%classGroups)
-	if hasDimensions(p.bus, topic) {
+	if hasDimensions(p.fom.Model(), topic) {
 		now |= allCells
 	}
 	p.groups.move(before, now)
@@ -73,25 +74,25 @@ func (p *Part) settleGroups() {
 			wanted |= 1 << group
 		}
 	}
-	if wanted != p.bus.Link.Listening() {
-		p.bus.Link.Listen(wanted)
-		congested := p.bus.Link.Congested(p.bus.Others)
-		p.sendGroups(p.bus.Others.Minus(congested))
+	if wanted != p.outbox.Listening() {
+		p.outbox.Listen(wanted)
+		congested := p.outbox.Congested(p.roster.Others())
+		p.sendGroups(p.roster.Others().Minus(congested))
 		p.unsentGroups.Add(congested, struct{}{})
 	}
 }
 
 func (p *Part) sendGroups(to members.Set) {
-	p.bus.Declare(to, bus.RecordGroups, false, func(w *wire.Buffer) { w.Fixed(uint64(p.bus.Link.Listening())) })
+	p.outbox.Declare(to, bus.RecordGroups, false, func(w *wire.Buffer) { w.Fixed(uint64(p.outbox.Listening())) })
 }
 
 // hasDimensions reports whether messages on a topic can be sent in regions.
-func hasDimensions(b *bus.Bus, topic Topic) bool {
+func hasDimensions(model *omt.Model, topic Topic) bool {
 	switch topic.Kind {
 	case Attribute:
-		return len(b.Model.Attributes[topic.Member-1].Dimensions)+len(b.Model.ObjectClasses[topic.Class-1].Dimensions) > 0
+		return len(model.Attributes[topic.Member-1].Dimensions)+len(model.ObjectClasses[topic.Class-1].Dimensions) > 0
 	case Interaction:
-		return len(b.Model.InteractionClasses[topic.Class-1].Dimensions) > 0
+		return len(model.InteractionClasses[topic.Class-1].Dimensions) > 0
 	}
 	return false
 }

@@ -38,7 +38,7 @@ func (p *Part) Audience(topic Topic) *Audience {
 
 func (p *Part) findAudience(topic Topic) *Audience {
 	a := &Audience{Own: p.own.interests[topic]}
-	if model := p.bus.Model; topic.Kind == Interaction {
+	if model := p.fom.Model(); topic.Kind == Interaction {
 		for k := model.InteractionClasses[topic.Class-1]; k != nil; k = k.Parent {
 			a.Lineage = append(a.Lineage, Topic{Interaction, uint32(k.Handle), 0})
 		}
@@ -47,7 +47,7 @@ func (p *Part) findAudience(topic Topic) *Audience {
 			a.Lineage = append(a.Lineage, Topic{topic.Kind, uint32(k.Handle), topic.Member})
 		}
 	}
-	for slot := range p.bus.Others.All() {
+	for slot := range p.roster.Others().All() {
 		rate := 0.0
 		for _, t := range a.Lineage {
 			i := p.Interest(slot, t)

@@ -24,7 +24,7 @@ func (p *Part) SaveLocal(w *wire.Buffer) {
 		w.Byte(byte(terms.Order))
 		w.Byte(byte(terms.Transportation))
 	}
-	for _, f := range p.bus.Federates {
+	for _, f := range p.roster.Federates() {
 		p.tables[f.Slot].save(w)
 	}
 }
@@ -70,7 +70,7 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 		terms := InteractionTerms{Published: r.Bool(), Order: omt.Order(r.Byte()), Transportation: omt.Transportation(r.Byte())}
 		p.publications.interactions = append(p.publications.interactions, terms)
 	}
-	for _, f := range p.bus.Federates {
+	for _, f := range p.roster.Federates() {
 		p.loadTable(r, p.tables[f.Slot])
 	}
 	for topic := range p.own.interests {

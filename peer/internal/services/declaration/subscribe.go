@@ -27,7 +27,12 @@ type Part struct {
 	// PublicationChanged lists who hears that this federate publishes more or less of a class.
 	PublicationChanged []func(kind Kind, class uint32, memberList []uint32)
 
-	bus     *bus.Bus
+	roster    *bus.Roster
+	fom       *bus.FOM
+	outbox    *bus.Outbox
+	entries   *bus.Entries
+	scheduler *bus.Scheduler
+
 	regions *regions.Part
 	// followed is the model that SubscribeToEverything last subscribed to. It outlasts a tool's joining anew.
 	followed *omt.Model
@@ -49,41 +54,58 @@ type state struct {
 	groups       groups
 }
 
-// New adds the part to b.
-func New(b *bus.Bus, r *regions.Part) *Part {
-	p := &Part{bus: b, regions: r}
-	b.Add(bus.Part{Started: p.started, Stopped: p.stopped, Joined: p.followModel, Greet: p.greet, Departed: p.departed, Settle: p.settleGroups})
-	b.OnRecord(bus.RecordSubscription, p.onSubscription)
-	b.OnRecord(bus.RecordArea, p.onArea)
-	b.OnRecord(bus.RecordGroups, func(from *bus.Federate, r *wire.Reader) { b.Link.SetGroups(from.Slot, link.Groups(r.Fixed())) })
+// Deps are what the part uses.
+type Deps struct {
+	Registry  *bus.Registry
+	Roster    *bus.Roster
+	FOM       *bus.FOM
+	Outbox    *bus.Outbox
+	Entries   *bus.Entries
+	Scheduler *bus.Scheduler
+}
+
+// New adds the part to an execution.
+func New(deps Deps, r *regions.Part) *Part {
+	p := &Part{
+		roster:    deps.Roster,
+		fom:       deps.FOM,
+		outbox:    deps.Outbox,
+		entries:   deps.Entries,
+		scheduler: deps.Scheduler,
+		regions:   r,
+	}
+	deps.Registry.Add(bus.Hooks{Started: p.started, Stopped: p.stopped, Joined: p.followModel, Greet: p.greet, Departed: p.departed, Reconcile: p.settleGroups})
+	deps.Registry.OnRecord(bus.RecordSubscription, p.onSubscription)
+	deps.Registry.OnRecord(bus.RecordArea, p.onArea)
+	deps.Registry.OnRecord(bus.RecordGroups, func(from *bus.Federate, r *wire.Reader) { p.outbox.SetGroups(from.Slot, link.Groups(r.Fixed())) })
 	r.Moved = p.moved
-	p.unsentMoves = bus.NewLatest(b, func(to members.Set, area *Area) { p.sendArea(to, false, area) })
-	p.unsentGroups = bus.NewLatest(b, func(to members.Set, _ struct{}) { p.sendGroups(to) })
+	p.unsentMoves = bus.NewLatest(p.outbox, func(to members.Set, area *Area) { p.sendArea(to, false, area) })
+	p.unsentGroups = bus.NewLatest(p.outbox, func(to members.Set, _ struct{}) { p.sendGroups(to) })
 	return p
 }
 
 func (p *Part) started() {
 	p.state = state{groups: groups{changed: true, topics: map[Topic]link.Groups{}}}
 	p.publications.directed = map[omt.InteractionClassHandle]int{}
-	for _, f := range p.bus.Federates {
+	for _, f := range p.roster.Federates() {
 		p.tables[f.Slot] = newTable(f)
 	}
-	p.own = p.tables[p.bus.Self.Slot]
+	p.own = p.tables[p.roster.Self().Slot]
 }
 
 func (p *Part) stopped() {
 	p.state = state{}
-	p.bus.Link.Listen(0)
-	for slot := range p.bus.Others.All() {
-		p.bus.Link.SetGroups(slot, 0)
+	p.outbox.Listen(0)
+	for slot := range p.roster.Others().All() {
+		p.outbox.SetGroups(slot, 0)
 	}
 }
 
 func (p *Part) departed(d bus.Departure) {
-	if d.Member == p.bus.Ledger.Self {
+	if d.Member == p.entries.OwnMember() {
 		p.followed = nil
 	}
-	p.bus.Link.SetGroups(d.Slot, 0)
+	p.outbox.SetGroups(d.Slot, 0)
 	if t := p.tables[d.Slot]; t != nil {
 		for _, area := range t.sortedAreas() {
 			p.otherAreas.Delete(area)
@@ -114,11 +136,11 @@ func (p *Part) declare(kind Kind, class uint32, memberList []uint32, region *reg
 			return
 		} else if area == nil {
 			area = p.place(p.own, region.Handle, region.Shape)
-			p.sendArea(p.bus.Others, true, area)
+			p.sendArea(p.roster.Others(), true, area)
 			region.Uses++
 		}
 	}
-	p.sendSubscription(p.bus.Others, true, kind, class, memberList, area, terms)
+	p.sendSubscription(p.roster.Others(), true, kind, class, memberList, area, terms)
 	p.apply(p.own, kind, class, memberList, area, terms)
 	if area != nil && len(area.Topics) == 0 {
 		region.Uses--
@@ -142,7 +164,7 @@ func (p *Part) apply(t *table, kind Kind, class uint32, memberList []uint32, are
 			delete(t.areas, area.Handle)
 		}
 	}
-	p.bus.Dirty = true
+	p.scheduler.RequestReconcile()
 	if changed {
 		p.audiences[kind].outdate()
 		for _, hear := range p.InterestChanged {
@@ -171,14 +193,14 @@ func (p *Part) place(t *table, h hla.RegionHandle, shape ddm.Region) *Area {
 		p.areaChanged(area, shape)
 	}
 	area.Shape = shape
-	p.bus.Dirty = true
+	p.scheduler.RequestReconcile()
 	p.index(t).Set(area, shape)
 	p.setAreaGroups(area, shape)
 	return area
 }
 
 func (p *Part) areaChanged(area *Area, other ddm.Region) {
-	if area.Federate != p.bus.Self {
+	if area.Federate != p.roster.Self() {
 		for _, hear := range p.AreaChanged {
 			hear(area.Shape, other)
 		}
@@ -190,13 +212,13 @@ func (p *Part) moved(r *regions.Region) {
 		return
 	}
 	area := p.place(p.own, r.Handle, r.Shape)
-	congested := p.bus.Link.Congested(p.bus.Others)
-	p.sendArea(p.bus.Others.Minus(congested), true, area)
+	congested := p.outbox.Congested(p.roster.Others())
+	p.sendArea(p.roster.Others().Minus(congested), true, area)
 	p.unsentMoves.Add(congested, area)
 }
 
 func (p *Part) sendArea(to members.Set, fence bool, area *Area) {
-	p.bus.Declare(to, bus.RecordArea, fence, func(w *wire.Buffer) {
+	p.outbox.Declare(to, bus.RecordArea, fence, func(w *wire.Buffer) {
 		w.Uint(uint64(area.Handle))
 		regions.Encode(w, area.Shape)
 	})
@@ -209,7 +231,7 @@ func (p *Part) onArea(from *bus.Federate, r *wire.Reader) {
 }
 
 func (p *Part) sendSubscription(to members.Set, fence bool, kind Kind, class uint32, memberList []uint32, area *Area, terms *Terms) {
-	p.bus.Declare(to, bus.RecordSubscription, fence, func(w *wire.Buffer) {
+	p.outbox.Declare(to, bus.RecordSubscription, fence, func(w *wire.Buffer) {
 		w.Byte(byte(kind))
 		w.Uint(uint64(class))
 		wire.PutList(w, memberList)
@@ -234,9 +256,9 @@ func (p *Part) onSubscription(from *bus.Federate, r *wire.Reader) {
 	if r.More() {
 		terms = new(DecodeTerms(r))
 	}
-	classes := len(p.bus.Model.ObjectClasses)
+	classes := len(p.fom.Model().ObjectClasses)
 	if kind == Interaction {
-		classes = len(p.bus.Model.InteractionClasses)
+		classes = len(p.fom.Model().InteractionClasses)
 	}
 	if kind >= kinds || class == 0 || int(class) > classes || h != 0 && t.areas[h] == nil {
 		r.Fail()

@@ -66,7 +66,7 @@ func (p *Part) Delete(handle hla.ObjectInstanceHandle, options *Options) (none h
 	if err != nil {
 		return none, err
 	}
-	if o.Holdings.Owner(omt.PrivilegeToDelete) != p.bus.Self.Handle {
+	if o.Holdings.Owner(omt.PrivilegeToDelete) != p.roster.Self().Handle {
 		return none, fmt.Errorf("%w: %q", hla.ErrDeletePrivilegeNotHeld, o.Name())
 	}
 	if len(options.Regions) > 0 {
@@ -80,12 +80,12 @@ func (p *Part) Delete(handle hla.ObjectInstanceHandle, options *Options) (none h
 	c := &p.parcels[0]
 	c.lane = link.Data
 	c.regions = nil
-	c.to = p.bus.Others
+	c.to = p.roster.Others()
 	retraction, err := p.admit(h)
 	if err != nil {
 		return none, err
 	}
-	p.bus.Link.FlushBestEffort()
+	p.outbox.FlushBestEffort()
 	send[omt.AttributeHandle](p, bus.RecordDeletion, h, options.Tag, nil)
 	known := o.Known
 	terms := slices.Clone(o.Terms)
@@ -93,7 +93,7 @@ func (p *Part) Delete(handle hla.ObjectInstanceHandle, options *Options) (none h
 	if p.Tap.On {
 		tap[omt.AttributeHandle](p.Tap, observe.Deletion, uint32(o.Class), o, options, nil)
 	}
-	p.objects.NoteDeletion(p.bus.Self.Handle, handle)
+	p.objects.NoteDeletion(p.roster.Self().Handle, handle)
 	p.objects.Drop(o)
 	settle := p.settler(retraction.Serial, deletion{o, known, terms})
 	if retraction.Valid() {

@@ -20,7 +20,7 @@ var ErrAwaitsAnswer = fmt.Errorf("an answer is awaited: %w", ErrMustWait)
 func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstanceHandle, values []hla.Value[omt.ParameterHandle], options *Options,
 	inquire func(*objects.Object, members.Set) members.Set,
 ) (none hla.RetractionHandle, err error) {
-	class, err := p.bus.InteractionClass(handle)
+	class, err := p.fom.InteractionClass(handle)
 	if err != nil {
 		return none, err
 	}
@@ -28,7 +28,7 @@ func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstan
 	if err != nil {
 		return none, err
 	}
-	if known := p.bus.Model.ObjectClasses[o.Known-1]; !p.declarations.PublishesDirected(known, handle) {
+	if known := p.fom.Model().ObjectClasses[o.Known-1]; !p.declarations.PublishesDirected(known, handle) {
 		return none, fmt.Errorf("%w: %s, directed at %s", hla.ErrInteractionClassNotPublished, class.Name, known.Name)
 	}
 	if len(options.Regions) > 0 {
@@ -64,7 +64,7 @@ func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstan
 	}
 	retraction, err := p.admit(h)
 	if err == nil {
-		p.bus.Counters.InteractionsSent++
+		p.counters.InteractionsSent++
 		p.countSent(DirectedSent, uint32(handle))
 		if p.Tap.On {
 			tap(p.Tap, observe.Interaction, uint32(handle), o, options, values)
@@ -84,7 +84,7 @@ func (p *Part) addressees(o *objects.Object, class *omt.InteractionClass) (to me
 		audience := p.declarations.Audience(declaration.DirectedTopic(o.Class, class.Handle))
 		to = to.Union(audience.Universal)
 		for slot := range audience.Plain.Minus(to).All() {
-			if o.Holdings.Includes(p.bus.At(slot).Handle) {
+			if o.Holdings.Includes(p.roster.At(slot).Handle) {
 				to = to.With(slot)
 			}
 		}
@@ -97,9 +97,9 @@ func (p *Part) receivesDirected(target hla.ObjectInstanceHandle, interaction omt
 	if o == nil || o.Known == 0 {
 		return false
 	}
-	for class := p.bus.Model.ObjectClasses[o.Known-1]; class != nil; class = class.Parent {
+	for class := p.fom.Model().ObjectClasses[o.Known-1]; class != nil; class = class.Parent {
 		interest := p.declarations.Audience(declaration.DirectedTopic(class.Handle, interaction)).Own
-		if interest != nil && (interest.Universal || o.Holdings.Includes(p.bus.Self.Handle)) {
+		if interest != nil && (interest.Universal || o.Holdings.Includes(p.roster.Self().Handle)) {
 			return true
 		}
 	}

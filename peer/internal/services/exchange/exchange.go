@@ -33,7 +33,18 @@ type Part struct {
 	// Tap copies this federate's messages for observers, while it is on.
 	Tap *observe.Tap
 
-	bus          *bus.Bus
+	registry  *bus.Registry
+	roster    *bus.Roster
+	fom       *bus.FOM
+	outbox    *bus.Outbox
+	entries   *bus.Entries
+	scheduler *bus.Scheduler
+	callbacks *bus.Callbacks
+	queue     *delivery.Queue
+	switches  *omt.Switches
+	counters  *hla.Counters
+	bus       *bus.Bus
+
 	declarations *declaration.Part
 	regions      *regions.Part
 	objects      *objects.Part
@@ -59,16 +70,44 @@ type Part struct {
 	trial     reading // for asking whether a message is wanted, while a callback may be reading the other
 }
 
-// New adds the part to b.
-func New(b *bus.Bus, d *declaration.Part, r *regions.Part, o *objects.Part, t *timing.Part, f *flow.Part) *Part {
-	p := &Part{bus: b, declarations: d, regions: r, objects: o, timing: t, flow: f}
+// Deps are what the part uses.
+type Deps struct {
+	Registry  *bus.Registry
+	Roster    *bus.Roster
+	FOM       *bus.FOM
+	Outbox    *bus.Outbox
+	Entries   *bus.Entries
+	Scheduler *bus.Scheduler
+	Callbacks *bus.Callbacks
+	Queue     *delivery.Queue
+	Switches  *omt.Switches
+	Counters  *hla.Counters
+	Bus       *bus.Bus
+}
+
+// New adds the part to an execution.
+func New(deps Deps, d *declaration.Part, r *regions.Part, o *objects.Part, t *timing.Part, f *flow.Part) *Part {
+	p := &Part{
+		registry:     deps.Registry,
+		roster:       deps.Roster,
+		fom:          deps.FOM,
+		outbox:       deps.Outbox,
+		entries:      deps.Entries,
+		scheduler:    deps.Scheduler,
+		callbacks:    deps.Callbacks,
+		queue:        deps.Queue,
+		switches:     deps.Switches,
+		counters:     deps.Counters,
+		bus:          deps.Bus,
+		declarations: d, regions: r, objects: o, timing: t, flow: f,
+	}
 	p.receiver.part = p
-	b.Add(bus.Part{Stopped: func() { p.tools = forTools{} }})
+	deps.Registry.Add(bus.Hooks{Stopped: func() { p.tools = forTools{} }})
 	p.pacing.due = map[hla.ObjectInstanceHandle]map[pace]time.Duration{}
 	for _, kind := range []bus.Record{bus.RecordUpdate, bus.RecordInteraction, bus.RecordDeletion} {
-		b.OnRecord(kind, func(from *bus.Federate, r *wire.Reader) { p.onMessage(kind, from, r) })
+		deps.Registry.OnRecord(kind, func(from *bus.Federate, r *wire.Reader) { p.onMessage(kind, from, r) })
 	}
-	b.OnRecord(bus.RecordUpdateRequest, p.onUpdateRequest)
+	deps.Registry.OnRecord(bus.RecordUpdateRequest, p.onUpdateRequest)
 	o.Removed = append(o.Removed, func(o *objects.Object) { delete(p.pacing.due, o.Handle) })
 	o.Remove = p.removeSilently
 	t.Wanted = p.wanted

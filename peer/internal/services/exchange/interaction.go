@@ -14,7 +14,7 @@ import (
 
 // Interact sends an interaction.
 func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[omt.ParameterHandle], options *Options) (none hla.RetractionHandle, err error) {
-	class, err := p.bus.InteractionClass(handle)
+	class, err := p.fom.InteractionClass(handle)
 	if err != nil {
 		return none, err
 	}
@@ -51,7 +51,7 @@ func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[om
 	p.parcels = append(p.parcels, c)
 	retraction, err := p.admit(h)
 	if err == nil {
-		p.bus.Counters.InteractionsSent++
+		p.counters.InteractionsSent++
 		p.countSent(InteractionsSent, uint32(handle))
 		if p.Tap.On {
 			tap(p.Tap, observe.Interaction, uint32(handle), nil, options, values)
@@ -76,10 +76,10 @@ func (p *Part) interactionParcel(h *header, terms *declaration.InteractionTerms,
 func (p *Part) checkParameters(class *omt.InteractionClass, values []hla.Value[omt.ParameterHandle]) (size int, err error) {
 	for i := range values {
 		switch h := values[i].Handle; {
-		case !p.bus.HasParameter(class, h):
+		case !p.fom.HasParameter(class, h):
 			return 0, fmt.Errorf("%w: %s has no parameter with handle %d", hla.ErrInteractionParameterNotDefined, class.Name, h)
 		case p.repeated(uint32(h)):
-			return 0, fmt.Errorf("%w: %s is given twice", hla.ErrInteractionParameterNotDefined, p.bus.Model.Parameters[h-1].Name)
+			return 0, fmt.Errorf("%w: %s is given twice", hla.ErrInteractionParameterNotDefined, p.fom.Model().Parameters[h-1].Name)
 		}
 		p.parcelOf = append(p.parcelOf, 0)
 		size = size + valueOverhead + len(values[i].Data)

@@ -27,8 +27,8 @@ var noPolicy hla.Policy
 
 // EnablePolicies adds the hooks that policies need.
 func (p *Part) EnablePolicies() {
-	p.bus.Add(bus.Part{
-		Stopped: func() { p.policies = nil }, Settle: p.sendLastValues, Tick: p.tick, Departed: p.forgetReceiver,
+	p.registry.Add(bus.Hooks{
+		Stopped: func() { p.policies = nil }, Reconcile: p.sendLastValues, Tick: p.tick, Departed: p.forgetReceiver,
 	})
 	p.declarations.InterestChanged = append(p.declarations.InterestChanged, func(_ *bus.Federate, kind declaration.Kind, class uint32) {
 		if p.policies != nil && len(p.policies.owned) > 0 && kind == declaration.Attribute {
@@ -52,7 +52,7 @@ func (p *Part) tick(now time.Duration) {
 	p.checkDeadlines(now)
 	// Last values are sent only when the parts settle, since they must follow the scopes that are sent then.
 	if p.policies != nil && len(p.policies.owed.objects) > 0 {
-		p.bus.Dirty = true
+		p.scheduler.RequestReconcile()
 	}
 }
 
@@ -86,8 +86,8 @@ func (p *Part) checkPolicy(policy *hla.Policy) (topic declaration.Topic, err err
 	if min(policy.Deadline, policy.Lifespan, policy.LatencyBudget) < 0 {
 		return refuse("a duration for %s is negative", policy.Class)
 	}
-	class, err := p.bus.Model.ObjectClass(policy.Class)
-	if interaction, notOne := p.bus.Model.InteractionClass(policy.Class); notOne == nil {
+	class, err := p.fom.Model().ObjectClass(policy.Class)
+	if interaction, notOne := p.fom.Model().InteractionClass(policy.Class); notOne == nil {
 		switch {
 		case err == nil:
 			return refuse("%s names an object class and an interaction class; give the full name", policy.Class)
@@ -132,7 +132,7 @@ func (p *Part) policyFor(topic declaration.Topic) *hla.Policy {
 }
 
 func (p *Part) attributePolicy(o *objects.Object, a omt.AttributeHandle) *hla.Policy {
-	if a == 0 || int(a) > len(p.bus.Model.Attributes) {
+	if a == 0 || int(a) > len(p.fom.Model().Attributes) {
 		return &noPolicy
 	}
 	return p.policyFor(declaration.AttributeTopic(o.Class, a))
@@ -146,8 +146,8 @@ const (
 
 func (p *Part) spend(budget time.Duration) {
 	if budget >= relaxedBudget {
-		p.bus.Patient = true
+		p.outbox.DelayFlush(true)
 	} else if budget > 0 && budget < hastyBudget {
-		p.bus.Pressing = true
+		p.outbox.RequestFlush()
 	}
 }

@@ -100,7 +100,7 @@ func (p *Part) queueNewest(from hla.FederateHandle, m *reading) *newestValues {
 	for _, v := range m.attributes {
 		size += datedValueSize + len(v.Data)
 	}
-	p.bus.Queue.Add(delivery.Item{Handler: n, From: from, Kind: byte(bus.RecordUpdate), Size: int32(size)})
+	p.queue.Add(delivery.Item{Handler: n, From: from, Kind: byte(bus.RecordUpdate), Size: int32(size)})
 	return n
 }
 
@@ -127,7 +127,7 @@ func (n *newestValues) unlink() {
 func (n *newestValues) Prepare(item *delivery.Item) bool {
 	p := n.part
 	n.unlink()
-	n.values = slices.DeleteFunc(n.values, func(v datedValue) bool { return p.expired(n.of, v.Handle, p.bus.Now()-v.arrival) })
+	n.values = slices.DeleteFunc(n.values, func(v datedValue) bool { return p.expired(n.of, v.Handle, p.scheduler.Now()-v.arrival) })
 	item.Record = n.recordOf(item)
 	return n.receiver.Prepare(item)
 }

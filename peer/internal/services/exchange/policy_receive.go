@@ -26,7 +26,7 @@ func (p *Part) arrived(item delivery.Item) delivery.Handler {
 	if !wanted {
 		return item.Handler
 	}
-	now := p.bus.Now()
+	now := p.scheduler.Now()
 	inOrder := m.flags&flagInOrder != 0
 	if kind == bus.RecordInteraction {
 		if life := p.policyFor(declaration.InteractionTopic(m.interaction)).Lifespan; life > 0 && !inOrder {
@@ -63,7 +63,7 @@ type perishable struct {
 
 func (m *perishable) Prepare(item *delivery.Item) bool {
 	p := m.part
-	age := p.bus.Now() - m.arrival
+	age := p.scheduler.Now() - m.arrival
 	if m.interactionLife > 0 {
 		return age <= m.interactionLife && m.receiver.Prepare(item)
 	}
@@ -71,7 +71,7 @@ func (m *perishable) Prepare(item *delivery.Item) bool {
 		return false
 	}
 	m.attributes = slices.DeleteFunc(m.attributes, func(v hla.Value[omt.AttributeHandle]) bool { return p.expired(m.object, v.Handle, age) })
-	m.reflection.Values = hla.Lend(&p.bus.Queue.Lease, m.attributes)
+	m.reflection.Values = hla.Lend(&p.queue.Lease, m.attributes)
 	return len(m.attributes) > 0
 }
 
@@ -97,7 +97,7 @@ func (p *Part) feed(key watchKey, due time.Duration) {
 		w = &watch{watchKey: key}
 		p.policies.watches[key] = w
 		p.policies.watched = append(p.policies.watched, w)
-		p.bus.SetAlarm(due)
+		p.scheduler.SetAlarm(due)
 	}
 	w.due = due
 }
@@ -112,7 +112,7 @@ func (p *Part) checkDeadlines(now time.Duration) {
 	rested := now + time.Duration(len(p.policies.watched))*restPerWatch
 	p.policies.watched = slices.DeleteFunc(p.policies.watched, func(w *watch) bool {
 		if now < w.due {
-			p.bus.SetAlarm(max(w.due, rested))
+			p.scheduler.SetAlarm(max(w.due, rested))
 			return false
 		}
 		delete(p.policies.watches, w.watchKey)
@@ -138,9 +138,9 @@ func (p *Part) reportMiss(object hla.ObjectInstanceHandle, attributes []omt.Attr
 			c.DeadlineMissed(object, attributes)
 		}
 	})}
-	if p.bus.Queue.Crowded() {
-		p.bus.Queue.Merge(fmt.Sprint("deadline ", object, attributes), item)
+	if p.queue.Crowded() {
+		p.queue.Merge(fmt.Sprint("deadline ", object, attributes), item)
 	} else {
-		p.bus.Queue.Post(item)
+		p.queue.Post(item)
 	}
 }

@@ -28,7 +28,7 @@ func (p *Part) SavePolicies(w *wire.Buffer) {
 				w.Uint(uint64(o.Handle))
 				w.Uint(uint64(l.Handle))
 				w.Bytes(l.Data)
-				p.bus.SaveSet(w, l.has)
+				p.roster.SaveSet(w, l.has)
 			}
 		}
 	})
@@ -52,7 +52,7 @@ func (p *Part) LoadPolicies(r *wire.Reader) {
 		}
 		s := p.ownedState(o)
 		value := hla.Value[omt.AttributeHandle]{Handle: omt.AttributeHandle(r.Uint()), Data: slices.Clone(r.Bytes())}
-		s.last = append(s.last, lastValue{value, p.bus.LoadSet(r)})
+		s.last = append(s.last, lastValue{value, p.roster.LoadSet(r)})
 		p.audienceChanged(o) // the value may have been waiting for room
 	}
 }

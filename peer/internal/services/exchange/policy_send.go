@@ -61,16 +61,16 @@ func (p *Part) checkOvertaking(o *objects.Object) error {
 			continue
 		}
 		to := c.to
-		if p.bus.Model.Switches.DelaySubscriptionEvaluation {
-			to = p.bus.Others
+		if p.fom.Model().Switches.DelaySubscriptionEvaluation {
+			to = p.roster.Others()
 		}
-		p.bus.SendPending(to) // It may hold the object's scopes.
+		p.outbox.SendPending(to) // It may hold the object's scopes.
 		s := p.ownedState(o)
 		if !to.Minus(s.aware).Empty() {
 			s.aware = s.aware.Union(to)
-			s.mark = p.bus.Link.Mark()
+			s.mark = p.outbox.MarkWritten()
 		}
-		if lacking := p.bus.Link.Lacking(s.mark, to); !lacking.Empty() {
+		if lacking := p.outbox.Lacking(s.mark, to); !lacking.Empty() {
 			p.flow.Blockers = lacking
 			return ErrMustWait
 		}
@@ -102,7 +102,7 @@ func (p *Part) updated(o *objects.Object, values []hla.Value[omt.AttributeHandle
 		t := o.FindTerms(v.Handle)
 		stamped := t != nil && t.Order == omt.TimeStamp
 		if stamped && policy.Priority {
-			p.keepUrgentBehind(o, p.bus.Others)
+			p.keepUrgentBehind(o, p.roster.Others())
 		}
 		if !policy.LastValues {
 			continue
@@ -139,7 +139,9 @@ func (p *Part) audienceChanged(o *objects.Object) {
 		return
 	}
 	if s := p.policies.owned[o]; s != nil && len(s.last) > 0 && !s.stale {
-		s.stale, p.policies.stale, p.bus.Dirty = true, append(p.policies.stale, o), true
+		s.stale = true
+		p.policies.stale = append(p.policies.stale, o)
+		p.scheduler.RequestReconcile()
 	}
 }
 
@@ -176,7 +178,7 @@ func (p *Part) sendLastValues() {
 	if len(p.policies.owed.objects) == 0 {
 		return
 	}
-	p.bus.SetAlarm(p.bus.Now() + roomCheck)
+	p.scheduler.SetAlarm(p.scheduler.Now() + roomCheck)
 	if p.bus.Gate == nil { // a save needs nothing to be in flight
 		p.sendOwedValues()
 	}

@@ -34,7 +34,7 @@ func (p *Part) readAsked(r *wire.Reader) (a asked, valid bool) {
 	for r.More() {
 		a.wants = append(a.wants, want{wire.List[omt.AttributeHandle](r), regions.Decode(r, nil)})
 	}
-	_, err := p.bus.ObjectClass(a.class)
+	_, err := p.fom.ObjectClass(a.class)
 	return a, err == nil && r.OK()
 }
 
@@ -48,7 +48,7 @@ func (p *Part) onUpdateRequest(_ *bus.Federate, r *wire.Reader) {
 	for _, w := range a.wants {
 		p.Requested(a.object, a.class, w.attributes)
 	}
-	queue := p.bus.Queue
+	queue := p.queue
 	request := &valueRequest{part: p}
 	item := delivery.Item{Handler: request, Record: bytes.Clone(record), Kind: byte(bus.RecordUpdateRequest)}
 	crowded := queue.Crowded()
@@ -106,7 +106,7 @@ func (p *Part) candidates(a *asked) (list []*objects.Object) {
 func (p *Part) appendAsked(attributes []omt.AttributeHandle, o *objects.Object, wants []want) []omt.AttributeHandle {
 	for _, w := range wants {
 		for _, a := range w.attributes {
-			if o.Holdings.Owner(a) != p.bus.Self.Handle {
+			if o.Holdings.Owner(a) != p.roster.Self().Handle {
 				continue
 			}
 			t := o.FindTerms(a)
@@ -132,7 +132,7 @@ func (*valueRequest) recordOf(item *delivery.Item) []byte { return item.Record }
 func (v *valueRequest) Prepare(item *delivery.Item) bool {
 	const pointerSize = 8
 	p := v.part
-	p.bus.Queue.Implied -= v.implied
+	p.queue.Implied -= v.implied
 	r := wire.Read(item.Record)
 	a, valid := p.readAsked(&r)
 	if !valid {
@@ -141,7 +141,7 @@ func (v *valueRequest) Prepare(item *delivery.Item) bool {
 	v.provision = &provision{part: p, asked: a}
 	p.eachAsked(&a, func(o *objects.Object) { v.objects = append(v.objects, o) })
 	if len(v.objects) > 1 {
-		p.bus.Queue.InterjectRun(v.provision, len(v.objects)-1, pointerSize*cap(v.objects))
+		p.queue.InterjectRun(v.provision, len(v.objects)-1, pointerSize*cap(v.objects))
 	}
 	return len(v.objects) > 0 && v.provision.Prepare(item)
 }

@@ -30,7 +30,7 @@ type pace struct {
 func (p *Part) sendReduced(o *objects.Object, slow members.Set, h *header, tag []byte, values []hla.Value[omt.AttributeHandle]) {
 	parcels := p.parcels
 	parcelOf := p.parcelOf
-	now := p.bus.Now()
+	now := p.scheduler.Now()
 	for index := range parcels {
 		c := &parcels[index]
 		if c.lane != link.BestEffort {
@@ -66,7 +66,7 @@ func (p *Part) takeTurn(o *objects.Object, a omt.AttributeHandle, slot members.S
 		return audience.Everywhere().Has(slot)
 	}
 	due := p.pacing.due[o.Handle]
-	key := pace{p.bus.At(slot).Handle, a}
+	key := pace{p.roster.At(slot).Handle, a}
 	if now < due[key] {
 		return false
 	}

@@ -55,11 +55,11 @@ func (p *Part) read(item *delivery.Item, m *reading) bool {
 	}
 	m.attributes = m.attributes[:0]
 	// The result of its own microservice call needs no subscription.
-	own := item.From == p.bus.Self.Handle && m.object.Handle.Registrant() != objects.RTI
+	own := item.From == p.roster.Self().Handle && m.object.Handle.Registrant() != objects.RTI
 	for r.More() {
 		a := r.Uint()
 		data := r.Bytes()
-		if a <= uint64(len(p.bus.Model.Attributes)) && (own || p.subscribed(m, declaration.AttributeTopic(m.object.Known, omt.AttributeHandle(a)))) {
+		if a <= uint64(len(p.fom.Model().Attributes)) && (own || p.subscribed(m, declaration.AttributeTopic(m.object.Known, omt.AttributeHandle(a)))) {
 			m.attributes = append(m.attributes, hla.Value[omt.AttributeHandle]{Handle: omt.AttributeHandle(a), Data: data})
 		}
 	}
@@ -86,7 +86,7 @@ func (p *Part) receives(m *reading, class omt.InteractionClassHandle) bool {
 }
 
 func (p *Part) readInteraction(m *reading, r *wire.Reader) bool {
-	class, err := p.bus.InteractionClass(omt.InteractionClassHandle(m.subject))
+	class, err := p.fom.InteractionClass(omt.InteractionClassHandle(m.subject))
 	for err == nil && class != nil && !p.receives(m, class.Handle) {
 		class = class.Parent
 	}
@@ -96,7 +96,7 @@ func (p *Part) readInteraction(m *reading, r *wire.Reader) bool {
 	m.interaction = class.Handle
 	m.parameters = m.parameters[:0]
 	for r.More() {
-		if h, data := omt.ParameterHandle(r.Uint()), r.Bytes(); p.bus.HasParameter(class, h) {
+		if h, data := omt.ParameterHandle(r.Uint()), r.Bytes(); p.fom.HasParameter(class, h) {
 			m.parameters = append(m.parameters, hla.Value[omt.ParameterHandle]{Handle: h, Data: data})
 		}
 	}

@@ -53,7 +53,7 @@ func (p *Part) onMessage(kind bus.Record, from *bus.Federate, r *wire.Reader) {
 		item.Block.Hold()
 	}
 	if h.flags&flagInOrder == 0 {
-		p.bus.Queue.Add(item)
+		p.queue.Add(item)
 		p.queueRun(item)
 	} else {
 		p.timing.Receive(from, h.time, h.flags&flagBestEffort != 0, item)
@@ -78,18 +78,18 @@ func (p *Part) queueRun(item delivery.Item) {
 		item.Size = 0
 		p.bus.Unread = rest
 		item.Block.Hold()
-		p.bus.Queue.Add(item)
+		p.queue.Add(item)
 	}
 }
 
 // findLastStamps brings every object's LastStamp up to date, once for the entry that is being applied.
 // Doing so as messages come would cost each a cache miss.
 func (p *Part) findLastStamps() {
-	if p.stampsAt == p.bus.Ledger.Position() {
+	if p.stampsAt == p.entries.Position() {
 		return
 	}
-	p.stampsAt = p.bus.Ledger.Position()
-	p.bus.Queue.EachStamped(func(t lbts.Time, _ lbts.Sender, item delivery.Item) {
+	p.stampsAt = p.entries.Position()
+	p.queue.EachStamped(func(t lbts.Time, _ lbts.Sender, item delivery.Item) {
 		var h header
 		r := wire.Read(item.Record)
 		h.decode(&r)
@@ -117,11 +117,11 @@ func (p *Part) removeSilently(o *objects.Object, producer hla.FederateHandle) {
 	p.findLastStamps()
 	// With delayed evaluation, a message that is unwanted now may yet be subscribed to.
 	kept := func(item *delivery.Item) bool {
-		return p.bus.Model.Switches.DelaySubscriptionEvaluation || p.wanted(item)
+		return p.fom.Model().Switches.DelaySubscriptionEvaluation || p.wanted(item)
 	}
-	if next := p.bus.Queue.Next(kept); next < o.LastStamp {
-		p.bus.Queue.AddStamped(o.LastStamp.Time(), lastSender, item)
+	if next := p.queue.Next(kept); next < o.LastStamp {
+		p.queue.AddStamped(o.LastStamp.Time(), lastSender, item)
 	} else {
-		p.bus.Queue.Add(item)
+		p.queue.Add(item)
 	}
 }

@@ -24,7 +24,7 @@ func (v *receiver) Prepare(item *delivery.Item) bool {
 	if p.timing.Withdrawn(item) || !p.read(item, &v.reading) {
 		return false
 	}
-	lease := &p.bus.Queue.Lease
+	lease := &p.queue.Lease
 	bestEffort := v.flags&flagBestEffort != 0
 	v.kind = bus.Record(item.Kind)
 	switch {
@@ -41,10 +41,10 @@ func (v *receiver) Prepare(item *delivery.Item) bool {
 		hla.LendTo(&v.received.Values, lease, v.parameters)
 		v.describe(item, &v.received.Message)
 		p.Traffic.count(measure, bestEffort, uint32(v.interaction))
-		p.bus.Counters.InteractionsReceived++
+		p.counters.InteractionsReceived++
 	case v.kind == bus.RecordDeletion:
 		told := v.object.Told
-		if told && v.flags&flagInOrder != 0 && p.bus.Self.IsTool() {
+		if told && v.flags&flagInOrder != 0 && p.roster.Self().IsTool() {
 			p.keepDeleted(v.object, v.time)
 		} else {
 			p.objects.Drop(v.object)
@@ -64,7 +64,7 @@ func (v *receiver) Prepare(item *delivery.Item) bool {
 		hla.LendTo(&v.reflection.Values, lease, v.attributes)
 		v.describe(item, &v.reflection.Message)
 		p.Traffic.count(Reflections, bestEffort, uint32(v.object.Known))
-		p.bus.Counters.Reflections++
+		p.counters.Reflections++
 	}
 	return true
 }
@@ -73,11 +73,11 @@ func (v *receiver) describe(item *delivery.Item, m *hla.Message) {
 	p := v.part
 	*m = hla.Message{}
 	if len(v.tag) > 0 {
-		m.Tag = p.bus.Queue.Lease.View(v.tag)
+		m.Tag = p.queue.Lease.View(v.tag)
 	}
 	m.Producer, m.Transportation, m.SentOrder, m.ReceivedOrder = item.From, omt.Reliable, omt.Receive, orderOf(item.InOrder)
 	if v.flags&flagTime != 0 {
-		m.Time = p.bus.Time(v.time)
+		m.Time = p.fom.Time(v.time)
 	}
 	if item.InOrder && !p.timing.Clock.Position.Allows(v.time) {
 		m.Late = true
@@ -86,14 +86,14 @@ func (v *receiver) describe(item *delivery.Item, m *hla.Message) {
 	if v.flags&flagInOrder != 0 {
 		m.SentOrder = omt.TimeStamp
 		m.Retraction = hla.RetractionHandle{Federate: item.From, Serial: v.serial}
-		if p.bus.Model.Switches.DelaySubscriptionEvaluation {
+		if p.fom.Model().Switches.DelaySubscriptionEvaluation {
 			p.timing.Seen(item.From, v.serial, v.time)
 		}
 	}
 	if v.flags&flagBestEffort != 0 {
 		m.Transportation = omt.BestEffort
 	}
-	if v.flags&flagRegions != 0 && p.bus.Switches.ConveyRegionDesignatorSets {
+	if v.flags&flagRegions != 0 && p.switches.ConveyRegionDesignatorSets {
 		m.Regions = regions.Extents(v.shape)
 	}
 }

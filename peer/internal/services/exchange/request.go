@@ -16,7 +16,7 @@ func (p *Part) RoomToRegister(name string) error {
 	const weight = 32
 	err := p.RoomForAll()
 	if err == nil && !p.flow.Admit(weight+len(name)) {
-		p.flow.Blockers = p.bus.Link.Owed()
+		p.flow.Blockers = p.outbox.Owed()
 		return ErrAwaitsAnswer
 	}
 	return err
@@ -26,11 +26,11 @@ func (p *Part) RoomToRegister(name string) error {
 func (p *Part) RequestObject(o *objects.Object, attributes []omt.AttributeHandle, tag []byte) error {
 	var owners members.Set
 	for _, a := range attributes {
-		if f := p.bus.ByHandle(o.Holdings.Owner(a)); f != nil && f != p.bus.Self {
+		if f := p.roster.ByHandle(o.Holdings.Owner(a)); f != nil && f != p.roster.Self() {
 			owners = owners.With(f.Slot)
 		}
 	}
-	if f := p.bus.ByHandle(objects.Described(o.Handle)); f != nil && f != p.bus.Self {
+	if f := p.roster.ByHandle(objects.Described(o.Handle)); f != nil && f != p.roster.Self() {
 		owners = owners.With(f.Slot)
 	}
 	return p.request(owners, o.Handle, o.Class, []objects.Association{{Attributes: attributes}}, tag)
@@ -38,14 +38,14 @@ func (p *Part) RequestObject(o *objects.Object, attributes []omt.AttributeHandle
 
 // RequestClass asks for attributes of every object of a class, or of those updated within the given regions.
 func (p *Part) RequestClass(class omt.ObjectClassHandle, wanted []objects.Association, tag []byte) error {
-	return p.request(p.bus.Others, 0, class, wanted, tag)
+	return p.request(p.roster.Others(), 0, class, wanted, tag)
 }
 
 func (p *Part) request(to members.Set, object hla.ObjectInstanceHandle, class omt.ObjectClassHandle, wanted []objects.Association, tag []byte) error {
 	if err := bus.CheckTag(tag); err != nil {
 		return err
 	}
-	p.bus.Send(to, bus.RecordUpdateRequest, func(w *wire.Buffer) {
+	p.outbox.Send(to, bus.RecordUpdateRequest, func(w *wire.Buffer) {
 		w.Uint(uint64(object))
 		w.Uint(uint64(class))
 		w.Bytes(tag)

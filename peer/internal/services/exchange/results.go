@@ -64,7 +64,7 @@ func (p *Part) Address(o *objects.Object, inputs []omt.AttributeHandle, outputs 
 	if err != nil {
 		return e, err
 	}
-	p.bus.Patient = false // the service can work while the federate does
+	p.outbox.DelayFlush(false) // the service can work while the federate does
 	e.Form = p.form(h, options.Tag, outputs)
 	e.Time = h.time
 	return e, nil
@@ -89,7 +89,7 @@ func (p *Part) form(h *header, tag []byte, outputs []*omt.Attribute) []byte {
 		if c.regions != nil {
 			regions.Encode(&start, regions.Union(c.regions, &p.shape))
 		}
-		c.to.With(p.bus.Self.Slot).Encode(&form)
+		c.to.With(p.roster.Self().Slot).Encode(&form)
 		form.Bytes(start.B)
 		for i, output := range outputs {
 			if p.parcelOf[i] == index {
@@ -114,7 +114,7 @@ func (p *Part) QueueResult(owner *bus.Federate, call uint64, form []byte, output
 				record.Bytes(output)
 			}
 		}
-		if r.OK() && to.Has(p.bus.Self.Slot) {
+		if r.OK() && to.Has(p.roster.Self().Slot) {
 			p.queueResult(owner, call, record.B)
 		}
 	}
@@ -126,7 +126,7 @@ func (p *Part) queueResult(owner *bus.Federate, call uint64, record []byte) {
 	r := wire.Read(record)
 	h.decode(&r)
 	if h.flags&flagInOrder == 0 {
-		p.bus.Queue.Add(item)
+		p.queue.Add(item)
 		return
 	}
 	// Results arrive in the order that the services finish. So that those of equal time are delivered
@@ -141,7 +141,7 @@ func (p *Part) queueResult(owner *bus.Federate, call uint64, record []byte) {
 // CountCall counts an update that gave only a microservice's address or inputs.
 func (p *Part) CountCall(o *objects.Object) {
 	o.Updated = true
-	p.bus.Counters.UpdatesSent++
+	p.counters.UpdatesSent++
 	p.countSent(UpdatesSent, uint32(o.Known))
 }
 

@@ -49,7 +49,7 @@ func (p *Part) begin(subject uint64, options *Options) (h *header, err error) {
 	}
 	if options.Time.IsSet() && err == nil {
 		h.flags |= flagTime
-		h.time, err = options.Time.Ordinal(p.bus.Scale, hla.ErrInvalidLogicalTime)
+		h.time, err = options.Time.Ordinal(p.fom.Scale(), hla.ErrInvalidLogicalTime)
 	}
 	return h, err
 }
@@ -71,8 +71,8 @@ func (p *Part) admit(h *header) (hla.RetractionHandle, error) {
 	inOrder := false
 	for i := range p.parcels {
 		c := &p.parcels[i]
-		if p.bus.Model.Switches.DelaySubscriptionEvaluation {
-			c.to = p.bus.Others
+		if p.fom.Model().Switches.DelaySubscriptionEvaluation {
+			c.to = p.roster.Others()
 		}
 		blockers = blockers.Union(p.flow.Blocking(c.lane, c.to))
 		size += c.size
@@ -96,13 +96,13 @@ func (p *Part) admit(h *header) (hla.RetractionHandle, error) {
 	}
 	h.serial = p.timing.NextSerial()
 	// Its receivers cannot have it before the next bound, so the two may as well travel together.
-	p.bus.Patient = len(p.parcels) == 1
-	return hla.RetractionHandle{Federate: p.bus.Self.Handle, Serial: h.serial}, nil
+	p.outbox.DelayFlush(len(p.parcels) == 1)
+	return hla.RetractionHandle{Federate: p.roster.Self().Handle, Serial: h.serial}, nil
 }
 
 // send writes each parcel as a record.
 func send[H hla.Member](p *Part, kind bus.Record, h *header, tag []byte, values []hla.Value[H]) {
-	if !p.bus.Tools.Empty() {
+	if !p.roster.Tools().Empty() {
 		sendToTools(p, kind, h, tag, values)
 	}
 	flags := h.flags
@@ -114,7 +114,7 @@ func send[H hla.Member](p *Part, kind bus.Record, h *header, tag []byte, values 
 			p.timing.Sent(h.time, c.to)
 		}
 		if c.regions != nil {
-			p.bus.Counters.Filtered += uint64(c.everywhere.Minus(c.to).Len())
+			p.counters.Filtered += uint64(c.everywhere.Minus(c.to).Len())
 		}
 		if c.to.Empty() {
 			continue
@@ -128,7 +128,7 @@ func send[H hla.Member](p *Part, kind bus.Record, h *header, tag []byte, values 
 			h.flags |= flagRegions
 			size += len(c.regions) * len(c.regions[0].Shape[0]) * rangeSize
 		}
-		w := p.bus.Begin(c.lane, c.to, kind, size)
+		w := p.outbox.Begin(c.lane, c.to, kind, size)
 		h.encode(w)
 		if len(tag) > 0 {
 			w.Bytes(tag)
@@ -142,14 +142,14 @@ func send[H hla.Member](p *Part, kind bus.Record, h *header, tag []byte, values 
 				w.Bytes(values[i].Data)
 			}
 		}
-		p.bus.End()
+		p.outbox.End()
 	}
 	h.flags = flags
 }
 
 // RoomForAll returns ErrMustWait unless every other federate can take a record.
 func (p *Part) RoomForAll() error {
-	if blockers := p.flow.Blocking(link.Data, p.bus.Others); !blockers.Empty() {
+	if blockers := p.flow.Blocking(link.Data, p.roster.Others()); !blockers.Empty() {
 		p.flow.Blockers = blockers
 		return ErrMustWait
 	}

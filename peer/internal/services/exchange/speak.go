@@ -40,12 +40,12 @@ func speak[H hla.Member](p *Part, to members.Set, kind bus.Record, h header, sha
 		w.Uint(uint64(v.Handle))
 		w.Bytes(v.Data)
 	}
-	if others := to.Common(p.bus.Others); !others.Empty() {
-		p.bus.Begin(link.Data, others, kind, len(w.B)).Raw(w.B)
-		p.bus.End()
+	if others := to.Common(p.roster.Others()); !others.Empty() {
+		p.outbox.Begin(link.Data, others, kind, len(w.B)).Raw(w.B)
+		p.outbox.End()
 	}
-	if to.Has(p.bus.Self.Slot) {
-		p.bus.Queue.Add(delivery.Item{Handler: &p.receiver, Record: w.B, From: p.bus.Self.Handle, Kind: byte(kind)})
+	if to.Has(p.roster.Self().Slot) {
+		p.queue.Add(delivery.Item{Handler: &p.receiver, Record: w.B, From: p.roster.Self().Handle, Kind: byte(kind)})
 	}
-	p.bus.Pressing = true
+	p.outbox.RequestFlush()
 }

@@ -26,7 +26,7 @@ type forTools struct {
 
 // sendToTools takes the tools off the best-effort parcels of a send, and sends them those reliably.
 func sendToTools[H hla.Member](p *Part, kind bus.Record, h *header, tag []byte, values []hla.Value[H]) {
-	lossy := func(c parcel) bool { return c.lane == link.BestEffort && c.to.Meets(p.bus.Tools) }
+	lossy := func(c parcel) bool { return c.lane == link.BestEffort && c.to.Meets(p.roster.Tools()) }
 	if !slices.ContainsFunc(p.parcels, lossy) {
 		return
 	}
@@ -38,7 +38,7 @@ func sendToTools[H hla.Member](p *Part, kind bus.Record, h *header, tag []byte, 
 		if !lossy(*c) {
 			continue
 		}
-		tools := c.to.Common(p.bus.Tools)
+		tools := c.to.Common(p.roster.Tools())
 		copies[i] = parcel{inOrder: c.inOrder, lane: link.Data, regions: c.regions, to: tools, size: c.size}
 		c.to = c.to.Minus(tools)
 		c.everywhere = c.everywhere.Minus(tools)
@@ -70,7 +70,7 @@ func (p *Part) keepDeleted(o *objects.Object, t lbts.Time) {
 // sweepDeleted drops the kept objects whose time every regulator has passed.
 func (p *Part) sweepDeleted() {
 	k := &p.tools
-	galt, defined := p.timing.Board.GALT(lbts.Place(p.bus.Self.Slot))
+	galt, defined := p.timing.Board.GALT(lbts.Place(p.roster.Self().Slot))
 	k.deleted = slices.DeleteFunc(k.deleted, func(o *objects.Object) bool {
 		t := k.deletedAt[o]
 		if o.Deleted && defined && t >= galt.Time() {
@@ -87,7 +87,7 @@ func (p *Part) sweepDeleted() {
 
 // dropInTurn drops an object after the messages that are queued, unless one of them deletes it anew.
 func (p *Part) dropInTurn(o *objects.Object) {
-	p.bus.NotifyLater(func() delivery.Notice {
+	p.callbacks.NotifyLater(func() delivery.Notice {
 		_, kept := p.tools.deletedAt[o]
 		if !kept && o.Deleted {
 			p.objects.Drop(o)

@@ -31,7 +31,7 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 	var slow members.Set
 	for i := range values {
 		a := values[i].Handle
-		if o.Holdings.Owner(a) != p.bus.Self.Handle || p.repeated(uint32(a)) {
+		if o.Holdings.Owner(a) != p.roster.Self().Handle || p.repeated(uint32(a)) {
 			return none, p.refuseAttribute(o, a)
 		}
 		index := p.parcelFor(o, a, mayOrder)
@@ -47,7 +47,7 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 		}
 		c.to = c.to.Union(to)
 		c.size = c.size + valueOverhead + len(values[i].Data)
-		if to.Empty() && !p.bus.Model.Switches.DelaySubscriptionEvaluation {
+		if to.Empty() && !p.fom.Model().Switches.DelaySubscriptionEvaluation {
 			index = -1
 		}
 		p.parcelOf = append(p.parcelOf, index)
@@ -59,7 +59,7 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 	}
 	retraction, err := p.admit(h)
 	if err == nil {
-		p.bus.Counters.UpdatesSent++
+		p.counters.UpdatesSent++
 		o.Updated = true
 		p.countSent(UpdatesSent, uint32(o.Known))
 		if p.Tap.On {
@@ -77,7 +77,7 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []hla.Value[omt.At
 }
 
 func (p *Part) refuseAttribute(o *objects.Object, a omt.AttributeHandle) error {
-	attribute, err := p.bus.Attribute(p.bus.Model.ObjectClasses[o.Known-1], a)
+	attribute, err := p.fom.Attribute(p.fom.Model().ObjectClasses[o.Known-1], a)
 	if err == nil {
 		err = p.objects.CheckOwned(o, a)
 	}
@@ -89,7 +89,7 @@ func (p *Part) refuseAttribute(o *objects.Object, a omt.AttributeHandle) error {
 
 func (p *Part) parcelFor(o *objects.Object, a omt.AttributeHandle, mayOrder bool) int {
 	p.objects.Decide(o, a)
-	attribute := p.bus.Model.Attributes[a-1]
+	attribute := p.fom.Model().Attributes[a-1]
 	order := attribute.Order
 	transportation := attribute.Transportation
 	var using []*regions.Region

@@ -3,6 +3,7 @@ package federation
 
 import (
 	"fmt"
+	"log/slog"
 	"net/netip"
 	"slices"
 
@@ -28,7 +29,15 @@ type Part struct {
 	// ResignChecks may refuse this federate's resignation.
 	ResignChecks []func(hla.ResignAction) error
 
-	bus       *bus.Bus
+	roster     *bus.Roster
+	membership *bus.Membership
+	fom        *bus.FOM
+	outbox     *bus.Outbox
+	entries    *bus.Entries
+	scheduler  *bus.Scheduler
+	switches   *omt.Switches
+	logger     *slog.Logger
+
 	ungreeted members.Set
 	// loads are the latest merges of large models, which are made without the lock.
 	loads []*load
@@ -41,34 +50,56 @@ type formerFederate struct {
 	name   string
 }
 
-// New adds the part to b. It must be the first.
-func New(b *bus.Bus) *Part {
-	p := &Part{bus: b}
-	b.Add(bus.Part{
+// Deps are what the part uses.
+type Deps struct {
+	Registry   *bus.Registry
+	Roster     *bus.Roster
+	Membership *bus.Membership
+	FOM        *bus.FOM
+	Outbox     *bus.Outbox
+	Entries    *bus.Entries
+	Scheduler  *bus.Scheduler
+	Switches   *omt.Switches
+	Logger     *slog.Logger
+}
+
+// New adds the part to an execution. It must be the first.
+func New(deps Deps) *Part {
+	p := &Part{
+		roster:     deps.Roster,
+		membership: deps.Membership,
+		fom:        deps.FOM,
+		outbox:     deps.Outbox,
+		entries:    deps.Entries,
+		scheduler:  deps.Scheduler,
+		switches:   deps.Switches,
+		logger:     deps.Logger,
+	}
+	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionFederation,
 		Snapshot: p.snapshot, Restore: p.restore, Status: p.status,
-		Started:  func() { p.ungreeted = b.Others },
+		Started:  func() { p.ungreeted = p.roster.Others() },
 		Departed: p.departed,
 	})
-	b.OnMemberEntry(bus.EntryJoin, p.onJoin)
-	b.OnMemberEntry(bus.EntryDestroy, p.onDestroy)
-	b.OnMemberEntry(bus.EntryYield, p.onYield)
-	b.OnMemberEntry(bus.EntryCatchUp, func(*ledger.Member, *wire.Reader) error { return nil })
-	b.OnEntry(bus.EntryResign, func(f *bus.Federate, r *wire.Reader) error {
-		b.Depart(f, hla.ResignAction(r.Byte()), false, r.Rest())
+	deps.Registry.OnMemberEntry(bus.EntryJoin, p.onJoin)
+	deps.Registry.OnMemberEntry(bus.EntryDestroy, p.onDestroy)
+	deps.Registry.OnMemberEntry(bus.EntryYield, p.onYield)
+	deps.Registry.OnMemberEntry(bus.EntryCatchUp, func(*ledger.Member, *wire.Reader) error { return nil })
+	deps.Registry.OnEntry(bus.EntryResign, func(f *bus.Federate, r *wire.Reader) error {
+		p.membership.Depart(f, hla.ResignAction(r.Byte()), false, r.Rest())
 		return nil
 	})
-	b.OnEntry(bus.EntryDirective, func(f *bus.Federate, r *wire.Reader) error {
+	deps.Registry.OnEntry(bus.EntryDirective, func(f *bus.Federate, r *wire.Reader) error {
 		f.Directive = hla.ResignAction(r.Byte())
 		return nil
 	})
-	b.OnRecord(bus.RecordGreeted, func(from *bus.Federate, _ *wire.Reader) { p.ungreeted = p.ungreeted.Without(from.Slot) })
+	deps.Registry.OnRecord(bus.RecordGreeted, func(from *bus.Federate, _ *wire.Reader) { p.ungreeted = p.ungreeted.Without(from.Slot) })
 	return p
 }
 
 // Join proposes this peer as a federate. An empty name is replaced by one made from its handle.
 func (p *Part) Join(name, federateType string, modules []*omt.Module) (*ledger.Request, error) {
-	modules = missing(p.bus.Model, modules)
+	modules = missing(p.fom.Model(), modules)
 	if _, err := p.merge(modules); err != nil {
 		return nil, err
 	}
@@ -76,7 +107,7 @@ func (p *Part) Join(name, federateType string, modules []*omt.Module) (*ledger.R
 	if bystander.IsType(federateType) {
 		effect = ledger.MakesTool
 	}
-	return p.bus.ProposeChange(bus.EntryJoin, effect, func(w *wire.Buffer) {
+	return p.entries.ProposeChange(bus.EntryJoin, effect, func(w *wire.Buffer) {
 		w.Text(name)
 		w.Text(federateType)
 		writeModules(w, modules)
@@ -87,17 +118,16 @@ func (p *Part) Join(name, federateType string, modules []*omt.Module) (*ledger.R
 func (p *Part) Greeted() bool { return p.ungreeted.Empty() }
 
 func (p *Part) onJoin(origin *ledger.Member, r *wire.Reader) error {
-	b := p.bus
 	f := &bus.Federate{Handle: p.LastHandle + 1, Name: r.Text(), Type: r.Text(), Member: origin}
 	for number := f.Handle; f.Name == ""; number++ {
-		if name := fmt.Sprintf("HLAfederate%d", number); b.ByName(name) == nil {
+		if name := fmt.Sprintf("HLAfederate%d", number); p.roster.ByName(name) == nil {
 			f.Name = name
 		}
 	}
 	switch {
-	case b.At(origin.Slot) != nil:
+	case p.roster.At(origin.Slot) != nil:
 		return hla.ErrFederateAlreadyExecutionMember
-	case b.ByName(f.Name) != nil:
+	case p.roster.ByName(f.Name) != nil:
 		return fmt.Errorf("%w: %q", hla.ErrFederateNameAlreadyInUse, f.Name)
 	}
 	for _, check := range p.JoinChecks {
@@ -110,7 +140,7 @@ func (p *Part) onJoin(origin *ledger.Member, r *wire.Reader) error {
 	}
 	f.Directive = hla.CancelThenDeleteThenDivest
 	for action := hla.UnconditionallyDivestAttributes; action.Valid(); action++ {
-		if action.String() == b.Model.Switches.AutomaticResignAction {
+		if action.String() == p.fom.Model().Switches.AutomaticResignAction {
 			f.Directive = action
 		}
 	}
@@ -120,7 +150,7 @@ func (p *Part) onJoin(origin *ledger.Member, r *wire.Reader) error {
 		role = ledger.Voter
 		p.Joins++
 	}
-	b.Join(f, role)
+	p.membership.Join(f, role)
 	return nil
 }
 
@@ -132,7 +162,7 @@ func (p *Part) departed(d bus.Departure) {
 
 // NameOf returns the name of a federate that is joined or has lately left.
 func (p *Part) NameOf(h hla.FederateHandle) (string, error) {
-	if f := p.bus.ByHandle(h); f != nil {
+	if f := p.roster.ByHandle(h); f != nil {
 		return f.Name, nil
 	}
 	if i := slices.IndexFunc(p.former, func(f formerFederate) bool { return f.handle == h }); i >= 0 {
@@ -159,10 +189,10 @@ func (p *Part) CheckResign(action hla.ResignAction) error {
 
 // Resign proposes that this federate leave. It must call no service afterwards.
 func (p *Part) Resign(action hla.ResignAction) *ledger.Request {
-	return p.bus.ProposeChange(bus.EntryResign, ledger.Retires, func(w *wire.Buffer) {
+	return p.entries.ProposeChange(bus.EntryResign, ledger.Retires, func(w *wire.Buffer) {
 		w.Byte(byte(action))
-		if p.bus.Self != nil {
-			w.Raw(p.bus.Report(p.bus.Self, action))
+		if p.roster.Self() != nil {
+			w.Raw(p.membership.Report(p.roster.Self(), action))
 		}
 	})
 }
@@ -172,28 +202,28 @@ func (p *Part) SetDirective(action hla.ResignAction) (*ledger.Request, error) {
 	if !action.Valid() {
 		return nil, fmt.Errorf("%w: %d", hla.ErrInvalidResignAction, action)
 	}
-	return p.bus.Propose(bus.EntryDirective, func(w *wire.Buffer) { w.Byte(byte(action)) }), nil
+	return p.entries.Propose(bus.EntryDirective, func(w *wire.Buffer) { w.Byte(byte(action)) }), nil
 }
 
 // CatchUp proposes an entry that does nothing. Once it is applied, so are all that were applied anywhere before.
-func (p *Part) CatchUp() *ledger.Request { return p.bus.Propose(bus.EntryCatchUp, nil) }
+func (p *Part) CatchUp() *ledger.Request { return p.entries.Propose(bus.EntryCatchUp, nil) }
 
 // Destroy proposes the end of the execution.
 func (p *Part) Destroy() *ledger.Request {
-	return p.bus.ProposeChange(bus.EntryDestroy, ledger.Retires, nil)
+	return p.entries.ProposeChange(bus.EntryDestroy, ledger.Retires, nil)
 }
 
 func (p *Part) onDestroy(*ledger.Member, *wire.Reader) error {
-	if joined := p.bus.Federates; len(joined) > 0 {
+	if joined := p.roster.Federates(); len(joined) > 0 {
 		return fmt.Errorf("%w: %d, the oldest being %q", hla.ErrFederatesCurrentlyJoined, len(joined), joined[0].Name)
 	}
-	p.bus.Ledger.End(ledger.ErrDestroyed)
+	p.entries.End(ledger.ErrDestroyed)
 	return nil
 }
 
 // Yield proposes the end of the execution in favour of another of its name, unless a federate joins first.
 func (p *Part) Yield(other netip.AddrPort) *ledger.Request {
-	return p.bus.ProposeChange(bus.EntryYield, ledger.Retires, func(w *wire.Buffer) {
+	return p.entries.ProposeChange(bus.EntryYield, ledger.Retires, func(w *wire.Buffer) {
 		w.Uint(p.Joins)
 		w.Addr(other)
 	})
@@ -203,18 +233,18 @@ func (p *Part) onYield(_ *ledger.Member, r *wire.Reader) error {
 	joins := r.Uint()
 	other := r.Addr()
 	if r.OK() && joins == p.Joins {
-		p.bus.Ledger.End(fmt.Errorf("%w, which runs at %v and can be joined: %w",
+		p.entries.End(fmt.Errorf("%w, which runs at %v and can be joined: %w",
 			ledger.ErrYielded, other, hla.ErrFederationExecutionAlreadyExists))
 	}
 	return nil
 }
 
 func (p *Part) snapshot(w *wire.Buffer) {
-	writeModules(w, p.bus.Model.Modules)
+	writeModules(w, p.fom.Model().Modules)
 	w.Uint(uint64(p.LastHandle))
 	w.Uint(p.Joins)
-	w.Len(len(p.bus.Federates))
-	for _, f := range p.bus.Federates {
+	w.Len(len(p.roster.Federates()))
+	for _, f := range p.roster.Federates() {
 		w.Uint(uint64(f.Handle))
 		w.Text(f.Name)
 		w.Text(f.Type)
@@ -226,7 +256,7 @@ func (p *Part) snapshot(w *wire.Buffer) {
 
 func (p *Part) restore(r *wire.Reader) {
 	if err := p.mergeModules(r); err != nil {
-		p.bus.Log.Error("cannot read the execution's FOM", "cause", err)
+		p.logger.Error("cannot read the execution's FOM", "cause", err)
 		r.Fail()
 	}
 	p.LastHandle = hla.FederateHandle(r.Uint())
@@ -234,26 +264,25 @@ func (p *Part) restore(r *wire.Reader) {
 	for range r.Count() {
 		f := &bus.Federate{
 			Handle: hla.FederateHandle(r.Uint()), Name: r.Text(), Type: r.Text(), Directive: hla.ResignAction(r.Byte()),
-			Since: r.Uint(), Member: p.bus.Ledger.At(members.Slot(r.Byte())),
+			Since: r.Uint(), Member: p.entries.MemberAt(members.Slot(r.Byte())),
 		}
 		if f.Member == nil {
 			r.Fail()
 			return
 		}
-		p.bus.Seat(f)
+		p.membership.Seat(f)
 	}
 }
 
 func (p *Part) status(s *hla.Status) {
-	b := p.bus
-	s.Federation = b.Name
-	s.Execution = b.ID
-	s.Self = b.Self.Handle
-	s.Federates = make([]hla.FederateStatus, 0, len(b.Federates))
-	for _, f := range b.Federates {
-		status := hla.FederateStatus{Handle: f.Handle, Name: f.Name, Type: f.Type, Addr: f.Member.Addr, Steward: f.Member == b.Ledger.Steward()}
-		if b.Link.Present().Has(f.Slot) {
-			h := b.Link.Health(f.Slot)
+	s.Federation = p.fom.ExecutionName()
+	s.Execution = p.fom.ExecutionID()
+	s.Self = p.roster.Self().Handle
+	s.Federates = make([]hla.FederateStatus, 0, len(p.roster.Federates()))
+	for _, f := range p.roster.Federates() {
+		status := hla.FederateStatus{Handle: f.Handle, Name: f.Name, Type: f.Type, Addr: f.Member.Addr, Steward: f.Member == p.entries.Steward()}
+		if p.outbox.Present().Has(f.Slot) {
+			h := p.outbox.Health(f.Slot)
 			status.Multicast = h.Multicast
 			status.RoundTrip = h.RoundTrip
 			status.BytesSent = h.BytesSent

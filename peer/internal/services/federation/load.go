@@ -26,7 +26,7 @@ type load struct {
 
 // PrepareJoin reports whether Join would be quick with these modules. If not, it starts to merge them.
 func (p *Part) PrepareJoin(modules []*omt.Module) bool {
-	return p.prepare(textsOf(missing(p.bus.Model, modules)))
+	return p.prepare(textsOf(missing(p.fom.Model(), modules)))
 }
 
 // PrepareEntry is PrepareJoin for the entry of any member's join.
@@ -43,7 +43,7 @@ func (p *Part) PrepareSnapshot(state []byte) bool {
 }
 
 func (p *Part) prepare(texts []moduleText) bool {
-	model := p.bus.Model
+	model := p.fom.Model()
 	parsed := p.Parsed
 	size := 0
 	for _, text := range slices.Concat(textsOf(model.Modules), texts) {
@@ -65,7 +65,7 @@ func (p *Part) prepare(texts []moduleText) bool {
 		p.loads = p.loads[1:]
 	}
 	p.loads = append(p.loads, l)
-	p.bus.Offload(func() func() {
+	p.scheduler.Offload(func() func() {
 		merged, err := parseAndMerge(model, l.texts, parsed)
 		return func() {
 			l.done = true

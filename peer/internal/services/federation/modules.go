@@ -113,7 +113,7 @@ func (p *Part) mergeTexts(texts []moduleText) (*omt.Model, error) {
 	if l := p.findLoad(texts); l != nil && l.done {
 		return l.merged, l.err
 	}
-	return parseAndMerge(p.bus.Model, texts, p.Parsed)
+	return parseAndMerge(p.fom.Model(), texts, p.Parsed)
 }
 
 func (p *Part) mergeModules(r *wire.Reader) error {
@@ -121,8 +121,8 @@ func (p *Part) mergeModules(r *wire.Reader) error {
 	if err != nil {
 		return err
 	}
-	if model != p.bus.Model {
-		p.bus.Model = model
+	if model != p.fom.Model() {
+		p.fom.SetModel(model)
 		p.loads = nil
 	}
 	return nil

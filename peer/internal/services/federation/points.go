@@ -17,7 +17,11 @@ import (
 
 // Points is the synchronization points of one execution.
 type Points struct {
-	bus    *bus.Bus
+	roster    *bus.Roster
+	entries   *bus.Entries
+	callbacks *bus.Callbacks
+	queue     *delivery.Queue
+
 	points map[string]*point
 	// registered counts the points that there have been.
 	registered uint64
@@ -49,16 +53,31 @@ const (
 	achieveAnyway // registering it, if nobody has
 )
 
-// NewPoints adds the part to b.
-func NewPoints(b *bus.Bus) *Points {
-	p := &Points{bus: b, points: map[string]*point{}}
-	b.Add(bus.Part{
+// PointsDeps are what the part uses.
+type PointsDeps struct {
+	Registry  *bus.Registry
+	Roster    *bus.Roster
+	Entries   *bus.Entries
+	Callbacks *bus.Callbacks
+	Queue     *delivery.Queue
+}
+
+// NewPoints adds the part to an execution.
+func NewPoints(deps PointsDeps) *Points {
+	p := &Points{
+		roster:    deps.Roster,
+		entries:   deps.Entries,
+		callbacks: deps.Callbacks,
+		queue:     deps.Queue,
+		points:    map[string]*point{},
+	}
+	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionPoints,
 		Snapshot: p.SaveShared, Restore: p.restore, Joined: p.joined, Departed: p.departed, Status: p.status,
 		Started: func() { p.achieved = map[string]*Meeting{} },
 	})
-	b.OnEntry(bus.EntryRegisterPoint, p.onRegister)
-	b.OnEntry(bus.EntryAchievePoint, p.onAchieve)
+	deps.Registry.OnEntry(bus.EntryRegisterPoint, p.onRegister)
+	deps.Registry.OnEntry(bus.EntryAchievePoint, p.onAchieve)
 	return p
 }
 
@@ -74,7 +93,7 @@ func byAge(a, b *point) int { return cmp.Compare(a.number, b.number) }
 func (p *Points) all() []*point { return slices.SortedFunc(maps.Values(p.points), byAge) }
 
 func (p *Points) isIn(set []hla.FederateHandle) bool {
-	return p.bus.Self != nil && slices.Contains(set, p.bus.Self.Handle)
+	return p.roster.Self() != nil && slices.Contains(set, p.roster.Self().Handle)
 }
 
 // Register proposes a point for a set of federates, or for all if it is empty.
@@ -85,7 +104,7 @@ func (p *Points) Register(label string, tag []byte, set []hla.FederateHandle) er
 	if slices.Contains(set, 0) {
 		return fmt.Errorf("%w: 0", hla.ErrInvalidFederateHandle)
 	}
-	p.bus.Propose(bus.EntryRegisterPoint, func(w *wire.Buffer) {
+	p.entries.Propose(bus.EntryRegisterPoint, func(w *wire.Buffer) {
 		w.Text(label)
 		w.Bytes(tag)
 		wire.PutList(w, slices.Compact(slices.Sorted(slices.Values(set))))
@@ -107,11 +126,11 @@ func (p *Points) onRegister(origin *bus.Federate, r *wire.Reader) error {
 	var failure hla.SynchronizationFailure
 	if p.points[label] != nil {
 		failure = hla.SynchronizationPointLabelNotUnique
-	} else if slices.ContainsFunc(set, func(h hla.FederateHandle) bool { return p.bus.ByHandle(h) == nil }) {
+	} else if slices.ContainsFunc(set, func(h hla.FederateHandle) bool { return p.roster.ByHandle(h) == nil }) {
 		failure = hla.SynchronizationSetMemberNotJoined
 	}
-	if origin == p.bus.Self {
-		p.bus.Notify(func(c *hla.Callbacks) {
+	if origin == p.roster.Self() {
+		p.callbacks.Notify(func(c *hla.Callbacks) {
 			if failure == 0 && c.SynchronizationPointRegistrationSucceeded != nil {
 				c.SynchronizationPointRegistrationSucceeded(label)
 			} else if failure != 0 && c.SynchronizationPointRegistrationFailed != nil {
@@ -128,7 +147,7 @@ func (p *Points) onRegister(origin *bus.Federate, r *wire.Reader) error {
 func (p *Points) add(label string, tag []byte, set []hla.FederateHandle) *point {
 	o := &point{label: label, tag: tag, open: len(set) == 0}
 	if o.open {
-		for _, f := range p.bus.Federates {
+		for _, f := range p.roster.Federates() {
 			set = append(set, f.Handle)
 		}
 	}
@@ -148,7 +167,7 @@ func (p *Points) announce(o *point) {
 	}
 	// The point stays open until this federate has heard of it, so its memory counts as the callback's.
 	const pointSize = 256
-	p.bus.Queue.Post(delivery.Item{Handler: delivery.Notice(notice), Size: int32(pointSize + len(o.label) + cap(o.tag))})
+	p.queue.Post(delivery.Item{Handler: delivery.Notice(notice), Size: int32(pointSize + len(o.label) + cap(o.tag))})
 }
 
 // Achieve says that this federate has come to an announced point.
@@ -181,7 +200,7 @@ func (p *Points) Meet(label string) (*Meeting, error) {
 
 func (p *Points) propose(label string, how byte) {
 	p.achieved[label] = &Meeting{}
-	p.bus.Propose(bus.EntryAchievePoint, func(w *wire.Buffer) {
+	p.entries.Propose(bus.EntryAchievePoint, func(w *wire.Buffer) {
 		w.Text(label)
 		w.Byte(how)
 	})
@@ -220,7 +239,7 @@ func (p *Points) excuse(o *point, h hla.FederateHandle) {
 	if meeting == nil && !p.isIn(o.set) {
 		return
 	}
-	p.bus.NotifyLater(func() delivery.Notice {
+	p.callbacks.NotifyLater(func() delivery.Notice {
 		if meeting != nil {
 			meeting.Done = true
 		}
@@ -239,7 +258,7 @@ func (p *Points) joined(f *bus.Federate) {
 		}
 		o.set = append(o.set, f.Handle)
 		o.awaited = append(o.awaited, f.Handle)
-		if f == p.bus.Self {
+		if f == p.roster.Self() {
 			p.announce(o)
 		}
 	}
@@ -278,8 +297,8 @@ func (p *Points) status(s *hla.Status) {
 	slices.SortFunc(achieved, byAge)
 	for _, o := range achieved {
 		for _, h := range o.awaited {
-			if h != p.bus.Self.Handle {
-				s.Waits = append(s.Waits, p.bus.ByHandle(h).Wait(hla.WaitSynchronization, o.label))
+			if h != p.roster.Self().Handle {
+				s.Waits = append(s.Waits, p.roster.ByHandle(h).Wait(hla.WaitSynchronization, o.label))
 			}
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // SaveShared writes what the roster has besides the federates' names and handles.
 func (p *Part) SaveShared(w *wire.Buffer) {
 	w.Uint(uint64(p.LastHandle))
-	for _, f := range p.bus.Federates {
+	for _, f := range p.roster.Federates() {
 		w.Byte(byte(f.Directive))
 	}
 	w.Len(len(p.former))
@@ -26,7 +26,7 @@ func (p *Part) SaveShared(w *wire.Buffer) {
 func (p *Part) LoadShared(r *wire.Reader) {
 	p.LastHandle = hla.FederateHandle(r.Uint())
 	p.former = nil
-	for _, f := range p.bus.Federates {
+	for _, f := range p.roster.Federates() {
 		f.Directive = hla.ResignAction(r.Byte())
 	}
 	for range r.Count() {
@@ -36,13 +36,13 @@ func (p *Part) LoadShared(r *wire.Reader) {
 
 // SaveLocal writes this federate's switches.
 func (p *Part) SaveLocal(w *wire.Buffer) {
-	text, _ := json.Marshal(p.bus.Switches) // flags and a string cannot fail
+	text, _ := json.Marshal(p.switches) // flags and a string cannot fail
 	w.Bytes(text)
 }
 
 // LoadLocal reads what SaveLocal wrote.
 func (p *Part) LoadLocal(r *wire.Reader) {
-	if json.Unmarshal(r.Bytes(), &p.bus.Switches) != nil {
+	if json.Unmarshal(r.Bytes(), p.switches) != nil {
 		r.Fail()
 	}
 }
@@ -74,7 +74,7 @@ func (p *Points) LoadShared(r *wire.Reader) {
 	p.restore(r)
 	p.achieved = map[string]*Meeting{}
 	for _, o := range p.points {
-		if p.isIn(o.set) && !slices.Contains(o.awaited, p.bus.Self.Handle) {
+		if p.isIn(o.set) && !slices.Contains(o.awaited, p.roster.Self().Handle) {
 			p.achieved[o.label] = &Meeting{}
 		}
 	}

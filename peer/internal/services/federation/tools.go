@@ -6,5 +6,5 @@ import "github.com/meshrti/meshrti/peer/internal/services/bus"
 func (p *Part) Rejoin(tool *bus.Federate) {
 	p.LastHandle++
 	f := &bus.Federate{Handle: p.LastHandle, Name: tool.Name, Type: tool.Type, Directive: tool.Directive, Member: tool.Member}
-	p.bus.Join(f, tool.Member.Role)
+	p.membership.Join(f, tool.Member.Role)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
+	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 )
 
 const (
@@ -28,8 +29,14 @@ type Part struct {
 	// Blockers are those for whom a send of this federate now waits.
 	Blockers members.Set
 
-	bus     *bus.Bus
-	holders func() members.Set
+	roster    *bus.Roster
+	outbox    *bus.Outbox
+	entries   *bus.Entries
+	scheduler *bus.Scheduler
+	queue     *delivery.Queue
+
+	holders  func() members.Set
+	lastWait *Wait
 	state
 }
 
@@ -44,15 +51,32 @@ type state struct {
 	window        window
 }
 
-// New adds the part to b. Holders returns who holds this federate's time back.
-func New(b *bus.Bus, holders func() members.Set) *Part {
-	p := &Part{bus: b, holders: holders}
-	b.Add(bus.Part{
+// Deps are what the part uses.
+type Deps struct {
+	Registry  *bus.Registry
+	Roster    *bus.Roster
+	Outbox    *bus.Outbox
+	Entries   *bus.Entries
+	Scheduler *bus.Scheduler
+	Queue     *delivery.Queue
+}
+
+// New adds the part to an execution. Holders returns who holds this federate's time back.
+func New(deps Deps, holders func() members.Set) *Part {
+	p := &Part{
+		roster:    deps.Roster,
+		outbox:    deps.Outbox,
+		entries:   deps.Entries,
+		scheduler: deps.Scheduler,
+		queue:     deps.Queue,
+		holders:   holders,
+	}
+	deps.Registry.Add(bus.Hooks{
 		Started: func() { p.state = state{} }, Status: p.status,
 		Greet:    func(f *bus.Federate) { p.tell(members.Of(f.Slot)) },
 		Departed: func(d bus.Departure) { p.set(d.Slot, roomy, members.Set{}) },
 	})
-	b.OnRecord(bus.RecordFull, func(from *bus.Federate, r *wire.Reader) { p.set(from.Slot, level(r.Byte()), members.DecodeSet(r)) })
+	deps.Registry.OnRecord(bus.RecordFull, func(from *bus.Federate, r *wire.Reader) { p.set(from.Slot, level(r.Byte()), members.DecodeSet(r)) })
 	return p
 }
 
@@ -73,7 +97,7 @@ func (p *Part) set(slot members.Slot, l level, waitsOn members.Set) {
 	}
 	if l >= overfull {
 		p.overfull = p.overfull.With(slot)
-		p.heard[slot] = p.bus.Now()
+		p.heard[slot] = p.scheduler.Now()
 	}
 }
 
@@ -91,38 +115,38 @@ func (p *Part) levelOf(slot members.Slot) level {
 func (p *Part) Full() members.Set { return p.full }
 
 // Waited notes the end of a wait for callbacks. A federate that has room may now compute for long, and so is starved no more.
-func (p *Part) Waited() { p.Starved = p.Starved && p.bus.Queue.Bytes() >= p.bus.Queue.Limit }
+func (p *Part) Waited() { p.Starved = p.Starved && p.queue.Bytes() >= p.queue.Limit }
 
 // Check tells the senders if this federate's queue has filled, or has drained by half.
 func (p *Part) Check() {
-	isRoomy := p.bus.Queue.Bytes() < p.bus.Queue.Limit && (p.full.Empty() || !p.full.Has(p.bus.Self.Slot))
+	isRoomy := p.queue.Bytes() < p.queue.Limit && (p.full.Empty() || !p.full.Has(p.roster.Self().Slot))
 	if !isRoomy {
 		p.reportLevel()
 	}
 }
 
 func (p *Part) reportLevel() {
-	self := p.bus.Self.Slot
-	size := p.bus.Queue.Bytes()
+	self := p.roster.Self().Slot
+	size := p.queue.Bytes()
 	was := p.levelOf(self)
 	if was == roomy {
-		p.unpaced = p.bus.Queue.Unpaced
+		p.unpaced = p.queue.Unpaced
 	}
 	now := p.measure(size, was)
 	var waitsOn members.Set
 	if now != roomy && p.Starved {
 		waitsOn = p.Blockers.Union(p.holders())
 	}
-	showsProgress := now == overfull && size < p.size && p.bus.Now()-p.heard[self] >= progressEvery
+	showsProgress := now == overfull && size < p.size && p.scheduler.Now()-p.heard[self] >= progressEvery
 	p.size = size
 	if now != was || waitsOn != p.waitsOn[self] || showsProgress {
 		p.set(self, now, waitsOn)
-		p.tell(p.bus.Others)
+		p.tell(p.roster.Others())
 	}
 }
 
 func (p *Part) measure(size int, was level) level {
-	queue := p.bus.Queue
+	queue := p.queue
 	limit := queue.Limit
 	if p.Starved {
 		limit *= starvedFactor
@@ -139,24 +163,24 @@ func (p *Part) measure(size int, was level) level {
 // tell uses the control lane, which a full queue at the other end does not hold up.
 func (p *Part) tell(to members.Set) {
 	const size = 40
-	self := p.bus.Self.Slot
+	self := p.roster.Self().Slot
 	for slot := range to.All() {
-		w := p.bus.Link.Begin(link.Control, members.Of(slot), byte(bus.RecordFull), size)
+		w := p.outbox.BeginControl(members.Of(slot), bus.RecordFull, size)
 		w.Byte(byte(p.levelOf(self)))
 		p.waitsOn[self].Encode(w)
-		p.bus.End()
+		p.outbox.End()
 	}
-	p.bus.Pressing = true
+	p.outbox.RequestFlush()
 }
 
 // Blocking returns those of to for whom a send must wait.
 func (p *Part) Blocking(lane link.Lane, to members.Set) members.Set {
-	return to.Common(p.full).Union(p.bus.Link.Backlogged(lane, to))
+	return to.Common(p.full).Union(p.outbox.Backlogged(lane, to))
 }
 
 // Stuck reports whether Blockers wait, directly or through others, for this federate.
 func (p *Part) Stuck() bool {
-	self := p.bus.Self.Slot
+	self := p.roster.Self().Slot
 	var seen members.Set
 	for next := p.Blockers.Common(p.full); !next.Empty(); next = next.Common(p.full).Minus(seen) {
 		seen = seen.Union(next)
@@ -171,7 +195,7 @@ func (p *Part) Stuck() bool {
 }
 
 func (p *Part) status(s *hla.Status) {
-	for slot := range p.full.Union(p.Blockers).Common(p.bus.Others).All() {
-		s.Waits = append(s.Waits, p.bus.At(slot).Wait(hla.WaitQueue, ""))
+	for slot := range p.full.Union(p.Blockers).Common(p.roster.Others()).All() {
+		s.Waits = append(s.Waits, p.roster.At(slot).Wait(hla.WaitQueue, ""))
 	}
 }

@@ -23,15 +23,15 @@ type window struct {
 // Overloaded reports whether so many of this federate's records or entries are waiting to leave that any service must wait.
 func (p *Part) Overloaded() bool {
 	const mostEntries = 1 << 15
-	return p.bus.Link.Overloaded() || p.bus.Ledger.Open() > mostEntries
+	return p.outbox.Overloaded() || p.entries.Open() > mostEntries
 }
 
 // Overfull returns the other federates that have no room for the callback of a request.
-func (p *Part) Overfull() members.Set { return p.overfull.Common(p.bus.Others) }
+func (p *Part) Overfull() members.Set { return p.overfull.Common(p.roster.Others()) }
 
 // Progress returns the earliest of the times when each of some overfull federates was last known to run a callback.
 func (p *Part) Progress(of members.Set) time.Duration {
-	earliest := p.bus.Now()
+	earliest := p.scheduler.Now()
 	for slot := range of.All() {
 		earliest = min(earliest, p.heard[slot])
 	}
@@ -41,13 +41,12 @@ func (p *Part) Progress(of members.Set) time.Duration {
 // Admit counts size bytes for a request or a registration, unless that must wait for earlier ones to arrive.
 func (p *Part) Admit(size int) bool {
 	w := &p.window
-	ledger := p.bus.Ledger
 	if w.used >= portionBytes {
-		applied := ledger.Proposed() - uint64(ledger.Open())
-		if applied < w.proposed || !p.bus.Link.Acknowledged(w.mark) {
+		applied := p.entries.Proposed() - uint64(p.entries.Open())
+		if applied < w.proposed || !p.outbox.Acknowledged(w.mark) {
 			return false
 		}
-		*w = window{mark: p.bus.Link.Mark(), proposed: ledger.Proposed()}
+		*w = window{mark: p.outbox.MarkWritten(), proposed: p.entries.Proposed()}
 	}
 	w.used += size
 	return true

@@ -15,18 +15,18 @@ import (
 
 // SetServiceReporting says whether this federate's calls are reported.
 func (p *Part) SetServiceReporting(on bool) error {
-	if on && p.in.Declarations.Interest(p.bus.Self.Slot, declaration.InteractionTopic(invocationReport.Handle)) != nil {
+	if on && p.in.Declarations.Interest(p.roster.Self().Slot, declaration.InteractionTopic(invocationReport.Handle)) != nil {
 		return hla.ErrReportServiceInvocationsAreSubscribed
 	}
-	p.bus.Switches.ServiceReporting = on
-	p.bus.Dirty = true
+	p.switches.ServiceReporting = on
+	p.scheduler.RequestReconcile()
 	return nil
 }
 
 // SetExceptionReporting says whether this federate's failed calls are reported.
 func (p *Part) SetExceptionReporting(on bool) {
-	p.bus.Switches.ExceptionReporting = on
-	p.bus.Dirty = true
+	p.switches.ExceptionReporting = on
+	p.scheduler.RequestReconcile()
 }
 
 // ready returns the listeners that have room. The rest miss the report, since a call must not wait for it.
@@ -43,10 +43,10 @@ func (p *Part) observe(service string, err error) {
 	returned := p.bus.Returned
 	p.bus.Supplied = nil
 	p.bus.Returned = nil
-	if err != nil && p.bus.Switches.ExceptionReporting {
-		p.send(p.ready(exceptionReport), exceptionReport, p.bus.Self.Handle, fields{"HLAservice": text(service), "HLAexception": text(describe(err))})
+	if err != nil && p.switches.ExceptionReporting {
+		p.send(p.ready(exceptionReport), exceptionReport, p.roster.Self().Handle, fields{"HLAservice": text(service), "HLAexception": text(describe(err))})
 	}
-	if p.bus.Switches.ServiceReporting {
+	if p.switches.ServiceReporting {
 		p.reportInvocation(service, supplied, returned, err)
 	}
 }
@@ -74,12 +74,12 @@ func mayBeReport(arguments []reflect.Value) bool {
 }
 
 func (p *Part) reportInvocation(service string, supplied []string, returned any, err error) {
-	self := p.bus.Self
+	self := p.roster.Self()
 	serial := p.invocations
 	result := describeResult(returned)
 	p.invocations++
-	if p.bus.Switches.SendServiceReportsToFile {
-		p.bus.Log.Info("a service was called", "federate", self.Name, "serial", serial, "service", service,
+	if p.switches.SendServiceReportsToFile {
+		p.logger.Info("a service was called", "federate", self.Name, "serial", serial, "service", service,
 			"supplied", supplied, "returned", result.value, "exception", describe(err))
 	} else if to := p.ready(invocationReport).Without(self.Slot); !to.Empty() {
 		group := groupOf(service)

@@ -3,6 +3,7 @@
 package mom
 
 import (
+	"log/slog"
 	"time"
 
 	"github.com/meshrti/meshrti/omt"
@@ -10,6 +11,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/advisory"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
+	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 	"github.com/meshrti/meshrti/peer/internal/services/exchange"
 	"github.com/meshrti/meshrti/peer/internal/services/federation"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
@@ -59,8 +61,16 @@ type Sources struct {
 
 // Part is the MOM of one execution.
 type Part struct {
-	bus *bus.Bus
-	in  Sources
+	roster    *bus.Roster
+	fom       *bus.FOM
+	outbox    *bus.Outbox
+	scheduler *bus.Scheduler
+	queue     *delivery.Queue
+	switches  *omt.Switches
+	logger    *slog.Logger
+	bus       *bus.Bus
+
+	in Sources
 	// start runs a task that takes orders until Next returns nil.
 	start     func()
 	observing bool
@@ -93,15 +103,38 @@ type state struct {
 	orderQueue
 }
 
-// New adds the part to b.
-func New(b *bus.Bus, in Sources, start func()) *Part {
-	p := &Part{bus: b, in: in, start: start}
+// Deps are what the part uses.
+type Deps struct {
+	Registry  *bus.Registry
+	Roster    *bus.Roster
+	FOM       *bus.FOM
+	Outbox    *bus.Outbox
+	Scheduler *bus.Scheduler
+	Queue     *delivery.Queue
+	Switches  *omt.Switches
+	Logger    *slog.Logger
+	Bus       *bus.Bus
+}
+
+// New adds the part to an execution.
+func New(deps Deps, in Sources, start func()) *Part {
+	p := &Part{
+		roster:    deps.Roster,
+		fom:       deps.FOM,
+		outbox:    deps.Outbox,
+		scheduler: deps.Scheduler,
+		queue:     deps.Queue,
+		switches:  deps.Switches,
+		logger:    deps.Logger,
+		bus:       deps.Bus,
+		in:        in, start: start,
+	}
 	p.NoteSave(saves.Save{})
-	b.Add(bus.Part{
+	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionManagement,
-		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Greet: p.file, Departed: p.departed, Settle: p.settle, Tick: p.tick,
+		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Greet: p.file, Departed: p.departed, Reconcile: p.settle, Tick: p.tick,
 	})
-	b.OnRecord(recordOrder, p.onOrder)
+	deps.Registry.OnRecord(recordOrder, p.onOrder)
 	in.Declarations.InterestChanged = append(in.Declarations.InterestChanged, p.interestChanged)
 	in.Objects.Registered = append(in.Objects.Registered, func(*objects.Object) { p.registered++ })
 	in.Objects.Discovered = append(in.Objects.Discovered, func(*objects.Object) { p.discovered++ })
@@ -114,21 +147,21 @@ func New(b *bus.Bus, in Sources, start func()) *Part {
 
 func (p *Part) started() {
 	p.state = state{
-		federate:   subject{handle: objects.Describing(p.bus.Self.Handle), class: federateClass, values: federateValues},
+		federate:   subject{handle: objects.Describing(p.roster.Self().Handle), class: federateClass, values: federateValues},
 		federation: subject{handle: objects.Describing(0), class: federationClass, values: federationValues},
 	}
 	p.in.Exchange.Traffic = exchange.Traffic{}
 }
 
 func (p *Part) departed(d bus.Departure) {
-	if p.bus.Self != nil {
+	if p.roster.Self() != nil {
 		p.newcomers = p.newcomers.Without(d.Slot)
 		p.in.Objects.RemoveRTIObject(objects.Describing(d.Handle))
 	}
 }
 
 func (p *Part) settle() {
-	if on := p.bus.Switches.ServiceReporting || p.bus.Switches.ExceptionReporting; on != p.observing {
+	if on := p.switches.ServiceReporting || p.switches.ExceptionReporting; on != p.observing {
 		p.observing = on
 		p.bus.Observe = nil
 		if on {
@@ -144,8 +177,8 @@ func (p *Part) settle() {
 func (p *Part) audience(topic declaration.Topic) members.Set {
 	a := p.in.Declarations.Audience(topic)
 	for _, t := range a.Lineage {
-		if p.in.Declarations.Interest(p.bus.Self.Slot, t) != nil {
-			return a.Everywhere().With(p.bus.Self.Slot)
+		if p.in.Declarations.Interest(p.roster.Self().Slot, t) != nil {
+			return a.Everywhere().With(p.roster.Self().Slot)
 		}
 	}
 	return a.Everywhere()

@@ -34,10 +34,10 @@ func (p *Part) interestChanged(f *bus.Federate, kind declaration.Kind, class uin
 	}
 	p.newcomers = p.newcomers.With(f.Slot)
 	p.pending = true
-	if f == p.bus.Self && !p.filed {
+	if f == p.roster.Self() && !p.filed {
 		p.filed = true
-		p.in.Objects.AddRTIObject(p.federation.handle, p.bus.Model.ObjectClasses[federationClass.Handle-1], "HLAfederation")
-		for _, f := range p.bus.Federates {
+		p.in.Objects.AddRTIObject(p.federation.handle, p.fom.Model().ObjectClasses[federationClass.Handle-1], "HLAfederation")
+		for _, f := range p.roster.Federates() {
 			p.file(f)
 		}
 	}
@@ -45,14 +45,14 @@ func (p *Part) interestChanged(f *bus.Federate, kind declaration.Kind, class uin
 
 // file makes the object for a federate. That waits while the queue is full, since nothing slows those who join and resign.
 func (p *Part) file(f *bus.Federate) {
-	if p.filed && p.in.Exchange.Congested(members.Of(p.bus.Self.Slot)).Empty() {
-		p.in.Objects.AddRTIObject(objects.Describing(f.Handle), p.bus.Model.ObjectClasses[federateClass.Handle-1], fmt.Sprint("HLAfederate", f.Handle))
+	if p.filed && p.in.Exchange.Congested(members.Of(p.roster.Self().Slot)).Empty() {
+		p.in.Objects.AddRTIObject(objects.Describing(f.Handle), p.fom.Model().ObjectClasses[federateClass.Handle-1], fmt.Sprint("HLAfederate", f.Handle))
 	}
 }
 
 // fileMissed makes the objects that had to wait, and asks for the values that may have come too soon.
 func (p *Part) fileMissed() {
-	for _, f := range p.bus.Federates {
+	for _, f := range p.roster.Federates() {
 		handle := objects.Describing(f.Handle)
 		if !p.filed || p.in.Objects.Find(handle) != nil {
 			continue
@@ -70,7 +70,7 @@ func (p *Part) requested(object hla.ObjectInstanceHandle, class omt.ObjectClassH
 		if object == s.handle || object == 0 && class == s.class.Handle {
 			s.asked = append(s.asked, attributes...)
 			p.pending = true
-			p.bus.Dirty = true
+			p.scheduler.RequestReconcile()
 		}
 	}
 }
@@ -87,13 +87,13 @@ func (p *Part) tick(now time.Duration) {
 		}
 		p.publish(due)
 	}
-	p.bus.SetAlarm(p.sampledAt + sampleTime)
+	p.scheduler.SetAlarm(p.sampledAt + sampleTime)
 }
 
 // publish sends what has changed or was requested, with the periodic values if they are due, and all values to newcomers.
 // A subscriber without room is sent nothing. It counts as a newcomer instead, so that values cannot pile up.
 func (p *Part) publish(periodic bool) {
-	now := p.bus.Now()
+	now := p.scheduler.Now()
 	if p.in.Saves().Draining {
 		p.sampledAt = now
 		return
@@ -106,14 +106,14 @@ func (p *Part) publish(periodic bool) {
 	p.sampledAt = now
 	p.watched = false
 	p.fileMissed()
-	everyone := p.bus.Others.With(p.bus.Self.Slot)
+	everyone := p.roster.Others().With(p.roster.Self().Slot)
 	congested := p.in.Exchange.Congested(everyone)
 	missed := p.publishSubject(&p.federate, everyone, congested, periodic)
-	missed = missed.Union(p.publishSubject(&p.federation, members.Of(p.bus.Self.Slot), congested, periodic))
+	missed = missed.Union(p.publishSubject(&p.federation, members.Of(p.roster.Self().Slot), congested, periodic))
 	p.newcomers = missed
 	p.pending = false
 	if p.watched {
-		p.bus.SetAlarm(now + sampleTime)
+		p.scheduler.SetAlarm(now + sampleTime)
 	}
 }
 

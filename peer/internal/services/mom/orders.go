@@ -100,7 +100,7 @@ func (p *Part) order(from *bus.Federate, class *omt.InteractionClass, values []h
 	if class.Sharing != omt.Subscribe {
 		return nil
 	}
-	o := &Order{Class: class, From: from.Name, timeType: timeType(p.bus.Scale)}
+	o := &Order{Class: class, From: from.Name, timeType: timeType(p.fom.Scale())}
 	for _, v := range values {
 		o.values = append(o.values, hla.Value[omt.ParameterHandle]{Handle: v.Handle, Data: bytes.Clone(v.Data)})
 	}
@@ -109,25 +109,25 @@ func (p *Part) order(from *bus.Federate, class *omt.InteractionClass, values []h
 
 // forward passes an order of this federate's to the federate that it names. Those about the federation stay here.
 func (p *Part) forward(class *omt.InteractionClass, values []hla.Value[omt.ParameterHandle]) {
-	o := p.order(p.bus.Self, class, values)
-	target := p.bus.Self
+	o := p.order(p.roster.Self(), class, values)
+	target := p.roster.Self()
 	if o == nil {
 		return
 	}
 	if !o.AboutFederation() {
 		h := Parameter(o, "HLAfederate", DecodeHandle[hla.FederateHandle])
-		target = p.bus.ByHandle(h)
+		target = p.roster.ByHandle(h)
 		if target == nil {
 			o.Fault = cmp.Or(o.Fault, fmt.Errorf("parameter HLAfederate: %w: %d", hla.ErrFederateHandleNotKnown, h))
 			p.Refuse(o, o.Fault)
 			return
 		}
 	}
-	if target == p.bus.Self {
+	if target == p.roster.Self() {
 		p.accept(o)
 		return
 	}
-	p.bus.Send(members.Of(target.Slot), recordOrder, func(w *wire.Buffer) {
+	p.outbox.Send(members.Of(target.Slot), recordOrder, func(w *wire.Buffer) {
 		w.Uint(uint64(o.Class.Handle))
 		for _, v := range values {
 			w.Uint(uint64(v.Handle))
@@ -140,7 +140,7 @@ func (p *Part) forward(class *omt.InteractionClass, values []hla.Value[omt.Param
 func (o *Order) AboutFederation() bool { return o.Class.Parent.Parent == aboutFederation }
 
 func (p *Part) onOrder(from *bus.Federate, r *wire.Reader) {
-	class, err := p.bus.InteractionClass(omt.InteractionClassHandle(r.Uint()))
+	class, err := p.fom.InteractionClass(omt.InteractionClassHandle(r.Uint()))
 	var values []hla.Value[omt.ParameterHandle]
 	for r.More() {
 		values = append(values, hla.Value[omt.ParameterHandle]{Handle: omt.ParameterHandle(r.Uint()), Data: r.Bytes()})
@@ -183,7 +183,7 @@ func (p *Part) nextOrder() int {
 	if !p.orders[0].asksForReport() || p.lackingRoom().Empty() {
 		return 0
 	}
-	p.bus.SetAlarm(p.bus.Now() + roomCheck)
+	p.scheduler.SetAlarm(p.scheduler.Now() + roomCheck)
 	return slices.IndexFunc(p.orders, func(o *Order) bool { return !o.asksForReport() })
 }
 

@@ -24,16 +24,16 @@ func (p *Part) listeners(class *omt.InteractionClass) members.Set {
 func (p *Part) report(name string, given fields) {
 	class := interaction(name)
 	// A report cannot wait for subscriptions that are on their way. Those who do not want it drop it.
-	p.send(p.listeners(class).Union(p.bus.Lagging()), class, p.bus.Self.Handle, given)
+	p.send(p.listeners(class).Union(p.outbox.Lagging()), class, p.roster.Self().Handle, given)
 }
 
 // send puts a report on a federate at that federate's point of the dimension HLAfederate.
 func (p *Part) send(to members.Set, class *omt.InteractionClass, about hla.FederateHandle, given fields, more ...ddm.Range) {
 	var shape ddm.Region
-	if p.bus.HasParameter(class, federateParameter) {
+	if p.fom.HasParameter(class, federateParameter) {
 		given["HLAfederate"], shape = EncodeHandle(about), ddm.Region{append(ddm.Extent{point(federateDimension, uint64(about))}, more...)}
 		within := p.in.Declarations.Audience(declaration.InteractionTopic(class.Handle)).Within(p.in.Declarations.OtherAreas(shape))
-		to = to.Common(within.With(p.bus.Self.Slot).Union(p.bus.Lagging()))
+		to = to.Common(within.With(p.roster.Self().Slot).Union(p.outbox.Lagging()))
 	}
 	var values []hla.Value[omt.ParameterHandle]
 	for _, parameter := range class.Parameters {
@@ -48,8 +48,8 @@ func (p *Part) send(to members.Set, class *omt.InteractionClass, about hla.Feder
 
 // reportLoss tells only this federate. Every survivor does so, so no further loss can suppress the report.
 func (p *Part) reportLoss(lost *bus.Federate, complete hla.Time) {
-	if class := interaction("HLAreportFederateLost"); p.bus.Self != nil {
-		p.send(p.listeners(class).Common(members.Of(p.bus.Self.Slot)), class, lost.Handle, fields{
+	if class := interaction("HLAreportFederateLost"); p.roster.Self() != nil {
+		p.send(p.listeners(class).Common(members.Of(p.roster.Self().Slot)), class, lost.Handle, fields{
 			"HLAfederateName": text(lost.Name), "HLAtimeStamp": EncodeTime(complete),
 			"HLAfaultDescription": text("its peer at " + lost.Member.Addr.String() + " stopped answering"),
 		})

@@ -59,7 +59,7 @@ var federationAnswers = map[string]func(*Part, *Order){
 
 func (p *Part) setTiming(o *Order) {
 	if seconds := o.Number("HLAreportPeriod", 0, math.MaxInt32); o.Fault == nil {
-		p.period, p.reportAt = time.Duration(seconds)*time.Second, p.bus.Now()
+		p.period, p.reportAt = time.Duration(seconds)*time.Second, p.scheduler.Now()
 	}
 }
 
@@ -87,7 +87,7 @@ func reportTraffic(name, parameter string, m exchange.Measure) func(*Part, *Orde
 
 func reportModule(name string) func(*Part, *Order) {
 	return func(p *Part, o *Order) {
-		modules := p.bus.Model.Modules
+		modules := p.fom.Model().Modules
 		if i := o.Number("HLAFOMmoduleIndicator", 0, int32(len(modules))-1); o.Fault == nil {
 			p.report(name, fields{"HLAFOMmoduleIndicator": count(int(i)), "HLAFOMmoduleData": text(modules[i].Text())})
 		}
@@ -107,7 +107,7 @@ func (p *Part) reportEach(name string, series []fields) {
 
 func (p *Part) reportPublications(*Order) {
 	var classes, directed []fields
-	for _, class := range p.bus.Model.ObjectClasses {
+	for _, class := range p.fom.Model().ObjectClasses {
 		pub := p.in.Declarations.Publication(class.Handle)
 		if len(pub.Attributes) > 0 {
 			classes = append(classes, fields{"HLAobjectClass": EncodeHandle(class.Handle), "HLAattributeList": EncodeHandles(pub.Attributes)})
@@ -117,7 +117,7 @@ func (p *Part) reportPublications(*Order) {
 		}
 	}
 	var interactions []omt.InteractionClassHandle
-	for _, class := range p.bus.Model.InteractionClasses {
+	for _, class := range p.fom.Model().InteractionClasses {
 		if p.in.Declarations.InteractionTerms(class).Published {
 			interactions = append(interactions, class.Handle)
 		}
@@ -140,7 +140,7 @@ func (p *Part) reportSubscriptions(*Order) {
 	lists := map[subscription][]uint32{}
 	listed := map[declaration.Topic]bool{}
 	d.EachSubscription(func(t declaration.Topic, _ *declaration.Area, _ declaration.Terms) {
-		s := subscription{t.Kind, t.Class, encoding.Bit(d.Interest(p.bus.Self.Slot, t).Active()), d.OwnRate(t)}
+		s := subscription{t.Kind, t.Class, encoding.Bit(d.Interest(p.roster.Self().Slot, t).Active()), d.OwnRate(t)}
 		if !listed[t] {
 			listed[t] = true
 			lists[s] = append(lists[s], t.Member)
@@ -159,7 +159,7 @@ func (p *Part) reportSubscriptions(*Order) {
 		case declaration.Directed:
 			directed = append(directed, fields{"HLAobjectClass": class, "HLAinteractionClassList": list})
 		default:
-			rate := cmp.Or(advisory.RateName(p.bus.Model, s.rate), "HLAdefault")
+			rate := cmp.Or(advisory.RateName(p.fom.Model(), s.rate), "HLAdefault")
 			classes = append(classes, fields{"HLAobjectClass": class, "HLAattributeList": list, "HLAactive": count(s.active), "HLAmaxUpdateRate": text(rate)})
 		}
 	}
@@ -175,7 +175,7 @@ func (p *Part) reportObject(o *Order) {
 	}
 	given := fields{"HLAobjectInstance": EncodeHandle(h), "HLAownedInstanceAttributeList": EncodeHandles[omt.AttributeHandle](nil)}
 	if object, err := p.in.Objects.Known(h); err == nil {
-		given["HLAownedInstanceAttributeList"] = EncodeHandles(object.Holdings.Of(p.bus.Self.Handle))
+		given["HLAownedInstanceAttributeList"] = EncodeHandles(object.Holdings.Of(p.roster.Self().Handle))
 		given["HLAregisteredClass"], given["HLAknownClass"] = EncodeHandle(object.Class), EncodeHandle(object.Known)
 	}
 	p.report("HLAreportObjectInstanceInformation", given)

@@ -15,7 +15,7 @@ var answerReports = slices.DeleteFunc(slices.Clone(omt.Standard().InteractionCla
 
 // lackingRoom returns the federates that may be sent the answer to an order, and have no room for it.
 func (p *Part) lackingRoom() (lacking members.Set) {
-	congested := p.in.Exchange.Congested(p.bus.Others.With(p.bus.Self.Slot))
+	congested := p.in.Exchange.Congested(p.roster.Others().With(p.roster.Self().Slot))
 	if congested.Empty() {
 		return congested
 	}

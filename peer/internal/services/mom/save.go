@@ -42,7 +42,7 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	orders := p.orderQueue
 	p.started()
 	p.orderQueue, p.filed = orders, p.in.Objects.Find(p.federation.handle) != nil
-	p.newcomers = p.bus.Others.With(p.bus.Self.Slot)
+	p.newcomers = p.roster.Others().With(p.roster.Self().Slot)
 	p.pending = true
 	p.period, p.registered, p.discovered, p.invocations = time.Duration(r.Uint()), r.Uint(), r.Uint(), r.Uint()
 	for p.in.Exchange.Traffic.Decode(r); r.More(); {

@@ -41,7 +41,7 @@ func population(has func(*Part, *objects.Object) bool) value {
 
 // census counts known objects, by the handle of their known class.
 func (p *Part) census(has func(*Part, *objects.Object) bool) []uint64 {
-	byClass := make([]uint64, len(p.bus.Model.ObjectClasses)+1)
+	byClass := make([]uint64, len(p.fom.Model().ObjectClasses)+1)
 	p.in.Objects.Each(objects.Root, func(o *objects.Object) {
 		if o.Told && has(p, o) {
 			byClass[o.Known]++
@@ -51,7 +51,7 @@ func (p *Part) census(has func(*Part, *objects.Object) bool) []uint64 {
 }
 
 func deletable(p *Part, o *objects.Object) bool {
-	return o.Holdings.Owner(omt.PrivilegeToDelete) == p.bus.Self.Handle
+	return o.Holdings.Owner(omt.PrivilegeToDelete) == p.roster.Self().Handle
 }
 
 func updated(_ *Part, o *objects.Object) bool   { return o.Updated }
@@ -78,7 +78,7 @@ var (
 	version     = fixed("meshrti")
 	designators = changing(func(p *Part) []byte {
 		var names []string
-		for _, m := range p.bus.Model.Modules {
+		for _, m := range p.fom.Model().Modules {
 			names = append(names, m.Name)
 		}
 		return texts(names)
@@ -86,15 +86,15 @@ var (
 )
 
 var federateValues = map[string]value{
-	"HLAfederateHandle":          changing(func(p *Part) []byte { return EncodeHandle(p.bus.Self.Handle) }),
-	"HLAfederateName":            changing(func(p *Part) []byte { return text(p.bus.Self.Name) }),
-	"HLAfederateType":            changing(func(p *Part) []byte { return text(p.bus.Self.Type) }),
-	"HLAfederateHost":            changing(func(p *Part) []byte { return text(p.bus.Self.Member.Addr.Addr().String()) }),
+	"HLAfederateHandle":          changing(func(p *Part) []byte { return EncodeHandle(p.roster.Self().Handle) }),
+	"HLAfederateName":            changing(func(p *Part) []byte { return text(p.roster.Self().Name) }),
+	"HLAfederateType":            changing(func(p *Part) []byte { return text(p.roster.Self().Type) }),
+	"HLAfederateHost":            changing(func(p *Part) []byte { return text(p.roster.Self().Member.Addr.Addr().String()) }),
 	"HLARTIversion":              version,
 	"HLAFOMmoduleDesignatorList": designators,
 	"HLAreportServiceFile":       fixed(""),
 	"HLAfederateState":           changing(federateState),
-	"HLAautomaticResignAction":   changing(func(p *Part) []byte { return count(p.bus.Self.Directive) }),
+	"HLAautomaticResignAction":   changing(func(p *Part) []byte { return count(p.roster.Self().Directive) }),
 
 	"HLAtimeConstrained":      flag(func(p *Part) bool { return p.in.Timing.Constrained() }),
 	"HLAtimeRegulating":       flag(func(p *Part) bool { return p.in.Timing.Regulating() }),
@@ -110,11 +110,11 @@ var federateValues = map[string]value{
 		return EncodeTime(lookahead)
 	}),
 	"HLAROlength": periodic(func(p *Part) []byte {
-		held, _ := p.bus.Queue.Held()
-		return count(held + p.bus.Queue.Ready())
+		held, _ := p.queue.Held()
+		return count(held + p.queue.Ready())
 	}),
 	"HLATSOlength": periodic(func(p *Part) []byte {
-		_, stamped := p.bus.Queue.Held()
+		_, stamped := p.queue.Held()
 		return count(stamped)
 	}),
 
@@ -133,32 +133,32 @@ var federateValues = map[string]value{
 	"HLAobjectInstancesDiscovered":       periodic(func(p *Part) []byte { return count(p.discovered) }),
 
 	"HLAconveyProducingFederate":      flag(func(*Part) bool { return true }),
-	"HLAconveyRegionDesignatorSets":   flag(func(p *Part) bool { return p.bus.Switches.ConveyRegionDesignatorSets }),
-	"HLAobjectClassRelevanceAdvisory": flag(func(p *Part) bool { return p.bus.Switches.ObjectClassRelevanceAdvisory }),
-	"HLAattributeRelevanceAdvisory":   flag(func(p *Part) bool { return p.bus.Switches.AttributeRelevanceAdvisory }),
-	"HLAattributeScopeAdvisory":       flag(func(p *Part) bool { return p.bus.Switches.AttributeScopeAdvisory }),
-	"HLAinteractionRelevanceAdvisory": flag(func(p *Part) bool { return p.bus.Switches.InteractionRelevanceAdvisory }),
-	"HLAserviceReporting":             flag(func(p *Part) bool { return p.bus.Switches.ServiceReporting }),
-	"HLAexceptionReporting":           flag(func(p *Part) bool { return p.bus.Switches.ExceptionReporting }),
-	"HLAsendServiceReportsToFile":     flag(func(p *Part) bool { return p.bus.Switches.SendServiceReportsToFile }),
+	"HLAconveyRegionDesignatorSets":   flag(func(p *Part) bool { return p.switches.ConveyRegionDesignatorSets }),
+	"HLAobjectClassRelevanceAdvisory": flag(func(p *Part) bool { return p.switches.ObjectClassRelevanceAdvisory }),
+	"HLAattributeRelevanceAdvisory":   flag(func(p *Part) bool { return p.switches.AttributeRelevanceAdvisory }),
+	"HLAattributeScopeAdvisory":       flag(func(p *Part) bool { return p.switches.AttributeScopeAdvisory }),
+	"HLAinteractionRelevanceAdvisory": flag(func(p *Part) bool { return p.switches.InteractionRelevanceAdvisory }),
+	"HLAserviceReporting":             flag(func(p *Part) bool { return p.switches.ServiceReporting }),
+	"HLAexceptionReporting":           flag(func(p *Part) bool { return p.switches.ExceptionReporting }),
+	"HLAsendServiceReportsToFile":     flag(func(p *Part) bool { return p.switches.SendServiceReportsToFile }),
 }
 
 var federationValues = map[string]value{
-	"HLAfederationName":          changing(func(p *Part) []byte { return text(p.bus.Name) }),
+	"HLAfederationName":          changing(func(p *Part) []byte { return text(p.fom.ExecutionName()) }),
 	"HLARTIversion":              version,
 	"HLAMIMdesignator":           fixed("HLAstandardMIM"),
 	"HLAFOMmoduleDesignatorList": designators,
-	"HLAtimeImplementationName":  changing(func(p *Part) []byte { return text(p.bus.Scale.String()) }),
+	"HLAtimeImplementationName":  changing(func(p *Part) []byte { return text(p.fom.Scale().String()) }),
 	"HLAfederatesInFederation": changing(func(p *Part) []byte {
 		var handles []hla.FederateHandle
-		for _, f := range p.bus.Federates {
+		for _, f := range p.roster.Federates() {
 			handles = append(handles, f.Handle)
 		}
 		return EncodeHandles(handles)
 	}),
 	"HLAcurrentFDD": changing(func(p *Part) []byte {
-		if p.documented != p.bus.Model {
-			p.documented, p.document = p.bus.Model, text(p.bus.Model.XML())
+		if p.documented != p.fom.Model() {
+			p.documented, p.document = p.fom.Model(), text(p.fom.Model().XML())
 		}
 		return p.document
 	}),
@@ -169,8 +169,8 @@ var federationValues = map[string]value{
 	"HLAnextSaveTime": changing(func(p *Part) []byte { return EncodeTime(p.in.Saves().Next.At) }),
 
 	"HLAautoProvide":                 flag(func(p *Part) bool { return p.in.Advisories.AutoProvide() }),
-	"HLAadvisoriesUseKnownClass":     flag(func(p *Part) bool { return p.bus.Model.Switches.AdvisoriesUseKnownClass }),
-	"HLAdelaySubscriptionEvaluation": flag(func(p *Part) bool { return p.bus.Model.Switches.DelaySubscriptionEvaluation }),
-	"HLAnonRegulatedGrant":           flag(func(p *Part) bool { return p.bus.Model.Switches.NonRegulatedGrant }),
-	"HLAallowRelaxedDDM":             flag(func(p *Part) bool { return p.bus.Model.Switches.AllowRelaxedDDM }),
+	"HLAadvisoriesUseKnownClass":     flag(func(p *Part) bool { return p.fom.Model().Switches.AdvisoriesUseKnownClass }),
+	"HLAdelaySubscriptionEvaluation": flag(func(p *Part) bool { return p.fom.Model().Switches.DelaySubscriptionEvaluation }),
+	"HLAnonRegulatedGrant":           flag(func(p *Part) bool { return p.fom.Model().Switches.NonRegulatedGrant }),
+	"HLAallowRelaxedDDM":             flag(func(p *Part) bool { return p.fom.Model().Switches.AllowRelaxedDDM }),
 }

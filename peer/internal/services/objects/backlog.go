@@ -90,7 +90,7 @@ func cloneShape(shape ddm.Region) (clone ddm.Region) {
 // Revisit is Each for a Rescoped listener. If the objects are many, they are left to the backlog, which tells all those listeners.
 func (p *Part) Revisit(class omt.ObjectClassHandle, visit func(*Object)) {
 	p.rescopeGathered()
-	p.bus.Dirty = true
+	p.scheduler.RequestReconcile()
 	count := 0
 	for _, c := range p.appendSubclasses(nil, class) {
 		count += len(p.shelved(c))
@@ -105,7 +105,7 @@ func (p *Part) Revisit(class omt.ObjectClassHandle, visit func(*Object)) {
 // appendSubclasses appends a class and all that descend from it.
 func (p *Part) appendSubclasses(list []omt.ObjectClassHandle, class omt.ObjectClassHandle) []omt.ObjectClassHandle {
 	list = append(list, class)
-	for _, child := range p.bus.Model.ObjectClasses[class-1].Children {
+	for _, child := range p.fom.Model().ObjectClasses[class-1].Children {
 		list = p.appendSubclasses(list, child.Handle)
 	}
 	return list
@@ -124,8 +124,8 @@ func (p *Part) postpone(c change) {
 	b.count++
 	c.number = b.count
 	*b.changes.Push() = c
-	p.bus.Queue.Postpone()
-	p.bus.SetAlarm(p.bus.Now())
+	p.queue.Postpone()
+	p.scheduler.SetAlarm(p.scheduler.Now())
 }
 
 // CatchUp works out an object's overlaps now, in case the backlog holds it or its changes have gathered.
@@ -148,15 +148,15 @@ func (p *Part) workSlice() {
 		return
 	}
 	p.rescopeGathered()
-	until := p.bus.Now() + sliceTime
-	for steps := 0; steps < sliceSteps && changes.Len() > 0 && p.bus.Now() < until; steps += clockEvery {
+	until := p.scheduler.Now() + sliceTime
+	for steps := 0; steps < sliceSteps && changes.Len() > 0 && p.scheduler.Now() < until; steps += clockEvery {
 		for i := 0; i < clockEvery && changes.Len() > 0; i++ {
 			p.workStep(changes.At(0))
 		}
-		p.bus.Settle() // The listeners' work counts towards the slice.
+		p.scheduler.Reconcile() // The listeners' work counts towards the slice.
 	}
 	if changes.Len() > 0 {
-		p.bus.SetAlarm(p.bus.Now() + sliceGap)
+		p.scheduler.SetAlarm(p.scheduler.Now() + sliceGap)
 	}
 }
 
@@ -197,12 +197,12 @@ func takeFirst[T any](list *[]T) T {
 
 func (p *Part) finishChange() {
 	b := &p.backlog
-	p.bus.Settle() // The listeners queue their advice ahead of the callbacks that have waited.
+	p.scheduler.Reconcile() // The listeners queue their advice ahead of the callbacks that have waited.
 	b.begun = false
 	b.associations = nil
 	b.classes = nil
 	b.objects = nil
 	b.changes.Drop()
-	p.bus.Queue.Resume()
-	p.bus.Dirty = true
+	p.queue.Resume()
+	p.scheduler.RequestReconcile()
 }

@@ -67,7 +67,7 @@ func (p *Part) onScope(from *bus.Federate, r *wire.Reader) {
 
 // interestChanged discovers objects. The advisories see to the scope of those that are known.
 func (p *Part) interestChanged(f *bus.Federate, kind declaration.Kind, class uint32) {
-	if f == p.bus.Self && kind == declaration.Attribute {
+	if f == p.roster.Self() && kind == declaration.Attribute {
 		p.Each(omt.ObjectClassHandle(class), func(o *Object) {
 			if o.Known == 0 {
 				p.Reconsider(o)
@@ -78,20 +78,20 @@ func (p *Part) interestChanged(f *bus.Federate, kind declaration.Kind, class uin
 
 // Reconsider discovers an object, or advises of its scope, if what has changed calls for that.
 func (p *Part) Reconsider(o *Object) {
-	if o.Deleted || p.bus.Self == nil {
+	if o.Deleted || p.roster.Self() == nil {
 		return
 	}
 	if o.Known == 0 {
-		class := p.declarations.NearestClass(p.bus.Self, p.bus.Model.ObjectClasses[o.Class-1])
+		class := p.declarations.NearestClass(p.roster.Self(), p.fom.Model().ObjectClasses[o.Class-1])
 		if class == 0 || !slices.ContainsFunc(o.Holdings, func(h Holding) bool { return p.isInScope(o, class, h) }) {
 			return
 		}
 		p.discover(o, class)
 	}
-	if p.bus.Switches.AttributeScopeAdvisory {
+	if p.switches.AttributeScopeAdvisory {
 		before := o.inScope
 		o.inScope = p.InScope(o)
-		p.scopeAdviser.Advise(p.bus.Queue, o, scopeChanges(before, o.inScope))
+		p.scopeAdviser.Advise(p.queue, o, scopeChanges(before, o.inScope))
 	}
 }
 
@@ -101,7 +101,7 @@ func (p *Part) ReconsiderSome(o *Object, attributes []omt.AttributeHandle) {
 		p.Reconsider(o)
 		return
 	}
-	if o.Deleted || p.bus.Self == nil || !p.bus.Switches.AttributeScopeAdvisory {
+	if o.Deleted || p.roster.Self() == nil || !p.switches.AttributeScopeAdvisory {
 		return
 	}
 	var left, entered []omt.AttributeHandle
@@ -116,7 +116,7 @@ func (p *Part) ReconsiderSome(o *Object, attributes []omt.AttributeHandle) {
 	}
 	o.inScope = sorted.Remove(o.inScope, left)
 	o.inScope = sorted.Add(o.inScope, entered)
-	p.scopeAdviser.Advise(p.bus.Queue, o, scopeChanges(left, entered))
+	p.scopeAdviser.Advise(p.queue, o, scopeChanges(left, entered))
 }
 
 // HasInScope reports whether an attribute of a known object is in scope for this federate.
@@ -126,7 +126,7 @@ func (p *Part) HasInScope(o *Object, a omt.AttributeHandle) bool {
 }
 
 func (p *Part) isInScope(o *Object, known omt.ObjectClassHandle, h Holding) bool {
-	if h.Owner == p.bus.Self.Handle {
+	if h.Owner == p.roster.Self().Handle {
 		return false
 	}
 	interest := p.declarations.Audience(declaration.AttributeTopic(known, h.Attribute)).Own
@@ -134,7 +134,7 @@ func (p *Part) isInScope(o *Object, known omt.ObjectClassHandle, h Holding) bool
 		return interest != nil
 	}
 	levels := o.levels(h.Attribute)
-	for class := p.bus.Model.ObjectClasses[o.Class-1]; class.Handle != known; class = class.Parent {
+	for class := p.fom.Model().ObjectClasses[o.Class-1]; class.Handle != known; class = class.Parent {
 		levels >>= 1
 	}
 	return levels&1 != 0
@@ -186,7 +186,7 @@ func (d *discovery) Invoke(c *hla.Callbacks) {
 func (p *Part) discover(o *Object, class omt.ObjectClassHandle) {
 	o.Known = class
 	const discoverySize = 16
-	p.bus.Queue.NotifyOfObject(&discovery{o, class}, discoverySize)
+	p.queue.NotifyOfObject(&discovery{o, class}, discoverySize)
 	p.scopeAdviser.Separate(o)
 	for _, hear := range p.Discovered {
 		hear(o)
@@ -208,7 +208,7 @@ func tellScope(o *Object, attributes []omt.AttributeHandle, in bool) delivery.No
 
 // SetScopeAdvisory turns the scope advisories on or off. Those missed while off are not made up for.
 func (p *Part) SetScopeAdvisory(on bool) {
-	p.bus.Switches.AttributeScopeAdvisory = on
+	p.switches.AttributeScopeAdvisory = on
 	p.Each(Root, func(o *Object) {
 		o.inScope = nil
 		if on && o.Known != 0 {

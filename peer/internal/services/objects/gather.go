@@ -30,9 +30,9 @@ func (p *Part) markChanged(o *Object) {
 	}
 	g := &p.gathering
 	if len(g.objects) == 0 {
-		g.due = p.bus.Now() + gatherTime
-		p.bus.SetAlarm(g.due)
-		p.bus.Defer(p.rescopeGathered)
+		g.due = p.scheduler.Now() + gatherTime
+		p.scheduler.SetAlarm(g.due)
+		p.outbox.Defer(p.rescopeGathered)
 	}
 	o.gathered = true
 	g.objects = append(g.objects, o)
@@ -44,7 +44,7 @@ func (p *Part) rescopeGathered() {
 		return
 	}
 	p.gathering.objects = nil
-	p.bus.Defer(nil)
+	p.outbox.Defer(nil)
 	for _, o := range objects {
 		o.gathered = false
 		p.rescope(o, mayMerge)
@@ -53,7 +53,7 @@ func (p *Part) rescopeGathered() {
 
 func (p *Part) tick(now time.Duration) {
 	if len(p.gathering.objects) > 0 && now < p.gathering.due {
-		p.bus.SetAlarm(p.gathering.due)
+		p.scheduler.SetAlarm(p.gathering.due)
 	} else {
 		p.rescopeGathered()
 	}

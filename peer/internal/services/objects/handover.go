@@ -20,13 +20,13 @@ type notification struct {
 }
 
 func (p *Part) hasDimensions(o *Object, a omt.AttributeHandle) bool {
-	return regions.HasDimensions(p.bus.Model.ObjectClasses[o.Class-1], p.bus.Model.Attributes[a-1])
+	return regions.HasDimensions(p.fom.Model().ObjectClasses[o.Class-1], p.fom.Model().Attributes[a-1])
 }
 
 // awaitNewOwner sets the scope that holds until a new owner speaks. For a known object the former
 // owner's word stands, so that a subscriber near both owners' regions is advised of no change.
 func (p *Part) awaitNewOwner(o *Object, a omt.AttributeHandle, former hla.FederateHandle) {
-	wordStands := o.Known != 0 && former != 0 && former != p.bus.Self.Handle
+	wordStands := o.Known != 0 && former != 0 && former != p.roster.Self().Handle
 	if !wordStands && p.hasDimensions(o, a) {
 		o.setScope(a, 0)
 	}
@@ -53,7 +53,7 @@ func (p *Part) EndNotification() {
 	p.notification = notification{}
 	if unstated {
 		p.restate(o)
-		p.bus.Dirty = true
+		p.scheduler.RequestReconcile()
 	}
 }
 

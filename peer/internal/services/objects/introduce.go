@@ -10,8 +10,8 @@ import (
 // Introduce passes another's object on to subscribers, once each. What this federate then
 // sends about it is understood even if it overtakes the registration, which is on another chain.
 func (p *Part) Introduce(o *Object, to members.Set) {
-	registrant := p.bus.ByHandle(o.Handle.Registrant())
-	if registrant == nil || registrant == p.bus.Self {
+	registrant := p.roster.ByHandle(o.Handle.Registrant())
+	if registrant == nil || registrant == p.roster.Self() {
 		return
 	}
 	done := p.introduced[o.Handle]
@@ -20,7 +20,7 @@ func (p *Part) Introduce(o *Object, to members.Set) {
 		return
 	}
 	p.introduced[o.Handle] = done.Union(to)
-	p.bus.Send(to, bus.RecordIntroduction, func(w *wire.Buffer) {
+	p.outbox.Send(to, bus.RecordIntroduction, func(w *wire.Buffer) {
 		o.Encode(w)
 		for _, s := range o.scopes {
 			w.Uint(uint64(s.attribute))
@@ -31,7 +31,7 @@ func (p *Part) Introduce(o *Object, to members.Set) {
 // onIntroduction can trust the tally, since a subscriber has had every greeting.
 func (p *Part) onIntroduction(_ *bus.Federate, r *wire.Reader) {
 	d := p.DecodeDescriptor(r)
-	registrant := p.bus.ByHandle(d.Handle.Registrant())
+	registrant := p.roster.ByHandle(d.Handle.Registrant())
 	if !r.OK() || registrant == nil || uint32(d.Handle) <= p.tally(registrant.Handle).serial || p.overtaken[d.Handle] {
 		return
 	}

@@ -49,7 +49,7 @@ func (p *Part) Reserve(names []string, reply Reply) (*ledger.Request, error) {
 			return nil, err
 		}
 	}
-	return p.bus.Propose(bus.EntryReserveNames, func(w *wire.Buffer) {
+	return p.entries.Propose(bus.EntryReserveNames, func(w *wire.Buffer) {
 		w.Byte(byte(reply))
 		writeNames(w, slices.Compact(slices.Sorted(slices.Values(names))))
 	}), nil
@@ -69,7 +69,7 @@ func (p *Part) onReserve(origin *bus.Federate, r *wire.Reader) error {
 			p.reserved[name] = origin.Handle
 		}
 	}
-	if origin != p.bus.Self {
+	if origin != p.roster.Self() {
 		return nil
 	}
 	grant := func() {
@@ -78,7 +78,7 @@ func (p *Part) onReserve(origin *bus.Federate, r *wire.Reader) error {
 		}
 	}
 	if reply != ByRequest {
-		p.bus.NotifyLater(func() delivery.Notice {
+		p.callbacks.NotifyLater(func() delivery.Notice {
 			grant()
 			return func(c *hla.Callbacks) {
 				tell(won, reply, c.ObjectInstanceNameReservationSucceeded, c.MultipleObjectInstanceNameReservationSucceeded)
@@ -114,7 +114,7 @@ func (p *Part) Release(names []string) error {
 	for _, name := range names {
 		delete(p.usable, name)
 	}
-	p.bus.Propose(bus.EntryReleaseNames, func(w *wire.Buffer) { writeNames(w, names) })
+	p.entries.Propose(bus.EntryReleaseNames, func(w *wire.Buffer) { writeNames(w, names) })
 	return nil
 }
 

@@ -118,13 +118,13 @@ func (d *Descriptor) Encode(w *wire.Buffer) {
 // DecodeDescriptor reads what Descriptor.Encode wrote.
 func (p *Part) DecodeDescriptor(r *wire.Reader) Descriptor {
 	d := Descriptor{Handle: hla.ObjectInstanceHandle(r.Uint()), Class: omt.ObjectClassHandle(r.Uint()), GivenName: r.Text()}
-	class, err := p.bus.ObjectClass(d.Class)
+	class, err := p.fom.ObjectClass(d.Class)
 	p.scratch = p.scratch[:0]
 	for range r.Count() {
 		h := Holding{omt.AttributeHandle(r.Uint()), hla.FederateHandle(r.Uint())}
 		p.scratch = append(p.scratch, h)
 		if err == nil {
-			_, err = p.bus.Attribute(class, h.Attribute)
+			_, err = p.fom.Attribute(class, h.Attribute)
 		}
 	}
 	d.Holdings = p.intern(p.scratch)

@@ -12,7 +12,7 @@ import (
 
 // WriteScopes writes which of this federate's attributes of o another federate subscribes to, and at which classes in scope.
 func (p *Part) WriteScopes(w *wire.Buffer, o *Object, f *bus.Federate) {
-	for _, a := range o.Holdings.Of(p.bus.Self.Handle) {
+	for _, a := range o.Holdings.Of(p.roster.Self().Handle) {
 		if p.IsUndecided(o, a) {
 			continue
 		}
@@ -40,14 +40,14 @@ func (p *Part) DiscoverBy(o *Object, r *wire.Reader) {
 		return
 	}
 	kept := slices.Clone(o.scopes)
-	advised := p.bus.Switches.AttributeScopeAdvisory
+	advised := p.switches.AttributeScopeAdvisory
 	for r.More() {
 		o.setScope(omt.AttributeHandle(r.Uint()), r.Uint())
 	}
-	p.bus.Switches.AttributeScopeAdvisory = false
+	p.switches.AttributeScopeAdvisory = false
 	if r.OK() {
 		p.Reconsider(o)
 	}
 	o.scopes = kept
-	p.bus.Switches.AttributeScopeAdvisory = advised
+	p.switches.AttributeScopeAdvisory = advised
 }

@@ -42,7 +42,7 @@ func (o *Object) Encode(w *wire.Buffer) {
 // applied. If that is this federate, it is withheld until Assume. Call Reconsider afterwards.
 func (p *Part) SetOwner(o *Object, a omt.AttributeHandle, owner hla.FederateHandle) {
 	var withheldFrom hla.FederateHandle
-	if self := p.bus.Self; self != nil && owner == self.Handle {
+	if self := p.roster.Self(); self != nil && owner == self.Handle {
 		withheldFrom = owner
 		owner = 0
 	}
@@ -50,7 +50,9 @@ func (p *Part) SetOwner(o *Object, a omt.AttributeHandle, owner hla.FederateHand
 }
 
 // Withhold ends this federate's use of an attribute that it is about to give up in the ledger.
-func (p *Part) Withhold(o *Object, a omt.AttributeHandle) { p.changeOwner(o, a, 0, p.bus.Self.Handle) }
+func (p *Part) Withhold(o *Object, a omt.AttributeHandle) {
+	p.changeOwner(o, a, 0, p.roster.Self().Handle)
+}
 
 // Assume starts this federate's use of an attribute that the ledger has given it, and reports whether it has.
 func (p *Part) Assume(o *Object, a omt.AttributeHandle) bool {
@@ -70,7 +72,7 @@ func (p *Part) changeOwner(o *Object, a omt.AttributeHandle, owner, withheldFrom
 		return
 	}
 	p.setHolding(o, a, owner)
-	if self := p.bus.Self; self != nil {
+	if self := p.roster.Self(); self != nil {
 		if former == self.Handle {
 			p.dropTerms(o, a)
 		}
@@ -101,11 +103,11 @@ func (p *Part) agree(o *Object, agreed Holdings) {
 	o.Holdings = agreed
 	o.ownHoldings = false
 	o.withheld = nil
-	if p.bus.Self == nil {
+	if p.roster.Self() == nil {
 		return
 	}
 	for _, h := range agreed {
-		if h.Owner == p.bus.Self.Handle && usable.Owner(h.Attribute) != h.Owner {
+		if h.Owner == p.roster.Self().Handle && usable.Owner(h.Attribute) != h.Owner {
 			p.setHolding(o, h.Attribute, 0)
 			o.withheld = append(o.withheld, h)
 		}

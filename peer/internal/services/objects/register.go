@@ -20,7 +20,7 @@ type Association struct {
 
 // Register makes an object whose published attributes this federate owns. An empty name leaves the naming to the RTI.
 func (p *Part) Register(class *omt.ObjectClass, name string, associations []Association) (*Object, error) {
-	self := p.bus.Self.Handle
+	self := p.roster.Self().Handle
 	published := p.declarations.Publication(class.Handle).Attributes
 	if len(published) == 0 {
 		return nil, fmt.Errorf("%w: %s", hla.ErrObjectClassNotPublished, class.Name)
@@ -28,7 +28,7 @@ func (p *Part) Register(class *omt.ObjectClass, name string, associations []Asso
 	for _, association := range associations {
 		for _, a := range association.Attributes {
 			if !p.declarations.Publishes(class.Handle, a) {
-				return nil, fmt.Errorf("%w: %s of %s", hla.ErrAttributeNotPublished, p.bus.Model.Attributes[a-1].Name, class.Name)
+				return nil, fmt.Errorf("%w: %s of %s", hla.ErrAttributeNotPublished, p.fom.Model().Attributes[a-1].Name, class.Name)
 			}
 		}
 	}
@@ -58,7 +58,7 @@ func (p *Part) Register(class *omt.ObjectClass, name string, associations []Asso
 		o.Terms[i].regional = true // the registration says so
 	}
 	t.changes++
-	p.announce(o, p.bus.Others, true)
+	p.announce(o, p.roster.Others(), true)
 	for _, hear := range p.Registered {
 		hear(o)
 	}
@@ -68,7 +68,7 @@ func (p *Part) Register(class *omt.ObjectClass, name string, associations []Asso
 // announce sends an object, with those of this federate's attributes that are sent in regions, or may soon be.
 // If it is news, and not part of a greeting, it counts in the tally.
 func (p *Part) announce(o *Object, to members.Set, news bool) {
-	p.bus.Send(to, bus.RecordRegistration, func(w *wire.Buffer) {
+	p.outbox.Send(to, bus.RecordRegistration, func(w *wire.Buffer) {
 		w.Bool(news)
 		w.Bool(o.Shared)
 		o.Encode(w)
@@ -112,7 +112,7 @@ func (p *Part) onRegistration(from *bus.Federate, r *wire.Reader) {
 }
 
 func (p *Part) greet(f *bus.Federate) {
-	self := p.bus.Self.Handle
+	self := p.roster.Self().Handle
 	to := members.Of(f.Slot)
 	p.Each(Root, func(o *Object) {
 		// The newcomer has the shared ones from the ledger, and lacks only their regions.
@@ -123,7 +123,7 @@ func (p *Part) greet(f *bus.Federate) {
 		}
 	})
 	t := p.tally(self)
-	p.bus.Send(to, bus.RecordTally, func(w *wire.Buffer) {
+	p.outbox.Send(to, bus.RecordTally, func(w *wire.Buffer) {
 		w.Uint(uint64(t.serial))
 		w.Uint(t.changes)
 	})
@@ -155,9 +155,9 @@ func (p *Part) Revive(o *Object, known omt.ObjectClassHandle, terms ...Terms) {
 	o.Told = true
 	o.Deleted = false
 	o.removed = false
-	p.tally(p.bus.Self.Handle).changes++
+	p.tally(p.roster.Self().Handle).changes++
 	p.restoreTerms(o, terms)
-	p.bus.Send(p.bus.Others, bus.RecordRevival, func(w *wire.Buffer) {
+	p.outbox.Send(p.roster.Others(), bus.RecordRevival, func(w *wire.Buffer) {
 		o.Encode(w)
 		for _, t := range o.Terms {
 			if len(t.Regions) > 0 && p.owns(o, t.Attribute) {
@@ -182,7 +182,7 @@ func (p *Part) onRevival(from *bus.Federate, r *wire.Reader) {
 	o.removed = false
 	o.scopes = slices.DeleteFunc(o.scopes, func(s scope) bool { return o.Holdings.Owner(s.attribute) == from.Handle })
 	// This federate's own regions are gone if it was told of the removal.
-	if o.Holdings.Includes(p.bus.Self.Handle) {
+	if o.Holdings.Includes(p.roster.Self().Handle) {
 		p.noteDefaultRegion(o)
 		p.restate(o)
 	}

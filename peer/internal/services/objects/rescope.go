@@ -37,12 +37,14 @@ type rescoping struct {
 }
 
 func (p *Part) owns(o *Object, a omt.AttributeHandle) bool {
-	return o.Holdings.Owner(a) == p.bus.Self.Handle
+	return o.Holdings.Owner(a) == p.roster.Self().Handle
 }
 
 func (p *Part) markStale(o *Object) {
 	if !o.stale && len(o.Terms) > 0 {
-		o.stale, p.rescoping.stale, p.bus.Dirty = true, append(p.rescoping.stale, o), true
+		o.stale = true
+		p.rescoping.stale = append(p.rescoping.stale, o)
+		p.scheduler.RequestReconcile()
 	}
 }
 
@@ -96,7 +98,7 @@ func (p *Part) rescope(o *Object, m merging) {
 func (p *Part) restate(o *Object) {
 	p.rescopeGathered()
 	p.updateOverlaps(o)
-	p.sendScopes(p.bus.Others, o)
+	p.sendScopes(p.roster.Others(), o)
 	p.noteRescoped(o)
 }
 
@@ -110,7 +112,7 @@ func (p *Part) noteRescoped(o *Object) {
 func (p *Part) updateOverlaps(o *Object) []scopeChange {
 	s := &p.rescoping
 	s.changes = s.changes[:0]
-	p.bus.Counters.Rematched++
+	p.counters.Rematched++
 	var searched []*regions.Region
 	var areas []*declaration.Area
 	for i := range o.Terms {
@@ -147,10 +149,10 @@ func (p *Part) compareOverlaps(o *Object, t *Terms, areas []*declaration.Area) {
 		concerned = concerned.With(v.federate.Slot)
 	}
 	if regional != t.regional {
-		concerned = p.bus.Others
+		concerned = p.roster.Others()
 	}
-	for slot := range concerned.Common(p.bus.Others).All() {
-		f := p.bus.At(slot)
+	for slot := range concerned.Common(p.roster.Others()).All() {
+		f := p.roster.At(slot)
 		if levels := levelsOf(now, regional, f); levels != levelsOf(t.told, t.regional, f) {
 			s.changes = append(s.changes, scopeChange{slot, scope{t.Attribute, levels}})
 		}
@@ -181,7 +183,7 @@ func (p *Part) sendChanges(o *Object, changes []scopeChange, m merging) {
 			count++
 		}
 		to := members.Of(slot)
-		if m == mayMerge && !p.bus.Link.Congested(to).Empty() {
+		if m == mayMerge && !p.outbox.Congested(to).Empty() {
 			p.unsentScopes.Add(to, o)
 		} else {
 			p.writeChanges(to, o, changes[:count])
@@ -192,13 +194,13 @@ func (p *Part) sendChanges(o *Object, changes []scopeChange, m merging) {
 
 func (p *Part) writeChanges(to members.Set, o *Object, changes []scopeChange) {
 	const usual = 40
-	w := p.bus.Begin(link.Data, to, bus.RecordScope, usual)
+	w := p.outbox.Begin(link.Data, to, bus.RecordScope, usual)
 	w.Uint(uint64(o.Handle))
 	for _, c := range changes {
 		w.Uint(uint64(c.attribute))
 		w.Uint(c.levels)
 	}
-	p.bus.End()
+	p.outbox.End()
 	p.noteScopesSent(o, to)
 }
 
@@ -216,9 +218,9 @@ func (p *Part) sendScopes(to members.Set, o *Object) {
 			overlappers = overlappers.With(v.federate.Slot)
 		}
 	}
-	p.bus.Send(to.Minus(overlappers), bus.RecordScope, func(w *wire.Buffer) { p.writeToldScopes(w, o, nil) })
+	p.outbox.Send(to.Minus(overlappers), bus.RecordScope, func(w *wire.Buffer) { p.writeToldScopes(w, o, nil) })
 	for slot := range to.Common(overlappers).All() {
-		p.bus.Send(members.Of(slot), bus.RecordScope, func(w *wire.Buffer) { p.writeToldScopes(w, o, p.bus.At(slot)) })
+		p.outbox.Send(members.Of(slot), bus.RecordScope, func(w *wire.Buffer) { p.writeToldScopes(w, o, p.roster.At(slot)) })
 	}
 	p.noteScopesSent(o, to)
 }
@@ -227,7 +229,7 @@ func (p *Part) sendScopes(to members.Set, o *Object) {
 func (p *Part) writeToldScopes(w *wire.Buffer, o *Object, f *bus.Federate) {
 	w.Uint(uint64(o.Handle))
 	for _, h := range o.Holdings {
-		if h.Owner != p.bus.Self.Handle || !p.hasDimensions(o, h.Attribute) || p.IsUndecided(o, h.Attribute) {
+		if h.Owner != p.roster.Self().Handle || !p.hasDimensions(o, h.Attribute) || p.IsUndecided(o, h.Attribute) {
 			continue
 		}
 		levels := everywhere

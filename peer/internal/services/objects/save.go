@@ -19,7 +19,7 @@ func (p *Part) LoadShared(r *wire.Reader) {
 	clear(p.shared)
 	p.stopped()
 	clear(p.reserved)
-	if p.bus.Self != nil {
+	if p.roster.Self() != nil {
 		p.started()
 	}
 	p.restore(r)
@@ -31,7 +31,7 @@ func (p *Part) SaveLocal(w *wire.Buffer) {
 	for _, name := range slices.Sorted(maps.Keys(p.usable)) {
 		w.Text(name)
 	}
-	for _, f := range p.bus.Federates {
+	for _, f := range p.roster.Federates() {
 		t := p.tally(f.Handle)
 		w.Uint(uint64(t.serial))
 		w.Uint(t.changes)
@@ -84,7 +84,7 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	for range r.Count() {
 		p.usable[r.Text()] = true
 	}
-	for _, f := range p.bus.Federates {
+	for _, f := range p.roster.Federates() {
 		*p.tally(f.Handle) = tally{uint32(r.Uint()), r.Uint()}
 	}
 	// The shared objects are filed again, since the order of arrival is that of callbacks.
@@ -137,7 +137,7 @@ func (p *Part) loadTerms(r *wire.Reader) Terms {
 	}
 	slices.SortFunc(t.Regions, byHandle)
 	for range r.Count() {
-		v := overlap{p.bus.ByHandle(hla.FederateHandle(r.Uint())), r.Uint()}
+		v := overlap{p.roster.ByHandle(hla.FederateHandle(r.Uint())), r.Uint()}
 		t.told = append(t.told, v)
 		if v.federate == nil {
 			r.Fail()

@@ -20,7 +20,7 @@ func (p *Part) Share(d Descriptor) *Object {
 	if o := p.FindShared(d.Handle); o != nil {
 		return o
 	}
-	if p.bus.ByHandle(d.Handle.Registrant()) == nil {
+	if p.roster.ByHandle(d.Handle.Registrant()) == nil {
 		return nil
 	}
 	return p.share(d)
@@ -38,7 +38,7 @@ func (p *Part) share(d Descriptor) *Object {
 	o := p.Find(d.Handle)
 	if o == nil {
 		o = &Object{Descriptor: d}
-		if p.bus.Self != nil && uint32(d.Handle) <= p.tally(d.Handle.Registrant()).serial {
+		if p.roster.Self() != nil && uint32(d.Handle) <= p.tally(d.Handle.Registrant()).serial {
 			// Its registration came, so its deletion did too. Only the registrant can delete what is not shared.
 			o.Deleted, o.removed, o.deleter = true, true, d.Handle.Registrant()
 		}
@@ -50,7 +50,7 @@ func (p *Part) share(d Descriptor) *Object {
 	p.agree(o, d.Holdings)
 	o.Shared = true
 	p.shared[o] = true
-	if o.Deleted && p.bus.Self != nil && d.Handle.Registrant() == p.bus.Self.Handle {
+	if o.Deleted && p.roster.Self() != nil && d.Handle.Registrant() == p.roster.Self().Handle {
 		p.ProposeForget(o.Handle)
 	}
 	return o
@@ -58,7 +58,7 @@ func (p *Part) share(d Descriptor) *Object {
 
 // ProposeForget asks the ledger to drop shared objects that were deleted.
 func (p *Part) ProposeForget(handles ...hla.ObjectInstanceHandle) {
-	p.bus.Propose(bus.EntryForgetObjects, func(w *wire.Buffer) { wire.PutList(w, handles) })
+	p.entries.Propose(bus.EntryForgetObjects, func(w *wire.Buffer) { wire.PutList(w, handles) })
 }
 
 func (p *Part) onForget(origin *bus.Federate, r *wire.Reader) error {
@@ -79,7 +79,7 @@ func (p *Part) end(o *Object, by hla.FederateHandle) {
 		if holder, reserved := p.reserved[o.GivenName]; reserved && holder == 0 {
 			delete(p.reserved, o.GivenName)
 		}
-		if registrant := o.Handle.Registrant(); p.bus.Self != nil && p.bus.ByHandle(registrant) != nil && uint32(o.Handle) > p.tally(registrant).serial {
+		if registrant := o.Handle.Registrant(); p.roster.Self() != nil && p.roster.ByHandle(registrant) != nil && uint32(o.Handle) > p.tally(registrant).serial {
 			p.overtaken[o.Handle] = true
 		}
 	}
@@ -88,7 +88,7 @@ func (p *Part) end(o *Object, by hla.FederateHandle) {
 	o.Shared = false
 	o.Deleted = true
 	switch {
-	case o.removed || p.bus.Self == nil:
+	case o.removed || p.roster.Self() == nil:
 		p.unfile(o)
 	case !deleted:
 		p.Remove(o, by)
@@ -97,7 +97,7 @@ func (p *Part) end(o *Object, by hla.FederateHandle) {
 
 // CheckResign refuses an action that would leave this federate owning attributes.
 func (p *Part) CheckResign(action hla.ResignAction) (err error) {
-	if self := p.bus.Self.Handle; !action.Divests() {
+	if self := p.roster.Self().Handle; !action.Divests() {
 		p.Each(Root, func(o *Object) {
 			if err == nil && !o.Deleted && o.Holdings.Includes(self) && !goesWith(o.Holdings, self, action) {
 				err = fmt.Errorf("%w: those of %q, which %v would not release", hla.ErrFederateOwnsAttributes, o.Name(), action)
@@ -116,7 +116,7 @@ func goesWith(h Holdings, f hla.FederateHandle, action hla.ResignAction) bool {
 func (p *Part) report(f *bus.Federate, action hla.ResignAction, w *wire.Buffer) {
 	w.Uint(p.tally(f.Handle).changes + 1)
 	var spared []hla.ObjectInstanceHandle
-	if f == p.bus.Self {
+	if f == p.roster.Self() {
 		spared = p.AwaitedPrivileges()
 	}
 	wire.PutList(w, spared)
@@ -171,13 +171,13 @@ func (p *Part) departed(d bus.Departure) {
 	// Whoever deleted a shared object may have left before it could tell the ledger.
 	var deleted []hla.ObjectInstanceHandle
 	for o := range p.shared {
-		if o.Deleted && p.bus.ByHandle(o.deleter) == nil {
+		if o.Deleted && p.roster.ByHandle(o.deleter) == nil {
 			deleted = append(deleted, o.Handle)
 		}
 	}
 	slices.Sort(deleted)
 	delete(p.tallies, d.Handle)
-	if len(deleted) > 0 && p.bus.Self != nil {
+	if len(deleted) > 0 && p.roster.Self() != nil {
 		p.ProposeForget(deleted...)
 	}
 }

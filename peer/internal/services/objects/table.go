@@ -38,7 +38,16 @@ type Part struct {
 	// Remove queues the callback for an object that went without a deletion message, and then calls Drop.
 	Remove func(o *Object, producer hla.FederateHandle)
 
-	bus          *bus.Bus
+	roster    *bus.Roster
+	fom       *bus.FOM
+	outbox    *bus.Outbox
+	entries   *bus.Entries
+	scheduler *bus.Scheduler
+	callbacks *bus.Callbacks
+	queue     *delivery.Queue
+	switches  *omt.Switches
+	counters  *hla.Counters
+
 	declarations *declaration.Part
 	regions      *regions.Part
 
@@ -87,27 +96,50 @@ type shelf struct {
 	unfiled int
 }
 
-// New adds the part to b.
-func New(b *bus.Bus, d *declaration.Part, r *regions.Part) *Part {
+// Deps are what the part uses.
+type Deps struct {
+	Registry  *bus.Registry
+	Roster    *bus.Roster
+	FOM       *bus.FOM
+	Outbox    *bus.Outbox
+	Entries   *bus.Entries
+	Scheduler *bus.Scheduler
+	Callbacks *bus.Callbacks
+	Queue     *delivery.Queue
+	Switches  *omt.Switches
+	Counters  *hla.Counters
+}
+
+// New adds the part to an execution.
+func New(deps Deps, d *declaration.Part, r *regions.Part) *Part {
 	p := &Part{
-		bus: b, declarations: d, regions: r,
+		roster:       deps.Roster,
+		fom:          deps.FOM,
+		outbox:       deps.Outbox,
+		entries:      deps.Entries,
+		scheduler:    deps.Scheduler,
+		callbacks:    deps.Callbacks,
+		queue:        deps.Queue,
+		switches:     deps.Switches,
+		counters:     deps.Counters,
+		declarations: d, regions: r,
 		byHandle: index{}, byName: map[string]*Object{}, shared: map[*Object]bool{}, reserved: map[string]hla.FederateHandle{},
 	}
-	b.Add(bus.Part{
+	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionObjects,
 		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Stopped: p.stopped, Greet: p.greet,
-		Report: p.report, Merge: fullestReport, Departed: p.departed, Settle: p.rescopeStale, Tick: p.tick,
+		Report: p.report, Merge: fullestReport, Departed: p.departed, Reconcile: p.rescopeStale, Tick: p.tick,
 	})
-	b.OnRecord(bus.RecordRegistration, p.onRegistration)
-	b.OnRecord(bus.RecordTally, func(from *bus.Federate, r *wire.Reader) { *p.tally(from.Handle) = tally{uint32(r.Uint()), r.Uint()} })
-	b.OnRecord(bus.RecordScope, p.onScope)
-	b.OnRecord(bus.RecordRevival, p.onRevival)
-	b.OnRecord(bus.RecordIntroduction, p.onIntroduction)
-	b.OnEntry(bus.EntryReserveNames, p.onReserve)
-	b.OnEntry(bus.EntryReleaseNames, p.onRelease)
-	b.OnEntry(bus.EntryForgetObjects, p.onForget)
+	deps.Registry.OnRecord(bus.RecordRegistration, p.onRegistration)
+	deps.Registry.OnRecord(bus.RecordTally, func(from *bus.Federate, r *wire.Reader) { *p.tally(from.Handle) = tally{uint32(r.Uint()), r.Uint()} })
+	deps.Registry.OnRecord(bus.RecordScope, p.onScope)
+	deps.Registry.OnRecord(bus.RecordRevival, p.onRevival)
+	deps.Registry.OnRecord(bus.RecordIntroduction, p.onIntroduction)
+	deps.Registry.OnEntry(bus.EntryReserveNames, p.onReserve)
+	deps.Registry.OnEntry(bus.EntryReleaseNames, p.onRelease)
+	deps.Registry.OnEntry(bus.EntryForgetObjects, p.onForget)
 	d.InterestChanged = append(d.InterestChanged, p.interestChanged)
-	p.unsentScopes = bus.NewLatest(b, p.sendScopes)
+	p.unsentScopes = bus.NewLatest(p.outbox, p.sendScopes)
 	d.AreaChanged = append(d.AreaChanged, p.areaChanged)
 	return p
 }
@@ -186,7 +218,7 @@ func (p *Part) IsPast(h hla.ObjectInstanceHandle) bool {
 	if o := p.Find(h); o != nil {
 		return o.removed
 	}
-	return p.bus.ByHandle(h.Registrant()) == nil || uint32(h) <= p.tally(h.Registrant()).serial
+	return p.roster.ByHandle(h.Registrant()) == nil || uint32(h) <= p.tally(h.Registrant()).serial
 }
 
 // Known returns an object that the federate knows, or ObjectInstanceNotKnown.
@@ -217,15 +249,15 @@ func (p *Part) KnownAttributes(h hla.ObjectInstanceHandle, attributes []omt.Attr
 	if err != nil {
 		return nil, nil, err
 	}
-	_, set, err := p.bus.Attributes(o.Known, attributes)
+	_, set, err := p.fom.Attributes(o.Known, attributes)
 	return o, set, err
 }
 
 // CheckOwned returns AttributeNotOwned unless this federate owns all the attributes.
 func (p *Part) CheckOwned(o *Object, attributes ...omt.AttributeHandle) error {
 	for _, a := range attributes {
-		if o.Holdings.Owner(a) != p.bus.Self.Handle {
-			return fmt.Errorf("%w: %s of %q", hla.ErrAttributeNotOwned, p.bus.Model.Attributes[a-1].Name, o.Name())
+		if o.Holdings.Owner(a) != p.roster.Self().Handle {
+			return fmt.Errorf("%w: %s of %q", hla.ErrAttributeNotOwned, p.fom.Model().Attributes[a-1].Name, o.Name())
 		}
 	}
 	return nil
@@ -240,7 +272,7 @@ func (p *Part) Each(class omt.ObjectClassHandle, visit func(*Object)) {
 			}
 		}
 	}
-	for _, child := range p.bus.Model.ObjectClasses[class-1].Children {
+	for _, child := range p.fom.Model().ObjectClasses[class-1].Children {
 		p.Each(child.Handle, visit)
 	}
 }
@@ -248,7 +280,7 @@ func (p *Part) Each(class omt.ObjectClassHandle, visit func(*Object)) {
 // List returns up to most of the objects that federates registered, and how many there are.
 func (p *Part) List(most int) (list []*Object, total int) {
 	for class, s := range p.byClass {
-		if len(s.objects) == 0 || class != int(Root) && p.bus.Model.ObjectClasses[class-1].Management {
+		if len(s.objects) == 0 || class != int(Root) && p.fom.Model().ObjectClasses[class-1].Management {
 			continue
 		}
 		total += len(s.objects) - s.unfiled

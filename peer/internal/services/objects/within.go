@@ -12,7 +12,7 @@ import (
 func (p *Part) AppendWithin(list []*Object, class omt.ObjectClassHandle, attributes []omt.AttributeHandle, shape ddm.Region) []*Object {
 	add := func(objects []*Object) {
 		for _, o := range objects {
-			if !o.unfiled && bus.IsA(p.bus.Model.ObjectClasses[o.Class-1], class) {
+			if !o.unfiled && bus.IsA(p.fom.Model().ObjectClasses[o.Class-1], class) {
 				list = append(list, o)
 			}
 		}

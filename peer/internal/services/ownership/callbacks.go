@@ -48,7 +48,7 @@ func (p *Part) write(n news, a omt.AttributeHandle, ticket uint64, tag []byte) {
 	if l == nil {
 		l = &letter{part: p, news: n, ticket: ticket, tag: bytes.Clone(tag)}
 		p.letters[heading{n, ticket, string(tag)}] = l
-		p.outbox = append(p.outbox, l)
+		p.unposted = append(p.unposted, l)
 	}
 	l.attributes = append(l.attributes, a)
 	if n == wanted {
@@ -57,26 +57,26 @@ func (p *Part) write(n news, a omt.AttributeHandle, ticket uint64, tag []byte) {
 }
 
 func (p *Part) post(o *objects.Object) {
-	slices.SortStableFunc(p.outbox, func(a, b *letter) int { return cmp.Compare(a.news, b.news) })
-	for _, l := range p.outbox {
+	slices.SortStableFunc(p.unposted, func(a, b *letter) int { return cmp.Compare(a.news, b.news) })
+	for _, l := range p.unposted {
 		delete(p.letters, heading{l.news, l.ticket, string(l.tag)})
 		slices.Sort(l.attributes)
 		l.object, l.attributes = o, slices.Compact(l.attributes)
-		if p.bus.Self != nil {
-			p.queue(l)
+		if p.roster.Self() != nil {
+			p.enqueue(l)
 		}
 	}
-	p.outbox = p.outbox[:0]
+	p.unposted = p.unposted[:0]
 }
 
 // queue lets a letter merge with one like it if it answers no request of this federate's, since others can repeat it at will.
-func (p *Part) queue(l *letter) {
+func (p *Part) enqueue(l *letter) {
 	const attributeSize = 4
 	item := delivery.Item{Handler: l, Size: int32(cap(l.tag) + attributeSize*cap(l.attributes))}
-	if l.news >= offered && p.bus.Queue.Crowded() {
-		p.bus.Queue.Merge(fmt.Sprintf("ownership %d %d %d %s", l.object.Handle, l.news, l.attributes, l.tag), item)
+	if l.news >= offered && p.queue.Crowded() {
+		p.queue.Merge(fmt.Sprintf("ownership %d %d %d %s", l.object.Handle, l.news, l.attributes, l.tag), item)
 	} else {
-		p.bus.Queue.Post(item)
+		p.queue.Post(item)
 	}
 }
 
@@ -150,7 +150,7 @@ func (l *letter) Invoke(c *hla.Callbacks) {
 }
 
 func (p *Part) mayOwn(o *objects.Object, a omt.AttributeHandle) bool {
-	return p.bus.Self != nil && o.Known != 0 && !o.Deleted && p.declarations.Publishes(o.Known, a)
+	return p.roster.Self() != nil && o.Known != 0 && !o.Deleted && p.declarations.Publishes(o.Known, a)
 }
 
 // isWanted reports whether this federate owns an attribute, and a bid will stand when its next entry is applied.

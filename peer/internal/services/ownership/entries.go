@@ -42,7 +42,7 @@ func (p *Part) propose(kind bus.Entry, o *objects.Object, attributes []omt.Attri
 	if len(attributes) == 0 {
 		return &ledger.Request{Done: true}
 	}
-	return p.bus.Propose(kind, func(w *wire.Buffer) {
+	return p.entries.Propose(kind, func(w *wire.Buffer) {
 		w.Uint(uint64(o.Handle))
 		wire.PutList(w, attributes)
 		w.Uint(p.lastTicket)
@@ -67,7 +67,7 @@ func (p *Part) apply(kind bus.Entry, origin *bus.Federate, r *wire.Reader, each 
 	if !r.OK() {
 		return wire.ErrMalformed
 	}
-	if origin == p.bus.Self {
+	if origin == p.roster.Self() {
 		p.applied(q, handle, attributes)
 	}
 	if q.object == nil {

@@ -15,12 +15,18 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
+	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 )
 
 // Part is the transfers of one execution.
 type Part struct {
-	bus          *bus.Bus
+	roster    *bus.Roster
+	fom       *bus.FOM
+	entries   *bus.Entries
+	callbacks *bus.Callbacks
+	queue     *delivery.Queue
+
 	declarations *declaration.Part
 	objects      *objects.Part
 
@@ -29,9 +35,9 @@ type Part struct {
 	// The rest is this federate's own.
 	stances    map[key]stance
 	lastTicket uint64
-	// outbox has the letters that are being written, in order, and letters finds them.
-	outbox  []*letter
-	letters map[heading]*letter
+	// unposted has the letters that are being written, in order, and letters finds them.
+	unposted []*letter
+	letters  map[heading]*letter
 	// sharing holds the objects that an entry under way describes, so that those after it need not.
 	sharing map[hla.ObjectInstanceHandle]bool
 }
@@ -84,13 +90,28 @@ type stance struct {
 	denials, retractions int
 }
 
-// New adds the part to b.
-func New(b *bus.Bus, d *declaration.Part, o *objects.Part) *Part {
+// Deps are what the part uses.
+type Deps struct {
+	Registry  *bus.Registry
+	Roster    *bus.Roster
+	FOM       *bus.FOM
+	Entries   *bus.Entries
+	Callbacks *bus.Callbacks
+	Queue     *delivery.Queue
+}
+
+// New adds the part to an execution.
+func New(deps Deps, d *declaration.Part, o *objects.Part) *Part {
 	p := &Part{
-		bus: b, declarations: d, objects: o, claims: map[key]claim{}, stances: map[key]stance{},
+		roster:       deps.Roster,
+		fom:          deps.FOM,
+		entries:      deps.Entries,
+		callbacks:    deps.Callbacks,
+		queue:        deps.Queue,
+		declarations: d, objects: o, claims: map[key]claim{}, stances: map[key]stance{},
 		letters: map[heading]*letter{}, sharing: map[hla.ObjectInstanceHandle]bool{},
 	}
-	b.Add(bus.Part{
+	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionOwnership,
 		Snapshot: p.SaveShared, Restore: p.LoadShared, Stopped: p.stopped, Departed: p.departed,
 	})
@@ -98,9 +119,9 @@ func New(b *bus.Bus, d *declaration.Part, o *objects.Part) *Part {
 		entryAcquire: p.onAcquire, entryAcquireIfAvailable: p.onAcquire, entryCancel: p.onCancel, entryAllowCancel: p.onAllowCancel,
 		entryDivest: p.onDivest, entryHandOver: p.onDivest, entryNegotiate: p.onNegotiate, entryRetract: p.onRetract, entryDeny: p.onDeny,
 	} {
-		b.OnEntry(kind, func(origin *bus.Federate, r *wire.Reader) error { return p.apply(kind, origin, r, apply) })
+		deps.Registry.OnEntry(kind, func(origin *bus.Federate, r *wire.Reader) error { return p.apply(kind, origin, r, apply) })
 	}
-	b.OnEntry(entryQuery, p.onQuery)
+	deps.Registry.OnEntry(entryQuery, p.onQuery)
 	o.AwaitedPrivileges = p.awaitedPrivileges
 	o.Discovered = append(o.Discovered, func(o *objects.Object) { p.offerAgain(o, d.Publication(o.Known).Attributes) })
 	o.Removed = append(o.Removed, p.removed)
@@ -114,7 +135,9 @@ func (p *Part) stopped() {
 	clear(p.sharing)
 }
 
-func (p *Part) isSelf(f hla.FederateHandle) bool { return p.bus.Self != nil && p.bus.Self.Handle == f }
+func (p *Part) isSelf(f hla.FederateHandle) bool {
+	return p.roster.Self() != nil && p.roster.Self().Handle == f
+}
 
 func (p *Part) setClaim(k key, c claim) {
 	if c.offered || len(c.bids) > 0 {
@@ -135,7 +158,7 @@ func (p *Part) changeStance(k key, change func(*stance)) {
 }
 
 func (p *Part) attributesOf(o *objects.Object) []*omt.Attribute {
-	return p.bus.Model.ObjectClasses[o.Class-1].Attributes
+	return p.fom.Model().ObjectClasses[o.Class-1].Attributes
 }
 
 // removed keeps the stances on a shared object until the ledger forgets it, since its deletion may be retracted.

@@ -14,7 +14,7 @@ import (
 // Query asks who owns attributes. It goes through the ledger so that the answer follows
 // this federate's earlier requests, and it depends on no owner.
 func (p *Part) Query(s Subject) error {
-	p.bus.Propose(entryQuery, func(w *wire.Buffer) {
+	p.entries.Propose(entryQuery, func(w *wire.Buffer) {
 		w.Uint(uint64(s.object.Handle))
 		wire.PutList(w, s.attributes)
 	})
@@ -22,7 +22,7 @@ func (p *Part) Query(s Subject) error {
 }
 
 func (p *Part) onQuery(origin *bus.Federate, r *wire.Reader) error {
-	if origin != p.bus.Self {
+	if origin != p.roster.Self() {
 		return nil
 	}
 	handle := hla.ObjectInstanceHandle(r.Uint())
@@ -33,7 +33,7 @@ func (p *Part) onQuery(origin *bus.Federate, r *wire.Reader) error {
 	}
 	for _, owner := range slices.Sorted(maps.Keys(byOwner)) {
 		attributes := byOwner[owner]
-		p.bus.Notify(func(c *hla.Callbacks) {
+		p.callbacks.Notify(func(c *hla.Callbacks) {
 			switch {
 			case owner == 0 && c.AttributeIsNotOwned != nil:
 				c.AttributeIsNotOwned(handle, attributes)

@@ -28,7 +28,7 @@ func (p *Part) Subject(object hla.ObjectInstanceHandle, attributes []omt.Attribu
 // refuse returns cause, naming the first attribute that is at fault, or nil.
 func (p *Part) refuse(s Subject, cause error, atFault func(omt.AttributeHandle) bool) error {
 	if i := slices.IndexFunc(s.attributes, atFault); i >= 0 {
-		return fmt.Errorf("%w: %s of %q", cause, p.bus.Model.Attributes[s.attributes[i]-1].Name, s.object.Name())
+		return fmt.Errorf("%w: %s of %q", cause, p.fom.Model().Attributes[s.attributes[i]-1].Name, s.object.Name())
 	}
 	return nil
 }
@@ -139,7 +139,7 @@ func (p *Part) Deny(s Subject) error {
 func (p *Part) checkAcquirable(s Subject) error {
 	class := s.object.Known
 	if len(p.declarations.Publication(class).Attributes) == 0 {
-		return fmt.Errorf("%w: %s", hla.ErrObjectClassNotPublished, p.bus.Model.ObjectClasses[class-1].Name)
+		return fmt.Errorf("%w: %s", hla.ErrObjectClassNotPublished, p.fom.Model().ObjectClasses[class-1].Name)
 	}
 	return cmp.Or(
 		p.refuse(s, hla.ErrAttributeNotPublished, func(a omt.AttributeHandle) bool { return !p.declarations.Publishes(class, a) }),

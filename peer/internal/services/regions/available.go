@@ -69,8 +69,8 @@ type space struct {
 }
 
 func (p *Part) availability() *availability {
-	if p.known == nil || p.known.model != p.bus.Model {
-		p.known = newAvailability(p.bus.Model)
+	if p.known == nil || p.known.model != p.fom.Model() {
+		p.known = newAvailability(p.fom.Model())
 	}
 	return p.known
 }
@@ -164,14 +164,14 @@ func (p *Part) usable(h hla.RegionHandle, name string, available []omt.Dimension
 	}
 	missing := firstMissing(available, r.Dimensions)
 	if missing != 0 {
-		return nil, fmt.Errorf("%w: the FOM gives %s no dimension %s", hla.ErrInvalidRegionContext, name, p.bus.Model.Dimensions[missing-1].Name)
+		return nil, fmt.Errorf("%w: the FOM gives %s no dimension %s", hla.ErrInvalidRegionContext, name, p.fom.Model().Dimensions[missing-1].Name)
 	}
 	return r, nil
 }
 
 // ForAttribute returns a region that can be used with an attribute of class.
 func (p *Part) ForAttribute(h hla.RegionHandle, class *omt.ObjectClass, attribute omt.AttributeHandle) (*Region, error) {
-	a := p.bus.Model.Attributes[attribute-1]
+	a := p.fom.Model().Attributes[attribute-1]
 	key := classAttribute{class.Handle, attribute}
 	cache := p.availability().attributes
 	available, known := cache[key]

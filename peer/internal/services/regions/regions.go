@@ -38,7 +38,9 @@ type Part struct {
 	// Moved hears that a region in use has a new shape, on behalf of the subscriptions.
 	Moved func(*Region)
 
-	bus      *bus.Bus
+	roster *bus.Roster
+	fom    *bus.FOM
+
 	byHandle map[hla.RegionHandle]*Region
 	created  uint32
 	known    *availability
@@ -47,10 +49,20 @@ type Part struct {
 	extents uint64
 }
 
-// New adds the part to b.
-func New(b *bus.Bus) *Part {
-	p := &Part{bus: b}
-	b.Add(bus.Part{
+// Deps are what the part uses.
+type Deps struct {
+	Registry *bus.Registry
+	Roster   *bus.Roster
+	FOM      *bus.FOM
+}
+
+// New adds the part to an execution.
+func New(deps Deps) *Part {
+	p := &Part{
+		roster: deps.Roster,
+		fom:    deps.FOM,
+	}
+	deps.Registry.Add(bus.Hooks{
 		Started: func() {
 			p.byHandle = map[hla.RegionHandle]*Region{}
 			p.created = 0
@@ -65,7 +77,7 @@ func (p *Part) Get(h hla.RegionHandle) (*Region, error) {
 	if r := p.byHandle[h]; r != nil {
 		return r, nil
 	}
-	if creator := hla.FederateHandle(h >> 32); creator != p.bus.Self.Handle && p.bus.ByHandle(creator) != nil {
+	if creator := hla.FederateHandle(h >> 32); creator != p.roster.Self().Handle && p.roster.ByHandle(creator) != nil {
 		return nil, fmt.Errorf("%w: handle %d", hla.ErrRegionNotCreatedByThisFederate, h)
 	}
 	return nil, fmt.Errorf("%w: handle %d", hla.ErrInvalidRegion, h)
@@ -88,7 +100,7 @@ func (p *Part) List(most int) (list []*Region, total int) {
 // Create makes a region with no bounds yet.
 func (p *Part) Create(dimensions []omt.DimensionHandle) (*Region, error) {
 	for _, d := range dimensions {
-		if d == 0 || int(d) > len(p.bus.Model.Dimensions) {
+		if d == 0 || int(d) > len(p.fom.Model().Dimensions) {
 			return nil, fmt.Errorf("%w: %d", hla.ErrInvalidDimensionHandle, d)
 		}
 	}
@@ -96,7 +108,7 @@ func (p *Part) Create(dimensions []omt.DimensionHandle) (*Region, error) {
 		return nil, fmt.Errorf("the number of regions is %w: the limit is %d", hla.ErrTooLarge, hla.MaxRegions)
 	}
 	p.created++
-	r := &Region{Handle: hla.RegionHandle(p.bus.Self.Handle)<<32 | hla.RegionHandle(p.created)}
+	r := &Region{Handle: hla.RegionHandle(p.roster.Self().Handle)<<32 | hla.RegionHandle(p.created)}
 	r.Dimensions = append(r.dimensionRoom[:0], dimensions...)
 	slices.Sort(r.Dimensions)
 	r.Dimensions = slices.Compact(r.Dimensions)
@@ -121,7 +133,7 @@ func (p *Part) checkRange(r *Region, bounds hla.Range) error {
 	if !sorted.Has(r.Dimensions, bounds.Dimension) {
 		return fmt.Errorf("%w: handle %d", hla.ErrRegionDoesNotContainSpecifiedDimension, bounds.Dimension)
 	}
-	d := p.bus.Model.Dimensions[bounds.Dimension-1]
+	d := p.fom.Model().Dimensions[bounds.Dimension-1]
 	if bounds.Lower > bounds.Upper || bounds.Lower == bounds.Upper && d.Space == "" || bounds.Lower >= d.UpperBound || bounds.Upper > d.UpperBound {
 		return fmt.Errorf("%w: [%d, %d) is no part of %s, which is [0, %d)", hla.ErrInvalidRangeBound, bounds.Lower, bounds.Upper, d.Name, d.UpperBound)
 	}
@@ -130,7 +142,7 @@ func (p *Part) checkRange(r *Region, bounds hla.Range) error {
 
 func (p *Part) checkExtent(r *Region, e hla.Extent) error {
 	p.extents++
-	if dimensions := len(p.bus.Model.Dimensions); len(p.marks) <= dimensions {
+	if dimensions := len(p.fom.Model().Dimensions); len(p.marks) <= dimensions {
 		p.marks = make([]uint64, 2*dimensions+1)
 	}
 	for _, bounds := range e {
@@ -138,7 +150,7 @@ func (p *Part) checkExtent(r *Region, e hla.Extent) error {
 			return err
 		}
 		if p.marks[bounds.Dimension] == p.extents {
-			name := p.bus.Model.Dimensions[bounds.Dimension-1].Name
+			name := p.fom.Model().Dimensions[bounds.Dimension-1].Name
 			return fmt.Errorf("%w: %s is given twice in one extent", hla.ErrInvalidRangeBound, name)
 		}
 		p.marks[bounds.Dimension] = p.extents
@@ -181,7 +193,7 @@ func (p *Part) Bounds(r *Region, d omt.DimensionHandle) (hla.Range, error) {
 		return r.draft[i], nil
 	}
 	if len(r.Shape) == 0 {
-		return hla.Range{}, fmt.Errorf("%w: region %d has no bounds for %s", hla.ErrInvalidRegion, r.Handle, p.bus.Model.Dimensions[d-1].Name)
+		return hla.Range{}, fmt.Errorf("%w: region %d has no bounds for %s", hla.ErrInvalidRegion, r.Handle, p.fom.Model().Dimensions[d-1].Name)
 	}
 	i, _ = slices.BinarySearchFunc(r.Shape[0], ddm.Range{Dimension: ddm.Dimension(d)}, byDimension)
 	found := r.Shape[0][i]
@@ -253,7 +265,7 @@ func (p *Part) complete(r *Region, e hla.Extent, full ddm.Extent) ddm.Extent {
 	defaults := p.availability().defaultsFor(r.Dimensions)
 	full = slices.Grow(full[:0], len(r.Dimensions)+len(defaults))
 	for _, d := range r.Dimensions {
-		full = append(full, ddm.Range{Dimension: ddm.Dimension(d), Upper: p.bus.Model.Dimensions[d-1].UpperBound})
+		full = append(full, ddm.Range{Dimension: ddm.Dimension(d), Upper: p.fom.Model().Dimensions[d-1].UpperBound})
 	}
 	for _, given := range e {
 		i, _ := slices.BinarySearch(r.Dimensions, given.Dimension)

@@ -24,7 +24,9 @@ const (
 // identity says whose part of which save a file is.
 type identity struct{ federation, label, federate string }
 
-func (p *Part) identity(label string) identity { return identity{p.bus.Name, label, p.bus.Self.Name} }
+func (p *Part) identity(label string) identity {
+	return identity{p.fom.ExecutionName(), label, p.roster.Self().Name}
+}
 
 // file is one federate's part of a save.
 type file struct {

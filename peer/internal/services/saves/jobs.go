@@ -24,7 +24,7 @@ func (p *Part) start(work func() error, then func(error)) {
 		j.err = work()
 		j.done.Store(true)
 	})
-	p.bus.SetAlarm(p.bus.Now() + pollEvery)
+	p.scheduler.SetAlarm(p.scheduler.Now() + pollEvery)
 }
 
 // work is start for this federate's share of a phase.
@@ -52,6 +52,6 @@ func (p *Part) pollJobs(now time.Duration) {
 		return done
 	})
 	if len(p.jobs) > 0 {
-		p.bus.SetAlarm(now + pollEvery)
+		p.scheduler.SetAlarm(now + pollEvery)
 	}
 }

@@ -57,13 +57,13 @@ func describe[T any](list []T, name func(T) string) []string {
 
 func (p *Part) manifest() []byte {
 	var w wire.Buffer
-	w.Byte(byte(p.bus.Scale))
-	w.Len(len(p.bus.Federates))
-	for _, f := range p.bus.Federates {
+	w.Byte(byte(p.fom.Scale()))
+	w.Len(len(p.roster.Federates()))
+	for _, f := range p.roster.Federates() {
 		w.Text(f.Name)
 		w.Uint(uint64(f.Handle))
 	}
-	for _, names := range namesOf(p.bus.Model) {
+	for _, names := range namesOf(p.fom.Model()) {
 		w.Len(len(names))
 		for _, name := range names {
 			w.Text(name)
@@ -94,12 +94,12 @@ func (p *Part) checkManifest(data []byte) error {
 	if m.err != nil {
 		return m.err
 	}
-	if m.scale != p.bus.Scale {
-		return fmt.Errorf("the save has %v, and this execution %v", m.scale, p.bus.Scale)
+	if m.scale != p.fom.Scale() {
+		return fmt.Errorf("the save has %v, and this execution %v", m.scale, p.fom.Scale())
 	}
 	needed, _ := p.splitTools(m)
 	for _, f := range needed {
-		joined := p.bus.ByName(f.name)
+		joined := p.roster.ByName(f.name)
 		if joined == nil || joined.IsTool() {
 			return fmt.Errorf("the save has a federate %q, which has not joined", f.name)
 		}
@@ -109,7 +109,7 @@ func (p *Part) checkManifest(data []byte) error {
 			return fmt.Errorf("the save has no federate %q", f.Name)
 		}
 	}
-	for kind, now := range namesOf(p.bus.Model) {
+	for kind, now := range namesOf(p.fom.Model()) {
 		for i, then := range m.model[kind] {
 			if i >= len(now) || now[i] != then {
 				return fmt.Errorf("the save has %s %q as handle %d, and this FOM does not: load the same modules in the same order", modelKinds[kind], then, i+1)

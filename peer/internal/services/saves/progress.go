@@ -30,7 +30,7 @@ func (p *Part) Progress() (progress Progress) {
 
 func (p *Part) describe(o *round) Save {
 	if o.timed {
-		return Save{o.label, p.bus.Time(o.at)}
+		return Save{o.label, p.fom.Time(o.at)}
 	}
 	return Save{Label: o.label}
 }

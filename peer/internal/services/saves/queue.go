@@ -42,13 +42,13 @@ func (p *Part) Behind() bool { return p.early > 0 }
 
 func (p *Part) fixCallbacks() {
 	messages := p.config.Messages
-	p.bus.Queue.EachSuspended(func(item *delivery.Item) {
+	p.queue.EachSuspended(func(item *delivery.Item) {
 		// A premature message is dropped in its turn, which must come before the discovery's.
 		if messages.Record(item) == nil || messages.Premature(item) {
 			p.fix(item)
 		}
 	})
-	p.bus.Queue.EachHeld(func(item *delivery.Item) {
+	p.queue.EachHeld(func(item *delivery.Item) {
 		if messages.Record(item) == nil {
 			p.fix(item)
 		}
@@ -105,7 +105,7 @@ func (p *Part) loadItem(r *wire.Reader) delivery.Item {
 
 // saveQueue writes three lists. Each has true before an item, and false at its end.
 func (p *Part) saveQueue(w *wire.Buffer) {
-	queue := p.bus.Queue
+	queue := p.queue
 	for _, each := range []func(func(*delivery.Item)){queue.EachSuspended, queue.EachHeld} {
 		each(func(item *delivery.Item) {
 			w.Bool(true)
@@ -124,7 +124,7 @@ func (p *Part) saveQueue(w *wire.Buffer) {
 }
 
 func (p *Part) loadQueue(r *wire.Reader) {
-	queue := p.bus.Queue
+	queue := p.queue
 	queue.ClearSuspended()
 	p.early = 0
 	for _, held := range []bool{false, true} {

@@ -33,7 +33,7 @@ func (p *Part) RequestRestore(label string) error {
 			p.refuseRestore(label, fmt.Errorf("federate %q: %w", who.federate, err))
 			return
 		}
-		p.bus.Propose(entryRestore, func(w *wire.Buffer) {
+		p.entries.Propose(entryRestore, func(w *wire.Buffer) {
 			w.Fixed(p.config.Host.Random())
 			w.Text(label)
 			w.Fixed(f.id)
@@ -45,7 +45,7 @@ func (p *Part) RequestRestore(label string) error {
 }
 
 func (p *Part) refuseRestore(label string, cause error) {
-	p.bus.Queue.Interject(delivery.Notice(func(c *hla.Callbacks) {
+	p.queue.Interject(delivery.Notice(func(c *hla.Callbacks) {
 		if c.RequestFederationRestoreFailed != nil {
 			c.RequestFederationRestoreFailed(label, cause)
 		}
@@ -64,7 +64,7 @@ func (p *Part) onRestore(origin *bus.Federate, r *wire.Reader) error {
 			err = fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	if origin == p.bus.Self {
+	if origin == p.roster.Self() {
 		p.asking = false
 		if err != nil {
 			p.refuseRestore(o.label, err)
@@ -103,14 +103,14 @@ func (p *Part) startRestore(o *round) {
 	if !p.hasFile() {
 		return
 	}
-	if p.bus.Self.Slot == o.requester {
-		p.bus.Notify(func(c *hla.Callbacks) {
+	if p.roster.Self().Slot == o.requester {
+		p.callbacks.Notify(func(c *hla.Callbacks) {
 			if c.RequestFederationRestoreSucceeded != nil {
 				c.RequestFederationRestoreSucceeded(o.label)
 			}
 		})
 	}
-	name := p.bus.Self.Name
+	name := p.roster.Self().Name
 	handle := decodeManifest(o.manifest).federate(name).handle
 	initiate := func() delivery.Notice {
 		o.own.initiated = true
@@ -122,7 +122,7 @@ func (p *Part) startRestore(o *round) {
 		}
 	}
 	p.announce(o, func() delivery.Notice {
-		p.bus.Queue.Interject(&delivery.Deferred{Turn: initiate})
+		p.queue.Interject(&delivery.Deferred{Turn: initiate})
 		return func(c *hla.Callbacks) {
 			if c.FederationRestoreBegun != nil {
 				c.FederationRestoreBegun()
@@ -165,7 +165,7 @@ func (p *Part) QueryRestore() error {
 	for _, f := range p.participants() {
 		list = append(list, hla.FederateRestoreStatus{Before: f.Handle, After: m.federate(f.Name).handle, Status: p.restoreStatus(f)})
 	}
-	p.bus.Queue.Interject(delivery.Notice(func(c *hla.Callbacks) {
+	p.queue.Interject(delivery.Notice(func(c *hla.Callbacks) {
 		if c.FederationRestoreStatusResponse != nil {
 			c.FederationRestoreStatusResponse(list)
 		}
@@ -174,7 +174,7 @@ func (p *Part) QueryRestore() error {
 }
 
 func (p *Part) restoreStatus(f *bus.Federate) hla.RestoreStatus {
-	switch o, self := p.current, f == p.bus.Self; {
+	switch o, self := p.current, f == p.roster.Self(); {
 	case self && p.asking:
 		return hla.FederateRestoreRequestPending
 	case o == nil || !o.restore:
@@ -199,27 +199,26 @@ func (p *Part) Replaced() bool { return p.told != nil && p.told.phase == resumin
 
 // load replaces the execution's state by the save's, at every member.
 func (p *Part) load(o *round) {
-	b := p.bus
 	m := decodeManifest(o.manifest)
 	_, savedTools := p.splitTools(m)
 	p.scheduled = nil
-	runningTools := b.UnseatTools()
+	runningTools := p.membership.UnseatTools()
 	p.enter(o, resuming)
 	var absent []*bus.Federate
 	for _, f := range savedTools {
-		absent = append(absent, b.SeatAbsent(f.name, f.handle))
+		absent = append(absent, p.membership.SeatAbsent(f.name, f.handle))
 	}
-	b.Renumber(func(f *bus.Federate) hla.FederateHandle { return m.federate(f.Name).handle })
+	p.membership.Renumber(func(f *bus.Federate) hla.FederateHandle { return m.federate(f.Name).handle })
 	err := p.loadState(m, o.own.read)
 	o.own.read = nil
 	if err != nil {
 		// The checksums held, so the writer was at fault. Half a state must not take part.
-		b.Ledger.End(fmt.Errorf("cannot restore %q: %w", o.label, err))
+		p.entries.End(fmt.Errorf("cannot restore %q: %w", o.label, err))
 		return
 	}
 	p.pace()
 	for _, f := range absent {
-		b.Depart(f, hla.CancelThenDeleteThenDivest, false, nil)
+		p.membership.Depart(f, hla.CancelThenDeleteThenDivest, false, nil)
 	}
 	for _, f := range runningTools {
 		p.config.Federation.Rejoin(f)
@@ -232,7 +231,7 @@ func (p *Part) load(o *round) {
 // loadState loads the shared sections, and then those of this federate's file.
 func (p *Part) loadState(m manifest, own *file) error {
 	err := loadSections(p.config.Shared, m.shared)
-	if err != nil || p.bus.Self == nil {
+	if err != nil || p.roster.Self() == nil {
 		return err
 	}
 	err = loadSections(p.config.Local, own.local)

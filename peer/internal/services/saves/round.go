@@ -72,7 +72,7 @@ func (o *round) refusal() error {
 }
 
 func (p *Part) propose(kind bus.Entry, o *round, write func(*wire.Buffer)) {
-	p.bus.Propose(kind, func(w *wire.Buffer) {
+	p.entries.Propose(kind, func(w *wire.Buffer) {
 		w.Fixed(o.id)
 		if write != nil {
 			write(w)
@@ -82,7 +82,7 @@ func (p *Part) propose(kind bus.Entry, o *round, write func(*wire.Buffer)) {
 
 // onRoundEntry sets the handler of an entry that counts only while its round lasts.
 func (p *Part) onRoundEntry(kind bus.Entry, apply func(*round, *bus.Federate, *wire.Reader)) {
-	p.bus.OnEntry(kind, func(origin *bus.Federate, r *wire.Reader) error {
+	p.registry.OnEntry(kind, func(origin *bus.Federate, r *wire.Reader) error {
 		id := r.Fixed()
 		for _, o := range []*round{p.current, p.scheduled} {
 			if o != nil && o.id == id {
@@ -97,7 +97,7 @@ func (p *Part) onRoundEntry(kind bus.Entry, apply func(*round, *bus.Federate, *w
 // has it wait until all that the federate sent has been received.
 func (p *Part) report(o *round) {
 	before := p.sent
-	p.sent = p.bus.Mark()
+	p.sent = p.outbox.Mark()
 	p.propose(entryDone, o, func(w *wire.Buffer) {
 		w.Byte(byte(o.phase))
 		w.Bool(p.sent != before)
@@ -135,7 +135,7 @@ func (p *Part) enter(o *round, next phase) {
 
 // proceed ends the phase of a round, if every federate has reported.
 func (p *Part) proceed(o *round) {
-	if o == nil || slices.ContainsFunc(p.bus.Federates, func(f *bus.Federate) bool { return !o.done.Has(f.Slot) }) {
+	if o == nil || slices.ContainsFunc(p.roster.Federates(), func(f *bus.Federate) bool { return !o.done.Has(f.Slot) }) {
 		return
 	}
 	if !p.servicesReady(o) {
@@ -151,7 +151,7 @@ func (p *Part) proceed(o *round) {
 	case o.phase == working:
 		p.enter(o, draining)
 	// With no federate left, nobody would report on another pass.
-	case o.stirred && len(p.bus.Federates) > 0 && (o.phase == draining || o.phase == resuming):
+	case o.stirred && len(p.roster.Federates()) > 0 && (o.phase == draining || o.phase == resuming):
 		p.enter(o, o.phase)
 	case o.phase == draining && o.restore:
 		p.load(o)
@@ -232,7 +232,7 @@ func (p *Part) failBecause(o *round, why failure, cause error) {
 	p.discard(o)
 	if o.phase == checking {
 		// Only the requester knows of it.
-		if p.bus.Self != nil && p.bus.Self.Slot == o.requester {
+		if p.roster.Self() != nil && p.roster.Self().Slot == o.requester {
 			p.refuseRestore(o.label, cause)
 		}
 		p.conclude(o, nil)
@@ -249,7 +249,7 @@ func (p *Part) failBecause(o *round, why failure, cause error) {
 }
 
 func (p *Part) departed(d bus.Departure) {
-	if len(p.bus.Federates) == 0 {
+	if len(p.roster.Federates()) == 0 {
 		p.scheduled = nil
 	}
 	if o := p.scheduled; o != nil {

@@ -23,7 +23,7 @@ func (p *Part) RequestSave(label string, at hla.Time) (*ledger.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.bus.Propose(entrySave, func(w *wire.Buffer) {
+	return p.entries.Propose(entrySave, func(w *wire.Buffer) {
 		w.Fixed(p.config.Host.Random())
 		w.Text(label)
 		w.Bool(at.IsSet())
@@ -33,12 +33,12 @@ func (p *Part) RequestSave(label string, at hla.Time) (*ledger.Request, error) {
 
 // checkTime refuses a time that a constrained federate may have passed.
 func (p *Part) checkTime(at hla.Time) (lbts.Time, error) {
-	t, err := at.Ordinal(p.bus.Scale, hla.ErrInvalidLogicalTime)
+	t, err := at.Ordinal(p.fom.Scale(), hla.ErrInvalidLogicalTime)
 	if err != nil {
 		return 0, err
 	}
 	timing := p.config.Timing
-	galt, defined := timing.Board.GALT(lbts.Place(p.bus.Self.Slot))
+	galt, defined := timing.Board.GALT(lbts.Place(p.roster.Self().Slot))
 	switch {
 	case t < timing.Clock.Now:
 		return 0, fmt.Errorf("%w: %v is before %v", hla.ErrLogicalTimeAlreadyPassed, at, timing.Now())
@@ -137,7 +137,7 @@ func (p *Part) QuerySave() error {
 	for _, f := range p.participants() {
 		list = append(list, hla.FederateSaveStatus{Federate: f.Handle, Status: p.saveStatus(f)})
 	}
-	p.bus.Queue.Interject(delivery.Notice(func(c *hla.Callbacks) {
+	p.queue.Interject(delivery.Notice(func(c *hla.Callbacks) {
 		if c.FederationSaveStatusResponse != nil {
 			c.FederationSaveStatusResponse(list)
 		}
@@ -146,7 +146,7 @@ func (p *Part) QuerySave() error {
 }
 
 func (p *Part) saveStatus(f *bus.Federate) hla.SaveStatus {
-	switch o, self := p.current, f == p.bus.Self; {
+	switch o, self := p.current, f == p.roster.Self(); {
 	case o == nil || o.restore:
 		return hla.NoSaveInProgress
 	case o.phase != working || o.done.Has(f.Slot) || self && o.own.ended:

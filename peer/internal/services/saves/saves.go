@@ -89,8 +89,18 @@ type Part struct {
 	// Restores counts the FederationRestored callbacks that have had their turn.
 	Restores uint64
 
-	config Config
-	bus    *bus.Bus
+	config     Config
+	registry   *bus.Registry
+	roster     *bus.Roster
+	membership *bus.Membership
+	fom        *bus.FOM
+	outbox     *bus.Outbox
+	entries    *bus.Entries
+	scheduler  *bus.Scheduler
+	callbacks  *bus.Callbacks
+	queue      *delivery.Queue
+	bus        *bus.Bus
+
 	// These follow the ledger: the save that waits for its time, and the save or restore in progress.
 	scheduled, current *round
 	state
@@ -115,18 +125,44 @@ type state struct {
 	early int
 }
 
-// New adds the part to b. It must be the last.
-func New(b *bus.Bus, config Config) *Part {
-	p := &Part{config: config, bus: b}
+// Deps are what the part uses.
+type Deps struct {
+	Registry   *bus.Registry
+	Roster     *bus.Roster
+	Membership *bus.Membership
+	FOM        *bus.FOM
+	Outbox     *bus.Outbox
+	Entries    *bus.Entries
+	Scheduler  *bus.Scheduler
+	Callbacks  *bus.Callbacks
+	Queue      *delivery.Queue
+	Bus        *bus.Bus
+}
+
+// New adds the part to an execution. It must be the last.
+func New(deps Deps, config Config) *Part {
+	p := &Part{
+		registry:   deps.Registry,
+		roster:     deps.Roster,
+		membership: deps.Membership,
+		fom:        deps.FOM,
+		outbox:     deps.Outbox,
+		entries:    deps.Entries,
+		scheduler:  deps.Scheduler,
+		callbacks:  deps.Callbacks,
+		queue:      deps.Queue,
+		bus:        deps.Bus,
+		config:     config,
+	}
 	p.config.Local = append(p.config.Local, Section{"callbacks", p.saveQueue, p.loadQueue})
 	p.config.Shared = append(p.config.Shared, Section{toolsSection, p.saveTools, skipTools})
-	b.Add(bus.Part{
+	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionSaves,
 		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Stopped: p.stopped,
-		Entered: p.entered, Departed: p.departed, Settle: p.settle, Tick: p.pollJobs, Status: p.status,
+		Entered: p.entered, Departed: p.departed, Reconcile: p.settle, Tick: p.pollJobs, Status: p.status,
 	})
-	b.OnEntry(entrySave, p.onSave)
-	b.OnEntry(entryRestore, p.onRestore)
+	deps.Registry.OnEntry(entrySave, p.onSave)
+	deps.Registry.OnEntry(entryRestore, p.onRestore)
 	p.onRoundEntry(entryBegun, func(o *round, f *bus.Federate, _ *wire.Reader) { o.begun = o.begun.With(f.Slot) })
 	p.onRoundEntry(entryNotReady, func(o *round, f *bus.Federate, _ *wire.Reader) {
 		if o.phase == awaitingTime {
@@ -184,14 +220,14 @@ func (p *Part) announce(o *round, first func() delivery.Notice) {
 	}
 	id := o.id
 	o.own.first = first
-	p.bus.NotifyLater(func() delivery.Notice {
+	p.callbacks.NotifyLater(func() delivery.Notice {
 		o := p.current
 		if o == nil || o.id != id {
 			return nil
 		}
 		p.told = o
 		p.bus.Gate = o.refusal
-		p.bus.Queue.Suspend(true)
+		p.queue.Suspend(true)
 		p.pace()
 		return o.own.first()
 	})
@@ -212,7 +248,7 @@ func (p *Part) conclude(o *round, last delivery.Notice) {
 		if told {
 			p.told = nil
 			p.bus.Gate = nil
-			p.bus.Queue.Suspend(false)
+			p.queue.Suspend(false)
 			p.pace()
 		}
 		if restored {
@@ -222,16 +258,16 @@ func (p *Part) conclude(o *round, last delivery.Notice) {
 	}
 	p.pace()
 	if p.told != nil {
-		p.bus.Queue.Interject(&delivery.Deferred{Turn: turn})
+		p.queue.Interject(&delivery.Deferred{Turn: turn})
 	} else if p.hasFile() {
-		p.bus.NotifyLater(turn)
+		p.callbacks.NotifyLater(turn)
 	}
 	p.proceed(p.scheduled)
 }
 
 // settle gives this federate's word, once the other parts have done all that they can.
 func (p *Part) settle() {
-	if p.bus.Dirty || p.bus.Queue.Postponing() {
+	if p.scheduler.ReconcileDue() || p.queue.Postponing() {
 		return
 	}
 	if o := p.scheduled; o != nil && p.current == nil && !o.own.missed {
@@ -242,7 +278,7 @@ func (p *Part) settle() {
 	}
 	if !p.current.restore && p.hasFile() {
 		p.fixCallbacks()
-		if p.bus.Dirty {
+		if p.scheduler.ReconcileDue() {
 			return
 		}
 	}
@@ -258,7 +294,7 @@ func (p *Part) reportTime(o *round) {
 	}
 	switch {
 	case missed:
-		p.giveUp(o, timeMissed, fmt.Errorf("it is past %v", p.bus.Time(o.at)))
+		p.giveUp(o, timeMissed, fmt.Errorf("it is past %v", p.fom.Time(o.at)))
 	case ready && !o.own.ready:
 		p.report(o)
 	case !ready && o.own.ready:
@@ -274,7 +310,7 @@ func (p *Part) open() *round { return cmp.Or(p.current, p.scheduled) }
 // Holders returns the federates for whose part in a save or a restore this one's callbacks wait.
 func (p *Part) Holders() members.Set {
 	if o := p.open(); o != nil && (o == p.told || o.own.ready) {
-		return p.bus.Others.Minus(o.done)
+		return p.roster.Others().Minus(o.done)
 	}
 	return members.Set{}
 }
@@ -296,8 +332,8 @@ func (p *Part) status(s *hla.Status) {
 	if o.restore {
 		kind = hla.WaitRestore
 	}
-	for _, f := range p.bus.Federates {
-		if f != p.bus.Self && !o.done.Has(f.Slot) {
+	for _, f := range p.roster.Federates() {
+		if f != p.roster.Self() && !o.done.Has(f.Slot) {
 			s.Waits = append(s.Waits, f.Wait(kind, o.label))
 		}
 	}

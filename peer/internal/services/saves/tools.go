@@ -21,19 +21,19 @@ const toolsSection = "tools"
 // toolNames matches the names that tools join with. It serves for saves that lack toolsSection.
 var toolNames = regexp.MustCompile(`^(record|replay|send)(-\d+)?$`)
 
-func (p *Part) isTool() bool { return p.bus.Self != nil && p.bus.Self.IsTool() }
+func (p *Part) isTool() bool { return p.roster.Self() != nil && p.roster.Self().IsTool() }
 
 // hasFile reports whether this peer writes and reads a file.
-func (p *Part) hasFile() bool { return p.bus.Self != nil && !p.bus.Self.IsTool() }
+func (p *Part) hasFile() bool { return p.roster.Self() != nil && !p.roster.Self().IsTool() }
 
 // participants returns the federates that save and restore.
 func (p *Part) participants() []*bus.Federate {
-	return slices.DeleteFunc(slices.Clone(p.bus.Federates), (*bus.Federate).IsTool)
+	return slices.DeleteFunc(slices.Clone(p.roster.Federates()), (*bus.Federate).IsTool)
 }
 
 func (p *Part) saveTools(w *wire.Buffer) {
 	var handles []hla.FederateHandle
-	for _, f := range p.bus.Federates {
+	for _, f := range p.roster.Federates() {
 		if f.IsTool() {
 			handles = append(handles, f.Handle)
 		}
@@ -52,7 +52,7 @@ func (p *Part) splitTools(m manifest) (needed, tools []savedFederate) {
 	for _, f := range m.federates {
 		wasTool := slices.Contains(handles, f.handle)
 		if !listed {
-			namesake := p.bus.ByName(f.name)
+			namesake := p.roster.ByName(f.name)
 			wasTool = toolNames.MatchString(f.name) && (namesake == nil || namesake.IsTool())
 		}
 		if wasTool {
@@ -85,10 +85,10 @@ func (p *Part) reportAsTool(o *round) {
 	if p.owes {
 		return
 	}
-	p.bus.NotifyLater(func() delivery.Notice {
+	p.callbacks.NotifyLater(func() delivery.Notice {
 		if p.current == o {
 			p.owes = true
-			p.bus.Dirty = true
+			p.scheduler.RequestReconcile()
 		}
 		return nil
 	})
@@ -97,7 +97,7 @@ func (p *Part) reportAsTool(o *round) {
 // tellToolOfSave marks the place of a complete save among a tool's callbacks.
 func (p *Part) tellToolOfSave(o *round) {
 	save := hla.ToolSave{Label: o.label, ID: o.id}
-	p.bus.Notify(func(c *hla.Callbacks) {
+	p.callbacks.Notify(func(c *hla.Callbacks) {
 		if c.ToolSawSave != nil {
 			c.ToolSawSave(save)
 		}
@@ -113,7 +113,7 @@ func (p *Part) tellToolOfRestore(o *round, resigned []savedFederate) {
 	for _, f := range resigned {
 		handles = append(handles, f.handle)
 	}
-	p.bus.Queue.Interject(delivery.Notice(func(c *hla.Callbacks) {
+	p.queue.Interject(delivery.Notice(func(c *hla.Callbacks) {
 		if c.ToolSawRestore != nil {
 			c.ToolSawRestore(save, handles)
 		}
@@ -126,7 +126,7 @@ func (p *Part) concludeAsTool(o *round) {
 		p.tellToolOfSave(o)
 		return
 	}
-	p.bus.NotifyLater(func() delivery.Notice {
+	p.callbacks.NotifyLater(func() delivery.Notice {
 		p.unheard = nil
 		return func(c *hla.Callbacks) {
 			if c.FederationRestored != nil {

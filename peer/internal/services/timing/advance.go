@@ -21,7 +21,7 @@ func (p *Part) Request(mode lbts.Mode, to hla.Time) error {
 	case p.Advancing():
 		return p.checkNotAdvancing()
 	}
-	t, err := to.Ordinal(p.bus.Scale, hla.ErrInvalidLogicalTime)
+	t, err := to.Ordinal(p.fom.Scale(), hla.ErrInvalidLogicalTime)
 	switch {
 	case err != nil && to.Float() < 0: // a time before the first is both
 		return fmt.Errorf("%w: %w", hla.ErrLogicalTimeAlreadyPassed, err)
@@ -31,8 +31,8 @@ func (p *Part) Request(mode lbts.Mode, to hla.Time) error {
 		return fmt.Errorf("%w: %v is before %v", hla.ErrLogicalTimeAlreadyPassed, to, p.Now())
 	}
 	p.Clock.Request(mode, t)
-	p.bus.Dirty = true
-	p.bus.Pressing = true
+	p.scheduler.RequestReconcile()
+	p.outbox.RequestFlush()
 	return nil
 }
 
@@ -46,7 +46,7 @@ func (p *Part) next() lbts.Bound {
 
 func (p *Part) settle() {
 	c := p.Clock
-	queue := p.bus.Queue
+	queue := p.queue
 	if p.regulation == polling && p.unpolled.Empty() {
 		p.regulation = decided
 		c.Regulate(p.lookahead, p.horizon)
@@ -69,7 +69,7 @@ func (p *Part) settle() {
 // step releases what the pending advance may have, and then its grant if that is decided.
 func (p *Part) step(next lbts.Bound) {
 	c := p.Clock
-	queue := p.bus.Queue
+	queue := p.queue
 	g := p.grant
 	queue.Hold(false)
 	optimistic := c.Target(next)
@@ -93,7 +93,7 @@ func (p *Part) step(next lbts.Bound) {
 func (p *Part) constrain() {
 	p.constraint = decided
 	p.Clock.Constrain()
-	p.bus.NotifyLater(func() delivery.Notice {
+	p.callbacks.NotifyLater(func() delivery.Notice {
 		p.constraint = on
 		now := p.Now()
 		return func(c *hla.Callbacks) {
@@ -122,15 +122,17 @@ type grantCall struct {
 
 func (g *grant) Prepare(*delivery.Item) bool {
 	p := g.part
-	g.call = grantCall{p.bus.Time(p.Clock.Grant), p.bus.Time(g.optimistic), p.Clock.Mode == lbts.Flush, p.regulation == decided}
+	g.call = grantCall{p.fom.Time(p.Clock.Grant), p.fom.Time(g.optimistic), p.Clock.Mode == lbts.Flush, p.regulation == decided}
 	p.Clock.Granted()
 	if p.regulation == decided {
 		p.regulation = on
 	} else {
-		p.bus.Counters.Grants++
+		p.counters.Grants++
 	}
 	p.sent.prune(p.Clock.SendBound())
-	p.bus.Dirty = p.bus.Dirty || p.constraint == proposed
+	if p.constraint == proposed {
+		p.scheduler.RequestReconcile()
+	}
 	return true
 }
 
@@ -176,26 +178,26 @@ func (p *Part) Holders() (holders members.Set) {
 func (p *Part) status(s *hla.Status) {
 	s.Time, s.GALT, s.Regulating, s.Constrained = p.Now(), p.GALT(), p.Regulating(), p.Constrained()
 	if s.Regulating {
-		s.Lookahead = p.bus.Time(p.Clock.ActualLookahead())
+		s.Lookahead = p.fom.Time(p.Clock.ActualLookahead())
 	}
 	if p.Advancing() {
-		s.Requested = p.bus.Time(p.Clock.Requested)
+		s.Requested = p.fom.Time(p.Clock.Requested)
 	}
 	holders := p.Holders()
 	standings := p.Board.Standings()
 	slices.SortStableFunc(standings, func(a, b lbts.Standing) int { return cmp.Compare(a.Bound, b.Bound) })
 	for _, standing := range standings {
-		f := p.bus.At(members.Slot(standing.Place))
+		f := p.roster.At(members.Slot(standing.Place))
 		wait := f.Wait(hla.WaitTime, "")
 		if standing.Heard {
 			wait.Bound = p.timeOf(standing.Bound)
-			s.Federates[slices.Index(p.bus.Federates, f)].Bound = wait.Bound
+			s.Federates[slices.Index(p.roster.Federates(), f)].Bound = wait.Bound
 		}
 		if holders.Has(f.Slot) {
 			s.Waits = append(s.Waits, wait)
 		}
 	}
 	for slot := range p.unpolled.All() {
-		s.Waits = append(s.Waits, p.bus.At(slot).Wait(hla.WaitAnswer, ""))
+		s.Waits = append(s.Waits, p.roster.At(slot).Wait(hla.WaitAnswer, ""))
 	}
 }

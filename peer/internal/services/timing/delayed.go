@@ -12,7 +12,7 @@ import (
 // With delayed subscription evaluation every message goes to every federate, and stays
 // in its queue however unwanted, since a subscription may come before its time does.
 
-func (p *Part) delays() bool { return p.bus.Model.Switches.DelaySubscriptionEvaluation }
+func (p *Part) delays() bool { return p.fom.Model().Switches.DelaySubscriptionEvaluation }
 
 // skipLog holds the messages that the advance after a number of grants has looked past. The
 // others count on when this federate may wake, so no later subscription lets those end the advance.
@@ -30,12 +30,12 @@ type queuedMessage struct {
 
 // nextEvent returns At the earliest queued message that can end an advance, or Never. It need not look beyond limit.
 func (p *Part) nextEvent(limit lbts.Bound) lbts.Bound {
-	queue := p.bus.Queue
+	queue := p.queue
 	l := &p.skipped
 	if !p.delays() {
 		return queue.Next(p.isEvent)
 	}
-	if grants := p.bus.Counters.Grants; l.messages == nil || l.grants != grants {
+	if grants := p.counters.Grants; l.messages == nil || l.grants != grants {
 		*l = skipLog{grants, map[queuedMessage]bool{}}
 	}
 	queue.Next(func(item *delivery.Item) bool { return item.InOrder || p.isEvent(item) })
@@ -53,7 +53,7 @@ func (p *Part) skips(item *delivery.Item) bool {
 
 // Seen notes a timestamp-order message that causes a callback under delayed evaluation. Only such need be heard retracted.
 func (p *Part) Seen(from hla.FederateHandle, serial uint64, t lbts.Time) {
-	if f := p.bus.ByHandle(from); f != nil {
+	if f := p.roster.ByHandle(from); f != nil {
 		p.note(f, serial, t)
 	}
 }
@@ -66,7 +66,7 @@ type withdrawnMessage struct {
 
 // withdraw has such copies dropped in their turn, since a search for them would take as long as the queue is.
 func (p *Part) withdraw(from *bus.Federate, serial uint64) {
-	if p.bus.Queue.InLine() == 0 {
+	if p.queue.InLine() == 0 {
 		return
 	}
 	if p.withdrawn == nil {
@@ -76,7 +76,7 @@ func (p *Part) withdraw(from *bus.Federate, serial uint64) {
 	m := withdrawnMessage{from.Handle, serial}
 	withdrawn[m] = true
 	// This has its turn after the last copy.
-	p.bus.Queue.Add(delivery.Item{Handler: &delivery.Deferred{Turn: func() delivery.Notice {
+	p.queue.Add(delivery.Item{Handler: &delivery.Deferred{Turn: func() delivery.Notice {
 		delete(withdrawn, m)
 		return nil
 	}}})

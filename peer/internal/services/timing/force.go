@@ -12,15 +12,15 @@ func (p *Part) ForceGrant() (late []hla.Wait) {
 	if !p.Advancing() || !c.Advancing() || c.Mode.WakesEarly() || p.grant.pause.Frozen || p.stopsFor(c.Requested) {
 		return nil
 	}
-	s := hla.Status{Federates: make([]hla.FederateStatus, len(p.bus.Federates))}
+	s := hla.Status{Federates: make([]hla.FederateStatus, len(p.roster.Federates()))}
 	p.status(&s)
 	if len(s.Waits) == 0 {
 		return nil
 	}
-	c.NoteReleased(p.bus.Queue.Release(lbts.After(c.Requested), true))
+	c.NoteReleased(p.queue.Release(lbts.After(c.Requested), true))
 	c.Decided = true
 	c.Grant = c.Requested
-	p.bus.Dirty = true
-	p.bus.Queue.Notify(p.grant)
+	p.scheduler.RequestReconcile()
+	p.queue.Notify(p.grant)
 	return s.Waits
 }

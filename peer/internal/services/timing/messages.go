@@ -24,7 +24,7 @@ func (p *Part) CheckSend(t lbts.Time) error {
 	if t == bound.Time() {
 		relation = "not after"
 	}
-	return fmt.Errorf("%w: %v is %s %v, the federate's time plus its lookahead", hla.ErrInvalidLogicalTime, p.bus.Time(t), relation, p.timeOf(bound))
+	return fmt.Errorf("%w: %v is %s %v, the federate's time plus its lookahead", hla.ErrInvalidLogicalTime, p.fom.Time(t), relation, p.timeOf(bound))
 }
 
 // NextSerial numbers a timestamp-order message.
@@ -54,13 +54,15 @@ func (p *Part) Settlement(t lbts.Time, settle func(retracted bool)) {
 func (p *Part) Receive(from *bus.Federate, t lbts.Time, bestEffort bool, item delivery.Item) bool {
 	switch c := p.Clock; {
 	case !c.Constrained:
-		p.bus.Queue.Add(item)
+		p.queue.Add(item)
 	case bestEffort && !c.Accepts(t, p.bus.Message.Overtaken, p.next()):
 		item.Release()
 	default:
 		item.InOrder = true
-		p.bus.Queue.AddStamped(t, from.Sender(), item)
-		p.bus.Dirty = p.bus.Dirty || c.Advancing()
+		p.queue.AddStamped(t, from.Sender(), item)
+		if c.Advancing() {
+			p.scheduler.RequestReconcile()
+		}
 		return true
 	}
 	return false
@@ -129,7 +131,7 @@ func (p *Part) Retract(h hla.RetractionHandle) error {
 	switch {
 	case p.regulation != on:
 		return hla.ErrTimeRegulationIsNotEnabled
-	case h.Federate != p.bus.Self.Handle || h.Serial == 0 || h.Serial > p.sent.last:
+	case h.Federate != p.roster.Self().Handle || h.Serial == 0 || h.Serial > p.sent.last:
 		return fmt.Errorf("%w: %v", hla.ErrInvalidMessageRetractionHandle, h)
 	}
 	var to members.Set
@@ -149,9 +151,9 @@ func (p *Part) Retract(h hla.RetractionHandle) error {
 		p.sent.retracted = map[uint64]lbts.Time{}
 	}
 	p.sent.retracted[h.Serial] = t
-	p.bus.Link.FlushBestEffort()
+	p.outbox.FlushBestEffort()
 	// A tool that has joined anew in a restore may have had the message before the save.
-	p.bus.Send(to.Union(p.bus.Tools), bus.RecordRetraction, func(w *wire.Buffer) {
+	p.outbox.Send(to.Union(p.roster.Tools()), bus.RecordRetraction, func(w *wire.Buffer) {
 		w.Uint(h.Serial)
 		w.Fixed(uint64(t))
 	})
@@ -164,16 +166,16 @@ func (p *Part) Retract(h hla.RetractionHandle) error {
 func (p *Part) onRetraction(from *bus.Federate, r *wire.Reader) {
 	serial := r.Uint()
 	t := lbts.Time(r.Fixed())
-	p.bus.Dirty = true
+	p.scheduler.RequestReconcile()
 	_, unseen := p.unseen.times[unseenMessage{from, serial}]
 	if p.delays() {
 		p.withdraw(from, serial)
-		unseen = !unseen && !p.bus.Self.IsTool()
+		unseen = !unseen && !p.roster.Self().IsTool()
 	}
-	if !r.OK() || p.bus.Queue.Retract(t, from.Sender(), serial, p.SerialOf) || unseen {
+	if !r.OK() || p.queue.Retract(t, from.Sender(), serial, p.SerialOf) || unseen {
 		return
 	}
-	p.bus.Queue.Add(delivery.Item{Handler: delivery.Notice(func(c *hla.Callbacks) {
+	p.queue.Add(delivery.Item{Handler: delivery.Notice(func(c *hla.Callbacks) {
 		if c.RequestRetraction != nil {
 			c.RequestRetraction(hla.RetractionHandle{Federate: from.Handle, Serial: serial})
 		}

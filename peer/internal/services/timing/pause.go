@@ -15,7 +15,7 @@ type Pause struct {
 func (p *Part) SetPause(pause Pause) {
 	if pause != p.grant.pause {
 		p.grant.pause = pause
-		p.bus.Dirty = true
+		p.scheduler.RequestReconcile()
 	}
 }
 
@@ -34,9 +34,9 @@ func (p *Part) releaseGrant() {
 		rest = lbts.After(c.Grant)
 	}
 	p.grant.withheld = false
-	p.bus.Queue.Hold(false)
-	c.NoteReleased(p.bus.Queue.Release(rest, true))
-	p.bus.Queue.Notify(p.grant)
+	p.queue.Hold(false)
+	c.NoteReleased(p.queue.Release(rest, true))
+	p.queue.Notify(p.grant)
 }
 
 // Paused reports whether a timed save may start as far as this federate goes, or is missed because it is past the time.

@@ -11,17 +11,17 @@ import (
 
 // sendReport puts a report, if there is one, behind the messages that it covers.
 func (p *Part) sendReport(report *lbts.Report) {
-	if report == nil || p.bus.Others.Empty() {
+	if report == nil || p.roster.Others().Empty() {
 		return
 	}
 	const fields = 80
-	p.bus.Link.FlushBestEffort()
-	w := p.bus.Begin(link.Data, p.bus.Others, bus.RecordBound, fields+4*len(report.Seen))
+	p.outbox.FlushBestEffort()
+	w := p.outbox.Begin(link.Data, p.roster.Others(), bus.RecordBound, fields+4*len(report.Seen))
 	members.FromWords(report.Touched).Encode(w)
 	writeReport(w, report)
-	p.bus.End()
-	p.bus.Pressing = true
-	p.bus.Counters.TimeReports++
+	p.outbox.End()
+	p.outbox.RequestFlush()
+	p.counters.TimeReports++
 }
 
 func writeReport(w *wire.Buffer, report *lbts.Report) {
@@ -52,7 +52,7 @@ func (p *Part) readReport(r *wire.Reader, touched members.Set) *lbts.Report {
 func (p *Part) onBound(from *bus.Federate, r *wire.Reader) {
 	if report := p.readReport(r, members.DecodeSet(r)); r.OK() {
 		p.Board.Post(lbts.Place(from.Slot), report)
-		p.bus.Dirty = true
+		p.scheduler.RequestReconcile()
 	}
 }
 
@@ -65,7 +65,7 @@ func (p *Part) greet(f *bus.Federate) {
 	for len(touched) > 0 && touched[len(touched)-1] == 0 {
 		touched = touched[:len(touched)-1]
 	}
-	p.bus.Send(members.Of(f.Slot), bus.RecordFirstBound, func(w *wire.Buffer) {
+	p.outbox.Send(members.Of(f.Slot), bus.RecordFirstBound, func(w *wire.Buffer) {
 		writeReport(w, report)
 		wire.PutList(w, touched)
 	})
@@ -74,7 +74,7 @@ func (p *Part) greet(f *bus.Federate) {
 func (p *Part) onFirstBound(from *bus.Federate, r *wire.Reader) {
 	if report, touched := p.readReport(r, members.Set{}), wire.List[uint64](r); r.OK() && !p.renewed.Has(from.Slot) {
 		p.Board.SetRow(lbts.Place(from.Slot), report, touched)
-		p.bus.Dirty = true
+		p.scheduler.RequestReconcile()
 	}
 }
 
@@ -107,8 +107,8 @@ func (p *Part) announceLoss(d bus.Departure) {
 	if r := wire.Read(d.Account); r.More() {
 		complete = p.timeOf(lbts.Bound(r.Fixed()))
 	}
-	if p.bus.Self != nil {
-		p.bus.Log.Warn("a federate was lost", "federation", p.bus.Name, "federate", d.Name, "complete_before", complete)
+	if p.roster.Self() != nil {
+		p.logger.Warn("a federate was lost", "federation", p.fom.ExecutionName(), "federate", d.Name, "complete_before", complete)
 	}
 	for _, hear := range p.losses {
 		hear(d.Federate, complete)

@@ -11,11 +11,11 @@ import (
 )
 
 // SaveShared writes who regulates.
-func (p *Part) SaveShared(w *wire.Buffer) { p.bus.SaveSet(w, p.regulators) }
+func (p *Part) SaveShared(w *wire.Buffer) { p.roster.SaveSet(w, p.regulators) }
 
 // LoadShared reads what SaveShared wrote, as a new epoch.
 func (p *Part) LoadShared(r *wire.Reader) {
-	p.regulators, p.epoch = p.bus.LoadSet(r), p.bus.Ledger.Position()
+	p.regulators, p.epoch = p.roster.LoadSet(r), p.entries.Position()
 }
 
 // SaveLocal writes this federate's time, its pending requests and what it can retract. The
@@ -38,7 +38,7 @@ func (p *Part) SaveLocal(w *wire.Buffer) {
 		w.Uint(run.first)
 		w.Uint(run.last)
 		w.Uint(uint64(run.time))
-		p.bus.SaveSet(w, run.to)
+		p.roster.SaveSet(w, run.to)
 	}
 	w.Len(len(p.sent.retracted))
 	for _, serial := range slices.Sorted(maps.Keys(p.sent.retracted)) {
@@ -72,14 +72,14 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	c.Mode, p.regulation, p.constraint = lbts.Mode(r.Byte()), stage(r.Byte()), stage(r.Byte())
 	p.sent = sentLog{last: r.Uint(), retracted: map[uint64]lbts.Time{}}
 	for range r.Count() {
-		p.sent.runs = append(p.sent.runs, sentRun{r.Uint(), r.Uint(), lbts.Time(r.Uint()), p.bus.LoadSet(r)})
+		p.sent.runs = append(p.sent.runs, sentRun{r.Uint(), r.Uint(), lbts.Time(r.Uint()), p.roster.LoadSet(r)})
 	}
 	for range r.Count() {
 		serial := r.Uint()
 		p.sent.retracted[serial] = lbts.Time(r.Uint())
 	}
 	for p.unseen.times = map[unseenMessage]lbts.Time{}; r.More(); {
-		m := unseenMessage{p.bus.ByHandle(hla.FederateHandle(r.Uint())), r.Uint()}
+		m := unseenMessage{p.roster.ByHandle(hla.FederateHandle(r.Uint())), r.Uint()}
 		p.unseen.times[m] = lbts.Time(r.Uint())
 		if m.from == nil {
 			r.Fail()

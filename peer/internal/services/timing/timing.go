@@ -4,6 +4,7 @@ package timing
 
 import (
 	"fmt"
+	"log/slog"
 
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/peer/hla"
@@ -33,7 +34,17 @@ type Part struct {
 	// SerialOf returns the serial number of a queued message.
 	SerialOf func(*delivery.Item) uint64
 
-	bus *bus.Bus
+	roster    *bus.Roster
+	fom       *bus.FOM
+	outbox    *bus.Outbox
+	entries   *bus.Entries
+	scheduler *bus.Scheduler
+	callbacks *bus.Callbacks
+	queue     *delivery.Queue
+	counters  *hla.Counters
+	logger    *slog.Logger
+	bus       *bus.Bus
+
 	// regulators and epoch follow the ledger.
 	regulators members.Set
 	epoch      uint64
@@ -65,38 +76,64 @@ type state struct {
 	withdrawn map[withdrawnMessage]bool
 }
 
-// New adds the part to b.
-func New(b *bus.Bus) *Part {
-	p := &Part{bus: b}
-	b.Add(bus.Part{
+// Deps are what the part uses.
+type Deps struct {
+	Registry  *bus.Registry
+	Roster    *bus.Roster
+	FOM       *bus.FOM
+	Outbox    *bus.Outbox
+	Entries   *bus.Entries
+	Scheduler *bus.Scheduler
+	Callbacks *bus.Callbacks
+	Queue     *delivery.Queue
+	Counters  *hla.Counters
+	Logger    *slog.Logger
+	Bus       *bus.Bus
+}
+
+// New adds the part to an execution.
+func New(deps Deps) *Part {
+	p := &Part{
+		roster:    deps.Roster,
+		fom:       deps.FOM,
+		outbox:    deps.Outbox,
+		entries:   deps.Entries,
+		scheduler: deps.Scheduler,
+		callbacks: deps.Callbacks,
+		queue:     deps.Queue,
+		counters:  deps.Counters,
+		logger:    deps.Logger,
+		bus:       deps.Bus,
+	}
+	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionTime,
 		Snapshot: func(w *wire.Buffer) { p.regulators.Encode(w); w.Uint(p.epoch) },
 		Restore:  func(r *wire.Reader) { p.regulators, p.epoch = members.DecodeSet(r), r.Uint() },
 		Started:  p.started, Stopped: func() { p.state = state{} }, Greet: p.greet,
-		Report: p.reportBound, Merge: leastBound, Departed: p.departed, Settle: p.settle, Status: p.status,
+		Report: p.reportBound, Merge: leastBound, Departed: p.departed, Reconcile: p.settle, Status: p.status,
 	})
-	b.OnEntry(bus.EntryRegulate, p.onRegulate)
-	b.OnEntry(bus.EntryStopRegulating, func(f *bus.Federate, _ *wire.Reader) error {
+	deps.Registry.OnEntry(bus.EntryRegulate, p.onRegulate)
+	deps.Registry.OnEntry(bus.EntryStopRegulating, func(f *bus.Federate, _ *wire.Reader) error {
 		p.dropRegulator(f.Slot)
 		return nil
 	})
-	b.OnRecord(bus.RecordBound, p.onBound)
-	b.OnRecord(bus.RecordFirstBound, p.onFirstBound)
-	b.OnRecord(bus.RecordHorizon, p.onHorizon)
-	b.OnRecord(bus.RecordRetraction, p.onRetraction)
+	deps.Registry.OnRecord(bus.RecordBound, p.onBound)
+	deps.Registry.OnRecord(bus.RecordFirstBound, p.onFirstBound)
+	deps.Registry.OnRecord(bus.RecordHorizon, p.onHorizon)
+	deps.Registry.OnRecord(bus.RecordRetraction, p.onRetraction)
 	return p
 }
 
 func (p *Part) started() {
-	p.state = state{Board: lbts.NewBoard(p.bus.Scale), grant: &grant{part: p}}
+	p.state = state{Board: lbts.NewBoard(p.fom.Scale()), grant: &grant{part: p}}
 	p.Clock = lbts.NewClock(p.Board, p.self())
-	p.Clock.NeedsRegulator = p.bus.Model.NeedsRegulator()
+	p.Clock.NeedsRegulator = p.fom.Model().NeedsRegulator()
 	for slot := range p.regulators.All() {
 		p.Board.Add(lbts.Place(slot), p.epoch)
 	}
 }
 
-func (p *Part) self() lbts.Place { return lbts.Place(p.bus.Self.Slot) }
+func (p *Part) self() lbts.Place { return lbts.Place(p.roster.Self().Slot) }
 
 // Regulating reports whether the federate has been told that it regulates.
 func (p *Part) Regulating() bool { return p.regulation == on }
@@ -109,7 +146,7 @@ func (p *Part) Advancing() bool { return p.Clock.Mode != lbts.Idle && p.regulati
 
 func (p *Part) checkNotAdvancing() error {
 	if p.Advancing() {
-		return fmt.Errorf("%w: the request for %v awaits its grant", hla.ErrInTimeAdvancingState, p.bus.Time(p.Clock.Requested))
+		return fmt.Errorf("%w: the request for %v awaits its grant", hla.ErrInTimeAdvancingState, p.fom.Time(p.Clock.Requested))
 	}
 	return nil
 }
@@ -124,11 +161,11 @@ func (p *Part) EnableRegulation(lookahead hla.Time) error {
 	case p.Advancing():
 		return p.checkNotAdvancing()
 	}
-	ordinal, err := lookahead.Ordinal(p.bus.Scale, hla.ErrInvalidLookahead)
+	ordinal, err := lookahead.Ordinal(p.fom.Scale(), hla.ErrInvalidLookahead)
 	if err == nil {
 		p.regulation = proposed
 		p.lookahead = ordinal
-		p.bus.Propose(bus.EntryRegulate, nil)
+		p.entries.Propose(bus.EntryRegulate, nil)
 	}
 	return err
 }
@@ -136,24 +173,26 @@ func (p *Part) EnableRegulation(lookahead hla.Time) error {
 // From this entry on, the new regulator counts as unheard and so holds everyone.
 // Each federate then tells it how far it had come.
 func (p *Part) onRegulate(f *bus.Federate, _ *wire.Reader) error {
-	p.regulators, p.epoch = p.regulators.With(f.Slot), p.bus.Ledger.Position()
-	if p.bus.Self == nil {
+	p.regulators, p.epoch = p.regulators.With(f.Slot), p.entries.Position()
+	if p.roster.Self() == nil {
 		return nil
 	}
 	p.Board.Add(lbts.Place(f.Slot), p.epoch)
 	p.renewed = p.renewed.With(f.Slot)
-	if f == p.bus.Self {
+	if f == p.roster.Self() {
 		p.regulation = polling
-		p.unpolled = p.bus.Others
+		p.unpolled = p.roster.Others()
 		p.horizon = 0
 	} else {
-		p.bus.Send(members.Of(f.Slot), bus.RecordHorizon, func(w *wire.Buffer) { w.Fixed(uint64(p.Clock.Horizon())) })
+		p.outbox.Send(members.Of(f.Slot), bus.RecordHorizon, func(w *wire.Buffer) { w.Fixed(uint64(p.Clock.Horizon())) })
 	}
 	return nil
 }
 
 func (p *Part) onHorizon(from *bus.Federate, r *wire.Reader) {
-	p.horizon, p.unpolled, p.bus.Dirty = max(p.horizon, lbts.Bound(r.Fixed())), p.unpolled.Without(from.Slot), true
+	p.horizon = max(p.horizon, lbts.Bound(r.Fixed()))
+	p.unpolled = p.unpolled.Without(from.Slot)
+	p.scheduler.RequestReconcile()
 }
 
 // DisableRegulation frees the others from this federate.
@@ -164,7 +203,7 @@ func (p *Part) DisableRegulation() error {
 	p.regulation = off
 	p.sent.close()
 	p.sendReport(p.Clock.StopRegulating())
-	p.bus.Propose(bus.EntryStopRegulating, nil)
+	p.entries.Propose(bus.EntryStopRegulating, nil)
 	return nil
 }
 
@@ -172,7 +211,7 @@ func (p *Part) dropRegulator(slot members.Slot) {
 	if !p.regulators.Has(slot) {
 		return
 	}
-	p.regulators, p.epoch = p.regulators.Without(slot), p.bus.Ledger.Position()
+	p.regulators, p.epoch = p.regulators.Without(slot), p.entries.Position()
 	if p.Board != nil {
 		p.Board.Remove(lbts.Place(slot), p.epoch)
 	}
@@ -198,7 +237,7 @@ func (p *Part) EnableConstraint() error {
 		return p.checkNotAdvancing()
 	}
 	p.constraint = proposed
-	p.bus.Dirty = true
+	p.scheduler.RequestReconcile()
 	return nil
 }
 
@@ -209,9 +248,9 @@ func (p *Part) DisableConstraint() error {
 	}
 	p.constraint = off
 	p.Clock.Constrained = false
-	p.bus.Dirty = true
-	p.bus.Queue.Hold(false)
-	p.bus.Queue.Release(lbts.Never, false)
+	p.scheduler.RequestReconcile()
+	p.queue.Hold(false)
+	p.queue.Release(lbts.Never, false)
 	return nil
 }
 
@@ -224,7 +263,7 @@ func (p *Part) SetAsynchronous(enabled bool) error {
 		return hla.ErrAsynchronousDeliveryAlreadyDisabled
 	}
 	p.Asynchronous = enabled
-	p.bus.Dirty = true
+	p.scheduler.RequestReconcile()
 	return nil
 }
 
@@ -236,10 +275,10 @@ func (p *Part) ModifyLookahead(lookahead hla.Time) error {
 	if err := p.checkNotAdvancing(); err != nil {
 		return err
 	}
-	ordinal, err := lookahead.Ordinal(p.bus.Scale, hla.ErrInvalidLookahead)
+	ordinal, err := lookahead.Ordinal(p.fom.Scale(), hla.ErrInvalidLookahead)
 	if err == nil {
 		p.Clock.SetLookahead(ordinal)
-		p.bus.Dirty = true
+		p.scheduler.RequestReconcile()
 	}
 	return err
 }
@@ -249,18 +288,18 @@ func (p *Part) Lookahead() (hla.Time, error) {
 	if p.regulation != on {
 		return hla.Time{}, hla.ErrTimeRegulationIsNotEnabled
 	}
-	return p.bus.Time(p.Clock.ActualLookahead()), nil
+	return p.fom.Time(p.Clock.ActualLookahead()), nil
 }
 
 // Now returns the federate's logical time.
-func (p *Part) Now() hla.Time { return p.bus.Time(p.Clock.Now) }
+func (p *Part) Now() hla.Time { return p.fom.Time(p.Clock.Now) }
 
 // timeOf returns the time of a bound, or the final time if it is beyond that.
 func (p *Part) timeOf(b lbts.Bound) hla.Time {
-	if b.Time() > p.bus.Scale.Final() {
-		return p.bus.Time(p.bus.Scale.Final())
+	if b.Time() > p.fom.Scale().Final() {
+		return p.fom.Time(p.fom.Scale().Final())
 	}
-	return p.bus.Time(b.Time())
+	return p.fom.Time(b.Time())
 }
 
 // GALT returns the earliest time that another federate may still send for, if any regulates.

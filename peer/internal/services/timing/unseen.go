@@ -56,7 +56,7 @@ func (p *Part) isEvent(item *delivery.Item) bool {
 	if item.Block != nil {
 		item.Block.Hold()
 	}
-	p.bus.Queue.Add(*item)
-	p.bus.Dirty = true
+	p.queue.Add(*item)
+	p.scheduler.RequestReconcile()
 	return false
 }

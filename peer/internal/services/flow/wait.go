@@ -1,0 +1,44 @@
+package flow
+
+import (
+	"github.com/meshrti/meshrti/peer/internal/base/members"
+)
+
+// Wait is the error of a service that has done nothing because it must wait for other federates.
+// It never reaches the program: the core waits, and then calls the service again.
+type Wait struct {
+	blockers members.Set
+	forRoom  bool
+}
+
+func (w *Wait) Error() string {
+	if w.forRoom {
+		return "the receivers have no room"
+	}
+	return "an answer is awaited"
+}
+
+// Blockers returns the federates that the service waits for.
+func (w *Wait) Blockers() members.Set { return w.blockers }
+
+// ForRoom reports whether the service competes with this federate's other sends for room at the blockers.
+func (w *Wait) ForRoom() bool { return w.forRoom }
+
+// WaitForRoom returns the error of a send for which some receivers have no room.
+// With no blockers, it is that of a send which waits for microservice calls to finish.
+func (p *Part) WaitForRoom(blockers members.Set) error {
+	return p.waitError(Wait{blockers: blockers, forRoom: true})
+}
+
+// WaitForAnswer returns the error of a service that awaits an answer or an acknowledgement from some federates.
+func (p *Part) WaitForAnswer(blockers members.Set) error {
+	return p.waitError(Wait{blockers: blockers})
+}
+
+// waitError returns the same immutable error while the wait is the same, since a blocked send is tried after every datagram.
+func (p *Part) waitError(w Wait) error {
+	if p.lastWait == nil || *p.lastWait != w {
+		p.lastWait = new(w)
+	}
+	return p.lastWait
+}
