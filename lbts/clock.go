@@ -1,5 +1,7 @@
 package lbts
 
+import "github.com/meshrti/meshrti/lbts/slots"
+
 // Mode is a way to ask for an advance.
 type Mode uint8
 
@@ -13,11 +15,13 @@ const (
 	Flush
 )
 
+// available reports whether messages for the granted time itself may still come after the grant.
 func (m Mode) available() bool { return m != Advance && m != NextMessage }
 
 // WakesEarly reports whether a message can lower the grant.
 func (m Mode) WakesEarly() bool { return m >= NextMessage }
 
+// position returns the position of a federate that was granted t in this mode.
 func (m Mode) position(t Time) Bound {
 	if m.available() {
 		return At(t)
@@ -54,15 +58,19 @@ type Clock struct {
 	// NeedsRegulator keeps a constrained federate where it is while no other regulates.
 	NeedsRegulator bool
 
-	board   *Board
-	self    Place
-	report  Report
-	touched Places
+	board *Board
+	self  slots.Slot
+	// report is the last one that was made, and receivers is who was sent a timestamped message since.
+	report    Report
+	receivers slots.Set
 }
 
 // NewClock returns the clock of the federate at self, at time zero.
-func NewClock(board *Board, self Place) *Clock { return &Clock{Cap: Never, board: board, self: self} }
+func NewClock(board *Board, self slots.Slot) *Clock {
+	return &Clock{Cap: Never, board: board, self: self}
+}
 
+// boundAt returns the bound on what the federate may send from a position.
 func (c *Clock) boundAt(position Bound) Bound {
 	return max(c.Floor, c.board.scale.Add(position, c.Lookahead))
 }
@@ -92,13 +100,15 @@ func (c *Clock) SetLookahead(lookahead Time) {
 
 // ActualLookahead is the lookahead while a smaller one phases in.
 func (c *Clock) ActualLookahead() Time {
-	if floor := c.Floor.Time(); floor > c.board.scale.Add(c.Position, c.Lookahead).Time() {
-		return c.board.scale.Sub(floor, c.Now)
+	scale := c.board.scale
+	floor := c.Floor.Time()
+	if floor > scale.Add(c.Position, c.Lookahead).Time() {
+		return scale.Sub(floor, c.Now)
 	}
 	return c.Lookahead
 }
 
-// Horizon is the bound that a new regulator must keep for this federate's sake.
+// Horizon returns the bound before which a new regulator must not send, because this federate has relied on it.
 func (c *Clock) Horizon() Bound {
 	if !c.Constrained {
 		return 0
@@ -118,14 +128,16 @@ func (c *Clock) Regulate(lookahead Time, horizon Bound) {
 	c.Floor = horizon
 	c.report.Bound = 0
 	c.report.Waiting = false
-	c.Request(AdvanceAvailable, c.board.scale.earliest(c.Now, lookahead, horizon))
+	start := c.board.scale.earliest(c.Now, lookahead, horizon)
+	c.Request(AdvanceAvailable, start)
 }
 
 // StopRegulating returns the last report, which frees the others as far as Cap allows.
 func (c *Clock) StopRegulating() *Report {
 	c.Regulating = false
 	if c.NeedsRegulator {
-		return nil // it would grant what must now wait for another regulator
+		// Such a report would let the others advance, and they must now wait for another regulator.
+		return nil
 	}
 	return c.post(Report{Bound: c.Cap})
 }
@@ -159,8 +171,8 @@ func (c *Clock) Request(mode Mode, t Time) {
 // Advancing reports whether an advance is pending and its grant is still open.
 func (c *Clock) Advancing() bool { return c.Mode != Idle && !c.Decided }
 
-// Target returns the time that the pending advance would be granted. Here and below,
-// next is At the earliest queued message, or Never.
+// Target returns the time that the pending advance would be granted. In every method of a Clock,
+// next is At the time of the earliest queued message, or Never if there is none.
 func (c *Clock) Target(next Bound) Time {
 	if c.Constrained && c.Mode.WakesEarly() {
 		return max(c.Now, min(c.Requested, next.Time()))
@@ -168,7 +180,7 @@ func (c *Clock) Target(next Bound) Time {
 	return c.Requested
 }
 
-// Limit covers every message that may still arrive.
+// Limit returns the bound on the messages that may still arrive.
 func (c *Clock) Limit() Bound {
 	if !c.Constrained {
 		return c.Cap
@@ -187,16 +199,22 @@ func (c *Clock) Step(next Bound) (release Bound) {
 	target := c.Target(next)
 	switch {
 	case c.Mode == Flush:
-		c.Decided, c.Grant = true, max(c.Now, min(target, limit.Time()))
+		c.Decide(max(c.Now, min(target, limit.Time())))
 		return Never
 	case limit >= c.Mode.position(target):
-		c.Decided = true
-		c.Grant = target
+		c.Decide(target)
 		return After(target)
 	case c.Mode.WakesEarly():
+		// The first message will fix the grant, so none may go before that is decided.
 		return 0
 	}
 	return limit
+}
+
+// Decide fixes the grant of the pending advance.
+func (c *Clock) Decide(grant Time) {
+	c.Decided = true
+	c.Grant = grant
 }
 
 // NoteReleased records how far the messages that Step released went.
@@ -210,7 +228,8 @@ func (c *Clock) NoteReleased(reached Bound) {
 
 // Granted ends the advance, when its grant reaches the federate.
 func (c *Clock) Granted() {
-	c.Now, c.Position = c.Grant, max(c.Position, c.Mode.position(c.Grant))
+	c.Now = c.Grant
+	c.Position = max(c.Position, c.Mode.position(c.Grant))
 	c.Mode = Idle
 	c.Decided = false
 }
@@ -222,66 +241,13 @@ func (c *Clock) Accepts(t Time, overtaken bool, next Bound) bool {
 	if c.Decided {
 		past = max(past, c.Mode.position(c.Grant))
 	}
-	return past.Allows(t) && (!overtaken || !c.waiting() || t >= c.Target(next))
+	wakesTooEarly := overtaken && c.awaitsNextMessage() && t < c.Target(next)
+	return past.Allows(t) && !wakesTooEarly
 }
 
-func (c *Clock) waiting() bool {
+// awaitsNextMessage reports whether a message that has yet to arrive could end the pending advance.
+func (c *Clock) awaitsNextMessage() bool {
 	return c.Constrained && c.Advancing() && (c.Mode == NextMessage || c.Mode == NextMessageAvailable)
-}
-
-// Touch notes who was sent a timestamped message.
-func (c *Clock) Touch(to Places) {
-	for i := range to {
-		c.touched[i] |= to[i]
-	}
-}
-
-// Report returns what the others must be told now, or nil. It lasts until the next call.
-func (c *Clock) Report(next Bound) *Report {
-	if !c.Regulating {
-		return nil
-	}
-	last := &c.report
-	outdated := last.Waiting && !c.board.isSettled(c.board.byPlace[c.self])
-	told := last.Bound
-	if last.Waiting {
-		told = last.IfUndisturbed
-	}
-	position := c.Position
-	switch {
-	case c.Decided:
-		position = max(position, c.Mode.position(c.Grant))
-	case c.Mode == Flush: // Step decides it at once
-	case c.Mode != Idle:
-		position = max(position, c.Mode.position(c.Target(next)))
-	}
-	bound := min(c.boundAt(position), c.Cap)
-	if bound == told && !outdated && last.Number > 0 && (bound > 0 || c.board.byPlace[c.self].last.Number > 0) {
-		return nil
-	}
-	if !c.waiting() {
-		return c.post(Report{Bound: bound})
-	}
-	assumed := min(c.Limit(), position)
-	c.Assumed = max(c.Assumed, assumed)
-	woken := min(max(wakePosition(assumed, c.Mode.available()), c.Position), position)
-	return c.post(Report{
-		Bound: max(last.Bound, min(c.boundAt(woken), c.Cap)), Waiting: true, IfUndisturbed: bound,
-		Lookahead: c.Lookahead, Available: c.Mode.available(), Epoch: c.board.epoch,
-	})
-}
-
-func (c *Clock) post(report Report) *Report {
-	report.Number = c.report.Number + 1
-	report.Touched = c.touched
-	report.Seen = c.report.Seen[:0]
-	if report.Waiting {
-		report.Seen = c.board.seen(report.Seen)
-	}
-	c.report = report
-	c.touched = Places{}
-	c.board.Post(c.self, &c.report)
-	return &c.report
 }
 
 // Needs returns the bound that every other regulator must reach for the pending advance to be granted.

@@ -1,11 +1,6 @@
 package lbts
 
-import (
-	"cmp"
-	"strings"
-
-	"github.com/google/btree"
-)
+import "github.com/google/btree"
 
 // Sender orders messages of equal time: by name, and by number if a name was used twice.
 type Sender struct {
@@ -18,16 +13,21 @@ type Queue[T any] struct {
 	runs *btree.BTreeG[*run[T]]
 	// latest is the run last added to. Most messages follow one like themselves.
 	latest *run[T]
-	spare  []*run[T]
-	probe  run[T]
-	size   int
+	// spare holds empty runs for reuse.
+	spare []*run[T]
+	// probe is the key of a search. It is kept here so that a search allocates nothing.
+	probe run[T]
+	size  int
 }
 
 func before[T any](a, b *run[T]) bool {
-	if a.time != b.time {
+	switch {
+	case a.time != b.time:
 		return a.time < b.time
+	case a.sender.Name != b.sender.Name:
+		return a.sender.Name < b.sender.Name
 	}
-	return cmp.Or(strings.Compare(a.sender.Name, b.sender.Name), cmp.Compare(a.sender.Number, b.sender.Number)) < 0
+	return a.sender.Number < b.sender.Number
 }
 
 // Len returns the number of messages.
@@ -35,7 +35,8 @@ func (q *Queue[T]) Len() int { return q.size }
 
 // Push adds a message.
 func (q *Queue[T]) Push(t Time, sender Sender, message T) {
-	if r := q.latest; r == nil || r.time != t || r.sender.Number != sender.Number {
+	r := q.latest
+	if r == nil || r.time != t || r.sender.Number != sender.Number {
 		q.latest = q.open(t, sender)
 	}
 	q.latest.messages = append(q.latest.messages, message)
@@ -53,28 +54,36 @@ func (q *Queue[T]) find(t Time, sender Sender) *run[T] {
 }
 
 // open returns the run for a time and a sender. It is usually new, so this does not look for it first.
-func (q *Queue[T]) open(t Time, sender Sender) (r *run[T]) {
+func (q *Queue[T]) open(t Time, sender Sender) *run[T] {
+	const degree = 16
 	if q.runs == nil {
-		q.runs = btree.NewG(16, before[T])
+		q.runs = btree.NewG(degree, before[T])
 	}
-	if last := len(q.spare) - 1; last >= 0 {
-		r = q.spare[last]
-		q.spare = q.spare[:last]
-	} else {
-		r = new(run[T])
-	}
+	r := q.emptyRun()
 	r.time = t
 	r.sender = sender
-	if old, had := q.runs.ReplaceOrInsert(r); had {
-		q.runs.ReplaceOrInsert(old)
-		q.retire(r)
-		return old
+
+	old, existed := q.runs.ReplaceOrInsert(r)
+	if !existed {
+		return r
 	}
+	q.runs.ReplaceOrInsert(old)
+	q.recycle(r)
+	return old
+}
+
+func (q *Queue[T]) emptyRun() *run[T] {
+	if len(q.spare) == 0 {
+		return new(run[T])
+	}
+	last := len(q.spare) - 1
+	r := q.spare[last]
+	q.spare = q.spare[:last]
 	return r
 }
 
-// retire takes a run that is out of the tree for reuse.
-func (q *Queue[T]) retire(r *run[T]) {
+// recycle keeps for reuse a run that has left the tree.
+func (q *Queue[T]) recycle(r *run[T]) {
 	const mostSpare, longestSpare = 256, 4096
 	if q.latest == r {
 		q.latest = nil
@@ -105,7 +114,7 @@ func (q *Queue[T]) DropFirst() {
 	r.skipGaps()
 	if r.next == len(r.messages) {
 		q.runs.DeleteMin()
-		q.retire(r)
+		q.recycle(r)
 	}
 }
 
@@ -124,7 +133,7 @@ func (q *Queue[T]) Release(limit Bound, take func([]T)) (reached Bound) {
 		q.size -= len(r.messages) - r.next
 		reached = After(r.time)
 		take(r.messages[r.next:])
-		q.retire(r)
+		q.recycle(r)
 	}
 	return reached
 }
@@ -140,7 +149,7 @@ func (q *Queue[T]) Remove(t Time, sender Sender, key uint64, keyOf func(*T) uint
 	q.size -= len(removed)
 	if r.next == len(r.messages) {
 		q.runs.Delete(r)
-		q.retire(r)
+		q.recycle(r)
 	}
 	return removed
 }
@@ -152,7 +161,11 @@ func (q *Queue[T]) Each(visit func(Time, Sender, *T) bool) {
 	}
 	q.runs.Ascend(func(r *run[T]) bool {
 		for i := r.next; i < len(r.messages); i++ {
-			if !r.isRemoved(i) && !visit(r.time, r.sender, &r.messages[i]) {
+			if r.isRemoved(i) {
+				continue
+			}
+			more := visit(r.time, r.sender, &r.messages[i])
+			if !more {
 				return false
 			}
 		}

@@ -26,8 +26,9 @@ func TestTheQueueFollowsASortedList(t *testing.T) {
 		}
 	}
 	for number := range 20_000 {
-		m := queued{Time(random.IntN(3)), uint64(random.IntN(12)), number}
-		switch choice := random.IntN(100); {
+		m := queued{time: Time(random.IntN(3)), key: uint64(random.IntN(12)), number: number}
+		choice := random.IntN(100)
+		switch {
 		case choice < 55:
 			q.Push(m.time, Sender{}, m)
 			want = append(want, m)
@@ -35,7 +36,8 @@ func TestTheQueueFollowsASortedList(t *testing.T) {
 		case choice < 90:
 			matches := func(other queued) bool { return other.time == m.time && other.key == m.key }
 			removed := slices.DeleteFunc(slices.Clone(want), func(other queued) bool { return !matches(other) })
-			expect(q.Remove(m.time, Sender{}, m.key, keyOfQueued), removed)
+			got := q.Remove(m.time, Sender{}, m.key, keyOfQueued)
+			expect(got, removed)
 			want = slices.DeleteFunc(want, matches)
 		case choice < 99 && len(want) > 0:
 			first, _ := q.First()
@@ -48,6 +50,7 @@ func TestTheQueueFollowsASortedList(t *testing.T) {
 				want = want[len(messages):]
 			})
 		}
+
 		var all []queued
 		q.Each(func(_ Time, _ Sender, m *queued) bool {
 			all = append(all, *m)

@@ -1,6 +1,7 @@
 package lbts
 
-// run is the messages of one sender for one time. Those before next are taken, and the one at next is not removed.
+// run is the messages of one sender for one time, in order of arrival.
+// Those before next have been taken. The one at next is never a removed one.
 type run[T any] struct {
 	time     Time
 	sender   Sender
@@ -10,7 +11,7 @@ type run[T any] struct {
 	index *runIndex
 }
 
-// runIndex finds a run's messages by key. One that is removed keeps its place, until half of them are.
+// runIndex finds a run's messages by key. A removed message leaves a gap, until half of the run is gaps.
 type runIndex struct {
 	places map[uint64][]int
 	// removed has an entry for each message that has been indexed.
@@ -50,12 +51,12 @@ func (r *run[T]) extendIndex(keyOf func(*T) uint64) {
 	if r.index == nil {
 		r.index = &runIndex{places: map[uint64][]int{}}
 	}
-	x := r.index
-	for i := len(x.removed); i < len(r.messages); i++ {
-		x.removed = append(x.removed, false)
+	index := r.index
+	for i := len(index.removed); i < len(r.messages); i++ {
+		index.removed = append(index.removed, false)
 		if i >= r.next {
 			key := keyOf(&r.messages[i])
-			x.places[key] = append(x.places[key], i)
+			index.places[key] = append(index.places[key], i)
 		}
 	}
 }
@@ -63,18 +64,18 @@ func (r *run[T]) extendIndex(keyOf func(*T) uint64) {
 // remove takes out the messages with a key, and returns them.
 func (r *run[T]) remove(key uint64, keyOf func(*T) uint64) (removed []T) {
 	r.extendIndex(keyOf)
-	x := r.index
-	for _, i := range x.places[key] {
+	index := r.index
+	for _, i := range index.places[key] {
 		if i >= r.next {
 			removed = append(removed, r.messages[i])
 			clear(r.messages[i : i+1])
-			x.removed[i] = true
-			x.gaps++
+			index.removed[i] = true
+			index.gaps++
 		}
 	}
-	delete(x.places, key)
+	delete(index.places, key)
 	r.skipGaps()
-	if r.next+x.gaps > len(r.messages)/2 {
+	if r.next+index.gaps > len(r.messages)/2 {
 		r.closeGaps()
 	}
 	return removed

@@ -1,8 +1,3 @@
-// Package lbts decides when logical time may advance, with no clock, socket or lock.
-//
-// Invariant: a federate's bound never falls, and no message is released until no
-// earlier one can arrive. The caller must carry each regulator's reports in one
-// ordered stream with its messages.
 package lbts
 
 import "math"
@@ -76,16 +71,19 @@ func (s Scale) Add(position Bound, lookahead Time) Bound {
 		return position
 	}
 	t := position.Time()
+	final := s.Final()
+	if t >= final {
+		return max(position, After(final))
+	}
+
 	sum := t + lookahead
-	switch {
-	case t >= s.Final():
-		return max(position, After(s.Final()))
-	case s == Float:
+	if s == Float {
 		sum = FromFloat(t.Float() + lookahead.Float())
 	}
+	overflows := sum < 0 || sum > final
 	switch {
-	case sum < 0 || sum > s.Final():
-		return After(s.Final())
+	case overflows:
+		return After(final)
 	case sum == t:
 		return After(t)
 	}
@@ -94,19 +92,27 @@ func (s Scale) Add(position Bound, lookahead Time) Bound {
 
 // earliest returns the first time from start on at which a federate cannot send before horizon.
 func (s Scale) earliest(start, lookahead Time, horizon Bound) Time {
-	if s.Add(At(start), lookahead) >= horizon {
+	keepsHorizon := func(t Time) bool { return s.Add(At(t), lookahead) >= horizon }
+	if keepsHorizon(start) {
 		return start
 	}
-	low, high := start, max(start, min(horizon.Time(), s.Final()))
+
+	low := start
+	high := max(start, min(horizon.Time(), s.Final()))
 	if s == Float && horizon == After(high) {
-		return high // the true answer is a round time less the lookahead plus one last bit
+		// The exact answer would be a round time less the lookahead, plus one last bit. The round time is more useful.
+		return high
 	}
+
 	// Rounding lets the floats just below the difference do as well, but nobody expects those.
-	if exact := s.Sub(high, min(high, lookahead)); s.Add(At(exact), lookahead) >= horizon {
-		return max(start, exact)
+	difference := s.Sub(high, min(high, lookahead))
+	if keepsHorizon(difference) {
+		return max(start, difference)
 	}
+
 	for low < high {
-		if middle := low + (high-low)/2; s.Add(At(middle), lookahead) >= horizon {
+		middle := low + (high-low)/2
+		if keepsHorizon(middle) {
 			high = middle
 		} else {
 			low = middle + 1

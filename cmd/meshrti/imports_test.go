@@ -42,6 +42,8 @@ func mayImport(from, to string) bool {
 		return false
 	case from == "peer/hla":
 		return under(to, "omt", "lbts")
+	case from == "peer/internal/base/members" && to == "lbts/slots":
+		return true
 	case under(from, "peer/internal/agreement/ledger", "peer/internal/network/link", "peer/internal/network/contacts"):
 		return under(to, "peer/host", "peer/internal/base/wire", "peer/internal/base/members", "peer/internal/network/link")
 	case under(from, "peer/internal/base", "peer/internal/network"):

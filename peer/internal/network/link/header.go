@@ -66,7 +66,7 @@ func (l *Link) startHeader(kind byte, lane Lane, epoch members.Number, to member
 	w.Uint(uint64(l.Self.Number))
 	w.Uint(uint64(epoch))
 	w.Byte(kind<<2 | byte(lane))
-	to.Encode(w)
+	members.EncodeSet(w, to)
 	return w
 }
 
@@ -138,7 +138,7 @@ func (l *Link) writeAcks(w *wire.Buffer, lane Lane, to members.Set, room int) (f
 		return 0
 	}
 	start := len(w.B)
-	owed.Encode(w)
+	members.EncodeSet(w, owed)
 	for slot := range owed.All() {
 		w.Uint(l.peers[slot].in[lane].have)
 	}
@@ -172,7 +172,7 @@ func (m *message) encode(w *wire.Buffer) (flags byte) {
 	}
 	w.Uint(m.urgent)
 	if m.urgent != 0 {
-		m.followers.Encode(w)
+		members.EncodeSet(w, m.followers)
 	}
 	return m.flags | flagFirst
 }

@@ -113,7 +113,7 @@ func (p *Part) dispatch(c *call) {
 	i.introduced = c.To
 	w := wire.Buffer{B: make([]byte, 0, len(c.request)+64)}
 	p.labelOf(c).encode(&w)
-	c.lacking.Encode(&w)
+	members.EncodeSet(&w, c.lacking)
 	w.Raw(c.request)
 	p.post(members.Of(proxy.Slot), recordCall, w.B)
 }

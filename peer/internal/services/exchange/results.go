@@ -89,7 +89,7 @@ func (p *Part) form(h *header, tag []byte, outputs []*omt.Attribute) []byte {
 		if c.regions != nil {
 			regions.Encode(&start, regions.Union(c.regions, &p.shape))
 		}
-		c.to.With(p.roster.Self().Slot).Encode(&form)
+		members.EncodeSet(&form, c.to.With(p.roster.Self().Slot))
 		form.Bytes(start.B)
 		for i, output := range outputs {
 			if p.parcelOf[i] == index {

@@ -70,7 +70,7 @@ func (p *Part) keepDeleted(o *objects.Object, t lbts.Time) {
 // sweepDeleted drops the kept objects whose time every regulator has passed.
 func (p *Part) sweepDeleted() {
 	k := &p.tools
-	galt, defined := p.timing.Board.GALT(lbts.Place(p.roster.Self().Slot))
+	galt, defined := p.timing.Board.GALT(p.roster.Self().Slot)
 	k.deleted = slices.DeleteFunc(k.deleted, func(o *objects.Object) bool {
 		t := k.deletedAt[o]
 		if o.Deleted && defined && t >= galt.Time() {

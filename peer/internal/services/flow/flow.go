@@ -167,7 +167,7 @@ func (p *Part) tell(to members.Set) {
 	for slot := range to.All() {
 		w := p.outbox.BeginControl(members.Of(slot), bus.RecordFull, size)
 		w.Byte(byte(p.levelOf(self)))
-		p.waitsOn[self].Encode(w)
+		members.EncodeSet(w, p.waitsOn[self])
 		p.outbox.End()
 	}
 	p.outbox.RequestFlush()

@@ -283,8 +283,8 @@ func (p *Part) snapshot(w *wire.Buffer) {
 		w.Fixed(o.save)
 		w.Bytes(o.manifest)
 		w.Byte(byte(o.phase))
-		o.begun.Encode(w)
-		o.done.Encode(w)
+		members.EncodeSet(w, o.begun)
+		members.EncodeSet(w, o.done)
 		w.Bool(o.stirred)
 	}
 }

@@ -38,7 +38,7 @@ func (p *Part) checkTime(at hla.Time) (lbts.Time, error) {
 		return 0, err
 	}
 	timing := p.config.Timing
-	galt, defined := timing.Board.GALT(lbts.Place(p.roster.Self().Slot))
+	galt, defined := timing.Board.GALT(p.roster.Self().Slot)
 	switch {
 	case t < timing.Clock.Now:
 		return 0, fmt.Errorf("%w: %v is before %v", hla.ErrLogicalTimeAlreadyPassed, at, timing.Now())

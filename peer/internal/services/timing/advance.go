@@ -162,7 +162,7 @@ func (p *Part) Holders() (holders members.Set) {
 	// One that only waits for others is not the cause, if any other is.
 	var causes members.Set
 	for _, s := range p.Board.Standings() {
-		if slot := members.Slot(s.Place); s.Place != p.self() && s.Bound < need {
+		if slot := s.Slot; s.Slot != p.self() && s.Bound < need {
 			holders = holders.With(slot)
 			if !s.Waiting {
 				causes = causes.With(slot)
@@ -187,7 +187,7 @@ func (p *Part) status(s *hla.Status) {
 	standings := p.Board.Standings()
 	slices.SortStableFunc(standings, func(a, b lbts.Standing) int { return cmp.Compare(a.Bound, b.Bound) })
 	for _, standing := range standings {
-		f := p.roster.At(members.Slot(standing.Place))
+		f := p.roster.At(standing.Slot)
 		wait := f.Wait(hla.WaitTime, "")
 		if standing.Heard {
 			wait.Bound = p.timeOf(standing.Bound)

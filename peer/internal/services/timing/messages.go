@@ -35,7 +35,7 @@ func (p *Part) NextSerial() uint64 {
 
 // Sent notes who was sent a part of the latest message.
 func (p *Part) Sent(t lbts.Time, to members.Set) {
-	p.Clock.Touch(to.Words())
+	p.Clock.NoteSent(to)
 	if t > p.Clock.Irrevocable() {
 		p.sent.add(t, to)
 	}

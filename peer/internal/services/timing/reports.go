@@ -17,7 +17,7 @@ func (p *Part) sendReport(report *lbts.Report) {
 	const fields = 80
 	p.outbox.FlushBestEffort()
 	w := p.outbox.Begin(link.Data, p.roster.Others(), bus.RecordBound, fields+4*len(report.Seen))
-	members.FromWords(report.Touched).Encode(w)
+	members.EncodeSet(w, report.Receivers)
 	writeReport(w, report)
 	p.outbox.End()
 	p.outbox.RequestFlush()
@@ -39,7 +39,7 @@ func writeReport(w *wire.Buffer, report *lbts.Report) {
 
 func (p *Part) readReport(r *wire.Reader, touched members.Set) *lbts.Report {
 	report := &p.incoming
-	*report = lbts.Report{Number: r.Uint(), Bound: lbts.Bound(r.Fixed()), Waiting: r.Bool(), Touched: touched.Words(), Seen: report.Seen[:0]}
+	*report = lbts.Report{Number: r.Uint(), Bound: lbts.Bound(r.Fixed()), Waiting: r.Bool(), Receivers: touched, Seen: report.Seen[:0]}
 	if report.Waiting {
 		report.IfUndisturbed, report.Lookahead, report.Available, report.Epoch = lbts.Bound(r.Fixed()), lbts.Time(r.Fixed()), r.Bool(), r.Uint()
 		for range r.Count() {
@@ -51,7 +51,7 @@ func (p *Part) readReport(r *wire.Reader, touched members.Set) *lbts.Report {
 
 func (p *Part) onBound(from *bus.Federate, r *wire.Reader) {
 	if report := p.readReport(r, members.DecodeSet(r)); r.OK() {
-		p.Board.Post(lbts.Place(from.Slot), report)
+		p.Board.Post(from.Slot, report)
 		p.scheduler.RequestReconcile()
 	}
 }
@@ -73,7 +73,7 @@ func (p *Part) greet(f *bus.Federate) {
 
 func (p *Part) onFirstBound(from *bus.Federate, r *wire.Reader) {
 	if report, touched := p.readReport(r, members.Set{}), wire.List[uint64](r); r.OK() && !p.renewed.Has(from.Slot) {
-		p.Board.SetRow(lbts.Place(from.Slot), report, touched)
+		p.Board.SetRow(from.Slot, report, touched)
 		p.scheduler.RequestReconcile()
 	}
 }
@@ -81,7 +81,7 @@ func (p *Part) onFirstBound(from *bus.Federate, r *wire.Reader) {
 // reportBound writes the bound that this federate holds of one that is leaving.
 func (p *Part) reportBound(f *bus.Federate, _ hla.ResignAction, w *wire.Buffer) {
 	for _, s := range p.Board.Standings() {
-		if s.Place == lbts.Place(f.Slot) { // one that was never heard has the bound 0
+		if s.Slot == f.Slot { // one that was never heard has the bound 0
 			w.Fixed(uint64(s.Bound))
 		}
 	}

@@ -107,7 +107,7 @@ func New(deps Deps) *Part {
 	}
 	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionTime,
-		Snapshot: func(w *wire.Buffer) { p.regulators.Encode(w); w.Uint(p.epoch) },
+		Snapshot: func(w *wire.Buffer) { members.EncodeSet(w, p.regulators); w.Uint(p.epoch) },
 		Restore:  func(r *wire.Reader) { p.regulators, p.epoch = members.DecodeSet(r), r.Uint() },
 		Started:  p.started, Stopped: func() { p.state = state{} }, Greet: p.greet,
 		Report: p.reportBound, Merge: leastBound, Departed: p.departed, Reconcile: p.settle, Status: p.status,
@@ -129,11 +129,11 @@ func (p *Part) started() {
 	p.Clock = lbts.NewClock(p.Board, p.self())
 	p.Clock.NeedsRegulator = p.fom.Model().NeedsRegulator()
 	for slot := range p.regulators.All() {
-		p.Board.Add(lbts.Place(slot), p.epoch)
+		p.Board.Add(slot, p.epoch)
 	}
 }
 
-func (p *Part) self() lbts.Place { return lbts.Place(p.roster.Self().Slot) }
+func (p *Part) self() members.Slot { return p.roster.Self().Slot }
 
 // Regulating reports whether the federate has been told that it regulates.
 func (p *Part) Regulating() bool { return p.regulation == on }
@@ -177,7 +177,7 @@ func (p *Part) onRegulate(f *bus.Federate, _ *wire.Reader) error {
 	if p.roster.Self() == nil {
 		return nil
 	}
-	p.Board.Add(lbts.Place(f.Slot), p.epoch)
+	p.Board.Add(f.Slot, p.epoch)
 	p.renewed = p.renewed.With(f.Slot)
 	if f == p.roster.Self() {
 		p.regulation = polling
@@ -213,7 +213,7 @@ func (p *Part) dropRegulator(slot members.Slot) {
 	}
 	p.regulators, p.epoch = p.regulators.Without(slot), p.entries.Position()
 	if p.Board != nil {
-		p.Board.Remove(lbts.Place(slot), p.epoch)
+		p.Board.Remove(slot, p.epoch)
 	}
 }
 

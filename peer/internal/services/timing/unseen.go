@@ -37,7 +37,7 @@ func (p *Part) note(from *bus.Federate, serial uint64, t lbts.Time) {
 		return
 	}
 	maps.DeleteFunc(l.times, func(m unseenMessage, t lbts.Time) bool {
-		place := lbts.Place(m.from.Slot)
+		place := m.from.Slot
 		if m.from.Left || !p.Board.Regulates(place) {
 			return true
 		}
