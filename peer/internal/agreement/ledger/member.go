@@ -10,8 +10,8 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/network/link"
 )
 
-// keeperGrace bounds the grace of a member that is no federate. Every entry waits for
-// it as for any member, and it loses nothing by a removal, since it can simply enter again.
+// keeperGrace bounds the grace of a member that is no federate. Every entry waits for it as
+// for any member, and it loses nothing by a removal, since it can simply enter again.
 const keeperGrace = 2 * time.Second
 
 // Applicant is a peer that wants to be a member.
@@ -19,15 +19,17 @@ type Applicant struct {
 	ID   host.ID
 	Addr netip.AddrPort
 	// Attempt tells one membership of a peer from the next.
-	Attempt                     uint64
-	Grace                       time.Duration
+	Attempt uint64
+	// Grace is how long the peer may be silent once it is a federate.
+	Grace time.Duration
+	// DatagramSize and ReceiveBuffer are as in its host.Info.
 	DatagramSize, ReceiveBuffer int
 }
 
 // Role is a member's standing. A higher role comes first for the office of steward.
 type Role byte
 
-// The roles.
+// These are the roles, from the lowest to the highest.
 const (
 	// Keeper is a member that is no federate: it created the execution, has resigned, or is about to join.
 	Keeper Role = iota
@@ -40,11 +42,13 @@ const (
 // Member is a peer that holds the log.
 type Member struct {
 	Applicant
+	// Number is never given to another member of the execution, but Slot is.
 	Number members.Number
 	Slot   members.Slot
 	// Role is changed only by App.Apply, in an entry of this member that is not Plain.
 	Role Role
 
+	// lastRequest is the number of its latest request that was applied.
 	lastRequest uint64
 
 	// The rest is what this peer alone knows of the member.
@@ -60,10 +64,11 @@ func (m *Member) Peer() link.Peer {
 	return link.Peer{Slot: m.Slot, Number: m.Number, Addr: m.Addr, DatagramSize: m.DatagramSize, ReceiveBuffer: m.ReceiveBuffer}
 }
 
-// newcomer reports whether m was admitted and has yet to get an entry applied.
-func (m *Member) newcomer() bool { return m.lastRequest == 0 && m.Number > 1 }
+// isNewcomer reports whether m was admitted and has yet to get an entry applied.
+// Until then, some members may not have heard of it.
+func (m *Member) isNewcomer() bool { return m.lastRequest == 0 && m.Number > 1 }
 
-// grace is how long m may be silent.
+// grace is how long m may be silent in its present role.
 func (m *Member) grace() time.Duration {
 	if m.Role == Keeper {
 		return min(m.Grace, keeperGrace)
@@ -83,8 +88,15 @@ func (a Applicant) Encode(w *wire.Buffer) {
 
 // DecodeApplicant reads what Applicant.Encode wrote.
 func DecodeApplicant(r *wire.Reader) Applicant {
+	var a Applicant
+	a.ID = host.ID(r.Fixed())
+	a.Addr = r.Addr()
+	a.Attempt = r.Fixed()
+	a.Grace = time.Duration(r.Uint())
+	a.DatagramSize = int(r.Uint())
+	a.ReceiveBuffer = int(r.Uint())
+
 	const smallestDatagram = 512
-	a := Applicant{host.ID(r.Fixed()), r.Addr(), r.Fixed(), time.Duration(r.Uint()), int(r.Uint()), int(r.Uint())}
 	if a.DatagramSize < smallestDatagram || a.Grace <= 0 {
 		r.Fail()
 	}
@@ -102,8 +114,11 @@ func (m *Member) Encode(w *wire.Buffer) {
 
 // DecodeMember reads what Member.Encode wrote.
 func DecodeMember(r *wire.Reader) *Member {
-	return &Member{
-		Applicant: DecodeApplicant(r), Number: members.Number(r.Uint()), Slot: members.Slot(r.Byte()),
-		Role: Role(r.Byte()), lastRequest: r.Uint(),
-	}
+	m := &Member{}
+	m.Applicant = DecodeApplicant(r)
+	m.Number = members.Number(r.Uint())
+	m.Slot = members.Slot(r.Byte())
+	m.Role = Role(r.Byte())
+	m.lastRequest = r.Uint()
+	return m
 }

@@ -3,6 +3,8 @@ package ledger
 import (
 	"cmp"
 	"slices"
+
+	"github.com/meshrti/meshrti/peer/internal/base/members"
 )
 
 // A watch connection from everyone to everyone would not scale. In an execution of more than
@@ -15,27 +17,42 @@ const (
 )
 
 // byRank returns the members in the order in which they would become steward.
-func (g *Ledger) byRank() []*Member {
-	ranked := slices.Clone(g.members)
+func (l *Ledger) byRank() []*Member {
+	ranked := slices.Clone(l.members)
 	slices.SortStableFunc(ranked, func(a, b *Member) int { return cmp.Compare(b.Role, a.Role) })
 	return ranked
 }
 
-func (g *Ledger) watchNeighbours() {
-	ranked := g.byRank()
-	own := slices.Index(ranked, g.Self)
-	watchAll := len(ranked) <= smallExecution || own < hubs
+func (l *Ledger) watchNeighbours() {
+	ranked := l.byRank()
+	ownPlace := slices.Index(ranked, l.Self)
+	watchesAll := len(ranked) <= smallExecution || ownPlace < hubs
 	for place, m := range ranked {
-		near := own-reach <= place && place <= own+reach
-		if m != g.Self {
-			g.setWatched(m, watchAll || near || place < hubs)
+		if m == l.Self {
+			continue
 		}
+		isNear := ownPlace-reach <= place && place <= ownPlace+reach
+		isHub := place < hubs
+		l.setWatched(m, watchesAll || isNear || isHub)
 	}
 }
 
-func (g *Ledger) setWatched(m *Member, watched bool) {
+func (l *Ledger) setWatched(m *Member, watched bool) {
 	if m.watched != watched {
 		m.watched = watched
-		g.app.Watch(m, watched)
+		l.app.Watch(m, watched)
 	}
+}
+
+// actingHubs returns the first few in rank that are neither missing nor cut off.
+func (l *Ledger) actingHubs() members.Set {
+	absent := l.detector.missing.Union(l.change.cut)
+	var acting members.Set
+	for range hubs {
+		next := l.firstInRank(absent.Union(acting))
+		if next != nil {
+			acting = acting.With(next.Slot)
+		}
+	}
+	return acting
 }

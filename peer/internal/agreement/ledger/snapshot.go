@@ -7,63 +7,78 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 )
 
-func (g *Ledger) snapshot(w *wire.Buffer) {
-	w.Uint(g.position)
-	w.Bool(g.alone)
-	w.Len(len(g.members))
-	for _, m := range g.members {
+func (l *Ledger) writeSnapshot(w *wire.Buffer) {
+	w.Uint(l.position)
+	w.Bool(l.carriesOnAlone)
+	w.Len(len(l.members))
+	for _, m := range l.members {
 		m.Encode(w)
 	}
-	g.app.Snapshot(w)
+	l.app.Snapshot(w)
 }
 
-// onSnapshot seats the members at once, so that this one answers them all while the App's state is loading.
-func (g *Ledger) onSnapshot(r *wire.Reader) {
-	g.position, g.alone = r.Uint(), r.Bool()
-	g.link.Position = g.position
-	steward := g.members[0]
-	g.members = nil
-	for range r.Count() {
+// onSnapshot takes the members at once, so that this one answers them all while the App's state is loading.
+func (l *Ledger) onSnapshot(r *wire.Reader) {
+	l.position = r.Uint()
+	l.link.Position = l.position
+	l.carriesOnAlone = r.Bool()
+	steward := l.members[0]
+	l.readMembers(r, steward)
+	if !r.More() || l.ByNumber(steward.Number) == nil || l.ByNumber(l.Self.Number) == nil {
+		l.End(fmt.Errorf("cannot read the execution's members: %w", wire.ErrMalformed))
+		return
+	}
+	l.knowsMembers = true
+	l.watchNeighbours()
+
+	state := r.Rest()
+	isPrepared := l.app.PrepareSnapshot(state)
+	if isPrepared {
+		l.load(state)
+	} else {
+		l.unloaded = bytes.Clone(state)
+	}
+}
+
+// readMembers keeps the values that stand for this member and the steward, since others already point to them.
+func (l *Ledger) readMembers(r *wire.Reader, steward *Member) {
+	l.members = nil
+	count := r.Count()
+	for range count {
 		m := DecodeMember(r)
 		switch {
 		case !r.OK():
+			return
 		case m.Number == steward.Number:
 			steward.Role = m.Role
 			steward.lastRequest = m.lastRequest
-			g.members = append(g.members, steward)
-		case m.Number == g.Self.Number:
-			g.add(g.Self, 0)
-		case g.bySlot[m.Slot] != nil || m.Slot == g.Self.Slot:
+			l.members = append(l.members, steward)
+		case m.Number == l.Self.Number:
+			l.add(l.Self, 0)
+		case l.bySlot[m.Slot] != nil || m.Slot == l.Self.Slot:
 			r.Fail()
 		default:
-			g.add(m, g.appliedAt)
+			l.add(m, l.askedToEnter)
 		}
-	}
-	if !r.More() || g.ByNumber(steward.Number) == nil || g.ByNumber(g.Self.Number) == nil {
-		g.End(fmt.Errorf("cannot read the execution's members: %w", wire.ErrMalformed))
-		return
-	}
-	g.seated = true
-	g.watchNeighbours()
-	if g.app.PrepareSnapshot(r.Rest()) {
-		g.load(r.Rest())
-	} else {
-		g.unloaded = bytes.Clone(r.Rest())
 	}
 }
 
-func (g *Ledger) load(state []byte) {
+func (l *Ledger) load(state []byte) {
 	r := wire.Read(state)
-	if err := g.app.Restore(&r); err != nil {
-		g.End(fmt.Errorf("cannot read the execution's state: %w", err))
+	err := l.app.Restore(&r)
+	if err != nil {
+		l.End(fmt.Errorf("cannot read the execution's state: %w", err))
 	}
-	g.unloaded = nil
+	l.unloaded = nil
 }
 
 // Prepared says that slow work which the App started is over.
-func (g *Ledger) Prepared() {
-	if g.Ended == nil && g.unloaded != nil && g.app.PrepareSnapshot(g.unloaded) {
-		g.load(g.unloaded)
+func (l *Ledger) Prepared() {
+	if l.Ended == nil && l.unloaded != nil {
+		isPrepared := l.app.PrepareSnapshot(l.unloaded)
+		if isPrepared {
+			l.load(l.unloaded)
+		}
 	}
-	g.Acknowledge()
+	l.Acknowledge()
 }
