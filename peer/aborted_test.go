@@ -174,7 +174,7 @@ func TestALeaversWordOfAnEndIsNotTaken(t *testing.T) {
 	}
 }
 
-// Federate b is stopped when the reset comes. It then echoes a pulse that waited at its host, and only afterwards checks the reset.
+// Federate b is stopped when the reset comes. It then echoes a heartbeat that waited at its host, and only afterwards checks the reset.
 func TestTheDoubtAfterAnAbortOutlastsAStopOfTheOther(t *testing.T) {
 	for phase := range 4 {
 		simulate(t, 1, lan, func(r *rig) {
@@ -197,7 +197,7 @@ func TestTheDoubtAfterAnAbortOutlastsAStopOfTheOther(t *testing.T) {
 	}
 }
 
-// Federate b echoes pulses both before and after a stop, and only then checks the reset.
+// Federate b echoes heartbeats both before and after a stop, and only then checks the reset.
 func TestTheDoubtAfterAnAbortLastsUntilTheOtherHasGivenUpItsCheck(t *testing.T) {
 	for phase := time.Duration(0); phase < time.Second; phase += 40 * time.Millisecond {
 		simulate(t, 1, lan, func(r *rig) {

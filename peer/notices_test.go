@@ -195,24 +195,33 @@ func TestANoticeThatComesBeforeTheSnapshotIsKept(t *testing.T) {
 	})
 }
 
-// The stop outlasts the grace, though it would be no stall with the usual one. The reset takes the notice with it.
-func TestAResetIsDoubtedAfterAStopThatOutlastsAShortGrace(t *testing.T) {
-	simulate(t, 1, lan, func(r *rig) {
-		short := graceOf(200 * time.Millisecond)
-		a := r.join("a", short)
-		b := r.join("b", short)
-		d := r.connect("d", short)
-		r.Sleep(5 * time.Second)
-		a.simHost().Pause(480 * time.Millisecond)
-		r.Sim.Filter(func(d sim.Datagram) bool { return d.To != a.simHost() })
-		r.sever(a, d)
-		r.Sleep(400 * time.Millisecond)
-		b.expectMembers("b")
-		r.ok(d.createAndJoin(r.ctx))
-		b.killWithReset()
-		r.Sleep(time.Minute)
-		r.expectOneSide(a, d)
-	})
+// A stop may outlast a short grace and yet be too short to notice. A reset at its end then takes the notice with it.
+func TestNoNoticeIsLostInAStopThatOutlastsAShortGrace(t *testing.T) {
+	for _, length := range []time.Duration{480 * time.Millisecond, 740 * time.Millisecond, 2 * time.Second} {
+		t.Run(length.String(), func(t *testing.T) {
+			simulate(t, 1, lan, func(r *rig) {
+				short := graceOf(200 * time.Millisecond)
+				a := r.join("a", short)
+				b := r.join("b", short)
+				d := r.connect("d", short)
+				r.Sleep(5 * time.Second)
+				a.simHost().Pause(length)
+				r.Sim.Filter(func(d sim.Datagram) bool { return d.To != a.simHost() })
+				r.sever(a, d)
+				r.Sleep(length - 80*time.Millisecond)
+				if length < time.Second {
+					// Federate a would not notice so short a stop, so its notice does not count yet.
+					b.expectMembers("a", "b")
+					return
+				}
+				b.expectMembers("b")
+				r.ok(d.createAndJoin(r.ctx))
+				b.killWithReset()
+				r.Sleep(time.Minute)
+				r.expectOneSide(a, d)
+			})
+		})
+	}
 }
 
 // losesNotes is a host whose connection with one peer is reset with that one's notes unread, which Windows then discards.

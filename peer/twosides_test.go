@@ -193,7 +193,7 @@ func TestAMajorityThatStopsAfterARemovalIsNotRemovedInTurn(t *testing.T) {
 	})
 }
 
-// Only its knocks reach the others, and they renew its leases as pulses would.
+// Only its knocks reach the others, and they renew its leases as heartbeats would.
 func TestAKnockPutsOffTheVoteAgainstItsSender(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		a, _, c := r.join("a"), r.join("b"), r.join("c")

@@ -31,7 +31,7 @@ func (l *Ledger) apply(e *entry) {
 		l.link.Flush()
 	}
 	l.position++
-	l.link.Position = l.position
+	l.link.SetPosition(l.position)
 	l.stats.Entries++
 
 	switch e.kind {

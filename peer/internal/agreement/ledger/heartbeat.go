@@ -53,8 +53,8 @@ func (h *heartbeat) encode(w *wire.Buffer) {
 	w.Uint(uint64(h.forgiven))
 	w.Bool(h.fromSteward)
 	w.Uint(uint64(h.relayAge))
-	h.relayed.Encode(w)
-	h.missing.Encode(w)
+	members.EncodeSet(w, h.relayed)
+	members.EncodeSet(w, h.missing)
 }
 
 func decodeHeartbeat(r *wire.Reader) heartbeat {

@@ -20,7 +20,7 @@ func (l *Ledger) writeSnapshot(w *wire.Buffer) {
 // onSnapshot takes the members at once, so that this one answers them all while the App's state is loading.
 func (l *Ledger) onSnapshot(r *wire.Reader) {
 	l.position = r.Uint()
-	l.link.Position = l.position
+	l.link.SetPosition(l.position)
 	l.carriesOnAlone = r.Bool()
 	steward := l.members[0]
 	l.readMembers(r, steward)
