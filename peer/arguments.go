@@ -1,11 +1,10 @@
 package peer
 
 import (
-	"errors"
-
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/services/exchange"
+	"github.com/meshrti/meshrti/peer/internal/services/flow"
 )
 
 // These give a call's arguments and result to the MOM's service report, as does Execution.Supply.
@@ -20,7 +19,7 @@ func returned[T any](x *core.Execution, result T, err error) {
 
 // sent notes the arguments and the result of a send, unless it is to be tried again.
 func sent[H hla.Member](x *core.Execution, h RetractionHandle, err error, values []hla.Value[H], options *exchange.Options, subjects ...uint64) {
-	if !x.Switches.ServiceReporting || errors.Is(err, exchange.ErrMustWait) {
+	if !x.Switches.ServiceReporting || flow.AsWait(err) != nil {
 		return
 	}
 	for _, subject := range subjects {

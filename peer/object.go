@@ -2,13 +2,13 @@ package peer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/services/exchange"
+	"github.com/meshrti/meshrti/peer/internal/services/flow"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 )
 
@@ -185,7 +185,7 @@ func (p *Peer) DeleteObjectInstance(ctx context.Context, object ObjectInstanceHa
 		if err == nil {
 			h, err = x.Exchange.Delete(object, &all)
 		}
-		if !errors.Is(err, exchange.ErrMustWait) {
+		if flow.AsWait(err) == nil {
 			x.Supply(object)
 			supplyOptions(x, h, &all)
 		}

@@ -40,7 +40,7 @@ func (o *observation) report() observe.Report {
 		r.Held = append(r.Held, observe.Held{Name: l.Name, ID: l.ID, TimeType: hla.TimeType(l.Scale.String())})
 	}
 	if x := o.core.byID(r.Execution); x != nil {
-		r.Paused = x.Paused
+		r.Paused = x.Timing.GrantsHeld()
 		r.Modules = len(x.FOM.Model().Modules)
 		if offers := x.Calls.Offers(); len(offers) > 0 {
 			r.Proxy = offers[0]

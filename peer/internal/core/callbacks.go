@@ -35,7 +35,7 @@ func (c *Core) deliver(ctx context.Context) (run bool, cause error) {
 	c.queue.Take(item)
 	run = item.Handler.Prepare(item)
 	if x := c.joined; x != nil {
-		x.Flow.Starved = false
+		x.Flow.SetStarved(false)
 		if x.Switches.ServiceReporting && run && x.Roster.Self() != nil {
 			x.Management.ReportCallback(item.Handler)
 		}
@@ -97,7 +97,7 @@ func (c *Core) awaitCallback(ctx context.Context, deadline time.Duration, stop f
 		return nil
 	}
 	if x := c.joined; x != nil && c.queue.Ready() == 0 && !c.disabled {
-		x.Flow.Starved = true
+		x.Flow.SetStarved(true)
 		defer x.Flow.Waited()
 	}
 	return c.await(ctx, deadline, func() bool { return c.mayDeliver() || stop() })
@@ -207,9 +207,9 @@ func (c *Core) Complete(ctx context.Context, service string, call func(*Executio
 	if err != nil {
 		return err
 	}
-	restores := x.Saves.Restores
+	restores := x.Saves.Restores()
 	over := func() bool {
-		return (!c.delivering || !c.milestone) && (c.joined != x || x.Saves.Restores != restores || !x.Saves.Replaced() && done(x))
+		return (!c.delivering || !c.milestone) && (c.joined != x || x.Saves.Restores() != restores || !x.Saves.Replaced() && done(x))
 	}
 	err = c.deliverUntil(ctx, cause, over)
 	switch {
@@ -221,7 +221,7 @@ func (c *Core) Complete(ctx context.Context, service string, call func(*Executio
 			_, _ = c.deliver(ctx) // the loss matters more than the end of ctx
 		}
 		return c.departure()
-	case x.Saves.Restores != restores:
+	case x.Saves.Restores() != restores:
 		return hla.ErrRestored
 	}
 	return nil

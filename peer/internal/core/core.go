@@ -135,7 +135,7 @@ func (c *Core) Query(service string, call func(*Execution) error) error {
 	return err
 }
 
-// Do runs a service that the execution's Gate may refuse.
+// Do runs a service that a save or a restore may refuse.
 func (c *Core) Do(service string, call func(*Execution) error) error {
 	c.config.Logs.Throttle()
 	c.mu.Lock()

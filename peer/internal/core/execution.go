@@ -88,12 +88,7 @@ func (x *Execution) listing() directory.Listing {
 	return directory.Listing{Name: x.Name, ID: x.ID, Scale: x.FOM.Scale()}
 }
 
-func (x *Execution) admit() error {
-	if x.Gate != nil {
-		return x.Gate()
-	}
-	return nil
-}
+func (x *Execution) admit() error { return x.Saves.Refusal() }
 
 func (x *Execution) tick(now time.Duration) {
 	x.Ledger.Tick(now)

@@ -15,7 +15,7 @@ func (c *Core) HoldCallbacks(service string, held bool) (err error) {
 	if err == nil {
 		c.disabled = held
 		if held && c.joined != nil {
-			c.joined.Flow.Starved = false // a wait for callbacks may go on, but it could now make room
+			c.joined.Flow.SetStarved(false) // a wait for callbacks may go on, but it could now make room
 		}
 		c.wakeWaiters()
 	}

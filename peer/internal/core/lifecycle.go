@@ -253,7 +253,7 @@ func (c *Core) Join(ctx context.Context, federation, name, federateType string, 
 		if err != nil {
 			return err
 		}
-		x.Federation.Parsed = modules
+		x.Federation.UseParsed(modules)
 		err = c.await(ctx, host.Forever, func() bool { return x.Ledger.Ended != nil || x.Federation.PrepareJoin(modules) })
 		err = cmp.Or(err, x.Ledger.Ended)
 		if err != nil {

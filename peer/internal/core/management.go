@@ -9,7 +9,6 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 	"github.com/meshrti/meshrti/peer/internal/services/mom"
-	"github.com/meshrti/meshrti/peer/internal/services/saves"
 )
 
 func (p *Parts) addManagement(b *bus.Bus, config *Config) {
@@ -19,7 +18,6 @@ func (p *Parts) addManagement(b *bus.Bus, config *Config) {
 		Bus: b,
 	}, mom.Sources{
 		Declarations: p.Declarations, Objects: p.Objects, Points: p.Points, Timing: p.Timing, Exchange: p.Exchange, Advisories: p.Advisories,
-		Saves: func() saves.Progress { return p.Saves.Progress() }, // that part is made after this one
 	}, func() { config.Host.Go(config.Manage) })
 }
 

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/services/advisory"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/calls"
@@ -60,23 +59,22 @@ func assemble(b *bus.Bus, config *Config) (p Parts) {
 	p.Timing = timing.New(timing.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
 		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: b.Queue,
-		Counters: b.Counters, Logger: b.Log, Bus: b,
+		Counters: b.Counters, Logger: b.Log,
 	})
 	p.Flow = flow.New(flow.Deps{
 		Registry: b.Registry, Roster: b.Roster, Outbox: b.Outbox, Entries: b.Entries,
 		Scheduler: b.Scheduler, Queue: b.Queue,
-	}, func() members.Set { return p.Timing.Holders().Union(p.Saves.Holders()) })
+	})
 	p.Exchange = exchange.New(exchange.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
 		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: b.Queue,
-		Switches: &b.Switches, Counters: b.Counters, Bus: b,
+		Switches: &b.Switches, Counters: b.Counters,
 	}, p.Declarations, p.Regions, p.Objects, p.Timing, p.Flow)
 	p.Exchange.EnablePolicies()
 	p.Ownership = ownership.New(ownership.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Entries: b.Entries,
 		Callbacks: b.Callbacks, Queue: b.Queue,
 	}, p.Declarations, p.Objects)
-	p.Federation.ResignChecks = append(p.Federation.ResignChecks, p.Objects.CheckResign, p.Ownership.CheckResign)
 	p.Advisories = advisory.New(advisory.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
 		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: b.Queue,
@@ -85,10 +83,21 @@ func assemble(b *bus.Bus, config *Config) (p Parts) {
 	p.Calls = calls.New(calls.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
 		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Logger: b.Log,
-		Bus: b,
 	}, p.Objects, p.Timing, p.Exchange)
 	p.addManagement(b, config)
 	p.addSave(b, config)
 	p.addMonitor(b, config)
+	p.connect()
 	return p
+}
+
+// connect closes the cycles. A part otherwise calls only parts that were made before it, and the listeners that
+// later ones have registered. Each line here lets one call later parts, through an interface that it declares.
+func (p *Parts) connect() {
+	p.Federation.Connect(p.Saves, p.Ownership, p.Objects)
+	p.Objects.Connect(p.Exchange, p.Ownership)
+	p.Flow.Connect(p.Timing, p.Saves)
+	p.Exchange.Connect(p.Saves)
+	p.Calls.Rounds = p.Saves
+	p.Management.Connect(p.Saves)
 }

@@ -16,19 +16,19 @@ const WaitPause hla.WaitKind = "paused"
 func (p *Parts) addMonitor(b *bus.Bus, config *Config) {
 	clock := p.Timing
 	p.Exchange.Tap = &config.observation.tap
-	b.Add(bus.Hooks{
+	b.Registry.Add(bus.Hooks{
 		Section:  bus.SectionPause,
-		Snapshot: func(w *wire.Buffer) { w.Bool(b.Paused) },
-		Restore:  func(r *wire.Reader) { b.Paused = r.Bool() },
+		Snapshot: func(w *wire.Buffer) { w.Bool(clock.GrantsHeld()) },
+		Restore:  func(r *wire.Reader) { clock.HoldGrants(r.Bool()) },
 		Stopped:  config.observation.sendCopies,
 		Status: func(s *hla.Status) {
-			if b.Paused && clock.Advancing() {
+			if clock.GrantsHeld() && clock.Advancing() {
 				s.Waits = append(s.Waits, hla.Wait{Kind: WaitPause, Name: "meshrti resume"})
 			}
 		},
 	})
-	b.OnEntry(entryPause, func(_ *bus.Federate, r *wire.Reader) error {
-		b.Paused = r.Bool()
+	b.Registry.OnEntry(entryPause, func(_ *bus.Federate, r *wire.Reader) error {
+		clock.HoldGrants(r.Bool())
 		return nil
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
-	"github.com/meshrti/meshrti/peer/internal/services/exchange"
+	"github.com/meshrti/meshrti/peer/internal/services/flow"
 )
 
 // Request is Do for a service that has no context and may cause callbacks elsewhere. Its arguments have size bytes.
@@ -25,7 +25,7 @@ func (c *Core) Request(service string, size int, call func(*Execution) error) er
 		}
 		now := c.host.Now()
 		waitingSince = min(waitingSince, now)
-		if now-max(waitingSince, x.Flow.Progress(x.Flow.Blockers)) < patience {
+		if now-max(waitingSince, x.Flow.Progress(x.Flow.Overfull())) < patience {
 			return wait
 		}
 		return c.explain(fmt.Errorf("%w: no callback was run for %v", hla.ErrQueueFull, patience.Round(time.Millisecond)))
@@ -62,7 +62,8 @@ func (c *Core) finishInPace(ctx context.Context, x *Execution, service string, e
 // untilRoom takes no turn behind the sends, since those wait for more room than a request needs.
 func (c *Core) untilRoom(ctx context.Context, x *Execution, attempt func(*Execution) error) error {
 	err := attempt(x)
-	if errors.Is(err, exchange.ErrMustWait) {
+	if wait := flow.AsWait(err); wait != nil {
+		x.Flow.SetBlockers(wait.Blockers())
 		return c.sendWhenRoom(ctx, x, members.Set{}, attempt)
 	}
 	return err
@@ -70,9 +71,9 @@ func (c *Core) untilRoom(ctx context.Context, x *Execution, attempt func(*Execut
 
 func (x *Execution) roomForRequest(size int) error {
 	const requestBytes = 256
-	x.Flow.Blockers = x.Flow.Overfull()
-	if x.Flow.Blockers.Empty() && x.Flow.Admit(requestBytes+size) {
+	overfull := x.Flow.Overfull()
+	if overfull.Empty() && x.Flow.Admit(requestBytes+size) {
 		return nil
 	}
-	return exchange.ErrAwaitsAnswer
+	return x.Flow.WaitForAnswer(overfull)
 }

@@ -10,10 +10,10 @@ func (p *Parts) addSave(b *bus.Bus, config *Config) {
 	p.Saves = saves.New(saves.Deps{
 		Registry: b.Registry, Roster: b.Roster, Membership: b.Membership, FOM: b.FOM,
 		Outbox: b.Outbox, Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks,
-		Queue: b.Queue, Bus: b,
+		Queue: b.Queue,
 	}, saves.Config{
 		Host: config.Host, Dir: config.SaveDir, Federation: p.Federation, Timing: p.Timing, Messages: p.Exchange,
-		Keeper: p.Ownership, Services: p.Calls, Saved: p.Management.NoteSave,
+		Keeper: p.Ownership, Services: p.Calls, History: p.Management,
 		Shared: []saves.Section{
 			saves.Shared("federation", p.Federation),
 			saves.Shared("points", p.Points),
@@ -38,5 +38,4 @@ func (p *Parts) addSave(b *bus.Bus, config *Config) {
 			saves.Local(saves.CallsSection, p.Calls),
 		},
 	})
-	p.Calls.Rounds = p.Saves
 }

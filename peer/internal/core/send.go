@@ -9,7 +9,7 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
-	"github.com/meshrti/meshrti/peer/internal/services/exchange"
+	"github.com/meshrti/meshrti/peer/internal/services/flow"
 )
 
 // A send that could never continue fails after stuckTime, since news of a cycle may be stale.
@@ -34,8 +34,9 @@ func (c *Core) Send(ctx context.Context, service string, send func(*Execution) e
 	if err == nil {
 		err = send(x)
 	}
-	if err != nil && errors.Is(err, exchange.ErrMustWait) {
-		err = c.sendWhenRoom(ctx, x, x.roomWanted(err), send)
+	if wait := flow.AsWait(err); wait != nil {
+		x.Flow.SetBlockers(wait.Blockers())
+		err = c.sendWhenRoom(ctx, x, roomWanted(wait), send)
 	}
 	c.finish(x, service, err)
 	if x.Link.FullBatches() != fullBatches {
@@ -55,18 +56,11 @@ func (c *Core) awaitSubscriptions(ctx context.Context, x *Execution) error {
 }
 
 // roomWanted returns the receivers at which a send that must wait competes with others.
-func (x *Execution) roomWanted(wait error) members.Set {
-	if errors.Is(wait, exchange.ErrAwaitsAnswer) {
+func roomWanted(wait *flow.Wait) members.Set {
+	if !wait.ForRoom() {
 		return members.Set{}
 	}
-	return x.Flow.Blockers
-}
-
-// mayWaitInCircle reports whether a send waits for what may wait for this federate's queue
-// in turn: a full queue or a microservice call. The network and an answer need no callback.
-func (x *Execution) mayWaitInCircle(wait error) bool {
-	awaitsCalls := x.Flow.Blockers.Empty() && !errors.Is(wait, exchange.ErrAwaitsAnswer)
-	return awaitsCalls || x.Flow.Blockers.Meets(x.Flow.Full())
+	return wait.Blockers()
 }
 
 func (c *Core) sendWhenRoom(ctx context.Context, x *Execution, blockers members.Set, send func(*Execution) error) (err error) {
@@ -85,13 +79,12 @@ func (c *Core) sendWhenRoom(ctx context.Context, x *Execution, blockers members.
 			} else if err = x.admit(); err == nil {
 				err = send(x)
 			}
-			blocked := errors.Is(err, exchange.ErrMustWait)
-			if blocked {
-				*place = x.roomWanted(err)
-				x.Flow.Starved = x.Flow.Starved || x.mayWaitInCircle(err)
-				x.Flow.Check()
+			wait := flow.AsWait(err)
+			if wait != nil {
+				*place = roomWanted(wait)
+				x.Flow.StillWaiting(wait)
 			}
-			return !blocked
+			return wait == nil
 		})
 		switch {
 		case waitErr == nil:
@@ -121,9 +114,10 @@ func (c *Core) isBehind(place *members.Set) bool {
 
 func (c *Core) stepOut(x *Execution, place *members.Set) {
 	c.senders = slices.DeleteFunc(c.senders, func(o *members.Set) bool { return o == place })
-	x.Flow.Blockers = members.Set{}
+	var blockers members.Set
 	for _, other := range c.senders {
-		x.Flow.Blockers = x.Flow.Blockers.Union(*other)
+		blockers = blockers.Union(*other)
 	}
+	x.Flow.SetBlockers(blockers)
 	c.wakeWaiters()
 }

@@ -110,13 +110,14 @@ func New(deps Deps, d *declaration.Part, o *objects.Part, x *exchange.Part) *Par
 		p.adjusted = true
 		return nil
 	})
-	d.TopicsChanged = append(d.TopicsChanged, p.interestChanged, p.adviseOfScope)
-	d.PublicationChanged = append(d.PublicationChanged, p.publicationChanged)
-	o.Registered = append(o.Registered, p.registered)
-	o.OwnerChanged = append(o.OwnerChanged, p.ownerChanged)
-	o.Rescoped = append(o.Rescoped, p.markStale)
-	o.Discovered = append(o.Discovered, p.discovered)
-	o.Removed = append(o.Removed, func(o *objects.Object) {
+	d.OnTopicsChanged(p.interestChanged)
+	d.OnTopicsChanged(p.adviseOfScope)
+	d.OnPublicationChanged(p.publicationChanged)
+	o.OnRegistered(p.registered)
+	o.OnOwnerChanged(p.ownerChanged)
+	o.OnRescoped(p.markStale)
+	o.OnDiscovered(p.discovered)
+	o.OnRemoved(func(o *objects.Object) {
 		delete(p.updating, o.Handle)
 		delete(p.knownAs, o.Handle)
 	})

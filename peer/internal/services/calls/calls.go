@@ -84,7 +84,6 @@ type Part struct {
 	scheduler *bus.Scheduler
 	callbacks *bus.Callbacks
 	logger    *slog.Logger
-	bus       *bus.Bus
 
 	objects  *objects.Part
 	timing   *timing.Part
@@ -124,7 +123,6 @@ type Deps struct {
 	Scheduler *bus.Scheduler
 	Callbacks *bus.Callbacks
 	Logger    *slog.Logger
-	Bus       *bus.Bus
 }
 
 // New adds the part to an execution.
@@ -137,7 +135,6 @@ func New(deps Deps, o *objects.Part, t *timing.Part, x *exchange.Part) *Part {
 		scheduler: deps.Scheduler,
 		callbacks: deps.Callbacks,
 		logger:    deps.Logger,
-		bus:       deps.Bus,
 		objects:   o, timing: t, exchange: x, run: Run{Execution: deps.FOM.ExecutionID()}, bequests: argumentValues{},
 	}
 	p.stateful = serviceSet{}
@@ -149,11 +146,14 @@ func New(deps Deps, o *objects.Part, t *timing.Part, x *exchange.Part) *Part {
 	})
 	deps.Registry.Add(bus.Hooks{Status: p.transferStatus})
 	p.handlers = map[bus.Record]func(*bus.Federate, *wire.Reader){
-		recordCall: p.onCall, recordResult: p.onResult, recordReceipt: p.onReceipt, recordInquiry: p.onInquiry, recordAnswer: p.onAnswer,
+		recordResult: p.onResult, recordReceipt: p.onReceipt, recordInquiry: p.onInquiry, recordAnswer: p.onAnswer,
 	}
 	for kind, handle := range p.handlers {
 		deps.Registry.OnRecord(kind, handle)
 	}
+	deps.Registry.OnRecordAt(recordCall, func(from *bus.Federate, r *wire.Reader, at *bus.Cursor) { p.onCall(from, r, at.Message().Position) })
+	// This federate's own calls come at once.
+	p.handlers[recordCall] = func(from *bus.Federate, r *wire.Reader) { p.onCall(from, r, p.entries.Position()) }
 	deps.Registry.OnEntry(entryOffer, p.onOffer)
 	deps.Registry.OnEntry(entryStateful, p.onStateful)
 	deps.Registry.OnEntry(entryTransferred, p.onTransferred)
@@ -166,10 +166,10 @@ func New(deps Deps, o *objects.Part, t *timing.Part, x *exchange.Part) *Part {
 		p.inherit(r)
 		return nil
 	})
-	o.OwnerChanged = append(o.OwnerChanged, p.ownerChanged)
-	o.Forgotten = append(o.Forgotten, p.forgotten)
-	o.Orphaned = append(o.Orphaned, p.orphaned)
-	o.Removed = append(o.Removed, func(o *objects.Object) {
+	o.OnOwnerChanged(p.ownerChanged)
+	o.OnForgotten(p.forgotten)
+	o.OnOrphaned(p.orphaned)
+	o.OnRemoved(func(o *objects.Object) {
 		delete(p.instances, o.Handle)
 		delete(p.kept, o.Handle)
 	})

@@ -63,7 +63,8 @@ type server struct {
 	transferJob *TransferJob
 }
 
-func (p *Part) onCall(from *bus.Federate, in *wire.Reader) {
+// onCall takes a call that was sent when the ledger was at position sentAt.
+func (p *Part) onCall(from *bus.Federate, in *wire.Reader, sentAt uint64) {
 	r := wire.Read(bytes.Clone(in.Rest()))
 	j := &Job{label: readLabel(&r), to: members.DecodeSet(&r), owner: from}
 	j.Name, j.Address, j.form, j.Outputs, j.Inputs = r.Text(), r.Text(), r.Bytes(), int(r.Uint()), readValues(&r)
@@ -72,7 +73,7 @@ func (p *Part) onCall(from *bus.Federate, in *wire.Reader) {
 	}
 	// A receiver may have left since the owner wrote this, and another have its slot.
 	for slot := range j.to.All() {
-		if f := p.roster.At(slot); f == nil || from != p.roster.Self() && f.Since > p.bus.Message.Position {
+		if f := p.roster.At(slot); f == nil || f.Since > sentAt {
 			j.to = j.to.Without(slot)
 		}
 	}

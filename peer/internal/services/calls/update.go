@@ -167,7 +167,7 @@ func decodeAddress(dataType string, data []byte) (address string, err error) {
 	return address, bus.CheckName("the address", address)
 }
 
-// CheckIdle returns ErrMustWait while an object has open calls, whose results its deletion would overtake.
+// CheckIdle returns a flow.Wait while an object has open calls, whose results its deletion would overtake.
 func (p *Part) CheckIdle(h hla.ObjectInstanceHandle) error {
 	if i := p.instances[h]; i != nil && len(i.calls) > 0 {
 		return p.exchange.AwaitCalls()

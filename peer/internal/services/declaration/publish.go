@@ -118,7 +118,7 @@ func (p *Part) Sends(class *omt.InteractionClass) bool {
 }
 
 func (p *Part) publicationChanged(kind Kind, class uint32, memberList []uint32) {
-	for _, hear := range p.PublicationChanged {
+	for _, hear := range p.listeners.publicationChanged {
 		hear(kind, class, memberList)
 	}
 }

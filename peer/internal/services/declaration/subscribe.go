@@ -16,17 +16,6 @@ import (
 
 // Part is the declarations of one execution, as one federate sees them.
 type Part struct {
-	// InterestChanged lists who hears that a federate, perhaps this one, began or ceased to want
-	// topics of one class, or wants them on other terms. A departure is not reported here.
-	InterestChanged []func(f *bus.Federate, kind Kind, class uint32)
-	// TopicsChanged is InterestChanged for those that ask which members were declared.
-	TopicsChanged []func(f *bus.Federate, kind Kind, class uint32, memberList []uint32)
-	// AreaChanged lists who hears that what another federate wants has changed for whatever
-	// overlaps one of two shapes but not the other. Either may be empty.
-	AreaChanged []func(a, b ddm.Region)
-	// PublicationChanged lists who hears that this federate publishes more or less of a class.
-	PublicationChanged []func(kind Kind, class uint32, memberList []uint32)
-
 	roster    *bus.Roster
 	fom       *bus.FOM
 	outbox    *bus.Outbox
@@ -39,6 +28,7 @@ type Part struct {
 	// These merge the moves of an area, and the changes of groups, that a congested federate is yet to hear of.
 	unsentMoves  *bus.Latest[*Area]
 	unsentGroups *bus.Latest[struct{}]
+	listeners    listeners
 	state
 }
 
@@ -78,7 +68,7 @@ func New(deps Deps, r *regions.Part) *Part {
 	deps.Registry.OnRecord(bus.RecordSubscription, p.onSubscription)
 	deps.Registry.OnRecord(bus.RecordArea, p.onArea)
 	deps.Registry.OnRecord(bus.RecordGroups, func(from *bus.Federate, r *wire.Reader) { p.outbox.SetGroups(from.Slot, link.Groups(r.Fixed())) })
-	r.Moved = p.moved
+	r.OnMoved(p.moved)
 	p.unsentMoves = bus.NewLatest(p.outbox, func(to members.Set, area *Area) { p.sendArea(to, false, area) })
 	p.unsentGroups = bus.NewLatest(p.outbox, func(to members.Set, _ struct{}) { p.sendGroups(to) })
 	return p
@@ -167,10 +157,10 @@ func (p *Part) apply(t *table, kind Kind, class uint32, memberList []uint32, are
 	p.scheduler.RequestReconcile()
 	if changed {
 		p.audiences[kind].outdate()
-		for _, hear := range p.InterestChanged {
+		for _, hear := range p.listeners.interestChanged {
 			hear(t.federate, kind, class)
 		}
-		for _, hear := range p.TopicsChanged {
+		for _, hear := range p.listeners.topicsChanged {
 			hear(t.federate, kind, class, memberList)
 		}
 	}
@@ -201,7 +191,7 @@ func (p *Part) place(t *table, h hla.RegionHandle, shape ddm.Region) *Area {
 
 func (p *Part) areaChanged(area *Area, other ddm.Region) {
 	if area.Federate != p.roster.Self() {
-		for _, hear := range p.AreaChanged {
+		for _, hear := range p.listeners.areaChanged {
 			hear(area.Shape, other)
 		}
 	}

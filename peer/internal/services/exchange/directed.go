@@ -13,9 +13,6 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
-// ErrAwaitsAnswer is an ErrMustWait for which the blockers need have no room.
-var ErrAwaitsAnswer = fmt.Errorf("an answer is awaited: %w", ErrMustWait)
-
 // Direct sends an interaction at a known object. A reliable one waits for the federates that inquire returns, given the addressees.
 func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstanceHandle, values []hla.Value[omt.ParameterHandle], options *Options,
 	inquire func(*objects.Object, members.Set) members.Set,
@@ -51,8 +48,7 @@ func (p *Part) Direct(handle omt.InteractionClassHandle, target hla.ObjectInstan
 	}
 	if c.lane != link.BestEffort {
 		if awaited := inquire(o, c.to); !awaited.Empty() {
-			p.flow.Blockers = awaited
-			return none, ErrAwaitsAnswer
+			return none, p.flow.WaitForAnswer(awaited)
 		}
 	}
 	p.parcels = append(p.parcels, c)

@@ -43,13 +43,13 @@ type Part struct {
 	queue     *delivery.Queue
 	switches  *omt.Switches
 	counters  *hla.Counters
-	bus       *bus.Bus
 
 	declarations *declaration.Part
 	regions      *regions.Part
 	objects      *objects.Part
 	timing       *timing.Part
 	flow         *flow.Part
+	gate         Gate
 
 	// head and parcels are the send that is being made.
 	head    header
@@ -70,6 +70,15 @@ type Part struct {
 	trial     reading // for asking whether a message is wanted, while a callback may be reading the other
 }
 
+// Gate is the part that may refuse this federate's services, as during a save.
+type Gate interface {
+	// Guarding reports whether it may refuse them now.
+	Guarding() bool
+}
+
+// Connect names the gate, which is made after this part.
+func (p *Part) Connect(gate Gate) { p.gate = gate }
+
 // Deps are what the part uses.
 type Deps struct {
 	Registry  *bus.Registry
@@ -82,7 +91,6 @@ type Deps struct {
 	Queue     *delivery.Queue
 	Switches  *omt.Switches
 	Counters  *hla.Counters
-	Bus       *bus.Bus
 }
 
 // New adds the part to an execution.
@@ -98,18 +106,16 @@ func New(deps Deps, d *declaration.Part, r *regions.Part, o *objects.Part, t *ti
 		queue:        deps.Queue,
 		switches:     deps.Switches,
 		counters:     deps.Counters,
-		bus:          deps.Bus,
 		declarations: d, regions: r, objects: o, timing: t, flow: f,
 	}
 	p.receiver.part = p
 	deps.Registry.Add(bus.Hooks{Stopped: func() { p.tools = forTools{} }})
 	p.pacing.due = map[hla.ObjectInstanceHandle]map[pace]time.Duration{}
 	for _, kind := range []bus.Record{bus.RecordUpdate, bus.RecordInteraction, bus.RecordDeletion} {
-		deps.Registry.OnRecord(kind, func(from *bus.Federate, r *wire.Reader) { p.onMessage(kind, from, r) })
+		deps.Registry.OnRecordAt(kind, func(from *bus.Federate, r *wire.Reader, at *bus.Cursor) { p.onMessage(kind, from, r, at) })
 	}
 	deps.Registry.OnRecord(bus.RecordUpdateRequest, p.onUpdateRequest)
-	o.Removed = append(o.Removed, func(o *objects.Object) { delete(p.pacing.due, o.Handle) })
-	o.Remove = p.removeSilently
+	o.OnRemoved(func(o *objects.Object) { delete(p.pacing.due, o.Handle) })
 	t.Wanted = p.wanted
 	t.SerialOf = func(item *delivery.Item) uint64 {
 		var h header

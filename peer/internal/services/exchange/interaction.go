@@ -44,8 +44,7 @@ func (p *Part) Interact(handle omt.InteractionClassHandle, values []hla.Value[om
 	}
 	if class.Management {
 		if blockers := p.AnswersBlocked(class); !blockers.Empty() {
-			p.flow.Blockers = blockers
-			return none, ErrMustWait
+			return none, p.flow.WaitForRoom(blockers)
 		}
 	}
 	p.parcels = append(p.parcels, c)

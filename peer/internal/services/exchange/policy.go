@@ -30,18 +30,18 @@ func (p *Part) EnablePolicies() {
 	p.registry.Add(bus.Hooks{
 		Stopped: func() { p.policies = nil }, Reconcile: p.sendLastValues, Tick: p.tick, Departed: p.forgetReceiver,
 	})
-	p.declarations.InterestChanged = append(p.declarations.InterestChanged, func(_ *bus.Federate, kind declaration.Kind, class uint32) {
+	p.declarations.OnInterestChanged(func(_ *bus.Federate, kind declaration.Kind, class uint32) {
 		if p.policies != nil && len(p.policies.owned) > 0 && kind == declaration.Attribute {
 			p.objects.Revisit(omt.ObjectClassHandle(class), p.audienceChanged)
 		}
 	})
-	p.objects.OwnerChanged = append(p.objects.OwnerChanged, func(o *objects.Object, a omt.AttributeHandle, _ hla.FederateHandle) {
+	p.objects.OnOwnerChanged(func(o *objects.Object, a omt.AttributeHandle, _ hla.FederateHandle) {
 		p.dropLastValue(o, a)
 	})
-	p.objects.Rescoped = append(p.objects.Rescoped, p.audienceChanged)
-	p.objects.ScopesSent = p.keepUrgentBehind
-	p.objects.Discovered = append(p.objects.Discovered, p.stopMerging)
-	p.objects.Removed = append(p.objects.Removed, func(o *objects.Object) {
+	p.objects.OnRescoped(p.audienceChanged)
+	p.objects.OnScopesSent(p.keepUrgentBehind)
+	p.objects.OnDiscovered(p.stopMerging)
+	p.objects.OnRemoved(func(o *objects.Object) {
 		if p.policies != nil {
 			delete(p.policies.owned, o)
 		}

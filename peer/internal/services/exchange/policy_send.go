@@ -71,8 +71,7 @@ func (p *Part) checkOvertaking(o *objects.Object) error {
 			s.mark = p.outbox.MarkWritten()
 		}
 		if lacking := p.outbox.Lacking(s.mark, to); !lacking.Empty() {
-			p.flow.Blockers = lacking
-			return ErrMustWait
+			return p.flow.WaitForRoom(lacking)
 		}
 	}
 	return nil
@@ -179,7 +178,7 @@ func (p *Part) sendLastValues() {
 		return
 	}
 	p.scheduler.SetAlarm(p.scheduler.Now() + roomCheck)
-	if p.bus.Gate == nil { // a save needs nothing to be in flight
+	if !p.gate.Guarding() { // a save needs nothing to be in flight
 		p.sendOwedValues()
 	}
 }

@@ -11,14 +11,15 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
+	"github.com/meshrti/meshrti/peer/internal/services/timing"
 )
 
 // A record that is less than this fraction of its block may be copied, so that it does not keep the block.
 const sparseBlock = 8
 
 // onMessage queues a record as it is. What the federate wants of it is decided when its turn comes.
-func (p *Part) onMessage(kind bus.Record, from *bus.Federate, r *wire.Reader) {
-	item := delivery.Item{Handler: &p.receiver, Block: p.bus.Message.Block, Record: r.Rest(), From: from.Handle, Kind: byte(kind)}
+func (p *Part) onMessage(kind bus.Record, from *bus.Federate, r *wire.Reader, at *bus.Cursor) {
+	item := delivery.Item{Handler: &p.receiver, Block: at.Message().Block, Record: r.Rest(), From: from.Handle, Kind: byte(kind)}
 	var h header
 	h.decode(r)
 	if !r.OK() || h.flags&flagDirected != 0 && kind != bus.RecordInteraction {
@@ -54,16 +55,16 @@ func (p *Part) onMessage(kind bus.Record, from *bus.Federate, r *wire.Reader) {
 	}
 	if h.flags&flagInOrder == 0 {
 		p.queue.Add(item)
-		p.queueRun(item)
+		p.queueRun(item, at)
 	} else {
-		p.timing.Receive(from, h.time, h.flags&flagBestEffort != 0, item)
+		p.timing.Receive(from, h.time, timing.Arrival{BestEffort: h.flags&flagBestEffort != 0, Overtaken: at.Message().Overtaken}, item)
 	}
 }
 
 // queueRun queues as one item the receive-order updates and interactions that follow a message,
 // since nothing needs to be done for them before their turn.
-func (p *Part) queueRun(item delivery.Item) {
-	all := p.bus.Unread
+func (p *Part) queueRun(item delivery.Item, at *bus.Cursor) {
+	all := at.Rest()
 	rest := all
 	for p.policies == nil {
 		kind, record, after := wire.CutRecord(rest)
@@ -76,7 +77,7 @@ func (p *Part) queueRun(item delivery.Item) {
 	if item.Run > 0 {
 		item.Record = all[:len(all)-len(rest)]
 		item.Size = 0
-		p.bus.Unread = rest
+		at.Skip(len(item.Record))
 		item.Block.Hold()
 		p.queue.Add(item)
 	}
@@ -105,8 +106,8 @@ func (p *Part) findLastStamps() {
 // lastSender sorts after every federate, since no name is so long.
 var lastSender = lbts.Sender{Name: strings.Repeat("\xff", hla.MaxName+1)}
 
-// removeSilently removes an object that went with its owner. Updates that wait for their time come first.
-func (p *Part) removeSilently(o *objects.Object, producer hla.FederateHandle) {
+// RemoveSilently removes an object that went with its owner. Updates that wait for their time come first.
+func (p *Part) RemoveSilently(o *objects.Object, producer hla.FederateHandle) {
 	if o.Known == 0 {
 		p.objects.Drop(o)
 		return

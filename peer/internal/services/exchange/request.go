@@ -10,14 +10,13 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
 
-// RoomToRegister returns ErrMustWait unless every other federate can take one more object. Registrations
+// RoomToRegister returns a flow.Wait unless every other federate can take one more object. Registrations
 // take far more room at their receivers than on the wire, so the link's window would let too many be under way.
 func (p *Part) RoomToRegister(name string) error {
 	const weight = 32
 	err := p.RoomForAll()
 	if err == nil && !p.flow.Admit(weight+len(name)) {
-		p.flow.Blockers = p.outbox.Owed()
-		return ErrAwaitsAnswer
+		return p.flow.WaitForAnswer(p.outbox.Owed())
 	}
 	return err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 	"github.com/meshrti/meshrti/peer/internal/services/regions"
+	"github.com/meshrti/meshrti/peer/internal/services/timing"
 )
 
 // Envelope is an update of a microservice's outputs that lacks only their values.
@@ -135,7 +136,7 @@ func (p *Part) queueResult(owner *bus.Federate, call uint64, record []byte) {
 	sender.Name = string(binary.BigEndian.AppendUint64([]byte("\x00"+owner.Name+"\x00"), call))
 	sender.Handle = ^hla.FederateHandle(p.sends % (1 << 31)) // unlike any federate's, or the last result's
 	p.sends++
-	p.timing.Receive(&sender, h.time, false, item)
+	p.timing.Receive(&sender, h.time, timing.Arrival{}, item)
 }
 
 // CountCall counts an update that gave only a microservice's address or inputs.
@@ -145,8 +146,7 @@ func (p *Part) CountCall(o *objects.Object) {
 	p.countSent(UpdatesSent, uint32(o.Known))
 }
 
-// AwaitCalls returns ErrMustWait for a send that waits for open calls, and so for no receiver.
+// AwaitCalls returns a flow.Wait for a send that waits for open calls, and so for no receiver.
 func (p *Part) AwaitCalls() error {
-	p.flow.Blockers = members.Set{}
-	return ErrMustWait
+	return p.flow.WaitForRoom(members.Set{})
 }

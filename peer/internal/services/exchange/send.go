@@ -1,7 +1,6 @@
 package exchange
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/meshrti/meshrti/omt"
@@ -11,9 +10,6 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
-
-// ErrMustWait means that nothing was sent, because of the receivers in flow.Part.Blockers.
-var ErrMustWait = errors.New("the receivers have no room")
 
 // parcel is the part of a send that has one order, one transportation and one set of regions.
 type parcel struct {
@@ -88,8 +84,7 @@ func (p *Part) admit(h *header) (hla.RetractionHandle, error) {
 		}
 	}
 	if !blockers.Empty() {
-		p.flow.Blockers = blockers
-		return hla.RetractionHandle{}, ErrMustWait
+		return hla.RetractionHandle{}, p.flow.WaitForRoom(blockers)
 	}
 	if !inOrder {
 		return hla.RetractionHandle{}, nil
@@ -147,11 +142,10 @@ func send[H hla.Member](p *Part, kind bus.Record, h *header, tag []byte, values 
 	h.flags = flags
 }
 
-// RoomForAll returns ErrMustWait unless every other federate can take a record.
+// RoomForAll returns a flow.Wait unless every other federate can take a record.
 func (p *Part) RoomForAll() error {
 	if blockers := p.flow.Blocking(link.Data, p.roster.Others()); !blockers.Empty() {
-		p.flow.Blockers = blockers
-		return ErrMustWait
+		return p.flow.WaitForRoom(blockers)
 	}
 	return nil
 }

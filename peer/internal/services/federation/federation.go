@@ -22,12 +22,11 @@ type Part struct {
 	LastHandle hla.FederateHandle
 	// Joins counts the federates that ever joined, tools apart.
 	Joins uint64
-	// Parsed are modules that this peer has read already, which spares reading them again.
-	Parsed []*omt.Module
-	// JoinChecks may refuse a join, alike at every member.
-	JoinChecks []func() error
-	// ResignChecks may refuse this federate's resignation.
-	ResignChecks []func(hla.ResignAction) error
+
+	// parsed are modules that this peer has read already, which spares reading them again.
+	parsed       []*omt.Module
+	joinGuard    JoinGuard
+	resignGuards []ResignGuard
 
 	roster     *bus.Roster
 	membership *bus.Membership
@@ -97,6 +96,9 @@ func New(deps Deps) *Part {
 	return p
 }
 
+// UseParsed names modules that this peer has read already, which spares reading them again.
+func (p *Part) UseParsed(modules []*omt.Module) { p.parsed = modules }
+
 // Join proposes this peer as a federate. An empty name is replaced by one made from its handle.
 func (p *Part) Join(name, federateType string, modules []*omt.Module) (*ledger.Request, error) {
 	modules = missing(p.fom.Model(), modules)
@@ -130,10 +132,8 @@ func (p *Part) onJoin(origin *ledger.Member, r *wire.Reader) error {
 	case p.roster.ByName(f.Name) != nil:
 		return fmt.Errorf("%w: %q", hla.ErrFederateNameAlreadyInUse, f.Name)
 	}
-	for _, check := range p.JoinChecks {
-		if err := check(); err != nil {
-			return err
-		}
+	if err := p.joinGuard.CheckJoin(); err != nil {
+		return err
 	}
 	if err := p.mergeModules(r); err != nil {
 		return err
@@ -179,8 +179,8 @@ func (p *Part) CheckResign(action hla.ResignAction) error {
 	if !action.Valid() {
 		return fmt.Errorf("%w: %d", hla.ErrInvalidResignAction, action)
 	}
-	for _, check := range slices.Backward(p.ResignChecks) {
-		if err := check(action); err != nil {
+	for _, guard := range p.resignGuards {
+		if err := guard.CheckResign(action); err != nil {
 			return err
 		}
 	}

@@ -44,7 +44,7 @@ func (p *Part) PrepareSnapshot(state []byte) bool {
 
 func (p *Part) prepare(texts []moduleText) bool {
 	model := p.fom.Model()
-	parsed := p.Parsed
+	parsed := p.parsed
 	size := 0
 	for _, text := range slices.Concat(textsOf(model.Modules), texts) {
 		size += len(text.source)

@@ -113,7 +113,7 @@ func (p *Part) mergeTexts(texts []moduleText) (*omt.Model, error) {
 	if l := p.findLoad(texts); l != nil && l.done {
 		return l.merged, l.err
 	}
-	return parseAndMerge(p.fom.Model(), texts, p.Parsed)
+	return parseAndMerge(p.fom.Model(), texts, p.parsed)
 }
 
 func (p *Part) mergeModules(r *wire.Reader) error {

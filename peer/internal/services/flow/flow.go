@@ -24,10 +24,10 @@ const (
 
 // Part is who can take no more.
 type Part struct {
-	// Starved says that this federate has run every callback it may, or is held up in a send by another's queue.
-	Starved bool
-	// Blockers are those for whom a send of this federate now waits.
-	Blockers members.Set
+	// starved says that this federate has run every callback it may, or is held up in a send by another's queue.
+	starved bool
+	// blockers are those for whom a send of this federate now waits.
+	blockers members.Set
 
 	roster    *bus.Roster
 	outbox    *bus.Outbox
@@ -35,7 +35,7 @@ type Part struct {
 	scheduler *bus.Scheduler
 	queue     *delivery.Queue
 
-	holders  func() members.Set
+	holders  []Holder
 	lastWait *Wait
 	state
 }
@@ -61,15 +61,14 @@ type Deps struct {
 	Queue     *delivery.Queue
 }
 
-// New adds the part to an execution. Holders returns who holds this federate's time back.
-func New(deps Deps, holders func() members.Set) *Part {
+// New adds the part to an execution.
+func New(deps Deps) *Part {
 	p := &Part{
 		roster:    deps.Roster,
 		outbox:    deps.Outbox,
 		entries:   deps.Entries,
 		scheduler: deps.Scheduler,
 		queue:     deps.Queue,
-		holders:   holders,
 	}
 	deps.Registry.Add(bus.Hooks{
 		Started: func() { p.state = state{} }, Status: p.status,
@@ -79,6 +78,21 @@ func New(deps Deps, holders func() members.Set) *Part {
 	deps.Registry.OnRecord(bus.RecordFull, func(from *bus.Federate, r *wire.Reader) { p.set(from.Slot, level(r.Byte()), members.DecodeSet(r)) })
 	return p
 }
+
+// Holder is a part that may hold this federate's callbacks back until other federates have acted.
+type Holder interface {
+	// Holders returns those federates.
+	Holders() members.Set
+}
+
+// Connect names the parts that may hold callbacks back. Some of them are made after this one.
+func (p *Part) Connect(holders ...Holder) { p.holders = holders }
+
+// SetBlockers says for whom this federate's sends now wait.
+func (p *Part) SetBlockers(blockers members.Set) { p.blockers = blockers }
+
+// SetStarved says whether this federate cannot make room in its queue by itself.
+func (p *Part) SetStarved(starved bool) { p.starved = starved }
 
 // level is how full a queue is. Sends wait while it is full, and requests too while it is overfull.
 type level byte
@@ -115,7 +129,7 @@ func (p *Part) levelOf(slot members.Slot) level {
 func (p *Part) Full() members.Set { return p.full }
 
 // Waited notes the end of a wait for callbacks. A federate that has room may now compute for long, and so is starved no more.
-func (p *Part) Waited() { p.Starved = p.Starved && p.queue.Bytes() >= p.queue.Limit }
+func (p *Part) Waited() { p.starved = p.starved && p.queue.Bytes() >= p.queue.Limit }
 
 // Check tells the senders if this federate's queue has filled, or has drained by half.
 func (p *Part) Check() {
@@ -134,8 +148,11 @@ func (p *Part) reportLevel() {
 	}
 	now := p.measure(size, was)
 	var waitsOn members.Set
-	if now != roomy && p.Starved {
-		waitsOn = p.Blockers.Union(p.holders())
+	if now != roomy && p.starved {
+		waitsOn = p.blockers
+		for _, holder := range p.holders {
+			waitsOn = waitsOn.Union(holder.Holders())
+		}
 	}
 	showsProgress := now == overfull && size < p.size && p.scheduler.Now()-p.heard[self] >= progressEvery
 	p.size = size
@@ -148,7 +165,7 @@ func (p *Part) reportLevel() {
 func (p *Part) measure(size int, was level) level {
 	queue := p.queue
 	limit := queue.Limit
-	if p.Starved {
+	if p.starved {
 		limit *= starvedFactor
 	}
 	switch {
@@ -182,7 +199,7 @@ func (p *Part) Blocking(lane link.Lane, to members.Set) members.Set {
 func (p *Part) Stuck() bool {
 	self := p.roster.Self().Slot
 	var seen members.Set
-	for next := p.Blockers.Common(p.full); !next.Empty(); next = next.Common(p.full).Minus(seen) {
+	for next := p.blockers.Common(p.full); !next.Empty(); next = next.Common(p.full).Minus(seen) {
 		seen = seen.Union(next)
 		for slot := range next.All() {
 			next = next.Union(p.waitsOn[slot])
@@ -195,7 +212,7 @@ func (p *Part) Stuck() bool {
 }
 
 func (p *Part) status(s *hla.Status) {
-	for slot := range p.full.Union(p.Blockers).Common(p.roster.Others()).All() {
+	for slot := range p.full.Union(p.blockers).Common(p.roster.Others()).All() {
 		s.Waits = append(s.Waits, p.roster.At(slot).Wait(hla.WaitQueue, ""))
 	}
 }

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"errors"
+
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 )
 
@@ -16,6 +18,12 @@ func (w *Wait) Error() string {
 		return "the receivers have no room"
 	}
 	return "an answer is awaited"
+}
+
+// AsWait returns the Wait that err is or wraps, or nil.
+func AsWait(err error) *Wait {
+	wait, _ := errors.AsType[*Wait](err)
+	return wait
 }
 
 // Blockers returns the federates that the service waits for.
@@ -41,4 +49,17 @@ func (p *Part) waitError(w Wait) error {
 		p.lastWait = new(w)
 	}
 	return p.lastWait
+}
+
+// StillWaiting notes that a send was tried again and must go on waiting.
+//
+// A full queue or a microservice call may in turn wait for this federate's queue, which its blocked caller
+// does not drain. The federate is then starved. The network and an answer need no callback.
+func (p *Part) StillWaiting(wait *Wait) {
+	p.blockers = wait.blockers
+	awaitsCalls := wait.forRoom && wait.blockers.Empty()
+	if awaitsCalls || wait.blockers.Meets(p.full) {
+		p.starved = true
+	}
+	p.Check()
 }

@@ -31,7 +31,7 @@ func (p *Part) SetExceptionReporting(on bool) {
 
 // ready returns the listeners that have room. The rest miss the report, since a call must not wait for it.
 func (p *Part) ready(class *omt.InteractionClass) members.Set {
-	if p.in.Saves().Draining {
+	if p.saves.Progress().Draining {
 		return members.Set{}
 	}
 	to := p.listeners(class)

@@ -56,8 +56,15 @@ type Sources struct {
 	Timing       *timing.Part
 	Exchange     *exchange.Part
 	Advisories   *advisory.Part
-	Saves        func() saves.Progress
 }
+
+// Saves is the part that knows how far saves and restores have come.
+type Saves interface {
+	Progress() saves.Progress
+}
+
+// Connect names that part, which is made after this one.
+func (p *Part) Connect(s Saves) { p.saves = s }
 
 // Part is the MOM of one execution.
 type Part struct {
@@ -70,7 +77,8 @@ type Part struct {
 	logger    *slog.Logger
 	bus       *bus.Bus
 
-	in Sources
+	in    Sources
+	saves Saves
 	// start runs a task that takes orders until Next returns nil.
 	start     func()
 	observing bool
@@ -135,9 +143,9 @@ func New(deps Deps, in Sources, start func()) *Part {
 		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Greet: p.file, Departed: p.departed, Reconcile: p.settle, Tick: p.tick,
 	})
 	deps.Registry.OnRecord(recordOrder, p.onOrder)
-	in.Declarations.InterestChanged = append(in.Declarations.InterestChanged, p.interestChanged)
-	in.Objects.Registered = append(in.Objects.Registered, func(*objects.Object) { p.registered++ })
-	in.Objects.Discovered = append(in.Objects.Discovered, func(*objects.Object) { p.discovered++ })
+	in.Declarations.OnInterestChanged(p.interestChanged)
+	in.Objects.OnRegistered(func(*objects.Object) { p.registered++ })
+	in.Objects.OnDiscovered(func(*objects.Object) { p.discovered++ })
 	in.Timing.OnLoss(p.reportLoss)
 	in.Exchange.Managed = p.forward
 	in.Exchange.Requested = p.requested

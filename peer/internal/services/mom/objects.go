@@ -94,7 +94,7 @@ func (p *Part) tick(now time.Duration) {
 // A subscriber without room is sent nothing. It counts as a newcomer instead, so that values cannot pile up.
 func (p *Part) publish(periodic bool) {
 	now := p.scheduler.Now()
-	if p.in.Saves().Draining {
+	if p.saves.Progress().Draining {
 		p.sampledAt = now
 		return
 	}

@@ -65,7 +65,7 @@ func spent(d *time.Duration) []byte {
 
 func federateState(p *Part) []byte {
 	const active, saving, restoring = 1, 3, 5
-	switch progress := p.in.Saves(); {
+	switch progress := p.saves.Progress(); {
 	case progress.Saving:
 		return count(saving)
 	case progress.Restoring:
@@ -165,8 +165,8 @@ var federationValues = map[string]value{
 
 	"HLAlastSaveName": changing(func(p *Part) []byte { return text(p.lastSaveName) }),
 	"HLAlastSaveTime": changing(func(p *Part) []byte { return p.lastSaveTime }),
-	"HLAnextSaveName": changing(func(p *Part) []byte { return text(p.in.Saves().Next.Label) }),
-	"HLAnextSaveTime": changing(func(p *Part) []byte { return EncodeTime(p.in.Saves().Next.At) }),
+	"HLAnextSaveName": changing(func(p *Part) []byte { return text(p.saves.Progress().Next.Label) }),
+	"HLAnextSaveTime": changing(func(p *Part) []byte { return EncodeTime(p.saves.Progress().Next.At) }),
 
 	"HLAautoProvide":                 flag(func(p *Part) bool { return p.in.Advisories.AutoProvide() }),
 	"HLAadvisoriesUseKnownClass":     flag(func(p *Part) bool { return p.fom.Model().Switches.AdvisoriesUseKnownClass }),

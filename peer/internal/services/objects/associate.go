@@ -52,7 +52,9 @@ func (p *Part) use(r *regions.Region, o *Object) {
 	a := p.associations[r.Handle]
 	if a == nil {
 		a = &association{region: r}
-		a.objects, r.Carries, p.associations[r.Handle] = a.room[:0], func() { p.regionMoved(a) }, a
+		a.objects = a.room[:0]
+		r.OnMoved(func() { p.regionMoved(a) })
+		p.associations[r.Handle] = a
 		p.updateIndex.Set(a, r.Shape)
 	}
 	a.uses++
@@ -107,7 +109,7 @@ func (p *Part) unuse(r *regions.Region) {
 	r.Uses--
 	a.uses--
 	if a.uses == 0 {
-		r.Carries = nil
+		r.OnMoved(nil)
 		delete(p.associations, r.Handle)
 		p.updateIndex.Delete(a)
 	}

@@ -188,7 +188,7 @@ func (p *Part) discover(o *Object, class omt.ObjectClassHandle) {
 	const discoverySize = 16
 	p.queue.NotifyOfObject(&discovery{o, class}, discoverySize)
 	p.scopeAdviser.Separate(o)
-	for _, hear := range p.Discovered {
+	for _, hear := range p.listeners.discovered {
 		hear(o)
 	}
 }

@@ -78,7 +78,7 @@ func (p *Part) changeOwner(o *Object, a omt.AttributeHandle, owner, withheldFrom
 		}
 		p.awaitNewOwner(o, a, former)
 	}
-	for _, hear := range p.OwnerChanged {
+	for _, hear := range p.listeners.ownerChanged {
 		hear(o, a, former)
 	}
 }

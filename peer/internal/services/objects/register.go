@@ -59,7 +59,7 @@ func (p *Part) Register(class *omt.ObjectClass, name string, associations []Asso
 	}
 	t.changes++
 	p.announce(o, p.roster.Others(), true)
-	for _, hear := range p.Registered {
+	for _, hear := range p.listeners.registered {
 		hear(o)
 	}
 	return o, nil

@@ -103,7 +103,7 @@ func (p *Part) restate(o *Object) {
 }
 
 func (p *Part) noteRescoped(o *Object) {
-	for _, hear := range p.Rescoped {
+	for _, hear := range p.listeners.rescoped {
 		hear(o)
 	}
 }
@@ -205,8 +205,8 @@ func (p *Part) writeChanges(to members.Set, o *Object, changes []scopeChange) {
 }
 
 func (p *Part) noteScopesSent(o *Object, to members.Set) {
-	if p.ScopesSent != nil {
-		p.ScopesSent(o, to)
+	for _, hear := range p.listeners.scopesSent {
+		hear(o, to)
 	}
 }
 

@@ -73,7 +73,7 @@ func (p *Part) onForget(origin *bus.Federate, r *wire.Reader) error {
 // end takes an object out of the ledger's state, and removes it if its deletion has not come.
 func (p *Part) end(o *Object, by hla.FederateHandle) {
 	if o.Shared {
-		for _, hear := range p.Forgotten {
+		for _, hear := range p.listeners.forgotten {
 			hear(o)
 		}
 		if holder, reserved := p.reserved[o.GivenName]; reserved && holder == 0 {
@@ -91,7 +91,7 @@ func (p *Part) end(o *Object, by hla.FederateHandle) {
 	case o.removed || p.roster.Self() == nil:
 		p.unfile(o)
 	case !deleted:
-		p.Remove(o, by)
+		p.remover.RemoveSilently(o, by)
 	}
 }
 
@@ -117,7 +117,7 @@ func (p *Part) report(f *bus.Federate, action hla.ResignAction, w *wire.Buffer) 
 	w.Uint(p.tally(f.Handle).changes + 1)
 	var spared []hla.ObjectInstanceHandle
 	if f == p.roster.Self() {
-		spared = p.AwaitedPrivileges()
+		spared = p.acquirer.AwaitedPrivileges()
 	}
 	wire.PutList(w, spared)
 	for _, o := range p.byHandle.registeredBy(f.Handle) {
@@ -162,7 +162,7 @@ func (p *Part) departed(d bus.Departure) {
 		for _, a := range orphaned {
 			p.SetOwner(o, a, 0)
 		}
-		for _, hear := range p.Orphaned {
+		for _, hear := range p.listeners.orphaned {
 			hear(o, orphaned)
 		}
 		p.Reconsider(o)

@@ -17,27 +17,6 @@ import (
 
 // Part is the objects of one execution.
 type Part struct {
-	// Registered lists who hears of an object that this federate registers, and Discovered of one that it comes to know.
-	Registered, Discovered []func(*Object)
-	// Rescoped lists who hears that the subscribers which overlap an object's update regions may have changed.
-	Rescoped []func(*Object)
-	// ScopesSent, if set, hears that some federates were sent an object's scopes.
-	ScopesSent func(*Object, members.Set)
-	// Removed lists who hears that this federate is done with an object.
-	Removed []func(*Object)
-	// Forgotten lists who hears, at every member, that the ledger has dropped a shared object.
-	Forgotten []func(*Object)
-	// Orphaned lists who hears, at every member, that a departure left attributes of a shared object unowned.
-	Orphaned []func(*Object, []omt.AttributeHandle)
-	// OwnerChanged lists who hears, at every member, that an object's Holdings have a new owner, or none, for
-	// an attribute. A federate that divests hears at once, so what it sends then arrives before the transfer.
-	// One that acquires hears of no owner first, and of itself just before its notification.
-	OwnerChanged []func(o *Object, a omt.AttributeHandle, former hla.FederateHandle)
-	// AwaitedPrivileges returns, sorted, the objects whose privilege to delete this federate is acquiring.
-	AwaitedPrivileges func() []hla.ObjectInstanceHandle
-	// Remove queues the callback for an object that went without a deletion message, and then calls Drop.
-	Remove func(o *Object, producer hla.FederateHandle)
-
 	roster    *bus.Roster
 	fom       *bus.FOM
 	outbox    *bus.Outbox
@@ -63,6 +42,9 @@ type Part struct {
 	scratch, lastHoldings Holdings
 	// unsentScopes holds the objects whose scopes have changed for a congested subscriber.
 	unsentScopes *bus.Latest[*Object]
+	listeners    listeners
+	remover      Remover
+	acquirer     Acquirer
 	state
 }
 
@@ -138,9 +120,9 @@ func New(deps Deps, d *declaration.Part, r *regions.Part) *Part {
 	deps.Registry.OnEntry(bus.EntryReserveNames, p.onReserve)
 	deps.Registry.OnEntry(bus.EntryReleaseNames, p.onRelease)
 	deps.Registry.OnEntry(bus.EntryForgetObjects, p.onForget)
-	d.InterestChanged = append(d.InterestChanged, p.interestChanged)
+	d.OnInterestChanged(p.interestChanged)
 	p.unsentScopes = bus.NewLatest(p.outbox, p.sendScopes)
-	d.AreaChanged = append(d.AreaChanged, p.areaChanged)
+	d.OnAreaChanged(p.areaChanged)
 	return p
 }
 
@@ -304,7 +286,7 @@ func (p *Part) Drop(o *Object) {
 	if o.removed {
 		return
 	}
-	for _, hear := range p.Removed {
+	for _, hear := range p.listeners.removed {
 		hear(o)
 	}
 	p.dropAllTerms(o)

@@ -122,11 +122,10 @@ func New(deps Deps, d *declaration.Part, o *objects.Part) *Part {
 		deps.Registry.OnEntry(kind, func(origin *bus.Federate, r *wire.Reader) error { return p.apply(kind, origin, r, apply) })
 	}
 	deps.Registry.OnEntry(entryQuery, p.onQuery)
-	o.AwaitedPrivileges = p.awaitedPrivileges
-	o.Discovered = append(o.Discovered, func(o *objects.Object) { p.offerAgain(o, d.Publication(o.Known).Attributes) })
-	o.Removed = append(o.Removed, p.removed)
-	o.Forgotten = append(o.Forgotten, p.forgotten)
-	o.Orphaned = append(o.Orphaned, p.orphaned)
+	o.OnDiscovered(func(o *objects.Object) { p.offerAgain(o, d.Publication(o.Known).Attributes) })
+	o.OnRemoved(p.removed)
+	o.OnForgotten(p.forgotten)
+	o.OnOrphaned(p.orphaned)
 	return p
 }
 

@@ -260,7 +260,8 @@ func (p *Part) CheckResign(action hla.ResignAction) error {
 	return nil
 }
 
-func (p *Part) awaitedPrivileges() (list []hla.ObjectInstanceHandle) {
+// AwaitedPrivileges implements objects.Acquirer.
+func (p *Part) AwaitedPrivileges() (list []hla.ObjectInstanceHandle) {
 	for _, k := range sortedKeys(p.stances) {
 		if k.attribute == omt.PrivilegeToDelete && p.stances[k].wish != 0 {
 			list = append(list, k.object)

@@ -22,9 +22,9 @@ type Region struct {
 	Shape ddm.Region
 	// Uses counts the subscriptions and update associations that name it.
 	Uses int
-	// Carries, if set, hears of a new shape on behalf of the attributes that are updated in it.
-	Carries func()
 
+	// moved is what OnMoved was given.
+	moved func()
 	// draft holds the bounds that SetBounds gave and that are not yet committed, sorted by dimension.
 	draft hla.Extent
 	// Room for the usual region keeps it in one piece. With many regions, cache misses are most of a move's cost.
@@ -35,11 +35,11 @@ type Region struct {
 
 // Part is the regions of one federate.
 type Part struct {
-	// Moved hears that a region in use has a new shape, on behalf of the subscriptions.
-	Moved func(*Region)
-
 	roster *bus.Roster
 	fom    *bus.FOM
+
+	// moved is what OnMoved was given.
+	moved func(*Region)
 
 	byHandle map[hla.RegionHandle]*Region
 	created  uint32
@@ -253,9 +253,9 @@ func (p *Part) reshape(r *Region, shape ddm.Region) {
 	r.Shape = shape
 	r.draft = r.draft[:0]
 	if r.Uses > 0 {
-		p.Moved(r)
-		if r.Carries != nil {
-			r.Carries()
+		p.moved(r)
+		if r.moved != nil {
+			r.moved()
 		}
 	}
 }

@@ -166,7 +166,7 @@ func (p *Part) proceed(o *round) {
 
 func (p *Part) succeed(o *round) {
 	if !o.restore {
-		p.config.Saved(p.describe(o))
+		p.config.History.NoteSave(p.describe(o))
 	}
 	if s := o.own.committed; s != nil {
 		p.config.Host.Go(s.finish)

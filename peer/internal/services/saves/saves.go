@@ -68,6 +68,11 @@ type Keeper interface {
 	LoadCallback(*wire.Reader) delivery.Handler
 }
 
+// History hears, at every member, of each save that succeeds.
+type History interface {
+	NoteSave(Save)
+}
+
 // Config is what a Part is made of.
 type Config struct {
 	Host host.Host
@@ -78,16 +83,15 @@ type Config struct {
 	Messages   Messages
 	Keeper     Keeper
 	Services   Services
-	// Saved hears, at every member, of each save that succeeds.
-	Saved func(Save)
+	History    History
 	// Shared is the state that entries drive, which every member loads. Local is a federate's own, and is loaded after it.
 	Shared, Local []Section
 }
 
 // Part is the saves and restores of one execution.
 type Part struct {
-	// Restores counts the FederationRestored callbacks that have had their turn.
-	Restores uint64
+	// restores counts the FederationRestored callbacks that have had their turn.
+	restores uint64
 
 	config     Config
 	registry   *bus.Registry
@@ -99,7 +103,6 @@ type Part struct {
 	scheduler  *bus.Scheduler
 	callbacks  *bus.Callbacks
 	queue      *delivery.Queue
-	bus        *bus.Bus
 
 	// These follow the ledger: the save that waits for its time, and the save or restore in progress.
 	scheduled, current *round
@@ -110,6 +113,8 @@ type Part struct {
 type state struct {
 	// told is the round that the federate knows of: from the turn of its first callback to that of its last.
 	told *round
+	// tool says that this federate is a tool.
+	tool bool
 	// unheard is the restore that a tool has yet to hear the end of.
 	unheard *round
 	// swept says that leftover files were looked for, and that no save has failed since.
@@ -136,7 +141,6 @@ type Deps struct {
 	Scheduler  *bus.Scheduler
 	Callbacks  *bus.Callbacks
 	Queue      *delivery.Queue
-	Bus        *bus.Bus
 }
 
 // New adds the part to an execution. It must be the last.
@@ -151,7 +155,6 @@ func New(deps Deps, config Config) *Part {
 		scheduler:  deps.Scheduler,
 		callbacks:  deps.Callbacks,
 		queue:      deps.Queue,
-		bus:        deps.Bus,
 		config:     config,
 	}
 	p.config.Local = append(p.config.Local, Section{"callbacks", p.saveQueue, p.loadQueue})
@@ -171,7 +174,6 @@ func New(deps Deps, config Config) *Part {
 	})
 	p.onRoundEntry(entryDone, p.onDone)
 	p.onRoundEntry(entryFail, p.onFail)
-	config.Federation.JoinChecks = append(config.Federation.JoinChecks, p.checkNoRound)
 	return p
 }
 
@@ -187,7 +189,6 @@ func (p *Part) stopped() {
 		p.discard(p.current)
 	}
 	p.state = state{}
-	p.bus.Gate = nil
 }
 
 func (p *Part) checkNoRound() error {
@@ -226,7 +227,6 @@ func (p *Part) announce(o *round, first func() delivery.Notice) {
 			return nil
 		}
 		p.told = o
-		p.bus.Gate = o.refusal
 		p.queue.Suspend(true)
 		p.pace()
 		return o.own.first()
@@ -247,12 +247,11 @@ func (p *Part) conclude(o *round, last delivery.Notice) {
 	turn := func() delivery.Notice {
 		if told {
 			p.told = nil
-			p.bus.Gate = nil
 			p.queue.Suspend(false)
 			p.pace()
 		}
 		if restored {
-			p.Restores++
+			p.restores++
 		}
 		return last
 	}

@@ -66,7 +66,7 @@ func (p *Part) splitTools(m manifest) (needed, tools []savedFederate) {
 
 // startAsTool runs when a tool joins. Within a round, that is its joining anew in a restore.
 func (p *Part) startAsTool() {
-	p.bus.Gate = p.refuseTool
+	p.tool = true
 	p.owes = p.current != nil
 }
 
@@ -107,7 +107,7 @@ func (p *Part) tellToolOfSave(o *round) {
 // tellToolOfRestore comes before the callbacks that joining anew has queued.
 func (p *Part) tellToolOfRestore(o *round, resigned []savedFederate) {
 	p.unheard = o
-	p.Restores++
+	p.restores++
 	save := hla.ToolSave{Label: o.label, ID: o.save}
 	var handles []hla.FederateHandle
 	for _, f := range resigned {

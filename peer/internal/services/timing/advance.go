@@ -57,7 +57,7 @@ func (p *Part) settle() {
 	next := p.next()
 	p.sendReport(c.Report(next))
 	switch {
-	case p.grant.pause.Frozen, p.bus.Paused && p.Advancing():
+	case p.grant.pause.Frozen, p.grantsHeld && p.Advancing():
 	case c.Advancing():
 		p.step(next)
 	case p.grant.withheld && !p.stopsFor(c.Grant):

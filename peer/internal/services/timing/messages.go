@@ -50,12 +50,19 @@ func (p *Part) Settlement(t lbts.Time, settle func(retracted bool)) {
 	p.Reopen(p.sent.last, t, settle)
 }
 
+// Arrival is how a message came. The zero value is for a reliable one.
+type Arrival struct {
+	BestEffort bool
+	// Overtaken says that a later reliable message of its sender came first.
+	Overtaken bool
+}
+
 // Receive queues a message that was sent in timestamp order, and reports whether it waits for its time.
-func (p *Part) Receive(from *bus.Federate, t lbts.Time, bestEffort bool, item delivery.Item) bool {
+func (p *Part) Receive(from *bus.Federate, t lbts.Time, arrival Arrival, item delivery.Item) bool {
 	switch c := p.Clock; {
 	case !c.Constrained:
 		p.queue.Add(item)
-	case bestEffort && !c.Accepts(t, p.bus.Message.Overtaken, p.next()):
+	case arrival.BestEffort && !c.Accepts(t, arrival.Overtaken, p.next()):
 		item.Release()
 	default:
 		item.InOrder = true

@@ -19,6 +19,12 @@ func (p *Part) SetPause(pause Pause) {
 	}
 }
 
+// HoldGrants holds every grant back, or lets them go on, as an entry has said.
+func (p *Part) HoldGrants(held bool) { p.grantsHeld = held }
+
+// GrantsHeld reports whether the federation is paused.
+func (p *Part) GrantsHeld() bool { return p.grantsHeld }
+
 // stopsFor reports whether a grant to t must come after the timed save.
 func (p *Part) stopsFor(t lbts.Time) bool {
 	c := p.Clock
@@ -49,5 +55,5 @@ func (p *Part) Paused() (ready, missed bool) {
 	case c.Now > at || c.Released > lbts.After(at) || c.Decided && !p.grant.withheld && c.Grant > at:
 		return false, true
 	}
-	return p.grant.withheld || c.Advancing() && !p.bus.Paused && p.stopsFor(c.Target(p.next())) && c.Limit() >= lbts.After(at), false
+	return p.grant.withheld || c.Advancing() && !p.grantsHeld && p.stopsFor(c.Target(p.next())) && c.Limit() >= lbts.After(at), false
 }

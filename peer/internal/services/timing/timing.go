@@ -43,7 +43,8 @@ type Part struct {
 	queue     *delivery.Queue
 	counters  *hla.Counters
 	logger    *slog.Logger
-	bus       *bus.Bus
+	// grantsHeld follows the ledger. While it is set, no advance goes on.
+	grantsHeld bool
 
 	// regulators and epoch follow the ledger.
 	regulators members.Set
@@ -88,7 +89,6 @@ type Deps struct {
 	Queue     *delivery.Queue
 	Counters  *hla.Counters
 	Logger    *slog.Logger
-	Bus       *bus.Bus
 }
 
 // New adds the part to an execution.
@@ -103,7 +103,6 @@ func New(deps Deps) *Part {
 		queue:     deps.Queue,
 		counters:  deps.Counters,
 		logger:    deps.Logger,
-		bus:       deps.Bus,
 	}
 	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionTime,
