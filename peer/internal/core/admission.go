@@ -97,7 +97,7 @@ func (c *Core) tickAdmissions() {
 
 // onHandshake repeats at once what had to wait for a handshake with a peer.
 func (c *Core) onHandshake(with *contacts.Contact) {
-	c.directory.Nudge(with.ID)
+	c.directory.RetryNow(with.ID)
 	for _, a := range c.admissions {
 		if a.asked == with {
 			a.askAt = 0
@@ -110,7 +110,7 @@ func (c *Core) apply(a *admission) {
 	if a.asked.Verified() {
 		c.say(a.asked, kindApply, a.listing.ID, a.self.Encode)
 	}
-	a.askAt = c.host.Now() + min(firstApplyWait<<min(a.tries, 8), longestApplyWait) + c.directory.ProcessorWait
+	a.askAt = c.host.Now() + min(firstApplyWait<<min(a.tries, 8), longestApplyWait) + c.directory.ProcessorWait()
 	a.tries++
 	a.silent++
 }

@@ -32,7 +32,7 @@ func (c *Core) addMembershipWaits(waits []hla.Wait) []hla.Wait {
 }
 
 func (c *Core) waitsOf(l *lookup) (waits []hla.Wait) {
-	if reason := c.directory.Blind; reason != "" {
+	if reason := c.directory.Blind(); reason != "" {
 		waits = append(waits, hla.Wait{Kind: hla.WaitNetwork, Name: reason})
 	}
 	if l.holder.IsValid() {

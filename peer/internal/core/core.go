@@ -87,10 +87,8 @@ func Open(config Config) *Core {
 	c.config.Log = config.Logs.Logger()
 	c.number = takeNumber(c)
 	c.queue.Limit = config.QueueLimit
-	c.directory = directory.New(c.book, c.host)
+	c.directory = directory.New(c.book, c.host, heldExecutions{c})
 	c.idle = newIdleSet()
-	c.directory.Held = c.held
-	c.directory.Announced = c.onAnnouncement
 	c.receive = c.onDatagram
 	c.config.observation = &observation{core: c}
 	c.background = c.host.NewParker()

@@ -24,14 +24,14 @@ type crowding struct {
 // followCrowding tells the links and the directory how long a peer of this machine waits for its turn.
 func (c *Core) followCrowding() {
 	age := c.now - c.crowding.read
-	if age < max(crowdingEvery, c.directory.ProcessorWait/8) {
+	if age < max(crowdingEvery, c.directory.ProcessorWait()/8) {
 		return
 	}
 	tasks := c.readCrowding()
 	faded := c.crowding.peak * max(1-float64(age)/float64(crowdingFades), 0)
 	c.crowding = crowding{tasks: tasks, peak: max(tasks, faded), read: c.now}
 	wait := turnTime(c.crowding.peak)
-	c.directory.ProcessorWait = wait
+	c.directory.SetProcessorWait(wait)
 	for _, x := range c.executions {
 		x.Link.SetProcessorWait(wait)
 	}

@@ -111,7 +111,7 @@ func (c *Core) setAside() {
 // activate puts an execution back on the list, if it is idle. That must come before any change to it.
 func (c *Core) activate(x *Execution) {
 	if x != nil && c.idle.remove(x) {
-		x.Link.SetProcessorWait(c.directory.ProcessorWait)
+		x.Link.SetProcessorWait(c.directory.ProcessorWait())
 		c.executions = append(c.executions, x)
 	}
 }

@@ -14,6 +14,15 @@ import (
 
 const announceEvery = time.Second
 
+// heldExecutions is a Core as its directory sees it.
+type heldExecutions struct{ core *Core }
+
+func (h heldExecutions) Held(first string) iter.Seq[directory.Listing] { return h.core.held(first) }
+
+func (h heldExecutions) Announced(ours directory.Listing, theirs directory.Announcement, from *contacts.Contact) {
+	h.core.onAnnouncement(ours, theirs, from)
+}
+
 // held yields the running executions in the order of their names, starting at first.
 func (c *Core) held(first string) iter.Seq[directory.Listing] {
 	return func(yield func(directory.Listing) bool) {

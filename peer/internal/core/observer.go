@@ -58,7 +58,7 @@ type asking struct {
 func (c *Core) Settle(ctx context.Context) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.await(ctx, host.Forever, func() bool { return c.directory.Settled || c.directory.Blind != "" })
+	return c.await(ctx, host.Forever, func() bool { return c.directory.Settled() || c.directory.Blind() != "" })
 }
 
 // Ask puts all the questions at once. It gives up on each that makes no progress for patience.

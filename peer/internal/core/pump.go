@@ -84,13 +84,11 @@ func (c *Core) onEvent(e host.Event) {
 	c.activateAll()
 	switch e.Kind {
 	case host.Settled:
-		c.directory.Settled = true
-		c.directory.Blind = ""
+		c.directory.NoteSettled()
 	case host.Blind:
-		c.directory.Settled = false
-		c.directory.Blind = e.Reason
+		c.directory.NoteBlind(e.Reason)
 	case host.Moved:
-		c.directory.Settled = false
+		c.directory.NoteMoved()
 		c.book.Move(e.Addr)
 		for _, x := range c.executions {
 			x.Ledger.Move(x.Ledger.Self, e.Addr)
@@ -102,7 +100,7 @@ func (c *Core) onEvent(e host.Event) {
 	case host.Aborted, host.Reset, host.Posted:
 		c.evidence.add(e)
 	case host.Busy:
-		c.directory.BePatient(e.ID)
+		c.directory.NoteBusy(e.ID)
 	case host.Gone, host.Refused:
 		c.book.Doubt(e.ID)
 		c.directory.AccountFor(e.ID)

@@ -1,105 +1,111 @@
-// Package directory finds federation executions by asking every known peer, and settles
-// who creates one when several try at once.
-//
-// Invariant: of two peers that know each other, at most one wins a claim to a name.
 package directory
 
 import (
-	"cmp"
 	"iter"
 	"net/netip"
 	"time"
 
-	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/network/contacts"
 )
 
-// MaxName bounds the name of an execution, in bytes.
-const MaxName = 255
-
-// Listing describes an execution.
-type Listing struct {
-	Name  string
-	ID    uint64
-	Scale lbts.Scale
+// Executions are the executions that this peer is a member of.
+type Executions interface {
+	// Held lists them in the order of their names, starting at first.
+	Held(first string) iter.Seq[Listing]
+	// Announced hears a steward's announcement of an execution that has the name of a held one.
+	Announced(ours Listing, theirs Announcement, from *contacts.Contact)
 }
-
-// The kinds of directory message. Kinds from FirstFree on are left to the caller.
-const (
-	kindQuery byte = iota + 1
-	kindAnswer
-	kindAnnounce
-	kindGoodbye
-	FirstFree
-)
 
 // Directory answers for this peer's executions and runs its searches.
 type Directory struct {
-	// Held lists the executions that this peer is a member of, in the order of their names and starting at first.
-	Held func(first string) iter.Seq[Listing]
-	// Announced hears a steward's announcement of an execution that has the name of a held one.
-	Announced func(ours Listing, theirs Announcement, from *contacts.Contact)
-	// Settled says that the peers which are running have been found. Blind is why they cannot be, if that is known.
-	Settled bool
-	Blind   string
-	// ProcessorWait is how long a peer of this machine has lately waited for its turn.
-	ProcessorWait time.Duration
+	executions Executions
+	book       *contacts.Book
+	probe      func(host.ID, netip.AddrPort)
+	self       host.ID
+	pageSize   int
 
-	book  *contacts.Book
-	probe func(host.ID, netip.AddrPort)
+	settled       bool
+	blindBecause  string
+	processorWait time.Duration
+
+	searches []*Search
+	// lastNumber is the number of the latest search or query.
+	lastNumber uint64
 	// unaccounted are the peers that may still keep an execution which this one has lost touch with.
 	unaccounted []formerMember
-	self        host.ID
-	pageSize    int
-	searches    []*Search
-	asked       uint64 // numbers every query
 }
 
 // New returns a directory with no search.
-func New(book *contacts.Book, h host.Host) *Directory {
+func New(book *contacts.Book, h host.Host, executions Executions) *Directory {
 	const headers = 96
 	info := h.Info()
-	return &Directory{book: book, probe: h.Probe, self: info.ID, pageSize: info.DatagramSize - headers}
+	return &Directory{executions: executions, book: book, probe: h.Probe, self: info.ID, pageSize: info.DatagramSize - headers}
 }
 
-// Announcement is what a steward tells outsiders of its execution.
-type Announcement struct {
-	Listing
-	// Joins counts the federates that ever joined it, tools apart.
-	Joins uint64
+// Settled reports whether gossip has found the peers that are running. Until then, no search ends for want of an answer.
+func (d *Directory) Settled() bool { return d.settled }
+
+// Blind returns why gossip cannot find the peers that are running, or "" if no reason is known.
+func (d *Directory) Blind() string { return d.blindBecause }
+
+// NoteSettled records that gossip has found the peers that are running.
+func (d *Directory) NoteSettled() {
+	d.settled = true
+	d.blindBecause = ""
 }
 
-// Announce tells a peer of a held execution, so that a second one of that name comes to light.
+// NoteBlind records that gossip cannot look for peers.
+func (d *Directory) NoteBlind(reason string) {
+	d.settled = false
+	d.blindBecause = reason
+}
+
+// NoteMoved records that this peer has a new address, from which gossip must look again.
+func (d *Directory) NoteMoved() { d.settled = false }
+
+// ProcessorWait returns how long a peer of this machine has lately waited for a processor.
+func (d *Directory) ProcessorWait() time.Duration { return d.processorWait }
+
+// SetProcessorWait changes that. It is added to every retransmission timeout.
+func (d *Directory) SetProcessorWait(wait time.Duration) { d.processorWait = wait }
+
+// Announce tells a peer of a held execution, so that a second one of that name is discovered.
 func (d *Directory) Announce(to *contacts.Contact, held Announcement) {
-	w := wire.Buffer{B: []byte{kindAnnounce}}
-	held.encode(&w)
-	w.Uint(held.Joins)
-	d.book.Send(to.Addr, wire.ForDirectory, w.B)
+	d.send(to, held.message())
 }
 
 // Goodbye spares the others from waiting for this peer's answers.
 func (d *Directory) Goodbye() {
 	for _, c := range d.book.All() {
 		if c.Live {
-			d.book.Send(c.Addr, wire.ForDirectory, []byte{kindGoodbye})
+			d.send(c, []byte{kindGoodbye})
 		}
 	}
 }
 
-// Receive handles a message whose kind is below FirstFree.
+func (d *Directory) send(to *contacts.Contact, message []byte) {
+	d.book.Send(to.Addr, wire.ForDirectory, message)
+}
+
+// Receive handles a message whose kind is below FirstFree. It drops one that is malformed.
 func (d *Directory) Receive(from *contacts.Contact, kind byte, r *wire.Reader) {
 	switch kind {
 	case kindQuery:
-		d.onQuery(from, r)
+		q := decodeQuery(r)
+		if r.OK() {
+			d.onQuery(from, q)
+		}
 	case kindAnswer:
-		d.onAnswer(from, r)
+		a := decodeAnswer(r)
+		if r.OK() {
+			d.onAnswer(from, a)
+		}
 	case kindAnnounce:
-		theirs := Announcement{Listing: decodeListing(r), Joins: r.Uint()}
-		ours, isHeld := d.heldAs(theirs.Name)
-		if r.OK() && isHeld {
-			d.Announced(ours, theirs, from)
+		theirs := decodeAnnouncement(r)
+		if r.OK() {
+			d.onAnnouncement(from, theirs)
 		}
 	case kindGoodbye:
 		d.book.Doubt(from.ID)
@@ -107,82 +113,54 @@ func (d *Directory) Receive(from *contacts.Contact, kind byte, r *wire.Reader) {
 	}
 }
 
-// A query asks for one name, or for all names and IDs after a cursor.
-func (d *Directory) onQuery(from *contacts.Contact, r *wire.Reader) {
-	search := r.Uint()
-	number := r.Uint()
-	purpose := Purpose(r.Byte())
-	cursor := decodeListing(r)
-	if !r.OK() {
-		return
-	}
+func (d *Directory) onQuery(from *contacts.Contact, q query) {
 	from.Live = true
-	claiming := false
+
+	reply := answer{search: q.search, number: q.number}
 	for _, s := range d.searches {
-		if s.purpose == Claim && s.name == cursor.Name && purpose != List {
-			claiming = true
-			if purpose == Claim && from.ID < d.self {
-				// An answer to an earlier query may have been given before this claim was made.
-				*s.respondent(from) = respondent{Contact: from, rival: true, since: d.asked + 1}
-				s.Done = len(s.Found) > 0
-			}
+		claimsTheName := s.purpose == Claim && q.purpose != List && s.name == q.cursor.Name
+		if !claimsTheName {
+			continue
+		}
+		reply.claiming = true
+		if q.purpose == Claim && from.ID < d.self {
+			d.deferTo(s, from)
 		}
 	}
-	page, more := d.pageFor(purpose, cursor)
-	w := wire.Buffer{B: []byte{kindAnswer}}
-	w.Uint(search)
-	w.Uint(number)
-	w.Bool(claiming)
-	w.Bool(more)
-	w.Raw(page.B)
-	d.book.Send(from.Addr, wire.ForDirectory, w.B)
+
+	reply.page, reply.more = d.pageFor(q)
+	d.send(from, reply.message())
 }
 
-func (d *Directory) heldAs(name string) (listing Listing, isHeld bool) {
-	for first := range d.Held(name) {
-		return first, first.Name == name
-	}
-	return Listing{}, false
-}
-
-// pageFor encodes the listings that answer a query, and says whether more would follow them.
-func (d *Directory) pageFor(purpose Purpose, cursor Listing) (page wire.Buffer, more bool) {
-	for l := range d.Held(cursor.Name) {
-		switch {
-		case purpose != List && l.Name != cursor.Name:
+// pageFor returns the listings that answer a query, and says whether more would follow them.
+func (d *Directory) pageFor(q query) (page []Listing, more bool) {
+	var encoded wire.Buffer
+	for listing := range d.executions.Held(q.cursor.Name) {
+		if q.purpose != List && listing.Name != q.cursor.Name {
 			return page, false
-		case purpose == List && compare(l, cursor) <= 0:
-		case len(page.B) > 0 && len(page.B)+len(l.Name) > d.pageSize:
-			return page, true
-		default:
-			l.encode(&page)
 		}
+		if q.purpose == List && compareListings(listing, q.cursor) <= 0 {
+			continue
+		}
+		if len(page) > 0 && len(encoded.B)+len(listing.Name) > d.pageSize {
+			return page, true
+		}
+		listing.encode(&encoded)
+		page = append(page, listing)
 	}
 	return page, false
 }
 
-func compare(a, b Listing) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) }
-
-func (l Listing) encode(w *wire.Buffer) {
-	w.Text(l.Name)
-	w.Fixed(l.ID)
-	w.Byte(byte(l.Scale))
-}
-
-func decodeListing(r *wire.Reader) Listing {
-	return Listing{r.Text(), r.Fixed(), lbts.Scale(r.Byte())}
-}
-
-// Tick repeats queries and ends searches. It returns when it is next due.
-func (d *Directory) Tick(now time.Duration) time.Duration {
-	next := host.Forever
-	for _, s := range d.searches {
-		if !s.Done {
-			next = min(next, d.advance(s, now))
-		}
+func (d *Directory) onAnnouncement(from *contacts.Contact, theirs Announcement) {
+	ours, isHeld := d.heldAs(theirs.Name)
+	if isHeld {
+		d.executions.Announced(ours, theirs, from)
 	}
-	return next
 }
 
-// Searching reports whether Tick has any work.
-func (d *Directory) Searching() bool { return len(d.searches) > 0 }
+func (d *Directory) heldAs(name string) (listing Listing, isHeld bool) {
+	for first := range d.executions.Held(name) {
+		return first, first.Name == name
+	}
+	return Listing{}, false
+}

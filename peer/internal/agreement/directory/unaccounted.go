@@ -20,8 +20,9 @@ type formerMember struct {
 // Remember has every search for a name wait for a peer, until that peer has answered or is accounted for.
 // Otherwise a federate that was cut off would take its federation for absent, and create a second one.
 func (d *Directory) Remember(name string, id host.ID, addr netip.AddrPort) {
-	d.forget(func(m formerMember) bool { return m.id == id && m.name == name })
-	d.unaccounted = append(d.unaccounted[max(len(d.unaccounted)-mostUnaccounted, 0):], formerMember{name, id, addr})
+	d.forgetMember(id, name)
+	excess := max(len(d.unaccounted)-mostUnaccounted, 0)
+	d.unaccounted = append(d.unaccounted[excess:], formerMember{name: name, id: id, addr: addr})
 }
 
 // AccountFor notes that a peer is no longer there.
@@ -30,7 +31,7 @@ func (d *Directory) AccountFor(id host.ID) {
 	for _, s := range d.searches {
 		if r := s.respondents[id]; r != nil {
 			r.required = false
-			s.enlistAt = 0 // It may have left successors.
+			s.addPeersAt = 0 // It may have admitted peers that the search has not asked.
 		}
 	}
 }
@@ -38,6 +39,10 @@ func (d *Directory) AccountFor(id host.ID) {
 // Rejoined notes that this peer is a member of an execution of that name again.
 func (d *Directory) Rejoined(name string) {
 	d.forget(func(m formerMember) bool { return m.name == name })
+}
+
+func (d *Directory) forgetMember(id host.ID, name string) {
+	d.forget(func(m formerMember) bool { return m.id == id && m.name == name })
 }
 
 func (d *Directory) forget(match func(formerMember) bool) {

@@ -22,13 +22,16 @@ func (h *handler) Handle(_ context.Context, record slog.Record) error {
 }
 
 func (h *handler) WithAttrs(attrs []slog.Attr) slog.Handler {
-	return &handler{h.queue, sync.OnceValue(func() slog.Handler { return h.target().WithAttrs(attrs) })}
+	target := sync.OnceValue(func() slog.Handler { return h.target().WithAttrs(attrs) })
+	return &handler{queue: h.queue, target: target}
 }
 
 func (h *handler) WithGroup(name string) slog.Handler {
-	return &handler{h.queue, sync.OnceValue(func() slog.Handler { return h.target().WithGroup(name) })}
+	target := sync.OnceValue(func() slog.Handler { return h.target().WithGroup(name) })
+	return &handler{queue: h.queue, target: target}
 }
 
+// sizeOf estimates the memory that a queued record holds.
 func sizeOf(record *slog.Record) int {
 	size := lineCost + len(record.Message)
 	for attr := range record.Attrs {

@@ -1,6 +1,6 @@
 // Package logs passes log lines to a program's handler on a task of their own.
 //
-// Invariant: whoever logs runs none of the handler's code and never waits, so it may hold a lock.
+// Whoever logs runs none of the handler's code and never waits, so it may hold a lock.
 // Lines reach the handler in order, with the time at which they were logged.
 package logs
 
@@ -38,10 +38,10 @@ type Queue struct {
 	mu    sync.Mutex
 	lines []line
 	bytes int
-	// writing says that the task runs, and since is when it took its present line.
+	// writing says that the task which empties the queue is running, and since is when it took its present line.
 	writing bool
 	since   time.Duration
-	// unwanted is the highest level that the handler has refused, and not taken since.
+	// unwanted is the highest level that the handler has refused and has not accepted since.
 	unwanted slog.Level
 }
 
@@ -69,14 +69,16 @@ func (q *Queue) Logger() *slog.Logger {
 func (q *Queue) add(l line) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	switch {
-	// An idle handler is asked again, since its level may have changed.
-	case l.record.Level <= q.unwanted && q.writing:
+
+	// An idle handler is offered even an unwanted line, since its level may have changed.
+	if l.record.Level <= q.unwanted && q.writing {
 		return
-	case q.bytes >= mostBytes:
+	}
+	if q.bytes >= mostBytes {
 		q.lines[len(q.lines)-1].dropped++
 		return
 	}
+
 	q.lines = append(q.lines, l)
 	q.bytes += l.bytes
 	q.crowded.Store(q.bytes > mostBytes/2)
@@ -138,7 +140,7 @@ func offer(h slog.Handler, record slog.Record) bool {
 	if !h.Enabled(ctx, record.Level) {
 		return false
 	}
-	_ = h.Handle(ctx, record) // as in slog.Logger, there is nobody to tell
+	_ = h.Handle(ctx, record) // As in slog.Logger, there is nobody to tell of a failure.
 	return true
 }
 

@@ -10,15 +10,16 @@ import (
 // MaxMessage bounds a message, before and after compression.
 const MaxMessage = 288 << 20
 
-// Blocks come in four sizes for each power of two, from smallestBlock up, so that little of one is wasted.
 const smallestBlock = 256
 
+// pools holds the free blocks of each size class. There are four classes for each power of two, so that little of a block is wasted.
 var pools [4 * 64]sync.Pool
 
 // classOf returns the class of the largest size that is not above size.
 func classOf(size int) int {
 	shift := bits.Len(uint(size)) - 3
-	return 4*shift + size>>shift&3
+	quarter := (size >> shift) & 3 // These are the two bits after the leading one.
+	return 4*shift + quarter
 }
 
 func sizeOf(class int) int { return (4 + class%4) << (class / 4) }
@@ -33,11 +34,12 @@ type Block struct {
 // NewBlock returns an empty block with room for size bytes, and one holder.
 func NewBlock(size int) *Block {
 	class := classOf(max(size, smallestBlock)-1) + 1
-	if b, ok := pools[class].Get().(*Block); ok {
+	b, isReused := pools[class].Get().(*Block)
+	if isReused {
 		b.holders = 1
 		return b
 	}
-	return &Block{Buffer: Buffer{make([]byte, 0, sizeOf(class))}, holders: 1}
+	return &Block{Buffer: Buffer{B: make([]byte, 0, sizeOf(class))}, holders: 1}
 }
 
 // CopyBlock returns a block that holds a copy of data.

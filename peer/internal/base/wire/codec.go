@@ -1,5 +1,3 @@
-// Package wire is what all parts share of the wire format: varints, records,
-// pooled buffers, compression and sealing.
 package wire
 
 import (
@@ -51,7 +49,10 @@ func (w *Buffer) Bytes(v []byte) {
 }
 
 // Text writes v after its length.
-func (w *Buffer) Text(v string) { w.B = append(binary.AppendUvarint(w.B, uint64(len(v))), v...) }
+func (w *Buffer) Text(v string) {
+	w.Len(len(v))
+	w.B = append(w.B, v...)
+}
 
 // Addr writes an address and port.
 func (w *Buffer) Addr(v netip.AddrPort) {
@@ -76,7 +77,7 @@ func List[T ~uint32 | ~uint64](r *Reader) []T {
 	return list
 }
 
-// Reader takes a message apart. After a failure every read gives zero.
+// Reader takes a message apart. After a failure every read gives zero, so a decoder checks OK once, at its end.
 type Reader struct {
 	data   []byte
 	at     int
@@ -172,6 +173,19 @@ func (r *Reader) Bytes() []byte {
 	return r.data[r.at-n : r.at : r.at]
 }
 
+// Text reads a length and that many bytes.
+func (r *Reader) Text() string { return string(r.Bytes()) }
+
+// Addr reads an address and port.
+func (r *Reader) Addr() netip.AddrPort {
+	addr, ok := netip.AddrFromSlice(r.Bytes())
+	if !ok {
+		r.Fail()
+	}
+	port := uint16(r.Uint())
+	return netip.AddrPortFrom(addr, port)
+}
+
 // CutRecord splits the first record off a message. A record is a kind, a length and a body.
 // The kind is 0 if there is no whole one.
 func CutRecord(message []byte) (kind byte, body, rest []byte) {
@@ -191,16 +205,4 @@ func CutRecord(message []byte) (kind byte, body, rest []byte) {
 		break
 	}
 	return 0, nil, nil
-}
-
-// Text reads a length and that many bytes.
-func (r *Reader) Text() string { return string(r.Bytes()) }
-
-// Addr reads an address and port.
-func (r *Reader) Addr() netip.AddrPort {
-	addr, ok := netip.AddrFromSlice(r.Bytes())
-	if !ok {
-		r.Fail()
-	}
-	return netip.AddrPortFrom(addr, uint16(r.Uint()))
 }

@@ -2,6 +2,7 @@ package wire
 
 // Ring is a first-in, first-out queue that allocates only to grow. The zero value is empty.
 type Ring[T any] struct {
+	// The length of cells is zero or a power of two, so a mask wraps an index around.
 	cells      []T
 	head, size int
 }
@@ -19,7 +20,8 @@ func (q *Ring[T]) At(i int) *T { return &q.cells[(q.head+i)&(len(q.cells)-1)] }
 func (q *Ring[T]) Push() *T {
 	if q.size == len(q.cells) {
 		cells := make([]T, max(2*q.size, 8))
-		copy(cells[copy(cells, q.cells[q.head:]):], q.cells[:q.head])
+		copied := copy(cells, q.cells[q.head:])
+		copy(cells[copied:], q.cells[:q.head])
 		q.cells = cells
 		q.head = 0
 	}

@@ -30,16 +30,21 @@ const (
 
 // Seal holds the key of one start of one peer. Its owner seals with it and the others open.
 type Seal struct {
-	id    host.ID
-	aead  cipher.AEAD
+	id   host.ID
+	aead cipher.AEAD
+	// count is the nonce of the latest datagram, as it is sent. The cipher's nonce is four zeros and then that.
 	count uint64
 	nonce [12]byte
 }
 
 // NewSeal derives the key of peer id.
 func NewSeal(secret [32]byte, domain string, id host.ID) *Seal {
-	key := must(hkdf.Key(sha256.New, secret[:], binary.BigEndian.AppendUint64(nil, uint64(id)), "meshrti data "+domain, 16))
-	return &Seal{id: id, aead: must(cipher.NewGCM(must(aes.NewCipher(key)))), count: Version << 56}
+	const keySize = 16
+	salt := binary.BigEndian.AppendUint64(nil, uint64(id))
+	key := must(hkdf.Key(sha256.New, secret[:], salt, "meshrti data "+domain, keySize))
+	block := must(aes.NewCipher(key))
+	aead := must(cipher.NewGCM(block))
+	return &Seal{id: id, aead: aead, count: Version << 56}
 }
 
 // must is for calls that fail only on a wrong key length.
@@ -55,8 +60,10 @@ func (s *Seal) Append(bundle, head, body []byte) []byte {
 	s.count++
 	bundle = binary.BigEndian.AppendUint64(bundle, uint64(s.id))
 	bundle = binary.BigEndian.AppendUint64(bundle, s.count)
+
 	start := len(bundle)
-	bundle = append(append(bundle, head...), body...)
+	bundle = append(bundle, head...)
+	bundle = append(bundle, body...)
 	binary.BigEndian.PutUint64(s.nonce[4:], s.count)
 	return s.aead.Seal(bundle[:start], s.nonce[:], bundle[start:], nil)
 }
@@ -66,7 +73,9 @@ func Header(datagram []byte) (sender host.ID, nonce uint64, ok bool) {
 	if len(datagram) <= Overhead || datagram[8] != Version {
 		return 0, 0, false
 	}
-	return host.ID(binary.BigEndian.Uint64(datagram)), binary.BigEndian.Uint64(datagram[8:]), true
+	sender = host.ID(binary.BigEndian.Uint64(datagram))
+	nonce = binary.BigEndian.Uint64(datagram[8:])
+	return sender, nonce, true
 }
 
 // Open checks and decrypts, in place, a datagram that Header accepted.
@@ -75,36 +84,4 @@ func (s *Seal) Open(datagram []byte) (content []byte, ok bool) {
 	sealed := datagram[headerSize:]
 	content, err := s.aead.Open(sealed[:0], s.nonce[:], sealed, nil)
 	return content, err == nil
-}
-
-// windowWords makes the window wide enough for datagrams that wait in different sockets.
-const windowWords = 512
-
-// Window lets each nonce pass once.
-type Window struct {
-	floor, top uint64
-	seen       [windowWords]uint64
-}
-
-// NewWindow returns a window that refuses floor and all below it.
-func NewWindow(floor uint64) *Window { return &Window{floor: floor, top: floor} }
-
-// Pass reports whether nonce is new, and remembers it.
-func (w *Window) Pass(nonce uint64) bool {
-	word := nonce / 64
-	top := w.top / 64
-	if nonce <= w.floor || word+windowWords <= top {
-		return false
-	}
-	if nonce > w.top {
-		for i := min(word-top, windowWords); i > 0; i-- {
-			w.seen[(top+i)%windowWords] = 0
-		}
-		w.top = nonce
-	}
-	cell := &w.seen[word%windowWords]
-	bit := uint64(1) << (nonce % 64)
-	fresh := *cell&bit == 0
-	*cell |= bit
-	return fresh
 }

@@ -1,5 +1,17 @@
 // Package contacts knows the other peers of a domain: their addresses and keys,
 // whether they have proved to be alive, and which of their datagrams were seen.
+//
+// A contact starts unverified, and everything that it sends but a handshake is dropped. It becomes verified when it
+// answers a fresh random challenge. From then on each of its datagrams is accepted at most once, and only if
+// it was sealed after that answer. So a recording of earlier traffic changes nothing.
+//
+// The book keeps a contact while it is pinned or gossip has it in sight, and for a while after it was last heard of.
+//
+// The files are these:
+//
+//   - contacts.go keeps the book of contacts.
+//   - datagrams.go seals and opens datagrams, and runs the handshake.
+//   - replay.go is the replay window.
 package contacts
 
 import (
@@ -25,14 +37,17 @@ type Contact struct {
 	// Live is false while gossip suspects it, until it is found or says something new.
 	Live bool
 
-	found      bool // gossip has it in sight, and so will report its end
-	pins       int
-	watches    int
-	seal       *wire.Seal   // nil until it has sent something
-	window     *wire.Window // nil until it has answered a challenge
-	challenge  uint64
-	challenged time.Duration
-	heard      time.Duration
+	// found says that gossip has it in sight, and so will report its end.
+	found   bool
+	pins    int
+	watches int
+	heardAt time.Duration
+	// seal is nil until it has sent something, and window until it has answered a challenge.
+	seal   *wire.Seal
+	window *replayWindow
+	// challenge is never 0, which stands for no challenge in a handshake.
+	challenge    uint64
+	challengedAt time.Duration
 }
 
 // Verified reports whether c has answered a challenge. Until then, what it sends is dropped.
@@ -40,7 +55,7 @@ func (c *Contact) Verified() bool { return c.window != nil }
 
 // Stats counts the datagrams that were refused.
 type Stats struct {
-	// Unreadable counts those with another key or version, and the altered, cut or random.
+	// Unreadable counts those that have another key or version, or were altered, cut or random.
 	Unreadable uint64
 	Replayed   uint64
 	// Unverified counts those whose sender had not yet answered a challenge.
@@ -53,13 +68,15 @@ type Book struct {
 	Seal  *wire.Seal
 	Stats Stats
 
-	host     host.Host
-	info     host.Info
-	byID     map[host.ID]*Contact
-	all      []*Contact
-	latest   *Contact
+	host    host.Host
+	info    host.Info
+	byID    map[host.ID]*Contact
+	all     []*Contact
+	sweptAt time.Duration
+	// lastSender spares a map lookup for each datagram of a burst.
+	lastSender *Contact
+	// datagram is reused for every datagram that is sent.
 	datagram []byte
-	swept    time.Duration
 }
 
 // New returns an empty book.
@@ -83,7 +100,7 @@ func (b *Book) Know(id host.ID, addr netip.AddrPort) *Contact {
 	if c == nil {
 		c = b.add(id, addr, nil)
 	}
-	c.heard = b.host.Now()
+	c.heardAt = b.host.Now()
 	return c
 }
 
@@ -94,12 +111,11 @@ func (b *Book) Note(id host.ID, addr netip.AddrPort) *Contact {
 	return c
 }
 
-// Meet is Note on the word of gossip, which has the latest address, and keeps the peer in the book until Doubt.
+// Meet is Note for a peer that gossip has found. It takes gossip's address as the latest, and keeps the peer until Doubt.
 func (b *Book) Meet(id host.ID, addr netip.AddrPort) {
-	if c := b.byID[id]; c != nil {
-		c.Addr = addr
-	}
-	b.Note(id, addr).found = true
+	c := b.Note(id, addr)
+	c.Addr = addr
+	c.found = true
 }
 
 // Move records this peer's own new address.
@@ -108,26 +124,34 @@ func (b *Book) Move(addr netip.AddrPort) { b.info.Addr = addr }
 func (b *Book) add(id host.ID, addr netip.AddrPort, seal *wire.Seal) *Contact {
 	b.sweep()
 	now := b.host.Now()
-	c := &Contact{ID: id, Addr: addr, seal: seal, challenge: b.host.Random(), challenged: now - challengeEvery, heard: now}
+	challenge := b.host.Random() | 1
+	c := &Contact{ID: id, Addr: addr, seal: seal, challenge: challenge, challengedAt: now - challengeEvery, heardAt: now}
 	b.byID[id] = c
 	b.all = append(b.all, c)
 	return c
 }
 
+// sweep forgets the contacts that nothing needs. It does so now and then, or whenever the book is full.
 func (b *Book) sweep() {
 	now := b.host.Now()
-	crowded := len(b.all) >= mostKnown
-	if now-b.swept < forgetAfter && !crowded {
+	isFull := len(b.all) >= mostKnown
+	if now-b.sweptAt < forgetAfter && !isFull {
 		return
 	}
-	b.swept = now
-	b.latest = nil
+
+	b.sweptAt = now
+	b.lastSender = nil
 	b.all = slices.DeleteFunc(b.all, func(c *Contact) bool {
-		useless := c.pins == 0 && !c.found && (now-c.heard > forgetAfter || crowded && (!c.Live || !c.Verified()))
-		if useless {
+		if c.pins > 0 || c.found {
+			return false
+		}
+		isStale := now-c.heardAt > forgetAfter
+		isDoubtful := !c.Live || !c.Verified()
+		forget := isStale || (isFull && isDoubtful)
+		if forget {
 			delete(b.byID, c.ID)
 		}
-		return useless
+		return forget
 	})
 }
 
@@ -146,7 +170,7 @@ func (b *Book) Pin(id host.ID, addr netip.AddrPort) *Contact {
 func (b *Book) Unpin(id host.ID) {
 	c := b.byID[id]
 	c.pins--
-	c.heard = b.host.Now()
+	c.heardAt = b.host.Now()
 }
 
 // Watch holds a watch connection to a pinned peer until Unwatch. Executions share it.
@@ -169,125 +193,11 @@ func (b *Book) Unwatch(id host.ID) {
 
 // Doubt notes that a peer has left or is suspected.
 func (b *Book) Doubt(id host.ID) {
-	if c := b.byID[id]; c != nil {
-		c.Live, c.found, c.heard = false, false, b.host.Now()
+	c := b.byID[id]
+	if c == nil {
+		return
 	}
-}
-
-// Send seals one datagram for a part, such as wire.ForDirectory. It carries this peer's
-// address, so that a receiver which does not know the sender can challenge it.
-func (b *Book) Send(to netip.AddrPort, part byte, content []byte) {
-	datagram := b.sealed(part, content)
-	b.host.Send(to, datagram, len(datagram))
-}
-
-// Multicast is Send to a group.
-func (b *Book) Multicast(group netip.Addr, part byte, content []byte) {
-	datagram := b.sealed(part, content)
-	b.host.Multicast(group, datagram, len(datagram))
-}
-
-func (b *Book) sealed(part byte, content []byte) []byte {
-	var room [32]byte
-	head := wire.Buffer{B: append(room[:0], part)}
-	head.Addr(b.info.Addr)
-	b.datagram = b.Seal.Append(b.datagram[:0], head.B, content)
-	return b.datagram
-}
-
-// A handshake datagram holds its receiver, a challenge or 0, and the answer to one or 0.
-func (b *Book) shake(c *Contact, answer uint64) {
-	var w wire.Buffer
-	w.Fixed(uint64(c.ID))
-	if c.Verified() {
-		w.Fixed(0)
-	} else {
-		w.Fixed(c.challenge | 1)
-		c.challenged = b.host.Now()
-	}
-	w.Fixed(answer)
-	b.Send(c.Addr, wire.ForContacts, w.B)
-}
-
-// Challenge starts a handshake with a peer that is not yet verified, unless one has just been started.
-func (b *Book) Challenge(c *Contact) {
-	if !c.Verified() && b.host.Now()-c.challenged >= challengeEvery {
-		b.shake(c, 0)
-	}
-}
-
-// Open checks a datagram and returns its sender, the part it is for and its content.
-// The sender is nil if there is nothing more to do. The part is wire.ForContacts after a handshake.
-func (b *Book) Open(datagram []byte) (from *Contact, part byte, content []byte) {
-	id, nonce, ok := wire.Header(datagram)
-	c := b.latest
-	if c == nil || c.ID != id {
-		c = b.byID[id]
-	}
-	var seal *wire.Seal
-	switch {
-	case c != nil:
-		if c.seal == nil {
-			c.seal = wire.NewSeal(b.info.Key, b.info.Domain, id)
-		}
-		seal = c.seal
-	case ok && id != b.info.ID:
-		seal = wire.NewSeal(b.info.Key, b.info.Domain, id)
-	default:
-		ok = false
-	}
-	if ok {
-		content, ok = seal.Open(datagram)
-	}
-	if !ok {
-		b.Stats.Unreadable++
-		return nil, 0, nil
-	}
-	part = content[0]
-	content = content[1:]
-	if part != wire.ForLink {
-		r := wire.Read(content)
-		addr := r.Addr()
-		content = r.Rest()
-		if c == nil && r.OK() {
-			c = b.add(id, addr, seal)
-		}
-	}
-	switch {
-	case c == nil:
-		b.Stats.Unverified++
-	case c.Verified() && !c.window.Pass(nonce):
-		b.Stats.Replayed++
-	case part == wire.ForContacts:
-		return b.onHandshake(c, nonce, wire.Read(content)), part, nil
-	case !c.Verified():
-		b.Stats.Unverified++
-		b.Challenge(c)
-	default:
-		b.latest = c
-		if part != wire.ForLink {
-			c.heard = b.host.Now()
-		}
-		return c, part, content
-	}
-	return nil, 0, nil
-}
-
-func (b *Book) onHandshake(c *Contact, nonce uint64, r wire.Reader) *Contact {
-	to := host.ID(r.Fixed())
-	challenge := r.Fixed()
-	answer := r.Fixed()
-	if to != b.info.ID {
-		b.Stats.Replayed++
-		return nil
-	}
-	if !c.Verified() && answer == c.challenge|1 {
-		// Whatever it sealed before this answer might be a recording.
-		c.window = wire.NewWindow(nonce)
-		c.Live = true
-	}
-	if challenge != 0 {
-		b.shake(c, challenge)
-	}
-	return c
+	c.Live = false
+	c.found = false
+	c.heardAt = b.host.Now()
 }
