@@ -6,93 +6,104 @@ import (
 	"time"
 )
 
-// lossyChain is the best-effort traffic from one sender.
-type lossyChain struct {
-	last    uint64
-	waiting []fragment // to be put in order
-	partial assembly
-	// heldUntil is when to stop waiting for what is missing before the first of waiting, or 0.
+// The sequence number of a best-effort fragment is the number of its message,
+// followed by this many bits for the fragment's index in the message.
+const bestEffortIndexBits = 8
+
+// bestEffortChain is the best-effort traffic from one sender.
+type bestEffortChain struct {
+	// buffered has the fragments that have yet to be put in order.
+	buffered []fragment
+	// heldUntil is when to stop waiting for what may be missing before the first of buffered, or 0.
 	heldUntil time.Duration
-	// passed is the highest fragment that has left waiting. Skipped is when
-	// the last one came that left it with something perhaps missing before it.
-	passed  uint64
-	skipped time.Duration
+	// passed is the highest fragment that has left the buffer, and assembled is the last that was added to a message.
+	passed, assembled uint64
+	// skippedAt is the time of arrival of the last fragment that left the buffer with a gap before it.
+	skippedAt time.Duration
+	partial   assembly
 }
 
-// keepLossy keeps a best-effort fragment until FinishReceive has put it in order.
-func (l *Link) keepLossy(p *remote, f *fragment, now time.Duration) {
-	c := &p.lossy
-	if f.seq < c.passed {
-		p.reordering.observe(now-c.skipped, now)
+// bufferBestEffort keeps a best-effort fragment until FinishReceive puts it in order.
+func (l *Link) bufferBestEffort(p *remote, f *fragment) {
+	chain := &p.bestEffort
+	if f.seq < chain.passed {
+		p.reordering.observe(f.arrived-chain.skippedAt, f.arrived)
 	}
-	if len(c.waiting) < mostEarly {
-		c.waiting = append(c.waiting, f.kept())
+	if len(chain.buffered) < mostBuffered {
+		chain.buffered = append(chain.buffered, f.clone())
 	}
-	p.in[Data].expect(f.previous, now)
-	l.unsettled = l.unsettled.With(p.Slot)
+	p.in[Data].expect(f.previous, f.arrived)
+	l.needFinish(p)
 }
 
-// follows reports whether nothing can be missing between the fragments that were passed and f.
-func (c *lossyChain) follows(f *fragment) bool {
-	nextMessage := (c.passed>>lossyIndexBits + 1) << lossyIndexBits
-	return f.seq <= c.passed+1 || f.seq == nextMessage && c.partial.block == nil
+// hasGapBefore reports whether something may be missing between the fragments that were passed and f.
+func (c *bestEffortChain) hasGapBefore(f *fragment) bool {
+	if f.seq <= c.passed+1 {
+		return false
+	}
+	startOfNextMessage := (c.passed>>bestEffortIndexBits + 1) << bestEffortIndexBits
+	return f.seq != startOfNextMessage || c.partial.block != nil
 }
 
-// settleLossy delivers what it can, and waits out the reordering window for what may yet come.
-func (l *Link) settleLossy(p *remote, now time.Duration) {
-	c := &p.lossy
+// finishBestEffort delivers what it can. What follows a gap is held for the reordering window.
+func (l *Link) finishBestEffort(p *remote, now time.Duration) {
+	chain := &p.bestEffort
 	window := p.reorderWindow(now)
-	c.heldUntil = 0
-	held := l.takeLossy(p, now-window)
-	if held != nil {
-		c.heldUntil = held.arrived + window
-		l.deadline = min(l.deadline, c.heldUntil)
-		l.unsettled = l.unsettled.With(p.Slot)
+	chain.heldUntil = 0
+	isHeld := l.takeBestEffort(p, now-window)
+	if isHeld {
+		chain.heldUntil = chain.buffered[0].arrived + window
+		l.tickBy(chain.heldUntil)
+		l.needFinish(p)
 	}
 }
 
-// takeLossy delivers the best-effort messages whose place in the data lane is reached. It stops
-// at a fragment that came after cutoff and may have overtaken another, and returns that one.
-func (l *Link) takeLossy(p *remote, cutoff time.Duration) (held *fragment) {
-	c := &p.lossy
-	have := p.in[Data].have
-	slices.SortFunc(c.waiting, func(a, b fragment) int { return cmp.Compare(a.seq, b.seq) })
-	taken := 0
-	holds := false
-	for ; taken < len(c.waiting) && c.waiting[taken].previous <= have; taken++ {
-		f := &c.waiting[taken]
-		if p.overtook(BestEffort, f) {
+// takeBestEffort delivers the best-effort messages whose place in the data lane has been reached.
+// It stops at a fragment that follows a gap and arrived after cutoff, and then reports true.
+func (l *Link) takeBestEffort(p *remote, cutoff time.Duration) (isHeld bool) {
+	chain := &p.bestEffort
+	dataTaken := p.in[Data].taken
+	slices.SortFunc(chain.buffered, func(a, b fragment) int { return cmp.Compare(a.seq, b.seq) })
+
+	count := 0
+	for count < len(chain.buffered) {
+		f := &chain.buffered[count]
+		if f.previous > dataTaken || p.awaitsUrgent(BestEffort, f) {
 			break
 		}
-		if !c.follows(f) {
-			holds = f.arrived > cutoff
-			if holds {
+		if chain.hasGapBefore(f) {
+			isHeld = f.arrived > cutoff
+			if isHeld {
 				break
 			}
-			c.skipped = f.arrived
+			chain.skippedAt = f.arrived
 		}
-		c.passed = max(c.passed, f.seq)
-		l.assembleLossy(p, f, f.previous < have)
+
+		chain.passed = max(chain.passed, f.seq)
+		l.assembleBestEffort(p, f, dataTaken)
 		f.block.Release()
+		count++
 	}
-	c.waiting = slices.Delete(c.waiting, 0, taken)
-	if holds {
-		return &c.waiting[0]
-	}
-	return nil
+	chain.buffered = slices.Delete(chain.buffered, 0, count)
+	return isHeld
 }
 
-// assembleLossy adds a fragment to its message, unless it is stale or an earlier part is missing.
-func (l *Link) assembleLossy(p *remote, f *fragment, overtaken bool) {
-	c := &p.lossy
-	starts := f.flags&flagFirst != 0
-	continues := f.seq == c.last+1 && c.partial.block != nil
-	if f.seq <= c.last || !starts && !continues {
+// assembleBestEffort adds a fragment to its message, unless it is stale or an earlier part of the message is missing.
+func (l *Link) assembleBestEffort(p *remote, f *fragment, dataTaken uint64) {
+	chain := &p.bestEffort
+	if f.seq <= chain.assembled {
 		return
 	}
-	c.last = f.seq
-	whole := l.assemble(&c.partial, f)
+	starts := f.flags&flagFirst != 0
+	continues := f.seq == chain.assembled+1 && chain.partial.block != nil
+	if !starts && !continues {
+		return
+	}
+
+	chain.assembled = f.seq
+	whole := l.assemble(&chain.partial, f)
 	if whole {
-		l.deliver(p, BestEffort, &c.partial, overtaken)
+		chain.partial.overtaken = f.previous < dataTaken
+		l.deliver(p, BestEffort, &chain.partial)
 	}
 }

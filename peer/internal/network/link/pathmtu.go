@@ -7,26 +7,26 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 )
 
-// A path may drop large datagrams without a word. In the manner of RFC 8899, a search sends
-// padded probes and then a small question, whose answer is the largest datagram that has come.
-// Only answered rounds count against a size, so neither loss nor silence passes for a black hole.
+// A path may drop large datagrams silently, which RFC 8899 calls a black hole. As in that RFC, a sender searches for
+// the path's size with padded probes. Each round of probes ends with a small one, which asks for the size of the largest
+// datagram that has come. Only answered rounds count against a size, so neither loss nor silence passes for a black hole.
 const (
 	ipAndUDPHeaders = 28
 	// smallestDatagram passes every IPv4 path.
 	smallestDatagram = 576 - ipAndUDPHeaders
 
 	// A size is given up once so many answers have lacked it.
-	mostStrikes = 5
+	mostFailures = 5
 	// Rounds are at least this far apart, so that one burst of loss does not take them all.
-	roundGap = 10 * time.Millisecond
+	roundInterval = 10 * time.Millisecond
 	// A search that gets no answer for this long is dropped.
 	longestSearchSilence = longestTimeout + time.Second
 
-	// These are the least times between searches: after a repair was lost, while best-effort
-	// traffic flows, whose loss nobody reports, and before a narrow path is tried at full size.
-	searchAfterLoss = 100 * time.Millisecond
-	searchWhileSent = time.Second
-	searchForWider  = 30 * time.Second
+	// These are the least times between searches. The first applies after a large repair was lost. The second applies while
+	// best-effort traffic flows, whose loss nobody reports. After the third, a narrow path is tried at full size again.
+	searchAfterLoss     = 100 * time.Millisecond
+	searchForBestEffort = time.Second
+	searchForWider      = 30 * time.Second
 )
 
 // commonMTUs are the sizes that a search tries: those of Ethernet, PPPoE and the usual tunnels, and some round numbers.
@@ -37,35 +37,43 @@ var padding [largestSplit]byte
 
 // pathSizes is what the link knows of the sizes of all its paths.
 type pathSizes struct {
-	// narrow are the members with a limit, and unproven those towards which no search has ended.
-	narrow, unproven members.Set
+	// narrow are the members whose paths take less than the link's datagramSize.
+	narrow members.Set
+	// unproven are the members towards which no search has ended yet.
+	unproven members.Set
 	// reported is the least size that the log has named, or 0.
 	reported int
 }
 
 // pathSize is the size of the path to one member, and what has come by the path from it.
 type pathSize struct {
-	limit   int // of a narrow path
+	// limit is the size of a narrow path, and widenAt is the time from which searches try the full size again.
+	limit   int
 	widenAt time.Duration
-	// searches counts the searches, and searched is when the last one ended.
-	searches uint64
-	searched time.Duration
-	search   sizeSearch
+	// searches counts the searches, and searchEnded is when the last one ended.
+	searches    uint64
+	searchEnded time.Duration
+	search      sizeSearch
 
-	// largestSeen is the largest datagram that has come since the member began theirSearch.
+	// theirSearch is the number of the member's latest search, and largestSeen is the largest datagram that has come since it began.
 	theirSearch uint64
 	largestSeen int
 }
 
-// sizeSearch is a search under way, if its goal is not 0.
+// sizeSearch is a search for the size of a path.
 type sizeSearch struct {
-	goal    int
-	strikes int
-	// unanswered counts the rounds since the last strike, and struck is when that was.
-	unanswered int
-	struck     time.Duration
-	roundAt    time.Duration
+	// goal is the size that is tested. It is 0 while no search is under way.
+	goal int
+	// failures counts the answers that lacked the goal.
+	failures int
+	// waitingSince is when the search began or last failed, and unanswered counts the rounds since then.
+	waitingSince time.Duration
+	unanswered   int
+	nextRoundAt  time.Duration
 }
+
+// fitsEveryPath reports whether a payload with a usual header makes a datagram that no path drops.
+func fitsEveryPath(payload int) bool { return payload+headerRoom <= smallestDatagram }
 
 // sizeFor returns the largest datagram that reaches all of to.
 func (l *Link) sizeFor(to members.Set) int {
@@ -79,39 +87,43 @@ func (l *Link) sizeFor(to members.Set) int {
 	return size
 }
 
-// fragmentSize returns the size of datagram to cut m to, and starts the searches that its paths are due.
-func (l *Link) fragmentSize(m *message, now time.Duration) int {
+// datagramSizeFor returns the size of the datagrams that m is to be cut into.
+func (l *Link) datagramSizeFor(m *message) int {
 	size := l.sizeFor(m.to)
-	if m.size+headerRoom <= smallestDatagram {
-		return size
-	}
-	if !m.lossy {
-		l.doubtSizes(m.to.Common(l.sizes.narrow), now, searchForWider)
-		return size
-	}
-	l.doubtSizes(m.to, now, searchWhileSent)
 	// Nothing repairs a best-effort message, so it takes no chance on a new path.
-	if m.to.Meets(l.sizes.unproven) {
+	if m.isBestEffort && !fitsEveryPath(m.size) && m.to.Meets(l.sizes.unproven) {
 		return min(size, smallestDatagram)
 	}
 	return size
 }
 
-// doubtSizes starts a search on each path that has had none for age.
-func (l *Link) doubtSizes(to members.Set, now, age time.Duration) {
+// searchIfDue starts the searches that are due on the paths that m takes.
+func (l *Link) searchIfDue(m *message, now time.Duration) {
+	switch {
+	case fitsEveryPath(m.size):
+	case m.isBestEffort:
+		l.searchIfOlder(m.to, searchForBestEffort, now)
+	default:
+		l.searchIfOlder(m.to.Common(l.sizes.narrow), searchForWider, now)
+	}
+}
+
+// searchIfOlder starts a search on each path that is unproven, or whose last search ended at least age ago.
+func (l *Link) searchIfOlder(to members.Set, age, now time.Duration) {
 	for slot := range to.All() {
-		s := &l.peers[slot].size
-		recent := !l.sizes.unproven.Has(slot) && now-s.searched < age
-		if s.search.goal != 0 || recent {
+		size := &l.peers[slot].size
+		isRecent := !l.sizes.unproven.Has(slot) && now-size.searchEnded < age
+		if size.search.goal != 0 || isRecent {
 			continue
 		}
+
 		goal := l.datagramSize
-		if now < s.widenAt {
+		if now < size.widenAt {
 			goal = l.sizeFor(members.Of(slot))
 		}
-		s.searches++
-		s.search = sizeSearch{goal: goal, struck: now, roundAt: now}
-		l.deadline = min(l.deadline, now)
+		size.searches++
+		size.search = sizeSearch{goal: goal, waitingSince: now, nextRoundAt: now}
+		l.tickBy(now)
 	}
 }
 
@@ -120,37 +132,40 @@ func (l *Link) tickSearch(p *remote, now time.Duration) {
 	if search.goal == 0 {
 		return
 	}
-	if now-search.struck > longestSearchSilence {
+	if now-search.waitingSince > longestSearchSilence {
 		l.endSearch(p, now)
 		return
 	}
-	if now >= search.roundAt {
+
+	if now >= search.nextRoundAt {
 		l.sendRound(p, now)
-		search.roundAt = now + max(roundGap, l.patience(p, search.unanswered, now))
+		search.nextRoundAt = now + max(roundInterval, l.retransmissionTimeout(p, search.unanswered, now))
 		search.unanswered++
 	}
-	l.deadline = min(l.deadline, search.roundAt)
+	l.tickBy(search.nextRoundAt)
 }
 
-// sendRound tries the goal. After a strike it tries that twice, and the smaller sizes too.
+// sendRound tries the goal, and asks what has come. The first round after a failure tries the goal twice, and the smaller sizes too.
 func (l *Link) sendRound(p *remote, now time.Duration) {
+	const noPadding = 0
 	search := &p.size.search
-	l.sendSizeProbe(p, search.goal, 0)
-	if search.strikes > 0 && search.unanswered == 0 {
-		l.sendSizeProbe(p, search.goal, 0)
-		least := l.leastOutcome(p)
+	l.sendSizeProbe(p, search.goal, noStamp)
+
+	if search.failures > 0 && search.unanswered == 0 {
+		l.sendSizeProbe(p, search.goal, noStamp)
+		fallback := l.fallbackSize(p)
 		for _, mtu := range commonMTUs {
 			size := mtu - ipAndUDPHeaders
-			if least < size && size < search.goal {
-				l.sendSizeProbe(p, size, 0)
+			if fallback < size && size < search.goal {
+				l.sendSizeProbe(p, size, noStamp)
 			}
 		}
 	}
-	l.sendSizeProbe(p, 0, now)
+	l.sendSizeProbe(p, noPadding, now)
 }
 
-// leastOutcome is the size that p's search falls back on. One that looks for a wider path never narrows it.
-func (l *Link) leastOutcome(p *remote) int {
+// fallbackSize returns the least size that the search towards p can end with. A search for a wider path never narrows it.
+func (l *Link) fallbackSize(p *remote) int {
 	size := l.sizeFor(members.Of(p.Slot))
 	if p.size.search.goal > size {
 		return size
@@ -163,61 +178,68 @@ func (l *Link) sendSizeProbe(p *remote, size int, stamp time.Duration) {
 	w := l.startHeader(kindSizeProbe, Control, l.epoch, members.Of(p.Slot))
 	w.Uint(p.size.searches)
 	writeStamp(w, stamp)
+	missing := max(size-wire.Overhead-len(w.B), 0)
+
 	l.route(Control, members.Of(p.Slot))
-	l.emitWhole(w.B, padding[:max(size-wire.Overhead-len(w.B), 0)])
+	l.emitWhole(w.B, padding[:missing])
 	l.flushBundle()
 }
 
+// onSizeProbe handles a probe that came in a datagram of size bytes.
 func (l *Link) onSizeProbe(p *remote, size int, r *wire.Reader) {
-	s := &p.size
 	number := r.Uint()
 	stamp := readStamp(r)
-	if !r.OK() || number < s.theirSearch {
+	if !r.OK() || number < p.size.theirSearch {
 		return
 	}
-	if number > s.theirSearch {
-		s.theirSearch = number
-		s.largestSeen = size
+	if number > p.size.theirSearch {
+		p.size.theirSearch = number
+		p.size.largestSeen = size
 	}
-	if stamp == 0 {
+	if stamp == noStamp {
 		return
 	}
+
 	w := l.startHeader(kindSizeAnswer, Control, l.epoch, members.Of(p.Slot))
 	w.Uint(number)
 	writeStamp(w, stamp)
-	w.Len(s.largestSeen)
+	w.Len(p.size.largestSeen)
 	l.sendTo(p, w.B)
 }
 
 func (l *Link) onSizeAnswer(p *remote, r *wire.Reader, now time.Duration) {
-	search := &p.size.search
 	number := r.Uint()
 	asked := readStamp(r)
-	largest := int(min(r.Uint(), largestSplit))
+	reported := r.Uint()
+	search := &p.size.search
 	if !r.OK() || number != p.size.searches || search.goal == 0 {
 		return
 	}
 	p.rtt.sample(asked, now)
+
+	largest := int(min(reported, largestSplit))
 	switch {
 	case largest >= search.goal:
 		l.setSize(p, search.goal)
 		l.endSearch(p, now)
-	case asked < search.struck:
-		// This round was sent before the last strike, and so says nothing new.
-	case search.strikes+1 < mostStrikes:
-		*search = sizeSearch{goal: search.goal, strikes: search.strikes + 1, struck: now, roundAt: now + roundGap}
-		l.deadline = min(l.deadline, search.roundAt)
+	case asked < search.waitingSince:
+		// This round was sent before the last failure, and so says nothing new.
+	case search.failures+1 < mostFailures:
+		*search = sizeSearch{goal: search.goal, failures: search.failures + 1, waitingSince: now, nextRoundAt: now + roundInterval}
+		l.tickBy(search.nextRoundAt)
 	default:
-		l.setSize(p, max(commonSizeUpTo(largest), l.leastOutcome(p)))
+		l.setSize(p, max(commonSizeUpTo(largest), l.fallbackSize(p)))
 		p.size.widenAt = now + searchForWider
 		l.endSearch(p, now)
 	}
 }
 
+// commonSizeUpTo returns the largest datagram size of a common MTU that does not exceed largest, or 0.
 func commonSizeUpTo(largest int) int {
 	for _, mtu := range commonMTUs {
-		if mtu-ipAndUDPHeaders <= largest {
-			return mtu - ipAndUDPHeaders
+		size := mtu - ipAndUDPHeaders
+		if size <= largest {
+			return size
 		}
 	}
 	return 0
@@ -225,29 +247,40 @@ func commonSizeUpTo(largest int) int {
 
 func (l *Link) endSearch(p *remote, now time.Duration) {
 	p.size.search = sizeSearch{}
-	p.size.searched = now
+	p.size.searchEnded = now
 	l.sizes.unproven = l.sizes.unproven.Without(p.Slot)
 }
 
-// setSize records the outcome of a search. One narrow port shows on many paths, so the log names each size once.
+// setSize records the outcome of a search.
 func (l *Link) setSize(p *remote, size int) {
-	sizes := &l.sizes
 	if size < l.datagramSize {
-		if size < l.sizeFor(members.Of(p.Slot)) {
-			p.window = max(p.window, p.firstWindow()) // what was lost was no sign of congestion
-		}
-		p.size.limit = size
-		sizes.narrow = sizes.narrow.With(p.Slot)
-		if sizes.reported == 0 || size < sizes.reported {
-			sizes.reported = size
-			l.Log.Warn("the path to a peer drops large packets; sending smaller ones", "peer", p.Addr, "mtu", size+ipAndUDPHeaders)
-		}
-		return
+		l.setNarrow(p, size)
+	} else {
+		l.setFullSize(p)
 	}
-	sizes.narrow = sizes.narrow.Without(p.Slot)
-	if sizes.reported != 0 && sizes.narrow.Empty() && p.size.limit != 0 {
-		sizes.reported = 0
+}
+
+func (l *Link) setNarrow(p *remote, size int) {
+	if size < l.sizeFor(members.Of(p.Slot)) {
+		p.window = max(p.window, p.initialWindow()) // What was lost was no sign of congestion.
+	}
+	p.size.limit = size
+	l.sizes.narrow = l.sizes.narrow.With(p.Slot)
+
+	// One narrow port shows on many paths, so the log names each size once.
+	if l.sizes.reported == 0 || size < l.sizes.reported {
+		l.sizes.reported = size
+		l.Log.Warn("the path to a peer drops large packets; sending smaller ones", "peer", p.Addr, "mtu", size+ipAndUDPHeaders)
+	}
+}
+
+func (l *Link) setFullSize(p *remote) {
+	wasNarrow := p.size.limit != 0
+	p.size.limit = 0
+	l.sizes.narrow = l.sizes.narrow.Without(p.Slot)
+
+	if wasNarrow && l.sizes.reported != 0 && l.sizes.narrow.Empty() {
+		l.sizes.reported = 0
 		l.Log.Info("the path to a peer passes large packets again", "peer", p.Addr)
 	}
-	p.size.limit = 0
 }

@@ -70,7 +70,7 @@ func TestBestEffortTrafficAloneFollowsThePathDownAndUp(t *testing.T) {
 	b.expect(0, 100)
 
 	r.onPacket = nil
-	count := int((searchForWider + 2*searchWhileSent) / pause)
+	count := int((searchForWider + 2*searchForBestEffort) / pause)
 	a.stream(BestEffort, 0, count, 5000, pause)
 	b.expect(0, count)
 	if a.mtuTo(b) != 1500 || !strings.Contains(a.log.String(), "passes large packets again") {

@@ -22,6 +22,7 @@ const (
 
 // splitter is the sending side of pieces.
 type splitter struct {
+	// count numbers the datagrams that were split, and content is the one being split.
 	count   uint64
 	content []byte
 }
@@ -29,7 +30,8 @@ type splitter struct {
 // splitDatagram is a datagram of which some pieces have come.
 type splitDatagram struct {
 	number uint64
-	pieces uint64 // a bit for each that has come
+	// pieces has a bit for each piece that has come.
+	pieces uint64
 	block  *wire.Block
 }
 
@@ -37,12 +39,14 @@ type splitDatagram struct {
 func (l *Link) emitPieces(head, payload []byte) {
 	s := &l.splitter
 	s.count++
-	s.content = append(s.content[:0], head[1:]...) // without wire.ForLink, as Open expects
+	s.content = append(s.content[:0], head[1:]...) // Open expects the content without wire.ForLink.
 	s.content = append(s.content, payload...)
-	count := divideUp(len(s.content), l.out.limit-pieceHeaderRoom)
+
+	count := divideUp(len(s.content), l.bundle.limit-pieceHeaderRoom)
+	pieceSize := divideUp(len(s.content), count)
 	index := 0
-	for piece := range slices.Chunk(s.content, divideUp(len(s.content), count)) {
-		w := l.startHeader(kindPiece, Control, l.epoch, l.out.to)
+	for piece := range slices.Chunk(s.content, pieceSize) {
+		w := l.startHeader(kindPiece, Control, l.epoch, l.bundle.to)
 		w.Uint(s.count)
 		w.Len(len(s.content))
 		w.Len(count)
@@ -64,31 +68,34 @@ func (l *Link) onPiece(p *remote, r *wire.Reader, now time.Duration) {
 		r.Fail()
 		return
 	}
-	step := divideUp(int(size), int(count))
-	offset := int(index) * step
+
+	pieceSize := divideUp(int(size), int(count))
+	offset := int(index) * pieceSize
 	piece := r.Rest()
-	if len(piece) != min(step, int(size)-offset) {
+	if len(piece) != min(pieceSize, int(size)-offset) {
 		r.Fail()
 		return
 	}
+
 	d := p.splitDatagram(number, int(size))
 	copy(d.block.B[offset:], piece)
 	d.pieces |= 1 << index
 	if bits.OnesCount64(d.pieces) < int(count) {
 		return
 	}
+
 	whole := d.block
 	*d = splitDatagram{}
 	defer whole.Release()
-	e, ok := Open(whole.B)
+	envelope, ok := Open(whole.B)
 	if !ok {
 		r.Fail()
 		return
 	}
-	l.handle(p, &e, now)
+	l.handle(p, &envelope, now)
 }
 
-// splitDatagram returns the place where the pieces of a datagram gather.
+// splitDatagram returns the place where the pieces of a datagram are collected.
 func (p *remote) splitDatagram(number uint64, size int) *splitDatagram {
 	if p.split == nil {
 		p.split = new([mostSplit]splitDatagram)
@@ -97,6 +104,7 @@ func (p *remote) splitDatagram(number uint64, size int) *splitDatagram {
 	if d.block != nil && d.number == number && len(d.block.B) == size {
 		return d
 	}
+
 	if d.block != nil {
 		d.block.Release()
 	}

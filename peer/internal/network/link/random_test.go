@@ -19,7 +19,7 @@ type written struct {
 	size   int
 }
 
-func (w written) isReliable() bool { return w.lane != BestEffort || w.size > largestLossy }
+func (w written) isReliable() bool { return w.lane != BestEffort || w.size > largestBestEffort }
 
 // mustPrecede reports whether a receiver that gets both records must get w before one that its sender wrote later.
 func (w written) mustPrecede(later written) bool {

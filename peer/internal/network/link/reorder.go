@@ -9,7 +9,8 @@ const reorderMemory = 5 * time.Second
 // As in RACK (RFC 8985), a datagram counts as lost only once it is later than that.
 type reordering struct {
 	lateness time.Duration
-	seen     time.Duration
+	// seen is when a datagram was last about that late.
+	seen time.Duration
 }
 
 // observe learns from a first transmission that was overtaken.
@@ -24,11 +25,11 @@ func (r *reordering) observe(lateness, now time.Duration) {
 	}
 }
 
-// reorderWindow is how long to wait for a missing datagram from p. It is zero on a path
+// reorderWindow returns how long to wait for a missing datagram from p. It is zero on a path
 // that keeps order, and never above a round trip, since a repair would then be quicker.
 func (p *remote) reorderWindow(now time.Duration) time.Duration {
 	if now-p.reordering.seen > reorderMemory {
 		return 0
 	}
-	return min(p.reordering.lateness*3/2, p.rtt.smooth)
+	return min(p.reordering.lateness*3/2, p.rtt.smoothed)
 }

@@ -23,7 +23,8 @@ func TestOnlyRecentReorderingDelaysARepair(t *testing.T) {
 	r := newRig(t, 2, delay)
 	a := r.nodes[0]
 	b := r.nodes[1]
-	if took := timeRepair(r, a, b); took != 3*delay {
+	took := timeRepair(r, a, b)
+	if took != 3*delay {
 		t.Errorf("on a path that keeps order, a repair took %v", took)
 	}
 
@@ -37,12 +38,14 @@ func TestOnlyRecentReorderingDelaysARepair(t *testing.T) {
 	if a.Stats.Repairs != learning {
 		t.Errorf("reordering caused %d repairs once it was known", a.Stats.Repairs-learning)
 	}
-	if took := timeRepair(r, a, b); took <= 3*delay || took > 3*delay+2*jitter {
+	took = timeRepair(r, a, b)
+	if took <= 3*delay || took > 3*delay+2*jitter {
 		t.Errorf("on a path that reorders, a repair took %v", took)
 	}
 
 	r.run(reorderMemory)
-	if took := timeRepair(r, a, b); took != 3*delay {
+	took = timeRepair(r, a, b)
+	if took != 3*delay {
 		t.Errorf("long after the reordering, a repair took %v", took)
 	}
 }
@@ -62,8 +65,8 @@ func TestOnlyRealLossShrinksTheWindow(t *testing.T) {
 		r.run(time.Second)
 		b.expect(0, 1)
 		window := a.Health(b.Self.Slot).Window
-		if a.Stats.Repairs == 0 || (window < firstWindow) != lost {
-			t.Errorf("with loss %v, %d repairs took the window from %d to %d", lost, a.Stats.Repairs, firstWindow, window)
+		if a.Stats.Repairs == 0 || (window < initialWindow) != lost {
+			t.Errorf("with loss %v, %d repairs took the window from %d to %d", lost, a.Stats.Repairs, initialWindow, window)
 		}
 	}
 }

@@ -181,8 +181,7 @@ func (n *node) parse(datagram []byte) packet {
 
 	envelope, _ := Open(p.content)
 	kindAndLane := envelope.rest.Byte()
-	p.kind = kindAndLane >> 2
-	p.lane = Lane(kindAndLane & 3)
+	p.kind, p.lane = splitKindAndLane(kindAndLane)
 	members.DecodeSet(&envelope.rest)
 	p.flags = envelope.rest.Byte()
 	return p

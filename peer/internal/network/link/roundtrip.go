@@ -15,29 +15,30 @@ const (
 	longestBackoff = 250 * time.Millisecond
 	// longestAckDelay bounds what a slow or stopped peer adds to a timeout, beyond the path's own delay.
 	longestAckDelay = 50 * time.Millisecond
-	// While nothing was lost for lossMemory, most timeouts are needless, so each waits calmDelay more.
-	lossMemory = time.Second
-	calmDelay  = time.Millisecond
-	// A peer that only receives measures the round trip with an echo, at most this often.
-	echoEvery = 100 * time.Millisecond
+	// When nothing has been lost for lossMemory, most timeouts are spurious. The shortest one is then lossFreeDelay longer.
+	lossMemory    = time.Second
+	lossFreeDelay = time.Millisecond
+	// echoInterval is the least time between the echo requests that go with NAKs.
+	echoInterval = 100 * time.Millisecond
 )
 
-// roundTrip estimates how long an answer takes, as TCP does. The samples include
-// the time that both peers wait for a processor, so a crowded host lengthens it.
+// roundTrip estimates how long an answer takes, as TCP does (RFC 6298). The samples include
+// the time that both peers wait for a processor, so a crowded host lengthens the estimate.
 type roundTrip struct {
-	smooth, spread time.Duration
-	// least holds the shortest sample of each of the last rounds, newest first. A round
+	// smoothed and variation are TCP's SRTT and RTTVAR.
+	smoothed, variation time.Duration
+	// minima holds the shortest sample of each of the last rounds, newest first. A round
 	// ends when something sent during it is answered, so one stall spoils only one round.
-	least      [3]time.Duration
+	minima     [3]time.Duration
 	roundBegan time.Duration
 }
 
-// sustained is the delay that every recent sample has shown, and so is the path's own.
-func (r *roundTrip) sustained() time.Duration { return slices.Min(r.least[:]) }
+// pathDelay returns the delay that every recent sample has shown, which is therefore the path's own.
+func (r *roundTrip) pathDelay() time.Duration { return slices.Min(r.minima[:]) }
 
-// ceiling is the longest time that an answer is expected to take.
+// ceiling returns the longest time that an answer is expected to take.
 func (r *roundTrip) ceiling() time.Duration {
-	return min(2*r.sustained()+longestAckDelay, longestTimeout)
+	return min(2*r.pathDelay()+longestAckDelay, longestTimeout)
 }
 
 // sample learns from an answer that was given at once, to something sent at a known time.
@@ -46,60 +47,67 @@ func (r *roundTrip) sample(sent, now time.Duration) {
 		return
 	}
 	if sent >= r.roundBegan {
-		copy(r.least[1:], r.least[:])
-		r.least[0] = now - sent
+		copy(r.minima[1:], r.minima[:])
+		r.minima[0] = now - sent
 		r.roundBegan = now
 	}
 	r.sampleDelayed(sent, now)
 }
 
-// sampleDelayed learns from an answer that may have waited for other traffic to ride on.
+// sampleDelayed learns from an answer that may have waited for other traffic to carry it.
 func (r *roundTrip) sampleDelayed(sent, now time.Duration) {
 	if sent >= now {
 		return
 	}
-	r.least[0] = min(r.least[0], now-sent)
+	r.minima[0] = min(r.minima[0], now-sent)
 	took := min(now-sent, r.ceiling())
-	if r.smooth == 0 {
-		r.smooth = took
-		r.spread = took / 2
+	if r.smoothed == 0 {
+		r.smoothed = took
+		r.variation = took / 2
 		return
 	}
-	r.smooth = max(r.smooth, r.sustained())
-	r.spread += ((took - r.smooth).Abs() - r.spread) / 4
-	r.smooth += (took - r.smooth) / 8
+
+	r.smoothed = max(r.smoothed, r.pathDelay())
+	deviation := took - r.smoothed
+	r.variation += (deviation.Abs() - r.variation) / 4
+	r.smoothed += deviation / 8
 }
 
-// timeout keeps a margin even on a steady path, where the spread falls to nothing.
+// timeout keeps a margin even on a steady path, where the variation falls to nothing.
 func (r *roundTrip) timeout() time.Duration {
-	margin := max(4*r.spread, r.smooth/4)
-	return min(r.smooth+margin, r.ceiling())
+	margin := max(4*r.variation, r.smoothed/4)
+	return min(r.smoothed+margin, r.ceiling())
 }
 
-// patience is how long to wait for p's answer after so many tries.
-func (l *Link) patience(p *remote, tries int, now time.Duration) time.Duration {
-	return l.backOff(p.rtt.timeout(), tries, now)
+// retransmissionTimeout returns how long to wait for an answer from p, after so many tries without one.
+func (l *Link) retransmissionTimeout(p *remote, tries int, now time.Duration) time.Duration {
+	return l.withBackoff(p.rtt.timeout(), tries, now)
 }
 
-// repairPatience is patience for a repair, which never waits for other traffic. A peer that only
-// receives has too few samples to outweigh old and slow ones, so the latest round bounds the wait.
-func (l *Link) repairPatience(p *remote, tries int, now time.Duration) time.Duration {
-	latest := p.rtt.least[0]
-	return l.backOff(min(p.rtt.timeout(), latest*3/2), tries, now)
+// repairTimeout is retransmissionTimeout for the answer to a NAK, which never waits for other traffic.
+// A member that only receives has too few samples to outweigh old and slow ones, so the latest round bounds the wait.
+func (l *Link) repairTimeout(p *remote, tries int, now time.Duration) time.Duration {
+	latest := p.rtt.minima[0]
+	return l.withBackoff(min(p.rtt.timeout(), latest*3/2), tries, now)
 }
 
-func (l *Link) backOff(timeout time.Duration, tries int, now time.Duration) time.Duration {
-	least := max(shortestTimeout, l.processorWait)
-	if now >= l.lossyUntil {
-		least += calmDelay
+// withBackoff raises a timeout to the shortest that is allowed, and doubles it for each try.
+func (l *Link) withBackoff(timeout time.Duration, tries int, now time.Duration) time.Duration {
+	const mostDoublings = 12 // That takes even the shortest timeout beyond longestBackoff.
+	shortest := max(shortestTimeout, l.processorWait)
+	if !l.hasRecentLoss(now) {
+		shortest += lossFreeDelay
 	}
-	wait := max(timeout, least)
-	return min(wait<<min(tries, 12), max(wait, longestBackoff))
+	timeout = max(timeout, shortest)
+	doubled := timeout << min(tries, mostDoublings)
+	return min(doubled, max(timeout, longestBackoff))
 }
+
+func (l *Link) hasRecentLoss(now time.Duration) bool { return now < l.recentLossUntil }
 
 // echoes is the state of the echo requests to one member. They go by unicast.
 type echoes struct {
-	// asked is when the last request was sent, and answered when the last to be answered was.
+	// asked is when the last request was sent, and answered is when the last one that got a reply was sent.
 	asked, answered time.Duration
 }
 
@@ -108,9 +116,16 @@ func (l *Link) requestEcho(p *remote, now time.Duration) {
 	l.sendStamp(kindEchoRequest, p, now)
 }
 
-func (l *Link) onEchoReply(p *remote, sent, now time.Duration) {
+func (p *remote) onEchoReply(r *wire.Reader, now time.Duration) {
+	sent := readStamp(r)
 	p.echoes.answered = max(p.echoes.answered, sent)
 	p.rtt.sample(sent, now)
+}
+
+// returnStamp answers a ping or an echo request with a datagram of the given kind.
+func (l *Link) returnStamp(kind byte, p *remote, r *wire.Reader) {
+	stamp := readStamp(r)
+	l.sendStamp(kind, p, stamp)
 }
 
 // sendStamp sends a datagram that holds only a timestamp.
@@ -119,8 +134,3 @@ func (l *Link) sendStamp(kind byte, p *remote, stamp time.Duration) {
 	writeStamp(w, stamp)
 	l.sendTo(p, w.B)
 }
-
-// A timestamp is a reading of the asker's clock, which the answer gives back. Zero stands for none.
-func writeStamp(w *wire.Buffer, stamp time.Duration) { w.Uint(uint64(stamp)) }
-
-func readStamp(r *wire.Reader) time.Duration { return time.Duration(r.Uint()) }

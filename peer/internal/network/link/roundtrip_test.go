@@ -50,7 +50,8 @@ func TestAStallDoesNotPassForALongPath(t *testing.T) {
 	a.stream(BestEffort, 0, 50, 5000, 100*time.Millisecond)
 	a.send(Data, 0, 100)
 	r.run(time.Millisecond)
-	if wait := a.patience(a.view(b), 0, r.now); wait > 2*longestAckDelay {
+	wait := a.retransmissionTimeout(a.view(b), 0, r.now)
+	if wait > 2*longestAckDelay {
 		t.Errorf("after a stall the timeout is %v", wait)
 	}
 }

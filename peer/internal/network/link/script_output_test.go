@@ -124,14 +124,14 @@ func describeFragmentOrProbe(p *packet, to members.Set, r *wire.Reader) string {
 	case p.kind == kindProbe:
 		words = append(words, "probe")
 	case p.lane == BestEffort:
-		words = append(words, fmt.Sprintf("%d.%d", seq>>lossyIndexBits, seq%(1<<lossyIndexBits)))
+		words = append(words, fmt.Sprintf("%d.%d", seq>>bestEffortIndexBits, seq%(1<<bestEffortIndexBits)))
 		seq = r.Uint()
 	default:
 		words = append(words, fmt.Sprint(seq))
 	}
 
 	// A reliable fragment that simply follows the one before it needs no remark.
-	if flags&flagGaps != 0 || p.kind == kindProbe || p.lane == BestEffort {
+	if flags&flagDistances != 0 || p.kind == kindProbe || p.lane == BestEffort {
 		words = append(words, "after", readPredecessors(r, flags, to, seq))
 	}
 	for _, known := range flagNames {
@@ -147,7 +147,7 @@ func readPredecessors(r *wire.Reader, flags byte, to members.Set, next uint64) s
 	var list []string
 	for range to.Len() {
 		distance := uint64(1)
-		if flags&flagGaps != 0 {
+		if flags&flagDistances != 0 {
 			distance = r.Uint()
 		}
 		if distance > next {

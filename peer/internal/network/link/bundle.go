@@ -1,0 +1,81 @@
+package link
+
+import (
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+)
+
+// To send datagrams, call route once, then emit for each of them, and then flushBundle.
+
+// bundle is sealed datagrams that take one route, and go to the host in one call. All but the last have the same size.
+type bundle struct {
+	to members.Set
+	// limit is the largest datagram that reaches all of to.
+	limit int
+	// The datagrams go to group, unless that is noGroup, and a copy goes to each member in unicast.
+	group   int
+	unicast members.Set
+
+	bytes       []byte
+	size, count int
+}
+
+// sendTo sends one datagram by unicast.
+func (l *Link) sendTo(p *remote, content []byte) {
+	l.route(Control, members.Of(p.Slot))
+	l.emit(content, nil)
+	l.flushBundle()
+}
+
+// emit adds one datagram to the bundle, in pieces if it is too large for the route.
+func (l *Link) emit(head, payload []byte) {
+	if wire.Overhead+len(head)+len(payload) > l.bundle.limit {
+		l.emitPieces(head, payload)
+	} else {
+		l.emitWhole(head, payload)
+	}
+}
+
+// emitWhole seals one datagram and adds it to the bundle.
+func (l *Link) emitWhole(head, payload []byte) {
+	b := &l.bundle
+	size := wire.Overhead + len(head) + len(payload)
+	if !b.takes(size) {
+		l.flushBundle()
+	}
+	if b.count == 0 {
+		b.size = size
+	}
+	b.count++
+	b.bytes = l.Seal.Append(b.bytes, head, payload)
+}
+
+// takes reports whether a datagram of size bytes can be added.
+func (b *bundle) takes(size int) bool {
+	endsInShortDatagram := len(b.bytes) != b.size*b.count
+	isFull := b.count == host.MaxBundleDatagrams || len(b.bytes)+size > host.MaxBundle
+	return size <= b.size && !endsInShortDatagram && !isFull
+}
+
+func (l *Link) flushBundle() {
+	b := &l.bundle
+	if b.count == 0 {
+		return
+	}
+
+	copies := uint64(b.unicast.Len())
+	if b.group != noGroup {
+		l.Network.Multicast(l.groupAddr(b.group), b.bytes, b.size)
+		l.Stats.Multicasts += uint64(b.count)
+		copies++
+	}
+	for slot := range b.unicast.All() {
+		l.Network.Send(l.peers[slot].Addr, b.bytes, b.size)
+	}
+	l.Stats.DatagramsSent += copies * uint64(b.count)
+	l.Stats.BytesSent += copies * uint64(len(b.bytes))
+
+	b.bytes = b.bytes[:0]
+	b.count = 0
+}
