@@ -35,6 +35,7 @@ func (l *Ledger) accuse(overdue members.Set, now time.Duration) {
 	case l.isQuorumExcusing(side, served):
 		for _, m := range l.list(accused) {
 			l.cutOff(m)
+			l.giveNotice(m)
 		}
 	case l.isQuorumExcusing(side, stopped):
 		for _, m := range l.list(stopped) {

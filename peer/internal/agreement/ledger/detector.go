@@ -87,6 +87,7 @@ func (l *Ledger) Tick(now time.Duration) {
 	}
 
 	l.knock(unanswering, now)
+	l.giveDueNotices(now)
 	l.followUpNotices()
 	expectsRemoval := l.expectsRemoval(now)
 	l.askWhoIsDue(answering, expectsRemoval, now)

@@ -31,6 +31,8 @@ type notes struct {
 	// unreadSince is when the first of a run of unread notes was delivered.
 	unreadSince time.Duration
 
+	// noticeDue is when the member, which is cut off, is to be given notice.
+	noticeDue time.Duration
 	// notice is the stamp of this peer's notice, or zero.
 	notice stamp
 	// noticeArrived is when this peer last learned that the notice was delivered within the lease, or zero.
@@ -132,6 +134,19 @@ func (l *Ledger) giveNotice(m *Member) {
 	note.Notice = true
 	m.notes.notice = stamp(note.Stamp)
 	l.host.Post(m.ID, note)
+}
+
+// giveDueNotices tells the members that were cut off on another's word. That waits for a second look, because the
+// proof of a member's end may be on its way, and a note that crossed it would spoil it. The notice still comes before
+// this peer opposes the member, and before its own end on every connection. So nobody can think that it abstained.
+func (l *Ledger) giveDueNotices(now time.Duration) {
+	for _, m := range l.list(l.change.cut.Minus(l.change.gone)) {
+		if now >= m.notes.noticeDue {
+			l.giveNotice(m)
+		} else {
+			l.detector.tickBy(m.notes.noticeDue)
+		}
+	}
 }
 
 // followUpNotices knocks once more where a notice has lain unread for readingTime.

@@ -121,19 +121,8 @@ func (l *Ledger) Shunned(m *Member) {
 	}
 }
 
-// cutOff stops reading from m for good, and gives it notice unless it has ended.
+// cutOff stops reading from m for good.
 func (l *Ledger) cutOff(m *Member) {
-	if m == l.Self || l.CutOff(m) {
-		return
-	}
-	l.cutOffWithoutNotice(m)
-	if !l.HasEnded(m) {
-		// The sooner the notice is given, the likelier it is to arrive within the lease.
-		l.giveNotice(m)
-	}
-}
-
-func (l *Ledger) cutOffWithoutNotice(m *Member) {
 	if m == l.Self || l.CutOff(m) {
 		return
 	}
@@ -144,7 +133,8 @@ func (l *Ledger) cutOffWithoutNotice(m *Member) {
 		c.excused = c.excused.With(m.Slot)
 	}
 	l.detector.missing = l.detector.missing.Without(m.Slot)
-	l.detector.tickBy(l.host.Now() + secondLook)
+	m.notes.noticeDue = l.host.Now() + secondLook
+	l.detector.tickBy(m.notes.noticeDue)
 	l.link.Remove(m.Slot)
 	l.inheritPromises(m)
 }
@@ -161,23 +151,14 @@ func (l *Ledger) opposeLapsed(now time.Duration) {
 	})
 
 	if now-c.lapsedAt >= secondLook {
-		l.oppose(lapsed.Common(c.lapsed))
+		c.opposed = c.opposed.Union(lapsed.Common(c.lapsed))
+		c.everOpposed = c.everOpposed.Union(c.opposed)
 		c.lapsed = lapsed
 		c.lapsedAt = now
 	}
 	if !lapsed.Minus(c.opposed).Empty() {
 		l.detector.tickBy(now + secondLook)
 	}
-}
-
-func (l *Ledger) oppose(against members.Set) {
-	c := &l.change
-	// The notice comes before this peer's end on every connection, so nobody can think that it abstained.
-	for _, m := range l.list(against.Minus(c.gone)) {
-		l.giveNotice(m)
-	}
-	c.opposed = c.opposed.Union(against)
-	c.everOpposed = c.everOpposed.Union(against)
 }
 
 // changeView takes the next step while some member is cut off.

@@ -125,14 +125,10 @@ func (l *Ledger) onVote(from *Member, r *wire.Reader) {
 	gone := l.setOf(v.gone)
 	cut := l.list(l.setOf(v.cut))
 	for _, m := range cut {
-		switch {
-		case !gone.Has(m.Slot):
-			l.cutOff(m)
-		case isKnownToAll:
+		if gone.Has(m.Slot) && isKnownToAll {
 			l.onGone(m)
-		default:
-			// This peer's own proof is probably on its way, and a notice that crossed it would spoil it.
-			l.cutOffWithoutNotice(m)
+		} else {
+			l.cutOff(m)
 		}
 	}
 
