@@ -258,7 +258,7 @@ func (c *Core) onRedirect(a *admission, from *contacts.Contact, r *wire.Reader) 
 func (c *Core) onAdmitted(a *admission, self, steward *ledger.Member) {
 	x := c.newExecution(a.listing, self)
 	x.Federation.UseParsed(a.modules)
-	x.Ledger = ledger.Enter(self, steward, a.began, x.ledgerConfig())
+	x.attach(ledger.Enter(self, steward, a.began, x.ledgerConfig()))
 	a.execution = x
 	if err := c.host.HoldName(x.Name); err != nil {
 		c.config.Log.Warn("the other peers of this host cannot see that this one keeps a federation", "federation", x.Name, "cause", err)

@@ -42,6 +42,15 @@ func (a app) HoldingOn(holding bool) {
 		"hint", "if their hosts are dead, `meshrti evict --force` carries on without them")
 }
 
+func (a app) Apply(origin *ledger.Member, payload []byte) error {
+	return a.Dispatcher.Apply(origin, payload)
+}
+
+func (a app) Snapshot(w *wire.Buffer)      { a.Membership.Snapshot(w) }
+func (a app) Restore(r *wire.Reader) error { return a.Membership.Restore(r) }
+
+func (a app) Offload(work func() (finish func())) { a.offload(work) }
+
 func (a app) PrepareEntry(payload []byte) bool  { return a.Federation.PrepareEntry(payload) }
 func (a app) PrepareSnapshot(state []byte) bool { return a.Federation.PrepareSnapshot(state) }
 
@@ -51,9 +60,9 @@ func (a app) Welcome(m *ledger.Member) { a.core.sayAdmitted(a.Execution, m) }
 func (a app) Report(lost []*ledger.Member) []byte {
 	var w wire.Buffer
 	for _, m := range lost {
-		if f := a.At(m.Slot); f != nil {
+		if f := a.Roster.At(m.Slot); f != nil {
 			w.Uint(uint64(f.Handle))
-			w.Bytes(a.Bus.Report(f, f.Directive))
+			w.Bytes(a.Membership.Report(f, f.Directive))
 		}
 	}
 	return w.B
@@ -70,7 +79,7 @@ func shareOf(report []byte, h hla.FederateHandle) []byte {
 
 func (a app) Merge(reports [][]byte) []byte {
 	var w wire.Buffer
-	for _, f := range a.Federates {
+	for _, f := range a.Roster.Federates() {
 		if !a.Ledger.CutOff(f.Member) {
 			continue
 		}
@@ -79,14 +88,14 @@ func (a app) Merge(reports [][]byte) []byte {
 			shares[i] = shareOf(report, f.Handle)
 		}
 		w.Uint(uint64(f.Handle))
-		w.Bytes(a.Bus.Merge(shares))
+		w.Bytes(a.Membership.Merge(shares))
 	}
 	return w.B
 }
 
 func (a app) Lost(m *ledger.Member, account []byte) {
 	a.core.sayNumber(a.core.book.Get(m.ID), kindRemoved, a.Execution, m.Number)
-	if f := a.At(m.Slot); f != nil {
-		a.Depart(f, f.Directive, true, shareOf(account, f.Handle))
+	if f := a.Roster.At(m.Slot); f != nil {
+		a.Membership.Depart(f, f.Directive, true, shareOf(account, f.Handle))
 	}
 }

@@ -181,7 +181,7 @@ func (c *Core) Status() hla.Status {
 func (c *Core) status() (s hla.Status) {
 	for _, x := range c.executions {
 		if x.Roster.Self() != nil {
-			x.Status(&s)
+			x.Dispatcher.Status(&s)
 			s.Clashes = slices.Clone(x.clashes)
 		}
 	}

@@ -3,16 +3,15 @@ package core
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/netip"
 	"time"
 
-	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/agreement/directory"
 	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
-	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/network/contacts"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
@@ -27,12 +26,19 @@ type Execution struct {
 	*bus.Bus
 	Parts
 
+	Name     string
+	ID       uint64
+	Link     *link.Link
+	Ledger   *ledger.Ledger
+	Log      *slog.Logger
+	Counters *hla.Counters
+
 	core    *Core
 	senders map[*contacts.Contact]*ledger.Member
 	clashes []netip.AddrPort
 	// welcomed holds the members that this peer sent their snapshot.
 	welcomed [members.Max]*ledger.Member
-	record   wire.Reader // kept here so that it is not allocated for each record
+	cursor   bus.Cursor // kept here so that it is not allocated for each message
 	// lingerUntil is set once the ledger has ended.
 	lingerUntil     time.Duration
 	leaving, closed bool
@@ -45,18 +51,24 @@ type Execution struct {
 }
 
 func (c *Core) newExecution(listing directory.Listing, self *ledger.Member) *Execution {
-	b := &bus.Bus{
-		Name: listing.Name, ID: listing.ID, Scale: listing.Scale, Model: omt.Standard(),
-		Queue: &c.queue, Counters: &c.counters, Log: c.config.Log, Now: c.host.Now,
+	x := &Execution{
+		Name: listing.Name, ID: listing.ID, Log: c.config.Log, Counters: &c.counters,
+		core: c, senders: map[*contacts.Contact]*ledger.Member{},
 	}
-	b.Split()
-	x := &Execution{Bus: b, Parts: assemble(b, &c.config), core: c, senders: map[*contacts.Contact]*ledger.Member{}}
-	b.Link = link.New(link.Config{
-		Execution: b.ID, Self: self.Peer(), Network: c.host, Seal: c.book.Seal, Log: b.Log, Stats: &c.linkStats, Deliver: x.onMessage,
+	x.Link = link.New(link.Config{
+		Execution: x.ID, Self: self.Peer(), Network: c.host, Seal: c.book.Seal, Log: x.Log, Stats: &c.linkStats, Deliver: x.onMessage,
 	})
-	b.Offload = x.offload
+	x.Bus = bus.New(bus.Config{
+		Name: x.Name, ID: x.ID, Scale: listing.Scale, Link: x.Link, Queue: &c.queue, Clock: c.host, Workers: app{x},
+	})
+	x.Parts = assemble(x.Bus, &c.config, &c.queue, &c.counters)
 	c.executions = append(c.executions, x)
 	return x
+}
+
+func (x *Execution) attach(g *ledger.Ledger) {
+	x.Ledger = g
+	x.Entries.Attach(g)
 }
 
 func (x *Execution) ledgerConfig() ledger.Config {

@@ -68,7 +68,7 @@ func (c *Core) Create(ctx context.Context, name string, model *omt.Model, scale 
 	x := c.newExecution(directory.Listing{Name: name, ID: c.host.Random(), Scale: scale}, &ledger.Member{Applicant: self, Number: 1})
 	x.FOM.SetModel(model)
 	x.keeps = true
-	x.Ledger = ledger.Found(self, alone, x.ledgerConfig())
+	x.attach(ledger.Found(self, alone, x.ledgerConfig()))
 	return nil
 }
 

@@ -11,10 +11,10 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/mom"
 )
 
-func (p *Parts) addManagement(b *bus.Bus, config *Config) {
+func (p *Parts) addManagement(b *bus.Bus, config *Config, queue *delivery.Queue) {
 	p.Management = mom.New(mom.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
-		Scheduler: b.Scheduler, Queue: b.Queue, Switches: &b.Switches, Logger: b.Log,
+		Scheduler: b.Scheduler, Queue: queue, Switches: &b.Switches, Logger: config.Log,
 		Bus: b,
 	}, mom.Sources{
 		Declarations: p.Declarations, Objects: p.Objects, Points: p.Points, Timing: p.Timing, Exchange: p.Exchange, Advisories: p.Advisories,

@@ -1,10 +1,12 @@
 package core
 
 import (
+	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/services/advisory"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/calls"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
+	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 	"github.com/meshrti/meshrti/peer/internal/services/exchange"
 	"github.com/meshrti/meshrti/peer/internal/services/federation"
 	"github.com/meshrti/meshrti/peer/internal/services/flow"
@@ -34,11 +36,11 @@ type Parts struct {
 }
 
 // assemble makes the parts. Their order is that of their hooks.
-func assemble(b *bus.Bus, config *Config) (p Parts) {
+func assemble(b *bus.Bus, config *Config, queue *delivery.Queue, counters *hla.Counters) (p Parts) {
 	p.Federation = federation.New(federation.Deps{
 		Registry: b.Registry, Roster: b.Roster, Membership: b.Membership, FOM: b.FOM,
 		Outbox: b.Outbox, Entries: b.Entries, Scheduler: b.Scheduler, Switches: &b.Switches,
-		Logger: b.Log,
+		Logger: config.Log,
 	})
 	p.Regions = regions.New(regions.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM,
@@ -49,43 +51,43 @@ func assemble(b *bus.Bus, config *Config) (p Parts) {
 	}, p.Regions)
 	p.Objects = objects.New(objects.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
-		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: b.Queue,
-		Switches: &b.Switches, Counters: b.Counters,
+		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: queue,
+		Switches: &b.Switches, Counters: counters,
 	}, p.Declarations, p.Regions)
 	p.Points = federation.NewPoints(federation.PointsDeps{
 		Registry: b.Registry, Roster: b.Roster, Entries: b.Entries, Callbacks: b.Callbacks,
-		Queue: b.Queue,
+		Queue: queue,
 	})
 	p.Timing = timing.New(timing.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
-		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: b.Queue,
-		Counters: b.Counters, Logger: b.Log,
+		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: queue,
+		Counters: counters, Logger: config.Log,
 	})
 	p.Flow = flow.New(flow.Deps{
 		Registry: b.Registry, Roster: b.Roster, Outbox: b.Outbox, Entries: b.Entries,
-		Scheduler: b.Scheduler, Queue: b.Queue,
+		Scheduler: b.Scheduler, Queue: queue,
 	})
 	p.Exchange = exchange.New(exchange.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
-		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: b.Queue,
-		Switches: &b.Switches, Counters: b.Counters,
+		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: queue,
+		Switches: &b.Switches, Counters: counters,
 	}, p.Declarations, p.Regions, p.Objects, p.Timing, p.Flow)
 	p.Exchange.EnablePolicies()
 	p.Ownership = ownership.New(ownership.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Entries: b.Entries,
-		Callbacks: b.Callbacks, Queue: b.Queue,
+		Callbacks: b.Callbacks, Queue: queue,
 	}, p.Declarations, p.Objects)
 	p.Advisories = advisory.New(advisory.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
-		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: b.Queue,
+		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: queue,
 		Switches: &b.Switches,
 	}, p.Declarations, p.Objects, p.Exchange)
 	p.Calls = calls.New(calls.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
-		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Logger: b.Log,
+		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Logger: config.Log,
 	}, p.Objects, p.Timing, p.Exchange)
-	p.addManagement(b, config)
-	p.addSave(b, config)
+	p.addManagement(b, config, queue)
+	p.addSave(b, config, queue)
 	p.addMonitor(b, config)
 	p.connect()
 	return p

@@ -9,6 +9,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/network/contacts"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
+	"github.com/meshrti/meshrti/peer/internal/services/bus"
 )
 
 // pump takes in what the host has, runs the timers and sends what came of it.
@@ -170,19 +171,19 @@ func (x *Execution) onMessage(m *link.Message) {
 		g.AdvanceTo(m.Position)
 	}
 	// An entry may remove the sender, and then the rest must not be read.
-	for x.Unread = m.Block.B; len(x.Unread) > 0 && g.Ended == nil && g.At(m.From) == sender; {
-		kind, record, rest := wire.CutRecord(x.Unread)
-		x.Unread = rest
-		x.record.Reset(record)
+	at := &x.cursor
+	at.Start(m)
+	for at.More() && g.Ended == nil && g.At(m.From) == sender {
+		kind, record := at.Next()
 		if kind < ledger.FirstFree {
-			g.Receive(m.From, kind, &x.record)
+			g.Receive(m.From, kind, record)
 		} else {
-			x.Handle(m, kind, &x.record)
+			x.Dispatcher.Handle(at, bus.Record(kind))
 		}
-		if !x.record.OK() || kind == 0 {
+		if !record.OK() || kind == 0 {
 			x.core.linkStats.Malformed++
 		}
 	}
-	x.Unread = nil
+	at.Finish()
 	g.Acknowledge()
 }

@@ -2,15 +2,16 @@ package core
 
 import (
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
+	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 	"github.com/meshrti/meshrti/peer/internal/services/saves"
 )
 
 // The sections are loaded in this order. Their names are part of the format of saves.
-func (p *Parts) addSave(b *bus.Bus, config *Config) {
+func (p *Parts) addSave(b *bus.Bus, config *Config, queue *delivery.Queue) {
 	p.Saves = saves.New(saves.Deps{
 		Registry: b.Registry, Roster: b.Roster, Membership: b.Membership, FOM: b.FOM,
 		Outbox: b.Outbox, Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks,
-		Queue: b.Queue,
+		Queue: queue,
 	}, saves.Config{
 		Host: config.Host, Dir: config.SaveDir, Federation: p.Federation, Timing: p.Timing, Messages: p.Exchange,
 		Keeper: p.Ownership, Services: p.Calls, History: p.Management,

@@ -1,199 +1,211 @@
 package bus
 
 import (
+	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
 )
 
 // The subscription fence sees to it that a send is matched against every subscription that
-// came before it, by way of any chain of messages, without holding up those messages.
+// came before it, by way of any chain of messages. It holds up none of those messages.
 //
-// Each federate counts the changes to its subscriptions, and sends the count behind each change.
-// Whoever has heard of a count passes it on, ahead of its next record to each federate. So the counts
-// are a vector clock, of which only the changes travel. A federate that has heard of a
-// change which it has not had makes its sends wait for that change.
+//  1. Each federate counts the changes to its subscriptions, and sends the count behind each change (RecordChangesSent).
+//  2. Whoever has heard of a count forwards it, ahead of its next record to each federate (RecordChangesHeard).
+//     So the counts are a vector clock, of which only the changes travel.
+//  3. If a federate hears of a change that has not reached it, the maker of the change is lagging.
+//     The core has this federate's sends wait until the change has come or its maker has left.
 
-// Changes counts the changes to one federate's subscriptions.
-type Changes struct {
-	// Had is how many this peer has applied, and Heard how many it knows to exist.
-	Had, Heard uint64
-	// heardAt is the fence's version when Heard last rose.
+// changes counts the changes to one federate's subscriptions.
+type changes struct {
+	// applied is how many this peer has applied, and heard is how many it knows to exist.
+	applied, heard uint64
+	// heardAt is the fence's version when heard last rose.
 	heardAt uint64
 }
 
-// fence is what this federate has yet to pass on.
+// fence is what this federate has yet to forward, and yet to receive.
 type fence struct {
-	// version counts the rises of any federate's Heard.
+	// version counts the times that any federate's heard has risen.
 	version uint64
-	// The urgent lane overtakes the data lane, so it is told separately.
-	data, urgent informed
-	// lagging are the federates that have made a change which has not come.
+	// The urgent lane overtakes the data lane, so the counts are forwarded on each of them.
+	data, urgent forwarded
+	// lagging are the federates whose heard exceeds their applied.
 	lagging members.Set
-	// declared says that this federate has made a change since its last urgent record.
-	declared bool
+	// changedSinceUrgent says that this federate has made a change since its last urgent record.
+	changedSinceUrgent bool
 }
 
-// informed is how much each federate was told on one lane.
-type informed struct {
+// forwarded is how much each federate was told on one lane.
+type forwarded struct {
+	// versions holds, by slot, the fence's version when the federate was last told.
 	versions [members.Max]uint64
+	// outdated are the federates that have something to be told.
 	outdated members.Set
 }
 
-// startFence is for a federate that has just joined. Each greeting brings its sender's count.
-func (b *Bus) startFence() {
-	b.OnRecord(RecordChangesSent, b.onChangesSent)
-	b.OnRecord(RecordChangesHeard, b.onChangesHeard)
-	b.fence = fence{}
-	for _, f := range b.Federates {
-		f.Changes = Changes{}
+// resetFence is for a federate that has just joined. Each greeting will bring its sender's count.
+func (o *Outbox) resetFence() {
+	o.fence = fence{}
+	for _, f := range o.roster.federates {
+		f.changes = changes{}
 	}
 }
+
+// forget ends the wait for a federate that has left.
+func (o *Outbox) forget(f *Federate) { o.fence.lagging = o.fence.lagging.Without(f.Slot) }
 
 // forgetLagging is for a restore, which replaces every federate's subscriptions.
-func (b *Bus) forgetLagging() {
-	b.fence.lagging = members.Set{}
-	for _, f := range b.Federates {
-		f.Changes.Had = f.Changes.Heard
+func (o *Outbox) forgetLagging() {
+	o.fence.lagging = members.Set{}
+	for _, f := range o.roster.federates {
+		f.changes.applied = f.changes.heard
 	}
 }
 
-// Declare sends a record about this federate's subscriptions. If fence is set, it counts as a change.
-func (b *Bus) Declare(to members.Set, kind Record, fence bool, write func(*wire.Buffer)) {
-	if b.pending.to.Meets(to) {
-		b.SendPending(to)
+// Declare sends a record about this federate's subscriptions. If isChange is set, the fence counts it as a change.
+func (o *Outbox) Declare(to members.Set, kind Record, isChange bool, write func(*wire.Buffer)) {
+	if o.pending.to.Meets(to) {
+		o.SendPending(to)
 	}
-	if fence {
-		b.Self.Changes.Had++
-		b.hear(b.Self, b.Self.Changes.Had)
-		b.fence.declared = true
+	if isChange {
+		self := o.roster.self
+		self.changes.applied++
+		o.hear(self, self.changes.applied)
+		o.fence.changedSinceUrgent = true
 	}
-	b.splitCongested(to, func(to members.Set) {
-		write(b.Link.Begin(link.Data, to, byte(kind), usualRecord))
-		b.End()
-		if fence {
-			b.sendCount(to)
+
+	o.splitCongested(to, func(to members.Set) {
+		w := o.link.Begin(link.Data, to, byte(kind), usualRecord)
+		write(w)
+		o.End()
+		if isChange {
+			o.sendCount(to)
 		}
 	})
 }
 
-// splitCongested calls send for each congested federate alone, and for the rest
-// together. A stopped federate then holds up no other by sharing a message with it.
-func (b *Bus) splitCongested(to members.Set, send func(members.Set)) {
-	congested := b.Link.Congested(to)
-	for slot := range congested.All() {
-		send(members.Of(slot))
-	}
-	if rest := to.Minus(congested); !rest.Empty() {
-		send(rest)
-	}
-}
-
-// sendCount says that all changes so far precede this record.
-func (b *Bus) sendCount(to members.Set) {
+// sendCount says that all of this federate's changes so far precede this record.
+func (o *Outbox) sendCount(to members.Set) {
 	const size = 10
-	b.Link.Begin(link.Data, to, byte(RecordChangesSent), size).Uint(b.Self.Changes.Had)
-	b.End()
+	w := o.link.Begin(link.Data, to, byte(RecordChangesSent), size)
+	w.Uint(o.roster.self.changes.applied)
+	o.End()
 }
 
-func (b *Bus) onChangesSent(from *Federate, r *wire.Reader) {
+func (o *Outbox) onChangesSent(from *Federate, r *wire.Reader) {
 	count := r.Uint()
 	if r.OK() {
-		from.Changes.Had = count
-		b.hear(from, count)
+		from.changes.applied = count
+		o.hear(from, count)
 	}
 }
 
 // hear notes that a federate has made count changes.
-func (b *Bus) hear(f *Federate, count uint64) {
-	if count > f.Changes.Heard {
-		b.fence.version++
-		f.Changes.Heard = count
-		f.Changes.heardAt = b.fence.version
-		others := b.Others.Without(f.Slot)
-		b.fence.data.outdated = b.fence.data.outdated.Union(others)
-		b.fence.urgent.outdated = b.fence.urgent.outdated.Union(others)
+func (o *Outbox) hear(f *Federate, count uint64) {
+	if count > f.changes.heard {
+		o.fence.version++
+		f.changes.heard = count
+		f.changes.heardAt = o.fence.version
+		toTell := o.roster.others.Without(f.Slot)
+		o.fence.data.outdated = o.fence.data.outdated.Union(toTell)
+		o.fence.urgent.outdated = o.fence.urgent.outdated.Union(toTell)
 	}
-	b.fence.lagging = b.fence.lagging.Without(f.Slot)
-	if f.Changes.Heard > f.Changes.Had {
-		b.fence.lagging = b.fence.lagging.With(f.Slot)
+
+	if f.changes.heard > f.changes.applied {
+		o.fence.lagging = o.fence.lagging.With(f.Slot)
+	} else {
+		o.fence.lagging = o.fence.lagging.Without(f.Slot)
 	}
 }
 
-// passOn tells to of the changes that this federate has heard of, ahead of a record of the given size on a lane.
-func (b *Bus) passOn(lane link.Lane, to members.Set, size int) {
-	told := &b.fence.data
+// forwardCounts tells some federates of the changes that this one has heard of, ahead of a record of the given size on a lane.
+func (o *Outbox) forwardCounts(lane link.Lane, to members.Set, size int) {
+	told := &o.fence.data
 	if lane == link.Urgent {
-		told = &b.fence.urgent
+		told = &o.fence.urgent
 	}
 	outdated := told.outdated.Common(to)
 	if outdated.Empty() {
 		return
 	}
-	since := b.fence.version
+	since := o.fence.version
 	for slot := range outdated.All() {
 		since = min(since, told.versions[slot])
 	}
-	if lane == link.BestEffort && !b.Link.Congested(to).Empty() {
-		// A reliable record would make the stream wait, so each message carries the counts itself.
-		b.sendHeard(link.BestEffort, to, since, size)
-		return
+
+	if lane == link.BestEffort {
+		if !o.link.Congested(to).Empty() {
+			// A reliable record would make the stream wait. So each message carries the counts itself, and nobody counts as told.
+			o.sendHeard(link.BestEffort, to, since, size)
+			return
+		}
+		lane = link.Data
 	}
-	b.sendHeard(min(lane, link.Data), to, since, 0)
+	o.sendHeard(lane, to, since, 0)
 	for slot := range to.All() {
-		told.versions[slot] = b.fence.version
+		told.versions[slot] = o.fence.version
 	}
 	told.outdated = told.outdated.Minus(to)
 }
 
-// sendHeard sends the counts that have risen since a version, in a batch that has room for more bytes.
-func (b *Bus) sendHeard(lane link.Lane, to members.Set, since uint64, more int) {
+// sendHeard sends the counts that have risen since a version, in a batch that has room for spare more bytes.
+func (o *Outbox) sendHeard(lane link.Lane, to members.Set, since uint64, spare int) {
 	const usualCount = 6
-	w := b.Link.Begin(lane, to, byte(RecordChangesHeard), usualCount*len(b.Federates)+more)
-	for _, f := range b.Federates {
-		if f.Changes.heardAt > since {
+	size := usualCount*len(o.roster.federates) + spare
+	w := o.link.Begin(lane, to, byte(RecordChangesHeard), size)
+	for _, f := range o.roster.federates {
+		if f.changes.heardAt > since {
 			w.Byte(byte(f.Slot))
 			w.Uint(f.Since)
-			w.Uint(f.Changes.Heard)
+			w.Uint(f.changes.heard)
 		}
 	}
-	b.End()
+	o.End()
 }
 
-func (b *Bus) onChangesHeard(_ *Federate, r *wire.Reader) {
+func (o *Outbox) onChangesHeard(_ *Federate, r *wire.Reader) {
 	for r.More() {
 		slot := members.Slot(r.Byte())
 		since := r.Uint()
 		count := r.Uint()
-		// The slot may have a new federate by now.
-		f := b.bySlot[slot]
-		if r.OK() && f != nil && f != b.Self && f.Since == since {
-			b.hear(f, count)
+
+		f := o.roster.At(slot)
+		stillThere := f != nil && f.Since == since // The slot may have a new federate by now.
+		if r.OK() && stillThere && f != o.roster.self {
+			o.hear(f, count)
 		}
 	}
 }
 
-// Lagging returns the federates that are known to have changed their subscriptions in a way that has not come yet.
-func (b *Bus) Lagging() members.Set { return b.fence.lagging }
+// Lagging returns the federates that are known to have made a change which has not come yet.
+func (o *Outbox) Lagging() members.Set { return o.fence.lagging }
 
 // CatchUp returns a function that reports whether the changes which are known to exist now have come.
 // Later ones do not count, so that a federate which keeps changing cannot starve a send.
-func (b *Bus) CatchUp() (done func() bool) {
+func (o *Outbox) CatchUp() (done func() bool) {
 	type change struct {
-		of    *Federate
+		maker *Federate
 		count uint64
 	}
 	var awaited []change
-	for slot := range b.fence.lagging.All() {
-		f := b.bySlot[slot]
-		awaited = append(awaited, change{f, f.Changes.Heard})
+	for slot := range o.fence.lagging.All() {
+		f := o.roster.At(slot)
+		awaited = append(awaited, change{maker: f, count: f.changes.heard})
 	}
+
 	return func() bool {
 		for _, c := range awaited {
-			if !c.of.Left && c.of.Changes.Had < c.count {
+			if !c.maker.Left && c.maker.changes.applied < c.count {
 				return false
 			}
 		}
 		return true
+	}
+}
+
+func (o *Outbox) addFenceWaits(s *hla.Status) {
+	for slot := range o.fence.lagging.All() {
+		s.Waits = append(s.Waits, o.roster.At(slot).Wait(hla.WaitSubscription, ""))
 	}
 }

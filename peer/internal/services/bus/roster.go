@@ -4,113 +4,87 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/services/bystander"
 )
 
-// Seat adds a federate that joined before this peer was a member.
-func (b *Bus) Seat(f *Federate) {
-	f.Slot = f.Member.Slot
-	b.Federates = append(b.Federates, f)
-	b.bySlot[f.Slot] = f
-	if f.Member == b.Ledger.Self {
-		return
-	}
-	b.Others = b.Others.With(f.Slot)
-	if f.IsTool() {
-		b.Tools = b.Tools.With(f.Slot)
-	}
+// Federate is a joined federate. Only Membership changes it.
+type Federate struct {
+	Handle     hla.FederateHandle
+	Name, Type string
+	// Directive is the resign action that is taken for it if it is lost.
+	Directive hla.ResignAction
+	Member    *ledger.Member
+	Slot      members.Slot
+	// Since is the ledger's position after it joined. It tells apart federates that have had the same slot.
+	Since uint64
+	// Left is set once it has resigned or was lost.
+	Left bool
+
+	changes changes
 }
 
-// unseat undoes Seat. It makes a new list of Federates, since a caller may be going through the old one.
-func (b *Bus) unseat(f *Federate) {
-	f.Left = true
-	b.Federates = slices.DeleteFunc(slices.Clone(b.Federates), func(o *Federate) bool { return o == f })
-	b.bySlot[f.Slot] = nil
-	b.Others = b.Others.Without(f.Slot)
-	b.Tools = b.Tools.Without(f.Slot)
-	b.fence.lagging = b.fence.lagging.Without(f.Slot)
+// IsTool reports whether f is a tool such as the recorder, which is no part of a save.
+func (f *Federate) IsTool() bool { return f.Type == bystander.ToolType }
+
+// Sender returns the key that orders f's messages among those of equal time.
+func (f *Federate) Sender() lbts.Sender { return lbts.Sender{Name: f.Name, Number: uint32(f.Handle)} }
+
+// Wait describes a wait for f.
+func (f *Federate) Wait(kind hla.WaitKind, label string) hla.Wait {
+	return hla.Wait{Kind: kind, Federate: f.Handle, Name: f.Name, Label: label}
 }
 
-// Join adds a federate and tells the parts.
-func (b *Bus) Join(f *Federate, role ledger.Role) {
-	f.Member.Role, f.Since = role, b.Ledger.Position()
-	b.Seat(f)
-	if f.Member == b.Ledger.Self {
-		b.Self = f
-		b.Switches = b.Model.Switches
-		b.startFence()
-		b.each(func(p *Hooks) func() { return p.Started })
-	}
-	for _, p := range b.parts {
-		if p.Joined != nil {
-			p.Joined(f)
-		}
-	}
-	if b.Self == nil || b.Self == f {
-		return
-	}
-	for _, p := range b.parts {
-		if p.Greet != nil {
-			p.Greet(f)
-		}
-	}
-	b.sendCount(members.Of(f.Slot))
-	b.Send(members.Of(f.Slot), RecordGreeted, func(*wire.Buffer) {})
+// Roster is the federates that have joined, as of the latest entry that this member has applied.
+type Roster struct {
+	federates []*Federate
+	bySlot    [members.Max]*Federate
+	self      *Federate
+	others    members.Set
+	tools     members.Set
 }
 
-func (b *Bus) each(pick func(*Hooks) func()) {
-	for i := range b.parts {
-		if hook := pick(&b.parts[i]); hook != nil {
-			hook()
-		}
-	}
+// Self returns this peer's federate, or nil if it has not joined.
+func (r *Roster) Self() *Federate { return r.self }
+
+// Federates returns all federates in order of joining. The caller must not change the slice.
+func (r *Roster) Federates() []*Federate { return r.federates }
+
+// Others returns the federates of other peers.
+func (r *Roster) Others() members.Set { return r.others }
+
+// Tools returns those of the Others that are tools.
+func (r *Roster) Tools() members.Set { return r.tools }
+
+// At returns the federate at a slot, or nil.
+func (r *Roster) At(slot members.Slot) *Federate { return r.bySlot[slot] }
+
+// ByHandle returns a joined federate, or nil.
+func (r *Roster) ByHandle(h hla.FederateHandle) *Federate {
+	return r.find(func(f *Federate) bool { return f.Handle == h })
 }
 
-// Stop ends this peer's time as a federate, and drops its callbacks.
-func (b *Bus) Stop() {
-	if b.Self != nil {
-		b.each(func(p *Hooks) func() { return p.Stopped })
-		b.Self = nil
-		b.Queue.Clear()
-	}
+// ByName returns a joined federate, or nil.
+func (r *Roster) ByName(name string) *Federate {
+	return r.find(func(f *Federate) bool { return f.Name == name })
 }
 
-// Depart is the one way out for a federate. Its account is from Report or Merge.
-func (b *Bus) Depart(f *Federate, action hla.ResignAction, lost bool, account []byte) {
-	if f == b.Self {
-		b.Stop()
+func (r *Roster) find(match func(*Federate) bool) *Federate {
+	i := slices.IndexFunc(r.federates, match)
+	if i < 0 {
+		return nil
 	}
-	f.Member.Role = ledger.Keeper
-	b.Dirty = true
-	b.unseat(f)
-	report, _ := b.readReport(account)
-	if report.since != f.Since { // it tells of what a restore has since replaced
-		report = departureReport{}
-	}
-	for _, p := range b.parts {
-		if p.Departed != nil {
-			p.Departed(Departure{Federate: f, Action: action, Lost: lost, Account: report.sections[p.Section]})
-		}
-	}
-}
-
-// Renumber gives the federates the handles of a restored save. Each then counts as
-// having joined at this entry, so that nothing which was sent before it is read.
-func (b *Bus) Renumber(handleOf func(*Federate) hla.FederateHandle) {
-	for _, f := range b.Federates {
-		f.Handle, f.Since = handleOf(f), b.Ledger.Position()
-	}
-	b.forgetLagging()
-	b.Federates = slices.SortedFunc(slices.Values(b.Federates), func(f, g *Federate) int { return cmp.Compare(f.Handle, g.Handle) })
+	return r.federates[i]
 }
 
 // SaveSet writes a set of federates by handle, since slots do not outlast the execution.
-func (b *Bus) SaveSet(w *wire.Buffer, set members.Set) {
+func (r *Roster) SaveSet(w *wire.Buffer, set members.Set) {
 	var handles []hla.FederateHandle
-	for _, f := range b.Federates {
+	for _, f := range r.federates {
 		if set.Has(f.Slot) {
 			handles = append(handles, f.Handle)
 		}
@@ -118,14 +92,45 @@ func (b *Bus) SaveSet(w *wire.Buffer, set members.Set) {
 	wire.PutList(w, handles)
 }
 
-// LoadSet reads what SaveSet wrote.
-func (b *Bus) LoadSet(r *wire.Reader) (set members.Set) {
-	for _, h := range wire.List[hla.FederateHandle](r) {
-		if f := b.ByHandle(h); f != nil {
-			set = set.With(f.Slot)
-		} else {
-			r.Fail()
+// LoadSet reads what SaveSet wrote. The reader fails if one of the federates has not joined.
+func (r *Roster) LoadSet(in *wire.Reader) members.Set {
+	var set members.Set
+	handles := wire.List[hla.FederateHandle](in)
+	for _, h := range handles {
+		f := r.ByHandle(h)
+		if f == nil {
+			in.Fail()
+			continue
 		}
+		set = set.With(f.Slot)
 	}
 	return set
+}
+
+func (r *Roster) add(f *Federate) {
+	r.federates = append(r.federates, f)
+	r.bySlot[f.Slot] = f
+}
+
+// addOther adds the federate of another peer.
+func (r *Roster) addOther(f *Federate) {
+	r.add(f)
+	r.others = r.others.With(f.Slot)
+	if f.IsTool() {
+		r.tools = r.tools.With(f.Slot)
+	}
+}
+
+// remove makes a new list of federates, since a caller may be going through the old one.
+func (r *Roster) remove(f *Federate) {
+	r.federates = slices.DeleteFunc(slices.Clone(r.federates), func(other *Federate) bool { return other == f })
+	r.bySlot[f.Slot] = nil
+	r.others = r.others.Without(f.Slot)
+	r.tools = r.tools.Without(f.Slot)
+}
+
+// sortByHandle makes a new list, as remove does.
+func (r *Roster) sortByHandle() {
+	r.federates = slices.Clone(r.federates)
+	slices.SortFunc(r.federates, func(f, g *Federate) int { return cmp.Compare(f.Handle, g.Handle) })
 }

@@ -33,9 +33,9 @@ const (
 type sections map[Section][]byte
 
 // taggedParts returns the parts that have a section, in the order of their tags.
-func (b *Bus) taggedParts() []Hooks {
+func (m *Membership) taggedParts() []Hooks {
 	var tagged []Hooks
-	for _, p := range b.parts {
+	for _, p := range m.registry.hooks {
 		if p.Section != 0 {
 			tagged = append(tagged, p)
 		}
@@ -45,14 +45,14 @@ func (b *Bus) taggedParts() []Hooks {
 }
 
 // readSections reads sections up to the end of r. It fails at one that is neither known nor optional.
-func (b *Bus) readSections(r *wire.Reader) (sections, error) {
+func (m *Membership) readSections(r *wire.Reader) (sections, error) {
 	found := sections{}
 	for r.More() {
 		tag, body := r.Section()
 		if !r.OK() {
 			break
 		}
-		known := slices.ContainsFunc(b.parts, func(p Hooks) bool { return tag != 0 && p.Section == Section(tag) })
+		known := slices.ContainsFunc(m.registry.hooks, func(p Hooks) bool { return tag != 0 && p.Section == Section(tag) })
 		if !known && tag < wire.FirstOptional {
 			return nil, fmt.Errorf("section %d is %w", tag, wire.ErrUnknownKind)
 		}
@@ -74,8 +74,8 @@ func FindSection(snapshot []byte, wanted Section) []byte {
 }
 
 // Snapshot writes each part's state for a new member.
-func (b *Bus) Snapshot(w *wire.Buffer) {
-	for _, p := range b.taggedParts() {
+func (m *Membership) Snapshot(w *wire.Buffer) {
+	for _, p := range m.taggedParts() {
 		if p.Snapshot != nil {
 			w.Section(byte(p.Section), p.Snapshot)
 		}
@@ -83,13 +83,13 @@ func (b *Bus) Snapshot(w *wire.Buffer) {
 }
 
 // Restore reads what Snapshot wrote, which must be all that is left in r.
-func (b *Bus) Restore(r *wire.Reader) error {
-	found, err := b.readSections(r)
+func (m *Membership) Restore(r *wire.Reader) error {
+	found, err := m.readSections(r)
 	if err != nil {
 		return err
 	}
 
-	for _, p := range b.taggedParts() {
+	for _, p := range m.taggedParts() {
 		body, present := found[p.Section]
 		if p.Restore == nil || (!present && p.Section >= wire.FirstOptional) {
 			continue
@@ -110,22 +110,22 @@ type departureReport struct {
 }
 
 // readReport reads what Report or Merge wrote. A member that does not know of the federate sends an empty report.
-func (b *Bus) readReport(encoded []byte) (departureReport, error) {
+func (m *Membership) readReport(encoded []byte) (departureReport, error) {
 	if len(encoded) == 0 {
 		return departureReport{}, nil
 	}
 	r := wire.Read(encoded)
 	since := r.Uint()
-	found, err := b.readSections(&r)
+	found, err := m.readSections(&r)
 	return departureReport{since: since, sections: found}, err
 }
 
 // Report returns what each part knows of a federate that is leaving.
-func (b *Bus) Report(f *Federate, action hla.ResignAction) []byte {
+func (m *Membership) Report(f *Federate, action hla.ResignAction) []byte {
 	var w wire.Buffer
 	w.Uint(f.Since)
-	for _, p := range b.taggedParts() {
-		if p.Report != nil && b.Self != nil {
+	for _, p := range m.taggedParts() {
+		if p.Report != nil && m.roster.self != nil {
 			w.Section(byte(p.Section), func(w *wire.Buffer) { p.Report(f, action, w) })
 		}
 	}
@@ -134,17 +134,17 @@ func (b *Bus) Report(f *Federate, action hla.ResignAction) []byte {
 
 // Merge makes one account of several reports on one federate. Only the reports with the latest Since count,
 // because the others tell of what a restore has replaced.
-func (b *Bus) Merge(encoded [][]byte) []byte {
+func (m *Membership) Merge(encoded [][]byte) []byte {
 	reports := make([]departureReport, len(encoded))
 	var since uint64
 	for i := range encoded {
-		reports[i], _ = b.readReport(encoded[i])
+		reports[i], _ = m.readReport(encoded[i])
 		since = max(since, reports[i].since)
 	}
 
 	var w wire.Buffer
 	w.Uint(since)
-	for _, p := range b.taggedParts() {
+	for _, p := range m.taggedParts() {
 		if p.Merge == nil {
 			continue
 		}
