@@ -24,7 +24,7 @@ func (n *Network) openUnicast() error {
 	if err != nil {
 		return err
 	}
-	n.addr = netip.AddrPortFrom(n.config.Addr, conn.LocalAddr().(*net.UDPAddr).AddrPort().Port())
+	n.addr = netip.AddrPortFrom(n.config.Addr, boundPort(conn))
 	n.receiveBuffer, err = grantedReceiveBuffer(conn)
 	if err != nil {
 		return errors.Join(err, conn.Close())
@@ -32,6 +32,8 @@ func (n *Network) openUnicast() error {
 	n.unicast, err = n.adopt(conn)
 	return err
 }
+
+func boundPort(conn *net.UDPConn) uint16 { return conn.LocalAddr().(*net.UDPAddr).AddrPort().Port() }
 
 func (n *Network) bindUnicast(adapter net.Interface, addr netip.Addr) (*net.UDPConn, error) {
 	conn, err := n.bindInRange(adapter, addr)
@@ -64,9 +66,11 @@ func (n *Network) bindInRange(adapter net.Interface, addr netip.Addr) (*net.UDPC
 	listener := net.ListenConfig{Control: func(_, _ string, raw syscall.RawConn) error {
 		return control(raw, func(fd uintptr) error { return confine(fd, adapter) })
 	}}
+
 	var failure error
 	for i := range count {
-		local := netip.AddrPortFrom(addr, first+uint16((offset+i)%count))
+		port := first + uint16((offset+i)%count)
+		local := netip.AddrPortFrom(addr, port)
 		conn, err := listener.ListenPacket(context.Background(), "udp4", local.String())
 		if err == nil {
 			return conn.(*net.UDPConn), nil
@@ -81,15 +85,21 @@ func (n *Network) openGroupSocket() (*groupSocket, error) {
 	listener := net.ListenConfig{Control: func(_, _ string, raw syscall.RawConn) error {
 		return control(raw, hearJoinedGroupsOnly)
 	}}
+	anyGroup := fmt.Sprintf("224.0.0.0:%d", n.config.GroupPort)
 	// Given any group address, package net binds the wildcard address and shares the port.
-	bound, err := listener.ListenPacket(context.Background(), "udp4", fmt.Sprintf("224.0.0.0:%d", n.config.GroupPort))
+	bound, err := listener.ListenPacket(context.Background(), "udp4", anyGroup)
 	if err != nil {
 		return nil, fmt.Errorf("share multicast port %d: %w", n.config.GroupPort, err)
 	}
+
 	conn := bound.(*net.UDPConn)
-	if err := errors.Join(growBuffer(conn.SetReadBuffer), filterGroupSocket(conn, n.config.ID)); err != nil {
+	bufferErr := growBuffer(conn.SetReadBuffer)
+	filterErr := filterGroupSocket(conn, n.config.ID)
+	err = errors.Join(bufferErr, filterErr)
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("set up multicast port %d: %w", n.config.GroupPort, err), conn.Close())
 	}
+
 	adopted, err := n.adopt(conn)
 	if err != nil {
 		return nil, err

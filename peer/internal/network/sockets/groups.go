@@ -30,26 +30,40 @@ func (n *Network) Join(group netip.Addr) error {
 	if !group.Is4() || !group.IsMulticast() {
 		return fmt.Errorf("cannot join %v: not an IPv4 multicast group", group)
 	}
+
+	err := n.join(group)
+	if err != nil {
+		return fmt.Errorf("join %v on %s: %w", group, n.config.Interface.Name, err)
+	}
+	return nil
+}
+
+func (n *Network) join(group netip.Addr) error {
 	n.groupsMu.Lock()
 	defer n.groupsMu.Unlock()
 	if n.groups[group] != nil {
 		return nil
 	}
 	s, err := n.socketWithRoom()
-	if err == nil {
-		err = n.joinOn(s, group)
+	if err != nil {
+		return err
 	}
-	// An adapter that is unplugged takes no members, but Move joins the group when there is one again.
-	if err != nil && (s == nil || n.hasAdapter()) {
-		return fmt.Errorf("join %v on %s: %w", group, n.config.Interface.Name, err)
+	err = s.join(n.config.Interface, group)
+	// An adapter that is unplugged cannot join, but Move joins the group when there is an adapter again.
+	if err != nil && n.hasAdapter() {
+		return err
 	}
 	s.joined++
 	n.groups[group] = s
 	return nil
 }
 
-func (n *Network) joinOn(s *groupSocket, group netip.Addr) error {
-	return s.configure(func(c *ipv4.PacketConn) error { return gossip.JoinGroup(c, n.config.Interface, group) })
+func (s *groupSocket) join(adapter net.Interface, group netip.Addr) error {
+	return s.configure(func(c *ipv4.PacketConn) error { return gossip.JoinGroup(c, adapter, group) })
+}
+
+func (s *groupSocket) leave(adapter net.Interface, group netip.Addr) error {
+	return s.configure(func(c *ipv4.PacketConn) error { return c.LeaveGroup(&adapter, &net.UDPAddr{IP: group.AsSlice()}) })
 }
 
 // hasAdapter reports false only if the adapter is known to have gone.
@@ -77,9 +91,7 @@ func (n *Network) leave(group netip.Addr) error {
 	if s == nil {
 		return nil
 	}
-	err := s.configure(func(c *ipv4.PacketConn) error {
-		return c.LeaveGroup(&n.config.Interface, &net.UDPAddr{IP: group.AsSlice()})
-	})
+	err := s.leave(n.config.Interface, group)
 	if err != nil && n.hasAdapter() {
 		return err
 	}

@@ -5,41 +5,35 @@ package sockets
 import (
 	"context"
 	"errors"
-	"sync"
 	"sync/atomic"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/meshrti/meshrti/peer/host"
 )
 
 const (
-	// longestSleep keeps a timeout within 32 bits of seconds.
-	longestSleep = 24 * time.Hour
-	// blindWait is how long Park waits without its sockets when it cannot poll them.
-	blindWait = time.Millisecond
+	// pollFailurePause is how long Park waits without its sockets when it cannot poll them.
+	pollFailurePause = time.Millisecond
 	// A listener whose sleeps last idleSleep on average is idle.
 	idleSleep = 30 * time.Millisecond
 )
 
-// listener is the part of a Parker that waits in ppoll.
+// listener is the part of a Parker that waits for the sockets.
 type listener struct {
 	polled    []unix.PollFd
 	spinning  spinAccount
 	contexts  contextWatch
 	meanSleep time.Duration
-	// receivedAtNap is how many datagrams had been received at the last nap.
-	receivedAtNap uint64
+	// receivedAtCoalescing is how many datagrams had been received when the listener last let them queue.
+	receivedAtCoalescing uint64
 
-	asleep  atomic.Bool
-	bellMu  sync.Mutex
-	hasBell bool
-	bell    int // an eventfd that ends the sleep, made for the first one
+	// inPpoll is set during a sleep in ppoll, which a signal on wakeEvent ends.
+	inPpoll   atomic.Bool
+	wakeEvent eventFD
 
-	inDoorway atomic.Bool
-	doorway   atomic.Pointer[doorway]
+	// inGoPoller is set during a sleep in Go's poller, which watches epoll. That is made for the first such sleep.
+	inGoPoller atomic.Bool
+	epoll      atomic.Pointer[epollSet]
 }
 
 func (p *parker) listen(ctx context.Context, deadline time.Duration) {
@@ -53,17 +47,18 @@ func (p *parker) listen(ctx context.Context, deadline time.Duration) {
 	}
 	ready, err := p.poll(ctx, deadline)
 	n.release()
+
 	if ready != 0 {
 		n.driver.ready.Or(uint64(ready))
 	}
 	if err != nil {
 		n.warnOnce("cannot wait for datagrams", err)
-		p.wait(ctx, min(deadline, n.Now()+blindWait))
+		p.wait(ctx, min(deadline, n.Now()+pollFailurePause))
 	}
 }
 
-// poll spins if that has paid lately, and then sleeps.
-func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, error) {
+// poll waits in the way that suits the process and the machine, and returns the sockets that can be read.
+func (p *parker) poll(ctx context.Context, deadline time.Duration) (ready socketSet, err error) {
 	n := p.network
 	l := &p.listener
 	l.polled = append(l.polled[:0], *n.driver.polled.Load()...)
@@ -71,137 +66,70 @@ func (p *parker) poll(ctx context.Context, deadline time.Duration) (socketSet, e
 	if deadline <= start {
 		return 0, nil
 	}
-	if process.shared.Load() {
-		return p.sleepShared(ctx, deadline)
+
+	if process.needsAllProcessors.Load() {
+		return p.sleepInGoPoller(ctx, deadline)
 	}
-	nap := n.napTime(start)
-	if nap > 0 {
-		return p.sleepPacked(ctx, start+nap, deadline)
+	delay := n.coalescingDelay(start)
+	if delay > 0 {
+		return p.sleepCoalescing(ctx, start+delay, deadline)
 	}
-	l.spinning.crowd = time.Duration(max(n.partners.Load()-1, 0))
-	if received := n.driver.received.Load(); l.spinning.allows(received) {
-		if ready := pollNow(l.polled); ready != 0 {
-			return ready, nil // it was there already, which says nothing about spinning
-		}
-		ready, woken := p.spin(start+spinTime, deadline)
-		l.spinning.charge(n.Now()-start, ready != 0, received)
-		if ready != 0 || woken {
-			return ready, nil
-		}
+	ready, woken := p.spinIfItPays(start, deadline)
+	if ready != 0 || woken {
+		return ready, nil
 	}
-	sleep := p.sleep
-	if l.meanSleep >= idleSleep && deadline-start >= idleSleep {
-		sleep = p.sleepIdle
+
+	isIdle := l.meanSleep >= idleSleep && deadline-start >= idleSleep
+	if isIdle {
+		ready, err = p.sleepIdle(ctx, deadline)
+	} else {
+		ready, err = p.sleepInPpoll(ctx, deadline)
 	}
-	ready, err := sleep(ctx, deadline)
-	l.meanSleep += (min(n.Now()-start, 8*idleSleep) - l.meanSleep) / 8
+	slept := min(n.Now()-start, 8*idleSleep)
+	l.meanSleep += (slept - l.meanSleep) / 8
 	return ready, err
 }
 
-// sleepPacked is for a crowd on a machine with few processors, where waking costs more than the
-// work that follows. While datagrams keep coming, it lets them queue for a nap and reads them together.
-func (p *parker) sleepPacked(ctx context.Context, napEnd, deadline time.Duration) (socketSet, error) {
+// sleepCoalescing is for many peers on a machine with few processors, where waking costs more than the work
+// that follows. While datagrams keep coming, it lets them queue until readAt, so that they are read together.
+func (p *parker) sleepCoalescing(ctx context.Context, readAt, deadline time.Duration) (socketSet, error) {
 	l := &p.listener
 	received := p.network.driver.received.Load()
-	if ready := pollNow(l.polled); ready != 0 {
+	ready := pollNow(l.polled)
+	if ready != 0 {
 		return ready, nil
 	}
-	if received == l.receivedAtNap {
+	if received == l.receivedAtCoalescing {
 		return p.sleepIdle(ctx, deadline)
 	}
-	l.receivedAtNap = received
-	p.wait(ctx, min(deadline, napEnd))
+
+	l.receivedAtCoalescing = received
+	p.wait(ctx, min(deadline, readAt))
 	return 0, nil
-}
-
-// spin polls until a datagram, a Wake or the deadline. It gives up once it has tried often, and enough has passed.
-func (p *parker) spin(enough, deadline time.Duration) (ready socketSet, woken bool) {
-	for tries := 0; ready == 0 && !woken; tries++ {
-		if now := p.network.Now(); now >= deadline || now >= enough && tries >= leastTries {
-			break
-		}
-		// On a crowded machine the peer that is awaited may need this very core.
-		_, _ = unix.RawSyscallNoError(unix.SYS_SCHED_YIELD, 0, 0, 0)
-		ready, woken = pollNow(p.listener.polled), p.takeWake()
-	}
-	return ready, woken
-}
-
-func (p *parker) sleep(ctx context.Context, deadline time.Duration) (socketSet, error) {
-	l := &p.listener
-	if err := l.makeBell(); err != nil {
-		return 0, err
-	}
-	l.contexts.watch(ctx, p)
-	var timeout *unix.Timespec
-	if deadline != host.Forever {
-		left := unix.NsecToTimespec(int64(min(max(deadline-p.network.Now(), 0), longestSleep)))
-		timeout = &left
-	}
-	bell := len(l.polled)
-	l.polled = append(l.polled, unix.PollFd{Fd: int32(l.bell), Events: unix.POLLIN})
-
-	// Set before the last look for a Wake, so that one which comes later rings the bell.
-	l.asleep.Store(true)
-	if p.takeWake() {
-		l.asleep.Store(false)
-		return 0, nil
-	}
-	_, err := unix.Ppoll(l.polled, timeout, nil)
-	l.asleep.Store(false)
-	p.takeWake()
-	if err == unix.EINTR {
-		return 0, nil
-	}
-	if l.polled[bell].Revents != 0 {
-		var rings [8]byte
-		_, err = unix.Read(l.bell, rings[:])
-	}
-	return readable(l.polled[:bell]), err
-}
-
-func (l *listener) makeBell() (err error) {
-	if l.hasBell {
-		return nil
-	}
-	l.bellMu.Lock()
-	defer l.bellMu.Unlock()
-	l.bell, err = unix.Eventfd(0, unix.EFD_CLOEXEC|unix.EFD_NONBLOCK)
-	l.hasBell = err == nil
-	return err
 }
 
 // interrupt ends the sleep, if there is one.
 func (l *listener) interrupt() {
-	l.interruptShared()
-	if !l.asleep.CompareAndSwap(true, false) {
-		return
+	wasInGoPoller := l.inGoPoller.CompareAndSwap(true, false)
+	if wasInGoPoller {
+		l.epoll.Load().interrupt()
 	}
-	l.bellMu.Lock()
-	defer l.bellMu.Unlock()
-	if l.hasBell {
-		ring := uint64(1)
-		// This fails only when the count would overflow, and then the bell rings already.
-		_, _ = unix.Write(l.bell, (*[8]byte)(unsafe.Pointer(&ring))[:])
+	wasInPpoll := l.inPpoll.CompareAndSwap(true, false)
+	if wasInPpoll {
+		l.wakeEvent.signal()
 	}
 }
 
 func (l *listener) close() (err error) {
 	l.contexts.stop()
-	if d := l.doorway.Load(); d != nil {
-		err = d.file.Close()
+	if epoll := l.epoll.Load(); epoll != nil {
+		err = epoll.file.Close()
 	}
-	l.bellMu.Lock()
-	defer l.bellMu.Unlock()
-	if !l.hasBell {
-		return err
-	}
-	l.hasBell = false
-	return errors.Join(err, unix.Close(l.bell))
+	return errors.Join(err, l.wakeEvent.close())
 }
 
 // contextWatch has the last few contexts wake a Parker when they end. Keeping them
-// saves an allocation per Park, for the price of an early return when an old one ends.
+// saves an allocation for each Park, at the price of an early return when an old one ends.
 type contextWatch struct {
 	watched [4]struct {
 		done <-chan struct{}
@@ -215,23 +143,25 @@ func (c *contextWatch) watch(ctx context.Context, p *parker) {
 	if done == nil {
 		return
 	}
-	for _, w := range c.watched {
-		if w.done == done {
+	for _, watched := range c.watched {
+		if watched.done == done {
 			return
 		}
 	}
-	w := &c.watched[c.oldest]
+
+	replaced := &c.watched[c.oldest]
 	c.oldest = (c.oldest + 1) % len(c.watched)
-	if w.stop != nil {
-		w.stop()
+	if replaced.stop != nil {
+		replaced.stop()
 	}
-	w.done, w.stop = done, context.AfterFunc(ctx, p.Wake)
+	replaced.done = done
+	replaced.stop = context.AfterFunc(ctx, p.Wake)
 }
 
 func (c *contextWatch) stop() {
-	for _, w := range c.watched {
-		if w.stop != nil {
-			w.stop()
+	for _, watched := range c.watched {
+		if watched.stop != nil {
+			watched.stop()
 		}
 	}
 }

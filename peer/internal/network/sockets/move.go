@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-
-	"golang.org/x/net/ipv4"
 )
 
 // Move puts the network on an adapter and one of its addresses, with all the groups that it has
@@ -32,7 +30,8 @@ func (n *Network) Move(adapter net.Interface, addr netip.Addr) (port uint16, err
 	n.config.Interface = adapter
 	n.config.Addr = addr
 	n.adapterName.Store(&adapter.Name)
-	return n.addr.Port(), n.moveGroups(old)
+	err = n.moveGroups(old)
+	return n.addr.Port(), err
 }
 
 func (n *Network) moveUnicast(adapter net.Interface, addr netip.Addr) error {
@@ -40,12 +39,12 @@ func (n *Network) moveUnicast(adapter net.Interface, addr netip.Addr) error {
 	if err != nil {
 		return err
 	}
-	bound := conn.LocalAddr().(*net.UDPAddr).AddrPort()
+	port := boundPort(conn)
 	err = n.replace(n.unicast, conn)
 	if err != nil {
 		return err
 	}
-	n.addr = netip.AddrPortFrom(addr, bound.Port())
+	n.addr = netip.AddrPortFrom(addr, port)
 	return nil
 }
 
@@ -53,8 +52,8 @@ func (n *Network) moveUnicast(adapter net.Interface, addr netip.Addr) error {
 func (n *Network) moveGroups(old net.Interface) (failure error) {
 	for group, s := range n.groups {
 		// The membership may have gone with the adapter.
-		_ = s.configure(func(c *ipv4.PacketConn) error { return c.LeaveGroup(&old, &net.UDPAddr{IP: group.AsSlice()}) })
-		err := n.joinOn(s, group)
+		_ = s.leave(old, group)
+		err := s.join(n.config.Interface, group)
 		if err != nil {
 			failure = errors.Join(failure, fmt.Errorf("join %v on %s: %w", group, n.config.Interface.Name, err))
 		}

@@ -9,14 +9,15 @@ import (
 )
 
 // Linux charges a datagram to its socket while it waits for ARP, which for a dead host takes seconds.
-// A few dead hosts would so fill the send buffer, and nothing could be sent to anybody.
+// A few dead hosts would thus fill the send buffer, and nothing could be sent to anybody.
 const (
 	// The buffer is looked at whenever 1/checkShare of it may have been added.
 	checkShare = 16
 	// Once 1/backlogShare of it is in use, no more is queued for a neighbour that does not answer ARP.
 	backlogShare = 8
-	// Only a datagram makes the kernel ask for a neighbour again, so one passes this often, unless half is in use.
-	knockEvery = time.Second
+	// Only a datagram makes the kernel ask for a neighbour again, so one is sent this often,
+	// unless half of the buffer is in use.
+	retryInterval = time.Second
 	// datagramCharge is about what the kernel charges for a datagram, beyond twice its size.
 	datagramCharge = 768
 )
@@ -25,8 +26,8 @@ const (
 type neighbourGuard struct {
 	// allowance is what may be sent before the buffer is looked at again.
 	allowance int
-	// knocked is when each unresolved neighbour was last sent a datagram, during this backlog.
-	knocked map[netip.Addr]time.Duration
+	// lastSent is when each unresolved neighbour was last sent a datagram, during this backlog.
+	lastSent map[netip.Addr]time.Duration
 }
 
 // admit returns as much of a bundle as may be sent on the socket fd.
@@ -35,28 +36,32 @@ func (g *neighbourGuard) admit(n *Network, fd uintptr, to netip.Addr, bundle []b
 	if g.allowance > 0 || to.IsMulticast() {
 		return bundle
 	}
+
 	used, capacity, err := sendBufferUse(fd)
 	if err != nil {
-		return bundle // the send reports what is wrong with the socket
+		return bundle // The send will report what is wrong with the socket.
 	}
 	if used < capacity/backlogShare {
 		g.allowance = capacity / checkShare
-		clear(g.knocked)
+		clear(g.lastSent)
 		return bundle
 	}
+
 	g.allowance = 0
 	if !unresolved(fd, n.config.Interface.Name, to) {
 		return bundle
 	}
+
 	now := n.Now()
-	last, knocked := g.knocked[to]
-	if knocked && now-last < knockEvery || used >= capacity/2 {
+	last, wasSent := g.lastSent[to]
+	sentLately := wasSent && now-last < retryInterval
+	if sentLately || used >= capacity/2 {
 		return nil
 	}
-	if g.knocked == nil {
-		g.knocked = map[netip.Addr]time.Duration{}
+	if g.lastSent == nil {
+		g.lastSent = map[netip.Addr]time.Duration{}
 	}
-	g.knocked[to] = now
+	g.lastSent[to] = now
 	return bundle[:min(size, len(bundle))]
 }
 

@@ -1,8 +1,3 @@
-// Package sockets carries a peer's datagrams over UDP and parks its goroutines.
-//
-// On Linux the goroutine that waits polls and reads the sockets itself, with
-// segmentation offload. Other systems, and Linux under the build tag
-// plainsockets, use reader goroutines. The two interoperate.
 package sockets
 
 import (
@@ -37,7 +32,7 @@ type Config struct {
 	// EventWaiting reports whether a listening Park should return without a datagram.
 	// It may be nil. Call WakeListeners whenever it turns true.
 	EventWaiting func() bool
-	// Log hears once of each kind of failure.
+	// Log gets one warning for each kind of failure.
 	Log *slog.Logger
 }
 
@@ -46,10 +41,10 @@ type Config struct {
 type Network struct {
 	// partners is how many peers this one works with, which bears on whether polling pays.
 	partners atomic.Int32
-	// packedUntil is the time on the clock of Now until which the machine counts as packed with tasks.
-	packedUntil atomic.Int64
-	// nap is how long datagrams are left to queue on a packed machine.
-	nap atomic.Int64
+	// overloadedUntil is the time on the clock of Now until which the machine counts as overloaded with tasks.
+	overloadedUntil atomic.Int64
+	// overloadDelay is how long datagrams may be left to queue while the machine is overloaded.
+	overloadDelay atomic.Int64
 
 	config        Config
 	start         time.Time
@@ -75,7 +70,8 @@ type Network struct {
 	parkersMu sync.Mutex
 	parkers   []*parker
 
-	reported sync.Map // the warnings that were logged
+	// reported has the warnings that were logged.
+	reported sync.Map
 }
 
 // Open binds the sockets.
@@ -86,9 +82,11 @@ func Open(config Config) (*Network, error) {
 	if config.FirstPort > config.LastPort {
 		return nil, fmt.Errorf("the port range %d-%d is empty", config.FirstPort, config.LastPort)
 	}
+
 	n := &Network{config: config, start: time.Now(), groups: map[netip.Addr]*groupSocket{}}
 	n.adapterName.Store(&config.Interface.Name)
 	n.driver.init()
+
 	// The shared port comes first, so that the unicast socket cannot take it.
 	_, err := n.openGroupSocket()
 	if err == nil {
@@ -122,10 +120,12 @@ func (n *Network) Send(to netip.AddrPort, bundle []byte, size int) {
 		return
 	}
 	err := errNotSendable
-	if addr := to.Addr().Unmap(); addr.Is4() && size > 0 {
+	addr := to.Addr().Unmap()
+	if addr.Is4() && size > 0 {
 		err = n.send(netip.AddrPortFrom(addr, to.Port()), bundle, size)
 	}
 	n.release()
+
 	if errors.Is(err, syscall.EAGAIN) {
 		err = errSendBufferFull
 	}
@@ -146,15 +146,19 @@ func (n *Network) Multicast(group netip.Addr, bundle []byte, size int) {
 
 // Close frees the sockets and ends every Park, now and later.
 func (n *Network) Close() error {
-	if n.closed.Swap(true) {
+	wasClosed := n.closed.Swap(true)
+	if wasClosed {
 		return nil
 	}
+
+	// A Parker holds inUse while it sleeps, so it must be woken first.
 	n.parkersMu.Lock()
 	parkers := n.parkers
 	n.parkersMu.Unlock()
 	for _, p := range parkers {
 		p.Wake()
 	}
+
 	n.inUse.Lock()
 	defer n.inUse.Unlock()
 	var err error
@@ -171,7 +175,7 @@ func (n *Network) Close() error {
 	return err
 }
 
-// acquire keeps the descriptors open until release, unless the network is closed already.
+// acquire keeps the descriptors open until release. It reports false, and needs no release, if the network is closed.
 func (n *Network) acquire() bool {
 	n.inUse.RLock()
 	if n.closed.Load() {
@@ -188,7 +192,9 @@ func (n *Network) warnOnce(message string, err error, details ...any) {
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	if _, seen := n.reported.LoadOrStore([2]string{message, err.Error()}, true); !seen {
+	type warning struct{ message, cause string }
+	_, seen := n.reported.LoadOrStore(warning{message: message, cause: err.Error()}, struct{}{})
+	if !seen {
 		n.config.Log.With(details...).Warn(message, "cause", err, "interface", n.AdapterName())
 	}
 }

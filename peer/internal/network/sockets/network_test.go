@@ -17,8 +17,14 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/network/sockets"
 )
 
-// patience bounds every wait. Only a failing test uses it up.
-const patience = 20 * time.Second
+// waitLimit bounds every wait. Only a failing test uses it up.
+const waitLimit = 20 * time.Second
+
+// These name the last argument of Park.
+const (
+	listening    = true
+	notListening = false
+)
 
 // endpoint is a Network on loopback.
 type endpoint struct {
@@ -44,7 +50,8 @@ func open(t *testing.T, config sockets.Config) *endpoint {
 	if e.id == 0 {
 		e.id = host.ID(rand.Uint64() | 1)
 	}
-	config.ID, config.Log = e.id, slog.New(slog.NewTextHandler(&e.log, nil))
+	config.ID = e.id
+	config.Log = slog.New(slog.NewTextHandler(&e.log, nil))
 	var err error
 	e.Network, err = sockets.Open(config)
 	if err != nil {
@@ -78,8 +85,10 @@ func (e *endpoint) join(numbers ...int) {
 	}
 }
 
+// numbered returns a datagram of 12 bytes: the identity of e, and a number.
 func (e *endpoint) numbered(number int) []byte {
-	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(nil, uint64(e.id)), uint32(number))
+	datagram := binary.BigEndian.AppendUint64(nil, uint64(e.id))
+	return binary.BigEndian.AppendUint32(datagram, uint32(number))
 }
 
 // announce sends each group its own number.
@@ -91,8 +100,9 @@ func (e *endpoint) announce(numbers ...int) {
 
 func (e *endpoint) receive(count int) (datagrams [][]byte) {
 	e.t.Helper()
-	for deadline := e.Now() + patience; len(datagrams) < count; {
-		e.parker.Park(context.Background(), deadline, true)
+	deadline := e.Now() + waitLimit
+	for len(datagrams) < count {
+		e.parker.Park(context.Background(), deadline, listening)
 		if e.Now() >= deadline {
 			e.t.Fatalf("received %d of %d datagrams", len(datagrams), count)
 		}
@@ -120,19 +130,29 @@ func checkBundles(t *testing.T, a, b *endpoint) {
 	b.join(1)
 	source := rand.NewChaCha8([32]byte{})
 	random := rand.New(source)
-	shapes := [][2]int{{8, 8}, {8, 1472}, {host.MaxBundle, 1472}, {host.MaxBundle, 8192}, {host.MaxBundleDatagrams * 548, 548}}
+	type shape struct{ bundle, datagram int }
+	shapes := []shape{
+		{bundle: 8, datagram: 8},
+		{bundle: 8, datagram: 1472},
+		{bundle: host.MaxBundle, datagram: 1472},
+		{bundle: host.MaxBundle, datagram: 8192},
+		{bundle: host.MaxBundleDatagrams * 548, datagram: 548},
+	}
 	for range 100 {
 		size := 8 * (1 + random.IntN(1024))
-		shapes = append(shapes, [2]int{8 * (1 + random.IntN(min(host.MaxBundle, size*host.MaxBundleDatagrams)/8)), size})
+		largest := min(host.MaxBundle, size*host.MaxBundleDatagrams)
+		shapes = append(shapes, shape{bundle: 8 * (1 + random.IntN(largest/8)), datagram: size})
 	}
+
 	for _, shape := range shapes {
-		bundle := make([]byte, shape[0])
-		size := shape[1]
+		bundle := make([]byte, shape.bundle)
+		size := shape.datagram
 		_, _ = source.Read(bundle)
 		want := slices.Collect(slices.Chunk(bundle, size))
 		for _, datagram := range want {
 			binary.BigEndian.PutUint64(datagram, uint64(a.id))
 		}
+
 		a.Send(b.Addr(), bundle, size)
 		got := b.receive(len(want))
 		a.Multicast(group(1), bundle, size)
@@ -168,9 +188,11 @@ func TestAPeerMissesOnlyItsOwnMulticast(t *testing.T) {
 	config := loopback(t)
 	var peers []*endpoint
 	// The kernel's filter compares the halves of an identity in turn.
-	for _, config.ID = range []host.ID{0xf0000001_f0000002, 0xf0000001_f0000003, 0xf0000004_f0000002} {
-		peers = append(peers, open(t, config))
-		peers[len(peers)-1].join(0, 1, 2)
+	for _, id := range []host.ID{0xf0000001_f0000002, 0xf0000001_f0000003, 0xf0000004_f0000002} {
+		config.ID = id
+		peer := open(t, config)
+		peer.join(0, 1, 2)
+		peers = append(peers, peer)
 	}
 	for i, p := range peers {
 		p.announce(i)
@@ -181,7 +203,7 @@ func TestAPeerMissesOnlyItsOwnMulticast(t *testing.T) {
 }
 
 func TestEachOfManyGroupsDeliversOnce(t *testing.T) {
-	for _, count := range []int{500, 1400} { // the second takes more than 64 sockets
+	for _, count := range []int{500, 1400} { // The second takes more than 64 sockets.
 		a, b := pair(t)
 		numbers := make([]int, count)
 		for i := range numbers {
@@ -202,8 +224,10 @@ func TestEachOfManyGroupsDeliversOnce(t *testing.T) {
 func TestAHandlerMayUseTheNetwork(t *testing.T) {
 	a, b := pair(t)
 	a.Send(b.Addr(), slices.Concat(a.numbered(0), a.numbered(1)), 12)
-	for handled, deadline := 0, b.Now()+patience; handled < 2 && b.Now() < deadline; {
-		b.parker.Park(context.Background(), deadline, true)
+	handled := 0
+	deadline := b.Now() + waitLimit
+	for handled < 2 && b.Now() < deadline {
+		b.parker.Park(context.Background(), deadline, listening)
 		b.Receive(func(datagram []byte) {
 			for i := range 30 {
 				b.join(30*handled + i)
@@ -249,11 +273,13 @@ func TestNothingIsAllocated(t *testing.T) {
 	allocations := testing.AllocsPerRun(200, func() {
 		a.Send(b.Addr(), bundle, 12)
 		a.Multicast(group(1), bundle[:12], 12)
-		for received = 0; received < 3 && b.Now() < patience; b.Receive(count) {
-			b.parker.Park(t.Context(), patience, true)
+		received = 0
+		for received < 3 && b.Now() < waitLimit {
+			b.parker.Park(t.Context(), waitLimit, listening)
+			b.Receive(count)
 		}
-		b.parker.Park(t.Context(), b.Now()+100*time.Microsecond, true)
-		b.parker.Park(t.Context(), b.Now()+time.Microsecond, false)
+		b.parker.Park(t.Context(), b.Now()+100*time.Microsecond, listening)
+		b.parker.Park(t.Context(), b.Now()+time.Microsecond, notListening)
 	})
 	if allocations != 0 || received != 3 {
 		t.Errorf("%v allocations for %d datagrams", allocations, received)

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -39,7 +40,8 @@ func TestABadDestinationLeavesSegmentationOn(t *testing.T) {
 	a, b := pair(t)
 	a.Send(netip.AddrPortFrom(b.Addr().Addr(), 0), make([]byte, 100), 10)
 	checkBundles(t, a, b)
-	if log := a.log.String(); strings.Contains(log, "offload") || !strings.Contains(log, "cannot send") {
+	log := a.log.String()
+	if strings.Contains(log, "offload") || !strings.Contains(log, "cannot send") {
 		t.Errorf("got %q", log)
 	}
 }
@@ -55,10 +57,7 @@ func TestTheKernelDropsWhatAPeerDidNotAskFor(t *testing.T) {
 	a.Send(netip.AddrPortFrom(config.Addr, config.GroupPort), a.numbered(3), 12)
 	// A listening Park returns at once while the kernel holds a datagram for it.
 	for _, e := range []*endpoint{a, b} {
-		parks := 0
-		for deadline := e.Now() + patience/1000; e.Now() < deadline; parks++ {
-			e.parker.Park(t.Context(), deadline, true)
-		}
+		parks := e.parkFor(20*time.Millisecond, listening)
 		if parks > 10 {
 			t.Errorf("Park returned %d times", parks)
 		}

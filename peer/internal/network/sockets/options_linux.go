@@ -13,11 +13,12 @@ import (
 
 // confine keeps a socket to the adapter, whatever the routing table prefers.
 func confine(fd uintptr, adapter net.Interface) error {
+	err := unix.BindToDevice(int(fd), adapter.Name)
 	// Before Linux 5.7 only root may do this.
-	if err := unix.BindToDevice(int(fd), adapter.Name); !errors.Is(err, unix.EPERM) {
-		return err
+	if errors.Is(err, unix.EPERM) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 // hearJoinedGroupsOnly stops Linux from delivering the groups that other sockets on the port joined.
@@ -32,17 +33,23 @@ func filterGroupSocket(conn *net.UDPConn, own host.ID) error {
 		ipHeader    = 0xfff00000 // SKF_NET_OFF
 		destination = ipHeader + 16
 		payload     = 8
+
+		// A filter returns how many bytes to keep.
+		drop   = 0
+		accept = 2 * maxDatagram
 	)
 	program, err := bpf.Assemble([]bpf.Instruction{
+		// Drop the datagram unless its destination is in 224.0.0.0/4.
 		bpf.LoadAbsolute{Off: destination, Size: 1},
 		bpf.ALUOpConstant{Op: bpf.ALUOpAnd, Val: 0xf0},
 		bpf.JumpIf{Cond: bpf.JumpEqual, Val: 0xe0, SkipFalse: 4},
+		// Accept it if either half of the identity that it starts with is not this peer's.
 		bpf.LoadAbsolute{Off: payload, Size: 4},
 		bpf.JumpIf{Cond: bpf.JumpEqual, Val: uint32(own >> 32), SkipFalse: 3},
 		bpf.LoadAbsolute{Off: payload + 4, Size: 4},
 		bpf.JumpIf{Cond: bpf.JumpEqual, Val: uint32(own), SkipFalse: 1},
-		bpf.RetConstant{Val: 0},
-		bpf.RetConstant{Val: 2 * maxDatagram},
+		bpf.RetConstant{Val: drop},
+		bpf.RetConstant{Val: accept},
 	})
 	if err != nil {
 		return err

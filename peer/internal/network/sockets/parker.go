@@ -9,8 +9,9 @@ import (
 )
 
 type parker struct {
-	network   *Network
-	woken     chan struct{} // holds the Wake that no Park has taken yet
+	network *Network
+	// woken holds the Wake that no Park has taken yet.
+	woken     chan struct{}
 	timer     *time.Timer
 	listening atomic.Bool
 	listener  listener
@@ -39,16 +40,19 @@ func (n *Network) WakeListeners() {
 
 func (p *parker) Park(ctx context.Context, deadline time.Duration, listen bool) {
 	n := p.network
-	if p.takeWake() || n.closed.Load() || ctx.Err() != nil {
+	woken := p.takeWake()
+	if woken || n.closed.Load() || ctx.Err() != nil {
 		return
 	}
 	if !listen {
 		p.wait(ctx, deadline)
 		return
 	}
-	// Set before looking for events, so that one which comes later finds a listener to wake.
+
+	// The flag is set before the look for events, so that a later event finds a listener to wake.
 	p.listening.Store(true)
-	if n.config.EventWaiting == nil || !n.config.EventWaiting() {
+	hasEvent := n.config.EventWaiting != nil && n.config.EventWaiting()
+	if !hasEvent {
 		p.listen(ctx, deadline)
 	}
 	p.listening.Store(false)
@@ -71,7 +75,7 @@ func (p *parker) takeWake() bool {
 	}
 }
 
-// wait blocks in Go's scheduler, blind to the sockets.
+// wait blocks in Go's scheduler, and does not watch the sockets.
 func (p *parker) wait(ctx context.Context, deadline time.Duration) {
 	var expired <-chan time.Time
 	if deadline != host.Forever {

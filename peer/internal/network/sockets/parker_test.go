@@ -13,24 +13,25 @@ import (
 
 func bothWays(t *testing.T, test func(t *testing.T, e *endpoint, listen bool)) {
 	t.Helper()
-	for _, listen := range []bool{false, true} {
+	for _, listen := range []bool{notListening, listening} {
 		t.Run(fmt.Sprint("listen=", listen), func(t *testing.T) { test(t, open(t, loopback(t)), listen) })
 	}
 }
 
-// ends checks that cause, which comes a little later, ends the Park of each of several Parkers.
-func (e *endpoint) ends(ctx context.Context, listen bool, cause func()) {
-	e.endsAfter(ctx, listen, 10*time.Millisecond, cause, e.NewParker(), e.NewParker(), e.NewParker())
+// checkParkEnds checks that cause, which comes a little later, ends the Park of each of several Parkers.
+func (e *endpoint) checkParkEnds(ctx context.Context, listen bool, cause func()) {
+	e.checkParkEndsAfter(ctx, listen, 10*time.Millisecond, cause, e.NewParker(), e.NewParker(), e.NewParker())
 }
 
-func (e *endpoint) endsAfter(ctx context.Context, listen bool, delay time.Duration, cause func(), parkers ...host.Parker) {
+func (e *endpoint) checkParkEndsAfter(ctx context.Context, listen bool, delay time.Duration, cause func(), parkers ...host.Parker) {
 	var parked sync.WaitGroup
 	var caused atomic.Bool
 	for _, parker := range parkers {
 		parked.Go(func() {
-			for deadline := e.Now() + patience; !caused.Load(); {
+			deadline := e.Now() + waitLimit
+			for !caused.Load() {
 				parker.Park(ctx, deadline, listen)
-				if e.Now() >= deadline-time.Second { // it may end a little early
+				if e.Now() >= deadline-time.Second { // A Park may end a little early.
 					e.t.Error("Park ran to its deadline")
 					return
 				}
@@ -43,11 +44,21 @@ func (e *endpoint) endsAfter(ctx context.Context, listen bool, delay time.Durati
 	parked.Wait()
 }
 
+// parkFor parks until some time has passed, and returns how often Park returned.
+func (e *endpoint) parkFor(length time.Duration, listen bool) (parks int) {
+	deadline := e.Now() + length
+	for e.Now() < deadline {
+		e.parker.Park(e.t.Context(), deadline, listen)
+		parks++
+	}
+	return parks
+}
+
 func TestParkEndsWithItsContextOrTheNetwork(t *testing.T) {
 	bothWays(t, func(t *testing.T, e *endpoint, listen bool) {
 		ctx, cancel := context.WithCancel(t.Context())
-		e.ends(ctx, listen, cancel)
-		e.ends(t.Context(), listen, func() { _ = e.Close() })
+		e.checkParkEnds(ctx, listen, cancel)
+		e.checkParkEnds(t.Context(), listen, func() { _ = e.Close() })
 	})
 }
 
@@ -57,16 +68,16 @@ func TestADatagramOrAnEventEndsEveryListeningPark(t *testing.T) {
 	config.EventWaiting = event.Load
 	a := open(t, config)
 	b := open(t, config)
-	b.ends(t.Context(), true, func() { a.Send(b.Addr(), a.numbered(1), 12) })
+	b.checkParkEnds(t.Context(), listening, func() { a.Send(b.Addr(), a.numbered(1), 12) })
 	b.expect(1)
-	b.ends(t.Context(), true, func() {
-		for number := range 50 { // the last group is on a socket newer than the Parks
+	b.checkParkEnds(t.Context(), listening, func() {
+		for number := range 50 { // The last group is on a socket that is newer than the Parks.
 			b.join(number)
 		}
 		a.announce(49)
 	})
 	b.expect(49)
-	b.ends(t.Context(), true, func() {
+	b.checkParkEnds(t.Context(), listening, func() {
 		event.Store(true)
 		b.WakeListeners()
 	})
@@ -78,10 +89,7 @@ func TestParkSleepsUntilItsDeadline(t *testing.T) {
 			e.Send(e.Addr(), e.numbered(1), 12)
 		}
 		e.parker.Wake()
-		parks := 0
-		for deadline := e.Now() + 30*time.Millisecond; e.Now() < deadline; parks++ {
-			e.parker.Park(t.Context(), deadline, listen)
-		}
+		parks := e.parkFor(30*time.Millisecond, listen)
 		if parks > 10 {
 			t.Errorf("Park returned %d times", parks)
 		}
@@ -90,11 +98,9 @@ func TestParkSleepsUntilItsDeadline(t *testing.T) {
 
 func TestAnIdleListenerMissesNothing(t *testing.T) {
 	e := open(t, loopback(t))
-	for deadline := e.Now() + 400*time.Millisecond; e.Now() < deadline; {
-		e.parker.Park(t.Context(), deadline, true)
-	}
+	e.parkFor(400*time.Millisecond, listening)
 	// The delay is long enough to keep it idle.
-	ends := func(cause func()) { e.endsAfter(t.Context(), true, 50*time.Millisecond, cause, e.parker) }
+	ends := func(cause func()) { e.checkParkEndsAfter(t.Context(), listening, 50*time.Millisecond, cause, e.parker) }
 	for number := range 2 {
 		ends(func() { e.Send(e.Addr(), e.numbered(number), 12) })
 		e.expect(number)
@@ -111,7 +117,8 @@ func TestNoWakeIsLost(t *testing.T) {
 		for me := range int64(2) {
 			players.Go(func() {
 				for mine := me; mine < 2000; mine += 2 {
-					for deadline := e.Now() + patience; turn.Load() != mine; {
+					deadline := e.Now() + waitLimit
+					for turn.Load() != mine {
 						parkers[me].Park(t.Context(), deadline, listen)
 						if e.Now() >= deadline {
 							t.Errorf("turn %d never came", mine)

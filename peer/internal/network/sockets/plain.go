@@ -20,14 +20,15 @@ import (
 const (
 	// queueLength bounds the datagrams read ahead of Receive; the rest wait in the kernel.
 	queueLength = 128
-	// sendPatience bounds the wait for room in a full send buffer, which package net cannot skip.
-	sendPatience = 100 * time.Millisecond
+	// sendTimeout bounds the wait for room in a full send buffer, which package net cannot skip.
+	sendTimeout = 100 * time.Millisecond
 	// readPause keeps a socket that fails for good from taking a whole core.
 	readPause = 10 * time.Millisecond
 )
 
 // driver moves datagrams with package net and one reader goroutine per socket.
 type driver struct {
+	// queue carries datagrams from the readers to Receive, and spare carries their buffers back.
 	queue   chan []byte
 	spare   chan []byte
 	stopped chan struct{}
@@ -49,7 +50,8 @@ func (d *driver) stop() {
 
 type socket struct {
 	conn *net.UDPConn
-	fd   uintptr // of conn, kept because asking for it allocates
+	// fd is the descriptor of conn. It is kept because asking for it allocates.
+	fd uintptr
 }
 
 // adopt takes conn over and starts reading it.
@@ -82,13 +84,16 @@ func (s *socket) close() error { return s.conn.Close() }
 
 func (n *Network) send(to netip.AddrPort, bundle []byte, size int) error {
 	conn := n.unicast.conn
-	if err := conn.SetWriteDeadline(time.Now().Add(sendPatience)); err != nil {
+	err := conn.SetWriteDeadline(time.Now().Add(sendTimeout))
+	if err != nil {
 		return err
 	}
 	bundle = n.driver.neighbours.admit(n, n.unicast.fd, to.Addr(), bundle, size)
+
 	var failure error
 	for datagram := range slices.Chunk(bundle, size) {
-		if _, err := conn.WriteToUDPAddrPort(datagram, to); err != nil {
+		_, err = conn.WriteToUDPAddrPort(datagram, to)
+		if err != nil {
 			failure = err
 		}
 	}
@@ -97,7 +102,7 @@ func (n *Network) send(to netip.AddrPort, bundle []byte, size int) error {
 
 func (n *Network) read(conn *net.UDPConn) {
 	d := &n.driver
-	hearsGroups := conn.LocalAddr().(*net.UDPAddr).Port == int(n.config.GroupPort)
+	hearsGroups := boundPort(conn) == n.config.GroupPort
 	buffer := make([]byte, maxDatagram)
 	for {
 		size, err := conn.Read(buffer)
@@ -109,21 +114,29 @@ func (n *Network) read(conn *net.UDPConn) {
 			time.Sleep(readPause)
 			continue
 		}
-		if size == 0 || hearsGroups && size >= 8 && host.ID(binary.BigEndian.Uint64(buffer)) == n.config.ID {
+		isOwnMulticast := hearsGroups && n.isOwn(buffer[:size])
+		if size == 0 || isOwnMulticast {
 			continue
 		}
+
 		var datagram []byte
 		select {
 		case datagram = <-d.spare:
 		default:
 		}
+		datagram = append(datagram[:0], buffer[:size]...)
 		select {
-		case d.queue <- append(datagram[:0], buffer[:size]...):
+		case d.queue <- datagram:
 			n.WakeListeners()
 		case <-d.stopped:
 			return
 		}
 	}
+}
+
+// isOwn reports whether a datagram starts with this peer's identity.
+func (n *Network) isOwn(datagram []byte) bool {
+	return len(datagram) >= 8 && host.ID(binary.BigEndian.Uint64(datagram)) == n.config.ID
 }
 
 // Receive hands the waiting datagrams, up to a bound, to handle.

@@ -44,7 +44,7 @@ func (r *receiver) init() {
 }
 
 // Receive hands the waiting datagrams, up to a bound, to handle. Sockets take
-// turns, so a busy one holds no other back.
+// turns, so a busy one does not hold the others back.
 func (n *Network) Receive(handle func(datagram []byte)) {
 	ready := socketSet(n.driver.ready.Swap(0))
 	for range maxRounds {
@@ -52,14 +52,19 @@ func (n *Network) Receive(handle func(datagram []byte)) {
 		if !fromPark {
 			ready = n.pollForReceive()
 		}
+
 		longest := 0
 		for i, s := range *n.driver.polled.Load() {
 			if ready&socketAt(i) != 0 {
-				longest = max(longest, n.receiveBatch(s.Fd, handle))
+				count := n.receiveBatch(s.Fd, handle)
+				longest = max(longest, count)
 			}
 		}
-		stale := fromPark && longest == 0
-		if longest < batchLength && !stale {
+
+		// Another round is needed if a socket may hold more, or if what the last Park found was out of date.
+		mayHoldMore := longest == batchLength
+		wasStale := fromPark && longest == 0
+		if !mayHoldMore && !wasStale {
 			return
 		}
 		ready = 0
@@ -91,6 +96,7 @@ func (n *Network) receiveBatch(fd int32, handle func(datagram []byte)) int {
 		}
 		return 0
 	}
+
 	n.driver.received.Add(uint64(count))
 	for i := range count {
 		message := &r.messages[i]

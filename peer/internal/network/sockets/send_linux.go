@@ -4,6 +4,7 @@ package sockets
 
 import (
 	"encoding/binary"
+	"errors"
 	"net/netip"
 	"slices"
 	"unsafe"
@@ -44,22 +45,30 @@ func (n *Network) send(to netip.AddrPort, bundle []byte, size int) error {
 	fd := uintptr(n.unicast.fd)
 	bundle = s.neighbours.admit(n, fd, to.Addr(), bundle, size)
 	s.to.Addr = to.Addr().As4()
-	binary.BigEndian.PutUint16((*[2]byte)(unsafe.Pointer(&s.to.Port))[:], to.Port())
+	port := (*[2]byte)(unsafe.Pointer(&s.to.Port))
+	binary.BigEndian.PutUint16(port[:], to.Port())
 	if len(bundle) <= size || s.singly {
 		return s.sendSingly(fd, bundle, size)
 	}
+
 	refusal := s.sendSegmented(fd, bundle, size)
-	if refusal != unix.EIO && refusal != unix.EINVAL && refusal != unix.EMSGSIZE {
+	if refusal == nil || !mayBeDueToSegmentation(refusal) {
 		return refusal
 	}
+
 	// A bad destination gives these errors too. Segmenting is to blame only if the same data goes singly.
-	if err := s.sendSingly(fd, bundle, size); err != nil {
+	err := s.sendSingly(fd, bundle, size)
+	if err != nil {
 		return err
 	}
 	s.singly = true
 	n.config.Log.Info("UDP segmentation offload is off, which slows large updates",
 		"cause", refusal, "interface", n.config.Interface.Name)
 	return nil
+}
+
+func mayBeDueToSegmentation(err error) bool {
+	return errors.Is(err, unix.EIO) || errors.Is(err, unix.EINVAL) || errors.Is(err, unix.EMSGSIZE)
 }
 
 func (s *sender) sendSegmented(fd uintptr, bundle []byte, size int) error {

@@ -21,7 +21,7 @@ type driver struct {
 	polled atomic.Pointer[[]unix.PollFd]
 	// ready is what the last Park found, which saves Receive a poll.
 	ready atomic.Uint64
-	// received counts datagrams, a bundle as one.
+	// received counts datagrams, and counts a bundle as one.
 	received atomic.Uint64
 	sender   sender
 	receiver receiver
@@ -41,7 +41,7 @@ type socket struct{ fd int }
 
 // adopt takes conn over and has it polled.
 func (n *Network) adopt(conn *net.UDPConn) (*socket, error) {
-	defer func() { _ = conn.Close() }() // the duplicate keeps the socket open
+	defer func() { _ = conn.Close() }() // The duplicate keeps the socket open.
 	s := &socket{}
 	err := withDescriptor(conn, func(fd uintptr) (err error) {
 		s.fd, err = duplicate(int(fd))
@@ -50,7 +50,7 @@ func (n *Network) adopt(conn *net.UDPConn) (*socket, error) {
 	if err != nil {
 		return nil, err
 	}
-	n.setUp(s)
+	n.enableOffload(s)
 	polled := append(slices.Clone(*n.driver.polled.Load()), unix.PollFd{Fd: int32(s.fd), Events: unix.POLLIN})
 	n.driver.polled.Store(&polled)
 	n.WakeListeners()
@@ -65,13 +65,13 @@ func (n *Network) replace(s *socket, conn *net.UDPConn) error {
 	if err != nil {
 		return fmt.Errorf("replace a socket: %w", err)
 	}
-	n.setUp(s)
+	n.enableOffload(s)
 	n.rewatchSockets()
 	return nil
 }
 
-func (n *Network) setUp(s *socket) {
-	// UDP_GRO is the younger of the two offloads. A kernel that lacks it splits
+func (n *Network) enableOffload(s *socket) {
+	// UDP_GRO is the newer of the two offloads. A kernel that lacks it splits
 	// bundles on arrival, and might ignore a segment size on sending.
 	err := unix.SetsockoptInt(s.fd, unix.IPPROTO_UDP, unix.UDP_GRO, 1)
 	if err != nil {
@@ -90,7 +90,8 @@ func (s *socket) configure(set func(*ipv4.PacketConn) error) error {
 	if err != nil {
 		return errors.Join(err, file.Close())
 	}
-	return errors.Join(set(ipv4.NewPacketConn(conn)), conn.Close(), file.Close())
+	err = set(ipv4.NewPacketConn(conn))
+	return errors.Join(err, conn.Close(), file.Close())
 }
 
 func (s *socket) close() error { return unix.Close(s.fd) }

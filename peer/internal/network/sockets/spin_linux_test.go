@@ -7,40 +7,58 @@ import (
 	"time"
 )
 
-func TestSpinningGoesOnOnlyWhileItPays(t *testing.T) {
-	type traffic struct {
-		took  time.Duration
-		catch uint64
+// traffic is how a wait ends: after how long, and with how many datagrams.
+type traffic struct {
+	took      time.Duration
+	datagrams uint64
+}
+
+// spinner is an account, and the count of datagrams that a Network would keep.
+type spinner struct {
+	account  spinAccount
+	received uint64
+}
+
+// countSpins returns in how many of some waits the account allows a spin.
+func (s *spinner) countSpins(waits int, each traffic) (spins int) {
+	for range waits {
+		s.account.credit(s.received)
+		if s.account.isOverdrawn() {
+			s.account.repay()
+		} else {
+			s.account.charge(each.took, each.datagrams > 0, s.received)
+			spins++
+		}
+		s.received += each.datagrams
 	}
-	quick := traffic{10 * time.Microsecond, 1}
+	return spins
+}
+
+func TestSpinningGoesOnOnlyWhileItPays(t *testing.T) {
+	const waits = 10_000
+	quick := traffic{took: 10 * time.Microsecond, datagrams: 1}
 	for name, c := range map[string]struct {
-		traffic
-		pays bool
+		traffic traffic
+		pays    bool
 	}{
-		"a quick answer":            {quick, true},
-		"32 peers taking turns":     {traffic{2 * time.Millisecond, 31}, true},
-		"silence":                   {traffic{spinTime, 0}, false},
-		"a neighbour that computes": {traffic{2 * time.Millisecond, 1}, false},
+		"a quick answer":            {traffic: quick, pays: true},
+		"32 peers taking turns":     {traffic: traffic{took: 2 * time.Millisecond, datagrams: 31}, pays: true},
+		"silence":                   {traffic: traffic{took: spinTime}},
+		"a neighbour that computes": {traffic: traffic{took: 2 * time.Millisecond, datagrams: 1}},
 	} {
-		var account spinAccount
-		var received uint64
-		const waits = 10_000
-		spins := func(now traffic) (count int) {
-			for range waits {
-				if account.allows(received) {
-					account.charge(now.took, now.catch > 0, received)
-					count++
-				}
-				received += now.catch
-			}
-			return count
+		var s spinner
+		spins := s.countSpins(waits, c.traffic)
+		if c.pays && spins != waits {
+			t.Errorf("%s: only %d spins in %d waits", name, spins, waits)
 		}
-		count := spins(c.traffic)
-		if lost := time.Duration(count) * c.took / waits; c.pays && count != waits || !c.pays && lost > 4*time.Microsecond {
-			t.Errorf("%s: %d spins in %d waits", name, count, waits)
+		lostPerWait := time.Duration(spins) * c.traffic.took / waits
+		if !c.pays && lostPerWait > 4*time.Microsecond {
+			t.Errorf("%s: spinning loses %v for each wait", name, lostPerWait)
 		}
-		if count := spins(quick); count < waits*8/10 {
-			t.Errorf("after %s: only %d spins for quick answers", name, count)
+
+		spins = s.countSpins(waits, quick)
+		if spins < waits*8/10 {
+			t.Errorf("after %s: only %d spins for quick answers", name, spins)
 		}
 	}
 }

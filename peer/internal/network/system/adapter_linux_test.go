@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-// inOwnNetwork reports whether the test is in a network namespace of its own. If not, it runs it again in one.
+// inOwnNetwork reports whether the test is in a network namespace of its own. If not, it first runs the test again in one.
 func inOwnNetwork(t *testing.T) bool {
 	t.Helper()
 	const marker = "SYSTEM_TEST_OWN_NETWORK"
@@ -24,9 +24,11 @@ func inOwnNetwork(t *testing.T) bool {
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
 	cmd.Env = append(os.Environ(), marker+"=1")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
-	if output, err := cmd.CombinedOutput(); cmd.Process == nil {
+	output, err := cmd.CombinedOutput()
+	if cmd.Process == nil {
 		t.Skip("making a network namespace needs root: ", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		t.Errorf("%v: %s", err, output)
 	}
 	return false
@@ -62,7 +64,8 @@ func TestDataKeepsToTheNamedAdapterWhateverTheRoutes(t *testing.T) {
 	}
 	a.Send(netip.MustParseAddrPort("10.9.0.2:24002"), a.datagram("unicast"), 100)
 	a.Multicast(netip.MustParseAddr("239.201.0.1"), a.datagram("multicast"), 100)
-	if counts := shell(t, "nft list ruleset"); !strings.Contains(counts, `"vpn0" counter packets 0 `) || !strings.Contains(counts, "packets 2 ") {
+	counts := shell(t, "nft list ruleset")
+	if !strings.Contains(counts, `"vpn0" counter packets 0 `) || !strings.Contains(counts, "packets 2 ") {
 		t.Error(counts)
 	}
 }

@@ -39,7 +39,7 @@ type stepper struct {
 	parker  host.Parker
 	message []byte
 	heard   int
-	handle  func([]byte) // count, bound once
+	handle  func([]byte) // It is the method count, bound once to save an allocation.
 }
 
 func newStepper(h host.Host) (*stepper, error) {
@@ -60,13 +60,16 @@ func (s *stepper) count(datagram []byte) {
 
 // take waits for that many more datagrams, and reports whether they came.
 func (s *stepper) take(count int) bool {
-	for deadline := s.Now() + patience; s.heard < count; s.Receive(s.handle) {
-		if _, ok := s.NextEvent(); !ok {
+	deadline := s.Now() + waitLimit
+	for s.heard < count {
+		_, hadEvent := s.NextEvent()
+		if !hadEvent {
 			s.parker.Park(context.Background(), deadline, true)
 		}
 		if s.Now() >= deadline {
 			return false
 		}
+		s.Receive(s.handle)
 	}
 	s.heard -= count
 	return true
@@ -85,11 +88,15 @@ func follow(peers int) error {
 		return err
 	}
 	fmt.Println("ready")
-	for count := 1; s.take(count); count = peers - 1 {
+
+	// The leader's first datagram starts the run. Among more than two peers, it also belongs to the first step.
+	running := s.take(1)
+	if peers > 2 {
+		s.heard++
+	}
+	for running {
 		s.send()
-		if count == 1 {
-			s.heard += min(peers-2, 1) // the datagram that started us belongs to the first step
-		}
+		running = s.take(peers - 1)
 	}
 	return nil
 }
@@ -111,7 +118,7 @@ func lead(b *testing.B, peers int) {
 		if err := cmd.Start(); err != nil {
 			b.Fatal(err)
 		}
-		b.Cleanup(func() { _ = cmd.Wait() }) // it is killed
+		b.Cleanup(func() { _ = cmd.Wait() }) // The end of the benchmark kills it.
 		if !bufio.NewScanner(out).Scan() {
 			b.Fatal("a peer did not start")
 		}
@@ -121,7 +128,8 @@ func lead(b *testing.B, peers int) {
 	for b.Loop() {
 		start := s.Now()
 		s.send()
-		if !s.take(peers - 1) {
+		complete := s.take(peers - 1)
+		if !complete {
 			b.Fatal("a datagram was lost")
 		}
 		times = append(times, s.Now()-start)

@@ -9,10 +9,19 @@ import (
 )
 
 var eventKinds = map[gossip.Kind]host.EventKind{
-	gossip.Found: host.Found, gossip.Settled: host.Settled, gossip.Suspected: host.Suspected, gossip.Gone: host.Gone,
-	gossip.Busy: host.Busy, gossip.Refused: host.Refused, gossip.Posted: host.Posted, gossip.Delivered: host.Delivered,
-	gossip.Read: host.Read, gossip.Reset: host.Reset, gossip.Aborted: host.Aborted,
-	gossip.Blind: host.Blind, gossip.Moved: host.Moved,
+	gossip.Found:     host.Found,
+	gossip.Settled:   host.Settled,
+	gossip.Suspected: host.Suspected,
+	gossip.Gone:      host.Gone,
+	gossip.Busy:      host.Busy,
+	gossip.Refused:   host.Refused,
+	gossip.Posted:    host.Posted,
+	gossip.Delivered: host.Delivered,
+	gossip.Read:      host.Read,
+	gossip.Reset:     host.Reset,
+	gossip.Aborted:   host.Aborted,
+	gossip.Blind:     host.Blind,
+	gossip.Moved:     host.Moved,
 }
 
 func hostEvent(event gossip.Event) host.Event {
@@ -24,7 +33,7 @@ func hostEvent(event gossip.Event) host.Event {
 
 // eventQueue carries events from gossip's goroutines to the peer.
 type eventQueue struct {
-	// waiting spares the common, empty case the lock.
+	// waiting says that there are events. It can be read without the lock, since usually there are none.
 	waiting atomic.Bool
 	mu      sync.Mutex
 	events  []host.Event
@@ -43,13 +52,13 @@ func (q *eventQueue) take() (event host.Event, ok bool) {
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	ok = len(q.events) > 0
-	if ok {
-		event = q.events[0]
-		q.events = q.events[1:]
+	if len(q.events) == 0 {
+		return event, false
 	}
+	event = q.events[0]
+	q.events = q.events[1:]
 	q.waiting.Store(len(q.events) > 0)
-	return event, ok
+	return event, true
 }
 
 func (q *eventQueue) clear() {

@@ -16,16 +16,17 @@ const plugIn = "ip link add lan0 up type veth peer name lan1; ip link set lan1 u
 
 func (r *rig) awaitMove(to string) {
 	r.t.Helper()
+	isTheMove := func(e host.Event) bool { return e.Kind == host.Moved && e.Addr.Addr().String() == to }
 	r.until("move", func() bool {
 		r.takeEvents()
-		return slices.ContainsFunc(r.events, func(e host.Event) bool { return e.Kind == host.Moved && e.Addr.Addr().String() == to })
+		return slices.ContainsFunc(r.events, isTheMove)
 	})
 	if r.Info().Addr.Addr().String() != to {
 		r.t.Errorf("Info has %v after a move to %s", r.Info().Addr, to)
 	}
 }
 
-func (r *rig) receiveSoon(want []byte) {
+func (r *rig) expectDatagram(want []byte) {
 	r.t.Helper()
 	got := r.receive(1)
 	if !slices.Equal(got[0], want) {
@@ -61,11 +62,11 @@ func TestDataFollowsTheAdapterWhileAParkerListens(t *testing.T) {
 				a.Send(b.Info().Addr, a.datagram("unicast"), 100)
 				close(sent)
 			})
-			b.receiveSoon(a.datagram("unicast"))
+			b.expectDatagram(a.datagram("unicast"))
 			<-sent
 			for _, group := range groups {
 				a.Multicast(group, a.datagram("multicast"), 100)
-				b.receiveSoon(a.datagram("multicast"))
+				b.expectDatagram(a.datagram("multicast"))
 			}
 		}
 		talk(group)

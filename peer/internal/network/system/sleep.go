@@ -12,6 +12,9 @@ const (
 	slewDivisor = 1000
 )
 
+// Slept returns how long the machine has been suspended since Open.
+func (s *system) Slept() time.Duration { return s.sleep.measure(readClocks) }
+
 // clockReading is both clocks at one moment. The wall clock was read between before and after on the monotonic one.
 type clockReading struct {
 	wall, before, after time.Duration
@@ -22,14 +25,15 @@ var processStart = time.Now()
 func readClocks() clockReading {
 	before := time.Since(processStart)
 	wall := time.Duration(time.Now().UnixNano())
-	return clockReading{wall: wall, before: before, after: time.Since(processStart)}
+	after := time.Since(processStart)
+	return clockReading{wall: wall, before: before, after: after}
 }
 
 // sleepMeter adds up the time that the monotonic clock missed, by which the wall clock ran ahead of it.
 // A forward step of the wall clock counts too, which only makes the peer check that it is still a member.
 type sleepMeter struct {
 	mu    sync.Mutex
-	last  clockReading // zero before the first
+	last  clockReading // It is zero until the first reading.
 	slept time.Duration
 }
 
@@ -40,7 +44,8 @@ func (m *sleepMeter) measure(read func() clockReading) time.Duration {
 	// This is the most that can have passed, so a process that is stopped between two clock reads has not slept.
 	passed := now.after - m.last.before
 	gained := now.wall - m.last.wall - passed
-	if m.last != (clockReading{}) && gained > leastSleep+passed/slewDivisor {
+	isFirst := m.last == clockReading{}
+	if !isFirst && gained > leastSleep+passed/slewDivisor {
 		m.slept += gained
 	}
 	m.last = now

@@ -30,7 +30,8 @@ func TestSleptIsWhatTheWallClockGains(t *testing.T) {
 		for range step.repeat {
 			wall += step.wall
 			monotonic += step.monotonic
-			got = meter.measure(func() clockReading { return clockReading{wall, monotonic, monotonic + step.stopped} })
+			reading := clockReading{wall: wall, before: monotonic, after: monotonic + step.stopped}
+			got = meter.measure(func() clockReading { return reading })
 			wall += step.stopped
 			monotonic += step.stopped
 		}

@@ -17,14 +17,16 @@ import (
 
 const (
 	ipAndUDPHeaders = 28
-	// A path may cross plain Ethernet whatever the adapter's own MTU; loopback never does.
+	// A path may cross plain Ethernet whatever the adapter's own MTU is. Only loopback is sure not to.
 	largestDatagram         = 1500 - ipAndUDPHeaders
 	largestLoopbackDatagram = 8192
 )
 
+// system joins the sockets, which carry the data, and a gossip node, which tells of other peers.
 type system struct {
 	*sockets.Network
-	info   atomic.Pointer[host.Info] // replaced at each move
+	// info is replaced whenever the peer moves to another address.
+	info   atomic.Pointer[host.Info]
 	node   *gossip.Node
 	events eventQueue
 	sleep  sleepMeter
@@ -38,11 +40,13 @@ func Open(settings gossip.Settings, log *slog.Logger) (host.Host, gossip.Config,
 		return nil, gossip.Config{}, err
 	}
 	log = cmp.Or(log, slog.Default())
+
 	s := &system{}
 	info := host.Info{Key: config.Key, Domain: config.Domain, Interface: config.Adapter.Name, DatagramSize: datagramSize(config)}
 	for info.ID == 0 {
 		info.ID = host.ID(s.Random())
 	}
+
 	s.Network, err = sockets.Open(sockets.Config{
 		ID: info.ID, Interface: config.Adapter, Addr: config.Addr,
 		FirstPort: config.FirstPort, LastPort: config.LastPort, GroupPort: config.MulticastPort,
@@ -51,9 +55,11 @@ func Open(settings gossip.Settings, log *slog.Logger) (host.Host, gossip.Config,
 	if err != nil {
 		return nil, gossip.Config{}, err
 	}
-	info.Addr, info.ReceiveBuffer = config.Advertised(s.Addr().Port()), s.ReceiveBuffer()
+	info.Addr = config.Advertised(s.Addr().Port())
+	info.ReceiveBuffer = s.ReceiveBuffer()
 	s.info.Store(&info)
-	s.Slept() // sleep counts from the first reading
+	s.Slept() // Sleep is counted from the first reading.
+
 	config.Data = s.Network
 	s.node, err = gossip.Start(config, uint64(info.ID), info.Addr, log, s.notify)
 	if err != nil {
@@ -69,10 +75,12 @@ func datagramSize(config gossip.Config) int {
 	return min(config.MTU-ipAndUDPHeaders, largestDatagram)
 }
 
+// notify is called on gossip's goroutines.
 func (s *system) notify(event gossip.Event) {
 	if event.Kind == gossip.Moved {
 		info := s.Info()
-		info.Addr, info.Interface = event.Addr, s.AdapterName()
+		info.Addr = event.Addr
+		info.Interface = s.AdapterName()
 		s.info.Store(&info)
 	}
 	s.events.put(hostEvent(event))
@@ -86,8 +94,14 @@ func (s *system) NextEvent() (host.Event, bool) { return s.events.take() }
 
 func (s *system) Random() uint64 {
 	var bits [8]byte
-	_, _ = rand.Read(bits[:]) // never fails
+	_, _ = rand.Read(bits[:]) // It never fails.
 	return binary.BigEndian.Uint64(bits[:])
+}
+
+// Receive also tells gossip, which answers probes while the peer is too busy to come here.
+func (s *system) Receive(handle func(datagram []byte)) {
+	s.node.NoteReceive()
+	s.Network.Receive(handle)
 }
 
 func (s *system) Close() error {

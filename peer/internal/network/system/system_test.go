@@ -17,8 +17,8 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/network/system"
 )
 
-// patience bounds every wait. Only a broken host uses it up.
-const patience = 20 * time.Second
+// waitLimit bounds every wait. Only a broken host uses it up.
+const waitLimit = 20 * time.Second
 
 func private() gossip.Settings {
 	return gossip.Settings{Interface: "127.0.0.1", Domain: rand.Text(), Key: "a passphrase for tests", Ports: "24000-24199"}
@@ -49,7 +49,8 @@ func open(t testing.TB, settings gossip.Settings) *rig {
 // until parks until done, and fails if a Park had to run to its deadline.
 func (r *rig) until(what string, done func() bool) {
 	r.t.Helper()
-	for deadline := r.Now() + patience; !done(); {
+	deadline := r.Now() + waitLimit
+	for !done() {
 		r.parker.Park(context.Background(), deadline, true)
 		if r.Now() >= deadline {
 			r.t.Fatalf("no %s; events: %v", what, r.events)
@@ -58,7 +59,11 @@ func (r *rig) until(what string, done func() bool) {
 }
 
 func (r *rig) takeEvents() {
-	for event, ok := r.NextEvent(); ok; event, ok = r.NextEvent() {
+	for {
+		event, ok := r.NextEvent()
+		if !ok {
+			return
+		}
 		r.events = append(r.events, event)
 	}
 }
@@ -102,13 +107,16 @@ func TestInfo(t *testing.T) {
 	if info.ID == 0 || info.ID == b.Info().ID || info.Addr == b.Info().Addr || a.Random() == b.Random() {
 		t.Errorf("two hosts are alike: %v and %v", info, b.Info())
 	}
-	if port := info.Addr.Port(); !info.Addr.Addr().IsLoopback() || port < config.FirstPort || port > config.LastPort {
+	port := info.Addr.Port()
+	if !info.Addr.Addr().IsLoopback() || port < config.FirstPort || port > config.LastPort {
 		t.Errorf("address %v is outside the range", info.Addr)
 	}
-	if info.Key != config.Key || info.Domain != settings.Domain || info.Interface != config.Adapter.Name || info.ReceiveBuffer < 32<<10 {
+	followsSettings := info.Key == config.Key && info.Domain == settings.Domain && info.Interface == config.Adapter.Name
+	if !followsSettings || info.ReceiveBuffer < 32<<10 {
 		t.Errorf("got %+v from %+v", info, config)
 	}
-	if want := min(8192, config.MTU-28); info.DatagramSize != want || b.Info().DatagramSize != 972 {
+	want := min(8192, config.MTU-28)
+	if info.DatagramSize != want || b.Info().DatagramSize != 972 {
 		t.Errorf("datagram sizes %d and %d, want %d and 972", info.DatagramSize, b.Info().DatagramSize, want)
 	}
 }
@@ -131,7 +139,8 @@ func meetTalkAndPart(t *testing.T, settings gossip.Settings) {
 	full := a.datagram(string(make([]byte, size-8)))
 	want := [][]byte{full, full, a.datagram("tail")}
 	a.Send(b.Info().Addr, slices.Concat(want...), size)
-	if got := b.receive(3); !slices.EqualFunc(got, want, bytes.Equal) {
+	got := b.receive(3)
+	if !slices.EqualFunc(got, want, bytes.Equal) {
 		t.Errorf("a bundle arrived as %d other datagrams", len(got))
 	}
 
@@ -143,13 +152,14 @@ func meetTalkAndPart(t *testing.T, settings gossip.Settings) {
 	}
 	a.Multicast(group, a.datagram("from a"), size)
 	b.Multicast(group, b.datagram("from b"), size)
-	for _, pair := range [][2]*rig{{a, b}, {b, a}} {
-		if got := pair[0].receive(1); len(got) != 1 || !bytes.HasPrefix(got[0], pair[1].datagram("from")) {
+	for receiver, sender := range map[*rig]*rig{a: b, b: a} {
+		got = receiver.receive(1)
+		if len(got) != 1 || !bytes.HasPrefix(got[0], sender.datagram("from")) {
 			t.Errorf("got %q, want only the other's multicast", got)
 		}
 	}
 
-	// A third peer's settling gives the watch time to connect.
+	// The wait for a third peer's start gives the watch time to connect.
 	open(t, settings).await(host.Event{Kind: host.Settled})
 	if err := b.Close(); err != nil {
 		t.Fatal(err)
@@ -204,7 +214,8 @@ func TestAFullPortRangeIsAnErrorAndCloseFreesIt(t *testing.T) {
 	settings := private()
 	settings.Ports = "24200-24203"
 	first := open(t, settings)
-	if _, _, err := system.Open(settings, nil); err == nil || !strings.Contains(err.Error(), "24202") {
+	_, _, err := system.Open(settings, nil)
+	if err == nil || !strings.Contains(err.Error(), "24202") {
 		t.Fatalf("got %v, want an error that names the port", err)
 	}
 	if err := first.Close(); err != nil {
