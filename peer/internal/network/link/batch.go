@@ -285,7 +285,7 @@ func (l *Link) sendMessage(lane Lane, b *batch) {
 	m := l.lanes[lane.reliable()].newMessage()
 	m.to = b.to
 	m.isBestEffort = lane == BestEffort
-	m.position = l.Position
+	m.position = l.position
 	switch lane.reliable() {
 	case Urgent:
 		l.orderUrgent(m)

@@ -76,8 +76,7 @@ type Stats struct {
 // Link is one peer's end of an execution's traffic.
 type Link struct {
 	Config
-	// Position is stamped on every message. The ledger keeps it current.
-	Position      uint64
+	position      uint64
 	processorWait time.Duration
 
 	peers   [members.Max]*remote
@@ -124,7 +123,7 @@ func New(config Config) *Link {
 func (l *Link) Close() { l.Listen(0) }
 
 // SetPosition gives this peer's place in the ledger, which is stamped on every message from now on.
-func (l *Link) SetPosition(position uint64) { l.Position = position }
+func (l *Link) SetPosition(position uint64) { l.position = position }
 
 // SetProcessorWait says how long a task on this machine has lately waited for its turn. No timeout is shorter than that.
 func (l *Link) SetProcessorWait(wait time.Duration) { l.processorWait = wait }
