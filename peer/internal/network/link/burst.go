@@ -47,7 +47,9 @@ type sendChain struct {
 func (l *Link) sendBurst(lane Lane, m *message, room int) {
 	out := &l.lanes[lane]
 	b := burst{message: m, first: out.lastSeq + 1, offset: m.offset, epoch: l.epoch, sent: l.Network.Now()}
-	l.searchIfDue(m, b.sent)
+	if !fitsEveryPath(m.size) {
+		l.searchIfDue(m, b.sent)
+	}
 	size := l.datagramSizeFor(m)
 	most := min(host.MaxBundle/size, host.MaxBundleDatagrams, room/size+1)
 	if m.isBestEffort {

@@ -97,13 +97,11 @@ func (l *Link) datagramSizeFor(m *message) int {
 	return size
 }
 
-// searchIfDue starts the searches that are due on the paths that m takes.
+// searchIfDue starts the searches that are due on the paths that a large message takes.
 func (l *Link) searchIfDue(m *message, now time.Duration) {
-	switch {
-	case fitsEveryPath(m.size):
-	case m.isBestEffort:
+	if m.isBestEffort {
 		l.searchIfOlder(m.to, searchForBestEffort, now)
-	default:
+	} else {
 		l.searchIfOlder(m.to.Common(l.sizes.narrow), searchForWider, now)
 	}
 }
