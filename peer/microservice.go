@@ -63,7 +63,10 @@ func (p *Peer) OfferProxy(ctx context.Context, run int64, serve func(context.Con
 // OfferSavingProxy is OfferProxy for a proxy whose services follow saves and restores through saver.
 // Each restore then starts a new MicroserviceRun.
 func (p *Peer) OfferSavingProxy(ctx context.Context, run int64, serve func(context.Context, MicroserviceCall) ([][]byte, error), saver MicroserviceSaver) error {
-	return p.awaitProxyEntry(ctx, func(x *core.Execution) (*ledger.Request, error) { return x.OfferProxy(run, serve, saver) })
+	return p.awaitProxyEntry(ctx, func(x *core.Execution) (*ledger.Request, error) {
+		worker := x.Calls.NewWorker(p.core.Tasks(x), serve, saver)
+		return x.Calls.Offer(run, worker)
+	})
 }
 
 // WithdrawProxy ends this federate's offer, as its resignation does. The next in rank takes over the open calls.

@@ -16,8 +16,8 @@ import (
 	"github.com/meshrti/meshrti/gossip"
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/services/bystander"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
 // Checkup says how to examine a network.
@@ -279,10 +279,10 @@ func (d *Diagnosis) judgeFederations(s *Survey, length time.Duration) {
 				continue
 			}
 			fix := "If that federate hangs, `meshrti evict` removes it. `meshrti top` shows whether it moves on."
-			if h.Kind == core.WaitPause {
+			if h.Kind == observe.WaitPause {
 				fix = "Run `meshrti resume`."
 			}
-			d.add(h.Kind != core.WaitPause && h.Kind != hla.WaitQueue, fix, "In federation %q, %s.", f.Name, h.Text)
+			d.add(h.Kind != observe.WaitPause && h.Kind != hla.WaitQueue, fix, "In federation %q, %s.", f.Name, h.Text)
 		}
 	}
 }

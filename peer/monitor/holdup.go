@@ -8,7 +8,6 @@ import (
 
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
@@ -60,7 +59,7 @@ func (f *Federation) findHoldups(reports []observe.Report) {
 func (h *Holdup) describe() string {
 	var text string
 	switch {
-	case h.Kind == core.WaitPause:
+	case h.Kind == observe.WaitPause:
 		text = "time is paused until `meshrti resume`"
 	case h.Kind == hla.WaitTime && h.Bound.IsSet():
 		text = fmt.Sprintf("%q holds time at %v", h.Name, h.Bound)

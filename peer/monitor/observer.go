@@ -42,7 +42,7 @@ func Open(ctx context.Context, settings peer.Settings, log *slog.Logger) (*Obser
 	}
 	o := &Observer{node: system.Gossip(h), host: h, models: map[uint64]*Model{}}
 	o.core = core.Open(core.Config{Host: h, Logs: logs, Grace: config.Grace})
-	if err := o.core.Settle(ctx); err != nil {
+	if err := o.core.AwaitDiscovery(ctx); err != nil {
 		return nil, errors.Join(err, o.Close())
 	}
 	return o, nil
@@ -51,12 +51,12 @@ func Open(ctx context.Context, settings peer.Settings, log *slog.Logger) (*Obser
 // Close stops the observer.
 func (o *Observer) Close() error { return o.core.Disconnect(true) }
 
-func inquiry(p gossip.Peer, topic observe.Topic, execution uint64) *core.Inquiry {
-	return &core.Inquiry{Peer: host.ID(p.ID), Addr: p.Data, Question: observe.Question{Topic: topic, Execution: execution}}
+func inquiry(p gossip.Peer, topic observe.Topic, execution uint64) *observe.Inquiry {
+	return &observe.Inquiry{Peer: host.ID(p.ID), Addr: p.Data, Question: observe.Question{Topic: topic, Execution: execution}}
 }
 
-func (o *Observer) askEach(ctx context.Context, peers []gossip.Peer, topic observe.Topic, execution uint64, argument []byte) ([]*core.Inquiry, error) {
-	inquiries := make([]*core.Inquiry, len(peers))
+func (o *Observer) askEach(ctx context.Context, peers []gossip.Peer, topic observe.Topic, execution uint64, argument []byte) ([]*observe.Inquiry, error) {
+	inquiries := make([]*observe.Inquiry, len(peers))
 	for i, p := range peers {
 		inquiries[i] = inquiry(p, topic, execution)
 		inquiries[i].Argument = argument
@@ -69,7 +69,7 @@ func (o *Observer) askAny(ctx context.Context, peers []gossip.Peer, topic observ
 	failure := errors.New("no federate answers")
 	for _, p := range peers {
 		q := inquiry(p, topic, execution)
-		if err := o.core.Ask(ctx, patience, []*core.Inquiry{q}); err != nil {
+		if err := o.core.Ask(ctx, patience, []*observe.Inquiry{q}); err != nil {
 			return nil, err
 		}
 		failure = q.Err

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/gossip"
-	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/services/bystander"
 	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
@@ -53,9 +52,9 @@ func (o *Observer) largestPacket() int { return o.host.Info().DatagramSize + ipA
 
 // probe tries every peer in sight once more, and adds what worked to paths.
 func (o *Observer) probe(ctx context.Context, paths map[uint64]*Path) error {
-	var inquiries []*core.Inquiry
-	passed := map[*core.Inquiry]func(){}
-	try := func(p gossip.Peer, topic observe.Topic, size int, note func()) *core.Inquiry {
+	var inquiries []*observe.Inquiry
+	passed := map[*observe.Inquiry]func(){}
+	try := func(p gossip.Peer, topic observe.Topic, size int, note func()) *observe.Inquiry {
 		q := inquiry(p, topic, 0)
 		q.Argument = make([]byte, size)
 		_, _ = rand.Read(q.Argument) // never fails; the answer must not shrink by compression
@@ -72,7 +71,7 @@ func (o *Observer) probe(ctx context.Context, paths map[uint64]*Path) error {
 		path := paths[p.ID]
 		path.Addr = p.Data
 		path.peer = p // The peer may have moved.
-		var echo *core.Inquiry
+		var echo *observe.Inquiry
 		echo = try(p, observe.TopicEcho, 0, func() {
 			if !path.Unicast || echo.RoundTrip < path.RoundTrip {
 				path.Unicast = true

@@ -11,7 +11,6 @@ import (
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
-	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/services/bystander"
 	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
@@ -163,7 +162,7 @@ func (w *watching) round(ctx context.Context) error {
 		}
 	}
 	peers := slices.DeleteFunc(w.node.Peers(), func(p gossip.Peer) bool { return w.foreign[p.ID] })
-	var leases []*core.Inquiry
+	var leases []*observe.Inquiry
 	for _, p := range peers {
 		if t := w.tapOf(host.ID(p.ID)); time.Since(t.renewed) >= renewEvery {
 			t.renewed, leases = time.Now(), append(leases, inquiry(p, observe.TopicTap, 0))
@@ -180,7 +179,7 @@ func (w *watching) round(ctx context.Context) error {
 	for _, q := range leases {
 		if r := wire.Read(q.Answer); q.Err == nil {
 			w.reach(w.tapOf(q.Peer), r.Uint())
-		} else if q.Err != core.ErrNoAnswer {
+		} else if q.Err != observe.ErrNoAnswer {
 			return fmt.Errorf("the peer at %v: %w", q.Addr, q.Err)
 		}
 	}
@@ -208,7 +207,7 @@ func (w *watching) reach(t *tap, number uint64) {
 	t.counting = true
 }
 
-func (w *watching) show(ctx context.Context, batch core.Batch) error {
+func (w *watching) show(ctx context.Context, batch observe.Batch) error {
 	content, _ := observe.Unpack(batch.Document) // what cannot be read shows as a gap
 	r := wire.Read(content)
 	t := w.tapOf(batch.From)

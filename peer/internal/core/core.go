@@ -1,26 +1,20 @@
-// Package core joins a peer's parts to its host. It routes and waits, and knows no HLA rule.
-//
-// One mutex guards everything, and nothing blocks while it is held. A caller that waits reads
-// the sockets itself. A background task takes over when nobody has for about a millisecond.
 package core
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"log/slog"
-	"slices"
-	"sync"
 	"time"
 
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
-	"github.com/meshrti/meshrti/peer/internal/agreement/directory"
 	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/base/logs"
+	"github.com/meshrti/meshrti/peer/internal/core/execution"
+	"github.com/meshrti/meshrti/peer/internal/core/lifecycle"
+	"github.com/meshrti/meshrti/peer/internal/core/reentry"
+	"github.com/meshrti/meshrti/peer/internal/core/waiting"
 	"github.com/meshrti/meshrti/peer/internal/network/contacts"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
 // Config is what a Core is made of.
@@ -36,220 +30,100 @@ type Config struct {
 	SaveDir       string
 	// Manage is run as a task when orders have come through the MOM.
 	Manage func()
-
-	// Log writes to Logs. Open sets it.
-	Log *slog.Logger
-
-	observation *observation
 }
+
+// Execution is what a service is called with.
+type Execution = execution.Execution
 
 // Core is one connected peer.
 type Core struct {
-	mu     sync.Mutex
-	config Config
-	host   host.Host
-	closed bool
+	// loop has the lock.
+	loop        *waiting.Loop
+	sends       *waiting.SendQueue
+	memberships *lifecycle.Memberships
 
-	book       *contacts.Book
-	directory  *directory.Directory
-	executions []*Execution
-	// idle holds the executions that are left out of that list.
-	idle       idleSet
-	admissions []*admission
-	lookups    []*lookup
-	// former remembers this peer's ended memberships, to tell those that still write to them.
-	former   []membership
-	evidence evidence
-	// joined is the execution that the federate's services act on. Changing is set while it joins or resigns.
-	joined   *Execution
-	changing bool
-	lost     error
+	host      host.Host
+	logs      *logs.Queue
+	grace     time.Duration
+	book      *contacts.Book
+	responder *observe.Responder
+	asker     *observe.Asker
 
-	queue       delivery.Queue
+	queue     delivery.Queue
+	callbacks callbacks
+
 	counters    hla.Counters
 	linkStats   link.Stats
 	ledgerStats ledger.Stats
-
-	// now is the time of the last pump.
-	now         time.Duration
-	searchDue   time.Duration
-	announceDue time.Duration
-	crowding    crowding
-	receive     func([]byte)
-
-	waiting
-	callbacks
 }
 
 // Open starts a peer on a host, which it then owns.
 func Open(config Config) *Core {
-	c := &Core{config: config, host: config.Host, book: contacts.New(config.Host), now: config.Host.Now()}
-	c.config.Log = config.Logs.Logger()
-	c.number = takeNumber(c)
+	c := &Core{host: config.Host, logs: config.Logs, grace: config.Grace}
 	c.queue.Limit = config.QueueLimit
-	c.directory = directory.New(c.book, c.host, heldExecutions{c})
-	c.idle = newIdleSet()
-	c.receive = c.onDatagram
-	c.config.observation = &observation{core: c}
-	c.background = c.host.NewParker()
-	c.quiet = true
-	c.host.Go(c.runBackground)
+	c.callbacks.immediate = config.Immediate
+	c.callbacks.marker = reentry.NewMarker(config.Callbacks)
+
+	c.book = contacts.New(c.host)
+	c.responder = observe.NewResponder(c.host, c.book, &c.counters, subject{c})
+	c.asker = observe.NewAsker(c.host, c.book)
+	c.loop = waiting.New(c.host, newRouter(c))
+	c.sends = waiting.NewSendQueue(c.loop)
+
+	shared := &execution.Shared{
+		Host:        c.host,
+		Book:        c.book,
+		Queue:       &c.queue,
+		Responder:   c.responder,
+		Log:         config.Logs.Logger(),
+		Counters:    &c.counters,
+		LinkStats:   &c.linkStats,
+		LedgerStats: &c.ledgerStats,
+		Outage:      config.Outage,
+		SaveDir:     config.SaveDir,
+		Manage:      config.Manage,
+	}
+	c.memberships = lifecycle.New(c.loop, shared, config.Grace)
+
+	c.loop.Start()
 	if config.Immediate {
 		c.host.Go(c.runCallbacks)
 	}
 	return c
 }
 
-// federate returns the execution that this peer has joined.
-func (c *Core) federate() (*Execution, error) {
-	if c.joined == nil {
-		return nil, c.whyNotJoined()
-	}
-	return c.joined, nil
-}
-
-func (c *Core) whyNotJoined() error {
-	switch {
-	case c.closed:
-		return hla.ErrNotConnected
-	case errors.Is(c.lost, hla.ErrFederateNotExecutionMember): // it was resigned through the MOM
-		return c.lost
-	case c.lost != nil:
-		return fmt.Errorf("%w: %w: %w", hla.ErrNotConnected, hla.ErrFederateNotExecutionMember, c.lost)
-	}
-	return hla.ErrFederateNotExecutionMember
-}
-
-// Query runs a service that changes nothing, and is allowed at any time in a federation.
-func (c *Core) Query(service string, call func(*Execution) error) error {
-	c.config.Logs.Throttle()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	x, err := c.federate()
-	if err == nil {
-		err = call(x)
-		c.finish(x, service, err)
-	}
-	return err
-}
-
-// Do runs a service that a save or a restore may refuse.
-func (c *Core) Do(service string, call func(*Execution) error) error {
-	c.config.Logs.Throttle()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	x, err := c.federate()
-	if err == nil {
-		err = x.admit()
-		if err == nil {
-			err = call(x)
-		}
-		err = c.finishInPace(context.Background(), x, service, err)
-	}
-	return err
-}
-
-// finish sends on their way the records of a service call. The first after a quiet
-// spell leaves at once. Close followers gather until the caller waits, or the next tick.
-func (c *Core) finish(x *Execution, service string, err error) {
-	if x.Observe != nil && service != "" && x.Roster.Self() != nil {
-		x.Observe(service, err)
-	}
-	if x.Scheduler.ReconcileDue() || x.Outbox.FlushRequested() {
-		c.settle()
-		c.wakeWaiters()
-	}
-	delayed := x.Outbox.TakeFlushDelay()
-	if x.Link.Gathering() && !delayed {
-		if c.quiet {
-			c.quiet = false
-			x.Link.Flush()
-		} else {
-			c.noteGathering()
-		}
-	}
-	c.rouse()
-}
-
-// Status describes the peer and the execution that it has joined, if any.
-func (c *Core) Status() hla.Status {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.status()
-}
-
-func (c *Core) status() (s hla.Status) {
-	for _, x := range c.executions {
-		if x.Roster.Self() != nil {
-			x.Dispatcher.Status(&s)
-			s.Clashes = slices.Clone(x.clashes)
-		}
-	}
-	s.Waits = c.addMembershipWaits(s.Waits)
-	s.Waits = c.addCallbackWait(s.Waits)
-	n := &s.Counters
-	l := &c.linkStats
-	g := &c.ledgerStats
-	b := &c.book.Stats
-	*n = c.counters
-	n.QueuedBytes = uint64(c.queue.Bytes())
-	n.DatagramsSent = l.DatagramsSent
-	n.DatagramsReceived = l.DatagramsReceived
-	n.BytesSent = l.BytesSent
-	n.BytesReceived = l.BytesReceived
-	n.BytesSaved = l.BytesSaved
-	n.Multicasts = l.Multicasts
-	n.Unwanted = l.Unwanted
-	n.Malformed = l.Malformed
-	n.Repairs = l.Repairs
-	n.NAKs = l.NAKs
-	n.Probes = l.Probes
-	n.Duplicates = l.Duplicates
-	n.Unreadable = b.Unreadable
-	n.Replayed = b.Replayed
-	n.Unverified = b.Unverified
-	n.LedgerEntries = g.Entries
-	n.ViewChanges = g.ViewChanges
-	n.Takeovers = g.Takeovers
-	return s
-}
-
-// leaveTime bounds how long a peer that disconnects waits for the others to note it.
-const leaveTime = 2 * time.Second
-
 // Disconnect leaves every execution and closes the host. Unless forced, it refuses while joined.
 func (c *Core) Disconnect(force bool) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	switch {
-	case c.closed:
-		return nil
-	case c.withinCallback() && !force:
-		return hla.ErrCallNotAllowedFromWithinCallback
-	case (c.joined != nil || c.changing) && !force:
-		return hla.ErrFederateIsExecutionMember
+	stopped, err := c.stop(force)
+	if !stopped {
+		return err
 	}
-	c.joined = nil
-	c.activateAll()
-	for _, x := range c.executions {
-		x.keeps = false
-		if x.Roster.Self() == nil && x.Ledger.Ready() {
-			x.Ledger.Leave()
-		} else {
-			x.Ledger.End(hla.ErrNotConnected)
-		}
-	}
-	err := c.await(context.Background(), c.host.Now()+leaveTime, func() bool { return len(c.executions) == 0 })
-	if errors.Is(err, hla.ErrNotConnected) {
-		return nil
-	}
-	c.directory.Goodbye()
-	c.closed = true
-	c.queue.Clear()
-	c.mu.Unlock()
-	defer c.mu.Lock()
-	// A given host runs no task once it is closed, and the operating system's logs while it closes.
-	c.config.Logs.Flush()
-	defer c.config.Logs.Flush()
+
+	// A given host runs no task once it is closed, and the operating system's host logs while it closes.
+	c.logs.Flush()
+	defer c.logs.Flush()
 	return c.host.Close()
+}
+
+// stop does the part of Disconnect that needs the lock. It reports true to just one caller.
+func (c *Core) stop(force bool) (stopped bool, err error) {
+	c.loop.Lock()
+	defer c.loop.Unlock()
+	switch {
+	case c.loop.Closed():
+		return false, nil
+	case force:
+	case c.withinCallback():
+		return false, hla.ErrCallNotAllowedFromWithinCallback
+	case c.memberships.Joined() != nil || c.memberships.Changing():
+		return false, hla.ErrFederateIsExecutionMember
+	}
+
+	c.memberships.LeaveAll()
+	if c.loop.Closed() {
+		return false, nil // Another caller was quicker.
+	}
+	c.loop.Close()
+	c.queue.Clear()
+	return true, nil
 }

@@ -3,121 +3,117 @@ package core
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/core/waiting"
 	"github.com/meshrti/meshrti/peer/internal/services/flow"
 )
 
-// A send that could never continue fails after stuckTime, since news of a cycle may be stale.
-const stuckTime = time.Second
+// A send that could never continue fails only once that has been so for stuckTime, since news of a cycle may be stale.
+const (
+	stuckTime       = time.Second
+	stuckCheckEvery = stuckTime / 4
+)
 
-// Send is Do for a service that may have to wait for its receivers, and is then called again.
+// Send is Do for a service that may have to wait for its receivers. It then returns a flow.Wait, and is called again.
 func (c *Core) Send(ctx context.Context, service string, send func(*Execution) error) error {
-	c.config.Logs.Throttle()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	x, err := c.federate()
-	if err != nil {
-		return err
+	c.logs.Throttle()
+	c.loop.Lock()
+	defer c.loop.Unlock()
+	x := c.memberships.Joined()
+	if x == nil {
+		return c.memberships.WhyNotJoined()
 	}
 	fullBatches := x.Link.FullBatches()
+
+	var err error
 	if !x.Outbox.Lagging().Empty() {
-		err = c.awaitSubscriptions(ctx, x)
+		// Some changes to subscriptions came before this send, and are still on their way.
+		err = c.awaitWhileJoined(ctx, x, x.Outbox.CatchUp())
 	}
 	if err == nil {
-		err = x.admit()
+		err = x.Saves.Refusal()
 	}
 	if err == nil {
 		err = send(x)
 	}
-	if wait := flow.AsWait(err); wait != nil {
-		x.Flow.SetBlockers(wait.Blockers())
-		err = c.sendWhenRoom(ctx, x, roomWanted(wait), send)
+	if err != nil {
+		err = c.sendAfterWait(ctx, x, err, send)
 	}
-	c.finish(x, service, err)
-	if x.Link.FullBatches() != fullBatches {
-		c.relieve()
+	c.endCall(x, service, err)
+
+	isStreaming := x.Link.FullBatches() != fullBatches
+	if isStreaming {
+		c.loop.PumpIfOverdue()
 	}
 	return err
 }
 
-// awaitSubscriptions waits for the changes to subscriptions that came before a send, and are still on their way.
-func (c *Core) awaitSubscriptions(ctx context.Context, x *Execution) error {
-	caughtUp := x.Outbox.CatchUp()
-	err := c.await(ctx, host.Forever, func() bool { return c.joined != x || caughtUp() })
-	if err == nil && c.joined != x {
-		return c.departure()
+// sendAfterWait tries a send again if its first error was a flow.Wait, and otherwise returns that error.
+func (c *Core) sendAfterWait(ctx context.Context, x *Execution, first error, send func(*Execution) error) error {
+	wait := flow.AsWait(first)
+	if wait == nil {
+		return first
 	}
-	return err
+	x.Flow.SetBlockers(wait.Blockers())
+	return c.retryInTurn(ctx, x, wait.Contested(), send)
 }
 
-// roomWanted returns the receivers at which a send that must wait competes with others.
-func roomWanted(wait *flow.Wait) members.Set {
-	if !wait.ForRoom() {
-		return members.Set{}
-	}
-	return wait.Blockers()
-}
-
-func (c *Core) sendWhenRoom(ctx context.Context, x *Execution, blockers members.Set, send func(*Execution) error) (err error) {
-	if err := c.takeTurn(ctx, blockers); err != nil {
+// retryInTurn queues a send that waits for room at some receivers, and tries it after every pump until it need wait no more.
+func (c *Core) retryInTurn(ctx context.Context, x *Execution, receivers members.Set, send func(*Execution) error) error {
+	place, err := c.sends.Enter(ctx, receivers)
+	if err != nil {
 		return err
 	}
-	defer c.endTurn()
-	place := c.queueUp(blockers)
-	defer c.stepOut(x, place)
-	for stuckSince := host.Forever; ; {
-		waitErr := c.await(ctx, c.host.Now()+stuckTime/4, func() bool {
-			if c.joined != x {
-				err = c.departure()
-			} else if c.isBehind(place) {
-				return false
-			} else if err = x.admit(); err == nil {
-				err = send(x)
-			}
-			wait := flow.AsWait(err)
-			if wait != nil {
-				*place = roomWanted(wait)
-				x.Flow.StillWaiting(wait)
-			}
-			return wait == nil
-		})
+	defer func() {
+		c.sends.Leave(place)
+		x.Flow.SetBlockers(c.sends.Receivers())
+	}()
+
+	var result error
+	try := func() (isOver bool) {
+		isOver, result = c.trySend(x, place, send)
+		return isOver
+	}
+
+	stuckSince := host.Forever
+	for {
+		err := c.loop.Await(ctx, c.host.Now()+stuckCheckEvery, try)
+		now := c.loop.PumpedAt()
 		switch {
-		case waitErr == nil:
-			c.quiet = false
+		case err == nil:
+			c.loop.KeepBatching()
+			return result
+		case !errors.Is(err, waiting.ErrDeadline):
 			return err
-		case !errors.Is(waitErr, errDeadline):
-			return waitErr
 		case !x.Flow.Stuck():
 			stuckSince = host.Forever
-		case c.now-stuckSince >= stuckTime:
+		case now-stuckSince >= stuckTime:
 			return c.explain(x.Saves.Blame(hla.ErrStuck))
 		default:
-			stuckSince = min(stuckSince, c.now)
+			stuckSince = min(stuckSince, now)
 		}
 	}
 }
 
-// queueUp gives a waiting send its place. Without turns, one goroutine's large updates could take all room for ever.
-func (c *Core) queueUp(blockers members.Set) *members.Set {
-	c.senders = append(c.senders, &blockers)
-	return &blockers
-}
-
-func (c *Core) isBehind(place *members.Set) bool {
-	return slices.ContainsFunc(c.senders[:slices.Index(c.senders, place)], func(earlier *members.Set) bool { return earlier.Meets(*place) })
-}
-
-func (c *Core) stepOut(x *Execution, place *members.Set) {
-	c.senders = slices.DeleteFunc(c.senders, func(o *members.Set) bool { return o == place })
-	var blockers members.Set
-	for _, other := range c.senders {
-		blockers = blockers.Union(*other)
+// trySend calls a waiting send once more, unless an earlier one comes first. It reports whether the wait is over, and with what result.
+func (c *Core) trySend(x *Execution, place *waiting.Place, send func(*Execution) error) (isOver bool, result error) {
+	if c.hasLeft(x) {
+		return true, c.memberships.WhyNotJoined()
 	}
-	x.Flow.SetBlockers(blockers)
-	c.wakeWaiters()
+	if c.sends.IsBehind(place) {
+		return false, nil
+	}
+
+	result = x.Run(send)
+	wait := flow.AsWait(result)
+	if wait == nil {
+		return true, result
+	}
+	place.Receivers = wait.Contested()
+	x.Flow.StillWaiting(wait)
+	return false, nil
 }

@@ -18,6 +18,9 @@ type Report struct {
 	Modules int
 }
 
+// WaitPause is the kind of wait for a federation that was paused.
+const WaitPause hla.WaitKind = "paused"
+
 // Held names an execution.
 type Held struct {
 	Name     string
@@ -47,11 +50,13 @@ func WriteModules(w *wire.Buffer, modules []*omt.Module) {
 func ReadModel(r *wire.Reader) (*omt.Model, error) {
 	modules := make([]*omt.Module, r.Count())
 	for i := range modules {
-		var err error
-		modules[i], err = omt.Read(r.Text(), r.Bytes())
+		name := r.Text()
+		source := r.Bytes()
+		module, err := omt.Read(name, source)
 		if err != nil {
 			return nil, err
 		}
+		modules[i] = module
 	}
 	if !r.OK() {
 		return nil, r.Err()

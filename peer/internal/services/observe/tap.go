@@ -54,11 +54,13 @@ func Copy[H hla.Member](t *Tap, h Head, values []hla.Value[H]) {
 	for i := range values {
 		size += 2 + len(values[i].Data)
 	}
+
 	t.Count++
 	if size > t.Room {
 		return
 	}
 	t.Room -= size
+
 	w := &t.Copies
 	w.Uint(t.Count)
 	w.Byte(byte(h.Act))
@@ -73,7 +75,7 @@ func Copy[H hla.Member](t *Tap, h Head, values []hla.Value[H]) {
 	}
 }
 
-// Value is an attribute's or a parameter's.
+// Value is the value of an attribute or of a parameter.
 type Value struct {
 	Handle uint32
 	Data   []byte
@@ -81,14 +83,22 @@ type Value struct {
 
 // ReadCopy reads one message that Copy wrote.
 func ReadCopy(r *wire.Reader) (number uint64, h Head, values []Value) {
-	number, h = r.Uint(), Head{Act(r.Byte()), uint32(r.Uint()), r.Text(), ReadTime(r), r.Bytes()}
-	return number, h, ReadValues(r, nil)
+	number = r.Uint()
+	h.Act = Act(r.Byte())
+	h.Class = uint32(r.Uint())
+	h.Object = r.Text()
+	h.Time = ReadTime(r)
+	h.Tag = r.Bytes()
+	values = ReadValues(r, nil)
+	return number, h, values
 }
 
 // ReadValues appends to values a counted list of them.
 func ReadValues(r *wire.Reader, values []Value) []Value {
 	for range r.Count() {
-		values = append(values, Value{uint32(r.Uint()), r.Bytes()})
+		handle := uint32(r.Uint())
+		data := r.Bytes()
+		values = append(values, Value{Handle: handle, Data: data})
 	}
 	return values
 }

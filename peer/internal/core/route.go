@@ -1,0 +1,86 @@
+package core
+
+import (
+	"time"
+
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
+)
+
+// router is a Core as its loop sees it. It implements waiting.Peer.
+type router struct {
+	core *Core
+	// onDatagram is kept here so that it is not allocated for each pump.
+	onDatagram func([]byte)
+}
+
+func newRouter(c *Core) *router { return &router{core: c, onDatagram: c.routeDatagram} }
+
+func (r *router) Poll(now time.Duration) {
+	c := r.core
+	if c.loop.CrowdingIsStale() {
+		processorWait := c.loop.SetCrowding(c.tasksPerProcessor())
+		c.memberships.SetProcessorWait(processorWait)
+	}
+
+	c.host.Receive(r.onDatagram)
+	for {
+		event, ok := c.host.NextEvent()
+		if !ok {
+			break
+		}
+		c.memberships.HandleEvent(event)
+	}
+
+	c.memberships.Tick(now)
+	c.responder.Tick(now)
+}
+
+func (r *router) Reconcile() (progressed bool) { return r.core.memberships.Reconcile() }
+
+func (r *router) Flush() { r.core.memberships.Flush() }
+
+func (r *router) Deadline() time.Duration { return r.core.memberships.Deadline() }
+
+func (r *router) QueuedBytes() int { return r.core.queue.Bytes() }
+
+func (r *router) Explain(cause error) error { return r.core.explain(cause) }
+
+// routeDatagram opens a datagram, and passes it to the protocol that it belongs to.
+func (c *Core) routeDatagram(datagram []byte) {
+	from, protocol, content := c.book.Open(datagram)
+	if from == nil {
+		return
+	}
+
+	now := c.loop.PumpedAt()
+	switch protocol {
+	case wire.ForLink:
+		c.memberships.ReceiveLink(from, content, now)
+	case wire.ForContacts:
+		c.memberships.HandleHandshake(from)
+	case wire.ForDirectory:
+		c.memberships.ReceiveDirectory(from, content)
+	case wire.ForObserver:
+		if observe.IsQuestion(content) {
+			c.responder.Receive(from, content, now)
+		} else {
+			c.asker.Receive(from.ID, content, now)
+		}
+	}
+}
+
+// crowdMeter is a host that can measure how many tasks compete for each of its processors.
+type crowdMeter interface {
+	Crowding() (tasksPerProcessor float64, measured bool)
+}
+
+// tasksPerProcessor falls back on the peers that have this one's address, which are taken to share two processors.
+func (c *Core) tasksPerProcessor() float64 {
+	if meter, canMeasure := c.host.(crowdMeter); canMeasure {
+		if tasks, measured := meter.Crowding(); measured {
+			return tasks
+		}
+	}
+	return float64(c.memberships.MostOnThisHost()) / 2
+}

@@ -1,0 +1,111 @@
+package observe
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/network/contacts"
+)
+
+const (
+	// mostTappers bounds the observers that a peer sends its traffic to.
+	mostTappers = 8
+	// The tap copies up to tapRoom bytes in each tapPeriod.
+	tapRoom   = 1 << 20
+	tapPeriod = 100 * time.Millisecond
+)
+
+// traffic is a peer's tap, and the observers that have a lease on it. The tap is on while there is any.
+type traffic struct {
+	tap        Tap
+	tappers    []tapper
+	refilledAt time.Duration
+	// batches counts the batches of copies that were sent.
+	batches uint64
+
+	counters *hla.Counters
+	// sentWhenStopped is how many messages the peer had sent when the tap last went off.
+	sentWhenStopped uint64
+}
+
+type tapper struct {
+	observer *contacts.Contact
+	until    time.Duration
+}
+
+// Tap returns the tap into which the peer copies the messages that it sends.
+func (r *Responder) Tap() *Tap { return &r.traffic.tap }
+
+// leaseTap starts or renews an observer's lease, and answers with the number of the latest message.
+func (r *Responder) leaseTap(observer *contacts.Contact, now time.Duration) ([]byte, error) {
+	r.SendCopies()
+
+	t := &r.traffic
+	t.tappers = slices.DeleteFunc(t.tappers, func(other tapper) bool { return other.observer == observer })
+	if len(t.tappers) == mostTappers {
+		return nil, fmt.Errorf("%d observers are watching this peer's traffic already, which is the limit", mostTappers)
+	}
+	t.tappers = append(t.tappers, tapper{observer: observer, until: now + lease})
+	if !t.tap.On {
+		t.start()
+	}
+
+	var w wire.Buffer
+	w.Uint(t.tap.Count)
+	return w.B, nil
+}
+
+// start counts the messages that were sent while the tap was off, so that an observer which was frozen learns what it missed.
+func (t *traffic) start() {
+	sent := t.sent()
+	t.tap.Count += sent - min(t.sentWhenStopped, sent)
+	t.tap.Room = tapRoom
+	t.tap.On = true
+}
+
+func (t *traffic) stop() {
+	t.tap.On = false
+	t.tap.Copies.B = nil
+	t.sentWhenStopped = t.sent()
+}
+
+func (t *traffic) sent() uint64 { return t.counters.UpdatesSent + t.counters.InteractionsSent }
+
+func (t *traffic) tick(now time.Duration) {
+	t.tappers = slices.DeleteFunc(t.tappers, func(other tapper) bool { return other.until < now })
+	switch {
+	case len(t.tappers) == 0:
+		t.stop()
+	case now-t.refilledAt >= tapPeriod:
+		t.tap.Room = tapRoom
+		t.refilledAt = now
+	}
+}
+
+// SendCopies sends what the tap has copied as one batch: the execution's ID, the federate's name and then the copies.
+func (r *Responder) SendCopies() {
+	t := &r.traffic
+	if len(t.tap.Copies.B) == 0 {
+		return
+	}
+
+	var w wire.Buffer
+	name, execution, isFederate := r.subject.Federate()
+	if isFederate {
+		w.Fixed(execution)
+		w.Text(name)
+		w.Raw(t.tap.Copies.B)
+	}
+	t.tap.Copies.B = t.tap.Copies.B[:0]
+
+	t.batches++
+	batch := document{kind: kindTraffic, id: t.batches, packed: pack(w.B, nil)}
+	for page := range batch.pages(0, len(batch.packed), r.host.Info().DatagramSize) {
+		for _, to := range t.tappers {
+			r.book.Send(to.observer.Addr, wire.ForObserver, page)
+		}
+	}
+}
