@@ -23,6 +23,7 @@ type terminal struct {
 	group  *launch.Group
 }
 
+// open starts a chat process, and checks which group it falls into.
 func open(t *testing.T, domain, name, group string) *terminal {
 	t.Helper()
 	stdin, keys, err := os.Pipe()

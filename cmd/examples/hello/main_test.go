@@ -12,8 +12,14 @@ import (
 func TestMain(m *testing.M) { processtest.Main(m, main) }
 
 func TestTheTutorialShowsThisProgram(t *testing.T) {
-	program := must(os.ReadFile("main.go"))
-	page := must(os.ReadFile("../../../docs/tutorial.md"))
+	program, err := os.ReadFile("main.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, err := os.ReadFile("../../../docs/tutorial.md")
+	if err != nil {
+		t.Fatal(err)
+	}
 	if !bytes.Contains(page, program) {
 		t.Error("docs/tutorial.md does not hold main.go as it is")
 	}

@@ -5,7 +5,11 @@ const frameRate = 1000
 
 // move advances a mass on a spring and damper by one frame.
 func move(p Plant, c Controller) Plant {
-	const dt, stiffness, damping = 1.0 / frameRate, 40, 0.5
+	const (
+		dt        = 1.0 / frameRate
+		stiffness = 40
+		damping   = 0.5
+	)
 	p.Velocity += (c.Force - stiffness*p.Position - damping*p.Velocity) * dt
 	p.Position += p.Velocity * dt
 	return p
@@ -14,10 +18,21 @@ func move(p Plant, c Controller) Plant {
 // pid steers the mass to a target that changes side every second.
 type pid struct{ integral float64 }
 
+// control returns the force to apply in a frame.
 func (c *pid) control(frame int64, p Plant) Controller {
-	miss := float64(1-frame/frameRate%2*2) - p.Position
+	const (
+		proportionalGain = 400
+		integralGain     = 1500
+		derivativeGain   = 35
+	)
+	target := 1.0
+	second := frame / frameRate
+	if second%2 == 1 {
+		target = -1
+	}
+	miss := target - p.Position
 	c.integral += miss / frameRate
-	return Controller{Force: 400*miss + 1500*c.integral - 35*p.Velocity}
+	return Controller{Force: proportionalGain*miss + integralGain*c.integral - derivativeGain*p.Velocity}
 }
 
 // reference is the loop in one process.
@@ -29,6 +44,8 @@ type reference struct {
 
 // step runs a frame, in which both sides act on what the other sent in the one before.
 func (r *reference) step(frame int64) Plant {
-	r.plant, r.controller = move(r.plant, r.controller), r.law.control(frame, r.plant)
+	plant := move(r.plant, r.controller)
+	r.controller = r.law.control(frame, r.plant)
+	r.plant = plant
 	return r.plant
 }

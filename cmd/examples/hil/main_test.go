@@ -25,8 +25,13 @@ func TestTwoProcessesMatchTheReference(t *testing.T) {
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-for", "1200ms")
 	cmd.Env = append(cmd.Environ(), "HIL_TEST_MAIN=1", "MESHRTI_INTERFACE=127.0.0.0/8", "MESHRTI_KEY="+rand.Text())
 	output, err := cmd.CombinedOutput()
-	if err != nil || strings.Count(string(output), "equal to the reference") != 2 || strings.Count(string(output), "1200 frames") != 3 {
+	if err != nil {
 		t.Fatalf("%v: %s", err, output)
+	}
+	matched := strings.Count(string(output), "equal to the reference")
+	finished := strings.Count(string(output), "1200 frames")
+	if matched != 2 || finished != 3 {
+		t.Fatalf("want two federates that match and three roles that finish; got %s", output)
 	}
 }
 
@@ -36,8 +41,10 @@ func TestTheControllerReachesEachTarget(t *testing.T) {
 	for frame := range int64(2 * frameRate) {
 		trajectory = append(trajectory, loop.step(frame))
 	}
-	if a, b := trajectory[frameRate-1].Position, trajectory[2*frameRate-1].Position; math.Abs(a-1) > 0.02 || math.Abs(b+1) > 0.02 {
-		t.Errorf("the mass ends its first seconds at %v and %v", a, b)
+	first := trajectory[frameRate-1].Position
+	second := trajectory[2*frameRate-1].Position
+	if math.Abs(first-1) > 0.02 || math.Abs(second+1) > 0.02 {
+		t.Errorf("the mass ends its first seconds at %v and %v", first, second)
 	}
 }
 

@@ -11,14 +11,18 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"text/tabwriter"
 
 	"github.com/meshrti/meshrti/cmd/examples/powermarket/market"
 )
 
-// An execution has up to 256 peers, and the proxy needs some.
-const mostCountries, mostHours = 250, 10_000
+const (
+	// mostCountries leaves room for proxies among the 256 peers that an execution can have.
+	mostCountries = 250
+	mostHours     = 10_000
+)
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -38,7 +42,8 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	casePath := flags.String("case", "", "the grid, as a JSON `FILE` (default: the PJM five-bus system)")
 	hours := flags.Int("hours", 1, "how many hours to clear")
 	asJSON := flags.Bool("json", false, "print the first hour's cost, dispatch and prices as JSON")
-	_ = flags.Parse(args) // exits on an error
+	_ = flags.Parse(args) // It exits on an error.
+
 	grid := market.FiveBus()
 	if *casePath != "" {
 		grid, err = market.ReadCase(*casePath)
@@ -54,6 +59,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	case len(grid.Buses) > mostCountries:
 		return fmt.Errorf("the case has %d buses, and a federation has room for %d countries", len(grid.Buses), mostCountries)
 	}
+
 	awards, err := clearMarket(ctx, grid, *hours)
 	if err != nil {
 		return err
@@ -80,19 +86,23 @@ func printTable(out io.Writer, grid market.Case, awards [][]market.Award) error 
 		buses := grid.AtHour(hour + 1).Buses
 		var load, cost float64
 		for i, award := range byBus {
-			dispatch := "-"
-			for unit, power := range award.Dispatch {
-				if unit == 0 {
-					dispatch = fmt.Sprintf("%.3f", power)
-				} else {
-					dispatch += fmt.Sprintf(" + %.3f", power)
-				}
-			}
-			row("%d\t%d\t%.1f\t%s\t%.3f\t%.2f", award.Hour, i+1, buses[i].Load, dispatch, award.Price, award.Cost)
+			row("%d\t%d\t%.1f\t%s\t%.3f\t%.2f", award.Hour, i+1, buses[i].Load, formatDispatch(award), award.Price, award.Cost)
 			load += buses[i].Load
 			cost += award.Cost
 		}
 		row("%d\tall\t%.1f\t\t\t%.2f", hour+1, load, cost)
 	}
 	return errors.Join(failures, table.Flush())
+}
+
+// formatDispatch writes the power of a country's units as a sum, or as "-" if it has none.
+func formatDispatch(award market.Award) string {
+	if len(award.Dispatch) == 0 {
+		return "-"
+	}
+	var terms []string
+	for _, power := range award.Dispatch {
+		terms = append(terms, fmt.Sprintf("%.3f", power))
+	}
+	return strings.Join(terms, " + ")
 }

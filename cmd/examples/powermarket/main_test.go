@@ -48,6 +48,7 @@ func check(t *testing.T, err error) {
 	}
 }
 
+// limited returns a context that ends after two minutes.
 func limited(t *testing.T) context.Context {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
@@ -61,7 +62,8 @@ var fiveBusClearing = market.Clearing{
 func expect(t *testing.T, got, want market.Clearing) {
 	t.Helper()
 	near := func(a, b float64) bool { return math.Abs(a-b) < 0.001 }
-	if math.Abs(got.Cost-want.Cost) > 0.01 || !slices.EqualFunc(got.Dispatch, want.Dispatch, near) || !slices.EqualFunc(got.Price, want.Price, near) {
+	sameCost := math.Abs(got.Cost-want.Cost) <= 0.01
+	if !sameCost || !slices.EqualFunc(got.Dispatch, want.Dispatch, near) || !slices.EqualFunc(got.Price, want.Price, near) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -100,13 +102,16 @@ func TestTheCommandReadsACase(t *testing.T) {
 	}
 }
 
-// services runs both services in this process. Around, if set, gets each call to the exchange once that has its answer.
-func services(t *testing.T, around func(service.Call)) stage {
+// services runs both services in this process. It passes each call that the exchange has answered to afterCall, if that is set.
+func services(t *testing.T, afterCall func(service.Call)) stage {
 	s := stage{program: must(os.Executable()), dir: t.TempDir(), key: rand.Text()}
 	start := func(f service.Func, file string) {
-		listening, tell := io.Pipe()
-		go func() { tell.CloseWithError(serve(t.Context(), f, filepath.Join(s.dir, file), tell)) }()
-		must(listening.Read(make([]byte, 100)))
+		output, printed := io.Pipe()
+		go func() {
+			err := serve(t.Context(), f, filepath.Join(s.dir, file), printed)
+			printed.CloseWithError(err)
+		}()
+		must(output.Read(make([]byte, 100))) // The service prints a line once it listens.
 	}
 	start(market.PowerFlow, flowFile)
 	folder := must(service.OpenFolder(s.dir))
@@ -117,8 +122,8 @@ func services(t *testing.T, around func(service.Call)) stage {
 	})
 	start(func(ctx context.Context, call service.Call) ([][]byte, error) {
 		outputs, err := exchange.Serve(ctx, call)
-		if around != nil {
-			around(call)
+		if afterCall != nil {
+			afterCall(call)
 		}
 		return outputs, err
 	}, exchangeFile)
@@ -132,10 +137,10 @@ func twoProxies(t *testing.T, s stage) (first *launch.Group, settings peer.Setti
 	t.Cleanup(func() { _, _ = first.Stop() })
 	settings = peer.Settings{IgnoreEnvironment: true, Domain: first.Domain(), Key: s.key}
 	database := filepath.Join(t.TempDir(), "standby.db")
-	x := must(proxy.Open(ctx, proxy.Config{Services: s.dir, Database: database}))
+	serviceProxy := must(proxy.Open(ctx, proxy.Config{Services: s.dir, Database: database}))
 	standby := must(peer.Join(ctx, peer.Federation{Name: federationName}, "standby", peer.Config{Settings: settings}))
 	check(t, standby.WaitForProxies(ctx, 1))
-	check(t, x.Offer(ctx, standby))
+	check(t, serviceProxy.Offer(ctx, standby))
 	var started sync.WaitGroup
 	started.Go(func() {
 		check(t, standby.WaitForFederates(ctx, 2+len(market.FiveBus().Buses)))
@@ -144,12 +149,12 @@ func twoProxies(t *testing.T, s stage) (first *launch.Group, settings peer.Setti
 	return first, settings, func() []tenants.Entry {
 		started.Wait()
 		check(t, standby.Close())
-		check(t, x.Close())
+		check(t, serviceProxy.Close())
 		return must(tenants.List(ctx, database))
 	}
 }
 
-// fiveCountries clears one hour. Between runs when every country has made the first step, and none the second.
+// fiveCountries clears one hour. It calls between when every country has made the first step, and none the second.
 func fiveCountries(t *testing.T, settings peer.Settings, between func()) market.Clearing {
 	grid := market.FiveBus()
 	awards := make([]market.Award, len(grid.Buses))
@@ -161,14 +166,15 @@ func fiveCountries(t *testing.T, settings peer.Settings, between func()) market.
 	})
 	for i := range awards {
 		stepped := sync.OnceFunc(firstSteps.Done)
-		c := country{grid: grid, bus: i + 1, hours: 1, proxies: 2, settings: settings, stepped: func(award *market.Award) error {
+		c := country{grid: grid, bus: i + 1, hours: 1, proxies: 2, settings: settings}
+		c.stepped = func(award *market.Award) error {
 			if award != nil {
 				awards[i] = *award
 			}
 			stepped()
 			pause()
 			return nil
-		}}
+		}
 		all.Go(func() {
 			defer stepped()
 			check(t, c.trade(limited(t)))
@@ -184,10 +190,11 @@ func TestTheProxyMayChangeBetweenTheSteps(t *testing.T) {
 	t.Parallel()
 	s := services(t, nil)
 	first, settings, standbysTenants := twoProxies(t, s)
-	expect(t, fiveCountries(t, settings, func() {
+	stopFirst := func() {
 		_, err := first.Stop()
 		check(t, err)
-	}), fiveBusClearing)
+	}
+	expect(t, fiveCountries(t, settings, stopFirst), fiveBusClearing)
 	if got := standbysTenants(); len(got) != 5 {
 		t.Errorf("the standby served %v", got)
 	}
@@ -218,7 +225,9 @@ func TestTheProxyMayBeKilledInMidCall(t *testing.T) {
 			standbysTenants()
 			mu.Lock()
 			defer mu.Unlock()
-			if distinct := slices.Compact(slices.Sorted(slices.Values(ids))); len(distinct) != 10 || !slices.Contains(ids[fatalCall:], ids[fatalCall-1]) {
+			distinct := slices.Compact(slices.Sorted(slices.Values(ids)))
+			repeated := slices.Contains(ids[fatalCall:], ids[fatalCall-1])
+			if len(distinct) != 10 || !repeated {
 				t.Errorf("want 10 calls, with call %d made again; got %q", fatalCall, ids)
 			}
 		})
@@ -256,7 +265,7 @@ func TestTwoMarketsShareTheServices(t *testing.T) {
 		own.dir = t.TempDir()
 		check(t, os.Link(filepath.Join(s.dir, exchangeFile), filepath.Join(own.dir, exchangeFile)))
 		both.Go(func() {
-			awards, err := own.runFederation(limited(t), setup{grid, 1})
+			awards, err := own.runFederation(limited(t), setup{Grid: grid, Hours: 1})
 			check(t, err)
 			if err == nil {
 				expect(t, must(grid.Gather(awards[0])), []market.Clearing{fiveBusClearing, dearerClearing}[i])

@@ -46,15 +46,18 @@ func clearMarket(ctx context.Context, grid market.Case, hours int) (_ [][]market
 		}
 		defer func() { _, _ = group.Stop() }() // the countries report a service that has failed
 	}
-	return s.runFederation(ctx, setup{grid, hours})
+	return s.runFederation(ctx, setup{Grid: grid, Hours: hours})
 }
 
 // startService returns once the service listens.
 func (s stage) startService(ctx context.Context, role string) (*launch.Group, error) {
 	listening := make(chan struct{})
 	ended := make(chan error, 1)
-	tell := sync.OnceFunc(func() { close(listening) })
-	group, err := launch.Start(ctx, launch.Plan{Commands: []launch.Command{s.command(role)}, OnLine: func(int, string) { tell() }})
+	markListening := sync.OnceFunc(func() { close(listening) })
+	group, err := launch.Start(ctx, launch.Plan{
+		Commands: []launch.Command{s.command(role)},
+		OnLine:   func(int, string) { markListening() },
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -70,6 +73,7 @@ func (s stage) startService(ctx context.Context, role string) (*launch.Group, er
 	}
 }
 
+// runFederation runs the countries and the proxy, and returns the awards by hour and then by bus.
 func (s stage) runFederation(ctx context.Context, given setup) ([][]market.Award, error) {
 	var encoded bytes.Buffer
 	if err := gob.NewEncoder(&encoded).Encode(given); err != nil {
@@ -78,15 +82,17 @@ func (s stage) runFederation(ctx context.Context, given setup) ([][]market.Award
 	if err := os.WriteFile(filepath.Join(s.dir, setupFile), encoded.Bytes(), 0o600); err != nil {
 		return nil, err
 	}
+
 	countries := s.command("country")
-	proxy := s.command("proxy")
 	countries.Count = len(given.Grid.Buses)
+	proxy := s.command("proxy")
 	proxy.Background = true
 	byBus := make([][]market.Award, countries.Count)
 	var failure error
-	_, err := launch.Run(ctx, launch.Plan{Commands: []launch.Command{countries, proxy}, OnLine: func(index int, line string) {
+	collect := func(index int, line string) {
 		var r report
-		switch err := json.Unmarshal([]byte(line), &r); {
+		err := json.Unmarshal([]byte(line), &r)
+		switch {
 		case err != nil:
 			failure = cmp.Or(failure, err)
 		case r.Failure != "":
@@ -94,7 +100,8 @@ func (s stage) runFederation(ctx context.Context, given setup) ([][]market.Award
 		case r.Award != nil:
 			byBus[index] = append(byBus[index], *r.Award)
 		}
-	}})
+	}
+	_, err := launch.Run(ctx, launch.Plan{Commands: []launch.Command{countries, proxy}, OnLine: collect})
 	err = cmp.Or(failure, err)
 	if err != nil {
 		return nil, err

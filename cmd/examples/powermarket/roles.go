@@ -79,7 +79,8 @@ func playExchange(ctx context.Context, dir string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(serve(ctx, exchange.Serve, filepath.Join(dir, exchangeFile), out), exchange.Close())
+	err = serve(ctx, exchange.Serve, filepath.Join(dir, exchangeFile), out)
+	return errors.Join(err, exchange.Close())
 }
 
 // serve writes the service file of a free port on loopback, prints a line, and serves until ctx ends.
@@ -95,7 +96,8 @@ func serve(ctx context.Context, f service.Func, file string, out io.Writer) erro
 	}
 	_, _ = fmt.Fprintln(out, "listening on", listener.Addr()) // fails only if the starter has gone
 	server := &http.Server{Handler: f, ReadHeaderTimeout: time.Minute}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	stopWatching := context.AfterFunc(ctx, func() { _ = server.Close() })
+	defer stopWatching()
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
@@ -103,11 +105,12 @@ func serve(ctx context.Context, f service.Func, file string, out io.Writer) erro
 }
 
 func playProxy(ctx context.Context, dir string, _ io.Writer) error {
-	x, err := proxy.Open(ctx, proxy.Config{Services: dir, Database: filepath.Join(dir, "tenants.db")})
+	serviceProxy, err := proxy.Open(ctx, proxy.Config{Services: dir, Database: filepath.Join(dir, "tenants.db")})
 	if err != nil {
 		return err
 	}
-	return errors.Join(x.Serve(ctx, marketSettings(), federationName), x.Close())
+	err = serviceProxy.Serve(ctx, marketSettings(), federationName)
+	return errors.Join(err, serviceProxy.Close())
 }
 
 func playCountry(ctx context.Context, dir string, out io.Writer) error {
@@ -120,13 +123,20 @@ func playCountry(ctx context.Context, dir string, out io.Writer) error {
 		return err
 	}
 	var s setup
-	if err := errors.Join(gob.NewDecoder(file).Decode(&s), file.Close()); err != nil {
+	err = gob.NewDecoder(file).Decode(&s)
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return err
 	}
 	lines := json.NewEncoder(out)
-	c := country{grid: s.Grid, bus: index + 1, hours: s.Hours, proxies: 1, settings: marketSettings(), stepped: func(award *market.Award) error {
-		return lines.Encode(report{Award: award})
-	}}
+	c := country{
+		grid:     s.Grid,
+		bus:      index + 1,
+		hours:    s.Hours,
+		proxies:  1,
+		settings: marketSettings(),
+		stepped:  func(award *market.Award) error { return lines.Encode(report{Award: award}) },
+	}
 	err = c.trade(ctx)
 	if errors.Is(err, peer.ErrMicroserviceFailed) {
 		return errors.Join(err, lines.Encode(report{Failure: err.Error()}))

@@ -24,18 +24,26 @@ var fom []byte
 
 const rounds = 6
 
+// inputs are the attributes that make up a call: the service's address, and its arguments.
 var inputs = []StudentMicroServiceAttribute{
-	StudentMicroService_AddrCalculateStudent, StudentMicroService_InLunchMoney, StudentMicroService_InAmmoAmount, StudentMicroService_InCleanliness,
+	StudentMicroService_AddrCalculateStudent,
+	StudentMicroService_InLunchMoney,
+	StudentMicroService_InAmmoAmount,
+	StudentMicroService_InCleanliness,
 }
 
 func main() {
 	ctx := context.Background()
-	if err := withProxy(ctx, func(x *proxy.Proxy) error { return fight(ctx, x, peer.Settings{}, os.Stdout) }); err != nil {
+	err := withProxy(ctx, func(serviceProxy *proxy.Proxy) error {
+		return fight(ctx, serviceProxy, peer.Settings{}, os.Stdout)
+	})
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func fight(ctx context.Context, x *proxy.Proxy, settings peer.Settings, out io.Writer) (err error) {
+// fight is the federate. In each round it sends the student's state to the service, and prints what comes back.
+func fight(ctx context.Context, serviceProxy *proxy.Proxy, settings peer.Settings, out io.Writer) (err error) {
 	module, err := omt.Read("student.xml", fom)
 	if err != nil {
 		return err
@@ -59,7 +67,10 @@ func fight(ctx context.Context, x *proxy.Proxy, settings peer.Settings, out io.W
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(x.Offer(ctx, p), students.Publish()); err != nil {
+	if err := serviceProxy.Offer(ctx, p); err != nil {
+		return err
+	}
+	if err := students.Publish(); err != nil {
 		return err
 	}
 	object, err := students.Register(ctx, "")
@@ -70,16 +81,22 @@ func fight(ctx context.Context, x *proxy.Proxy, settings peer.Settings, out io.W
 	if err != nil {
 		return err
 	}
+
 	for round := 1; round <= rounds; round++ {
 		now := peer.Float(start.Float() + float64(round))
 		if _, err := students.Update(ctx, object, &me, inputs, peer.At(now)); err != nil {
 			return err
 		}
 		// The grant comes after the result, or the failure.
-		if err := p.AdvanceTo(ctx, now); err != nil || failure != nil {
-			return errors.Join(err, failure)
+		if err := p.AdvanceTo(ctx, now); err != nil {
+			return err
 		}
-		if _, err := fmt.Fprintf(out, "round %d: money %d, ammo %d, cleanliness %d\n", round, me.OutLunchMoney, me.OutAmmoAmount, me.OutCleanliness); err != nil {
+		if failure != nil {
+			return failure
+		}
+		_, err = fmt.Fprintf(out, "round %d: money %d, ammo %d, cleanliness %d\n",
+			round, me.OutLunchMoney, me.OutAmmoAmount, me.OutCleanliness)
+		if err != nil {
 			return err
 		}
 		me.InLunchMoney = me.OutLunchMoney

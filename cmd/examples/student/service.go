@@ -19,7 +19,11 @@ const address = "student.toml@CalculateStudent"
 type student struct{ money, ammo, cleanliness int32 }
 
 func (s student) encode() [][]byte {
-	return [][]byte{encoding.Integer32BE.Encode(s.money), encoding.Integer32BE.Encode(s.ammo), encoding.Integer32BE.Encode(s.cleanliness)}
+	return [][]byte{
+		encoding.Integer32BE.Encode(s.money),
+		encoding.Integer32BE.Encode(s.ammo),
+		encoding.Integer32BE.Encode(s.cleanliness),
+	}
 }
 
 func decode(values [][]byte) (s student, err error) {
@@ -27,19 +31,27 @@ func decode(values [][]byte) (s student, err error) {
 	if len(values) != len(fields) {
 		return s, fmt.Errorf("got %d values, not %d", len(values), len(fields))
 	}
-	for i := 0; i < len(fields) && err == nil; i++ {
-		*fields[i], err = encoding.Integer32BE.Decode(values[i])
+	for i, field := range fields {
+		*field, err = encoding.Integer32BE.Decode(values[i])
+		if err != nil {
+			return s, err
+		}
 	}
-	return s, err
+	return s, nil
 }
 
 // calculateStudent is one round: a student throws some food, or else buys more.
 func calculateStudent(_ context.Context, call service.Call) ([][]byte, error) {
-	const price, portions, splash = 3, 2, 15
+	const (
+		price    = 3  // This much money buys food.
+		portions = 2  // One purchase gives this much ammo.
+		splash   = 15 // One throw costs this much cleanliness.
+	)
 	s, err := decode(call.Inputs)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	switch {
 	case s.ammo > 0:
 		s.ammo--
 		s.cleanliness = max(s.cleanliness-splash, 0)
@@ -50,7 +62,7 @@ func calculateStudent(_ context.Context, call service.Call) ([][]byte, error) {
 	return s.encode(), nil
 }
 
-// withProxy runs the service on loopback, and gives use a proxy whose services folder lists it.
+// withProxy runs the service on loopback, opens a proxy whose services folder lists it, and passes the proxy to use.
 func withProxy(ctx context.Context, use func(*proxy.Proxy) error) (err error) {
 	server := httptest.NewServer(service.Func(calculateStudent))
 	defer server.Close()
@@ -59,12 +71,15 @@ func withProxy(ctx context.Context, use func(*proxy.Proxy) error) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	if err := os.WriteFile(filepath.Join(dir, "student.toml"), fmt.Appendf(nil, "url = %q\nstateless = true\n", server.URL), 0o600); err != nil {
+
+	serviceFile := fmt.Sprintf("url = %q\nstateless = true\n", server.URL)
+	if err := os.WriteFile(filepath.Join(dir, "student.toml"), []byte(serviceFile), 0o600); err != nil {
 		return err
 	}
-	x, err := proxy.Open(ctx, proxy.Config{Services: dir, Database: filepath.Join(dir, "tenants.db")})
+	serviceProxy, err := proxy.Open(ctx, proxy.Config{Services: dir, Database: filepath.Join(dir, "tenants.db")})
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(x), x.Close())
+	err = use(serviceProxy)
+	return errors.Join(err, serviceProxy.Close())
 }

@@ -23,12 +23,15 @@ func Main(m *testing.M, main func()) {
 	}
 	settings := map[string]string{}
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "MESHRTI_") && !strings.HasPrefix(name, "MESHRTI_TEST_") {
+		name, _, _ := strings.Cut(variable, "=")
+		if strings.HasPrefix(name, "MESHRTI_") && !strings.HasPrefix(name, "MESHRTI_TEST_") {
 			settings[name] = ""
 		}
 	}
-	settings[marker], settings["MESHRTI_CONFIG"] = "1", os.DevNull
-	settings["MESHRTI_INTERFACE"], settings["MESHRTI_KEY"] = "127.0.0.0/8", rand.Text()
+	settings[marker] = "1"
+	settings["MESHRTI_CONFIG"] = os.DevNull
+	settings["MESHRTI_INTERFACE"] = "127.0.0.0/8"
+	settings["MESHRTI_KEY"] = rand.Text()
 	for name, value := range settings {
 		if err := os.Setenv(name, value); err != nil {
 			log.Fatal(err)

@@ -33,9 +33,11 @@ func TestThreeProcessesOnTheRPRModules(t *testing.T) {
 	}
 	for receiver, output := range processtest.Run(t, 3, files...) {
 		for sender := range 3 {
-			for _, line := range []string{"pilot-%d's Aircraft has Marking VIPER %[1]d\n", "pilot-%d's WeaponFire has EventIdentifier shot %[1]d\n"} {
-				line = fmt.Sprintf(line, sender)
-				if strings.Contains(output, line) == (sender == receiver) {
+			update := fmt.Sprintf("pilot-%d's Aircraft has Marking VIPER %[1]d\n", sender)
+			interaction := fmt.Sprintf("pilot-%d's WeaponFire has EventIdentifier shot %[1]d\n", sender)
+			for _, line := range []string{update, interaction} {
+				wanted := sender != receiver
+				if strings.Contains(output, line) != wanted {
 					t.Errorf("process %d is wrong about %q:\n%s", receiver, line, output)
 				}
 			}
@@ -68,8 +70,15 @@ func fly(ctx context.Context, index string, files []string) (err error) {
 	defer func() { err = errors.Join(err, p.Close()) }()
 	aircraft, marking, aircraftErr := p.ObjectClass("Aircraft", "Marking")
 	fire, event, fireErr := p.InteractionClass("WeaponFire", "EventIdentifier")
-	if err := cmp.Or(aircraftErr, fireErr, p.PublishObjectClassAttributes(aircraft, marking), p.SubscribeObjectClassAttributes(aircraft, marking),
-		p.PublishInteractionClass(fire), p.SubscribeInteractionClass(fire), p.WaitForFederates(ctx, 3)); err != nil {
+	err = cmp.Or(
+		aircraftErr,
+		fireErr,
+		p.PublishObjectClassAttributes(aircraft, marking),
+		p.SubscribeObjectClassAttributes(aircraft, marking),
+		p.PublishInteractionClass(fire),
+		p.SubscribeInteractionClass(fire),
+		p.WaitForFederates(ctx, 3))
+	if err != nil {
 		return err
 	}
 	viper, err := p.RegisterObjectInstance(ctx, aircraft, "")

@@ -20,7 +20,7 @@ const (
 	minReactance = 1e-6
 )
 
-// Why a case has no clearing.
+// These errors say why a case has no clearing.
 var (
 	ErrInfeasible   = errors.New("the case is infeasible")
 	ErrDisconnected = errors.New("the grid is disconnected")
@@ -56,11 +56,21 @@ type Line struct {
 func FiveBus() Case {
 	none := math.Inf(1)
 	return Case{
-		Buses: []Bus{{"A", 0}, {"B", 300}, {"C", 300}, {"D", 400}, {"E", 0}},
-		Units: []Unit{{1, 40, 14}, {1, 170, 15}, {3, 520, 30}, {4, 200, 40}, {5, 600, 10}},
+		Buses: []Bus{{Name: "A"}, {Name: "B", Load: 300}, {Name: "C", Load: 300}, {Name: "D", Load: 400}, {Name: "E"}},
+		Units: []Unit{
+			{Bus: 1, Capacity: 40, Bid: 14},
+			{Bus: 1, Capacity: 170, Bid: 15},
+			{Bus: 3, Capacity: 520, Bid: 30},
+			{Bus: 4, Capacity: 200, Bid: 40},
+			{Bus: 5, Capacity: 600, Bid: 10},
+		},
 		Lines: []Line{
-			{1, 2, 0.0281, 400}, {1, 4, 0.0304, none}, {1, 5, 0.0064, none},
-			{2, 3, 0.0108, none}, {3, 4, 0.0297, none}, {4, 5, 0.0297, 240},
+			{From: 1, To: 2, Reactance: 0.0281, Limit: 400},
+			{From: 1, To: 4, Reactance: 0.0304, Limit: none},
+			{From: 1, To: 5, Reactance: 0.0064, Limit: none},
+			{From: 2, To: 3, Reactance: 0.0108, Limit: none},
+			{From: 3, To: 4, Reactance: 0.0297, Limit: none},
+			{From: 4, To: 5, Reactance: 0.0297, Limit: 240},
 		},
 	}
 }
@@ -68,7 +78,8 @@ func FiveBus() Case {
 // AtHour returns the case with the loads of an hour, counted from 1. The case's own loads are the
 // daily peak, in hour 1; they fall to 60% in hour 13. So if the first hour is feasible, all are.
 func (c Case) AtHour(hour int) Case {
-	share := 1 - 0.2*(1-math.Cos(2*math.Pi*float64((hour-1)%24)/24))
+	phase := 2 * math.Pi * float64((hour-1)%24) / 24
+	share := 1 - 0.2*(1-math.Cos(phase))
 	c.Buses = slices.Clone(c.Buses)
 	for i := range c.Buses {
 		c.Buses[i].Load *= share
@@ -90,8 +101,11 @@ func (c Case) Check() error {
 		}
 	}
 	for i, unit := range c.Units {
-		if err := errors.Join(checkRange("bus", unit.Bus, 1, len(c.Buses)),
-			checkRange("capacity", unit.Capacity, 0, maxNumber), checkRange("bid", unit.Bid, -maxNumber, maxNumber)); err != nil {
+		err := errors.Join(
+			checkRange("bus", unit.Bus, 1, len(c.Buses)),
+			checkRange("capacity", unit.Capacity, 0, maxNumber),
+			checkRange("bid", unit.Bid, -maxNumber, maxNumber))
+		if err != nil {
 			return fmt.Errorf("unit %d: %w", i+1, err)
 		}
 	}
@@ -106,13 +120,19 @@ func (c Case) Check() error {
 
 // checkGrid checks what a power flow needs.
 func checkGrid(buses int, lines []Line) error {
-	if err := errors.Join(checkRange("the number of buses", buses, 1, MaxBuses), checkRange("the number of lines", len(lines), 0, MaxLines)); err != nil {
+	err := errors.Join(
+		checkRange("the number of buses", buses, 1, MaxBuses),
+		checkRange("the number of lines", len(lines), 0, MaxLines))
+	if err != nil {
 		return err
 	}
 	neighbours := make([][]int, buses+1)
 	for i, line := range lines {
-		if err := errors.Join(checkRange("from", line.From, 1, buses), checkRange("to", line.To, 1, buses),
-			checkRange("reactance", line.Reactance, minReactance, maxNumber)); err != nil {
+		err := errors.Join(
+			checkRange("from", line.From, 1, buses),
+			checkRange("to", line.To, 1, buses),
+			checkRange("reactance", line.Reactance, minReactance, maxNumber))
+		if err != nil {
 			return fmt.Errorf("line %d: %w", i+1, err)
 		}
 		if line.From == line.To {
@@ -121,6 +141,8 @@ func checkGrid(buses int, lines []Line) error {
 		neighbours[line.From] = append(neighbours[line.From], line.To)
 		neighbours[line.To] = append(neighbours[line.To], line.From)
 	}
+
+	// A breadth-first search from bus 1 must reach every bus.
 	reached := make([]bool, buses+1)
 	for queue := []int{1}; len(queue) > 0; queue = queue[1:] {
 		if bus := queue[0]; !reached[bus] {

@@ -41,9 +41,12 @@ func parseCase(r io.Reader) (Case, error) {
 	if len(text) > maxCaseFile {
 		return Case{}, fmt.Errorf("the file is over the limit of %d bytes", maxCaseFile)
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return Case{}, fmt.Errorf("not JSON, at text line %d: %w", 1+bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n")), syntax)
+	err = json.Unmarshal(text, new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		before := text[:max(syntax.Offset-1, 0)]
+		return Case{}, fmt.Errorf("not JSON, at text line %d: %w", 1+bytes.Count(before, []byte("\n")), syntax)
 	}
+
 	var buses, units, lines []json.RawMessage
 	if err := readObject(text, required("buses", &buses), required("units", &units), optional("lines", &lines)); err != nil {
 		return Case{}, err
@@ -61,15 +64,23 @@ func parseCase(r io.Reader) (Case, error) {
 	}
 	for i, object := range units {
 		unit := &c.Units[i]
-		if err := readObject(object, required("bus", (*busNumber)(&unit.Bus)), required("capacity", &unit.Capacity), required("bid", &unit.Bid)); err != nil {
+		err := readObject(object,
+			required("bus", (*busNumber)(&unit.Bus)),
+			required("capacity", &unit.Capacity),
+			required("bid", &unit.Bid))
+		if err != nil {
 			return Case{}, fmt.Errorf("unit %d: %w", i+1, err)
 		}
 	}
 	for i, object := range lines {
 		line := &c.Lines[i]
 		line.Limit = math.Inf(1)
-		if err := readObject(object, required("from", (*busNumber)(&line.From)), required("to", (*busNumber)(&line.To)),
-			required("reactance", &line.Reactance), optional("limit", &line.Limit)); err != nil {
+		err := readObject(object,
+			required("from", (*busNumber)(&line.From)),
+			required("to", (*busNumber)(&line.To)),
+			required("reactance", &line.Reactance),
+			optional("limit", &line.Limit))
+		if err != nil {
 			return Case{}, fmt.Errorf("line %d: %w", i+1, err)
 		}
 	}
@@ -81,7 +92,8 @@ type busNumber int
 
 func (n *busNumber) UnmarshalJSON(text []byte) error {
 	var number float64
-	if json.Unmarshal(text, &number) != nil || number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
+	err := json.Unmarshal(text, &number)
+	if err != nil || number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
 		return errors.New("not a whole number")
 	}
 	*n = busNumber(number)
@@ -143,13 +155,17 @@ func readObject(object []byte, fields ...field) error {
 			return err
 		}
 	}
+
 	for i, f := range fields {
-		if values[i] != nil && string(values[i]) != "null" {
-			if f.read(values[i]) != nil {
-				return fmt.Errorf("%s must be %s, not %#.40q", f.key, f.kind, values[i])
-			}
-		} else if !f.optional {
+		leftOut := values[i] == nil || string(values[i]) == "null"
+		if leftOut && f.optional {
+			continue
+		}
+		if leftOut {
 			return fmt.Errorf("%s is missing", f.key)
+		}
+		if err := f.read(values[i]); err != nil {
+			return fmt.Errorf("%s must be %s, not %#.40q", f.key, f.kind, values[i])
 		}
 	}
 	return nil

@@ -43,7 +43,7 @@ func TestReadCase(t *testing.T) {
 }
 
 func TestBadCaseFiles(t *testing.T) {
-	for _, c := range [][3]string{
+	for _, c := range []struct{ old, replacement, want string }{
 		{twoBuses, "", "not JSON"},
 		{twoBuses, "[]", "expected an object"},
 		{twoBuses, twoBuses + twoBuses, "text line 5"},
@@ -63,8 +63,8 @@ func TestBadCaseFiles(t *testing.T) {
 		{"ü", "\xfc", "not UTF-8"},
 		{"ü", `\u001b`, "control character"},
 	} {
-		_, err := read(t, strings.Replace(twoBuses, c[0], c[1], 1))
-		wantError(t, err, c[2])
+		_, err := read(t, strings.Replace(twoBuses, c.old, c.replacement, 1))
+		wantError(t, err, c.want)
 	}
 	if _, err := read(t, strings.Replace(twoBuses, "1.5e2}", `1}, {"load": 1}`, 1)); !errors.Is(err, market.ErrDisconnected) {
 		t.Errorf("a bus with no line: %v", err)

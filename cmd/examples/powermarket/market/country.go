@@ -64,7 +64,11 @@ func (o Offer) Encode() [][]byte {
 
 func decodeOffer(inputs [][]byte) (Offer, error) {
 	d := newDecoder(inputs, 10)
-	o := Offer{Hour: d.int(), Bus: d.int(), Buses: d.int(), Load: d.float()}
+	var o Offer
+	o.Hour = d.int()
+	o.Bus = d.int()
+	o.Buses = d.int()
+	o.Load = d.float()
 	units := d.int()
 	bids := d.floats()
 	capacities := d.floats()
@@ -109,7 +113,11 @@ func (a Award) encode() [][]byte {
 // DecodeAward reads the values of the out_ attributes.
 func DecodeAward(outputs [][]byte) (Award, error) {
 	d := newDecoder(outputs, AwardValues)
-	award := Award{Hour: d.int(), Dispatch: d.floats(), Price: d.float(), Cost: d.float()}
+	var award Award
+	award.Hour = d.int()
+	award.Dispatch = d.floats()
+	award.Price = d.float()
+	award.Cost = d.float()
 	return award, d.err
 }
 

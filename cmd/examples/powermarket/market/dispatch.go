@@ -10,7 +10,7 @@ import (
 // nudge is the MW by which a load is moved to find its price.
 const nudge = 1e-3
 
-// dispatch minimises Σ Pg·Ug subject to Σ Ug = Σ L, 0 ≤ Ug ≤ Cg and |Pij| ≤ PMij.
+// dispatch buys power at the least total cost. The units must meet the whole load, and no unit or line may pass its limit.
 func dispatch(ctx context.Context, c Case, factors shiftFactors) (Clearing, error) {
 	optimum := newProgram(c, factors)
 	err := optimum.solve(ctx)

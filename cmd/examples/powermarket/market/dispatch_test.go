@@ -40,12 +40,20 @@ func randomCase(random *rand.Rand, buses, units, lines int) market.Case {
 		c.Buses = append(c.Buses, market.Bus{Load: float64(10 * random.IntN(4))})
 	}
 	for range units {
-		c.Units = append(c.Units, market.Unit{Bus: 1 + random.IntN(buses), Capacity: float64(20 * random.IntN(5)), Bid: float64(5*random.IntN(6) - 5)})
+		c.Units = append(c.Units, market.Unit{
+			Bus:      1 + random.IntN(buses),
+			Capacity: float64(20 * random.IntN(5)),
+			Bid:      float64(5*random.IntN(6) - 5),
+		})
 	}
 	for i := range lines {
 		from := 2 + i%(buses-1)
-		c.Lines = append(c.Lines, market.Line{From: from, To: 1 + random.IntN(from-1), Reactance: 0.01 * float64(1+random.IntN(3)),
-			Limit: []float64{10, 20, 30, math.Inf(1)}[random.IntN(4)]})
+		c.Lines = append(c.Lines, market.Line{
+			From:      from,
+			To:        1 + random.IntN(from-1),
+			Reactance: 0.01 * float64(1+random.IntN(3)),
+			Limit:     []float64{10, 20, 30, math.Inf(1)}[random.IntN(4)],
+		})
 	}
 	return c
 }
@@ -59,7 +67,8 @@ func cheapestVertex(c market.Case) float64 {
 	equations := mat.NewDense(size, size, nil)
 	sums := mat.NewVecDense(size, nil)
 	add := func(row, column int, x float64) { equations.Set(row, column, equations.At(row, column)+x) }
-	var sides []*mat.VecDense // each times the variables is at most its bound
+	// Each side is an inequality: its product with the variables is at most its bound.
+	var sides []*mat.VecDense
 	var bounds []float64
 	between := func(terms []float64, lower, upper float64) {
 		side := mat.NewVecDense(size, terms)
@@ -78,7 +87,8 @@ func cheapestVertex(c market.Case) float64 {
 	}
 	for _, line := range c.Lines {
 		flow := make([]float64, size)
-		flow[units+line.From-1], flow[units+line.To-1] = 1/line.Reactance, -1/line.Reactance
+		flow[units+line.From-1] = 1 / line.Reactance
+		flow[units+line.To-1] = -1 / line.Reactance
 		for j, term := range flow {
 			add(line.From-1, j, -term)
 			add(line.To-1, j, term)
@@ -92,6 +102,7 @@ func cheapestVertex(c market.Case) float64 {
 	}
 	add(buses, units, 1) // the first angle is 0
 
+	// choose fills the remaining rows with every choice of sides, and returns the least cost of the corners that they give.
 	var choose func(row, firstSide int) float64
 	choose = func(row, firstSide int) float64 {
 		least := math.Inf(1)
@@ -104,7 +115,7 @@ func cheapestVertex(c market.Case) float64 {
 			return least
 		}
 		var corner mat.VecDense
-		if corner.SolveVec(equations, sums) != nil {
+		if err := corner.SolveVec(equations, sums); err != nil {
 			return least
 		}
 		for i, side := range sides {

@@ -91,16 +91,20 @@ type step struct {
 	offer  Offer
 }
 
+// take stores the offer at the first step of an hour, and returns the award at the second.
 func (s step) take(ctx context.Context) ([][]byte, error) {
+	const (
+		query  = "SELECT tenant, first_call, inputs, outputs FROM market_offers WHERE market = ? AND hour = ? AND bus = ?"
+		insert = "INSERT INTO market_offers (market, hour, bus, tenant, first_call, inputs) VALUES (?, ?, ?, ?, ?, ?)"
+	)
 	inputs := service.BigEndian.Pack(s.call.Inputs)
 	var tenant string
 	var firstCall, firstInputs, outputs []byte
-	err := s.tx.QueryRowContext(ctx, "SELECT tenant, first_call, inputs, outputs FROM market_offers WHERE market = ? AND hour = ? AND bus = ?",
-		s.market, s.offer.Hour, s.offer.Bus).Scan(&tenant, &firstCall, &firstInputs, &outputs)
+	row := s.tx.QueryRowContext(ctx, query, s.market, s.offer.Hour, s.offer.Bus)
+	err := row.Scan(&tenant, &firstCall, &firstInputs, &outputs)
 	switch {
-	case errors.Is(err, sql.ErrNoRows):
-		_, err = s.tx.ExecContext(ctx, "INSERT INTO market_offers (market, hour, bus, tenant, first_call, inputs) VALUES (?, ?, ?, ?, ?, ?)",
-			s.market, s.offer.Hour, s.offer.Bus, s.call.Tenant, []byte(s.call.ID), inputs)
+	case errors.Is(err, sql.ErrNoRows): // This is the first step.
+		_, err = s.tx.ExecContext(ctx, insert, s.market, s.offer.Hour, s.offer.Bus, s.call.Tenant, []byte(s.call.ID), inputs)
 		return nil, err
 	case err != nil:
 		return nil, err
@@ -108,9 +112,9 @@ func (s step) take(ctx context.Context) ([][]byte, error) {
 		return nil, fmt.Errorf("another country has made the offer for bus %d", s.offer.Bus)
 	case !bytes.Equal(inputs, firstInputs):
 		return nil, fmt.Errorf("the offer for bus %d differs from that of the first step", s.offer.Bus)
-	case string(firstCall) == s.call.ID:
+	case string(firstCall) == s.call.ID: // The first step is repeated.
 		return nil, nil
-	case outputs != nil:
+	case outputs != nil: // An earlier call has cleared the hour.
 		return service.BigEndian.Unpack(outputs)
 	}
 	return s.clear(ctx)
@@ -130,10 +134,10 @@ func (s step) clear(ctx context.Context) ([][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	const update = "UPDATE market_offers SET outputs = ? WHERE market = ? AND hour = ? AND bus = ?"
 	for bus := 1; bus <= len(c.Buses); bus++ {
 		outputs := service.BigEndian.Pack(c.award(clearing, bus, s.offer.Hour).encode())
-		if _, err := s.tx.ExecContext(ctx, "UPDATE market_offers SET outputs = ? WHERE market = ? AND hour = ? AND bus = ?",
-			outputs, s.market, s.offer.Hour, bus); err != nil {
+		if _, err := s.tx.ExecContext(ctx, update, outputs, s.market, s.offer.Hour, bus); err != nil {
 			return nil, err
 		}
 	}

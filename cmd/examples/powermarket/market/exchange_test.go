@@ -31,7 +31,10 @@ var published = market.Clearing{
 func wantClearing(t *testing.T, got market.Clearing, err error, want market.Clearing) {
 	t.Helper()
 	near := func(a, b float64) bool { return math.Abs(a-b) < 0.0005 }
-	if err != nil || !near(got.Cost, want.Cost) || !slices.EqualFunc(got.Dispatch, want.Dispatch, near) || !slices.EqualFunc(got.Price, want.Price, near) {
+	same := near(got.Cost, want.Cost) &&
+		slices.EqualFunc(got.Dispatch, want.Dispatch, near) &&
+		slices.EqualFunc(got.Price, want.Price, near)
+	if err != nil || !same {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 }
@@ -68,10 +71,11 @@ func start(t testing.TB, source string) *services {
 		source = filepath.Join(t.TempDir(), "exchange.db")
 	}
 	s := &services{t: t}
-	exchange, err := market.OpenExchange(t.Context(), source, serve(t, func(ctx context.Context, call service.Call) ([][]byte, error) {
+	flow := serve(t, func(ctx context.Context, call service.Call) ([][]byte, error) {
 		s.flows.Add(1)
 		return market.PowerFlow(ctx, call)
-	}))
+	})
+	exchange, err := market.OpenExchange(t.Context(), source, flow)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,8 +86,15 @@ func start(t testing.TB, source string) *services {
 
 // call gives every market the same name and run number, as proxies with separate databases may.
 func (s *services) call(execution uint64, instance, step int, inputs [][]byte) ([][]byte, error) {
-	return s.exchange.Call(s.t.Context(), service.Call{Operation: market.ExchangeOperation, Federation: "market", Run: 1,
-		Tenant: tenants.ID(execution, uint64(instance)), ID: fmt.Sprint(instance, "/", step), Inputs: inputs}, market.AwardValues)
+	call := service.Call{
+		Operation:  market.ExchangeOperation,
+		Federation: "market",
+		Run:        1,
+		Tenant:     tenants.ID(execution, uint64(instance)),
+		ID:         fmt.Sprint(instance, "/", step),
+		Inputs:     inputs,
+	}
+	return s.exchange.Call(s.t.Context(), call, market.AwardValues)
 }
 
 // step has all countries call at once.
@@ -161,7 +172,8 @@ func TestTwoMarketsShareTheServices(t *testing.T) {
 		wantClearing(t, got, err, published)
 	})
 	got, err := s.second(2, free, 1)
-	wantClearing(t, got, err, market.Clearing{Cost: 14810, Dispatch: []float64{40, 170, 190, 0, 600}, Price: []float64{30, 30, 30, 30, 30}})
+	want := market.Clearing{Cost: 14810, Dispatch: []float64{40, 170, 190, 0, 600}, Price: []float64{30, 30, 30, 30, 30}}
+	wantClearing(t, got, err, want)
 	markets.Wait()
 }
 
@@ -181,9 +193,12 @@ func TestCasesWithNoClearing(t *testing.T) {
 	for words, spoil := range map[string]func(*market.Case){
 		"infeasible: the load is 1700 MW but the units offer 1530 MW": func(c *market.Case) { c.Buses[1].Load = 1000 },
 		"infeasible: the load is 1000 MW but the units offer 0 MW":    func(c *market.Case) { c.Units = nil },
-		"infeasible: no dispatch serves the load within the line":     func(c *market.Case) { c.Lines[0].Limit, c.Lines[3].Limit = 100, 100 },
-		"disconnected: no lines lead from bus 1 to bus 6":             func(c *market.Case) { c.Buses = append(c.Buses, market.Bus{}) },
-		"bus 2: load is NaN": func(c *market.Case) { c.Buses[1].Load = math.NaN() },
+		"infeasible: no dispatch serves the load within the line": func(c *market.Case) {
+			c.Lines[0].Limit = 100
+			c.Lines[3].Limit = 100
+		},
+		"disconnected: no lines lead from bus 1 to bus 6": func(c *market.Case) { c.Buses = append(c.Buses, market.Bus{}) },
+		"bus 2: load is NaN":                              func(c *market.Case) { c.Buses[1].Load = math.NaN() },
 	} {
 		c := market.FiveBus()
 		spoil(&c)
@@ -195,8 +210,9 @@ func TestCasesWithNoClearing(t *testing.T) {
 func TestCallsOutOfTurn(t *testing.T) {
 	s := start(t, "")
 	offer := market.FiveBus().Offer(1, 1)
-	changed, garbled := offer, offer.Encode()
+	changed := offer
 	changed.Load++
+	garbled := offer.Encode()
 	garbled[5] = garbled[5][:12]
 	if _, err := s.call(1, 1, 0, offer.Encode()); err != nil {
 		t.Fatal(err)
@@ -232,6 +248,7 @@ func TestFOMMatchesTheValues(t *testing.T) {
 		t.Fatal(err)
 	}
 	if inputs := len(market.Offer{}.Encode()); len(declared.Inputs) != inputs || len(declared.Outputs) != market.AwardValues {
-		t.Errorf("the FOM has %d inputs and %d outputs; want %d and %d", len(declared.Inputs), len(declared.Outputs), inputs, market.AwardValues)
+		t.Errorf("the FOM has %d inputs and %d outputs; want %d and %d",
+			len(declared.Inputs), len(declared.Outputs), inputs, market.AwardValues)
 	}
 }

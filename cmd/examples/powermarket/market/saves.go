@@ -44,7 +44,8 @@ func (e *Exchange) Restore(ctx context.Context, market string, state []byte) err
 		return fmt.Errorf("the state is not an exchange's: %w", err)
 	}
 	// A repeat finds its rows there already.
-	insert := e.db.InsertIfAbsent() + " INTO market_offers (market, hour, bus, tenant, first_call, inputs, outputs) VALUES (?, ?, ?, ?, ?, ?, ?)"
+	insert := e.db.InsertIfAbsent() +
+		" INTO market_offers (market, hour, bus, tenant, first_call, inputs, outputs) VALUES (?, ?, ?, ?, ?, ?, ?)"
 	return e.db.Update(ctx, func(tx *sql.Tx) error {
 		for _, o := range offers {
 			_, err := tx.ExecContext(ctx, insert, market, o.Hour, o.Bus, market+"-"+o.Instance, o.FirstCall, o.Inputs, o.Outputs)

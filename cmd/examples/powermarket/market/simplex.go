@@ -55,7 +55,13 @@ func (p *program) constrain(weights []float64, lower, upper float64) {
 
 // clone shares the rows of terms, which pivot replaces and never changes.
 func (p *program) clone() *program {
-	return &program{slices.Clone(p.columns), slices.Clone(p.values), slices.Clone(p.costs), slices.Clone(p.rows), slices.Clone(p.terms)}
+	return &program{
+		columns: slices.Clone(p.columns),
+		values:  slices.Clone(p.values),
+		costs:   slices.Clone(p.costs),
+		rows:    slices.Clone(p.rows),
+		terms:   slices.Clone(p.terms),
+	}
 }
 
 // move shifts a fixed variable. Those never leave their columns.
@@ -83,7 +89,7 @@ func (p *program) solve(ctx context.Context) error {
 		if math.Abs(shortfall) <= feasibilityTolerance {
 			return nil
 		}
-		column := p.cheapestRemedy(row, shortfall)
+		column := p.enteringColumn(row, shortfall)
 		if column < 0 {
 			return ErrInfeasible
 		}
@@ -93,7 +99,7 @@ func (p *program) solve(ctx context.Context) error {
 	return errors.New("the solver did not settle on a dispatch")
 }
 
-// worstRow returns the row furthest outside its bounds, the bound it breaks, and the way there.
+// worstRow returns the row furthest outside its bounds, the bound it breaks, and the signed distance to that bound.
 func (p *program) worstRow() (row int, bound, shortfall float64) {
 	for i, v := range p.rows {
 		value := floats.Dot(p.terms[i], p.values)
@@ -106,23 +112,25 @@ func (p *program) worstRow() (row int, bound, shortfall float64) {
 	return row, bound, shortfall
 }
 
-// cheapestRemedy returns the column that moves a row the right way at least cost, or -1 if none
-// can. Of those that tie it takes the strongest, which keeps rounding errors small.
-func (p *program) cheapestRemedy(row int, shortfall float64) int {
+// enteringColumn returns the column that moves a row the right way at least cost, or -1 if none
+// can. Of those that tie it takes the largest term, which keeps rounding errors small.
+func (p *program) enteringColumn(row int, shortfall float64) int {
 	terms := p.terms[row]
-	var able []int
+	var candidates []int
 	budget := math.Inf(1)
 	for j, term := range terms {
 		mustRise := term*shortfall > 0
 		hasRoom := (mustRise && p.values[j] < p.columns[j].upper) || (!mustRise && p.values[j] > p.columns[j].lower)
 		if hasRoom && math.Abs(term) > pivotTolerance {
-			able = append(able, j)
+			candidates = append(candidates, j)
 			budget = min(budget, (math.Abs(p.costs[j])+tieTolerance)/math.Abs(term))
 		}
 	}
 	best := -1
-	for _, j := range able {
-		if math.Abs(p.costs[j]/terms[j]) <= budget && (best < 0 || math.Abs(terms[j]) > math.Abs(terms[best])) {
+	for _, j := range candidates {
+		cheapest := math.Abs(p.costs[j]/terms[j]) <= budget
+		largest := best < 0 || math.Abs(terms[j]) > math.Abs(terms[best])
+		if cheapest && largest {
 			best = j
 		}
 	}
@@ -143,6 +151,7 @@ func (p *program) pivot(row, column int) {
 	for i, sum := range p.terms {
 		p.terms[i] = substitute(sum)
 	}
-	p.terms[row], p.costs = solved, substitute(p.costs)
+	p.terms[row] = solved
+	p.costs = substitute(p.costs)
 	p.rows[row], p.columns[column] = p.columns[column], p.rows[row]
 }
