@@ -9,12 +9,18 @@ import (
 // Summary counts what the modules add to the standard model. Management classes and their
 // members are left out, and a member counts once, in the class that declares it.
 type Summary struct {
-	Format             Format `json:"format"` // of the last module
-	ObjectClasses      int    `json:"objectClasses"`
-	Attributes         int    `json:"attributes"`
-	InteractionClasses int    `json:"interactionClasses"`
-	Parameters         int    `json:"parameters"`
-	Dimensions         int    `json:"dimensions"`
+	// Format is the format of the last module.
+	Format Format `json:"format"`
+	// ObjectClasses is the number of object classes.
+	ObjectClasses int `json:"objectClasses"`
+	// Attributes is the number of attributes.
+	Attributes int `json:"attributes"`
+	// InteractionClasses is the number of interaction classes.
+	InteractionClasses int `json:"interactionClasses"`
+	// Parameters is the number of parameters.
+	Parameters int `json:"parameters"`
+	// Dimensions is the number of dimensions.
+	Dimensions int `json:"dimensions"`
 }
 
 // Summary counts the parts of m.
@@ -49,15 +55,15 @@ func (m *Model) Check() error {
 	return errors.Join(problems...)
 }
 
-// Assumptions lists where the modules could not be taken at their word, and what was done instead.
-// An unknown transportation is one such place, and a skipped form of a FED file another.
+// Assumptions lists where the modules could not be followed as written, and what was done instead.
+// Examples are an unknown transportation, and a form of a FED file that was skipped.
 func (m *Model) Assumptions() []string { return slices.Clone(m.assumptions) }
 
 // Warnings lists the Assumptions, and then each datatype that is used but never defined, at its first use.
 // A federation runs all the same, since the RTI carries values as bytes.
 func (m *Model) Warnings() []string {
 	warnings := m.Assumptions()
-	reported := map[string]bool{"": true}
+	reported := map[string]bool{"": true} // The empty name means that no datatype is stated.
 	use := func(at Place, user, name string) {
 		if m.dataTypes[name] == nil && !reported[name] {
 			reported[name] = true

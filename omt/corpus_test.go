@@ -110,7 +110,9 @@ func TestBuiltInMIMMatchesThePublishedOnes(t *testing.T) {
 		text := string(must(os.ReadFile(corpus.Path(t, file))))
 		text = strings.ReplaceAll(text, "HLA", "XYZ")
 		text = strings.NewReplacer("XYZreliable", "HLAreliable", "XYZbestEffort", "HLAbestEffort").Replace(text)
-		return facts(must(omt.Standard().Merge(must(omt.Read(file, []byte(text))))), false)
+		module := must(omt.Read(file, []byte(text)))
+		isRenamed := func(at omt.Place) bool { return !at.BuiltIn() }
+		return facts(must(omt.Standard().Merge(module)), isRenamed)
 	}
 	want := load("ieee-mim-2025/HLAstandardMIM-2025.xml")
 	for name, fact := range load("ieee-mim-2010/HLAstandardMIM.xml") {
@@ -119,19 +121,19 @@ func TestBuiltInMIMMatchesThePublishedOnes(t *testing.T) {
 			want[name] = fact
 		}
 	}
-	got := facts(omt.Standard(), true)
+	got := facts(omt.Standard(), omt.Place.BuiltIn)
 	for name := range want {
 		equal(t, name, got[name], want[name])
 	}
 	equal(t, "number of parts", len(got), len(want))
 }
 
-// facts describes either the built-in parts of m or the renamed ones.
-func facts(m *omt.Model, builtIn bool) map[string]string {
+// facts describes the parts of m whose place is wanted.
+func facts(m *omt.Model, wanted func(omt.Place) bool) map[string]string {
 	all := map[string]string{}
 	rename := strings.NewReplacer("HLAobjectRoot.XYZ", "HLA", "HLAinteractionRoot.XYZ", "HLA", "XYZ", "HLA")
 	note := func(at omt.Place, name, fact string) {
-		if at.BuiltIn() == builtIn {
+		if wanted(at) {
 			all[rename.Replace(name)] = rename.Replace(fact)
 		}
 	}

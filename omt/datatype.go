@@ -5,7 +5,7 @@ import "slices"
 // Kind says which of the standard's tables a datatype comes from.
 type Kind uint8
 
-// The kinds of datatype.
+// These are the kinds of datatype, one for each of the standard's tables.
 const (
 	Basic Kind = iota
 	Simple
@@ -29,36 +29,55 @@ func (k Kind) String() string {
 // DataType is a datatype as the modules state it. Real models name types that they never
 // define and encodings that nobody knows, so nothing here is resolved; package encoding does that.
 type DataType struct {
-	Name      string
-	Kind      Kind
-	Semantics string // for Basic, the interpretation
-	Place     Place
+	// Name is unique among the model's datatypes.
+	Name string
+	// Kind says which of the fields below apply.
+	Kind Kind
+	// Semantics is the module's description. For a Basic datatype it is the interpretation.
+	Semantics string
+	// Place is where the datatype is first defined.
+	Place Place
 
-	Bits         int  // Basic; 0 if not stated as a number
-	LittleEndian bool // Basic
+	// Bits is the size of a Basic datatype, or 0 if that is not stated as a number.
+	Bits int
+	// LittleEndian is the byte order of a Basic datatype.
+	LittleEndian bool
 
-	Representation string       // Simple, Reference, Enumerated: the type that encodes it
-	Enumerators    []Enumerator // Enumerated
+	// Representation names the datatype that encodes a Simple, Reference or Enumerated one.
+	Representation string
+	// Enumerators are the named values of an Enumerated datatype.
+	Enumerators []Enumerator
 
-	Encoding    string // Basic (free text), Array, FixedRecord, VariantRecord
-	Element     string // Array
-	Cardinality string // Array, such as "3", "Dynamic", "[1..8]" or "2,3"
+	// Encoding names the encoding of an Array, a FixedRecord or a VariantRecord. For a Basic datatype it is free text.
+	Encoding string
+	// Element names the datatype of an Array's elements.
+	Element string
+	// Cardinality is the number of an Array's elements, such as "3", "Dynamic", "[1..8]" or "2,3".
+	Cardinality string
 
-	Fields       []Field       // FixedRecord
-	Discriminant Field         // VariantRecord
-	Alternatives []Alternative // VariantRecord
+	// Fields are the parts of a FixedRecord.
+	Fields []Field
+	// Discriminant is the field that selects the alternative of a VariantRecord.
+	Discriminant Field
+	// Alternatives are the arms of a VariantRecord.
+	Alternatives []Alternative
 }
 
 // Enumerator is one name of an enumerated datatype.
 type Enumerator struct {
-	Name   string
-	Values []string // usually one decimal number
+	// Name is the enumerator's name.
+	Name string
+	// Values usually holds one decimal number.
+	Values []string
 }
 
 // Field is a part of a record.
 type Field struct {
-	Name      string
-	DataType  string // "" if not stated
+	// Name is the field's name.
+	Name string
+	// DataType names the field's datatype, and is "" if none is stated.
+	DataType string
+	// Semantics is the module's description.
 	Semantics string
 	// Length is the formula over earlier fields that an RPRlengthlessArrayLength note gives, or "".
 	Length string

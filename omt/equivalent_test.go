@@ -49,7 +49,8 @@ func meaning(m *omt.Model) []string {
 		}
 	}
 	for _, a := range m.Attributes {
-		note("attribute", m.ObjectClasses[a.Class-1].FullName, a.Name, a.DataType, a.Sharing, a.Order, a.Transportation, dimensionNames(m, a.Dimensions))
+		note("attribute", m.ObjectClasses[a.Class-1].FullName, a.Name, a.DataType, a.Sharing,
+			a.Order, a.Transportation, dimensionNames(m, a.Dimensions))
 	}
 	for _, c := range m.InteractionClasses {
 		note("class", c.FullName, c.Name, c.Sharing, c.Order, c.Transportation, dimensionNames(m, c.Dimensions))
@@ -134,7 +135,7 @@ func TestRandomModelsMergeWithTheirEquivalents(t *testing.T) {
 		a := author{rand.New(rand.NewPCG(seed, 0))}
 		texts := []string{a.module(), a.module()}
 		m, err := load(texts...)
-		if err != nil { // they contradict each other
+		if err != nil { // The two contradict each other.
 			m, err = load(texts[0])
 		}
 		if err != nil {

@@ -14,21 +14,30 @@ var (
 	ErrTooLarge = errors.New("object model too large")
 )
 
-// Limits on what Read and Merge accept.
+// Read and Merge refuse what passes one of these limits, with an error that wraps ErrTooLarge.
 const (
-	MaxFileSize   = 32 << 20  // bytes in one module
-	MaxElements   = 1_000_000 // XML elements and attributes, or FED forms and words, in one module
-	MaxNesting    = 100       // levels of XML elements or FED forms
-	MaxClassDepth = 60        // levels of classes, the root included
-	MaxNameLength = 2048      // bytes in a name, and in the full name of a class
-	MaxClasses    = 65535     // object classes in a model; likewise interaction classes
-	MaxMembers    = 4 << 20   // sum over the classes of either kind of their members, inherited ones included
+	// MaxFileSize limits the bytes in one module.
+	MaxFileSize = 32 << 20
+	// MaxElements limits the XML elements and attributes, or the FED forms and words, in one module.
+	MaxElements = 1_000_000
+	// MaxNesting limits the levels of XML elements or FED forms.
+	MaxNesting = 100
+	// MaxClassDepth limits the levels of classes, the root included.
+	MaxClassDepth = 60
+	// MaxNameLength limits the bytes in a name, and in the full name of a class.
+	MaxNameLength = 2048
+	// MaxClasses limits the object classes in a model, and likewise its interaction classes.
+	MaxClasses = 65535
+	// MaxMembers limits the members summed over the classes of either kind, inherited ones included.
+	MaxMembers = 4 << 20
 )
 
 // Place says where something is first declared.
 type Place struct {
+	// Module is the name of the module.
 	Module string
-	Line   int // 0 in the built-in MIM
+	// Line counts from 1. It is 0 in the built-in MIM.
+	Line int
 }
 
 // BuiltIn reports whether the place is in the built-in MIM.

@@ -46,8 +46,8 @@ func (r *reader) readFED(text string) {
 	case !found:
 		r.fail(top[0].line, "want (FED …), found %.40q", top[0].keyword)
 	}
-	r.settleRepeats(m.objects, objectRoot)
-	r.settleRepeats(m.interactions, interactionRoot)
+	r.reconcileRepeats(m.objects, objectRoot)
+	r.reconcileRepeats(m.interactions, interactionRoot)
 }
 
 func (r *reader) fedSections(fed *form) {
@@ -96,7 +96,7 @@ func (r *reader) expect(f *form, maxWords int, keywords ...string) (forms []*for
 			forms = append(forms, inner)
 		case inner.declares():
 			r.misplaced(inner, f)
-		case inner.keyword != "sec_level": // CERTI's security levels mean nothing here
+		case inner.keyword != "sec_level": // CERTI's security levels mean nothing here, and need no warning.
 			r.skip(inner)
 		}
 	}
@@ -123,8 +123,9 @@ func (r *reader) fedSpace(f *form) {
 	r.addSpace(r.fedName(f), dimensions)
 }
 
+// fedClass reads a class and its subclasses. The keyword of its members is "attribute" or "parameter".
 func (r *reader) fedClass(f *form, member string) *classDecl {
-	// Attributes and interaction classes go on with transportation, order and space.
+	// The name of an attribute or an interaction class is followed by its transportation, order and space.
 	classWords := 1
 	memberWords := 4
 	if member == "parameter" {
@@ -144,8 +145,11 @@ func (r *reader) fedClass(f *form, member string) *classDecl {
 	return c
 }
 
+// fedDecl reads the words of a class or member: its name, transportation, order and space.
 func (r *reader) fedDecl(f *form) decl {
-	d := decl{name: r.fedName(f), place: r.at(f.line), transportation: r.word(f.line, f.word(1)), space: r.word(f.line, f.word(3))}
+	d := decl{name: r.fedName(f), place: r.at(f.line)}
+	d.transportation = r.word(f.line, f.word(1))
+	d.space = r.word(f.line, f.word(3))
 	t, known := standardTransportation(d.transportation)
 	if known {
 		d.transportation = t.String()

@@ -27,13 +27,14 @@ func isBlank(c rune) bool { return c < ' ' || unicode.IsSpace(c) }
 
 // parseForms returns the top-level forms of text.
 func (r *reader) parseForms(text string) []*form {
+	// open holds the forms that are not closed yet. Its first entry stands for the file.
 	open := []*form{{}}
 	line := 1
 	for text != "" && r.err == nil {
 		top := open[len(open)-1]
 		c, size := utf8.DecodeRuneInString(text)
 		switch {
-		case c == '\n' || c == '\r' && !strings.HasPrefix(text, "\r\n"):
+		case c == '\n' || (c == '\r' && !strings.HasPrefix(text, "\r\n")):
 			line++
 		case isBlank(c):
 		case c == ';':

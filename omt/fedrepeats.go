@@ -13,24 +13,25 @@ type fedScope struct {
 // repeats finds what a FED file states again in one class tree.
 type repeats struct {
 	*reader
-	memberNames map[string]bool // so that a new name needs no search of all superclasses
+	// memberNames holds every name seen so far, so that a new one needs no search of all superclasses.
+	memberNames map[string]bool
 }
 
-// settleRepeats makes later statements of a class or member agree with the first. Other RTIs
+// reconcileRepeats makes later statements of a class or member agree with the first. Other RTIs
 // load a file in which they differ, most often because a subclass repeats an attribute.
-func (r *reader) settleRepeats(top []*classDecl, root string) {
-	tree := repeats{r, map[string]bool{}}
+func (r *reader) reconcileRepeats(top []*classDecl, root string) {
+	tree := repeats{reader: r, memberNames: map[string]bool{}}
 	scope := &fedScope{}
 	for _, c := range top {
 		if isRoot(c.name, root) {
-			tree.settleContents(scope, c)
+			tree.reconcileContents(scope, c)
 		} else {
-			tree.settleClass(scope, c)
+			tree.reconcileClass(scope, c)
 		}
 	}
 }
 
-func (r repeats) settleClass(parent *fedScope, c *classDecl) {
+func (r repeats) reconcileClass(parent *fedScope, c *classDecl) {
 	scope := parent.children[c.name]
 	if scope == nil {
 		scope = &fedScope{parent: parent, class: &c.decl}
@@ -38,10 +39,10 @@ func (r repeats) settleClass(parent *fedScope, c *classDecl) {
 	} else {
 		r.follow(scope.class, &c.decl)
 	}
-	r.settleContents(scope, c)
+	r.reconcileContents(scope, c)
 }
 
-func (r repeats) settleContents(scope *fedScope, c *classDecl) {
+func (r repeats) reconcileContents(scope *fedScope, c *classDecl) {
 	for i := range c.members {
 		m := &c.members[i]
 		first := r.firstStatement(scope, m.name)
@@ -53,7 +54,7 @@ func (r repeats) settleContents(scope *fedScope, c *classDecl) {
 		}
 	}
 	for _, child := range c.children {
-		r.settleClass(scope, child)
+		r.reconcileClass(scope, child)
 	}
 }
 
@@ -70,10 +71,11 @@ func (r repeats) firstStatement(scope *fedScope, member string) *decl {
 	return nil
 }
 
-// follow lets later fill in what first left open, and replaces what it says against first.
+// follow makes two statements equal. The later one fills in what the first left open, and the first wins where they differ.
 func (r *reader) follow(first, later *decl) {
 	if differ(first.transportation, later.transportation) || differ(first.order, later.order) || differ(first.space, later.space) {
-		r.warn(later.place.Line, "%s has another transportation, order or space than on line %d, which stands", later.name, first.place.Line)
+		r.warn(later.place.Line, "%s has another transportation, order or space than on line %d, which stands",
+			later.name, first.place.Line)
 	}
 	first.transportation = cmp.Or(first.transportation, later.transportation)
 	first.order = cmp.Or(first.order, later.order)

@@ -5,6 +5,7 @@ import (
 	"slices"
 )
 
+// dimensionsOf returns the dimensions of d's routing space, or else those that it lists.
 func (b *builder) dimensionsOf(d *decl) []DimensionHandle {
 	if d.space != "" {
 		space := b.model.spaces[d.space]
@@ -36,21 +37,35 @@ func distinct[T comparable](list []T) []T {
 	}))
 }
 
+// finishInteractions turns the merged tree of interaction classes into the model's exported types.
 func (b *builder) finishInteractions() {
 	m := b.model
 	m.interactionNames = newNameIndex[*InteractionClass](len(b.interactions.classes))
 	for _, p := range b.interactions.members {
 		m.Parameters = append(m.Parameters, &Parameter{
-			Handle: ParameterHandle(p.handle), Name: p.name, Class: InteractionClassHandle(p.class.handle),
-			DataType: p.dataType, Semantics: p.semantics, Place: p.place, Stated: p.stated,
+			Handle:    ParameterHandle(p.handle),
+			Name:      p.name,
+			Class:     InteractionClassHandle(p.class.handle),
+			DataType:  p.dataType,
+			Semantics: p.semantics,
+			Place:     p.place,
+			Stated:    p.stated,
 		})
 	}
 	for _, c := range b.interactions.classes {
 		out := &InteractionClass{
-			Handle: InteractionClassHandle(c.handle), Name: c.name, FullName: c.fullName,
-			Order: cmp.Or(c.order, Receive), Transportation: b.transportationOf(&c.decl), Dimensions: b.dimensionsOf(&c.decl),
-			Sharing: c.sharing, Semantics: c.semantics, Place: c.place, Management: c.management, Stated: c.stated,
-			space: c.space,
+			Handle:         InteractionClassHandle(c.handle),
+			Name:           c.name,
+			FullName:       c.fullName,
+			Order:          cmp.Or(c.order, Receive),
+			Transportation: b.transportationOf(&c.decl),
+			Dimensions:     b.dimensionsOf(&c.decl),
+			Sharing:        c.sharing,
+			Semantics:      c.semantics,
+			Place:          c.place,
+			Management:     c.management,
+			Stated:         c.stated,
+			space:          c.space,
 		}
 		if c.parent != nil {
 			out.Parent = m.InteractionClasses[c.parent.handle-1]
@@ -63,20 +78,37 @@ func (b *builder) finishInteractions() {
 	}
 }
 
+// finishObjects does the same for the object classes. It comes second, since they refer to directed interactions.
 func (b *builder) finishObjects() {
 	m := b.model
 	m.objectNames = newNameIndex[*ObjectClass](len(b.objects.classes))
 	for _, a := range b.objects.members {
 		m.Attributes = append(m.Attributes, &Attribute{
-			Handle: AttributeHandle(a.handle), Name: a.name, Class: ObjectClassHandle(a.class.handle), DataType: a.dataType,
-			Order: cmp.Or(a.order, Receive), Transportation: b.transportationOf(&a.decl), Dimensions: b.dimensionsOf(&a.decl),
-			Sharing: a.sharing, Semantics: a.semantics, Place: a.place, Stated: a.stated, space: a.space,
+			Handle:         AttributeHandle(a.handle),
+			Name:           a.name,
+			Class:          ObjectClassHandle(a.class.handle),
+			DataType:       a.dataType,
+			Order:          cmp.Or(a.order, Receive),
+			Transportation: b.transportationOf(&a.decl),
+			Dimensions:     b.dimensionsOf(&a.decl),
+			Sharing:        a.sharing,
+			Semantics:      a.semantics,
+			Place:          a.place,
+			Stated:         a.stated,
+			space:          a.space,
 		})
 	}
 	for _, c := range b.objects.classes {
 		out := &ObjectClass{
-			Handle: ObjectClassHandle(c.handle), Name: c.name, FullName: c.fullName, Dimensions: b.dimensionsOf(&c.decl),
-			Sharing: c.sharing, Semantics: c.semantics, Place: c.place, Management: c.management, Stated: c.stated,
+			Handle:     ObjectClassHandle(c.handle),
+			Name:       c.name,
+			FullName:   c.fullName,
+			Dimensions: b.dimensionsOf(&c.decl),
+			Sharing:    c.sharing,
+			Semantics:  c.semantics,
+			Place:      c.place,
+			Management: c.management,
+			Stated:     c.stated,
 		}
 		if c.parent != nil {
 			out.Parent = m.ObjectClasses[c.parent.handle-1]
@@ -114,10 +146,11 @@ func inherit[T any](inherited []T, c *class, byHandle []T) ([]T, map[string]T) {
 
 func (b *builder) directedOf(c *class) (handles []InteractionClassHandle) {
 	for _, d := range c.directed {
-		// Only full names: a later module could make a short one ambiguous.
+		// Only a full name is accepted, since a later module could make a short one ambiguous.
 		interaction := b.model.interactionNames.full[qualify(d.name, interactionRoot)]
 		if interaction == nil {
-			b.fail(d.place, ErrInconsistent, "%s takes the directed interaction %q, which is not the full name of any interaction class", c.fullName, d.name)
+			b.fail(d.place, ErrInconsistent,
+				"%s takes the directed interaction %q, which is not the full name of any interaction class", c.fullName, d.name)
 			return nil
 		}
 		handles = append(handles, interaction.Handle)

@@ -12,17 +12,17 @@ import (
 
 func dataTypes(body string) string { return xmlModel("<dataTypes><all>" + body + "</all></dataTypes>") }
 
-// crowd gives the modules of a model that has n of one thing.
-type crowd struct {
+// growthCase gives the modules of a model that has n of one thing.
+type growthCase struct {
 	name    string
 	modules func(n int) []string
 }
 
-// crowds returns every crowd for sizes of up to ten times small. The depth of a class tree
-// is limited, so that crowd goes from 5 levels to 50, each with a fifth of small as attributes.
-func crowds(small int) []crowd {
+// growthCases returns every case for sizes of up to ten times small. The depth of a class tree
+// is limited, so that case goes from 5 levels to 50, each with a fifth of small as attributes.
+func growthCases(small int) []growthCase {
 	width := small / 5
-	return append(slices.Clip(flatCrowds), crowd{"levels of classes", func(n int) []string {
+	return append(slices.Clip(flatCases), growthCase{"levels of classes", func(n int) []string {
 		var classes strings.Builder
 		for level := range n / width {
 			classes.WriteString("(class L" + numbered(fmt.Sprint("(attribute a", level, "_%d)"), width))
@@ -31,7 +31,7 @@ func crowds(small int) []crowd {
 	}})
 }
 
-var flatCrowds = []crowd{
+var flatCases = []growthCase{
 	{"classes side by side", func(n int) []string {
 		return []string{objects(numbered(`<objectClass name="C%d"><attribute name="a"/></objectClass>`, n))}
 	}},
@@ -95,12 +95,12 @@ func allocatedBy(run func()) uint64 {
 
 func TestMemoryGrowsWithTheModel(t *testing.T) {
 	const n = 500
-	for _, crowd := range crowds(n) {
-		large := stepsOn(crowd.modules(10 * n))
-		for i, small := range stepsOn(crowd.modules(n)) {
+	for _, c := range growthCases(n) {
+		large := stepsOn(c.modules(10 * n))
+		for i, small := range stepsOn(c.modules(n)) {
 			growth := allocatedBy(large[i].run) / allocatedBy(small.run)
 			if growth >= 15 {
-				t.Errorf("to %s ten times the %s takes %d times the memory", small.name, crowd.name, growth)
+				t.Errorf("to %s ten times the %s takes %d times the memory", small.name, c.name, growth)
 			}
 		}
 	}
@@ -108,10 +108,10 @@ func TestMemoryGrowsWithTheModel(t *testing.T) {
 
 func BenchmarkGrowth(b *testing.B) {
 	const small = 5_000
-	for _, crowd := range crowds(small) {
+	for _, c := range growthCases(small) {
 		for _, n := range []int{small, 10 * small} {
-			for _, step := range stepsOn(crowd.modules(n)) {
-				b.Run(fmt.Sprintf("%s/%s/%d", crowd.name, step.name, n), func(b *testing.B) {
+			for _, step := range stepsOn(c.modules(n)) {
+				b.Run(fmt.Sprintf("%s/%s/%d", c.name, step.name, n), func(b *testing.B) {
 					b.ReportAllocs()
 					for b.Loop() {
 						step.run()

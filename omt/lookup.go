@@ -25,8 +25,9 @@ func isPrivilege(name string) bool {
 
 // nameIndex finds things by their dotted name or by the end of it.
 type nameIndex[T any] struct {
-	full  map[string]T
-	short map[string][]string // full names by their last part, and by their last two
+	full map[string]T
+	// short lists the full names by their last part, and by their last two parts.
+	short map[string][]string
 }
 
 // ends returns the last part of a dotted name, and its last two parts. They are the same if it has only one.
@@ -37,7 +38,7 @@ func ends(name string) (one, two string) {
 }
 
 func newNameIndex[T any](size int) nameIndex[T] {
-	return nameIndex[T]{make(map[string]T, size), make(map[string][]string, size)}
+	return nameIndex[T]{full: make(map[string]T, size), short: make(map[string][]string, size)}
 }
 
 func (x *nameIndex[T]) add(full string, v T) {
@@ -62,8 +63,9 @@ func (x *nameIndex[T]) find(what, full, asked string) (T, error) {
 			candidates = append(candidates, name)
 		}
 	}
-	const listed = 10
-	switch n := len(candidates); {
+	const listed = 10 // An error lists at most this many candidates.
+	n := len(candidates)
+	switch {
 	case n == 0:
 		return v, fmt.Errorf("%s %q %w", what, asked, ErrNotFound)
 	case n == 1:
@@ -119,8 +121,8 @@ func (m *Model) DataType(name string) (*DataType, error) {
 // Attribute finds a declared or inherited attribute. The privilege to delete
 // also answers to its HLA 1.3 names. Errors wrap ErrNotFound.
 func (c *ObjectClass) Attribute(name string) (*Attribute, error) {
-	for k := c; k != nil; k = k.Parent {
-		if a := k.declared[name]; a != nil {
+	for class := c; class != nil; class = class.Parent {
+		if a := class.declared[name]; a != nil {
 			return a, nil
 		}
 	}
@@ -132,8 +134,8 @@ func (c *ObjectClass) Attribute(name string) (*Attribute, error) {
 
 // Parameter finds a declared or inherited parameter. Errors wrap ErrNotFound.
 func (c *InteractionClass) Parameter(name string) (*Parameter, error) {
-	for k := c; k != nil; k = k.Parent {
-		if p := k.declared[name]; p != nil {
+	for class := c; class != nil; class = class.Parent {
+		if p := class.declared[name]; p != nil {
 			return p, nil
 		}
 	}

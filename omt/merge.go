@@ -66,9 +66,15 @@ type builder struct {
 	err             error
 }
 
+// build merges the built-in MIM and then the modules into a new model.
 func build(modules []*Module) (*Model, error) {
-	m := &Model{Modules: modules, spaces: map[string]*Space{}, dataTypes: map[string]*DataType{}, statedSwitches: map[string]bool{}}
-	m.dimensionNames = newNameIndex[*Dimension](0)
+	m := &Model{
+		Modules:        modules,
+		dimensionNames: newNameIndex[*Dimension](0),
+		spaces:         map[string]*Space{},
+		dataTypes:      map[string]*DataType{},
+		statedSwitches: map[string]bool{},
+	}
 	b := &builder{
 		model:           m,
 		transportations: map[string]setting[Transportation]{},
@@ -80,8 +86,9 @@ func build(modules []*Module) (*Model, error) {
 	}
 	b.objects = newClassTree(b, objectRoot, "attribute")
 	b.interactions = newClassTree(b, interactionRoot, "parameter")
+
+	// The tables come first. Classes are compared by what their transportations mean, which any module may declare.
 	all := slices.Concat([]*Module{mim()}, modules)
-	// Classes are compared by what their transportations mean, which any module may declare.
 	for _, module := range all {
 		b.addTables(module)
 	}
@@ -95,6 +102,7 @@ func build(modules []*Module) (*Model, error) {
 	if b.err != nil {
 		return nil, b.err
 	}
+
 	for _, d := range m.Dimensions {
 		d.UpperBound = d.bound()
 	}
@@ -121,47 +129,48 @@ func (b *builder) warnOnce(at Place, user, format, name string) {
 	}
 }
 
-// clash names a thing that is stated twice, for the message if the statements differ.
-type clash struct {
+// restatement names a thing that is stated twice, for the message if the statements differ.
+type restatement struct {
 	b            *builder
 	what, name   string
 	here, before Place
 }
 
-func (c clash) report(property, now, then string) {
-	c.b.fail(c.here, ErrInconsistent, "%s %s has %s %.80q here, but %.80q at %s", c.what, c.name, property, now, then, c.before)
+func (c restatement) report(property, later, earlier string) {
+	c.b.fail(c.here, ErrInconsistent, "%s %s has %s %.80q here, but %.80q at %s", c.what, c.name, property, later, earlier, c.before)
 }
 
-// agree lets now fill in a property that was left open, and reports a contradiction.
-func agree[T comparable](c clash, property string, then *T, now T) {
-	if differ(*then, now) {
-		c.report(property, fmt.Sprint(now), fmt.Sprint(*then))
+// agree lets the later statement fill in a property that the earlier one left open, and reports a contradiction.
+func agree[T comparable](c restatement, property string, earlier *T, later T) {
+	if differ(*earlier, later) {
+		c.report(property, fmt.Sprint(later), fmt.Sprint(*earlier))
 	}
-	*then = cmp.Or(*then, now)
+	*earlier = cmp.Or(*earlier, later)
 }
 
 // differ reports whether two statements contradict each other. Zero means not stated.
-func differ[T comparable](then, now T) bool {
-	var open T
-	return then != open && now != open && then != now
+func differ[T comparable](earlier, later T) bool {
+	var unstated T
+	return earlier != unstated && later != unstated && earlier != later
 }
 
-// same reports a contradiction in a property that cannot be left open.
-func same[T comparable](c clash, property string, then, now T) {
-	if now != then {
-		c.report(property, fmt.Sprint(now), fmt.Sprint(then))
+// requireSame reports a contradiction in a property that cannot be left open.
+func requireSame[T comparable](c restatement, property string, earlier, later T) {
+	if later != earlier {
+		c.report(property, fmt.Sprint(later), fmt.Sprint(earlier))
 	}
 }
 
-// settle records s, or checks it against the earlier one of its name. It reports whether s is new.
-func settle[T comparable](b *builder, what string, known map[string]setting[T], s setting[T]) bool {
-	old, ok := known[s.name]
-	if ok {
-		same(clash{b, what, s.name, s.place, old.place}, "the value", old.value, s.value)
-	} else {
+// addSetting records s, or checks it against the earlier one of its name.
+func addSetting[T comparable](b *builder, what string, known map[string]setting[T], s setting[T]) (isNew bool) {
+	old, found := known[s.name]
+	if !found {
 		known[s.name] = s
+		return true
 	}
-	return !ok
+	c := restatement{b: b, what: what, name: s.name, here: s.place, before: old.place}
+	requireSame(c, "the value", old.value, s.value)
+	return false
 }
 
 // addTables merges all of a module but its classes.
@@ -174,15 +183,19 @@ func (b *builder) addTables(module *Module) {
 		b.addDimension(d)
 	}
 	for _, t := range module.transportations {
-		settle(b, "transportation", b.transportations, t)
+		addSetting(b, "transportation", b.transportations, t)
 	}
 	for _, rate := range module.updateRates {
-		if settle(b, "update rate", b.updateRates, rate) {
-			m.UpdateRates = append(m.UpdateRates, UpdateRate{rate.name, rate.value})
+		isNew := addSetting(b, "update rate", b.updateRates, rate)
+		if isNew {
+			m.UpdateRates = append(m.UpdateRates, UpdateRate{Name: rate.name, Hertz: rate.value})
 		}
 	}
-	if module.timeType.value != "" && settle(b, "the time type", b.timeTypes, module.timeType) {
-		m.TimeType = module.timeType.value
+	if module.timeType.value != "" {
+		isNew := addSetting(b, "the time type", b.timeTypes, module.timeType)
+		if isNew {
+			m.TimeType = module.timeType.value
+		}
 	}
 	for name, on := range module.switches {
 		if !m.statedSwitches[name] {
@@ -199,12 +212,7 @@ func (b *builder) addTables(module *Module) {
 func (b *builder) addDimension(d Dimension) {
 	m := b.model
 	if old := m.dimensionNames.full[d.Name]; old != nil {
-		// Regions may already rest on the bound, so a later module cannot fill it in.
-		if c := (clash{b, "dimension", d.Name, d.Place, old.Place}); !old.Place.BuiltIn() {
-			b.agreeOnSpace(c, old, d.Space)
-			same(c, "the upper bound", old.bound(), cmp.Or(d.UpperBound, old.bound()))
-			same(c, "the default", old.defaultText(), d.defaultText())
-		}
+		b.restateDimension(old, d)
 		return
 	}
 	d.Handle = DimensionHandle(len(m.Dimensions) + 1)
@@ -213,8 +221,20 @@ func (b *builder) addDimension(d Dimension) {
 	b.addToSpace(&d)
 }
 
+// restateDimension checks a later statement of a dimension. A built-in dimension stands, whatever is said of it.
+func (b *builder) restateDimension(old *Dimension, d Dimension) {
+	if old.Place.BuiltIn() {
+		return
+	}
+	c := restatement{b: b, what: "dimension", name: d.Name, here: d.Place, before: old.Place}
+	b.agreeOnSpace(c, old, d.Space)
+	// Regions may already rest on the bound, so a later module cannot fill it in.
+	requireSame(c, "the upper bound", old.bound(), cmp.Or(d.UpperBound, old.bound()))
+	requireSame(c, "the default", old.defaultText(), d.defaultText())
+}
+
 // agreeOnSpace lets a FED file put into a routing space what an XML module lists as "Space.dimension".
-func (b *builder) agreeOnSpace(c clash, old *Dimension, space string) {
+func (b *builder) agreeOnSpace(c restatement, old *Dimension, space string) {
 	wasOpen := old.Space == ""
 	agree(c, "the space", &old.Space, space)
 	if wasOpen {

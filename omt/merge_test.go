@@ -96,21 +96,22 @@ func TestLaterModulesExtendEarlierOnes(t *testing.T) {
 }
 
 func TestContradictionsNameBothPlaces(t *testing.T) {
-	types := func(body string) string { return xmlModel("<dataTypes><all>" + body + "</all></dataTypes>") }
 	for cause, text := range map[string]string{
-		`the order "TimeStamp"`:  objects(`<objectClass name="Vessel"><attribute name="Speed" order="TimeStamp"/></objectClass>`),
-		`the datatype "Mach"`:    objects(`<objectClass name="Vessel"><attribute name="Speed" dataType="Mach"/></objectClass>`),
-		"its subclass":           objects(`<objectClass name="Vessel"><attribute name="Pull"/></objectClass>`),
-		"the transportation":     xmlModel(`<interactions><interactionClass name="Hail" transportation="HLAbestEffort"/></interactions>`),
-		"the upper bound":        xmlModel(`<dimensions><dimension name="x" upperBound="11"/></dimensions>`),
-		"the time type":          xmlModel(`<time><timeStamp dataType="HLAinteger64Time"/></time>`),
-		"the kind":               types(`<arrayData name="Knots"/>`),
-		"the representation":     types(`<simpleData name="Knots" representation="HLAfloat64BE"/>`),
-		"for Idle the value":     types(`<enumeratedData name="Job"><enumerator name="Idle" values="7"/></enumeratedData>`),
-		"for the value 0":        types(`<enumeratedData name="Job"><enumerator name="Moored" values="0"/></enumeratedData>`),
-		"as field 1":             types(`<fixedRecordData name="Spot"><field name="Y" dataType="Knots"/></fixedRecordData>`),
-		"for Idle the alternati": types(`<variantRecordData name="Task"><alternative enumerator="Idle" name="Rest" dataType="Knots"/></variantRecordData>`),
-		"not an HLAextendable":   types(`<variantRecordData name="Closed"><alternative enumerator="Tow" name="Speed" dataType="Knots"/></variantRecordData>`),
+		`the order "TimeStamp"`: objects(`<objectClass name="Vessel"><attribute name="Speed" order="TimeStamp"/></objectClass>`),
+		`the datatype "Mach"`:   objects(`<objectClass name="Vessel"><attribute name="Speed" dataType="Mach"/></objectClass>`),
+		"its subclass":          objects(`<objectClass name="Vessel"><attribute name="Pull"/></objectClass>`),
+		"the transportation":    xmlModel(`<interactions><interactionClass name="Hail" transportation="HLAbestEffort"/></interactions>`),
+		"the upper bound":       xmlModel(`<dimensions><dimension name="x" upperBound="11"/></dimensions>`),
+		"the time type":         xmlModel(`<time><timeStamp dataType="HLAinteger64Time"/></time>`),
+		"the kind":              dataTypes(`<arrayData name="Knots"/>`),
+		"the representation":    dataTypes(`<simpleData name="Knots" representation="HLAfloat64BE"/>`),
+		"for Idle the value":    dataTypes(`<enumeratedData name="Job"><enumerator name="Idle" values="7"/></enumeratedData>`),
+		"for the value 0":       dataTypes(`<enumeratedData name="Job"><enumerator name="Moored" values="0"/></enumeratedData>`),
+		"as field 1":            dataTypes(`<fixedRecordData name="Spot"><field name="Y" dataType="Knots"/></fixedRecordData>`),
+		"for Idle the alternative": dataTypes(`<variantRecordData name="Task">` +
+			`<alternative enumerator="Idle" name="Rest" dataType="Knots"/></variantRecordData>`),
+		"not an HLAextendable": dataTypes(`<variantRecordData name="Closed">` +
+			`<alternative enumerator="Tow" name="Speed" dataType="Knots"/></variantRecordData>`),
 	} {
 		_, err := load(baseModule, text)
 		wantError(t, err, "m2:1", "m1:", cause)
@@ -138,7 +139,8 @@ func TestMicroserviceClasses(t *testing.T) {
 		return must(load(fedObjects(text + ")")))
 	}
 	s := must(must(class("in_b out_c addr_a in_a other").ObjectClass("S_microService")).Microservice())
-	equal(t, "parts", []string{s.Address.Name, s.Inputs[0].Name, s.Inputs[1].Name, s.Outputs[0].Name}, []string{"addr_a", "in_b", "in_a", "out_c"})
+	parts := []string{s.Address.Name, s.Inputs[0].Name, s.Inputs[1].Name, s.Outputs[0].Name}
+	equal(t, "parts", parts, []string{"addr_a", "in_b", "in_a", "out_c"})
 	for attributes, cause := range map[string]string{
 		"in_a out_a": "no addr_", "addr_a out_a": "no in_", "addr_a in_a": "no out_", "addr_a addr_b in_a out_a": "two addresses",
 	} {
@@ -177,5 +179,6 @@ func TestCovers(t *testing.T) {
 		"enumerator Tow in Job", "alternative Speed in Task")
 	wantError(t, base.Covers(som("(FED (objects (class Buoy)) (interactions (class Wave)))")),
 		"object class HLAobjectRoot.Buoy", "interaction class HLAinteractionRoot.Wave")
-	wantError(t, base.Covers(som(objects(`<objectClass name="Vessel"><attribute name="Speed" dataType="Mach"/></objectClass>`))), "Mach", "Knots")
+	contradicting := som(objects(`<objectClass name="Vessel"><attribute name="Speed" dataType="Mach"/></objectClass>`))
+	wantError(t, base.Covers(contradicting), "Mach", "Knots")
 }

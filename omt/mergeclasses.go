@@ -8,14 +8,17 @@ import (
 
 // classTree gathers what all modules say of the object classes, or of the interaction classes.
 type classTree struct {
-	b          *builder
+	b *builder
+	// memberKind is "attribute" or "parameter".
 	memberKind string
-	classes    []*class  // by handle-1, so parents come before their children
-	members    []*member // by handle-1
+	// classes and members are indexed by handle-1, so parents come before their children.
+	classes []*class
+	members []*member
 	// declarations counts the members of each name, which spares most of them a search of all superclasses.
 	declarations map[string]int
 }
 
+// class is a class while it is being merged.
 type class struct {
 	decl
 	handle     uint32
@@ -25,13 +28,14 @@ type class struct {
 	stated     bool
 	parent     *class
 	children   map[string]*class
-	members    []*member // declared here
+	members    []*member // These are the class's own, without the inherited ones.
 	byName     map[string]*member
 	directed   []decl
 	// builtInBelow holds the names of the built-in members of its subclasses.
 	builtInBelow map[string]bool
 }
 
+// member is an attribute or a parameter while it is being merged.
 type member struct {
 	decl
 	handle uint32
@@ -39,10 +43,9 @@ type member struct {
 	stated bool
 }
 
-func newClassTree(b *builder, root, memberKind string) *classTree {
-	return &classTree{b: b, memberKind: memberKind, declarations: map[string]int{}, classes: []*class{{
-		decl: decl{name: root, place: builtIn}, handle: 1, fullName: root, depth: 1, management: true,
-	}}}
+func newClassTree(b *builder, rootName, memberKind string) *classTree {
+	root := &class{decl: decl{name: rootName, place: builtIn}, handle: 1, fullName: rootName, depth: 1, management: true}
+	return &classTree{b: b, memberKind: memberKind, classes: []*class{root}, declarations: map[string]int{}}
 }
 
 // addTop merges top-level classes, which are the root or, in files that leave it out, its children.
@@ -58,9 +61,11 @@ func (t *classTree) addTop(decls []*classDecl) {
 }
 
 func (t *classTree) addChild(parent *class, d *classDecl) {
+	if t.b.err != nil {
+		return
+	}
 	c := parent.children[d.name]
 	switch {
-	case t.b.err != nil:
 	case c != nil:
 		t.restate(c, d)
 	case parent.depth == MaxClassDepth:
@@ -70,35 +75,50 @@ func (t *classTree) addChild(parent *class, d *classDecl) {
 	case len(t.classes) == MaxClasses:
 		t.b.fail(d.place, ErrTooLarge, "more than %d classes", MaxClasses)
 	default:
-		c = &class{
-			decl: d.decl, handle: uint32(len(t.classes) + 1), fullName: parent.fullName + "." + d.name,
-			depth: parent.depth + 1, parent: parent, management: parent.management,
-		}
-		c.dimensions = slices.Clone(d.dimensions)
-		if parent.parent == nil {
-			c.management = d.name == "HLAmanager" || strings.EqualFold(d.name, "Manager") || strings.EqualFold(d.name, "RTIprivate")
-		}
-		put(&parent.children, d.name, c)
-		t.classes = append(t.classes, c)
-		t.addContents(c, d)
+		t.declareClass(parent, d)
 	}
+}
+
+func (t *classTree) declareClass(parent *class, d *classDecl) {
+	c := &class{
+		decl:       d.decl,
+		handle:     uint32(len(t.classes) + 1),
+		fullName:   parent.fullName + "." + d.name,
+		depth:      parent.depth + 1,
+		parent:     parent,
+		management: parent.management,
+	}
+	c.dimensions = slices.Clone(d.dimensions)
+	if parent.parent == nil {
+		c.management = startsManagementTree(d.name)
+	}
+	put(&parent.children, d.name, c)
+	t.classes = append(t.classes, c)
+	t.addContents(c, d)
+}
+
+// startsManagementTree reports whether a child of the root, and all below it, belong to the RTI.
+func startsManagementTree(name string) bool {
+	return name == "HLAmanager" || strings.EqualFold(name, "Manager") || strings.EqualFold(name, "RTIprivate")
 }
 
 // restate merges d into a class that is already known. Files disagree on how
 // the management classes travel, so for them the first statement stands.
 func (t *classTree) restate(c *class, d *classDecl) {
 	if !c.management || d.place.BuiltIn() {
-		before := c.place
-		if c.order == 0 && c.transportation == "" && c.sharing == Neither {
-			c.place = d.place // only scaffolding so far
+		again := restatement{b: t.b, what: "class", name: c.fullName, here: d.place, before: c.place}
+		onlyNamedSoFar := c.order == 0 && c.transportation == "" && c.sharing == Neither
+		if onlyNamedSoFar {
+			c.place = d.place
 		}
-		c.absorb(clash{t.b, "class", c.fullName, d.place, before}, d.decl)
+		c.absorb(again, d.decl)
 		c.dimensions = append(c.dimensions, d.dimensions...)
 	}
 	t.addContents(c, d)
 }
 
-func (old *decl) absorb(c clash, d decl) {
+// absorb merges a later statement into old.
+func (old *decl) absorb(c restatement, d decl) {
 	agree(c, "the datatype", &old.dataType, d.dataType)
 	agreeOnTransportation(c, &old.transportation, d.transportation)
 	agree(c, "the order", &old.order, d.order)
@@ -129,8 +149,11 @@ func (c *class) find(name string) *member {
 }
 
 func (t *classTree) addMember(c *class, d decl) {
+	if t.b.err != nil {
+		return
+	}
 	// The MOM of 2000 puts a parameter one class higher than later editions do.
-	if t.b.err != nil || c.builtInBelow[d.name] && !d.place.BuiltIn() {
+	if c.builtInBelow[d.name] && !d.place.BuiltIn() {
 		return
 	}
 	if t == t.b.objects && c.parent == nil && isPrivilege(d.name) {
@@ -141,28 +164,37 @@ func (t *classTree) addMember(c *class, d decl) {
 		old = c.find(d.name)
 	}
 	if old == nil {
-		t.declare(c, d)
+		t.declareMember(c, d)
 		return
 	}
 	old.stated = !d.place.BuiltIn()
-	if old.place.BuiltIn() || old.class.management && old.class.parent != nil {
+	inMOM := old.class.management && old.class.parent != nil
+	if old.place.BuiltIn() || inMOM {
 		return
 	}
-	again := clash{t.b, t.memberKind, old.class.name + "." + d.name, d.place, old.place}
+
+	again := restatement{b: t.b, what: t.memberKind, name: old.class.name + "." + d.name, here: d.place, before: old.place}
 	old.absorb(again, d)
+	// The dimensions of a routing space replace any list, so the lists need not agree then.
+	hasSpace := t.b.model.spaces[old.space] != nil
 	if len(old.dimensions) == 0 {
 		old.dimensions = d.dimensions
-	} else if len(d.dimensions) > 0 && t.b.model.spaces[old.space] == nil { // a routing space outranks any list
-		same(again, "the dimensions", sortedText(old.dimensions), sortedText(d.dimensions))
+	} else if len(d.dimensions) > 0 && !hasSpace {
+		requireSame(again, "the dimensions", sortedText(old.dimensions), sortedText(d.dimensions))
 	}
 }
 
-func (t *classTree) declare(c *class, d decl) {
+func (t *classTree) declareMember(c *class, d decl) {
 	m := &member{decl: d, handle: uint32(len(t.members) + 1), class: c, stated: !d.place.BuiltIn()}
 	put(&c.byName, d.name, m)
 	t.declarations[d.name]++
-	c.members, t.members = append(c.members, m), append(t.members, m)
-	for above := c.parent; !m.stated && above != nil && above.parent != nil; above = above.parent {
+	c.members = append(c.members, m)
+	t.members = append(t.members, m)
+	if m.stated {
+		return
+	}
+	// Every superclass but the root notes the built-in member.
+	for above := c.parent; above != nil && above.parent != nil; above = above.parent {
 		put(&above.builtInBelow, d.name, true)
 	}
 }
@@ -193,8 +225,8 @@ func (t *classTree) check() {
 	}
 	total := 0
 	for _, c := range t.classes {
-		for k := c; k != nil; k = k.parent {
-			total += len(k.members) + len(k.directed)
+		for above := c; above != nil; above = above.parent {
+			total += len(above.members) + len(above.directed)
 		}
 		if total > MaxMembers {
 			t.b.fail(c.place, ErrTooLarge, "classes have more than %d %ss in all, counting inherited ones", MaxMembers, t.memberKind)

@@ -8,8 +8,10 @@ import (
 
 // extension indexes a datatype that more than one statement defines.
 type extension struct {
-	meanings map[string]string // enumerator to its values, or to the alternative that it selects
-	names    map[string]string // value to its enumerator
+	// meanings maps an enumerator to its values, or to the alternative that it selects.
+	meanings map[string]string
+	// names maps a value to its enumerator.
+	names map[string]string
 	// stated holds every meaning. One definition may give an enumerator several, and repeating any is no contradiction.
 	stated map[meaning]bool
 }
@@ -20,8 +22,10 @@ func (b *builder) addDataType(t *DataType) {
 	m := b.model
 	old := m.dataTypes[t.Name]
 	if old == nil {
-		own := *t // later modules may extend it; theirs must not change
-		own.Enumerators, own.Alternatives = slices.Clip(t.Enumerators), slices.Clip(t.Alternatives)
+		// Later modules may extend the model's datatype, and the module's own must not change.
+		own := *t
+		own.Enumerators = slices.Clip(t.Enumerators)
+		own.Alternatives = slices.Clip(t.Alternatives)
 		m.dataTypes[t.Name] = &own
 		m.DataTypes = append(m.DataTypes, &own)
 		return
@@ -29,10 +33,11 @@ func (b *builder) addDataType(t *DataType) {
 	if old.Place.BuiltIn() || b.err != nil {
 		return
 	}
-	c := clash{b, "datatype", t.Name, t.Place, old.Place}
-	same(c, "the kind", old.Kind, t.Kind)
+
+	c := restatement{b: b, what: "datatype", name: t.Name, here: t.Place, before: old.Place}
+	requireSame(c, "the kind", old.Kind, t.Kind)
 	agree(c, "the size", &old.Bits, t.Bits)
-	same(c, "little-endian set to", old.LittleEndian, t.LittleEndian)
+	requireSame(c, "little-endian set to", old.LittleEndian, t.LittleEndian)
 	agree(c, "the representation", &old.Representation, t.Representation)
 	agree(c, "the element type", &old.Element, t.Element)
 	agreeButForBlanks(c, "the cardinality", &old.Cardinality, t.Cardinality)
@@ -44,18 +49,18 @@ func (b *builder) addDataType(t *DataType) {
 	if len(old.Fields) == 0 {
 		old.Fields = t.Fields
 	} else if len(t.Fields) > 0 {
-		same(c, "a field count of", len(old.Fields), len(t.Fields))
+		requireSame(c, "a field count of", len(old.Fields), len(t.Fields))
 		for i := range min(len(old.Fields), len(t.Fields)) {
-			same(c, fmt.Sprintf("as field %d", i+1), old.Fields[i].signature(), t.Fields[i].signature())
+			requireSame(c, fmt.Sprintf("as field %d", i+1), old.Fields[i].signature(), t.Fields[i].signature())
 		}
 	}
 	b.extend(c, old, t)
 }
 
 // agreeButForBlanks is agree for free text, which editors wrap and indent as they like.
-func agreeButForBlanks(c clash, property string, then *string, now string) {
-	if withoutBlanks(*then) != withoutBlanks(now) {
-		agree(c, property, then, now)
+func agreeButForBlanks(c restatement, property string, earlier *string, later string) {
+	if withoutBlanks(*earlier) != withoutBlanks(later) {
+		agree(c, property, earlier, later)
 	}
 }
 
@@ -64,18 +69,30 @@ func withoutBlanks(text string) string { return strings.Join(strings.Fields(text
 func (f Field) signature() string { return f.Name + " " + f.DataType }
 
 // extend adds the enumerators and alternatives of t that old lacks.
-func (b *builder) extend(c clash, old, t *DataType) {
-	x := b.extensions[t.Name]
-	if x == nil {
-		x = &extension{meanings: map[string]string{}, names: map[string]string{}, stated: map[meaning]bool{}}
-		x.record(old.Enumerators, old.Alternatives)
-		b.extensions[t.Name] = x
+func (b *builder) extend(c restatement, old, t *DataType) {
+	index := b.extensions[t.Name]
+	if index == nil {
+		index = &extension{meanings: map[string]string{}, names: map[string]string{}, stated: map[meaning]bool{}}
+		index.record(old.Enumerators, old.Alternatives)
+		b.extensions[t.Name] = index
 	}
-	enumerators := len(old.Enumerators)
-	alternatives := len(old.Alternatives)
+	enumerators := index.newEnumerators(c, t)
+	alternatives := index.newAlternatives(c, t)
+	// A new alternative could change the padding of the others, and old readers could not skip it.
+	if len(old.Alternatives) > 0 && len(alternatives) > 0 && old.Encoding == "HLAvariantRecord" {
+		b.fail(t.Place, ErrInconsistent, "datatype %s gains the alternative %s, but at %s it is not an HLAextendableVariantRecord",
+			t.Name, alternatives[0].Name, old.Place)
+	}
+	old.Enumerators = append(old.Enumerators, enumerators...)
+	old.Alternatives = append(old.Alternatives, alternatives...)
+	index.record(enumerators, alternatives)
+}
+
+// newEnumerators returns the enumerators of t that are not known yet, and checks the others.
+func (x *extension) newEnumerators(c restatement, t *DataType) (added []Enumerator) {
 	for _, e := range t.Enumerators {
 		if values, ok := x.meanings[e.Name]; ok {
-			x.checkRepeat(c, "the value", values, meaning{e.Name, strings.Join(e.Values, ",")})
+			x.checkRepeat(c, "the value", values, meaningOf(e))
 			continue
 		}
 		for _, v := range e.Values {
@@ -83,32 +100,36 @@ func (b *builder) extend(c clash, old, t *DataType) {
 				c.report("for the value "+v+" the name", e.Name, name)
 			}
 		}
-		old.Enumerators = append(old.Enumerators, e)
+		added = append(added, e)
 	}
-	for _, a := range t.Alternatives {
-		added := Alternative{Field: a.Field}
-		for _, e := range a.Enumerators {
-			if field, ok := x.meanings[e]; ok {
-				x.checkRepeat(c, "the alternative", field, meaning{e, a.signature()})
-			} else {
-				added.Enumerators = append(added.Enumerators, e)
-			}
-		}
-		if len(added.Enumerators) > 0 {
-			old.Alternatives = append(old.Alternatives, added)
-		}
-	}
-	// A new alternative could change the padding of the others, and old readers could not skip it.
-	if alternatives > 0 && len(old.Alternatives) > alternatives && old.Encoding == "HLAvariantRecord" {
-		b.fail(t.Place, ErrInconsistent, "datatype %s gains the alternative %s, but at %s it is not an HLAextendableVariantRecord",
-			t.Name, old.Alternatives[alternatives].Name, old.Place)
-	}
-	x.record(old.Enumerators[enumerators:], old.Alternatives[alternatives:])
+	return added
 }
 
-func (x *extension) checkRepeat(c clash, property, then string, now meaning) {
-	if !x.stated[now] {
-		c.report("for "+now.enumerator+" "+property, now.text, then)
+// newAlternatives returns the alternatives of t for the enumerators that select nothing yet, and checks the others.
+func (x *extension) newAlternatives(c restatement, t *DataType) (added []Alternative) {
+	for _, a := range t.Alternatives {
+		arm := Alternative{Field: a.Field}
+		for _, e := range a.Enumerators {
+			if field, ok := x.meanings[e]; ok {
+				x.checkRepeat(c, "the alternative", field, meaning{enumerator: e, text: a.signature()})
+			} else {
+				arm.Enumerators = append(arm.Enumerators, e)
+			}
+		}
+		if len(arm.Enumerators) > 0 {
+			added = append(added, arm)
+		}
+	}
+	return added
+}
+
+func meaningOf(e Enumerator) meaning {
+	return meaning{enumerator: e.Name, text: strings.Join(e.Values, ",")}
+}
+
+func (x *extension) checkRepeat(c restatement, property, earlier string, later meaning) {
+	if !x.stated[later] {
+		c.report("for "+later.enumerator+" "+property, later.text, earlier)
 	}
 }
 
@@ -119,7 +140,7 @@ func (x *extension) add(m meaning) {
 
 func (x *extension) record(enumerators []Enumerator, alternatives []Alternative) {
 	for _, e := range enumerators {
-		x.add(meaning{e.Name, strings.Join(e.Values, ",")})
+		x.add(meaningOf(e))
 		for _, v := range e.Values {
 			x.names[v] = e.Name
 		}
@@ -127,7 +148,7 @@ func (x *extension) record(enumerators []Enumerator, alternatives []Alternative)
 	for _, a := range alternatives {
 		signature := a.signature()
 		for _, e := range a.Enumerators {
-			x.add(meaning{e, signature})
+			x.add(meaning{enumerator: e, text: signature})
 		}
 	}
 }

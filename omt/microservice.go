@@ -4,9 +4,12 @@ import "strings"
 
 // Microservice holds the attributes of a class whose outputs a service computes from its inputs.
 type Microservice struct {
-	Address *Attribute   // addr_…
-	Inputs  []*Attribute // in_…, inherited first, then in declared order
-	Outputs []*Attribute // out_…, likewise
+	// Address is the attribute whose name starts with addr_.
+	Address *Attribute
+	// Inputs are those whose names start with in_. Inherited ones come first, and the rest in declared order.
+	Inputs []*Attribute
+	// Outputs are those whose names start with out_, ordered in the same way.
+	Outputs []*Attribute
 }
 
 // Microservice returns nil unless the name of c ends in "_microService". Such a class

@@ -181,8 +181,9 @@ var mim = sync.OnceValue(func() *Module {
 	}
 	objects := mimClasses(mimObjects, typeOf)
 	interactions := mimClasses(mimInteractions, typeOf)
-	objects.members[0].order = TimeStamp
-	objects.members[0].sharing = PublishSubscribe
+	privilege := &objects.members[0]
+	privilege.order = TimeStamp
+	privilege.sharing = PublishSubscribe
 	interactions.order = TimeStamp
 	shareLeaves(interactions, Subscribe)
 	return &Module{
@@ -198,14 +199,15 @@ var mim = sync.OnceValue(func() *Module {
 			{Name: "HLAobjectInstance", Place: builtIn},
 		},
 		transportations: []setting[Transportation]{
-			{Reliable.String(), Reliable, builtIn},
-			{BestEffort.String(), BestEffort, builtIn},
+			{name: Reliable.String(), value: Reliable, place: builtIn},
+			{name: BestEffort.String(), value: BestEffort, place: builtIn},
 		},
 	}
 })
 
+// mimClasses parses one of the outlines above, and returns its root class.
 func mimClasses(outline string, typeOf map[string]string) *classDecl {
-	var path []*classDecl
+	var path []*classDecl // It leads from the root to the class of the current line.
 	for line := range strings.Lines(outline[1:]) {
 		words := strings.Fields(line)
 		if words[0] != "+" {
@@ -237,6 +239,7 @@ func mimClasses(outline string, typeOf map[string]string) *classDecl {
 	return path[0]
 }
 
+// shareLeaves gives the leaves below c their sharing.
 func shareLeaves(c *classDecl, sharing Sharing) {
 	if c.name == "HLAreport" {
 		sharing = Publish

@@ -49,7 +49,8 @@ func (m *mimTypes) alias(kind Kind, representation, names string) {
 func (m *mimTypes) enumeration(name string, bits, first, step int, enumerators string) {
 	t := DataType{Kind: Enumerated, Representation: fmt.Sprintf("HLAinteger%dBE", bits)}
 	for i, e := range strings.Fields(enumerators) {
-		t.Enumerators = append(t.Enumerators, Enumerator{e, []string{strconv.Itoa(first + i*step)}})
+		value := strconv.Itoa(first + i*step)
+		t.Enumerators = append(t.Enumerators, Enumerator{Name: e, Values: []string{value}})
 	}
 	m.add(name, t)
 }
@@ -80,7 +81,8 @@ func mimDataTypes() []*DataType {
 	m.alias(Simple, "octet", "ASCIIchar byte")
 	m.alias(Simple, "octetPairBE", "unicodeChar")
 	m.alias(Simple, "integer32BE", "count seconds msec normalizedFederateHandle index")
-	m.alias(Simple, "integer64BE", "integer64Time normalizedObjectClassHandle normalizedInteractionClassHandle normalizedObjectInstanceHandle")
+	m.alias(Simple, "integer64BE", `integer64Time normalizedObjectClassHandle normalizedInteractionClassHandle
+		normalizedObjectInstanceHandle`)
 	m.alias(Simple, "float64BE", "float64Time")
 	m.alias(Reference, "federateHandle", "federateReference")
 	m.alias(Reference, "objectInstanceHandle", "objectInstanceReference")
@@ -93,8 +95,10 @@ func mimDataTypes() []*DataType {
 		DeleteObjectInstancesThenDivestOwnership CancelPendingAcquisitionsThenDeleteObjectInstancesThenDivestOwnership NoAction`)
 	m.enumeration("orderType", 32, 0, 1, "Receive TimeStamp")
 	m.enumeration("switch", 32, 1, -1, "Enabled Disabled")
-	m.enumeration("synchPointStatus", 32, 0, 1, "NoActivity AttemptingToRegisterSynchPoint MovingToSynchPoint WaitingForRestOfFederation")
-	m.enumeration("syncPointStatus", 32, 0, 1, "NoActivity AttemptingToRegisterSyncPoint MovingToSyncPoint WaitingForRestOfFederation")
+	m.enumeration("synchPointStatus", 32, 0, 1,
+		"NoActivity AttemptingToRegisterSynchPoint MovingToSynchPoint WaitingForRestOfFederation")
+	m.enumeration("syncPointStatus", 32, 0, 1,
+		"NoActivity AttemptingToRegisterSyncPoint MovingToSyncPoint WaitingForRestOfFederation")
 	m.enumeration("normalizedServiceGroup", 32, 0, 1, mimServiceGroups)
 	m.enumeration("serviceTypeEnum", 16, 0, 1, mimServiceGroups)
 	m.enumeration("argumentType", 32, 0, 1, mimArgumentTypes)
@@ -106,7 +110,9 @@ func mimDataTypes() []*DataType {
 		objectInstanceHandle interactionClassHandle parameterHandle dimensionHandle regionHandle
 		messageRetractionHandle transportationTypeHandle`)
 	m.arrays("unicodeString", "argumentList synchPointList syncPointList moduleDesignatorList")
-	for element := range strings.FieldsSeq("handle federateHandle attributeHandle interactionClassHandle federateReference synchPointFederate syncPointFederate") {
+	const listed = `handle federateHandle attributeHandle interactionClassHandle federateReference
+		synchPointFederate syncPointFederate`
+	for element := range strings.FieldsSeq(listed) {
 		m.arrays(element, element+"List")
 	}
 	m.arrays("interactionSubscription", "interactionSubList")

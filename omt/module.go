@@ -18,32 +18,43 @@ import (
 // Format is the kind of file that a module was read from.
 type Format string
 
-// The formats.
+// These are the formats.
 const (
-	FED     Format = "fed"
+	// FED is the Federation Execution Data format of HLA 1.3.
+	FED Format = "fed"
+	// XML2000 is the format of IEEE 1516-2000.
 	XML2000 Format = "1516-2000"
+	// XML2010 is the format of IEEE 1516-2010, which is also called HLA Evolved.
 	XML2010 Format = "1516-2010"
+	// XML2025 is the format of IEEE 1516-2025, which is also called HLA 4.
 	XML2025 Format = "1516-2025"
 )
 
 // Module is one parsed file. What it says of other modules is checked by Model.Merge.
 type Module struct {
-	Name   string
-	Source []byte // a copy of the bytes as given, in their own encoding; see Text
+	// Name is what errors and places call the module.
+	Name string
+	// Source is a copy of the bytes as given, in their own encoding. [Module.Text] returns them in UTF-8.
+	Source []byte
+	// Format is the kind of file.
 	Format Format
 
-	digest                [sha256.Size]byte // of Source
-	encoding              encoding.Encoding // that an XML declaration names, or nil
-	warnings              []string
-	objects, interactions []*classDecl // top level: the root, or its children
+	// digest is the hash of Source.
+	digest [sha256.Size]byte
+	// encoding is the one that an XML declaration names, or nil.
+	encoding encoding.Encoding
+	warnings []string
+	// objects and interactions hold the file's top-level classes: the root, or its children.
+	objects, interactions []*classDecl
 	spaces                []string
-	dimensions            []Dimension // without handles; UpperBound is 0 if not stated
-	transportations       []setting[Transportation]
-	updateRates           []setting[float64]
-	dataTypes             []*DataType
-	switches              map[string]bool
-	resignAction          string
-	timeType              setting[string]
+	// dimensions have no handles yet, and their UpperBound is 0 if none is stated.
+	dimensions      []Dimension
+	transportations []setting[Transportation]
+	updateRates     []setting[float64]
+	dataTypes       []*DataType
+	switches        map[string]bool
+	resignAction    string
+	timeType        setting[string]
 }
 
 // setting is a named value and where it was stated.
@@ -99,18 +110,21 @@ func Read(name string, data []byte) (*Module, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	r := &reader{module: &Module{Name: name, Source: bytes.Clone(data), digest: sha256.Sum256(data)}}
-	switch start := bytes.TrimLeftFunc(text, isBlank); {
+	start := bytes.TrimLeftFunc(text, isBlank)
+	switch {
 	case len(start) == 0:
 		r.fail(1, "the file is empty")
 	case bytes.HasPrefix(start[1:], []byte{0}):
 		r.fail(1, "not an object model, or one in UTF-16 that lacks its byte-order mark")
 	case start[0] == '<':
-		r.readXML(text, !bytes.Equal(text, data))
+		hadByteOrderMark := !bytes.Equal(text, data)
+		r.readXML(text, hadByteOrderMark)
 	case start[0] == '(' || start[0] == ';':
 		r.readFED(string(text))
 	default:
-		r.fail(1+bytes.Count(text[:len(text)-len(start)], []byte("\n")),
-			"not an object model: want XML or a FED file, found %.20q", start)
+		blanks := text[:len(text)-len(start)]
+		line := 1 + bytes.Count(blanks, []byte("\n"))
+		r.fail(line, "not an object model: want XML or a FED file, found %.20q", start)
 	}
 	if r.err != nil {
 		return nil, r.err
@@ -125,7 +139,7 @@ type reader struct {
 	err      error
 }
 
-func (r *reader) at(line int) Place { return Place{r.module.Name, line} }
+func (r *reader) at(line int) Place { return Place{Module: r.module.Name, Line: line} }
 
 func (r *reader) fail(line int, format string, args ...any) {
 	if r.err == nil {
@@ -153,7 +167,7 @@ func (r *reader) admit(line, depth int) {
 	}
 }
 
-// word checks text that may be printed as it is.
+// word returns s, having checked that it is short and safe to print as it is.
 func (r *reader) word(line int, s string) string {
 	switch {
 	case len(s) > MaxNameLength:
@@ -166,7 +180,7 @@ func (r *reader) word(line int, s string) string {
 	return s
 }
 
-// name checks the name that something of the given kind must have.
+// name is word for the name of a class, a member or the like, which must not be empty.
 func (r *reader) name(line int, what, s string) string {
 	if s == "" {
 		r.fail(line, "%s has no name", what)
@@ -174,7 +188,7 @@ func (r *reader) name(line int, what, s string) string {
 	return r.word(line, s)
 }
 
-// orderNamed returns 0 for no name.
+// orderNamed returns the order of a name in any letter case. The empty name is known, and gives 0.
 func orderNamed(name string) (o Order, known bool) {
 	switch strings.ToLower(name) {
 	case "receive":
@@ -191,7 +205,8 @@ func (r *reader) addSpace(name string, dimensions []Dimension) {
 		if r.err != nil {
 			return
 		}
-		d.Space, d.Name = name, r.word(d.Place.Line, name+"."+d.Name)
+		d.Space = name
+		d.Name = r.word(d.Place.Line, name+"."+d.Name)
 		r.module.dimensions = append(r.module.dimensions, d)
 	}
 }

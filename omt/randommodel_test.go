@@ -46,7 +46,10 @@ func (a author) fedClasses(member string, depth int) string {
 		if !wanted {
 			return ""
 		}
-		return a.pick(" reliable", " best_effort", " HLAreliable", " Fast") + a.pick(" receive", " timestamp") + a.pick("", "", " Sea", " Air", " NA")
+		transportation := a.pick(" reliable", " best_effort", " HLAreliable", " Fast")
+		order := a.pick(" receive", " timestamp")
+		space := a.pick("", "", " Sea", " Air", " NA")
+		return transportation + order + space
 	}
 	return a.upTo(depth, func() string {
 		members := a.upTo(3, func() string { return "(" + member + " " + a.memberName() + travel(member == "attribute") + ")" })
@@ -88,12 +91,17 @@ func (a author) dataType() string {
 		return fmt.Sprintf(`<enumerator name="%s" values="%s"/>`, a.pick("Coal", "Ore", "Oil"), a.pick("1", "2", "3, 4", ""))
 	}
 	alternative := func() string {
-		return fmt.Sprintf(`<alternative enumerator="%s" name="%s" dataType="HLAoctet"/>`, a.pick("Coal", "Ore, Oil", "[Coal .. Oil]"), a.pick("Mass", "Volume", "NA"))
+		enumerators := a.pick("Coal", "Ore, Oil", "[Coal .. Oil]")
+		name := a.pick("Mass", "Volume", "NA")
+		return fmt.Sprintf(`<alternative enumerator="%s" name="%s" dataType="HLAoctet"/>`, enumerators, name)
 	}
 	return a.pick(
 		`<enumeratedData name="Cargo" representation="HLAoctet">`+a.upTo(4, enumerator)+`</enumeratedData>`,
-		`<variantRecordData name="Load" discriminant="Kind" dataType="Cargo" encoding="HLAvariantRecord">`+a.upTo(3, alternative)+`</variantRecordData>`,
-		`<fixedRecordData name="Hold"><field name="Count" dataType="HLAoctet"/><field name="Bays" nameNotes="1" dataType="Bays"/></fixedRecordData>`,
-		"<arrayData name=\"Bays\" dataType=\"HLAoctet\"><cardinality>2,\n3</cardinality><encoding>In rows,\nfrom the bow</encoding></arrayData>",
+		`<variantRecordData name="Load" discriminant="Kind" dataType="Cargo" encoding="HLAvariantRecord">`+
+			a.upTo(3, alternative)+`</variantRecordData>`,
+		`<fixedRecordData name="Hold"><field name="Count" dataType="HLAoctet"/>`+
+			`<field name="Bays" nameNotes="1" dataType="Bays"/></fixedRecordData>`,
+		`<arrayData name="Bays" dataType="HLAoctet">`+
+			"<cardinality>2,\n3</cardinality><encoding>In rows,\nfrom the bow</encoding></arrayData>",
 		`<basicData name="Tiny" size="8" endian="Little" interpretation="signed"/>`)
 }

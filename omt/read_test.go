@@ -42,7 +42,7 @@ func wantError(t *testing.T, err error, parts ...string) {
 	}
 }
 
-// The same model in each format.
+// These three texts give the same model in different formats.
 const (
 	harbourFED = `;; a comment (with a bracket
 (Fed (Federation Harbour) (FedVersion v1_3) (Federate "fed" "Public")
@@ -72,7 +72,8 @@ const (
     <attribute><name>
       Position
     </name><transportation>Fast</transportation><order>TimeStamp</order><dimensions><dimension>x</dimension></dimensions></attribute>
-    <objectClass><name><![CDATA[Tug-Boat]]></name><attribute><name>Position</name></attribute><attribute><name>Pull</name></attribute></objectClass>
+    <objectClass><name><![CDATA[Tug-Boat]]></name>
+      <attribute><name>Position</name></attribute><attribute><name>Pull</name></attribute></objectClass>
   </objectClass></objectClass></objects>
   <interactions><interactionClass><name>HLAinteractionRoot</name>
     <interactionClass><name>Hail</name><order>TimeStamp</order><parameter><name>Text</name></parameter></interactionClass>
@@ -90,7 +91,8 @@ func TestEveryFormatGivesOneModel(t *testing.T) {
 	} {
 		for _, newline := range []string{"\n", "\r\n", "\r"} {
 			m := must(load(strings.ReplaceAll(text, "\n", newline)))
-			equal(t, "summary", m.Summary(), omt.Summary{Format: format, ObjectClasses: 2, Attributes: 2, InteractionClasses: 1, Parameters: 1, Dimensions: 1})
+			want := omt.Summary{Format: format, ObjectClasses: 2, Attributes: 2, InteractionClasses: 1, Parameters: 1, Dimensions: 1}
+			equal(t, "summary", m.Summary(), want)
 			tug := must(m.ObjectClass("Tug-Boat"))
 			position := must(tug.Attribute("Position"))
 			pull := must(tug.Attribute("Pull"))
@@ -130,19 +132,21 @@ func TestTextEncodings(t *testing.T) {
 func TestTables(t *testing.T) {
 	m := must(load(xmlModel(`
 <time><timeStamp><dataType>HLAinteger64Time</dataType></timeStamp></time>
-<switches><autoProvide isEnabled="true"/><serviceReporting isEnabled="false"/><automaticResignAction resignAction="DeleteObjects"/></switches>
+<switches><autoProvide isEnabled="true"/><serviceReporting isEnabled="false"/>
+  <automaticResignAction resignAction="DeleteObjects"/></switches>
 <updateRates><updateRate><name>Slow</name><rate>0.5</rate></updateRate></updateRates>
 <dimensions><dimension><name>d</name><upperBound>9</upperBound><value>[2..5)</value></dimension></dimensions>`),
 		xmlModel(`<switches autoProvide="Disabled" attributeScopeAdvisory="Enabled"/>`)))
 	equal(t, "time", m.TimeType, "HLAinteger64Time")
-	equal(t, "switches", m.Switches, omt.Switches{AutoProvide: true, AttributeScopeAdvisory: true, AutomaticResignAction: "DeleteObjects"})
+	switches := omt.Switches{AutoProvide: true, AttributeScopeAdvisory: true, AutomaticResignAction: "DeleteObjects"}
+	equal(t, "switches", m.Switches, switches)
 	equal(t, "rates", m.UpdateRates, []omt.UpdateRate{{Name: "Slow", Hertz: 0.5}})
 	d := must(m.Dimension("d"))
 	equal(t, "dimension", fmt.Sprint(d.UpperBound, d.HasDefault, d.DefaultLower, d.DefaultUpper), "9 true 2 5")
 }
 
 func TestBadFilesNameLineAndCause(t *testing.T) {
-	for _, c := range [][2]string{
+	for _, c := range []struct{ text, want string }{
 		{"", "m1:1: the file is empty"},
 		{"\n\nPK\x03\x04", "m1:3: not an object model"},
 		{"<html/>", `m1:1: not an object model: the root element is "html"`},
@@ -157,7 +161,10 @@ func TestBadFilesNameLineAndCause(t *testing.T) {
 		{objects("<objectClass name='A&#x9b;2J'/>"), "control character"},
 		{objects("<objectClass name='A'><attribute name='a'>\n<order>Soon</order></attribute></objectClass>"), `m1:2: unknown order "Soon"`},
 		{objects("\n<objectClass name='A' sharing='All'/>"), `m1:2: unknown sharing "All"`},
-		{objects("<objectClass name='A'>\n<attribute name='a' dimensions='z'/></objectClass>"), `m1:2: inconsistent object model: a uses the dimension "z"`},
+		{
+			objects("<objectClass name='A'>\n<attribute name='a' dimensions='z'/></objectClass>"),
+			`m1:2: inconsistent object model: a uses the dimension "z"`,
+		},
 		{xmlModel("<dimensions>\n<dimension name='d' upperBound='-1'/></dimensions>"), "m1:2: dimension d: upper bound"},
 		{xmlModel("<dimensions>\n<dimension name='d' upperBound='4' value='[0..5)'/></dimensions>"), "m1:2: dimension d: default"},
 		{"(FED\n(objects\n(class A\n", `m1:3: the form "class" is never closed`},
@@ -169,8 +176,8 @@ func TestBadFilesNameLineAndCause(t *testing.T) {
 		{fedObjects("(class A.B)\n(class A (class B))"), "m1:2: inconsistent object model: class B has the full name HLAobjectRoot.A.B"},
 		{fedObjects("\n(class \"A)"), "m1:2: a quotation mark"},
 	} {
-		_, err := load(c[0])
-		wantError(t, err, c[1])
+		_, err := load(c.text)
+		wantError(t, err, c.want)
 	}
 }
 

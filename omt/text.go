@@ -16,7 +16,7 @@ func (m *Module) Text() string {
 	if m.encoding != nil {
 		decoder = m.encoding.NewDecoder()
 	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(decoder), m.Source) // decoders replace what they cannot read
+	text, _, _ := transform.Bytes(unicode.BOMOverride(decoder), m.Source) // Decoders replace what they cannot read.
 	return string(text)
 }
 

@@ -31,10 +31,10 @@ func (b *builder) transportationOf(d *decl) Transportation {
 }
 
 // agreeOnTransportation is agree for names, which may differ as long as they mean the same.
-func agreeOnTransportation(c clash, then *string, now string) {
-	before, _ := c.b.transportation(*then)
-	after, _ := c.b.transportation(now)
-	if *then == "" || before != after {
-		agree(c, "the transportation", then, now)
+func agreeOnTransportation(c restatement, earlier *string, later string) {
+	before, _ := c.b.transportation(*earlier)
+	after, _ := c.b.transportation(later)
+	if *earlier == "" || before != after {
+		agree(c, "the transportation", earlier, later)
 	}
 }

@@ -39,10 +39,12 @@ func (m *Model) XML() string {
 	return w.String()
 }
 
+// xmlWriter writes a model as XML.
 type xmlWriter struct {
 	strings.Builder
-	model   *Model
-	lengths []string // the formulas that fields refer to so far
+	model *Model
+	// lengths holds the formulas that fields have referred to so far.
+	lengths []string
 }
 
 func (w *xmlWriter) element(name string, content func()) {
@@ -54,14 +56,17 @@ func (w *xmlWriter) element(name string, content func()) {
 // texts writes an element for each pair of a name and a text that is not empty.
 func (w *xmlWriter) texts(pairs ...string) {
 	for pair := range slices.Chunk(pairs, 2) {
-		if pair[1] != "" {
-			w.WriteString("<" + pair[0] + ">")
-			_ = xml.EscapeText(w, []byte(pair[1])) // a Builder never fails
-			w.WriteString("</" + pair[0] + ">")
+		name := pair[0]
+		text := pair[1]
+		if text != "" {
+			w.WriteString("<" + name + ">")
+			_ = xml.EscapeText(w, []byte(text)) // A Builder never fails.
+			w.WriteString("</" + name + ">")
 		}
 	}
 }
 
+// leaves writes an element that holds nothing but texts.
 func (w *xmlWriter) leaves(name string, pairs ...string) {
 	w.element(name, func() { w.texts(pairs...) })
 }
@@ -95,7 +100,8 @@ func (w *xmlWriter) objectClass(c *ObjectClass) {
 			w.leaves("directedInteraction", "name", w.model.InteractionClasses[h-1].FullName)
 		}
 		w.dimensions(c.Dimensions)
-		for _, a := range c.Attributes[len(c.Attributes)-len(c.declared):] {
+		ownAttributes := c.Attributes[len(c.Attributes)-len(c.declared):]
+		for _, a := range ownAttributes {
 			w.element("attribute", func() {
 				w.texts("name", a.Name, "dataType", a.DataType, "sharing", a.Sharing.String())
 				w.dimensions(a.Dimensions)
@@ -114,7 +120,8 @@ func (w *xmlWriter) interactionClass(c *InteractionClass) {
 		w.texts("name", c.Name, "sharing", c.Sharing.String())
 		w.dimensions(c.Dimensions)
 		w.texts("transportation", c.Transportation.String(), "order", c.Order.String())
-		for _, p := range c.Parameters[len(c.Parameters)-len(c.declared):] {
+		ownParameters := c.Parameters[len(c.Parameters)-len(c.declared):]
+		for _, p := range ownParameters {
 			w.leaves("parameter", "name", p.Name, "dataType", p.DataType)
 		}
 		for _, child := range c.Children {
@@ -130,8 +137,8 @@ func (w *xmlWriter) dimension(d *Dimension) {
 
 func (w *xmlWriter) switches() {
 	flags := w.model.Switches.flags()
-	if name := "nonRegulatedGrant"; !w.model.statedSwitches[name] {
-		delete(flags, name) // to leave it out is not to turn it off
+	if !w.model.statedSwitches["nonRegulatedGrant"] {
+		delete(flags, "nonRegulatedGrant") // Leaving this switch out differs from turning it off.
 	}
 	for _, name := range slices.Sorted(maps.Keys(flags)) {
 		fmt.Fprintf(&w.Builder, `<%s isEnabled="%t"/>`, name, *flags[name])
@@ -142,18 +149,22 @@ func (w *xmlWriter) switches() {
 }
 
 // dataTypeTables names, by Kind, each table and its rows.
-var dataTypeTables = [...][2]string{
-	{"basicDataRepresentations", "basicData"}, {"simpleDataTypes", "simpleData"}, {"referenceDataTypes", "referenceDataType"},
-	{"enumeratedDataTypes", "enumeratedData"}, {"arrayDataTypes", "arrayData"},
-	{"fixedRecordDataTypes", "fixedRecordData"}, {"variantRecordDataTypes", "variantRecordData"},
+var dataTypeTables = [...]struct{ table, row string }{
+	Basic:         {"basicDataRepresentations", "basicData"},
+	Simple:        {"simpleDataTypes", "simpleData"},
+	Reference:     {"referenceDataTypes", "referenceDataType"},
+	Enumerated:    {"enumeratedDataTypes", "enumeratedData"},
+	Array:         {"arrayDataTypes", "arrayData"},
+	FixedRecord:   {"fixedRecordDataTypes", "fixedRecordData"},
+	VariantRecord: {"variantRecordDataTypes", "variantRecordData"},
 }
 
 func (w *xmlWriter) dataTypes() {
 	for kind, names := range dataTypeTables {
-		w.element(names[0], func() {
+		w.element(names.table, func() {
 			for _, t := range w.model.DataTypes {
 				if t.Kind == Kind(kind) {
-					w.element(names[1], func() { w.dataType(t) })
+					w.element(names.row, func() { w.dataType(t) })
 				}
 			}
 		})

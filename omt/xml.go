@@ -11,8 +11,8 @@ import (
 // dimensions2000 gives the later names of the MOM dimensions, which 2000 files may use undeclared.
 var dimensions2000 = map[string]string{"Federate": "HLAfederate", "ServiceGroup": "HLAserviceGroup"}
 
-func (r *reader) readXML(text []byte, marked bool) {
-	root, namespace := r.parseXML(text, marked)
+func (r *reader) readXML(text []byte, hadByteOrderMark bool) {
+	root, namespace := r.parseXML(text, hadByteOrderMark)
 	if r.err != nil {
 		return
 	}
@@ -31,7 +31,8 @@ func (r *reader) readXML(text []byte, marked bool) {
 			m.interactions = append(m.interactions, r.xmlClasses(section, "interactionClass", "parameter")...)
 		case "dimensions":
 			for _, d := range r.xmlDimensions(section) {
-				if r.dimensionName(d.Name) == d.Name {
+				isBuiltIn := r.dimensionName(d.Name) != d.Name
+				if !isBuiltIn {
 					m.dimensions = append(m.dimensions, d)
 				}
 			}
@@ -51,6 +52,7 @@ func (r *reader) readXML(text []byte, marked bool) {
 	}
 }
 
+// formatOf tells the editions apart. That of 2000 states in attributes what the later ones state in elements.
 func formatOf(root *node, namespace string) Format {
 	if strings.HasSuffix(namespace, "IEEE1516-2025") {
 		return XML2025
@@ -69,6 +71,7 @@ func formatOf(root *node, namespace string) Format {
 
 func (r *reader) nameOf(n *node) string { return r.name(n.line, n.name, n.get("name")) }
 
+// dimensionName gives the MOM dimensions of a 2000 file their later names.
 func (r *reader) dimensionName(name string) string {
 	if later, ok := dimensions2000[name]; ok && r.module.Format == XML2000 {
 		return later
@@ -79,7 +82,8 @@ func (r *reader) dimensionName(name string) string {
 func (r *reader) xmlClasses(parent *node, class, member string) (classes []*classDecl) {
 	for n := range parent.all(class) {
 		r.checkClassName(n)
-		c := &classDecl{decl: r.xmlDecl(n), children: r.xmlClasses(n, class, member)}
+		c := &classDecl{decl: r.xmlDecl(n)}
+		c.children = r.xmlClasses(n, class, member)
 		for m := range n.all(member) {
 			c.members = append(c.members, r.xmlDecl(m))
 		}
@@ -112,7 +116,7 @@ func (r *reader) xmlDecl(n *node) decl {
 	}
 	space := n.child("space")
 	if space != nil && !space.isAttribute {
-		d.space = r.word(space.line, space.text) // Model.XML wrote it, so even "NA" is a name
+		d.space = r.word(space.line, space.text) // Model.XML wrote it, so even "NA" is a name.
 	}
 	line, list := n.stated("dimensions")
 	names := strings.Fields(list)
@@ -161,7 +165,8 @@ func (r *reader) xmlDimensions(section *node) (dimensions []Dimension) {
 				r.fail(line, "dimension %s: upper bound %.40q is not a positive 64-bit integer", d.Name, bound)
 			}
 		}
-		if line, value := n.stated("value"); value != "" && !strings.EqualFold(value, "Excluded") {
+		line, value := n.stated("value")
+		if value != "" && !strings.EqualFold(value, "Excluded") {
 			r.setDefault(&d, line, value)
 		}
 		dimensions = append(dimensions, d)
@@ -175,12 +180,15 @@ func (r *reader) setDefault(d *Dimension, line int, value string) {
 		r.fail(line, "dimension %s: default %.40q is neither Excluded nor a range such as [0..3)", d.Name, value)
 		return
 	}
+	lower := parts[1]
+	upper := parts[2]
+	bracket := parts[3]
 	d.HasDefault = true
-	d.DefaultLower, _ = strconv.ParseUint(parts[1], 10, 64) // 19 digits always fit
+	d.DefaultLower, _ = strconv.ParseUint(lower, 10, 64) // The pattern's 19 digits always fit.
 	d.DefaultUpper = d.DefaultLower + 1
-	if parts[2] != "" {
-		d.DefaultUpper, _ = strconv.ParseUint(parts[2], 10, 64)
-		if parts[3] == "]" {
+	if upper != "" {
+		d.DefaultUpper, _ = strconv.ParseUint(upper, 10, 64)
+		if bracket == "]" {
 			d.DefaultUpper++
 		}
 	}
@@ -189,6 +197,7 @@ func (r *reader) setDefault(d *Dimension, line int, value string) {
 	}
 }
 
+// bound returns the upper bound, or its default if none is stated.
 func (d *Dimension) bound() uint64 {
 	if d.UpperBound == 0 {
 		return 1 << 32
@@ -199,8 +208,12 @@ func (d *Dimension) bound() uint64 {
 func (r *reader) xmlTransportations(section *node) {
 	for n := range section.all("transportation") {
 		t := setting[Transportation]{name: r.nameOf(n), value: Reliable, place: r.at(n.line)}
-		if line, reliable := n.stated("reliable"); reliable != "" && !r.boolean(line, reliable) {
-			t.value = BestEffort
+		line, stated := n.stated("reliable")
+		if stated != "" {
+			isReliable := r.boolean(line, stated)
+			if !isReliable {
+				t.value = BestEffort
+			}
 		}
 		if t.name != Reliable.String() && t.name != BestEffort.String() {
 			r.module.transportations = append(r.module.transportations, t)
@@ -213,9 +226,9 @@ func (r *reader) boolean(line int, s string) bool {
 	case "true", "1", "yes", "enabled":
 		return true
 	case "false", "0", "no", "disabled":
-	default:
-		r.fail(line, "%.40q is none of true, false, Yes, No, Enabled and Disabled", s)
+		return false
 	}
+	r.fail(line, "%.40q is none of true, false, Yes, No, Enabled and Disabled", s)
 	return false
 }
 
@@ -227,7 +240,7 @@ func (r *reader) xmlUpdateRates(section *node) {
 		if err != nil || rate < 0 || math.IsNaN(rate) || math.IsInf(rate, 0) {
 			r.fail(line, "update rate %s: %.40q is not a number of hertz", name, text)
 		}
-		r.module.updateRates = append(r.module.updateRates, setting[float64]{name, rate, r.at(n.line)})
+		r.module.updateRates = append(r.module.updateRates, setting[float64]{name: name, value: rate, place: r.at(n.line)})
 	}
 }
 
@@ -261,7 +274,7 @@ func (r *reader) xmlSwitches(section *node) {
 	m.switches = map[string]bool{}
 	known := new(Switches).flags()
 	for _, n := range section.children {
-		value := n.text + n.get("isEnabled") + n.get("resignAction") // each format uses one of them
+		value := n.text + n.get("isEnabled") + n.get("resignAction") // Each format uses one of the three.
 		switch {
 		case value == "" || value == "NA":
 		case known[n.name] != nil:
@@ -278,8 +291,11 @@ func (r *reader) xmlSwitches(section *node) {
 func (r *reader) xmlTime(section *node) {
 	for _, n := range section.children {
 		name := n.get("dataType")
-		if (n.name == "timeStamp" || n.name == "logicalTime") && (name == "HLAfloat64Time" || name == "HLAinteger64Time") {
-			r.module.timeType = setting[string]{"for the federation", name, r.at(n.line)}
+		isTime := n.name == "timeStamp" || n.name == "logicalTime"
+		isStandard := name == "HLAfloat64Time" || name == "HLAinteger64Time"
+		if isTime && isStandard {
+			// The setting's name shows only in the message about modules that disagree.
+			r.module.timeType = setting[string]{name: "for the federation", value: name, place: r.at(n.line)}
 		}
 	}
 }

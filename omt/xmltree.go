@@ -15,7 +15,7 @@ import (
 // format states in attributes what later formats state in elements of the same name.
 type node struct {
 	name        string
-	text        string // trimmed; only in nodes without child elements
+	text        string // It is trimmed, and only nodes without child elements have it.
 	line        int
 	isAttribute bool
 	children    []*node
@@ -24,19 +24,18 @@ type node struct {
 // all yields the children with the given name. A nil node has none.
 func (n *node) all(name string) iter.Seq[*node] {
 	return func(yield func(*node) bool) {
-		for _, c := range n.each() {
-			if c.name == name && !yield(c) {
+		if n == nil {
+			return
+		}
+		for _, child := range n.children {
+			if child.name != name {
+				continue
+			}
+			if !yield(child) {
 				return
 			}
 		}
 	}
-}
-
-func (n *node) each() []*node {
-	if n == nil {
-		return nil
-	}
-	return n.children
 }
 
 // child returns the first child with the given name, or nil.
@@ -66,17 +65,18 @@ func (n *node) stated(name string) (line int, value string) {
 
 // parseXML returns the root element and its namespace. If a byte-order mark
 // has already decided the encoding, the one in the XML declaration is ignored.
-func (r *reader) parseXML(text []byte, marked bool) (root *node, namespace string) {
+func (r *reader) parseXML(text []byte, hadByteOrderMark bool) (root *node, namespace string) {
 	d := xml.NewDecoder(bytes.NewReader(asVersion10(text)))
 	d.CharsetReader = func(label string, in io.Reader) (io.Reader, error) {
-		if marked {
+		if hadByteOrderMark {
 			return in, nil
 		}
 		return r.module.declareEncoding(label, in)
 	}
-	var open []*node
+
+	var open []*node // These elements have started and not ended.
 	var chars []byte
-	var leaf bool
+	var leaf bool // The innermost open element has had no child element so far.
 	for r.err == nil {
 		line, _ := d.InputPos()
 		token, err := d.Token()
@@ -138,13 +138,14 @@ func (r *reader) element(t xml.StartElement, line, depth int) *node {
 	return n
 }
 
+// endXML handles the error that ended the tokens. It is no fault if the input ended after a root element.
 func (r *reader) endXML(d *xml.Decoder, err error, root *node) {
 	line, _ := d.InputPos()
 	var syntax *xml.SyntaxError
 	switch {
 	case errors.As(err, &syntax):
 		r.fail(syntax.Line, "bad XML: %.200q", syntax.Msg)
-	case err != io.EOF:
+	case !errors.Is(err, io.EOF):
 		r.fail(line, "bad XML: %.200s", err)
 	case root == nil:
 		r.fail(line, "the file has no <objectModel> element")

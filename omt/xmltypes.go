@@ -60,10 +60,11 @@ func (r *reader) xmlDataType(n *node, kind Kind, lengths map[string]string) *Dat
 			for v := range e.all("value") {
 				values = append(values, r.list(v.line, v.text)...)
 			}
-			t.Enumerators = append(t.Enumerators, Enumerator{r.nameOf(e), values})
+			t.Enumerators = append(t.Enumerators, Enumerator{Name: r.nameOf(e), Values: values})
 		}
 	case Array:
-		t.Element, t.Cardinality = r.word(n.stated("dataType")), n.get("cardinality")
+		t.Element = r.word(n.stated("dataType"))
+		t.Cardinality = n.get("cardinality")
 	case FixedRecord:
 		for f := range n.all("field") {
 			t.Fields = append(t.Fields, r.xmlField(f, r.nameOf(f), lengths))
@@ -72,7 +73,8 @@ func (r *reader) xmlDataType(n *node, kind Kind, lengths map[string]string) *Dat
 		t.Discriminant = Field{Name: r.word(n.stated("discriminant")), DataType: r.word(n.stated("dataType"))}
 		for a := range n.all("alternative") {
 			field := r.xmlField(a, r.word(a.stated("name")), nil)
-			t.Alternatives = append(t.Alternatives, Alternative{field, r.list(a.line, a.get("enumerator"))})
+			enumerators := r.list(a.line, a.get("enumerator"))
+			t.Alternatives = append(t.Alternatives, Alternative{Field: field, Enumerators: enumerators})
 		}
 	}
 	return t
@@ -90,12 +92,14 @@ func (r *reader) xmlField(n *node, name string, lengths map[string]string) Field
 func (r *reader) list(line int, text string) (items []string) {
 	for item := range strings.SplitSeq(text, ",") {
 		item = strings.Join(strings.Fields(item), " ")
-		if item != "" && r.err == nil {
-			if len(items) > 0 {
-				r.admit(line, 0)
-			}
-			items = append(items, r.word(line, item))
+		if item == "" || r.err != nil {
+			continue
 		}
+		// The first item was counted as the element that holds the list.
+		if len(items) > 0 {
+			r.admit(line, 0)
+		}
+		items = append(items, r.word(line, item))
 	}
 	return items
 }

@@ -13,6 +13,7 @@ import (
 
 // Output is one generated file.
 type Output struct {
+	// Source is the text of the file.
 	Source []byte
 	// Warnings gives each cause for which a datatype is left out, and its members are plain bytes.
 	Warnings []string
@@ -31,16 +32,23 @@ type class struct {
 
 // unit is what goes into a file, whatever its language.
 type unit struct {
-	text      []byte
-	plan      *encoding.Plan
-	classes   []*class
-	types     []*encoding.Layout // each after those that it uses
-	listed    map[string]bool    // datatypes and warnings
-	warnings  []string
-	global    *scope
+	text     []byte
+	plan     *encoding.Plan
+	classes  []*class
+	warnings []string
+	// types has each datatype after those that it uses.
+	types []*encoding.Layout
+	// listed holds the datatypes and the warnings that are in their lists already.
+	listed map[string]bool
+
+	// global hands out the file's top-level identifiers.
+	global *scope
+	// typeNames gives the identifier of each datatype.
 	typeNames map[string]string
-	constants map[string][]string // for each enumeration, in the order of its enumerators
-	byValue   map[constantKey]string
+	// constants gives the identifiers of each enumeration's enumerators, in their order.
+	constants map[string][]string
+	// byValue gives the identifier of the first enumerator that has a value.
+	byValue map[constantKey]string
 }
 
 type constantKey struct {
@@ -48,16 +56,21 @@ type constantKey struct {
 	bits        uint64
 }
 
-// newUnit gathers all that is not management, and the built-in datatypes that it uses.
+// newUnit gathers the classes and datatypes that the modules declare, and the built-in datatypes that those use.
+// It leaves out the management classes.
 func newUnit(m *omt.Model, global *scope) *unit {
 	u := &unit{
-		plan: encoding.NewPlan(m), listed: map[string]bool{}, global: global,
-		typeNames: map[string]string{}, constants: map[string][]string{}, byValue: map[constantKey]string{},
+		plan:      encoding.NewPlan(m),
+		listed:    map[string]bool{},
+		global:    global,
+		typeNames: map[string]string{},
+		constants: map[string][]string{},
+		byValue:   map[constantKey]string{},
 	}
 	for _, c := range m.ObjectClasses {
 		if !c.Management {
 			out := &class{isObject: true, name: c.Name, fullName: c.FullName, semantics: c.Semantics, parent: c.Parent.Name}
-			for _, a := range c.Attributes[1:] { // the privilege to delete has no value
+			for _, a := range c.Attributes[1:] { // The first is the privilege to delete, which has no value.
 				out.members = append(out.members, u.member(a.Name, a.DataType, a.Semantics))
 			}
 			u.classes = append(u.classes, out)
@@ -77,7 +90,7 @@ func newUnit(m *omt.Model, global *scope) *unit {
 			u.use(t.Name)
 		}
 	}
-	u.name()
+	u.assignIdentifiers()
 	return u
 }
 
@@ -99,16 +112,22 @@ func (u *unit) use(name string) *encoding.Layout {
 		}
 		return encoding.Raw()
 	}
-	if t := l.Type; !u.listed[t.Name] && (isEnumeration(l) || isArray(l) || l.Kind == encoding.Record || l.Kind == encoding.Variant) {
-		u.listed[t.Name] = true
-		if !isEnumeration(l) {
-			for _, used := range t.Uses() {
-				u.use(used)
-			}
-		}
-		u.types = append(u.types, l)
+	if u.listed[l.Type.Name] || !needsDeclaration(l) {
+		return l
 	}
+	u.listed[l.Type.Name] = true
+	if !isEnumeration(l) {
+		for _, used := range l.Type.Uses() {
+			u.use(used)
+		}
+	}
+	u.types = append(u.types, l)
 	return l
+}
+
+// needsDeclaration reports whether a datatype gets a named type. The others are the language's own numbers and booleans.
+func needsDeclaration(l *encoding.Layout) bool {
+	return isEnumeration(l) || isArray(l) || l.Kind == encoding.Record || l.Kind == encoding.Variant
 }
 
 func isEnumeration(l *encoding.Layout) bool {
@@ -121,8 +140,8 @@ func isArray(l *encoding.Layout) bool {
 
 func holdsNothing(f encoding.Field) bool { return f.Layout == nil || f.Layout.Kind == encoding.Padding }
 
-// name gives out the identifiers: classes get the first choice, and enumerators the last.
-func (u *unit) name() {
+// assignIdentifiers names everything. Where names clash, classes get the first choice, and enumerators the last.
+func (u *unit) assignIdentifiers() {
 	uses := map[string]int{}
 	key := func(c *class) string { return fmt.Sprint(c.isObject, c.name) }
 	for _, c := range u.classes {
@@ -141,7 +160,7 @@ func (u *unit) name() {
 	for _, l := range u.types {
 		for _, e := range l.Enumerators {
 			name := u.global.claim(l.Type.Name, e.Name)
-			key := constantKey{l.Type.Name, e.Bits}
+			key := constantKey{enumeration: l.Type.Name, bits: e.Bits}
 			u.constants[l.Type.Name] = append(u.constants[l.Type.Name], name)
 			if u.byValue[key] == "" {
 				u.byValue[key] = name

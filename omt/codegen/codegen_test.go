@@ -41,7 +41,7 @@ type workspace struct {
 }
 
 func newWorkspace(t testing.TB) workspace {
-	w := workspace{t, t.TempDir()}
+	w := workspace{TB: t, dir: t.TempDir()}
 	version := strings.TrimPrefix(strings.Fields(runtime.Version())[0], "go")
 	w.write("go.mod", "module generated\n\ngo "+version+"\n")
 	w.write("go.work", fmt.Sprintf("go %s\n\nuse .\nuse %q\n", version, must(filepath.Abs("../.."))))
@@ -70,7 +70,8 @@ func (w workspace) generate(name string, m *omt.Model) string {
 func (w workspace) run(input []byte, program string, args ...string) string {
 	w.Helper()
 	cmd := exec.CommandContext(w.Context(), program, args...)
-	cmd.Dir, cmd.Stdin = w.dir, bytes.NewReader(input)
+	cmd.Dir = w.dir
+	cmd.Stdin = bytes.NewReader(input)
 	cmd.Env = append(cmd.Environ(), "GOWORK="+filepath.Join(w.dir, "go.work"), "GOFLAGS=")
 	out, err := cmd.CombinedOutput()
 	if err != nil {
@@ -101,7 +102,7 @@ type sample struct {
 	Type   string
 	Member int
 	Data   []byte
-	Zeros  int // follow Data in what is decoded
+	Zeros  int // This many zeros follow Data in what is decoded.
 	Leaves []string
 	Error  string
 }
@@ -187,7 +188,9 @@ func TestGoPassesVetAndAgreesWithTheJSONCodec(t *testing.T) {
 	w.copy("main.go", "testdata/check/main.go")
 	w.write("types.go", fmt.Sprintf("package main\nimport \"reflect\"\n%sfunc init() {\n%s}\n", &imports, &entries))
 	w.run(nil, "go", "vet", "./...")
-	if got, want := w.run(must(json.Marshal(s.samples)), "go", "run", "."), fmt.Sprintln(len(s.samples), "agree"); got != want {
+	got := w.run(must(json.Marshal(s.samples)), "go", "run", ".")
+	want := fmt.Sprintln(len(s.samples), "agree")
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	t.Log(len(s.samples), "samples")
@@ -195,14 +198,19 @@ func TestGoPassesVetAndAgreesWithTheJSONCodec(t *testing.T) {
 
 func spatialWorkspace(t testing.TB) workspace {
 	w := newWorkspace(t)
-	w.generate("rpr", corpus.Load(t, "rpr2-modules/RPR-Foundation_v2.0.xml", "rpr2-modules/RPR-Enumerations_v2.0.xml", "rpr2-modules/RPR-Base_v2.0.xml"))
+	m := corpus.Load(t,
+		"rpr2-modules/RPR-Foundation_v2.0.xml",
+		"rpr2-modules/RPR-Enumerations_v2.0.xml",
+		"rpr2-modules/RPR-Base_v2.0.xml")
+	w.generate("rpr", m)
 	w.copy("rpr/spatial_test.go", "testdata/spatial_test.go")
 	return w
 }
 
 func TestSpatialAllocatesNothing(t *testing.T) {
 	t.Parallel()
-	if out := spatialWorkspace(t).run(nil, "go", "test", "-vet=off", "-v", "./rpr"); !strings.Contains(out, "--- PASS: TestSpatial") {
+	out := spatialWorkspace(t).run(nil, "go", "test", "-vet=off", "-v", "./rpr")
+	if !strings.Contains(out, "--- PASS: TestSpatial") {
 		t.Error(out)
 	}
 }
@@ -219,7 +227,8 @@ func BenchmarkSpatial(b *testing.B) {
 func TestModelTextStaysText(t *testing.T) {
 	m := must(omt.Load("../testdata/names.xml"))
 	out := must(codegen.Go(m, codegen.GoOptions{Package: "fom"}))
-	ast.Inspect(must(parser.ParseFile(token.NewFileSet(), "", out.Source, parser.ParseComments)), func(n ast.Node) bool {
+	file := must(parser.ParseFile(token.NewFileSet(), "", out.Source, parser.ParseComments))
+	ast.Inspect(file, func(n ast.Node) bool {
 		if id, ok := n.(*ast.Ident); ok && (id.Name == "panic" || id.Name == "init") {
 			t.Errorf("the model's text became the code %s", id.Name)
 		}
@@ -228,7 +237,10 @@ func TestModelTextStaysText(t *testing.T) {
 	if directive := regexp.MustCompile(`(?m)^\s*//(go:|\s*\+build).*`).Find(out.Source); directive != nil {
 		t.Errorf("the model's text became the directive %s", directive)
 	}
-	for _, want := range []string{"type Sea_Drone struct", "type Air_Drone struct", "type Sea_2 struct", "type X9Lives [9]Sea_3", "X速度 float64", "AB_2 uint8", "AB_3 []byte"} {
+	for _, want := range []string{
+		"type Sea_Drone struct", "type Air_Drone struct", "type Sea_2 struct", "type X9Lives [9]Sea_3",
+		"X速度 float64", "AB_2 uint8", "AB_3 []byte",
+	} {
 		if !bytes.Contains(out.Source, []byte(want)) {
 			t.Errorf("no %q in the output", want)
 		}
@@ -246,19 +258,21 @@ func TestIDLCompiles(t *testing.T) {
 	if _, err := exec.LookPath("idlc"); err != nil && !everything {
 		t.Skip("idlc is not installed; Debian has it in cyclonedds-tools")
 	}
-	w := workspace{t, t.TempDir()}
+	w := workspace{TB: t, dir: t.TempDir()}
 	for i, m := range models(t, everything) {
 		name := fmt.Sprint("model", i)
 		w.write(name+".idl", string(must(codegen.IDL(m, "fom")).Source))
 		w.run(nil, "idlc", name+".idl")
 		header := must(os.ReadFile(filepath.Join(w.dir, name+".h")))
-		if got, want := bytes.Count(header, []byte("extern const dds_topic_descriptor_t")), m.Summary().ObjectClasses+m.Summary().InteractionClasses; got < want {
+		got := bytes.Count(header, []byte("extern const dds_topic_descriptor_t"))
+		want := m.Summary().ObjectClasses + m.Summary().InteractionClasses
+		if got < want {
 			t.Errorf("%s has %d topics for %d classes", name, got, want)
 		}
 	}
 }
 
-// Go fails if what it wrote does not parse.
+// FuzzGo relies on codegen.Go, which fails if what it wrote does not parse.
 func FuzzGo(f *testing.F) {
 	for _, path := range must(filepath.Glob("../testdata/*.xml")) {
 		f.Add(must(os.ReadFile(path)))

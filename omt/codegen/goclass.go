@@ -24,14 +24,14 @@ func (g *goFile) class(c *class) {
 		g.line("%q,", f.Name)
 	}
 	g.line("}\n\n// String returns the member's name in the object model.\nfunc (m %s) String() string {", memberType)
-	g.line("if m >= 0 && int(m) < len(%s) {\nreturn %[1]s[m]\n}\nreturn %sSprint(\"member \", int(m))\n}\n", names, g.from("fmt"))
+	g.line("if m >= 0 && int(m) < len(%s) {\nreturn %[1]s[m]\n}\nreturn %sSprint(\"member \", int(m))\n}\n", names, g.qualifier("fmt"))
 
 	g.line("// AppendMember appends the HLA encoding of one member of v to b.")
 	g.line("func (v *%s) AppendMember(b []byte, m %s) ([]byte, error) {", c.identifier, memberType)
-	g.line("w := %sNewWriter(b)\nswitch m {", g.from(encodingPath))
+	g.line("w := %sNewWriter(b)\nswitch m {", g.qualifier(encodingPath))
 	for i, f := range c.members {
 		g.line("case %s:", constants[i])
-		g.write(place{"v." + fields[i], "&w", lengthOf(f.Layout), 0}, f.Layout)
+		g.write(placeOf("v."+fields[i], "&w", f.Layout), f.Layout)
 	}
 	g.line("default:\nw.Fail(%q)\n}\nreturn w.Finish(m.String())\n}\n", "not in "+c.fullName)
 
@@ -40,7 +40,7 @@ func (g *goFile) class(c *class) {
 	g.line("r := encoding.NewReader(data)\nswitch m {")
 	for i, f := range c.members {
 		g.line("case %s:", constants[i])
-		g.read(place{"v." + fields[i], "&r", lengthOf(f.Layout), 0}, f.Layout)
+		g.read(placeOf("v."+fields[i], "&r", f.Layout), f.Layout)
 		g.end(f.Layout)
 	}
 	g.line("default:\nr.Fail(%q)\n}\nreturn r.Err(m.String())\n}\n", "not in "+c.fullName)
@@ -60,7 +60,7 @@ func (g *goFile) binder(c *class, memberType, names string) {
 		kind = "Objects"
 	}
 	g.line("// %s looks %s up in the execution that p has joined.", name, c.identifier)
-	g.line("func %s(p *%sPeer) (*%s%s[*%s, %s], error) {", name, g.from(peerPath), g.from(typedPath), kind, c.identifier, memberType)
+	g.line("func %s(p *%sPeer) (*%s%s[*%s, %s], error) {", name, g.qualifier(peerPath), g.qualifier(typedPath), kind, c.identifier, memberType)
 	g.line("return typed.Bind%s(p, typed.Class[*%s, %s]{", kind, c.identifier, memberType)
 	g.line("Name: %q, Members: %s,", c.fullName, names)
 	g.line("Append: (*%s).AppendMember, Unmarshal: (*%[1]s).UnmarshalMember,\n})\n}\n", c.identifier)

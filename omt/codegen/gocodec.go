@@ -10,12 +10,21 @@ import (
 
 // place says, in Go expressions, where a value is and what handles it.
 type place struct {
-	value  string
-	stream string // a pointer to the writer w or the reader r
-	length string // of an array
-	depth  int    // of loops around it
+	value string
+	// stream is a pointer to the writer w or the reader r.
+	stream string
+	// length is the value's encoding.Length, if it is an array.
+	length string
+	// depth counts the loops around the value, so that each gets a variable of its own.
+	depth int
 }
 
+// placeOf returns the place of a value that is outside any loop, and has the length that its layout gives.
+func placeOf(value, stream string, l *encoding.Layout) place {
+	return place{value: value, stream: stream, length: lengthOf(l)}
+}
+
+// lengthOf returns the Go expression of a layout's Length.
 func lengthOf(l *encoding.Layout) string {
 	limit := strconv.Itoa(l.Length.Max)
 	if l.Length.Max == encoding.MaxCount {
@@ -25,12 +34,12 @@ func lengthOf(l *encoding.Layout) string {
 }
 
 func (p place) element(value string, l *encoding.Layout) place {
-	return place{value, p.stream, lengthOf(l.Element), p.depth + 1}
+	return place{value: value, stream: p.stream, length: lengthOf(l.Element), depth: p.depth + 1}
 }
 
 func (g *goFile) inByteOrder(l *encoding.Layout, bits string) string {
 	if l.LittleEndian {
-		return fmt.Sprintf("%sReverseBytes%d(%s)", g.from("math/bits"), 8*l.Size, bits)
+		return fmt.Sprintf("%sReverseBytes%d(%s)", g.qualifier("math/bits"), 8*l.Size, bits)
 	}
 	return bits
 }
@@ -44,7 +53,7 @@ func (g *goFile) write(p place, l *encoding.Layout) {
 	case encoding.Unsigned, encoding.Signed:
 		number("uint%d(%s)", 8*l.Size, p.value)
 	case encoding.Float:
-		number("%sFloat%dbits(%s)", g.from("math"), 8*l.Size, p.value)
+		number("%sFloat%dbits(%s)", g.qualifier("math"), 8*l.Size, p.value)
 	case encoding.Bool:
 		number("uint%d(encoding.Bit(%s))", 8*l.Size, p.value)
 	case encoding.ASCII:
@@ -71,7 +80,7 @@ func (g *goFile) read(p place, l *encoding.Layout) {
 	case encoding.Unsigned, encoding.Signed:
 		g.line("%s = %s(%s)", p.value, g.typeOf(l), bits())
 	case encoding.Float:
-		g.line("%s = %sFloat%dfrombits(%s)", p.value, g.from("math"), 8*l.Size, bits())
+		g.line("%s = %sFloat%dfrombits(%s)", p.value, g.qualifier("math"), 8*l.Size, bits())
 	case encoding.Bool:
 		g.line("%s = %s != 0", p.value, bits())
 	case encoding.ASCII:
@@ -122,15 +131,20 @@ type direction struct {
 }
 
 func (g *goFile) directions() []direction {
-	return []direction{{"write", "w", "Writer", g.write}, {"read", "r", "Reader", g.read}}
+	return []direction{
+		{method: "write", stream: "w", streamType: "Writer", emit: g.write},
+		{method: "read", stream: "r", streamType: "Reader", emit: g.read},
+	}
 }
 
+// begin emits the start of a record's or a variant's write or read method.
 func (g *goFile) begin(d direction, name string, l *encoding.Layout) {
 	g.line("func (v *%s) %s(%s *encoding.%s) {\n%[3]s.Align(%[5]d)", name, d.method, d.stream, d.streamType, l.Boundary)
 }
 
+// field emits the statements that encode or decode one field, and that return if it fails.
 func (g *goFile) field(d direction, f encoding.Field, name, length string) {
-	d.emit(place{"v." + name, d.stream, length, 0}, f.Layout)
+	d.emit(place{value: "v." + name, stream: d.stream, length: length}, f.Layout)
 	g.line("if %s.Failed(%q) {\nreturn\n}", d.stream, f.Name)
 }
 
@@ -185,7 +199,7 @@ func (g *goFile) variant(name string, l *encoding.Layout) {
 		for i, a := range l.Alternatives {
 			g.line("%s:", g.label(l.Discriminant.Layout, a))
 			if a.Layout != nil {
-				d.emit(place{"v." + names[i+1], d.stream, lengthOf(a.Layout), 0}, a.Layout)
+				d.emit(placeOf("v."+names[i+1], d.stream, a.Layout), a.Layout)
 				g.line("%s.Failed(%q)", d.stream, a.Name)
 			}
 		}
@@ -193,13 +207,15 @@ func (g *goFile) variant(name string, l *encoding.Layout) {
 	}
 }
 
+// label returns the case clause that selects an alternative.
 func (g *goFile) label(discriminant *encoding.Layout, a encoding.Alternative) string {
 	if a.Other {
 		return "default"
 	}
 	var values []string
 	for _, bits := range a.Values {
-		switch constant := g.byValue[constantKey{discriminant.Type.Name, bits}]; {
+		constant := g.byValue[constantKey{enumeration: discriminant.Type.Name, bits: bits}]
+		switch {
 		case discriminant.Kind == encoding.Bool:
 			values = append(values, strconv.FormatBool(bits == 1))
 		case constant != "":

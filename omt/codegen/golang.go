@@ -12,9 +12,10 @@ import (
 	"github.com/meshrti/meshrti/omt/encoding"
 )
 
-// GoOptions are the choices for Go.
+// GoOptions are the choices for [Go].
 type GoOptions struct {
-	Package string // the package's name
+	// Package is the name of the generated package.
+	Package string
 }
 
 const encodingPath = "github.com/meshrti/meshrti/omt/encoding"
@@ -30,7 +31,7 @@ func Go(m *omt.Model, options GoOptions) (Output, error) {
 	if !token.IsIdentifier(options.Package) || options.Package == "_" {
 		return Output{}, fmt.Errorf("%q is not a Go package name", options.Package)
 	}
-	g := &goFile{newUnit(m, newScope(false)), map[string]bool{}}
+	g := &goFile{unit: newUnit(m, goScope()), imports: map[string]bool{}}
 	for _, c := range g.classes {
 		g.class(c)
 	}
@@ -38,11 +39,11 @@ func Go(m *omt.Model, options GoOptions) (Output, error) {
 		g.dataType(l)
 	}
 	source, err := format.Source(fmt.Appendf(nil, "%spackage %s\n\n%s\n%s", header, options.Package, g.importList(), g.text))
-	return Output{source, g.warnings}, err
+	return Output{Source: source, Warnings: g.warnings}, err
 }
 
-// from returns the qualifier of an imported package.
-func (g *goFile) from(path string) string {
+// qualifier adds a package to the imports, and returns its name with a dot.
+func (g *goFile) qualifier(path string) string {
 	g.imports[path] = true
 	return path[strings.LastIndexByte(path, '/')+1:] + "."
 }
@@ -69,7 +70,7 @@ func (g *goFile) comment(identifier, what, name, semantics string) {
 func (g *goFile) dataType(l *encoding.Layout) {
 	name := g.typeNames[l.Type.Name]
 	if isArray(l) && l.Type.Place.BuiltIn() {
-		return // fields are plain strings and slices, and package encoding has the codecs
+		return // Fields of such a type are plain strings and slices, and package encoding has the codecs.
 	}
 	g.comment(name, "the "+l.Type.Kind.String()+" datatype", l.Type.Name, l.Type.Semantics)
 	self := "*v"
@@ -87,12 +88,12 @@ func (g *goFile) dataType(l *encoding.Layout) {
 		self = fmt.Sprintf("(*(*%s)(v))", g.typeOf(l))
 	}
 	g.line("// AppendBinary appends the HLA encoding of v to b.")
-	g.line("func (v *%s) AppendBinary(b []byte) ([]byte, error) {\nw := %sNewWriter(b)", name, g.from(encodingPath))
-	g.write(place{self, "&w", lengthOf(l), 0}, l)
+	g.line("func (v *%s) AppendBinary(b []byte) ([]byte, error) {\nw := %sNewWriter(b)", name, g.qualifier(encodingPath))
+	g.write(placeOf(self, "&w", l), l)
 	g.line("return w.Finish(%q)\n}\n", l.Type.Name)
 	g.line("// UnmarshalBinary decodes data into v, reusing the memory of its slices.")
 	g.line("func (v *%s) UnmarshalBinary(data []byte) error {\nr := encoding.NewReader(data)", name)
-	g.read(place{self, "&r", lengthOf(l), 0}, l)
+	g.read(placeOf(self, "&r", l), l)
 	g.end(l)
 	g.line("return r.Err(%q)\n}\n", l.Type.Name)
 }
@@ -141,16 +142,16 @@ func (g *goFile) enumeration(name string, l *encoding.Layout) {
 	}
 	g.line(")\n\n// String returns the enumerator's name, or else the number.\nfunc (v %s) String() string {\nswitch v {", name)
 	for i, e := range l.Enumerators {
-		if g.byValue[constantKey{l.Type.Name, e.Bits}] == constants[i] {
+		if g.byValue[constantKey{enumeration: l.Type.Name, bits: e.Bits}] == constants[i] {
 			g.line("case %s:\nreturn %q", constants[i], e.Name)
 		}
 	}
-	g.line("}\nreturn %sSprint(%s(v))\n}\n", g.from("fmt"), numberType(l))
+	g.line("}\nreturn %sSprint(%s(v))\n}\n", g.qualifier("fmt"), numberType(l))
 }
 
 // structType declares a struct and returns the names of its fields, "" for those that hold nothing.
 func (g *goFile) structType(name string, fields []encoding.Field, methods ...string) []string {
-	local := newScope(false, methods...)
+	local := goScope(methods...)
 	names := make([]string, len(fields))
 	g.line("type %s struct {", name)
 	for i, f := range fields {

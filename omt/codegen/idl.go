@@ -32,7 +32,7 @@ func IDL(m *omt.Model, module string) (Output, error) {
 	if !idlName.MatchString(module) || slices.Contains(idlKeywords, strings.ToLower(module)) {
 		return Output{}, fmt.Errorf("%q is not an IDL module name", module)
 	}
-	g := idlFile{newUnit(m, idlScope(module)), module}
+	g := idlFile{unit: newUnit(m, idlScope(module)), module: module}
 	g.line("%smodule %s {\n", header, module)
 	for _, l := range g.types {
 		g.dataType(l)
@@ -40,16 +40,18 @@ func IDL(m *omt.Model, module string) (Output, error) {
 	for _, c := range g.classes {
 		g.comment("", c.fullName, c.semantics)
 		g.line("@topic")
-		g.structType(c.identifier, c.isObject, c.members)
+		if c.isObject {
+			g.keyedStruct(c.identifier, c.members)
+		} else {
+			g.plainStruct(c.identifier, c.members)
+		}
 	}
 	if len(g.types)+len(g.classes) == 0 {
 		g.line("typedef octet Unused; // a module cannot be empty\n")
 	}
 	g.line("};")
-	return Output{g.text, g.warnings}, nil
+	return Output{Source: g.text, Warnings: g.warnings}, nil
 }
-
-func idlScope(reserved ...string) *scope { return newScope(true, append(reserved, idlKeywords...)...) }
 
 // comment quotes its text: a backslash at the end of a line would join the next one to it.
 func (g idlFile) comment(indent, name, semantics string) {
@@ -71,7 +73,7 @@ func idlNumber(l *encoding.Layout) string {
 	return "unsigned " + sizes[l.Size]
 }
 
-// typeOf names types from the top, so that a member of the same name cannot hide one.
+// typeOf gives a type's fully scoped name, so that a member of the same name cannot hide the type.
 func (g idlFile) typeOf(l *encoding.Layout) string {
 	if l == encoding.Raw() {
 		return "sequence<octet>"
@@ -87,7 +89,7 @@ func (g idlFile) dataType(l *encoding.Layout) {
 	g.comment("", l.Type.Name, l.Type.Semantics)
 	switch {
 	case l.Kind == encoding.Record:
-		g.structType(name, false, l.Fields)
+		g.plainStruct(name, l.Fields)
 	case l.Kind == encoding.Variant:
 		g.union(name, l)
 	case isEnumeration(l):
@@ -122,15 +124,30 @@ func (g idlFile) array(name string, l *encoding.Layout) {
 	}
 }
 
-func (g idlFile) structType(name string, keyed bool, fields []encoding.Field) {
+// keyedStruct declares the struct of an object class, whose key is the name of the instance.
+func (g idlFile) keyedStruct(name string, fields []encoding.Field) {
 	local := idlScope(name)
-	fields = slices.DeleteFunc(slices.Clone(fields), holdsNothing)
 	g.line("struct %s {", name)
-	if keyed {
-		g.line("  @key string %s;", local.claim("InstanceName"))
-	} else if len(fields) == 0 {
+	g.line("  @key string %s;", local.claim("InstanceName"))
+	g.finishStruct(local, withValues(fields))
+}
+
+func (g idlFile) plainStruct(name string, fields []encoding.Field) {
+	local := idlScope(name)
+	fields = withValues(fields)
+	g.line("struct %s {", name)
+	if len(fields) == 0 {
 		g.line("  octet %s; // a struct cannot be empty", local.claim("Unused"))
 	}
+	g.finishStruct(local, fields)
+}
+
+// withValues returns the fields that hold something.
+func withValues(fields []encoding.Field) []encoding.Field {
+	return slices.DeleteFunc(slices.Clone(fields), holdsNothing)
+}
+
+func (g idlFile) finishStruct(local *scope, fields []encoding.Field) {
 	for _, f := range fields {
 		g.comment("  ", f.Name, f.Semantics)
 		g.line("  %s %s;", g.typeOf(f.Layout), local.claim(f.Name))
@@ -141,7 +158,7 @@ func (g idlFile) structType(name string, keyed bool, fields []encoding.Field) {
 func (g idlFile) union(name string, l *encoding.Layout) {
 	discriminant := l.Discriminant.Layout
 	if len(l.Alternatives) == 0 {
-		g.structType(name, false, []encoding.Field{l.Discriminant})
+		g.plainStruct(name, []encoding.Field{l.Discriminant})
 		return
 	}
 	local := idlScope(name)

@@ -8,16 +8,29 @@ import (
 
 // scope hands out identifiers that differ from each other.
 type scope struct {
-	idl   bool           // only ASCII, and letter case does not tell names apart
-	taken map[string]int // to the last number that was added to it
+	// idl says that identifiers are ASCII, and that letter case does not tell them apart.
+	idl bool
+	// taken maps each identifier in use to the last number that was appended to it, or to 1.
+	taken map[string]int
 }
 
-func newScope(idl bool, reserved ...string) *scope {
-	s := &scope{idl: idl, taken: map[string]int{}}
-	for _, name := range reserved {
+func goScope(reserved ...string) *scope {
+	s := &scope{taken: map[string]int{}}
+	s.reserve(reserved)
+	return s
+}
+
+func idlScope(reserved ...string) *scope {
+	s := &scope{idl: true, taken: map[string]int{}}
+	s.reserve(reserved)
+	s.reserve(idlKeywords)
+	return s
+}
+
+func (s *scope) reserve(names []string) {
+	for _, name := range names {
 		s.taken[s.key(name)] = 1
 	}
-	return s
 }
 
 func (s *scope) key(name string) string {
@@ -51,9 +64,7 @@ func (s *scope) claim(parts ...string) string {
 // An underscore stays where nothing else would show the gap, as in DRM_FPW.
 func (s *scope) word(text string) string {
 	var word []rune
-	for run := range strings.FieldsFuncSeq(text, func(c rune) bool {
-		return !unicode.IsLetter(c) && !unicode.IsDigit(c) || s.idl && c > unicode.MaxASCII
-	}) {
+	for run := range strings.FieldsFuncSeq(text, s.isSeparator) {
 		letters := []rune(run)
 		if len(word) > 0 && !unicode.IsLower(word[len(word)-1]) && !unicode.IsLower(letters[0]) {
 			word = append(word, '_')
@@ -66,13 +77,21 @@ func (s *scope) word(text string) string {
 	return string(word)
 }
 
+// isSeparator reports whether a character of the model's text cannot be part of a word.
+func (s *scope) isSeparator(c rune) bool {
+	if s.idl && c > unicode.MaxASCII {
+		return true
+	}
+	return !unicode.IsLetter(c) && !unicode.IsDigit(c)
+}
+
 // oneLine makes text fit for the rest of a comment line. It is not wrapped,
 // since a line that started with the model's words could be a directive.
 func oneLine(text string) string {
 	if text == "NA" {
 		return ""
 	}
-	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, " "), func(c rune) bool {
-		return unicode.IsSpace(c) || !unicode.IsGraphic(c)
-	}), " ")
+	isGap := func(c rune) bool { return unicode.IsSpace(c) || !unicode.IsGraphic(c) }
+	words := strings.FieldsFunc(strings.ToValidUTF8(text, " "), isGap)
+	return strings.Join(words, " ")
 }

@@ -60,7 +60,7 @@ func both(t *testing.T, l *encoding.Layout, text, digits string) {
 }
 
 func TestEncodings(t *testing.T) {
-	for _, c := range [][3]string{
+	for _, c := range []struct{ dataType, json, bytes string }{
 		{"Numbers", `{"Tiny":-2,"Real":0.1,"Wide":18446744073709551614,"Token":""}`, "fe000000 cdcccc3d feffffffffffffff"},
 		{"HLAfloat32BE", `"-Infinity"`, "ff800000"},
 		{"HLAfloat32BE", `"NaN"`, "7fc00000"},
@@ -84,7 +84,7 @@ func TestEncodings(t *testing.T) {
 		{"Extended", `{"discriminant":1,"value":{"A":2,"B":true}}`, "00000001 00000005 0000000201"},
 		{"Extended", `{"discriminant":3}`, "00000003 00000000"},
 	} {
-		both(t, sample(c[0]), c[1], c[2])
+		both(t, sample(c.dataType), c.json, c.bytes)
 	}
 }
 
@@ -97,7 +97,7 @@ func TestUnknownAlternativeIsSkipped(t *testing.T) {
 func TestMalformedBytesNameTheField(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	for _, c := range [][3]string{
+	for _, c := range []struct{ dataType, bytes, want string }{
 		{"Position", "3ff0000000000000 40", "Position.North: malformed value: it ends after 9 bytes, but at least 16"},
 		{"Task", "0100000000000000 00000001 00000000 3ff0000000000000 00000000", "Task.Route[0].North:"},
 		{"Task", "0100000000000000 7fffffff", "Task.Route: malformed value: it ends after 12 bytes"},
@@ -113,15 +113,15 @@ func TestMalformedBytesNameTheField(t *testing.T) {
 		{"Extended", "00000001 7fffffff", "at least 2147483655"},
 		{"Extended", "00000001 00000004 0000000201", "Extended.Odd.B:"},
 	} {
-		_, err := sample(c[0]).ToJSON(unhex(c[1]))
-		wantError(t, err, encoding.ErrMalformed, c[2])
+		_, err := sample(c.dataType).ToJSON(unhex(c.bytes))
+		wantError(t, err, encoding.ErrMalformed, c.want)
 	}
 	runtime.ReadMemStats(&after)
 	equal(t, "under 1 MiB allocated", after.TotalAlloc-before.TotalAlloc < 1<<20, true)
 }
 
 func TestUnfitJSONNamesTheField(t *testing.T) {
-	for _, c := range [][3]string{
+	for _, c := range []struct{ dataType, json, want string }{
 		{"Odd", `{"A":1`, "bad JSON"},
 		{"Odd", `{"A":1,"B":true} 2`, "text follows"},
 		{"Odd", `[1,true]`, "Odd: value does not fit: want an object, found [1,true]"},
@@ -142,12 +142,13 @@ func TestUnfitJSONNamesTheField(t *testing.T) {
 		{"Duty", `{"discriminant":"Cadet"}`, `Duty.Watch: value does not fit: "value" is missing`},
 		{"Duty", `{"discriminant":"Master","value":1}`, `"value" does not belong`},
 	} {
-		_, err := sample(c[0]).FromJSON([]byte(c[1]))
-		wantError(t, err, encoding.ErrValue, c[2])
+		_, err := sample(c.dataType).FromJSON([]byte(c.json))
+		wantError(t, err, encoding.ErrValue, c.want)
 	}
 }
 
 func TestDatatypesWithNoLayout(t *testing.T) {
+	// chain defines T and n more datatypes, each of which is made of the next.
 	chain := func(n int, format string) (xml string) {
 		var b strings.Builder
 		for i := range n {
@@ -163,16 +164,24 @@ func TestDatatypesWithNoLayout(t *testing.T) {
 		`cardinality "Dynamic"`:            `<arrayData name="T" dataType="HLAoctet" cardinality="Dynamic" encoding="HLAfixedArray"/>`,
 		"contains itself":                  `<arrayData name="T" dataType="T" encoding="HLAvariableArray"/>`,
 		"can take no bytes":                `<arrayData name="T" dataType="HLAtoken" encoding="HLAvariableArray"/>`,
-		"more than 268435456 bytes":        `<arrayData name="T" dataType="HLAfloat64BE" cardinality="99999,99999" encoding="HLAfixedArray"/>`,
-		"where one element ends":           `<arrayData name="T" dataType="Rest" encoding="HLAvariableArray"/>` + rest,
-		"where the field a ends":           `<fixedRecordData name="T"><field name="a" dataType="Rest"/><field name="b" dataType="HLAoctet"/></fixedRecordData>` + rest,
-		"are called a":                     `<fixedRecordData name="T"><field name="a" dataType="HLAoctet"/><field name="a" dataType="HLAoctet"/></fixedRecordData>`,
-		"names no enumerator":              `<variantRecordData name="T" dataType="HLAboolean"><alternative enumerator="Maybe"/></variantRecordData>`,
-		"selects both a and b":             `<variantRecordData name="T" dataType="HLAoctet"><alternative name="a" enumerator="1"/><alternative name="b" enumerator="1"/></variantRecordData>`,
-		"discriminant values": `<enumeratedData name="E" representation="HLAoctet"><enumerator name="a" values="` + strings.Repeat("1,", 2000) + `"/></enumeratedData>
-			<variantRecordData name="T" dataType="E"><alternative enumerator="` + strings.Repeat("a,", 2000) + `"/></variantRecordData>`,
+		"more than 268435456 bytes": `<arrayData name="T" dataType="HLAfloat64BE"
+			cardinality="99999,99999" encoding="HLAfixedArray"/>`,
+		"where one element ends": `<arrayData name="T" dataType="Rest" encoding="HLAvariableArray"/>` + rest,
+		"where the field a ends": `<fixedRecordData name="T">
+			<field name="a" dataType="Rest"/><field name="b" dataType="HLAoctet"/></fixedRecordData>` + rest,
+		"are called a": `<fixedRecordData name="T">
+			<field name="a" dataType="HLAoctet"/><field name="a" dataType="HLAoctet"/></fixedRecordData>`,
+		"names no enumerator": `<variantRecordData name="T" dataType="HLAboolean">
+			<alternative enumerator="Maybe"/></variantRecordData>`,
+		"selects both a and b": `<variantRecordData name="T" dataType="HLAoctet">
+			<alternative name="a" enumerator="1"/><alternative name="b" enumerator="1"/></variantRecordData>`,
+		"discriminant values": `<enumeratedData name="E" representation="HLAoctet">
+			<enumerator name="a" values="` + strings.Repeat("1,", 2000) + `"/></enumeratedData>
+			<variantRecordData name="T" dataType="E">
+			<alternative enumerator="` + strings.Repeat("a,", 2000) + `"/></variantRecordData>`,
 		"nested more than 64": chain(20000, `<simpleData name="T%d" representation="T%d"/>`),
-		"too many parts":      chain(50, `<fixedRecordData name="T%d"><field name="a" dataType="T%d"/><field name="b" dataType="T%[2]d"/></fixedRecordData>`),
+		"too many parts": chain(50, `<fixedRecordData name="T%d">
+			<field name="a" dataType="T%d"/><field name="b" dataType="T%[2]d"/></fixedRecordData>`),
 	} {
 		plan := planOf(xml)
 		_, err := plan.Layout("T")
@@ -207,7 +216,13 @@ func TestRandomValuesRoundTrip(t *testing.T) {
 
 func TestCorpusValuesRoundTrip(t *testing.T) {
 	// These use encodings that they describe only in prose, or a datatype that they never define.
-	without := map[string]int{"restaurant-2000": 7, "restaurant-2010": 1, "restaurant-2010-after-mim": 1, "portico-restaurant-modules": 1, "netn4-merged-2010": 9}
+	without := map[string]int{
+		"restaurant-2000":            7,
+		"restaurant-2010":            1,
+		"restaurant-2010-after-mim":  1,
+		"portico-restaurant-modules": 1,
+		"netn4-merged-2010":          9,
+	}
 	for _, c := range corpus.Cases(t) {
 		equal(t, c.Name+": datatypes with no layout", roundTrips(t, corpus.Load(t, c.Files...)), without[c.Name])
 	}
@@ -222,8 +237,9 @@ func TestPlainCodecs(t *testing.T) {
 		encoding.PartOf("HLAobjectClass", encoding.OpaqueData, func(c *count) *[]byte { return &c.Class }),
 		encoding.PartOf("HLAcount", encoding.Integer32BE, func(c *count) *int32 { return &c.Count })))
 	// Padding counts from the start of the value, not of the buffer.
-	data := counts.Append([]byte{0xff}, []count{{[]byte{1}, 2}, {nil, 3}})[1:]
-	both(t, sample("HLAobjectClassBasedCounts"), `[{"HLAobjectClass":"01","HLAcount":2},{"HLAobjectClass":"","HLAcount":3}]`, hex.EncodeToString(data))
+	data := counts.Append([]byte{0xff}, []count{{Class: []byte{1}, Count: 2}, {Count: 3}})[1:]
+	const asJSON = `[{"HLAobjectClass":"01","HLAcount":2},{"HLAobjectClass":"","HLAcount":3}]`
+	both(t, sample("HLAobjectClassBasedCounts"), asJSON, hex.EncodeToString(data))
 	_, err := counts.Decode(data[:len(data)-1])
 	wantError(t, err, encoding.ErrMalformed, "[1].HLAcount")
 	decoded := must(counts.Decode(data))
@@ -248,11 +264,14 @@ func FuzzToJSON(f *testing.F) {
 		text, err := l.ToJSON(data)
 		if err != nil {
 			wantError(t, err, encoding.ErrMalformed, l.Type.Name)
-		} else if data, err = l.FromJSON(text); err != nil {
-			wantError(t, err, encoding.ErrValue, "ASCII text cannot hold")
-		} else {
-			equal(t, l.Type.Name, string(must(l.ToJSON(data))), string(text))
+			return
 		}
+		data, err = l.FromJSON(text)
+		if err != nil {
+			wantError(t, err, encoding.ErrValue, "ASCII text cannot hold")
+			return
+		}
+		equal(t, l.Type.Name, string(must(l.ToJSON(data))), string(text))
 	})
 }
 
@@ -264,10 +283,11 @@ func FuzzFromJSON(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, i uint8, text []byte) {
 		l := sample(sampleModel.DataTypes[int(i)%len(sampleModel.DataTypes)].Name)
-		if data, err := l.FromJSON(text); err != nil {
+		data, err := l.FromJSON(text)
+		if err != nil {
 			wantError(t, err, encoding.ErrValue, l.Type.Name)
-		} else {
-			must(l.ToJSON(data))
+			return
 		}
+		must(l.ToJSON(data))
 	})
 }

@@ -15,15 +15,15 @@ var (
 	ErrNoLayout = errors.New("no known layout")
 )
 
-// trail keeps the first error, and gathers the path to it as the calls return.
-type trail struct {
+// firstError keeps the first error, and gathers the path to the field that caused it as the calls return.
+type firstError struct {
 	err  error
 	path string
 }
 
 // Failed reports whether the field that was just handled failed, and if so names it in the error.
 // The caller must then handle no more fields.
-func (t *trail) Failed(field string) bool {
+func (t *firstError) Failed(field string) bool {
 	if t.err == nil {
 		return false
 	}
@@ -31,21 +31,22 @@ func (t *trail) Failed(field string) bool {
 	return true
 }
 
-func (t *trail) failedAt(index int) bool {
+// failedAt is Failed for an element of an array. The index is negative before the first element.
+func (t *firstError) failedAt(index int) bool {
 	if t.err != nil && index >= 0 {
 		t.path = "[" + strconv.Itoa(index) + "]" + t.path
 	}
 	return t.err != nil
 }
 
-func (t *trail) fail(kind error, format string, args ...any) {
+func (t *firstError) fail(kind error, format string, args ...any) {
 	if t.err == nil {
 		t.err = fmt.Errorf("%w: %s", kind, fmt.Sprintf(format, args...))
 	}
 }
 
-// Err returns the first error, if any, led by name and the path to the field.
-func (t *trail) Err(name string) error {
+// Err returns the first error, if any. Its text starts with name and the path to the field.
+func (t *firstError) Err(name string) error {
 	if t.err == nil {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"io"
 	"maps"
 	"math"
@@ -20,24 +21,27 @@ func (l *Layout) FromJSON(text []byte) ([]byte, error) {
 	in.UseNumber()
 	if err := in.Decode(&tree); err != nil {
 		e.fail(ErrValue, "bad JSON: %v", err)
-	} else if _, err := in.Token(); err != io.EOF {
-		e.Fail("bad JSON: text follows the value")
-	} else {
-		e.value(l, l.Length, tree)
+		return e.Finish(l.Type.Name)
 	}
+	if _, err := in.Token(); !errors.Is(err, io.EOF) {
+		e.Fail("bad JSON: text follows the value")
+		return e.Finish(l.Type.Name)
+	}
+	e.value(l, l.Length, tree)
 	return e.Finish(l.Type.Name)
 }
 
 // node is a parsed JSON value.
 type node = any
 
+// encoder writes parsed JSON as the bytes of a value.
 type encoder struct{ Writer }
 
-// as returns v if it has the JSON type T, which want describes.
+// as returns v if it has the JSON type T, which want describes. Otherwise it records an error.
 func as[T any](e *encoder, v node, want string) T {
 	typed, ok := v.(T)
 	if !ok && e.err == nil {
-		found, _ := json.Marshal(v) // it came from JSON
+		found, _ := json.Marshal(v) // It came from JSON, so this cannot fail.
 		e.fail(ErrValue, "want %s, found %.40s", want, found)
 	}
 	return typed
@@ -62,8 +66,9 @@ func (e *encoder) value(l *Layout, length Length, v node) (bits uint64) {
 		e.Bytes(length, b)
 	case Array:
 		list := as[[]node](e, v, "an array")
-		for a := e.Array(length, l.Boundary, len(list)); a.Next(); {
-			e.value(l.Element, l.Element.Length, list[a.Index])
+		array := e.Array(length, l.Boundary, len(list))
+		for array.Next() {
+			e.value(l.Element, l.Element.Length, list[array.Index])
 		}
 	case Record:
 		e.record(l, as[map[string]node](e, v, "an object"))
@@ -76,24 +81,16 @@ func (e *encoder) value(l *Layout, length Length, v node) (bits uint64) {
 
 var notFinite = map[string]float64{"NaN": math.NaN(), "Infinity": math.Inf(1), "-Infinity": math.Inf(-1)}
 
+// bitsOf returns the bits of a number, a boolean or an enumerator.
 func (e *encoder) bitsOf(l *Layout, v node) uint64 {
 	name, isName := v.(string)
 	switch {
 	case l.Kind == Bool:
 		return uint64(Bit(as[bool](e, v, "true or false")))
+	case l.Kind == Float && l.Size == 4:
+		return uint64(math.Float32bits(float32(e.floatOf(l, v))))
 	case l.Kind == Float:
-		f, named := notFinite[name]
-		if !named {
-			var err error
-			f, err = strconv.ParseFloat(as[json.Number](e, v, "a number").String(), 8*l.Size)
-			if err != nil {
-				e.fail(ErrValue, "%.40s is beyond a float of %d bits", v, 8*l.Size)
-			}
-		}
-		if l.Size == 4 {
-			return uint64(math.Float32bits(float32(f)))
-		}
-		return math.Float64bits(f)
+		return math.Float64bits(e.floatOf(l, v))
 	case isName && l.spans != nil:
 		if s, ok := l.spans[name]; ok {
 			return l.Enumerators[s.start].Bits
@@ -101,11 +98,25 @@ func (e *encoder) bitsOf(l *Layout, v node) uint64 {
 		e.fail(ErrValue, "%.40q is not an enumerator of %s", name, l.Type.Name)
 		return 0
 	}
-	bits, ok := l.parse(l.Kind, as[json.Number](e, v, "an integer").String())
+	number := as[json.Number](e, v, "an integer")
+	bits, ok := l.parse(l.Kind, number.String())
 	if !ok {
 		e.fail(ErrValue, "%.40s is not an integer in the range of %s", v, l.Type.Name)
 	}
 	return bits
+}
+
+func (e *encoder) floatOf(l *Layout, v node) float64 {
+	name, _ := v.(string)
+	if f, ok := notFinite[name]; ok {
+		return f
+	}
+	number := as[json.Number](e, v, "a number")
+	f, err := strconv.ParseFloat(number.String(), 8*l.Size)
+	if err != nil {
+		e.fail(ErrValue, "%.40s is beyond a float of %d bits", v, 8*l.Size)
+	}
+	return f
 }
 
 // member writes the value under key and takes it out of object.
@@ -119,6 +130,7 @@ func (e *encoder) member(l *Layout, length Length, object map[string]node, key s
 	return e.value(l, length, v)
 }
 
+// nothingElse refuses the keys that no field has taken out of object.
 func (e *encoder) nothingElse(object map[string]node) {
 	if len(object) > 0 {
 		e.fail(ErrValue, "%.40q does not belong here", slices.Min(slices.Collect(maps.Keys(object))))
@@ -143,14 +155,17 @@ func (e *encoder) variant(l *Layout, object map[string]node) {
 	if e.err != nil {
 		return
 	}
-	chosen := l.Select(e.member(l.Discriminant.Layout, Length{}, object, "discriminant"))
+	discriminant := e.member(l.Discriminant.Layout, Length{}, object, "discriminant")
+	chosen := l.Select(discriminant)
 	if e.Failed(l.Discriminant.Name) {
 		return
 	}
 	if l.Packed {
-		defer e.EndPacked(e.BeginPacked())
+		outer := e.BeginPacked()
+		defer e.EndPacked(outer)
 	} else if l.Sized {
-		defer e.EndSized(e.BeginSized(l.AlternativeBoundary))
+		part := e.BeginSized(l.AlternativeBoundary)
+		defer e.EndSized(part)
 	}
 	e.Align(l.AlternativeBoundary)
 	if chosen.Layout != nil {

@@ -9,90 +9,130 @@ import (
 // Kind is the shape of a value.
 type Kind uint8
 
-// The kinds. Those up to Bool are numbers of Size bytes.
+// These are the kinds of value. Those up to Bool are numbers of [Layout.Size] bytes.
 const (
+	// Unsigned is an unsigned integer.
 	Unsigned Kind = iota
+	// Signed is an integer in two's complement.
 	Signed
+	// Float is an IEEE 754 number.
 	Float
-	Bool    // an enumeration of just false = 0 and true = 1
-	ASCII   // an array of HLAASCIIchar
-	Unicode // an array of HLAunicodeChar
-	Bytes   // an array of HLAoctet
+	// Bool is an enumeration of just false = 0 and true = 1.
+	Bool
+	// ASCII is an array of HLAASCIIchar.
+	ASCII
+	// Unicode is an array of HLAunicodeChar.
+	Unicode
+	// Bytes is an array of HLAoctet.
+	Bytes
+	// Array is an array of any other element.
 	Array
+	// Record is a fixed record.
 	Record
+	// Variant is a variant record.
 	Variant
-	Padding // holds nothing, and starts at its boundary
+	// Padding holds nothing, and starts at its boundary.
+	Padding
 )
 
 // Layout is the plan of a datatype's bytes, which the JSON codec and generated code both follow.
 // A simple or reference datatype shares the Layout of its representation. It must not be modified.
 type Layout struct {
-	Type     *omt.DataType
-	Kind     Kind
-	Boundary int // a value starts at a multiple of this
-	MinSize  int // no value takes fewer bytes
+	// Type is the datatype that is laid out.
+	Type *omt.DataType
+	// Kind says which of the groups of fields below applies.
+	Kind Kind
+	// Boundary is the alignment: a value starts at a multiple of it.
+	Boundary int
+	// MinSize is a lower bound on the bytes that a value takes.
+	MinSize int
 
-	// Numbers.
-	Size         int
+	// Size is the number of bytes in a number.
+	Size int
+	// LittleEndian is the byte order of a number.
 	LittleEndian bool
-	Enumerators  []Enumerator // a name with several values is listed for each
+	// Enumerators are the named values of an enumeration. A name with several values is listed for each.
+	Enumerators []Enumerator
 
-	// Arrays, text and bytes.
+	// Element is the layout of the elements of an array, a text or bytes.
 	Element *Layout
-	Length  Length
-	Formula []Term // if not nil, Length is Exactly the sum of these
+	// Length says how many elements there may be, and how their end is found.
+	Length Length
+	// Formula, if not nil, gives the number of elements as the sum of its terms.
+	Formula []Term
 
-	Fields []Field // Record
+	// Fields are the parts of a record.
+	Fields []Field
 
-	// Variant.
-	Discriminant        Field
-	Alternatives        []Alternative
+	// Discriminant is the field that selects the alternative of a variant.
+	Discriminant Field
+	// Alternatives are the arms of a variant.
+	Alternatives []Alternative
+	// AlternativeBoundary is the alignment of the alternative.
 	AlternativeBoundary int
-	Sized               bool // the alternative follows its length in bytes
-	Packed              bool // and there is no padding on either side of that length
+	// Sized says that the alternative follows its own length in bytes.
+	Sized bool
+	// Packed says that there is no padding on either side of that length.
+	Packed bool
 
-	greedy bool // a value may take all the bytes that are left
-
-	parts   int64           // layouts that the smallest value passes through
-	spans   map[string]span // enumerator name to its first run in Enumerators
+	// greedy says that a value may take all the bytes that are left.
+	greedy bool
+	// parts counts the layouts that the smallest value passes through.
+	parts int64
+	// spans maps an enumerator's name to its first run in Enumerators.
+	spans map[string]span
+	// byValue maps the bits of a value to the name that is printed for it.
 	byValue map[uint64]string
-	arms    map[uint64]int // discriminant to index in Alternatives
-	other   int            // index of HLAother in Alternatives, or -1
+	// arms maps the bits of a discriminant to an index in Alternatives.
+	arms map[uint64]int
+	// other is the index of HLAother in Alternatives, or -1.
+	other int
 }
 
+// span is a range of indexes, without its end.
 type span struct{ start, end int }
 
 // Enumerator names a value of an enumeration.
 type Enumerator struct {
+	// Name is the enumerator's name.
 	Name string
-	Bits uint64 // the value, as an unsigned number of the layout's size
+	// Bits is the value, as an unsigned number of the layout's size.
+	Bits uint64
 }
 
 // Field is a part of a record or variant.
 type Field struct {
 	omt.Field
-	Layout *Layout // nil in an alternative that holds nothing
+	// Layout is the field's layout. It is nil in an alternative that holds nothing.
+	Layout *Layout
 }
 
 // Alternative is one arm of a variant.
 type Alternative struct {
 	Field
-	Values []uint64 // the bits of the discriminants that select it
-	Other  bool     // it is also selected by those that select nothing else
+	// Values are the bits of the discriminants that select the alternative.
+	Values []uint64
+	// Other says that the discriminants which select nothing else select it too.
+	Other bool
 }
 
 // Term is a constant times some earlier integer fields of the record that holds the array.
 type Term struct {
+	// Constant is the product of the term's numbers.
 	Constant float64
-	Fields   []int
+	// Fields holds the indexes of the fields that multiply it.
+	Fields []int
 }
 
 // Raw returns the layout that takes any bytes as they are, for a value with no usable datatype.
 func Raw() *Layout { return raw }
 
 var raw = &Layout{
-	Type: &omt.DataType{Name: "bytes", Kind: omt.Array}, Kind: Bytes, Boundary: 1,
-	Length: Length{Lengthless, 0, MaxCount}, greedy: true,
+	Type:     &omt.DataType{Name: "bytes", Kind: omt.Array},
+	Kind:     Bytes,
+	Boundary: 1,
+	Length:   Length{Framing: Lengthless, Max: MaxCount},
+	greedy:   true,
 }
 
 // Exact reports whether a value that is sent by itself may not be followed by zeros. That holds for
@@ -110,6 +150,7 @@ func (l *Layout) Decimal(bits uint64) string {
 // NameOf returns the first enumerator with the given bits, or "".
 func (l *Layout) NameOf(bits uint64) string { return l.byValue[bits] }
 
+// signed extends the sign of a number to 64 bits.
 func (l *Layout) signed(bits uint64) int64 {
 	unused := 64 - 8*l.Size
 	return int64(bits<<unused) >> unused
@@ -119,7 +160,8 @@ func (l *Layout) signed(bits uint64) int64 {
 func (l *Layout) parse(kind Kind, decimal string) (bits uint64, ok bool) {
 	if kind == Signed {
 		n, err := strconv.ParseInt(decimal, 10, 8*l.Size)
-		return uint64(n) & (^uint64(0) >> (64 - 8*l.Size)), err == nil
+		mask := ^uint64(0) >> (64 - 8*l.Size)
+		return uint64(n) & mask, err == nil
 	}
 	bits, err := strconv.ParseUint(decimal, 10, 8*l.Size)
 	return bits, err == nil

@@ -8,16 +8,24 @@ import (
 // MaxCount is the most elements that an array can have: counts are HLAinteger32BE.
 const MaxCount = math.MaxInt32
 
+// countSize is the number of bytes in a count, and so its alignment too.
+const countSize = 4
+
 // Framing says how a reader finds the end of an array.
 type Framing uint8
 
-// The framings.
+// These are the framings.
 const (
-	Fixed      Framing = iota // the datatype gives the length
-	Computed                  // earlier fields give the length
-	Counted                   // a count comes first
-	Lengthless                // the array takes all the bytes that are left
-	Terminated                // a zero byte follows; for text of one byte a character
+	// Fixed means that the datatype gives the length.
+	Fixed Framing = iota
+	// Computed means that earlier fields give the length.
+	Computed
+	// Counted means that a count comes first.
+	Counted
+	// Lengthless means that the array takes all the bytes that are left.
+	Lengthless
+	// Terminated means that a zero byte follows. It is only for text of one byte a character.
+	Terminated
 )
 
 // String returns the Go name of f.
@@ -27,7 +35,9 @@ func (f Framing) String() string {
 
 // Length is the framing of an array and the bounds on its number of elements.
 type Length struct {
-	Framing  Framing
+	// Framing says how a reader finds the end of the array.
+	Framing Framing
+	// Min and Max are the least and the greatest number of elements.
 	Min, Max int
 }
 
@@ -35,12 +45,16 @@ type Length struct {
 // The count is a float so that the computation cannot wrap around.
 func Exactly(count float64) Length {
 	n := int(max(-1, min(count, MaxCount)))
-	return Length{Computed, n, n}
+	return computed(n)
 }
 
-var dynamic = Length{Counted, 0, MaxCount}
+func computed(n int) Length { return Length{Framing: Computed, Min: n, Max: n} }
 
-func (t *trail) checkCount(kind error, l Length, n int) {
+// dynamic is the Length of an HLAvariableArray that may have any number of elements.
+var dynamic = Length{Framing: Counted, Max: MaxCount}
+
+// checkCount records an error of the given kind unless l allows n elements.
+func (t *firstError) checkCount(kind error, l Length, n int) {
 	if n >= max(l.Min, 0) && n <= l.Max {
 		return
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func TestTrailingZerosAreIgnored(t *testing.T) {
-	for _, c := range [][3]string{
+	for _, c := range []struct{ dataType, bytes, json string }{
 		{"Odd", "00000002 01 000000 00000000", `{"A":2,"B":true}`},
 		{"Rank", "0200 0000", `"Master"`},
 		{"Id", "6100 000000", `"a"`},
@@ -19,9 +19,10 @@ func TestTrailingZerosAreIgnored(t *testing.T) {
 		{"Rest", "00000001 01000000 0000", `[{"A":1,"B":true}]`},
 		{"Shorts", "0001 0000 00", "[1,0]"},
 	} {
-		equal(t, c[0], string(must(sample(c[0]).ToJSON(unhex(c[1])))), c[2])
-		_, err := sample(c[0]).ToJSON(unhex(strings.TrimSuffix(c[1], "0") + "1"))
-		wantError(t, err, encoding.ErrMalformed, c[0])
+		equal(t, c.dataType, string(must(sample(c.dataType).ToJSON(unhex(c.bytes)))), c.json)
+		endsInOne := strings.TrimSuffix(c.bytes, "0") + "1"
+		_, err := sample(c.dataType).ToJSON(unhex(endsInOne))
+		wantError(t, err, encoding.ErrMalformed, c.dataType)
 	}
 	equal(t, "a plain codec", must(encoding.Integer16BE.Decode(unhex("0007 00000000"))), 7)
 }
@@ -41,7 +42,7 @@ func TestIsPartOfDecodesWithFourMoreZeros(t *testing.T) {
 }
 
 func TestRPRExtendedVariantsHaveNoPaddingAroundTheLength(t *testing.T) {
-	for _, c := range [][3]string{
+	for _, c := range []struct{ dataType, json, bytes string }{
 		{"Packed", `{"discriminant":1,"value":258}`, "01 00000002 0102"},
 		{"Packed", `{"discriminant":2,"value":{"Id":"a","Last":9}}`, "02 00000008 61000000 09000000"},
 		{"Packed", `{"discriminant":3,"value":{"discriminant":true,"value":7}}`, "03 00000006 01 00000001 07"},
@@ -49,7 +50,7 @@ func TestRPRExtendedVariantsHaveNoPaddingAroundTheLength(t *testing.T) {
 		// A record that holds one is still aligned to the largest of the discriminant and the alternatives.
 		{"Parcel", `{"Before":6,"Small":{"discriminant":true,"value":7},"After":8}`, "06 01 00000001 07 00 0008"},
 	} {
-		both(t, sample(c[0]), c[1], c[2])
+		both(t, sample(c.dataType), c.json, c.bytes)
 	}
 	equal(t, "an unknown alternative", string(must(sample("Parcel").ToJSON(unhex("06 00 00000002 aabb 0008")))),
 		`{"Before":6,"Small":{"discriminant":false},"After":8}`)

@@ -10,11 +10,14 @@ import (
 	"github.com/meshrti/meshrti/omt"
 )
 
-// Limits on the datatypes that get a layout.
+// A datatype that passes one of these limits gets no layout.
 const (
-	MaxDepth     = 64        // levels of datatypes
-	MaxSize      = 256 << 20 // bytes in the smallest value
-	MaxSelectors = 1 << 20   // discriminant values that select an alternative, summed over a model
+	// MaxDepth limits the levels of datatypes within a datatype.
+	MaxDepth = 64
+	// MaxSize limits the bytes in a datatype's smallest value.
+	MaxSize = 256 << 20
+	// MaxSelectors limits the discriminant values that select an alternative, summed over a model.
+	MaxSelectors = 1 << 20
 )
 
 // Plan holds the layouts of a model's datatypes. It is safe for concurrent use.
@@ -24,6 +27,7 @@ type Plan struct {
 	selectors int
 }
 
+// planned is the outcome for one datatype: its layout and its depth, or an error.
 type planned struct {
 	layout *Layout
 	err    error
@@ -33,7 +37,8 @@ type planned struct {
 // NewPlan lays out every datatype of m. One that has no layout does not affect those that do not use it.
 func NewPlan(m *omt.Model) *Plan {
 	p := &Plan{model: m, planned: map[string]planned{}}
-	// Depth first, with a stack of our own because chains of datatypes can be very long.
+	// The search is depth first, with a stack of its own because chains of datatypes can be very long.
+	// A datatype is seen twice: first to push those that it uses, and then to be planned.
 	opened := map[string]bool{}
 	for _, first := range m.DataTypes {
 		for stack := []*omt.DataType{first}; len(stack) > 0; {
@@ -62,7 +67,8 @@ func (p *Plan) Layout(name string) (*Layout, error) {
 		return done.layout, done.err
 	}
 	if t, err := p.model.DataType(name); err == nil {
-		return nil, noLayout(t, errors.New("it contains itself")) // asked for while it is being planned
+		// A datatype that exists and has no outcome yet is being planned.
+		return nil, noLayout(t, errors.New("it contains itself"))
 	}
 	if name == "" {
 		return nil, fmt.Errorf("%w: no datatype is stated", ErrNoLayout)
@@ -83,16 +89,17 @@ func (p *Plan) plan(t *omt.DataType) planned {
 		depth = max(depth, 1+p.planned[name].depth)
 	}
 	l, err := p.layOut(t)
-	switch {
-	case err != nil:
-	case depth > MaxDepth:
-		err = fmt.Errorf("it is nested more than %d deep", MaxDepth)
-	case l.parts > MaxDepth*(int64(l.MinSize)+1):
-		err = errors.New("it has too many parts that take no bytes")
-	default:
-		return planned{layout: l, depth: depth}
+	if err != nil {
+		return planned{err: noLayout(t, err)}
 	}
-	return planned{err: noLayout(t, err)}
+	if depth > MaxDepth {
+		return planned{err: noLayout(t, fmt.Errorf("it is nested more than %d deep", MaxDepth))}
+	}
+	// This keeps the work of decoding in proportion to the input.
+	if l.parts > MaxDepth*(int64(l.MinSize)+1) {
+		return planned{err: noLayout(t, errors.New("it has too many parts that take no bytes"))}
+	}
+	return planned{layout: l, depth: depth}
 }
 
 func (p *Plan) layOut(t *omt.DataType) (*Layout, error) {
@@ -110,6 +117,7 @@ func (p *Plan) layOut(t *omt.DataType) (*Layout, error) {
 	case omt.Simple, omt.Reference:
 	}
 	l, err := p.Layout(t.Representation)
+	// A character keeps its own name, since that is what makes an array of it a text.
 	if _, isCharacter := arrayKinds[t.Name]; isCharacter && err == nil {
 		own := *l
 		own.Type = t
@@ -130,7 +138,8 @@ func basic(t *omt.DataType) (*Layout, error) {
 	if t.Bits != 8 && t.Bits != 16 && t.Bits != 32 && t.Bits != 64 {
 		return nil, fmt.Errorf("its size is %d bits, not 8, 16, 32 or 64", t.Bits)
 	}
-	switch words := t.Name + " " + t.Semantics + " " + t.Encoding; {
+	words := t.Name + " " + t.Semantics + " " + t.Encoding
+	switch {
 	case saysFloat.MatchString(words) && size >= 4:
 		l.Kind = Float
 	case saysSigned.MatchString(words):
@@ -156,8 +165,9 @@ func (p *Plan) enumeration(t *omt.DataType) (*Layout, error) {
 	l.byValue = map[uint64]string{}
 	for _, e := range t.Enumerators {
 		for _, value := range e.Values {
-			if bits, ok := l.parseEither(value); ok { // values such as "Non-zero" name nothing
-				l.addEnumerator(Enumerator{e.Name, bits})
+			// A value that is no number, such as "Non-zero", names nothing.
+			if bits, ok := l.parseEither(value); ok {
+				l.addEnumerator(Enumerator{Name: e.Name, Bits: bits})
 			}
 		}
 	}
@@ -182,13 +192,14 @@ func (l *Layout) parseEither(decimal string) (bits uint64, ok bool) {
 func (l *Layout) addEnumerator(e Enumerator) {
 	at := len(l.Enumerators)
 	l.Enumerators = append(l.Enumerators, e)
-	switch s, known := l.spans[e.Name]; {
+	s, known := l.spans[e.Name]
+	switch {
 	case !known:
-		l.spans[e.Name] = span{at, at + 1}
+		l.spans[e.Name] = span{start: at, end: at + 1}
 		// Only its first value is printed as a name, so that text always turns back into the same bytes.
 		l.byValue[e.Bits] = cmp.Or(l.byValue[e.Bits], e.Name)
 	case s.end == at:
-		l.spans[e.Name] = span{s.start, at + 1}
+		l.spans[e.Name] = span{start: s.start, end: at + 1}
 	}
 }
 
@@ -198,7 +209,9 @@ func (l *Layout) add(part *Layout, n int) error {
 	if size > MaxSize {
 		return fmt.Errorf("its smallest value takes more than %d bytes", MaxSize)
 	}
-	l.Boundary, l.MinSize, l.parts = max(l.Boundary, part.Boundary), int(size), l.parts+int64(n)*part.parts
+	l.Boundary = max(l.Boundary, part.Boundary)
+	l.MinSize = int(size)
+	l.parts += int64(n) * part.parts
 	return nil
 }
 

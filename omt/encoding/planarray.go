@@ -10,10 +10,15 @@ import (
 )
 
 var (
+	// arrayKinds gives the kind of an array by its element, for the elements that make text or bytes.
 	arrayKinds = map[string]Kind{"HLAASCIIchar": ASCII, "HLAunicodeChar": Unicode, "HLAoctet": Bytes}
 	framings   = map[string]Framing{
-		"HLAfixedArray": Fixed, "HLAvariableArray": Counted, "RPRlengthlessArray": Lengthless, "RPRnullTerminatedArray": Terminated,
+		"HLAfixedArray":          Fixed,
+		"HLAvariableArray":       Counted,
+		"RPRlengthlessArray":     Lengthless,
+		"RPRnullTerminatedArray": Terminated,
 	}
+	// paddings gives the boundary of each of RPR's padding encodings.
 	paddings = map[string]int{"RPRpaddingTo32Array": 4, "RPRpaddingTo64Array": 8}
 )
 
@@ -47,48 +52,68 @@ func (p *Plan) array(t *omt.DataType) (*Layout, error) {
 		l.Kind = ASCII
 		l.MinSize = 1
 	case framing == Counted:
-		l.Boundary = 4
-		l.MinSize = 4
+		l.Boundary = countSize
+		l.MinSize = countSize
 	}
-	return l, l.add(element, length.Min)
+	err = l.add(element, length.Min)
+	return l, err
 }
 
 // parseCardinality reads "3", "Dynamic" or "[1..8]". The sizes of a fixed
 // array of several dimensions, "2,3", are multiplied: the bytes are the same.
 func parseCardinality(framing Framing, text string) (l Length, ok bool) {
-	ok = true
-	count := func(s string) int64 {
-		n, err := strconv.ParseUint(s, 10, 64)
-		ok = ok && err == nil
-		return int64(min(n, MaxCount))
-	}
-	var low, high int64
-	switch from, to, isRange := strings.Cut(strings.Trim(text, "[]"), ".."); {
+	l.Framing = framing
+	from, to, isRange := strings.Cut(strings.Trim(text, "[]"), "..")
+	switch {
 	case isRange:
-		low, high = count(from), count(to)
+		var minOK, maxOK bool
+		l.Min, minOK = parseCount(from)
+		l.Max, maxOK = parseCount(to)
+		ok = minOK && maxOK
 	case text == "" || strings.EqualFold(text, "Dynamic"):
-		high = MaxCount
+		l.Max = MaxCount
+		ok = true
 	case framing == Fixed:
-		low = 1
-		for size := range strings.SplitSeq(text, ",") {
-			low = min(low*count(size), MaxCount)
-		}
-		high = low
+		l.Min, ok = parseProduct(text)
+		l.Max = l.Min
 	default:
-		low, high = count(text), count(text)
+		l.Min, ok = parseCount(text)
+		l.Max = l.Min
 	}
-	return Length{framing, int(low), int(high)}, ok && (low == high || low < high && framing != Fixed)
+	if framing == Fixed {
+		return l, ok && l.Min == l.Max
+	}
+	return l, ok && l.Min <= l.Max
+}
+
+// parseCount reads a number of elements, and caps it at MaxCount.
+func parseCount(text string) (count int, ok bool) {
+	n, err := strconv.ParseUint(text, 10, 64)
+	return int(min(n, MaxCount)), err == nil
+}
+
+// parseProduct multiplies counts that commas separate, and caps the result at MaxCount.
+func parseProduct(text string) (count int, ok bool) {
+	product := int64(1)
+	for factor := range strings.SplitSeq(text, ",") {
+		n, ok := parseCount(factor)
+		if !ok {
+			return 0, false
+		}
+		product = min(product*int64(n), MaxCount)
+	}
+	return int(product), true
 }
 
 // withFormula returns a copy of a lengthless array whose count is
 // a sum of products, such as "Order*Order+2*Order+1", of earlier fields.
 func withFormula(array *Layout, formula string, earlier []Field, index map[string]int) (*Layout, error) {
-	const maxFactors = 16 // keeps the products finite
+	const maxFactors = 16 // This keeps the products finite.
 	if strings.Count(formula, "*")+strings.Count(formula, "+") >= maxFactors {
 		return nil, fmt.Errorf("the length %.40q has more than %d factors", formula, maxFactors)
 	}
 	l := *array
-	l.Length = Length{Computed, 0, MaxCount}
+	l.Length = Length{Framing: Computed, Max: MaxCount}
 	l.MinSize = 0
 	l.greedy = false
 	l.parts = 1
@@ -98,11 +123,13 @@ func withFormula(array *Layout, formula string, earlier []Field, index map[strin
 			factor = strings.TrimSpace(factor)
 			if i, ok := index[factor]; ok && earlier[i].Layout.isInteger() {
 				term.Fields = append(term.Fields, i)
-			} else if n, err := strconv.ParseUint(factor, 10, 32); err == nil {
-				term.Constant *= float64(n)
-			} else {
+				continue
+			}
+			n, err := strconv.ParseUint(factor, 10, 32)
+			if err != nil {
 				return nil, fmt.Errorf("in the length %.40q, %.40q is neither a number nor an earlier integer field", formula, factor)
 			}
+			term.Constant *= float64(n)
 		}
 		l.Formula = append(l.Formula, term)
 	}

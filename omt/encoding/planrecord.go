@@ -31,7 +31,7 @@ func (p *Plan) record(t *omt.DataType) (*Layout, error) {
 			return nil, err
 		}
 		index[f.Name] = i
-		l.Fields = append(l.Fields, Field{f, part})
+		l.Fields = append(l.Fields, Field{Field: f, Layout: part})
 		l.greedy = part.greedy
 	}
 	return l, nil
@@ -44,11 +44,11 @@ func (p *Plan) variant(t *omt.DataType) (*Layout, error) {
 	case "RPRextendedVariantRecord":
 		l.Sized = true
 		l.Packed = true
-		l.MinSize = 4
+		l.MinSize = countSize
 	case "HLAextendableVariantRecord":
 		l.Sized = true
 		l.AlternativeBoundary = 8
-		l.MinSize = 4
+		l.MinSize = countSize
 	default:
 		return nil, unknownEncoding(t)
 	}
@@ -59,7 +59,7 @@ func (p *Plan) variant(t *omt.DataType) (*Layout, error) {
 	if !discriminant.isInteger() && discriminant.Kind != Bool {
 		return nil, fmt.Errorf("its discriminant %s is not an enumeration", t.Discriminant.DataType)
 	}
-	l.Discriminant = Field{t.Discriminant, discriminant}
+	l.Discriminant = Field{Field: t.Discriminant, Layout: discriminant}
 	for _, a := range t.Alternatives {
 		var part *Layout
 		if a.DataType != "" {
@@ -68,16 +68,20 @@ func (p *Plan) variant(t *omt.DataType) (*Layout, error) {
 				return nil, err
 			}
 			l.AlternativeBoundary = max(l.AlternativeBoundary, part.Boundary)
-			l.greedy = l.greedy || part.greedy && !l.Sized
+			if part.greedy && !l.Sized {
+				l.greedy = true
+			}
 		}
-		if err := p.addAlternative(l, Field{a.Field, part}, a.Enumerators); err != nil {
+		if err := p.addAlternative(l, Field{Field: a.Field, Layout: part}, a.Enumerators); err != nil {
 			return nil, err
 		}
 	}
 	l.Boundary = max(l.Boundary, l.AlternativeBoundary)
-	return l, l.add(discriminant, 1)
+	err = l.add(discriminant, 1)
+	return l, err
 }
 
+// addAlternative adds f to the variant l, to be selected by the discriminants that the labels stand for.
 func (p *Plan) addAlternative(l *Layout, f Field, labels []string) error {
 	a := Alternative{Field: f}
 	index := len(l.Alternatives)
@@ -116,15 +120,17 @@ func (l *Layout) valuesOf(label string) ([]Enumerator, error) {
 	first := label
 	last := label
 	if from, to, isRange := strings.Cut(label, ".."); isRange && label[0] == '[' {
-		first, last = strings.Trim(from, "[ "), strings.Trim(to, "] ")
+		first = strings.Trim(from, "[ ")
+		last = strings.Trim(to, "] ")
 	}
 	start := l.spans[first]
 	end := l.spans[last]
 	if start.end > 0 && start.start < end.end {
 		return l.Enumerators[start.start:end.end], nil
 	}
-	if bits, ok := l.parseEither(label); ok && (l.Kind != Bool || bits <= 1) {
-		return []Enumerator{{label, bits}}, nil
+	bits, ok := l.parseEither(label)
+	if ok && (l.Kind != Bool || bits <= 1) {
+		return []Enumerator{{Name: label, Bits: bits}}, nil
 	}
 	return nil, fmt.Errorf("%s names no enumerator of %s", label, l.Type.Name)
 }

@@ -11,7 +11,7 @@ import (
 // Reader takes one value apart. Each method first skips the padding to its own boundary. What a
 // method returns is never a view of the input. Errors are kept until Err and wrap ErrMalformed.
 type Reader struct {
-	trail
+	firstError
 	data     []byte
 	pos, end int
 }
@@ -24,7 +24,7 @@ func (r *Reader) Fail(cause string) { r.fail(ErrMalformed, "%s", cause) }
 
 // End checks that nothing is left but zeros up to a boundary.
 func (r *Reader) End(boundary int) {
-	padded := (r.pos + boundary - 1) & -boundary
+	padded := roundUp(r.pos, boundary)
 	if padded < r.end {
 		r.failLeftOver()
 	}
@@ -55,22 +55,25 @@ func (r *Reader) endValue(exact bool) {
 
 // Align skips the padding to a boundary, which is a power of two.
 // Encoders differ on padding that nothing follows, so it may be absent.
-func (r *Reader) Align(boundary int) { r.pos = min((r.pos+boundary-1)&-boundary, r.end) }
+func (r *Reader) Align(boundary int) { r.pos = min(roundUp(r.pos, boundary), r.end) }
+
+// roundUp returns the first multiple of boundary, a power of two, that is not below offset.
+func roundUp(offset, boundary int) int { return (offset + boundary - 1) & -boundary }
 
 var noBytes [8]byte
 
 // next returns the bytes of a number, or zeros if they are not there.
 func (r *Reader) next(size int) []byte {
-	at := (r.pos + size - 1) & -size
+	at := roundUp(r.pos, size)
 	if at+size > r.end {
-		r.short(int64(at + size))
+		r.failShort(int64(at + size))
 		return noBytes[:size]
 	}
 	r.pos = at + size
 	return r.data[at:r.pos]
 }
 
-func (r *Reader) short(need int64) {
+func (r *Reader) failShort(need int64) {
 	r.fail(ErrMalformed, "it ends after %d bytes, but at least %d are needed", r.end, need)
 }
 
@@ -86,6 +89,7 @@ func (r *Reader) Uint32() uint32 { return binary.BigEndian.Uint32(r.next(4)) }
 // Uint64 reads eight bytes, big-endian.
 func (r *Reader) Uint64() uint64 { return binary.BigEndian.Uint64(r.next(8)) }
 
+// number reads an unsigned number of size bytes.
 func (r *Reader) number(size int, littleEndian bool) (v uint64) {
 	for i, b := range r.next(size) {
 		if !littleEndian {
@@ -114,7 +118,7 @@ func (r *Reader) count(l Length, size int) int {
 	}
 	r.checkCount(ErrMalformed, l, n)
 	if n > 0 && n > (r.end-r.pos)/size {
-		r.short(int64(r.pos) + int64(n)*int64(size))
+		r.failShort(int64(r.pos) + int64(n)*int64(size))
 	}
 	if r.err != nil {
 		return 0
@@ -129,7 +133,7 @@ func (r *Reader) view(l Length, size int) []byte {
 	b := r.data[r.pos : r.pos+n]
 	r.pos += n
 	if l.Framing == Terminated {
-		r.Uint8()
+		r.Uint8() // Skip the terminating zero.
 	}
 	return b
 }
@@ -139,7 +143,7 @@ func (r *Reader) Bytes(l Length, old []byte) []byte { return append(old[:0], r.v
 
 // ASCII reads an array of HLAASCIIchar, without the zeros that fill up one of fixed length.
 // Bytes that are not ASCII are kept as they are.
-func (r *Reader) ASCII(l Length) string { return unfill(l, string(r.view(l, 1))) }
+func (r *Reader) ASCII(l Length) string { return trimFill(l, string(r.view(l, 1))) }
 
 // Unicode reads an array of HLAunicodeChar, without the zeros that fill up one of fixed length.
 // Unpaired surrogates become U+FFFD.
@@ -149,10 +153,11 @@ func (r *Reader) Unicode(l Length) string {
 	for i := range units {
 		units[i] = binary.BigEndian.Uint16(b[2*i:])
 	}
-	return unfill(l, string(utf16.Decode(units)))
+	return trimFill(l, string(utf16.Decode(units)))
 }
 
-func unfill(l Length, s string) string {
+// trimFill removes the zeros that fill up a text of fixed length.
+func trimFill(l Length, s string) string {
 	if l.Framing == Fixed {
 		return strings.TrimRight(s, "\x00")
 	}
@@ -161,7 +166,9 @@ func unfill(l Length, s string) string {
 
 // ArrayReader steps through the elements of an array that is being read.
 type ArrayReader struct {
-	Index                    int // of the element to read
+	// Index is the index of the element to read.
+	Index int
+
 	count, boundary, minSize int
 	length                   Length
 	r                        *Reader
@@ -193,7 +200,7 @@ func (a *ArrayReader) Next() bool {
 	if r.end-r.pos >= a.minSize || !r.onlyZerosLeft() {
 		return true
 	}
-	r.pos = last // End checks that what is left is padding
+	r.pos = last // End checks that what is left is padding.
 	r.checkCount(ErrMalformed, a.length, a.Index)
 	return false
 }
@@ -210,7 +217,9 @@ func (r *Reader) BeginSized(boundary int) (outer int) {
 	n := int(int32(r.Uint32()))
 	r.checkCount(ErrMalformed, dynamic, n)
 	r.Align(boundary)
-	outer, r.end = r.end, r.pos+r.count(Length{Computed, n, n}, 1)
+	size := r.count(computed(n), 1)
+	outer = r.end
+	r.end = r.pos + size
 	return outer
 }
 
@@ -223,15 +232,14 @@ func (r *Reader) EndSized(outer int) {
 // BeginPacked reads a length with no padding on either side, and keeps the reader within the part
 // that follows. Padding inside that part counts from its start. Give the result to EndPacked.
 func (r *Reader) BeginPacked() Outer {
-	const lengthSize = 4
 	size := 0
-	length := r.view(Length{Computed, lengthSize, lengthSize}, 1)
-	if len(length) == lengthSize {
+	length := r.view(computed(countSize), 1)
+	if len(length) == countSize {
 		size = int(int32(binary.BigEndian.Uint32(length)))
 	}
 	r.checkCount(ErrMalformed, dynamic, size)
-	part := r.view(Length{Computed, size, size}, 1)
-	outer := Outer{r.data, r.pos, r.end}
+	part := r.view(computed(size), 1)
+	outer := Outer{data: r.data, pos: r.pos, end: r.end}
 	r.data = part
 	r.pos = 0
 	r.end = len(part)

@@ -22,6 +22,7 @@ func (l *Layout) ToJSON(data []byte) ([]byte, error) {
 	return d.out, nil
 }
 
+// decoder prints the bytes of a value as JSON.
 type decoder struct {
 	Reader
 	out []byte
@@ -30,7 +31,7 @@ type decoder struct {
 func (d *decoder) print(s string) { d.out = append(d.out, s...) }
 
 func (d *decoder) quote(s string) {
-	quoted, _ := json.Marshal(s) // a string cannot fail
+	quoted, _ := json.Marshal(s) // A string cannot fail.
 	d.out = append(d.out, quoted...)
 }
 
@@ -52,10 +53,13 @@ func (d *decoder) value(l *Layout, length Length) (bits uint64) {
 	case Unicode:
 		d.quote(d.Unicode(length))
 	case Bytes:
-		d.out = append(hex.AppendEncode(append(d.out, '"'), d.view(length, 1)), '"')
+		d.print(`"`)
+		d.out = hex.AppendEncode(d.out, d.view(length, 1))
+		d.print(`"`)
 	case Array:
 		d.print("[")
-		for a := d.Array(length, l.Boundary, l.Element.MinSize); a.Next(); {
+		array := d.Array(length, l.Boundary, l.Element.MinSize)
+		for array.Next() {
 			d.separate()
 			d.value(l.Element, l.Element.Length)
 		}
@@ -72,7 +76,8 @@ func (d *decoder) value(l *Layout, length Length) (bits uint64) {
 
 func (d *decoder) scalar(l *Layout) uint64 {
 	bits := d.number(l.Size, l.LittleEndian)
-	switch name := l.NameOf(bits); {
+	name := l.NameOf(bits)
+	switch {
 	case l.Kind == Bool:
 		bits = min(bits, 1)
 		d.out = strconv.AppendBool(d.out, bits == 1)
@@ -89,14 +94,15 @@ func (d *decoder) scalar(l *Layout) uint64 {
 }
 
 func (d *decoder) float(f float64, bitSize int) {
-	switch size := math.Abs(f); {
+	size := math.Abs(f)
+	switch {
 	case math.IsNaN(f):
 		d.quote("NaN")
 	case math.IsInf(f, 1):
 		d.quote("Infinity")
 	case math.IsInf(f, -1):
 		d.quote("-Infinity")
-	case size == 0 || size >= 1e-6 && size < 1e21:
+	case size == 0 || (size >= 1e-6 && size < 1e21): // In this range encoding/json writes no exponent either.
 		d.out = strconv.AppendFloat(d.out, f, 'f', -1, bitSize)
 	default:
 		d.out = strconv.AppendFloat(d.out, f, 'e', -1, bitSize)
@@ -124,20 +130,23 @@ func (d *decoder) record(l *Layout) {
 
 func (d *decoder) variant(l *Layout) {
 	d.print(`{"discriminant":`)
-	chosen := l.Select(d.scalar(l.Discriminant.Layout))
+	discriminant := d.scalar(l.Discriminant.Layout)
+	chosen := l.Select(discriminant)
 	if d.Failed(l.Discriminant.Name) {
 		return
 	}
 	if l.Packed {
-		defer d.EndPacked(d.BeginPacked())
+		outer := d.BeginPacked()
+		defer d.EndPacked(outer)
 	} else if l.Sized {
-		defer d.EndSized(d.BeginSized(l.AlternativeBoundary))
+		outer := d.BeginSized(l.AlternativeBoundary)
+		defer d.EndSized(outer)
 	}
 	d.Align(l.AlternativeBoundary)
 	if chosen.Layout != nil {
 		d.print(`,"value":`)
 		d.value(chosen.Layout, chosen.Layout.Length)
-		d.Failed(chosen.Name)
+		d.Failed(chosen.Name) // This names the alternative in the error, if there is one.
 	}
 	d.print("}")
 }

@@ -39,14 +39,17 @@ func (d *definer) define() string {
 	element := "arrayData"
 	attributes := ""
 	inside := ""
-	switch first := d.define(); word {
+	first := d.define()
+	switch word {
 	case "HLAfixedRecord":
-		element, inside = "fixedRecordData", fmt.Sprintf("<field name='0' dataType=%q/>", first)
+		element = "fixedRecordData"
+		inside = fmt.Sprintf("<field name='0' dataType=%q/>", first)
 		for i := 1; d.skip(","); i++ {
 			inside += fmt.Sprintf("<field name='%d' dataType=%q/>", i, d.define())
 		}
 	case "HLAvariantRecord":
-		element, attributes = "variantRecordData", fmt.Sprintf("dataType=%q", first)
+		element = "variantRecordData"
+		attributes = fmt.Sprintf("dataType=%q", first)
 		for d.skip(";") || d.skip(",") {
 			label := d.word()
 			d.skip(":")
@@ -72,7 +75,7 @@ func layoutOf(notation string) *encoding.Layout {
 // reshape turns a vector's value, whose records and octets are lists, into our JSON.
 func reshape(l *encoding.Layout, value json.RawMessage) string {
 	var list []json.RawMessage
-	if json.Unmarshal(value, &list) != nil {
+	if err := json.Unmarshal(value, &list); err != nil {
 		return strings.NewReplacer(`, "value": null`, "", " ", "", ".0", "").Replace(string(value))
 	}
 	if l.Kind == encoding.Bytes {

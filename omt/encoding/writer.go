@@ -9,7 +9,7 @@ import (
 // Writer appends one value to a buffer. Each method first pads to its own boundary, counted
 // from the start of the value. Errors are kept until Finish and wrap ErrValue.
 type Writer struct {
-	trail
+	firstError
 	buf   []byte
 	start int
 }
@@ -17,7 +17,8 @@ type Writer struct {
 // NewWriter returns a Writer whose value starts at the end of b.
 func NewWriter(b []byte) Writer { return Writer{buf: b, start: len(b)} }
 
-// Finish returns the buffer with the value, or else as it was given and an error led by name.
+// Finish returns the buffer with the value. After an error it returns the buffer as it was given,
+// and an error whose text starts with name.
 func (w *Writer) Finish(name string) ([]byte, error) {
 	if w.err != nil {
 		return w.buf[:w.start], w.Err(name)
@@ -75,6 +76,7 @@ func Bit(b bool) uint8 {
 	return 0
 }
 
+// count checks an array's number of elements, and writes it if the framing has a count.
 func (w *Writer) count(l Length, n int) {
 	w.checkCount(ErrValue, l, n)
 	if l.Framing == Counted {
@@ -105,13 +107,15 @@ func (w *Writer) textCount(l Length, n int) (zeros int) {
 // ASCII writes an array of HLAASCIIchar. Zeros fill up one of fixed length.
 func (w *Writer) ASCII(l Length, s string) {
 	for _, c := range s {
-		if c >= utf8.RuneSelf || c == 0 && l.Framing == Terminated {
+		endsEarly := c == 0 && l.Framing == Terminated
+		if c >= utf8.RuneSelf || endsEarly {
 			w.fail(ErrValue, "this ASCII text cannot hold %q", c)
 			return
 		}
 	}
 	zeros := w.textCount(l, len(s))
-	w.buf = append(append(w.buf, s...), make([]byte, zeros)...)
+	w.buf = append(w.buf, s...)
+	w.buf = append(w.buf, make([]byte, zeros)...)
 }
 
 // Unicode writes an array of HLAunicodeChar, which is UTF-16. Zeros fill up one of fixed length.
@@ -136,7 +140,9 @@ func (w *Writer) Unicode(l Length, s string) {
 
 // ArrayWriter steps through the elements of an array that is being written.
 type ArrayWriter struct {
-	Index int // of the element to write
+	// Index is the index of the element to write.
+	Index int
+
 	count int
 	w     *Writer
 }
@@ -145,7 +151,7 @@ type ArrayWriter struct {
 func (w *Writer) Array(l Length, boundary, n int) ArrayWriter {
 	w.Align(boundary)
 	w.count(l, n)
-	return ArrayWriter{-1, n, w}
+	return ArrayWriter{Index: -1, count: n, w: w}
 }
 
 // Next moves to the next element. It returns false after the last one or an error.
@@ -158,20 +164,24 @@ func (a *ArrayWriter) Next() bool {
 }
 
 // Sized marks a part that follows its own length in bytes.
-type Sized struct{ length, start int }
+type Sized struct {
+	// lengthAt and start are the offsets in the buffer of the length and of the part.
+	lengthAt, start int
+}
 
-// BeginSized leaves room for the length of the part that follows at the given boundary.
+// BeginSized leaves room for the length of the part that follows at the given boundary. Give the result to EndSized.
 func (w *Writer) BeginSized(boundary int) Sized {
 	w.Uint32(0)
-	length := len(w.buf) - 4
+	lengthAt := len(w.buf) - countSize
 	w.Align(boundary)
-	return Sized{length, len(w.buf)}
+	return Sized{lengthAt: lengthAt, start: len(w.buf)}
 }
 
 // EndSized fills in the length.
 func (w *Writer) EndSized(s Sized) {
-	w.checkCount(ErrValue, dynamic, len(w.buf)-s.start)
-	binary.BigEndian.PutUint32(w.buf[s.length:], uint32(len(w.buf)-s.start))
+	size := len(w.buf) - s.start
+	w.checkCount(ErrValue, dynamic, size)
+	binary.BigEndian.PutUint32(w.buf[s.lengthAt:], uint32(size))
 }
 
 // BeginPacked leaves room for a length with no padding on either side. Padding inside
@@ -185,6 +195,6 @@ func (w *Writer) BeginPacked() (outerStart int) {
 
 // EndPacked fills in the length.
 func (w *Writer) EndPacked(outerStart int) {
-	w.EndSized(Sized{length: w.start - 4, start: w.start})
+	w.EndSized(Sized{lengthAt: w.start - countSize, start: w.start})
 	w.start = outerStart
 }

@@ -13,15 +13,21 @@ import (
 
 // Value is one value, described twice.
 type Value struct {
-	JSON   string   // exactly as Layout.ToJSON gives it
-	Leaves []string // its numbers, booleans and texts in order, without those that are zero
+	// JSON is exactly what Layout.ToJSON gives.
+	JSON string
+	// Leaves holds the value's numbers, booleans and texts in order, without those that are zero.
+	Leaves []string
 }
+
+// anyCount asks for an array of any number of elements that fits its layout.
+const anyCount = -1
 
 // Of returns a random value of l.
 func Of(rng *rand.Rand, l *encoding.Layout) Value {
 	m := maker{Rand: rng}
-	text := m.value(l, -1)
-	return Value{text, slices.DeleteFunc(m.leaves, func(s string) bool { return s == "0" || s == "false" || s == "" })}
+	text := m.value(l, anyCount)
+	isZero := func(s string) bool { return s == "0" || s == "false" || s == "" }
+	return Value{JSON: text, Leaves: slices.DeleteFunc(m.leaves, isZero)}
 }
 
 type maker struct {
@@ -40,7 +46,8 @@ func quote(s string) string {
 }
 
 func (m *maker) bits(l *encoding.Layout) uint64 {
-	if l.Kind == encoding.Bool || len(l.Enumerators) > 0 && m.IntN(8) > 0 {
+	// Seven in eight values of an enumeration are enumerators.
+	if l.Kind == encoding.Bool || (len(l.Enumerators) > 0 && m.IntN(8) > 0) {
 		return l.Enumerators[m.IntN(len(l.Enumerators))].Bits
 	}
 	return m.Uint64() >> (64 - 8*l.Size)
@@ -57,17 +64,10 @@ func (m *maker) integer(l *encoding.Layout, bits uint64) string {
 	return number
 }
 
-// value makes an array of count elements, or of any fitting number if count is negative.
+// value returns a value as JSON. If it is an array, it has count elements.
 func (m *maker) value(l *encoding.Layout, count int) string {
 	if count < 0 {
 		count = min(l.Length.Min+m.IntN(4), l.Length.Max)
-	}
-	items := make([]string, count)
-	fill := func(item func() string) []string {
-		for i := range items {
-			items[i] = item()
-		}
-		return items
 	}
 	switch l.Kind {
 	case encoding.Unsigned, encoding.Signed, encoding.Bool:
@@ -75,17 +75,17 @@ func (m *maker) value(l *encoding.Layout, count int) string {
 	case encoding.Float:
 		return m.leaf(fmt.Sprint(float64(m.IntN(16000)-8000) / 8))
 	case encoding.ASCII:
-		return quote(m.leaf(strings.Join(fill(func() string { return string(rune('A' + m.IntN(50))) }), "")))
+		return m.text(count, 50)
 	case encoding.Unicode:
-		return quote(m.leaf(strings.Join(fill(func() string { return string(rune('A' + m.IntN(0x2000))) }), "")))
+		return m.text(count, 0x2000)
 	case encoding.Bytes:
-		return quote(strings.Join(fill(func() string {
-			b := m.IntN(256)
-			m.leaf(fmt.Sprint(b))
-			return fmt.Sprintf("%02x", b)
-		}), ""))
+		return m.octets(count)
 	case encoding.Array:
-		return "[" + strings.Join(fill(func() string { return m.value(l.Element, -1) }), ",") + "]"
+		items := make([]string, count)
+		for i := range items {
+			items[i] = m.value(l.Element, anyCount)
+		}
+		return "[" + strings.Join(items, ",") + "]"
 	case encoding.Record:
 		return m.record(l)
 	case encoding.Variant:
@@ -95,6 +95,24 @@ func (m *maker) value(l *encoding.Layout, count int) string {
 	return "null"
 }
 
+// text draws count characters from an alphabet of the given size that starts at A.
+func (m *maker) text(count, alphabet int) string {
+	characters := make([]rune, count)
+	for i := range characters {
+		characters[i] = rune('A' + m.IntN(alphabet))
+	}
+	return quote(m.leaf(string(characters)))
+}
+
+func (m *maker) octets(count int) string {
+	octets := make([]byte, count)
+	for i := range octets {
+		octets[i] = byte(m.IntN(256))
+		m.leaf(fmt.Sprint(octets[i]))
+	}
+	return fmt.Sprintf(`"%x"`, octets)
+}
+
 // record gives one small number to all the fields that an array's length is computed from.
 func (m *maker) record(l *encoding.Layout) string {
 	small := m.IntN(3)
@@ -102,7 +120,7 @@ func (m *maker) record(l *encoding.Layout) string {
 	counts := make([]int, len(l.Fields))
 	for i, f := range l.Fields {
 		if f.Layout.Formula == nil {
-			counts[i] = -1
+			counts[i] = anyCount
 		}
 		for _, term := range f.Layout.Formula {
 			product := int(term.Constant)
@@ -126,12 +144,13 @@ func (m *maker) record(l *encoding.Layout) string {
 
 func (m *maker) variant(l *encoding.Layout) string {
 	bits := m.bits(l.Discriminant.Layout)
-	if i := m.IntN(len(l.Alternatives) + 1); i < len(l.Alternatives) && len(l.Alternatives[i].Values) > 0 {
+	i := m.IntN(len(l.Alternatives) + 1)
+	if i < len(l.Alternatives) && len(l.Alternatives[i].Values) > 0 {
 		bits = l.Alternatives[i].Values[0]
 	}
 	text := `{"discriminant":` + m.integer(l.Discriminant.Layout, bits)
 	if chosen := l.Select(bits); chosen.Layout != nil {
-		text += `,"value":` + m.value(chosen.Layout, -1)
+		text += `,"value":` + m.value(chosen.Layout, anyCount)
 	}
 	return text + "}"
 }

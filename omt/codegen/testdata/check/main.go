@@ -9,15 +9,16 @@ import (
 	"log"
 	"os"
 	"reflect"
+	"slices"
 )
 
 var types = map[string]reflect.Type{}
 
 type sample struct {
 	Type   string
-	Member int // -1 for a datatype
+	Member int // This is -1 for a datatype.
 	Data   []byte
-	Zeros  int // follow Data in what is decoded
+	Zeros  int // This many zeros follow Data in what is decoded.
 	Leaves []string
 	Error  string
 }
@@ -44,20 +45,23 @@ func check(s sample) error {
 		method := v.MethodByName(verb + "Member")
 		return method.Call([]reflect.Value{reflect.ValueOf(b), reflect.ValueOf(s.Member).Convert(method.Type().In(1))})
 	}
-	for range 2 { // the second time, into a value that is in use
+	for range 2 { // The second round decodes into a value that is in use.
 		input := append(bytes.Clone(s.Data), make([]byte, s.Zeros)...)
 		err, _ := call("Unmarshal", input)[0].Interface().(error)
 		if err != nil && err.Error() == s.Error {
 			return nil
-		} else if err != nil || s.Error != "" {
+		}
+		if err != nil || s.Error != "" {
 			return fmt.Errorf("got error %v, want %q", err, s.Error)
 		}
 		clear(input)
 	}
-	if got := leaves(nil, v.Elem()); !reflect.DeepEqual(got, s.Leaves) && len(got)+len(s.Leaves) > 0 {
+	got := leaves(nil, v.Elem())
+	if !slices.Equal(got, s.Leaves) {
 		return fmt.Errorf("decoded %q, want %q", got, s.Leaves)
 	}
-	if out := call("Append", []byte{1}); !bytes.Equal(out[0].Bytes()[1:], s.Data) || !out[1].IsNil() {
+	out := call("Append", []byte{1})
+	if !bytes.Equal(out[0].Bytes()[1:], s.Data) || !out[1].IsNil() {
 		return fmt.Errorf("encoded %x, %v", out[0].Bytes()[1:], out[1])
 	}
 	return nil
