@@ -17,25 +17,30 @@ import (
 // benchmark is a row of the table.
 type benchmark struct {
 	name, about string
-	measure     func(*benchRun, *cobra.Command) (bench.Figures, error)
+	workload    workload
+}
+
+// workload is something that `meshrti bench` can run once and measure.
+type workload interface {
+	measure(r *benchRun, cmd *cobra.Command) (bench.Figures, error)
 }
 
 var benchmarks = []benchmark{
-	{"latency", "round trips of 64 B", exchange("latency", 2, 10_000, 64, 1)},
-	{"stream-1", "64 B to 1 receiver", exchange("throughput", 2, 500_000, 64, 1)},
-	{"stream-7", "64 B to 7 receivers", exchange("throughput", 8, 200_000, 64, 1)},
-	{"stream-1k", "1 KiB to 1 receiver", exchange("throughput", 2, 200_000, 1024, 1)},
-	{"step-2", "2 federates, 64 B each a step", exchange("lockstep", 2, 10_000, 64, 1)},
-	{"step-8", "8 federates, 64 B each a step", exchange("lockstep", 8, 2000, 64, 1)},
-	{"step-32", "32 federates, 64 B each a step", exchange("lockstep", 32, 200, 64, 1)},
-	{"frame", "2 federates, 1,000 x 256 B each", exchange("lockstep", 2, 200, 256, 1000)},
-	{"bulk-2", "2 federates, 2 MiB each a step", exchange("lockstep", 2, 200, 2<<20, 1)},
-	{"bulk-4", "4 federates, 2 MiB each a step", exchange("lockstep", 4, 50, 2<<20, 1)},
-	{"events", "4 federates, next message request", exchange("events", 4, 2000, 64, 1)},
-	{"ddm", "8 federates, moving regions", moving(true)},
-	{"ddm-off", "the same updates without regions", moving(false)},
-	{"priority", "8 B with priority beside 2 MiB", prioritized(true)},
-	{"no-priority", "the same without", prioritized(false)},
+	{"latency", "round trips of 64 B", exchange{kind: "latency", federates: 2, count: 10_000, size: 64, perStep: 1}},
+	{"stream-1", "64 B to 1 receiver", exchange{kind: "throughput", federates: 2, count: 500_000, size: 64, perStep: 1}},
+	{"stream-7", "64 B to 7 receivers", exchange{kind: "throughput", federates: 8, count: 200_000, size: 64, perStep: 1}},
+	{"stream-1k", "1 KiB to 1 receiver", exchange{kind: "throughput", federates: 2, count: 200_000, size: 1024, perStep: 1}},
+	{"step-2", "2 federates, 64 B each a step", exchange{kind: "lockstep", federates: 2, count: 10_000, size: 64, perStep: 1}},
+	{"step-8", "8 federates, 64 B each a step", exchange{kind: "lockstep", federates: 8, count: 2000, size: 64, perStep: 1}},
+	{"step-32", "32 federates, 64 B each a step", exchange{kind: "lockstep", federates: 32, count: 200, size: 64, perStep: 1}},
+	{"frame", "2 federates, 1,000 x 256 B each", exchange{kind: "lockstep", federates: 2, count: 200, size: 256, perStep: 1000}},
+	{"bulk-2", "2 federates, 2 MiB each a step", exchange{kind: "lockstep", federates: 2, count: 200, size: 2 << 20, perStep: 1}},
+	{"bulk-4", "4 federates, 2 MiB each a step", exchange{kind: "lockstep", federates: 4, count: 50, size: 2 << 20, perStep: 1}},
+	{"events", "4 federates, next message request", exchange{kind: "events", federates: 4, count: 2000, size: 64, perStep: 1}},
+	{"ddm", "8 federates, moving regions", movingObjects{regions: true}},
+	{"ddm-off", "the same updates without regions", movingObjects{regions: false}},
+	{"priority", "8 B with priority beside 2 MiB", alarms{priority: true}},
+	{"no-priority", "the same without", alarms{priority: false}},
 }
 
 // benchRun holds the flags of `meshrti bench`.
@@ -47,90 +52,52 @@ type benchRun struct {
 	profile       string
 }
 
-const maxBenchScale, maxBenchObjects = 1000, 10_000_000
+const (
+	maxBenchScale   = 1000
+	maxBenchObjects = 10_000_000
+)
 
 func init() {
 	var r benchRun
 	cmd := &cobra.Command{
 		Use:   "bench [WORKLOAD...]",
 		Short: "Measure federations of processes on this machine",
-		Long:  "Measure federations of processes on this machine. Every federate checks what it received.\n\nWorkloads (all by default):",
-		Args:  cobra.OnlyValidArgs,
-		RunE:  r.run,
+		Long: "Measure federations of processes on this machine. Every federate checks what it received.\n\n" +
+			"Workloads (all by default):",
+		Args: cobra.OnlyValidArgs,
+		RunE: r.run,
 	}
 	for _, b := range benchmarks {
 		cmd.ValidArgs = append(cmd.ValidArgs, b.name)
 		cmd.Long += fmt.Sprintf("\n  %-11s %s", b.name, b.about)
 	}
+
 	flags := cmd.PersistentFlags()
 	flags.Float64Var(&r.scale, "scale", 1, "multiply the number of updates or steps by this")
 	flags.IntVar(&r.runs, "runs", 1, "report the medians of this many runs")
 	flags.IntVar(&r.objects, "objects", 100_000, "objects in the ddm workloads, with a subscription region for each 100")
 	flags.BoolVar(&r.json, "json", false, "print a line of JSON for each workload")
 	flags.BoolVar(&r.plan.Hosts, "hosts", false, "give each process its own network namespace (Linux)")
-	flags.Func("rate", "limit each link to this `RATE`, such as 1gbit (implies --hosts)", func(v string) error { return r.plan.Set("rate", v) })
-	flags.Func("loss", "drop this `SHARE` of packets, such as 1% (implies --hosts)", func(v string) error { return r.plan.Set("loss", v) })
+	flags.Func("rate", "limit each link to this `RATE`, such as 1gbit (implies --hosts)",
+		func(value string) error { return r.plan.Set("rate", value) })
+	flags.Func("loss", "drop this `SHARE` of packets, such as 1% (implies --hosts)",
+		func(value string) error { return r.plan.Set("loss", value) })
 	flags.StringVar(&r.profile, "cpuprofile", "", "write a federate's CPU profile to `FILE`")
 	flags.Lookup("cpuprofile").Hidden = true
-	cmd.AddCommand(benchFederateCommand(&r.profile), r.sweepCommand(),
-		copyCommand("priority-part", func(cmd *cobra.Command, w bench.Priority, index int) (bench.Figures, error) {
-			return profiled(r.profileOf(index), func() (bench.Figures, error) { return w.Federate(cmd.Context(), index) })
-		}),
-		copyCommand("part", func(cmd *cobra.Command, run bench.Run, index int) (bench.Figures, error) {
-			run.Index = index
-			return profiled(r.profileOf(index), func() (bench.Figures, error) { return bench.Federate(cmd.Context(), run) })
-		}),
-		copyCommand("ddm-part", func(cmd *cobra.Command, d bench.DDM, index int) (bench.DDMReport, error) {
-			return profiled(r.profileOf(index), func() (bench.DDMReport, error) { return d.Federate(cmd.Context(), index) })
-		}))
+
+	cmd.AddCommand(
+		benchFederateCommand(&r.profile),
+		r.sweepCommand(),
+		copyCommand("part", r.playExchange),
+		copyCommand("ddm-part", r.playMovingObjects),
+		copyCommand("priority-part", r.playAlarms))
 	root.AddCommand(cmd)
 }
 
-// profileOf gives the profile to the first of a workload's processes.
-func (r *benchRun) profileOf(index int) string {
-	if index > 0 {
-		return ""
-	}
-	return r.profile
-}
-
-func (r *benchRun) scaled(count int) int { return max(10, int(float64(count)*r.scale)) }
-
-func exchange(workload string, federates, count, size, perStep int) func(*benchRun, *cobra.Command) (bench.Figures, error) {
-	return func(r *benchRun, cmd *cobra.Command) (bench.Figures, error) {
-		run := bench.Run{Workload: workload, Federates: federates, Count: r.scaled(count), Size: size, PerStep: perStep, FOM: "-"}
-		reports, err := runCopies[bench.Figures](cmd, r.plan, federates, run, "bench", "part", "--cpuprofile="+r.profile)
-		if err != nil {
-			return nil, err
-		}
-		return reports[0], nil
-	}
-}
-
-func moving(regions bool) func(*benchRun, *cobra.Command) (bench.Figures, error) {
-	return func(r *benchRun, cmd *cobra.Command) (bench.Figures, error) {
-		d := bench.DDM{Objects: r.objects, Steps: r.scaled(100), Regions: regions}
-		reports, err := runCopies[bench.DDMReport](cmd, r.plan, bench.DDMPeers, d, "bench", "ddm-part", "--cpuprofile="+r.profile)
-		if err != nil {
-			return nil, err
-		}
-		return d.Figures(reports), nil
-	}
-}
-
-func prioritized(on bool) func(*benchRun, *cobra.Command) (bench.Figures, error) {
-	return func(r *benchRun, cmd *cobra.Command) (bench.Figures, error) {
-		reports, err := runCopies[bench.Figures](cmd, r.plan, 2, bench.Priority{Alarms: r.scaled(1000), On: on}, "bench", "priority-part", "--cpuprofile="+r.profile)
-		if err != nil {
-			return nil, err
-		}
-		return reports[1], nil
-	}
-}
-
 func (r *benchRun) check() error {
+	scaleFits := r.scale > 0 && r.scale <= maxBenchScale // It is false for NaN.
 	switch {
-	case !(r.scale > 0 && r.scale <= maxBenchScale):
+	case !scaleFits:
 		return fmt.Errorf("--scale must be above 0 and at most %d", maxBenchScale)
 	case r.runs < 1:
 		return errors.New("--runs must be at least 1")
@@ -162,7 +129,7 @@ func (r *benchRun) run(cmd *cobra.Command, chosen []string) error {
 func (r *benchRun) medians(cmd *cobra.Command, b benchmark) (bench.Figures, error) {
 	values := map[string][]float64{}
 	for range r.runs {
-		figures, err := b.measure(r, cmd)
+		figures, err := b.workload.measure(r, cmd)
 		if err != nil {
 			return nil, err
 		}
@@ -188,11 +155,16 @@ func (r *benchRun) print(cmd *cobra.Command, b benchmark, figures bench.Figures)
 		return json.NewEncoder(cmd.OutOrStdout()).Encode(row)
 	}
 	words := strings.NewReplacer("_per_", "/", "_us", " µs", "_kib", " KiB", "_mib", " MiB", "_", " ")
+	name := b.name
+	about := b.about
 	for _, unit := range slices.Sorted(maps.Keys(figures)) {
-		if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%-11s %-34s %12.1f  %s\n", b.name, b.about, figures[unit], words.Replace(unit)); err != nil {
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "%-11s %-34s %12.1f  %s\n", name, about, figures[unit], words.Replace(unit))
+		if err != nil {
 			return err
 		}
-		b = benchmark{}
+		// Only the first row names the workload.
+		name = ""
+		about = ""
 	}
 	return nil
 }

@@ -23,7 +23,11 @@ func benchFederateCommand(profile *string) *cobra.Command {
 			"The federate of index 0 prints the result as one line of JSON.",
 		Args: cobra.ExactArgs(7),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if given := cmd.Flags().NFlag(); given > 1 || given == 1 && *profile == "" {
+			given := cmd.Flags().NFlag()
+			if *profile != "" {
+				given-- // The hidden --cpuprofile is allowed.
+			}
+			if given > 0 {
 				return errors.New("a single federate takes none of the flags of bench")
 			}
 			run := bench.Run{Workload: args[0], FOM: args[6]}
@@ -42,6 +46,7 @@ func benchFederateCommand(profile *string) *cobra.Command {
 	}
 }
 
+// rounded rounds the figures to one decimal, in place.
 func rounded(figures bench.Figures) bench.Figures {
 	for unit, value := range figures {
 		figures[unit] = math.Round(value*10) / 10

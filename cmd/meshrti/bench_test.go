@@ -27,7 +27,14 @@ func TestBenchWorkloads(t *testing.T) {
 				t.Fatal(err)
 			}
 			value, err := strconv.ParseFloat(string(row[unit]), 64)
-			if err != nil || value <= 0 || name == "ddm" && (value < 1.5 || value > 2.5) || name == "ddm-off" && value != 7 {
+			fits := value > 0
+			switch name {
+			case "ddm":
+				fits = value >= 1.5 && value <= 2.5
+			case "ddm-off":
+				fits = value == 7
+			}
+			if err != nil || !fits {
 				t.Errorf("%s is wrong in %s", unit, output)
 			}
 		})
@@ -43,7 +50,9 @@ func TestBenchFederatePrintsOnlyAtIndexZero(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if first, second := string(result.Processes[0].Stdout), string(result.Processes[1].Stdout); !strings.HasPrefix(first, `{"steps_per_s":`) || second != "" {
+	first := string(result.Processes[0].Stdout)
+	second := string(result.Processes[1].Stdout)
+	if !strings.HasPrefix(first, `{"steps_per_s":`) || second != "" {
 		t.Errorf("got %q and %q", first, second)
 	}
 }
@@ -61,9 +70,24 @@ func TestBenchAndDemoRefusals(t *testing.T) {
 		"bench federate --hosts latency 0 2 1 1 1 -": "none of the flags",
 		"demo --peers 0":                             "--peers must be",
 	} {
-		if _, err := launch.Run(t.Context(), processtest.Plan(processtest.Command(t, strings.Fields(line)...))); err == nil || !strings.Contains(err.Error(), want) {
+		command := processtest.Command(t, strings.Fields(line)...)
+		_, err := launch.Run(t.Context(), processtest.Plan(command))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", line, err, want)
 		}
+	}
+}
+
+func TestARefusedSweepMakesNoFolder(t *testing.T) {
+	t.Parallel()
+	folder := filepath.Join(t.TempDir(), "charts")
+	command := processtest.Command(t, "bench", "sweep", "--runs", "0", "--output", folder)
+	_, err := launch.Run(t.Context(), processtest.Plan(command))
+	if err == nil || !strings.Contains(err.Error(), "--runs must be") {
+		t.Errorf("got %v, want a refusal of --runs", err)
+	}
+	if _, err := os.Stat(folder); err == nil {
+		t.Error("the folder was made all the same")
 	}
 }
 

@@ -12,32 +12,45 @@ import (
 )
 
 func init() {
-	setPaused := func(paused bool) order {
-		return func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, _ []string) error {
-			return o.SetPaused(ctx, f, paused)
-		}
+	root.AddCommand(pauseCommand(), resumeCommand(), evictCommand())
+}
+
+func pauseCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "pause",
+		Short: "Hold logical time until `meshrti resume`",
+		Long:  "Hold logical time: no federate is granted an advance until `meshrti resume`. Other services go on.",
+		Args:  cobra.NoArgs,
 	}
-	addOrder(&cobra.Command{
-		Use: "pause", Short: "Hold logical time until `meshrti resume`", Args: cobra.NoArgs,
-		Long: "Hold logical time: no federate is granted an advance until `meshrti resume`. Other services go on.",
-	}, "Paused", setPaused(true))
-	addOrder(&cobra.Command{Use: "resume", Short: "Let logical time go on after `meshrti pause`", Args: cobra.NoArgs}, "Resumed", setPaused(false))
-	var force bool
-	evict := &cobra.Command{
-		Use: "evict FEDERATE...", Short: "Remove a hung federate", Args: cobra.MinimumNArgs(1),
-		Long: "Remove a hung federate, as if it had crashed. Its automatic resign directive is applied, and it gets ConnectionLost.\n\n" +
-			"If its host does not answer, the others must be a quorum without it. Where they are not, and you know that the host is dead,\n" +
+	setAction(cmd, "Paused", func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, _ []string) error {
+		return o.SetPaused(ctx, f, true)
+	})
+	return cmd
+}
+
+func resumeCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "resume", Short: "Let logical time go on after `meshrti pause`", Args: cobra.NoArgs}
+	setAction(cmd, "Resumed", func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, _ []string) error {
+		return o.SetPaused(ctx, f, false)
+	})
+	return cmd
+}
+
+func evictCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "evict FEDERATE...",
+		Short: "Remove a hung federate",
+		Long: "Remove a hung federate, as if it had crashed. " +
+			"Its automatic resign directive is applied, and it gets ConnectionLost.\n\n" +
+			"If its host does not answer, the others must be a quorum without it. " +
+			"Where they are not, and you know that the host is dead,\n" +
 			"name every federate on it and add --force. A federate that does still run could then carry on as a second side.",
-		ValidArgsFunction: completeFrom(func(f *monitor.Federation) (names []string) {
-			for _, m := range f.Federates {
-				names = append(names, m.Name)
-			}
-			return names
-		}),
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: completeFrom(federateNames),
 	}
-	evict.Flags().BoolVar(&force, "force", false, "take your word that their hosts are dead, and need no quorum")
-	addOrder(evict, "Evicted", func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, names []string) error {
-		if force {
+	force := cmd.Flags().Bool("force", false, "take your word that their hosts are dead, and need no quorum")
+	setAction(cmd, "Evicted", func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, names []string) error {
+		if *force {
 			return o.ForceEvict(ctx, f, names...)
 		}
 		for _, name := range names {
@@ -47,12 +60,21 @@ func init() {
 		}
 		return nil
 	})
+	return cmd
 }
 
-// order changes a federation, and returns once that is in effect.
-type order func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, args []string) error
+func federateNames(f *monitor.Federation) (names []string) {
+	for _, federate := range f.Federates {
+		names = append(names, federate.Name)
+	}
+	return names
+}
 
-func addOrder(cmd *cobra.Command, done string, give order) {
+// action changes a federation, and returns once the change is in effect.
+type action func(ctx context.Context, o *monitor.Observer, f *monitor.Federation, args []string) error
+
+// setAction makes cmd act on the federation that its flags name, and then report it with the word done.
+func setAction(cmd *cobra.Command, done string, act action) {
 	federation := federationFlag(cmd, theOnlyFederation)
 	timeout := cmd.Flags().Duration("timeout", 30*time.Second, "how long to wait for it to take effect")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
@@ -60,17 +82,17 @@ func addOrder(cmd *cobra.Command, done string, give order) {
 		ctx, cancel := context.WithTimeout(cmd.Context(), *timeout)
 		defer cancel()
 		return inFederation(ctx, *federation, func(o *monitor.Observer, f *monitor.Federation) error {
-			if err := give(ctx, o, f, args); err != nil {
+			if err := act(ctx, o, f, args); err != nil {
 				return err
 			}
 			result := map[string]string{"federation": f.Name, "done": cmd.Name()}
 			subject := fmt.Sprintf("%q", f.Name)
 			if len(args) > 0 {
 				names := strings.Join(args, ", ")
-				result["federate"], subject = names, fmt.Sprintf("%q from %q", names, f.Name)
+				result["federate"] = names
+				subject = fmt.Sprintf("%q from %q", names, f.Name)
 			}
 			return printResult(cmd, *asJSON, result, done+" "+subject+".\n")
 		})
 	}
-	root.AddCommand(cmd)
 }

@@ -23,8 +23,11 @@ func runCopies[Report, Job any](cmd *cobra.Command, plan launch.Plan, count int,
 	if err != nil {
 		return nil, err
 	}
-	plan.Commands = []launch.Command{{Args: slices.Concat([]string{self}, args, []string{string(encoded)}), Count: count}}
-	plan.Domain, plan.Capture, plan.Stderr = os.Getenv("MESHRTI_DOMAIN"), true, cmd.ErrOrStderr()
+	commandLine := slices.Concat([]string{self}, args, []string{string(encoded)})
+	plan.Commands = []launch.Command{{Args: commandLine, Count: count}}
+	plan.Domain = os.Getenv("MESHRTI_DOMAIN")
+	plan.Capture = true
+	plan.Stderr = cmd.ErrOrStderr()
 	result, err := launch.Run(cmd.Context(), plan)
 	if err != nil {
 		return nil, err
@@ -41,7 +44,9 @@ func runCopies[Report, Job any](cmd *cobra.Command, plan launch.Plan, count int,
 // copyCommand is the hidden command of a process that runCopies starts, with its Job as JSON.
 func copyCommand[Job, Report any](name string, run func(cmd *cobra.Command, job Job, index int) (Report, error)) *cobra.Command {
 	return &cobra.Command{
-		Use: name + " JOB", Hidden: true, Args: cobra.ExactArgs(1),
+		Use:    name + " JOB",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			index, err := strconv.Atoi(os.Getenv("MESHRTI_INDEX"))
 			if err != nil {

@@ -42,16 +42,27 @@ func init() {
 	cmd.Flags().DurationVar(&run.Pace, "pace", 0, "sleep this long after each step")
 	cmd.Flags().BoolVar(&run.web, "web", false, "show it in a browser; the defaults become --steps 6000 --pace 50ms")
 	cmd.Flags().StringVar(&run.record, "record", "", "record it to `FILE`, for meshrti replay")
-	cmd.AddCommand(copyCommand("part", func(cmd *cobra.Command, w demoRun, index int) (demo.Report, error) {
-		return w.Federate(cmd.Context(), index, func(step int) {
-			if index == 0 && step%max(w.Steps/5, 1) == 0 {
-				cmd.PrintErrf("step %d of %d\n", step, w.Steps)
-			}
-			time.Sleep(w.Pace)
-		})
-	}))
+	cmd.AddCommand(copyCommand("part", playDemo))
 	root.AddCommand(cmd)
 }
+
+// playDemo is one process of the demo. The first reports its progress five times.
+func playDemo(cmd *cobra.Command, run demoRun, index int) (demo.Report, error) {
+	reportEvery := max(run.Steps/5, 1)
+	return run.Federate(cmd.Context(), index, func(step int) {
+		if index == 0 && step%reportEvery == 0 {
+			cmd.PrintErrf("step %d of %d\n", step, run.Steps)
+		}
+		time.Sleep(run.Pace)
+	})
+}
+
+const demoSummary = `sent       %d updates
+delivered  %d
+filtered   %d, by region at the sender
+repairs    %d datagrams
+digest     %s
+`
 
 func (run demoRun) start(cmd *cobra.Command) error {
 	if run.web && !cmd.Flags().Changed("steps") {
@@ -64,21 +75,23 @@ func (run demoRun) start(cmd *cobra.Command) error {
 	if world.Peers < 1 || world.Peers > maxDemoPeers || world.Steps < 1 {
 		return fmt.Errorf("--peers must be from 1 to %d, and --steps at least 1", maxDemoPeers)
 	}
+
 	cmd.PrintErrf("Starting %d peers with %d entities each, and no server.\n", world.Peers, demo.Entities)
 	stopTools, err := run.startTools(cmd)
 	if err != nil {
 		return err
 	}
 	reports, err := runCopies[demo.Report](cmd, launch.Plan{}, world.Peers, run, "demo", "part")
-	err = cmp.Or(err, stopTools())
-	if err != nil {
+	toolErr := stopTools()
+	if err := cmp.Or(err, toolErr); err != nil {
 		return err
 	}
-	total, wrong := world.Total(reports)
-	text := fmt.Sprintf("sent       %d updates\ndelivered  %d\nfiltered   %d, by region at the sender\nrepairs    %d datagrams\ndigest     %s\n",
-		total.Sent, total.Delivered, total.Filtered, total.Repairs, total.Digest)
-	if wrong == nil {
+
+	total, mismatch := world.Total(reports)
+	text := fmt.Sprintf(demoSummary, total.Sent, total.Delivered, total.Filtered, total.Repairs, total.Digest)
+	if mismatch == nil {
 		text += "Every delivery and grant matches a brute-force calculation.\n"
 	}
-	return cmp.Or(wrong, printResult(cmd, run.asJSON, total, text))
+	err = printResult(cmd, run.asJSON, total, text)
+	return cmp.Or(mismatch, err)
 }

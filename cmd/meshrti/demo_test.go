@@ -11,7 +11,8 @@ import (
 func TestDemoHasOneDigestForOneSeed(t *testing.T) {
 	t.Parallel()
 	run := func(seed string) (r demo.Report) {
-		if err := json.Unmarshal([]byte(processtest.Run(t, 1, "demo", "--steps", "50", "--json", "--seed", seed)[0]), &r); err != nil {
+		output := processtest.Run(t, 1, "demo", "--steps", "50", "--json", "--seed", seed)[0]
+		if err := json.Unmarshal([]byte(output), &r); err != nil {
 			t.Fatal(err)
 		}
 		if r.Sent != 4*50*demo.Entities || r.Delivered == 0 || r.Filtered == 0 || r.Delivered+r.Filtered != 3*r.Sent {
@@ -19,7 +20,10 @@ func TestDemoHasOneDigestForOneSeed(t *testing.T) {
 		}
 		return r
 	}
-	if first, again, other := run("1"), run("1"), run("2"); first.Digest != again.Digest || first.Digest == other.Digest {
+	first := run("1")
+	again := run("1")
+	other := run("2")
+	if first.Digest != again.Digest || first.Digest == other.Digest {
 		t.Errorf("seeds 1, 1 and 2 gave %s, %s and %s", first.Digest, again.Digest, other.Digest)
 	}
 }

@@ -28,16 +28,19 @@ func (run demoRun) startTools(cmd *cobra.Command) (stop func() error, err error)
 	if run.web {
 		tools = append(tools, func(ctx context.Context, ready func()) error { return demoPage(ctx, cmd, ready) })
 	}
-	if len(tools) > 0 && os.Getenv("MESHRTI_DOMAIN") == "" { // the tools must share the demo's private domain
+	// The tools must share the demo's private domain.
+	if len(tools) > 0 && os.Getenv("MESHRTI_DOMAIN") == "" {
 		if err := os.Setenv("MESHRTI_DOMAIN", "demo-"+rand.Text()[:8]); err != nil {
 			return nil, err
 		}
 	}
+
 	ctx, cancel := context.WithCancel(cmd.Context())
 	ended := make(chan error, len(tools))
 	running := 0
 	stop = func() (err error) {
-		for cancel(); running > 0; running-- {
+		cancel()
+		for range running {
 			err = errors.Join(err, <-ended)
 		}
 		return err
@@ -50,7 +53,8 @@ func (run demoRun) startTools(cmd *cobra.Command) (stop func() error, err error)
 		case <-ready:
 		case err := <-ended:
 			running--
-			return nil, errors.Join(err, stop())
+			stopErr := stop()
+			return nil, errors.Join(err, stopErr)
 		}
 	}
 	return stop, nil
@@ -79,7 +83,7 @@ func demoPage(ctx context.Context, cmd *cobra.Command, ready func()) error {
 		cmd.PrintErrf("Watch it at %s, or with MESHRTI_DOMAIN=%s meshrti top\n", url, os.Getenv("MESHRTI_DOMAIN"))
 		browser.Stdout = nil
 		browser.Stderr = nil
-		go func() { _ = browser.OpenURL(url) }() // with no browser, the address above will do
+		go func() { _ = browser.OpenURL(url) }() // With no browser, the address above will do.
 		ready()
 		return web.Serve(ctx, listener, o)
 	})

@@ -31,10 +31,15 @@ func init() {
 
 // failEverySend makes each sendto with an IPv4 address give EHOSTUNREACH.
 func failEverySend() error {
-	const load, ifEqual, give = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, unix.BPF_RET | unix.BPF_K
+	const (
+		load    = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS
+		ifEqual = unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K
+		give    = unix.BPF_RET | unix.BPF_K
+	)
 	// The size of the address is the low half of the sixth argument.
 	addrSizeAt := uint32(16 + 5*8)
-	if binary.NativeEndian.Uint16([]byte{0, 1}) == 1 {
+	isBigEndian := binary.NativeEndian.Uint16([]byte{0, 1}) == 1
+	if isBigEndian {
 		addrSizeAt += 4
 	}
 	filter := []unix.SockFilter{
@@ -52,7 +57,8 @@ func failEverySend() error {
 		return err
 	}
 	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
-	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_TSYNC, uintptr(unsafe.Pointer(&program)))
+	_, _, errno := unix.Syscall(unix.SYS_SECCOMP,
+		unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_TSYNC, uintptr(unsafe.Pointer(&program)))
 	if errno != 0 {
 		return errno
 	}

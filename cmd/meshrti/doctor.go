@@ -23,8 +23,10 @@ func init() {
 			"greeted by unicast, which tells blocked multicast from an empty network.",
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	cmd.Flags().DurationVar(&checkup.For, "for", 3*time.Second, "how long to keep testing; raise it to start doctors on several hosts by hand")
-	cmd.Flags().BoolVar(&checkup.AllAdapters, "all-adapters", false, "also look for peers on the other adapters, which sends multicast on each")
+	cmd.Flags().DurationVar(&checkup.For, "for", 3*time.Second,
+		"how long to keep testing; raise it to start doctors on several hosts by hand")
+	cmd.Flags().BoolVar(&checkup.AllAdapters, "all-adapters", false,
+		"also look for peers on the other adapters, which sends multicast on each")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, hosts []string) error {
 		checkup.Settings.Seeds = hosts
@@ -35,34 +37,52 @@ func init() {
 		if err != nil {
 			return err
 		}
-		err = printResult(cmd, *asJSON, d, describeDiagnosis(d))
-		if err == nil && d.Faults() > 0 {
-			err = fmt.Errorf("faults found: %d", d.Faults())
+		if err := printResult(cmd, *asJSON, d, describeDiagnosis(d)); err != nil {
+			return err
 		}
-		return err
+		if d.Faults() > 0 {
+			return fmt.Errorf("faults found: %d", d.Faults())
+		}
+		return nil
 	}
 	root.AddCommand(cmd)
 }
 
 func describeDiagnosis(d *monitor.Diagnosis) string {
+	text := fmt.Sprintf("Domain %q, with socket buffers of %d KiB\n\n", d.Domain, d.ReceiveBuffer>>10)
+	text += describeAdapters(d) + "\n"
+	if len(d.Paths) > 0 {
+		text += describePaths(d) + "\n"
+	}
+	const indent = "\n       "
+	for _, f := range d.Findings {
+		label := either(f.Fault, "FAULT  ", "note   ")
+		text += label + monitor.Plain(f.Problem) + indent + strings.ReplaceAll(f.Fix, "\n", indent) + "\n"
+	}
+	if d.Faults() == 0 {
+		text += "No fault found.\n"
+	}
+	return text
+}
+
+func describeAdapters(d *monitor.Diagnosis) string {
 	rows := [][]string{{"ADAPTER", "ADDRESS", "MTU", ""}}
 	for _, a := range d.Adapters {
 		rows = append(rows, []string{a.Name, a.Addr.String(), fmt.Sprint(a.MTU), either(a.InUse, "in use", "")})
 	}
-	text := fmt.Sprintf("Domain %q, with socket buffers of %d KiB\n\n%s\n", d.Domain, d.ReceiveBuffer>>10, plainTable(rows))
-	rows = [][]string{{"PEER", "FEDERATE", "UNICAST", "MULTICAST TO", "FROM", "TCP", "ROUND TRIP", "MTU"}}
+	return plainTable(rows)
+}
+
+func describePaths(d *monitor.Diagnosis) string {
+	rows := [][]string{{"PEER", "FEDERATE", "UNICAST", "MULTICAST TO", "FROM", "TCP", "ROUND TRIP", "MTU"}}
 	for _, p := range d.Paths {
 		row := []string{p.Addr.String(), cmp.Or(p.Federate, "-")}
 		for _, passes := range []bool{p.Unicast, p.MulticastTo, p.MulticastFrom, p.TCP} {
 			row = append(row, either(passes, "ok", "NO"))
 		}
-		rows = append(rows, append(row, either(p.Unicast, p.RoundTrip.Round(time.Microsecond).String(), "-"), fmt.Sprint(p.MTU)))
+		roundTrip := either(p.Unicast, p.RoundTrip.Round(time.Microsecond).String(), "-")
+		row = append(row, roundTrip, fmt.Sprint(p.MTU))
+		rows = append(rows, row)
 	}
-	if len(d.Paths) > 0 {
-		text += plainTable(rows) + "\n"
-	}
-	for _, f := range d.Findings {
-		text += either(f.Fault, "FAULT  ", "note   ") + monitor.Plain(f.Problem) + "\n       " + strings.ReplaceAll(f.Fix, "\n", "\n       ") + "\n"
-	}
-	return text + either(d.Faults() == 0, "No fault found.\n", "")
+	return plainTable(rows)
 }

@@ -43,12 +43,13 @@ func fomCheckCommand() *cobra.Command {
 			}
 			printFOMWarnings(cmd, model.Warnings())
 			s := model.Summary()
-			return printResult(cmd, asJSON, s, fmt.Sprintf(fomSummary,
-				s.Format, s.ObjectClasses, s.Attributes, s.InteractionClasses, s.Parameters, s.Dimensions))
+			text := fmt.Sprintf(fomSummary, s.Format, s.ObjectClasses, s.Attributes, s.InteractionClasses, s.Parameters, s.Dimensions)
+			return printResult(cmd, asJSON, s, text)
 		},
 	}
 	check.Flags().BoolVar(&asJSON, "json", false, "print the counts as JSON")
-	check.Flags().StringArrayVar(&soms, "som", nil, "fail unless the modules have all that this `SOM` states; repeat it for a SOM of several modules")
+	check.Flags().StringArrayVar(&soms, "som", nil,
+		"fail unless the modules have all that this `SOM` states; repeat it for a SOM of several modules")
 	return check
 }
 
@@ -62,10 +63,10 @@ func checkedModel(files, soms []string) (*omt.Model, error) {
 	}
 	for _, path := range soms {
 		som, err := omt.ReadFile(path)
-		if err == nil {
-			err = model.Covers(som)
-		}
 		if err != nil {
+			return nil, err
+		}
+		if err := model.Covers(som); err != nil {
 			return nil, err
 		}
 	}

@@ -22,10 +22,10 @@ func fomGenCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) error {
 			model, err := omt.Load(files...)
-			if err == nil {
-				err = refuseToOverwriteModule(output, files)
-			}
 			if err != nil {
+				return err
+			}
+			if err := refuseToOverwriteModule(output, files); err != nil {
 				return err
 			}
 			var out codegen.Output
@@ -51,7 +51,8 @@ func fomGenCommand() *cobra.Command {
 	flags.BoolVar(&asGo, "go", false, "generate Go")
 	flags.BoolVar(&asIDL, "idl", false, "generate OMG IDL")
 	flags.StringVarP(&output, "output", "o", "", "write to this `FILE` instead of standard output")
-	flags.StringVar(&options.Package, "package", "", "`NAME` of the Go package or IDL module (default: the package that go generate runs in, or fom)")
+	flags.StringVar(&options.Package, "package", "",
+		"`NAME` of the Go package or IDL module (default: the package that go generate runs in, or fom)")
 	gen.MarkFlagsOneRequired("go", "idl")
 	gen.MarkFlagsMutuallyExclusive("go", "idl")
 	return gen
@@ -59,7 +60,7 @@ func fomGenCommand() *cobra.Command {
 
 // refuseToOverwriteModule catches an output that is also an input.
 func refuseToOverwriteModule(output string, files []string) error {
-	target, _ := os.Stat(output) // nil, and so the same as no file, if it is not there yet
+	target, _ := os.Stat(output) // If the output is not there yet, this is nil, which SameFile matches with nothing.
 	for _, path := range files {
 		if module, err := os.Stat(path); err == nil && os.SameFile(module, target) {
 			return fmt.Errorf("the output would overwrite the module %s", path)

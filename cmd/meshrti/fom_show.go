@@ -23,16 +23,19 @@ func fomShowCommand() *cobra.Command {
 				return err
 			}
 			printFOMWarnings(cmd, model.Assumptions())
-			p := fomPrinter{bufio.NewWriter(cmd.OutOrStdout()), model}
+			p := fomPrinter{out: bufio.NewWriter(cmd.OutOrStdout()), model: model}
 			if class == "" {
 				p.all()
-			} else if err := p.oneClass(class); err != nil {
+				return p.out.Flush()
+			}
+			if err := p.oneClass(class); err != nil {
 				return err
 			}
 			return p.out.Flush()
 		},
 	}
-	show.Flags().StringVar(&class, "class", "", "print only the class of this `NAME`, with its inherited members and the datatypes they use")
+	show.Flags().StringVar(&class, "class", "",
+		"print only the class of this `NAME`, with its inherited members and the datatypes they use")
 	return show
 }
 
@@ -42,9 +45,10 @@ type fomPrinter struct {
 	model *omt.Model
 }
 
+// line prints words with single blanks between them.
 func (p fomPrinter) line(depth int, words ...string) {
 	text := strings.Join(strings.Fields(strings.Join(words, " ")), " ")
-	_, _ = p.out.WriteString(strings.Repeat("  ", depth) + text + "\n") // Flush reports errors
+	_, _ = p.out.WriteString(strings.Repeat("  ", depth) + text + "\n") // Flush reports errors.
 }
 
 // all leaves out the built-in parts that no module repeats.
@@ -67,34 +71,46 @@ func (p fomPrinter) all() {
 	}
 }
 
+// oneClass prints the object class and the interaction class of a name, as far as they exist.
 func (p fomPrinter) oneClass(name string) error {
+	object, objectErr := p.model.ObjectClass(name)
+	interaction, interactionErr := p.model.InteractionClass(name)
+	if objectErr != nil && interactionErr != nil {
+		return fmt.Errorf("%w; %w", objectErr, interactionErr)
+	}
 	var used []string
-	object, noObject := p.model.ObjectClass(name)
-	if noObject == nil {
+	if objectErr == nil {
 		p.line(0, object.FullName, p.dimensions(object.Dimensions))
 		for _, a := range object.Attributes {
 			p.attribute(1, a)
 			used = append(used, a.DataType)
 		}
 	}
-	interaction, noInteraction := p.model.InteractionClass(name)
-	if noInteraction == nil {
+	if interactionErr == nil {
 		p.interaction(0, interaction.FullName, interaction)
 		for _, parameter := range interaction.Parameters {
 			p.member(1, parameter.Name, parameter.DataType, "")
 			used = append(used, parameter.DataType)
 		}
-	} else if noObject != nil {
-		return fmt.Errorf("%w; %w", noObject, noInteraction)
 	}
-	p.line(0, "Datatypes")
-	for seen := map[string]bool{}; len(used) > 0; used = used[1:] {
-		if t, err := p.model.DataType(used[0]); err == nil && !seen[t.Name] && !t.Place.BuiltIn() {
-			seen[t.Name], used = true, append(used, t.Uses()...)
-			p.dataType(t)
-		}
-	}
+	p.dataTypesFrom(used)
 	return nil
+}
+
+// dataTypesFrom prints the named datatypes and all that they use, breadth first, without the built-in ones.
+func (p fomPrinter) dataTypesFrom(queue []string) {
+	p.line(0, "Datatypes")
+	seen := map[string]bool{}
+	for len(queue) > 0 {
+		t, err := p.model.DataType(queue[0])
+		queue = queue[1:]
+		if err != nil || seen[t.Name] || t.Place.BuiltIn() {
+			continue
+		}
+		seen[t.Name] = true
+		queue = append(queue, t.Uses()...)
+		p.dataType(t)
+	}
 }
 
 func (p fomPrinter) dimensions(handles []omt.DimensionHandle) string {
@@ -149,7 +165,7 @@ func (p fomPrinter) dataType(t *omt.DataType) {
 	details := t.Representation
 	switch t.Kind {
 	case omt.Basic:
-		details = fmt.Sprintf("%d bits, %s", t.Bits, map[bool]string{false: "big-endian", true: "little-endian"}[t.LittleEndian])
+		details = fmt.Sprintf("%d bits, %s", t.Bits, either(t.LittleEndian, "little-endian", "big-endian"))
 	case omt.Array:
 		details = fmt.Sprintf("of %s, %.40q, %.40q", t.Element, t.Cardinality, t.Encoding)
 	case omt.VariantRecord:

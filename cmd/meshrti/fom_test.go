@@ -34,11 +34,12 @@ func writeFOM(t *testing.T, name, text string) string {
 func TestFOMCommands(t *testing.T) {
 	t.Setenv("GOPACKAGE", "port")
 	som := writeFOM(t, "som.fed", "(FED (objects (class Vessel (attribute Name))))")
+	const counts = `{"format":"1516-2010","objectClasses":2,"attributes":4,"interactionClasses":1,"parameters":2,"dimensions":1}`
 	for _, c := range []struct {
 		args []string
 		want string
 	}{
-		{[]string{"check", "--json"}, `{"format":"1516-2010","objectClasses":2,"attributes":4,"interactionClasses":1,"parameters":2,"dimensions":1}` + "\n"},
+		{[]string{"check", "--json"}, counts + "\n"},
 		{[]string{"check", "--som", som}, "object classes       2\n"},
 		{[]string{"show"}, "      - Position: Position (HLAreliable, TimeStamp) @Basin\n      Tug\n        - Task: Task"},
 		{[]string{"show"}, "  Job: enumerated HLAoctet\n    - Idle = 0\n"},
@@ -48,7 +49,8 @@ func TestFOMCommands(t *testing.T) {
 		{[]string{"gen", "--go", "--package", "dock"}, "\npackage dock\n"},
 		{[]string{"gen", "--idl"}, "@topic\nstruct Tug {\n  @key string InstanceName;"},
 	} {
-		if out, warnings, err := runFOM(append(c.args, harbourFOM)...); err != nil || warnings != "" || !strings.Contains(out, c.want) {
+		out, warnings, err := runFOM(append(c.args, harbourFOM)...)
+		if err != nil || warnings != "" || !strings.Contains(out, c.want) {
 			t.Errorf("%s: got %v, %q and\n%s\nwant %q", c.args, err, warnings, out, c.want)
 		}
 	}
@@ -64,18 +66,22 @@ func TestFOMWarningsKeepOutOfTheJSON(t *testing.T) {
 func TestFOMRefusals(t *testing.T) {
 	bad := writeFOM(t, "bad.fed", "(FED\n(objects\n(class A_microService (attribute in_a) (attribute out_a))))")
 	kept := writeFOM(t, "kept.go", "kept")
-	for want, args := range map[string][]string{
-		"missing.xml": {"check", "missing.xml"},
-		"bad.fed:3: inconsistent object model: microservice class A_microService has no addr_": {"check", bad},
-		"bad.fed:3: inconsistent object model: the FOM has no object class":                    {"check", "--som", bad, harbourFOM},
-		`object class "Whale" not found`:                                                       {"show", "--class", "Whale", harbourFOM},
-		"[go idl]":                                                                             {"gen", harbourFOM},
-		"not a Go package name":                                                                {"gen", "--go", "--package", "a;b", "-o", kept, harbourFOM},
-		"not an IDL module name":                                                               {"gen", "--idl", "--package", "Struct", harbourFOM},
-		"would overwrite":                                                                      {"gen", "--go", "-o", bad, bad},
+	for _, c := range []struct {
+		args []string
+		want string
+	}{
+		{[]string{"check", "missing.xml"}, "missing.xml"},
+		{[]string{"check", bad}, "bad.fed:3: inconsistent object model: microservice class A_microService has no addr_"},
+		{[]string{"check", "--som", bad, harbourFOM}, "bad.fed:3: inconsistent object model: the FOM has no object class"},
+		{[]string{"show", "--class", "Whale", harbourFOM}, `object class "Whale" not found`},
+		{[]string{"gen", harbourFOM}, "[go idl]"},
+		{[]string{"gen", "--go", "--package", "a;b", "-o", kept, harbourFOM}, "not a Go package name"},
+		{[]string{"gen", "--idl", "--package", "Struct", harbourFOM}, "not an IDL module name"},
+		{[]string{"gen", "--go", "-o", bad, bad}, "would overwrite"},
 	} {
-		if out, _, err := runFOM(args...); err == nil || !strings.Contains(err.Error(), want) || out != "" {
-			t.Errorf("%s: got %q, %v; want an error with %q", args, out, err, want)
+		out, _, err := runFOM(c.args...)
+		if err == nil || !strings.Contains(err.Error(), c.want) || out != "" {
+			t.Errorf("%s: got %q, %v; want an error with %q", c.args, out, err, c.want)
 		}
 	}
 	if text, err := os.ReadFile(kept); string(text) != "kept" {
@@ -87,7 +93,8 @@ func TestFOMGenWritesAFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "fom.go")
 	printed, _, _ := runFOM("gen", "--go", harbourFOM)
 	out, _, err := runFOM("gen", "--go", "-o", path, harbourFOM)
-	if written, _ := os.ReadFile(path); err != nil || out != "" || len(written) == 0 || string(written) != printed {
+	written, _ := os.ReadFile(path)
+	if err != nil || out != "" || len(written) == 0 || string(written) != printed {
 		t.Errorf("got %q, %v, and %d bytes in the file for %d printed", out, err, len(written), len(printed))
 	}
 }

@@ -18,19 +18,30 @@ func init() {
 			if err != nil {
 				return err
 			}
-			return printResult(cmd, *lsJSON, s, describeSurvey(s, false))
+			return printResult(cmd, *lsJSON, s, describeSurvey(s, listing))
 		})
 	}
 	root.AddCommand(ls)
 }
 
-func describeSurvey(s monitor.Survey, withRates bool) string {
+// viewKind says how a survey is shown.
+type viewKind uint8
+
+const (
+	// listing is printed once by `meshrti ls`, and has the federates' addresses and types.
+	listing viewKind = iota
+	// liveView is redrawn by `meshrti top`, and has their rates.
+	liveView
+)
+
+func describeSurvey(s monitor.Survey, kind viewKind) string {
 	var text strings.Builder
 	for _, warning := range s.Warnings {
 		text.WriteString("Warning: " + monitor.Plain(warning) + "\n")
 	}
 	if len(s.Federations) == 0 {
-		fmt.Fprintf(&text, "No federation is running in domain %q on %s. `meshrti doctor` looks for the cause.\n", s.Domain, s.Interface)
+		fmt.Fprintf(&text, "No federation is running in domain %q on %s. `meshrti doctor` looks for the cause.\n",
+			s.Domain, s.Interface)
 	}
 	for i, f := range s.Federations {
 		if i > 0 {
@@ -40,50 +51,71 @@ func describeSurvey(s monitor.Survey, withRates bool) string {
 		if f.Paused {
 			text.WriteString(", PAUSED")
 		}
-		text.WriteString("\n" + describeHoldups(f.Holdups, withRates) + describeFederates(f.Federates, withRates))
+		text.WriteString("\n")
+		text.WriteString(describeHoldups(f.Holdups, kind))
+		text.WriteString(describeFederates(f.Federates, kind))
 	}
 	return text.String()
 }
 
 // describeHoldups gives a live view a fixed number of lines, so that the table below stands still.
-func describeHoldups(holdups []*monitor.Holdup, live bool) string {
-	const liveLines = 4
+func describeHoldups(holdups []*monitor.Holdup, kind viewKind) string {
 	var lines []string
 	for _, h := range holdups {
 		lines = append(lines, "  > "+monitor.Plain(h.Text)+"\n")
 	}
-	if live && len(lines) > liveLines {
-		lines = append(lines[:liveLines-1], fmt.Sprintf("  > and %d more, which `meshrti ls` lists\n", len(lines)-liveLines+1))
-	} else if live && len(lines) == 0 {
+	if kind == listing {
+		return strings.Join(lines, "")
+	}
+
+	const liveLines = 4
+	if len(lines) == 0 {
 		lines = []string{"  > nobody is waited for\n"}
 	}
-	for live && len(lines) < liveLines {
-		lines = append(lines, "\n")
+	if len(lines) > liveLines {
+		shown := lines[:liveLines-1]
+		more := fmt.Sprintf("  > and %d more, which `meshrti ls` lists\n", len(lines)-len(shown))
+		return strings.Join(shown, "") + more
 	}
-	return strings.Join(lines, "")
+	return strings.Join(lines, "") + strings.Repeat("\n", liveLines-len(lines))
 }
 
-func describeFederates(federates []*monitor.Federate, withRates bool) string {
-	rows := [][]string{{"FEDERATE", "ROLE", "TIME", "REQUESTED", "LOOKAHEAD", "GALT"}}
-	if withRates {
-		rows[0] = append(rows[0], "SENT/S", "RECEIVED/S", "KB/S", "LOSS", "REPAIRS")
+func describeFederates(federates []*monitor.Federate, kind viewKind) string {
+	header := []string{"FEDERATE", "ROLE", "TIME", "REQUESTED", "LOOKAHEAD", "GALT"}
+	if kind == liveView {
+		header = append(header, "SENT/S", "RECEIVED/S", "KB/S", "LOSS", "REPAIRS")
 	} else {
-		rows[0] = append(rows[0], "ADDRESS", "TYPE")
+		header = append(header, "ADDRESS", "TYPE")
 	}
-	for _, m := range federates {
-		var roles []string
-		for i, has := range []bool{m.Silent, m.Steward, m.Proxy, m.Regulating, m.Constrained} {
-			if has {
-				roles = append(roles, []string{"SILENT", "steward", "proxy", "reg", "con"}[i])
-			}
-		}
-		row := []string{m.Name, strings.Join(roles, ","), timeText(m.Time), timeText(m.Requested), timeText(m.Lookahead), timeText(m.GALT)}
-		if r := m.Rates; withRates {
-			row = append(row, strings.Fields(fmt.Sprintf("%.0f %.0f %.1f %.1f%% %d", r.Sent, r.Received, r.Bytes/1000, 100*r.Loss, m.Counters.Repairs))...)
+	rows := [][]string{header}
+	for _, f := range federates {
+		row := []string{f.Name, describeRoles(f), timeText(f.Time), timeText(f.Requested), timeText(f.Lookahead), timeText(f.GALT)}
+		if kind == liveView {
+			row = append(row,
+				fmt.Sprintf("%.0f", f.Rates.Sent),
+				fmt.Sprintf("%.0f", f.Rates.Received),
+				fmt.Sprintf("%.1f", f.Rates.Bytes/1000),
+				fmt.Sprintf("%.1f%%", 100*f.Rates.Loss),
+				fmt.Sprint(f.Counters.Repairs))
 		} else {
-			row = append(row, m.Addr.String(), m.Type)
+			row = append(row, f.Addr.String(), f.Type)
 		}
 		rows = append(rows, row)
 	}
 	return plainTable(rows)
+}
+
+func describeRoles(f *monitor.Federate) string {
+	var roles []string
+	add := func(has bool, role string) {
+		if has {
+			roles = append(roles, role)
+		}
+	}
+	add(f.Silent, "SILENT")
+	add(f.Steward, "steward")
+	add(f.Proxy, "proxy")
+	add(f.Regulating, "reg")
+	add(f.Constrained, "con")
+	return strings.Join(roles, ",")
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,27 +14,33 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/meshrti/meshrti/cmd/internal/processtest"
-	"github.com/meshrti/meshrti/cmd/meshrti/internal/plane"
-	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/testnet/launch"
 )
 
 func init() {
 	root.AddCommand(&cobra.Command{
-		Use: "test-stepper FEDERATION NAME COUNT", Hidden: true,
+		Use:    "test-stepper FEDERATION NAME COUNT",
+		Hidden: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			f, err := plane.Join(cmd.Context(), args[0], args[1], int(args[2][0]-'0'), peer.Callbacks{})
-			if err == nil {
-				err = f.Synchronize(cmd.Context(), "all regulate")
-			}
-			for step := 1; err == nil; step++ {
-				err = f.Advance(cmd.Context(), step)
-				fmt.Println(args[1], "stepped to", step)
-				time.Sleep(20 * time.Millisecond)
-			}
+			err := stepForever(cmd.Context(), args[0], args[1], args[2])
 			return untilInterrupted(cmd, err)
 		},
 	})
+}
+
+// stepForever advances time and prints each step, until that fails.
+func stepForever(ctx context.Context, federation, name, count string) error {
+	f, err := joinRegulating(ctx, federation, name, count)
+	if err != nil {
+		return err
+	}
+	for step := 1; ; step++ {
+		if err := f.Advance(ctx, step); err != nil {
+			return err
+		}
+		fmt.Println(name, "stepped to", step)
+		time.Sleep(20 * time.Millisecond)
+	}
 }
 
 // transcript holds what the processes of a plan have printed.
@@ -61,13 +68,16 @@ func (r *transcript) await(words string, count int) {
 	r.awaitInAll(words, strings.Count(r.String(), words)+count)
 }
 
+// awaitInAll waits until the words have been printed count times since the start.
 func (r *transcript) awaitInAll(words string, count int) {
 	r.t.Helper()
-	for began := time.Now(); strings.Count(r.String(), words) < count; time.Sleep(20 * time.Millisecond) {
+	began := time.Now()
+	for strings.Count(r.String(), words) < count {
 		if time.Since(began) > 30*time.Second {
 			said := r.String()
 			r.t.Fatalf("nobody said %q:\n%s", words, said[max(0, len(said)-4000):])
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 }
 

@@ -20,7 +20,8 @@ func observing(ctx context.Context, use func(*monitor.Observer) error) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(o), o.Close())
+	err = use(o)
+	return errors.Join(err, o.Close())
 }
 
 // inFederation runs use with the federation of a name or, if that is empty, the only one.
@@ -51,12 +52,12 @@ func completeFrom(pick func(*monitor.Federation) []string) cobra.CompletionFunc 
 	return func(cmd *cobra.Command, _ []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
 		ctx, cancel := context.WithTimeout(cmd.Context(), 2*time.Second)
 		defer cancel()
-		_ = observing(ctx, func(o *monitor.Observer) error { // a shell has no use for the error
+		// A shell has no use for the error.
+		_ = observing(ctx, func(o *monitor.Observer) error {
 			s, err := o.Survey(ctx)
 			for _, f := range s.Federations {
 				for _, name := range pick(f) {
-					// Some shells expand what they are offered.
-					if monitor.Plain(name) == name && !strings.ContainsAny(name, "$`\\\"';&|<>(){}") {
+					if isSafeToOffer(name) {
 						names = append(names, name)
 					}
 				}
@@ -67,10 +68,18 @@ func completeFrom(pick func(*monitor.Federation) []string) cobra.CompletionFunc 
 	}
 }
 
+// isSafeToOffer refuses names with characters that a shell acts on, since some shells expand what they are offered.
+func isSafeToOffer(name string) bool {
+	return monitor.Plain(name) == name && !strings.ContainsAny(name, "$`\\\"';&|<>(){}")
+}
+
 const theOnlyFederation = "the federation's `NAME` (default: the only one running)"
 
+// federationFlag adds --federation, which completes to the names of the running federations.
 func federationFlag(cmd *cobra.Command, usage string) *string {
 	name := cmd.Flags().StringP("federation", "f", "", usage)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("federation", completeFrom(func(f *monitor.Federation) []string { return []string{f.Name} })))
+	complete := completeFrom(func(f *monitor.Federation) []string { return []string{f.Name} })
+	err := cmd.RegisterFlagCompletionFunc("federation", complete)
+	cobra.CheckErr(err)
 	return name
 }

@@ -27,7 +27,7 @@ func plainTable(rows [][]string) string {
 		for i := range row {
 			row[i] = monitor.Plain(row[i])
 		}
-		_, _ = fmt.Fprintln(table, "  "+strings.Join(row, "\t")) // a Builder cannot fail
+		_, _ = fmt.Fprintln(table, "  "+strings.Join(row, "\t")) // A Builder cannot fail.
 	}
 	_ = table.Flush()
 	return text.String()

@@ -28,15 +28,17 @@ func init() {
 		if services == "" {
 			return errors.New("name the folder of service files with --services DIR")
 		}
-		x, err := proxy.Open(command.Context(), proxy.Config{Services: services, Database: proxyDatabase})
+		serviceProxy, err := proxy.Open(command.Context(), proxy.Config{Services: services, Database: proxyDatabase})
 		if err != nil {
 			return err
 		}
-		return errors.Join(x.Serve(command.Context(), peer.Settings{}, federations...), x.Close())
+		err = serviceProxy.Serve(command.Context(), peer.Settings{}, federations...)
+		return errors.Join(err, serviceProxy.Close())
 	}
 	proxyCommand.Flags().StringVar(&services, "services", "", "the folder of service files")
 	proxyCommand.Flags().StringArrayVar(&federations, "federation", nil, "serve only this federation (may be repeated)")
 	proxyCommand.PersistentFlags().StringVar(&proxyDatabase, "database", "",
-		"SQLite file, or mysql://user:password@host:3306/name (default $MESHRTI_DATABASE, or meshrti/tenants.db in your configuration folder)")
+		"SQLite file, or mysql://user:password@host:3306/name "+
+			"(default $MESHRTI_DATABASE, or meshrti/tenants.db in your configuration folder)")
 	root.AddCommand(proxyCommand)
 }

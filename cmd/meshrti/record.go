@@ -17,7 +17,9 @@ func init() { root.AddCommand(recordCommand()) }
 func recordCommand() *cobra.Command {
 	var config guest.Recording
 	cmd := &cobra.Command{
-		Use: "record FILE", Short: "Record all of a federation's traffic, with its FOM, to a new file", Args: cobra.ExactArgs(1),
+		Use:   "record FILE",
+		Short: "Record all of a federation's traffic, with its FOM, to a new file",
+		Args:  cobra.ExactArgs(1),
 		Long: "Record all of a federation's traffic, with its FOM, to a new file. It joins as a federate, so that it misses nothing,\n" +
 			"and stops at Ctrl-C or when the last other federate has left. With --federation, it waits for that one to begin.",
 	}
@@ -27,10 +29,11 @@ func recordCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		config.Federation = *federation
 		if *federation == "" {
-			if err := inFederation(cmd.Context(), "", func(_ *monitor.Observer, f *monitor.Federation) error {
+			err := inFederation(cmd.Context(), "", func(_ *monitor.Observer, f *monitor.Federation) error {
 				config.Federation = f.Name
 				return nil
-			}); err != nil {
+			})
+			if err != nil {
 				return err
 			}
 		} else {

@@ -18,7 +18,9 @@ func init() { root.AddCommand(replayCommand()) }
 func replayCommand() *cobra.Command {
 	var config guest.Playback
 	cmd := &cobra.Command{
-		Use: "replay FILE", Short: "Send a recording's traffic again", Args: cobra.ExactArgs(1),
+		Use:   "replay FILE",
+		Short: "Send a recording's traffic again",
+		Args:  cobra.ExactArgs(1),
 		Long: "Send a recording's traffic again, as one regulating federate. The federation is created unless it exists.\n" +
 			"Timestamped messages keep their times and their order, and what a restore undid is left out.\n" +
 			"A file that was cut off is replayed up to the cut.",
@@ -41,16 +43,7 @@ func replayCommand() *cobra.Command {
 		if config.Wait > 0 {
 			cmd.PrintErrf("Waiting for federates to join: %d.\n", config.Wait)
 		}
-		const width = 40
-		if term.IsTerminal(os.Stderr.Fd()) {
-			config.Progress = func(share float64) {
-				cmd.PrintErrf("\r[%-*s] %3.0f%%", width, strings.Repeat("=", int(share*width)), 100*share)
-			}
-		}
-		summary, err := guest.Replay(cmd.Context(), file, config)
-		if config.Progress != nil {
-			cmd.PrintErrf("\r%*s\r", width+8, "")
-		}
+		summary, err := replayWithProgress(cmd, file, config)
 		err = errors.Join(err, file.Close())
 		if err != nil {
 			return fmt.Errorf("%s: %s", args[0], monitor.Plain(err.Error()))
@@ -59,9 +52,23 @@ func replayCommand() *cobra.Command {
 			cmd.PrintErrf("%s is cut off or damaged, and was replayed up to there.\n", args[0])
 		}
 		if summary.Mixed {
-			cmd.PrintErrf("%s is of version 1 and spans a restore. It does not say where the save was, so what the restore undid was replayed too.\n", args[0])
+			cmd.PrintErrf("%s is of version 1 and spans a restore. "+
+				"It does not say where the save was, so what the restore undid was replayed too.\n", args[0])
 		}
 		return printResult(cmd, *asJSON, summary, "Replayed "+describeSummary(summary))
 	}
 	return cmd
+}
+
+// replayWithProgress draws a progress bar during the replay, if standard error is a terminal.
+func replayWithProgress(cmd *cobra.Command, file *os.File, config guest.Playback) (guest.Summary, error) {
+	const width = 40
+	if term.IsTerminal(os.Stderr.Fd()) {
+		config.Progress = func(share float64) {
+			bar := strings.Repeat("=", int(share*width))
+			cmd.PrintErrf("\r[%-*s] %3.0f%%", width, bar, 100*share)
+		}
+		defer cmd.PrintErrf("\r%*s\r", width+8, "") // This erases the bar.
+	}
+	return guest.Replay(cmd.Context(), file, config)
 }

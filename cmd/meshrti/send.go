@@ -17,12 +17,15 @@ func init() { root.AddCommand(sendCommand()) }
 func sendCommand() *cobra.Command {
 	var message guest.Sending
 	cmd := &cobra.Command{
-		Use: "send CLASS [JSON]", Short: "Send an interaction or an update to a running federation",
+		Use:   "send CLASS [JSON]",
+		Short: "Send an interaction or an update to a running federation",
 		Long: "Send an interaction or, with --object, an update. JSON has the values by name, as `meshrti watch --json` prints them.\n" +
 			"It joins for a moment, and uses the federation's own FOM. A new object is deleted when it leaves;\n" +
 			"of one that exists, it can update the attributes that have no owner.",
-		Example: `  meshrti send Horn '{"Loudness": 3}'` + "\n" + `  meshrti send Car '{"Speed": 12.5}' --object car-1 --time 40`,
-		Args:    cobra.RangeArgs(1, 2), ValidArgsFunction: cobra.NoFileCompletions,
+		Example: `  meshrti send Horn '{"Loudness": 3}'` + "\n" +
+			`  meshrti send Car '{"Speed": 12.5}' --object car-1 --time 40`,
+		Args:              cobra.RangeArgs(1, 2),
+		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	federation := federationFlag(cmd, theOnlyFederation)
 	cmd.Flags().StringVar(&message.Object, "object", "", "update the object of this `NAME`")
@@ -34,7 +37,8 @@ func sendCommand() *cobra.Command {
 	tag := cmd.Flags().String("tag", "", "the user-supplied tag")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		message.Class, message.Tag = args[0], []byte(*tag)
+		message.Class = args[0]
+		message.Tag = []byte(*tag)
 		if len(args) == 2 {
 			if err := json.Unmarshal([]byte(args[1]), &message.Values); err != nil {
 				return fmt.Errorf(`the values must be a JSON object, such as {"Name": 1}: %w`, err)
@@ -43,9 +47,10 @@ func sendCommand() *cobra.Command {
 		return inFederation(cmd.Context(), *federation, func(_ *monitor.Observer, f *monitor.Federation) error {
 			message.Federation = f.Name
 			if err := guest.Send(cmd.Context(), message); err != nil {
-				return errors.New(monitor.Plain(err.Error())) // it may quote the federation's FOM
+				return errors.New(monitor.Plain(err.Error())) // The error may quote the federation's FOM.
 			}
-			return printResult(cmd, *asJSON, map[string]string{"federation": f.Name, "done": "send"}, fmt.Sprintf("Sent to %q.\n", f.Name))
+			result := map[string]string{"federation": f.Name, "done": "send"}
+			return printResult(cmd, *asJSON, result, fmt.Sprintf("Sent to %q.\n", f.Name))
 		})
 	}
 	return cmd

@@ -50,12 +50,14 @@ func serveCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&config.Address, "listen", fedpro.DefaultAddress, "the `address` to listen on; off loopback it needs TLS and a password")
+	flags.StringVar(&config.Address, "listen", fedpro.DefaultAddress,
+		"the `address` to listen on; off loopback it needs TLS and a password")
 	flags.StringVar(&config.FOMDir, "fom-dir", "", "the `folder` of the FOM modules that clients name without sending them")
 	flags.DurationVar(&config.Resume, "resume", fedpro.DefaultResume, "how long a client whose socket has dropped stays joined")
 	flags.StringVar(&certificate, "tls-cert", "", "a PEM `file` with the server's certificate chain")
 	flags.StringVar(&key, "tls-key", "", "a PEM `file` with the certificate's private key")
-	flags.StringVar(&passwordFile, "password-file", "", "a `file` with the password that clients must give; without one, only this user can connect")
+	flags.StringVar(&passwordFile, "password-file", "",
+		"a `file` with the password that clients must give; without one, only this user can connect")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return command
 }

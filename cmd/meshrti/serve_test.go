@@ -49,7 +49,7 @@ func TestServeRefusesBadFlags(t *testing.T) {
 func TestServeStartsASessionOverTLS(t *testing.T) {
 	t.Setenv("MESHRTI_INTERFACE", "127.0.0.1")
 	t.Setenv("MESHRTI_KEY", "the key of this test")
-	issuer := httptest.NewTLSServer(nil) // only for its certificate
+	issuer := httptest.NewTLSServer(nil) // It is started only for its certificate.
 	issuer.Close()
 	key, err := x509.MarshalPKCS8PrivateKey(issuer.TLS.Certificates[0].PrivateKey)
 	if err != nil {
@@ -76,17 +76,25 @@ func TestServeStartsASessionOverTLS(t *testing.T) {
 
 	trusted := x509.NewCertPool()
 	trusted.AddCert(issuer.Certificate())
-	conn, err := tls.Dial("tcp", regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(line), &tls.Config{RootCAs: trusted})
+	address := regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(line)
+	conn, err := tls.Dial("tcp", address, &tls.Config{RootCAs: trusted})
 	if err != nil {
 		t.Fatalf("after %q: %v", line, err)
 	}
 	defer func() { _ = conn.Close() }()
-	frame := []byte{3: 28, 23: 1, 27: 1} // 28 bytes, a new session, version 1
-	_, err = conn.Write(frame)
-	if err == nil {
-		_, err = io.ReadFull(conn, frame)
+	// These are the offsets in a frame of the last bytes of three fields.
+	const (
+		sizeAt = 3
+		typeAt = 23
+		bodyAt = 27
+	)
+	// The request is a new session of version 1. The answer is a status, with the reason 0 for success.
+	frame := []byte{sizeAt: 28, typeAt: 1, bodyAt: 1}
+	if _, err := conn.Write(frame); err != nil {
+		t.Fatal(err)
 	}
-	if err != nil || frame[23] != 2 || frame[27] != 0 {
+	_, err = io.ReadFull(conn, frame)
+	if err != nil || frame[typeAt] != 2 || frame[bodyAt] != 0 {
 		t.Errorf("the status frame is %x, %v", frame, err)
 	}
 }

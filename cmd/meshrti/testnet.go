@@ -15,9 +15,12 @@ type testnetRun struct {
 	count                  int
 	planFile, domain, logs string
 	hosts, keepGoing, json bool
-	// options holds the names and values for launch.Plan.Set, to be applied over the plan file.
-	options [][2]string
+	// options are applied over the plan file.
+	options []planOption
 }
+
+// planOption is a name and a value for launch.Plan.Set.
+type planOption struct{ name, value string }
 
 func init() {
 	var r testnetRun
@@ -50,7 +53,7 @@ func init() {
 		"partition": "cut processes off from the rest: `WHO@TIME[+LENGTH]` (repeatable; implies --hosts)",
 	} {
 		flags.Func(name, usage, func(value string) error {
-			r.options = append(r.options, [2]string{name, value})
+			r.options = append(r.options, planOption{name: name, value: value})
 			return nil
 		})
 	}
@@ -64,6 +67,7 @@ func init() {
 	root.AddCommand(testnet)
 }
 
+// plan combines the plan file or the command with the flags.
 func (r *testnetRun) plan(cmd *cobra.Command, args []string) (plan launch.Plan, err error) {
 	given := cmd.Flags().Changed
 	switch {
@@ -79,9 +83,11 @@ func (r *testnetRun) plan(cmd *cobra.Command, args []string) (plan launch.Plan, 
 		plan.Commands = []launch.Command{{Args: args, Count: r.count}}
 	}
 	for _, option := range r.options {
-		err = errors.Join(err, plan.Set(option[0], option[1]))
+		optionErr := plan.Set(option.name, option.value)
+		err = errors.Join(err, optionErr)
 	}
-	plan.Domain, plan.LogDir = cmp.Or(r.domain, plan.Domain), cmp.Or(r.logs, plan.LogDir)
+	plan.Domain = cmp.Or(r.domain, plan.Domain)
+	plan.LogDir = cmp.Or(r.logs, plan.LogDir)
 	if given("hosts") {
 		plan.Hosts = r.hosts
 	}
@@ -96,7 +102,8 @@ func (r *testnetRun) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	plan.Stdout, plan.Stderr = cmd.OutOrStdout(), cmd.ErrOrStderr()
+	plan.Stdout = cmd.OutOrStdout()
+	plan.Stderr = cmd.ErrOrStderr()
 	if r.json {
 		plan.Stdout = plan.Stderr
 	}

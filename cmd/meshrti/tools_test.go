@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -25,53 +27,68 @@ import (
 
 // The test binary has two more commands, which are federates for the tools to look at.
 func init() {
-	root.AddCommand(&cobra.Command{
-		Use: "test-federate NAME COUNT advance|synchronize|hang", Hidden: true,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			f, err := plane.Join(cmd.Context(), "trial", args[0], int(args[1][0]-'0'), peer.Callbacks{})
-			if err == nil {
-				err = f.Synchronize(cmd.Context(), "all regulate")
+	root.AddCommand(
+		&cobra.Command{Use: "test-federate NAME COUNT advance|synchronize|hang", Hidden: true, RunE: runTestFederate},
+		&cobra.Command{Use: "test-subscriber", Hidden: true, RunE: runTestSubscriber})
+}
+
+// joinRegulating returns once count federates have joined, and all of them regulate time.
+func joinRegulating(ctx context.Context, federation, name, count string) (*plane.Federate, error) {
+	federates, err := strconv.Atoi(count)
+	if err != nil {
+		return nil, err
+	}
+	f, err := plane.Join(ctx, federation, name, federates, peer.Callbacks{})
+	if err != nil {
+		return nil, err
+	}
+	return f, f.Synchronize(ctx, "all regulate")
+}
+
+// runTestFederate joins the federation "trial", does one thing, and then stays until it is interrupted.
+func runTestFederate(cmd *cobra.Command, args []string) error {
+	ctx := cmd.Context()
+	f, err := joinRegulating(ctx, "trial", args[0], args[1])
+	if err != nil {
+		return err
+	}
+	fmt.Println("joined")
+	switch args[2] {
+	case "advance":
+		err = f.Advance(ctx, 5)
+		if err == nil {
+			fmt.Println("granted")
+		}
+	case "synchronize":
+		err = f.Synchronize(ctx, "ready")
+	}
+	<-ctx.Done()
+	return untilInterrupted(cmd, err)
+}
+
+// runTestSubscriber prints every update of the federation "demo".
+func runTestSubscriber(cmd *cobra.Command, _ []string) error {
+	ctx := cmd.Context()
+	names := map[peer.ObjectInstanceHandle]string{}
+	f, err := plane.Join(ctx, "demo", "subscriber", 2, peer.Callbacks{
+		DiscoverObjectInstance: func(d peer.Discovery) { names[d.Object] = d.Name },
+		ReflectAttributeValues: func(r peer.Reflection) {
+			for _, value := range r.Values.All() {
+				fmt.Println(r.Time, names[r.Object], value, r.ReceivedOrder)
 			}
-			if err != nil {
-				return err
-			}
-			fmt.Println("joined")
-			switch args[2] {
-			case "advance":
-				err = f.Advance(cmd.Context(), 5)
-				if err == nil {
-					fmt.Println("granted")
-				}
-			case "synchronize":
-				err = f.Synchronize(cmd.Context(), "ready")
-			}
-			<-cmd.Context().Done()
-			return untilInterrupted(cmd, err)
-		},
-	}, &cobra.Command{
-		Use: "test-subscriber", Hidden: true,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			names := map[peer.ObjectInstanceHandle]string{}
-			f, err := plane.Join(cmd.Context(), "demo", "subscriber", 2, peer.Callbacks{
-				DiscoverObjectInstance: func(d peer.Discovery) { names[d.Object] = d.Name },
-				ReflectAttributeValues: func(r peer.Reflection) {
-					for _, value := range r.Values.All() {
-						fmt.Println(r.Time, names[r.Object], value, r.ReceivedOrder)
-					}
-				},
-			})
-			if err == nil {
-				err = f.WatchAll()
-			}
-			if err == nil {
-				err = f.Synchronize(cmd.Context(), "start")
-			}
-			if err != nil {
-				return err
-			}
-			return cmp.Or(f.Advance(cmd.Context(), 1000), f.Close())
 		},
 	})
+	if err != nil {
+		return err
+	}
+	if err := f.WatchAll(); err != nil {
+		return err
+	}
+	if err := f.Synchronize(ctx, "start"); err != nil {
+		return err
+	}
+	err = f.Advance(ctx, 1000)
+	return cmp.Or(err, f.Close())
 }
 
 func TestARecordedDemoReplaysInTimestampOrder(t *testing.T) {
@@ -89,7 +106,8 @@ func TestARecordedDemoReplaysInTimestampOrder(t *testing.T) {
 		fmt.Fprintln(&want, step, entity, string(state), "TimeStamp")
 	})
 	if got := string(result.Processes[0].Stdout); got != want.String() {
-		t.Errorf("the subscriber got %d lines, which differ from the %d that were sent", strings.Count(got, "\n"), strings.Count(want.String(), "\n"))
+		t.Errorf("the subscriber got %d lines, which differ from the %d that were sent",
+			strings.Count(got, "\n"), strings.Count(want.String(), "\n"))
 	}
 
 	whole, _ := os.ReadFile(file)
@@ -114,7 +132,12 @@ func TestEvictAStoppedFederateBesideAStoppedWatcher(t *testing.T) {
 	}
 	plan := processtest.Plan()
 	lines := make(chan string, 100)
-	for _, args := range [][]string{{"test-federate", "a", "3", "advance"}, {"test-federate", "b", "3", "advance"}, {"test-federate", "c", "3", "hang"}, {"watch"}} {
+	for _, args := range [][]string{
+		{"test-federate", "a", "3", "advance"},
+		{"test-federate", "b", "3", "advance"},
+		{"test-federate", "c", "3", "hang"},
+		{"watch"},
+	} {
 		command := processtest.Command(t, args...)
 		command.Env = []string{"MESHRTI_GRACE=10m"}
 		plan.Commands = append(plan.Commands, command)
@@ -147,6 +170,7 @@ func TestEvictAStoppedFederateBesideAStoppedWatcher(t *testing.T) {
 		}
 		return string(result.Processes[0].Stdout)
 	}
+
 	expect("joined", 3)
 	if err := group.Apply(launch.Fault{Kind: launch.Pause, Who: []string{"2", "3"}}); err != nil {
 		t.Fatal(err)
@@ -159,7 +183,9 @@ func TestEvictAStoppedFederateBesideAStoppedWatcher(t *testing.T) {
 	}
 	expect("granted", 2)
 	var survey monitor.Survey
-	if err := json.Unmarshal([]byte(tool("ls", "--json")), &survey); err != nil || len(survey.Federations[0].Federates) != 2 {
+	output := tool("ls", "--json")
+	err = json.Unmarshal([]byte(output), &survey)
+	if err != nil || len(survey.Federations[0].Federates) != 2 {
 		t.Errorf("ls gave %+v, %v", survey, err)
 	}
 }

@@ -14,23 +14,27 @@ type watchFilter struct {
 	classes    []string
 }
 
+// isWithin reports whether the class of a full name is the named class or one of its subclasses.
 func isWithin(fullName, class string) bool { return strings.Contains("."+fullName+".", "."+class+".") }
 
 func (f watchFilter) passes(m monitor.Message) bool {
-	root := "HLAobjectRoot."
-	if m.Kind == "interaction" {
-		root = "HLAinteractionRoot."
+	if len(f.classes) == 0 {
+		return true
 	}
-	return len(f.classes) == 0 || slices.ContainsFunc(f.classes, func(class string) bool { return isWithin(root+m.Class, class) })
+	fullName := "HLAobjectRoot." + m.Class
+	if m.Kind == "interaction" {
+		fullName = "HLAinteractionRoot." + m.Class
+	}
+	return slices.ContainsFunc(f.classes, func(class string) bool { return isWithin(fullName, class) })
 }
 
-// doubts returns what looks misspelt, now that a federation was found. These are no errors,
-// since another federation may start and a joiner may bring more classes.
-func (f watchFilter) doubts(federation string, model *monitor.Model) []string {
+// warnings returns what looks misspelt, now that a federation was found. These are not errors, since another
+// federation may start and a joiner may bring more classes. The model is nil for a federation that is not watched.
+func (f watchFilter) warnings(federation string, model *monitor.Model) []string {
 	if model == nil {
 		return []string{fmt.Sprintf("The federation %q is running, but not %q.", federation, f.federation)}
 	}
-	var fullNames, doubts []string
+	var fullNames, warnings []string
 	for _, class := range model.ObjectClasses {
 		fullNames = append(fullNames, class.FullName)
 	}
@@ -40,8 +44,8 @@ func (f watchFilter) doubts(federation string, model *monitor.Model) []string {
 	for _, class := range f.classes {
 		exists := slices.ContainsFunc(fullNames, func(fullName string) bool { return isWithin(fullName, class) })
 		if !exists {
-			doubts = append(doubts, fmt.Sprintf("The federation %q has no class %q.", federation, class))
+			warnings = append(warnings, fmt.Sprintf("The federation %q has no class %q.", federation, class))
 		}
 	}
-	return doubts
+	return warnings
 }

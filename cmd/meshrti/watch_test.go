@@ -17,15 +17,20 @@ func TestWatchNamesAClassOrFederationThatIsNotThere(t *testing.T) {
 		processtest.Command(t, "watch", "HLAmanager", "HLAmanagr"),
 		processtest.Command(t, "watch", "-f", "trail"))
 	warnings := make(chan string, 100)
-	plan.Domain, plan.Stderr = rand.Text(), lineWriter(warnings)
+	plan.Domain = rand.Text()
+	plan.Stderr = lineWriter(warnings)
 	group, err := launch.Start(t.Context(), plan)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _, _ = group.Stop() })
 
+	const (
+		noClass      = `"trial" has no class "HLAmanagr"`
+		noFederation = `"trial" is running, but not "trail"`
+	)
 	var said string
-	for !strings.Contains(said, `"trial" has no class "HLAmanagr"`) || !strings.Contains(said, `"trial" is running, but not "trail"`) {
+	for !strings.Contains(said, noClass) || !strings.Contains(said, noFederation) {
 		select {
 		case line := <-warnings:
 			said += line

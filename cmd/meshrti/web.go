@@ -19,16 +19,23 @@ import (
 )
 
 func init() {
-	addServer(&cobra.Command{
-		Use: "web", Short: "Show the running federations in a browser",
+	page := &cobra.Command{
+		Use:   "web",
+		Short: "Show the running federations in a browser",
 		Long: "Show the running federations in a browser: logical time, who is waited for, traffic, regions and objects.\n" +
-			"The page is read-only and on loopback. Other users of the host need the token in the printed URL. /metrics is for Prometheus.",
-	}, httpService{usualAddress: "127.0.0.1:8516", path: "/", token: pageToken, serve: web.ServeWithToken})
-	addServer(&cobra.Command{
-		Use: "metrics", Short: "Serve every federate's counters and logical time to Prometheus",
+			"The page is read-only and on loopback. Other users of the host need the token in the printed URL. " +
+			"/metrics is for Prometheus.",
+	}
+	addServer(page, httpService{usualAddress: "127.0.0.1:8516", path: "/", token: pageToken, serve: web.ServeWithToken})
+
+	metrics := &cobra.Command{
+		Use:   "metrics",
+		Short: "Serve every federate's counters and logical time to Prometheus",
 		Long: "Serve every federate's counters and logical time to Prometheus. Peers are asked only when it scrapes.\n" +
-			"On loopback, other users of the host need the token in the printed URL. On any other address, whoever can reach it can read them.",
-	}, httpService{usualAddress: "127.0.0.1:9516", path: "/metrics", token: metricsToken, serve: serveMetrics})
+			"On loopback, other users of the host need the token in the printed URL. " +
+			"On any other address, whoever can reach it can read them.",
+	}
+	addServer(metrics, httpService{usualAddress: "127.0.0.1:9516", path: "/metrics", token: metricsToken, serve: serveMetrics})
 }
 
 // httpService is what differs between the commands that serve HTTP.
@@ -65,27 +72,33 @@ func isOnLoopback(listener net.Listener) bool { return listener.Addr().(*net.TCP
 func addServer(cmd *cobra.Command, service httpService) {
 	address := cmd.Flags().String("listen", service.usualAddress, "the `ADDRESS` to serve on; port 0 takes a free one")
 	asJSON := cmd.Flags().Bool("json", false, "print the URL as JSON")
-	cmd.Args, cmd.RunE = cobra.NoArgs, func(cmd *cobra.Command, _ []string) error {
-		return untilInterrupted(cmd, observing(cmd.Context(), func(o *monitor.Observer) error {
-			token, err := service.token()
-			if err != nil {
-				return err
-			}
-			listener, err := net.Listen("tcp", *address)
-			if err != nil {
-				return fmt.Errorf("%w; --listen takes another address", err)
-			}
-			path := service.path
-			if isOnLoopback(listener) {
-				path = "/" + token + path
-			}
-			url := "http://" + listener.Addr().String() + path
-			err = printResult(cmd, *asJSON, map[string]string{"url": url}, url+"\n")
-			if err != nil {
-				return errors.Join(err, listener.Close())
-			}
-			return service.serve(cmd.Context(), listener, o, token)
-		}))
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		printURL := func(url string) error { return printResult(cmd, *asJSON, map[string]string{"url": url}, url+"\n") }
+		err := observing(cmd.Context(), func(o *monitor.Observer) error {
+			return service.listenAndServe(cmd.Context(), o, *address, printURL)
+		})
+		return untilInterrupted(cmd, err)
 	}
 	root.AddCommand(cmd)
+}
+
+// listenAndServe prints the URL once it listens, and serves until ctx ends.
+func (s httpService) listenAndServe(ctx context.Context, o *monitor.Observer, address string, printURL func(string) error) error {
+	token, err := s.token()
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return fmt.Errorf("%w; --listen takes another address", err)
+	}
+	path := s.path
+	if isOnLoopback(listener) {
+		path = "/" + token + path
+	}
+	if err := printURL("http://" + listener.Addr().String() + path); err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	return s.serve(ctx, listener, o, token)
 }

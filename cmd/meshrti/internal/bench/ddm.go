@@ -48,6 +48,7 @@ func (d DDM) areaSide() uint64 {
 	return uint64(plane.Side * math.Sqrt(covered*MinObjects/float64(d.Objects)))
 }
 
+// moves reports whether an entity or an area moves in a step.
 func moves(id, step int) bool { return (id/DDMPeers+step)%period == 0 }
 
 // wander gives a square's place at a step: within reach of its home, and new whenever it moves.
@@ -84,16 +85,19 @@ func (f *ddmFederate) point(id, step int) plane.Square { return wander(id, step,
 // Federate plays the part of one index, and checks its deliveries against all-pairs matching.
 func (d DDM) Federate(ctx context.Context, index int) (report DDMReport, err error) {
 	f := &ddmFederate{DDM: d, index: index, side: d.areaSide(), payloads: newPayloads(stateSize)}
-	f.Federate, err = plane.Join(ctx, "ddm", "f"+strconv.Itoa(index), DDMPeers, peer.Callbacks{ReflectAttributeValues: f.reflect()})
+	callbacks := peer.Callbacks{ReflectAttributeValues: f.reflect()}
+	f.Federate, err = plane.Join(ctx, "ddm", "f"+strconv.Itoa(index), DDMPeers, callbacks)
 	if err != nil {
 		return report, err
 	}
 	defer func() { err = errors.Join(err, f.Close()) }()
+
 	start := time.Now()
 	if err := f.populate(ctx); err != nil {
 		return report, err
 	}
 	report.SetupSeconds = time.Since(start).Seconds()
+
 	before := f.Status().Counters
 	start = time.Now()
 	for step := 1; step <= d.Steps; step++ {
@@ -106,6 +110,7 @@ func (d DDM) Federate(ctx context.Context, index int) (report DDMReport, err err
 	report.Sent = after.UpdatesSent
 	report.Reflected = f.got.count
 	report.BytesReceived = after.BytesReceived - before.BytesReceived
+
 	if err := f.Synchronize(ctx, "stop"); err != nil {
 		return report, err
 	}
@@ -114,8 +119,10 @@ func (d DDM) Federate(ctx context.Context, index int) (report DDMReport, err err
 	runtime.ReadMemStats(&memory)
 	report.HeapBytes = memory.HeapAlloc
 	report.SystemBytes = memory.Sys
+
 	if want := f.expected(); f.got != want {
-		return report, fmt.Errorf("the %d reflections of federate %d differ from the %d that all-pairs matching gives", f.got.count, index, want.count)
+		return report, fmt.Errorf("the %d reflections of federate %d differ from the %d that all-pairs matching gives",
+			f.got.count, index, want.count)
 	}
 	// Nobody's objects are deleted before everyone has measured its memory.
 	return report, f.Synchronize(ctx, "measured")
@@ -132,48 +139,65 @@ func (f *ddmFederate) reflect() func(peer.Reflection) {
 	}
 }
 
-func (f *ddmFederate) populate(ctx context.Context) (err error) {
-	if !f.Regions {
-		err = f.WatchAll()
-	}
-	for id := f.index; err == nil && f.Regions && id < f.Objects/objectsPerArea; id += DDMPeers {
-		var region peer.RegionHandle
-		region, err = f.Watch(f.area(id, 0))
-		f.areas = append(f.areas, region)
-	}
-	for id := f.index; err == nil && id < f.Objects; id += DDMPeers {
-		var e plane.Entity
-		if f.Regions {
-			e, err = f.Place(ctx, "", f.point(id, 0))
-		} else {
-			e, err = f.PlaceEverywhere(ctx)
-		}
-		f.entities = append(f.entities, e)
-	}
-	if err != nil {
+// populate subscribes and registers, and waits until every federate has.
+func (f *ddmFederate) populate(ctx context.Context) error {
+	if err := f.subscribe(); err != nil {
 		return err
 	}
+	for id := f.index; id < f.Objects; id += DDMPeers {
+		entity, err := f.register(ctx, id)
+		if err != nil {
+			return err
+		}
+		f.entities = append(f.entities, entity)
+	}
 	return f.Synchronize(ctx, "start")
+}
+
+func (f *ddmFederate) subscribe() error {
+	if !f.Regions {
+		return f.WatchAll()
+	}
+	for id := f.index; id < f.Objects/objectsPerArea; id += DDMPeers {
+		region, err := f.Watch(f.area(id, 0))
+		if err != nil {
+			return err
+		}
+		f.areas = append(f.areas, region)
+	}
+	return nil
+}
+
+func (f *ddmFederate) register(ctx context.Context, id int) (plane.Entity, error) {
+	if !f.Regions {
+		return f.PlaceEverywhere(ctx)
+	}
+	return f.Place(ctx, "", f.point(id, 0))
 }
 
 // step takes two time advances. Subscriptions change outside logical time, so without the first
 // they would race with the others' updates, and there would be no one right set of deliveries.
 func (f *ddmFederate) step(ctx context.Context, step int) error {
 	for i, region := range f.areas {
-		if id := f.index + i*DDMPeers; moves(id, step) {
-			if err := f.Move(region, f.area(id, step)); err != nil {
-				return err
-			}
+		id := f.index + i*DDMPeers
+		if !moves(id, step) {
+			continue
+		}
+		if err := f.Move(region, f.area(id, step)); err != nil {
+			return err
 		}
 	}
 	if err := f.Advance(ctx, 2*step-1); err != nil {
 		return err
 	}
-	for i, e := range f.entities {
-		if id := f.index + i*DDMPeers; moves(id, step) {
-			if err := f.update(ctx, e, id, step); err != nil {
-				return err
-			}
+
+	for i, entity := range f.entities {
+		id := f.index + i*DDMPeers
+		if !moves(id, step) {
+			continue
+		}
+		if err := f.update(ctx, entity, id, step); err != nil {
+			return err
 		}
 	}
 	return f.Advance(ctx, 2*step)
@@ -198,7 +222,11 @@ func (f *ddmFederate) expected() (want tally) {
 			areas[i] = f.area(f.index+i*DDMPeers, step)
 		}
 		for id := range f.Objects {
-			if id%DDMPeers != f.index && moves(id, step) && (!f.Regions || anyHolds(areas, f.point(id, step))) {
+			sentByAnother := id%DDMPeers != f.index && moves(id, step)
+			if !sentByAnother {
+				continue
+			}
+			if !f.Regions || anyHolds(areas, f.point(id, step)) {
 				want.add(uint64(id), int64(2*step))
 			}
 		}

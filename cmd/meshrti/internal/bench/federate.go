@@ -43,14 +43,17 @@ type federate struct {
 	values    []peer.AttributeValue
 	payloads  payloads
 
-	discovered, reflected, done, expected int
+	// The callbacks count discoveries, reflections and Done interactions.
+	discovered, reflected, done int
+	// expected is the number of reflections that the workload must bring.
+	expected int
 }
 
 func (r Run) check() error {
 	switch {
 	case workloads[r.Workload].run == nil:
 		return fmt.Errorf("unknown workload %q: choose latency, throughput, lockstep or events", r.Workload)
-	case r.Federates < 2 || r.Workload == "latency" && r.Federates != 2:
+	case r.Federates < 2 || (r.Workload == "latency" && r.Federates != 2):
 		return fmt.Errorf("%s cannot run with %d federates", r.Workload, r.Federates)
 	case r.Index < 0 || r.Index >= r.Federates:
 		return fmt.Errorf("the index must be from 0 to %d", r.Federates-1)
@@ -62,29 +65,35 @@ func (r Run) check() error {
 	return nil
 }
 
+func (r Run) readFOM() (*omt.Module, error) {
+	if r.FOM == "-" {
+		return omt.Read("bench.xml", builtInFOM)
+	}
+	return omt.ReadFile(r.FOM)
+}
+
 // Federate does r and checks the number of reflections. Only the figures of index 0 describe the workload.
 func Federate(ctx context.Context, r Run) (figures Figures, err error) {
 	if err := r.check(); err != nil {
 		return nil, err
 	}
-	module, err := omt.Read("bench.xml", builtInFOM)
-	if r.FOM != "-" {
-		module, err = omt.ReadFile(r.FOM)
-	}
+	module, err := r.readFOM()
 	if err != nil {
 		return nil, err
 	}
 	f := &federate{Run: r, payloads: newPayloads(r.Size)}
 	federation := peer.Federation{Name: "bench", Modules: []*omt.Module{module}, TimeType: peer.Float64Time}
-	f.Peer, err = peer.Join(ctx, federation, "f"+strconv.Itoa(r.Index), peer.Config{Callbacks: peer.Callbacks{
+	callbacks := peer.Callbacks{
 		DiscoverObjectInstance: func(peer.Discovery) { f.discovered++ },
 		ReflectAttributeValues: func(peer.Reflection) { f.reflected++ },
 		ReceiveInteraction:     func(peer.Interaction) { f.done++ },
-	}})
+	}
+	f.Peer, err = peer.Join(ctx, federation, "f"+strconv.Itoa(r.Index), peer.Config{Callbacks: callbacks})
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, f.Close()) }()
+
 	if err := f.prepare(ctx); err != nil {
 		return nil, err
 	}
@@ -98,6 +107,7 @@ func Federate(ctx context.Context, r Run) (figures Figures, err error) {
 	return figures, f.Synchronize(ctx, "stop")
 }
 
+// prepare declares and registers, and waits until every federate has discovered the others' objects.
 func (f *federate) prepare(ctx context.Context) error {
 	node, payload, nodeErr := f.ObjectClass("Node", "Payload")
 	done, note, doneErr := f.InteractionClass("Done", "Note")
@@ -115,13 +125,19 @@ func (f *federate) prepare(ctx context.Context) error {
 			return err
 		}
 	}
-	err := cmp.Or(f.PublishObjectClassAttributes(node, payload), f.SubscribeObjectClassAttributes(node, payload), f.PublishInteractionClass(done))
-	if err == nil && f.Index == 0 {
-		err = f.SubscribeInteractionClass(done)
-	}
+	err := cmp.Or(
+		f.PublishObjectClassAttributes(node, payload),
+		f.SubscribeObjectClassAttributes(node, payload),
+		f.PublishInteractionClass(done))
 	if err != nil {
 		return err
 	}
+	if f.Index == 0 {
+		if err := f.SubscribeInteractionClass(done); err != nil {
+			return err
+		}
+	}
+
 	f.object, err = f.RegisterObjectInstance(ctx, node, "")
 	if err != nil {
 		return err
@@ -133,11 +149,13 @@ func (f *federate) prepare(ctx context.Context) error {
 }
 
 // await runs callbacks until one of their counters reaches want.
-func (f *federate) await(ctx context.Context, counter *int, want int) (err error) {
-	for err == nil && *counter < want {
-		err = f.Evoke(ctx)
+func (f *federate) await(ctx context.Context, counter *int, want int) error {
+	for *counter < want {
+		if err := f.Evoke(ctx); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func (f *federate) update(ctx context.Context, options ...peer.SendOption) error {

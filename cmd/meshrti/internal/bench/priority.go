@@ -27,6 +27,18 @@ type Priority struct {
 	On bool
 }
 
+// priorityFederate is the sender or the receiver of a Priority workload.
+type priorityFederate struct {
+	*peer.Peer
+	class        peer.ObjectClassHandle
+	image, alarm peer.AttributeHandle
+	object       peer.ObjectInstanceHandle
+
+	// The receiver notes the delay of each alarm, and counts the images.
+	delays []time.Duration
+	images int
+}
+
 // Federate sends if index is 0. If it is 1, it receives, and reports how long the
 // small updates took by the wall clock, which the two must share.
 func (w Priority) Federate(ctx context.Context, index int) (figures Figures, err error) {
@@ -34,71 +46,119 @@ func (w Priority) Federate(ctx context.Context, index int) (figures Figures, err
 	if err != nil {
 		return nil, err
 	}
-	var attributes []peer.AttributeHandle
-	var delays []time.Duration
-	images := 0
-	p, err := peer.Join(ctx, peer.Federation{Name: "priority", Modules: []*omt.Module{module}}, strconv.Itoa(index), peer.Config{Callbacks: peer.Callbacks{
-		ReflectAttributeValues: func(r peer.Reflection) {
-			if sent, isAlarm := r.Values.Get(attributes[1]); isAlarm {
-				delays = append(delays, time.Since(time.Unix(0, int64(binary.BigEndian.Uint64(sent.Clone())))))
-			} else {
-				images++
-			}
-		},
-	}})
+	f := &priorityFederate{}
+	federation := peer.Federation{Name: "priority", Modules: []*omt.Module{module}}
+	config := peer.Config{Callbacks: peer.Callbacks{ReflectAttributeValues: f.reflect}}
+	f.Peer, err = peer.Join(ctx, federation, strconv.Itoa(index), config)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, p.Close()) }()
-	class, attributes, err := p.ObjectClass("Rig", "Image", "Alarm")
-	err = cmp.Or(err, p.PublishObjectClassAttributes(class, attributes), p.SubscribeObjectClassAttributes(class, attributes),
-		p.SetPolicies(peer.Policy{Class: "Rig", Attribute: "Alarm", Priority: w.On}), p.WaitForFederates(ctx, 2), p.Synchronize(ctx, "start"))
-	if err != nil {
+	defer func() { err = errors.Join(err, f.Close()) }()
+	if err := f.prepare(ctx, w); err != nil {
 		return nil, err
 	}
-	start := time.Now()
+
 	if index == 0 {
-		err = w.send(ctx, p, class, attributes)
+		sendErr := f.send(ctx, w.Alarms)
+		stopErr := f.Synchronize(ctx, "stop")
+		return nil, cmp.Or(sendErr, stopErr)
 	}
-	err = cmp.Or(err, p.Synchronize(ctx, "stop"))
-	if err != nil || index == 0 {
-		return nil, err
-	}
-	if len(delays) != w.Alarms {
-		return nil, errors.New("some small updates never came")
-	}
-	slices.Sort(delays)
-	return Figures{
-		"delay_p50_us": float64(delays[len(delays)/2].Microseconds()), "delay_p99_us": float64(delays[len(delays)*99/100].Microseconds()),
-		"bulk_mbit_per_s": float64(images) * imageSize * 8 / 1e6 / time.Since(start).Seconds(),
-	}, nil
+	return f.receive(ctx, w.Alarms)
 }
 
-func (w Priority) send(ctx context.Context, p *peer.Peer, class peer.ObjectClassHandle, attributes []peer.AttributeHandle) error {
-	object, err := p.RegisterObjectInstance(ctx, class, "")
+func (f *priorityFederate) prepare(ctx context.Context, w Priority) error {
+	class, attributes, err := f.ObjectClass("Rig", "Image", "Alarm")
 	if err != nil {
 		return err
 	}
-	update := func(ctx context.Context, attribute int, data []byte) error {
-		_, err := p.UpdateAttributeValues(ctx, object, []peer.AttributeValue{{Handle: attributes[attribute], Data: data}})
+	f.class = class
+	f.image = attributes[0]
+	f.alarm = attributes[1]
+	err = cmp.Or(
+		f.PublishObjectClassAttributes(class, attributes),
+		f.SubscribeObjectClassAttributes(class, attributes),
+		f.SetPolicies(peer.Policy{Class: "Rig", Attribute: "Alarm", Priority: w.On}))
+	if err != nil {
+		return err
+	}
+	if err := f.WaitForFederates(ctx, 2); err != nil {
+		return err
+	}
+	return f.Synchronize(ctx, "start")
+}
+
+// reflect counts an image, or times an alarm, whose value is the time at which it was sent.
+func (f *priorityFederate) reflect(r peer.Reflection) {
+	value, isAlarm := r.Values.Get(f.alarm)
+	if !isAlarm {
+		f.images++
+		return
+	}
+	nanoseconds := binary.BigEndian.Uint64(value.Clone())
+	sent := time.Unix(0, int64(nanoseconds))
+	f.delays = append(f.delays, time.Since(sent))
+}
+
+// receive runs callbacks until the sender has finished.
+func (f *priorityFederate) receive(ctx context.Context, alarms int) (Figures, error) {
+	start := time.Now()
+	if err := f.Synchronize(ctx, "stop"); err != nil {
+		return nil, err
+	}
+	if len(f.delays) != alarms {
+		return nil, errors.New("some small updates never came")
+	}
+	slices.Sort(f.delays)
+	return Figures{
+		"delay_p50_us":    float64(f.delays[alarms/2].Microseconds()),
+		"delay_p99_us":    float64(f.delays[alarms*99/100].Microseconds()),
+		"bulk_mbit_per_s": float64(f.images) * imageSize * 8 / 1e6 / time.Since(start).Seconds(),
+	}, nil
+}
+
+// send sends the alarms, while a second goroutine floods the link with images.
+func (f *priorityFederate) send(ctx context.Context, alarms int) (err error) {
+	f.object, err = f.RegisterObjectInstance(ctx, f.class, "")
+	if err != nil {
 		return err
 	}
 	flooding, stop := context.WithCancel(ctx)
 	flooded := make(chan error)
-	go func() {
-		var err error
-		for images := newPayloads(imageSize); err == nil; err = cmp.Or(err, flooding.Err()) {
-			err = update(flooding, 0, images.fresh())
-		}
-		flooded <- err
-	}()
-	for i := 0; i < w.Alarms && err == nil; i++ {
-		time.Sleep(alarmEvery)
-		err = update(ctx, 1, binary.BigEndian.AppendUint64(nil, uint64(time.Now().UnixNano())))
-	}
+	go func() { flooded <- f.sendImages(flooding) }()
+	err = f.sendAlarms(ctx, alarms)
 	stop()
-	if floodErr := <-flooded; !errors.Is(floodErr, context.Canceled) {
+	floodErr := <-flooded
+	if !errors.Is(floodErr, context.Canceled) {
 		return errors.Join(err, floodErr)
 	}
+	return err
+}
+
+// sendImages sends as fast as it can until ctx ends.
+func (f *priorityFederate) sendImages(ctx context.Context) error {
+	images := newPayloads(imageSize)
+	for {
+		if err := f.update(ctx, f.image, images.fresh()); err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+}
+
+func (f *priorityFederate) sendAlarms(ctx context.Context, count int) error {
+	for range count {
+		time.Sleep(alarmEvery)
+		now := binary.BigEndian.AppendUint64(nil, uint64(time.Now().UnixNano()))
+		if err := f.update(ctx, f.alarm, now); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *priorityFederate) update(ctx context.Context, attribute peer.AttributeHandle, data []byte) error {
+	_, err := f.UpdateAttributeValues(ctx, f.object, []peer.AttributeValue{{Handle: attribute, Data: data}})
 	return err
 }

@@ -13,10 +13,10 @@ var workloads = map[string]struct {
 	// lookahead is zero for a workload without logical time.
 	lookahead float64
 }{
-	"latency":    {(*federate).latency, 0},
-	"throughput": {(*federate).throughput, 0},
-	"lockstep":   {(*federate).lockstep, 1},
-	"events":     {(*federate).events, 0.001},
+	"latency":    {run: (*federate).latency},
+	"throughput": {run: (*federate).throughput},
+	"lockstep":   {run: (*federate).lockstep, lookahead: 1},
+	"events":     {run: (*federate).events, lookahead: 0.001},
 }
 
 // latency times updates that federate 1 answers.
@@ -25,6 +25,7 @@ func (f *federate) latency(ctx context.Context) (Figures, error) {
 	var trips []float64
 	for i := range f.Count {
 		sent := time.Now()
+		// Federate 1 waits here for the update that it answers, and federate 0 goes straight on.
 		if err := f.await(ctx, &f.reflected, i+f.Index); err != nil {
 			return nil, err
 		}
@@ -86,15 +87,17 @@ func (f *federate) events(ctx context.Context) (_ Figures, err error) {
 		until := peer.Float(float64(f.Count))
 		if k%f.Federates == f.Index {
 			until = peer.Float(float64(k))
-			err = f.update(ctx, peer.At(until))
+			if err := f.update(ctx, peer.At(until)); err != nil {
+				return nil, err
+			}
 		} else {
 			f.expected++
 		}
-		for err == nil && now.Float() < float64(k) {
+		for now.Float() < float64(k) {
 			now, err = f.AdvanceToNextMessage(ctx, until)
-		}
-		if err != nil {
-			return nil, err
+			if err != nil {
+				return nil, err
+			}
 		}
 	}
 	return f.rate("events_per_s", start), nil

@@ -36,8 +36,15 @@ func (w World) Federate(ctx context.Context, index int, progress func(step int))
 		progress(step)
 	}
 	err = f.Synchronize(ctx, "stop")
-	c := f.Status().Counters
-	return Report{Sent: c.UpdatesSent, Delivered: seen.delivered, Filtered: c.Filtered, Repairs: c.Repairs, Digest: seen.digest()}, err
+	counters := f.Status().Counters
+	report := Report{
+		Sent:      counters.UpdatesSent,
+		Delivered: seen.delivered,
+		Filtered:  counters.Filtered,
+		Repairs:   counters.Repairs,
+		Digest:    seen.digest(),
+	}
+	return report, err
 }
 
 // populate subscribes and registers, and waits until every federate has.

@@ -19,7 +19,7 @@ type World struct {
 	Seed         uint64
 }
 
-// Names sort as their numbers do, because equal timestamps are delivered by sender name.
+// federateName gives names that sort as their numbers do, because equal timestamps are delivered by sender name.
 func federateName(index int) string { return fmt.Sprintf("peer-%04d", index) }
 
 func entityName(index, entity int) string { return fmt.Sprintf("%s.%d", federateName(index), entity) }
@@ -34,9 +34,14 @@ func (w World) area(index int) plane.Square {
 // position follows a straight line that bounces off the edges.
 func (w World) position(index, entity, step int) plane.Square {
 	along := func(axis uint64) uint64 {
-		const lap, topSpeed = 2 * plane.Side, plane.Side / 40
+		const (
+			lap      = 2 * plane.Side
+			topSpeed = plane.Side / 40
+		)
 		h := plane.Mix(w.Seed, uint64(index), uint64(entity), axis)
-		travelled := (h%lap + (h>>32)%topSpeed*uint64(step)) % lap
+		start := h % lap
+		speed := (h >> 32) % topSpeed
+		travelled := (start + speed*uint64(step)) % lap
 		return min(travelled, lap-1-travelled)
 	}
 	return plane.Square{X: along(0), Y: along(1), Side: 1}
@@ -68,7 +73,8 @@ func (w World) expected(receiver int) *history {
 	for step := 1; step <= w.Steps; step++ {
 		for sender := range w.Peers {
 			for entity := range Entities {
-				if at := w.position(sender, entity, step); sender != receiver && area.Holds(at) {
+				at := w.position(sender, entity, step)
+				if sender != receiver && area.Holds(at) {
 					h.deliver(int64(step), entityName(sender, entity), state(at))
 				}
 			}
@@ -94,7 +100,8 @@ func (w World) Total(reports []Report) (total Report, err error) {
 	all := newHistory()
 	for index, r := range reports {
 		if want := w.expected(index); r.Digest != want.digest() {
-			err = fmt.Errorf("the %d deliveries to %s differ from the %d that brute force gives", r.Delivered, federateName(index), want.delivered)
+			err = fmt.Errorf("the %d deliveries to %s differ from the %d that brute force gives",
+				r.Delivered, federateName(index), want.delivered)
 		}
 		total.Sent += r.Sent
 		total.Delivered += r.Delivered

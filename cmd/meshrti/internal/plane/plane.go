@@ -26,6 +26,7 @@ func (s Square) Holds(point Square) bool {
 }
 
 // Mix is a hash that stands in for a random source, so that any process can calculate any position.
+// Its steps are those of the generator SplitMix64.
 func Mix(values ...uint64) (h uint64) {
 	for _, v := range values {
 		h += v + 0x9e3779b97f4a7c15
@@ -51,13 +52,13 @@ type Entity struct {
 }
 
 // Join returns once count federates have joined.
-func Join(ctx context.Context, federation, name string, count int, callbacks peer.Callbacks) (*Federate, error) {
+func Join(ctx context.Context, federationName, name string, count int, callbacks peer.Callbacks) (*Federate, error) {
 	module, err := omt.Read("plane.xml", fom)
 	if err != nil {
 		return nil, err
 	}
-	p, err := peer.Join(ctx, peer.Federation{Name: federation, Modules: []*omt.Module{module}, TimeType: peer.Integer64Time},
-		name, peer.Config{Callbacks: callbacks})
+	federation := peer.Federation{Name: federationName, Modules: []*omt.Module{module}, TimeType: peer.Integer64Time}
+	p, err := peer.Join(ctx, federation, name, peer.Config{Callbacks: callbacks})
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +74,10 @@ func (f *Federate) prepare(ctx context.Context, count int) error {
 	f.class, f.state, classErr = f.ObjectClass("Entity", "State")
 	f.x, xErr = f.GetDimensionHandle("X")
 	f.y, yErr = f.GetDimensionHandle("Y")
-	if err := cmp.Or(classErr, xErr, yErr, f.PublishObjectClassAttributes(f.class, f.state)); err != nil {
+	if err := cmp.Or(classErr, xErr, yErr); err != nil {
+		return err
+	}
+	if err := f.PublishObjectClassAttributes(f.class, f.state); err != nil {
 		return err
 	}
 	if _, err := f.Regulate(ctx, peer.Int(1)); err != nil {
@@ -128,7 +132,8 @@ func (f *Federate) Move(region peer.RegionHandle, to Square) error {
 
 // Update sends an entity's state with a timestamp.
 func (f *Federate) Update(ctx context.Context, e Entity, state []byte, time int) error {
-	_, err := f.UpdateAttributeValues(ctx, e.Object, []peer.AttributeValue{{Handle: f.state[0], Data: state}}, peer.At(peer.Int(int64(time))))
+	values := []peer.AttributeValue{{Handle: f.state[0], Data: state}}
+	_, err := f.UpdateAttributeValues(ctx, e.Object, values, peer.At(peer.Int(int64(time))))
 	return err
 }
 
