@@ -29,8 +29,9 @@ type Net struct {
 	t        testing.TB
 	settings peer.Settings
 	mu       sync.Mutex
-	peers    []*peer.Peer
-	hosts    map[*peer.Peer]*sim.Host
+	// peers are those on loopback, which must be closed. Simulated ones end with their network.
+	peers []*peer.Peer
+	hosts map[*peer.Peer]*sim.Host
 }
 
 // simulatedLimit is the simulated time after which a test counts as stalled.
@@ -49,7 +50,8 @@ func Simulate(t testing.TB, seed uint64, faults Faults, body func(*Net)) {
 // The user's variables and settings file do not apply, and saves go to a temporary folder.
 func Loopback(t testing.TB, body func(*Net)) {
 	t.Helper()
-	n := &Net{t: t, settings: peer.Settings{Interface: "127.0.0.0/8", Domain: "test-" + rand.Text(), Key: rand.Text(), SaveDir: t.TempDir()}}
+	settings := peer.Settings{Interface: "127.0.0.0/8", Domain: "test-" + rand.Text(), Key: rand.Text(), SaveDir: t.TempDir()}
+	n := &Net{t: t, settings: settings}
 	defer func() {
 		for _, p := range n.peers {
 			if err := p.Close(); err != nil {

@@ -1,7 +1,6 @@
 package testnet_test
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -58,12 +57,15 @@ func newStream(t *testing.T, n *testnet.Net, reflect func(peer.Reflection)) *str
 	s := &stream{ctx: ctx, sender: n.Join(yard(t), "sender", peer.Config{})}
 	s.receiver = n.Join(yard(t), "receiver", peer.Config{Callbacks: peer.Callbacks{ReflectAttributeValues: reflect}})
 	class, load, err := s.sender.ObjectClass("Crate", "Load")
-	check(t, err, s.sender.PublishObjectClassAttributes(class, load), s.receiver.SubscribeObjectClassAttributes(class, load))
+	check(t, err)
+	check(t, s.sender.PublishObjectClassAttributes(class, load))
+	check(t, s.receiver.SubscribeObjectClassAttributes(class, load))
 	s.load = load[0]
 	s.crate, err = s.sender.RegisterObjectInstance(ctx, class, "")
 	check(t, err)
-	start := func() error { return s.receiver.Synchronize(ctx, "start") }
-	together(t, n, start, func() error { return s.sender.Synchronize(ctx, "start") })
+	together(t, n,
+		func() error { return s.receiver.Synchronize(ctx, "start") },
+		func() error { return s.sender.Synchronize(ctx, "start") })
 	return s
 }
 
@@ -92,16 +94,23 @@ func burst(t *testing.T, n *testnet.Net) {
 	var reflected atomic.Int32
 	arrived := func() bool { return reflected.Load() == count }
 	s := newStream(t, n, func(peer.Reflection) { reflected.Add(1) })
-	together(t, n, func() error { return s.receiveUntil(arrived) }, func() (err error) {
+	receive := func() error { return s.receiveUntil(arrived) }
+	send := func() error {
 		for i := range count {
-			err = cmp.Or(err, s.send(fmt.Appendf(nil, "%x", sha256.Sum256(fmt.Append(nil, i)))))
+			digest := sha256.Sum256(fmt.Append(nil, i))
+			if err := s.send(fmt.Appendf(nil, "%x", digest)); err != nil {
+				return err
+			}
 		}
-		for err == nil && !arrived() {
+		for !arrived() {
 			n.Sleep(time.Millisecond)
-			err = s.ctx.Err()
+			if err := s.ctx.Err(); err != nil {
+				return err
+			}
 		}
-		return err
-	})
+		return nil
+	}
+	together(t, n, receive, send)
 }
 
 func TestABurstArrivesWhileTheSenderComputes(t *testing.T) { onBothNetworks(t, burst) }
@@ -138,7 +147,8 @@ func raceToCreate(t *testing.T, n *testnet.Net) {
 	}
 	var created atomic.Int32
 	n.Together(count, func(i int) {
-		if err := peers[i].CreateFederationExecution(ctx, federation); err == nil {
+		err := peers[i].CreateFederationExecution(ctx, federation)
+		if err == nil {
 			created.Add(1)
 		} else if !errors.Is(err, peer.ErrFederationExecutionAlreadyExists) {
 			errs[i] = err

@@ -36,18 +36,25 @@ func TestValuesOfEverySizeArriveWhole(t *testing.T) {
 			}
 			reflected++
 		})
-		together(t, n, func() error { return s.receiveUntil(func() bool { return reflected == len(sizes) }) }, func() (err error) {
-			for i := 0; err == nil && i < len(sizes); i++ {
-				err = s.send(value(i))
+		allArrived := func() bool { return reflected == len(sizes) }
+		receive := func() error { return s.receiveUntil(allArrived) }
+		send := func() error {
+			for i := range sizes {
+				if err := s.send(value(i)); err != nil {
+					return err
+				}
 			}
-			return err
-		})
+			return nil
+		}
+		together(t, n, receive, send)
 	})
 }
 
 func TestAValuePastTheLimitIsRefused(t *testing.T) {
 	testnet.Simulate(t, 1, testnet.Faults{}, func(n *testnet.Net) {
-		if err := newStream(t, n, nil).send(make([]byte, largestValue+1)); !errors.Is(err, peer.ErrTooLarge) {
+		s := newStream(t, n, nil)
+		err := s.send(make([]byte, largestValue+1))
+		if !errors.Is(err, peer.ErrTooLarge) {
 			t.Errorf("got %v, want %v", err, peer.ErrTooLarge)
 		}
 	})
@@ -90,7 +97,9 @@ func TestAViewKeptPastItsCallbackPanics(t *testing.T) {
 			view, _ = values.Get(s.load)
 			clone = view.Clone()
 		})
-		check(t, s.send([]byte("first")), s.send([]byte("other")), s.receiveUntil(func() bool { return reflected == 2 }))
+		check(t, s.send([]byte("first")))
+		check(t, s.send([]byte("other")))
+		check(t, s.receiveUntil(func() bool { return reflected == 2 }))
 		useKept("outside a callback")
 		if string(clone) != "first" {
 			t.Errorf("the clone became %q", clone)

@@ -13,7 +13,7 @@ import (
 // FaultKind says what a Fault does.
 type FaultKind string
 
-// The kinds of Fault.
+// These are the kinds of Fault.
 const (
 	// Kill ends processes without warning. That does not fail the run.
 	Kill FaultKind = "kill"
@@ -25,6 +25,7 @@ const (
 
 // Fault is something done to processes on purpose.
 type Fault struct {
+	// Kind says what is done.
 	Kind FaultKind
 	// Who holds names of processes, names of commands or indexes.
 	Who []string
@@ -48,15 +49,17 @@ func (g *Group) targets(f Fault) (targets []*process, err error) {
 	for _, who := range f.Who {
 		known := false
 		for _, p := range g.processes {
-			if who != "" && (who == p.result.Name || who == p.command.Name || who == strconv.Itoa(p.result.Index)) {
-				known = true
-				if !slices.Contains(targets, p) {
-					targets = append(targets, p)
-				}
+			if !p.isNamed(who) {
+				continue
+			}
+			known = true
+			if !slices.Contains(targets, p) {
+				targets = append(targets, p)
 			}
 		}
 		if !known {
-			return nil, fmt.Errorf("%s: no process or command is named %q, and the indexes are 0 to %d", f.Kind, who, len(g.processes)-1)
+			return nil, fmt.Errorf("%s: no process or command is named %q, and the indexes are 0 to %d",
+				f.Kind, who, len(g.processes)-1)
 		}
 	}
 	switch {
@@ -80,6 +83,14 @@ func (g *Group) targets(f Fault) (targets []*process, err error) {
 	return nil, fmt.Errorf("%v: %w", f, err)
 }
 
+// isNamed reports whether who is the name of the process, the name of its command, or its index.
+func (p *process) isNamed(who string) bool {
+	if who == "" {
+		return false
+	}
+	return who == p.result.Name || who == p.command.Name || who == strconv.Itoa(p.result.Index)
+}
+
 // Apply adds a fault whose At counts from now. If At is zero, it has begun when Apply returns.
 // A fault that then cannot be carried out fails the run.
 func (g *Group) Apply(f Fault) error {
@@ -87,7 +98,8 @@ func (g *Group) Apply(f Fault) error {
 	if err != nil {
 		return err
 	}
-	if !g.do(func() { g.schedule(f, targets) }) {
+	scheduled := g.do(func() { g.schedule(f, targets) })
+	if !scheduled {
 		return fmt.Errorf("%v: the run has ended", f)
 	}
 	return nil
@@ -103,37 +115,55 @@ func (g *Group) schedule(f Fault, targets []*process) {
 		if g.stopping || len(targets) == 0 {
 			return
 		}
-		g.faults[number].Applied = g.switchFault(number, f, targets, true)
-		if f.For > 0 {
-			g.after(f.For, func() { g.switchFault(number, f, targets, false) })
+		err := g.beginFault(number, f, targets)
+		g.faults[number].Applied = err == nil
+		g.reportFault(f, f.String(), err)
+		if f.For == 0 {
+			return
 		}
+		g.after(f.For, func() {
+			err := g.endFault(number, f, targets)
+			g.reportFault(f, f.String()+" is over", err)
+		})
 	})
 }
 
-// switchFault begins or ends a fault, and reports whether it could.
-func (g *Group) switchFault(number int, f Fault, targets []*process, begin bool) bool {
-	var err error
-	var hosts []int
-	for _, p := range targets {
-		switch f.Kind {
-		case Kill:
-			p.end(Killed)
-		case Pause:
-			p.pause(begin)
-		case Partition:
+func (g *Group) beginFault(number int, f Fault, targets []*process) error {
+	switch f.Kind {
+	case Kill:
+		for _, p := range targets {
+			p.kill(Killed)
+		}
+	case Pause:
+		for _, p := range targets {
+			p.addPauses(1)
+		}
+	case Partition:
+		var hosts []int
+		for _, p := range targets {
 			hosts = append(hosts, p.result.Index)
 		}
+		return g.lan.partition(number, hosts)
 	}
+	return nil
+}
+
+// endFault ends a pause or a partition.
+func (g *Group) endFault(number int, f Fault, targets []*process) error {
 	if f.Kind == Partition {
-		err = g.lan.partition(number, hosts, begin)
+		return g.lan.heal(number)
 	}
-	switch {
-	case err != nil:
+	for _, p := range targets {
+		p.addPauses(-1)
+	}
+	return nil
+}
+
+// reportFault prints the note, or fails the run if the fault could not be begun or ended.
+func (g *Group) reportFault(f Fault, note string, err error) {
+	if err != nil {
 		g.fail(fmt.Errorf("%v: %w", f, err))
-	case begin:
-		g.output.note(f.String())
-	default:
-		g.output.note(f.String() + " is over")
+		return
 	}
-	return err == nil
+	g.output.note(note)
 }

@@ -21,13 +21,14 @@ type Group struct {
 	plan      Plan
 	processes []*process
 	output    *output
-	keeper    *keeper
+	watchdog  *watchdog
 	lan       *lan
 	began     time.Time
 
 	// One goroutine runs every event, and it alone touches the fields below until done is closed.
-	events   chan func()
-	done     chan struct{}
+	events chan func()
+	done   chan struct{}
+	// live counts the processes whose end has not been handled yet.
 	live     int
 	stopping bool
 	timers   []*time.Timer
@@ -62,9 +63,10 @@ func Start(ctx context.Context, plan Plan) (*Group, error) {
 			return nil, err
 		}
 	}
+
 	if err := g.startAll(ctx); err != nil {
 		g.fail(err)
-		g.supervise(ctx)
+		g.supervise(ctx) // This waits for the processes that did start.
 		return nil, err
 	}
 	g.began = time.Now()
@@ -84,7 +86,7 @@ func (g *Group) startAll(ctx context.Context) (err error) {
 			return fmt.Errorf("making the folder for logs: %w", err)
 		}
 	}
-	g.keeper, err = newKeeper()
+	g.watchdog, err = newWatchdog()
 	if err != nil {
 		return err
 	}
@@ -105,8 +107,9 @@ func (g *Group) startAll(ctx context.Context) (err error) {
 		if g.lan != nil {
 			args = g.lan.onHost(i, args)
 		}
-		own := slices.Concat(env, []string{"MESHRTI_INDEX=" + strconv.Itoa(i)}, p.command.Env)
-		if err := p.start(args, own, g.keeper, g.output, func() { g.do(func() { g.exited(p) }) }); err != nil {
+		ownEnv := slices.Concat(env, []string{"MESHRTI_INDEX=" + strconv.Itoa(i)}, p.command.Env)
+		exited := func() { g.do(func() { g.exited(p) }) }
+		if err := p.start(args, ownEnv, g.watchdog, g.output, exited); err != nil {
 			return fmt.Errorf("starting process %s: %w", p.result.Name, err)
 		}
 		g.live++
@@ -114,8 +117,10 @@ func (g *Group) startAll(ctx context.Context) (err error) {
 	return nil
 }
 
+// supervise runs events until every process has ended, and then cleans up.
 func (g *Group) supervise(ctx context.Context) {
-	for cancelled := ctx.Done(); g.live > 0; {
+	cancelled := ctx.Done()
+	for g.live > 0 {
 		select {
 		case event := <-g.events:
 			event()
@@ -124,24 +129,29 @@ func (g *Group) supervise(ctx context.Context) {
 			g.giveUp(fmt.Errorf("interrupted (%w)", ctx.Err()))
 		}
 	}
+
 	for _, t := range g.timers {
 		t.Stop()
 	}
 	if g.lan != nil {
 		g.lan.close()
 	}
-	if g.keeper != nil {
-		g.keeper.close()
+	if g.watchdog != nil {
+		g.watchdog.close()
 	}
 	g.err = errors.Join(g.err, g.output.err)
 	close(g.done)
 }
 
-// do runs an event and waits for it, unless the run is over.
+// do runs an event and waits for it. If the run is over, it does nothing and returns false.
 func (g *Group) do(event func()) bool {
 	finished := make(chan struct{})
+	run := func() {
+		event()
+		close(finished)
+	}
 	select {
-	case g.events <- func() { event(); close(finished) }:
+	case g.events <- run:
 		<-finished
 		return true
 	case <-g.done:
@@ -159,7 +169,9 @@ func (g *Group) after(d time.Duration, event func()) {
 
 func (g *Group) exited(p *process) {
 	g.live--
-	if r := &p.result; p.judge() == Failed {
+	p.completeResult()
+	r := p.result
+	if r.Outcome == Failed {
 		g.err = errors.Join(g.err, fmt.Errorf("%w:%s", ErrFailed, describe(r.Name, r.Status, r.LastLines)))
 		if !g.plan.KeepGoing {
 			g.stop()
@@ -170,7 +182,8 @@ func (g *Group) exited(p *process) {
 	}
 }
 
-// giveUp fails the run and says who was being waited for, before stopping adds to their output.
+// giveUp fails the run and says who was being waited for. It takes their last lines before it stops them,
+// since stopping may add to their output.
 func (g *Group) giveUp(why error) {
 	if g.stopping {
 		return
@@ -204,7 +217,7 @@ func (g *Group) stop() {
 	}
 	g.after(stopGrace, func() {
 		for _, p := range g.processes {
-			p.end(Stopped)
+			p.kill(Stopped)
 		}
 	})
 }
@@ -212,7 +225,7 @@ func (g *Group) stop() {
 // Domain returns the processes' MESHRTI_DOMAIN.
 func (g *Group) Domain() string { return g.plan.Domain }
 
-// Stop ends the processes that still run, which does not fail the run, and then is Wait.
+// Stop ends the processes that still run, which does not fail the run, and then returns what Wait returns.
 func (g *Group) Stop() (Result, error) {
 	g.do(g.stop)
 	return g.Wait()

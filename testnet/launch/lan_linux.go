@@ -17,6 +17,7 @@ type lan struct {
 	holders []helper
 }
 
+// bridge stands for the bridge's own namespace wherever a host's index is asked for.
 const bridge = -1
 
 // unprivileged says that a user namespace must supply the right to make networks.
@@ -40,6 +41,7 @@ func (l *lan) build(hosts int, loss float64, rate uint64) error {
 	if err := l.hold(first); err != nil {
 		return fmt.Errorf("%w (this needs root, or a system that allows user namespaces)", err)
 	}
+
 	links := []string{"link add lan type bridge mcast_snooping 0", "link set lan up"}
 	var queues []string
 	for i := range hosts {
@@ -54,6 +56,7 @@ func (l *lan) build(hosts int, loss float64, rate uint64) error {
 	if err := l.batch(bridge, links, queues); err != nil {
 		return err
 	}
+
 	for i := range hosts {
 		if err := l.batch(i, hostLinks(i, hosts, loss), limit("eth0", rate)); err != nil {
 			return err
@@ -70,7 +73,12 @@ func address(host int) string { return fmt.Sprint("10.77.0.", host+1) }
 func mac(host int) string { return fmt.Sprintf("02:00:0a:4d:00:%02x", host+1) }
 
 func hostLinks(host, hosts int, loss float64) []string {
-	lines := []string{"link set lo up", "address add " + address(host) + "/24 dev eth0", "link set eth0 up", "route add 224.0.0.0/4 dev eth0"}
+	lines := []string{
+		"link set lo up",
+		"address add " + address(host) + "/24 dev eth0",
+		"link set eth0 up",
+		"route add 224.0.0.0/4 dev eth0",
+	}
 	if loss > 0 {
 		// Otherwise a segmentation-offload bundle crosses the bridge, and is dropped, as one packet.
 		lines = append(lines, "link set eth0 gso_max_segs 1")
@@ -89,9 +97,10 @@ func limit(device string, rate uint64) []string {
 	if rate == 0 {
 		return nil
 	}
-	perMillisecond := rate / 8 / 1000
-	return []string{fmt.Sprintf("qdisc add dev %s root tbf rate %dbit burst %d limit %d",
-		device, rate, max(perMillisecond, 4<<10), max(10*perMillisecond, 128<<10))}
+	bytesPerMillisecond := rate / 8 / 1000
+	burst := max(bytesPerMillisecond, 4<<10)
+	queue := max(10*bytesPerMillisecond, 128<<10)
+	return []string{fmt.Sprintf("qdisc add dev %s root tbf rate %dbit burst %d limit %d", device, rate, burst, queue)}
 }
 
 // hold starts a helper in the new namespace that prefix makes, and waits until it is there.
@@ -140,6 +149,7 @@ func (l *lan) configure(host int, lines []string, tool ...string) error {
 	return nil
 }
 
+// batch runs commands of ip, and then commands of tc, on a host.
 func (l *lan) batch(host int, links, queues []string) error {
 	if err := l.configure(host, links, "ip", "-batch", "-"); err != nil {
 		return err
@@ -153,19 +163,24 @@ func (l *lan) filter(table string, rules ...string) error {
 	return l.configure(bridge, slices.Concat(head, rules, []string{"}", "}"}), "nft", "-f", "-")
 }
 
-// partition begins or ends a cut around some hosts. Each has its own table, so that cuts may overlap.
-func (l *lan) partition(number int, hosts []int, begin bool) error {
-	table := fmt.Sprint("partition", number)
-	if !begin {
-		return l.configure(bridge, []string{"delete table bridge " + table}, "nft", "-f", "-")
-	}
+// partition cuts some hosts off from the others. Each cut has a numbered table of its own, so that cuts may overlap.
+func (l *lan) partition(number int, hosts []int) error {
 	var ports []string
 	for _, host := range hosts {
 		ports = append(ports, fmt.Sprint("port", host))
 	}
 	side := "{ " + strings.Join(ports, ", ") + " }"
-	return l.filter(table, "iifname "+side+" oifname != "+side+" drop", "iifname != "+side+" oifname "+side+" drop")
+	outward := "iifname " + side + " oifname != " + side + " drop"
+	inward := "iifname != " + side + " oifname " + side + " drop"
+	return l.filter(partitionTable(number), outward, inward)
 }
+
+// heal ends a partition.
+func (l *lan) heal(number int) error {
+	return l.configure(bridge, []string{"delete table bridge " + partitionTable(number)}, "nft", "-f", "-")
+}
+
+func partitionTable(number int) string { return fmt.Sprint("partition", number) }
 
 func (l *lan) close() {
 	for _, h := range l.holders {

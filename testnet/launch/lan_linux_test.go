@@ -21,7 +21,8 @@ type beacons struct {
 
 func startBeacons(t *testing.T, plan launch.Plan) *beacons {
 	t.Parallel()
-	probe := exec.Command("unshare", "--net", "sh", "-ec", "PATH=$PATH:/usr/sbin:/sbin; ip link add probe type bridge; tc -V; nft add table bridge t")
+	const script = "PATH=$PATH:/usr/sbin:/sbin; ip link add probe type bridge; tc -V; nft add table bridge t"
+	probe := exec.Command("unshare", "--net", "sh", "-ec", script)
 	if os.Geteuid() != 0 {
 		probe.Args = append([]string{"unshare", "--map-root-user"}, probe.Args[1:]...)
 	}
@@ -49,13 +50,15 @@ func startBeacons(t *testing.T, plan launch.Plan) *beacons {
 
 // await returns the numbers that one host has heard from another, once there are count of them.
 func (b *beacons) await(to, from, count int) []int {
-	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+	deadline := time.Now().Add(20 * time.Second)
+	for time.Now().Before(deadline) {
 		b.mutex.Lock()
 		numbers := b.heard[to][from]
 		b.mutex.Unlock()
 		if len(numbers) >= count {
 			return numbers
 		}
+		time.Sleep(5 * time.Millisecond)
 	}
 	r, err := b.Stop()
 	b.t.Fatalf("host %d did not hear %d datagrams from host %d: %v %v", to, count, from, r, err)
@@ -69,7 +72,9 @@ func TestPartitionHeals(t *testing.T) {
 	must(b.Apply(launch.Fault{Kind: launch.Partition, Who: []string{"2"}, For: time.Second}))
 	// A gap in the numbers shows both the cut and its end.
 	for _, pair := range [][2]int{{0, 2}, {2, 0}} {
-		for count, missing := 0, 0; missing < 10; {
+		count := 0
+		missing := 0
+		for missing < 10 {
 			numbers := b.await(pair[0], pair[1], count+1)
 			count = len(numbers)
 			if count > 5000 {
@@ -88,7 +93,9 @@ func TestPartitionSparesEachSide(t *testing.T) {
 
 func TestLoss(t *testing.T) {
 	numbers := startBeacons(t, launch.Plan{Loss: 0.25}).await(0, 1, 600)
-	if share := float64(len(numbers)) / float64(numbers[len(numbers)-1]-numbers[0]+1); share > 0.85 || share < 0.5 {
+	sent := numbers[len(numbers)-1] - numbers[0] + 1
+	share := float64(len(numbers)) / float64(sent)
+	if share > 0.85 || share < 0.5 {
 		t.Errorf("%.2f of the datagrams arrived, want about 0.75", share)
 	}
 }

@@ -12,6 +12,8 @@ func newLAN(int, float64, uint64) (*lan, error) { return nil, errNoHosts }
 
 func (*lan) onHost(_ int, args []string) []string { return args }
 
-func (*lan) partition(int, []int, bool) error { return errNoHosts }
+func (*lan) partition(int, []int) error { return errNoHosts }
+
+func (*lan) heal(int) error { return errNoHosts }
 
 func (*lan) close() {}

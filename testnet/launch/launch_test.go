@@ -33,18 +33,23 @@ func TestEnvironmentAndOutput(t *testing.T) {
 	expect(t, "stderr", stderr.String(), "[0] oh\n")
 	log, _ := os.ReadFile(filepath.Join(logs, "tank-1.log"))
 	raw := "2/3 " + r.Domain + "\r\nno end"
-	expect(t, "log and captures", []string{string(log), string(r.Processes[2].Stdout), string(r.Processes[0].Stderr)}, []string{raw, raw, "oh\n"})
+	expect(t, "log", string(log), raw)
+	expect(t, "captured stdout", string(r.Processes[2].Stdout), raw)
+	expect(t, "captured stderr", string(r.Processes[0].Stderr), "oh\n")
 }
 
 func TestLinesStayWhole(t *testing.T) {
 	var stdout strings.Builder
-	_, err := launch.Run(t.Context(), launch.Plan{Commands: commands{role("a", "flood a"), role("b", "flood b")}, Stdout: &stdout})
+	plan := launch.Plan{Commands: commands{role("a", "flood a"), role("b", "flood b")}, Stdout: &stdout}
+	_, err := launch.Run(t.Context(), plan)
 	expect(t, "error", err, nil)
-	expect(t, "lines", []int{strings.Count(stdout.String(), "[a] aa\n"), strings.Count(stdout.String(), "[b] bb\n")}, []int{2000, 2000})
+	expect(t, "lines of a", strings.Count(stdout.String(), "[a] aa\n"), 2000)
+	expect(t, "lines of b", strings.Count(stdout.String(), "[b] bb\n"), 2000)
 }
 
 func TestAFailureStopsTheRest(t *testing.T) {
-	r, err := launch.Run(t.Context(), launch.Plan{Commands: commands{role("good", "hang"), role("bad", "complain no \x1b[2Jluck", "exit")}})
+	plan := launch.Plan{Commands: commands{role("good", "hang"), role("bad", "complain no \x1b[2Jluck", "exit")}}
+	r, err := launch.Run(t.Context(), plan)
 	if !errors.Is(err, launch.ErrFailed) || r.OK || r.Processes[1].ExitCode != 3 {
 		t.Fatal(r, err)
 	}
@@ -57,27 +62,34 @@ func TestKeepGoingUntilTheTimeout(t *testing.T) {
 	server := role("server", "hang")
 	server.Background = true
 	r, err := launch.Run(t.Context(), launch.Plan{Commands: commands{role("slow", "hang"), server}, Timeout: time.Millisecond})
-	expect(t, "error", fmt.Sprint(errors.Is(err, launch.ErrTimeout), err), "true timed out after 1ms, waiting for:\n  [slow] still running, with no output")
+	expect(t, "the error is ErrTimeout", errors.Is(err, launch.ErrTimeout), true)
+	expect(t, "error", fmt.Sprint(err), "timed out after 1ms, waiting for:\n  [slow] still running, with no output")
 	expect(t, "outcomes", outcomes(r), "stopped stopped")
 
-	r, err = launch.Run(t.Context(), launch.Plan{Commands: commands{role("", "exit"), role("", "flood x"), server}, KeepGoing: true})
-	expect(t, "with KeepGoing", fmt.Sprint(errors.Is(err, launch.ErrFailed), " ", outcomes(r)), "true failed succeeded stopped")
+	plan := launch.Plan{Commands: commands{role("", "exit"), role("", "flood x"), server}, KeepGoing: true}
+	r, err = launch.Run(t.Context(), plan)
+	expect(t, "with KeepGoing, the error is ErrFailed", errors.Is(err, launch.ErrFailed), true)
+	expect(t, "outcomes with KeepGoing", outcomes(r), "failed succeeded stopped")
 }
 
 func TestCancellingSaysWhoWasRunning(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	g := startReady(ctx, t, launch.Plan{Commands: commands{role("slow", "print joining\n", "hang")}})
 	cancel()
-	if _, err := g.Wait(); !errors.Is(err, context.Canceled) || !strings.HasSuffix(err.Error(), "[slow] still running\n    \"joining\"") {
+	_, err := g.Wait()
+	if !errors.Is(err, context.Canceled) || !strings.HasSuffix(err.Error(), "[slow] still running\n    \"joining\"") {
 		t.Error(err)
 	}
 }
 
 func TestAPlannedKillIsNoFailure(t *testing.T) {
 	plan := launch.Plan{Commands: commands{role("victim", "hang"), role("other", "print done")}}
-	must(errors.Join(plan.Set("kill", "victim@20ms"), plan.Set("kill", "1@1h")))
+	must(plan.Set("kill", "victim@20ms"))
+	must(plan.Set("kill", "1@1h"))
 	r, err := launch.Run(t.Context(), plan)
-	expect(t, "result", fmt.Sprintf("%v %s %v", err, outcomes(r), r.Faults), "<nil> killed succeeded [{kill victim@20ms true} {kill 1@1h0m0s false}]")
+	expect(t, "error", err, nil)
+	expect(t, "outcomes", outcomes(r), "killed succeeded")
+	expect(t, "faults", r.Faults, []launch.FaultResult{{Fault: "kill victim@20ms", Applied: true}, {Fault: "kill 1@1h0m0s"}})
 }
 
 func TestReadPlan(t *testing.T) {

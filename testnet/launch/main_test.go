@@ -25,6 +25,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// role is a command that runs this test binary, which then plays the steps.
 func role(name string, steps ...string) launch.Command {
 	self, err := os.Executable()
 	must(err)
@@ -37,10 +38,12 @@ func must(err error) {
 	}
 }
 
+// play does one step after another. Each is a verb, which text may follow.
 func play(steps []string) {
 	terminated := make(chan os.Signal, 1)
 	for i, step := range steps {
-		switch verb, text, _ := strings.Cut(step, " "); verb {
+		verb, text, _ := strings.Cut(step, " ")
+		switch verb {
 		case "print":
 			fmt.Print(os.ExpandEnv(text))
 		case "complain":
@@ -83,7 +86,8 @@ func play(steps []string) {
 func beacon() {
 	adapter, err := net.InterfaceByName(os.Getenv("MESHRTI_INTERFACE"))
 	must(err)
-	if adapters, _ := net.Interfaces(); !strings.HasPrefix(adapter.HardwareAddr.String(), "02:00:0a:4d") {
+	if !strings.HasPrefix(adapter.HardwareAddr.String(), "02:00:0a:4d") {
+		adapters, _ := net.Interfaces()
 		panic(fmt.Sprint("not on a test host: ", adapters))
 	}
 	group := &net.UDPAddr{IP: net.IPv4(239, 1, 2, 3), Port: 4000}
@@ -96,7 +100,8 @@ func beacon() {
 		}
 		os.Exit(1)
 	}()
-	for buffer := make([]byte, 1000); ; {
+	buffer := make([]byte, 1000)
+	for {
 		size, err := conn.Read(buffer)
 		must(err)
 		fmt.Println(strings.TrimSpace(string(buffer[:size])))

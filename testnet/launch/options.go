@@ -50,22 +50,30 @@ func parseLoss(text string) (float64, error) {
 		loss /= 100
 	}
 	// A bare 1 could mean 1% or everything.
-	if err == nil && loss >= 0 && (loss < 1 || percent && loss == 1) {
+	inRange := (loss >= 0 && loss < 1) || (percent && loss == 1)
+	if err == nil && inRange {
 		return loss, nil
 	}
 	return 0, errors.New("want a percentage such as 5%, or a fraction below 1 such as 0.05")
 }
 
-var rateForm = regexp.MustCompile(`^([\d.]+) ?([kmg])bit(/s)?$`)
+var (
+	rateForm  = regexp.MustCompile(`^([\d.]+) ?([kmg])bit(/s)?$`)
+	rateUnits = map[string]float64{"k": 1e3, "m": 1e6, "g": 1e9}
+	errRate   = errors.New("want a rate from 8kbit to 1000gbit, such as 100mbit")
+)
 
 func parseRate(text string) (uint64, error) {
-	if parts := rateForm.FindStringSubmatch(strings.ToLower(text)); parts != nil {
-		number, err := strconv.ParseFloat(parts[1], 64)
-		if bits := number * map[string]float64{"k": 1e3, "m": 1e6, "g": 1e9}[parts[2]]; err == nil && bits >= 8e3 && bits <= 1e12 {
-			return uint64(bits), nil
-		}
+	parts := rateForm.FindStringSubmatch(strings.ToLower(text))
+	if parts == nil {
+		return 0, errRate
 	}
-	return 0, errors.New("want a rate from 8kbit to 1000gbit, such as 100mbit")
+	number, err := strconv.ParseFloat(parts[1], 64)
+	bits := number * rateUnits[parts[2]]
+	if err != nil || bits < 8e3 || bits > 1e12 {
+		return 0, errRate
+	}
+	return uint64(bits), nil
 }
 
 func parseFault(kind FaultKind, text string) (f Fault, err error) {

@@ -15,14 +15,15 @@ import (
 const (
 	// maxLine is the length at which a line is passed on before it has ended.
 	maxLine = 1 << 20
-	// A result keeps this many last lines, each cut to this length.
-	lastLines, lastLineLength = 5, 1000
+	// A result keeps maxLastLines lines, each cut to lastLineLength bytes.
+	maxLastLines   = 5
+	lastLineLength = 1000
 )
 
 // output hands on the lines of all processes, whole and one at a time.
 type output struct {
 	plan *Plan
-	// calling is apart from writing so that OnLine may call Group.Apply.
+	// The lock for calling OnLine is apart from that for writing, so that OnLine may call Group.Apply.
 	writing, calling sync.Mutex
 	// err is the first failure to write.
 	err error
@@ -56,10 +57,12 @@ type processLog struct {
 
 // stream is standard output or standard error.
 type stream struct {
-	log         *processLog
+	log *processLog
+	// The process writes to input, and the launcher reads from pipe.
 	pipe, input *os.File
-	shown       io.Writer
-	captured    []byte
+	// shown is the plan's Stdout or Stderr.
+	shown    io.Writer
+	captured []byte
 	// partial is the line that has not ended yet. It changes under the log's lastMutex.
 	partial []byte
 }
@@ -74,7 +77,9 @@ func (o *output) open(index int, name string) (*processLog, error) {
 		}
 		l.file = file
 	}
-	if err := errors.Join(l.stdout.open(l, o.plan.Stdout), l.stderr.open(l, o.plan.Stderr)); err != nil {
+	stdoutErr := l.stdout.open(l, o.plan.Stdout)
+	stderrErr := l.stderr.open(l, o.plan.Stderr)
+	if err := errors.Join(stdoutErr, stderrErr); err != nil {
 		l.close()
 		return nil, err
 	}
@@ -100,7 +105,7 @@ func (s *stream) read() {
 		_, _ = s.Write(rest)
 	}
 	if len(s.partial) > 0 {
-		s.take(nil, true)
+		s.endLine()
 	}
 }
 
@@ -112,22 +117,27 @@ func (s *stream) Write(data []byte) (int, error) {
 	}
 	for piece := range bytes.Lines(data) {
 		piece, ends := bytes.CutSuffix(piece, []byte("\n"))
-		s.take(piece, ends || len(s.partial)+len(piece) >= maxLine)
+		s.addToLine(piece)
+		if ends || len(s.partial) >= maxLine {
+			s.endLine()
+		}
 	}
 	return len(data), nil
 }
 
-// take adds to the current line, and hands the line on if it ends there.
-func (s *stream) take(piece []byte, ends bool) {
+func (s *stream) addToLine(piece []byte) {
+	s.log.lastMutex.Lock()
+	defer s.log.lastMutex.Unlock()
+	s.partial = append(s.partial, piece...)
+}
+
+// endLine hands on the current line.
+func (s *stream) endLine() {
 	l := s.log
 	l.lastMutex.Lock()
-	s.partial = append(s.partial, piece...)
-	if !ends {
-		l.lastMutex.Unlock()
-		return
-	}
 	line := strings.TrimSuffix(string(s.partial), "\r")
-	s.partial, l.last = s.partial[:0], keepLast(l.last, line)
+	s.partial = s.partial[:0]
+	l.last = keepLast(l.last, line)
 	l.lastMutex.Unlock()
 
 	l.write(s.shown, l.prefix+line+"\n")
@@ -138,26 +148,29 @@ func (s *stream) take(piece []byte, ends bool) {
 	}
 }
 
+// keepLast adds a line, unless it is empty, and drops the oldest ones beyond the limit.
 func keepLast(last []string, line string) []string {
 	if line == "" {
 		return last
 	}
 	last = append(last, line[:min(len(line), lastLineLength)])
-	return last[max(0, len(last)-lastLines):]
+	return last[max(0, len(last)-maxLastLines):]
 }
 
 // lastLines includes unfinished lines: a process that hangs has often just printed a prompt.
 func (l *processLog) lastLines() []string {
 	l.lastMutex.Lock()
 	defer l.lastMutex.Unlock()
-	return keepLast(keepLast(append([]string{}, l.last...), string(l.stdout.partial)), string(l.stderr.partial))
+	lines := append([]string{}, l.last...) // It is never nil, so that JSON shows a list.
+	lines = keepLast(lines, string(l.stdout.partial))
+	return keepLast(lines, string(l.stderr.partial))
 }
 
 // close reads to the end of the output, or for a second if a daemon has kept the pipes open.
 func (l *processLog) close() {
 	for _, s := range []*stream{&l.stdout, &l.stderr} {
 		discard(s.input)
-		_ = s.pipe.SetReadDeadline(time.Now().Add(time.Second)) // Windows has no deadlines, but lets no child escape
+		_ = s.pipe.SetReadDeadline(time.Now().Add(time.Second)) // Windows has no deadlines, but lets no child escape.
 	}
 	l.readers.Wait()
 	if l.file != nil {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,6 +25,7 @@ const (
 
 // Plan says what to run. Only Commands is needed.
 type Plan struct {
+	// Commands are the programs to run.
 	Commands []Command
 	// Faults are applied on time, counted from when the last process has started.
 	Faults []Fault
@@ -73,38 +75,65 @@ type Command struct {
 	Background bool
 }
 
-// A name is safe in a file's name, and cannot be taken for an index.
+// validName matches the names that are safe in a file's name, and cannot be taken for an index.
 var validName = regexp.MustCompile(`^\pL[\pL\pN_.-]*$`)
+
+// check refuses a plan that is wrong as a whole.
+func (p *Plan) check() error {
+	lossFits := p.Loss >= 0 && p.Loss <= 1 // It is false for NaN.
+	switch {
+	case len(p.Commands) == 0:
+		return errors.New("the plan needs a command")
+	case p.Timeout < 0:
+		return errors.New("the timeout is negative")
+	case !lossFits:
+		return fmt.Errorf("the loss is %v, not from 0 to 1", p.Loss)
+	}
+	return nil
+}
+
+// check refuses a wrong command, which is named by its number from 1.
+func (c Command) check(number int) error {
+	if len(c.Args) == 0 || c.Args[0] == "" {
+		return fmt.Errorf("command %d has no program to run", number)
+	}
+	nameFits := validName.MatchString(c.Name) && utf8.RuneCountInString(c.Name) <= 64
+	if c.Name != "" && !nameFits {
+		return fmt.Errorf("the name %q must start with a letter and have at most 64 letters, digits, dots, dashes and underscores",
+			c.Name)
+	}
+	return nil
+}
+
+// processName names a process by its index in the plan, or by its number among those of its command.
+func (c Command) processName(index, number int) string {
+	switch {
+	case c.Name == "":
+		return strconv.Itoa(index)
+	case c.Count > 1:
+		return fmt.Sprint(c.Name, "-", number)
+	default:
+		return c.Name
+	}
+}
 
 // processes checks the plan and lists what it would start.
 func (p *Plan) processes() ([]*process, error) {
-	switch {
-	case len(p.Commands) == 0:
-		return nil, errors.New("the plan needs a command")
-	case p.Timeout < 0:
-		return nil, errors.New("the timeout is negative")
-	case !(p.Loss >= 0 && p.Loss <= 1):
-		return nil, fmt.Errorf("the loss is %v, not from 0 to 1", p.Loss)
+	if err := p.check(); err != nil {
+		return nil, err
 	}
 	var all []*process
 	taken := map[string]bool{}
-	foreground := false
 	for i, c := range p.Commands {
+		if err := c.check(i + 1); err != nil {
+			return nil, err
+		}
 		count := cmp.Or(c.Count, 1)
-		switch {
-		case len(c.Args) == 0 || c.Args[0] == "":
-			return nil, fmt.Errorf("command %d has no program to run", i+1)
-		case c.Name != "" && (!validName.MatchString(c.Name) || utf8.RuneCountInString(c.Name) > 64):
-			return nil, fmt.Errorf("the name %q must start with a letter and have at most 64 letters, digits, dots, dashes and underscores", c.Name)
-		case count < 0 || count > MaxProcesses-len(all):
+		if count < 0 || count > MaxProcesses-len(all) {
 			return nil, fmt.Errorf("a run has from 1 to %d processes", MaxProcesses)
 		}
-		foreground = foreground || !c.Background
 		for number := range count {
-			name := cmp.Or(c.Name, strconv.Itoa(len(all)))
-			if c.Name != "" && count > 1 {
-				name = fmt.Sprint(name, "-", number)
-			}
+			name := c.processName(len(all), number)
 			// Some file systems would give the logs of "a" and "A" one file.
 			if taken[strings.ToLower(name)] {
 				return nil, fmt.Errorf("two processes are named %q", name)
@@ -113,7 +142,8 @@ func (p *Plan) processes() ([]*process, error) {
 			all = append(all, &process{command: c, result: Process{Index: len(all), Name: name, Args: c.Args}})
 		}
 	}
-	if !foreground {
+
+	if !slices.ContainsFunc(p.Commands, func(c Command) bool { return !c.Background }) {
 		return nil, errors.New("the plan needs a command that is not in the background")
 	}
 	if p.needsHosts() && len(all) > MaxHosts {
@@ -123,9 +153,6 @@ func (p *Plan) processes() ([]*process, error) {
 }
 
 func (p *Plan) needsHosts() bool {
-	needed := p.Hosts || p.Loss > 0 || p.Rate > 0
-	for _, f := range p.Faults {
-		needed = needed || f.Kind == Partition
-	}
-	return needed
+	hasPartition := slices.ContainsFunc(p.Faults, func(f Fault) bool { return f.Kind == Partition })
+	return p.Hosts || p.Loss > 0 || p.Rate > 0 || hasPartition
 }

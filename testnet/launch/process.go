@@ -15,9 +15,10 @@ type process struct {
 	result  Process
 	log     *processLog
 	tree    *tree
-	pauses  int
-	// fate is the outcome if the launcher ended the process.
-	fate Outcome
+	// pauses counts the pauses in force, which may overlap.
+	pauses int
+	// imposed is the outcome if the launcher ended the process.
+	imposed Outcome
 	// alive turns false as soon as the process exits, before its output is drained.
 	alive        atomic.Bool
 	began, ended time.Time
@@ -25,7 +26,7 @@ type process struct {
 }
 
 // start calls exited, from another goroutine, once the process has ended and its output is read.
-func (p *process) start(args, env []string, k *keeper, out *output, exited func()) (err error) {
+func (p *process) start(args, env []string, w *watchdog, out *output, exited func()) (err error) {
 	cmd := exec.Command(args[0], args[1:]...)
 	// Starting would blame a missing folder on the program.
 	cmd.Dir = p.command.Dir
@@ -44,6 +45,7 @@ func (p *process) start(args, env []string, k *keeper, out *output, exited func(
 	}
 	cmd.Stdout = p.log.stdout.input
 	cmd.Stderr = p.log.stderr.input
+
 	started := make(chan error)
 	go func() {
 		// Linux sends the parent-death signal when the starting thread ends, so this one must last.
@@ -51,7 +53,7 @@ func (p *process) start(args, env []string, k *keeper, out *output, exited func(
 		defer runtime.UnlockOSThread()
 		var err error
 		p.began = time.Now()
-		p.tree, err = k.start(cmd)
+		p.tree, err = w.start(cmd)
 		if err != nil {
 			p.log.close()
 			started <- err
@@ -59,9 +61,10 @@ func (p *process) start(args, env []string, k *keeper, out *output, exited func(
 		}
 		p.alive.Store(true)
 		started <- nil
-		_ = cmd.Wait() // all that it could report is in ProcessState
+		_ = cmd.Wait() // All that it could report is in ProcessState.
 		p.alive.Store(false)
-		p.state, p.ended = cmd.ProcessState, time.Now()
+		p.state = cmd.ProcessState
+		p.ended = time.Now()
 		p.tree.release()
 		p.log.close()
 		exited()
@@ -71,49 +74,47 @@ func (p *process) start(args, env []string, k *keeper, out *output, exited func(
 
 func (p *process) running() bool { return p.alive.Load() }
 
+// awaited reports whether the run is still waiting for the process to end.
 func (p *process) awaited() bool { return !p.command.Background && p.result.Outcome == "" }
 
 func (p *process) askToEnd() {
 	if p.running() {
-		p.fate = cmp.Or(p.fate, Stopped)
+		p.imposed = cmp.Or(p.imposed, Stopped)
 		p.tree.terminate()
 	}
 }
 
-func (p *process) end(fate Outcome) {
+func (p *process) kill(outcome Outcome) {
 	if p.running() {
-		p.fate = cmp.Or(p.fate, fate)
+		p.imposed = cmp.Or(p.imposed, outcome)
 		p.tree.kill()
 	}
 }
 
-// pause counts, so that pauses may overlap.
-func (p *process) pause(begin bool) {
-	if begin {
-		p.pauses++
-	} else {
-		p.pauses--
-	}
+// addPauses adds 1 as a pause begins, and -1 as it ends. The process runs while none is in force.
+func (p *process) addPauses(change int) {
+	p.pauses += change
 	if p.running() {
 		p.tree.setPaused(p.pauses > 0)
 	}
 }
 
-// judge completes the result of a process that has exited.
-func (p *process) judge() Outcome {
+// completeResult fills in the result of a process that has exited.
+func (p *process) completeResult() {
 	r := &p.result
-	r.ExitCode, r.Status, r.Seconds = p.state.ExitCode(), p.state.String(), p.ended.Sub(p.began).Seconds()
+	r.ExitCode = p.state.ExitCode()
+	r.Status = p.state.String()
+	r.Seconds = p.ended.Sub(p.began).Seconds()
 	r.LastLines = p.log.lastLines()
 	r.Log = p.log.path
 	r.Stdout = p.log.stdout.captured
 	r.Stderr = p.log.stderr.captured
 	switch {
-	case p.fate != "":
-		r.Outcome = p.fate
+	case p.imposed != "":
+		r.Outcome = p.imposed
 	case r.ExitCode == 0:
 		r.Outcome = Succeeded
 	default:
 		r.Outcome = Failed
 	}
-	return r.Outcome
 }

@@ -17,6 +17,7 @@ import (
 
 const maxPlanSize = 1 << 20
 
+// planFile is a plan as TOML has it.
 type planFile struct {
 	Timeout, Loss, Rate    *scalar
 	Kill, Pause, Partition []scalar
@@ -60,7 +61,8 @@ func ReadPlan(path string) (Plan, error) {
 }
 
 func decodePlan(r io.Reader, folder string) (Plan, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder())), maxPlanSize+1))
+	decoded := transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder()))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxPlanSize+1))
 	if err != nil {
 		return Plan{}, err
 	}
@@ -99,11 +101,15 @@ func (f *planFile) plan(folder string) (Plan, error) {
 	set("timeout", f.Timeout)
 	set("loss", f.Loss)
 	set("rate", f.Rate)
-	for i, faults := range [][]scalar{f.Kill, f.Pause, f.Partition} {
+	addFaults := func(kind FaultKind, faults []scalar) {
 		for _, fault := range faults {
-			set(string([]FaultKind{Kill, Pause, Partition}[i]), &fault)
+			set(string(kind), &fault)
 		}
 	}
+	addFaults(Kill, f.Kill)
+	addFaults(Pause, f.Pause)
+	addFaults(Partition, f.Partition)
+
 	for i, c := range f.Command {
 		command := Command{Name: c.Name, Args: c.Run, Dir: resolve(c.Dir), Background: c.Background}
 		if c.Count != nil {

@@ -6,37 +6,47 @@ import (
 	"strings"
 )
 
-// The ways in which a run that has started can fail, besides its context's error.
+// A run that has started can fail with these errors, or with that of its context.
 var (
-	ErrFailed  = errors.New("a process failed")
+	// ErrFailed means that a process ended by itself with an exit code other than 0.
+	ErrFailed = errors.New("a process failed")
+	// ErrTimeout means that the run lasted longer than Plan.Timeout.
 	ErrTimeout = errors.New("timed out")
 )
 
 // Result says how a run went. Its JSON form is what `meshrti testnet run --json` prints.
 type Result struct {
+	// OK says that the run has no error.
 	OK bool `json:"ok"`
 	// Error is the text of the run's error, if it has one.
-	Error     string        `json:"error,omitempty"`
-	Domain    string        `json:"domain"`
-	Seconds   float64       `json:"seconds"`
-	Processes []Process     `json:"processes"`
-	Faults    []FaultResult `json:"faults"`
+	Error string `json:"error,omitempty"`
+	// Domain is the processes' MESHRTI_DOMAIN.
+	Domain string `json:"domain"`
+	// Seconds is the time from the start of the last process until all had ended.
+	Seconds float64 `json:"seconds"`
+	// Processes are in the order of their indexes.
+	Processes []Process `json:"processes"`
+	// Faults lists the plan's faults, and then those given to Group.Apply.
+	Faults []FaultResult `json:"faults"`
 }
 
 // FaultResult says whether a fault came about. It does not if the run, or all its targets, ended first.
 type FaultResult struct {
-	Fault   string `json:"fault"`
-	Applied bool   `json:"applied"`
+	// Fault is the fault as text.
+	Fault string `json:"fault"`
+	// Applied says that the fault began.
+	Applied bool `json:"applied"`
 }
 
 // Outcome says why a process ended.
 type Outcome string
 
-// The outcomes of a process.
+// These are the outcomes of a process.
 const (
-	// Succeeded and Failed processes ended by themselves.
+	// Succeeded processes ended by themselves, with exit code 0.
 	Succeeded Outcome = "succeeded"
-	Failed    Outcome = "failed"
+	// Failed processes ended in any other way that the launcher did not cause.
+	Failed Outcome = "failed"
 	// Killed processes were the target of a Kill.
 	Killed Outcome = "killed"
 	// Stopped processes were still running when the run ended.
@@ -45,20 +55,27 @@ const (
 
 // Process says how one process went.
 type Process struct {
-	Index   int      `json:"index"`
-	Name    string   `json:"name"`
-	Args    []string `json:"args"`
-	Outcome Outcome  `json:"outcome"`
-	// ExitCode is -1 if a signal ended the process. Status says either in words.
-	ExitCode int     `json:"exit_code"`
-	Status   string  `json:"status"`
-	Seconds  float64 `json:"seconds"`
+	// Index is the process's MESHRTI_INDEX.
+	Index int `json:"index"`
+	// Name is as Command.Name describes.
+	Name string `json:"name"`
+	// Args is the program and its arguments.
+	Args []string `json:"args"`
+	// Outcome says why the process ended.
+	Outcome Outcome `json:"outcome"`
+	// ExitCode is -1 if a signal ended the process.
+	ExitCode int `json:"exit_code"`
+	// Status gives the exit code or the signal in words.
+	Status string `json:"status"`
+	// Seconds is how long the process ran.
+	Seconds float64 `json:"seconds"`
 	// LastLines holds the last few lines of both output streams.
 	LastLines []string `json:"last_lines"`
 	// Log is the path of the log file, if there is one.
 	Log string `json:"log,omitempty"`
-	// Stdout and Stderr are set only with Plan.Capture.
+	// Stdout is all of the standard output, and is set only with Plan.Capture.
 	Stdout []byte `json:"-"`
+	// Stderr is all of the standard error, and is set only with Plan.Capture.
 	Stderr []byte `json:"-"`
 }
 

@@ -28,57 +28,66 @@ func startHelper(cmd *exec.Cmd) (helper, error) {
 	if err != nil {
 		return helper{}, err
 	}
-	return helper{cmd, input}, cmd.Start()
+	err = cmd.Start()
+	return helper{Cmd: cmd, input: input}, err
 }
 
 func (h helper) close() {
 	discard(h.input)
-	_ = h.Wait() // its work is done, however it ends
+	_ = h.Wait() // Its work is done, however it ends.
 }
 
-// keeper kills the process groups that are left when the launcher dies. Each line it is sent lists them all.
-type keeper struct {
+// watchdog kills the process groups that are left when the launcher dies. Each line it is sent lists them all.
+type watchdog struct {
 	helper
 	mutex  sync.Mutex
 	groups []string
 }
 
-const keeperScript = `while read -r line; do groups=$line; done; for group in $groups; do kill -s KILL -- "-$group"; done`
+const watchdogScript = `while read -r line; do groups=$line; done; for group in $groups; do kill -s KILL -- "-$group"; done`
 
-func newKeeper() (*keeper, error) {
-	h, err := startHelper(exec.Command("/bin/sh", "-c", keeperScript))
+func newWatchdog() (*watchdog, error) {
+	h, err := startHelper(exec.Command("/bin/sh", "-c", watchdogScript))
 	if err != nil {
 		return nil, fmt.Errorf("starting the shell that cleans up: %w", err)
 	}
-	return &keeper{helper: h}, nil
+	return &watchdog{helper: h}, nil
 }
 
-func (k *keeper) keep(group int, kept bool) {
-	k.mutex.Lock()
-	defer k.mutex.Unlock()
-	if id := strconv.Itoa(group); kept {
-		k.groups = append(k.groups, id)
-	} else {
-		k.groups = slices.DeleteFunc(k.groups, func(other string) bool { return other == id })
-	}
-	_, _ = fmt.Fprintln(k.input, strings.Join(k.groups, " ")) // the run can go on if someone has killed the keeper
+func (w *watchdog) add(group int) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.groups = append(w.groups, strconv.Itoa(group))
+	w.sendList()
+}
+
+func (w *watchdog) remove(group int) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	id := strconv.Itoa(group)
+	w.groups = slices.DeleteFunc(w.groups, func(other string) bool { return other == id })
+	w.sendList()
+}
+
+func (w *watchdog) sendList() {
+	_, _ = fmt.Fprintln(w.input, strings.Join(w.groups, " ")) // The run can go on if someone has killed the watchdog.
 }
 
 // tree is a process group.
 type tree struct {
-	keeper *keeper
-	group  int
+	watchdog *watchdog
+	group    int
 	// deadline is when the grace after terminate runs out.
 	deadline atomic.Pointer[time.Time]
 }
 
-func (k *keeper) start(cmd *exec.Cmd) (*tree, error) {
+func (w *watchdog) start(cmd *exec.Cmd) (*tree, error) {
 	cmd.SysProcAttr = processAttributes()
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	k.keep(cmd.Process.Pid, true)
-	return &tree{keeper: k, group: cmd.Process.Pid}, nil
+	w.add(cmd.Process.Pid)
+	return &tree{watchdog: w, group: cmd.Process.Pid}, nil
 }
 
 // signal has nothing to report: a group that cannot be signalled has ended.
@@ -103,9 +112,13 @@ func (t *tree) setPaused(paused bool) {
 // release ends what the first process left behind. If the tree was asked to end, that gets
 // the rest of its grace: a wrapper such as `go run` dies before the program that it started.
 func (t *tree) release() {
-	for deadline := t.deadline.Load(); deadline != nil && time.Now().Before(*deadline) && syscall.Kill(-t.group, 0) == nil; {
+	deadline := t.deadline.Load()
+	for deadline != nil && time.Now().Before(*deadline) && t.hasProcesses() {
 		time.Sleep(10 * time.Millisecond)
 	}
 	t.kill()
-	t.keeper.keep(t.group, false)
+	t.watchdog.remove(t.group)
 }
+
+// hasProcesses asks with signal 0, which is never delivered.
+func (t *tree) hasProcesses() bool { return syscall.Kill(-t.group, 0) == nil }

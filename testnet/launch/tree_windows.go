@@ -12,17 +12,17 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// keeper has nothing to keep: Windows closes a dead launcher's job objects, which kills their processes.
-type keeper struct{}
+// watchdog has nothing to do here: Windows closes a dead launcher's job objects, which kills their processes.
+type watchdog struct{}
 
-func newKeeper() (*keeper, error) { return &keeper{}, nil }
+func newWatchdog() (*watchdog, error) { return &watchdog{}, nil }
 
-func (*keeper) close() {}
+func (*watchdog) close() {}
 
 // tree is a job object.
 type tree struct{ kill func() }
 
-func (*keeper) start(cmd *exec.Cmd) (*tree, error) {
+func (*watchdog) start(cmd *exec.Cmd) (*tree, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, fmt.Errorf("making a job object: %w", err)
@@ -41,10 +41,8 @@ func (*keeper) start(cmd *exec.Cmd) (*tree, error) {
 	// A process that has already ended cannot be assigned, and need not be.
 	held := cmd.Process.WithHandle(func(handle uintptr) {
 		err = assign(job, windows.Handle(handle))
-		if err != nil {
-			if event, _ := windows.WaitForSingleObject(windows.Handle(handle), 0); event == windows.WAIT_OBJECT_0 {
-				err = nil
-			}
+		if err != nil && hasEnded(windows.Handle(handle)) {
+			err = nil
 		}
 	})
 	err = errors.Join(held, err)
@@ -57,6 +55,11 @@ func (*keeper) start(cmd *exec.Cmd) (*tree, error) {
 	return t, nil
 }
 
+func hasEnded(process windows.Handle) bool {
+	event, _ := windows.WaitForSingleObject(process, 0)
+	return event == windows.WAIT_OBJECT_0
+}
+
 func assign(job, process windows.Handle) error {
 	// The call takes the address as a number, so the value must not be on a stack that can move.
 	limits := new(windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION)
@@ -64,8 +67,9 @@ func assign(job, process windows.Handle) error {
 	pinner.Pin(limits)
 	defer pinner.Unpin()
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(limits)), uint32(unsafe.Sizeof(*limits))); err != nil {
+	_, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(limits)), uint32(unsafe.Sizeof(*limits)))
+	if err != nil {
 		return err
 	}
 	return windows.AssignProcessToJobObject(job, process)

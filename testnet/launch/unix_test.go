@@ -18,7 +18,9 @@ func TestStoppingAsksFirst(t *testing.T) {
 	t.Parallel()
 	polite := []string{"catch", "print ready\n", "await", "print bye\n"}
 	g := startReady(t.Context(), t, launch.Plan{Commands: commands{
-		role("paused", polite...), role("wrapped", append([]string{"wrap"}, polite...)...), role("stubborn", "catch", "print ready\n", "hang"),
+		role("paused", polite...),
+		role("wrapped", append([]string{"wrap"}, polite...)...),
+		role("stubborn", "catch", "print ready\n", "hang"),
 	}})
 	must(g.Apply(launch.Fault{Kind: launch.Pause, Who: []string{"paused"}}))
 	r, err := g.Stop()
@@ -39,7 +41,8 @@ func TestOverlappingPauses(t *testing.T) {
 	for _, length := range []time.Duration{500 * time.Millisecond, time.Millisecond} {
 		_ = g.Apply(launch.Fault{Kind: launch.Pause, Who: []string{"0"}, For: length})
 	}
-	must(errors.Join(feed.Close(), input.Close()))
+	must(feed.Close())
+	must(input.Close())
 	if _, err := g.Wait(); err != nil || time.Since(began) < 500*time.Millisecond {
 		t.Errorf("ended after %v: %v", time.Since(began), err)
 	}
@@ -55,7 +58,8 @@ func TestNothingOutlivesAKilledLauncher(t *testing.T) {
 	launcher.Stdin = input
 	stdout, err := launcher.StdoutPipe()
 	must(err)
-	must(errors.Join(launcher.Start(), input.Close()))
+	must(launcher.Start())
+	must(input.Close())
 	line, _ := bufio.NewReader(stdout).ReadString('\n')
 	expect(t, "output", line, "[0] ready\n")
 	must(launcher.Process.Kill())

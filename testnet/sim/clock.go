@@ -11,7 +11,8 @@ import (
 type clock struct {
 	now    time.Duration
 	timers timerHeap
-	sets   uint64
+	// sets counts the timers that were ever set, and so orders those of equal time.
+	sets uint64
 }
 
 // timer lives inside what it serves, so that setting it allocates nothing.
@@ -27,6 +28,9 @@ type timer struct {
 func (c *clock) after(d time.Duration) time.Duration {
 	return c.now + min(max(d, 0), host.Forever-c.now)
 }
+
+// finiteAfter is after for a timer that must count as pending, which one set for Forever does not.
+func (c *clock) finiteAfter(d time.Duration) time.Duration { return min(c.after(d), host.Forever-1) }
 
 func (c *clock) schedule(t *timer, at time.Duration) {
 	c.unschedule(t)
@@ -62,12 +66,16 @@ type timerHeap []*timer
 func (h timerHeap) Len() int { return len(h) }
 
 func (h timerHeap) Less(i, j int) bool {
-	return h[i].at < h[j].at || h[i].at == h[j].at && h[i].order < h[j].order
+	if h[i].at != h[j].at {
+		return h[i].at < h[j].at
+	}
+	return h[i].order < h[j].order
 }
 
 func (h timerHeap) Swap(i, j int) {
 	h[i], h[j] = h[j], h[i]
-	h[i].index, h[j].index = i, j
+	h[i].index = i
+	h[j].index = j
 }
 
 func (h *timerHeap) Push(x any) {
@@ -95,8 +103,10 @@ func (q *queue[T]) push(item T) { q.items = append(q.items, item) }
 func (q *queue[T]) pop() T {
 	item := q.items[q.head]
 	q.head++
+	// The items move to the front once at least half of the memory is spent.
 	if q.head >= q.len() {
-		q.items = q.items[:copy(q.items, q.items[q.head:])]
+		left := copy(q.items, q.items[q.head:])
+		q.items = q.items[:left]
 		q.head = 0
 	}
 	return item

@@ -17,8 +17,9 @@ const receiveBatch = 64
 type Datagram struct {
 	// Serial counts the datagrams sent. It is the same for all receivers of a multicast.
 	Serial uint64
-	At     time.Duration
-	// To is nil if no host has the address, or no other host is in the group.
+	// At is the time of sending.
+	At time.Duration
+	// From and To are the sender and the receiver. To is nil if no host has the address, or no other host is in the group.
 	From, To *Host
 	// Group is valid only for a multicast.
 	Group netip.Addr
@@ -36,14 +37,17 @@ func (h *Host) Send(to netip.AddrPort, bundle []byte, size int) {
 // Multicast implements [host.Network], and panics as Send does.
 func (h *Host) Multicast(group netip.Addr, bundle []byte, size int) {
 	members := h.network.groups[group]
-	if len(members) == 0 || len(members) == 1 && members[0] == h {
+	nobodyElse := len(members) == 0 || (len(members) == 1 && members[0] == h)
+	if nobodyElse {
 		members = []*Host{nil}
 	}
 	h.transmit(members, group, bundle, size)
 }
 
 func (h *Host) transmit(receivers []*Host, group netip.Addr, bundle []byte, size int) {
-	if size <= 0 || min(size, len(bundle)) > datagramSize || len(bundle) > min(host.MaxBundle, size*host.MaxBundleDatagrams) {
+	datagramsFit := size > 0 && min(size, len(bundle)) <= datagramSize
+	bundleFits := len(bundle) <= min(host.MaxBundle, size*host.MaxBundleDatagrams)
+	if !datagramsFit || !bundleFits {
 		panic(fmt.Sprintf("sim: a bundle of %d bytes in datagrams of %d is past the limits", len(bundle), size))
 	}
 	n := h.network
@@ -54,18 +58,34 @@ func (h *Host) transmit(receivers []*Host, group netip.Addr, bundle []byte, size
 		if len(d.Bytes) < 8 || host.ID(binary.BigEndian.Uint64(d.Bytes)) != h.info.ID {
 			panic("sim: a datagram does not start with its sender's ID")
 		}
-		for _, d.To = range receivers {
-			if h.up() && (d.To != h || !group.IsValid()) {
+		for _, to := range receivers {
+			// A sender does not get its own multicast, and a Filter or a Trace may kill it part-way.
+			ownMulticast := to == h && group.IsValid()
+			if h.up() && !ownMulticast {
+				d.To = to
 				n.carry(d)
 			}
 		}
 	}
 }
 
+// drops decides whether the network loses a datagram. It calls the filter, and may draw a random number.
+func (n *Network) drops(d Datagram) bool {
+	if d.To == nil || !d.To.up() || !d.From.links[d.To.index].open() {
+		return true
+	}
+	if d.Group.IsValid() && (d.From.noMulticast || d.To.noMulticast) {
+		return true
+	}
+	if n.filter != nil && !n.filter(d) {
+		return true
+	}
+	return n.chance(n.faults.Loss)
+}
+
+// carry takes a datagram to one receiver, under the network's faults.
 func (n *Network) carry(d Datagram) {
-	d.Lost = d.To == nil || !d.To.up() || !d.From.links[d.To.index].open() ||
-		d.Group.IsValid() && (d.From.noMulticast || d.To.noMulticast) ||
-		n.filter != nil && !n.filter(d) || n.chance(n.faults.Loss)
+	d.Lost = n.drops(d)
 	if n.trace != nil {
 		n.trace(d)
 	}
@@ -89,7 +109,8 @@ func (n *Network) deliver(d Datagram, at time.Duration) {
 	if d.From.resumption.pending {
 		at = max(at, d.From.resumption.at)
 	}
-	n.schedule(&n.newPacket(d.To, d.Bytes).arrival, at)
+	p := n.newPacket(d.To, d.Bytes)
+	n.schedule(&p.arrival, at)
 }
 
 // packet is a copy of a datagram, on its way or in a receive buffer.
@@ -114,7 +135,8 @@ func (n *Network) newPacket(to *Host, bytes []byte) *packet {
 }
 
 func (p *packet) arrive() {
-	switch h := p.to; {
+	h := p.to
+	switch {
 	case !h.up():
 		p.recycle()
 	case h.buffered+len(p.bytes) > h.info.ReceiveBuffer:

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Faults says how datagrams fare. Each receiver of a multicast has its own luck.
+// Faults says how datagrams fare. The chances are drawn anew for each receiver of a multicast.
 type Faults struct {
 	// Loss, Duplicate and Reorder are chances from 0 to 1. A reordered datagram, like the second
 	// copy of a duplicate, is held back for up to 1 ms plus four times Delay and Jitter.
@@ -19,7 +19,9 @@ type Faults struct {
 
 // SetFaults applies to datagrams sent from now on. It panics if a field is out of range.
 func (n *Network) SetFaults(f Faults) {
-	if !(min(f.Loss, f.Duplicate, f.Reorder) >= 0 && max(f.Loss, f.Duplicate, f.Reorder) <= 1) || min(f.Delay, f.Jitter, f.Scatter) < 0 {
+	chancesFit := min(f.Loss, f.Duplicate, f.Reorder) >= 0 && max(f.Loss, f.Duplicate, f.Reorder) <= 1 // It is false for NaN.
+	timesFit := min(f.Delay, f.Jitter, f.Scatter) >= 0
+	if !chancesFit || !timesFit {
 		panic(fmt.Sprintf("sim: chances must be from 0 to 1, and times not negative: %+v", f))
 	}
 	n.faults = f
@@ -45,14 +47,14 @@ func (n *Network) Partition(groups ...[]*Host) {
 		}
 	}
 	for _, h := range n.hosts {
-		h.review()
+		h.updateTimers()
 	}
 }
 
 // Block drops all that one host sends to another. Datagrams still pass the other way.
 func (n *Network) Block(from, to *Host) {
 	from.links[to.index].blocked = true
-	from.review()
+	from.updateTimers()
 }
 
 // Heal undoes Partition and Block, and nothing else.
@@ -71,7 +73,7 @@ func (n *Network) BlockMulticast(h *Host, blocked bool) { h.noMulticast = blocke
 // BlockGossip says whether gossip from and to h is dropped. Datagrams and Gone still arrive.
 func (n *Network) BlockGossip(h *Host, blocked bool) {
 	h.noGossip = blocked
-	h.review()
+	h.updateTimers()
 }
 
 // Filter drops the datagrams for which keep returns false. It sees those that no partition or block

@@ -6,11 +6,16 @@ import (
 	"github.com/meshrti/meshrti/peer/host"
 )
 
-// Gossip sends no datagrams here. Its events follow from who can reach whom.
+// Gossip sends no datagrams here. Its events follow from who can reach whom, after these times.
 const (
-	settleTime                 = 250 * time.Millisecond
-	findTime, findSpread       = time.Millisecond, 4 * time.Millisecond
-	suspectTime, suspectSpread = 2 * time.Second, time.Second
+	// discoveryTime is how long a host looks for others before it reports that it has seen them all.
+	discoveryTime = 250 * time.Millisecond
+	// A host is found after findTime and up to findSpread more.
+	findTime   = time.Millisecond
+	findSpread = 4 * time.Millisecond
+	// A host is suspected after suspectTime and up to suspectSpread more.
+	suspectTime   = 2 * time.Second
+	suspectSpread = time.Second
 )
 
 // link is the way from one host to another, and what the first believes of the second.
@@ -20,11 +25,15 @@ type link struct {
 	// lastArrival keeps jitter from reordering datagrams.
 	lastArrival time.Duration
 
+	// found says that the latest news that l.from has of l.to is Found.
+	found bool
 	// stale says that l.to has an address which l.from has yet to hear of.
-	found, stale bool
-	// change brings found up to date, which finding says how. Probe answers a Probe.
-	change, probe timer
-	finding       bool
+	stale bool
+	// change brings found up to date. While it is pending, finding says whether it will report Found or Suspected.
+	change  timer
+	finding bool
+	// probe answers a Probe.
+	probe timer
 
 	connection
 	// notices holds the latest notice from l.from to l.to in each execution.
@@ -37,9 +46,9 @@ func newLink(from, to *Host) *link {
 		l.found = l.answers()
 		l.stale = false
 		if l.found {
-			from.tell(host.Event{Kind: host.Found, ID: to.info.ID, Addr: to.info.Addr})
+			from.notify(host.Event{Kind: host.Found, ID: to.info.ID, Addr: to.info.Addr})
 		} else {
-			from.tell(host.Event{Kind: host.Suspected, ID: to.info.ID})
+			from.notify(host.Event{Kind: host.Suspected, ID: to.info.ID})
 		}
 	}
 	l.probe.fire = l.answerProbe
@@ -47,31 +56,38 @@ func newLink(from, to *Host) *link {
 		if step := l.nextStep(); step != nil {
 			step()
 		}
-		l.review()
+		l.updateTimers()
 	}
 	return l
 }
 
+// open reports whether packets pass in this direction.
 func (l *link) open() bool {
 	from := l.from.machine
 	to := l.to.machine
-	return from == to || !l.blocked && from.side == to.side && !from.offline() && !to.offline()
+	if from == to {
+		return true
+	}
+	return !l.blocked && from.side == to.side && !from.offline() && !to.offline()
 }
 
 func (l *link) reverse() *link { return l.to.links[l.from.index] }
 
+// answers reports whether l.to would answer the gossip of l.from.
 func (l *link) answers() bool {
-	return l.open() && l.reverse().open() && l.to.alert() && !l.from.noGossip && !l.to.noGossip
+	return l.open() && l.reverse().open() && l.to.responsive() && !l.from.noGossip && !l.to.noGossip
 }
 
-// review starts the timers of the events that are now due to l.from, and stops the others.
-func (l *link) review() {
+// updateTimers starts the timers of the events that are now due to l.from, and stops the others.
+func (l *link) updateTimers() {
 	n := l.from.network
 	answers := l.answers()
+	upToDate := answers == l.found && (!answers || !l.stale)
 	switch {
-	case !l.from.alert() || answers == l.found && (!answers || !l.stale):
+	case !l.from.responsive() || upToDate:
 		n.unschedule(&l.change)
 	case l.change.pending && l.finding == answers:
+		// The right event is on its way.
 	case answers:
 		n.schedule(&l.change, n.after(findTime+n.upTo(findSpread)))
 	default:
@@ -84,17 +100,17 @@ func (l *link) review() {
 	}
 }
 
-// review follows a change that concerns only h.
-func (h *Host) review() {
+// updateTimers updates the timers of every link from and to h, after a change that concerns only h.
+func (h *Host) updateTimers() {
 	for _, l := range h.links {
 		if l.to != h {
-			l.review()
-			l.reverse().review()
+			l.updateTimers()
+			l.reverse().updateTimers()
 		}
 	}
 }
 
-func (h *Host) tell(event host.Event) {
+func (h *Host) notify(event host.Event) {
 	if h.up() {
 		h.events.push(event)
 		h.wakeListeners()

@@ -22,20 +22,24 @@ type Host struct {
 	// links has an entry for every host, by index.
 	links []*link
 
-	inbox     queue[*packet]
+	inbox queue[*packet]
+	// buffered counts the bytes in inbox.
 	buffered  int
 	overflows int
 	events    queue[host.Event]
+	// listeners are the parked tasks that a datagram or an event wakes.
 	listeners []*task
 
 	closed, killed bool
 	// While resumption is pending or its machine sleeps, the tasks that could run are held.
 	resumption timer
 	held       []*task
-	// busy says that gossip goes on during the pause, and lookedSince is when gossip last came back from one.
-	busy        bool
-	lookedSince time.Duration
-	settling    timer
+	// busy says that gossip goes on during the pause.
+	busy bool
+	// resumedAt is when the host last came back from a pause or a sleep.
+	resumedAt time.Duration
+	// discovery ends the host's search for others.
+	discovery timer
 
 	machine                *machine
 	names                  []string
@@ -49,7 +53,8 @@ var _ host.Host = (*Host)(nil)
 func (n *Network) NewHost() *Host { return n.newHost(&machine{}) }
 
 func (n *Network) newHost(m *machine) *Host {
-	h := &Host{network: n, machine: m, index: len(n.hosts), random: rand.NewPCG(n.random.Uint64(), n.random.Uint64())}
+	h := &Host{network: n, machine: m, index: len(n.hosts)}
+	h.random = rand.NewPCG(n.random.Uint64(), n.random.Uint64())
 	h.info = host.Info{
 		ID:            host.ID(max(n.random.Uint64(), 1)),
 		Key:           n.key,
@@ -68,8 +73,8 @@ func (n *Network) newHost(m *machine) *Host {
 	m.hosts = append(m.hosts, h)
 	n.byID[h.info.ID] = h
 	h.takeAddress()
-	h.lookAround()
-	h.review()
+	h.startDiscovery()
+	h.updateTimers()
 	return h
 }
 
@@ -84,6 +89,9 @@ func (h *Host) Now() time.Duration { return h.network.now - h.machine.slept }
 
 // SetPartners implements [host.Host]. Waiting costs nothing here.
 func (h *Host) SetPartners(int) {}
+
+// Yield implements [host.Host]. Tasks take no simulated time, so it need do nothing.
+func (h *Host) Yield() {}
 
 // Random implements [host.Host]. The seed fixes what it returns.
 func (h *Host) Random() uint64 { return h.random.Uint64() }
@@ -144,17 +152,21 @@ func (h *Host) shutDown() {
 
 // Pause stops the host for d, as SIGSTOP would, and returns at once. Its tasks stand still, as
 // do other tasks that use its Parkers. Datagrams queue up. A later Pause replaces this one.
-func (h *Host) Pause(d time.Duration) { h.hold(d, false) }
+func (h *Host) Pause(d time.Duration) {
+	h.busy = false
+	h.hold(d)
+}
 
 // Occupy is Pause for a process that runs, but whose peer is busy with long work. Its gossip goes on.
-func (h *Host) Occupy(d time.Duration) { h.hold(d, true) }
+func (h *Host) Occupy(d time.Duration) {
+	h.busy = true
+	h.hold(d)
+}
 
-func (h *Host) hold(d time.Duration, busy bool) {
+func (h *Host) hold(d time.Duration) {
 	if h.up() {
-		h.busy = busy
-		// A timer for Forever would not count as pending.
-		h.network.schedule(&h.resumption, min(h.network.after(d), host.Forever-1))
-		h.review()
+		h.network.schedule(&h.resumption, h.network.finiteAfter(d))
+		h.updateTimers()
 	}
 }
 
@@ -165,18 +177,22 @@ func (h *Host) resume() {
 
 // release lets the held tasks run, unless something still holds them.
 func (h *Host) release() {
-	h.lookedSince = h.network.now
+	h.resumedAt = h.network.now
 	h.network.runnable = append(h.network.runnable, h.held...)
 	h.held = nil
-	h.review()
+	h.updateTimers()
 }
 
+// up reports whether the process exists, even if it is paused.
 func (h *Host) up() bool { return !h.closed && !h.killed && !h.network.ended }
 
 func (h *Host) paused() bool { return h.up() && (h.resumption.pending || h.machine.waking.pending) }
 
-// alert reports whether the process runs, though its peer may be busy.
-func (h *Host) alert() bool { return h.running() || h.up() && h.busy && !h.machine.waking.pending }
+// responsive reports whether the process runs, though its peer may be busy.
+func (h *Host) responsive() bool {
+	occupied := h.up() && h.busy && !h.machine.waking.pending
+	return h.running() || occupied
+}
 
 func (h *Host) running() bool { return h.up() && !h.paused() }
 

@@ -11,20 +11,22 @@ import (
 // machine is what the processes of one computer share. Nothing can come between them.
 type machine struct {
 	hosts []*Host
-	side  int
+	// side numbers its group in the current partition.
+	side int
 	// unplugged cuts it off, and its processes know that.
 	unplugged bool
-	// While waking is pending the machine sleeps. Slept is the time that its clock has missed.
-	waking  timer
-	dozedAt time.Duration
-	slept   time.Duration
+	// While waking is pending the machine sleeps.
+	waking      timer
+	suspendedAt time.Duration
+	// slept is the time that its clock has missed.
+	slept time.Duration
 }
 
 func (m *machine) offline() bool { return m.unplugged || m.waking.pending }
 
-func (m *machine) review() {
+func (m *machine) updateTimers() {
 	for _, h := range m.hosts {
-		h.review()
+		h.updateTimers()
 	}
 }
 
@@ -42,24 +44,24 @@ func (h *Host) Suspend(d time.Duration) {
 	if m.waking.pending {
 		return
 	}
-	m.dozedAt = n.now
+	m.suspendedAt = n.now
 	m.waking.fire = func() {
-		m.slept += n.now - m.dozedAt
+		m.slept += n.now - m.suspendedAt
 		for _, sibling := range m.hosts {
 			sibling.release()
 		}
 	}
-	n.schedule(&m.waking, n.after(d))
-	m.review()
+	n.schedule(&m.waking, n.finiteAfter(d))
+	m.updateTimers()
 }
 
-// Unplug takes the cable from the machine of h, or puts it back. Its processes are told, and look around again.
+// Unplug takes the cable from the machine of h, or puts it back. Its processes are told, and search for others again.
 func (h *Host) Unplug(unplugged bool) {
 	h.machine.unplugged = unplugged
 	for _, sibling := range h.machine.hosts {
-		sibling.lookAround()
+		sibling.startDiscovery()
 	}
-	h.machine.review()
+	h.machine.updateTimers()
 }
 
 // Move gives the machine of h a new address. Its processes take new sockets, and keep their identities.
@@ -68,15 +70,15 @@ func (h *Host) Move() {
 	for _, sibling := range h.machine.hosts {
 		delete(n.byAddr, sibling.info.Addr)
 		sibling.takeAddress()
-		sibling.tell(host.Event{Kind: host.Moved, Addr: sibling.info.Addr})
-		sibling.lookAround()
+		sibling.notify(host.Event{Kind: host.Moved, Addr: sibling.info.Addr})
+		sibling.startDiscovery()
 		for _, l := range sibling.links {
 			l.disconnect()
 			l.reverse().disconnect()
 			l.reverse().stale = true
 		}
 	}
-	h.machine.review()
+	h.machine.updateTimers()
 }
 
 func (h *Host) takeAddress() {
@@ -87,23 +89,25 @@ func (h *Host) takeAddress() {
 	n.byAddr[h.info.Addr] = h
 }
 
-// lookAround reports Settled in a while, or Blind at once.
-func (h *Host) lookAround() {
+// startDiscovery reports Settled in a while, or Blind at once.
+func (h *Host) startDiscovery() {
 	n := h.network
 	if h.machine.unplugged {
-		n.unschedule(&h.settling)
-		h.tell(host.Event{Kind: host.Blind, Reason: "the cable is out"})
+		n.unschedule(&h.discovery)
+		h.notify(host.Event{Kind: host.Blind, Reason: "the cable is out"})
 		return
 	}
-	h.settling.fire = func() {
-		// Time in which the process could not run is no time for looking.
-		if h.lookedSince > n.now-settleTime || h.up() && !h.alert() {
-			n.schedule(&h.settling, n.after(settleTime))
+	h.discovery.fire = func() {
+		// Time in which the process could not run does not count.
+		wasStopped := h.resumedAt > n.now-discoveryTime
+		isStopped := h.up() && !h.responsive()
+		if wasStopped || isStopped {
+			n.schedule(&h.discovery, n.after(discoveryTime))
 		} else {
-			h.tell(host.Event{Kind: host.Settled})
+			h.notify(host.Event{Kind: host.Settled})
 		}
 	}
-	n.schedule(&h.settling, n.after(settleTime))
+	n.schedule(&h.discovery, n.after(discoveryTime))
 }
 
 // HoldName implements [host.Names].

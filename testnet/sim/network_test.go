@@ -17,28 +17,37 @@ var group = netip.MustParseAddr("239.1.2.3")
 
 const size = 12
 
+// datagram returns the sender's ID followed by a number.
 func datagram(from *sim.Host, number uint32) []byte {
-	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(nil, uint64(from.Info().ID)), number)
+	id := binary.BigEndian.AppendUint64(nil, uint64(from.Info().ID))
+	return binary.BigEndian.AppendUint32(id, number)
 }
 
 func send(from, to *sim.Host, number uint32) { from.Send(to.Info().Addr, datagram(from, number), size) }
 
+// received empties the receive buffer of h, and returns the numbers of the datagrams.
 func received(h *sim.Host) (numbers []uint32) {
-	for before := -1; len(numbers) > before; {
-		before = len(numbers)
+	for {
+		before := len(numbers)
 		h.Receive(func(d []byte) { numbers = append(numbers, binary.BigEndian.Uint32(d[8:])) })
+		if len(numbers) == before {
+			return numbers
+		}
 	}
-	return numbers
 }
 
 // news takes h's events, and returns in order the kinds of those about the given hosts.
 func news(h *sim.Host, about ...*sim.Host) (kinds []host.EventKind) {
-	for event, ok := h.NextEvent(); ok; event, ok = h.NextEvent() {
-		if event.Kind == host.Settled || slices.ContainsFunc(about, func(o *sim.Host) bool { return o.Info().ID == event.ID }) {
+	for {
+		event, ok := h.NextEvent()
+		if !ok {
+			return kinds
+		}
+		wanted := slices.ContainsFunc(about, func(other *sim.Host) bool { return other.Info().ID == event.ID })
+		if wanted || event.Kind == host.Settled {
 			kinds = append(kinds, event.Kind)
 		}
 	}
-	return kinds
 }
 
 func TestFaults(t *testing.T) {
@@ -47,17 +56,18 @@ func TestFaults(t *testing.T) {
 		least, most int
 		inOrder     bool
 	}{
-		{sim.Faults{Jitter: ms}, 1000, 1000, true},
-		{sim.Faults{Loss: 0.2}, 750, 850, true},
-		{sim.Faults{Duplicate: 0.2}, 1150, 1250, false},
-		{sim.Faults{Reorder: 0.2}, 1000, 1000, false},
+		{faults: sim.Faults{Jitter: ms}, least: 1000, most: 1000, inOrder: true},
+		{faults: sim.Faults{Loss: 0.2}, least: 750, most: 850, inOrder: true},
+		{faults: sim.Faults{Duplicate: 0.2}, least: 1150, most: 1250},
+		{faults: sim.Faults{Reorder: 0.2}, least: 1000, most: 1000},
 	} {
 		run(t, c.faults, func(n *sim.Network, a, b, _ *sim.Host) {
 			for i := range uint32(1000) {
 				send(a, b, i)
 			}
 			n.Sleep(time.Second)
-			if got := received(b); len(got) < c.least || len(got) > c.most || slices.IsSorted(got) != c.inOrder {
+			got := received(b)
+			if len(got) < c.least || len(got) > c.most || slices.IsSorted(got) != c.inOrder {
 				t.Errorf("%+v: got %d, in order: %v", c.faults, len(got), slices.IsSorted(got))
 			}
 		})
@@ -65,10 +75,14 @@ func TestFaults(t *testing.T) {
 }
 
 func TestWhoHearsWhom(t *testing.T) {
-	// Host 0 multicasts 1 and sends 2 to host 1, which sends 3 back.
+	// Host a multicasts 1 and sends 2 to host b, which sends 3 back. Each key lists what a, b and c receive.
 	const everyone = "[3] [1 2] [1]"
 	for want, act := range map[string]func(n *sim.Network, a, b *sim.Host){
-		everyone:       func(n *sim.Network, a, b *sim.Host) { n.Block(a, b); n.Partition([]*sim.Host{a}); n.Heal() },
+		everyone: func(n *sim.Network, a, b *sim.Host) {
+			n.Block(a, b)
+			n.Partition([]*sim.Host{a})
+			n.Heal()
+		},
 		"[3] [1 2] []": func(n *sim.Network, a, b *sim.Host) { n.Partition([]*sim.Host{a, b}) },
 		"[3] [] [1]":   func(n *sim.Network, a, b *sim.Host) { n.Block(a, b) },
 		"[3] [2] [1]":  func(_ *sim.Network, _, b *sim.Host) { b.Leave(group) },
@@ -102,6 +116,14 @@ func TestAPausedHostFillsItsBuffer(t *testing.T) {
 	})
 }
 
+func TestAMachineCanBeSuspendedForever(t *testing.T) {
+	run(t, sim.Faults{}, func(n *sim.Network, a, _, _ *sim.Host) {
+		a.Suspend(host.Forever)
+		a.Go(func() { t.Error("a task ran on a machine that sleeps") })
+		n.Sleep(time.Minute)
+	})
+}
+
 func TestBadBundlesPanic(t *testing.T) {
 	for _, c := range []struct{ length, size int }{{1473, 1473}, {65 * size, size}, {2 * size, size}, {size, 0}} {
 		n := sim.New(1, sim.Faults{})
@@ -124,16 +146,22 @@ func TestGossip(t *testing.T) {
 		act                 func(n *sim.Network, a, b *sim.Host)
 		soon, later, healed kinds
 	}{
-		{"kill", func(_ *sim.Network, _, b *sim.Host) { b.Kill() }, gone, suspected, nil},
-		{"close", func(_ *sim.Network, _, b *sim.Host) { _ = b.Close() }, gone, suspected, nil},
-		{"kill unwatched", func(_ *sim.Network, a, b *sim.Host) { b.Kill(); a.Unwatch(b.Info().ID) }, nil, suspected, nil},
-		{"kill out of reach", func(n *sim.Network, _, b *sim.Host) { cut(n, b); b.Kill() }, nil, suspected, gone},
-		{"partition", func(n *sim.Network, _, b *sim.Host) { cut(n, b) }, nil, suspected, found},
-		{"one way", func(n *sim.Network, a, b *sim.Host) { n.Block(a, b) }, nil, suspected, found},
-		{"no gossip", func(n *sim.Network, _, b *sim.Host) { n.BlockGossip(b, true) }, nil, suspected, found},
-		{"short pause", func(_ *sim.Network, _, b *sim.Host) { b.Pause(time.Second) }, nil, nil, nil},
-		{"long pause", func(_ *sim.Network, _, b *sim.Host) { b.Pause(4 * time.Second) }, nil, suspected, found},
-		{"own pause", func(_ *sim.Network, a, _ *sim.Host) { a.Pause(4 * time.Second) }, nil, nil, nil},
+		{name: "kill", act: func(_ *sim.Network, _, b *sim.Host) { b.Kill() }, soon: gone, later: suspected},
+		{name: "close", act: func(_ *sim.Network, _, b *sim.Host) { _ = b.Close() }, soon: gone, later: suspected},
+		{name: "kill unwatched", later: suspected, act: func(_ *sim.Network, a, b *sim.Host) {
+			b.Kill()
+			a.Unwatch(b.Info().ID)
+		}},
+		{name: "kill out of reach", later: suspected, healed: gone, act: func(n *sim.Network, _, b *sim.Host) {
+			cut(n, b)
+			b.Kill()
+		}},
+		{name: "partition", act: func(n *sim.Network, _, b *sim.Host) { cut(n, b) }, later: suspected, healed: found},
+		{name: "one way", act: func(n *sim.Network, a, b *sim.Host) { n.Block(a, b) }, later: suspected, healed: found},
+		{name: "no gossip", act: func(n *sim.Network, _, b *sim.Host) { n.BlockGossip(b, true) }, later: suspected, healed: found},
+		{name: "short pause", act: func(_ *sim.Network, _, b *sim.Host) { b.Pause(time.Second) }},
+		{name: "long pause", act: func(_ *sim.Network, _, b *sim.Host) { b.Pause(4 * time.Second) }, later: suspected, healed: found},
+		{name: "own pause", act: func(_ *sim.Network, a, _ *sim.Host) { a.Pause(4 * time.Second) }},
 	} {
 		run(t, sim.Faults{}, func(n *sim.Network, a, b, _ *sim.Host) {
 			after := func(d time.Duration, want kinds) {

@@ -8,12 +8,16 @@ import (
 	"time"
 )
 
-// The ways in which a run can fail.
+// A run can fail with these errors.
 var (
-	ErrDeadlock  = errors.New("deadlock: every task waits and nothing is due")
-	ErrLivelock  = errors.New("livelock: tasks keep running and time does not pass")
+	// ErrDeadlock means that every task waits, and no timer is set.
+	ErrDeadlock = errors.New("deadlock: every task waits and nothing is due")
+	// ErrLivelock means that tasks have run a million times without simulated time passing.
+	ErrLivelock = errors.New("livelock: tasks keep running and time does not pass")
+	// ErrTimeLimit means that the main task had not returned by the limit given to Run.
 	ErrTimeLimit = errors.New("time limit reached")
-	ErrPanic     = errors.New("a task panicked")
+	// ErrPanic means that a task panicked.
+	ErrPanic = errors.New("a task panicked")
 )
 
 // maxStepsPerInstant tells a busy instant from an endless one.
@@ -45,7 +49,8 @@ func (n *Network) Run(limit time.Duration, main func()) error {
 		return errors.New("sim: a network runs only once")
 	}
 	n.started = true
-	err := n.loop(limit, n.spawn(nil, main))
+	mainTask := n.spawn(nil, main)
+	err := n.loop(limit, mainTask)
 	if err != nil {
 		n.report = &strings.Builder{}
 	}
@@ -60,6 +65,7 @@ func (n *Network) Run(limit time.Duration, main func()) error {
 	return nil
 }
 
+// loop runs one task after another, and moves the clock on when none can run.
 func (n *Network) loop(limit time.Duration, main *task) error {
 	for steps := 0; !main.over && n.panicked == nil; steps++ {
 		if steps > maxStepsPerInstant {
@@ -70,15 +76,13 @@ func (n *Network) loop(limit time.Duration, main *task) error {
 			n.step(t)
 			continue
 		}
+		// Polling the contexts is slow, so while tasks can run it is done only at every 16th step.
 		if len(n.runnable) == 0 || steps%16 == 15 {
 			n.wakeCancelled()
 		}
 		switch {
 		case len(n.runnable) > 0:
-			i := n.random.IntN(len(n.runnable))
-			last := len(n.runnable) - 1
-			t := n.runnable[i]
-			n.runnable[i], n.runnable = n.runnable[last], n.runnable[:last]
+			t := n.takeRunnable()
 			n.step(t)
 		case len(n.timers) == 0:
 			return ErrDeadlock
@@ -93,10 +97,21 @@ func (n *Network) loop(limit time.Duration, main *task) error {
 	return nil
 }
 
+// takeRunnable draws one of the tasks that can run.
+func (n *Network) takeRunnable() *task {
+	i := n.random.IntN(len(n.runnable))
+	t := n.runnable[i]
+	last := len(n.runnable) - 1
+	n.runnable[i] = n.runnable[last]
+	n.runnable = n.runnable[:last]
+	return t
+}
+
 // satisfied returns a task whose condition holds, if there is one.
 func (n *Network) satisfied() *task {
-	for i := 0; i < len(n.conditional); i++ {
-		if t := n.conditional[i]; t.pausedBy() == nil && t.cond() {
+	for i := 0; i < len(n.conditional); i++ { //nolint:intrange // A condition that kills a host shortens the list.
+		t := n.conditional[i]
+		if t.pausedBy() == nil && t.cond() {
 			return t
 		}
 	}
@@ -129,6 +144,7 @@ func (n *Network) step(t *task) {
 	}
 }
 
+// unwind ends the tasks that are left, so that their deferred calls run.
 func (n *Network) unwind() {
 	n.ended = true
 	for _, t := range n.tasks {

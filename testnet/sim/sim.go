@@ -1,10 +1,3 @@
-// Package sim is a simulated [host.Host]: clock, datagrams, gossip and tasks, all
-// fixed by one seed.
-//
-// Tasks run one at a time, in seeded order, and time passes only while all of them
-// wait. A task may wait only in Park, Sleep or Wait, never on a channel or on a lock
-// that a waiting task holds. Nothing here is safe to call from other goroutines
-// during Run. Separate networks share nothing and can run in parallel.
 package sim
 
 import (
@@ -30,14 +23,16 @@ type Network struct {
 	addresses int
 	byID      map[host.ID]*Host
 	byAddr    map[netip.AddrPort]*Host
-	// groups' slices are replaced, never changed, since a Filter may kill a host during a multicast.
+	// The slices in groups are replaced and never changed, since a Filter may kill a host during a multicast.
 	groups map[netip.Addr][]*Host
 
 	faults Faults
 	filter func(Datagram) bool
 	trace  func(Datagram)
+	// serial counts the datagrams sent.
 	serial uint64
-	spare  []*packet
+	// spare holds packets for reuse.
+	spare []*packet
 }
 
 // New returns a network with no hosts, at time zero.

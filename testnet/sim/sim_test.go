@@ -46,14 +46,17 @@ func TestWhatEndsAPark(t *testing.T) {
 		act    func(scene)
 		want   time.Duration
 	}{
-		{"deadline", true, func(scene) {}, 900 * ms},
-		{"wake", false, func(s scene) { s.parker.Wake() }, 100 * ms},
-		{"cancel", false, func(s scene) { s.cancel() }, 100 * ms},
-		{"close", false, func(s scene) { _ = s.a.Close() }, 100 * ms},
-		{"kill", true, func(s scene) { s.a.Kill() }, 900 * ms},
-		{"datagram", true, func(s scene) { send(s.b, s.a, 0) }, 101 * ms},
-		{"datagram unheard", false, func(s scene) { send(s.b, s.a, 0) }, 900 * ms},
-		{"wake in a pause", false, func(s scene) { s.a.Pause(200 * ms); s.parker.Wake() }, 300 * ms},
+		{name: "deadline", listen: true, act: func(scene) {}, want: 900 * ms},
+		{name: "wake", act: func(s scene) { s.parker.Wake() }, want: 100 * ms},
+		{name: "cancel", act: func(s scene) { s.cancel() }, want: 100 * ms},
+		{name: "close", act: func(s scene) { _ = s.a.Close() }, want: 100 * ms},
+		{name: "kill", listen: true, act: func(s scene) { s.a.Kill() }, want: 900 * ms},
+		{name: "datagram", listen: true, act: func(s scene) { send(s.b, s.a, 0) }, want: 101 * ms},
+		{name: "datagram unheard", act: func(s scene) { send(s.b, s.a, 0) }, want: 900 * ms},
+		{name: "wake in a pause", want: 300 * ms, act: func(s scene) {
+			s.a.Pause(200 * ms)
+			s.parker.Wake()
+		}},
 	} {
 		run(t, sim.Faults{Delay: ms}, func(n *sim.Network, a, b, _ *sim.Host) {
 			n.Sleep(time.Second)
@@ -61,7 +64,10 @@ func TestWhatEndsAPark(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
 			parker := a.NewParker()
-			n.Go(func() { n.Sleep(100 * ms); c.act(scene{n, a, b, parker, cancel}) })
+			n.Go(func() {
+				n.Sleep(100 * ms)
+				c.act(scene{n: n, a: a, b: b, parker: parker, cancel: cancel})
+			})
 			parker.Park(ctx, n.Now()+900*ms, c.listen)
 			expect(t, c.name, n.Now()-time.Second, c.want)
 		})
@@ -110,7 +116,11 @@ func TestWaitSeesEveryStep(t *testing.T) {
 }
 
 func TestStallsAreErrors(t *testing.T) {
-	for want, pause := range map[error]time.Duration{sim.ErrDeadlock: host.Forever, sim.ErrTimeLimit: time.Second, sim.ErrLivelock: 0} {
+	for want, pause := range map[error]time.Duration{
+		sim.ErrDeadlock:  host.Forever,
+		sim.ErrTimeLimit: time.Second,
+		sim.ErrLivelock:  0,
+	} {
 		n := sim.New(42, sim.Faults{})
 		err := n.Run(time.Minute, func() {
 			for {
@@ -127,7 +137,8 @@ func TestStallsAreErrors(t *testing.T) {
 func parkUnder(mu *sync.Mutex, h *sim.Host) {
 	mu.Lock()
 	defer mu.Unlock()
-	for parker := h.NewParker(); ; {
+	parker := h.NewParker()
+	for {
 		func() {
 			mu.Unlock()
 			defer mu.Lock()
@@ -162,17 +173,26 @@ func failUnderLock(fail func()) error {
 	var mu sync.Mutex
 	n := sim.New(1, sim.Faults{})
 	h := n.NewHost()
-	h.Go(func() { n.Sleep(ms); mu.Lock(); fail() })
+	h.Go(func() {
+		n.Sleep(ms)
+		mu.Lock()
+		fail()
+	})
 	return n.Run(time.Hour, func() { parkUnder(&mu, h) })
 }
 
 func TestPanicAndGoexitSurface(t *testing.T) {
 	err := failUnderLock(func() { panic([]string{"boom"}) })
-	if !errors.Is(err, sim.ErrPanic) || !strings.Contains(err.Error(), "host 0: [boom]") || !strings.Contains(err.Error(), "TestPanicAndGoexitSurface") {
+	text := fmt.Sprint(err)
+	explained := strings.Contains(text, "host 0: [boom]") && strings.Contains(text, "TestPanicAndGoexitSurface")
+	if !errors.Is(err, sim.ErrPanic) || !explained {
 		t.Errorf("got %v, want the panic with its host and stack", err)
 	}
 	var wg sync.WaitGroup
-	wg.Go(func() { t.Errorf("Run returned %v after Goexit", failUnderLock(runtime.Goexit)) })
+	wg.Go(func() {
+		err := failUnderLock(runtime.Goexit)
+		t.Errorf("Run returned %v after Goexit", err)
+	})
 	wg.Wait()
 }
 
@@ -187,9 +207,11 @@ func chatter(n *sim.Network, hosts, rounds int, heard func(*sim.Host, []byte)) e
 			handle := func(d []byte) { heard(h, d) }
 			for {
 				h.Multicast(group, message, len(message))
-				for next := h.Now() + ms; h.Now() < next; h.Receive(handle) {
+				next := h.Now() + ms
+				for h.Now() < next {
 					parker.Park(context.Background(), next, true)
 					h.NextEvent()
+					h.Receive(handle)
 				}
 			}
 		})
@@ -203,12 +225,16 @@ func TestTheSeedFixesEverything(t *testing.T) {
 	history := func(seed uint64) (lines []string) {
 		n := sim.New(seed, rough)
 		n.Trace(func(d sim.Datagram) { lines = append(lines, fmt.Sprint(d)) })
-		if err := chatter(n, 4, 50, func(h *sim.Host, d []byte) { lines = append(lines, fmt.Sprintf("%v %v %x", n.Now(), h, d)) }); err != nil {
+		heard := func(h *sim.Host, d []byte) { lines = append(lines, fmt.Sprintf("%v %v %x", n.Now(), h, d)) }
+		if err := chatter(n, 4, 50, heard); err != nil {
 			t.Fatal(err)
 		}
 		return lines
 	}
-	if one := history(1); len(one) < 1000 || !slices.Equal(one, history(1)) || slices.Equal(one, history(2)) {
+	one := history(1)
+	again := history(1)
+	other := history(2)
+	if len(one) < 1000 || !slices.Equal(one, again) || slices.Equal(one, other) {
 		t.Errorf("want one history for each seed; the first has %d lines", len(one))
 	}
 }

@@ -47,7 +47,8 @@ func (n *Network) spawn(owner *Host, body func()) *task {
 	t.resume, t.stop = iter.Pull(func(yield func(struct{}) bool) {
 		// iter.Pull would pass a panic on, but without the stack that explains it.
 		defer func() {
-			if r := recover(); r != nil && r != (unwinding{}) {
+			r := recover()
+			if r != nil && r != (unwinding{}) {
 				n.panicked = fmt.Errorf("%w: %v: %v\n%s", ErrPanic, t, r, debug.Stack())
 			}
 		}()
@@ -93,6 +94,7 @@ func (n *Network) Wait(cond func() bool) {
 	}
 }
 
+// caller returns the task that is running, and is about to wait.
 func (n *Network) caller() *task {
 	if n.current == nil {
 		panic("sim: only a task can wait, and only during Run")
@@ -114,7 +116,8 @@ func (n *Network) block(t *task, deadline time.Duration) {
 	default:
 		n.schedule(&t.alarm, deadline)
 	}
-	if !t.yield(struct{}{}) {
+	resumed := t.yield(struct{}{})
+	if !resumed { // The run is over.
 		if n.report != nil && !t.killed() {
 			describe(n.report, t)
 		}
@@ -160,7 +163,9 @@ func (n *Network) abandon(t *task) {
 func describe(report *strings.Builder, t *task) {
 	fmt.Fprintf(report, "\n%v waits in", t)
 	var callers [12]uintptr
-	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers[:])])
+	const skipped = 3 // These frames are runtime.Callers, describe and block.
+	count := runtime.Callers(skipped, callers[:])
+	frames := runtime.CallersFrames(callers[:count])
 	for more := true; more; {
 		var f runtime.Frame
 		f, more = frames.Next()
@@ -171,6 +176,7 @@ func describe(report *strings.Builder, t *task) {
 	}
 }
 
+// parker implements [host.Parker].
 type parker struct {
 	host  *Host
 	task  *task
@@ -186,8 +192,10 @@ func (p *parker) Park(ctx context.Context, deadline time.Duration, listen bool) 
 	}
 	p.task = t
 	t.parker = p
-	deadline += min(h.machine.slept, host.Forever-max(deadline, 0)) // The network's clock is ahead by that much.
-	if p.woken || h.closed || ctx.Err() != nil || listen && h.inbox.len()+h.events.len() > 0 {
+	// The network's clock is ahead of the host's by the time that its machine has slept.
+	deadline += min(h.machine.slept, host.Forever-max(deadline, 0))
+	hasInput := listen && h.inbox.len()+h.events.len() > 0
+	if p.woken || h.closed || hasInput || ctx.Err() != nil {
 		deadline = n.now
 	} else {
 		if ctx.Done() != nil {

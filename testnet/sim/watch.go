@@ -26,12 +26,13 @@ type connectionState uint8
 const (
 	unconnected connectionState = iota
 	connected
-	// finished is for good: the watched process has ended.
+	// finished is final: the watched process has ended.
 	finished
 )
 
 // stream is the notes of one direction, by how far they have come.
 type stream struct {
+	// unsent notes are on their way, and unread ones have reached the receiver's system but not its process.
 	unsent, unread []host.Note
 	// acknowledged and answered are on their way back, from the receiver's system and from its process.
 	acknowledged, answered []host.Note
@@ -48,7 +49,7 @@ func (h *Host) Watch(id host.ID, _ netip.AddrPort) {
 	if h.network.faults.Delay == 0 {
 		l.connect()
 	}
-	l.review()
+	l.updateTimers()
 }
 
 // Unwatch implements [host.Membership].
@@ -63,10 +64,11 @@ func (h *Host) Unwatch(id host.ID) {
 func (h *Host) Rewatch(host.ID) {}
 
 func (h *Host) linkTo(id host.ID) *link {
-	if other := h.network.byID[id]; other != nil && other != h && h.up() {
-		return h.links[other.index]
+	other := h.network.byID[id]
+	if other == nil || other == h || !h.up() {
+		return nil
 	}
-	return nil
+	return h.links[other.index]
 }
 
 // Post implements [host.Membership].
@@ -80,12 +82,13 @@ func (h *Host) Post(id host.ID, note host.Note) {
 	}
 	if l.state == connected {
 		l.forth.unsent = append(l.forth.unsent, note)
-		l.review()
+		l.updateTimers()
 	}
-	back := l.reverse()
-	if back.state == connected && note.Notice {
-		back.back.unsent = append(back.back.unsent, note)
-		back.review()
+	// A notice also goes back along the connection that the other host made.
+	accepted := l.reverse()
+	if accepted.state == connected && note.Notice {
+		accepted.back.unsent = append(accepted.back.unsent, note)
+		accepted.updateTimers()
 	}
 }
 
@@ -98,21 +101,23 @@ func (h *Host) Probe(id host.ID, _ netip.AddrPort) {
 }
 
 func (l *link) answerProbe() {
-	tell := func(kind host.EventKind) { l.from.tell(host.Event{Kind: kind, ID: l.to.info.ID}) }
+	answer := func(kind host.EventKind) { l.from.notify(host.Event{Kind: kind, ID: l.to.info.ID}) }
 	switch {
-	case !l.from.alert() || !l.open() || !l.reverse().open():
-	case l.to.up() && l.to.alert() && !l.to.running():
-		tell(host.Busy)
+	case !l.from.responsive() || !l.open() || !l.reverse().open():
+		// No answer gets through.
+	case l.to.up() && l.to.responsive() && !l.to.running():
+		answer(host.Busy)
 	case l.to.up():
+		// A process that runs or is stopped gives no event.
 	case l.from.machine == l.to.machine:
-		tell(host.Gone)
+		answer(host.Gone)
 	case l.state != connected:
-		tell(host.Refused)
+		answer(host.Refused)
 	}
 }
 
 func (l *link) mayConnect() bool {
-	return l.watched && l.state == unconnected && l.open() && l.reverse().open() && l.from.alert() && l.to.alert()
+	return l.watched && l.state == unconnected && l.open() && l.reverse().open() && l.from.responsive() && l.to.responsive()
 }
 
 func (l *link) connect() {
@@ -138,12 +143,13 @@ func (l *link) disconnect() {
 	}
 	l.state = unconnected
 	l.back.read(l.to, l.from)
-	l.review()
+	l.updateTimers()
 }
 
+// read hands the notes that have arrived to the receiving process.
 func (s *stream) read(sender, receiver *Host) {
 	for _, note := range s.unread {
-		receiver.tell(host.Event{Kind: host.Posted, ID: sender.info.ID, Note: note})
+		receiver.notify(host.Event{Kind: host.Posted, ID: sender.info.ID, Note: note})
 	}
 	s.answered = append(s.answered, s.unread...)
 	s.unread = nil
@@ -154,36 +160,38 @@ func (l *link) direct() bool { return !l.to.forwarded || l.from.machine == l.to.
 
 // nextStep returns the first thing that can happen on the connection now, or nil.
 func (l *link) nextStep() func() {
-	there := l.open()
-	back := l.reverse().open()
+	openForth := l.open()
+	openBack := l.reverse().open()
 	switch {
 	case l.mayConnect():
 		return l.connect
-	case l.state != connected && len(l.forth.unread) > 0 && l.to.alert():
+	case l.state != connected && len(l.forth.unread) > 0 && l.to.responsive():
 		return func() { l.forth.read(l.from, l.to) }
 	case l.state != connected:
 		return nil
-	case len(l.back.unsent) > 0 && back && l.from.up():
-		return func() {
-			l.back.unread = append(l.back.unread, l.back.unsent...)
-			l.back.unsent = nil
-		}
-	case len(l.forth.unsent) > 0 && there && l.to.up():
+	case len(l.back.unsent) > 0 && openBack && l.from.up():
+		return l.deliverBack
+	case len(l.forth.unsent) > 0 && openForth && l.to.up():
 		return l.deliverForth
-	case len(l.forth.acknowledged) > 0 && back:
+	case len(l.forth.acknowledged) > 0 && openBack:
 		return func() { l.report(host.Delivered, &l.forth.acknowledged) }
-	case len(l.forth.unread) > 0 && l.to.alert():
+	case len(l.forth.unread) > 0 && l.to.responsive():
 		return func() { l.forth.read(l.from, l.to) }
-	case !l.to.up() && l.resets && there && back:
+	case !l.to.up() && l.resets && openForth && openBack:
 		return l.reset
-	case len(l.back.unread) > 0 && l.from.alert():
+	case len(l.back.unread) > 0 && l.from.responsive():
 		return func() { l.back.read(l.to, l.from) }
-	case len(l.forth.answered) > 0 && back:
+	case len(l.forth.answered) > 0 && openBack:
 		return func() { l.report(host.Read, &l.forth.answered) }
-	case !l.to.up() && there && back && l.from.alert():
+	case !l.to.up() && openForth && openBack && l.from.responsive():
 		return l.closeInOrder
 	}
 	return nil
+}
+
+func (l *link) deliverBack() {
+	l.back.unread = append(l.back.unread, l.back.unsent...)
+	l.back.unsent = nil
 }
 
 func (l *link) deliverForth() {
@@ -197,7 +205,7 @@ func (l *link) deliverForth() {
 
 func (l *link) report(kind host.EventKind, notes *[]host.Note) {
 	for _, note := range *notes {
-		l.from.tell(host.Event{Kind: kind, ID: l.to.info.ID, Note: note})
+		l.from.notify(host.Event{Kind: kind, ID: l.to.info.ID, Note: note})
 	}
 	*notes = nil
 }
@@ -205,7 +213,7 @@ func (l *link) report(kind host.EventKind, notes *[]host.Note) {
 func (l *link) closeInOrder() {
 	l.state = finished
 	if l.direct() {
-		l.from.tell(host.Event{Kind: host.Gone, ID: l.to.info.ID, InOrder: true})
+		l.from.notify(host.Event{Kind: host.Gone, ID: l.to.info.ID, InOrder: true})
 	}
 }
 
@@ -215,9 +223,9 @@ func (l *link) reset() {
 	if !l.direct() {
 		return
 	}
-	l.from.tell(host.Event{Kind: host.Reset, ID: l.to.info.ID})
+	l.from.notify(host.Event{Kind: host.Reset, ID: l.to.info.ID})
 	if len(l.forth.unsent) == 0 {
-		l.from.tell(host.Event{Kind: host.Gone, ID: l.to.info.ID})
+		l.from.notify(host.Event{Kind: host.Gone, ID: l.to.info.ID})
 	}
 }
 
@@ -230,9 +238,10 @@ func (h *Host) endWatchedProcess() {
 			in.back.unsent = nil
 		}
 		// The reset of its own connections likewise takes what a stopped receiver has not read.
-		if h.resetsAtEnd && len(out.forth.unread) > 0 && !out.to.alert() && out.open() && out.direct() {
+		stoppedWithUnread := len(out.forth.unread) > 0 && !out.to.responsive()
+		if h.resetsAtEnd && stoppedWithUnread && out.open() && out.direct() {
 			out.forth = stream{}
-			out.to.tell(host.Event{Kind: host.Reset, ID: h.info.ID})
+			out.to.notify(host.Event{Kind: host.Reset, ID: h.info.ID})
 		}
 	}
 }
@@ -248,7 +257,7 @@ func (l *link) drop() {
 	l.state = unconnected
 	l.forth = stream{}
 	l.back = stream{}
-	l.review()
+	l.updateTimers()
 }
 
 // AbortAccepted is Abort for just the connection that the other host made.
@@ -256,12 +265,12 @@ func (h *Host) AbortAccepted(other *Host) {
 	in := h.links[other.index].reverse()
 	seemsEnded := in.state == connected && in.direct() && !in.open()
 	in.drop()
-	h.tell(host.Event{Kind: host.Aborted, ID: other.info.ID})
-	other.tell(host.Event{Kind: host.Reset, ID: h.info.ID})
+	h.notify(host.Event{Kind: host.Aborted, ID: other.info.ID})
+	other.notify(host.Event{Kind: host.Reset, ID: h.info.ID})
 	if seemsEnded {
-		other.tell(host.Event{Kind: host.Gone, ID: h.info.ID})
+		other.notify(host.Event{Kind: host.Gone, ID: h.info.ID})
 		in.found = false
-		in.review()
+		in.updateTimers()
 	}
 }
 

@@ -43,6 +43,7 @@ func must[T any](v T, err error) T {
 // role is what a process does. The publisher updates one object for the others.
 type role struct {
 	Publisher bool
+	// Federates is how many to wait for.
 	Federates int
 	// Setup is shell commands for its host. Fault is one more, for when its first update has come.
 	Setup []string
@@ -88,8 +89,9 @@ func limitSendBuffers(size int) {
 type federate struct {
 	*peer.Peer
 	role
-	thing        peer.ObjectClassHandle
-	label, noise peer.AttributeHandle // reliable, and best effort
+	thing peer.ObjectClassHandle
+	// label travels reliably, and noise by best effort.
+	label, noise peer.AttributeHandle
 
 	report report
 	latest time.Time
@@ -136,7 +138,7 @@ func (f *federate) publish(ctx context.Context) {
 	}
 	data := make([]byte, f.Size)
 	must(rand.Read(data))
-	time.Sleep(time.Second) // multicast paths have been tested by then
+	time.Sleep(time.Second) // The multicast paths have been tested by then.
 	for range f.Updates {
 		update(f.noise, data)
 		if f.Reliable {

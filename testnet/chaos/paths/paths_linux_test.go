@@ -34,7 +34,7 @@ func stream(t *testing.T, publisher role, subscribers ...role) (got report, log 
 		}
 		t.Fatal(err)
 	}
-	err = json.Unmarshal([]byte(result.Processes[1].Stdout), &got)
+	err = json.Unmarshal(result.Processes[1].Stdout, &got)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +44,8 @@ func stream(t *testing.T, publisher role, subscribers ...role) (got report, log 
 
 // drop is a command that has a host drop what matches, without a word to its sender.
 func drop(match string) string {
-	return fmt.Sprintf("nft 'add table ip path; add chain ip path in { type filter hook prerouting priority -500; }; add rule ip path in %s drop'", match)
+	const chain = "add table ip path; add chain ip path in { type filter hook prerouting priority -500; }"
+	return fmt.Sprintf("nft '%s; add rule ip path in %s drop'", chain, match)
 }
 
 // withoutOffload keeps a bundle from crossing the bridge as one packet, which a filter by length would drop whole.
@@ -89,7 +90,8 @@ func TestDeadNeighboursDoNotStallAStream(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			publisher := role{Setup: learnNeighbours, SendBuffer: 212_992, Updates: updates, Size: 1000, Pace: time.Millisecond}
 			got, log := stream(t, publisher, role{}, dying, dying, dying)
-			if got.BestEffort < updates*99/100 || got.LongestGap > time.Second || strings.Contains(log, "send buffer is full") {
+			stalled := got.LongestGap > time.Second || strings.Contains(log, "send buffer is full")
+			if got.BestEffort < updates*99/100 || stalled {
 				t.Errorf("the healthy subscriber should get its %d updates without a stall; the publisher's log is %q", updates, log)
 			}
 		})

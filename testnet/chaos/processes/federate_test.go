@@ -88,15 +88,18 @@ type report struct {
 	Goroutines          int
 }
 
+// churn runs one child after another in the same role, and kills each at a random time.
 func (r role) churn() {
 	lifetime := r.Lifetime
-	for r.Lifetime = 0; ; {
+	r.Lifetime = 0
+	args := r.args()
+	for {
 		ctx, cancel := context.WithTimeout(context.Background(), rand.N(2*lifetime))
-		args := r.args()
 		child := exec.CommandContext(ctx, args[0], args[1:]...)
 		child.Stdout = os.Stdout
 		child.Stderr = os.Stderr
-		if err := child.Run(); child.ProcessState != nil && child.ProcessState.Exited() {
+		err := child.Run()
+		if child.ProcessState != nil && child.ProcessState.Exited() {
 			check(fmt.Errorf("a federate ended by itself: %w", err))
 		}
 		cancel()
@@ -114,7 +117,8 @@ type stepper struct {
 
 func (r role) play() {
 	go func() {
-		for orders := bufio.NewScanner(os.Stdin); orders.Scan(); {
+		orders := bufio.NewScanner(os.Stdin)
+		for orders.Scan() {
 			obey(orders.Text())
 		}
 	}()
@@ -134,12 +138,13 @@ func (r role) play() {
 	}}))
 	for {
 		err := s.serve()
-		if err != nil && r.Guest && errors.Is(err, peer.ErrFederationExecutionDoesNotExist) {
+		switch {
+		case s.Guest && errors.Is(err, peer.ErrFederationExecutionDoesNotExist):
 			time.Sleep(100 * time.Millisecond)
-		} else if errors.Is(err, peer.ErrNotConnected) || errors.Is(err, peer.ErrConnectionFailed) {
-			must(s.EvokeCallback(context.Background(), 0)) // ConnectionLost, unless it has run
-			s.Guest, r.Guest = true, true
-		} else {
+		case errors.Is(err, peer.ErrNotConnected) || errors.Is(err, peer.ErrConnectionFailed):
+			must(s.EvokeCallback(context.Background(), 0)) // This runs ConnectionLost, unless it has run already.
+			s.Guest = true
+		default:
 			check(err)
 		}
 		s.Awaits = 0
@@ -149,7 +154,11 @@ func (r role) play() {
 func (s *stepper) receive(m peer.Interaction) {
 	t := m.Time.Int()
 	text := m.Values.Clone()[0].Data
-	if last := s.last[m.Producer]; t < s.now || last != 0 && t != last+1 || binary.BigEndian.Uint64(text) != uint64(t) {
+	last := s.last[m.Producer]
+	inThePast := t < s.now
+	leavesGap := last != 0 && t != last+1
+	garbled := binary.BigEndian.Uint64(text) != uint64(t)
+	if inThePast || leavesGap || garbled {
 		check(fmt.Errorf("at %d, federate %d's event for %d came after that for %d", s.now, m.Producer, t, last))
 	}
 	s.last[m.Producer] = t
@@ -170,7 +179,7 @@ func (s *stepper) join(ctx context.Context) (err error) {
 	return err
 }
 
-// serve is one membership.
+// serve joins, and steps until its term is over or a call fails.
 func (s *stepper) serve() error {
 	ctx := context.Background()
 	if err := s.join(ctx); err != nil {
@@ -182,17 +191,24 @@ func (s *stepper) serve() error {
 	event, text, err := s.InteractionClass("Event", "Text")
 	thing, label, _ := s.ObjectClass("Thing", "Label")
 	_, constrainErr := s.Constrain(ctx)
-	err = errors.Join(err, constrainErr, s.PublishInteractionClass(event), s.SubscribeInteractionClass(event),
-		s.PublishObjectClassAttributes(thing, label), s.SubscribeObjectClassAttributes(thing, label), s.WaitForFederates(ctx, s.Awaits))
+	err = errors.Join(
+		err,
+		constrainErr,
+		s.PublishInteractionClass(event),
+		s.SubscribeInteractionClass(event),
+		s.PublishObjectClassAttributes(thing, label),
+		s.SubscribeObjectClassAttributes(thing, label),
+		s.WaitForFederates(ctx, s.Awaits))
 	_, registerErr := s.RegisterObjectInstance(ctx, thing, "")
 	start, regulateErr := s.Regulate(ctx, peer.Int(1))
 	err = errors.Join(err, registerErr, regulateErr)
 	if err != nil {
 		return err
 	}
+
 	end := time.Now().Add(s.Term/2 + rand.N(s.Term+1))
 	for s.now = start.Int(); s.Term == 0 || time.Now().Before(end); s.now++ {
-		// One more than the lookahead, since the first step may start after events for its own time.
+		// The stamp is one more than the lookahead allows, since the first step may start after events for its own time.
 		stamp := s.now + 2
 		values := []peer.ParameterValue{{Handle: text[0], Data: binary.BigEndian.AppendUint64(nil, uint64(stamp))}}
 		if _, err := s.SendInteraction(ctx, event, values, peer.At(peer.Int(stamp))); err != nil {
@@ -218,7 +234,13 @@ func (s *stepper) serve() error {
 
 func (s *stepper) report() {
 	status := s.Status()
-	line := report{Time: s.now + 1, Execution: status.Execution, Joined: s.joined, Datagrams: status.Counters.DatagramsSent, Removals: status.Counters.ViewChanges}
+	line := report{
+		Time:      s.now + 1,
+		Execution: status.Execution,
+		Joined:    s.joined,
+		Datagrams: status.Counters.DatagramsSent,
+		Removals:  status.Counters.ViewChanges,
+	}
 	for _, f := range status.Federates {
 		line.Members = append(line.Members, f.Name)
 		if f.Handle == status.Self {
@@ -230,7 +252,8 @@ func (s *stepper) report() {
 		var memory runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&memory)
-		line.Heap, line.Goroutines = memory.HeapAlloc, runtime.NumGoroutine()
+		line.Heap = memory.HeapAlloc
+		line.Goroutines = runtime.NumGoroutine()
 	}
 	if slices.Contains(line.Members, line.Self) {
 		check(json.NewEncoder(os.Stdout).Encode(line))

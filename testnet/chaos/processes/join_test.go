@@ -20,36 +20,40 @@ func TestACrowdStepsTogether(t *testing.T) {
 	}
 	all := upTo(*crowdSize)
 	began := time.Now()
-	d := start(t, launch.Plan{Commands: steppers(len(all), role{Awaits: len(all)})}, 10*time.Second)
-	d.awaitSteps(all)
+	c := start(t, launch.Plan{Commands: steppers(len(all), role{Awaits: len(all)})}, 10*time.Second)
+	c.awaitSteps(all)
 	stepping := time.Since(began)
 	var joined []time.Duration
 	var datagrams, removals uint64
-	for _, s := range d.look() {
+	for _, s := range c.snapshot() {
 		joined = append(joined, s.Joined.Sub(began))
 		datagrams += s.Datagrams
 		removals = max(removals, s.Removals)
 	}
-	t.Logf("the first had joined after %v and the last after %v; all had taken three steps after %v", slices.Min(joined), slices.Max(joined), stepping)
+	t.Logf("the first had joined after %v and the last after %v; all had taken three steps after %v",
+		slices.Min(joined), slices.Max(joined), stepping)
 	var starts []int64
-	for _, s := range d.look() {
+	for _, s := range c.snapshot() {
 		starts = append(starts, s.Time-int64(s.steps))
 	}
-	t.Logf("that took %d datagrams and %d removals; they began at logical times from %d to %d", datagrams, removals, slices.Min(starts), slices.Max(starts))
-	first := d.look()[0].Time
-	t.Log("20 more steps took", d.await("step on", all, func(_ int, s seen) bool { return s.Time >= first+20 && len(s.Members) == len(all) }))
-	d.expectNoLoss(all)
+	t.Logf("that took %d datagrams and %d removals; they began at logical times from %d to %d",
+		datagrams, removals, slices.Min(starts), slices.Max(starts))
+	first := c.snapshot()[0].Time
+	took := c.await("step on", all, func(_ int, s seen) bool { return s.Time >= first+20 && len(s.Members) == len(all) })
+	t.Log("20 more steps took", took)
+	c.expectNoLoss(all)
 }
 
 // BenchmarkJoin times a process from its launch until it has joined eight that are stepping.
 func BenchmarkJoin(b *testing.B) {
 	all := upTo(8)
-	d := start(b, launch.Plan{Commands: steppers(len(all), role{Pace: pace, Awaits: len(all)})}, 10*time.Second)
-	d.awaitSteps(all)
+	c := start(b, launch.Plan{Commands: steppers(len(all), role{Pace: pace, Awaits: len(all)})}, 10*time.Second)
+	c.awaitSteps(all)
 	var times []time.Duration
-	for args := (role{Pace: pace}).args(); b.Loop(); d.awaitSteps(all) {
+	args := role{Pace: pace}.args()
+	for b.Loop() {
 		late := exec.CommandContext(b.Context(), args[0], args[1:]...)
-		late.Env = slices.Concat(os.Environ(), d.env, []string{"MESHRTI_DOMAIN=" + d.Domain()})
+		late.Env = slices.Concat(os.Environ(), c.env, []string{"MESHRTI_DOMAIN=" + c.Domain()})
 		late.Stderr = os.Stderr
 		output := must(late.StdoutPipe())
 		began := time.Now()
@@ -58,7 +62,8 @@ func BenchmarkJoin(b *testing.B) {
 		check(json.NewDecoder(output).Decode(&first))
 		times = append(times, first.Joined.Sub(began))
 		check(late.Process.Kill())
-		_ = late.Wait() // it was killed
+		_ = late.Wait() // It was killed.
+		c.awaitSteps(all)
 	}
 	slices.Sort(times)
 	b.ReportMetric(0, "ns/op")

@@ -21,70 +21,71 @@ func needStops(t *testing.T) {
 	}
 }
 
+// These say where a pair of processes runs.
+const (
+	onOneHost  = false
+	onTwoHosts = true
+)
+
 // pair starts a founder and a guest, and returns once they step together. The founder is the older, and breaks a tie.
 // Each takes orders through the function that is returned.
-func pair(t *testing.T, founder role, hosts bool, grace time.Duration) (*drill, func(who int, order string)) {
+func pair(t *testing.T, founder role, hosts bool, grace time.Duration) (*cluster, func(who int, order string)) {
 	founder.Pace = pace
 	commands := slices.Concat(steppers(1, founder), steppers(1, role{Pace: pace, Guest: true, Synchronizes: founder.Resigns}))
 	var feeds []*os.File
 	for i := range commands {
-		orders, feed, err := os.Pipe()
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() { _, _ = orders.Close(), feed.Close() })
+		orders, feed := newPipe(t)
 		commands[i].Stdin = orders
 		feeds = append(feeds, feed)
 	}
-	d := start(t, launch.Plan{Commands: commands, Hosts: hosts}, grace)
+	c := start(t, launch.Plan{Commands: commands, Hosts: hosts}, grace)
 	if !founder.Resigns {
-		d.awaitSteps(upTo(2))
+		c.awaitSteps(upTo(2))
 	}
-	return d, func(who int, order string) {
+	return c, func(who int, order string) {
 		must(fmt.Fprintln(feeds[who], order))
 		time.Sleep(500 * time.Millisecond)
 	}
 }
 
-func (d *drill) awaitLoss(who ...int) {
-	d.t.Helper()
-	d.await("lose its connection", who, func(_ int, s seen) bool { return s.losses > 0 })
+func (c *cluster) awaitLoss(who ...int) {
+	c.t.Helper()
+	c.await("lose its connection", who, func(_ int, s seen) bool { return s.losses > 0 })
 }
 
 func TestABreakpointInTheOnlyFederateSplitsNothing(t *testing.T) {
 	needStops(t)
 	t.Parallel()
-	gate, open, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _, _ = gate.Close(), open.Close() })
-	second := launch.Command{Args: append([]string{"sh", "-c", `read -r _ && exec "$@"`, "sh"}, role{Pace: pace}.args()...), Stdin: gate}
-	d := start(t, launch.Plan{Commands: append(steppers(1, role{Pace: pace}), second)}, 10*time.Second)
-	d.awaitSteps([]int{0})
-	d.apply(launch.Pause, 2*time.Second, 0)
+	// The second process starts once a line is written to the gate.
+	gate, open := newPipe(t)
+	waitForLine := []string{"sh", "-c", `read -r _ && exec "$@"`, "sh"}
+	second := launch.Command{Args: slices.Concat(waitForLine, role{Pace: pace}.args()), Stdin: gate}
+	c := start(t, launch.Plan{Commands: append(steppers(1, role{Pace: pace}), second)}, 10*time.Second)
+	c.awaitSteps([]int{0})
+	c.apply(launch.Pause, 2*time.Second, 0)
 	must(fmt.Fprintln(open))
-	d.awaitSteps(upTo(2))
-	d.expectNoLoss(upTo(2))
+	c.awaitSteps(upTo(2))
+	c.expectNoLoss(upTo(2))
 }
 
 func TestAStopOfEitherOfTwoNeverEndsTheOther(t *testing.T) {
 	needStops(t)
 	t.Parallel()
-	for _, hosts := range []bool{false, true} {
+	for _, hosts := range []bool{onOneHost, onTwoHosts} {
 		for stopped := range 2 {
 			t.Run(fmt.Sprintf("process %d, on two hosts %v", stopped, hosts), func(t *testing.T) {
 				if hosts || stopped == 1 {
 					needTools(t)
 				}
 				t.Parallel()
-				d, _ := pair(t, role{}, hosts, shortGrace)
+				c, _ := pair(t, role{}, hosts, shortGrace)
 				healthy := []int{1 - stopped}
-				d.apply(launch.Pause, 3*shortGrace, stopped)
-				t.Log("the other stepped again after", d.awaitSteps(healthy))
-				d.awaitLoss(stopped)
-				d.awaitSteps(upTo(2))
-				d.expectNoLoss(healthy)
+				c.apply(launch.Pause, 3*shortGrace, stopped)
+				took := c.awaitSteps(healthy)
+				t.Log("the other stepped again after", took)
+				c.awaitLoss(stopped)
+				c.awaitSteps(upTo(2))
+				c.expectNoLoss(healthy)
 			})
 		}
 	}
@@ -94,24 +95,26 @@ func TestASwitchOutageEndsNobody(t *testing.T) {
 	needTools(t)
 	t.Parallel()
 	all := upTo(3)
-	d := start(t, launch.Plan{Commands: steppers(3, role{Pace: pace, Awaits: 3}), Hosts: true}, 10*time.Second)
-	d.awaitSteps(all)
-	d.apply(launch.Partition, 15*time.Second, 0)
-	d.apply(launch.Partition, 17*time.Second, 1)
+	c := start(t, launch.Plan{Commands: steppers(3, role{Pace: pace, Awaits: 3}), Hosts: true}, 10*time.Second)
+	c.awaitSteps(all)
+	c.apply(launch.Partition, 15*time.Second, 0)
+	c.apply(launch.Partition, 17*time.Second, 1)
 	time.Sleep(17 * time.Second)
-	t.Log("all stepped again after", d.awaitSteps(all))
-	d.expectNoLoss(all)
+	took := c.awaitSteps(all)
+	t.Log("all stepped again after", took)
+	c.expectNoLoss(all)
 }
 
 func TestAStoppedPeerThatHasResignedHoldsNobodyUp(t *testing.T) {
 	needStops(t)
 	t.Parallel()
-	d, _ := pair(t, role{Awaits: 2, Resigns: true}, false, time.Hour)
-	d.await("step", []int{0}, func(_ int, s seen) bool { return s.steps > 0 })
-	d.awaitSteps([]int{1})
-	d.apply(launch.Pause, 0, 0)
-	t.Log("the other stepped again after", d.awaitSteps([]int{1}))
-	d.expectNoLoss(upTo(2))
+	c, _ := pair(t, role{Awaits: 2, Resigns: true}, onOneHost, time.Hour)
+	c.await("step", []int{0}, func(_ int, s seen) bool { return s.steps > 0 })
+	c.awaitSteps([]int{1})
+	c.apply(launch.Pause, 0, 0)
+	took := c.awaitSteps([]int{1})
+	t.Log("the other stepped again after", took)
+	c.expectNoLoss(upTo(2))
 }
 
 // With a grace of an hour, only the proof of an end can remove anybody.
@@ -119,16 +122,21 @@ func TestTheSurvivorCarriesOnAfterAnEndAsOnWindows(t *testing.T) {
 	needTools(t)
 	t.Parallel()
 	const dropNew = "tcp flags & (syn | ack) == syn drop"
-	for name, orders := range map[string][]string{"reset": {orderReset}, "closed ports drop": {dropNew}, "both": {orderReset, dropNew}} {
+	for name, orders := range map[string][]string{
+		"reset":             {orderReset},
+		"closed ports drop": {dropNew},
+		"both":              {orderReset, dropNew},
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			d, give := pair(t, role{}, true, time.Hour)
+			c, give := pair(t, role{}, onTwoHosts, time.Hour)
 			for _, order := range orders {
 				give(0, order)
 			}
-			d.apply(launch.Kill, 0, 0)
-			t.Log("the survivor stepped again after", d.awaitSteps([]int{1}))
-			d.expectNoLoss([]int{1})
+			c.apply(launch.Kill, 0, 0)
+			took := c.awaitSteps([]int{1})
+			t.Log("the survivor stepped again after", took)
+			c.expectNoLoss([]int{1})
 		})
 	}
 }
@@ -136,24 +144,24 @@ func TestTheSurvivorCarriesOnAfterAnEndAsOnWindows(t *testing.T) {
 func TestAPortForwarderThatRestartsRemovesNobody(t *testing.T) {
 	needTools(t)
 	t.Parallel()
-	d, give := pair(t, role{Forwarded: true}, true, shortGrace)
+	c, give := pair(t, role{Forwarded: true}, onTwoHosts, shortGrace)
 	give(0, orderStopForwarder)
 	give(0, orderStartForwarder)
-	d.awaitSteps(upTo(2))
-	d.expectNoLoss(upTo(2))
+	c.awaitSteps(upTo(2))
+	c.expectNoLoss(upTo(2))
 }
 
 func TestAContainerThatIsCutOffLeavesOneSide(t *testing.T) {
 	needTools(t)
 	t.Parallel()
-	d, give := pair(t, role{Forwarded: true}, true, shortGrace)
+	c, give := pair(t, role{Forwarded: true}, onTwoHosts, shortGrace)
 	give(0, "meta l4proto udp drop")
 	give(1, "meta l4proto udp drop")
 	give(0, orderStopForwarder)
-	before := d.look()[1].steps
-	d.awaitSteps([]int{0})
+	before := c.snapshot()[1].steps
+	c.awaitSteps([]int{0})
 	time.Sleep(2 * shortGrace)
-	if after := d.look()[1]; after.steps > before {
+	if after := c.snapshot()[1]; after.steps > before {
 		t.Errorf("both sides carry on: %+v", after.report)
 	}
 }
@@ -178,9 +186,10 @@ func TestAJoinerThatLoadsForLongIsNotRemoved(t *testing.T) {
 	needTools(t)
 	files := []string{largeModule(t, "A"), largeModule(t, "B"), largeModule(t, "C"), largeModule(t, "D")}
 	commands := slices.Concat(steppers(1, role{Pace: pace, Modules: files}), steppers(1, role{Pace: pace, Guest: true}))
-	d := start(t, launch.Plan{Commands: commands}, time.Second)
-	t.Log("both stepped after", d.awaitSteps(upTo(2)))
-	for i, s := range d.look() {
+	c := start(t, launch.Plan{Commands: commands}, time.Second)
+	took := c.awaitSteps(upTo(2))
+	t.Log("both stepped after", took)
+	for i, s := range c.snapshot() {
 		if s.Removals > 0 {
 			t.Errorf("process %d saw %d removals", i, s.Removals)
 		}

@@ -11,7 +11,7 @@ import (
 	"sync"
 )
 
-// The orders that a process takes on its standard input. Any other line is a firewall rule.
+// A process takes these orders on its standard input. Any other line is a firewall rule.
 const (
 	orderReset          = "reset connections at the end"
 	orderStopForwarder  = "stop the forwarder"
@@ -36,8 +36,10 @@ func firewall(rule string) {
 	nftables("table ip wall {\nchain in {\ntype filter hook input priority 0\niifname eth0 " + rule + "\n}\n}\n")
 }
 
+// nftables loads a table, unless this might be a real host.
 func nftables(table string) {
-	if adapter := must(net.InterfaceByName("eth0")); !strings.HasPrefix(adapter.HardwareAddr.String(), "02:00:0a:4d") {
+	adapter := must(net.InterfaceByName("eth0"))
+	if !strings.HasPrefix(adapter.HardwareAddr.String(), "02:00:0a:4d") {
 		check(errors.New("not on a test host"))
 	}
 	nft := exec.Command("sh", "-c", "PATH=$PATH:/usr/sbin:/sbin nft -f -")
@@ -46,8 +48,11 @@ func nftables(table string) {
 	check(nft.Run())
 }
 
-// The only peer of a host takes the first gossip port.
-const gossipPort, forwarderPort = 23501, 22000
+const (
+	// gossipPort is the first gossip port, which the only peer of a host takes.
+	gossipPort    = 23501
+	forwarderPort = 22000
+)
 
 // portForwarder carries TCP connections in user space, as docker-proxy does.
 type portForwarder struct {
@@ -101,7 +106,8 @@ func (f *portForwarder) keep(c io.Closer) {
 func (f *portForwarder) stop() {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if len(f.open) < 3 {
+	const listenerAndOneConnection = 3
+	if len(f.open) < listenerAndOneConnection {
 		check(errors.New("the forwarder has carried no connection"))
 	}
 	for _, c := range f.open {

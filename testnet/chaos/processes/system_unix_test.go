@@ -8,7 +8,7 @@ import "syscall"
 func resetAtEnd() {
 	const mostFiles = 256
 	for fd := range mostFiles {
-		// Most of them are no sockets.
+		// Most descriptors are not sockets, and give an error.
 		_ = syscall.SetsockoptLinger(fd, syscall.SOL_SOCKET, syscall.SO_LINGER, &syscall.Linger{Onoff: 1})
 	}
 }
