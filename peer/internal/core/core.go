@@ -60,7 +60,7 @@ type Core struct {
 // Open starts a peer on a host, which it then owns.
 func Open(config Config) *Core {
 	c := &Core{host: config.Host, logs: config.Logs, grace: config.Grace}
-	c.queue.Limit = config.QueueLimit
+	c.queue.SetLimit(config.QueueLimit)
 	c.callbacks.immediate = config.Immediate
 	c.callbacks.marker = reentry.NewMarker(config.Callbacks)
 

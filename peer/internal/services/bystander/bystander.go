@@ -1,4 +1,5 @@
-// Package bystander is what the proxy and the tools share: they come to a federation that is not theirs.
+// Package bystander is what the proxy and the tools share. A bystander is a federate that joins
+// a federation to serve or to watch it, and is not part of the simulation.
 package bystander
 
 import (
@@ -16,16 +17,19 @@ const (
 	ToolType  = "meshrti tool"
 )
 
-// Join calls join with name, or with name-2 and so on while that is taken. It returns the last that it tried.
+// Join calls join with name, or with name-2 and so on while that is taken. It returns the last name that it tried.
 func Join(name string, join func(name string) error) (string, error) {
-	for tried, number := name, 2; ; tried, number = fmt.Sprint(name, "-", number), number+1 {
-		if err := join(tried); !errors.Is(err, hla.ErrFederateNameAlreadyInUse) {
-			return tried, err
+	candidate := name
+	for number := 2; ; number++ {
+		err := join(candidate)
+		if !errors.Is(err, hla.ErrFederateNameAlreadyInUse) {
+			return candidate, err
 		}
+		candidate = fmt.Sprintf("%s-%d", name, number)
 	}
 }
 
-// Sleep waits for d, and returns the error of ctx if that has ended.
+// Sleep waits until d has passed or ctx has ended, and returns the error of ctx.
 func Sleep(ctx context.Context, d time.Duration) error {
 	select {
 	case <-time.After(d):

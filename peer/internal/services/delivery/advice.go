@@ -14,7 +14,7 @@ type Change[State comparable] struct {
 }
 
 // Adviser queues one kind of advisory. While the queue is crowded it merges those about one
-// subject, so that the federate is told only of the net change. It must not outlast the queue's content.
+// subject, so that the federate is told only of the net change. It must be replaced when the queue is cleared.
 type Adviser[Subject, State comparable] struct {
 	// Tell returns the callback for attributes that have come to be in a state, or nil. It runs when their turn has come.
 	Tell func(Subject, []omt.AttributeHandle, State) Notice
@@ -24,6 +24,7 @@ type Adviser[Subject, State comparable] struct {
 	open map[Subject]*advice[Subject, State]
 }
 
+// advice is the Handler of the changes of one subject. It makes a callback for each state that attributes have come to be in.
 type advice[Subject, State comparable] struct {
 	adviser *Adviser[Subject, State]
 	subject Subject
@@ -31,13 +32,13 @@ type advice[Subject, State comparable] struct {
 	notices []Notice
 }
 
-// These are about what advice takes of the heap, and each of its changes.
+// These are estimates of what advice takes of the heap, and of what each of its changes does.
 const (
 	adviceCost = 96
 	changeCost = 24
 )
 
-// Advise queues changes of a subject, and keeps the list.
+// Advise queues changes of a subject. It keeps the slice, so the caller must not use that again.
 func (a *Adviser[Subject, State]) Advise(q *Queue, subject Subject, changes []Change[State]) {
 	if len(changes) == 0 {
 		return
@@ -49,7 +50,9 @@ func (a *Adviser[Subject, State]) Advise(q *Queue, subject Subject, changes []Ch
 		}
 		return
 	}
-	if waiting := a.open[subject]; waiting != nil {
+
+	waiting := a.open[subject]
+	if waiting != nil {
 		waiting.merge(changes)
 		return
 	}
@@ -59,12 +62,13 @@ func (a *Adviser[Subject, State]) Advise(q *Queue, subject Subject, changes []Ch
 	a.open[subject] = a.add(q, subject, changes)
 }
 
-// Separate keeps later advice on a subject out of that which waits, so that it follows what is queued in between.
+// Separate stops later advice on a subject from merging with the advice that waits. It will then follow whatever is queued in between.
 func (a *Adviser[Subject, State]) Separate(subject Subject) { delete(a.open, subject) }
 
 // Withdraw takes back the advice on a subject that is open to merging.
 func (a *Adviser[Subject, State]) Withdraw(subject Subject) {
-	if waiting := a.open[subject]; waiting != nil {
+	waiting := a.open[subject]
+	if waiting != nil {
 		waiting.changes = nil
 	}
 }
@@ -75,7 +79,8 @@ func (a *Adviser[Subject, State]) add(q *Queue, subject Subject, changes []Chang
 	if a.Prompt {
 		to = &q.ready
 	}
-	to.push(&Item{Handler: v, Size: int32(adviceCost + changeCost*cap(changes))})
+	size := adviceCost + changeCost*cap(changes)
+	to.push(&Item{Handler: v, Size: int32(size)})
 	return v
 }
 
@@ -85,7 +90,7 @@ func (v *advice[Subject, State]) merge(changes []Change[State]) {
 		switch {
 		case i < 0:
 			v.changes = append(v.changes, c)
-		case v.changes[i].From == c.To:
+		case v.changes[i].From == c.To: // The two cancel out.
 			v.changes = slices.Delete(v.changes, i, i+1)
 		default:
 			v.changes[i].To = c.To

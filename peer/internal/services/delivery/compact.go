@@ -5,15 +5,17 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 )
 
-// A message for a distant time would keep the whole block that it came in. So each time that much
-// more has come than now waits, the small messages that wait are moved together into one block.
+// A message for a distant time would keep the whole block that it came in, long after the others in it have gone.
+// So from time to time the queue is compacted: the small messages that wait are copied together into one new block.
 const (
+	// That is done when the blocks since the last time exceed compactFactor times what waits now, plus compactSlack.
 	compactFactor = 4
 	compactSlack  = 8 << 20
-	largestMoved  = 16 << 10
+	// largestMoved is the size of the largest record that is copied.
+	largestMoved = 16 << 10
 )
 
-// pinning counts the bytes of the blocks that timestamped messages came in, since the last move.
+// pinning counts the bytes of the blocks that timestamped messages came in, since the last compaction.
 type pinning struct {
 	last  *wire.Block
 	bytes int
@@ -36,16 +38,17 @@ func (i *Item) movable() bool { return i.Block != nil && len(i.Record) <= larges
 
 func (q *Queue) compact() {
 	size := 0
-	q.stamped.Each(func(_ lbts.Time, _ lbts.Sender, item *Item) bool {
+	q.stamped.Each(func(_ lbts.Time, _ lbts.Sender, item *Item) (more bool) {
 		if item.movable() {
 			size += len(item.Record)
 		}
 		return true
 	})
+
 	together := wire.NewBlock(size)
 	defer together.Release()
 	q.paid = nil
-	q.stamped.Each(func(_ lbts.Time, _ lbts.Sender, item *Item) bool {
+	q.stamped.Each(func(_ lbts.Time, _ lbts.Sender, item *Item) (more bool) {
 		if item.movable() {
 			together.Raw(item.Record)
 			together.Hold()

@@ -2,7 +2,7 @@ package delivery
 
 import "github.com/meshrti/meshrti/peer/internal/base/wire"
 
-// line is callbacks that wait in turn. A run of messages takes one place in it, until each one's turn comes.
+// line is a first-in, first-out queue of callbacks. A run takes one place in it, and is split as its callbacks are taken.
 type line struct {
 	items wire.Ring[Item]
 	// length counts the callbacks, and bytes is about what they cost.
@@ -25,6 +25,8 @@ func (l *line) take(item *Item) {
 		l.items.Drop()
 		return
 	}
+
+	// The item is the first callback of a run.
 	item.Handler = first.Handler
 	item.Block = first.Block
 	item.From = first.From
@@ -37,32 +39,36 @@ func (l *line) take(item *Item) {
 	} else {
 		item.Kind, item.Record, first.Record = wire.CutRecord(first.Record)
 	}
+
 	first.Run--
 	if first.Run == 0 {
-		item.Size = first.Size // the memory of a run is in use until its last callback
+		item.Size = first.Size // The memory of a run is in use until its last callback.
 		l.items.Drop()
 	} else if first.Block != nil {
-		first.Block.Hold()
+		first.Block.Hold() // The item and the rest of the run now have a hold each.
 	}
 	l.bytes -= itemCost + int(item.Size)
 }
 
 // moveTo puts all of l at the end of other.
 func (l *line) moveTo(other *line) {
-	for ; l.items.Len() > 0; l.items.Drop() {
+	for l.items.Len() > 0 {
 		other.push(l.items.At(0))
+		l.items.Drop()
 	}
 	l.length = 0
 	l.bytes = 0
 }
 
-// each shows the callbacks one by one, with those that visit adds.
+// each shows the callbacks one by one, including any that visit adds.
 func (l *line) each(visit func(*Item)) {
+	// Moving each callback to the end of the line splits the runs, and leaves the order as it was.
 	var item Item
-	for range l.length { // going round once takes the runs apart
+	for range l.length {
 		l.take(&item)
 		l.push(&item)
 	}
+
 	for i := 0; i < l.items.Len(); i++ {
 		visit(l.items.At(i))
 	}

@@ -2,7 +2,7 @@ package delivery
 
 import "github.com/meshrti/meshrti/peer/internal/base/wire"
 
-// postponed is the callbacks that wait for work which their causes came after.
+// postponed is the callbacks that wait for a part to finish work which began before they were added.
 type postponed struct {
 	line
 	// starts holds, for each Postpone that is not resumed, how many items had been postponed before it.
@@ -26,7 +26,9 @@ func (q *Queue) Resume() {
 		*p = postponed{}
 		return
 	}
-	for ; p.resumed < *p.starts.At(0); p.resumed++ {
+
+	nextStart := *p.starts.At(0)
+	for ; p.resumed < nextStart; p.resumed++ {
 		item := p.items.At(0)
 		p.length -= item.count()
 		p.bytes -= item.cost()

@@ -13,10 +13,9 @@ func (q *Queue) InterjectRun(h Handler, count, size int) {
 	q.interjected.push(&Item{Handler: h, Run: int32(count), Size: int32(size)})
 }
 
-// EachSuspended shows the callbacks that would run now but for Suspend, in order. Here
-// and in EachHeld, visit may replace an item's Handler.
+// EachSuspended shows the callbacks that would run now but for Suspend, in order. Visit may replace an item's Handler.
 func (q *Queue) EachSuspended(visit func(*Item)) {
-	q.repeatAll()
+	q.requeueAll()
 	q.ready.each(visit)
 }
 
@@ -30,5 +29,5 @@ func (q *Queue) ClearSuspended() {
 	q.postponed = postponed{}
 	q.paid = nil
 	q.merged = merged{}
-	q.Implied = 0
+	q.implied = 0
 }

@@ -61,7 +61,7 @@ func (p *Part) onUpdateRequest(_ *bus.Federate, r *wire.Reader) {
 		return
 	}
 	p.eachAsked(&a, func(*objects.Object) { request.implied++ })
-	queue.Implied += request.implied
+	queue.AddImplied(request.implied)
 	switch {
 	case request.implied == 0:
 	case crowded:
@@ -132,7 +132,7 @@ func (*valueRequest) recordOf(item *delivery.Item) []byte { return item.Record }
 func (v *valueRequest) Prepare(item *delivery.Item) bool {
 	const pointerSize = 8
 	p := v.part
-	p.queue.Implied -= v.implied
+	p.queue.AddImplied(-v.implied)
 	r := wire.Read(item.Record)
 	a, valid := p.readAsked(&r)
 	if !valid {

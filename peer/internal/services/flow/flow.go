@@ -1,5 +1,3 @@
-// Package flow keeps a slow federate's queue bounded by asking its senders to wait,
-// and notices when that wait could never end.
 package flow
 
 import (
@@ -8,47 +6,23 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
-	"github.com/meshrti/meshrti/peer/internal/network/link"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 )
 
+// level is how full a queue is. The numbers are part of the wire format.
+type level byte
+
 const (
-	// starvedFactor multiplies the limit for a federate that cannot make room by itself.
-	starvedFactor = 16
-	// A full queue has this fraction of its limit in reserve for the callbacks that no send causes.
-	reserveDivisor = 4
-	// A federate that has used up its reserve says this often that it runs callbacks.
-	progressEvery = 250 * time.Millisecond
+	hasRoom level = iota
+	full
+	overfull
 )
 
-// Part is who can take no more.
-type Part struct {
-	// starved says that this federate has run every callback it may, or is held up in a send by another's queue.
-	starved bool
-	// blockers are those for whom a send of this federate now waits.
-	blockers members.Set
-
-	roster    *bus.Roster
-	outbox    *bus.Outbox
-	entries   *bus.Entries
-	scheduler *bus.Scheduler
-	queue     *delivery.Queue
-
-	holders  []Holder
-	lastWait *Wait
-	state
-}
-
-type state struct {
-	full    members.Set
-	waitsOn [members.Max]members.Set // of each that is full
-	// overfull are those of full that have used up their reserve, and heard is when each last said so.
-	overfull members.Set
-	heard    [members.Max]time.Duration
-	// These describe this federate's own queue while it is full: its Unpaced when it filled, and its size at the last Check.
-	unpaced, size int
-	window        window
+// Holder is a part that may hold this federate's callbacks back until other federates have acted.
+type Holder interface {
+	// Holders returns those federates.
+	Holders() members.Set
 }
 
 // Deps are what the part uses.
@@ -61,6 +35,40 @@ type Deps struct {
 	Queue     *delivery.Queue
 }
 
+// Part is the back-pressure of one execution, as one federate sees it.
+type Part struct {
+	roster    *bus.Roster
+	outbox    *bus.Outbox
+	entries   *bus.Entries
+	scheduler *bus.Scheduler
+	queue     *delivery.Queue
+	holders   []Holder
+
+	// starved says that this federate cannot make room in its queue by itself.
+	starved bool
+	// blockers are the federates for which this one's sends now wait.
+	blockers members.Set
+	// lastWait is the latest error that waitError has returned.
+	lastWait *Wait
+	state
+}
+
+// state is what lasts for one join. Its sets and tables cover this federate too.
+type state struct {
+	// full are the federates that are full or overfull, and overfull are the latter alone.
+	full, overfull members.Set
+	// waitsOn holds, for each federate that is full and starved, the federates that it waits for.
+	waitsOn [members.Max]members.Set
+	// heardAt holds, for each overfull federate, when it last said so.
+	heardAt [members.Max]time.Duration
+
+	// unpacedWhenFilled is the Unpaced of this federate's queue when that last became full.
+	unpacedWhenFilled int
+	// lastSize is the size of that queue when it was last measured.
+	lastSize int
+	window   window
+}
+
 // New adds the part to an execution.
 func New(deps Deps) *Part {
 	p := &Part{
@@ -70,115 +78,22 @@ func New(deps Deps) *Part {
 		scheduler: deps.Scheduler,
 		queue:     deps.Queue,
 	}
-	deps.Registry.Add(bus.Hooks{
-		Started: func() { p.state = state{} }, Status: p.status,
-		Greet:    func(f *bus.Federate) { p.tell(members.Of(f.Slot)) },
-		Departed: func(d bus.Departure) { p.set(d.Slot, roomy, members.Set{}) },
-	})
-	deps.Registry.OnRecord(bus.RecordFull, func(from *bus.Federate, r *wire.Reader) { p.set(from.Slot, level(r.Byte()), members.DecodeSet(r)) })
+	deps.Registry.Add(bus.Hooks{Started: p.started, Greet: p.greet, Departed: p.departed, Status: p.status})
+	deps.Registry.OnRecord(bus.RecordFull, p.onLevel)
 	return p
-}
-
-// Holder is a part that may hold this federate's callbacks back until other federates have acted.
-type Holder interface {
-	// Holders returns those federates.
-	Holders() members.Set
 }
 
 // Connect names the parts that may hold callbacks back. Some of them are made after this one.
 func (p *Part) Connect(holders ...Holder) { p.holders = holders }
 
-// SetBlockers says for whom this federate's sends now wait.
-func (p *Part) SetBlockers(blockers members.Set) { p.blockers = blockers }
+func (p *Part) started() { p.state = state{} }
 
-// SetStarved says whether this federate cannot make room in its queue by itself.
-func (p *Part) SetStarved(starved bool) { p.starved = starved }
+func (p *Part) greet(newcomer *bus.Federate) { p.sendLevel(members.Of(newcomer.Slot)) }
 
-// level is how full a queue is. Sends wait while it is full, and requests too while it is overfull.
-type level byte
+func (p *Part) departed(d bus.Departure) { p.setLevel(d.Slot, hasRoom, members.Set{}) }
 
-const (
-	roomy level = iota
-	full
-	overfull
-)
-
-func (p *Part) set(slot members.Slot, l level, waitsOn members.Set) {
-	p.full, p.overfull = p.full.Without(slot), p.overfull.Without(slot)
-	p.waitsOn[slot] = waitsOn
-	if l >= full {
-		p.full = p.full.With(slot)
-	}
-	if l >= overfull {
-		p.overfull = p.overfull.With(slot)
-		p.heard[slot] = p.scheduler.Now()
-	}
-}
-
-func (p *Part) levelOf(slot members.Slot) level {
-	switch {
-	case p.overfull.Has(slot):
-		return overfull
-	case p.full.Has(slot):
-		return full
-	}
-	return roomy
-}
-
-// Full returns the federates, perhaps this one too, that have asked their senders to wait.
-func (p *Part) Full() members.Set { return p.full }
-
-// Waited notes the end of a wait for callbacks. A federate that has room may now compute for long, and so is starved no more.
-func (p *Part) Waited() { p.starved = p.starved && p.queue.Bytes() >= p.queue.Limit }
-
-// Check tells the senders if this federate's queue has filled, or has drained by half.
-func (p *Part) Check() {
-	isRoomy := p.queue.Bytes() < p.queue.Limit && (p.full.Empty() || !p.full.Has(p.roster.Self().Slot))
-	if !isRoomy {
-		p.reportLevel()
-	}
-}
-
-func (p *Part) reportLevel() {
-	self := p.roster.Self().Slot
-	size := p.queue.Bytes()
-	was := p.levelOf(self)
-	if was == roomy {
-		p.unpaced = p.queue.Unpaced
-	}
-	now := p.measure(size, was)
-	var waitsOn members.Set
-	if now != roomy && p.starved {
-		waitsOn = p.blockers
-		for _, holder := range p.holders {
-			waitsOn = waitsOn.Union(holder.Holders())
-		}
-	}
-	showsProgress := now == overfull && size < p.size && p.scheduler.Now()-p.heard[self] >= progressEvery
-	p.size = size
-	if now != was || waitsOn != p.waitsOn[self] || showsProgress {
-		p.set(self, now, waitsOn)
-		p.tell(p.roster.Others())
-	}
-}
-
-func (p *Part) measure(size int, was level) level {
-	queue := p.queue
-	limit := queue.Limit
-	if p.starved {
-		limit *= starvedFactor
-	}
-	switch {
-	case size <= limit/2, size < limit && was == roomy:
-		return roomy
-	case queue.Unpaced-p.unpaced < queue.Limit/reserveDivisor:
-		return full
-	}
-	return overfull
-}
-
-// tell uses the control lane, which a full queue at the other end does not hold up.
-func (p *Part) tell(to members.Set) {
+// sendLevel tells some federates of this one's level, each in a message of its own.
+func (p *Part) sendLevel(to members.Set) {
 	const size = 40
 	self := p.roster.Self().Slot
 	for slot := range to.All() {
@@ -190,29 +105,43 @@ func (p *Part) tell(to members.Set) {
 	p.outbox.RequestFlush()
 }
 
-// Blocking returns those of to for whom a send must wait.
-func (p *Part) Blocking(lane link.Lane, to members.Set) members.Set {
-	return to.Common(p.full).Union(p.outbox.Backlogged(lane, to))
+func (p *Part) onLevel(from *bus.Federate, r *wire.Reader) {
+	reported := level(r.Byte())
+	waitsOn := members.DecodeSet(r)
+	if r.OK() {
+		p.setLevel(from.Slot, reported, waitsOn)
+	}
 }
 
-// Stuck reports whether Blockers wait, directly or through others, for this federate.
-func (p *Part) Stuck() bool {
-	self := p.roster.Self().Slot
-	var seen members.Set
-	for next := p.blockers.Common(p.full); !next.Empty(); next = next.Common(p.full).Minus(seen) {
-		seen = seen.Union(next)
-		for slot := range next.All() {
-			next = next.Union(p.waitsOn[slot])
-		}
-		if next.Has(self) {
-			return true
-		}
+func (p *Part) setLevel(slot members.Slot, to level, waitsOn members.Set) {
+	p.full = p.full.Without(slot)
+	p.overfull = p.overfull.Without(slot)
+	p.waitsOn[slot] = waitsOn
+	if to >= full {
+		p.full = p.full.With(slot)
 	}
-	return false
+	if to >= overfull {
+		p.overfull = p.overfull.With(slot)
+		p.heardAt[slot] = p.scheduler.Now()
+	}
 }
+
+func (p *Part) levelOf(slot members.Slot) level {
+	switch {
+	case p.overfull.Has(slot):
+		return overfull
+	case p.full.Has(slot):
+		return full
+	}
+	return hasRoom
+}
+
+// Full returns the federates that have asked their senders to wait. This one may be among them.
+func (p *Part) Full() members.Set { return p.full }
 
 func (p *Part) status(s *hla.Status) {
-	for slot := range p.full.Union(p.blockers).Common(p.roster.Others()).All() {
+	awaited := p.full.Union(p.blockers).Common(p.roster.Others())
+	for slot := range awaited.All() {
 		s.Waits = append(s.Waits, p.roster.At(slot).Wait(hla.WaitQueue, ""))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/network/link"
 )
 
 // Wait is the error of a service that has done nothing because it must wait for other federates.
@@ -32,6 +33,12 @@ func (w *Wait) Blockers() members.Set { return w.blockers }
 // ForRoom reports whether the service competes with this federate's other sends for room at the blockers.
 func (w *Wait) ForRoom() bool { return w.forRoom }
 
+// Blocking returns those of to for which a send on a lane must wait, because their queues or the links to them are full.
+func (p *Part) Blocking(lane link.Lane, to members.Set) members.Set {
+	backlogged := p.outbox.Backlogged(lane, to)
+	return to.Common(p.full).Union(backlogged)
+}
+
 // WaitForRoom returns the error of a send for which some receivers have no room.
 // With no blockers, it is that of a send which waits for microservice calls to finish.
 func (p *Part) WaitForRoom(blockers members.Set) error {
@@ -51,6 +58,9 @@ func (p *Part) waitError(w Wait) error {
 	return p.lastWait
 }
 
+// SetBlockers says for which federates this one's sends now wait.
+func (p *Part) SetBlockers(blockers members.Set) { p.blockers = blockers }
+
 // StillWaiting notes that a send was tried again and must go on waiting.
 //
 // A full queue or a microservice call may in turn wait for this federate's queue, which its blocked caller
@@ -62,4 +72,23 @@ func (p *Part) StillWaiting(wait *Wait) {
 		p.starved = true
 	}
 	p.Check()
+}
+
+// Stuck reports whether the blockers wait for this federate, directly or through other full federates.
+func (p *Part) Stuck() bool {
+	self := p.roster.Self().Slot
+	var visited members.Set
+	frontier := p.blockers.Common(p.full)
+	for !frontier.Empty() {
+		visited = visited.Union(frontier)
+		reached := frontier
+		for slot := range frontier.All() {
+			reached = reached.Union(p.waitsOn[slot])
+		}
+		if reached.Has(self) {
+			return true
+		}
+		frontier = reached.Common(p.full).Minus(visited)
+	}
+	return false
 }
