@@ -24,7 +24,7 @@
 // Package waiting has the lock and the state machine of those who wait, package lifecycle takes the peer into executions and
 // out of them, and package execution is one execution with its parts. Package reentry recognizes a call from a callback.
 //
-// service.go, send.go and request.go have the methods above, but for Complete, which is in evoke.go. callbacks.go runs one callback.
-// route.go passes on what the host brings. federation.go, observer.go and status.go have the calls that need no federate, and tasks.go
-// runs a proxy's code.
+// core.go connects the packages. service.go, send.go, request.go and evoke.go have the methods above, and callbacks.go runs
+// one callback. route.go passes on what the host brings. federation.go, observer.go and status.go have the calls that need
+// no federate, and tasks.go runs a proxy's code.
 package core

@@ -99,7 +99,8 @@ func (c *Core) retryInTurn(ctx context.Context, x *Execution, receivers members.
 	}
 }
 
-// trySend calls a waiting send once more, unless an earlier one comes first. It reports whether the wait is over, and with what result.
+// trySend calls a waiting send once more, unless an earlier one comes first.
+// It reports whether the wait is over, and with what result.
 func (c *Core) trySend(x *Execution, place *waiting.Place, send func(*Execution) error) (isOver bool, result error) {
 	if c.hasLeft(x) {
 		return true, c.memberships.WhyNotJoined()

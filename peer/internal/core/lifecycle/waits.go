@@ -29,7 +29,8 @@ func (ms *Memberships) lookupWaits(l *lookup) (waits []hla.Wait) {
 		waits = append(waits, hla.Wait{Kind: hla.WaitNetwork, Name: reason})
 	}
 	if l.holder.IsValid() {
-		name := fmt.Sprintf("the peer of this host with gossip port %d, which keeps the federation and may be stopped", l.holder.Port())
+		name := fmt.Sprintf("the peer of this host with gossip port %d, which keeps the federation and may be stopped",
+			l.holder.Port())
 		waits = append(waits, answerOf(name))
 	}
 	for _, contact := range l.Awaited() {

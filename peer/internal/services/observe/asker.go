@@ -52,7 +52,8 @@ type Asker struct {
 	book *contacts.Book
 	open map[uint64]*Inquiry
 
-	// partial holds the batch that is coming from each peer. It is nil until the first question, since no other peer sends one unasked.
+	// partial holds the batch that is coming from each peer. It is nil until the first question,
+	// so that a peer which is no observer keeps none.
 	partial    map[host.ID]*Batch
 	whole      []Batch
 	wholeBytes int
