@@ -78,7 +78,9 @@ func TestImportRules(t *testing.T) {
 			t.Errorf("%s is outside the seven folders", from)
 		}
 		for _, path := range paths[1:] {
-			if to, ours := strings.CutPrefix(path, module); ours && !mayImport(from, to) || path == "C" {
+			to, ours := strings.CutPrefix(path, module)
+			usesCgo := path == "C"
+			if usesCgo || (ours && !mayImport(from, to)) {
 				t.Errorf("%s imports %s", from, to)
 			}
 		}
@@ -87,13 +89,27 @@ func TestImportRules(t *testing.T) {
 
 func TestAFederateLinksNoDatabaseNorAlgebra(t *testing.T) {
 	dependencies := goList(t, "-deps", module+"peer")
-	for _, needed := range []string{"github.com/hashicorp/memberlist", "golang.org/x/net/ipv4", "github.com/klauspost/compress/s2", "github.com/google/btree"} {
+	for _, needed := range []string{
+		"github.com/hashicorp/memberlist",
+		"golang.org/x/net/ipv4",
+		"github.com/klauspost/compress/s2",
+		"github.com/google/btree",
+	} {
 		if !slices.Contains(dependencies, needed) {
 			t.Errorf("peer does not use %s", needed)
 		}
 	}
+	unwanted := []string{
+		"modernc.org",
+		"github.com/go-sql-driver",
+		"gonum.org",
+		"google.golang.org/protobuf",
+		module + "peer/proxy",
+		module + "peer/fedpro",
+		module + "peer/monitor",
+	}
 	for _, path := range dependencies {
-		if under(path, "modernc.org", "github.com/go-sql-driver", "gonum.org", "google.golang.org/protobuf", module+"peer/proxy", module+"peer/fedpro", module+"peer/monitor") {
+		if under(path, unwanted...) {
 			t.Errorf("peer depends on %s", path)
 		}
 	}

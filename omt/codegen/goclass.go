@@ -24,7 +24,8 @@ func (g *goFile) class(c *class) {
 		g.line("%q,", f.Name)
 	}
 	g.line("}\n\n// String returns the member's name in the object model.\nfunc (m %s) String() string {", memberType)
-	g.line("if m >= 0 && int(m) < len(%s) {\nreturn %[1]s[m]\n}\nreturn %sSprint(\"member \", int(m))\n}\n", names, g.qualifier("fmt"))
+	g.line("if m >= 0 && int(m) < len(%s) {\nreturn %[1]s[m]\n}", names)
+	g.line("return %sSprint(\"member \", int(m))\n}\n", g.qualifier("fmt"))
 
 	g.line("// AppendMember appends the HLA encoding of one member of v to b.")
 	g.line("func (v *%s) AppendMember(b []byte, m %s) ([]byte, error) {", c.identifier, memberType)
@@ -60,7 +61,8 @@ func (g *goFile) binder(c *class, memberType, names string) {
 		kind = "Objects"
 	}
 	g.line("// %s looks %s up in the execution that p has joined.", name, c.identifier)
-	g.line("func %s(p *%sPeer) (*%s%s[*%s, %s], error) {", name, g.qualifier(peerPath), g.qualifier(typedPath), kind, c.identifier, memberType)
+	g.line("func %s(p *%sPeer) (*%s%s[*%s, %s], error) {",
+		name, g.qualifier(peerPath), g.qualifier(typedPath), kind, c.identifier, memberType)
 	g.line("return typed.Bind%s(p, typed.Class[*%s, %s]{", kind, c.identifier, memberType)
 	g.line("Name: %q, Members: %s,", c.fullName, names)
 	g.line("Append: (*%s).AppendMember, Unmarshal: (*%[1]s).UnmarshalMember,\n})\n}\n", c.identifier)

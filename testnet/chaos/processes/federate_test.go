@@ -208,7 +208,7 @@ func (s *stepper) serve() error {
 
 	end := time.Now().Add(s.Term/2 + rand.N(s.Term+1))
 	for s.now = start.Int(); s.Term == 0 || time.Now().Before(end); s.now++ {
-		// The stamp is one more than the lookahead allows, since the first step may start after events for its own time.
+		// The stamp is one more than the lookahead requires, since the first step may start after events for its own time.
 		stamp := s.now + 2
 		values := []peer.ParameterValue{{Handle: text[0], Data: binary.BigEndian.AppendUint64(nil, uint64(stamp))}}
 		if _, err := s.SendInteraction(ctx, event, values, peer.At(peer.Int(stamp))); err != nil {
