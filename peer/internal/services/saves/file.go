@@ -25,7 +25,7 @@ const (
 type identity struct{ federation, label, federate string }
 
 func (p *Part) identity(label string) identity {
-	return identity{p.fom.ExecutionName(), label, p.roster.Self().Name}
+	return identity{federation: p.fom.ExecutionName(), label: label, federate: p.roster.Self().Name}
 }
 
 // file is one federate's part of a save.
@@ -58,11 +58,19 @@ func decodeFile(data []byte) (*file, error) {
 	if sha256.Sum256(data[:end]) != [sha256.Size]byte(data[end:]) {
 		return nil, errors.New("is cut short or altered: its checksum is wrong")
 	}
-	if v := binary.LittleEndian.Uint32(data[len(magic):]); v != version {
-		return nil, fmt.Errorf("has format version %d, and this peer reads only %d", v, version)
+	fileVersion := binary.LittleEndian.Uint32(data[len(magic):])
+	if fileVersion != version {
+		return nil, fmt.Errorf("has format version %d, and this peer reads only %d", fileVersion, version)
 	}
+
 	r := wire.Read(data[headerSize:end])
-	f := &file{identity: identity{r.Text(), r.Text(), r.Text()}, id: r.Fixed(), manifest: r.Bytes(), local: r.Bytes()}
+	f := &file{}
+	f.federation = r.Text()
+	f.label = r.Text()
+	f.federate = r.Text()
+	f.id = r.Fixed()
+	f.manifest = r.Bytes()
+	f.local = r.Bytes()
 	if !r.OK() || r.More() {
 		return nil, errors.New("is malformed")
 	}
@@ -72,7 +80,7 @@ func decodeFile(data []byte) (*file, error) {
 // folder is where saves go: dir, or else the domain's folder within the user's configuration.
 type folder struct{ dir, domain string }
 
-func (p *Part) folder() folder { return folder{p.config.Dir, p.config.Host.Info().Domain} }
+func (p *Part) folder() folder { return folder{dir: p.config.Dir, domain: p.config.Host.Info().Domain} }
 
 func (d folder) path(who identity) (string, error) {
 	if d.dir == "" {
@@ -85,18 +93,21 @@ func (d folder) path(who identity) (string, error) {
 	return filepath.Join(d.dir, fileName(who.federation), fileName(who.label), fileName(who.federate)+saveSuffix), nil
 }
 
-// fileName makes of any text a name that is safe on every system. The hash keeps apart texts that differ
+// fileName turns any text into a file name that is safe on every system. The hash keeps apart texts that differ
 // only in case or in what was left out, and rules out the names that Windows reserves.
 func fileName(text string) string {
 	const longest, hashSize = 32, 6
 	plain := strings.Map(func(c rune) rune {
-		if 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' {
+		isLetter := ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z')
+		isDigit := '0' <= c && c <= '9'
+		if isLetter || isDigit {
 			return c
 		}
 		return '_'
 	}, text)
 	sum := sha256.Sum256([]byte(text))
-	return fmt.Sprintf("%s-%x", cmp.Or(plain[:min(len(plain), longest)], "_"), sum[:hashSize])
+	shortened := plain[:min(len(plain), longest)]
+	return fmt.Sprintf("%s-%x", cmp.Or(shortened, "_"), sum[:hashSize])
 }
 
 func (d folder) read(who identity) (*file, error) {
@@ -115,12 +126,14 @@ func (d folder) readOf(who identity, id uint64) (*file, error) {
 		return f, err
 	}
 	dir, name := filepath.Split(f.path)
-	entries, _ := os.ReadDir(dir) // without them, the caller reports the file that is of another save
+	entries, _ := os.ReadDir(dir) // Without them, the caller reports the file that is of another save.
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), name+".") {
-			if other, err := readFile(filepath.Join(dir, entry.Name()), who); err == nil && other.id == id {
-				return other, nil
-			}
+		if !strings.HasPrefix(entry.Name(), name+".") {
+			continue
+		}
+		other, err := readFile(filepath.Join(dir, entry.Name()), who)
+		if err == nil && other.id == id {
+			return other, nil
 		}
 	}
 	return f, nil

@@ -1,7 +1,6 @@
 package saves
 
 import (
-	"slices"
 	"sync/atomic"
 	"time"
 )
@@ -16,8 +15,8 @@ type job struct {
 	then func(error)
 }
 
-// start runs work, and afterwards then under the lock, if this peer is still the same federate.
-func (p *Part) start(work func() error, then func(error)) {
+// startJob runs work outside the lock. It passes the result to then under the lock, if this peer is still the same federate.
+func (p *Part) startJob(work func() error, then func(error)) {
 	j := &job{then: then}
 	p.jobs = append(p.jobs, j)
 	p.config.Host.Go(func() {
@@ -27,30 +26,37 @@ func (p *Part) start(work func() error, then func(error)) {
 	p.scheduler.SetAlarm(p.scheduler.Now() + pollEvery)
 }
 
-// work is start for this federate's share of a phase.
-func (p *Part) work(o *round, share func() error) {
-	p.start(share, func(err error) {
+// startPhaseJob runs this federate's file work for a phase, and reports on the phase afterwards.
+func (p *Part) startPhaseJob(round *roundState, work func() error) {
+	p.startJob(work, func(err error) {
 		switch {
-		case p.current != o:
+		case p.current != round:
+			// The round has failed meanwhile.
 		case err != nil:
-			p.giveUp(o, unable, err)
-		case o.phase == checking:
-			p.reportUnsaved(o)
-			p.report(o)
+			p.proposeFailure(round, unable, err)
+		case round.phase == checking:
+			p.reportUnsaved(round)
+			p.report(round)
 		default:
-			p.report(o)
+			p.report(round)
 		}
 	})
 }
 
 func (p *Part) pollJobs(now time.Duration) {
-	p.jobs = slices.DeleteFunc(p.jobs, func(j *job) bool {
-		done := j.done.Load()
-		if done {
-			j.then(j.err)
+	var finished, running []*job
+	for _, j := range p.jobs {
+		if j.done.Load() {
+			finished = append(finished, j)
+		} else {
+			running = append(running, j)
 		}
-		return done
-	})
+	}
+	p.jobs = running
+
+	for _, j := range finished {
+		j.then(j.err)
+	}
 	if len(p.jobs) > 0 {
 		p.scheduler.SetAlarm(now + pollEvery)
 	}

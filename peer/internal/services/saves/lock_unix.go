@@ -37,5 +37,6 @@ func removeUnlessLocked(path string) {
 // renameAndClose keeps the lock for as long as the file has its temporary name.
 func renameAndClose(f *os.File, path string) error {
 	err := os.Rename(f.Name(), path)
-	return cmp.Or(err, f.Close())
+	closeErr := f.Close()
+	return cmp.Or(err, closeErr)
 }

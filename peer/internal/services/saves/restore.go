@@ -14,34 +14,55 @@ import (
 
 // RequestRestore reads this federate's file, and then proposes a restore with its manifest.
 func (p *Part) RequestRestore(label string) error {
-	if err := cmp.Or(p.checkNoRound(), bus.CheckName("the label", label)); err != nil {
+	err := cmp.Or(p.checkNoRound(), bus.CheckName("the label", label))
+	if err != nil {
 		return err
 	}
-	if p.asking {
+	if p.requestingRestore {
 		return fmt.Errorf("%w: an earlier request awaits its answer", hla.ErrRestoreInProgress)
 	}
-	p.asking = true
-	var f *file
+	p.requestingRestore = true
+
 	folder := p.folder()
 	who := p.identity(label)
-	p.start(func() (err error) {
-		f, err = folder.read(who)
-		return err
-	}, func(err error) {
+	var saved *file
+	read := func() (err error) {
+		saved, err = folder.read(who)
 		if err != nil {
-			p.asking = false
+			return err
+		}
+		return p.checkSharedSections(saved)
+	}
+	p.startJob(read, func(err error) {
+		if err != nil {
+			p.requestingRestore = false
 			p.refuseRestore(label, fmt.Errorf("federate %q: %w", who.federate, err))
 			return
 		}
-		p.entries.Propose(entryRestore, func(w *wire.Buffer) {
-			w.Fixed(p.config.Host.Random())
-			w.Text(label)
-			w.Fixed(f.id)
-			w.Text(f.path)
-			w.Bytes(f.manifest)
-		})
+		p.proposeRestore(label, saved)
 	})
 	return nil
+}
+
+// checkSharedSections refuses a save before it is proposed, since builds may differ in the sections that they know.
+func (p *Part) checkSharedSections(saved *file) error {
+	m := decodeManifest(saved.manifest)
+	err := cmp.Or(m.err, checkSections(p.config.Shared, m.shared))
+	if err != nil {
+		return fmt.Errorf("%s: %w", saved.path, err)
+	}
+	return nil
+}
+
+func (p *Part) proposeRestore(label string, saved *file) {
+	id := p.config.Host.Random()
+	p.entries.Propose(entryRestore, func(w *wire.Buffer) {
+		w.Fixed(id)
+		w.Text(label)
+		w.Fixed(saved.id)
+		w.Text(saved.path)
+		w.Bytes(saved.manifest)
+	})
 }
 
 func (p *Part) refuseRestore(label string, cause error) {
@@ -53,75 +74,97 @@ func (p *Part) refuseRestore(label string, cause error) {
 }
 
 func (p *Part) onRestore(origin *bus.Federate, r *wire.Reader) error {
-	o := &round{id: r.Fixed(), restore: true, label: r.Text(), requester: origin.Slot}
-	o.save = r.Fixed()
+	round := &roundState{isRestore: true, requester: origin.Slot}
+	round.id = r.Fixed()
+	round.label = r.Text()
+	round.saveID = r.Fixed()
 	path := r.Text()
-	o.manifest = bytes.Clone(r.Bytes())
-	err := p.checkNoRound()
-	if err == nil {
-		err = p.checkManifest(o.manifest)
-		if err != nil {
-			err = fmt.Errorf("%s: %w", path, err)
-		}
+	round.manifest = bytes.Clone(r.Bytes())
+
+	// The requester could read the manifest. Were this member to refuse what the others accept, it would diverge.
+	m := decodeManifest(round.manifest)
+	err := cmp.Or(m.err, checkSections(p.config.Shared, m.shared))
+	if err != nil {
+		p.entries.End(wire.Incompatible(fmt.Errorf("cannot restore %q: %w", round.label, err)))
+		return err
 	}
+
+	err = p.checkRestore(m, path)
 	if origin == p.roster.Self() {
-		p.asking = false
+		p.requestingRestore = false
 		if err != nil {
-			p.refuseRestore(o.label, err)
+			p.refuseRestore(round.label, err)
 		}
 	}
 	if err != nil {
 		return err
 	}
-	p.current = o
-	p.enter(o, checking)
-	if !p.hasFile() {
-		return nil
+
+	p.current = round
+	p.enterPhase(round, checking)
+	if p.hasFile() {
+		p.readOwnFile(round, path)
 	}
-	folder := p.folder()
-	who := p.identity(o.label)
-	p.work(o, func() error {
-		f, err := folder.readOf(who, o.save)
-		if err != nil {
-			return err
-		}
-		if f.id != o.save {
-			return fmt.Errorf("%s is of another save than %s", f.path, path)
-		}
-		err = checkSections(p.config.Local, f.local)
-		if err != nil {
-			return fmt.Errorf("%s: %w", f.path, err)
-		}
-		o.own.read = f
-		return nil
-	})
 	return nil
 }
 
-func (p *Part) startRestore(o *round) {
-	p.enter(o, working)
+func (p *Part) checkRestore(m manifest, path string) error {
+	err := p.checkNoRound()
+	if err != nil {
+		return err
+	}
+	err = p.checkManifest(m)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// readOwnFile reads and checks this federate's part of the save that the requester's file is of.
+func (p *Part) readOwnFile(round *roundState, requestersPath string) {
+	folder := p.folder()
+	who := p.identity(round.label)
+	p.startPhaseJob(round, func() error {
+		saved, err := folder.readOf(who, round.saveID)
+		if err != nil {
+			return err
+		}
+		if saved.id != round.saveID {
+			return fmt.Errorf("%s is of another save than %s", saved.path, requestersPath)
+		}
+		err = checkSections(p.config.Local, saved.local)
+		if err != nil {
+			return fmt.Errorf("%s: %w", saved.path, err)
+		}
+		round.own.savedFile = saved
+		return nil
+	})
+}
+
+func (p *Part) startRestore(round *roundState) {
+	p.enterPhase(round, working)
 	if !p.hasFile() {
 		return
 	}
-	if p.roster.Self().Slot == o.requester {
+	if p.roster.Self().Slot == round.requester {
 		p.callbacks.Notify(func(c *hla.Callbacks) {
 			if c.RequestFederationRestoreSucceeded != nil {
-				c.RequestFederationRestoreSucceeded(o.label)
+				c.RequestFederationRestoreSucceeded(round.label)
 			}
 		})
 	}
 	name := p.roster.Self().Name
-	handle := decodeManifest(o.manifest).federate(name).handle
+	handle := decodeManifest(round.manifest).federate(name).handle
 	initiate := func() delivery.Notice {
-		o.own.initiated = true
-		p.propose(entryBegun, o, nil)
+		round.own.initiated = true
+		p.propose(entryBegun, round, nil)
 		return func(c *hla.Callbacks) {
 			if c.InitiateFederateRestore != nil {
-				c.InitiateFederateRestore(o.label, name, handle)
+				c.InitiateFederateRestore(round.label, name, handle)
 			}
 		}
 	}
-	p.announce(o, func() delivery.Notice {
+	p.announce(round, func() delivery.Notice {
 		p.queue.Interject(&delivery.Deferred{Turn: initiate})
 		return func(c *hla.Callbacks) {
 			if c.FederationRestoreBegun != nil {
@@ -133,19 +176,22 @@ func (p *Part) startRestore(o *round) {
 
 // RestoreEnded notes whether the federate has restored its own state.
 func (p *Part) RestoreEnded(complete bool) error {
-	o, err := p.known(true)
-	if o == nil || !o.own.initiated || o.own.ended {
-		return cmp.Or(err, error(hla.ErrRestoreNotRequested))
+	round, err := p.announcedRestore()
+	if err != nil {
+		return err
 	}
-	p.end(o, complete)
+	if round == nil || !round.own.initiated || round.own.ended {
+		return hla.ErrRestoreNotRequested
+	}
+	p.reportOwnWork(round, complete)
 	return nil
 }
 
 // AbortRestore proposes the end of the restore.
 func (p *Part) AbortRestore() error {
-	for _, o := range []*round{p.current, p.told} {
-		if o != nil && o.restore {
-			p.giveUp(o, aborted, errors.New("it aborted the restore"))
+	for _, round := range []*roundState{p.current, p.announced} {
+		if round != nil && round.isRestore {
+			p.proposeFailure(round, aborted, errors.New("it aborted the restore"))
 			return nil
 		}
 	}
@@ -154,16 +200,18 @@ func (p *Part) AbortRestore() error {
 
 // QueryRestore queues the status of every federate.
 func (p *Part) QueryRestore() error {
-	if _, err := p.known(true); err != nil {
+	_, err := p.announcedRestore()
+	if err != nil {
 		return err
 	}
 	var m manifest
-	if o := p.current; o != nil && o.restore {
-		m = decodeManifest(o.manifest)
+	if p.current != nil && p.current.isRestore {
+		m = decodeManifest(p.current.manifest)
 	}
 	var list []hla.FederateRestoreStatus
 	for _, f := range p.participants() {
-		list = append(list, hla.FederateRestoreStatus{Before: f.Handle, After: m.federate(f.Name).handle, Status: p.restoreStatus(f)})
+		after := m.federate(f.Name).handle
+		list = append(list, hla.FederateRestoreStatus{Before: f.Handle, After: after, Status: p.restoreStatus(f)})
 	}
 	p.queue.Interject(delivery.Notice(func(c *hla.Callbacks) {
 		if c.FederationRestoreStatusResponse != nil {
@@ -174,20 +222,22 @@ func (p *Part) QueryRestore() error {
 }
 
 func (p *Part) restoreStatus(f *bus.Federate) hla.RestoreStatus {
-	switch o, self := p.current, f == p.roster.Self(); {
-	case self && p.asking:
+	round := p.current
+	isSelf := f == p.roster.Self()
+	switch {
+	case isSelf && p.requestingRestore:
 		return hla.FederateRestoreRequestPending
-	case o == nil || !o.restore:
+	case round == nil || !round.isRestore:
 		return hla.NoRestoreInProgress
-	case o.phase == checking && f.Slot == o.requester:
+	case round.phase == checking && f.Slot == round.requester:
 		return hla.FederateRestoreRequestPending
-	case o.phase == checking:
+	case round.phase == checking:
 		return hla.NoRestoreInProgress
-	case o.phase != working || o.done.Has(f.Slot) || self && o.own.ended:
+	case round.phase != working || round.done.Has(f.Slot) || (isSelf && round.own.ended):
 		return hla.FederateWaitingForFederationToRestore
-	case o.begun.Has(f.Slot) || self && o.own.initiated:
+	case round.begun.Has(f.Slot) || (isSelf && round.own.initiated):
 		return hla.FederateRestoring
-	case self && p.told == o:
+	case isSelf && p.announced == round:
 		return hla.FederatePreparedToRestore
 	}
 	return hla.FederateWaitingForRestoreToBegin
@@ -195,36 +245,42 @@ func (p *Part) restoreStatus(f *bus.Federate) hla.RestoreStatus {
 
 // Replaced reports whether a restore has replaced the state, and the federate is yet to be told.
 // A call that waits must not take that state for its result.
-func (p *Part) Replaced() bool { return p.told != nil && p.told.phase == resuming }
+func (p *Part) Replaced() bool { return p.announced != nil && p.announced.phase == resuming }
 
 // load replaces the execution's state by the save's, at every member.
-func (p *Part) load(o *round) {
-	m := decodeManifest(o.manifest)
+func (p *Part) load(round *roundState) {
+	m := decodeManifest(round.manifest)
 	_, savedTools := p.splitTools(m)
 	p.scheduled = nil
 	runningTools := p.membership.UnseatTools()
-	p.enter(o, resuming)
+	p.enterPhase(round, resuming)
+
+	// The saved state refers to the tools that were joined then. They are seated while it loads, and resign afterwards.
 	var absent []*bus.Federate
 	for _, f := range savedTools {
-		absent = append(absent, p.membership.SeatAbsent(f.name, f.handle))
+		seated := p.membership.SeatAbsent(f.name, f.handle)
+		absent = append(absent, seated)
 	}
 	p.membership.Renumber(func(f *bus.Federate) hla.FederateHandle { return m.federate(f.Name).handle })
-	err := p.loadState(m, o.own.read)
-	o.own.read = nil
+
+	err := p.loadState(m, round.own.savedFile)
+	round.own.savedFile = nil
 	if err != nil {
 		// The checksums held, so the writer was at fault. Half a state must not take part.
-		p.entries.End(fmt.Errorf("cannot restore %q: %w", o.label, err))
+		p.entries.End(fmt.Errorf("cannot restore %q: %w", round.label, err))
 		return
 	}
-	p.pace()
+	p.updatePause()
+
+	const wasLost = false
 	for _, f := range absent {
-		p.membership.Depart(f, hla.CancelThenDeleteThenDivest, false, nil)
+		p.membership.Depart(f, hla.CancelThenDeleteThenDivest, wasLost, nil)
 	}
 	for _, f := range runningTools {
 		p.config.Federation.Rejoin(f)
 	}
 	if p.isTool() {
-		p.tellToolOfRestore(o, savedTools)
+		p.tellToolOfRestore(round, savedTools)
 	}
 }
 

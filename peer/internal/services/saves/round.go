@@ -1,8 +1,6 @@
 package saves
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -14,40 +12,45 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 )
 
-// phase is what a round waits for from every federate.
+// phase is what a round waits for from every federate. The numbers are part of the wire format.
 type phase byte
 
 const (
-	// A timed save starts in awaitingTime, and a restore in checking, while the files are read.
+	// awaitingTime lasts until the federates have reached the time of a save.
 	awaitingTime phase = iota
+	// checking lasts until they have read and checked their files for a restore.
 	checking
 	// working lasts until the federates have saved or restored their own state.
 	working
 	// draining is repeated until no federate has sent a record or an entry since the last time.
 	draining
-	// A save's files take the place of earlier ones only when all are written.
+	// writing lasts until they have written their files under temporary names.
 	writing
+	// committing lasts until those files have replaced the earlier ones.
 	committing
 	// resuming is draining after a restore has taken effect.
 	resuming
 )
 
-// round is one save or restore.
-type round struct {
-	id      uint64
-	restore bool
-	label   string
-	timed   bool
-	at      lbts.Time
-	// These are set for a restore. Save is the id of the round that made the save.
+func (ph phase) drains() bool { return ph == draining || ph == resuming }
+
+// roundState is one save or restore.
+type roundState struct {
+	id        uint64
+	isRestore bool
+	label     string
+	timed     bool
+	at        lbts.Time
+	// These are set for a restore. SaveID is the id of the round that made the save.
 	requester members.Slot
-	save      uint64
+	saveID    uint64
 	manifest  []byte
 
-	phase       phase
+	phase phase
+	// begun are the federates that have begun their own work, and done those that have reported on this phase.
 	begun, done members.Set
-	// stirred says that a federate has done something other than report in this phase.
-	stirred bool
+	// sawActivity says that a federate has done something other than report in this phase.
+	sawActivity bool
 
 	own ownRound
 }
@@ -56,24 +59,26 @@ type round struct {
 type ownRound struct {
 	// ready and missed are what it last said of a save's time.
 	ready, missed bool
-	// first makes its first callback.
-	first func() delivery.Notice
+	// firstCallback runs at the turn of the round's first callback, and returns that.
+	firstCallback func() delivery.Notice
 	// These follow its callbacks and calls.
 	initiated, begun, ended bool
-	staged, committed       *staged
-	read                    *file
+	// staged is its file of a save until the commit starts, and committed is that file afterwards.
+	staged, committed *staged
+	// savedFile is what it has read for a restore.
+	savedFile *file
 }
 
-func (o *round) refusal() error {
-	if o.restore {
-		return fmt.Errorf("%w: %q", hla.ErrRestoreInProgress, o.label)
+func (round *roundState) refusal() error {
+	if round.isRestore {
+		return fmt.Errorf("%w: %q", hla.ErrRestoreInProgress, round.label)
 	}
-	return fmt.Errorf("%w: %q", hla.ErrSaveInProgress, o.label)
+	return fmt.Errorf("%w: %q", hla.ErrSaveInProgress, round.label)
 }
 
-func (p *Part) propose(kind bus.Entry, o *round, write func(*wire.Buffer)) {
+func (p *Part) propose(kind bus.Entry, round *roundState, write func(*wire.Buffer)) {
 	p.entries.Propose(kind, func(w *wire.Buffer) {
-		w.Fixed(o.id)
+		w.Fixed(round.id)
 		if write != nil {
 			write(w)
 		}
@@ -81,222 +86,110 @@ func (p *Part) propose(kind bus.Entry, o *round, write func(*wire.Buffer)) {
 }
 
 // onRoundEntry sets the handler of an entry that counts only while its round lasts.
-func (p *Part) onRoundEntry(kind bus.Entry, apply func(*round, *bus.Federate, *wire.Reader)) {
+func (p *Part) onRoundEntry(kind bus.Entry, apply func(*roundState, *bus.Federate, *wire.Reader)) {
 	p.registry.OnEntry(kind, func(origin *bus.Federate, r *wire.Reader) error {
 		id := r.Fixed()
-		for _, o := range []*round{p.current, p.scheduled} {
-			if o != nil && o.id == id {
-				apply(o, origin, r)
+		for _, round := range []*roundState{p.current, p.scheduled} {
+			if round != nil && round.id == id {
+				apply(round, origin, r)
 			}
 		}
 		return nil
 	})
 }
 
-// report says that this federate is done with the present phase. The entry's fence
-// has it wait until all that the federate sent has been received.
-func (p *Part) report(o *round) {
-	before := p.sent
-	p.sent = p.outbox.Mark()
-	p.propose(entryDone, o, func(w *wire.Buffer) {
-		w.Byte(byte(o.phase))
-		w.Bool(p.sent != before)
-	})
+func (p *Part) onBegun(round *roundState, origin *bus.Federate, _ *wire.Reader) {
+	round.begun = round.begun.With(origin.Slot)
 }
 
-func (p *Part) onDone(o *round, origin *bus.Federate, r *wire.Reader) {
-	if phase(r.Byte()) != o.phase {
+func (p *Part) onNotReady(round *roundState, origin *bus.Federate, _ *wire.Reader) {
+	if round.phase == awaitingTime {
+		round.done = round.done.Without(origin.Slot)
+	}
+}
+
+func (p *Part) onDone(round *roundState, origin *bus.Federate, r *wire.Reader) {
+	finished := phase(r.Byte())
+	hasSent := r.Bool()
+	if finished != round.phase {
 		return
 	}
-	hasSent := r.Bool()
-	o.stirred = o.stirred || hasSent
-	o.done = o.done.With(origin.Slot)
-	p.proceed(o)
+	round.sawActivity = round.sawActivity || hasSent
+	round.done = round.done.With(origin.Slot)
+	p.endPhaseIfDone(round)
 }
 
 // entered notes an entry that may cause federates to send. What peers that are no federates
 // put in the ledger, such as a join that is refused, causes nothing.
 func (p *Part) entered(kind bus.Entry) {
 	if p.current != nil && kind != entryDone {
-		p.current.stirred = true
+		p.current.sawActivity = true
 	}
 }
 
-func (p *Part) enter(o *round, next phase) {
-	o.phase = next
-	o.done = members.Set{}
-	o.stirred = false
+func (p *Part) enterPhase(round *roundState, next phase) {
+	round.phase = next
+	round.done = members.Set{}
+	round.sawActivity = false
 	if p.isTool() {
-		p.reportAsTool(o)
+		p.reportAsTool(round)
 		return
 	}
-	p.owes = p.hasFile() && (next == draining || next == resuming)
+	p.mustReport = p.hasFile() && next.drains()
 }
 
-// proceed ends the phase of a round, if every federate has reported.
-func (p *Part) proceed(o *round) {
-	if o == nil || slices.ContainsFunc(p.roster.Federates(), func(f *bus.Federate) bool { return !o.done.Has(f.Slot) }) {
+// endPhaseIfDone ends the phase of a round, if every federate has reported.
+func (p *Part) endPhaseIfDone(round *roundState) {
+	isAwaited := func(f *bus.Federate) bool { return !round.done.Has(f.Slot) }
+	if round == nil || slices.ContainsFunc(p.roster.Federates(), isAwaited) {
 		return
 	}
-	if !p.servicesReady(o) {
+	servicesAreDone := p.driveServices(round)
+	if !servicesAreDone {
 		return
 	}
-	switch {
-	case o.phase == awaitingTime:
-		if p.current == nil {
-			p.startSave(o)
-		}
-	case o.phase == checking:
-		p.startRestore(o)
-	case o.phase == working:
-		p.enter(o, draining)
+
 	// With no federate left, nobody would report on another pass.
-	case o.stirred && len(p.roster.Federates()) > 0 && (o.phase == draining || o.phase == resuming):
-		p.enter(o, o.phase)
-	case o.phase == draining && o.restore:
-		p.load(o)
-	case o.phase == draining:
-		p.write(o)
-	case o.phase == writing:
-		p.commit(o)
+	needsAnotherPass := round.phase.drains() && round.sawActivity && len(p.roster.Federates()) > 0
+	switch {
+	case round.phase == awaitingTime:
+		if p.current == nil {
+			p.startSave(round)
+		}
+	case round.phase == checking:
+		p.startRestore(round)
+	case round.phase == working:
+		p.enterPhase(round, draining)
+	case needsAnotherPass:
+		p.enterPhase(round, round.phase)
+	case round.phase == draining && round.isRestore:
+		p.load(round)
+	case round.phase == draining:
+		p.write(round)
+	case round.phase == writing:
+		p.commit(round)
 	default:
-		p.succeed(o)
+		p.succeed(round)
 	}
 }
 
-func (p *Part) succeed(o *round) {
-	if !o.restore {
-		p.config.History.NoteSave(p.describe(o))
+func (p *Part) succeed(round *roundState) {
+	if !round.isRestore {
+		p.config.History.NoteSave(p.describe(round))
 	}
-	if s := o.own.committed; s != nil {
-		p.config.Host.Go(s.finish)
+	if round.own.committed != nil {
+		p.config.Host.Go(round.own.committed.finish)
 	}
 	if p.isTool() {
-		p.concludeAsTool(o)
+		p.succeedAsTool(round)
 	}
-	p.conclude(o, func(c *hla.Callbacks) {
-		if o.restore && c.FederationRestored != nil {
+
+	isRestore := round.isRestore
+	p.endRound(round, func(c *hla.Callbacks) {
+		if isRestore && c.FederationRestored != nil {
 			c.FederationRestored()
-		} else if !o.restore && c.FederationSaved != nil {
+		} else if !isRestore && c.FederationSaved != nil {
 			c.FederationSaved()
 		}
 	})
-}
-
-// failure is why a round ends early.
-type failure byte
-
-const (
-	unable failure = iota
-	reported
-	resigned
-	lost
-	timeMissed
-	aborted
-)
-
-var reasons = [...]struct {
-	save    hla.SaveFailure
-	restore hla.RestoreFailure
-}{
-	unable:     {hla.RTIUnableToSave, hla.RTIUnableToRestore},
-	reported:   {hla.FederateReportedFailureDuringSave, hla.FederateReportedFailureDuringRestore},
-	resigned:   {hla.FederateResignedDuringSave, hla.FederateResignedDuringRestore},
-	lost:       {hla.RTIDetectedFailureDuringSave, hla.RTIDetectedFailureDuringRestore},
-	timeMissed: {hla.SaveTimeCannotBeHonored, hla.RTIUnableToRestore},
-	aborted:    {hla.SaveAborted, hla.RestoreAborted},
-}
-
-// giveUp proposes the end of a round.
-func (p *Part) giveUp(o *round, why failure, cause error) {
-	p.propose(entryFail, o, func(w *wire.Buffer) {
-		w.Byte(byte(why))
-		w.Text(cause.Error())
-	})
-}
-
-func (p *Part) onFail(o *round, origin *bus.Federate, r *wire.Reader) {
-	why := min(failure(r.Byte()), aborted)
-	text := r.Text()
-	if tooLate := o.phase == resuming || o.phase == committing && why == aborted; !tooLate {
-		p.fail(o, why, origin, errors.New(text))
-	}
-}
-
-func (p *Part) fail(o *round, why failure, at *bus.Federate, cause error) {
-	p.failBecause(o, why, fmt.Errorf("federate %q: %w", at.Name, cause))
-}
-
-func (p *Part) failBecause(o *round, why failure, cause error) {
-	p.swept = false
-	p.discard(o)
-	if o.phase == checking {
-		// Only the requester knows of it.
-		if p.roster.Self() != nil && p.roster.Self().Slot == o.requester {
-			p.refuseRestore(o.label, cause)
-		}
-		p.conclude(o, nil)
-		return
-	}
-	restore := o.restore
-	p.conclude(o, func(c *hla.Callbacks) {
-		if restore && c.FederationNotRestored != nil {
-			c.FederationNotRestored(reasons[why].restore, cause)
-		} else if !restore && c.FederationNotSaved != nil {
-			c.FederationNotSaved(reasons[why].save, cause)
-		}
-	})
-}
-
-func (p *Part) departed(d bus.Departure) {
-	if len(p.roster.Federates()) == 0 {
-		p.scheduled = nil
-	}
-	if o := p.scheduled; o != nil {
-		o.done = o.done.Without(d.Slot)
-	}
-	switch o := p.current; {
-	case o == nil:
-		p.proceed(p.scheduled)
-	case d.IsTool() || o.phase == resuming || o.phase == committing && o.done.Has(d.Slot):
-		o.stirred = true
-		p.proceed(o)
-	case d.Lost:
-		p.fail(o, lost, d.Federate, errors.New("it was lost"))
-	default:
-		p.fail(o, resigned, d.Federate, errors.New("it resigned"))
-	}
-}
-
-func (p *Part) snapshot(w *wire.Buffer) {
-	for _, o := range []*round{p.scheduled, p.current} {
-		w.Bool(o != nil)
-		if o == nil {
-			continue
-		}
-		w.Fixed(o.id)
-		w.Bool(o.restore)
-		w.Text(o.label)
-		w.Bool(o.timed)
-		w.Fixed(uint64(o.at))
-		w.Byte(byte(o.requester))
-		w.Fixed(o.save)
-		w.Bytes(o.manifest)
-		w.Byte(byte(o.phase))
-		members.EncodeSet(w, o.begun)
-		members.EncodeSet(w, o.done)
-		w.Bool(o.stirred)
-	}
-}
-
-func (p *Part) restore(r *wire.Reader) {
-	for _, o := range []**round{&p.scheduled, &p.current} {
-		if r.Bool() {
-			*o = &round{
-				id: r.Fixed(), restore: r.Bool(), label: r.Text(), timed: r.Bool(), at: lbts.Time(r.Fixed()),
-				requester: members.Slot(r.Byte()), save: r.Fixed(), manifest: bytes.Clone(r.Bytes()), phase: phase(r.Byte()),
-				begun: members.DecodeSet(r), done: members.DecodeSet(r), stirred: r.Bool(),
-			}
-		}
-	}
 }

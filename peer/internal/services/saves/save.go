@@ -23,8 +23,10 @@ func (p *Part) RequestSave(label string, at hla.Time) (*ledger.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	id := p.config.Host.Random()
 	return p.entries.Propose(entrySave, func(w *wire.Buffer) {
-		w.Fixed(p.config.Host.Random())
+		w.Fixed(id)
 		w.Text(label)
 		w.Bool(at.IsSet())
 		w.Fixed(uint64(t))
@@ -51,77 +53,72 @@ func (p *Part) checkTime(at hla.Time) (lbts.Time, error) {
 }
 
 func (p *Part) onSave(_ *bus.Federate, r *wire.Reader) error {
-	o := &round{id: r.Fixed(), label: r.Text(), timed: r.Bool(), at: lbts.Time(r.Fixed())}
-	if err := cmp.Or(r.Err(), p.checkNoRound()); err != nil {
+	round := &roundState{}
+	round.id = r.Fixed()
+	round.label = r.Text()
+	round.timed = r.Bool()
+	round.at = lbts.Time(r.Fixed())
+	err := cmp.Or(r.Err(), p.checkNoRound())
+	if err != nil {
 		return err
 	}
-	p.scheduled = o
-	if !o.timed {
-		p.startSave(o)
+
+	p.scheduled = round
+	if !round.timed {
+		p.startSave(round)
 	}
-	p.pace()
+	p.updatePause()
 	return nil
 }
 
-func (p *Part) startSave(o *round) {
+func (p *Part) startSave(round *roundState) {
 	p.scheduled = nil
-	p.current = o
-	p.enter(o, working)
-	p.pace()
-	at := p.describe(o).At
-	p.announce(o, func() delivery.Notice {
-		o.own.initiated = true
+	p.current = round
+	p.enterPhase(round, working)
+	p.updatePause()
+	at := p.describe(round).At
+	p.announce(round, func() delivery.Notice {
+		round.own.initiated = true
 		return func(c *hla.Callbacks) {
 			if c.InitiateFederateSave != nil {
-				c.InitiateFederateSave(o.label, at)
+				c.InitiateFederateSave(round.label, at)
 			}
 		}
 	})
 }
 
-// known returns the save, or the restore, that the federate was told of. It fails if it was told of the other.
-func (p *Part) known(restore bool) (*round, error) {
-	if p.told != nil && p.told.restore != restore {
-		return nil, p.told.refusal()
-	}
-	return p.told, nil
-}
-
 // SaveBegun notes that the federate has begun to save.
 func (p *Part) SaveBegun() error {
-	o, err := p.known(false)
-	if o == nil || o.own.begun {
-		return cmp.Or(err, error(hla.ErrSaveNotInitiated))
+	round, err := p.announcedSave()
+	if err != nil {
+		return err
 	}
-	o.own.begun = true
-	p.propose(entryBegun, o, nil)
+	if round == nil || round.own.begun {
+		return hla.ErrSaveNotInitiated
+	}
+	round.own.begun = true
+	p.propose(entryBegun, round, nil)
 	return nil
 }
 
 // SaveEnded notes whether the federate has saved its own state.
 func (p *Part) SaveEnded(complete bool) error {
-	o, err := p.known(false)
-	if o == nil || !o.own.begun || o.own.ended {
-		return cmp.Or(err, error(hla.ErrFederateHasNotBegunSave))
+	round, err := p.announcedSave()
+	if err != nil {
+		return err
 	}
-	p.end(o, complete)
+	if round == nil || !round.own.begun || round.own.ended {
+		return hla.ErrFederateHasNotBegunSave
+	}
+	p.reportOwnWork(round, complete)
 	return nil
-}
-
-func (p *Part) end(o *round, complete bool) {
-	o.own.ended = true
-	if complete {
-		p.report(o)
-	} else {
-		p.giveUp(o, reported, errors.New("it reported a failure"))
-	}
 }
 
 // AbortSave proposes the end of the save.
 func (p *Part) AbortSave() error {
-	for _, o := range []*round{p.current, p.scheduled, p.told} {
-		if o != nil && !o.restore {
-			p.giveUp(o, aborted, errors.New("it aborted the save"))
+	for _, round := range []*roundState{p.current, p.scheduled, p.announced} {
+		if round != nil && !round.isRestore {
+			p.proposeFailure(round, aborted, errors.New("it aborted the save"))
 			return nil
 		}
 	}
@@ -130,7 +127,8 @@ func (p *Part) AbortSave() error {
 
 // QuerySave queues the status of every federate.
 func (p *Part) QuerySave() error {
-	if _, err := p.known(false); err != nil {
+	_, err := p.announcedSave()
+	if err != nil {
 		return err
 	}
 	var list []hla.FederateSaveStatus
@@ -146,51 +144,58 @@ func (p *Part) QuerySave() error {
 }
 
 func (p *Part) saveStatus(f *bus.Federate) hla.SaveStatus {
-	switch o, self := p.current, f == p.roster.Self(); {
-	case o == nil || o.restore:
+	round := p.current
+	isSelf := f == p.roster.Self()
+	switch {
+	case round == nil || round.isRestore:
 		return hla.NoSaveInProgress
-	case o.phase != working || o.done.Has(f.Slot) || self && o.own.ended:
+	case round.phase != working || round.done.Has(f.Slot) || (isSelf && round.own.ended):
 		return hla.FederateWaitingForFederationToSave
-	case o.begun.Has(f.Slot) || self && o.own.begun:
+	case round.begun.Has(f.Slot) || (isSelf && round.own.begun):
 		return hla.FederateSaving
 	}
 	return hla.FederateInstructedToSave
 }
 
 // write takes this federate's state, and has it written beside the file that it is to replace.
-func (p *Part) write(o *round) {
-	p.enter(o, writing)
+func (p *Part) write(round *roundState) {
+	p.enterPhase(round, writing)
 	if !p.hasFile() {
 		return
 	}
-	p.fixCallbacks()
-	f := &file{identity: p.identity(o.label), id: o.id, manifest: p.manifest(), local: saveSections(p.config.Local)}
-	s := &staged{}
+	p.prepareCallbacks()
+	content := &file{identity: p.identity(round.label), id: round.id}
+	content.manifest = p.manifest()
+	content.local = saveSections(p.config.Local)
+
+	target := &staged{}
+	round.own.staged = target
 	folder := p.folder()
-	o.own.staged = s
-	sweeps := !p.swept
+	mustSweep := !p.swept
 	p.swept = true
-	p.work(o, func() error {
-		if sweeps {
-			folder.sweep(f.identity)
+	p.startPhaseJob(round, func() error {
+		if mustSweep {
+			folder.sweep(content.identity)
 		}
-		return s.write(folder, f)
+		return target.write(folder, content)
 	})
 }
 
-func (p *Part) commit(o *round) {
-	p.enter(o, committing)
-	if s := o.own.staged; s != nil {
-		o.own.staged = nil
-		o.own.committed = s
-		p.work(o, s.commit)
+func (p *Part) commit(round *roundState) {
+	p.enterPhase(round, committing)
+	written := round.own.staged
+	if written != nil {
+		round.own.staged = nil
+		round.own.committed = written
+		p.startPhaseJob(round, written.commit)
 	}
 }
 
 // discard removes the file that a failed save has written.
-func (p *Part) discard(o *round) {
-	if s := o.own.staged; s != nil {
-		o.own.staged = nil
-		p.config.Host.Go(s.abandon)
+func (p *Part) discard(round *roundState) {
+	written := round.own.staged
+	if written != nil {
+		round.own.staged = nil
+		p.config.Host.Go(written.release)
 	}
 }

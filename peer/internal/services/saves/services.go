@@ -1,8 +1,6 @@
 package saves
 
-import "github.com/meshrti/meshrti/peer/internal/base/wire"
-
-// The sections that Services has a say in.
+// These are the names of the sections that Services writes.
 const (
 	// CallsSection is both a shared and a local section.
 	CallsSection = "microservices"
@@ -22,55 +20,43 @@ type Services interface {
 	EndTransfer()
 }
 
-// servicesReady reports whether a round may leave a phase that every federate has finished.
+// driveServices starts the microservices' work, and reports whether a round may leave a phase that every federate has finished.
 // A restore waits for the services before any federate hears of it, and a save before it is written.
-func (p *Part) servicesReady(o *round) bool {
+func (p *Part) driveServices(round *roundState) bool {
 	ready := true
 	var err error
 	switch {
-	case o.phase == checking:
-		states, _ := findSection(decodeManifest(o.manifest).shared, StatesSection)
-		ready, err = p.config.Services.RestoreServices(o.id, states)
-	case o.phase == draining && !o.restore && !o.stirred:
-		ready, err = p.config.Services.SaveServices(o.id)
+	case round.phase == checking:
+		states, _ := findSection(decodeManifest(round.manifest).shared, StatesSection)
+		ready, err = p.config.Services.RestoreServices(round.id, states)
+	case round.phase == draining && !round.isRestore && !round.sawActivity:
+		ready, err = p.config.Services.SaveServices(round.id)
 	}
 	if err != nil {
-		p.failBecause(o, unable, err)
+		p.fail(round, unable, err)
 		return false
 	}
 	return ready
 }
 
 // InProgress reports whether the round in progress has that id.
-func (p *Part) InProgress(round uint64) bool { return p.current != nil && p.current.id == round }
+func (p *Part) InProgress(id uint64) bool { return p.current != nil && p.current.id == id }
 
 // ServicesChanged carries on with the round that waits for the services.
 func (p *Part) ServicesChanged() {
 	// Time has passed, so a save must see once more that nothing is in flight.
-	p.current.stirred = true
-	p.proceed(p.current)
+	p.current.sawActivity = true
+	p.endPhaseIfDone(p.current)
 }
 
 // reportUnsaved has a restore learn which services were called before a save that holds no states.
-func (p *Part) reportUnsaved(o *round) {
-	shared := decodeManifest(o.manifest).shared
+func (p *Part) reportUnsaved(round *roundState) {
+	shared := decodeManifest(round.manifest).shared
 	_, hasStates := findSection(shared, StatesSection)
 	if hasStates {
 		return
 	}
 	sharedCalls, _ := findSection(shared, CallsSection)
-	localCalls, _ := findSection(o.own.read.local, CallsSection)
-	p.config.Services.ReportUnsaved(o.id, sharedCalls, localCalls)
-}
-
-func findSection(sections []byte, name string) (content []byte, found bool) {
-	r := wire.Read(sections)
-	for r.More() {
-		section := r.Text()
-		content := r.Bytes()
-		if section == name {
-			return content, true
-		}
-	}
-	return nil, false
+	localCalls, _ := findSection(round.own.savedFile.local, CallsSection)
+	p.config.Services.ReportUnsaved(round.id, sharedCalls, localCalls)
 }

@@ -1,7 +1,6 @@
 package saves
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -22,12 +21,12 @@ type staged struct {
 	path string
 	// temporary stays open and locked, which tells others that its save is still going on.
 	temporary *os.File
-	// A save can fail during the writing. Whichever of write and abandon ends last removes the file.
-	ended atomic.Int32
+	// A save can fail during the writing. So the writer and the round each release the file, and the last of them removes it.
+	releases atomic.Int32
 }
 
 func (s *staged) write(d folder, f *file) (err error) {
-	defer s.abandon()
+	defer s.release()
 	s.path, err = d.path(f.identity)
 	if err != nil {
 		return err
@@ -41,7 +40,10 @@ func (s *staged) write(d folder, f *file) (err error) {
 		return err
 	}
 	_, err = s.temporary.Write(f.encode())
-	return cmp.Or(err, s.temporary.Sync())
+	if err != nil {
+		return err
+	}
+	return s.temporary.Sync()
 }
 
 // createTemporary returns a new locked file beside path.
@@ -61,9 +63,10 @@ func createTemporary(path string) (*os.File, error) {
 	}
 }
 
-func (s *staged) abandon() {
-	last := s.ended.Add(1) == 2
-	if last && s.temporary != nil {
+// release ends the writer's or the round's use of the temporary file, and removes it after both.
+func (s *staged) release() {
+	releases := s.releases.Add(1)
+	if releases == 2 && s.temporary != nil {
 		// Should these fail, a later save removes the file.
 		_ = s.temporary.Close()
 		_ = os.Remove(s.temporary.Name())
@@ -77,7 +80,7 @@ func (s *staged) commit() error {
 	_ = os.Link(s.path, s.path+earlierSuffix) // There may be no earlier file, or no links on this disk.
 	err := renameAndClose(s.temporary, s.path)
 	if err != nil {
-		s.abandon()
+		s.release()
 		return err
 	}
 	dir, err := os.Open(filepath.Dir(s.path))
@@ -107,8 +110,10 @@ func (d folder) sweep(who identity) {
 	federation := filepath.Dir(filepath.Dir(own))
 	labels, _ := os.ReadDir(federation) // What cannot be read cannot be swept.
 	for _, label := range labels {
-		for _, path := range temporariesIn(filepath.Join(federation, label.Name())) {
-			_, err := os.Stat(path[:strings.LastIndex(path, saveSuffix)] + saveSuffix)
+		labelDir := filepath.Join(federation, label.Name())
+		for _, path := range temporariesIn(labelDir) {
+			stem := path[:strings.LastIndex(path, saveSuffix)]
+			_, err := os.Stat(stem + saveSuffix)
 			if errors.Is(err, fs.ErrNotExist) {
 				removeUnlessLocked(path)
 			}

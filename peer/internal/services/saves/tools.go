@@ -41,7 +41,7 @@ func (p *Part) saveTools(w *wire.Buffer) {
 	wire.PutList(w, handles)
 }
 
-// skipTools is the Load of toolsSection, which is needed before any section is loaded.
+// skipTools is the Load of toolsSection. There is nothing to load, since splitTools has read the section earlier.
 func skipTools(r *wire.Reader) { wire.List[hla.FederateHandle](r) }
 
 // splitTools tells the saved federates that must have joined from those that were tools.
@@ -64,30 +64,30 @@ func (p *Part) splitTools(m manifest) (needed, tools []savedFederate) {
 	return needed, tools
 }
 
-// startAsTool runs when a tool joins. Within a round, that is its joining anew in a restore.
+// startAsTool runs when a tool joins. That happens within a round only when a restore has it join anew.
 func (p *Part) startAsTool() {
 	p.tool = true
-	p.owes = p.current != nil
+	p.mustReport = p.current != nil
 }
 
 // refuseTool keeps a tool from sending during a round, and after a restore until it has heard of that.
 func (p *Part) refuseTool() error {
-	if p.unheard != nil {
-		return p.unheard.refusal()
+	if p.unannouncedRestore != nil {
+		return p.unannouncedRestore.refusal()
 	}
 	return p.checkNoRound()
 }
 
 // reportAsTool has a tool's peer report on the phase that has begun. A restore
 // drops the callbacks that wait, so the report before it comes only after they have run.
-func (p *Part) reportAsTool(o *round) {
-	p.owes = !o.restore || o.phase != draining
-	if p.owes {
+func (p *Part) reportAsTool(round *roundState) {
+	p.mustReport = !round.isRestore || round.phase != draining
+	if p.mustReport {
 		return
 	}
 	p.callbacks.NotifyLater(func() delivery.Notice {
-		if p.current == o {
-			p.owes = true
+		if p.current == round {
+			p.mustReport = true
 			p.scheduler.RequestReconcile()
 		}
 		return nil
@@ -95,8 +95,8 @@ func (p *Part) reportAsTool(o *round) {
 }
 
 // tellToolOfSave marks the place of a complete save among a tool's callbacks.
-func (p *Part) tellToolOfSave(o *round) {
-	save := hla.ToolSave{Label: o.label, ID: o.id}
+func (p *Part) tellToolOfSave(round *roundState) {
+	save := hla.ToolSave{Label: round.label, ID: round.id}
 	p.callbacks.Notify(func(c *hla.Callbacks) {
 		if c.ToolSawSave != nil {
 			c.ToolSawSave(save)
@@ -104,11 +104,11 @@ func (p *Part) tellToolOfSave(o *round) {
 	})
 }
 
-// tellToolOfRestore comes before the callbacks that joining anew has queued.
-func (p *Part) tellToolOfRestore(o *round, resigned []savedFederate) {
-	p.unheard = o
+// tellToolOfRestore queues ToolSawRestore ahead of the callbacks that joining anew has queued.
+func (p *Part) tellToolOfRestore(round *roundState, resigned []savedFederate) {
+	p.unannouncedRestore = round
 	p.restores++
-	save := hla.ToolSave{Label: o.label, ID: o.save}
+	save := hla.ToolSave{Label: round.label, ID: round.saveID}
 	var handles []hla.FederateHandle
 	for _, f := range resigned {
 		handles = append(handles, f.handle)
@@ -120,14 +120,14 @@ func (p *Part) tellToolOfRestore(o *round, resigned []savedFederate) {
 	}))
 }
 
-// concludeAsTool ends a round that has succeeded.
-func (p *Part) concludeAsTool(o *round) {
-	if !o.restore {
-		p.tellToolOfSave(o)
+// succeedAsTool ends a round that has succeeded.
+func (p *Part) succeedAsTool(round *roundState) {
+	if !round.isRestore {
+		p.tellToolOfSave(round)
 		return
 	}
 	p.callbacks.NotifyLater(func() delivery.Notice {
-		p.unheard = nil
+		p.unannouncedRestore = nil
 		return func(c *hla.Callbacks) {
 			if c.FederationRestored != nil {
 				c.FederationRestored()

@@ -12,9 +12,9 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 )
 
-// record returns the calls that a notice makes: for each, the callback's name and its arguments.
+// encodeCalls returns the calls that a notice makes: for each, the callback's name and its arguments.
 // None of them brings a message, since those are saved as their records.
-func record(notice delivery.Notice) []byte {
+func encodeCalls(notice delivery.Notice) []byte {
 	var w wire.Buffer
 	delivery.Overhear(notice, func(name string, arguments []reflect.Value) {
 		w.Text(name)
@@ -25,28 +25,32 @@ func record(notice delivery.Notice) []byte {
 	return w.B
 }
 
-// replay returns a notice that makes the calls which record wrote.
-func replay(calls []byte) (delivery.Notice, error) {
-	run := func(c *hla.Callbacks) error {
-		d := decoder{wire.Read(calls)}
-		for d.More() {
-			callback := reflect.ValueOf(c).Elem().FieldByName(d.Text())
-			if !callback.IsValid() {
-				return wire.ErrMalformed
-			}
-			arguments := make([]reflect.Value, callback.Type().NumIn())
-			for i := range arguments {
-				arguments[i] = reflect.New(callback.Type().In(i)).Elem()
-				d.value(arguments[i])
-			}
-			if !callback.IsNil() {
-				callback.Call(arguments)
-			}
+// decodeCalls returns a notice that makes the calls which encodeCalls wrote.
+func decodeCalls(calls []byte) (delivery.Notice, error) {
+	err := makeCalls(calls, &hla.Callbacks{}) // With no callback set, this only checks the encoding.
+	notice := func(c *hla.Callbacks) { _ = makeCalls(calls, c) }
+	return notice, err
+}
+
+func makeCalls(calls []byte, callbacks *hla.Callbacks) error {
+	d := decoder{wire.Read(calls)}
+	for d.More() {
+		name := d.Text()
+		callback := reflect.ValueOf(callbacks).Elem().FieldByName(name)
+		if !callback.IsValid() {
+			return wire.ErrMalformed
 		}
-		return d.Err()
+
+		arguments := make([]reflect.Value, callback.Type().NumIn())
+		for i := range arguments {
+			arguments[i] = reflect.New(callback.Type().In(i)).Elem()
+			d.value(arguments[i])
+		}
+		if !callback.IsNil() {
+			callback.Call(arguments)
+		}
 	}
-	// The pass with no callbacks only checks.
-	return func(c *hla.Callbacks) { _ = run(c) }, run(&hla.Callbacks{})
+	return d.Err()
 }
 
 func encodeValue(w *wire.Buffer, v reflect.Value) {
@@ -72,7 +76,7 @@ func encodePlain(w *wire.Buffer, v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
 		w.Text(v.String())
-	case reflect.Interface: // a nil error
+	case reflect.Interface: // This is a nil error.
 		w.Text("")
 	case reflect.Slice:
 		w.Len(v.Len())
@@ -88,6 +92,7 @@ func encodePlain(w *wire.Buffer, v reflect.Value) {
 	}
 }
 
+// decoder reads what encodeValue wrote.
 type decoder struct{ wire.Reader }
 
 // value sets v, which is zero.
@@ -96,11 +101,15 @@ func (d *decoder) value(v reflect.Value) {
 	case *[]byte:
 		*target = bytes.Clone(d.Bytes())
 	case *error:
-		if text := d.Text(); text != "" {
+		text := d.Text()
+		if text != "" {
 			*target = errors.New(text)
 		}
 	case *hla.Time:
-		if set, scale, t := d.Bool(), lbts.Scale(d.Byte()), lbts.Time(d.Uint()); set {
+		isSet := d.Bool()
+		scale := lbts.Scale(d.Byte())
+		t := lbts.Time(d.Uint())
+		if isSet {
 			*target = hla.TimeOf(scale, t)
 		}
 	default:
