@@ -17,6 +17,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/logs"
 	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/network/system"
+	"github.com/meshrti/meshrti/peer/internal/services/federation"
 )
 
 // CallbackModel says who runs callbacks.
@@ -58,7 +59,9 @@ type Peer struct {
 }
 
 // Connect starts a peer.
-func Connect(config Config) (*Peer, error) {
+func Connect(config Config) (*Peer, error) { return connect(config, federation.ThisBuild()) }
+
+func connect(config Config, build federation.Build) (*Peer, error) {
 	if config.CallbackModel > Immediate {
 		return nil, fmt.Errorf("%w: %d", ErrUnsupportedCallbackModel, config.CallbackModel)
 	}
@@ -66,7 +69,7 @@ func Connect(config Config) (*Peer, error) {
 		Host: config.Host, Callbacks: config.Callbacks,
 		Immediate: config.CallbackModel == Immediate, QueueLimit: cmp.Or(max(config.QueueLimit, 0), defaultQueueLimit),
 		Grace: cmp.Or(max(config.Settings.Grace, 0), defaultGrace), Outage: cmp.Or(max(config.Settings.Outage, 0), defaultOutage),
-		SaveDir: config.Settings.SaveDir,
+		SaveDir: config.Settings.SaveDir, Build: build,
 	}
 	if c.Host == nil {
 		c.Logs = system.NewLog(config.Log)

@@ -12,6 +12,8 @@ type Status struct {
 	Federation string         `json:"federation"`
 	Execution  uint64         `json:"execution,string"`
 	Self       FederateHandle `json:"self"`
+	// FeatureLevel says which features of the wire the execution may use. A build that does not know the level cannot join.
+	FeatureLevel int `json:"feature_level"`
 
 	Time        Time `json:"time"`
 	Requested   Time `json:"requested"`
@@ -35,6 +37,8 @@ type FederateStatus struct {
 	Type    string         `json:"type"`
 	Addr    netip.AddrPort `json:"addr"`
 	Steward bool           `json:"steward"`
+	// NewestFeatureLevel is the newest feature level that its build knows. The execution's level cannot rise above it.
+	NewestFeatureLevel int `json:"newest_feature_level"`
 	// Bound is the earliest time that it may still send for. It is set only for a regulator that was heard.
 	Bound Time `json:"bound"`
 	// Multicast says whether this peer's multicast reaches it.

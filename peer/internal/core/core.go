@@ -14,6 +14,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/network/contacts"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
+	"github.com/meshrti/meshrti/peer/internal/services/federation"
 	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
@@ -28,6 +29,7 @@ type Config struct {
 	Grace, Outage time.Duration
 	QueueLimit    int
 	SaveDir       string
+	Build         federation.Build
 	// Manage is run as a task when orders have come through the MOM.
 	Manage func()
 }
@@ -81,6 +83,7 @@ func Open(config Config) *Core {
 		LedgerStats: &c.ledgerStats,
 		Outage:      config.Outage,
 		SaveDir:     config.SaveDir,
+		Build:       config.Build,
 		Manage:      config.Manage,
 	}
 	c.memberships = lifecycle.New(c.loop, shared, config.Grace)

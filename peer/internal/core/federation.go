@@ -16,9 +16,11 @@ type Expectation = federation.Expectation
 
 // Create founds an execution, with this peer as its only member.
 func (c *Core) Create(ctx context.Context, name string, model *omt.Model, scale lbts.Scale, carryOnAlone bool) error {
+	digested := federation.Digested(model)
+
 	c.loop.Lock()
 	defer c.loop.Unlock()
-	return c.memberships.Create(ctx, name, model, scale, carryOnAlone)
+	return c.memberships.Create(ctx, name, digested, scale, carryOnAlone)
 }
 
 // Destroy ends an execution that has no federate.

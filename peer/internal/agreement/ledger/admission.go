@@ -43,13 +43,14 @@ func (l *Ledger) beingAdmitted() []Applicant {
 	var applicants []Applicant
 	for _, e := range l.pending {
 		if e.kind == entryAdmit {
-			applicants = append(applicants, applicantsOf(&e)...)
+			listed, _ := applicantsOf(&e) // A malformed entry is dealt with when it is applied.
+			applicants = append(applicants, listed...)
 		}
 	}
 	return applicants
 }
 
-func applicantsOf(admission *entry) []Applicant {
+func applicantsOf(admission *entry) ([]Applicant, error) {
 	var applicants []Applicant
 	r := wire.Read(admission.payload)
 	for r.More() {
@@ -58,13 +59,19 @@ func applicantsOf(admission *entry) []Applicant {
 			applicants = append(applicants, a)
 		}
 	}
-	return applicants
+	return applicants, r.Err()
 }
 
 // applyAdmission gives each applicant the next number and the first free slot, and returns the new members.
 func (l *Ledger) applyAdmission(e *entry) members.Set {
 	var admitted members.Set
-	for _, a := range applicantsOf(e) {
+	applicants, err := applicantsOf(e)
+	if err != nil {
+		l.cannotRead("entry", byte(e.kind), err)
+		return admitted
+	}
+
+	for _, a := range applicants {
 		freeSlot := slices.Index(l.bySlot[:], nil)
 		if freeSlot < 0 || l.ByID(a.ID) != nil {
 			continue

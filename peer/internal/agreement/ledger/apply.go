@@ -1,5 +1,7 @@
 package ledger
 
+import "github.com/meshrti/meshrti/peer/internal/base/wire"
+
 // AdvanceTo applies the entries up to a position that some member has reached.
 func (l *Ledger) AdvanceTo(position uint64) {
 	ranksMayHaveChanged := false
@@ -43,8 +45,10 @@ func (l *Ledger) apply(e *entry) {
 		}
 	case entryRemove:
 		l.applyRemoval(e)
-	default:
+	case entryPlain, entryVoter, entryTool, entryRetire, entryLeave:
 		l.applyRequest(e)
+	default:
+		l.cannotRead("entry", byte(e.kind), wire.ErrUnknownKind)
 	}
 
 	if l.Ended != nil || e.kind == entryPlain {

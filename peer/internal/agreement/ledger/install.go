@@ -22,6 +22,9 @@ func (l *Ledger) installAndCommit() {
 	c := &l.change
 	if c.installation.cut != c.cut {
 		l.holdRemoval()
+		if l.Ended != nil {
+			return // The App could not read the reports, so another steward must make the account.
+		}
 		l.sendInstallation()
 	}
 	unconfirmed := l.link.Present().Minus(c.installation.holders)
@@ -109,6 +112,11 @@ func (l *Ledger) applyRemoval(e *entry) {
 	r := wire.Read(e.payload)
 	numbers := wire.List[members.Number](&r)
 	account := r.Bytes()
+	if !r.OK() {
+		l.cannotRead("entry", byte(e.kind), r.Err())
+		return
+	}
+
 	lost := l.list(l.setOf(numbers))
 	l.stats.ViewChanges++
 	if slices.Contains(lost, l.Self) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/netip"
 	"slices"
@@ -175,7 +176,8 @@ var errRefused = errors.New("the entry was refused")
 
 func (n *node) Apply(origin *Member, payload []byte) error {
 	entry := string(payload)
-	switch entry {
+	step, _, _ := strings.Cut(entry, " ")
+	switch step {
 	case "join":
 		origin.Role = Voter
 	case "join-as-tool":
@@ -193,6 +195,14 @@ func (n *node) Apply(origin *Member, payload []byte) error {
 func (n *node) record(entry string) {
 	n.applied = append(n.applied, entry)
 	n.say("applies %s", entry)
+}
+
+// Endorse signs a join that asks for it. As a real App does, it then waits until the log is applied and its slow work is over.
+func (n *node) Endorse(payload []byte, caughtUp bool) (endorsed []byte, ready bool) {
+	if string(payload) != "join-endorsed" {
+		return payload, true
+	}
+	return fmt.Appendf(nil, "join by %s after %d", n.name, len(n.applied)), caughtUp && !n.isLoading
 }
 
 func (n *node) PrepareEntry([]byte) bool    { return !n.isLoading }

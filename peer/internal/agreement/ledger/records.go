@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"fmt"
+
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
@@ -61,7 +63,16 @@ func (l *Ledger) Receive(slot members.Slot, kind byte, r *wire.Reader) {
 		l.onInstall(from, r)
 	case recordInstalled:
 		l.onInstalled(from, r)
+	case recordSnapshot:
+		// This member has its state already.
+	default:
+		l.cannotRead("record", kind, wire.ErrUnknownKind)
 	}
+}
+
+// cannotRead ends the membership, since this member would differ from the others if it carried on.
+func (l *Ledger) cannotRead(what string, kind byte, cause error) {
+	l.End(wire.Incompatible(fmt.Errorf("the ledger's %s of kind %d: %w", what, kind, cause)))
 }
 
 // send writes a record to each receiver apart, so that one which is silent holds up no other.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +26,8 @@ import (
 //	admit x by a [grace=10s]                      Have a new node apply to the steward a.
 //	join x, join-as-tool x, resign x, leave x     Propose that entry.
 //	propose x word                                Propose a plain entry.
+//	join-endorsed x                               Propose a join that the steward must add to.
+//	propose-kind x 9 word, send-kind x 12 a       Propose an entry, or send a a record, of any kind.
 //	evict a b, declare-dead a b                   Do at a what an operator can ask for.
 //
 //	stop x, sleep x, resume x                     Stop a process or its whole host, and let it run again.
@@ -57,7 +60,7 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-var effects = map[string]Effect{"join": MakesVoter, "join-as-tool": MakesTool, "resign": Retires}
+var effects = map[string]Effect{"join": MakesVoter, "join-endorsed": MakesVoter, "join-as-tool": MakesTool, "resign": Retires}
 
 var states = map[string]processState{"stop": stopped, "sleep": asleep, "resume": running, "power-off": dead}
 
@@ -101,10 +104,15 @@ func (c *cluster) do(step string, words []string) {
 func (n *node) do(step string, words []string) {
 	c := n.cluster
 	switch step {
-	case "join", "join-as-tool", "resign":
+	case "join", "join-endorsed", "join-as-tool", "resign":
 		n.requests = append(n.requests, n.ledger.Propose([]byte(step), effects[step]))
 	case "propose":
 		n.requests = append(n.requests, n.ledger.Propose([]byte(words[0]), Plain))
+	case "propose-kind":
+		n.ledger.request(entryKind(c.kind(words[0])), []byte(words[1]))
+	case "send-kind":
+		to := n.ledger.ByID(c.byName(words[1]).self.ID)
+		n.ledger.sendBytes(members.Of(to.Slot), c.kind(words[0]), nil)
 	case "leave":
 		n.requests = append(n.requests, n.ledger.Leave())
 	case "evict":
@@ -136,6 +144,14 @@ func (c *cluster) duration(text string) time.Duration {
 		c.t.Fatal(err)
 	}
 	return duration
+}
+
+func (c *cluster) kind(text string) byte {
+	kind, err := strconv.ParseUint(text, 10, 8)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return byte(kind)
 }
 
 func (c *cluster) option(words []string, name string, usual time.Duration) time.Duration {

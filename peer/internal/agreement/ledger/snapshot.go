@@ -67,7 +67,7 @@ func (l *Ledger) load(state []byte) {
 	r := wire.Read(state)
 	err := l.app.Restore(&r)
 	if err != nil {
-		l.End(fmt.Errorf("cannot read the execution's state: %w", err))
+		l.End(wire.Incompatible(fmt.Errorf("cannot read its state: %w", err)))
 	}
 	l.unloaded = nil
 }

@@ -74,20 +74,32 @@ func (l *Ledger) serve() {
 func (l *Ledger) appendRequests() {
 	s := &l.steward
 	for len(s.queue) > 0 && l.mayAppend() {
-		e := takeFirst(&s.queue)
+		e := s.queue[0]
 		origin := l.ByNumber(e.origin)
-		if origin == nil {
+		if origin == nil || !l.isNextRequest(origin, e.request) {
+			takeFirst(&s.queue)
 			continue
 		}
-		// Each member's requests are taken once and in order. One that comes out of turn was sent
-		// to an earlier steward too, and its origin sends it again after those before it.
-		last := max(origin.lastRequest, s.lastAccepted[origin.Slot])
-		if e.request != last+1 {
-			continue
+		if e.kind == entryVoter || e.kind == entryTool {
+			caughtUp := len(l.pending) == 0
+			endorsed, ready := l.app.Endorse(e.payload, caughtUp)
+			if !ready {
+				return
+			}
+			e.payload = endorsed
 		}
+
+		takeFirst(&s.queue)
 		s.lastAccepted[origin.Slot] = e.request
 		l.appendEntry(e)
 	}
+}
+
+// isNextRequest has each member's requests taken once and in order. One that comes out of turn was sent
+// to an earlier steward too, and its origin sends it again after those before it.
+func (l *Ledger) isNextRequest(origin *Member, request uint64) bool {
+	last := max(origin.lastRequest, l.steward.lastAccepted[origin.Slot])
+	return request == last+1
 }
 
 // mayAppend reports whether another entry may follow the last one before that is applied. It may not if the

@@ -6,7 +6,7 @@ import (
 )
 
 // ErrUnknownKind means that a record, an entry or a section has a number which this build does not know.
-var ErrUnknownKind = errors.New("unknown to this build of meshrti")
+var ErrUnknownKind = errors.New("this build of meshrti does not know that kind")
 
 // FirstOptional is the lowest number of a record or a section that a peer may skip if it does not know it.
 const FirstOptional = 224

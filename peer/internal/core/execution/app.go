@@ -32,6 +32,10 @@ func (a app) Apply(origin *ledger.Member, payload []byte) error {
 	return a.x.Dispatcher.Apply(origin, payload)
 }
 
+func (a app) Endorse(payload []byte, caughtUp bool) (endorsed []byte, ready bool) {
+	return a.x.Federation.Endorse(payload, caughtUp)
+}
+
 func (a app) PrepareEntry(payload []byte) bool { return a.x.Federation.PrepareEntry(payload) }
 
 func (a app) PrepareSnapshot(state []byte) bool { return a.x.Federation.PrepareSnapshot(state) }

@@ -11,6 +11,7 @@
 package execution
 
 import (
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -19,10 +20,12 @@ import (
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/agreement/directory"
 	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/network/contacts"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
+	"github.com/meshrti/meshrti/peer/internal/services/federation"
 	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
@@ -41,6 +44,7 @@ type Shared struct {
 	// Outage is how long a member holds on without a quorum.
 	Outage  time.Duration
 	SaveDir string
+	Build   federation.Build
 	// Manage is run as a task when orders have come through the MOM.
 	Manage func()
 }
@@ -88,8 +92,8 @@ func New(shared *Shared, listing directory.Listing, self *ledger.Member, owner O
 }
 
 // Found starts the ledger of a new execution, whose only member is self.
-func (x *Execution) Found(self ledger.Applicant, model *omt.Model, carryOnAlone bool) {
-	x.FOM.SetModel(model)
+func (x *Execution) Found(self ledger.Applicant, model federation.Model, carryOnAlone bool) {
+	x.Federation.Create(model)
 	x.Ledger = ledger.Found(self, carryOnAlone, x.ledgerConfig())
 	x.Entries.Attach(x.Ledger)
 }
@@ -134,11 +138,18 @@ func (x *Execution) onMessage(message *link.Message) {
 			x.Dispatcher.Handle(cursor, bus.Record(kind))
 		}
 		if !record.OK() || kind == 0 {
-			x.shared.LinkStats.Malformed++
+			x.onMalformedRecord(sender, kind)
 		}
 	}
 	cursor.Finish()
 	g.Acknowledge()
+}
+
+// onMalformedRecord leaves the execution, since this peer would otherwise carry on without something that the others have.
+func (x *Execution) onMalformedRecord(sender *ledger.Member, kind byte) {
+	x.shared.LinkStats.Malformed++
+	cause := fmt.Errorf("a record of kind %d: %w from %v", kind, wire.ErrMalformed, sender.Addr)
+	x.Ledger.End(wire.Incompatible(cause))
 }
 
 // Tick runs the timers that are due. It follows the datagrams of a pump.

@@ -44,7 +44,7 @@ func assemble(b *bus.Bus, config *Shared, members operator.Members) (p Parts) {
 	p.Federation = federation.New(federation.Deps{
 		Registry: b.Registry, Roster: b.Roster, Membership: b.Membership, FOM: b.FOM,
 		Outbox: b.Outbox, Entries: b.Entries, Scheduler: b.Scheduler, Switches: &b.Switches,
-		Logger: config.Log,
+		Logger: config.Log, Build: config.Build,
 	})
 	p.Regions = regions.New(regions.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM,

@@ -30,7 +30,7 @@ func (ms *Memberships) announceToOutsiders(m *membership) {
 }
 
 func (m *membership) announcement() directory.Announcement {
-	return directory.Announcement{Listing: m.listing, Joins: m.Federation.Joins}
+	return directory.Announcement{Listing: m.listing, Joins: m.Federation.Joins()}
 }
 
 // Announced deals with a steward that takes this peer for an outsider, though it holds an execution of that name.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
 )
 
 const (
@@ -51,6 +52,8 @@ func (ms *Memberships) beginToLinger(m *membership) {
 		ms.loseConnection(m.listing.Name, cause)
 	case m.kept && errors.Is(cause, ledger.ErrRemoved):
 		ms.host.Go(func() { ms.keepAgain(m.listing) })
+	case m.kept && errors.Is(cause, wire.ErrIncompatible):
+		ms.shared.Log.Warn("this peer no longer keeps a federation", "federation", m.listing.Name, "cause", cause)
 	}
 }
 
@@ -70,6 +73,10 @@ func (ms *Memberships) close(m *membership) {
 		// The execution may go on at that peer, so its name is not known to be free.
 		if !m.endedInOrder() && !m.Ledger.HasEnded(other) {
 			ms.directory.Remember(m.listing.Name, other.ID, other.Addr)
+		}
+		// The others would not learn of this end until they next wrote to this peer.
+		if errors.Is(m.Ledger.Ended, wire.ErrIncompatible) {
+			ms.sendAbsence(ms.book.Get(other.ID), former)
 		}
 		ms.forgetPeer(m, other.ID)
 	}

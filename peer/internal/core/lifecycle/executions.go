@@ -8,14 +8,14 @@ import (
 	"slices"
 
 	"github.com/meshrti/meshrti/lbts"
-	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/agreement/directory"
 	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
+	"github.com/meshrti/meshrti/peer/internal/services/federation"
 )
 
 // Create founds an execution, with this peer as its only member.
-func (ms *Memberships) Create(ctx context.Context, name string, model *omt.Model, scale lbts.Scale, carryOnAlone bool) error {
+func (ms *Memberships) Create(ctx context.Context, name string, model federation.Model, scale lbts.Scale, carryOnAlone bool) error {
 	if err := ms.checkName(name); err != nil {
 		return err
 	}

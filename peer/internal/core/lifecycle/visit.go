@@ -11,6 +11,7 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/agreement/directory"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
 )
 
 // mostAttempts bounds how often a visit starts over.
@@ -34,6 +35,9 @@ func (ms *Memberships) visit(ctx context.Context, name string, modules []*omt.Mo
 
 		if err == nil {
 			err = ms.runVisitor(m, act)
+		}
+		if errors.Is(err, wire.ErrIncompatible) {
+			break
 		}
 		if !isWorthRetrying(m, err) {
 			return err

@@ -59,7 +59,7 @@ func New(config Config) *Bus {
 		Callbacks:  &Callbacks{roster: roster, queue: config.Queue},
 		Scheduler:  scheduler,
 		Registry:   registry,
-		Dispatcher: &Dispatcher{roster: roster, registry: registry, scheduler: scheduler},
+		Dispatcher: &Dispatcher{roster: roster, registry: registry, scheduler: scheduler, entries: entries},
 	}
 	b.Membership = &Membership{
 		roster:    roster,

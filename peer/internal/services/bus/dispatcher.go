@@ -1,6 +1,8 @@
 package bus
 
 import (
+	"fmt"
+
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
@@ -11,23 +13,37 @@ type Dispatcher struct {
 	roster    *Roster
 	registry  *Registry
 	scheduler *Scheduler
+	entries   *Entries
 }
 
 // Handle passes the record that a cursor has come to on to its part.
+// If no part knows its kind, this peer leaves the execution, unless the kind is optional.
 func (d *Dispatcher) Handle(at *Cursor, kind Record) {
 	self := d.roster.self
 	from := d.roster.bySlot[at.message.From]
 	handle := d.registry.records[kind]
-	if self == nil || from == nil || handle == nil {
+	if self == nil || from == nil {
 		return
 	}
 	if at.message.Position < self.Since {
 		return // It was meant for an earlier federate of this peer.
 	}
+	if handle == nil {
+		d.onUnknownRecord(from, kind)
+		return
+	}
 	handle(from, &at.record, at)
 }
 
+func (d *Dispatcher) onUnknownRecord(from *Federate, kind Record) {
+	if kind < wire.FirstOptional {
+		cause := fmt.Errorf("a record of kind %d from federate %q: %w", kind, from.Name, wire.ErrUnknownKind)
+		d.entries.End(wire.Incompatible(cause))
+	}
+}
+
 // Apply passes an entry on to its part, and returns the outcome for the proposer.
+// No entry may be skipped, so this peer leaves the execution if the entry is unknown or malformed.
 func (d *Dispatcher) Apply(origin *ledger.Member, payload []byte) error {
 	r := wire.Read(payload)
 	kind := Entry(r.Byte())
@@ -35,10 +51,24 @@ func (d *Dispatcher) Apply(origin *ledger.Member, payload []byte) error {
 
 	handler, known := d.registry.entries[kind]
 	if !known {
-		return wire.ErrMalformed
+		return d.cannotApply(kind, wire.ErrUnknownKind)
 	}
+	outcome := d.apply(handler, kind, origin, &r)
+	if !r.OK() {
+		return d.cannotApply(kind, r.Err())
+	}
+	return outcome
+}
+
+func (d *Dispatcher) cannotApply(kind Entry, cause error) error {
+	err := wire.Incompatible(fmt.Errorf("an entry of kind %d: %w", kind, cause))
+	d.entries.End(err)
+	return err
+}
+
+func (d *Dispatcher) apply(handler entryHandler, kind Entry, origin *ledger.Member, r *wire.Reader) error {
 	if handler.ofMember != nil {
-		return handler.ofMember(origin, &r)
+		return handler.ofMember(origin, r)
 	}
 
 	proposer := d.roster.At(origin.Slot)
@@ -51,7 +81,7 @@ func (d *Dispatcher) Apply(origin *ledger.Member, payload []byte) error {
 			entered(kind)
 		}
 	}
-	return handler.ofFederate(proposer, &r)
+	return handler.ofFederate(proposer, r)
 }
 
 // Status has every part add to this federate's status.

@@ -69,4 +69,5 @@ const (
 	EntryRegulate
 	EntryStopRegulating
 	EntryYield
+	EntryRaiseLevel
 )

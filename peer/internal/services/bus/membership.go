@@ -119,7 +119,7 @@ func (m *Membership) Depart(f *Federate, action hla.ResignAction, lost bool, acc
 	m.scheduler.RequestReconcile()
 	m.unseat(f)
 
-	report, _ := m.readReport(account)
+	report := m.readReport(account)
 	if report.since != f.Since { // It tells of state that a restore has since replaced.
 		report = departureReport{}
 	}

@@ -54,7 +54,7 @@ func (m *Membership) readSections(r *wire.Reader) (sections, error) {
 		}
 		known := slices.ContainsFunc(m.registry.hooks, func(p Hooks) bool { return tag != 0 && p.Section == Section(tag) })
 		if !known && tag < wire.FirstOptional {
-			return nil, fmt.Errorf("section %d is %w", tag, wire.ErrUnknownKind)
+			return nil, fmt.Errorf("section %d: %w", tag, wire.ErrUnknownKind)
 		}
 		found[Section(tag)] = body
 	}
@@ -110,14 +110,18 @@ type departureReport struct {
 }
 
 // readReport reads what Report or Merge wrote. A member that does not know of the federate sends an empty report.
-func (m *Membership) readReport(encoded []byte) (departureReport, error) {
+// If the report cannot be read, this peer leaves the execution.
+func (m *Membership) readReport(encoded []byte) departureReport {
 	if len(encoded) == 0 {
-		return departureReport{}, nil
+		return departureReport{}
 	}
 	r := wire.Read(encoded)
 	since := r.Uint()
 	found, err := m.readSections(&r)
-	return departureReport{since: since, sections: found}, err
+	if err != nil {
+		m.entries.End(wire.Incompatible(fmt.Errorf("the report on a federate that has left: %w", err)))
+	}
+	return departureReport{since: since, sections: found}
 }
 
 // Report returns what each part knows of a federate that is leaving.
@@ -138,7 +142,7 @@ func (m *Membership) Merge(encoded [][]byte) []byte {
 	reports := make([]departureReport, len(encoded))
 	var since uint64
 	for i := range encoded {
-		reports[i], _ = m.readReport(encoded[i])
+		reports[i] = m.readReport(encoded[i])
 		since = max(since, reports[i].since)
 	}
 

@@ -1,11 +1,7 @@
-// Package federation is federation management: joining, resigning, FOM modules and synchronization points.
 package federation
 
 import (
-	"fmt"
 	"log/slog"
-	"net/netip"
-	"slices"
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
@@ -13,18 +9,21 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
-	"github.com/meshrti/meshrti/peer/internal/services/bystander"
 )
 
-// Part is the roster of one execution.
-type Part struct {
-	// LastHandle is the handle of the latest federate to join.
-	LastHandle hla.FederateHandle
-	// Joins counts the federates that ever joined, tools apart.
-	Joins uint64
+// Build is what may differ between the releases of meshrti that share an execution. Tests pretend to have another.
+type Build struct {
+	Levels wire.Levels
+	// Merge adds modules to a model.
+	Merge func(*omt.Model, []*omt.Module) (*omt.Model, error)
+}
 
-	// parsed are modules that this peer has read already, which spares reading them again.
-	parsed       []*omt.Module
+// ThisBuild returns the Build of this program.
+func ThisBuild() Build { return Build{Levels: wire.KnownLevels(), Merge: Merge} }
+
+// Part is the federates, the model and the feature level of one execution.
+type Part struct {
+	build        Build
 	joinGuard    JoinGuard
 	resignGuards []ResignGuard
 
@@ -37,20 +36,28 @@ type Part struct {
 	switches   *omt.Switches
 	logger     *slog.Logger
 
-	ungreeted members.Set
-	// loads are the latest merges of large models, which are made without the lock.
-	loads []*load
+	// These follow the ledger.
+	model Model
+	level wire.Level
+	// newestLevels holds, by slot, the newest feature level that a federate's build knows.
+	newestLevels [members.Max]wire.Level
+	// lastHandle is the handle of the latest federate to join.
+	lastHandle hla.FederateHandle
+	joins      uint64
 	// former holds the latest federates to leave.
 	former []formerFederate
-}
 
-type formerFederate struct {
-	handle hla.FederateHandle
-	name   string
+	// awaitedGreetings are the federates that have yet to send this one what it missed.
+	awaitedGreetings members.Set
+	// parsed are modules that this peer has read already.
+	parsed []*omt.Module
+	// merges is a cache of the latest merges into the present model.
+	merges []*merge
 }
 
 // Deps are what the part uses.
 type Deps struct {
+	Build      Build
 	Registry   *bus.Registry
 	Roster     *bus.Roster
 	Membership *bus.Membership
@@ -65,6 +72,7 @@ type Deps struct {
 // New adds the part to an execution. It must be the first.
 func New(deps Deps) *Part {
 	p := &Part{
+		build:      deps.Build,
 		roster:     deps.Roster,
 		membership: deps.Membership,
 		fom:        deps.FOM,
@@ -73,176 +81,43 @@ func New(deps Deps) *Part {
 		scheduler:  deps.Scheduler,
 		switches:   deps.Switches,
 		logger:     deps.Logger,
+		model:      standardModel(),
 	}
-	deps.Registry.Add(bus.Hooks{
+	registry := deps.Registry
+	registry.Add(bus.Hooks{
 		Section:  bus.SectionFederation,
-		Snapshot: p.snapshot, Restore: p.restore, Status: p.status,
-		Started:  func() { p.ungreeted = p.roster.Others() },
-		Departed: p.departed,
+		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Departed: p.departed, Status: p.status,
 	})
-	deps.Registry.OnMemberEntry(bus.EntryJoin, p.onJoin)
-	deps.Registry.OnMemberEntry(bus.EntryDestroy, p.onDestroy)
-	deps.Registry.OnMemberEntry(bus.EntryYield, p.onYield)
-	deps.Registry.OnMemberEntry(bus.EntryCatchUp, func(*ledger.Member, *wire.Reader) error { return nil })
-	deps.Registry.OnEntry(bus.EntryResign, func(f *bus.Federate, r *wire.Reader) error {
-		p.membership.Depart(f, hla.ResignAction(r.Byte()), false, r.Rest())
-		return nil
-	})
-	deps.Registry.OnEntry(bus.EntryDirective, func(f *bus.Federate, r *wire.Reader) error {
-		f.Directive = hla.ResignAction(r.Byte())
-		return nil
-	})
-	deps.Registry.OnRecord(bus.RecordGreeted, func(from *bus.Federate, _ *wire.Reader) { p.ungreeted = p.ungreeted.Without(from.Slot) })
+	registry.OnMemberEntry(bus.EntryJoin, p.onJoin)
+	registry.OnMemberEntry(bus.EntryDestroy, p.onDestroy)
+	registry.OnMemberEntry(bus.EntryYield, p.onYield)
+	registry.OnMemberEntry(bus.EntryCatchUp, p.onCatchUp)
+	registry.OnMemberEntry(bus.EntryRaiseLevel, p.onRaiseLevel)
+	registry.OnEntry(bus.EntryResign, p.onResign)
+	registry.OnEntry(bus.EntryDirective, p.onDirective)
+	registry.OnRecord(bus.RecordGreeted, p.onGreeted)
 	return p
 }
 
-// UseParsed names modules that this peer has read already, which spares reading them again.
-func (p *Part) UseParsed(modules []*omt.Module) { p.parsed = modules }
-
-// Join proposes this peer as a federate. An empty name is replaced by one made from its handle.
-func (p *Part) Join(name, federateType string, modules []*omt.Module) (*ledger.Request, error) {
-	modules = missing(p.fom.Model(), modules)
-	if _, err := p.merge(modules); err != nil {
-		return nil, err
-	}
-	effect := ledger.MakesVoter
-	if bystander.IsType(federateType) {
-		effect = ledger.MakesTool
-	}
-	return p.entries.ProposeChange(bus.EntryJoin, effect, func(w *wire.Buffer) {
-		w.Text(name)
-		w.Text(federateType)
-		writeModules(w, modules)
-	}), nil
-}
-
-// Greeted reports whether every earlier federate has sent this one what it missed.
-func (p *Part) Greeted() bool { return p.ungreeted.Empty() }
-
-func (p *Part) onJoin(origin *ledger.Member, r *wire.Reader) error {
-	f := &bus.Federate{Handle: p.LastHandle + 1, Name: r.Text(), Type: r.Text(), Member: origin}
-	for number := f.Handle; f.Name == ""; number++ {
-		if name := fmt.Sprintf("HLAfederate%d", number); p.roster.ByName(name) == nil {
-			f.Name = name
-		}
-	}
-	switch {
-	case p.roster.At(origin.Slot) != nil:
-		return hla.ErrFederateAlreadyExecutionMember
-	case p.roster.ByName(f.Name) != nil:
-		return fmt.Errorf("%w: %q", hla.ErrFederateNameAlreadyInUse, f.Name)
-	}
-	if err := p.joinGuard.CheckJoin(); err != nil {
-		return err
-	}
-	if err := p.mergeModules(r); err != nil {
-		return err
-	}
-	f.Directive = hla.CancelThenDeleteThenDivest
-	for action := hla.UnconditionallyDivestAttributes; action.Valid(); action++ {
-		if action.String() == p.fom.Model().Switches.AutomaticResignAction {
-			f.Directive = action
-		}
-	}
-	p.LastHandle++
-	role := ledger.Tool
-	if !bystander.IsType(f.Type) {
-		role = ledger.Voter
-		p.Joins++
-	}
-	p.membership.Join(f, role)
-	return nil
-}
-
-func (p *Part) departed(d bus.Departure) {
-	const mostFormer = 1024
-	p.ungreeted = p.ungreeted.Without(d.Slot)
-	p.former = append(p.former[max(len(p.former)-mostFormer, 0):], formerFederate{d.Handle, d.Name})
-}
-
-// NameOf returns the name of a federate that is joined or has lately left.
-func (p *Part) NameOf(h hla.FederateHandle) (string, error) {
-	if f := p.roster.ByHandle(h); f != nil {
-		return f.Name, nil
-	}
-	if i := slices.IndexFunc(p.former, func(f formerFederate) bool { return f.handle == h }); i >= 0 {
-		return p.former[i].name, nil
-	}
-	if h == 0 || h > p.LastHandle {
-		return "", fmt.Errorf("%w: %d", hla.ErrInvalidFederateHandle, h)
-	}
-	return "", fmt.Errorf("%w: %d has left", hla.ErrFederateHandleNotKnown, h)
-}
-
-// CheckResign says whether this federate may resign with an action.
-func (p *Part) CheckResign(action hla.ResignAction) error {
-	if !action.Valid() {
-		return fmt.Errorf("%w: %d", hla.ErrInvalidResignAction, action)
-	}
-	for _, guard := range p.resignGuards {
-		if err := guard.CheckResign(action); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Resign proposes that this federate leave. It must call no service afterwards.
-func (p *Part) Resign(action hla.ResignAction) *ledger.Request {
-	return p.entries.ProposeChange(bus.EntryResign, ledger.Retires, func(w *wire.Buffer) {
-		w.Byte(byte(action))
-		if p.roster.Self() != nil {
-			w.Raw(p.membership.Report(p.roster.Self(), action))
-		}
-	})
-}
-
-// SetDirective proposes what is to be done should this federate be lost.
-func (p *Part) SetDirective(action hla.ResignAction) (*ledger.Request, error) {
-	if !action.Valid() {
-		return nil, fmt.Errorf("%w: %d", hla.ErrInvalidResignAction, action)
-	}
-	return p.entries.Propose(bus.EntryDirective, func(w *wire.Buffer) { w.Byte(byte(action)) }), nil
+// Create gives a new execution its model and its feature level. That is the oldest one, so that the most builds can join.
+func (p *Part) Create(model Model) {
+	p.setModel(model)
+	p.level = p.build.Levels.Oldest
 }
 
 // CatchUp proposes an entry that does nothing. Once it is applied, so are all that were applied anywhere before.
 func (p *Part) CatchUp() *ledger.Request { return p.entries.Propose(bus.EntryCatchUp, nil) }
 
-// Destroy proposes the end of the execution.
-func (p *Part) Destroy() *ledger.Request {
-	return p.entries.ProposeChange(bus.EntryDestroy, ledger.Retires, nil)
-}
+func (p *Part) onCatchUp(*ledger.Member, *wire.Reader) error { return nil }
 
-func (p *Part) onDestroy(*ledger.Member, *wire.Reader) error {
-	if joined := p.roster.Federates(); len(joined) > 0 {
-		return fmt.Errorf("%w: %d, the oldest being %q", hla.ErrFederatesCurrentlyJoined, len(joined), joined[0].Name)
-	}
-	p.entries.End(ledger.ErrDestroyed)
-	return nil
-}
-
-// Yield proposes the end of the execution in favour of another of its name, unless a federate joins first.
-func (p *Part) Yield(other netip.AddrPort) *ledger.Request {
-	return p.entries.ProposeChange(bus.EntryYield, ledger.Retires, func(w *wire.Buffer) {
-		w.Uint(p.Joins)
-		w.Addr(other)
-	})
-}
-
-func (p *Part) onYield(_ *ledger.Member, r *wire.Reader) error {
-	joins := r.Uint()
-	other := r.Addr()
-	if r.OK() && joins == p.Joins {
-		p.entries.End(fmt.Errorf("%w, which runs at %v and can be joined: %w",
-			ledger.ErrYielded, other, hla.ErrFederationExecutionAlreadyExists))
-	}
-	return nil
-}
-
+// snapshot starts with the feature level, which is all that a build can read if it does not know that level.
 func (p *Part) snapshot(w *wire.Buffer) {
-	writeModules(w, p.fom.Model().Modules)
-	w.Uint(uint64(p.LastHandle))
-	w.Uint(p.Joins)
+	w.Uint(uint64(p.level))
+	writeModules(w, textsOf(p.model.Modules))
+	w.Raw(p.model.digest[:])
+	w.Uint(uint64(p.lastHandle))
+	w.Uint(p.joins)
+
 	w.Len(len(p.roster.Federates()))
 	for _, f := range p.roster.Federates() {
 		w.Uint(uint64(f.Handle))
@@ -251,21 +126,49 @@ func (p *Part) snapshot(w *wire.Buffer) {
 		w.Byte(byte(f.Directive))
 		w.Uint(f.Since)
 		w.Byte(byte(f.Slot))
+		w.Uint(uint64(p.newestLevels[f.Slot]))
 	}
 }
 
-func (p *Part) restore(r *wire.Reader) {
-	if err := p.mergeModules(r); err != nil {
-		p.logger.Error("cannot read the execution's FOM", "cause", err)
-		r.Fail()
+// PrepareSnapshot is PrepareJoin for the modules in a snapshot. If this build does not know
+// the execution's feature level, it ends the membership instead, before any other section is read.
+func (p *Part) PrepareSnapshot(state []byte) bool {
+	r := wire.Read(bus.FindSection(state, bus.SectionFederation))
+	level := wire.Level(r.Uint())
+	err := p.build.Levels.Check(level)
+	if r.OK() && err != nil {
+		p.entries.End(err)
+		return false
 	}
-	p.LastHandle = hla.FederateHandle(r.Uint())
-	p.Joins = r.Uint()
+	return p.prepare(readModules(&r))
+}
+
+func (p *Part) restore(r *wire.Reader) {
+	p.level = wire.Level(r.Uint())
+	texts := readModules(r)
+	digest := readDigest(r)
+	if !r.OK() {
+		return
+	}
+	err := p.adoptModules(texts, digest)
+	if err != nil {
+		r.Fail()
+		return
+	}
+	p.lastHandle = hla.FederateHandle(r.Uint())
+	p.joins = r.Uint()
+
 	for range r.Count() {
-		f := &bus.Federate{
-			Handle: hla.FederateHandle(r.Uint()), Name: r.Text(), Type: r.Text(), Directive: hla.ResignAction(r.Byte()),
-			Since: r.Uint(), Member: p.entries.MemberAt(members.Slot(r.Byte())),
-		}
+		f := &bus.Federate{}
+		f.Handle = hla.FederateHandle(r.Uint())
+		f.Name = r.Text()
+		f.Type = r.Text()
+		f.Directive = hla.ResignAction(r.Byte())
+		f.Since = r.Uint()
+		slot := members.Slot(r.Byte())
+		p.newestLevels[slot] = wire.Level(r.Uint())
+
+		f.Member = p.entries.MemberAt(slot)
 		if f.Member == nil {
 			r.Fail()
 			return
@@ -277,20 +180,28 @@ func (p *Part) restore(r *wire.Reader) {
 func (p *Part) status(s *hla.Status) {
 	s.Federation = p.fom.ExecutionName()
 	s.Execution = p.fom.ExecutionID()
+	s.FeatureLevel = int(p.level)
 	s.Self = p.roster.Self().Handle
 	s.Federates = make([]hla.FederateStatus, 0, len(p.roster.Federates()))
 	for _, f := range p.roster.Federates() {
-		status := hla.FederateStatus{Handle: f.Handle, Name: f.Name, Type: f.Type, Addr: f.Member.Addr, Steward: f.Member == p.entries.Steward()}
-		if p.outbox.Present().Has(f.Slot) {
-			h := p.outbox.Health(f.Slot)
-			status.Multicast = h.Multicast
-			status.RoundTrip = h.RoundTrip
-			status.BytesSent = h.BytesSent
-			status.BytesReceived = h.BytesReceived
-		}
-		s.Federates = append(s.Federates, status)
-		if p.ungreeted.Has(f.Slot) {
+		s.Federates = append(s.Federates, p.statusOf(f))
+		if p.awaitedGreetings.Has(f.Slot) {
 			s.Waits = append(s.Waits, f.Wait(hla.WaitAnswer, ""))
 		}
 	}
+}
+
+func (p *Part) statusOf(f *bus.Federate) hla.FederateStatus {
+	status := hla.FederateStatus{
+		Handle: f.Handle, Name: f.Name, Type: f.Type, Addr: f.Member.Addr,
+		Steward: f.Member == p.entries.Steward(), NewestFeatureLevel: int(p.newestLevels[f.Slot]),
+	}
+	if p.outbox.Present().Has(f.Slot) {
+		health := p.outbox.Health(f.Slot)
+		status.Multicast = health.Multicast
+		status.RoundTrip = health.RoundTrip
+		status.BytesSent = health.BytesSent
+		status.BytesReceived = health.BytesReceived
+	}
+	return status
 }

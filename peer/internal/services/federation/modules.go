@@ -16,13 +16,11 @@ func Merge(model *omt.Model, modules []*omt.Module) (*omt.Model, error) {
 	if len(modules) == 0 {
 		return model, nil
 	}
-	size := 0
-	for _, m := range slices.Concat(model.Modules, modules) {
-		size += len(m.Source)
-	}
+	size := sizeOf(textsOf(model.Modules)) + sizeOf(textsOf(modules))
 	if size > hla.MaxModules {
 		return nil, fmt.Errorf("the FOM is %w: %d bytes, and the limit is %d", hla.ErrTooLarge, size, hla.MaxModules)
 	}
+
 	merged, err := model.Merge(modules...)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", hla.ErrInconsistentFDD, err)
@@ -30,9 +28,17 @@ func Merge(model *omt.Model, modules []*omt.Module) (*omt.Model, error) {
 	return merged, nil
 }
 
+// missing returns the modules whose text the model lacks.
 func missing(model *omt.Model, modules []*omt.Module) []*omt.Module {
 	known := sortBySource(model.Modules)
-	return slices.DeleteFunc(slices.Clone(modules), func(m *omt.Module) bool { return known.find(m.Source) != nil })
+	isKnown := func(m *omt.Module) bool { return known.find(m.Source) != nil }
+	return slices.DeleteFunc(slices.Clone(modules), isKnown)
+}
+
+// addsTo reports whether the model lacks any of the texts.
+func addsTo(model *omt.Model, texts []moduleText) bool {
+	known := sortBySource(model.Modules)
+	return slices.ContainsFunc(texts, func(text moduleText) bool { return known.find(text.source) == nil })
 }
 
 // bySource is modules in the order of their text. Searching it reads less of a large module than hashing would.
@@ -45,85 +51,69 @@ func sortBySource(lists ...[]*omt.Module) bySource {
 }
 
 func (modules bySource) find(source []byte) *omt.Module {
-	i, found := slices.BinarySearchFunc(modules, source, func(m *omt.Module, source []byte) int { return bytes.Compare(m.Source, source) })
+	compare := func(m *omt.Module, source []byte) int { return bytes.Compare(m.Source, source) }
+	i, found := slices.BinarySearchFunc(modules, source, compare)
 	if !found {
 		return nil
 	}
 	return modules[i]
 }
 
-// Modules travel as their source, which the link compresses.
-func writeModules(w *wire.Buffer, modules []*omt.Module) {
-	w.Len(len(modules))
-	for _, m := range modules {
-		w.Text(m.Name)
-		w.Bytes(m.Source)
-	}
-}
-
-// moduleText is a module as it travels.
+// moduleText is a module as it travels: as its source, which the link compresses.
 type moduleText struct {
 	name   string
 	source []byte
 }
 
-func readModules(r *wire.Reader) []moduleText {
-	texts := make([]moduleText, r.Count())
-	for i := range texts {
-		texts[i] = moduleText{r.Text(), r.Bytes()}
-	}
-	return texts
-}
-
 func textsOf(modules []*omt.Module) []moduleText {
 	texts := make([]moduleText, len(modules))
 	for i, m := range modules {
-		texts[i] = moduleText{m.Name, m.Source}
+		texts[i] = moduleText{name: m.Name, source: m.Source}
 	}
 	return texts
 }
 
-// parseAndMerge adds modules to a model. Those among parsed are not read again.
-func parseAndMerge(model *omt.Model, texts []moduleText, parsed []*omt.Module) (*omt.Model, error) {
+func sizeOf(texts []moduleText) (size int) {
+	for _, text := range texts {
+		size += len(text.source)
+	}
+	return size
+}
+
+func writeModules(w *wire.Buffer, texts []moduleText) {
+	w.Len(len(texts))
+	for _, text := range texts {
+		w.Text(text.name)
+		w.Bytes(text.source)
+	}
+}
+
+func readModules(r *wire.Reader) []moduleText {
+	texts := make([]moduleText, r.Count())
+	for i := range texts {
+		texts[i].name = r.Text()
+		texts[i].source = r.Bytes()
+	}
+	return texts
+}
+
+// parse reads modules from their texts. Those among parsed are not read again.
+func parse(texts []moduleText, parsed bySource) ([]*omt.Module, error) {
 	modules := make([]*omt.Module, len(texts))
-	read := sortBySource(model.Modules, parsed)
 	for i, text := range texts {
-		known := read.find(text.source)
+		known := parsed.find(text.source)
 		if known != nil {
-			named := *known
-			named.Name = text.name
-			modules[i] = &named
+			renamed := *known
+			renamed.Name = text.name
+			modules[i] = &renamed
 			continue
 		}
+
 		var err error
 		modules[i], err = omt.Read(text.name, text.source)
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", hla.ErrErrorReadingFDD, err)
 		}
 	}
-	return Merge(model, modules)
-}
-
-// merge returns the execution's model with more modules.
-func (p *Part) merge(modules []*omt.Module) (*omt.Model, error) {
-	return p.mergeTexts(textsOf(modules))
-}
-
-func (p *Part) mergeTexts(texts []moduleText) (*omt.Model, error) {
-	if l := p.findLoad(texts); l != nil && l.done {
-		return l.merged, l.err
-	}
-	return parseAndMerge(p.fom.Model(), texts, p.parsed)
-}
-
-func (p *Part) mergeModules(r *wire.Reader) error {
-	model, err := p.mergeTexts(readModules(r))
-	if err != nil {
-		return err
-	}
-	if model != p.fom.Model() {
-		p.fom.SetModel(model)
-		p.loads = nil
-	}
-	return nil
+	return modules, nil
 }

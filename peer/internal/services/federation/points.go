@@ -22,7 +22,7 @@ type Points struct {
 	callbacks *bus.Callbacks
 	queue     *delivery.Queue
 
-	points map[string]*point
+	points map[string]*syncPoint
 	// registered counts the points that there have been.
 	registered uint64
 	// achieved holds the labels that this federate has achieved and that are not yet complete.
@@ -35,22 +35,24 @@ type Meeting struct {
 	Done bool
 }
 
-type point struct {
+// syncPoint is a point that was registered and is not yet complete.
+type syncPoint struct {
 	// number orders the points by age.
 	number uint64
 	label  string
 	tag    []byte
-	// open says that it takes in whoever joins.
-	open bool
-	// awaited is those of set that have not achieved it.
+	// takesJoiners says that it was registered for all federates, and so also for those that join before it is complete.
+	takesJoiners bool
+	// awaited are the federates of set that have not achieved it, and failed those that achieved it unsuccessfully.
 	set, awaited, failed []hla.FederateHandle
 }
 
-// How a federate comes to a point.
+// These say how a federate achieves a point. The numbers are part of the wire format.
 const (
 	achieveFailed byte = iota
 	achieveSucceeded
-	achieveAnyway // registering it, if nobody has
+	// achieveOrRegister succeeds, and first registers the point for all federates if nobody has.
+	achieveOrRegister
 )
 
 // PointsDeps are what the part uses.
@@ -69,7 +71,7 @@ func NewPoints(deps PointsDeps) *Points {
 		entries:   deps.Entries,
 		callbacks: deps.Callbacks,
 		queue:     deps.Queue,
-		points:    map[string]*point{},
+		points:    map[string]*syncPoint{},
 	}
 	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionPoints,
@@ -81,33 +83,37 @@ func NewPoints(deps PointsDeps) *Points {
 	return p
 }
 
-func (p *Points) file(o *point) {
+func (p *Points) store(point *syncPoint) {
 	p.registered++
-	o.number = p.registered
-	p.points[o.label] = o
+	point.number = p.registered
+	p.points[point.label] = point
 }
 
-func byAge(a, b *point) int { return cmp.Compare(a.number, b.number) }
+func byAge(a, b *syncPoint) int { return cmp.Compare(a.number, b.number) }
 
 // all returns the open points, the oldest first.
-func (p *Points) all() []*point { return slices.SortedFunc(maps.Values(p.points), byAge) }
+func (p *Points) all() []*syncPoint { return slices.SortedFunc(maps.Values(p.points), byAge) }
 
-func (p *Points) isIn(set []hla.FederateHandle) bool {
+func (p *Points) includesSelf(set []hla.FederateHandle) bool {
 	return p.roster.Self() != nil && slices.Contains(set, p.roster.Self().Handle)
 }
 
 // Register proposes a point for a set of federates, or for all if it is empty.
 func (p *Points) Register(label string, tag []byte, set []hla.FederateHandle) error {
-	if err := cmp.Or(checkLabel(label), bus.CheckTag(tag)); err != nil {
+	err := cmp.Or(checkLabel(label), bus.CheckTag(tag))
+	if err != nil {
 		return err
 	}
 	if slices.Contains(set, 0) {
 		return fmt.Errorf("%w: 0", hla.ErrInvalidFederateHandle)
 	}
+
+	sorted := slices.Sorted(slices.Values(set))
+	distinct := slices.Compact(sorted)
 	p.entries.Propose(bus.EntryRegisterPoint, func(w *wire.Buffer) {
 		w.Text(label)
 		w.Bytes(tag)
-		wire.PutList(w, slices.Compact(slices.Sorted(slices.Values(set))))
+		wire.PutList(w, distinct)
 	})
 	return nil
 }
@@ -123,56 +129,74 @@ func (p *Points) onRegister(origin *bus.Federate, r *wire.Reader) error {
 	label := r.Text()
 	tag := bytes.Clone(r.Bytes())
 	set := wire.List[hla.FederateHandle](r)
-	var failure hla.SynchronizationFailure
-	if p.points[label] != nil {
-		failure = hla.SynchronizationPointLabelNotUnique
-	} else if slices.ContainsFunc(set, func(h hla.FederateHandle) bool { return p.roster.ByHandle(h) == nil }) {
-		failure = hla.SynchronizationSetMemberNotJoined
-	}
-	if origin == p.roster.Self() {
-		p.callbacks.Notify(func(c *hla.Callbacks) {
-			if failure == 0 && c.SynchronizationPointRegistrationSucceeded != nil {
-				c.SynchronizationPointRegistrationSucceeded(label)
-			} else if failure != 0 && c.SynchronizationPointRegistrationFailed != nil {
-				c.SynchronizationPointRegistrationFailed(label, failure)
-			}
-		})
-	}
-	if failure == 0 {
+	isAbsent := func(h hla.FederateHandle) bool { return p.roster.ByHandle(h) == nil }
+
+	switch {
+	case p.points[label] != nil:
+		p.refuse(origin, label, hla.SynchronizationPointLabelNotUnique)
+	case slices.ContainsFunc(set, isAbsent):
+		p.refuse(origin, label, hla.SynchronizationSetMemberNotJoined)
+	default:
+		p.confirm(origin, label)
 		p.add(label, tag, set)
 	}
 	return nil
 }
 
-func (p *Points) add(label string, tag []byte, set []hla.FederateHandle) *point {
-	o := &point{label: label, tag: tag, open: len(set) == 0}
-	if o.open {
+func (p *Points) confirm(registrant *bus.Federate, label string) {
+	if registrant != p.roster.Self() {
+		return
+	}
+	p.callbacks.Notify(func(c *hla.Callbacks) {
+		if c.SynchronizationPointRegistrationSucceeded != nil {
+			c.SynchronizationPointRegistrationSucceeded(label)
+		}
+	})
+}
+
+func (p *Points) refuse(registrant *bus.Federate, label string, failure hla.SynchronizationFailure) {
+	if registrant != p.roster.Self() {
+		return
+	}
+	p.callbacks.Notify(func(c *hla.Callbacks) {
+		if c.SynchronizationPointRegistrationFailed != nil {
+			c.SynchronizationPointRegistrationFailed(label, failure)
+		}
+	})
+}
+
+func (p *Points) add(label string, tag []byte, set []hla.FederateHandle) *syncPoint {
+	point := &syncPoint{label: label, tag: tag, takesJoiners: len(set) == 0}
+	if point.takesJoiners {
 		for _, f := range p.roster.Federates() {
 			set = append(set, f.Handle)
 		}
 	}
-	o.set, o.awaited = set, slices.Clone(set)
-	p.file(o)
-	if p.isIn(set) {
-		p.announce(o)
+	point.set = set
+	point.awaited = slices.Clone(set)
+	p.store(point)
+	if p.includesSelf(set) {
+		p.announce(point)
 	}
-	return o
+	return point
 }
 
-func (p *Points) announce(o *point) {
+func (p *Points) announce(point *syncPoint) {
 	notice := func(c *hla.Callbacks) {
 		if c.AnnounceSynchronizationPoint != nil {
-			c.AnnounceSynchronizationPoint(o.label, bytes.Clone(o.tag))
+			c.AnnounceSynchronizationPoint(point.label, bytes.Clone(point.tag))
 		}
 	}
 	// The point stays open until this federate has heard of it, so its memory counts as the callback's.
 	const pointSize = 256
-	p.queue.Post(delivery.Item{Handler: delivery.Notice(notice), Size: int32(pointSize + len(o.label) + cap(o.tag))})
+	size := pointSize + len(point.label) + cap(point.tag)
+	p.queue.Post(delivery.Item{Handler: delivery.Notice(notice), Size: int32(size)})
 }
 
 // Achieve says that this federate has come to an announced point.
 func (p *Points) Achieve(label string, succeeded bool) error {
-	if o := p.points[label]; o == nil || !p.isIn(o.awaited) || p.achieved[label] != nil {
+	point := p.points[label]
+	if point == nil || !p.includesSelf(point.awaited) || p.achieved[label] != nil {
 		return fmt.Errorf("%w: %q", hla.ErrSynchronizationPointLabelNotAnnounced, label)
 	}
 	how := achieveFailed
@@ -186,14 +210,16 @@ func (p *Points) Achieve(label string, succeeded bool) error {
 // Meet achieves a point, which is registered for all if nobody has done so.
 // A second call before it is complete returns the same Meeting.
 func (p *Points) Meet(label string) (*Meeting, error) {
-	if err := checkLabel(label); err != nil {
+	err := checkLabel(label)
+	if err != nil {
 		return nil, err
 	}
-	if o := p.points[label]; o != nil && !p.isIn(o.set) {
+	point := p.points[label]
+	if point != nil && !p.includesSelf(point.set) {
 		return nil, fmt.Errorf("%w: %q is for other federates", hla.ErrSynchronizationPointLabelNotAnnounced, label)
 	}
 	if p.achieved[label] == nil {
-		p.propose(label, achieveAnyway)
+		p.propose(label, achieveOrRegister)
 	}
 	return p.achieved[label], nil
 }
@@ -209,34 +235,35 @@ func (p *Points) propose(label string, how byte) {
 func (p *Points) onAchieve(origin *bus.Federate, r *wire.Reader) error {
 	label := r.Text()
 	how := r.Byte()
-	o := p.points[label]
-	if o == nil && how == achieveAnyway {
-		o = p.add(label, nil, nil)
+	point := p.points[label]
+	if point == nil && how == achieveOrRegister {
+		point = p.add(label, nil, nil)
 	}
-	if o == nil || !slices.Contains(o.awaited, origin.Handle) {
+	if point == nil || !slices.Contains(point.awaited, origin.Handle) {
 		return nil
 	}
 	if how == achieveFailed {
-		o.failed = append(o.failed, origin.Handle)
+		point.failed = append(point.failed, origin.Handle)
 	}
-	p.excuse(o, origin.Handle)
+	p.stopAwaiting(point, origin.Handle)
 	return nil
 }
 
 func without(set []hla.FederateHandle, h hla.FederateHandle) []hla.FederateHandle {
-	return slices.DeleteFunc(set, func(o hla.FederateHandle) bool { return o == h })
+	return slices.DeleteFunc(set, func(other hla.FederateHandle) bool { return other == h })
 }
 
-// excuse stops waiting for one federate, which may complete the point.
-func (p *Points) excuse(o *point, h hla.FederateHandle) {
-	o.awaited = without(o.awaited, h)
-	if len(o.awaited) > 0 {
+// stopAwaiting stops waiting for one federate, which may complete the point.
+func (p *Points) stopAwaiting(point *syncPoint, h hla.FederateHandle) {
+	point.awaited = without(point.awaited, h)
+	if len(point.awaited) > 0 {
 		return
 	}
-	delete(p.points, o.label)
-	meeting := p.achieved[o.label]
-	delete(p.achieved, o.label)
-	if meeting == nil && !p.isIn(o.set) {
+
+	delete(p.points, point.label)
+	meeting := p.achieved[point.label]
+	delete(p.achieved, point.label)
+	if meeting == nil && !p.includesSelf(point.set) {
 		return
 	}
 	p.callbacks.NotifyLater(func() delivery.Notice {
@@ -245,60 +272,60 @@ func (p *Points) excuse(o *point, h hla.FederateHandle) {
 		}
 		return func(c *hla.Callbacks) {
 			if c.FederationSynchronized != nil {
-				c.FederationSynchronized(o.label, o.failed)
+				c.FederationSynchronized(point.label, point.failed)
 			}
 		}
 	})
 }
 
 func (p *Points) joined(f *bus.Federate) {
-	for _, o := range p.all() {
-		if !o.open {
+	for _, point := range p.all() {
+		if !point.takesJoiners {
 			continue
 		}
-		o.set = append(o.set, f.Handle)
-		o.awaited = append(o.awaited, f.Handle)
+		point.set = append(point.set, f.Handle)
+		point.awaited = append(point.awaited, f.Handle)
 		if f == p.roster.Self() {
-			p.announce(o)
+			p.announce(point)
 		}
 	}
 }
 
 func (p *Points) departed(d bus.Departure) {
-	for _, o := range p.all() {
-		o.set = without(o.set, d.Handle)
-		p.excuse(o, d.Handle)
+	for _, point := range p.all() {
+		point.set = without(point.set, d.Handle)
+		p.stopAwaiting(point, d.Handle)
 	}
 }
 
 // Each shows every open point, with its federates and those of them that have yet to achieve it.
 func (p *Points) Each(visit func(label string, set, awaited []hla.FederateHandle)) {
-	for _, o := range p.all() {
-		visit(o.label, o.set, o.awaited)
+	for _, point := range p.all() {
+		visit(point.label, point.set, point.awaited)
 	}
 }
 
 // Federates returns the federates of an open point, and those of them that have yet to achieve it.
 func (p *Points) Federates(label string) (set, awaited []hla.FederateHandle) {
-	o := p.points[label]
-	if o == nil {
+	point := p.points[label]
+	if point == nil {
 		return nil, nil
 	}
-	return o.set, o.awaited
+	return point.set, point.awaited
 }
 
 func (p *Points) status(s *hla.Status) {
-	var achieved []*point
+	var achieved []*syncPoint
 	for label := range p.achieved {
 		if p.points[label] != nil {
 			achieved = append(achieved, p.points[label])
 		}
 	}
 	slices.SortFunc(achieved, byAge)
-	for _, o := range achieved {
-		for _, h := range o.awaited {
+	for _, point := range achieved {
+		for _, h := range point.awaited {
 			if h != p.roster.Self().Handle {
-				s.Waits = append(s.Waits, p.roster.ByHandle(h).Wait(hla.WaitSynchronization, o.label))
+				s.Waits = append(s.Waits, p.roster.ByHandle(h).Wait(hla.WaitSynchronization, point.label))
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 // SaveShared writes what the roster has besides the federates' names and handles.
 func (p *Part) SaveShared(w *wire.Buffer) {
-	w.Uint(uint64(p.LastHandle))
+	w.Uint(uint64(p.lastHandle))
 	for _, f := range p.roster.Federates() {
 		w.Byte(byte(f.Directive))
 	}
@@ -24,25 +24,29 @@ func (p *Part) SaveShared(w *wire.Buffer) {
 
 // LoadShared reads what SaveShared wrote, once the federates have their saved handles.
 func (p *Part) LoadShared(r *wire.Reader) {
-	p.LastHandle = hla.FederateHandle(r.Uint())
+	p.lastHandle = hla.FederateHandle(r.Uint())
 	p.former = nil
 	for _, f := range p.roster.Federates() {
 		f.Directive = hla.ResignAction(r.Byte())
 	}
 	for range r.Count() {
-		p.former = append(p.former, formerFederate{hla.FederateHandle(r.Uint()), r.Text()})
+		var f formerFederate
+		f.handle = hla.FederateHandle(r.Uint())
+		f.name = r.Text()
+		p.former = append(p.former, f)
 	}
 }
 
 // SaveLocal writes this federate's switches.
 func (p *Part) SaveLocal(w *wire.Buffer) {
-	text, _ := json.Marshal(p.switches) // flags and a string cannot fail
+	text, _ := json.Marshal(p.switches) // Flags and a string cannot fail to encode.
 	w.Bytes(text)
 }
 
 // LoadLocal reads what SaveLocal wrote.
 func (p *Part) LoadLocal(r *wire.Reader) {
-	if json.Unmarshal(r.Bytes(), p.switches) != nil {
+	err := json.Unmarshal(r.Bytes(), p.switches)
+	if err != nil {
 		r.Fail()
 	}
 }
@@ -50,13 +54,13 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 // SaveShared writes the open points.
 func (p *Points) SaveShared(w *wire.Buffer) {
 	w.Len(len(p.points))
-	for _, o := range p.all() {
-		w.Text(o.label)
-		w.Bytes(o.tag)
-		w.Bool(o.open)
-		wire.PutList(w, o.set)
-		wire.PutList(w, o.awaited)
-		wire.PutList(w, o.failed)
+	for _, point := range p.all() {
+		w.Text(point.label)
+		w.Bytes(point.tag)
+		w.Bool(point.takesJoiners)
+		wire.PutList(w, point.set)
+		wire.PutList(w, point.awaited)
+		wire.PutList(w, point.failed)
 	}
 }
 
@@ -64,8 +68,14 @@ func (p *Points) SaveShared(w *wire.Buffer) {
 func (p *Points) restore(r *wire.Reader) {
 	clear(p.points)
 	for range r.Count() {
-		list := wire.List[hla.FederateHandle]
-		p.file(&point{label: r.Text(), tag: bytes.Clone(r.Bytes()), open: r.Bool(), set: list(r), awaited: list(r), failed: list(r)})
+		point := &syncPoint{}
+		point.label = r.Text()
+		point.tag = bytes.Clone(r.Bytes())
+		point.takesJoiners = r.Bool()
+		point.set = wire.List[hla.FederateHandle](r)
+		point.awaited = wire.List[hla.FederateHandle](r)
+		point.failed = wire.List[hla.FederateHandle](r)
+		p.store(point)
 	}
 }
 
@@ -73,9 +83,9 @@ func (p *Points) restore(r *wire.Reader) {
 func (p *Points) LoadShared(r *wire.Reader) {
 	p.restore(r)
 	p.achieved = map[string]*Meeting{}
-	for _, o := range p.points {
-		if p.isIn(o.set) && !slices.Contains(o.awaited, p.roster.Self().Handle) {
-			p.achieved[o.label] = &Meeting{}
+	for _, point := range p.points {
+		if p.includesSelf(point.set) && !slices.Contains(point.awaited, p.roster.Self().Handle) {
+			p.achieved[point.label] = &Meeting{}
 		}
 	}
 }
