@@ -42,12 +42,12 @@ func (s shape) draw(count int, seed uint64) []ddm.Region {
 	return regions
 }
 
-func indexOf(regions []ddm.Region) *ddm.Index[int] {
-	var index ddm.Index[int]
+func indexOf(regions []ddm.Region) *numbered {
+	index := newNumbered(len(regions))
 	for key, r := range regions {
-		index.Set(key, r)
+		index.set(key, r)
 	}
-	return &index
+	return index
 }
 
 func BenchmarkOverlapping(b *testing.B) {
@@ -91,7 +91,7 @@ func BenchmarkMove(b *testing.B) {
 						r.Lower = (r.Lower + uint64(key*(31+axis*66))%(2*step+1) - step) % side
 						r.Upper = r.Lower + 1
 					}
-					index.Set(key, regions[key])
+					index.set(key, regions[key])
 				}
 			})
 		}

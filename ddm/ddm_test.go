@@ -1,6 +1,8 @@
 package ddm_test
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -14,25 +16,29 @@ import (
 func overlap(a, b ddm.Region) bool {
 	for _, x := range a {
 		for _, y := range b {
-			shared := 0
-			met := 0
-			for _, p := range x {
-				for _, q := range y {
-					if p.Dimension != q.Dimension {
-						continue
-					}
-					shared++
-					if p.Lower == q.Lower || p.Lower < q.Upper && q.Lower < p.Upper {
-						met++
-					}
-				}
-			}
-			if shared > 0 && met == shared {
+			if extentsOverlap(x, y) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func extentsOverlap(x, y ddm.Extent) bool {
+	shared := 0
+	met := 0
+	for _, p := range x {
+		for _, q := range y {
+			if p.Dimension != q.Dimension {
+				continue
+			}
+			shared++
+			if p.Lower == q.Lower || p.Lower < q.Upper && q.Lower < p.Upper {
+				met++
+			}
+		}
+	}
+	return shared > 0 && met == shared
 }
 
 // box makes a region over dimensions 0, 1, ... from pairs of bounds.
@@ -43,6 +49,24 @@ func box(bounds ...uint64) ddm.Region {
 	}
 	return ddm.Region{e}
 }
+
+// numbered is an index whose items have the numbers from 0 as their values.
+type numbered struct {
+	ddm.Index[int]
+	items []ddm.Item[int]
+}
+
+func newNumbered(count int) *numbered {
+	x := &numbered{items: make([]ddm.Item[int], count)}
+	for key := range x.items {
+		x.items[key].Value = key
+	}
+	return x
+}
+
+func (x *numbered) set(key int, r ddm.Region) { x.Set(&x.items[key], r) }
+
+func (x *numbered) remove(key int) { x.Delete(&x.items[key]) }
 
 func TestOverlaps(t *testing.T) {
 	for _, c := range []struct {
@@ -112,51 +136,85 @@ func (s space) nudge(r ddm.Region) ddm.Region {
 	return r
 }
 
+// trial is an index, a twin that gets the same calls, and the regions that both should hold.
+type trial struct {
+	space
+	index, twin *numbered
+	regions     []ddm.Region
+	present     map[int]bool
+}
+
+func newTrial(seed uint64) *trial {
+	const keys = 600
+	return &trial{
+		space:   newSpace(seed),
+		index:   newNumbered(keys),
+		twin:    newNumbered(keys),
+		regions: make([]ddm.Region, keys),
+		present: map[int]bool{},
+	}
+}
+
+// change adds, moves or deletes one region.
+func (r *trial) change(deletionsInTen int) {
+	key := r.IntN(len(r.regions))
+	if r.IntN(10) < deletionsInTen {
+		r.regions[key] = nil
+		delete(r.present, key)
+		r.index.remove(key)
+		r.twin.remove(key)
+		return
+	}
+
+	if r.present[key] && r.IntN(3) > 0 {
+		r.regions[key] = r.nudge(r.regions[key])
+	} else {
+		r.regions[key] = r.region()
+	}
+	r.present[key] = true
+	r.index.set(key, r.regions[key])
+	r.twin.set(key, r.regions[key])
+}
+
+// checkSearch compares one search with all pairs. Each list starts with -1, to show that a search appends.
+func (r *trial) checkSearch() error {
+	query := r.region()
+	want := []int{-1}
+	for key, region := range r.regions {
+		overlaps := overlap(region, query)
+		if overlaps {
+			want = append(want, key)
+		}
+		if region.Overlaps(query) != overlaps {
+			return fmt.Errorf("Overlaps is wrong for %v and %v", region, query)
+		}
+	}
+
+	got := r.index.Overlapping(query, []int{-1})
+	twinGot := r.twin.Overlapping(query, []int{-1})
+	if !slices.Equal(got, twinGot) {
+		return errors.New("the same calls gave two orders")
+	}
+	slices.Sort(got)
+	if !slices.Equal(got, want) || r.index.Len() != len(r.present) {
+		return fmt.Errorf("got %v of %d keys, want %v of %d", got, r.index.Len(), want, len(r.present))
+	}
+	return nil
+}
+
 func TestIndexAgreesWithAllPairs(t *testing.T) {
 	for seed := range uint64(36) {
-		s := newSpace(seed)
-		var index, twin ddm.Index[int]
-		regions := make([]ddm.Region, 600)
-		present := map[int]bool{}
+		r := newTrial(seed)
 		for step := range 6000 {
 			// Phases of growth and of decline make the trees split and merge.
-			key := s.IntN(len(regions))
-			deletions := []int{1, 1, 10}[step/1500%3]
-			if s.IntN(10) < deletions {
-				regions[key] = nil
-				delete(present, key)
-				index.Delete(key)
-				twin.Delete(key)
-			} else {
-				if present[key] && s.IntN(3) > 0 {
-					regions[key] = s.nudge(regions[key])
-				} else {
-					regions[key] = s.region()
-				}
-				present[key] = true
-				index.Set(key, regions[key])
-				twin.Set(key, regions[key])
-			}
+			phase := step / 1500 % 3
+			r.change([]int{1, 1, 10}[phase])
 			if step%20 != 0 {
 				continue
 			}
-			query := s.region()
-			want := []int{-1}
-			for key, r := range regions {
-				if overlap(r, query) {
-					want = append(want, key)
-				}
-				if r.Overlaps(query) != (want[len(want)-1] == key) {
-					t.Fatalf("seed %d: Overlaps is wrong for %v and %v", seed, r, query)
-				}
-			}
-			got := index.Overlapping(query, []int{-1})
-			if !slices.Equal(got, twin.Overlapping(query, []int{-1})) {
-				t.Fatalf("seed %d, step %d: the same calls gave two orders", seed, step)
-			}
-			slices.Sort(got)
-			if !slices.Equal(got, want) || index.Len() != len(present) {
-				t.Fatalf("seed %d, step %d: got %v of %d keys, want %v of %d", seed, step, got, index.Len(), want, len(present))
+			err := r.checkSearch()
+			if err != nil {
+				t.Fatalf("seed %d, step %d: %v", seed, step, err)
 			}
 		}
 	}
@@ -164,14 +222,15 @@ func TestIndexAgreesWithAllPairs(t *testing.T) {
 
 func TestOverlappingDoesNotAllocate(t *testing.T) {
 	s := newSpace(6)
-	var index ddm.Index[int]
+	index := newNumbered(1000)
 	for key := range 1000 {
-		index.Set(key, s.region())
+		index.set(key, s.region())
 	}
 	query := append(box(0, 1<<19), box(0, 9, 0, 9)...)
 	found := make([]int, 0, 1000)
-	if n := testing.AllocsPerRun(10, func() { found = index.Overlapping(query, found[:0]) }); n != 0 || len(found) == 0 {
-		t.Errorf("%v allocations to find %d keys", n, len(found))
+	allocations := testing.AllocsPerRun(10, func() { found = index.Overlapping(query, found[:0]) })
+	if allocations != 0 || len(found) == 0 {
+		t.Errorf("%v allocations to find %d keys", allocations, len(found))
 	}
 }
 
@@ -187,7 +246,8 @@ func TestGroupsOf(t *testing.T) {
 		{"two columns of two rows", box(60, 180, 80, 240), 0b110<<8 | 0b110<<16},
 		{"everything", box(0, 480, 0, 480, 7, 7), 1<<ddm.Groups - 1},
 	} {
-		if got := ddm.GroupsOf(c.r, func(ddm.Dimension) uint64 { return 480 }); got != c.want {
+		got := ddm.GroupsOf(c.r, func(ddm.Dimension) uint64 { return 480 })
+		if got != c.want {
 			t.Errorf("%s: got %b, want %b", c.name, got, c.want)
 		}
 	}

@@ -5,13 +5,13 @@ import (
 	"math/bits"
 )
 
-// Differing appends to found, once each, the keys whose regions overlap one of a and b but not the other.
+// Differing appends to found, once each, the values of the items whose regions overlap one of a and b but not the other.
 // So after a small move it looks only along the edges that moved. Extents are compared by their
-// position in a and b, so where a region has several it may add keys that overlap both.
+// position in a and b, so where a region has several it may add items that overlap both.
 // It may stop early once found holds more than most.
-func (x *Index[K]) Differing(a, b Region, found []K, most int) []K {
+func (x *Index[V]) Differing(a, b Region, found []V, most int) []V {
 	x.searches++
-	s := search[K]{number: x.searches, several: max(len(a), len(b)) > 1, found: found, most: most}
+	s := search[V]{number: x.searches, several: max(len(a), len(b)) > 1, found: found, most: most}
 	for i := range max(len(a), len(b)) {
 		one := extentAt(a, i)
 		other := extentAt(b, i)
@@ -36,19 +36,23 @@ func extentAt(r Region, i int) Extent {
 type ends struct{ firsts, lasts span }
 
 // findOnly finds the extents that overlap inside but not outside.
-func (s *search[K]) findOnly(t *tree[K], inside, outside Extent) {
-	if !t.project(inside) {
+func (s *search[V]) findOnly(t *tree[V], inside, outside Extent) {
+	shared := t.project(inside)
+	if !shared {
 		return
 	}
 	wanted := t.ends[:0]
 	for _, box := range t.box {
-		wanted = append(wanted, ends{span{0, box.last}, span{box.first, math.MaxUint64}})
+		wanted = append(wanted, ends{firsts: span{0, box.last}, lasts: span{box.first, math.MaxUint64}})
 	}
 	t.ends = wanted
-	if !t.project(outside) {
+
+	shared = t.project(outside)
+	if !shared {
 		s.visitEnds(t.root, wanted)
 		return
 	}
+
 	// An extent misses outside if on some axis it starts after that, or ends before it.
 	// Each search leaves out what the earlier ones have covered.
 	for axis, box := range t.box {
@@ -66,7 +70,8 @@ func (s *search[K]) findOnly(t *tree[K], inside, outside Extent) {
 	}
 }
 
-func (s *search[K]) visitEnds(n *node[K], wanted []ends) {
+// visitEnds reports the extents below n that have the wanted ends on every axis.
+func (s *search[V]) visitEnds(n *node[V], wanted []ends) {
 	if len(s.found) > s.most {
 		return
 	}
@@ -74,20 +79,22 @@ func (s *search[K]) visitEnds(n *node[K], wanted []ends) {
 		s.report(n.leaf, n.leaf.matchEnds(wanted, n.size))
 		return
 	}
+
 	w := wanted[n.axis]
-	sorted := w.firsts
+	coordinate := w.firsts
 	if n.byLast {
-		sorted = w.lasts
+		coordinate = w.lasts
 	}
 	for side, values := range [2]span{{0, n.median}, {n.median, math.MaxUint64}} {
-		if values.meets(sorted) && n.reach[side].meets(w.firsts) && n.reach[side].meets(w.lasts) {
+		reach := n.reach[side]
+		if values.meets(coordinate) && reach.meets(w.firsts) && reach.meets(w.lasts) {
 			s.visitEnds(n.children[side], wanted)
 		}
 	}
 }
 
-// matchEnds sets bit i if extent i, of the first size, has the wanted ends.
-func (l *leaf[K]) matchEnds(wanted []ends, size int) uint64 {
+// matchEnds looks at the first size slots, and sets bit i if the extent in slot i has the wanted ends.
+func (l *leaf[V]) matchEnds(wanted []ends, size int) uint64 {
 	matches := uint64(1)<<size - 1
 	for axis, w := range wanted {
 		c := &l.columns[axis]

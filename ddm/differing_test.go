@@ -11,8 +11,8 @@ func TestDifferingAgreesWithAllPairs(t *testing.T) {
 	differing := 0
 	for seed := range uint64(12) {
 		s := newSpace(seed)
-		var index ddm.Index[int]
 		regions := make([]ddm.Region, 600)
+		index := newNumbered(len(regions))
 		for step := range 2400 {
 			key := step % len(regions)
 			if regions[key] != nil && s.IntN(2) == 0 {
@@ -20,11 +20,11 @@ func TestDifferingAgreesWithAllPairs(t *testing.T) {
 			} else {
 				regions[key] = s.region()
 			}
-			index.Set(key, regions[key])
+			index.set(key, regions[key])
 			if step%20 == 0 {
 				before := s.region()
-				differing += checkDiffering(t, &index, regions, before, s.nudge(before))
-				differing += checkDiffering(t, &index, regions, before, s.region())
+				differing += checkDiffering(t, index, regions, before, s.nudge(before))
+				differing += checkDiffering(t, index, regions, before, s.region())
 			}
 		}
 	}
@@ -33,7 +33,7 @@ func TestDifferingAgreesWithAllPairs(t *testing.T) {
 	}
 }
 
-func checkDiffering(t *testing.T, index *ddm.Index[int], regions []ddm.Region, a, b ddm.Region) (differing int) {
+func checkDiffering(t *testing.T, index *numbered, regions []ddm.Region, a, b ddm.Region) (differing int) {
 	t.Helper()
 	got := index.Differing(a, b, nil, len(regions))
 	const few, leafSize = 10, 32

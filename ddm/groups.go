@@ -26,9 +26,11 @@ func GroupsOf(r Region, upperBound func(Dimension) uint64) GroupSet {
 		case len(e) == 1:
 			groups |= cells(e[0], upperBound(e[0].Dimension), Groups, 1)
 		case len(e) > 1:
+			// firstColumn has the first bit of each row, so multiplying by it copies one row to all.
 			const firstColumn = (1<<Groups - 1) / (1<<gridColumns - 1)
 			columns := firstColumn * cells(e[0], upperBound(e[0].Dimension), gridColumns, 1)
-			groups |= columns & cells(e[1], upperBound(e[1].Dimension), gridRows, gridColumns)
+			rows := cells(e[1], upperBound(e[1].Dimension), gridRows, gridColumns)
+			groups |= columns & rows
 		}
 	}
 	return groups
@@ -45,5 +47,7 @@ func cells(r Range, bound, count, width uint64) GroupSet {
 		return quotient
 	}
 	s := r.span()
-	return 1<<((cell(s.last)+1)*width) - 1<<(cell(s.first)*width)
+	firstBit := cell(s.first) * width
+	endBit := (cell(s.last) + 1) * width
+	return 1<<endBit - 1<<firstBit
 }

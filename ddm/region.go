@@ -1,6 +1,3 @@
-// Package ddm is the geometry of data distribution management: regions, their
-// overlap, an index that finds overlapping regions, and the multicast groups a
-// region touches. It does no I/O.
 package ddm
 
 // Dimension identifies an axis of the space that regions lie in.
@@ -52,7 +49,7 @@ func (e Extent) overlaps(o Extent) bool {
 	return shared
 }
 
-// span is a closed interval, the form in which a point is no special case.
+// span is a closed interval, which can stand for a point as well as for a wider range.
 type span struct{ first, last uint64 }
 
 func (r Range) span() span {

@@ -6,19 +6,19 @@ import (
 )
 
 // search is one call of Index.Overlapping or Index.Differing.
-type search[K comparable] struct {
+type search[V any] struct {
 	number uint64
-	// several is set if the query has more than one extent, and so may meet a key twice.
+	// several is set if the query has more than one extent, and so may meet an item twice.
 	several bool
 	box     []span
-	found   []K
-	// most is for Differing.
+	found   []V
+	// most is how many values Differing must find before it may stop.
 	most int
 }
 
 // project sets t.box to e, unbounded where e says nothing, and reports whether
 // e has any of the tree's dimensions.
-func (t *tree[K]) project(e Extent) (shared bool) {
+func (t *tree[V]) project(e Extent) (shared bool) {
 	for axis, d := range t.dimensions {
 		for len(e) > 0 && e[0].Dimension < d {
 			e = e[1:]
@@ -33,7 +33,8 @@ func (t *tree[K]) project(e Extent) (shared bool) {
 	return shared
 }
 
-func (s *search[K]) visit(n *node[K]) {
+// visit reports the extents below n that overlap s.box.
+func (s *search[V]) visit(n *node[V]) {
 	for n.leaf == nil {
 		wanted := s.box[n.axis]
 		low := wanted.meets(n.reach[0])
@@ -50,6 +51,7 @@ func (s *search[K]) visit(n *node[K]) {
 			return
 		}
 	}
+
 	matches := uint64(1)<<n.size - 1
 	for axis := 0; axis < len(s.box) && matches != 0; axis++ {
 		matches &^= n.leaf.columns[axis].misses(s.box[axis], n.size)
@@ -59,8 +61,8 @@ func (s *search[K]) visit(n *node[K]) {
 	}
 }
 
-// report adds the keys of the entries whose bits are set.
-func (s *search[K]) report(l *leaf[K], matches uint64) {
+// report adds the values of the entries whose bits are set.
+func (s *search[V]) report(l *leaf[V], matches uint64) {
 	for ; matches != 0; matches &= matches - 1 {
 		e := &l.entries[bits.TrailingZeros64(matches)]
 		if s.several || e.several {
@@ -69,16 +71,17 @@ func (s *search[K]) report(l *leaf[K], matches uint64) {
 			}
 			e.item.foundBy = s.number
 		}
-		s.found = append(s.found, e.key)
+		s.found = append(s.found, e.value)
 	}
 }
 
-// misses sets bit i if span i, of the first size, does not meet wanted.
+// misses looks at the first size slots, and sets bit i if the span in slot i does not meet wanted.
 func (c *column) misses(wanted span, size int) (mask uint64) {
-	if c.firsts.last <= wanted.last && wanted.first <= c.lasts.first {
+	allMeet := c.firsts.last <= wanted.last && wanted.first <= c.lasts.first
+	if allMeet {
 		return 0
 	}
-	// Borrows in place of comparisons: these branches could not be predicted.
+	// The borrow of a subtraction stands in for a comparison, whose branch the processor could not predict.
 	spans := c.spans[:size]
 	for i := len(spans) - 1; i >= 0; i-- {
 		_, after := bits.Sub64(wanted.last, spans[i].first, 0)

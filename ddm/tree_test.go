@@ -16,7 +16,7 @@ func TestALargeTreeGrowsWithoutBeingRebuiltWhole(t *testing.T) {
 	var first *node[int]
 	// Sorted keys are what makes a tree lopsided soonest.
 	for key := range keys {
-		index.Set(key, point(key))
+		index.Set(&Item[int]{Value: key}, point(key))
 		if key == mostRebuilt {
 			first = index.trees[0].root.children[0]
 		}
@@ -39,11 +39,13 @@ func TestALargeTreeGrowsWithoutBeingRebuiltWhole(t *testing.T) {
 func TestASearchPassesOverTreesOfOtherDimensions(t *testing.T) {
 	along := func(d int) Region { return Region{{{Dimension: Dimension(d)}}} }
 	var index Index[int]
-	for d := range 100 {
-		index.Set(d, along(d))
+	items := make([]Item[int], 100)
+	for d := range items {
+		index.Set(&items[d], along(d))
 	}
-	index.Delete(0)
-	if n := len(index.treesSharing(along(7)[0])); n != 1 {
-		t.Errorf("%d trees are searched", n)
+	index.Delete(&items[0])
+	searched := len(index.treesSharing(along(7)[0]))
+	if searched != 1 {
+		t.Errorf("%d trees are searched", searched)
 	}
 }
