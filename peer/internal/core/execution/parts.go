@@ -127,7 +127,23 @@ func (p *Parts) addObservation(b *bus.Bus, config *Shared, members operator.Memb
 // later ones have registered. Each line here lets one call later parts, through an interface that it declares.
 func (p *Parts) connect() {
 	p.Federation.Connect(p.Saves, p.Ownership, p.Objects)
-	p.Objects.Connect(p.Exchange, p.Ownership)
+	p.Regions.SetListeners(p.Declarations, p.Objects)
+	p.Declarations.SetListeners(declaration.Listeners{
+		Interests:    []declaration.InterestListener{p.Objects, p.Exchange, p.Management, p.Advisories},
+		Areas:        p.Objects,
+		Publications: p.Advisories,
+	})
+	p.Objects.SetListeners(objects.Listeners{
+		Registration: []objects.RegistrationListener{p.Advisories, p.Management},
+		Discovery:    []objects.DiscoveryListener{p.Exchange, p.Ownership, p.Advisories, p.Management},
+		Removal:      []objects.RemovalListener{p.Exchange, p.Ownership, p.Advisories, p.Calls},
+		Overlaps:     []objects.OverlapListener{p.Exchange, p.Advisories},
+		Owners:       []objects.OwnerListener{p.Exchange, p.Advisories, p.Calls},
+		Ledger:       []objects.LedgerListener{p.Ownership, p.Calls},
+		Scopes:       p.Exchange,
+		Remover:      p.Exchange,
+		Acquirer:     p.Ownership,
+	})
 	p.Flow.Connect(p.Timing, p.Saves)
 	p.Exchange.Connect(p.Saves)
 	p.Calls.Rounds = p.Saves

@@ -1,4 +1,3 @@
-// Package advisory tells a federate what the others want of it, and keeps its choices of transportation.
 package advisory
 
 import (
@@ -6,44 +5,48 @@ import (
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/base/paged"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
-	"github.com/meshrti/meshrti/peer/internal/services/exchange"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 )
 
+// The numbers of the records and of the entry are part of the wire format.
 const (
 	recordQuestion bus.Record = bus.FirstAdvisory + iota
 	recordAnswer
 	recordInquiry
-	recordOverlaps
-	recordOverlap
+	recordInquiryAnswer
+	recordRelayedScopes
 	recordKnownClass
 )
 
 const entryAutoProvide bus.Entry = bus.FirstAdvisory
 
+// Requester asks the owners of an object's attributes to provide their values.
+type Requester interface {
+	RequestObject(o *objects.Object, attributes []omt.AttributeHandle, tag []byte) error
+}
+
 // Part is the advisories of one execution.
 type Part struct {
-	roster    *bus.Roster
-	fom       *bus.FOM
-	outbox    *bus.Outbox
-	entries   *bus.Entries
-	scheduler *bus.Scheduler
-	callbacks *bus.Callbacks
-	queue     *delivery.Queue
-	switches  *omt.Switches
-
+	roster       *bus.Roster
+	fom          *bus.FOM
+	outbox       *bus.Outbox
+	entries      *bus.Entries
+	scheduler    *bus.Scheduler
+	callbacks    *bus.Callbacks
+	queue        *delivery.Queue
+	switches     *omt.Switches
 	declarations *declaration.Part
 	objects      *objects.Part
-	exchange     *exchange.Part
+	requester    Requester
 
-	// autoProvide follows the ledger. The model's switch holds until adjusted is set.
-	autoProvide, adjusted bool
-	shape                 ddm.Region
-	// answered holds the latest inquiry that the federate at each slot has answered.
+	// autoProvide follows the ledger. The model's switch holds until an entry sets autoProvideAdjusted.
+	autoProvide, autoProvideAdjusted bool
+	// lastInquiry numbers this member's inquiries. answered holds, by slot, the latest that each federate has answered.
 	lastInquiry uint64
 	answered    [members.Max]uint64
 	state
@@ -51,22 +54,35 @@ type Part struct {
 
 // state is what lasts for one join.
 type state struct {
-	// These three hold what the federate was last advised to start.
+	// These three hold the advice that stands. updating has the rate at which each attribute is wanted, unless that is 0.
 	registering map[omt.ObjectClassHandle]bool
 	interacting map[omt.InteractionClassHandle]bool
-	updating    map[hla.ObjectInstanceHandle][]demand // sorted
+	updating    paged.Pairs[hla.ObjectInstanceHandle, omt.AttributeHandle, float64]
 	advisers    advisers
-	classes     classDemand
-	// The advice on the stale objects is to be worked out again.
+
+	classes classDemand
+	// stale lists the objects whose advice is to be worked out again, and staleness says for which attributes.
 	stale     []*objects.Object
 	staleness map[*objects.Object]staleness
+	// owned and shape are memory for working out the advice on one object.
+	owned []omt.AttributeHandle
+	shape ddm.Region
 
-	// knownAs holds what the others have said they know each object as, if advisories use that.
-	knownAs map[hla.ObjectInstanceHandle]map[hla.FederateHandle]omt.ObjectClassHandle
+	// knownAs holds the class that each other federate has said it knows an object as, if advisories use that.
+	knownAs paged.Pairs[hla.ObjectInstanceHandle, hla.FederateHandle, omt.ObjectClassHandle]
 
-	defaults  map[classAttribute]Default
-	changing  map[subject]bool
+	defaults map[classAttribute]Default
+	// changing holds the subjects whose change of transportation is yet to be confirmed.
+	changing map[subject]bool
+	// questions holds those that each federate has yet to answer, oldest first.
 	questions map[*bus.Federate][]question
+}
+
+// advisers queue the callbacks of each kind of advice.
+type advisers struct {
+	registration delivery.Adviser[omt.ObjectClassHandle, bool]
+	interactions delivery.Adviser[omt.InteractionClassHandle, bool]
+	updates      delivery.Adviser[*objects.Object, float64]
 }
 
 // Deps are what the part uses.
@@ -83,7 +99,7 @@ type Deps struct {
 }
 
 // New adds the part to an execution.
-func New(deps Deps, d *declaration.Part, o *objects.Part, x *exchange.Part) *Part {
+func New(deps Deps, d *declaration.Part, o *objects.Part, requester Requester) *Part {
 	p := &Part{
 		roster:       deps.Roster,
 		fom:          deps.FOM,
@@ -93,78 +109,62 @@ func New(deps Deps, d *declaration.Part, o *objects.Part, x *exchange.Part) *Par
 		callbacks:    deps.Callbacks,
 		queue:        deps.Queue,
 		switches:     deps.Switches,
-		declarations: d, objects: o, exchange: x,
+		declarations: d,
+		objects:      o,
+		requester:    requester,
 	}
 	deps.Registry.Add(bus.Hooks{
-		Section:  bus.SectionAdvisories,
-		Snapshot: p.SaveShared, Restore: p.LoadShared, Started: p.started, Greet: p.greet, Departed: p.departed, Reconcile: p.settle,
+		Section:   bus.SectionAdvisories,
+		Snapshot:  p.SaveShared,
+		Restore:   p.LoadShared,
+		Started:   p.started,
+		Greet:     p.greet,
+		Departed:  p.departed,
+		Reconcile: p.reconcile,
 	})
 	deps.Registry.OnRecord(recordQuestion, p.onQuestion)
 	deps.Registry.OnRecord(recordAnswer, p.onAnswer)
 	deps.Registry.OnRecord(recordInquiry, p.onInquiry)
-	deps.Registry.OnRecord(recordOverlaps, p.onOverlaps)
-	deps.Registry.OnRecord(recordOverlap, p.onOverlap)
+	deps.Registry.OnRecord(recordInquiryAnswer, p.onInquiryAnswer)
+	deps.Registry.OnRecord(recordRelayedScopes, p.onRelayedScopes)
 	deps.Registry.OnRecord(recordKnownClass, p.onKnownClass)
-	deps.Registry.OnEntry(entryAutoProvide, func(_ *bus.Federate, r *wire.Reader) error {
-		p.autoProvide = r.Bool()
-		p.adjusted = true
-		return nil
-	})
-	d.OnTopicsChanged(p.interestChanged)
-	d.OnTopicsChanged(p.adviseOfScope)
-	d.OnPublicationChanged(p.publicationChanged)
-	o.OnRegistered(p.registered)
-	o.OnOwnerChanged(p.ownerChanged)
-	o.OnRescoped(p.markStale)
-	o.OnDiscovered(p.discovered)
-	o.OnRemoved(func(o *objects.Object) {
-		delete(p.updating, o.Handle)
-		delete(p.knownAs, o.Handle)
-	})
+	deps.Registry.OnEntry(entryAutoProvide, p.onAutoProvide)
 	return p
 }
 
 func (p *Part) started() {
 	p.state = state{
-		registering: map[omt.ObjectClassHandle]bool{}, interacting: map[omt.InteractionClassHandle]bool{},
-		updating: map[hla.ObjectInstanceHandle][]demand{}, staleness: map[*objects.Object]staleness{}, classes: classDemand{allStale: true},
-		defaults: map[classAttribute]Default{}, changing: map[subject]bool{}, questions: map[*bus.Federate][]question{},
-		knownAs: map[hla.ObjectInstanceHandle]map[hla.FederateHandle]omt.ObjectClassHandle{},
+		registering: map[omt.ObjectClassHandle]bool{},
+		interacting: map[omt.InteractionClassHandle]bool{},
+		classes:     classDemand{allStale: true},
+		staleness:   map[*objects.Object]staleness{},
+		defaults:    map[classAttribute]Default{},
+		changing:    map[subject]bool{},
+		questions:   map[*bus.Federate][]question{},
 	}
-	p.advisers = p.newAdvisers()
+	p.advisers.registration.Tell = tellRegistration
+	p.advisers.interactions.Tell = tellInteractions
+	p.advisers.updates.Tell = p.tellUpdates
+	p.advisers.updates.Prompt = true
 }
 
-func (p *Part) departed(d bus.Departure) {
-	if p.roster.Self() != nil {
-		p.Reconsider()
-		p.abandonQuestions(d.Federate)
+// Reconsider has all advice worked out again. Call it when a switch has changed.
+func (p *Part) Reconsider() {
+	p.classes.allStale = true
+	p.scheduler.RequestReconcile()
+	if p.switches.AttributeRelevanceAdvisory {
+		p.objects.Revisit(objects.Root, p.markStale)
 	}
 }
 
-func (p *Part) registered(o *objects.Object) {
-	if len(p.defaults) > 0 {
-		for _, h := range o.Holdings {
-			p.applyDefault(o, h.Attribute)
-		}
-	}
-	p.markStale(o)
-	p.tellKnownClass(o, p.roster.Others())
-}
-
-func (p *Part) ownerChanged(o *objects.Object, a omt.AttributeHandle, former hla.FederateHandle) {
-	switch self := p.roster.Self(); {
-	case self == nil:
-	case o.Holdings.Owner(a) == self.Handle:
-		p.applyDefault(o, a)
-		p.markSomeStale(o, a)
-	case former == self.Handle:
-		p.setDemand(o, a, 0)
-	}
+func (p *Part) reconcile() {
+	p.adviseClasses()
+	p.adviseObjects()
 }
 
 // AutoProvide reports whether a discovery asks the object's owners for its values.
 func (p *Part) AutoProvide() bool {
-	if p.adjusted {
+	if p.autoProvideAdjusted {
 		return p.autoProvide
 	}
 	return p.fom.Model().Switches.AutoProvide
@@ -175,9 +175,8 @@ func (p *Part) SetAutoProvide(on bool) {
 	p.entries.Propose(entryAutoProvide, func(w *wire.Buffer) { w.Bool(on) })
 }
 
-func (p *Part) discovered(o *objects.Object) {
-	p.tellKnownClass(o, p.roster.Others())
-	if p.AutoProvide() {
-		_ = p.exchange.RequestObject(o, p.objects.InScope(o), nil) // only a tag can be refused
-	}
+func (p *Part) onAutoProvide(_ *bus.Federate, r *wire.Reader) error {
+	p.autoProvide = r.Bool()
+	p.autoProvideAdjusted = true
+	return nil
 }

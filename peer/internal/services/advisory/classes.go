@@ -28,7 +28,7 @@ func (p *Part) markClassStale(class omt.ObjectClassHandle, attributes []omt.Attr
 	c.staleAttributes[class] = append(c.staleAttributes[class], attributes...)
 }
 
-// markClassesStale is for attributes of a class and of its subclasses.
+// markClassesStale has the advice on some attributes worked out again, at a class and at its subclasses.
 func (p *Part) markClassesStale(class *omt.ObjectClass, attributes []omt.AttributeHandle) {
 	if !p.switches.ObjectClassRelevanceAdvisory {
 		return
@@ -41,7 +41,7 @@ func (p *Part) markClassesStale(class *omt.ObjectClass, attributes []omt.Attribu
 	}
 }
 
-// markInteractionsStale is for a class and its subclasses.
+// markInteractionsStale has the advice on a class and on its subclasses worked out again.
 func (p *Part) markInteractionsStale(class *omt.InteractionClass) {
 	if !p.switches.InteractionRelevanceAdvisory {
 		return
@@ -52,26 +52,7 @@ func (p *Part) markInteractionsStale(class *omt.InteractionClass) {
 	}
 }
 
-// publicationChanged ends the advice on a class that is no longer published, with no callback.
-func (p *Part) publicationChanged(kind declaration.Kind, class uint32, memberList []uint32) {
-	p.scheduler.RequestReconcile()
-	if kind == declaration.Interaction {
-		h := omt.InteractionClassHandle(class)
-		p.classes.staleInteractions = append(p.classes.staleInteractions, h)
-		if !p.declarations.InteractionTerms(p.fom.Model().InteractionClasses[h-1]).Published {
-			delete(p.interacting, h)
-			p.advisers.interactions.Withdraw(h)
-		}
-		return
-	}
-	h := omt.ObjectClassHandle(class)
-	p.markClassStale(h, declaration.Attributes(memberList))
-	if len(p.declarations.Publication(h).Attributes) == 0 {
-		delete(p.registering, h)
-		p.advisers.registration.Withdraw(h)
-	}
-}
-
+// adviseClasses works out the advice on the stale classes.
 func (p *Part) adviseClasses() {
 	c := &p.classes
 	if c.allStale {
@@ -107,7 +88,12 @@ func (p *Part) markPublishedStale() {
 	}
 }
 
-func (p *Part) wanted(topic declaration.Topic) bool {
+func (p *Part) publishesInteraction(class omt.InteractionClassHandle) bool {
+	return p.declarations.InteractionTerms(p.fom.Model().InteractionClasses[class-1]).Published
+}
+
+// isWanted reports whether another federate subscribes actively to a topic.
+func (p *Part) isWanted(topic declaration.Topic) bool {
 	return !p.declarations.Audience(topic).Active.Empty()
 }
 
@@ -118,7 +104,7 @@ func (p *Part) adviseRegistration(class omt.ObjectClassHandle, stale []omt.Attri
 		p.classes.wanted[class] = attributes
 	}
 	for _, a := range stale {
-		if p.declarations.Publishes(class, a) && p.wanted(declaration.AttributeTopic(class, a)) {
+		if p.declarations.Publishes(class, a) && p.isWanted(declaration.AttributeTopic(class, a)) {
 			attributes[a] = true
 		} else {
 			delete(attributes, a)
@@ -127,21 +113,20 @@ func (p *Part) adviseRegistration(class omt.ObjectClassHandle, stale []omt.Attri
 	wanted := len(attributes) > 0
 	if wanted != p.registering[class] {
 		p.registering[class] = wanted
-		p.advisers.registration.Advise(p.queue, class, turn(wanted))
+		p.advisers.registration.Advise(p.queue, class, changeTo(wanted))
 	}
 }
 
 func (p *Part) adviseInteractions(class omt.InteractionClassHandle) {
-	published := p.declarations.InteractionTerms(p.fom.Model().InteractionClasses[class-1]).Published
-	wanted := published && p.wanted(declaration.InteractionTopic(class))
+	wanted := p.publishesInteraction(class) && p.isWanted(declaration.InteractionTopic(class))
 	if wanted != p.interacting[class] {
 		p.interacting[class] = wanted
-		p.advisers.interactions.Advise(p.queue, class, turn(wanted))
+		p.advisers.interactions.Advise(p.queue, class, changeTo(wanted))
 	}
 }
 
-// turn is the change of the advice on a class, which names no attribute.
-func turn(wanted bool) []delivery.Change[bool] {
+// changeTo returns the change of the advice on a class, which names no attribute.
+func changeTo(wanted bool) []delivery.Change[bool] {
 	return []delivery.Change[bool]{{From: !wanted, To: wanted}}
 }
 

@@ -1,73 +1,38 @@
 package advisory
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/base/sorted"
-	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
 
-// demand is an attribute and the highest rate at which it is wanted. A rate of 0 means not at all.
-type demand struct {
-	attribute omt.AttributeHandle
-	rate      float64
-}
-
-// advisers queue the callbacks of each kind of advice.
-type advisers struct {
-	registration delivery.Adviser[omt.ObjectClassHandle, bool]
-	interactions delivery.Adviser[omt.InteractionClassHandle, bool]
-	updates      delivery.Adviser[*objects.Object, float64]
-}
-
-func (p *Part) newAdvisers() (a advisers) {
-	a.registration.Tell, a.interactions.Tell, a.updates.Tell = tellRegistration, tellInteractions, p.tellUpdates
-	a.updates.Prompt = true
-	return a
-}
-
-// Reconsider works all advice out again. Call it when a switch has changed.
-func (p *Part) Reconsider() {
-	p.classes.allStale = true
-	p.scheduler.RequestReconcile()
-	if p.switches.AttributeRelevanceAdvisory {
-		p.objects.Revisit(objects.Root, p.markStale)
-	}
-}
-
-func (p *Part) interestChanged(f *bus.Federate, kind declaration.Kind, class uint32, memberList []uint32) {
-	switch {
-	case f == p.roster.Self():
-	case kind == declaration.Interaction:
-		p.markInteractionsStale(p.fom.Model().InteractionClasses[class-1])
-	case kind == declaration.Attribute:
-		attributes := declaration.Attributes(memberList)
-		p.markClassesStale(p.fom.Model().ObjectClasses[class-1], attributes)
-		p.markObjectsStale(omt.ObjectClassHandle(class), attributes)
-	}
-}
-
-func (p *Part) markObjectsStale(class omt.ObjectClassHandle, attributes []omt.AttributeHandle) {
-	switch {
-	case !p.switches.AttributeRelevanceAdvisory:
-	case p.usesKnownClass(): // One attribute can change the class that an object will be known as.
-		p.objects.Revisit(class, p.markStale)
-	default:
-		p.objects.Revisit(class, func(o *objects.Object) { p.markSomeStale(o, attributes...) })
-	}
-}
-
 // staleness says for which attributes of an object the advice is to be worked out again.
 type staleness struct {
 	all  bool
 	some []omt.AttributeHandle
+}
+
+func (p *Part) owns(o *objects.Object, a omt.AttributeHandle) bool {
+	return o.Holdings.Owner(a) == p.roster.Self().Handle
+}
+
+// markObjectsStale has the advice on some attributes worked out again, for the objects of a class and its subclasses.
+func (p *Part) markObjectsStale(class omt.ObjectClassHandle, attributes []omt.AttributeHandle) {
+	if !p.switches.AttributeRelevanceAdvisory {
+		return
+	}
+	if p.usesKnownClass() {
+		// One attribute can change the class that an object will be known as, and so the advice on all.
+		p.objects.Revisit(class, p.markStale)
+		return
+	}
+	p.objects.Revisit(class, func(o *objects.Object) { p.markSomeStale(o, attributes...) })
 }
 
 func (p *Part) markStale(o *objects.Object) {
@@ -82,7 +47,7 @@ func (p *Part) markSomeStale(o *objects.Object, attributes ...omt.AttributeHandl
 		return
 	}
 	for _, a := range attributes {
-		if o.Holdings.Owner(a) == p.roster.Self().Handle {
+		if p.owns(o, a) {
 			s.some = append(s.some, a)
 		}
 	}
@@ -100,70 +65,69 @@ func (p *Part) setStaleness(o *objects.Object, s staleness) {
 	p.scheduler.RequestReconcile()
 }
 
-func (p *Part) settle() {
-	p.adviseClasses()
+// adviseObjects works out the advice on the stale objects.
+func (p *Part) adviseObjects() {
 	for _, o := range p.stale {
 		s := p.staleness[o]
 		delete(p.staleness, o)
-		switch {
-		case o.Deleted:
-		case s.all:
-			p.adviseUpdates(o, o.Holdings.Of(p.roster.Self().Handle))
-		default:
+		if o.Deleted {
+			continue
+		}
+		if s.all {
+			p.owned = o.Holdings.AppendOf(p.owned[:0], p.roster.Self().Handle)
+			p.adviseUpdates(o, p.owned)
+		} else {
 			slices.Sort(s.some)
 			p.adviseUpdates(o, s.some)
 		}
 	}
-	p.stale = nil
+	clear(p.stale)
+	p.stale = p.stale[:0]
 }
 
 // adviseUpdates works out the advice on some attributes, which are sorted.
 func (p *Part) adviseUpdates(o *objects.Object, attributes []omt.AttributeHandle) {
 	var changes []delivery.Change[float64]
 	for _, a := range attributes {
-		if o.Holdings.Owner(a) != p.roster.Self().Handle || p.objects.IsUndecided(o, a) {
+		if !p.owns(o, a) || p.objects.IsUndecided(o, a) {
 			continue
 		}
-		shape := p.shape[:0]
-		if t := o.FindTerms(a); t != nil && len(t.Regions) > 0 {
-			shape = regions.Union(t.Regions, &p.shape)
-		}
+		shape := regions.Union(o.RegionsOf(a), &p.shape)
 		rate := p.demandFor(o, a, shape)
-		told := p.setDemand(o, a, rate)
-		if rate != told {
-			changes = append(changes, delivery.Change[float64]{Attribute: a, From: told, To: rate})
+		advised := p.updating.Get(o.Handle, a)
+		if rate == advised {
+			continue
+		}
+
+		changes = append(changes, delivery.Change[float64]{Attribute: a, From: advised, To: rate})
+		if rate > 0 {
+			p.updating.Set(o.Handle, a, rate)
+		} else {
+			p.updating.Delete(o.Handle, a)
 		}
 	}
 	p.advisers.updates.Advise(p.queue, o, changes)
 }
 
-// setDemand notes the rate that an attribute is wanted at, and returns the one that was noted before.
-func (p *Part) setDemand(o *objects.Object, a omt.AttributeHandle, rate float64) (before float64) {
-	demands := p.updating[o.Handle]
-	i, found := slices.BinarySearchFunc(demands, a, func(d demand, a omt.AttributeHandle) int { return cmp.Compare(d.attribute, a) })
-	if found {
-		before = demands[i].rate
+// demandFor returns the most updates per second that another federate actively wants of an attribute within a shape.
+func (p *Part) demandFor(o *objects.Object, a omt.AttributeHandle, shape ddm.Region) (rate float64) {
+	if !p.usesKnownClass() {
+		return p.declarations.Demand(declaration.AttributeTopic(o.Class, a), shape)
 	}
-	switch {
-	case rate == before:
-	case !found:
-		p.updating[o.Handle] = slices.Insert(demands, i, demand{a, rate})
-	case rate > 0:
-		demands[i].rate = rate
-	case len(demands) > 1:
-		p.updating[o.Handle] = sorted.DeleteAt(demands, i)
-	default:
-		delete(p.updating, o.Handle)
+	for slot := range p.roster.Others().All() {
+		f := p.roster.At(slot)
+		topic := declaration.AttributeTopic(p.knownClassAt(f, o), a)
+		rate = max(rate, p.declarations.DemandOf(f, topic, shape))
 	}
-	return before
+	return rate
 }
 
 func (p *Part) tellUpdates(o *objects.Object, attributes []omt.AttributeHandle, rate float64) delivery.Notice {
 	owned := p.stillOwned(o, attributes)
-	name := RateName(p.fom.Model(), rate)
 	if len(owned) == 0 {
 		return nil
 	}
+	name := RateName(p.fom.Model(), rate)
 	return func(c *hla.Callbacks) {
 		if rate > 0 && c.TurnUpdatesOnForObjectInstance != nil {
 			c.TurnUpdatesOnForObjectInstance(o.Handle, owned, name)
@@ -175,13 +139,18 @@ func (p *Part) tellUpdates(o *objects.Object, attributes []omt.AttributeHandle, 
 
 // stillOwned keeps the attributes that this federate owns when a callback's turn has come.
 func (p *Part) stillOwned(o *objects.Object, attributes []omt.AttributeHandle) []omt.AttributeHandle {
-	return slices.DeleteFunc(attributes, func(a omt.AttributeHandle) bool { return !o.Told || o.Holdings.Owner(a) != p.roster.Self().Handle })
+	if !o.Told {
+		return nil
+	}
+	return slices.DeleteFunc(attributes, func(a omt.AttributeHandle) bool { return !p.owns(o, a) })
 }
 
 // RateName returns the model's name for an update rate, or "" if it has none.
 func RateName(m *omt.Model, hertz float64) string {
-	if i := slices.IndexFunc(m.UpdateRates, func(r omt.UpdateRate) bool { return r.Hertz == hertz }); i >= 0 {
-		return m.UpdateRates[i].Name
+	for _, rate := range m.UpdateRates {
+		if rate.Hertz == hertz {
+			return rate.Name
+		}
 	}
 	return ""
 }

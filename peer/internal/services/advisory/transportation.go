@@ -30,6 +30,16 @@ type subject struct {
 	member uint32
 }
 
+func attributeSubject(o *objects.Object, a omt.AttributeHandle) subject {
+	return subject{object: o.Handle, member: uint32(a)}
+}
+
+func interactionSubject(class omt.InteractionClassHandle) subject {
+	return subject{member: uint32(class)}
+}
+
+func (s subject) isInteraction() bool { return s.object == 0 }
+
 // question waits for a federate to say how it sends a subject. Answers come in the order asked.
 type question struct {
 	asked *bus.Federate
@@ -41,12 +51,16 @@ func (p *Part) ChangeDefault(class omt.ObjectClassHandle, attributes []omt.Attri
 	for _, a := range attributes {
 		key := classAttribute{class, a}
 		old := p.defaults[key]
-		p.defaults[key] = Default{cmp.Or(to.Order, old.Order), cmp.Or(to.Transportation, old.Transportation)}
+		p.defaults[key] = Default{
+			Order:          cmp.Or(to.Order, old.Order),
+			Transportation: cmp.Or(to.Transportation, old.Transportation),
+		}
 	}
 }
 
 func (p *Part) applyDefault(o *objects.Object, a omt.AttributeHandle) {
-	if d, changed := p.defaults[classAttribute{o.Known, a}]; changed {
+	d, changed := p.defaults[classAttribute{o.Known, a}]
+	if changed {
 		t := o.EnsureTerms(a)
 		t.Order = d.Order
 		t.Transportation = d.Transportation
@@ -59,16 +73,16 @@ func (p *Part) ChangeAttributes(o *objects.Object, attributes []omt.AttributeHan
 		return nil
 	}
 	for _, a := range attributes {
-		if p.changing[subject{o.Handle, uint32(a)}] {
+		if p.changing[attributeSubject(o, a)] {
 			return fmt.Errorf("%w: %s of %q", hla.ErrAttributeAlreadyBeingChanged, p.fom.Model().Attributes[a-1].Name, o.Name())
 		}
 	}
 	for _, a := range attributes {
-		p.changing[subject{o.Handle, uint32(a)}] = true
+		p.changing[attributeSubject(o, a)] = true
 	}
 	p.callbacks.NotifyLater(func() delivery.Notice {
 		for _, a := range attributes {
-			delete(p.changing, subject{o.Handle, uint32(a)})
+			delete(p.changing, attributeSubject(o, a))
 		}
 		owned := p.stillOwned(o, attributes)
 		for _, a := range owned {
@@ -85,7 +99,7 @@ func (p *Part) ChangeAttributes(o *objects.Object, attributes []omt.AttributeHan
 
 // ChangeInteraction is ChangeAttributes for an interaction class.
 func (p *Part) ChangeInteraction(class *omt.InteractionClass, to omt.Transportation) error {
-	s := subject{member: uint32(class.Handle)}
+	s := interactionSubject(class.Handle)
 	switch {
 	case !p.declarations.Sends(class):
 		return fmt.Errorf("%w: %s", hla.ErrInteractionClassNotPublished, class.Name)
@@ -107,14 +121,16 @@ func (p *Part) ChangeInteraction(class *omt.InteractionClass, to omt.Transportat
 
 // QueryAttribute asks an attribute's owner how it sends it.
 func (p *Part) QueryAttribute(o *objects.Object, a omt.AttributeHandle) {
-	p.ask(question{p.roster.ByHandle(o.Holdings.Owner(a)), subject{o.Handle, uint32(a)}})
+	owner := p.roster.ByHandle(o.Holdings.Owner(a))
+	p.ask(question{asked: owner, subject: attributeSubject(o, a)})
 }
 
 // QueryInteraction asks a federate how it sends a class.
 func (p *Part) QueryInteraction(f *bus.Federate, class omt.InteractionClassHandle) {
-	p.ask(question{f, subject{member: uint32(class)}})
+	p.ask(question{asked: f, subject: interactionSubject(class)})
 }
 
+// ask answers at once if there is nobody else to ask.
 func (p *Part) ask(q question) {
 	if q.asked == nil || q.asked == p.roster.Self() {
 		p.report(q, p.transportation(q.subject))
@@ -127,9 +143,9 @@ func (p *Part) ask(q question) {
 	})
 }
 
-// stated returns the FOM's transportation.
-func (p *Part) stated(s subject) omt.Transportation {
-	if s.object == 0 {
+// fomTransportation returns the transportation that the FOM gives s.
+func (p *Part) fomTransportation(s subject) omt.Transportation {
+	if s.isInteraction() {
 		return p.fom.Model().InteractionClasses[s.member-1].Transportation
 	}
 	return p.fom.Model().Attributes[s.member-1].Transportation
@@ -137,21 +153,27 @@ func (p *Part) stated(s subject) omt.Transportation {
 
 // transportation returns how this federate would send s.
 func (p *Part) transportation(s subject) omt.Transportation {
-	if s.object == 0 {
+	if s.isInteraction() {
 		return p.declarations.InteractionTerms(p.fom.Model().InteractionClasses[s.member-1]).Transportation
 	}
-	if o := p.objects.Find(s.object); o != nil {
-		if t := o.FindTerms(omt.AttributeHandle(s.member)); t != nil && t.Transportation != 0 {
-			return t.Transportation
-		}
+	o := p.objects.Find(s.object)
+	if o == nil {
+		return p.fomTransportation(s)
 	}
-	return p.stated(s)
+	t := o.FindTerms(omt.AttributeHandle(s.member))
+	if t == nil || t.Transportation == 0 {
+		return p.fomTransportation(s)
+	}
+	return t.Transportation
 }
 
 func (p *Part) onQuestion(from *bus.Federate, r *wire.Reader) {
-	s := subject{hla.ObjectInstanceHandle(r.Uint()), uint32(r.Uint())}
+	var s subject
+	s.object = hla.ObjectInstanceHandle(r.Uint())
+	s.member = uint32(r.Uint())
+
 	defined := len(p.fom.Model().Attributes)
-	if s.object == 0 {
+	if s.isInteraction() {
 		defined = len(p.fom.Model().InteractionClasses)
 	}
 	if s.member == 0 || uint64(s.member) > uint64(defined) {
@@ -174,16 +196,16 @@ func (p *Part) onAnswer(from *bus.Federate, r *wire.Reader) {
 // abandonQuestions answers from the FOM what a federate left unanswered.
 func (p *Part) abandonQuestions(f *bus.Federate) {
 	for _, q := range p.questions[f] {
-		p.report(q, p.stated(q.subject))
+		p.report(q, p.fomTransportation(q.subject))
 	}
 	delete(p.questions, f)
 }
 
 func (p *Part) report(q question, t omt.Transportation) {
 	p.callbacks.Notify(func(c *hla.Callbacks) {
-		if q.object != 0 && c.ReportAttributeTransportationType != nil {
+		if !q.isInteraction() && c.ReportAttributeTransportationType != nil {
 			c.ReportAttributeTransportationType(q.object, omt.AttributeHandle(q.member), t)
-		} else if q.object == 0 && c.ReportInteractionTransportationType != nil {
+		} else if q.isInteraction() && c.ReportInteractionTransportationType != nil {
 			c.ReportInteractionTransportationType(q.asked.Handle, omt.InteractionClassHandle(q.member), t)
 		}
 	})

@@ -55,7 +55,8 @@ func (p *Part) instance(o *objects.Object) *instance {
 	return i
 }
 
-func (p *Part) ownerChanged(o *objects.Object, a omt.AttributeHandle, former hla.FederateHandle) {
+// OwnerChanged implements objects.OwnerListener.
+func (p *Part) OwnerChanged(o *objects.Object, a omt.AttributeHandle, former hla.FederateHandle) {
 	if i := p.instances[o.Handle]; i != nil && former == p.roster.Self().Handle {
 		if index := p.classes[o.Class].index(a); index >= 0 && i.arguments[index] != nil {
 			p.entries.Propose(entryBequeath, argumentValues{{o.Handle, index}: i.arguments[index]}.encode)
@@ -95,7 +96,7 @@ func (p *Part) report(f *bus.Federate, action hla.ResignAction, w *wire.Buffer) 
 	if f != p.roster.Self() {
 		return
 	}
-	// It passes on what it inherited too, since orphaned drops that.
+	// It passes on what it inherited too, since ObjectOrphaned drops that.
 	for a := range p.bequests {
 		if p.Concerns(a.object) {
 			p.instance(p.objects.Find(a.object))
@@ -106,9 +107,9 @@ func (p *Part) report(f *bus.Federate, action hla.ResignAction, w *wire.Buffer) 
 	}).encode(w)
 }
 
-// orphaned drops the values of earlier owners, which the one that has left may have replaced.
+// ObjectOrphaned implements objects.LedgerListener. It drops the values of earlier owners, which the one that has left may have replaced.
 // If that one resigned, its own bequest follows.
-func (p *Part) orphaned(o *objects.Object, attributes []omt.AttributeHandle) {
+func (p *Part) ObjectOrphaned(o *objects.Object, attributes []omt.AttributeHandle) {
 	if !p.hasClasses() || p.classes[o.Class] == nil {
 		return
 	}
@@ -119,7 +120,8 @@ func (p *Part) orphaned(o *objects.Object, attributes []omt.AttributeHandle) {
 	}
 }
 
-func (p *Part) forgotten(o *objects.Object) {
+// ObjectForgotten implements objects.LedgerListener.
+func (p *Part) ObjectForgotten(o *objects.Object) {
 	for index := range p.fom.Model().ObjectClasses[o.Class-1].Attributes {
 		delete(p.bequests, argument{o.Handle, index})
 	}

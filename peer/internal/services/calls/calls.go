@@ -166,14 +166,13 @@ func New(deps Deps, o *objects.Part, t *timing.Part, x *exchange.Part) *Part {
 		p.inherit(r)
 		return nil
 	})
-	o.OnOwnerChanged(p.ownerChanged)
-	o.OnForgotten(p.forgotten)
-	o.OnOrphaned(p.orphaned)
-	o.OnRemoved(func(o *objects.Object) {
-		delete(p.instances, o.Handle)
-		delete(p.kept, o.Handle)
-	})
 	return p
+}
+
+// ObjectRemoved implements objects.RemovalListener.
+func (p *Part) ObjectRemoved(o *objects.Object) {
+	delete(p.instances, o.Handle)
+	delete(p.kept, o.Handle)
 }
 
 func (p *Part) started() {

@@ -1,14 +1,15 @@
 package declaration
 
-// audiences keeps the audiences of one kind of topic, until a subscription of that kind changes.
+// audiences caches the audiences of one kind of topic, until a subscription of that kind changes.
 type audiences struct {
 	// byClass has a table for each class, whose length is a power of two. The low bits of a member
 	// give its place, so a table need not be as long as the highest handle in the model.
 	byClass [][]*Audience
+	// version counts the changes. An audience of an earlier version is out of date.
 	version uint64
 }
 
-func (c *audiences) outdate() { c.version++ }
+func (c *audiences) invalidate() { c.version++ }
 
 // find returns the audience of a topic, or nil if it must be worked out.
 func (c *audiences) find(topic Topic) *Audience {
@@ -16,16 +17,16 @@ func (c *audiences) find(topic Topic) *Audience {
 		return nil
 	}
 	table := c.byClass[topic.Class]
-	a := table[placeIn(table, topic.Member)]
+	a := table[positionIn(table, topic.Member)]
 	if a == nil || a.member != topic.Member || a.version != c.version {
 		return nil
 	}
 	return a
 }
 
-func placeIn(table []*Audience, member uint32) int { return int(member) & (len(table) - 1) }
+func positionIn(table []*Audience, member uint32) int { return int(member) & (len(table) - 1) }
 
-func (c *audiences) keep(topic Topic, a *Audience) {
+func (c *audiences) store(topic Topic, a *Audience) {
 	a.member = topic.Member
 	a.version = c.version
 	c.byClass = grown(c.byClass, topic.Class)
@@ -33,7 +34,7 @@ func (c *audiences) keep(topic Topic, a *Audience) {
 	for !hasRoom(table, a.member) {
 		table = doubled(table)
 	}
-	table[placeIn(table, a.member)] = a
+	table[positionIn(table, a.member)] = a
 	c.byClass[topic.Class] = table
 }
 
@@ -41,15 +42,21 @@ func hasRoom(table []*Audience, member uint32) bool {
 	if len(table) == 0 {
 		return false
 	}
-	other := table[placeIn(table, member)]
+	other := table[positionIn(table, member)]
 	return other == nil || other.member == member
+}
+
+// grown returns list, made long enough to have an element at index.
+func grown[T any](list []T, index uint32) []T {
+	missing := max(int(index)+1-len(list), 0)
+	return append(list, make([]T, missing)...)
 }
 
 func doubled(table []*Audience) []*Audience {
 	larger := make([]*Audience, max(2*len(table), 1))
 	for _, a := range table {
 		if a != nil {
-			larger[placeIn(larger, a.member)] = a
+			larger[positionIn(larger, a.member)] = a
 		}
 	}
 	return larger

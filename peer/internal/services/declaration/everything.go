@@ -24,17 +24,24 @@ func (p *Part) SubscribeToEverything() {
 		p.Subscribe(Attribute, uint32(class.Handle), Members(attributes), nil, passive)
 		p.Subscribe(Directed, uint32(class.Handle), Members(class.DirectedInteractions), nil, Terms{Universal: true})
 	}
+
+	noMember := []uint32{0}
 	for _, class := range slices.Backward(model.InteractionClasses) {
 		if !class.Management {
-			p.Subscribe(Interaction, uint32(class.Handle), []uint32{0}, nil, passive)
+			p.Subscribe(Interaction, uint32(class.Handle), noMember, nil, passive)
 		}
 	}
 }
 
-// followModel runs before a joiner is greeted, so the joiner can send nothing that this federate would miss.
-// This federate is the joiner only if it is a tool in a restore.
+// followModel subscribes to what a joiner has added to the model. It runs before the joiner is greeted,
+// so the joiner can send nothing that this federate would miss.
 func (p *Part) followModel(joiner *bus.Federate) {
-	if p.followed != nil && p.roster.Self() != nil && (p.followed != p.fom.Model() || joiner == p.roster.Self()) {
+	if p.followed == nil || p.roster.Self() == nil {
+		return
+	}
+	// A tool joins anew in a restore, and has then lost its subscriptions.
+	rejoined := joiner == p.roster.Self()
+	if rejoined || p.followed != p.fom.Model() {
 		p.SubscribeToEverything()
 	}
 }

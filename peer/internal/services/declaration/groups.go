@@ -21,7 +21,8 @@ type groups struct {
 	// users counts, by group, the areas and the topics that touch it.
 	users [ddm.Groups + classGroups]int
 	// topics holds what each subscription with the default region touches.
-	topics  map[Topic]link.Groups
+	topics map[Topic]link.Groups
+	// changed says that a group has gained its first user or lost its last since updateGroups ran.
 	changed bool
 }
 
@@ -32,7 +33,11 @@ func (g *groups) move(from, to link.Groups) {
 	}
 	for group, before := range g.users {
 		g.users[group] += int(to>>group&1) - int(from>>group&1)
-		g.changed = g.changed || (before == 0) != (g.users[group] == 0)
+		wasUsed := before > 0
+		isUsed := g.users[group] > 0
+		if wasUsed != isUsed {
+			g.changed = true
+		}
 	}
 }
 
@@ -54,7 +59,7 @@ func (p *Part) setTopicGroups(topic Topic) {
 		delete(p.groups.topics, topic)
 		return
 	}
-	now := link.Groups(1) << (ddm.Groups + (topic.Class+7*uint32(topic.Kind))%classGroups)
+	now := classGroupOf(topic)
 	if hasDimensions(p.fom.Model(), topic) {
 		now |= allCells
 	}
@@ -62,8 +67,14 @@ func (p *Part) setTopicGroups(topic Topic) {
 	p.groups.topics[topic] = now
 }
 
-// settleGroups joins the groups that the subscriptions touch, and says so to the senders.
-func (p *Part) settleGroups() {
+// classGroupOf spreads the classes over their groups. The offset keeps apart classes of different kinds that have one handle.
+func classGroupOf(topic Topic) link.Groups {
+	offset := uint32(topic.Kind) * (classGroups / 2)
+	return 1 << (ddm.Groups + (topic.Class+offset)%classGroups)
+}
+
+// updateGroups joins the groups that the subscriptions touch, and says so to the senders.
+func (p *Part) updateGroups() {
 	if !p.groups.changed {
 		return
 	}
@@ -83,7 +94,12 @@ func (p *Part) settleGroups() {
 }
 
 func (p *Part) sendGroups(to members.Set) {
-	p.outbox.Declare(to, bus.RecordGroups, false, func(w *wire.Buffer) { w.Fixed(uint64(p.outbox.Listening())) })
+	p.outbox.Declare(to, bus.RecordGroups, unfenced, func(w *wire.Buffer) { w.Fixed(uint64(p.outbox.Listening())) })
+}
+
+func (p *Part) onGroups(from *bus.Federate, r *wire.Reader) {
+	listening := link.Groups(r.Fixed())
+	p.outbox.SetGroups(from.Slot, listening)
 }
 
 // hasDimensions reports whether messages on a topic can be sent in regions.

@@ -1,6 +1,8 @@
 package declaration
 
 import (
+	"slices"
+
 	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
@@ -8,12 +10,12 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 )
 
-// Audience is who wants a topic. It lasts until subscriptions change.
+// Audience is who wants a topic. It lasts until subscriptions change. Other parts only read its fields.
 type Audience struct {
-	// Plain and Regional are the other federates that subscribe to it, at its class or
-	// above, with the default region and in areas. Active are those of either that are not passive.
+	// Plain and Regional are the other federates that subscribe to it, at its class or above, with the default region
+	// and in areas. Active are those of either that are not passive.
 	Plain, Regional, Active members.Set
-	// Universal are those of Plain with universal terms, and Slow those of either that want only some updates.
+	// Universal are those of Plain with universal terms. Slow are those of Plain and Regional that want only some updates.
 	Universal, Slow members.Set
 	// Rates holds the most updates per second that each of Slow wants, in order of slot.
 	Rates []float64
@@ -29,70 +31,79 @@ type Audience struct {
 
 // Audience returns who wants a topic, whose class and member must be defined.
 func (p *Part) Audience(topic Topic) *Audience {
-	known := p.audiences[topic.Kind].find(topic)
-	if known != nil {
-		return known
+	cached := p.audiences[topic.Kind].find(topic)
+	if cached != nil {
+		return cached
 	}
-	return p.findAudience(topic)
+	return p.computeAudience(topic)
 }
 
-func (p *Part) findAudience(topic Topic) *Audience {
-	a := &Audience{Own: p.own.interests[topic]}
-	if model := p.fom.Model(); topic.Kind == Interaction {
-		for k := model.InteractionClasses[topic.Class-1]; k != nil; k = k.Parent {
-			a.Lineage = append(a.Lineage, Topic{Interaction, uint32(k.Handle), 0})
-		}
-	} else {
-		for k := model.ObjectClasses[topic.Class-1]; k != nil; k = k.Parent {
-			a.Lineage = append(a.Lineage, Topic{topic.Kind, uint32(k.Handle), topic.Member})
-		}
-	}
+func (p *Part) computeAudience(topic Topic) *Audience {
+	a := &Audience{Own: p.own.interests[topic], Lineage: lineageOf(p.fom.Model(), topic)}
 	for slot := range p.roster.Others().All() {
 		rate := 0.0
 		for _, t := range a.Lineage {
-			i := p.Interest(slot, t)
-			if i == nil {
-				continue
+			interest := p.Interest(slot, t)
+			if interest != nil {
+				a.add(slot, interest)
+				rate = max(rate, interest.rate())
 			}
-			if i.Plain {
-				a.Plain = a.Plain.With(slot)
-			}
-			if i.Areas > 0 {
-				a.Regional = a.Regional.With(slot)
-			}
-			if i.Active() {
-				a.Active = a.Active.With(slot)
-			}
-			if i.Plain && i.Universal {
-				a.Universal = a.Universal.With(slot)
-			}
-			rate = max(rate, p.tables[slot].rate(t))
 		}
 		if rate > 0 && rate < Unlimited {
 			a.Slow = a.Slow.With(slot)
 			a.Rates = append(a.Rates, rate)
 		}
 	}
-	p.audiences[topic.Kind].keep(topic, a)
+	p.audiences[topic.Kind].store(topic, a)
 	return a
 }
 
-func grown[T any](list []T, index uint32) []T {
-	return append(list, make([]T, max(int(index)+1-len(list), 0))...)
+func lineageOf(model *omt.Model, topic Topic) (lineage []Topic) {
+	if topic.Kind == Interaction {
+		for class := model.InteractionClasses[topic.Class-1]; class != nil; class = class.Parent {
+			lineage = append(lineage, InteractionTopic(class.Handle))
+		}
+		return lineage
+	}
+	for class := model.ObjectClasses[topic.Class-1]; class != nil; class = class.Parent {
+		topic.Class = uint32(class.Handle)
+		lineage = append(lineage, topic)
+	}
+	return lineage
+}
+
+func (a *Audience) add(slot members.Slot, interest *Interest) {
+	if interest.Plain {
+		a.Plain = a.Plain.With(slot)
+	}
+	if interest.Areas > 0 {
+		a.Regional = a.Regional.With(slot)
+	}
+	if interest.Active() {
+		a.Active = a.Active.With(slot)
+	}
+	if interest.Plain && interest.Universal {
+		a.Universal = a.Universal.With(slot)
+	}
 }
 
 // Interest returns how the federate at slot subscribes to exactly one topic, or nil.
 func (p *Part) Interest(slot members.Slot, topic Topic) *Interest {
-	if t := p.tables[slot]; t != nil {
-		return t.interests[topic]
+	t := p.tables[slot]
+	if t == nil {
+		return nil
 	}
-	return nil
+	return t.interests[topic]
 }
 
 // NearestClass returns the class that a federate would now discover an object of a class as, or 0.
 func (p *Part) NearestClass(f *bus.Federate, class *omt.ObjectClass) omt.ObjectClassHandle {
-	for t := p.tables[f.Slot]; t != nil && class != nil; class = class.Parent {
-		if t.classes[uint32(class.Handle)] > 0 {
+	t := p.tables[f.Slot]
+	if t == nil {
+		return 0
+	}
+	for ; class != nil; class = class.Parent {
+		if t.attributeCounts[uint32(class.Handle)] > 0 {
 			return class.Handle
 		}
 	}
@@ -100,7 +111,7 @@ func (p *Part) NearestClass(f *bus.Federate, class *omt.ObjectClass) omt.ObjectC
 }
 
 // SubscribesIn reports whether this federate subscribes to anything in one of its regions.
-func (p *Part) SubscribesIn(region hla.RegionHandle) bool { return p.own.areas[region] != nil }
+func (p *Part) SubscribesIn(region hla.RegionHandle) bool { return p.own.areas.Has(region) }
 
 // OtherAreas returns the other federates' areas that overlap shape. The result lasts until the next search.
 func (p *Part) OtherAreas(shape ddm.Region) []*Area {
@@ -112,6 +123,13 @@ func (p *Part) OtherAreas(shape ddm.Region) []*Area {
 func (p *Part) OwnAreas(shape ddm.Region) []*Area {
 	p.found = p.ownAreas.Overlapping(shape, p.found[:0])
 	return p.found
+}
+
+// OverlapsDiffer reports whether another federate's area may overlap one of two shapes but not the other.
+func (p *Part) OverlapsDiffer(a, b ddm.Region) bool {
+	const stopAtFirst = 0
+	p.found = p.otherAreas.Differing(a, b, p.found[:0], stopAtFirst)
+	return len(p.found) > 0
 }
 
 // Everywhere returns who wants a message in the default region.
@@ -128,29 +146,25 @@ func (a *Audience) Within(areas []*Area) members.Set {
 	return to
 }
 
-// Levels has bit i set if the topic is subscribed to in area at the class i steps up.
+// Levels returns at which classes the topic is subscribed to in an area. Bit i stands for the class i steps above the topic's.
 func (a *Audience) Levels(area *Area) (levels uint64) {
-	if area.asked == a {
+	if area.levelsFor == a {
 		return area.levels
 	}
-	// The last is the root, and few subscribe above the first, so this seldom goes far.
-	for i, left := 0, len(area.Topics); i < len(a.Lineage) && left > 0; i++ {
-		if _, subscribed := area.Topics[a.Lineage[i]]; subscribed {
-			levels |= 1 << i
-			left--
+	// Most areas have one subscription, at the topic's own class, so this seldom goes far.
+	unmatched := len(area.subscriptions)
+	for level := 0; level < len(a.Lineage) && unmatched > 0; level++ {
+		if area.has(a.Lineage[level]) {
+			levels |= 1 << level
+			unmatched--
 		}
 	}
-	area.asked = a
+	area.levelsFor = a
 	area.levels = levels
 	return levels
 }
 
 // Covers reports whether one of areas subscribes to exactly topic.
 func Covers(areas []*Area, topic Topic) bool {
-	for _, area := range areas {
-		if _, subscribed := area.Topics[topic]; subscribed {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(areas, func(area *Area) bool { return area.has(topic) })
 }

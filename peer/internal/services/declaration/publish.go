@@ -48,23 +48,29 @@ func (p *Part) Publish(class omt.ObjectClassHandle, attributes []omt.AttributeHa
 	if len(attributes) == 0 {
 		return nil
 	}
-	pub := p.Publication(class)
-	pub.PrivilegeRefused = pub.PrivilegeRefused && !slices.Contains(attributes, omt.PrivilegeToDelete)
-	if !pub.PrivilegeRefused {
+	publication := p.Publication(class)
+	if slices.Contains(attributes, omt.PrivilegeToDelete) {
+		publication.PrivilegeRefused = false
+	}
+	if !publication.PrivilegeRefused {
 		attributes = append(slices.Clip(attributes), omt.PrivilegeToDelete)
 	}
-	added = sorted.Missing(pub.Attributes, attributes)
-	pub.Attributes = sorted.Add(pub.Attributes, added)
-	p.publicationChanged(Attribute, uint32(class), Members(added))
+	added = sorted.Missing(publication.Attributes, attributes)
+	publication.Attributes = sorted.Add(publication.Attributes, added)
+	p.listeners.Publications.PublicationChanged(Attribute, uint32(class), Members(added))
 	return added
 }
 
 // Unpublish takes attributes away.
 func (p *Part) Unpublish(class omt.ObjectClassHandle, attributes []omt.AttributeHandle) {
-	pub := p.Publication(class)
-	pub.Attributes = sorted.Remove(pub.Attributes, attributes)
-	pub.PrivilegeRefused = len(pub.Attributes) > 0 && (pub.PrivilegeRefused || slices.Contains(attributes, omt.PrivilegeToDelete))
-	p.publicationChanged(Attribute, uint32(class), Members(attributes))
+	publication := p.Publication(class)
+	publication.Attributes = sorted.Remove(publication.Attributes, attributes)
+	if len(publication.Attributes) == 0 {
+		publication.PrivilegeRefused = false
+	} else if slices.Contains(attributes, omt.PrivilegeToDelete) {
+		publication.PrivilegeRefused = true
+	}
+	p.listeners.Publications.PublicationChanged(Attribute, uint32(class), Members(attributes))
 }
 
 // InteractionTerms returns how a defined class is sent. The result lasts until the next call.
@@ -73,7 +79,7 @@ func (p *Part) InteractionTerms(class *omt.InteractionClass) *InteractionTerms {
 		p.publications.interactions = grown(p.publications.interactions, uint32(class.Handle))
 	}
 	terms := &p.publications.interactions[class.Handle]
-	if terms.Order == 0 {
+	if terms.Order == 0 { // The class is asked about for the first time.
 		terms.Order = class.Order
 		terms.Transportation = class.Transportation
 	}
@@ -83,14 +89,15 @@ func (p *Part) InteractionTerms(class *omt.InteractionClass) *InteractionTerms {
 // PublishInteraction starts or stops the publication of a class.
 func (p *Part) PublishInteraction(class *omt.InteractionClass, published bool) {
 	p.InteractionTerms(class).Published = published
-	p.publicationChanged(Interaction, uint32(class.Handle), nil)
+	p.listeners.Publications.PublicationChanged(Interaction, uint32(class.Handle), nil)
 }
 
 // PublishDirected starts or stops the publication of interactions that are directed at objects of a class.
 func (p *Part) PublishDirected(class omt.ObjectClassHandle, interactions []omt.InteractionClassHandle, published bool) {
-	pub := p.Publication(class)
-	for _, h := range slices.Compact(slices.Sorted(slices.Values(interactions))) {
-		was := sorted.Has(pub.Directed, h)
+	publication := p.Publication(class)
+	set := slices.Sorted(slices.Values(interactions))
+	for _, h := range slices.Compact(set) {
+		was := sorted.Has(publication.Directed, h)
 		if published && !was {
 			p.publications.directed[h]++
 		} else if was && !published {
@@ -98,27 +105,23 @@ func (p *Part) PublishDirected(class omt.ObjectClassHandle, interactions []omt.I
 		}
 	}
 	if published {
-		pub.Directed = sorted.Add(pub.Directed, interactions)
+		publication.Directed = sorted.Add(publication.Directed, interactions)
 	} else {
-		pub.Directed = sorted.Remove(pub.Directed, interactions)
+		publication.Directed = sorted.Remove(publication.Directed, interactions)
 	}
 }
 
 // PublishesDirected reports whether an interaction is published for a class or one above it.
 func (p *Part) PublishesDirected(class *omt.ObjectClass, interaction omt.InteractionClassHandle) bool {
-	for class != nil && !sorted.Has(p.Publication(class.Handle).Directed, interaction) {
-		class = class.Parent
+	for ; class != nil; class = class.Parent {
+		if sorted.Has(p.Publication(class.Handle).Directed, interaction) {
+			return true
+		}
 	}
-	return class != nil
+	return false
 }
 
 // Sends reports whether an interaction class is published, directed or not.
 func (p *Part) Sends(class *omt.InteractionClass) bool {
 	return p.InteractionTerms(class).Published || p.publications.directed[class.Handle] > 0
-}
-
-func (p *Part) publicationChanged(kind Kind, class uint32, memberList []uint32) {
-	for _, hear := range p.listeners.publicationChanged {
-		hear(kind, class, memberList)
-	}
 }

@@ -1,9 +1,6 @@
 package declaration
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
@@ -12,64 +9,16 @@ import (
 
 // SaveLocal writes this federate's publications, and every federate's subscriptions.
 func (p *Part) SaveLocal(w *wire.Buffer) {
-	w.Len(len(p.publications.objects))
-	for _, pub := range p.publications.objects {
-		wire.PutList(w, pub.Attributes)
-		w.Bool(pub.PrivilegeRefused)
-		wire.PutList(w, pub.Directed)
-	}
-	w.Len(len(p.publications.interactions))
-	for _, terms := range p.publications.interactions {
-		w.Bool(terms.Published)
-		w.Byte(byte(terms.Order))
-		w.Byte(byte(terms.Transportation))
-	}
+	p.publications.save(w)
 	for _, f := range p.roster.Federates() {
 		p.tables[f.Slot].save(w)
-	}
-}
-
-func (t *table) save(w *wire.Buffer) {
-	plain := map[Topic]Terms{}
-	for topic, i := range t.interests {
-		if i.Plain {
-			plain[topic] = i.Terms
-		}
-	}
-	saveTopics(w, plain)
-	w.Len(len(t.areas))
-	for _, area := range t.sortedAreas() {
-		w.Uint(uint64(area.Handle))
-		regions.Encode(w, area.Shape)
-		saveTopics(w, area.Topics)
-	}
-}
-
-func saveTopics(w *wire.Buffer, topics map[Topic]Terms) {
-	w.Len(len(topics))
-	for _, topic := range slices.SortedFunc(maps.Keys(topics), compareTopics) {
-		terms := topics[topic]
-		w.Byte(byte(topic.Kind))
-		w.Uint(uint64(topic.Class))
-		w.Uint(uint64(topic.Member))
-		terms.Encode(w)
 	}
 }
 
 // LoadLocal reads what SaveLocal wrote, once the regions are loaded. No listener hears of it.
 func (p *Part) LoadLocal(r *wire.Reader) {
 	p.started()
-	for range r.Count() {
-		pub := Publication{Attributes: wire.List[omt.AttributeHandle](r), PrivilegeRefused: r.Bool(), Directed: wire.List[omt.InteractionClassHandle](r)}
-		p.publications.objects = append(p.publications.objects, pub)
-		for _, h := range pub.Directed {
-			p.publications.directed[h]++
-		}
-	}
-	for range r.Count() {
-		terms := InteractionTerms{Published: r.Bool(), Order: omt.Order(r.Byte()), Transportation: omt.Transportation(r.Byte())}
-		p.publications.interactions = append(p.publications.interactions, terms)
-	}
+	p.publications.load(r)
 	for _, f := range p.roster.Federates() {
 		p.loadTable(r, p.tables[f.Slot])
 	}
@@ -78,26 +27,89 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	}
 }
 
+func (p *publications) save(w *wire.Buffer) {
+	w.Len(len(p.objects))
+	for _, publication := range p.objects {
+		wire.PutList(w, publication.Attributes)
+		w.Bool(publication.PrivilegeRefused)
+		wire.PutList(w, publication.Directed)
+	}
+	w.Len(len(p.interactions))
+	for _, terms := range p.interactions {
+		w.Bool(terms.Published)
+		w.Byte(byte(terms.Order))
+		w.Byte(byte(terms.Transportation))
+	}
+}
+
+func (p *publications) load(r *wire.Reader) {
+	for range r.Count() {
+		var publication Publication
+		publication.Attributes = wire.List[omt.AttributeHandle](r)
+		publication.PrivilegeRefused = r.Bool()
+		publication.Directed = wire.List[omt.InteractionClassHandle](r)
+		p.objects = append(p.objects, publication)
+		for _, h := range publication.Directed {
+			p.directed[h]++
+		}
+	}
+	for range r.Count() {
+		var terms InteractionTerms
+		terms.Published = r.Bool()
+		terms.Order = omt.Order(r.Byte())
+		terms.Transportation = omt.Transportation(r.Byte())
+		p.interactions = append(p.interactions, terms)
+	}
+}
+
+func (t *table) save(w *wire.Buffer) {
+	saveSubscriptions(w, t.plainSubscriptions())
+	w.Len(t.areas.Len())
+	for h, area := range t.areas.All() {
+		w.Uint(uint64(h))
+		regions.Encode(w, area.Shape)
+		saveSubscriptions(w, area.subscriptions)
+	}
+}
+
 func (p *Part) loadTable(r *wire.Reader, t *table) {
-	t.loadTopics(r, nil)
+	t.loadSubscriptions(r, nil)
 	for range r.Count() {
 		h := hla.RegionHandle(r.Uint())
-		shape := regions.Decode(r, nil)
+		p.decoded = regions.Decode(r, p.decoded)
+		shape := p.decoded
 		if t == p.own {
 			region, err := p.regions.Get(h)
 			if err != nil {
 				r.Fail()
 				return
 			}
-			region.Uses++
+			region.Use()
 			shape = region.Shape
 		}
-		t.loadTopics(r, p.place(t, h, shape))
+		area := p.placeArea(t, h, shape)
+		t.loadSubscriptions(r, area)
 	}
 }
 
-func (t *table) loadTopics(r *wire.Reader, area *Area) {
+func saveSubscriptions(w *wire.Buffer, list []subscription) {
+	w.Len(len(list))
+	for _, s := range list {
+		w.Byte(byte(s.topic.Kind))
+		w.Uint(uint64(s.topic.Class))
+		w.Uint(uint64(s.topic.Member))
+		s.terms.encode(w)
+	}
+}
+
+// loadSubscriptions reads the subscriptions in an area or, given nil, those with the default region.
+func (t *table) loadSubscriptions(r *wire.Reader, area *Area) {
 	for range r.Count() {
-		t.set(Topic{Kind(r.Byte()), uint32(r.Uint()), uint32(r.Uint())}, area, new(DecodeTerms(r)))
+		var topic Topic
+		topic.Kind = Kind(r.Byte())
+		topic.Class = uint32(r.Uint())
+		topic.Member = uint32(r.Uint())
+		terms := decodeTerms(r)
+		t.set(topic, area, &terms)
 	}
 }

@@ -1,85 +1,16 @@
-// Package declaration is declaration management: what this federate publishes, and what
-// every federate subscribes to. Subscriptions and their regions are known to all, so a
-// sender can tell exactly who wants a message.
 package declaration
 
 import (
-	"cmp"
-	"maps"
-	"math"
 	"slices"
 
-	"github.com/meshrti/meshrti/ddm"
-	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/base/paged"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 )
 
-// Kind says what a Topic names.
-type Kind uint32
-
-// The kinds of Topic.
-const (
-	// Attribute is attribute Member of object class Class.
-	Attribute Kind = iota
-	// Interaction is interaction class Class.
-	Interaction
-	// Directed is interaction class Member, directed at objects of class Class.
-	Directed
-	kinds
-)
-
-// Topic is one thing that can be subscribed to.
-type Topic struct {
-	Kind          Kind
-	Class, Member uint32
-}
-
-// AttributeTopic returns the topic of an attribute at a class.
-func AttributeTopic(class omt.ObjectClassHandle, attribute omt.AttributeHandle) Topic {
-	return Topic{Attribute, uint32(class), uint32(attribute)}
-}
-
-// InteractionTopic returns the topic of an interaction class.
-func InteractionTopic(class omt.InteractionClassHandle) Topic {
-	return Topic{Interaction, uint32(class), 0}
-}
-
-// DirectedTopic returns the topic of an interaction class that is directed at objects of a class.
-func DirectedTopic(class omt.ObjectClassHandle, interaction omt.InteractionClassHandle) Topic {
-	return Topic{Directed, uint32(class), uint32(interaction)}
-}
-
-func compareTopics(a, b Topic) int {
-	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Class, b.Class), cmp.Compare(a.Member, b.Member))
-}
-
-// Terms is how a federate subscribes to a topic, with the default region or in one area.
-type Terms struct {
-	// Passive terms cause no advice to start publishing.
-	Passive bool
-	// Rate is the most updates per second that are wanted, or 0 for all.
-	Rate float64
-	// Universal terms bring directed interactions whoever owns their target.
-	Universal bool
-}
-
-// Encode writes t.
-func (t *Terms) Encode(w *wire.Buffer) {
-	w.Bool(t.Passive)
-	w.Fixed(math.Float64bits(t.Rate))
-	w.Bool(t.Universal)
-}
-
-// DecodeTerms reads what Terms.Encode wrote.
-func DecodeTerms(r *wire.Reader) Terms {
-	return Terms{r.Bool(), math.Float64frombits(r.Fixed()), r.Bool()}
-}
-
-// Interest is all of one federate's subscriptions to one topic.
+// Interest is all of one federate's subscriptions to one topic. Other parts only read its fields.
 type Interest struct {
-	// Plain says that it subscribes with the default region, on Terms.
+	// Plain says that the federate subscribes with the default region, on Terms.
 	Plain bool
 	Terms
 	// Areas counts the regions that it subscribes in, and ActiveAreas those that are not passive.
@@ -91,76 +22,42 @@ type Interest struct {
 // Active reports whether any of the subscriptions is not passive.
 func (i *Interest) Active() bool { return i.Plain && !i.Passive || i.ActiveAreas > 0 }
 
-// Area is a region in which a federate subscribes.
-type Area struct {
-	Federate *bus.Federate
-	Handle   hla.RegionHandle
-	Shape    ddm.Region
-	Topics   map[Topic]Terms
-	groups   ddm.GroupSet
-	// levels is what Levels last gave, which was for asked.
-	asked  *Audience
-	levels uint64
+func (i *Interest) isEmpty() bool { return !i.Plain && i.Areas == 0 }
+
+// summary is all that an Audience takes from an Interest.
+type summary struct {
+	plain, regional, active bool
+	terms                   Terms
+	areaRates               rates
 }
 
-// table is the subscriptions of one federate.
-type table struct {
-	federate  *bus.Federate
-	interests map[Topic]*Interest
-	areas     map[hla.RegionHandle]*Area
-	// classes counts the attribute topics of each object class.
-	classes map[uint32]int
+func (i *Interest) summary() summary {
+	return summary{plain: i.Plain, regional: i.Areas > 0, active: i.Active(), terms: i.Terms, areaRates: i.areaRates()}
 }
 
-func newTable(f *bus.Federate) *table {
-	return &table{f, map[Topic]*Interest{}, map[hla.RegionHandle]*Area{}, map[uint32]int{}}
-}
-
-func (t *table) sortedAreas() []*Area {
-	return slices.SortedFunc(maps.Values(t.areas), func(a, b *Area) int { return cmp.Compare(a.Handle, b.Handle) })
-}
-
-// set adds, changes or, with nil terms, ends one subscription. The area is nil for the default
-// region. It reports whether the federate's interest changed in kind, and not just in extent.
-func (t *table) set(topic Topic, area *Area, terms *Terms) bool {
-	i := t.interests[topic]
-	if i == nil {
-		i = &Interest{}
+// setPlain adds, changes or, given nil, ends the subscription with the default region.
+func (i *Interest) setPlain(terms *Terms) {
+	i.Plain = terms != nil
+	if i.Plain {
+		i.Terms = *terms
 	}
-	before := *i
-	rates := i.areaRates()
-	if area == nil {
-		i.Plain = terms != nil
-		if i.Plain {
-			i.Terms = *terms
-		}
-	} else {
-		area.asked = nil
-		if old, had := area.Topics[topic]; had {
-			i.count(old, -1)
-			delete(area.Topics, topic)
-		}
-		if terms != nil {
-			i.count(*terms, 1)
-			area.Topics[topic] = *terms
-		}
-	}
-	was := before.Plain || before.Areas > 0
-	is := i.Plain || i.Areas > 0
-	t.interests[topic] = i
-	if !is {
-		delete(t.interests, topic)
-	}
-	if topic.Kind == Attribute && is && !was {
-		t.classes[topic.Class]++
-	} else if topic.Kind == Attribute && was && !is {
-		t.classes[topic.Class]--
-	}
-	return before.Plain != i.Plain || before.Terms != i.Terms || before.Active() != i.Active() ||
-		(before.Areas > 0) != (i.Areas > 0) || rates != i.areaRates()
 }
 
-func (i *Interest) count(terms Terms, step int) {
+// setInArea adds, changes or, given nil, ends the subscription in an area.
+func (i *Interest) setInArea(topic Topic, area *Area, terms *Terms) {
+	old, had := area.termsOf(topic)
+	if had {
+		i.countArea(old, -1)
+	}
+	if terms == nil {
+		area.unsubscribe(topic)
+		return
+	}
+	i.countArea(*terms, +1)
+	area.subscribe(topic, *terms)
+}
+
+func (i *Interest) countArea(terms Terms, step int) {
 	if i.areaTerms == nil {
 		i.areaTerms = map[Terms]int{}
 	}
@@ -172,4 +69,59 @@ func (i *Interest) count(terms Terms, step int) {
 	if !terms.Passive {
 		i.ActiveAreas += step
 	}
+}
+
+// table is the subscriptions of one federate.
+type table struct {
+	federate  *bus.Federate
+	interests map[Topic]*Interest
+	areas     paged.Table[hla.RegionHandle, *Area]
+	// attributeCounts holds how many attributes of each object class have an interest.
+	attributeCounts map[uint32]int
+}
+
+func newTable(f *bus.Federate) *table {
+	return &table{federate: f, interests: map[Topic]*Interest{}, attributeCounts: map[uint32]int{}}
+}
+
+// set adds, changes or, given nil terms, ends one subscription. The area is nil for the default region.
+// It reports whether the change could alter an Audience, which one more area on the same terms does not.
+func (t *table) set(topic Topic, area *Area, terms *Terms) (changed bool) {
+	interest, existed := t.interests[topic]
+	if !existed {
+		interest = &Interest{}
+	}
+
+	before := interest.summary()
+	if area == nil {
+		interest.setPlain(terms)
+	} else {
+		interest.setInArea(topic, area, terms)
+	}
+
+	if existed && interest.isEmpty() {
+		delete(t.interests, topic)
+		t.countAttribute(topic, -1)
+	} else if !existed && !interest.isEmpty() {
+		t.interests[topic] = interest
+		t.countAttribute(topic, +1)
+	}
+	return interest.summary() != before
+}
+
+func (t *table) countAttribute(topic Topic, step int) {
+	if topic.Kind == Attribute {
+		t.attributeCounts[topic.Class] += step
+	}
+}
+
+// plainSubscriptions returns the subscriptions with the default region, sorted by topic.
+func (t *table) plainSubscriptions() (list []subscription) {
+	for topic, interest := range t.interests {
+		if interest.Plain {
+			list = append(list, subscription{topic, interest.Terms})
+		}
+	}
+	slices.SortFunc(list, func(a, b subscription) int { return compareTopics(a.topic, b.topic) })
+	return list
 }

@@ -115,7 +115,6 @@ func New(deps Deps, d *declaration.Part, r *regions.Part, o *objects.Part, t *ti
 		deps.Registry.OnRecordAt(kind, func(from *bus.Federate, r *wire.Reader, at *bus.Cursor) { p.onMessage(kind, from, r, at) })
 	}
 	deps.Registry.OnRecord(bus.RecordUpdateRequest, p.onUpdateRequest)
-	o.OnRemoved(func(o *objects.Object) { delete(p.pacing.due, o.Handle) })
 	t.Wanted = p.wanted
 	t.SerialOf = func(item *delivery.Item) uint64 {
 		var h header

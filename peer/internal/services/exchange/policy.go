@@ -6,6 +6,7 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
@@ -30,22 +31,35 @@ func (p *Part) EnablePolicies() {
 	p.registry.Add(bus.Hooks{
 		Stopped: func() { p.policies = nil }, Reconcile: p.sendLastValues, Tick: p.tick, Departed: p.forgetReceiver,
 	})
-	p.declarations.OnInterestChanged(func(_ *bus.Federate, kind declaration.Kind, class uint32) {
-		if p.policies != nil && len(p.policies.owned) > 0 && kind == declaration.Attribute {
-			p.objects.Revisit(omt.ObjectClassHandle(class), p.audienceChanged)
-		}
-	})
-	p.objects.OnOwnerChanged(func(o *objects.Object, a omt.AttributeHandle, _ hla.FederateHandle) {
-		p.dropLastValue(o, a)
-	})
-	p.objects.OnRescoped(p.audienceChanged)
-	p.objects.OnScopesSent(p.keepUrgentBehind)
-	p.objects.OnDiscovered(p.stopMerging)
-	p.objects.OnRemoved(func(o *objects.Object) {
-		if p.policies != nil {
-			delete(p.policies.owned, o)
-		}
-	})
+}
+
+// InterestChanged implements declaration.InterestListener.
+func (p *Part) InterestChanged(_ *bus.Federate, kind declaration.Kind, class uint32, _ []uint32) {
+	if p.policies != nil && len(p.policies.owned) > 0 && kind == declaration.Attribute {
+		p.objects.Revisit(omt.ObjectClassHandle(class), p.audienceChanged)
+	}
+}
+
+// OwnerChanged implements objects.OwnerListener.
+func (p *Part) OwnerChanged(o *objects.Object, a omt.AttributeHandle, _ hla.FederateHandle) {
+	p.dropLastValue(o, a)
+}
+
+// OverlapsChanged implements objects.OverlapListener.
+func (p *Part) OverlapsChanged(o *objects.Object) { p.audienceChanged(o) }
+
+// ScopesSent implements objects.ScopeListener.
+func (p *Part) ScopesSent(o *objects.Object, to members.Set) { p.keepUrgentBehind(o, to) }
+
+// ObjectDiscovered implements objects.DiscoveryListener.
+func (p *Part) ObjectDiscovered(o *objects.Object) { p.stopMerging(o) }
+
+// ObjectRemoved implements objects.RemovalListener.
+func (p *Part) ObjectRemoved(o *objects.Object) {
+	delete(p.pacing.due, o.Handle)
+	if p.policies != nil {
+		delete(p.policies.owned, o)
+	}
 }
 
 func (p *Part) tick(now time.Duration) {

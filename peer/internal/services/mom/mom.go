@@ -143,9 +143,6 @@ func New(deps Deps, in Sources, start func()) *Part {
 		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Greet: p.file, Departed: p.departed, Reconcile: p.settle, Tick: p.tick,
 	})
 	deps.Registry.OnRecord(recordOrder, p.onOrder)
-	in.Declarations.OnInterestChanged(p.interestChanged)
-	in.Objects.OnRegistered(func(*objects.Object) { p.registered++ })
-	in.Objects.OnDiscovered(func(*objects.Object) { p.discovered++ })
 	in.Timing.OnLoss(p.reportLoss)
 	in.Exchange.Managed = p.forward
 	in.Exchange.Requested = p.requested

@@ -28,7 +28,8 @@ type subject struct {
 	asked []omt.AttributeHandle
 }
 
-func (p *Part) interestChanged(f *bus.Federate, kind declaration.Kind, class uint32) {
+// InterestChanged implements declaration.InterestListener.
+func (p *Part) InterestChanged(f *bus.Federate, kind declaration.Kind, class uint32, _ []uint32) {
 	if h := omt.ObjectClassHandle(class); kind != declaration.Attribute || h != federateClass.Handle && h != federationClass.Handle {
 		return
 	}
@@ -155,3 +156,9 @@ func (p *Part) publishSubject(s *subject, within, congested members.Set, periodi
 	}
 	return missed
 }
+
+// ObjectRegistered implements objects.RegistrationListener.
+func (p *Part) ObjectRegistered(*objects.Object) { p.registered++ }
+
+// ObjectDiscovered implements objects.DiscoveryListener.
+func (p *Part) ObjectDiscovered(*objects.Object) { p.discovered++ }

@@ -10,26 +10,35 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
 
-// association is the objects that are updated in one region. It may list some that no longer are.
-type association struct {
+// Association is attributes and the regions that they are to be sent in.
+type Association struct {
+	Attributes []omt.AttributeHandle
+	Regions    []*regions.Region
+}
+
+// updateRegion is a region that attributes are updated in.
+type updateRegion struct {
+	// objects are those that use it. The list may also have some twice, and some that no longer do.
+	// It is only appended to or replaced, since the backlog may be going through it. objectRoom backs it while there is only one.
+	objects    []*Object
+	objectRoom [1]*Object
+	// begunAt is what the backlog's count was when the backlog last began on the objects.
+	begunAt uint64
+	// uses counts the attributes that are updated in it.
+	uses   int
 	region *regions.Region
-	// objects is only appended to or replaced, since the backlog may be going through it.
-	objects []*Object
-	uses    int
-	// revisited is what the backlog's count was when it last began on the objects.
-	revisited uint64
-	room      [1]*Object
-	// shape is a copy of the region's, which is kept while it has many uses.
-	shape ddm.Region
+	// lastShape is a copy of the region's shape. It is kept only while there are many uses.
+	lastShape ddm.Region
+	item      ddm.Item[*updateRegion]
 }
 
 func byHandle(a, b *regions.Region) int { return cmp.Compare(a.Handle, b.Handle) }
 
-func (t *Terms) searchRegions(r *regions.Region) (int, bool) {
+func (t *Terms) searchRegions(r *regions.Region) (position int, found bool) {
 	return slices.BinarySearchFunc(t.Regions, r, byHandle)
 }
 
-// Associate adds update regions to attributes. Those of one that this federate does not own hold once it acquires it.
+// Associate adds update regions to attributes. If this federate does not own an attribute, they hold once it acquires it.
 func (p *Part) Associate(o *Object, with Association) {
 	p.associate(o, with)
 	p.markChanged(o)
@@ -42,47 +51,51 @@ func (p *Part) associate(o *Object, with Association) {
 			i, found := t.searchRegions(r)
 			if !found {
 				t.Regions = slices.Insert(t.Regions, i, r)
-				p.use(r, o)
+				p.useRegion(r, o)
 			}
 		}
 	}
 }
 
-func (p *Part) use(r *regions.Region, o *Object) {
-	a := p.associations[r.Handle]
-	if a == nil {
-		a = &association{region: r}
-		a.objects = a.room[:0]
-		r.OnMoved(func() { p.regionMoved(a) })
-		p.associations[r.Handle] = a
-		p.updateIndex.Set(a, r.Shape)
+// useRegion notes that one more attribute of an object is updated in a region.
+func (p *Part) useRegion(r *regions.Region, o *Object) {
+	u := p.updateRegions.Get(r.Handle)
+	if u == nil {
+		u = &updateRegion{region: r}
+		u.objects = u.objectRoom[:0]
+		u.item.Value = u
+		p.updateRegions.Set(r.Handle, u)
+		p.updateIndex.Set(&u.item, r.Shape)
+		r.Use()
 	}
-	a.uses++
-	r.Uses++
-	a.prune()
-	if n := len(a.objects); n == 0 || a.objects[n-1] != o {
-		a.objects = append(a.objects, o)
+
+	u.uses++
+	u.prune()
+	isLast := len(u.objects) > 0 && u.objects[len(u.objects)-1] == o
+	if !isLast {
+		u.objects = append(u.objects, o)
 	}
 }
 
 // prune drops the objects that are listed twice or no longer use the region, once they are most of the list.
-func (a *association) prune() {
-	if len(a.objects) <= 2*a.uses+8 {
+func (u *updateRegion) prune() {
+	const slack = 8
+	if len(u.objects) <= 2*u.uses+slack {
 		return
 	}
 	hasRegion := func(t Terms) bool {
-		_, found := t.searchRegions(a.region)
+		_, found := t.searchRegions(u.region)
 		return found
 	}
 	seen := map[*Object]bool{}
 	var kept []*Object
-	for _, o := range a.objects {
+	for _, o := range u.objects {
 		if !seen[o] && slices.ContainsFunc(o.Terms, hasRegion) {
 			seen[o] = true
 			kept = append(kept, o)
 		}
 	}
-	a.objects = kept
+	u.objects = kept
 }
 
 // Unassociate takes update regions away. An attribute left with none is sent in the default region.
@@ -96,7 +109,7 @@ func (p *Part) Unassociate(o *Object, from Association) {
 			i, found := t.searchRegions(r)
 			if found {
 				t.Regions = sorted.DeleteAt(t.Regions, i)
-				p.unuse(r)
+				p.releaseRegion(r)
 			}
 		}
 	}
@@ -104,14 +117,14 @@ func (p *Part) Unassociate(o *Object, from Association) {
 	p.markChanged(o)
 }
 
-func (p *Part) unuse(r *regions.Region) {
-	a := p.associations[r.Handle]
-	r.Uses--
-	a.uses--
-	if a.uses == 0 {
-		r.OnMoved(nil)
-		delete(p.associations, r.Handle)
-		p.updateIndex.Delete(a)
+// releaseRegion undoes useRegion.
+func (p *Part) releaseRegion(r *regions.Region) {
+	u := p.updateRegions.Get(r.Handle)
+	u.uses--
+	if u.uses == 0 {
+		p.updateRegions.Delete(r.Handle)
+		p.updateIndex.Delete(&u.item)
+		r.Release()
 	}
 }
 
@@ -121,7 +134,7 @@ func (p *Part) dropTerms(o *Object, a omt.AttributeHandle) {
 		return
 	}
 	for _, r := range o.Terms[i].Regions {
-		p.unuse(r)
+		p.releaseRegion(r)
 	}
 	o.Terms = sorted.DeleteAt(o.Terms, i)
 }
@@ -129,43 +142,49 @@ func (p *Part) dropTerms(o *Object, a omt.AttributeHandle) {
 func (p *Part) dropAllTerms(o *Object) {
 	for _, t := range o.Terms {
 		for _, r := range t.Regions {
-			p.unuse(r)
+			p.releaseRegion(r)
 		}
 	}
 	o.Terms = nil
 }
 
-func (p *Part) regionMoved(a *association) {
+// RegionMoved implements regions.MoveListener.
+func (p *Part) RegionMoved(r *regions.Region) {
 	// From this many uses on, it pays to ask first whether the move changes any overlap.
 	const manyUses = 16
-	before := a.shape
-	now := a.region.Shape
-	p.updateIndex.Set(a, now)
-	a.shape = nil
-	if a.uses >= manyUses {
-		a.shape = cloneShape(now)
-	}
-	if before != nil && !p.declarations.OverlapsDiffer(before, now) {
+	u := p.updateRegions.Get(r.Handle)
+	if u == nil {
 		return
 	}
-	a.prune()
-	for _, o := range a.objects {
+	p.updateIndex.Set(&u.item, r.Shape)
+
+	sameOverlaps := u.lastShape != nil && !p.declarations.OverlapsDiffer(u.lastShape, r.Shape)
+	if u.uses >= manyUses {
+		u.lastShape = regions.Copy(r.Shape, u.lastShape)
+	} else {
+		u.lastShape = nil
+	}
+	if sameOverlaps {
+		return
+	}
+
+	u.prune()
+	for _, o := range u.objects {
 		p.markChanged(o)
 	}
 }
 
 // restoreTerms gives a revived object the terms that it had, less the regions deleted since.
 func (p *Part) restoreTerms(o *Object, terms []Terms) {
+	isDeleted := func(r *regions.Region) bool {
+		_, err := p.regions.Get(r.Handle)
+		return err != nil
+	}
 	for _, t := range terms {
-		kept := slices.DeleteFunc(t.Regions, func(r *regions.Region) bool {
-			_, err := p.regions.Get(r.Handle)
-			return err != nil
-		})
-		t.Regions = nil
-		t.told = nil
-		t.regional = false
-		*o.EnsureTerms(t.Attribute) = t
-		p.associate(o, Association{[]omt.AttributeHandle{t.Attribute}, kept})
+		restored := o.EnsureTerms(t.Attribute)
+		*restored = Terms{Attribute: t.Attribute, Order: t.Order, Transportation: t.Transportation}
+		kept := slices.DeleteFunc(t.Regions, isDeleted)
+		p.associate(o, Association{Attributes: []omt.AttributeHandle{t.Attribute}, Regions: kept})
 	}
 	p.noteDefaultRegion(o)
 	p.markStale(o)

@@ -7,6 +7,7 @@ import (
 	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
 
 // One change to another federate's subscriptions can concern any number of this one's objects. A large one
@@ -27,110 +28,48 @@ const (
 	sliceGap = 50 * time.Microsecond
 )
 
-// change concerns the objects of a class and its subclasses or, if that is 0, those that overlap just one of two shapes.
-type change struct {
-	class         omt.ObjectClassHandle
-	before, after ddm.Region
-	number        uint64
-}
-
+// backlog is the jobs that are yet to be finished, oldest first.
 type backlog struct {
-	changes wire.Ring[change]
-	// count numbers the changes. Objects that were begun on after a change came need no more work for it.
+	jobs wire.Ring[job]
+	// count numbers the jobs. Objects that were begun on after a job came need no more work for it.
 	count uint64
-	// revisited holds, by class, what count was when its objects were last begun on.
-	revisited map[omt.ObjectClassHandle]uint64
-
-	// These are what is left of the first change, once it is begun.
-	begun        bool
-	associations []*association
-	classes      []omt.ObjectClassHandle
-	objects      []*Object
-
-	// atOnce counts the objects that have passed the backlog by since the last Settle.
-	atOnce int
-	found  []*association
+	// classesBegun holds, by class, what count was when the backlog last began on its objects.
+	classesBegun map[omt.ObjectClassHandle]uint64
+	// bypassed counts the objects that were dealt with at once, since the parts last reconciled.
+	bypassed int
+	// found is the memory for a search.
+	found []*updateRegion
 }
 
-// fits reports whether count more objects may be dealt with at once, and if so counts them.
-func (b *backlog) fits(count int) bool {
-	if b.atOnce+count > mostAtOnce {
+// job is the work that one change calls for.
+type job interface {
+	// step does a small piece of the work, and reports whether the job is finished.
+	step(p *Part) (finished bool)
+}
+
+// bypass reports whether count more objects may be dealt with at once, and if so counts them.
+func (b *backlog) bypass(count int) bool {
+	if b.bypassed+count > mostAtOnce {
 		return false
 	}
-	b.atOnce += count
+	b.bypassed += count
 	return true
 }
 
-func (p *Part) areaChanged(before, after ddm.Region) {
-	b := &p.backlog
-	b.found = p.updateIndex.Differing(before, after, b.found[:0], mostAtOnce)
-	defer clear(b.found)
-	count := 0
-	for _, a := range b.found {
-		count += len(a.objects)
-	}
-	if !b.fits(count) {
-		p.postpone(change{before: cloneShape(before), after: cloneShape(after)})
-		return
-	}
-	for _, a := range b.found {
-		for _, o := range a.objects {
-			p.markStale(o)
-		}
-	}
-}
+// nextNumber returns the number for a job that is about to be postponed.
+func (b *backlog) nextNumber() uint64 { return b.count + 1 }
 
-func cloneShape(shape ddm.Region) (clone ddm.Region) {
-	for _, e := range shape {
-		clone = append(clone, slices.Clone(e))
-	}
-	return clone
-}
-
-// Revisit is Each for a Rescoped listener. If the objects are many, they are left to the backlog, which tells all those listeners.
-func (p *Part) Revisit(class omt.ObjectClassHandle, visit func(*Object)) {
-	p.rescopeGathered()
-	p.scheduler.RequestReconcile()
-	count := 0
-	for _, c := range p.appendSubclasses(nil, class) {
-		count += len(p.shelved(c))
-	}
-	if p.backlog.fits(count) {
-		p.Each(class, visit)
-	} else {
-		p.postpone(change{class: class})
-	}
-}
-
-// appendSubclasses appends a class and all that descend from it.
-func (p *Part) appendSubclasses(list []omt.ObjectClassHandle, class omt.ObjectClassHandle) []omt.ObjectClassHandle {
-	list = append(list, class)
-	for _, child := range p.fom.Model().ObjectClasses[class-1].Children {
-		list = p.appendSubclasses(list, child.Handle)
-	}
-	return list
-}
-
-// shelved returns the objects of exactly one class, and perhaps some that are gone.
-func (p *Part) shelved(class omt.ObjectClassHandle) []*Object {
-	if int(class) >= len(p.byClass) {
-		return nil
-	}
-	return p.byClass[class].objects
-}
-
-func (p *Part) postpone(c change) {
-	b := &p.backlog
-	b.count++
-	c.number = b.count
-	*b.changes.Push() = c
+func (p *Part) postpone(j job) {
+	p.backlog.count++
+	*p.backlog.jobs.Push() = j
 	p.queue.Postpone()
 	p.scheduler.SetAlarm(p.scheduler.Now())
 }
 
-// CatchUp works out an object's overlaps now, in case the backlog holds it or its changes have gathered.
+// CatchUp rescopes an object now, in case the backlog or the batch holds it.
 func (p *Part) CatchUp(o *Object) {
-	if p.backlog.changes.Len() > 0 || o.gathered {
+	// Every update calls this. The rest is a function of its own, so that the compiler inlines this check.
+	if p.backlog.jobs.Len() > 0 || o.batched {
 		p.catchUp(o)
 	}
 }
@@ -143,50 +82,39 @@ func (p *Part) catchUp(o *Object) {
 
 // workSlice works off a part of the backlog.
 func (p *Part) workSlice() {
-	changes := &p.backlog.changes
-	if changes.Len() == 0 {
+	jobs := &p.backlog.jobs
+	if jobs.Len() == 0 {
 		return
 	}
-	p.rescopeGathered()
+	p.flushBatch()
+
 	until := p.scheduler.Now() + sliceTime
-	for steps := 0; steps < sliceSteps && changes.Len() > 0 && p.scheduler.Now() < until; steps += clockEvery {
-		for i := 0; i < clockEvery && changes.Len() > 0; i++ {
-			p.workStep(changes.At(0))
+	for range sliceSteps / clockEvery {
+		for step := 0; step < clockEvery && jobs.Len() > 0; step++ {
+			p.workStep()
 		}
 		p.scheduler.Reconcile() // The listeners' work counts towards the slice.
+		if jobs.Len() == 0 {
+			return
+		}
+		if p.scheduler.Now() >= until {
+			break
+		}
 	}
-	if changes.Len() > 0 {
-		p.scheduler.SetAlarm(p.scheduler.Now() + sliceGap)
-	}
+	p.scheduler.SetAlarm(p.scheduler.Now() + sliceGap)
 }
 
-// workStep takes the first change one step further.
-func (p *Part) workStep(c *change) {
-	b := &p.backlog
-	switch {
-	case !b.begun && c.class != 0:
-		b.begun, b.classes = true, p.appendSubclasses(nil, c.class)
-	case !b.begun:
-		all := p.updateIndex.Len()
-		b.begun, b.associations = true, p.updateIndex.Differing(c.before, c.after, nil, all)
-	case len(b.objects) > 0 && c.class != 0:
-		p.noteRescoped(takeFirst(&b.objects))
-	case len(b.objects) > 0:
-		p.rescope(takeFirst(&b.objects), sendAll)
-	case len(b.associations) > 0:
-		a := takeFirst(&b.associations)
-		if a.revisited < c.number {
-			a.revisited = b.count
-			b.objects = a.objects
-		}
-	case len(b.classes) > 0:
-		class := takeFirst(&b.classes)
-		if b.revisited[class] < c.number {
-			b.revisited[class], b.objects = b.count, p.shelved(class)
-		}
-	default:
-		p.finishChange()
+// workStep takes the oldest job one step further.
+func (p *Part) workStep() {
+	oldest := *p.backlog.jobs.At(0)
+	finished := oldest.step(p)
+	if !finished {
+		return
 	}
+	p.scheduler.Reconcile() // The listeners queue their advice ahead of the callbacks that have waited.
+	p.backlog.jobs.Drop()
+	p.queue.Resume()
+	p.scheduler.RequestReconcile()
 }
 
 func takeFirst[T any](list *[]T) T {
@@ -195,14 +123,117 @@ func takeFirst[T any](list *[]T) T {
 	return first
 }
 
-func (p *Part) finishChange() {
+// AreaChanged implements declaration.AreaListener. It has the objects rescoped that overlap just one of two shapes.
+func (p *Part) AreaChanged(before, after ddm.Region) {
 	b := &p.backlog
-	p.scheduler.Reconcile() // The listeners queue their advice ahead of the callbacks that have waited.
-	b.begun = false
-	b.associations = nil
-	b.classes = nil
-	b.objects = nil
-	b.changes.Drop()
-	p.queue.Resume()
+	b.found = p.updateIndex.Differing(before, after, b.found[:0], mostAtOnce)
+	defer clear(b.found)
+	count := 0
+	for _, u := range b.found {
+		count += len(u.objects)
+	}
+
+	bypassed := b.bypass(count)
+	if !bypassed {
+		p.postponeArea(before, after, b.found)
+		return
+	}
+	for _, u := range b.found {
+		for _, o := range u.objects {
+			p.markStale(o)
+		}
+	}
+}
+
+// areaJob rescopes the objects that overlap just one of two shapes.
+type areaJob struct {
+	number uint64
+	// before and after are set while the regions are yet to be searched for.
+	before, after ddm.Region
+	// These are what is left to do: the objects of one region, and then further regions.
+	objects []*Object
+	regions []*updateRegion
+}
+
+// postponeArea keeps the regions that were found, if they are few. If not, it keeps the shapes, to search again in the job's turn.
+func (p *Part) postponeArea(before, after ddm.Region, found []*updateRegion) {
+	const few = 16
+	j := &areaJob{number: p.backlog.nextNumber()}
+	if len(found) <= few {
+		j.regions = slices.Clone(found)
+	} else {
+		j.before = regions.Copy(before, nil)
+		j.after = regions.Copy(after, nil)
+	}
+	p.postpone(j)
+}
+
+func (j *areaJob) step(p *Part) (finished bool) {
+	switch {
+	case j.before != nil || j.after != nil:
+		j.regions = p.updateIndex.Differing(j.before, j.after, nil, p.updateIndex.Len())
+		j.before = nil
+		j.after = nil
+	case len(j.objects) > 0:
+		o := takeFirst(&j.objects)
+		p.rescope(o, sendAll)
+	case len(j.regions) > 0:
+		u := takeFirst(&j.regions)
+		if u.begunAt < j.number {
+			u.begunAt = p.backlog.count
+			j.objects = u.objects
+		}
+	default:
+		return true
+	}
+	return false
+}
+
+// Revisit is Each for an OverlapListener. If the objects are many, visit is not called.
+// They are then left to the backlog, which tells every OverlapListener of them.
+func (p *Part) Revisit(class omt.ObjectClassHandle, visit func(*Object)) {
+	p.flushBatch()
 	p.scheduler.RequestReconcile()
+	classes := p.appendSubclasses(nil, class)
+	count := 0
+	for _, c := range classes {
+		count += len(p.ofClass(c))
+	}
+
+	bypassed := p.backlog.bypass(count)
+	if bypassed {
+		p.Each(class, visit)
+	} else {
+		p.postpone(&classJob{number: p.backlog.nextNumber(), class: class})
+	}
+}
+
+// classJob tells the listeners of the objects of a class and its subclasses.
+type classJob struct {
+	number uint64
+	// class is set until the job is begun.
+	class omt.ObjectClassHandle
+	// These are what is left to do: the objects of one class, and then further classes.
+	objects []*Object
+	classes []omt.ObjectClassHandle
+}
+
+func (j *classJob) step(p *Part) (finished bool) {
+	switch {
+	case j.class != 0:
+		j.classes = p.appendSubclasses(nil, j.class)
+		j.class = 0
+	case len(j.objects) > 0:
+		o := takeFirst(&j.objects)
+		p.noteOverlapsChanged(o)
+	case len(j.classes) > 0:
+		class := takeFirst(&j.classes)
+		if p.backlog.classesBegun[class] < j.number {
+			p.backlog.classesBegun[class] = p.backlog.count
+			j.objects = p.ofClass(class)
+		}
+	default:
+		return true
+	}
+	return false
 }

@@ -1,16 +1,16 @@
 package objects
 
 import (
-	"slices"
-
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/sorted"
 	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
 
 // When an attribute changes hands, nobody but the acquirer knows which regions it will have. So the others
 // assume no new overlap until the acquirer has stated the attribute's scope. It does so as soon as the
 // attribute has a region or is updated, and at the latest when its acquisition notification returns.
+// Until then the attribute is undecided.
 
 // notification is the acquisition notification that is running.
 type notification struct {
@@ -20,24 +20,29 @@ type notification struct {
 }
 
 func (p *Part) hasDimensions(o *Object, a omt.AttributeHandle) bool {
-	return regions.HasDimensions(p.fom.Model().ObjectClasses[o.Class-1], p.fom.Model().Attributes[a-1])
+	return regions.HasDimensions(p.classOf(o), p.fom.Model().Attributes[a-1])
 }
 
-// awaitNewOwner sets the scope that holds until a new owner speaks. For a known object the former
-// owner's word stands, so that a subscriber near both owners' regions is advised of no change.
+// awaitNewOwner sets the scope that holds until a new owner states one. A known object keeps the scope that
+// the former owner stated, so that a subscriber near both owners' regions is advised of no change.
 func (p *Part) awaitNewOwner(o *Object, a omt.AttributeHandle, former hla.FederateHandle) {
-	wordStands := o.Known != 0 && former != 0 && former != p.roster.Self().Handle
-	if !wordStands && p.hasDimensions(o, a) {
-		o.setScope(a, 0)
+	keepsScope := o.Known != 0 && former != 0 && !p.isSelf(former)
+	if !keepsScope && p.hasDimensions(o, a) {
+		o.setScope(a, nowhere)
 	}
 }
 
 // BeginNotification says that the notification for some assumed attributes, which are sorted, is about to run.
 func (p *Part) BeginNotification(o *Object, attributes []omt.AttributeHandle) {
 	p.EndNotification() // The last one may have panicked.
-	attributes = slices.DeleteFunc(slices.Clone(attributes), func(a omt.AttributeHandle) bool { return !p.hasDimensions(o, a) })
-	if len(attributes) > 0 {
-		p.notification = notification{o, attributes}
+	var withDimensions []omt.AttributeHandle
+	for _, a := range attributes {
+		if p.hasDimensions(o, a) {
+			withDimensions = append(withDimensions, a)
+		}
+	}
+	if len(withDimensions) > 0 {
+		p.notification = notification{object: o, attributes: withDimensions}
 		p.markStale(o)
 	}
 }
@@ -48,7 +53,7 @@ func (p *Part) EndNotification() {
 	if o == nil {
 		return
 	}
-	p.rescopeGathered()
+	p.flushBatch()
 	unstated := o.stale || len(p.undecided(o)) > 0
 	p.notification = notification{}
 	if unstated {
@@ -62,9 +67,7 @@ func (p *Part) IsUndecided(o *Object, a omt.AttributeHandle) bool {
 	if o != p.notification.object {
 		return false
 	}
-	_, notified := slices.BinarySearch(p.notification.attributes, a)
-	t := o.FindTerms(a)
-	return notified && (t == nil || len(t.Regions) == 0)
+	return sorted.Has(p.notification.attributes, a) && len(o.RegionsOf(a)) == 0
 }
 
 func (p *Part) undecided(o *Object) (attributes []omt.AttributeHandle) {
@@ -78,6 +81,7 @@ func (p *Part) undecided(o *Object) (attributes []omt.AttributeHandle) {
 
 // Decide puts an undecided attribute in the default region, since it is about to be updated there.
 func (p *Part) Decide(o *Object, a omt.AttributeHandle) {
+	// Every update calls this. The rest is a function of its own, so that the compiler inlines this check.
 	if o == p.notification.object {
 		p.decide(o, a)
 	}
@@ -85,7 +89,7 @@ func (p *Part) Decide(o *Object, a omt.AttributeHandle) {
 
 func (p *Part) decide(o *Object, a omt.AttributeHandle) {
 	if p.IsUndecided(o, a) {
-		p.notification.attributes = slices.DeleteFunc(p.notification.attributes, func(other omt.AttributeHandle) bool { return other == a })
+		p.notification.attributes = sorted.Remove(p.notification.attributes, []omt.AttributeHandle{a})
 		p.restate(o)
 	}
 }

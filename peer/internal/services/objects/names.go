@@ -31,7 +31,8 @@ func writeNames(w *wire.Buffer, names []string) {
 
 func readNames(r *wire.Reader) (names []string) {
 	for r.More() {
-		names = append(names, r.Text())
+		name := r.Text()
+		names = append(names, name)
 	}
 	return names
 }
@@ -45,58 +46,75 @@ func (p *Part) Reserve(names []string, reply Reply) (*ledger.Request, error) {
 		if name == "" || strings.HasPrefix(name, "HLA") {
 			return nil, fmt.Errorf("%w: %q is empty or starts with HLA", hla.ErrIllegalName, name)
 		}
-		if err := bus.CheckName("the name", name); err != nil {
+		err := bus.CheckName("the name", name)
+		if err != nil {
 			return nil, err
 		}
 	}
-	return p.entries.Propose(bus.EntryReserveNames, func(w *wire.Buffer) {
+
+	set := slices.Sorted(slices.Values(names))
+	set = slices.Compact(set)
+	request := p.entries.Propose(bus.EntryReserveNames, func(w *wire.Buffer) {
 		w.Byte(byte(reply))
-		writeNames(w, slices.Compact(slices.Sorted(slices.Values(names))))
-	}), nil
+		writeNames(w, set)
+	})
+	return request, nil
 }
 
-// Holds reports whether this federate may register an object under a name, if none has it.
+// Holds reports whether this federate may register an object under a name, if no object has it.
 func (p *Part) Holds(name string) bool { return p.usable[name] }
 
 func (p *Part) onReserve(origin *bus.Federate, r *wire.Reader) error {
 	reply := Reply(r.Byte())
 	var won, lost []string
 	for _, name := range readNames(r) {
-		if _, taken := p.reserved[name]; taken {
+		_, taken := p.reserved[name]
+		if taken {
 			lost = append(lost, name)
 		} else {
 			won = append(won, name)
 			p.reserved[name] = origin.Handle
 		}
 	}
+
 	if origin != p.roster.Self() {
 		return nil
 	}
-	grant := func() {
-		for _, name := range won {
-			p.usable[name] = true
-		}
-	}
 	if reply != ByRequest {
-		p.callbacks.NotifyLater(func() delivery.Notice {
-			grant()
-			return func(c *hla.Callbacks) {
-				tell(won, reply, c.ObjectInstanceNameReservationSucceeded, c.MultipleObjectInstanceNameReservationSucceeded)
-				tell(lost, reply, c.ObjectInstanceNameReservationFailed, c.MultipleObjectInstanceNameReservationFailed)
-			}
-		})
-	} else if grant(); len(lost) > 0 {
+		p.notifyOfReservation(reply, won, lost)
+		return nil
+	}
+	p.makeUsable(won)
+	if len(lost) > 0 {
 		return fmt.Errorf("%w: %q", hla.ErrObjectInstanceNameInUse, lost[0])
 	}
 	return nil
 }
 
-func tell(names []string, reply Reply, single func(string), multiple func([]string)) {
-	switch {
-	case len(names) == 0:
-	case reply == SingleCallback && single != nil:
+func (p *Part) makeUsable(names []string) {
+	for _, name := range names {
+		p.usable[name] = true
+	}
+}
+
+// notifyOfReservation queues the callbacks. The names that were won become usable when their turn comes.
+func (p *Part) notifyOfReservation(reply Reply, won, lost []string) {
+	p.callbacks.NotifyLater(func() delivery.Notice {
+		p.makeUsable(won)
+		return func(c *hla.Callbacks) {
+			tellNames(won, reply, c.ObjectInstanceNameReservationSucceeded, c.MultipleObjectInstanceNameReservationSucceeded)
+			tellNames(lost, reply, c.ObjectInstanceNameReservationFailed, c.MultipleObjectInstanceNameReservationFailed)
+		}
+	})
+}
+
+func tellNames(names []string, reply Reply, single func(string), multiple func([]string)) {
+	if len(names) == 0 {
+		return
+	}
+	if reply == SingleCallback && single != nil {
 		single(names[0])
-	case reply == MultipleCallback && multiple != nil:
+	} else if reply == MultipleCallback && multiple != nil {
 		multiple(names)
 	}
 }
@@ -107,10 +125,11 @@ func (p *Part) Release(names []string) error {
 		if !p.usable[name] {
 			return fmt.Errorf("%w: %q", hla.ErrObjectInstanceNameNotReserved, name)
 		}
-		if o := p.byName[name]; o != nil && !o.Deleted {
+		if p.nameInUse(name) {
 			return fmt.Errorf("%w: %q, until the object is deleted", hla.ErrObjectInstanceNameInUse, name)
 		}
 	}
+
 	for _, name := range names {
 		delete(p.usable, name)
 	}
@@ -127,11 +146,20 @@ func (p *Part) onRelease(origin *bus.Federate, r *wire.Reader) error {
 	return nil
 }
 
+// releaseNamesOf frees the names of a federate that has left, except those of objects that outlive it.
 func (p *Part) releaseNamesOf(f hla.FederateHandle) {
-	p.Each(Root, func(o *Object) {
-		if o.Shared && p.reserved[o.GivenName] == f {
+	for _, o := range p.shared.All() {
+		if p.reserved[o.GivenName] == f {
 			p.reserved[o.GivenName] = 0
 		}
-	})
+	}
 	maps.DeleteFunc(p.reserved, func(_ string, holder hla.FederateHandle) bool { return holder == f })
+}
+
+// releaseHolderless frees a name that was kept only for an object.
+func (p *Part) releaseHolderless(name string) {
+	holder, reserved := p.reserved[name]
+	if reserved && holder == 0 {
+		delete(p.reserved, name)
+	}
 }

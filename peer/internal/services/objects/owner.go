@@ -2,6 +2,7 @@ package objects
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/meshrti/meshrti/omt"
@@ -9,13 +10,13 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 )
 
-// A federate owns less than the ledger says: it stops when it divests, before the entry, and
-// starts with its notification, after the entry. In between, the attribute is withheld.
-// An Object's Holdings leave it out, so that a send has one thing to check.
+// A federate may use fewer attributes than the ledger gives it. It stops when it divests, which is before the entry, and
+// starts with its notification, which is after the entry. In between, the attribute is withheld.
+// An Object's Holdings leave it out, so that a send has only one thing to check.
 
-// Agreed returns the owners as every member has them.
+// Agreed returns the owners as every member has them. Later changes of owner do not show in the result.
 func (o *Object) Agreed() Holdings {
-	if len(o.withheld) == 0 && !o.ownHoldings {
+	if len(o.withheld) == 0 && !o.hasOwnHoldings {
 		return o.Holdings
 	}
 	all := slices.Concat(o.Holdings, o.withheld)
@@ -29,7 +30,9 @@ func (o *Object) AgreedOwner(a omt.AttributeHandle) hla.FederateHandle {
 }
 
 func (o *Object) agreedDescriptor() Descriptor {
-	return Descriptor{o.Handle, o.Class, o.GivenName, o.Agreed()}
+	d := o.Descriptor
+	d.Holdings = o.Agreed()
+	return d
 }
 
 // Encode writes the object's descriptor, with the agreed owners.
@@ -38,76 +41,72 @@ func (o *Object) Encode(w *wire.Buffer) {
 	d.Encode(w)
 }
 
-// SetOwner gives an attribute of a shared object to a federate, or to nobody, while an entry is
-// applied. If that is this federate, it is withheld until Assume. Call Reconsider afterwards.
-func (p *Part) SetOwner(o *Object, a omt.AttributeHandle, owner hla.FederateHandle) {
-	var withheldFrom hla.FederateHandle
-	if self := p.roster.Self(); self != nil && owner == self.Handle {
-		withheldFrom = owner
-		owner = 0
+// CheckOwned returns AttributeNotOwned unless this federate owns all the attributes.
+func (p *Part) CheckOwned(o *Object, attributes ...omt.AttributeHandle) error {
+	for _, a := range attributes {
+		if !p.owns(o, a) {
+			return fmt.Errorf("%w: %s of %q", hla.ErrAttributeNotOwned, p.fom.Model().Attributes[a-1].Name, o.Name())
+		}
 	}
-	p.changeOwner(o, a, owner, withheldFrom)
+	return nil
 }
 
-// Withhold ends this federate's use of an attribute that it is about to give up in the ledger.
+// SetOwner gives an attribute of a shared object to a federate, or to nobody, while an entry is applied.
+// If the new owner is this federate, the attribute is withheld until Assume. Call Reconsider afterwards.
+func (p *Part) SetOwner(o *Object, a omt.AttributeHandle, owner hla.FederateHandle) {
+	if p.isSelf(owner) {
+		p.Withhold(o, a)
+		return
+	}
+	o.withheld = o.withheld.set(a, 0)
+	p.changeOwner(o, a, owner)
+}
+
+// Withhold keeps this federate from using an attribute that is its own in the ledger.
 func (p *Part) Withhold(o *Object, a omt.AttributeHandle) {
-	p.changeOwner(o, a, 0, p.roster.Self().Handle)
+	o.withheld = o.withheld.set(a, p.roster.Self().Handle)
+	p.changeOwner(o, a, 0)
 }
 
-// Assume starts this federate's use of an attribute that the ledger has given it, and reports whether it has.
+// Assume starts this federate's use of an attribute. It reports false, and does nothing, unless the attribute is withheld.
 func (p *Part) Assume(o *Object, a omt.AttributeHandle) bool {
 	self := o.withheld.Owner(a)
-	if self != 0 {
-		p.changeOwner(o, a, self, 0)
-		p.noteDefaultRegion(o)
+	if self == 0 {
+		return false
 	}
-	return self != 0
+	o.withheld = o.withheld.set(a, 0)
+	p.changeOwner(o, a, self)
+	p.noteDefaultRegion(o)
+	return true
 }
 
-// changeOwner lets an attribute's update regions, order and transportation go with the old owner.
-func (p *Part) changeOwner(o *Object, a omt.AttributeHandle, owner, withheldFrom hla.FederateHandle) {
+// changeOwner changes an object's Holdings. The attribute's update regions, order and transportation end with its former owner.
+func (p *Part) changeOwner(o *Object, a omt.AttributeHandle, owner hla.FederateHandle) {
 	former := o.Holdings.Owner(a)
-	o.withheld = o.withheld.set(a, withheldFrom)
 	if former == owner {
 		return
 	}
 	p.setHolding(o, a, owner)
-	if self := p.roster.Self(); self != nil {
-		if former == self.Handle {
-			p.dropTerms(o, a)
-		}
+	if p.isSelf(former) {
+		p.dropTerms(o, a)
+	}
+	if p.isFederate() {
 		p.awaitNewOwner(o, a, former)
 	}
-	for _, hear := range p.listeners.ownerChanged {
-		hear(o, a, former)
+	for _, listener := range p.listeners.Owners {
+		listener.OwnerChanged(o, a, former)
 	}
 }
 
-// setHolding lets objects with few attributes go on sharing their holdings. Longer ones are not copied at each change.
-func (p *Part) setHolding(o *Object, a omt.AttributeHandle, owner hla.FederateHandle) {
-	const longestShared = 64
-	if !o.ownHoldings {
-		o.Holdings = slices.Clone(o.Holdings)
-	}
-	o.Holdings = o.Holdings.set(a, owner)
-	o.ownHoldings = len(o.Holdings) > longestShared
-	if !o.ownHoldings {
-		o.Holdings = p.intern(o.Holdings)
-	}
-}
-
-// agree takes the owners from a descriptor. They differ from those known here
-// only if a late entry shares an object again that the ledger has forgotten.
+// agree takes an object's owners from the ledger. An attribute that the ledger gives this federate is withheld, unless the
+// federate was using it. The owners differ from those known here only if a late entry shares a forgotten object again.
 func (p *Part) agree(o *Object, agreed Holdings) {
-	usable := o.Holdings
+	used := o.Holdings
 	o.Holdings = agreed
-	o.ownHoldings = false
+	o.hasOwnHoldings = false
 	o.withheld = nil
-	if p.roster.Self() == nil {
-		return
-	}
 	for _, h := range agreed {
-		if h.Owner == p.roster.Self().Handle && usable.Owner(h.Attribute) != h.Owner {
+		if p.isSelf(h.Owner) && used.Owner(h.Attribute) != h.Owner {
 			p.setHolding(o, h.Attribute, 0)
 			o.withheld = append(o.withheld, h)
 		}

@@ -2,74 +2,120 @@ package objects
 
 import (
 	"fmt"
-	"slices"
+	"math"
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
-	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
 
-// Association is attributes and the regions that they are to be sent in.
-type Association struct {
-	Attributes []omt.AttributeHandle
-	Regions    []*regions.Region
+// tally is how much of one federate's registering and deleting has come.
+type tally struct {
+	// serial is that of its last registration.
+	serial uint32
+	// changes counts its registrations, deletions and revivals.
+	changes uint64
+}
+
+func (t *tally) encode(w *wire.Buffer) {
+	w.Uint(uint64(t.serial))
+	w.Uint(t.changes)
+}
+
+func (t *tally) decode(r *wire.Reader) {
+	t.serial = uint32(r.Uint())
+	t.changes = r.Uint()
+}
+
+func (p *Part) tallyOf(f hla.FederateHandle) *tally {
+	t := p.tallies[f]
+	if t == nil {
+		t = &tally{}
+		p.tallies[f] = t
+	}
+	return t
+}
+
+// registrationHasCome reports whether this federate has had an object's registration, or a greeting that made up for it.
+func (p *Part) registrationHasCome(h hla.ObjectInstanceHandle) bool {
+	return serialOf(h) <= p.tallyOf(h.Registrant()).serial
 }
 
 // Register makes an object whose published attributes this federate owns. An empty name leaves the naming to the RTI.
 func (p *Part) Register(class *omt.ObjectClass, name string, associations []Association) (*Object, error) {
+	err := p.checkPublished(class, associations)
+	if err != nil {
+		return nil, err
+	}
 	self := p.roster.Self().Handle
-	published := p.declarations.Publication(class.Handle).Attributes
-	if len(published) == 0 {
-		return nil, fmt.Errorf("%w: %s", hla.ErrObjectClassNotPublished, class.Name)
-	}
-	for _, association := range associations {
-		for _, a := range association.Attributes {
-			if !p.declarations.Publishes(class.Handle, a) {
-				return nil, fmt.Errorf("%w: %s of %s", hla.ErrAttributeNotPublished, p.fom.Model().Attributes[a-1].Name, class.Name)
-			}
-		}
-	}
-	t := p.tally(self)
-	switch other := p.byName[name]; {
-	case other != nil && !other.Deleted:
+	t := p.tallyOf(self)
+	switch {
+	case p.nameInUse(name):
 		return nil, fmt.Errorf("%w: %q", hla.ErrObjectInstanceNameInUse, name)
 	case name != "" && !p.usable[name]:
 		return nil, fmt.Errorf("%w: %q", hla.ErrObjectInstanceNameNotReserved, name)
-	case t.serial == ^uint32(0):
+	case t.serial == math.MaxUint32:
 		return nil, fmt.Errorf("the number of registrations by one federate is %w", hla.ErrTooLarge)
 	}
-	p.scratch = p.scratch[:0]
-	for _, a := range published {
-		p.scratch = append(p.scratch, Holding{a, self})
-	}
+
 	t.serial++
-	handle := hla.ObjectInstanceHandle(self)<<32 | hla.ObjectInstanceHandle(t.serial)
-	o := &Object{Descriptor: Descriptor{handle, class.Handle, name, p.intern(p.scratch)}, Known: class.Handle, Told: true}
-	p.file(o)
+	t.changes++
+	d := Descriptor{Handle: handleOf(self, t.serial), Class: class.Handle, GivenName: name, Holdings: p.publishedHoldings(class)}
+	o := &Object{Descriptor: d, Known: class.Handle, Told: true}
+	p.insert(o)
+
 	for _, association := range associations {
 		p.associate(o, association)
 	}
 	p.markStale(o)
 	p.noteDefaultRegion(o)
 	for i := range o.Terms {
-		o.Terms[i].regional = true // the registration says so
+		o.Terms[i].regional = true // The announcement below tells the others.
 	}
-	t.changes++
-	p.announce(o, p.roster.Others(), true)
-	for _, hear := range p.listeners.registered {
-		hear(o)
+
+	p.announce(o, p.roster.Others(), counted)
+	for _, listener := range p.listeners.Registration {
+		listener.ObjectRegistered(o)
 	}
 	return o, nil
 }
 
+func (p *Part) checkPublished(class *omt.ObjectClass, associations []Association) error {
+	if len(p.declarations.Publication(class.Handle).Attributes) == 0 {
+		return fmt.Errorf("%w: %s", hla.ErrObjectClassNotPublished, class.Name)
+	}
+	for _, association := range associations {
+		for _, a := range association.Attributes {
+			if !p.declarations.Publishes(class.Handle, a) {
+				return fmt.Errorf("%w: %s of %s", hla.ErrAttributeNotPublished, p.fom.Model().Attributes[a-1].Name, class.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// publishedHoldings gives this federate each attribute that it publishes at a class.
+func (p *Part) publishedHoldings(class *omt.ObjectClass) Holdings {
+	self := p.roster.Self().Handle
+	p.holdings.draft = p.holdings.draft[:0]
+	for _, a := range p.declarations.Publication(class.Handle).Attributes {
+		p.holdings.draft = append(p.holdings.draft, Holding{Attribute: a, Owner: self})
+	}
+	return p.holdings.intern(p.holdings.draft)
+}
+
+// A counted announcement adds to its sender's tally. Those of a greeting do not, since it ends with the whole tally.
+const (
+	counted   = true
+	uncounted = false
+)
+
 // announce sends an object, with those of this federate's attributes that are sent in regions, or may soon be.
-// If it is news, and not part of a greeting, it counts in the tally.
-func (p *Part) announce(o *Object, to members.Set, news bool) {
+func (p *Part) announce(o *Object, to members.Set, isCounted bool) {
 	p.outbox.Send(to, bus.RecordRegistration, func(w *wire.Buffer) {
-		w.Bool(news)
+		w.Bool(isCounted)
 		w.Bool(o.Shared)
 		o.Encode(w)
 		for i := range o.Terms {
@@ -84,113 +130,43 @@ func (p *Part) announce(o *Object, to members.Set, news bool) {
 }
 
 func (p *Part) onRegistration(from *bus.Federate, r *wire.Reader) {
-	news := r.Bool()
+	isCounted := r.Bool()
 	shared := r.Bool()
 	d := p.DecodeDescriptor(r)
 	if !r.OK() {
 		return
 	}
-	if t := p.tally(from.Handle); news {
-		t.serial = uint32(d.Handle)
+	if isCounted {
+		t := p.tallyOf(from.Handle)
+		t.serial = serialOf(d.Handle)
 		t.changes++
 	}
 	if p.overtaken[d.Handle] {
 		delete(p.overtaken, d.Handle)
 		return
 	}
+
 	o := p.Find(d.Handle)
 	switch {
-	case o == nil && !shared:
-		o = &Object{Descriptor: d}
-		p.file(o)
+	case o == nil && shared:
+		return // The ledger has forgotten it since.
 	case o == nil:
-		return
-	case o.GivenName != "" && !o.Deleted: // it was filed early, and an older namesake may have come and gone since
+		o = &Object{Descriptor: d}
+		p.insert(o)
+	case o.GivenName != "" && !o.Deleted:
+		// The object came early by another path, and an older one with its name may have come and gone since.
 		p.byName[o.GivenName] = o
 	}
 	p.readRegional(o, from, r)
 }
 
-func (p *Part) greet(f *bus.Federate) {
-	self := p.roster.Self().Handle
-	to := members.Of(f.Slot)
-	p.Each(Root, func(o *Object) {
-		// The newcomer has the shared ones from the ledger, and lacks only their regions.
-		mine := o.Handle.Registrant() == self && !o.Shared
-		regional := slices.ContainsFunc(o.Terms, func(t Terms) bool { return t.regional })
-		if !o.Deleted && (mine || regional || len(p.changingHands(o)) > 0) {
-			p.announce(o, to, false)
-		}
-	})
-	t := p.tally(self)
-	p.outbox.Send(to, bus.RecordTally, func(w *wire.Buffer) {
-		w.Uint(uint64(t.serial))
-		w.Uint(t.changes)
-	})
-}
-
-// NoteDeletion records that a federate, perhaps this one, has deleted an object, which may be unknown.
-func (p *Part) NoteDeletion(by hla.FederateHandle, h hla.ObjectInstanceHandle) *Object {
-	p.tally(by).changes++
-	o := p.Find(h)
-	if o == nil || o.Deleted {
-		return nil
-	}
-	o.Deleted = true
-	o.deleter = by
-	return o
-}
-
-// Revive undoes this federate's deletion of an object, which it has retracted.
-func (p *Part) Revive(o *Object, known omt.ObjectClassHandle, terms ...Terms) {
-	if o.unfiled {
-		o = &Object{Descriptor: o.agreedDescriptor()}
-		if shared := p.Find(o.Handle); shared != nil {
-			o = shared
-		} else {
-			p.file(o)
-		}
-	}
-	o.Known = known
-	o.Told = true
-	o.Deleted = false
-	o.removed = false
-	p.tally(p.roster.Self().Handle).changes++
-	p.restoreTerms(o, terms)
-	p.outbox.Send(p.roster.Others(), bus.RecordRevival, func(w *wire.Buffer) {
-		o.Encode(w)
-		for _, t := range o.Terms {
-			if len(t.Regions) > 0 && p.owns(o, t.Attribute) {
-				w.Uint(uint64(t.Attribute))
-			}
-		}
-	})
-}
-
-func (p *Part) onRevival(from *bus.Federate, r *wire.Reader) {
-	d := p.DecodeDescriptor(r)
-	if !r.OK() {
-		return
-	}
-	p.tally(from.Handle).changes++
-	o := p.Find(d.Handle)
-	if o == nil {
-		o = &Object{Descriptor: d}
-		p.file(o)
-	}
-	o.Deleted = false
-	o.removed = false
-	o.scopes = slices.DeleteFunc(o.scopes, func(s scope) bool { return o.Holdings.Owner(s.attribute) == from.Handle })
-	// This federate's own regions are gone if it was told of the removal.
-	if o.Holdings.Includes(p.roster.Self().Handle) {
-		p.noteDefaultRegion(o)
-		p.restate(o)
-	}
-	// If it has update regions, their scopes follow and decide.
-	if !r.More() {
-		p.Reconsider(o)
-	}
+// readRegional reads the attributes that an owner sends in regions. They are out of scope until it says otherwise.
+func (p *Part) readRegional(o *Object, owner *bus.Federate, r *wire.Reader) {
 	for r.More() {
-		o.setScope(omt.AttributeHandle(r.Uint()), 0)
+		a := omt.AttributeHandle(r.Uint())
+		if o.Holdings.Owner(a) == owner.Handle {
+			o.setScope(a, nowhere)
+		}
 	}
+	p.Reconsider(o)
 }

@@ -10,37 +10,114 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 )
 
-// SaveShared writes the reserved names and the shared objects.
-func (p *Part) SaveShared(w *wire.Buffer) { p.snapshot(w) }
+// SaveShared writes the reserved names and the shared objects, for a save or for a new member.
+func (p *Part) SaveShared(w *wire.Buffer) {
+	w.Len(len(p.reserved))
+	for _, name := range slices.Sorted(maps.Keys(p.reserved)) {
+		w.Text(name)
+		w.Uint(uint64(p.reserved[name]))
+	}
+
+	// They are written in order of arrival, which is the order in which a newcomer discovers them.
+	var shared wire.Buffer
+	if p.shared.Len() > 0 {
+		p.Each(Root, func(o *Object) {
+			if o.Shared {
+				o.Encode(&shared)
+			}
+		})
+	}
+	w.Bytes(shared.B)
+}
+
+// restore reads what SaveShared wrote, at a member that has no objects.
+func (p *Part) restore(r *wire.Reader) {
+	for range r.Count() {
+		name := r.Text()
+		p.reserved[name] = hla.FederateHandle(r.Uint())
+	}
+
+	encoded := r.Bytes()
+	shared := wire.Read(encoded)
+	for shared.More() {
+		d := p.DecodeDescriptor(&shared)
+		if !shared.OK() {
+			r.Fail()
+			return
+		}
+		p.share(d)
+	}
+}
 
 // LoadShared drops every object, and reads what SaveShared wrote.
 func (p *Part) LoadShared(r *wire.Reader) {
-	p.byClass = nil
-	clear(p.shared)
-	p.stopped()
+	p.table = newTable()
+	p.shared.Clear()
 	clear(p.reserved)
-	if p.roster.Self() != nil {
+	p.state = state{}
+	if p.isFederate() {
 		p.started()
 	}
 	p.restore(r)
 }
 
-// SaveLocal writes this federate's view of every object. With nothing in flight, none is overtaken or stale.
+// SaveLocal writes this federate's view of every object. Nothing is in flight during a save, so no object is overtaken or stale.
 func (p *Part) SaveLocal(w *wire.Buffer) {
 	w.Len(len(p.usable))
 	for _, name := range slices.Sorted(maps.Keys(p.usable)) {
 		w.Text(name)
 	}
 	for _, f := range p.roster.Federates() {
-		t := p.tally(f.Handle)
-		w.Uint(uint64(t.serial))
-		w.Uint(t.changes)
+		p.tallyOf(f.Handle).encode(w)
 	}
 	p.Each(Root, func(o *Object) {
 		o.Descriptor.Encode(w)
-		w.Bool(p.byName[o.GivenName] == o)
+		hasTheName := p.byName[o.GivenName] == o
+		w.Bool(hasTheName)
 		o.saveView(w)
 	})
+}
+
+// LoadLocal reads what SaveLocal wrote, after LoadShared and the regions. No listener hears of it.
+func (p *Part) LoadLocal(r *wire.Reader) {
+	for range r.Count() {
+		name := r.Text()
+		p.usable[name] = true
+	}
+	for _, f := range p.roster.Federates() {
+		p.tallyOf(f.Handle).decode(r)
+	}
+
+	// The shared objects are inserted again, so that each class has its objects in the order that it had here.
+	p.byClass = nil
+	p.latest = nil
+	names := map[string]*Object{}
+	for r.More() {
+		d := p.DecodeDescriptor(r)
+		if !r.OK() {
+			return
+		}
+		o := p.reinsert(d)
+		hasTheName := r.Bool()
+		if hasTheName {
+			names[o.GivenName] = o
+		}
+		p.loadView(r, o)
+	}
+	p.byName = names
+}
+
+// reinsert puts a saved object in the table. The descriptor has the owners that this federate acted on.
+func (p *Part) reinsert(d Descriptor) *Object {
+	o := p.Find(d.Handle)
+	if o == nil {
+		o = &Object{Descriptor: d}
+	}
+	agreed := o.Agreed()
+	o.Holdings = d.Holdings
+	p.agree(o, agreed)
+	p.insert(o)
+	return o
 }
 
 func (o *Object) saveView(w *wire.Buffer) {
@@ -53,12 +130,32 @@ func (o *Object) saveView(w *wire.Buffer) {
 	wire.PutList(w, o.inScope)
 	w.Len(len(o.scopes))
 	for _, s := range o.scopes {
-		w.Uint(uint64(s.attribute))
-		w.Uint(s.levels)
+		s.encode(w)
 	}
 	w.Len(len(o.Terms))
 	for i := range o.Terms {
 		o.Terms[i].save(w)
+	}
+}
+
+func (p *Part) loadView(r *wire.Reader, o *Object) {
+	o.Known = omt.ObjectClassHandle(r.Uint())
+	o.Told = r.Bool()
+	o.Deleted = r.Bool()
+	o.removed = r.Bool()
+	o.deleter = hla.FederateHandle(r.Uint())
+	o.LastStamp = lbts.Bound(r.Uint())
+	o.inScope = wire.List[omt.AttributeHandle](r)
+	for range r.Count() {
+		s := decodeScope(r)
+		o.setScope(s.attribute, s.levels)
+	}
+	for range r.Count() {
+		t := p.loadTerms(r)
+		*o.EnsureTerms(t.Attribute) = t
+		for _, region := range t.Regions {
+			p.useRegion(region, o)
+		}
 	}
 }
 
@@ -71,7 +168,9 @@ func (t *Terms) save(w *wire.Buffer) {
 	for _, region := range t.Regions {
 		w.Uint(uint64(region.Handle))
 	}
-	told := slices.DeleteFunc(slices.Clone(t.told), func(v overlap) bool { return v.federate.Left })
+
+	told := slices.Clone(t.told)
+	told = slices.DeleteFunc(told, func(v overlap) bool { return v.federate.Left })
 	w.Len(len(told))
 	for _, v := range told {
 		w.Uint(uint64(v.federate.Handle))
@@ -79,69 +178,28 @@ func (t *Terms) save(w *wire.Buffer) {
 	}
 }
 
-// LoadLocal reads what SaveLocal wrote, after LoadShared and the regions. No listener hears of it.
-func (p *Part) LoadLocal(r *wire.Reader) {
-	for range r.Count() {
-		p.usable[r.Text()] = true
-	}
-	for _, f := range p.roster.Federates() {
-		*p.tally(f.Handle) = tally{uint32(r.Uint()), r.Uint()}
-	}
-	// The shared objects are filed again, since the order of arrival is that of callbacks.
-	p.byClass = nil
-	p.latest = nil
-	names := map[string]*Object{}
-	for r.More() {
-		d := p.DecodeDescriptor(r)
-		if !r.OK() {
-			return
-		}
-		o := p.Find(d.Handle)
-		if o == nil {
-			o = &Object{Descriptor: d}
-		}
-		agreed := o.Agreed()
-		o.Holdings = d.Holdings
-		p.agree(o, agreed)
-		p.file(o)
-		if r.Bool() {
-			names[o.GivenName] = o
-		}
-		p.loadView(r, o)
-	}
-	p.byName = names
-}
-
-func (p *Part) loadView(r *wire.Reader, o *Object) {
-	o.Known, o.Told, o.Deleted, o.removed = omt.ObjectClassHandle(r.Uint()), r.Bool(), r.Bool(), r.Bool()
-	o.deleter, o.LastStamp, o.inScope = hla.FederateHandle(r.Uint()), lbts.Bound(r.Uint()), wire.List[omt.AttributeHandle](r)
-	for range r.Count() {
-		o.setScope(omt.AttributeHandle(r.Uint()), r.Uint())
-	}
-	for range r.Count() {
-		t := p.loadTerms(r)
-		*o.EnsureTerms(t.Attribute) = t
-		for _, region := range t.Regions {
-			p.use(region, o)
-		}
-	}
-}
-
-func (p *Part) loadTerms(r *wire.Reader) Terms {
-	t := Terms{Attribute: omt.AttributeHandle(r.Uint()), Order: omt.Order(r.Byte()), Transportation: omt.Transportation(r.Byte()), regional: r.Bool()}
+func (p *Part) loadTerms(r *wire.Reader) (t Terms) {
+	t.Attribute = omt.AttributeHandle(r.Uint())
+	t.Order = omt.Order(r.Byte())
+	t.Transportation = omt.Transportation(r.Byte())
+	t.regional = r.Bool()
 	for _, h := range wire.List[hla.RegionHandle](r) {
 		// A deleted object's region may have been deleted too.
-		if region, err := p.regions.Get(h); err == nil {
+		region, err := p.regions.Get(h)
+		if err == nil {
 			t.Regions = append(t.Regions, region)
 		}
 	}
 	slices.SortFunc(t.Regions, byHandle)
+
 	for range r.Count() {
-		v := overlap{p.roster.ByHandle(hla.FederateHandle(r.Uint())), r.Uint()}
-		t.told = append(t.told, v)
-		if v.federate == nil {
+		handle := hla.FederateHandle(r.Uint())
+		levels := r.Uint()
+		subscriber := p.roster.ByHandle(handle)
+		if subscriber == nil {
 			r.Fail()
 		}
+		t.told = append(t.told, overlap{subscriber, levels})
 	}
 	return t
 }
@@ -151,7 +209,7 @@ func SaveDeleted(w *wire.Buffer, o *Object, terms []Terms) {
 	o.Encode(w)
 	w.Len(len(terms))
 	for _, t := range terms {
-		t.told = nil // a revival tells the subscribers afresh
+		t.told = nil // A revival tells the subscribers afresh.
 		t.save(w)
 	}
 }
@@ -161,10 +219,11 @@ func (p *Part) LoadDeleted(r *wire.Reader) (o *Object, terms []Terms) {
 	d := p.DecodeDescriptor(r)
 	o = p.Find(d.Handle)
 	if o == nil {
-		o = &Object{Descriptor: d, Deleted: true, removed: true, unfiled: true}
+		o = &Object{Descriptor: d, Deleted: true, removed: true, unlisted: true}
 	}
 	for range r.Count() {
-		terms = append(terms, p.loadTerms(r))
+		t := p.loadTerms(r)
+		terms = append(terms, t)
 	}
 	return o, terms
 }

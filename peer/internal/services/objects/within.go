@@ -9,16 +9,18 @@ import (
 
 // AppendWithin appends the objects of a class and its subclasses of which this federate updates
 // one of some attributes within a shape. It may append others too, and some more than once.
-func (p *Part) AppendWithin(list []*Object, class omt.ObjectClassHandle, attributes []omt.AttributeHandle, shape ddm.Region) []*Object {
+func (p *Part) AppendWithin(
+	list []*Object, class omt.ObjectClassHandle, attributes []omt.AttributeHandle, shape ddm.Region,
+) []*Object {
 	add := func(objects []*Object) {
 		for _, o := range objects {
-			if !o.unfiled && bus.IsA(p.fom.Model().ObjectClasses[o.Class-1], class) {
+			if !o.unlisted && bus.IsA(p.classOf(o), class) {
 				list = append(list, o)
 			}
 		}
 	}
-	for _, a := range p.updateIndex.Overlapping(shape, nil) {
-		add(a.objects)
+	for _, u := range p.updateIndex.Overlapping(shape, nil) {
+		add(u.objects)
 	}
 	for _, a := range attributes {
 		add(p.inDefaultRegion(class, a))
@@ -29,8 +31,8 @@ func (p *Part) AppendWithin(list []*Object, class omt.ObjectClassHandle, attribu
 // inDefaultRegion returns at least the objects whose attribute this federate updates in no region.
 func (p *Part) inDefaultRegion(class omt.ObjectClassHandle, a omt.AttributeHandle) []*Object {
 	topic := declaration.AttributeTopic(class, a)
-	objects, known := p.withoutRegions[topic]
-	if known {
+	objects, cached := p.withoutRegions[topic]
+	if cached {
 		return objects
 	}
 	p.Each(class, func(o *Object) {
@@ -38,19 +40,16 @@ func (p *Part) inDefaultRegion(class omt.ObjectClassHandle, a omt.AttributeHandl
 			objects = append(objects, o)
 		}
 	})
-	if p.withoutRegions == nil {
-		p.withoutRegions = map[declaration.Topic][]*Object{}
-	}
 	p.withoutRegions[topic] = objects
 	return objects
 }
 
 func (p *Part) isInDefaultRegion(o *Object, a omt.AttributeHandle) bool {
-	t := o.FindTerms(a)
-	return p.owns(o, a) && (t == nil || len(t.Regions) == 0)
+	return p.owns(o, a) && len(o.RegionsOf(a)) == 0
 }
 
-// noteDefaultRegion is for an object of which an attribute may have entered the default region.
+// noteDefaultRegion must be called when an attribute of an object may have entered the default region.
+// It drops the cached lists that may lack the object.
 func (p *Part) noteDefaultRegion(o *Object) {
 	for topic := range p.withoutRegions {
 		if p.isInDefaultRegion(o, omt.AttributeHandle(topic.Member)) {

@@ -12,165 +12,172 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 )
 
-// news is a kind of callback. Those of one entry come in this order.
-type news byte
+// callbackKind says which callback is meant. Those of one entry come in this order. The numbers are stored in saves.
+type callbackKind byte
 
 const (
-	acquired news = iota
+	// These three answer an acquisition of this federate's.
+	acquired callbackKind = iota
 	unavailable
 	cancelled
+	// offered asks the federate to assume ownership.
 	offered
-	// wanted asks an owner to release, or to confirm if it is divesting when its turn comes.
+	// wanted asks an owner to release, and confirmable asks one that is divesting to confirm.
 	wanted
 	confirmable
 )
 
-// letter is one callback about one object. It loses the attributes for which it is out of date when its turn comes.
-type letter struct {
+// noTicket is the ticket of a callback that does not depend on which acquisition it follows.
+const noTicket = 0
+
+// callback is one callback about one object. When its turn comes, it loses the attributes for which it no longer holds.
+type callback struct {
 	part       *Part
 	object     *objects.Object
-	news       news
+	kind       callbackKind
 	ticket     uint64
 	tag        []byte
 	attributes []omt.AttributeHandle
 }
 
-// heading is what the attributes of one letter have in common.
-type heading struct {
-	news   news
+// draftKey is what the attributes of one callback have in common.
+type draftKey struct {
+	kind   callbackKind
 	ticket uint64
 	tag    string
 }
 
-// write adds an attribute to the letters that post sends.
-func (p *Part) write(n news, a omt.AttributeHandle, ticket uint64, tag []byte) {
-	l := p.letters[heading{n, ticket, string(tag)}]
-	if l == nil {
-		l = &letter{part: p, news: n, ticket: ticket, tag: bytes.Clone(tag)}
-		p.letters[heading{n, ticket, string(tag)}] = l
-		p.unposted = append(p.unposted, l)
+// draft adds an attribute to the callbacks that the next call of queueDrafts will queue.
+func (p *Part) draft(kind callbackKind, a omt.AttributeHandle, ticket uint64, tag []byte) {
+	c := p.draftsByKey[draftKey{kind, ticket, string(tag)}]
+	if c == nil {
+		c = &callback{part: p, kind: kind, ticket: ticket, tag: bytes.Clone(tag)}
+		p.draftsByKey[draftKey{kind, ticket, string(tag)}] = c
+		p.drafts = append(p.drafts, c)
 	}
-	l.attributes = append(l.attributes, a)
-	if n == wanted {
-		p.write(confirmable, a, ticket, tag)
-	}
+	c.attributes = append(c.attributes, a)
 }
 
-func (p *Part) post(o *objects.Object) {
-	slices.SortStableFunc(p.unposted, func(a, b *letter) int { return cmp.Compare(a.news, b.news) })
-	for _, l := range p.unposted {
-		delete(p.letters, heading{l.news, l.ticket, string(l.tag)})
-		slices.Sort(l.attributes)
-		l.object, l.attributes = o, slices.Compact(l.attributes)
+// draftWanted tells this federate of a bid for its attribute. Which of the two callbacks holds is decided when their turn comes.
+func (p *Part) draftWanted(a omt.AttributeHandle, tag []byte) {
+	p.draft(wanted, a, noTicket, tag)
+	p.draft(confirmable, a, noTicket, tag)
+}
+
+// queueDrafts queues the drafted callbacks, which are all about one object.
+func (p *Part) queueDrafts(o *objects.Object) {
+	slices.SortStableFunc(p.drafts, func(a, b *callback) int { return cmp.Compare(a.kind, b.kind) })
+	for _, c := range p.drafts {
+		delete(p.draftsByKey, draftKey{c.kind, c.ticket, string(c.tag)})
+		c.object = o
+		slices.Sort(c.attributes)
+		c.attributes = slices.Compact(c.attributes)
 		if p.roster.Self() != nil {
-			p.enqueue(l)
+			p.enqueue(c)
 		}
 	}
-	p.unposted = p.unposted[:0]
+	p.drafts = p.drafts[:0]
 }
 
-// queue lets a letter merge with one like it if it answers no request of this federate's, since others can repeat it at will.
-func (p *Part) enqueue(l *letter) {
+// enqueue lets a callback that other federates can cause at will merge with one like it, if the queue is crowded.
+func (p *Part) enqueue(c *callback) {
 	const attributeSize = 4
-	item := delivery.Item{Handler: l, Size: int32(cap(l.tag) + attributeSize*cap(l.attributes))}
-	if l.news >= offered && p.queue.Crowded() {
-		p.queue.Merge(fmt.Sprintf("ownership %d %d %d %s", l.object.Handle, l.news, l.attributes, l.tag), item)
-	} else {
+	item := delivery.Item{Handler: c, Size: int32(cap(c.tag) + attributeSize*cap(c.attributes))}
+	isAnswer := c.kind < offered
+	if isAnswer || !p.queue.Crowded() {
 		p.queue.Post(item)
+		return
 	}
+	key := fmt.Sprintf("ownership %d %d %d %s", c.object.Handle, c.kind, c.attributes, c.tag)
+	p.queue.Merge(key, item)
 }
 
 // Prepare implements delivery.Handler.
-func (l *letter) Prepare(*delivery.Item) bool {
-	p := l.part
-	o := l.object
-	l.attributes = slices.DeleteFunc(l.attributes, func(a omt.AttributeHandle) bool { return !p.accept(o, a, l) })
-	if len(l.attributes) == 0 {
+func (c *callback) Prepare(*delivery.Item) bool {
+	p := c.part
+	kept := c.attributes[:0]
+	for _, a := range c.attributes {
+		holds := c.takeEffect(a)
+		if holds {
+			kept = append(kept, a)
+		}
+	}
+	c.attributes = kept
+	if len(kept) == 0 {
 		return false
 	}
-	slices.Sort(l.attributes) // An earlier release saved them in any order.
-	if l.news == acquired {
-		p.objects.BeginNotification(o, l.attributes)
+
+	slices.Sort(c.attributes) // An earlier release saved them in any order.
+	if c.kind == acquired {
+		p.objects.BeginNotification(c.object, c.attributes)
 	}
-	if !o.Told {
-		l.Finish()
+	if !c.object.Told {
+		c.Finish()
 		return false
 	}
-	if l.news == acquired {
-		p.objects.ReconsiderSome(o, l.attributes)
+	if c.kind == acquired {
+		p.objects.ReconsiderSome(c.object, c.attributes)
 	}
 	return true
 }
 
-// Finish implements delivery.Finisher.
-func (l *letter) Finish() { l.part.objects.EndNotification() }
-
-// accept reports whether a letter still holds for an attribute, and if so acts on it.
-func (p *Part) accept(o *objects.Object, a omt.AttributeHandle, l *letter) bool {
-	k := key{o.Handle, a}
-	s := p.stances[k]
-	current := false
-	switch l.news {
+// takeEffect reports whether the callback still holds for an attribute. If so, it changes this federate's state to match.
+func (c *callback) takeEffect(a omt.AttributeHandle) (holds bool) {
+	p := c.part
+	o := c.object
+	own := p.intents.Get(o.Handle, a)
+	switch c.kind {
 	case offered:
-		return p.claims[k].offered && s.wish == 0 && p.mayOwn(o, a) && !p.isSelf(o.AgreedOwner(a))
+		stillOffered := p.negotiations.Get(o.Handle, a).offered
+		return stillOffered && !own.hasBid() && p.mayOwn(o, a) && !p.isSelf(o.AgreedOwner(a))
 	case wanted:
-		return !s.divesting && p.isWanted(o, a)
+		return !own.divesting && p.isWanted(o, a)
 	case confirmable:
-		current = s.divesting && !s.prompted && p.isWanted(o, a)
-		if current {
-			p.changeStance(k, func(s *stance) { s.prompted = true })
-		}
-		return current
+		holds = own.divesting && !own.prompted && p.isWanted(o, a)
+		own.prompted = true
 	case acquired:
-		current = p.objects.Assume(o, a)
+		holds = p.objects.Assume(o, a)
+		own = own.withoutBid()
 	case unavailable, cancelled:
-		current = s.wish != 0 && s.ticket == l.ticket
+		holds = own.hasBid() && own.ticket == c.ticket
+		own = own.withoutBid()
 	}
-	if current {
-		p.changeStance(k, func(s *stance) {
-			s.wish = 0
-			s.ticket = 0
-		})
+	if holds {
+		p.setIntent(o.Handle, a, own)
 	}
-	return current
+	return holds
+}
+
+func (i intent) withoutBid() intent {
+	i.bid = noBid
+	i.ticket = noTicket
+	return i
 }
 
 // Invoke implements delivery.Handler.
-func (l *letter) Invoke(c *hla.Callbacks) {
-	object := l.object.Handle
-	callback := [...]func(hla.ObjectInstanceHandle, []omt.AttributeHandle, []byte){
-		acquired: c.AttributeOwnershipAcquisitionNotification, unavailable: c.AttributeOwnershipUnavailable,
-		offered: c.RequestAttributeOwnershipAssumption, wanted: c.RequestAttributeOwnershipRelease, confirmable: c.RequestDivestitureConfirmation,
-	}[l.news]
-	if callback != nil {
-		callback(object, l.attributes, l.tag)
-	} else if l.news == cancelled && c.ConfirmAttributeOwnershipAcquisitionCancellation != nil {
-		c.ConfirmAttributeOwnershipAcquisitionCancellation(object, l.attributes)
-	}
-}
-
-func (p *Part) mayOwn(o *objects.Object, a omt.AttributeHandle) bool {
-	return p.roster.Self() != nil && o.Known != 0 && !o.Deleted && p.declarations.Publishes(o.Known, a)
-}
-
-// isWanted reports whether this federate owns an attribute, and a bid will stand when its next entry is applied.
-func (p *Part) isWanted(o *objects.Object, a omt.AttributeHandle) bool {
-	k := key{o.Handle, a}
-	s := p.stances[k]
-	return p.isSelf(o.Holdings.Owner(a)) && s.denials == 0 && slices.ContainsFunc(p.claims[k].bids, func(b bid) bool {
-		return b.wish == acquiring || b.wish == ifAvailable && s.retractions == 0
-	})
-}
-
-// offerAgain makes the standing offers among attributes that this federate has just become able to own.
-func (p *Part) offerAgain(o *objects.Object, attributes []omt.AttributeHandle) {
-	if !o.Shared {
-		return
-	}
-	for _, a := range attributes {
-		if c := p.claims[key{o.Handle, a}]; c.offered {
-			p.write(offered, a, 0, c.tag)
+func (c *callback) Invoke(callbacks *hla.Callbacks) {
+	var function func(hla.ObjectInstanceHandle, []omt.AttributeHandle, []byte)
+	switch c.kind {
+	case acquired:
+		function = callbacks.AttributeOwnershipAcquisitionNotification
+	case unavailable:
+		function = callbacks.AttributeOwnershipUnavailable
+	case offered:
+		function = callbacks.RequestAttributeOwnershipAssumption
+	case wanted:
+		function = callbacks.RequestAttributeOwnershipRelease
+	case confirmable:
+		function = callbacks.RequestDivestitureConfirmation
+	case cancelled:
+		// This is the only one without a tag.
+		if callbacks.ConfirmAttributeOwnershipAcquisitionCancellation != nil {
+			callbacks.ConfirmAttributeOwnershipAcquisitionCancellation(c.object.Handle, c.attributes)
 		}
 	}
-	p.post(o)
+	if function != nil {
+		function(c.object.Handle, c.attributes, c.tag)
+	}
 }
+
+// Finish implements delivery.Finisher.
+func (c *callback) Finish() { c.part.objects.EndNotification() }

@@ -1,18 +1,11 @@
-// Package ownership is ownership management. The ledger decides every transfer.
-//
-// An owner answers for itself whether an attribute is wanted, without asking the ledger. That is
-// safe because an acquisition is withdrawn only by an entry of the owner's, which comes after
-// whatever the owner did in the belief that it stood.
 package ownership
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/base/paged"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
@@ -21,73 +14,80 @@ import (
 
 // Part is the transfers of one execution.
 type Part struct {
-	roster    *bus.Roster
-	fom       *bus.FOM
-	entries   *bus.Entries
-	callbacks *bus.Callbacks
-	queue     *delivery.Queue
-
+	roster       *bus.Roster
+	fom          *bus.FOM
+	entries      *bus.Entries
+	callbacks    *bus.Callbacks
+	queue        *delivery.Queue
 	declarations *declaration.Part
 	objects      *objects.Part
 
-	claims map[key]claim
+	// negotiations follow the ledger.
+	negotiations paged.Pairs[hla.ObjectInstanceHandle, omt.AttributeHandle, negotiation]
 
 	// The rest is this federate's own.
-	stances    map[key]stance
+	intents paged.Pairs[hla.ObjectInstanceHandle, omt.AttributeHandle, intent]
+	// lastTicket numbers this federate's acquisitions.
 	lastTicket uint64
-	// unposted has the letters that are being written, in order, and letters finds them.
-	unposted []*letter
-	letters  map[heading]*letter
-	// sharing holds the objects that an entry under way describes, so that those after it need not.
-	sharing map[hla.ObjectInstanceHandle]bool
+	// drafts are the callbacks that the current entry or service has caused so far, in order. draftsByKey finds them.
+	drafts      []*callback
+	draftsByKey map[draftKey]*callback
+	// sharing holds the objects that an entry under way describes, so that the entries after it need not.
+	sharing paged.Table[hla.ObjectInstanceHandle, struct{}]
 }
 
-// key is one attribute of one object.
-type key struct {
-	object    hla.ObjectInstanceHandle
-	attribute omt.AttributeHandle
-}
-
-func sortedKeys[V any](m map[key]V) []key {
-	return slices.SortedFunc(maps.Keys(m), func(a, b key) int {
-		return cmp.Or(cmp.Compare(a.object, b.object), cmp.Compare(a.attribute, b.attribute))
-	})
-}
-
-// claim is what the ledger holds of an attribute besides its owner.
-type claim struct {
-	// offered says that its owner is divesting it, or has left it unowned, with tag.
+// negotiation is what the ledger holds of an attribute besides its owner. The zero value is not stored.
+type negotiation struct {
+	// offered says that its owner is divesting it, or has left it unowned. The tag is that of the offer.
 	offered bool
 	tag     []byte
-	// bids are in order of arrival. An unowned attribute has none.
+	// bids are in order of arrival.
 	bids []bid
 }
 
 // bid is one federate's pending acquisition.
 type bid struct {
 	federate hla.FederateHandle
-	wish     wish
-	// ticket tells the federate which of its requests an answer is for.
+	state    bidState
+	// ticket tells the federate which of its acquisitions an answer is for.
 	ticket uint64
 	tag    []byte
 }
 
-type wish byte
+// bidState is how far an acquisition has come. The numbers are stored in saves.
+type bidState byte
 
 const (
-	ifAvailable wish = iota + 1
+	noBid bidState = iota
+	ifAvailable
 	acquiring
 	cancelling
 )
 
-// stance is what this federate has asked for and not yet been told the end of.
-type stance struct {
-	wish   wish
+// bidOf returns the position of a federate's bid, or -1.
+func (n negotiation) bidOf(f hla.FederateHandle) int {
+	return slices.IndexFunc(n.bids, func(b bid) bool { return b.federate == f })
+}
+
+// firstStanding returns the federate of the first bid that is not being cancelled, or 0.
+func (n negotiation) firstStanding() hla.FederateHandle {
+	for _, b := range n.bids {
+		if b.state != cancelling {
+			return b.federate
+		}
+	}
+	return 0
+}
+
+// intent is what this federate has asked for and has not yet been told the end of. The zero value is not stored.
+type intent struct {
+	// bid and ticket are those of its acquisition.
 	ticket uint64
-	// divesting says that it negotiates, and prompted that it was asked to confirm.
+	bid    bidState
+	// divesting says that it has begun a negotiated divestiture, and prompted that it was asked to confirm that.
 	divesting, prompted bool
-	// denials and retractions count its entries under way that will end bids: all, or those made if available.
-	denials, retractions int
+	// These count its entries that are under way and will end bids. A denial ends all, and a retraction those made if available.
+	denials, retractions int32
 }
 
 // Deps are what the part uses.
@@ -108,69 +108,56 @@ func New(deps Deps, d *declaration.Part, o *objects.Part) *Part {
 		entries:      deps.Entries,
 		callbacks:    deps.Callbacks,
 		queue:        deps.Queue,
-		declarations: d, objects: o, claims: map[key]claim{}, stances: map[key]stance{},
-		letters: map[heading]*letter{}, sharing: map[hla.ObjectInstanceHandle]bool{},
+		declarations: d,
+		objects:      o,
+		draftsByKey:  map[draftKey]*callback{},
 	}
 	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionOwnership,
-		Snapshot: p.SaveShared, Restore: p.LoadShared, Stopped: p.stopped, Departed: p.departed,
+		Snapshot: p.SaveShared,
+		Restore:  p.LoadShared,
+		Stopped:  p.stopped,
+		Departed: p.departed,
 	})
-	for kind, apply := range map[bus.Entry]func(*request, omt.AttributeHandle){
-		entryAcquire: p.onAcquire, entryAcquireIfAvailable: p.onAcquire, entryCancel: p.onCancel, entryAllowCancel: p.onAllowCancel,
-		entryDivest: p.onDivest, entryHandOver: p.onDivest, entryNegotiate: p.onNegotiate, entryRetract: p.onRetract, entryDeny: p.onDeny,
-	} {
-		deps.Registry.OnEntry(kind, func(origin *bus.Federate, r *wire.Reader) error { return p.apply(kind, origin, r, apply) })
-	}
-	deps.Registry.OnEntry(entryQuery, p.onQuery)
-	o.OnDiscovered(func(o *objects.Object) { p.offerAgain(o, d.Publication(o.Known).Attributes) })
-	o.OnRemoved(p.removed)
-	o.OnForgotten(p.forgotten)
-	o.OnOrphaned(p.orphaned)
+	p.handleEntries(deps.Registry)
 	return p
 }
 
 func (p *Part) stopped() {
-	clear(p.stances)
-	clear(p.sharing)
+	p.intents.Clear()
+	p.sharing.Clear()
 }
 
 func (p *Part) isSelf(f hla.FederateHandle) bool {
-	return p.roster.Self() != nil && p.roster.Self().Handle == f
+	self := p.roster.Self()
+	return self != nil && self.Handle == f
 }
 
-func (p *Part) setClaim(k key, c claim) {
-	if c.offered || len(c.bids) > 0 {
-		p.claims[k] = c
+// owns reports whether this federate may now update an attribute.
+func (p *Part) owns(o *objects.Object, a omt.AttributeHandle) bool {
+	return p.isSelf(o.Holdings.Owner(a))
+}
+
+func (p *Part) setNegotiation(h hla.ObjectInstanceHandle, a omt.AttributeHandle, n negotiation) {
+	if n.offered || len(n.bids) > 0 {
+		p.negotiations.Set(h, a, n)
 	} else {
-		delete(p.claims, k)
+		p.negotiations.Delete(h, a)
 	}
 }
 
-func (p *Part) changeStance(k key, change func(*stance)) {
-	s := p.stances[k]
-	change(&s)
-	if s != (stance{}) {
-		p.stances[k] = s
+func (p *Part) setIntent(h hla.ObjectInstanceHandle, a omt.AttributeHandle, i intent) {
+	if i != (intent{}) {
+		p.intents.Set(h, a, i)
 	} else {
-		delete(p.stances, k)
+		p.intents.Delete(h, a)
 	}
 }
 
-func (p *Part) attributesOf(o *objects.Object) []*omt.Attribute {
-	return p.fom.Model().ObjectClasses[o.Class-1].Attributes
-}
-
-// removed keeps the stances on a shared object until the ledger forgets it, since its deletion may be retracted.
-func (p *Part) removed(o *objects.Object) {
+// ObjectRemoved implements objects.RemovalListener.
+// The intents on a shared object are kept until the ledger forgets it, since its deletion may be retracted.
+func (p *Part) ObjectRemoved(o *objects.Object) {
 	if !o.Shared {
-		p.dropStances(o)
-	}
-}
-
-func (p *Part) dropStances(o *objects.Object) {
-	if len(p.stances) > 0 {
-		for _, a := range p.attributesOf(o) {
-			delete(p.stances, key{o.Handle, a.Handle})
-		}
+		p.intents.DeleteRow(o.Handle)
 	}
 }

@@ -12,92 +12,124 @@ import (
 
 // SaveShared writes the offers and the bids.
 func (p *Part) SaveShared(w *wire.Buffer) {
-	w.Len(len(p.claims))
-	for _, k := range sortedKeys(p.claims) {
-		c := p.claims[k]
-		w.Uint(uint64(k.object))
-		w.Uint(uint64(k.attribute))
-		w.Bool(c.offered)
-		w.Bytes(c.tag)
-		w.Len(len(c.bids))
-		for _, b := range c.bids {
-			w.Uint(uint64(b.federate))
-			w.Byte(byte(b.wish))
-			w.Uint(b.ticket)
-			w.Bytes(b.tag)
+	w.Len(p.negotiations.Len())
+	for h, row := range p.negotiations.Rows() {
+		for _, cell := range row {
+			w.Uint(uint64(h))
+			w.Uint(uint64(cell.Member))
+			cell.Value.encode(w)
 		}
 	}
 }
 
 // LoadShared reads what SaveShared wrote, after the shared objects.
 func (p *Part) LoadShared(r *wire.Reader) {
-	clear(p.claims)
+	p.negotiations.Clear()
 	for range r.Count() {
-		k := key{hla.ObjectInstanceHandle(r.Uint()), omt.AttributeHandle(r.Uint())}
-		c := claim{offered: r.Bool(), tag: bytes.Clone(r.Bytes())}
-		for range r.Count() {
-			c.bids = append(c.bids, bid{hla.FederateHandle(r.Uint()), wish(r.Byte()), r.Uint(), bytes.Clone(r.Bytes())})
-		}
-		o := p.objects.FindShared(k.object)
+		h := hla.ObjectInstanceHandle(r.Uint())
+		a := omt.AttributeHandle(r.Uint())
+		n := decodeNegotiation(r)
+		o := p.objects.FindShared(h)
 		if o == nil {
 			r.Fail()
 			return
 		}
-		p.setClaim(k, c)
+		p.setNegotiation(h, a, n)
+
 		// A save may have come between a cancellation and the owner's consent.
-		if p.isSelf(o.AgreedOwner(k.attribute)) && slices.ContainsFunc(c.bids, func(b bid) bool { return b.wish == cancelling }) {
-			p.propose(entryAllowCancel, o, []omt.AttributeHandle{k.attribute}, nil)
+		awaitsConsent := slices.ContainsFunc(n.bids, func(b bid) bool { return b.state == cancelling })
+		if awaitsConsent && p.isSelf(o.AgreedOwner(a)) {
+			p.propose(entryAllowCancel, Subject{object: o, attributes: []omt.AttributeHandle{a}})
 		}
 	}
 }
 
-// SaveLocal writes what this federate has asked for. None of its entries is under way during a save.
+func (n negotiation) encode(w *wire.Buffer) {
+	w.Bool(n.offered)
+	w.Bytes(n.tag)
+	w.Len(len(n.bids))
+	for _, b := range n.bids {
+		w.Uint(uint64(b.federate))
+		w.Byte(byte(b.state))
+		w.Uint(b.ticket)
+		w.Bytes(b.tag)
+	}
+}
+
+func decodeNegotiation(r *wire.Reader) (n negotiation) {
+	n.offered = r.Bool()
+	n.tag = bytes.Clone(r.Bytes())
+	for range r.Count() {
+		var b bid
+		b.federate = hla.FederateHandle(r.Uint())
+		b.state = bidState(r.Byte())
+		b.ticket = r.Uint()
+		b.tag = bytes.Clone(r.Bytes())
+		n.bids = append(n.bids, b)
+	}
+	return n
+}
+
+// SaveLocal writes this federate's intents. None of its entries is under way during a save, so there are no denials or retractions.
 func (p *Part) SaveLocal(w *wire.Buffer) {
 	w.Uint(p.lastTicket)
-	w.Len(len(p.stances))
-	for _, k := range sortedKeys(p.stances) {
-		s := p.stances[k]
-		w.Uint(uint64(k.object))
-		w.Uint(uint64(k.attribute))
-		w.Byte(byte(s.wish))
-		w.Uint(s.ticket)
-		w.Bool(s.divesting)
-		w.Bool(s.prompted)
+	w.Len(p.intents.Len())
+	for h, row := range p.intents.Rows() {
+		for _, cell := range row {
+			w.Uint(uint64(h))
+			w.Uint(uint64(cell.Member))
+			w.Byte(byte(cell.Value.bid))
+			w.Uint(cell.Value.ticket)
+			w.Bool(cell.Value.divesting)
+			w.Bool(cell.Value.prompted)
+		}
 	}
 }
 
 // LoadLocal reads what SaveLocal wrote.
 func (p *Part) LoadLocal(r *wire.Reader) {
-	clear(p.stances)
+	p.intents.Clear()
 	p.lastTicket = r.Uint()
 	for range r.Count() {
-		k := key{hla.ObjectInstanceHandle(r.Uint()), omt.AttributeHandle(r.Uint())}
-		p.stances[k] = stance{wish: wish(r.Byte()), ticket: r.Uint(), divesting: r.Bool(), prompted: r.Bool()}
+		h := hla.ObjectInstanceHandle(r.Uint())
+		a := omt.AttributeHandle(r.Uint())
+		var i intent
+		i.bid = bidState(r.Byte())
+		i.ticket = r.Uint()
+		i.divesting = r.Bool()
+		i.prompted = r.Bool()
+		p.setIntent(h, a, i)
 	}
 }
 
 // Keeps reports whether a queued callback is one of ownership, about an object that is still there.
-// A save keeps such a one as it is, so that what it tells of takes effect no sooner than it runs.
+// A save keeps such a callback as it is, so that it takes effect no sooner than it runs.
 func (p *Part) Keeps(h delivery.Handler) bool {
-	l, isLetter := h.(*letter)
-	return isLetter && p.objects.Find(l.object.Handle) == l.object
+	c, isOurs := h.(*callback)
+	return isOurs && p.objects.Find(c.object.Handle) == c.object
 }
 
 // SaveCallback writes a callback that it Keeps.
 func (p *Part) SaveCallback(w *wire.Buffer, h delivery.Handler) {
-	l := h.(*letter)
-	w.Uint(uint64(l.object.Handle))
-	w.Byte(byte(l.news))
-	w.Uint(l.ticket)
-	w.Bytes(l.tag)
-	wire.PutList(w, l.attributes)
+	c := h.(*callback)
+	w.Uint(uint64(c.object.Handle))
+	w.Byte(byte(c.kind))
+	w.Uint(c.ticket)
+	w.Bytes(c.tag)
+	wire.PutList(w, c.attributes)
 }
 
 // LoadCallback reads what SaveCallback wrote, after the objects.
 func (p *Part) LoadCallback(r *wire.Reader) delivery.Handler {
-	l := &letter{p, p.objects.Find(hla.ObjectInstanceHandle(r.Uint())), news(r.Byte()), r.Uint(), bytes.Clone(r.Bytes()), wire.List[omt.AttributeHandle](r)}
-	if l.object == nil || l.news > confirmable {
+	c := &callback{part: p}
+	h := hla.ObjectInstanceHandle(r.Uint())
+	c.kind = callbackKind(r.Byte())
+	c.ticket = r.Uint()
+	c.tag = bytes.Clone(r.Bytes())
+	c.attributes = wire.List[omt.AttributeHandle](r)
+	c.object = p.objects.Find(h)
+	if c.object == nil || c.kind > confirmable {
 		r.Fail()
 	}
-	return l
+	return c
 }

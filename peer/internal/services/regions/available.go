@@ -27,10 +27,12 @@ func OfAttribute(class *omt.ObjectClass, a *omt.Attribute) []omt.DimensionHandle
 
 // HasDimensions reports whether any dimension is available to an attribute at a class.
 func HasDimensions(class *omt.ObjectClass, a *omt.Attribute) bool {
-	for class != nil && len(class.Dimensions) == 0 {
-		class = class.Parent
+	for ; class != nil; class = class.Parent {
+		if len(class.Dimensions) > 0 {
+			return true
+		}
 	}
-	return class != nil || len(a.Dimensions) > 0
+	return len(a.Dimensions) > 0
 }
 
 // OfInteractionClass returns the dimensions that a class declares or inherits, sorted.
@@ -55,7 +57,8 @@ type availability struct {
 	spaces []space
 	// defaults holds the default ranges that go with a set of dimensions.
 	defaults map[string]ddm.Extent
-	key      wire.Buffer
+	// key is the memory for the result of keyOf.
+	key wire.Buffer
 }
 
 type classAttribute struct {
@@ -63,21 +66,24 @@ type classAttribute struct {
 	attribute omt.AttributeHandle
 }
 
+// space is a set of available dimensions, and the default ranges of those that have one.
 type space struct {
 	dimensions []omt.DimensionHandle
 	defaults   ddm.Extent
 }
 
 func (p *Part) availability() *availability {
-	if p.known == nil || p.known.model != p.fom.Model() {
-		p.known = newAvailability(p.fom.Model())
+	if p.cached == nil || p.cached.model != p.fom.Model() {
+		p.cached = newAvailability(p.fom.Model())
 	}
-	return p.known
+	return p.cached
 }
 
 func newAvailability(m *omt.Model) *availability {
 	v := &availability{
-		model: m, attributes: map[classAttribute][]omt.DimensionHandle{}, defaults: map[string]ddm.Extent{},
+		model:        m,
+		attributes:   map[classAttribute][]omt.DimensionHandle{},
+		defaults:     map[string]ddm.Extent{},
 		interactions: make([][]omt.DimensionHandle, len(m.InteractionClasses)+1),
 	}
 	seen := map[string]bool{}
@@ -88,6 +94,7 @@ func newAvailability(m *omt.Model) *availability {
 			v.addSpace(available)
 		}
 	}
+
 	for _, a := range m.Attributes {
 		consider(OfAttribute(m.ObjectClasses[a.Class-1], a))
 	}
@@ -131,12 +138,14 @@ func (v *availability) defaultsFor(dimensions []omt.DimensionHandle) ddm.Extent 
 	if known {
 		return defaults
 	}
+
 	for _, s := range v.spaces {
 		if firstMissing(s.dimensions, dimensions) == 0 {
 			defaults = append(defaults, s.defaults...)
 		}
 	}
-	defaults = slices.DeleteFunc(defaults, func(r ddm.Range) bool { return sorted.Has(dimensions, omt.DimensionHandle(r.Dimension)) })
+	isGiven := func(r ddm.Range) bool { return sorted.Has(dimensions, omt.DimensionHandle(r.Dimension)) }
+	defaults = slices.DeleteFunc(defaults, isGiven)
 	slices.SortFunc(defaults, byDimension)
 	defaults = slices.Compact(defaults)
 	v.defaults[string(key)] = defaults
@@ -153,7 +162,7 @@ func firstMissing(available, dimensions []omt.DimensionHandle) omt.DimensionHand
 	return 0
 }
 
-// usable returns a committed region, if each of its dimensions is available to what is named.
+// usable returns a committed region, if each of its dimensions is available. The name of what it is used for goes in the error.
 func (p *Part) usable(h hla.RegionHandle, name string, available []omt.DimensionHandle) (*Region, error) {
 	r, err := p.Get(h)
 	if err != nil {
@@ -164,7 +173,7 @@ func (p *Part) usable(h hla.RegionHandle, name string, available []omt.Dimension
 	}
 	missing := firstMissing(available, r.Dimensions)
 	if missing != 0 {
-		return nil, fmt.Errorf("%w: the FOM gives %s no dimension %s", hla.ErrInvalidRegionContext, name, p.fom.Model().Dimensions[missing-1].Name)
+		return nil, fmt.Errorf("%w: the FOM gives %s no dimension %s", hla.ErrInvalidRegionContext, name, p.dimension(missing).Name)
 	}
 	return r, nil
 }

@@ -1,9 +1,6 @@
 package regions
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
@@ -12,9 +9,8 @@ import (
 // SaveLocal writes this federate's regions.
 func (p *Part) SaveLocal(w *wire.Buffer) {
 	w.Uint(uint64(p.created))
-	w.Len(len(p.byHandle))
-	for _, h := range slices.Sorted(maps.Keys(p.byHandle)) {
-		region := p.byHandle[h]
+	w.Len(p.byHandle.Len())
+	for h, region := range p.byHandle.All() {
 		w.Uint(uint64(h))
 		wire.PutList(w, region.Dimensions)
 		Encode(w, region.Shape)
@@ -27,14 +23,22 @@ func (p *Part) SaveLocal(w *wire.Buffer) {
 	}
 }
 
-// LoadLocal reads what SaveLocal wrote. The parts that use a region count their uses as they load.
+// LoadLocal reads what SaveLocal wrote. The parts that use a region call Use as they load.
 func (p *Part) LoadLocal(r *wire.Reader) {
-	p.byHandle, p.created = map[hla.RegionHandle]*Region{}, uint32(r.Uint())
+	p.byHandle.Clear()
+	p.created = uint32(r.Uint())
 	for range r.Count() {
-		region := &Region{Handle: hla.RegionHandle(r.Uint()), Dimensions: wire.List[omt.DimensionHandle](r), Shape: Decode(r, nil)}
+		region := new(Region)
+		region.Handle = hla.RegionHandle(r.Uint())
+		region.Dimensions = wire.List[omt.DimensionHandle](r)
+		region.Shape = Decode(r, nil)
 		for range r.Count() {
-			region.setDraft(hla.Range{Dimension: omt.DimensionHandle(r.Uint()), Lower: r.Uint(), Upper: r.Uint()})
+			var bounds hla.Range
+			bounds.Dimension = omt.DimensionHandle(r.Uint())
+			bounds.Lower = r.Uint()
+			bounds.Upper = r.Uint()
+			region.setDraft(bounds)
 		}
-		p.byHandle[region.Handle] = region
+		p.byHandle.Set(region.Handle, region)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 )
 
-// Union returns the extents of all regions, using scratch if there are several.
+// Union returns the extents of all regions. Unless there is exactly one region, the result is in the memory of scratch.
 func Union(regions []*Region, scratch *ddm.Region) ddm.Region {
 	if len(regions) == 1 {
 		return regions[0].Shape
@@ -20,6 +20,18 @@ func Union(regions []*Region, scratch *ddm.Region) ddm.Region {
 	}
 	return *scratch
 }
+
+// Copy returns a copy of shape in the memory of reuse, which may be nil.
+func Copy(shape, reuse ddm.Region) ddm.Region {
+	copied := resized(reuse, len(shape))
+	for i, e := range shape {
+		copied[i] = append(copied[i][:0], e...)
+	}
+	return copied
+}
+
+// resized returns shape with count extents, whose memory is to be reused.
+func resized(shape ddm.Region, count int) ddm.Region { return slices.Grow(shape[:0], count)[:count] }
 
 // Encode writes a shape.
 func Encode(w *wire.Buffer, shape ddm.Region) {
@@ -37,17 +49,21 @@ func Encode(w *wire.Buffer, shape ddm.Region) {
 // Decode reads what Encode wrote, into the memory of reuse.
 func Decode(r *wire.Reader, reuse ddm.Region) ddm.Region {
 	count := r.Count()
-	shape := slices.Grow(reuse[:0], count)[:count]
+	shape := resized(reuse, count)
 	for i := range shape {
-		shape[i] = shape[i][:0]
+		extent := shape[i][:0]
 		for range r.Count() {
-			bounds := ddm.Range{Dimension: ddm.Dimension(r.Uint()), Lower: r.Uint()}
+			var bounds ddm.Range
+			bounds.Dimension = ddm.Dimension(r.Uint())
+			bounds.Lower = r.Uint()
 			bounds.Upper = bounds.Lower + r.Uint()
-			if n := len(shape[i]); n > 0 && shape[i][n-1].Dimension >= bounds.Dimension {
+			inOrder := len(extent) == 0 || extent[len(extent)-1].Dimension < bounds.Dimension
+			if !inOrder {
 				r.Fail()
 			}
-			shape[i] = append(shape[i], bounds)
+			extent = append(extent, bounds)
 		}
+		shape[i] = extent
 	}
 	return shape
 }
