@@ -234,7 +234,14 @@ func (l *Link) Flush() {
 // FlushBestEffort sends the best-effort records, so that later reliable ones follow them.
 func (l *Link) FlushBestEffort() { l.flushLane(BestEffort) }
 
+// flushLane is small enough to be inlined, since most lanes have no open batch.
 func (l *Link) flushLane(lane Lane) {
+	if len(l.batches[lane].open) > 0 {
+		l.closeAllBatches(lane)
+	}
+}
+
+func (l *Link) closeAllBatches(lane Lane) {
 	batches := &l.batches[lane]
 	for _, b := range batches.open {
 		l.closeBatch(lane, b)

@@ -189,3 +189,37 @@ func TestMalformedFragmentsAreCountedAndNotDelivered(t *testing.T) {
 		}
 	}
 }
+
+func TestAProbeThatIsCutShortIsNotAnswered(t *testing.T) {
+	r := newRig(t, 2, time.Millisecond)
+	a := r.nodes[0]
+	b := r.nodes[1]
+	sentBefore := b.Stats.DatagramsSent
+
+	// The probe lacks its timestamp.
+	w := a.startHeader(kindProbe, Data, a.epoch, a.Present())
+	w.Byte(flagWantAck)
+	w.Fixed(100)
+	a.sendTo(a.view(b), w.B)
+	r.run(time.Second)
+
+	answers := b.Stats.DatagramsSent - sentBefore
+	if b.Stats.Malformed != 1 || answers > 0 {
+		t.Errorf("the probe was counted %d times, and got %d answers", b.Stats.Malformed, answers)
+	}
+}
+
+// This is the usual case, which must stay cheap.
+func TestAFragmentThatComesInOrderLeavesNoWorkForFinishReceive(t *testing.T) {
+	r := newRig(t, 2, time.Millisecond)
+	a := r.nodes[0]
+	b := r.nodes[1]
+	a.send(Data, 0, 100)
+
+	envelope, _ := Open(r.inTransit[0].content)
+	b.Receive(a.Self.Slot, &envelope, r.now)
+	b.expect(0, 1)
+	if !b.unfinished.Empty() {
+		t.Error("FinishReceive has to look at the sender")
+	}
+}
