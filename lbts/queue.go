@@ -2,13 +2,25 @@ package lbts
 
 import "github.com/google/btree"
 
-// Sender orders messages of equal time: by name, and by number if a name was used twice.
-type Sender struct {
+// Rank orders messages of equal time: by tier, then by name, and then by number.
+type Rank struct {
+	Tier Tier
+	// Name is the sender's. Number tells apart senders that had the same name, or the messages of one.
 	Name   string
-	Number uint32
+	Number uint64
 }
 
-// Queue holds messages by time, then sender, then arrival. The zero value is empty.
+// Tier puts some messages before or after all the others of their time.
+type Tier int8
+
+// The tiers. The zero value is Ordinary.
+const (
+	First Tier = iota - 1
+	Ordinary
+	Last
+)
+
+// Queue holds messages by time, then rank, then arrival. The zero value is empty.
 type Queue[T any] struct {
 	runs *btree.BTreeG[*run[T]]
 	// latest is the run last added to. Most messages follow one like themselves.
@@ -24,44 +36,46 @@ func before[T any](a, b *run[T]) bool {
 	switch {
 	case a.time != b.time:
 		return a.time < b.time
-	case a.sender.Name != b.sender.Name:
-		return a.sender.Name < b.sender.Name
+	case a.rank.Tier != b.rank.Tier:
+		return a.rank.Tier < b.rank.Tier
+	case a.rank.Name != b.rank.Name:
+		return a.rank.Name < b.rank.Name
 	}
-	return a.sender.Number < b.sender.Number
+	return a.rank.Number < b.rank.Number
 }
 
 // Len returns the number of messages.
 func (q *Queue[T]) Len() int { return q.size }
 
 // Push adds a message.
-func (q *Queue[T]) Push(t Time, sender Sender, message T) {
+func (q *Queue[T]) Push(t Time, rank Rank, message T) {
 	r := q.latest
-	if r == nil || r.time != t || r.sender.Number != sender.Number {
-		q.latest = q.open(t, sender)
+	if r == nil || r.time != t || r.rank != rank {
+		q.latest = q.open(t, rank)
 	}
 	q.latest.messages = append(q.latest.messages, message)
 	q.size++
 }
 
-func (q *Queue[T]) find(t Time, sender Sender) *run[T] {
+func (q *Queue[T]) find(t Time, rank Rank) *run[T] {
 	if q.size == 0 {
 		return nil
 	}
 	q.probe.time = t
-	q.probe.sender = sender
+	q.probe.rank = rank
 	r, _ := q.runs.Get(&q.probe)
 	return r
 }
 
-// open returns the run for a time and a sender. It is usually new, so this does not look for it first.
-func (q *Queue[T]) open(t Time, sender Sender) *run[T] {
+// open returns the run for a time and a rank. It is usually new, so this does not look for it first.
+func (q *Queue[T]) open(t Time, rank Rank) *run[T] {
 	const degree = 16
 	if q.runs == nil {
 		q.runs = btree.NewG(degree, before[T])
 	}
 	r := q.emptyRun()
 	r.time = t
-	r.sender = sender
+	r.rank = rank
 
 	old, existed := q.runs.ReplaceOrInsert(r)
 	if !existed {
@@ -138,10 +152,10 @@ func (q *Queue[T]) Release(limit Bound, take func([]T)) (reached Bound) {
 	return reached
 }
 
-// Remove takes out and returns those of a sender's messages for time t that have a key.
+// Remove takes out and returns the messages of a time and a rank that have a key.
 // A message's key must never change. On average it asks for a few keys, however many messages there are.
-func (q *Queue[T]) Remove(t Time, sender Sender, key uint64, keyOf func(*T) uint64) []T {
-	r := q.find(t, sender)
+func (q *Queue[T]) Remove(t Time, rank Rank, key uint64, keyOf func(*T) uint64) []T {
+	r := q.find(t, rank)
 	if r == nil {
 		return nil
 	}
@@ -155,7 +169,7 @@ func (q *Queue[T]) Remove(t Time, sender Sender, key uint64, keyOf func(*T) uint
 }
 
 // Each shows the messages in order, until visit returns false.
-func (q *Queue[T]) Each(visit func(Time, Sender, *T) bool) {
+func (q *Queue[T]) Each(visit func(Time, Rank, *T) bool) {
 	if q.size == 0 {
 		return
 	}
@@ -164,7 +178,7 @@ func (q *Queue[T]) Each(visit func(Time, Sender, *T) bool) {
 			if r.isRemoved(i) {
 				continue
 			}
-			more := visit(r.time, r.sender, &r.messages[i])
+			more := visit(r.time, r.rank, &r.messages[i])
 			if !more {
 				return false
 			}

@@ -30,13 +30,13 @@ func TestTheQueueFollowsASortedList(t *testing.T) {
 		choice := random.IntN(100)
 		switch {
 		case choice < 55:
-			q.Push(m.time, Sender{}, m)
+			q.Push(m.time, Rank{}, m)
 			want = append(want, m)
 			slices.SortStableFunc(want, func(a, b queued) int { return cmp.Compare(a.time, b.time) })
 		case choice < 90:
 			matches := func(other queued) bool { return other.time == m.time && other.key == m.key }
 			removed := slices.DeleteFunc(slices.Clone(want), func(other queued) bool { return !matches(other) })
-			got := q.Remove(m.time, Sender{}, m.key, keyOfQueued)
+			got := q.Remove(m.time, Rank{}, m.key, keyOfQueued)
 			expect(got, removed)
 			want = slices.DeleteFunc(want, matches)
 		case choice < 99 && len(want) > 0:
@@ -52,7 +52,7 @@ func TestTheQueueFollowsASortedList(t *testing.T) {
 		}
 
 		var all []queued
-		q.Each(func(_ Time, _ Sender, m *queued) bool {
+		q.Each(func(_ Time, _ Rank, m *queued) bool {
 			all = append(all, *m)
 			return true
 		})
@@ -67,11 +67,11 @@ func TestRemovingAllOfOneTimeAsksForEachKeyAFewTimes(t *testing.T) {
 	const count, few = 2000, 3
 	var q Queue[queued]
 	for key := range uint64(count) {
-		q.Push(0, Sender{}, queued{key: key})
+		q.Push(0, Rank{}, queued{key: key})
 	}
 	asked := 0
 	for _, key := range rand.New(rand.NewPCG(1, 2)).Perm(count) {
-		q.Remove(0, Sender{}, uint64(key), func(m *queued) uint64 {
+		q.Remove(0, Rank{}, uint64(key), func(m *queued) uint64 {
 			asked++
 			return m.key
 		})

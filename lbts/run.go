@@ -1,10 +1,10 @@
 package lbts
 
-// run is the messages of one sender for one time, in order of arrival.
+// run is the messages of one rank for one time, in order of arrival.
 // Those before next have been taken. The one at next is never a removed one.
 type run[T any] struct {
 	time     Time
-	sender   Sender
+	rank     Rank
 	messages []T
 	next     int
 	// index is nil until a message is looked for.

@@ -3,8 +3,8 @@ package peer
 import (
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/services/exchange"
 	"github.com/meshrti/meshrti/peer/internal/services/flow"
+	"github.com/meshrti/meshrti/peer/internal/services/messages"
 )
 
 // These give a call's arguments and result to the MOM's service report, as does Execution.Supply.
@@ -18,7 +18,7 @@ func returned[T any](x *core.Execution, result T, err error) {
 }
 
 // sent notes the arguments and the result of a send, unless it is to be tried again.
-func sent[H hla.Member](x *core.Execution, h RetractionHandle, err error, values []hla.Value[H], options *exchange.Options, subjects ...uint64) {
+func sent[H hla.Member](x *core.Execution, h RetractionHandle, err error, values []hla.Value[H], options *messages.Options, subjects ...uint64) {
 	if !x.Switches.ServiceReporting || flow.AsWait(err) != nil {
 		return
 	}
@@ -30,7 +30,7 @@ func sent[H hla.Member](x *core.Execution, h RetractionHandle, err error, values
 }
 
 // supplyOptions notes what went with a send, and its retraction handle.
-func supplyOptions(x *core.Execution, h RetractionHandle, options *exchange.Options) {
+func supplyOptions(x *core.Execution, h RetractionHandle, options *messages.Options) {
 	if len(options.Regions) > 0 {
 		x.Supply(options.Regions)
 	}

@@ -86,7 +86,7 @@ func (p *Peer) SendDirectedInteraction(ctx context.Context, class InteractionCla
 	all := sendOptions(options)
 	var inquiry advisory.Inquiry
 	err = p.core.Send(ctx, "sendDirectedInteraction", func(x *core.Execution) (err error) {
-		h, err = x.Exchange.Direct(class, object, values, &all, func(o *objects.Object, to members.Set) members.Set {
+		h, err = x.Messages.Direct(class, object, values, &all, func(o *objects.Object, to members.Set) members.Set {
 			return x.Advisories.Inquire(&inquiry, o, to)
 		})
 		sent(x, h, err, values, &all, uint64(class), uint64(object))

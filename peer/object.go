@@ -7,29 +7,29 @@ import (
 
 	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/services/exchange"
 	"github.com/meshrti/meshrti/peer/internal/services/flow"
+	"github.com/meshrti/meshrti/peer/internal/services/messages"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 )
 
 // SendOption adds to an update, an interaction or a deletion.
-type SendOption struct{ options exchange.Options }
+type SendOption struct{ options messages.Options }
 
 // At gives a timestamp. The message goes in timestamp order if the FOM says so and the federate regulates.
-func At(t Time) SendOption { return SendOption{exchange.Options{Time: t}} }
+func At(t Time) SendOption { return SendOption{messages.Options{Time: t}} }
 
 // Tag gives the standard's user-supplied tag.
-func Tag(tag []byte) SendOption { return SendOption{exchange.Options{Tag: tag}} }
+func Tag(tag []byte) SendOption { return SendOption{messages.Options{Tag: tag}} }
 
 // InRegions sends an interaction only to those whose subscriptions overlap one of the regions.
 // Given several times, it adds up. Any other send refuses it with ErrInvalidRegionContext:
 // updates go in the regions that are associated with their attributes.
 func InRegions(regions ...RegionHandle) SendOption {
-	return SendOption{exchange.Options{Regions: regions}}
+	return SendOption{messages.Options{Regions: regions}}
 }
 
 // sendOptions is small enough to be inlined, which spares a send the copying of its result. Of several InRegions it keeps the last.
-func sendOptions(list []SendOption) (all exchange.Options) {
+func sendOptions(list []SendOption) (all messages.Options) {
 	for i := range list {
 		switch o := &list[i].options; {
 		case o.Time.IsSet():
@@ -119,7 +119,7 @@ func (p *Peer) register(ctx context.Context, service string, class ObjectClassHa
 	err = p.core.Send(ctx, service, func(x *core.Execution) error {
 		c, associations, err := associationsOf(x, class, pairs)
 		if err == nil {
-			if err := x.Exchange.RoomToRegister(name); err != nil {
+			if err := x.Flow.AdmitRegistration(name); err != nil {
 				return err
 			}
 		}
@@ -152,7 +152,7 @@ func (p *Peer) UpdateAttributeValues(ctx context.Context, object ObjectInstanceH
 		case x.Calls.Concerns(object):
 			h, err = x.Calls.Update(object, values, &all)
 		default:
-			h, err = x.Exchange.Update(object, values, &all)
+			h, err = x.Messages.Update(object, values, &all)
 		}
 		sent(x, h, err, values, &all, uint64(object))
 		return err
@@ -169,7 +169,7 @@ func (p *Peer) SendInteraction(ctx context.Context, class InteractionClassHandle
 		service = "sendInteractionWithRegions"
 	}
 	err = p.core.Send(ctx, service, func(x *core.Execution) (err error) {
-		h, err = x.Exchange.Interact(class, values, &all)
+		h, err = x.Messages.Interact(class, values, &all)
 		sent(x, h, err, values, &all, uint64(class))
 		return err
 	})
@@ -183,7 +183,7 @@ func (p *Peer) DeleteObjectInstance(ctx context.Context, object ObjectInstanceHa
 	err = p.core.Send(ctx, "deleteObjectInstance", func(x *core.Execution) (err error) {
 		err = x.Calls.CheckIdle(object)
 		if err == nil {
-			h, err = x.Exchange.Delete(object, &all)
+			h, err = x.Messages.Delete(object, &all)
 		}
 		if flow.AsWait(err) == nil {
 			x.Supply(object)
@@ -225,7 +225,7 @@ func (p *Peer) RequestAttributeValueUpdate(object ObjectInstanceHandle, attribut
 		if err != nil {
 			return err
 		}
-		return x.Exchange.RequestObject(o, set, tag)
+		return x.Messages.RequestObject(o, set, tag)
 	})
 }
 
@@ -237,6 +237,6 @@ func (p *Peer) RequestClassAttributeValueUpdate(class ObjectClassHandle, attribu
 		if err != nil {
 			return err
 		}
-		return x.Exchange.RequestClass(class, []objects.Association{{Attributes: set}}, tag)
+		return x.Messages.RequestClass(class, []objects.Association{{Attributes: set}}, tag)
 	})
 }

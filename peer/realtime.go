@@ -15,7 +15,7 @@ var ErrInvalidPolicy = hla.ErrInvalidPolicy
 
 // SetPolicies replaces this federate's policies, until it resigns. If one is invalid, nothing changes.
 func (p *Peer) SetPolicies(policies ...Policy) error {
-	return p.core.Query("", func(x *core.Execution) error { return x.Exchange.SetPolicies(policies) })
+	return p.core.Query("", func(x *core.Execution) error { return x.Policies.Set(policies) })
 }
 
 // WaitUntilReceived waits until every reliable message sent so far is at its receivers' peers,

@@ -266,6 +266,6 @@ func (p *Peer) RequestAttributeValueUpdateWithRegions(class ObjectClassHandle, p
 		if err != nil {
 			return err
 		}
-		return x.Exchange.RequestClass(class, associations, tag)
+		return x.Messages.RequestClass(class, associations, tag)
 	})
 }

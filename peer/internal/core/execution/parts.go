@@ -5,16 +5,19 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/calls"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
-	"github.com/meshrti/meshrti/peer/internal/services/exchange"
+	"github.com/meshrti/meshrti/peer/internal/services/envelopes"
 	"github.com/meshrti/meshrti/peer/internal/services/federation"
 	"github.com/meshrti/meshrti/peer/internal/services/flow"
+	"github.com/meshrti/meshrti/peer/internal/services/messages"
 	"github.com/meshrti/meshrti/peer/internal/services/mom"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 	"github.com/meshrti/meshrti/peer/internal/services/operator"
 	"github.com/meshrti/meshrti/peer/internal/services/ownership"
+	"github.com/meshrti/meshrti/peer/internal/services/policies"
 	"github.com/meshrti/meshrti/peer/internal/services/regions"
 	"github.com/meshrti/meshrti/peer/internal/services/saves"
 	"github.com/meshrti/meshrti/peer/internal/services/timing"
+	"github.com/meshrti/meshrti/peer/internal/services/traffic"
 )
 
 // Parts are the service groups of one execution.
@@ -26,7 +29,9 @@ type Parts struct {
 	Points       *federation.Points
 	Timing       *timing.Part
 	Flow         *flow.Part
-	Exchange     *exchange.Part
+	Policies     *policies.Part
+	Traffic      *traffic.Counts
+	Messages     *messages.Part
 	Ownership    *ownership.Part
 	Advisories   *advisory.Part
 	Calls        *calls.Part
@@ -71,12 +76,7 @@ func assemble(b *bus.Bus, config *Shared, members operator.Members) (p Parts) {
 		Registry: b.Registry, Roster: b.Roster, Outbox: b.Outbox, Entries: b.Entries,
 		Scheduler: b.Scheduler, Queue: queue,
 	})
-	p.Exchange = exchange.New(exchange.Deps{
-		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
-		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: queue,
-		Switches: &b.Switches, Counters: counters,
-	}, p.Declarations, p.Regions, p.Objects, p.Timing, p.Flow)
-	p.Exchange.EnablePolicies()
+	p.addMessages(b, config)
 	p.Ownership = ownership.New(ownership.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Entries: b.Entries,
 		Callbacks: b.Callbacks, Queue: queue,
@@ -85,17 +85,35 @@ func assemble(b *bus.Bus, config *Shared, members operator.Members) (p Parts) {
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
 		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: queue,
 		Switches: &b.Switches,
-	}, p.Declarations, p.Objects, p.Exchange)
+	}, p.Declarations, p.Objects, p.Messages)
 	p.Calls = calls.New(calls.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
 		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Logger: config.Log,
-	}, p.Objects, p.Timing, p.Exchange)
+		Objects: p.Objects, Timing: p.Timing, Flow: p.Flow, Messages: p.Messages,
+		Envelopes: envelopes.New(b.Roster, p.Messages),
+	})
 	p.addManagement(b, config)
 	p.addSaves(b, config)
 	p.Namesakes = federation.NewNamesakes(b.Registry, b.Callbacks, p.Federation)
 	p.addObservation(b, config, members)
 	p.connect()
 	return p
+}
+
+func (p *Parts) addMessages(b *bus.Bus, config *Shared) {
+	p.Policies = policies.New(policies.Deps{
+		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
+		Scheduler: b.Scheduler, Queue: config.Queue,
+		Declarations: p.Declarations, Objects: p.Objects, Flow: p.Flow,
+	})
+	p.Traffic = &traffic.Counts{}
+	p.Messages = messages.New(messages.Deps{
+		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
+		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: config.Queue,
+		Switches: &b.Switches, Counters: config.Counters, Traffic: p.Traffic, Tap: config.Responder.Tap(),
+		Declarations: p.Declarations, Regions: p.Regions, Objects: p.Objects,
+		Timing: p.Timing, Flow: p.Flow, Policies: p.Policies,
+	})
 }
 
 func (p *Parts) addManagement(b *bus.Bus, config *Shared) {
@@ -106,7 +124,7 @@ func (p *Parts) addManagement(b *bus.Bus, config *Shared) {
 	}
 	sources := mom.Sources{
 		Declarations: p.Declarations, Objects: p.Objects, Points: p.Points,
-		Timing: p.Timing, Exchange: p.Exchange, Advisories: p.Advisories,
+		Timing: p.Timing, Messages: p.Messages, Traffic: p.Traffic, Advisories: p.Advisories,
 	}
 	p.Management = mom.New(deps, sources, func() { config.Host.Go(config.Manage) })
 }
@@ -119,7 +137,6 @@ func (p *Parts) addObservation(b *bus.Bus, config *Shared, members operator.Memb
 	})
 
 	// The last copies must leave while they can still be put down to this federate.
-	p.Exchange.Tap = config.Responder.Tap()
 	b.Registry.Add(bus.Hooks{Stopped: config.Responder.SendCopies})
 }
 
@@ -129,23 +146,25 @@ func (p *Parts) connect() {
 	p.Federation.Connect(p.Saves, p.Ownership, p.Objects)
 	p.Regions.SetListeners(p.Declarations, p.Objects)
 	p.Declarations.SetListeners(declaration.Listeners{
-		Interests:    []declaration.InterestListener{p.Objects, p.Exchange, p.Management, p.Advisories},
+		Interests:    []declaration.InterestListener{p.Objects, p.Policies, p.Management, p.Advisories},
 		Areas:        p.Objects,
 		Publications: p.Advisories,
 	})
 	p.Objects.SetListeners(objects.Listeners{
 		Registration: []objects.RegistrationListener{p.Advisories, p.Management},
-		Discovery:    []objects.DiscoveryListener{p.Exchange, p.Ownership, p.Advisories, p.Management},
-		Removal:      []objects.RemovalListener{p.Exchange, p.Ownership, p.Advisories, p.Calls},
-		Overlaps:     []objects.OverlapListener{p.Exchange, p.Advisories},
-		Owners:       []objects.OwnerListener{p.Exchange, p.Advisories, p.Calls},
+		Discovery:    []objects.DiscoveryListener{p.Policies, p.Ownership, p.Advisories, p.Management},
+		Removal:      []objects.RemovalListener{p.Messages, p.Policies, p.Ownership, p.Advisories, p.Calls},
+		Overlaps:     []objects.OverlapListener{p.Policies, p.Advisories},
+		Owners:       []objects.OwnerListener{p.Policies, p.Advisories, p.Calls},
 		Ledger:       []objects.LedgerListener{p.Ownership, p.Calls},
-		Scopes:       p.Exchange,
-		Remover:      p.Exchange,
+		Scopes:       p.Policies,
+		Remover:      p.Messages,
 		Acquirer:     p.Ownership,
 	})
 	p.Flow.Connect(p.Timing, p.Saves)
-	p.Exchange.Connect(p.Saves)
-	p.Calls.Rounds = p.Saves
+	p.Timing.Connect(p.Messages)
+	p.Policies.Connect(p.Saves)
+	p.Messages.Connect(p.Management)
+	p.Calls.Connect(p.Saves)
 	p.Management.Connect(p.Saves)
 }

@@ -12,7 +12,7 @@ func (p *Parts) addSaves(b *bus.Bus, config *Shared) {
 		Outbox: b.Outbox, Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks,
 		Queue: config.Queue,
 	}, saves.Config{
-		Host: config.Host, Dir: config.SaveDir, Federation: p.Federation, Timing: p.Timing, Messages: p.Exchange,
+		Host: config.Host, Dir: config.SaveDir, Federation: p.Federation, Timing: p.Timing, Messages: p.Messages,
 		Keeper: p.Ownership, Services: p.Calls, History: p.Management,
 		Shared: []saves.Section{
 			saves.Shared("federation", p.Federation),
@@ -30,8 +30,8 @@ func (p *Parts) addSaves(b *bus.Bus, config *Shared) {
 			saves.Local("declarations", p.Declarations),
 			saves.Local("objects", p.Objects),
 			saves.Local("time", p.Timing),
-			saves.Local("deletions", p.Exchange),
-			{Name: "policies", Save: p.Exchange.SavePolicies, Load: p.Exchange.LoadPolicies},
+			saves.Local("deletions", p.Messages),
+			saves.Local("policies", p.Policies),
 			saves.Local("ownership", p.Ownership),
 			saves.Local("advisories", p.Advisories),
 			saves.Local("management", p.Management),

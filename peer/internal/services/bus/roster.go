@@ -31,8 +31,8 @@ type Federate struct {
 // IsTool reports whether f is a tool such as the recorder, which is no part of a save.
 func (f *Federate) IsTool() bool { return f.Type == bystander.ToolType }
 
-// Sender returns the key that orders f's messages among those of equal time.
-func (f *Federate) Sender() lbts.Sender { return lbts.Sender{Name: f.Name, Number: uint32(f.Handle)} }
+// Rank returns the key that orders f's messages among those of equal time.
+func (f *Federate) Rank() lbts.Rank { return lbts.Rank{Name: f.Name, Number: uint64(f.Handle)} }
 
 // Wait describes a wait for f.
 func (f *Federate) Wait(kind hla.WaitKind, label string) hla.Wait {

@@ -1,26 +1,18 @@
-// Package calls turns updates of microservice objects into calls, and their results into reflections.
-//
-// The owner sends a call to the proxy, which sends the result to the subscribers and the owner.
-// Each subscriber then tells the owner. Until all have, the call is open: it holds back the owner's
-// bound, its grants, its ledger requests and the instance's next call.
-//
-// Invariant: a federate takes a result only from the proxy of the present term, or from the owner.
-// So once a term has ended, the owner can learn for certain who has a result and who has not.
 package calls
 
 import (
 	"errors"
 	"log/slog"
-	"slices"
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
-	"github.com/meshrti/meshrti/peer/internal/services/exchange"
+	"github.com/meshrti/meshrti/peer/internal/services/envelopes"
+	"github.com/meshrti/meshrti/peer/internal/services/flow"
+	"github.com/meshrti/meshrti/peer/internal/services/messages"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 	"github.com/meshrti/meshrti/peer/internal/services/timing"
 )
@@ -36,7 +28,7 @@ const (
 const (
 	entryOffer bus.Entry = bus.FirstCall + iota
 	entryWithdraw
-	entryBequeath
+	entryHandOver
 	entryStateful
 	entryTransferred
 	entryUnsaved
@@ -70,47 +62,10 @@ func (run Run) encode(w *wire.Buffer) {
 	w.Uint(uint64(run.Number))
 }
 
-func readRun(r *wire.Reader) Run { return Run{r.Fixed(), int64(r.Uint())} }
-
-// Part is the microservice calls of one execution.
-type Part struct {
-	// Rounds is set once the part for saves exists.
-	Rounds Rounds
-
-	roster    *bus.Roster
-	fom       *bus.FOM
-	outbox    *bus.Outbox
-	entries   *bus.Entries
-	scheduler *bus.Scheduler
-	callbacks *bus.Callbacks
-	logger    *slog.Logger
-
-	objects  *objects.Part
-	timing   *timing.Part
-	exchange *exchange.Part
-
-	// These follow the ledger. The first of offers is the proxy, and term the position at which the last one went.
-	run      Run
-	offers   []*bus.Federate
-	term     uint64
-	bequests argumentValues
-	// stateful is the services that may hold state for the run.
-	stateful serviceSet
-	transfer transfer
-
-	// classes holds the microservice classes of model.
-	model   *omt.Model
-	classes map[omt.ObjectClassHandle]*class
-	// begun numbers this member's calls, across joins and restores.
-	begun uint64
-
-	handlers map[bus.Record]func(*bus.Federate, *wire.Reader)
-	owner
-	server
-	// kept holds the last result that came for each of the others' objects, should its owner ask.
-	kept map[hla.ObjectInstanceHandle]keptResult
-	// proposed is the services that this federate has asked the ledger to add to stateful.
-	proposed serviceSet
+func readRun(r *wire.Reader) (run Run) {
+	run.Execution = r.Fixed()
+	run.Number = int64(r.Uint())
+	return run
 }
 
 // Deps are what the part uses.
@@ -123,10 +78,57 @@ type Deps struct {
 	Scheduler *bus.Scheduler
 	Callbacks *bus.Callbacks
 	Logger    *slog.Logger
+
+	Objects   *objects.Part
+	Timing    *timing.Part
+	Flow      *flow.Part
+	Messages  *messages.Part
+	Envelopes *envelopes.Part
 }
 
-// New adds the part to an execution.
-func New(deps Deps, o *objects.Part, t *timing.Part, x *exchange.Part) *Part {
+// Part is the microservice calls of one execution.
+type Part struct {
+	roster    *bus.Roster
+	fom       *bus.FOM
+	outbox    *bus.Outbox
+	entries   *bus.Entries
+	scheduler *bus.Scheduler
+	callbacks *bus.Callbacks
+	logger    *slog.Logger
+
+	objects   *objects.Part
+	timing    *timing.Part
+	flow      *flow.Part
+	messages  *messages.Part
+	envelopes *envelopes.Part
+	rounds    Rounds
+
+	// These follow the ledger. The first of offers is the proxy, and term the position at which the last one went.
+	run    Run
+	offers []*bus.Federate
+	term   uint64
+	// handedOver is the addresses and inputs that former owners have left for the next.
+	handedOver argumentValues
+	// stateful is the services that may hold state for the run.
+	stateful serviceSet
+	transfer transfer
+
+	// classes holds the microservice classes of model.
+	model   *omt.Model
+	classes map[omt.ObjectClassHandle]*class
+	// begun numbers this member's calls, across joins and restores.
+	begun uint64
+
+	owner
+	server
+	// kept holds the last result that came for each of the others' objects, should its owner ask.
+	kept map[hla.ObjectInstanceHandle]keptResult
+	// proposed is the services that this federate has asked the ledger to add to stateful.
+	proposed serviceSet
+}
+
+// New adds the part to an execution. Connect must follow.
+func New(deps Deps) *Part {
 	p := &Part{
 		roster:    deps.Roster,
 		fom:       deps.FOM,
@@ -135,45 +137,44 @@ func New(deps Deps, o *objects.Part, t *timing.Part, x *exchange.Part) *Part {
 		scheduler: deps.Scheduler,
 		callbacks: deps.Callbacks,
 		logger:    deps.Logger,
-		objects:   o, timing: t, exchange: x, run: Run{Execution: deps.FOM.ExecutionID()}, bequests: argumentValues{},
+
+		objects:   deps.Objects,
+		timing:    deps.Timing,
+		flow:      deps.Flow,
+		messages:  deps.Messages,
+		envelopes: deps.Envelopes,
+
+		run:        Run{Execution: deps.FOM.ExecutionID()},
+		handedOver: argumentValues{},
+		stateful:   serviceSet{},
+		transfer:   transfer{unsaved: serviceSet{}},
 	}
-	p.stateful = serviceSet{}
-	p.transfer.unsaved = serviceSet{}
 	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionCalls,
-		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Stopped: p.stopped,
-		Report: p.report, Departed: p.departed, Status: p.status,
+		Snapshot: p.snapshot,
+		Restore:  p.restore,
+		Started:  p.started,
+		Stopped:  p.stopped,
+		Report:   p.report,
+		Departed: p.departed,
+		Status:   p.status,
 	})
-	deps.Registry.Add(bus.Hooks{Status: p.transferStatus})
-	p.handlers = map[bus.Record]func(*bus.Federate, *wire.Reader){
-		recordResult: p.onResult, recordReceipt: p.onReceipt, recordInquiry: p.onInquiry, recordAnswer: p.onAnswer,
+	for _, kind := range []bus.Record{recordCall, recordResult, recordReceipt, recordInquiry, recordAnswer} {
+		deps.Registry.OnRecordAt(kind, func(from *bus.Federate, r *wire.Reader, at *bus.Cursor) {
+			p.handle(from, kind, r, at.Message().Position)
+		})
 	}
-	for kind, handle := range p.handlers {
-		deps.Registry.OnRecord(kind, handle)
-	}
-	deps.Registry.OnRecordAt(recordCall, func(from *bus.Federate, r *wire.Reader, at *bus.Cursor) { p.onCall(from, r, at.Message().Position) })
-	// This federate's own calls come at once.
-	p.handlers[recordCall] = func(from *bus.Federate, r *wire.Reader) { p.onCall(from, r, p.entries.Position()) }
 	deps.Registry.OnEntry(entryOffer, p.onOffer)
+	deps.Registry.OnEntry(entryWithdraw, p.onWithdraw)
+	deps.Registry.OnEntry(entryHandOver, p.onHandOver)
 	deps.Registry.OnEntry(entryStateful, p.onStateful)
 	deps.Registry.OnEntry(entryTransferred, p.onTransferred)
 	deps.Registry.OnEntry(entryUnsaved, p.onUnsaved)
-	deps.Registry.OnEntry(entryWithdraw, func(f *bus.Federate, _ *wire.Reader) error {
-		p.dropOffer(f)
-		return nil
-	})
-	deps.Registry.OnEntry(entryBequeath, func(_ *bus.Federate, r *wire.Reader) error {
-		p.inherit(r)
-		return nil
-	})
 	return p
 }
 
-// ObjectRemoved implements objects.RemovalListener.
-func (p *Part) ObjectRemoved(o *objects.Object) {
-	delete(p.instances, o.Handle)
-	delete(p.kept, o.Handle)
-}
+// Connect names the part that runs saves and restores, which is made after this one.
+func (p *Part) Connect(rounds Rounds) { p.rounds = rounds }
 
 func (p *Part) started() {
 	p.entries.WaitFor(p)
@@ -203,10 +204,12 @@ func (p *Part) restore(r *wire.Reader) {
 	p.stateful.read(r)
 	p.transfer = readTransfer(r)
 	for _, h := range wire.List[hla.FederateHandle](r) {
-		p.offers = append(p.offers, p.roster.ByHandle(h))
-		if p.roster.ByHandle(h) == nil {
+		f := p.roster.ByHandle(h)
+		if f == nil {
 			r.Fail()
+			return
 		}
+		p.offers = append(p.offers, f)
 	}
 	p.term = r.Uint()
 }
@@ -214,67 +217,9 @@ func (p *Part) restore(r *wire.Reader) {
 // Run returns what services are told of the execution.
 func (p *Part) Run() Run { return p.run }
 
-// Offers returns the federates that offer to be the proxy: the proxy, and then the standbys in their order.
-func (p *Part) Offers() (handles []hla.FederateHandle) {
-	for _, f := range p.offers {
-		handles = append(handles, f.Handle)
-	}
-	return handles
-}
-
-func (p *Part) proxy() *bus.Federate {
-	if len(p.offers) == 0 {
-		return nil
-	}
-	return p.offers[0]
-}
-
-// Offer proposes this federate as a proxy, with a number for the run should that have none.
-func (p *Part) Offer(number int64, worker Worker) (*ledger.Request, error) {
-	if p.offering {
-		return nil, ErrOffered
-	}
-	p.offering = true
-	p.worker = worker
-	return p.entries.Propose(entryOffer, func(w *wire.Buffer) { w.Uint(uint64(number)) }), nil
-}
-
-// Withdraw proposes the end of this federate's offer. It serves until that is applied.
-func (p *Part) Withdraw() *ledger.Request {
-	p.offering = false
-	return p.entries.Propose(entryWithdraw, nil)
-}
-
-func (p *Part) onOffer(f *bus.Federate, r *wire.Reader) error {
-	if number := int64(r.Uint()); p.run.Number == 0 {
-		p.run.Number = number
-	}
-	if !slices.Contains(p.offers, f) {
-		p.offers = append(p.offers, f)
-	}
-	return nil
-}
-
-func (p *Part) dropOffer(f *bus.Federate) {
-	rank := slices.Index(p.offers, f)
-	if rank < 0 {
-		return
-	}
-	p.offers = slices.Delete(p.offers, rank, rank+1)
-	if rank > 0 {
-		return
-	}
-	p.term = p.entries.Position()
-	if p.roster.Self() != nil {
-		p.abandonJobs()
-		p.recoverCalls()
-	}
-	p.handOverTransfer()
-}
-
 func (p *Part) departed(d bus.Departure) {
 	account := wire.Read(d.Account)
-	p.inherit(&account)
+	p.takeOver(&account)
 	for _, c := range p.open {
 		c.forget(d.Slot)
 	}
@@ -288,15 +233,47 @@ func (p *Part) departed(d bus.Departure) {
 	}
 }
 
-// post sends a record, which this federate handles at once if it is among the receivers.
-func (p *Part) post(to members.Set, kind bus.Record, record []byte) {
-	if others := to.Common(p.roster.Others()); !others.Empty() {
-		p.outbox.Begin(link.Data, others, kind, len(record)).Raw(record)
+// ObjectRemoved forgets an object that this federate is done with.
+func (p *Part) ObjectRemoved(o *objects.Object) {
+	delete(p.instances, o.Handle)
+	delete(p.kept, o.Handle)
+}
+
+func (p *Part) status(s *hla.Status) {
+	s.Waits = p.appendCallWaits(s.Waits)
+	if p.transfer.pending() && p.proxy() != nil {
+		s.Waits = append(s.Waits, p.proxy().Wait(WaitServices, ""))
+	}
+}
+
+// send sends a record, which this federate handles at once if it is among the receivers.
+func (p *Part) send(to members.Set, kind bus.Record, body []byte) {
+	others := to.Common(p.roster.Others())
+	if !others.Empty() {
+		w := p.outbox.Begin(link.Data, others, kind, len(body))
+		w.Raw(body)
 		p.outbox.End()
 	}
-	if to.Has(p.roster.Self().Slot) {
-		r := wire.Read(record)
-		p.handlers[kind](p.roster.Self(), &r)
+	self := p.roster.Self()
+	if to.Has(self.Slot) {
+		r := wire.Read(body)
+		p.handle(self, kind, &r, p.entries.Position())
+	}
+}
+
+// handle takes a record that was sent when its sender's ledger was at position sentAt.
+func (p *Part) handle(from *bus.Federate, kind bus.Record, r *wire.Reader, sentAt uint64) {
+	switch kind {
+	case recordCall:
+		p.onCall(from, r, sentAt)
+	case recordResult:
+		p.onResult(from, r)
+	case recordReceipt:
+		p.onReceipt(from, r)
+	case recordInquiry:
+		p.onInquiry(from, r)
+	case recordAnswer:
+		p.onAnswer(from, r)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
-	"github.com/meshrti/meshrti/peer/internal/services/exchange"
+	"github.com/meshrti/meshrti/peer/internal/services/envelopes"
 )
 
 // owner is the calls that this federate's updates have made.
@@ -28,7 +28,12 @@ type owner struct {
 }
 
 func newOwner(finished uint64) owner {
-	return owner{instances: map[hla.ObjectInstanceHandle]*instance{}, open: map[uint64]*call{}, resultBytes: map[string]int{}, finished: finished}
+	return owner{
+		instances:   map[hla.ObjectInstanceHandle]*instance{},
+		open:        map[uint64]*call{},
+		resultBytes: map[string]int{},
+		finished:    finished,
+	}
 }
 
 // instance is a microservice object that this federate updates.
@@ -42,21 +47,20 @@ type instance struct {
 	introduced members.Set
 }
 
+// stage is how far a call has come. The package's documentation describes each.
 type stage uint8
 
 const (
 	queued stage = iota
-	// atProxy waits for the result and the receipts.
 	atProxy
-	// inquiring waits for the subscribers to say whether a former proxy's result reached them.
 	inquiring
-	// relayed waits for the receipts of a result that the owner sent itself.
 	relayed
 	closed
 )
 
+// call is one call at its owner.
 type call struct {
-	exchange.Envelope
+	envelopes.Envelope
 	serial   uint64
 	instance *instance
 	address  string
@@ -71,8 +75,11 @@ type call struct {
 	outputs []byte
 }
 
+// forget stops waiting for a federate that has left.
 func (c *call) forget(slot members.Slot) {
-	c.To, c.lacking, c.unanswered = c.To.Without(slot), c.lacking.Without(slot), c.unanswered.Without(slot)
+	c.To = c.To.Without(slot)
+	c.lacking = c.lacking.Without(slot)
+	c.unanswered = c.unanswered.Without(slot)
 }
 
 // Begun implements ledger.Errands.
@@ -81,22 +88,25 @@ func (p *Part) Begun() uint64 { return p.begun }
 // Finished implements ledger.Errands.
 func (p *Part) Finished(count uint64) bool { return p.finished >= count }
 
+// begin opens a call, and sends it unless the object has an earlier one open.
 func (p *Part) begin(i *instance, c *call) {
 	p.begun++
-	c.serial, c.instance, c.lacking = p.begun, i, c.To.With(p.roster.Self().Slot)
+	c.serial = p.begun
+	c.instance = i
+	c.lacking = c.To.With(p.roster.Self().Slot)
 	p.open[c.serial] = c
 	p.openBytes += c.bytes
 	if c.Retraction.Valid() {
-		place, _ := slices.BinarySearch(p.held, c.Time)
-		p.held = slices.Insert(p.held, place, c.Time)
-		p.timing.Clock.Cap = lbts.At(p.held[0])
+		p.holdTime(c)
 	}
+
 	i.calls = append(i.calls, c)
 	if len(i.calls) == 1 {
 		p.dispatch(c)
 	}
 }
 
+// dispatch sends a call to the proxy.
 func (p *Part) dispatch(c *call) {
 	proxy := p.proxy()
 	i := c.instance
@@ -104,36 +114,42 @@ func (p *Part) dispatch(c *call) {
 		p.fail(c, fmt.Errorf("%w: service %q: %w", ErrFailed, c.address, ErrNoProxy))
 		return
 	}
+
 	// The result takes another path, and must not overtake what makes a subscriber discover the object.
-	if unaware := c.To.Minus(i.introduced).Without(proxy.Slot); !unaware.Empty() {
+	unaware := c.To.Minus(i.introduced).Without(proxy.Slot)
+	if !unaware.Empty() {
 		p.outbox.SendPending(unaware)
 		p.outbox.Barrier(members.Of(proxy.Slot), unaware)
 	}
 	c.stage = atProxy
 	i.introduced = c.To
-	w := wire.Buffer{B: make([]byte, 0, len(c.request)+64)}
+
+	const labelAndReceivers = 64
+	w := wire.Buffer{B: make([]byte, 0, labelAndReceivers+len(c.request))}
 	p.labelOf(c).encode(&w)
 	members.EncodeSet(&w, c.lacking)
 	w.Raw(c.request)
-	p.post(members.Of(proxy.Slot), recordCall, w.B)
+	p.send(members.Of(proxy.Slot), recordCall, w.B)
 }
 
 func (p *Part) labelOf(c *call) label {
-	return label{p.term, p.roster.Self().Handle, c.serial, c.instance.object}
+	return label{term: p.term, owner: p.roster.Self().Handle, serial: c.serial, object: c.instance.object}
 }
 
 // onOwnResult takes the outcome of one of this federate's calls.
 func (p *Part) onOwnResult(m *result) {
 	c := p.open[m.serial]
+	if c == nil || !c.lacking.Has(p.roster.Self().Slot) {
+		return
+	}
 	switch {
-	case c == nil || !c.lacking.Has(p.roster.Self().Slot):
 	case m.failure != "":
 		p.fail(c, fmt.Errorf("%w: %s", ErrFailed, m.failure))
 	case len(m.values) == 0:
 		p.close(c)
 	default:
 		p.noteResult(c.address, len(m.outputs))
-		p.exchange.QueueResult(p.roster.Self(), c.serial, c.Form, m.values)
+		p.envelopes.Deliver(p.roster.Self(), c.serial, c.Form, m.values)
 		c.lacking = c.lacking.Without(p.roster.Self().Slot)
 		if !c.lacking.Empty() {
 			c.outputs = bytes.Clone(m.outputs)
@@ -153,7 +169,9 @@ func (p *Part) noteResult(address string, size int) {
 }
 
 func (p *Part) onReceipt(from *bus.Federate, r *wire.Reader) {
-	if c := p.open[r.Uint()]; c != nil {
+	serial := r.Uint()
+	c := p.open[serial]
+	if c != nil {
 		c.lacking = c.lacking.Without(from.Slot)
 		p.progress(c)
 	}
@@ -170,33 +188,6 @@ func (p *Part) inFlight() (calls []*call) {
 	return calls
 }
 
-// recoverCalls starts on the calls that were with the proxy when its term ended. A service may
-// answer a repeat differently, so a result that reached anybody is the one that all must get.
-func (p *Part) recoverCalls() {
-	for _, c := range p.inFlight() {
-		if c.stage != atProxy {
-			continue
-		}
-		// An answer comes after its sender's receipt, if there is one.
-		c.stage = inquiring
-		c.unanswered = c.To
-		var w wire.Buffer
-		p.labelOf(c).encode(&w)
-		p.post(c.To, recordInquiry, w.B)
-		p.progress(c)
-	}
-}
-
-func (p *Part) onAnswer(from *bus.Federate, r *wire.Reader) {
-	if c, outputs := p.open[r.Uint()], r.Bytes(); c != nil && r.OK() {
-		c.unanswered = c.unanswered.Without(from.Slot)
-		if len(outputs) > 0 {
-			c.outputs = bytes.Clone(outputs)
-		}
-		p.progress(c)
-	}
-}
-
 // progress takes a call's next step, if what it waited for has come.
 func (p *Part) progress(c *call) {
 	switch {
@@ -204,7 +195,9 @@ func (p *Part) progress(c *call) {
 	case c.lacking.Empty():
 		p.close(c)
 	case c.stage != inquiring || !c.unanswered.Empty():
+		// It goes on waiting.
 	case c.outputs == nil:
+		// Nobody had the former proxy's result, so the call can safely be made again.
 		p.dispatch(c)
 	default:
 		c.stage = relayed
@@ -224,6 +217,7 @@ func (p *Part) fail(c *call, cause error) {
 	p.close(c)
 }
 
+// close ends a call, and sends the next of its object.
 func (p *Part) close(c *call) {
 	delete(p.open, c.serial)
 	c.stage = closed
@@ -233,30 +227,39 @@ func (p *Part) close(c *call) {
 		p.finished++
 	}
 	if c.Retraction.Valid() {
-		p.release(c)
+		p.releaseTime(c)
 	}
+
 	i := c.instance
-	i.calls[0], i.calls = nil, i.calls[1:]
+	i.calls[0] = nil
+	i.calls = i.calls[1:]
 	if len(i.calls) > 0 {
 		p.dispatch(i.calls[0])
 	}
 }
 
-// release lets time pass a call. The report that says so must count the result as the owner's
-// message, or others would rely on what a subscriber promised before the result woke it.
-func (p *Part) release(c *call) {
-	const beyondRetraction = 0
-	p.timing.Sent(beyondRetraction, c.To)
+// holdTime keeps this federate's bound and grants from passing the time of a call.
+func (p *Part) holdTime(c *call) {
 	place, _ := slices.BinarySearch(p.held, c.Time)
-	p.held = slices.Delete(p.held, place, place+1)
-	p.timing.Clock.Cap = lbts.Never
-	if len(p.held) > 0 {
-		p.timing.Clock.Cap = lbts.At(p.held[0])
-	}
+	p.held = slices.Insert(p.held, place, c.Time)
+	p.timing.HoldAt(lbts.At(p.held[0]))
 }
 
-// status names, once each, the federates that open calls wait for.
-func (p *Part) status(s *hla.Status) {
+// releaseTime lets time pass a call. The report that says so must count the result as the owner's
+// message, or others would rely on what a subscriber promised before the result woke it.
+func (p *Part) releaseTime(c *call) {
+	p.timing.NoteSentOnBehalf(c.To)
+	place, _ := slices.BinarySearch(p.held, c.Time)
+	p.held = slices.Delete(p.held, place, place+1)
+	limit := lbts.Never
+	if len(p.held) > 0 {
+		limit = lbts.At(p.held[0])
+	}
+	p.timing.HoldAt(limit)
+}
+
+// appendCallWaits appends, once each, the federates that open calls wait for.
+func (p *Part) appendCallWaits(waits []hla.Wait) []hla.Wait {
 	var named members.Set
 	for _, c := range p.inFlight() {
 		awaited := c.lacking
@@ -266,8 +269,9 @@ func (p *Part) status(s *hla.Status) {
 			awaited = members.Of(p.proxy().Slot)
 		}
 		for slot := range awaited.Minus(named).All() {
-			s.Waits = append(s.Waits, p.roster.At(slot).Wait(WaitCall, c.address))
+			waits = append(waits, p.roster.At(slot).Wait(WaitCall, c.address))
 		}
 		named = named.Union(awaited)
 	}
+	return waits
 }

@@ -63,20 +63,37 @@ type server struct {
 	transferJob *TransferJob
 }
 
+// readJob reads what dispatch and prepare wrote.
+func readJob(r *wire.Reader) *Job {
+	j := &Job{}
+	j.label = readLabel(r)
+	j.to = members.DecodeSet(r)
+	j.Name = r.Text()
+	j.Address = r.Text()
+	j.form = r.Bytes()
+	j.Outputs = int(r.Uint())
+	j.Inputs = readValues(r)
+	return j
+}
+
 // onCall takes a call that was sent when the ledger was at position sentAt.
 func (p *Part) onCall(from *bus.Federate, in *wire.Reader, sentAt uint64) {
+	// The job outlasts the message.
 	r := wire.Read(bytes.Clone(in.Rest()))
-	j := &Job{label: readLabel(&r), to: members.DecodeSet(&r), owner: from}
-	j.Name, j.Address, j.form, j.Outputs, j.Inputs = r.Text(), r.Text(), r.Bytes(), int(r.Uint()), readValues(&r)
+	j := readJob(&r)
+	j.owner = from
 	if !r.OK() || j.label.term != p.term || p.worker == nil {
 		return
 	}
+
 	// A receiver may have left since the owner wrote this, and another have its slot.
 	for slot := range j.to.All() {
-		if f := p.roster.At(slot); f == nil || f.Since > sentAt {
+		f := p.roster.At(slot)
+		if f == nil || f.Since > sentAt {
 			j.to = j.to.Without(slot)
 		}
 	}
+
 	j.ID = fmt.Sprintf("%016x-%d-%d", p.fom.ExecutionID(), from.Member.Number, j.label.serial)
 	j.Federation = p.fom.ExecutionName()
 	j.Run = p.run
@@ -91,16 +108,19 @@ func (p *Part) onCall(from *bus.Federate, in *wire.Reader, sentAt uint64) {
 
 // Finish publishes a job's outputs, or tells the owner that there are none. It ignores a job that was abandoned.
 func (p *Part) Finish(j *Job, reply Reply) {
-	if _, wanted := p.jobs[j]; !wanted {
+	_, wanted := p.jobs[j]
+	if !wanted {
 		return
 	}
 	p.endJob(j)
+
 	m := result{label: j.label}
-	to := members.Of(j.owner.Slot)
-	if service := ServiceOf(j.Address); reply.Stateful && !p.stateful[service] {
+	service := ServiceOf(j.Address)
+	if reply.Stateful && !p.stateful[service] {
 		m.stateful = service
 		p.noteStateful(service)
 	}
+
 	outputs := reply.Outputs
 	err := reply.Err
 	if err == nil {
@@ -110,6 +130,8 @@ func (p *Part) Finish(j *Job, reply Reply) {
 		m.failure = fmt.Sprintf("%q through proxy %q: %s", j.Name, p.roster.Self().Name, shorten(err))
 		outputs = nil
 	}
+
+	to := members.Of(j.owner.Slot)
 	if len(outputs) > 0 {
 		m.form = j.form
 		to = j.to
@@ -118,7 +140,7 @@ func (p *Part) Finish(j *Job, reply Reply) {
 	writeValues(&w, outputs)
 	m.outputs = w.B
 	p.publish(to, &m)
-	// Results gather only while more may follow.
+	// Results wait for a batch only while more may follow.
 	if len(p.jobs) == 0 {
 		p.outbox.RequestFlush()
 	}

@@ -24,8 +24,12 @@ func (l label) encode(w *wire.Buffer) {
 	w.Uint(uint64(l.object))
 }
 
-func readLabel(r *wire.Reader) label {
-	return label{r.Uint(), hla.FederateHandle(r.Uint()), r.Uint(), hla.ObjectInstanceHandle(r.Uint())}
+func readLabel(r *wire.Reader) (l label) {
+	l.term = r.Uint()
+	l.owner = hla.FederateHandle(r.Uint())
+	l.serial = r.Uint()
+	l.object = hla.ObjectInstanceHandle(r.Uint())
+	return l
 }
 
 // result is the outcome of a call. One with no values goes only to the owner.
@@ -40,27 +44,34 @@ type result struct {
 	values  [][]byte
 }
 
-type keptResult struct {
-	owner   hla.FederateHandle
-	serial  uint64
-	outputs []byte
-}
-
 func (p *Part) publish(to members.Set, m *result) {
-	w := wire.Buffer{B: make([]byte, 0, len(m.failure)+len(m.form)+len(m.outputs)+48)}
+	const labelAndLengths = 48
+	w := wire.Buffer{B: make([]byte, 0, labelAndLengths+len(m.failure)+len(m.form)+len(m.outputs))}
 	m.encode(&w)
 	w.Text(m.failure)
 	w.Text(m.stateful)
 	w.Bytes(m.form)
 	w.Raw(m.outputs)
-	p.post(to, recordResult, w.B)
+	p.send(to, recordResult, w.B)
+}
+
+// readResult reads what publish wrote.
+func readResult(r *wire.Reader) (m result) {
+	m.label = readLabel(r)
+	m.failure = r.Text()
+	m.stateful = r.Text()
+	m.form = r.Bytes()
+	m.outputs = r.Rest()
+	m.values = readValues(r)
+	return m
 }
 
 func (p *Part) onResult(from *bus.Federate, r *wire.Reader) {
-	m := result{label: readLabel(r), failure: r.Text(), stateful: r.Text(), form: r.Bytes(), outputs: r.Rest(), values: readValues(r)}
+	m := readResult(r)
 	// The calls of an owner that has left are abandoned: its bound no longer covers them.
 	owner := p.roster.ByHandle(m.owner)
-	if !r.OK() || owner == nil || from != owner && m.term != p.term {
+	fromFormerProxy := from != owner && m.term != p.term
+	if !r.OK() || owner == nil || fromFormerProxy {
 		return
 	}
 	p.noteStateful(m.stateful)
@@ -68,21 +79,10 @@ func (p *Part) onResult(from *bus.Federate, r *wire.Reader) {
 		p.onOwnResult(&m)
 		return
 	}
-	p.exchange.QueueResult(owner, m.serial, m.form, m.values)
+
+	p.envelopes.Deliver(owner, m.serial, m.form, m.values)
 	if p.objects.Find(m.object) != nil {
-		p.kept[m.object] = keptResult{m.owner, m.serial, bytes.Clone(m.outputs)}
+		p.kept[m.object] = keptResult{owner: m.owner, serial: m.serial, outputs: bytes.Clone(m.outputs)}
 	}
 	p.outbox.Send(members.Of(owner.Slot), recordReceipt, func(w *wire.Buffer) { w.Uint(m.serial) })
-}
-
-func (p *Part) onInquiry(from *bus.Federate, r *wire.Reader) {
-	about := readLabel(r)
-	kept := p.kept[about.object]
-	if kept.owner != from.Handle || kept.serial != about.serial {
-		kept.outputs = nil
-	}
-	var w wire.Buffer
-	w.Uint(about.serial)
-	w.Bytes(kept.outputs)
-	p.post(members.Of(from.Slot), recordAnswer, w.B)
 }

@@ -119,7 +119,7 @@ func (j *TransferJob) restore(saver Saver) (Run, error) {
 	// The addresses of an older save include those that led to no service.
 	unsaved := slices.DeleteFunc(j.services, func(service string) bool { return !saver.MayHoldState(service) })
 	number, err := saver.Restore(j.Context, j.transfer, slices.Concat(missingStates(unsaved), j.states))
-	return Run{j.transfer.Run.Execution, number}, err
+	return Run{Execution: j.transfer.Run.Execution, Number: number}, err
 }
 
 func (j *TransferJob) save(saver Saver) ([]ServiceState, error) {

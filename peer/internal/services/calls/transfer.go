@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 )
@@ -56,7 +55,8 @@ func (s serviceSet) encode(w *wire.Buffer) {
 
 func (s serviceSet) read(r *wire.Reader) {
 	for range r.Count() {
-		s[r.Text()] = true
+		service := r.Text()
+		s[service] = true
 	}
 }
 
@@ -71,7 +71,8 @@ func writeStates(w *wire.Buffer, states []ServiceState) {
 func readStates(r *wire.Reader) []ServiceState {
 	states := make([]ServiceState, r.Count())
 	for i := range states {
-		states[i] = ServiceState{r.Text(), bytes.Clone(r.Bytes())}
+		states[i].Service = r.Text()
+		states[i].Data = bytes.Clone(r.Bytes())
 	}
 	return states
 }
@@ -82,7 +83,12 @@ func (o Outcome) encode(w *wire.Buffer) {
 	w.Text(o.failure)
 }
 
-func readOutcome(r *wire.Reader) Outcome { return Outcome{readRun(r), readStates(r), r.Text()} }
+func readOutcome(r *wire.Reader) (o Outcome) {
+	o.run = readRun(r)
+	o.states = readStates(r)
+	o.failure = r.Text()
+	return o
+}
 
 func (t *transfer) encode(w *wire.Buffer) {
 	w.Fixed(t.round)
@@ -93,8 +99,11 @@ func (t *transfer) encode(w *wire.Buffer) {
 	t.outcome.encode(w)
 }
 
-func readTransfer(r *wire.Reader) transfer {
-	t := transfer{round: r.Fixed(), restore: r.Bool(), saved: readStates(r), unsaved: serviceSet{}}
+func readTransfer(r *wire.Reader) (t transfer) {
+	t.round = r.Fixed()
+	t.restore = r.Bool()
+	t.saved = readStates(r)
+	t.unsaved = serviceSet{}
 	t.unsaved.read(r)
 	t.done = r.Bool()
 	t.outcome = readOutcome(r)
@@ -141,7 +150,9 @@ func (p *Part) RestoreServices(round uint64, states []byte) (done bool, err erro
 	t := &p.transfer
 	if t.round == 0 {
 		r := wire.Read(states)
-		t.round, t.restore, t.saved = round, true, readStates(&r)
+		t.round = round
+		t.restore = true
+		t.saved = readStates(&r)
 		p.startTransfer()
 	}
 	if t.pending() && p.proxy() == nil {
@@ -168,12 +179,14 @@ func (p *Part) startTransfer() {
 	if p.roster.Self() == nil || p.proxy() != p.roster.Self() {
 		return
 	}
-	j := &TransferJob{restoring: t.restore, transfer: Transfer{ID: fmt.Sprintf("%016x", t.round), Federation: p.fom.ExecutionName(), Run: p.run}}
+	j := &TransferJob{restoring: t.restore}
+	j.transfer = Transfer{ID: fmt.Sprintf("%016x", t.round), Federation: p.fom.ExecutionName(), Run: p.run}
 	if t.restore {
 		// Each proxy restores into a run of its own, so a late request from a former one harms nothing.
 		j.transfer.Run = Run{Execution: t.round + p.term}
 		j.transfer.ID = fmt.Sprintf("%016x", j.transfer.Run.Execution)
-		j.states, j.services = t.saved, t.unsaved.sorted()
+		j.states = t.saved
+		j.services = t.unsaved.sorted()
 	} else {
 		j.services = p.stateful.sorted()
 	}
@@ -209,27 +222,21 @@ func (p *Part) onTransferred(_ *bus.Federate, r *wire.Reader) error {
 	round := r.Fixed()
 	term := r.Uint()
 	outcome := readOutcome(r)
-	if r.OK() && p.transfer.pending() && round == p.transfer.round && term == p.term {
+	awaited := p.transfer.pending() && round == p.transfer.round && term == p.term
+	if r.OK() && awaited {
 		p.transfer.done = true
 		p.transfer.outcome = outcome
-		p.Rounds.ServicesChanged()
+		p.rounds.ServicesChanged()
 	}
 	return r.Err()
 }
 
-// handOverTransfer runs when a proxy's term has ended.
-func (p *Part) handOverTransfer() {
+// restartTransfer runs when a proxy's term has ended.
+func (p *Part) restartTransfer() {
 	p.abandonTransferJob()
 	if p.transfer.pending() {
 		p.startTransfer()
-		p.Rounds.ServicesChanged()
-	}
-}
-
-// transferStatus names the proxy while a save or a restore waits for it.
-func (p *Part) transferStatus(s *hla.Status) {
-	if p.transfer.pending() && p.proxy() != nil {
-		s.Waits = append(s.Waits, p.proxy().Wait(WaitServices, ""))
+		p.rounds.ServicesChanged()
 	}
 }
 
@@ -258,10 +265,11 @@ func (p *Part) ReportUnsaved(round uint64, shared, local []byte) {
 	values := readArguments(&r)
 	r = wire.Read(local)
 	maps.Copy(values, readArguments(&r))
+
 	called := serviceSet{}
 	for a, address := range values {
-		_, hasInput := values[argument{a.object, 1}]
-		if a.index == 0 && hasInput {
+		_, hasInput := values[argument{object: a.object, index: firstInputIndex}]
+		if a.index == addressIndex && hasInput {
 			p.addServicesOf(called, address)
 		}
 	}
@@ -280,7 +288,7 @@ func (p *Part) addServicesOf(called serviceSet, data []byte) {
 		if c.malformed != nil {
 			continue
 		}
-		address, err := decodeAddress(c.arguments[0].DataType, data)
+		address, err := decodeAddress(c.arguments[addressIndex].DataType, data)
 		if err == nil {
 			called[ServiceOf(address)] = true
 		}
@@ -288,7 +296,8 @@ func (p *Part) addServicesOf(called serviceSet, data []byte) {
 }
 
 func (p *Part) onUnsaved(_ *bus.Federate, r *wire.Reader) error {
-	if p.Rounds.InProgress(r.Fixed()) {
+	round := r.Fixed()
+	if p.rounds.InProgress(round) {
 		p.transfer.unsaved.read(r)
 	}
 	return r.Err()

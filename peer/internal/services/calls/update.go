@@ -8,9 +8,10 @@ import (
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/omt/encoding"
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
-	"github.com/meshrti/meshrti/peer/internal/services/exchange"
+	"github.com/meshrti/meshrti/peer/internal/services/messages"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 )
 
@@ -32,17 +33,27 @@ type class struct {
 	malformed          error
 }
 
+// These are places in the arguments of a class.
+const (
+	addressIndex    = 0
+	firstInputIndex = 1
+)
+
+// index returns the place of an attribute among the arguments, or -1.
 func (c *class) index(a omt.AttributeHandle) int {
 	return slices.IndexFunc(c.arguments, func(argument *omt.Attribute) bool { return argument.Handle == a })
 }
 
 func (p *Part) indexClasses() {
-	p.model, p.classes = p.fom.Model(), map[omt.ObjectClassHandle]*class{}
+	p.model = p.fom.Model()
+	p.classes = map[omt.ObjectClassHandle]*class{}
 	for _, c := range p.model.ObjectClasses {
-		if s, err := c.Microservice(); err != nil {
+		service, err := c.Microservice()
+		if err != nil {
 			p.classes[c.Handle] = &class{malformed: fmt.Errorf("%w: %w", hla.ErrInconsistentFDD, err)}
-		} else if s != nil {
-			p.classes[c.Handle] = &class{arguments: append([]*omt.Attribute{s.Address}, s.Inputs...), outputs: s.Outputs}
+		} else if service != nil {
+			arguments := append([]*omt.Attribute{service.Address}, service.Inputs...)
+			p.classes[c.Handle] = &class{arguments: arguments, outputs: service.Outputs}
 		}
 	}
 }
@@ -64,9 +75,36 @@ func (p *Part) Concerns(h hla.ObjectInstanceHandle) bool {
 	return o != nil && p.classes[o.Class] != nil
 }
 
+// update is the values of one update of a microservice object, sorted by what they are for.
+type update struct {
+	// given is the address and inputs that it has, and arguments is all of the object's as they will be after it.
+	given     []omt.AttributeHandle
+	arguments [][]byte
+	hasInput  bool
+	// ordinary is the values of the other attributes.
+	ordinary []value
+}
+
+// sortValues copies the values, so that every caller's own can stay on its stack.
+func (c *class) sortValues(values []value, arguments [][]byte) update {
+	u := update{arguments: slices.Clone(arguments)}
+	for _, v := range values {
+		data := append([]byte{}, v.Data...)
+		index := c.index(v.Handle)
+		if index < 0 {
+			u.ordinary = append(u.ordinary, value{Handle: v.Handle, Data: data})
+			continue
+		}
+		u.given = append(u.given, v.Handle)
+		u.arguments[index] = data
+		u.hasInput = u.hasInput || index != addressIndex
+	}
+	return u
+}
+
 // Update updates an object that Concerns this part. The address and the inputs are remembered, and
 // any input makes a call. Other attributes are sent as usual.
-func (p *Part) Update(h hla.ObjectInstanceHandle, values []value, options *exchange.Options) (none hla.RetractionHandle, err error) {
+func (p *Part) Update(h hla.ObjectInstanceHandle, values []value, options *messages.Options) (none hla.RetractionHandle, err error) {
 	o, err := p.objects.Known(h)
 	if err != nil {
 		return none, err
@@ -76,80 +114,84 @@ func (p *Part) Update(h hla.ObjectInstanceHandle, values []value, options *excha
 		return none, class.malformed
 	}
 	i := p.instance(o)
-	var given []omt.AttributeHandle
-	var ordinary []value
-	arguments := slices.Clone(i.arguments)
-	calls := false
-	for _, v := range values {
-		if index := class.index(v.Handle); index < 0 {
-			ordinary = append(ordinary, value{Handle: v.Handle, Data: append([]byte{}, v.Data...)}) // or every caller's data would escape
-		} else {
-			given = append(given, v.Handle)
-			arguments[index] = append([]byte{}, v.Data...)
-			calls = calls || index > 0
-		}
+	u := class.sortValues(values, i.arguments)
+	if len(u.given) == 0 {
+		return p.messages.Update(h, values, options)
 	}
-	if len(given) == 0 {
-		return p.exchange.Update(h, values, options)
-	}
+
 	var c *call
-	if calls {
-		c, err = p.prepare(o, class, given, arguments, options)
+	if u.hasInput {
+		c, err = p.prepare(o, class, &u, options)
 	} else {
-		_, err = p.exchange.Address(o, given, nil, options)
+		// An address alone makes no call, but is checked in the same way.
+		_, err = p.messages.PlanResult(o, u.given, nil, options)
 	}
 	if err != nil {
 		return none, err
 	}
+
 	var retraction hla.RetractionHandle
-	if len(ordinary) == 0 {
-		p.exchange.CountCall(o)
-	} else if retraction, err = p.exchange.Update(h, ordinary, options); err != nil {
-		return none, err
-	}
-	i.arguments = arguments
-	if c != nil {
-		p.begin(i, c)
-		if !retraction.Valid() {
-			retraction = c.Retraction
+	if len(u.ordinary) == 0 {
+		p.messages.CountUpdate(o)
+	} else {
+		retraction, err = p.messages.Update(h, u.ordinary, options)
+		if err != nil {
+			return none, err
 		}
 	}
-	return retraction, nil
+
+	// Nothing can fail from here on.
+	i.arguments = u.arguments
+	if c == nil {
+		return retraction, nil
+	}
+	p.begin(i, c)
+	if retraction.Valid() {
+		return retraction, nil
+	}
+	return c.Retraction, nil
 }
 
-// prepare makes every check of a call.
-func (p *Part) prepare(o *objects.Object, class *class, given []omt.AttributeHandle, arguments [][]byte, options *exchange.Options) (*call, error) {
-	envelope, err := p.exchange.Address(o, given, class.outputs, options)
+// prepare makes every check of a call, and returns it ready to begin.
+func (p *Part) prepare(o *objects.Object, class *class, u *update, options *messages.Options) (*call, error) {
+	envelope, err := p.envelopes.Make(o, u.given, class.outputs, options)
 	if err != nil {
 		return nil, err
 	}
+	name := o.Name()
 	size := 0
-	for index, argument := range arguments {
-		size += len(argument)
+	for index, argument := range u.arguments {
 		if argument == nil {
-			return nil, fmt.Errorf("%w: %s of %q has never been given", ErrIncomplete, class.arguments[index].Name, o.Name())
+			return nil, fmt.Errorf("%w: %s of %q has never been given", ErrIncomplete, class.arguments[index].Name, name)
 		}
+		size += len(argument)
 	}
-	address, err := decodeAddress(class.arguments[0].DataType, arguments[0])
+
+	addressAttribute := class.arguments[addressIndex]
+	address, err := decodeAddress(addressAttribute.DataType, u.arguments[addressIndex])
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%w: %s of %q: %w", ErrIncomplete, class.arguments[0].Name, o.Name(), err)
+		return nil, fmt.Errorf("%w: %s of %q: %w", ErrIncomplete, addressAttribute.Name, name, err)
 	case size > hla.MaxValues:
 		return nil, fmt.Errorf("the inputs are %w: %d bytes, and the limit is %d", hla.ErrTooLarge, size, hla.MaxValues)
 	case len(p.offers) == 0:
-		return nil, fmt.Errorf("%w, so %q cannot call %q; start one with `meshrti proxy`", ErrNoProxy, o.Name(), address)
+		return nil, fmt.Errorf("%w, so %q cannot call %q; start one with `meshrti proxy`", ErrNoProxy, name, address)
 	case len(p.open) >= mostOpen || p.openBytes >= mostOpenBytes:
-		return nil, p.exchange.AwaitCalls()
+		return nil, p.waitForCalls()
 	}
-	name := o.Name()
-	w := wire.Buffer{B: make([]byte, 0, size+len(name)+len(address)+len(envelope.Form)+4*len(arguments)+16)}
+
+	lengths := 4 * (len(u.arguments) + 4)
+	w := wire.Buffer{B: make([]byte, 0, lengths+len(name)+len(address)+len(envelope.Form)+size)}
 	w.Text(name)
 	w.Text(address)
 	w.Bytes(envelope.Form)
 	w.Len(len(class.outputs))
-	writeValues(&w, arguments[1:])
+	writeValues(&w, u.arguments[firstInputIndex:])
 	return &call{Envelope: envelope, address: address, request: w.B, bytes: len(w.B) + p.expectedResult(address)}, nil
 }
+
+// waitForCalls returns the flow.Wait of a send that waits for open calls, and so for no receiver.
+func (p *Part) waitForCalls() error { return p.flow.WaitForRoom(members.Set{}) }
 
 // decodeAddress reads text of one of the standard's string types, or else plain bytes.
 func decodeAddress(dataType string, data []byte) (address string, err error) {
@@ -159,7 +201,7 @@ func decodeAddress(dataType string, data []byte) (address string, err error) {
 	case "HLAASCIIstring":
 		address, err = encoding.DecodeASCIIString(data)
 	default:
-		address = string(bytes.TrimRight(data, "\x00")) // C federates send the terminator
+		address = string(bytes.TrimRight(data, "\x00")) // Federates in C send the terminator.
 	}
 	if err != nil {
 		return "", err
@@ -169,8 +211,9 @@ func decodeAddress(dataType string, data []byte) (address string, err error) {
 
 // CheckIdle returns a flow.Wait while an object has open calls, whose results its deletion would overtake.
 func (p *Part) CheckIdle(h hla.ObjectInstanceHandle) error {
-	if i := p.instances[h]; i != nil && len(i.calls) > 0 {
-		return p.exchange.AwaitCalls()
+	i := p.instances[h]
+	if i != nil && len(i.calls) > 0 {
+		return p.waitForCalls()
 	}
 	return nil
 }

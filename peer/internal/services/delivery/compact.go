@@ -38,7 +38,7 @@ func (i *Item) movable() bool { return i.Block != nil && len(i.Record) <= larges
 
 func (q *Queue) compact() {
 	size := 0
-	q.stamped.Each(func(_ lbts.Time, _ lbts.Sender, item *Item) (more bool) {
+	q.stamped.Each(func(_ lbts.Time, _ lbts.Rank, item *Item) (more bool) {
 		if item.movable() {
 			size += len(item.Record)
 		}
@@ -48,7 +48,7 @@ func (q *Queue) compact() {
 	together := wire.NewBlock(size)
 	defer together.Release()
 	q.paid = nil
-	q.stamped.Each(func(_ lbts.Time, _ lbts.Sender, item *Item) (more bool) {
+	q.stamped.Each(func(_ lbts.Time, _ lbts.Rank, item *Item) (more bool) {
 		if item.movable() {
 			together.Raw(item.Record)
 			together.Hold()

@@ -76,7 +76,7 @@ func TestHoldDelaysOnlyMessages(t *testing.T) {
 func TestStampedMessagesAreReleasedInOrderOfTime(t *testing.T) {
 	q := newRig(t)
 	for _, at := range []lbts.Time{3, 1, 2} {
-		q.AddStamped(at, lbts.Sender{}, q.item(fmt.Sprint("at ", at)))
+		q.AddStamped(at, lbts.Rank{}, q.item(fmt.Sprint("at ", at)))
 	}
 	q.expect()
 

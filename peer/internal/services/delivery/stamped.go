@@ -3,10 +3,10 @@ package delivery
 import "github.com/meshrti/meshrti/lbts"
 
 // AddStamped adds a message that waits for its time. The queue takes over one hold on its block.
-func (q *Queue) AddStamped(t lbts.Time, sender lbts.Sender, item Item) {
+func (q *Queue) AddStamped(t lbts.Time, rank lbts.Rank, item Item) {
 	q.chargeStamped(t, &item)
 	q.stampedBytes += item.cost()
-	q.stamped.Push(t, sender, item)
+	q.stamped.Push(t, rank, item)
 	q.notePinned(item.Block)
 }
 
@@ -29,7 +29,7 @@ func (q *Queue) Next(wanted func(*Item) bool) lbts.Bound {
 // Earliest returns the bound at the time of the earliest message that matches and is before limit, or lbts.Never.
 func (q *Queue) Earliest(limit lbts.Bound, match func(*Item) bool) lbts.Bound {
 	earliest := lbts.Never
-	q.stamped.Each(func(t lbts.Time, _ lbts.Sender, item *Item) (more bool) {
+	q.stamped.Each(func(t lbts.Time, _ lbts.Rank, item *Item) (more bool) {
 		if limit.Allows(t) {
 			return false
 		}
@@ -54,9 +54,9 @@ func (q *Queue) Release(limit lbts.Bound, inOrder bool) lbts.Bound {
 	})
 }
 
-// Retract drops a sender's messages that have a time and a serial number, and reports whether there were any.
-func (q *Queue) Retract(t lbts.Time, sender lbts.Sender, serial uint64, serialOf func(*Item) uint64) bool {
-	removed := q.stamped.Remove(t, sender, serial, serialOf)
+// Retract drops the messages of a time and a rank that have a serial number, and reports whether there were any.
+func (q *Queue) Retract(t lbts.Time, rank lbts.Rank, serial uint64, serialOf func(*Item) uint64) bool {
+	removed := q.stamped.Remove(t, rank, serial, serialOf)
 	for i := range removed {
 		q.discard(&removed[i])
 	}
@@ -71,9 +71,9 @@ func (q *Queue) discard(item *Item) {
 }
 
 // EachStamped shows the messages that wait for their time, in order.
-func (q *Queue) EachStamped(visit func(lbts.Time, lbts.Sender, Item)) {
-	q.stamped.Each(func(t lbts.Time, sender lbts.Sender, item *Item) (more bool) {
-		visit(t, sender, *item)
+func (q *Queue) EachStamped(visit func(lbts.Time, lbts.Rank, Item)) {
+	q.stamped.Each(func(t lbts.Time, rank lbts.Rank, item *Item) (more bool) {
+		visit(t, rank, *item)
 		return true
 	})
 }

@@ -35,7 +35,7 @@ func (p *Part) ready(class *omt.InteractionClass) members.Set {
 		return members.Set{}
 	}
 	to := p.listeners(class)
-	return to.Minus(p.in.Exchange.Congested(to))
+	return to.Minus(p.in.Messages.Congested(to))
 }
 
 func (p *Part) observe(service string, err error) {

@@ -12,11 +12,12 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
-	"github.com/meshrti/meshrti/peer/internal/services/exchange"
 	"github.com/meshrti/meshrti/peer/internal/services/federation"
+	"github.com/meshrti/meshrti/peer/internal/services/messages"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 	"github.com/meshrti/meshrti/peer/internal/services/saves"
 	"github.com/meshrti/meshrti/peer/internal/services/timing"
+	"github.com/meshrti/meshrti/peer/internal/services/traffic"
 )
 
 const recordOrder bus.Record = bus.FirstMOM
@@ -54,7 +55,8 @@ type Sources struct {
 	Objects      *objects.Part
 	Points       *federation.Points
 	Timing       *timing.Part
-	Exchange     *exchange.Part
+	Messages     *messages.Part
+	Traffic      *traffic.Counts
 	Advisories   *advisory.Part
 }
 
@@ -144,9 +146,6 @@ func New(deps Deps, in Sources, start func()) *Part {
 	})
 	deps.Registry.OnRecord(recordOrder, p.onOrder)
 	in.Timing.OnLoss(p.reportLoss)
-	in.Exchange.Managed = p.forward
-	in.Exchange.Requested = p.requested
-	in.Exchange.AnswersBlocked = p.answersBlocked
 	return p
 }
 
@@ -155,7 +154,7 @@ func (p *Part) started() {
 		federate:   subject{handle: objects.Describing(p.roster.Self().Handle), class: federateClass, values: federateValues},
 		federation: subject{handle: objects.Describing(0), class: federationClass, values: federationValues},
 	}
-	p.in.Exchange.Traffic = exchange.Traffic{}
+	p.in.Traffic.Reset()
 }
 
 func (p *Part) departed(d bus.Departure) {

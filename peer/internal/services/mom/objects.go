@@ -46,7 +46,7 @@ func (p *Part) InterestChanged(f *bus.Federate, kind declaration.Kind, class uin
 
 // file makes the object for a federate. That waits while the queue is full, since nothing slows those who join and resign.
 func (p *Part) file(f *bus.Federate) {
-	if p.filed && p.in.Exchange.Congested(members.Of(p.roster.Self().Slot)).Empty() {
+	if p.filed && p.in.Messages.Congested(members.Of(p.roster.Self().Slot)).Empty() {
 		p.in.Objects.AddRTIObject(objects.Describing(f.Handle), p.fom.Model().ObjectClasses[federateClass.Handle-1], fmt.Sprint("HLAfederate", f.Handle))
 	}
 }
@@ -61,12 +61,13 @@ func (p *Part) fileMissed() {
 		p.file(f)
 		o := p.in.Objects.Find(handle)
 		if o != nil && o.Known != 0 {
-			_ = p.in.Exchange.RequestObject(o, p.in.Objects.InScope(o), nil) // only a tag can be refused
+			_ = p.in.Messages.RequestObject(o, p.in.Objects.InScope(o), nil) // only a tag can be refused
 		}
 	}
 }
 
-func (p *Part) requested(object hla.ObjectInstanceHandle, class omt.ObjectClassHandle, attributes []omt.AttributeHandle) {
+// ValuesRequested hears of a request for the values of an object or, if that is 0, of a class.
+func (p *Part) ValuesRequested(object hla.ObjectInstanceHandle, class omt.ObjectClassHandle, attributes []omt.AttributeHandle) {
 	for _, s := range []*subject{&p.federate, &p.federation} {
 		if object == s.handle || object == 0 && class == s.class.Handle {
 			s.asked = append(s.asked, attributes...)
@@ -108,7 +109,7 @@ func (p *Part) publish(periodic bool) {
 	p.watched = false
 	p.fileMissed()
 	everyone := p.roster.Others().With(p.roster.Self().Slot)
-	congested := p.in.Exchange.Congested(everyone)
+	congested := p.in.Messages.Congested(everyone)
 	missed := p.publishSubject(&p.federate, everyone, congested, periodic)
 	missed = missed.Union(p.publishSubject(&p.federation, members.Of(p.roster.Self().Slot), congested, periodic))
 	p.newcomers = missed
@@ -149,10 +150,10 @@ func (p *Part) publishSubject(s *subject, within, congested members.Set, periodi
 	missed = toAll.Union(toNews).Common(congested)
 	s.asked, toAll, toNews = nil, toAll.Minus(congested), toNews.Minus(congested)
 	if !toAll.Empty() {
-		p.in.Exchange.UpdateAsRTI(toAll, s.handle, all)
+		p.in.Messages.UpdateAsRTI(toAll, s.handle, all)
 	}
 	if !toNews.Empty() {
-		p.in.Exchange.UpdateAsRTI(toNews, s.handle, news)
+		p.in.Messages.UpdateAsRTI(toNews, s.handle, news)
 	}
 	return missed
 }

@@ -107,8 +107,8 @@ func (p *Part) order(from *bus.Federate, class *omt.InteractionClass, values []h
 	return o
 }
 
-// forward passes an order of this federate's to the federate that it names. Those about the federation stay here.
-func (p *Part) forward(class *omt.InteractionClass, values []hla.Value[omt.ParameterHandle]) {
+// Forward passes an order of this federate's to the federate that it names. Those about the federation stay here.
+func (p *Part) Forward(class *omt.InteractionClass, values []hla.Value[omt.ParameterHandle]) {
 	o := p.order(p.roster.Self(), class, values)
 	target := p.roster.Self()
 	if o == nil {

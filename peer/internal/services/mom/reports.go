@@ -42,7 +42,7 @@ func (p *Part) send(to members.Set, class *omt.InteractionClass, about hla.Feder
 		}
 	}
 	if !to.Empty() {
-		p.in.Exchange.InteractAsRTI(to, class.Handle, shape, values)
+		p.in.Messages.InteractAsRTI(to, class.Handle, shape, values)
 	}
 }
 

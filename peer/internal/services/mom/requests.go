@@ -12,8 +12,8 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/services/advisory"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
-	"github.com/meshrti/meshrti/peer/internal/services/exchange"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
+	"github.com/meshrti/meshrti/peer/internal/services/traffic"
 )
 
 // Answer carries out an order that needs no service of the federate's, and reports whether it was one.
@@ -38,12 +38,12 @@ var federateAnswers = map[string]func(*Part, *Order){
 	"HLArequestObjectInstancesThatCanBeDeleted": reportCensus("HLAreportObjectInstancesThatCanBeDeleted", deletable),
 	"HLArequestObjectInstancesUpdated":          reportCensus("HLAreportObjectInstancesUpdated", updated),
 	"HLArequestObjectInstancesReflected":        reportCensus("HLAreportObjectInstancesReflected", reflected),
-	"HLArequestUpdatesSent":                     reportTraffic("HLAreportUpdatesSent", "HLAupdateCounts", exchange.UpdatesSent),
-	"HLArequestReflectionsReceived":             reportTraffic("HLAreportReflectionsReceived", "HLAreflectCounts", exchange.Reflections),
-	"HLArequestInteractionsSent":                reportTraffic("HLAreportInteractionsSent", "HLAinteractionCounts", exchange.InteractionsSent),
-	"HLArequestInteractionsReceived":            reportTraffic("HLAreportInteractionsReceived", "HLAinteractionCounts", exchange.InteractionsReceived),
-	"HLArequestDirectedInteractionsSent":        reportTraffic("HLAreportDirectedInteractionsSent", "HLAinteractionCounts", exchange.DirectedSent),
-	"HLArequestDirectedInteractionsReceived":    reportTraffic("HLAreportDirectedInteractionsReceived", "HLAinteractionCounts", exchange.DirectedReceived),
+	"HLArequestUpdatesSent":                     reportTraffic("HLAreportUpdatesSent", "HLAupdateCounts", traffic.UpdatesSent),
+	"HLArequestReflectionsReceived":             reportTraffic("HLAreportReflectionsReceived", "HLAreflectCounts", traffic.Reflections),
+	"HLArequestInteractionsSent":                reportTraffic("HLAreportInteractionsSent", "HLAinteractionCounts", traffic.InteractionsSent),
+	"HLArequestInteractionsReceived":            reportTraffic("HLAreportInteractionsReceived", "HLAinteractionCounts", traffic.InteractionsReceived),
+	"HLArequestDirectedInteractionsSent":        reportTraffic("HLAreportDirectedInteractionsSent", "HLAinteractionCounts", traffic.DirectedSent),
+	"HLArequestDirectedInteractionsReceived":    reportTraffic("HLAreportDirectedInteractionsReceived", "HLAinteractionCounts", traffic.DirectedReceived),
 	"HLArequestFOMmoduleData":                   reportModule("HLAfederate.HLAreport.HLAreportFOMmoduleData"),
 }
 
@@ -73,14 +73,14 @@ func reportCensus(name string, has func(*Part, *objects.Object) bool) func(*Part
 	return func(p *Part, _ *Order) { p.report(name, fields{"HLAobjectInstanceCounts": counts(p.census(has))}) }
 }
 
-func reportTraffic(name, parameter string, m exchange.Measure) func(*Part, *Order) {
+func reportTraffic(name, parameter string, m traffic.Measure) func(*Part, *Order) {
 	return func(p *Part, _ *Order) {
 		for _, t := range []omt.Transportation{omt.Reliable, omt.BestEffort} {
 			transportation := text(t.String())
-			if m == exchange.DirectedSent || m == exchange.DirectedReceived {
+			if m == traffic.DirectedSent || m == traffic.DirectedReceived {
 				transportation = EncodeHandle(uint32(t)) // as the 2025 edition, which added these, has it
 			}
-			p.report(name, fields{"HLAtransportation": transportation, parameter: counts(p.in.Exchange.Traffic.ByClass(m, t))})
+			p.report(name, fields{"HLAtransportation": transportation, parameter: counts(p.in.Traffic.ByClass(m, t))})
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (p *Part) SaveLocal(w *wire.Buffer) {
 	for _, n := range []uint64{uint64(p.period), p.registered, p.discovered, p.invocations} {
 		w.Uint(n)
 	}
-	p.in.Exchange.Traffic.Encode(w)
+	p.in.Traffic.Encode(w)
 	p.in.Objects.Each(objects.Root, func(o *objects.Object) {
 		if o.Updated || o.Reflected {
 			w.Uint(uint64(o.Handle))
@@ -45,7 +45,7 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	p.newcomers = p.roster.Others().With(p.roster.Self().Slot)
 	p.pending = true
 	p.period, p.registered, p.discovered, p.invocations = time.Duration(r.Uint()), r.Uint(), r.Uint(), r.Uint()
-	for p.in.Exchange.Traffic.Decode(r); r.More(); {
+	for p.in.Traffic.Decode(r); r.More(); {
 		if o, updated, reflected := p.in.Objects.Find(hla.ObjectInstanceHandle(r.Uint())), r.Bool(), r.Bool(); o != nil {
 			o.Updated = updated
 			o.Reflected = reflected

@@ -6,8 +6,8 @@ import (
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/omt/encoding"
 	"github.com/meshrti/meshrti/peer/hla"
-	"github.com/meshrti/meshrti/peer/internal/services/exchange"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
+	"github.com/meshrti/meshrti/peer/internal/services/traffic"
 )
 
 // value is how an attribute gets its value. One that is not periodic is sent when it changes.
@@ -25,8 +25,8 @@ func flag(get func(*Part) bool) value {
 	return changing(func(p *Part) []byte { return boolean(get(p)) })
 }
 
-func total(m exchange.Measure) value {
-	return periodic(func(p *Part) []byte { return count(p.in.Exchange.Traffic.Total(m)) })
+func total(m traffic.Measure) value {
+	return periodic(func(p *Part) []byte { return count(p.in.Traffic.Total(m)) })
 }
 
 func population(has func(*Part, *objects.Object) bool) value {
@@ -98,7 +98,7 @@ var federateValues = map[string]value{
 
 	"HLAtimeConstrained":      flag(func(p *Part) bool { return p.in.Timing.Constrained() }),
 	"HLAtimeRegulating":       flag(func(p *Part) bool { return p.in.Timing.Regulating() }),
-	"HLAasynchronousDelivery": flag(func(p *Part) bool { return p.in.Timing.Asynchronous }),
+	"HLAasynchronousDelivery": flag(func(p *Part) bool { return p.in.Timing.Asynchronous() }),
 	"HLAtimeManagerState":     changing(func(p *Part) []byte { return count(encoding.Bit(p.in.Timing.Advancing())) }),
 	"HLAlogicalTime":          periodic(func(p *Part) []byte { return EncodeTime(p.in.Timing.Now()) }),
 	"HLAGALT":                 periodic(func(p *Part) []byte { return EncodeTime(p.in.Timing.GALT()) }),
@@ -118,17 +118,17 @@ var federateValues = map[string]value{
 		return count(stamped)
 	}),
 
-	"HLAreflectionsReceived":             total(exchange.Reflections),
-	"HLAupdatesSent":                     total(exchange.UpdatesSent),
-	"HLAinteractionsReceived":            total(exchange.InteractionsReceived),
-	"HLAinteractionsSent":                total(exchange.InteractionsSent),
-	"HLAdirectedInteractionsReceived":    total(exchange.DirectedReceived),
-	"HLAdirectedInteractionsSent":        total(exchange.DirectedSent),
+	"HLAreflectionsReceived":             total(traffic.Reflections),
+	"HLAupdatesSent":                     total(traffic.UpdatesSent),
+	"HLAinteractionsReceived":            total(traffic.InteractionsReceived),
+	"HLAinteractionsSent":                total(traffic.InteractionsSent),
+	"HLAdirectedInteractionsReceived":    total(traffic.DirectedReceived),
+	"HLAdirectedInteractionsSent":        total(traffic.DirectedSent),
 	"HLAobjectInstancesThatCanBeDeleted": population(deletable),
 	"HLAobjectInstancesUpdated":          population(updated),
 	"HLAobjectInstancesReflected":        population(reflected),
-	"HLAobjectInstancesDeleted":          periodic(func(p *Part) []byte { return count(p.in.Exchange.Traffic.Deleted) }),
-	"HLAobjectInstancesRemoved":          periodic(func(p *Part) []byte { return count(p.in.Exchange.Traffic.Removed) }),
+	"HLAobjectInstancesDeleted":          periodic(func(p *Part) []byte { return count(p.in.Traffic.Deleted()) }),
+	"HLAobjectInstancesRemoved":          periodic(func(p *Part) []byte { return count(p.in.Traffic.Removed()) }),
 	"HLAobjectInstancesRegistered":       periodic(func(p *Part) []byte { return count(p.registered) }),
 	"HLAobjectInstancesDiscovered":       periodic(func(p *Part) []byte { return count(p.discovered) }),
 

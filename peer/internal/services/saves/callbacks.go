@@ -139,11 +139,10 @@ func (p *Part) saveQueue(w *wire.Buffer) {
 	p.queue.EachHeld(saveListed)
 	w.Bool(endOfList)
 
-	p.queue.EachStamped(func(t lbts.Time, sender lbts.Sender, item delivery.Item) {
+	p.queue.EachStamped(func(t lbts.Time, rank lbts.Rank, item delivery.Item) {
 		w.Bool(anotherItem)
 		w.Fixed(uint64(t))
-		w.Text(sender.Name)
-		w.Uint(uint64(sender.Number))
+		saveRank(w, rank)
 		p.saveItem(w, &item)
 	})
 	w.Bool(endOfList)
@@ -163,10 +162,8 @@ func (p *Part) loadQueue(r *wire.Reader) {
 
 	for r.Bool() {
 		t := lbts.Time(r.Fixed())
-		var sender lbts.Sender
-		sender.Name = r.Text()
-		sender.Number = uint32(r.Uint())
+		rank := loadRank(r)
 		item := p.loadItem(r)
-		p.queue.AddStamped(t, sender, item)
+		p.queue.AddStamped(t, rank, item)
 	}
 }

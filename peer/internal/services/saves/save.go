@@ -3,7 +3,6 @@ package saves
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/peer/hla"
@@ -18,7 +17,7 @@ func (p *Part) RequestSave(label string, at hla.Time) (*ledger.Request, error) {
 	var t lbts.Time
 	err := cmp.Or(p.checkNoRound(), bus.CheckName("the label", label))
 	if err == nil && at.IsSet() {
-		t, err = p.checkTime(at)
+		t, err = p.config.Timing.CheckSaveTime(at)
 	}
 	if err != nil {
 		return nil, err
@@ -31,25 +30,6 @@ func (p *Part) RequestSave(label string, at hla.Time) (*ledger.Request, error) {
 		w.Bool(at.IsSet())
 		w.Fixed(uint64(t))
 	}), nil
-}
-
-// checkTime refuses a time that a constrained federate may have passed.
-func (p *Part) checkTime(at hla.Time) (lbts.Time, error) {
-	t, err := at.Ordinal(p.fom.Scale(), hla.ErrInvalidLogicalTime)
-	if err != nil {
-		return 0, err
-	}
-	timing := p.config.Timing
-	galt, defined := timing.Board.GALT(p.roster.Self().Slot)
-	switch {
-	case t < timing.Clock.Now:
-		return 0, fmt.Errorf("%w: %v is before %v", hla.ErrLogicalTimeAlreadyPassed, at, timing.Now())
-	case timing.Regulating() && !timing.Clock.SendBound().Allows(t):
-		return 0, fmt.Errorf("%w: it can no longer send for %v", hla.ErrFederateUnableToUseTime, at)
-	case !timing.Regulating() && defined && t <= galt.Time():
-		return 0, fmt.Errorf("%w: %v is not after its GALT, %v", hla.ErrFederateUnableToUseTime, at, timing.GALT())
-	}
-	return t, nil
 }
 
 func (p *Part) onSave(_ *bus.Federate, r *wire.Reader) error {

@@ -1,6 +1,11 @@
 package timing
 
-import "github.com/meshrti/meshrti/lbts"
+import (
+	"fmt"
+
+	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/peer/hla"
+)
 
 // Pause is how a save holds this federate's time back. The zero value does not.
 type Pause struct {
@@ -13,8 +18,8 @@ type Pause struct {
 
 // SetPause replaces the pause.
 func (p *Part) SetPause(pause Pause) {
-	if pause != p.grant.pause {
-		p.grant.pause = pause
+	if pause != p.pause {
+		p.pause = pause
 		p.scheduler.RequestReconcile()
 	}
 }
@@ -25,35 +30,65 @@ func (p *Part) HoldGrants(held bool) { p.grantsHeld = held }
 // GrantsHeld reports whether the federation is paused.
 func (p *Part) GrantsHeld() bool { return p.grantsHeld }
 
-// stopsFor reports whether a grant to t must come after the timed save.
-func (p *Part) stopsFor(t lbts.Time) bool {
-	c := p.Clock
-	pause := &p.grant.pause
-	return pause.Timed && c.Constrained && (t > pause.At || t == pause.At && (c.Mode == lbts.Advance || c.Mode == lbts.NextMessage))
+// CheckSaveTime refuses, as the time of a save, one that a constrained federate may have passed.
+func (p *Part) CheckSaveTime(at hla.Time) (lbts.Time, error) {
+	t, err := at.Ordinal(p.fom.Scale(), hla.ErrInvalidLogicalTime)
+	if err != nil {
+		return 0, err
+	}
+	galt, defined := p.GALTBound()
+	switch {
+	case t < p.clock.Now:
+		return 0, fmt.Errorf("%w: %v is before %v", hla.ErrLogicalTimeAlreadyPassed, at, p.Now())
+	case p.Regulating() && !p.clock.SendBound().Allows(t):
+		return 0, fmt.Errorf("%w: it can no longer send for %v", hla.ErrFederateUnableToUseTime, at)
+	case !p.Regulating() && defined && t <= galt.Time():
+		return 0, fmt.Errorf("%w: %v is not after its GALT, %v", hla.ErrFederateUnableToUseTime, at, p.GALT())
+	}
+	return t, nil
 }
 
-// releaseGrant finishes an advance whose grant was withheld.
-func (p *Part) releaseGrant() {
-	c := p.Clock
+// saveComesBefore reports whether a timed save must come before a grant to t.
+func (p *Part) saveComesBefore(t lbts.Time) bool {
+	if !p.pause.Timed || !p.clock.Constrained {
+		return false
+	}
+	// A grant in these modes says that no more messages come for its own time.
+	closesTime := p.clock.Mode == lbts.Advance || p.clock.Mode == lbts.NextMessage
+	return t > p.pause.At || t == p.pause.At && closesTime
+}
+
+// releaseWithheldGrant finishes an advance that had stopped for a save.
+func (p *Part) releaseWithheldGrant() {
 	rest := lbts.Never
-	if c.Mode != lbts.Flush {
-		rest = lbts.After(c.Grant)
+	if p.clock.Mode != lbts.Flush {
+		rest = lbts.After(p.clock.Grant)
 	}
 	p.grant.withheld = false
 	p.queue.Hold(false)
-	c.NoteReleased(p.queue.Release(rest, true))
+	p.release(rest)
 	p.queue.Notify(p.grant)
 }
 
 // Paused reports whether a timed save may start as far as this federate goes, or is missed because it is past the time.
 func (p *Part) Paused() (ready, missed bool) {
-	c := p.Clock
-	at := p.grant.pause.At
-	switch {
-	case !c.Constrained:
+	clock := p.clock
+	if !clock.Constrained {
 		return true, false
-	case c.Now > at || c.Released > lbts.After(at) || c.Decided && !p.grant.withheld && c.Grant > at:
+	}
+	at := p.pause.At
+	grantQueued := clock.Decided && !p.grant.withheld
+	if clock.Now > at || clock.Released > lbts.After(at) || grantQueued && clock.Grant > at {
 		return false, true
 	}
-	return p.grant.withheld || c.Advancing() && !p.grantsHeld && p.stopsFor(c.Target(p.next())) && c.Limit() >= lbts.After(at), false
+	if p.grant.withheld {
+		return true, false
+	}
+	if !clock.Advancing() || p.grantsHeld {
+		return false, false
+	}
+
+	next := p.next()
+	hasEveryMessage := clock.Limit() >= lbts.After(at)
+	return hasEveryMessage && p.saveComesBefore(clock.Target(next)), false
 }
