@@ -35,12 +35,3 @@ func (c *Cursor) Next() (kind byte, r *wire.Reader) {
 	c.record.Reset(record)
 	return kind, &c.record
 }
-
-// Message returns the message that holds the current record.
-func (c *Cursor) Message() *link.Message { return c.message }
-
-// Rest returns the encoded records that follow the current one.
-func (c *Cursor) Rest() []byte { return c.rest }
-
-// Skip passes over the first size bytes of Rest, which must be whole records. A handler calls it when it has dealt with those too.
-func (c *Cursor) Skip(size int) { c.rest = c.rest[size:] }

@@ -16,7 +16,7 @@ type Dispatcher struct {
 	entries   *Entries
 }
 
-// Handle passes the record that a cursor has come to on to its part.
+// Handle passes the record that a cursor has come to on to its part, and moves the cursor past any more that the part takes.
 // If no part knows its kind, this peer leaves the execution, unless the kind is optional.
 func (d *Dispatcher) Handle(at *Cursor, kind Record) {
 	self := d.roster.self
@@ -32,7 +32,8 @@ func (d *Dispatcher) Handle(at *Cursor, kind Record) {
 		d.onUnknownRecord(from, kind)
 		return
 	}
-	handle(from, &at.record, at)
+	taken := handle(from, &at.record, at.message, at.rest)
+	at.rest = at.rest[taken:]
 }
 
 func (d *Dispatcher) onUnknownRecord(from *Federate, kind Record) {

@@ -6,6 +6,7 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/network/link"
 )
 
 // Hooks are the functions of one part that the bus calls. Any may be nil.
@@ -50,7 +51,7 @@ type Hooks struct {
 // Registry holds the parts' hooks and their handlers of records and entries. A part registers them all when it is made.
 type Registry struct {
 	hooks   []Hooks
-	records [256]func(from *Federate, r *wire.Reader, at *Cursor)
+	records [256]RecordsHandler
 	entries map[Entry]entryHandler
 }
 
@@ -66,14 +67,18 @@ func (g *Registry) Add(hooks Hooks) { g.hooks = append(g.hooks, hooks) }
 // OnRecord sets the handler of a kind of record. It runs only while this peer and the sender are
 // federates. It must check that the reader is OK before it acts on what it has read.
 func (g *Registry) OnRecord(kind Record, handle func(from *Federate, r *wire.Reader)) {
-	g.OnRecordAt(kind, func(from *Federate, r *wire.Reader, _ *Cursor) { handle(from, r) })
+	g.OnRecords(kind, func(from *Federate, r *wire.Reader, _ *link.Message, _ []byte) (taken int) {
+		handle(from, r)
+		return 0
+	})
 }
 
-// OnRecordAt is OnRecord for a handler that also needs the message which holds the record.
-// The cursor is valid only until the handler returns.
-func (g *Registry) OnRecordAt(kind Record, handle func(from *Federate, r *wire.Reader, at *Cursor)) {
-	g.records[kind] = handle
-}
+// RecordsHandler handles one record of a message, which r reads. It may also deal with whole records
+// at the start of those that follow it there. It returns how many bytes of them it has so taken.
+type RecordsHandler func(from *Federate, r *wire.Reader, m *link.Message, following []byte) (taken int)
+
+// OnRecords is OnRecord for a handler that needs the record's message, or takes several records at once.
+func (g *Registry) OnRecords(kind Record, handle RecordsHandler) { g.records[kind] = handle }
 
 // OnEntry sets the handler of a kind of entry that only federates propose. It runs at every member.
 // Its error goes to the proposer's Request.

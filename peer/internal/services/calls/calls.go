@@ -160,8 +160,9 @@ func New(deps Deps) *Part {
 		Status:   p.status,
 	})
 	for _, kind := range []bus.Record{recordCall, recordResult, recordReceipt, recordInquiry, recordAnswer} {
-		deps.Registry.OnRecordAt(kind, func(from *bus.Federate, r *wire.Reader, at *bus.Cursor) {
-			p.handle(from, kind, r, at.Message().Position)
+		deps.Registry.OnRecords(kind, func(from *bus.Federate, r *wire.Reader, m *link.Message, _ []byte) (taken int) {
+			p.handle(from, kind, r, m.Position)
+			return 0
 		})
 	}
 	deps.Registry.OnEntry(entryOffer, p.onOffer)

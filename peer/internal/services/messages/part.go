@@ -8,6 +8,7 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/network/link"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
@@ -128,8 +129,8 @@ func New(deps Deps) *Part {
 
 	deps.Registry.Add(bus.Hooks{Stopped: func() { p.deleted = keptObjects{} }})
 	for _, kind := range []bus.Record{bus.RecordUpdate, bus.RecordInteraction, bus.RecordDeletion} {
-		deps.Registry.OnRecordAt(kind, func(from *bus.Federate, r *wire.Reader, at *bus.Cursor) {
-			at.Skip(p.onMessage(from, kind, r, at.Message(), at.Rest()))
+		deps.Registry.OnRecords(kind, func(from *bus.Federate, r *wire.Reader, m *link.Message, following []byte) (taken int) {
+			return p.onMessage(from, kind, r, m, following)
 		})
 	}
 	deps.Registry.OnRecord(bus.RecordUpdateRequest, p.onRequest)
