@@ -79,7 +79,7 @@ func (d *Directory) Announce(to *contacts.Contact, held Announcement) {
 // Goodbye spares the others from waiting for this peer's answers.
 func (d *Directory) Goodbye() {
 	for _, c := range d.book.All() {
-		if c.Live {
+		if c.Live() {
 			d.send(c, []byte{kindGoodbye})
 		}
 	}
@@ -114,7 +114,7 @@ func (d *Directory) Receive(from *contacts.Contact, kind byte, r *wire.Reader) {
 }
 
 func (d *Directory) onQuery(from *contacts.Contact, q query) {
-	from.Live = true
+	from.NoteLive()
 
 	reply := answer{search: q.search, number: q.number}
 	for _, s := range d.searches {

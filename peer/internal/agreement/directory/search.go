@@ -75,7 +75,7 @@ type respondent struct {
 
 // isAwaited reports whether the search still needs this peer's answer.
 func (r *respondent) isAwaited() bool {
-	givenUp := !r.Live || r.queries >= mostQueries
+	givenUp := !r.Live() || r.queries >= mostQueries
 	return !r.answered && (r.required || !givenUp)
 }
 
@@ -172,7 +172,7 @@ func (d *Directory) addPeers(s *Search, now time.Duration) {
 		}
 	}
 	for _, c := range d.book.All() {
-		if c.Live {
+		if c.Live() {
 			s.respondent(c)
 		}
 	}

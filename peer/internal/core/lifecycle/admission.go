@@ -98,7 +98,7 @@ func (ms *Memberships) tickAdmissions(now time.Duration) {
 		case now < a.retryAt:
 		case a.isDecided():
 			a.retryAt = host.Forever
-		case a.unanswered >= mostUnanswered || !a.asked.Live:
+		case a.unanswered >= mostUnanswered || !a.asked.Live():
 			a.failed = errNoAnswer
 			a.retryAt = host.Forever
 		default:

@@ -22,7 +22,7 @@ func (ms *Memberships) announce() {
 
 func (ms *Memberships) announceToOutsiders(m *membership) {
 	for _, contact := range ms.book.All() {
-		if contact.Live && m.others[contact] == nil {
+		if contact.Live() && m.others[contact] == nil {
 			ms.book.Challenge(contact)
 			ms.directory.Announce(contact, m.announcement())
 		}

@@ -117,7 +117,7 @@ func (ms *Memberships) enter(ctx context.Context, name string, modules []*omt.Mo
 
 	a.listing = search.Found[0]
 	a.asked = search.Holder
-	a.asked.Live = true
+	a.asked.NoteLive()
 	err = ms.awaitAdmission(ctx, a)
 	return a.admitted, err
 }

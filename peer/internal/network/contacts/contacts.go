@@ -34,8 +34,8 @@ const (
 type Contact struct {
 	ID   host.ID
 	Addr netip.AddrPort
-	// Live is false while gossip suspects it, until it is found or says something new.
-	Live bool
+	// live is false while gossip suspects it, until it is found or says something new.
+	live bool
 
 	// found says that gossip has it in sight, and so will report its end.
 	found   bool
@@ -104,10 +104,16 @@ func (b *Book) Know(id host.ID, addr netip.AddrPort) *Contact {
 	return c
 }
 
+// Live reports whether the peer is thought to be running.
+func (c *Contact) Live() bool { return c.live }
+
+// NoteLive notes a sign that the peer is running.
+func (c *Contact) NoteLive() { c.live = true }
+
 // Note is Know for a peer that is said to be alive.
 func (b *Book) Note(id host.ID, addr netip.AddrPort) *Contact {
 	c := b.Know(id, addr)
-	c.Live = true
+	c.live = true
 	return c
 }
 
@@ -146,7 +152,7 @@ func (b *Book) sweep() {
 			return false
 		}
 		isStale := now-c.heardAt > forgetAfter
-		isDoubtful := !c.Live || !c.Verified()
+		isDoubtful := !c.live || !c.Verified()
 		forget := isStale || (isFull && isDoubtful)
 		if forget {
 			delete(b.byID, c.ID)
@@ -197,7 +203,7 @@ func (b *Book) Doubt(id host.ID) {
 	if c == nil {
 		return
 	}
-	c.Live = false
+	c.live = false
 	c.found = false
 	c.heardAt = b.host.Now()
 }

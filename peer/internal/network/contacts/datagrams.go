@@ -140,7 +140,7 @@ func (b *Book) onHandshake(from *Contact, nonce uint64, content []byte) *Contact
 	if !from.Verified() && answer == from.challenge {
 		// Whatever it sealed before this answer might be a recording.
 		from.window = newReplayWindow(nonce)
-		from.Live = true
+		from.live = true
 	}
 	if challenge != noChallenge {
 		b.sendHandshake(from, challenge)

@@ -25,5 +25,5 @@
 //	flow.go      The Part, and what it knows of every federate's level.
 //	own.go       Measuring and reporting this federate's own level.
 //	wait.go      Sends that must wait, and cycles of them.
-//	requests.go  The pacing of requests.
+//	requests.go  The pacing of requests and registrations.
 package flow

@@ -136,9 +136,6 @@ func (p *Part) levelOf(slot members.Slot) level {
 	return hasRoom
 }
 
-// Full returns the federates that have asked their senders to wait. This one may be among them.
-func (p *Part) Full() members.Set { return p.full }
-
 func (p *Part) status(s *hla.Status) {
 	awaited := p.full.Union(p.blockers).Common(p.roster.Others())
 	for slot := range awaited.All() {

@@ -23,8 +23,40 @@ type window struct {
 	proposed uint64
 }
 
-// Admit counts size bytes for a request or a registration. It reports false if that must wait for earlier ones to arrive.
-func (p *Part) Admit(size int) bool {
+// AdmitRequest counts a request whose arguments have size bytes. It returns a Wait if a federate has no room for its callback,
+// or if earlier requests must arrive first.
+func (p *Part) AdmitRequest(size int) error {
+	const requestBytes = 256
+	overfull := p.Overfull()
+	if !overfull.Empty() {
+		return p.WaitForAnswer(overfull)
+	}
+
+	admitted := p.admit(requestBytes + size)
+	if !admitted {
+		return p.WaitForAnswer(members.Set{})
+	}
+	return nil
+}
+
+// AdmitRegistration counts the registration of an object. It returns a Wait unless every other federate can take one more.
+// Registrations take far more room at their receivers than on the wire, so the link's window would let too many be under way.
+func (p *Part) AdmitRegistration(name string) error {
+	const registrationBytes = 32
+	blockers := p.Blocking(link.Data, p.roster.Others())
+	if !blockers.Empty() {
+		return p.WaitForRoom(blockers)
+	}
+
+	admitted := p.admit(registrationBytes + len(name))
+	if !admitted {
+		return p.WaitForAnswer(p.outbox.Owed())
+	}
+	return nil
+}
+
+// admit counts size bytes for a request or a registration. It reports false if that must wait for earlier ones to arrive.
+func (p *Part) admit(size int) bool {
 	if p.window.used >= portionBytes {
 		if !p.previousPortionArrived() {
 			return false

@@ -11,7 +11,8 @@ import (
 // It never reaches the program: the core waits, and then calls the service again.
 type Wait struct {
 	blockers members.Set
-	forRoom  bool
+	// forRoom says that the blockers lack room. Otherwise their answer is awaited.
+	forRoom bool
 }
 
 func (w *Wait) Error() string {
@@ -30,8 +31,13 @@ func AsWait(err error) *Wait {
 // Blockers returns the federates that the service waits for.
 func (w *Wait) Blockers() members.Set { return w.blockers }
 
-// ForRoom reports whether the service competes with this federate's other sends for room at the blockers.
-func (w *Wait) ForRoom() bool { return w.forRoom }
+// Contested returns the receivers at which the service competes for room with this federate's other sends.
+func (w *Wait) Contested() members.Set {
+	if !w.forRoom {
+		return members.Set{}
+	}
+	return w.blockers
+}
 
 // Blocking returns those of to for which a send on a lane must wait, because their queues or the links to them are full.
 func (p *Part) Blocking(lane link.Lane, to members.Set) members.Set {
