@@ -1,0 +1,250 @@
+package servicetable
+
+import "github.com/meshrti/meshrti/peer/hla"
+
+var timeManagement = Group{
+	ID:    hla.TimeManagement,
+	Title: "Time management",
+
+	Services: []Service{
+		{
+			Name: "enableTimeRegulation",
+			Doc: `lets this federate send in timestamp order, and has constrained federates wait for it.
+				TimeRegulationEnabled follows, with a time that may have jumped forward.`,
+			Arguments: []Argument{lookahead},
+			Raises: []*hla.Error{
+				hla.ErrInvalidLookahead, hla.ErrInTimeAdvancingState, hla.ErrRequestForTimeRegulationPending,
+				hla.ErrTimeRegulationAlreadyEnabled,
+			},
+			Protocol: 89,
+			Order:    Order{Class: "HLAenableTimeRegulation"},
+			Test:     "TestEnableAndDisableTimeRegulation",
+		},
+		{
+			Name:     "disableTimeRegulation",
+			Doc:      "undoes EnableTimeRegulation.",
+			Raises:   []*hla.Error{hla.ErrTimeRegulationIsNotEnabled},
+			Protocol: 90,
+			Order:    Order{Class: "HLAdisableTimeRegulation"},
+			Test:     "TestEnableAndDisableTimeRegulation",
+		},
+		{
+			Name: "enableTimeConstrained",
+			Doc: `has this federate receive in timestamp order. TimeConstrainedEnabled follows, once no message can arrive
+				before its time.`,
+			Raises: []*hla.Error{
+				hla.ErrInTimeAdvancingState, hla.ErrRequestForTimeConstrainedPending, hla.ErrTimeConstrainedAlreadyEnabled,
+			},
+			Protocol: 91,
+			Order:    Order{Class: "HLAenableTimeConstrained"},
+			Test:     "TestEnableAndDisableTimeConstrained",
+		},
+		{
+			Name:     "disableTimeConstrained",
+			Doc:      "undoes EnableTimeConstrained. Queued messages come in receive order.",
+			Raises:   []*hla.Error{hla.ErrTimeConstrainedIsNotEnabled},
+			Protocol: 92,
+			Order:    Order{Class: "HLAdisableTimeConstrained"},
+			Test:     "TestEnableAndDisableTimeConstrained",
+		},
+		{
+			Name:      "timeAdvanceRequest",
+			Doc:       "asks for every message up to and including t, and then a grant to t.",
+			Arguments: []Argument{logicalTime},
+			Raises: []*hla.Error{
+				hla.ErrLogicalTimeAlreadyPassed, hla.ErrInvalidLogicalTime, hla.ErrInTimeAdvancingState,
+				hla.ErrRequestForTimeRegulationPending, hla.ErrRequestForTimeConstrainedPending,
+			},
+			Protocol: 93,
+			Order:    Order{Class: "HLAtimeAdvanceRequest"},
+			Test:     "TestEachAdvanceReleasesAnotherFederate",
+		},
+		{
+			Name:      "timeAdvanceRequestAvailable",
+			Doc:       "is TimeAdvanceRequest, except that more may come for t after the grant.",
+			Arguments: []Argument{logicalTime},
+			Raises: []*hla.Error{
+				hla.ErrLogicalTimeAlreadyPassed, hla.ErrInvalidLogicalTime, hla.ErrInTimeAdvancingState,
+				hla.ErrRequestForTimeRegulationPending, hla.ErrRequestForTimeConstrainedPending,
+			},
+			Protocol: 94,
+			Order:    Order{Class: "HLAtimeAdvanceRequestAvailable"},
+			Test:     "TestEachAdvanceReleasesAnotherFederate",
+		},
+		{
+			Name:      "nextMessageRequest",
+			Doc:       "asks for the next messages and a grant to their time, or to t if that is sooner.",
+			Arguments: []Argument{logicalTime},
+			Raises: []*hla.Error{
+				hla.ErrLogicalTimeAlreadyPassed, hla.ErrInvalidLogicalTime, hla.ErrInTimeAdvancingState,
+				hla.ErrRequestForTimeRegulationPending, hla.ErrRequestForTimeConstrainedPending,
+			},
+			Protocol: 95,
+			Order:    Order{Class: "HLAnextMessageRequest"},
+			Test:     "TestEachAdvanceReleasesAnotherFederate",
+		},
+		{
+			Name:      "nextMessageRequestAvailable",
+			Doc:       "is NextMessageRequest, except that more may come for the granted time.",
+			Arguments: []Argument{logicalTime},
+			Raises: []*hla.Error{
+				hla.ErrLogicalTimeAlreadyPassed, hla.ErrInvalidLogicalTime, hla.ErrInTimeAdvancingState,
+				hla.ErrRequestForTimeRegulationPending, hla.ErrRequestForTimeConstrainedPending,
+			},
+			Protocol: 96,
+			Order:    Order{Class: "HLAnextMessageRequestAvailable"},
+			Test:     "TestEachAdvanceReleasesAnotherFederate",
+		},
+		{
+			Name:      "flushQueueRequest",
+			Doc:       "asks for every queued message at once, whatever its time, and a grant to what is safe up to t.",
+			Arguments: []Argument{logicalTime},
+			Raises: []*hla.Error{
+				hla.ErrLogicalTimeAlreadyPassed, hla.ErrInvalidLogicalTime, hla.ErrInTimeAdvancingState,
+				hla.ErrRequestForTimeRegulationPending, hla.ErrRequestForTimeConstrainedPending,
+			},
+			Protocol: 97,
+			Order:    Order{Class: "HLAflushQueueRequest"},
+			Test:     "TestEachAdvanceReleasesAnotherFederate",
+		},
+		{
+			Name:     "enableAsynchronousDelivery",
+			Doc:      "lets a constrained federate get receive-order messages between advances too.",
+			Raises:   []*hla.Error{hla.ErrAsynchronousDeliveryAlreadyEnabled},
+			Protocol: 98,
+			Order:    Order{Class: "HLAenableAsynchronousDelivery"},
+			Test:     "TestAsynchronousDelivery",
+		},
+		{
+			Name:     "disableAsynchronousDelivery",
+			Doc:      "undoes EnableAsynchronousDelivery.",
+			Raises:   []*hla.Error{hla.ErrAsynchronousDeliveryAlreadyDisabled},
+			Protocol: 99,
+			Order:    Order{Class: "HLAdisableAsynchronousDelivery"},
+			Test:     "TestAsynchronousDelivery",
+		},
+		{
+			Name: "queryGALT",
+			Doc: `returns the earliest time for which another federate may still send a message. The result is not set if no
+				other federate regulates. Status says which federate that is.`,
+			Results:  []Argument{{Name: "galt", Type: TimeQueryReturn}},
+			Protocol: 100,
+			Test:     "TestTimeQueries",
+		},
+		{
+			Name:     "queryLogicalTime",
+			Doc:      "returns the federate's time.",
+			Results:  []Argument{{Name: "now", Type: LogicalTime}},
+			Protocol: 101,
+			Test:     "TestTimeQueries",
+		},
+		{
+			Name: "queryLITS",
+			Doc: `returns the earlier of GALT and the time of the next queued message. The result is not set if there is
+				neither.`,
+			Results:  []Argument{{Name: "lits", Type: TimeQueryReturn}},
+			Protocol: 102,
+			Test:     "TestTimeQueries",
+		},
+		{
+			Name:      "modifyLookahead",
+			Doc:       "changes the lookahead. A smaller one takes effect as time advances.",
+			Arguments: []Argument{lookahead},
+			Raises:    []*hla.Error{hla.ErrInvalidLookahead, hla.ErrInTimeAdvancingState, hla.ErrTimeRegulationIsNotEnabled},
+			Protocol:  103,
+			Order:     Order{Class: "HLAmodifyLookahead"},
+			Test:      "TestModifyAndQueryLookahead",
+		},
+		{
+			Name:     "queryLookahead",
+			Doc:      "returns the lookahead in effect.",
+			Results:  []Argument{lookahead},
+			Raises:   []*hla.Error{hla.ErrTimeRegulationIsNotEnabled},
+			Protocol: 104,
+			Test:     "TestModifyAndQueryLookahead",
+		},
+		{
+			Name:      "retract",
+			Doc:       "takes back a message whose time is still beyond the federate's time plus its lookahead.",
+			Arguments: []Argument{retraction},
+			Kind:      Request,
+			Raises: []*hla.Error{
+				hla.ErrMessageCanNoLongerBeRetracted, hla.ErrInvalidMessageRetractionHandle,
+				hla.ErrTimeRegulationIsNotEnabled,
+			},
+			Protocol: 105,
+			Test:     "TestRetractAndRequestRetraction",
+		},
+		{
+			Name:       "changeAttributeOrderType",
+			Doc:        "sets the order in which this federate sends attributes of one object, while it owns them.",
+			Arguments:  []Argument{object, attributes, order},
+			Raises:     []*hla.Error{hla.ErrAttributeNotOwned, hla.ErrAttributeNotDefined, hla.ErrObjectInstanceNotKnown},
+			Undeclared: []*hla.Error{hla.ErrInvalidOrderType},
+			Protocol:   106,
+			Order:      Order{Class: "HLAchangeAttributeOrderType"},
+			Test:       "TestChangeOrderType",
+		},
+		{
+			Name:     "changeDefaultAttributeOrderType",
+			Editions: Since2025,
+			Doc: `sets the order in which this federate sends attributes that it registers or acquires from now on, of
+				objects that it knows as class.`,
+			Arguments:  []Argument{objectClass, attributes, order},
+			Raises:     []*hla.Error{hla.ErrAttributeNotDefined, hla.ErrObjectClassNotDefined},
+			Undeclared: []*hla.Error{hla.ErrInvalidOrderType},
+			Protocol:   107,
+			Test:       "TestDefaultOrderAndTransportation",
+		},
+		{
+			Name:       "changeInteractionOrderType",
+			Doc:        "sets the order in which this federate sends a class.",
+			Arguments:  []Argument{interactionClass, order},
+			Raises:     []*hla.Error{hla.ErrInteractionClassNotPublished, hla.ErrInteractionClassNotDefined},
+			Undeclared: []*hla.Error{hla.ErrInvalidOrderType},
+			Protocol:   108,
+			Order:      Order{Class: "HLAchangeInteractionOrderType"},
+			Test:       "TestChangeOrderType",
+		},
+	},
+
+	Callbacks: []Callback{
+		{
+			Name:      "timeRegulationEnabled",
+			Doc:       "says that the federate now regulates, and gives its time.",
+			Arguments: []Argument{logicalTime},
+			Protocol:  58,
+			Test:      "TestEnableAndDisableTimeRegulation",
+		},
+		{
+			Name:      "timeConstrainedEnabled",
+			Doc:       "says that the federate is now constrained, and gives its time.",
+			Arguments: []Argument{logicalTime},
+			Protocol:  59,
+			Test:      "TestEnableAndDisableTimeConstrained",
+		},
+		{
+			Name:     "flushQueueGrant",
+			Editions: Since2025,
+			Doc: `ends a flush. The optimistic time is the one that would have been granted had no further message been
+				possible. For a federate without this callback, TimeAdvanceGrant ends a flush.`,
+			Arguments: []Argument{{Name: "granted", Type: LogicalTime}, {Name: "optimistic", Type: LogicalTime}},
+			Protocol:  60,
+			Test:      "TestFlushQueueRequest",
+		},
+		{
+			Name:      "timeAdvanceGrant",
+			Doc:       "ends an advance, and gives the federate's new time.",
+			Arguments: []Argument{logicalTime},
+			Protocol:  61,
+			Test:      "TestTimeAdvanceRequest",
+		},
+		{
+			Name:      "requestRetraction",
+			Doc:       "says that the sender has retracted a message which this federate has already received.",
+			Arguments: []Argument{retraction},
+			Protocol:  62,
+			Test:      "TestRetractAndRequestRetraction",
+		},
+	},
+}
