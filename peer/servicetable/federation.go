@@ -27,8 +27,8 @@ var federationManagement = Group{
 				{Protocol: 4, Message: "ConnectWithConfigurationAndCredentials", Takes: []Argument{configuration, credentials}},
 			},
 			Overloads2010: []Overload{
-				{},
-				{Takes: []Argument{localSettings}},
+				{Void: true},
+				{Takes: []Argument{localSettings}, Void: true},
 			},
 			Adapted:    true,
 			Unreported: true,
