@@ -147,12 +147,12 @@ func TestFederationSwitches(t *testing.T) {
 			a := r.joinTo(switched(on, "true"), "a")
 			b := r.join("b")
 			outsider := r.connect("outsider")
-			for i, get := range []func(*peer.Peer) (bool, error){
-				(*peer.Peer).GetAutoProvideSwitch, (*peer.Peer).GetAdvisoriesUseKnownClassSwitch, (*peer.Peer).GetNonRegulatedGrantSwitch,
-				(*peer.Peer).GetDelaySubscriptionEvaluationSwitch, (*peer.Peer).GetAllowRelaxedDDMSwitch,
+			for i, get := range []func(*actor) (bool, error){
+				(*actor).GetAutoProvideSwitch, (*actor).GetAdvisoriesUseKnownClassSwitch, (*actor).GetNonRegulatedGrantSwitch,
+				(*actor).GetDelaySubscriptionEvaluationSwitch, (*actor).GetAllowRelaxedDDMSwitch,
 			} {
-				gives(r, names[i] == on)(get(b.Peer))
-				r.fails(errOf(get(outsider.Peer)), peer.ErrFederateNotExecutionMember)
+				gives(r, names[i] == on)(get(b))
+				r.fails(errOf(get(outsider)), peer.ErrFederateNotExecutionMember)
 			}
 			r.ok(a.PublishObjectClassAttributes(thing, labelAndPlace))
 			a.register(thing, "t")

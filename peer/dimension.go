@@ -24,91 +24,100 @@ const (
 	SupportServices            = hla.SupportServices
 )
 
-// GetAvailableDimensionsForClassAttribute returns the dimensions that a region may have if it is used with an attribute.
-func (p *Peer) GetAvailableDimensionsForClassAttribute(class ObjectClassHandle, attribute AttributeHandle) ([]DimensionHandle, error) {
-	return query(p, "getAvailableDimensionsForClassAttribute", func(x *core.Execution) ([]DimensionHandle, error) {
-		x.Supply(class, attribute)
-		c, a, err := classAttribute(x, class, attribute)
-		if err != nil {
-			return nil, err
+func getDimensionHandle(x *core.Execution, name string) (DimensionHandle, error) {
+	dimension, err := x.FOM.Model().Dimension(name)
+	if err != nil {
+		return 0, notFound(err)
+	}
+	return dimension.Handle, nil
+}
+
+func getDimensionName(x *core.Execution, dimension DimensionHandle) (string, error) {
+	definition, err := byHandle(x.FOM.Model().Dimensions, dimension, ErrInvalidDimensionHandle)
+	if err != nil {
+		return "", err
+	}
+	return definition.Name, nil
+}
+
+func getDimensionUpperBound(x *core.Execution, dimension DimensionHandle) (uint64, error) {
+	definition, err := byHandle(x.FOM.Model().Dimensions, dimension, ErrInvalidDimensionHandle)
+	if err != nil {
+		return 0, err
+	}
+	return definition.UpperBound, nil
+}
+
+func getAvailableDimensionsForClassAttribute(
+	x *core.Execution, class ObjectClassHandle, attribute AttributeHandle,
+) ([]DimensionHandle, error) {
+	classDefinition, attributeDefinition, err := classAttribute(x, class, attribute)
+	if err != nil {
+		return nil, err
+	}
+	return regions.OfAttribute(classDefinition, attributeDefinition), nil
+}
+
+func getAvailableDimensionsForObjectClass(x *core.Execution, class ObjectClassHandle) ([]DimensionHandle, error) {
+	definition, err := byHandle(x.FOM.Model().ObjectClasses, class, ErrInvalidObjectClassHandle)
+	if err != nil {
+		return nil, err
+	}
+
+	dimensions := regions.OfObjectClass(definition)
+	for _, attribute := range x.FOM.Model().Attributes {
+		if bus.IsA(definition, attribute.Class) {
+			dimensions = append(dimensions, attribute.Dimensions...)
 		}
-		return regions.OfAttribute(c, a), nil
-	})
+	}
+	slices.Sort(dimensions)
+	return slices.Compact(dimensions), nil
 }
 
-// GetAvailableDimensionsForObjectClass returns the dimensions that are available to any attribute of a class.
-func (p *Peer) GetAvailableDimensionsForObjectClass(class ObjectClassHandle) ([]DimensionHandle, error) {
-	return query(p, "getAvailableDimensionsForObjectClass", func(x *core.Execution) ([]DimensionHandle, error) {
-		x.Supply(class)
-		c, err := entry(x.FOM.Model().ObjectClasses, class, ErrInvalidObjectClassHandle)
-		if err != nil {
-			return nil, err
-		}
-		dimensions := regions.OfObjectClass(c)
-		for _, a := range x.FOM.Model().Attributes {
-			if bus.IsA(c, a.Class) {
-				dimensions = append(dimensions, a.Dimensions...)
-			}
-		}
-		slices.Sort(dimensions)
-		return slices.Compact(dimensions), nil
-	})
+func getAvailableDimensionsForInteractionClass(x *core.Execution, class InteractionClassHandle) ([]DimensionHandle, error) {
+	definition, err := byHandle(x.FOM.Model().InteractionClasses, class, ErrInvalidInteractionClassHandle)
+	if err != nil {
+		return nil, err
+	}
+	return regions.OfInteractionClass(definition), nil
 }
 
-// GetAvailableDimensionsForInteractionClass returns the dimensions that a region may have if it is used with a class.
-func (p *Peer) GetAvailableDimensionsForInteractionClass(class InteractionClassHandle) ([]DimensionHandle, error) {
-	return query(p, "getAvailableDimensionsForInteractionClass", func(x *core.Execution) ([]DimensionHandle, error) {
-		x.Supply(class)
-		c, err := entry(x.FOM.Model().InteractionClasses, class, ErrInvalidInteractionClassHandle)
-		if err != nil {
-			return nil, err
-		}
-		return regions.OfInteractionClass(c), nil
-	})
+// Handles are the same at every federate and are never given again, so each valid one is its own normal form.
+
+func normalizeFederateHandle(x *core.Execution, federate FederateHandle) (uint64, error) {
+	_, err := x.Federation.NameOf(federate)
+	if err != nil {
+		return 0, fmt.Errorf("%w: %d", ErrInvalidFederateHandle, federate)
+	}
+	return uint64(federate), nil
 }
 
-// Handles are the same at every federate and are never given again, so each is its own normal form.
-func normalize[H ~uint8 | ~uint32 | ~uint64](p *Peer, service string, h H, invalid error, valid func(*core.Execution) bool) (uint64, error) {
-	return query(p, service, func(x *core.Execution) (uint64, error) {
-		x.Supply(h)
-		if !valid(x) {
-			return 0, fmt.Errorf("%w: %d", invalid, h)
-		}
-		return uint64(h), nil
-	})
+func normalizeServiceGroup(_ *core.Execution, group ServiceGroup) (uint64, error) {
+	if group > SupportServices {
+		return 0, fmt.Errorf("%w: %d", ErrInvalidServiceGroup, group)
+	}
+	return uint64(group), nil
 }
 
-// NormalizeFederateHandle returns a federate's point in the dimension HLAfederate.
-func (p *Peer) NormalizeFederateHandle(h FederateHandle) (uint64, error) {
-	return normalize(p, "normalizeFederateHandle", h, ErrInvalidFederateHandle, func(x *core.Execution) bool {
-		_, err := x.Federation.NameOf(h)
-		return err == nil
-	})
+func normalizeObjectClassHandle(x *core.Execution, class ObjectClassHandle) (uint64, error) {
+	_, err := x.FOM.ObjectClass(class)
+	if err != nil {
+		return 0, fmt.Errorf("%w: %d", ErrInvalidObjectClassHandle, class)
+	}
+	return uint64(class), nil
 }
 
-// NormalizeServiceGroup returns a group's point in the dimension HLAserviceGroup.
-func (p *Peer) NormalizeServiceGroup(group ServiceGroup) (uint64, error) {
-	return normalize(p, "normalizeServiceGroup", group, ErrInvalidServiceGroup, func(*core.Execution) bool { return group <= SupportServices })
+func normalizeInteractionClassHandle(x *core.Execution, class InteractionClassHandle) (uint64, error) {
+	_, err := x.FOM.InteractionClass(class)
+	if err != nil {
+		return 0, fmt.Errorf("%w: %d", ErrInvalidInteractionClassHandle, class)
+	}
+	return uint64(class), nil
 }
 
-// NormalizeObjectClassHandle returns a number for a class that is the same at every federate.
-func (p *Peer) NormalizeObjectClassHandle(h ObjectClassHandle) (uint64, error) {
-	return normalize(p, "normalizeObjectClassHandle", h, ErrInvalidObjectClassHandle, func(x *core.Execution) bool {
-		_, err := x.FOM.ObjectClass(h)
-		return err == nil
-	})
-}
-
-// NormalizeInteractionClassHandle returns a number for a class that is the same at every federate.
-func (p *Peer) NormalizeInteractionClassHandle(h InteractionClassHandle) (uint64, error) {
-	return normalize(p, "normalizeInteractionClassHandle", h, ErrInvalidInteractionClassHandle, func(x *core.Execution) bool {
-		_, err := x.FOM.InteractionClass(h)
-		return err == nil
-	})
-}
-
-// NormalizeObjectInstanceHandle returns a number for an object that is the same at every federate.
-// It takes up to 64 bits. The object must exist, but this federate need not have discovered it.
-func (p *Peer) NormalizeObjectInstanceHandle(h ObjectInstanceHandle) (uint64, error) {
-	return normalize(p, "normalizeObjectInstanceHandle", h, ErrInvalidObjectInstanceHandle, func(x *core.Execution) bool { return x.Objects.Find(h) != nil })
+func normalizeObjectInstanceHandle(x *core.Execution, object ObjectInstanceHandle) (uint64, error) {
+	if x.Objects.Find(object) == nil {
+		return 0, fmt.Errorf("%w: %d", ErrInvalidObjectInstanceHandle, object)
+	}
+	return uint64(object), nil
 }

@@ -5,92 +5,117 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/services/advisory"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
+	"github.com/meshrti/meshrti/peer/internal/services/mom"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 )
 
-// directed runs a declaration of interactions that the FOM directs at a class.
-func (p *Peer) directed(service string, class ObjectClassHandle, interactions []InteractionClassHandle, declare func(*core.Execution), more ...any) error {
-	return p.core.Do(service, func(x *core.Execution) error {
-		x.Supply(class, interactions)
-		x.Supply(more...)
-		c, err := x.FOM.ObjectClass(class)
+// checkDirected checks that the FOM directs each of some interactions at a class.
+func checkDirected(x *core.Execution, class ObjectClassHandle, interactions []InteractionClassHandle) error {
+	target, err := x.FOM.ObjectClass(class)
+	if err != nil {
+		return err
+	}
+	for _, handle := range interactions {
+		interaction, err := x.FOM.InteractionClass(handle)
 		if err != nil {
 			return err
 		}
-		for _, h := range interactions {
-			interaction, err := x.FOM.InteractionClass(h)
-			if err != nil {
-				return err
-			}
-			listed := interaction
-			for listed != nil && !slices.Contains(c.DirectedInteractions, listed.Handle) {
-				listed = listed.Parent
-			}
-			if listed == nil {
-				return fmt.Errorf("%w: %s is no directed interaction of %s", ErrInteractionClassNotDefined, interaction.Name, c.Name)
-			}
+		if !isDirectedAt(interaction, target) {
+			return fmt.Errorf("%w: %s is no directed interaction of %s", ErrInteractionClassNotDefined, interaction.Name, target.Name)
 		}
-		declare(x)
-		return nil
-	})
+	}
+	return nil
 }
 
-// PublishObjectClassDirectedInteractions lets this federate direct interactions at objects of a class and its subclasses.
-func (p *Peer) PublishObjectClassDirectedInteractions(class ObjectClassHandle, interactions []InteractionClassHandle) error {
-	return p.directed("publishObjectClassDirectedInteractions", class, interactions, func(x *core.Execution) {
-		x.Declarations.PublishDirected(class, interactions, true)
-	})
-}
-
-// UnpublishObjectClassDirectedInteractions undoes that for some interactions or, given nil, for all.
-func (p *Peer) UnpublishObjectClassDirectedInteractions(class ObjectClassHandle, interactions []InteractionClassHandle) error {
-	return p.directed("unpublishObjectClassDirectedInteractions", class, interactions, func(x *core.Execution) {
-		if interactions == nil {
-			interactions = x.Declarations.Publication(class).Directed
+// isDirectedAt reports whether an object class lists an interaction class, or one above it.
+func isDirectedAt(interaction *omt.InteractionClass, target *omt.ObjectClass) bool {
+	for class := interaction; class != nil; class = class.Parent {
+		if slices.Contains(target.DirectedInteractions, class.Handle) {
+			return true
 		}
-		x.Declarations.PublishDirected(class, interactions, false)
-	})
+	}
+	return false
 }
 
-// SubscribeObjectClassDirectedInteractions has this federate receive interactions that are directed at objects
-// of a class and its subclasses: at those of which it owns an attribute or, universally, at all that it knows.
-func (p *Peer) SubscribeObjectClassDirectedInteractions(class ObjectClassHandle, interactions []InteractionClassHandle, universally bool) error {
-	return p.directed("subscribeObjectClassDirectedInteractions", class, interactions, func(x *core.Execution) {
-		x.Declarations.Subscribe(declaration.Directed, uint32(class), declaration.Members(interactions), nil, declaration.Terms{Universal: universally})
-	}, universally)
+func publishObjectClassDirectedInteractions(x *core.Execution, class ObjectClassHandle, interactions []InteractionClassHandle) error {
+	err := checkDirected(x, class, interactions)
+	if err != nil {
+		return err
+	}
+	x.Declarations.PublishDirected(class, interactions, true)
+	return nil
 }
 
-// UnsubscribeObjectClassDirectedInteractions undoes that for some interactions or, given nil, for all.
-func (p *Peer) UnsubscribeObjectClassDirectedInteractions(class ObjectClassHandle, interactions []InteractionClassHandle) error {
-	return p.directed("unsubscribeObjectClassDirectedInteractions", class, interactions, func(x *core.Execution) {
-		ended := declaration.Members(interactions)
-		if interactions == nil {
-			x.Declarations.EachSubscription(func(t declaration.Topic, _ *declaration.Area, _ declaration.Terms) {
-				if t.Kind == declaration.Directed && t.Class == uint32(class) {
-					ended = append(ended, t.Member)
-				}
-			})
-		}
-		x.Declarations.Unsubscribe(declaration.Directed, uint32(class), ended, nil)
-	})
+func unpublishObjectClassDirectedInteractions(
+	x *core.Execution, class ObjectClassHandle, interactions []InteractionClassHandle,
+) error {
+	err := checkDirected(x, class, interactions)
+	if err != nil {
+		return err
+	}
+	if interactions == nil {
+		interactions = x.Declarations.Publication(class).Directed
+	}
+	x.Declarations.PublishDirected(class, interactions, false)
+	return nil
 }
 
-// SendDirectedInteraction is SendInteraction at a known object. It arrives as ReceiveDirectedInteraction
-// at the subscribers that know the object, or discover it first. If one of them subscribes to its attributes
-// only in regions, a reliable send waits a round trip to their owners, to learn whether those overlap.
-func (p *Peer) SendDirectedInteraction(ctx context.Context, class InteractionClassHandle, object ObjectInstanceHandle, values []ParameterValue, options ...SendOption) (h RetractionHandle, err error) {
-	all := sendOptions(options)
-	var inquiry advisory.Inquiry
-	err = p.core.Send(ctx, "sendDirectedInteraction", func(x *core.Execution) (err error) {
-		h, err = x.Messages.Direct(class, object, values, &all, func(o *objects.Object, to members.Set) members.Set {
-			return x.Advisories.Inquire(&inquiry, o, to)
+func subscribeObjectClassDirectedInteractions(
+	x *core.Execution, class ObjectClassHandle, interactions []InteractionClassHandle, universally bool,
+) error {
+	err := checkDirected(x, class, interactions)
+	if err != nil {
+		return err
+	}
+	terms := declaration.Terms{Universal: universally}
+	x.Declarations.Subscribe(declaration.Directed, uint32(class), declaration.Members(interactions), nil, terms)
+	return nil
+}
+
+func unsubscribeObjectClassDirectedInteractions(
+	x *core.Execution, class ObjectClassHandle, interactions []InteractionClassHandle,
+) error {
+	err := checkDirected(x, class, interactions)
+	if err != nil {
+		return err
+	}
+
+	ended := declaration.Members(interactions)
+	if interactions == nil {
+		x.Declarations.EachSubscription(func(topic declaration.Topic, _ *declaration.Area, _ declaration.Terms) {
+			if topic.Kind == declaration.Directed && topic.Class == uint32(class) {
+				ended = append(ended, topic.Member)
+			}
 		})
-		sent(x, h, err, values, &all, uint64(class), uint64(object))
+	}
+	x.Declarations.Unsubscribe(declaration.Directed, uint32(class), ended, nil)
+	return nil
+}
+
+// sendDirectedInteraction runs its own send, because its inquiry must last from one attempt to the next.
+func (p *Peer) sendDirectedInteraction(
+	ctx context.Context, report mom.Report,
+	class InteractionClassHandle, object ObjectInstanceHandle, values []ParameterValue, options []SendOption,
+) (retraction RetractionHandle, err error) {
+	reportWithResult := func() mom.Call {
+		call := report()
+		call.Result = retraction
+		return call
+	}
+
+	merged := mergeSendOptions(options)
+	var inquiry advisory.Inquiry
+	err = p.core.Send(ctx, reportWithResult, func(x *core.Execution) (err error) {
+		inquire := func(target *objects.Object, to members.Set) members.Set {
+			return x.Advisories.Inquire(&inquiry, target, to)
+		}
+		retraction, err = x.Messages.Direct(class, object, values, &merged, inquire)
 		return err
 	})
-	return h, err
+	return retraction, err
 }

@@ -10,70 +10,63 @@ import (
 
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/core"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/federation"
+	"github.com/meshrti/meshrti/peer/internal/services/mom"
 )
 
 // Federation describes an execution to create.
 type Federation struct {
+	// Name tells the execution from the others of its domain.
 	Name string
-	// Files are FOM modules to read, in FED or XML. Modules, which are read already, come after them.
-	Files   []string
+	// Files are the paths of FOM modules to read, in FED or XML.
+	Files []string
+	// Modules are FOM modules that were read already. They are merged after Files.
 	Modules []*omt.Module
 	// TimeType defaults to the one that the FOM names, or else Float64Time.
 	TimeType TimeType
-	// CarryOnAlone lets every side of a network partition go on without the others,
-	// where by default only a quorum does.
+	// CarryOnAlone lets every side of a network partition go on without the others.
+	// By default only a side with a quorum does.
 	CarryOnAlone bool
 }
 
 // Federate describes who joins.
 type Federate struct {
 	// Name must be unique in the execution. If it is empty, the RTI makes one up.
-	Name, Type string
-	// Files and Modules are merged into the execution's FOM.
-	Files   []string
+	Name string
+	// Type is any text that says what kind of federate this is.
+	Type string
+	// Files are the paths of FOM modules to merge into the execution's FOM.
+	Files []string
+	// Modules are FOM modules that were read already. They are merged after Files.
 	Modules []*omt.Module
 }
 
+// readModules returns the modules in some files, followed by those that were read already.
 func readModules(files []string, read []*omt.Module) ([]*omt.Module, error) {
-	if i := slices.Index(read, nil); i >= 0 {
-		return nil, fmt.Errorf("%w: Modules[%d] is nil", ErrErrorReadingFDD, i)
+	missing := slices.Index(read, nil)
+	if missing >= 0 {
+		return nil, fmt.Errorf("%w: Modules[%d] is nil", ErrErrorReadingFDD, missing)
 	}
-	modules := make([]*omt.Module, len(files))
-	for i, file := range files {
-		var err error
-		var unopened *fs.PathError
-		modules[i], err = omt.ReadFile(file)
-		if errors.As(err, &unopened) {
+
+	var modules []*omt.Module
+	for _, file := range files {
+		module, err := omt.ReadFile(file)
+		_, unopened := errors.AsType[*fs.PathError](err)
+		if unopened {
 			return nil, fmt.Errorf("%w: %w", ErrCouldNotOpenFDD, err)
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrErrorReadingFDD, err)
 		}
+		modules = append(modules, module)
 	}
 	return append(modules, read...), nil
 }
 
-// CreateFederationExecution creates an execution, which this peer keeps until it disconnects.
-// Of several peers that create one name at once, one succeeds. A peer that cannot
-// look for an execution of that name waits until it can, or until ctx ends.
-func (p *Peer) CreateFederationExecution(ctx context.Context, f Federation) error {
-	_, err := outside[any](p, "createFederationExecution", nil, p.create(ctx, f), f.Name, designators(f.Files, f.Modules), f.TimeType)
-	return err
-}
-
-func designators(files []string, modules []*omt.Module) []string {
-	names := slices.Clone(files)
-	for _, m := range modules {
-		if m != nil {
-			names = append(names, m.Name)
-		}
-	}
-	return names
-}
-
-func (p *Peer) create(ctx context.Context, f Federation) error {
+func (p *Peer) createFederationExecution(ctx context.Context, f Federation) error {
 	if f.Name == "" {
 		return errors.New("the federation has no name")
 	}
@@ -81,133 +74,113 @@ func (p *Peer) create(ctx context.Context, f Federation) error {
 	if err != nil {
 		return err
 	}
-	model, err := federation.Merge(omt.Standard(), modules)
+	fom, err := federation.Merge(omt.Standard(), modules)
 	if err != nil {
 		return err
 	}
-	switch cmp.Or(f.TimeType, TimeType(model.TimeType), Float64Time) {
+
+	switch cmp.Or(f.TimeType, TimeType(fom.TimeType), Float64Time) {
 	case Float64Time:
-		return p.core.Create(ctx, f.Name, model, lbts.Float, f.CarryOnAlone)
+		return p.core.Create(ctx, f.Name, fom, lbts.Float, f.CarryOnAlone)
 	case Integer64Time:
-		return p.core.Create(ctx, f.Name, model, lbts.Integer, f.CarryOnAlone)
+		return p.core.Create(ctx, f.Name, fom, lbts.Integer, f.CarryOnAlone)
 	}
 	return fmt.Errorf("%w: %q is neither %s nor %s", ErrCouldNotCreateLogicalTimeFactory, f.TimeType, Float64Time, Integer64Time)
 }
 
-// DestroyFederationExecution ends an execution that no federate is joined to.
-func (p *Peer) DestroyFederationExecution(ctx context.Context, name string) error {
-	_, err := outside[any](p, "destroyFederationExecution", nil, p.core.Destroy(ctx, name), name)
-	return err
+func (p *Peer) destroyFederationExecution(ctx context.Context, name string) error {
+	return p.core.Destroy(ctx, name)
 }
 
-// ListFederationExecutions returns the executions that the peers in sight keep.
-func (p *Peer) ListFederationExecutions(ctx context.Context) ([]FederationExecution, error) {
-	list, err := p.core.List(ctx)
-	return outside(p, "listFederationExecutions", list, err)
+func (p *Peer) listFederationExecutions(ctx context.Context) ([]FederationExecution, error) {
+	return p.core.List(ctx)
 }
 
-// ListFederationExecutionMembers returns the federates of an execution, in order of joining.
-func (p *Peer) ListFederationExecutionMembers(ctx context.Context, name string) ([]FederationMember, error) {
-	list, err := p.core.Members(ctx, name)
-	return outside(p, "listFederationExecutionMembers", list, err, name)
+func (p *Peer) listFederationExecutionMembers(ctx context.Context, name string) ([]FederationMember, error) {
+	return p.core.Members(ctx, name)
 }
 
-// JoinFederationExecution makes this peer a federate.
-func (p *Peer) JoinFederationExecution(ctx context.Context, name string, as Federate) (FederateHandle, error) {
-	return p.join(ctx, name, as, core.Expectation{})
+func (p *Peer) joinFederationExecution(ctx context.Context, name string, as Federate) (FederateHandle, error) {
+	return p.joinExpecting(ctx, name, as, core.Expectation{})
 }
 
-func (p *Peer) join(ctx context.Context, name string, as Federate, expected core.Expectation) (FederateHandle, error) {
+// joinExpecting joins an execution, unless it is not as expected.
+func (p *Peer) joinExpecting(ctx context.Context, name string, as Federate, expected core.Expectation) (FederateHandle, error) {
 	modules, err := readModules(as.Files, as.Modules)
-	err = cmp.Or(err, bus.CheckName("the federate's name", as.Name), bus.CheckName("the federate's type", as.Type))
 	if err != nil {
 		return 0, err
 	}
-	h, err := p.core.Join(ctx, name, as.Name, as.Type, modules, expected)
-	return outside(p, "joinFederationExecution", h, err, as.Name, as.Type, name, designators(as.Files, as.Modules))
+	err = cmp.Or(bus.CheckName("the federate's name", as.Name), bus.CheckName("the federate's type", as.Type))
+	if err != nil {
+		return 0, err
+	}
+	return p.core.Join(ctx, name, as.Name, as.Type, modules, expected)
 }
 
-// CreateAndJoin creates the federation unless it exists, and joins it. Its modules are merged either way.
-// It fails if the federation exists with another time type than f.TimeType, unless that is empty.
-func (p *Peer) CreateAndJoin(ctx context.Context, f Federation, as Federate) (h FederateHandle, err error) {
-	f.Modules, err = readModules(f.Files, f.Modules)
+func (p *Peer) createAndJoin(ctx context.Context, f Federation, as Federate) (FederateHandle, error) {
+	modules, err := readModules(f.Files, f.Modules)
 	if err != nil {
 		return 0, err
 	}
-	f.Files, as.Modules = nil, slices.Concat(f.Modules, as.Modules)
-	// The execution may end between the two steps, when its last peer leaves.
-	for err = ErrFederationExecutionDoesNotExist; errors.Is(err, ErrFederationExecutionDoesNotExist); {
-		err = p.CreateFederationExecution(ctx, f)
-		if err == nil || errors.Is(err, ErrFederationExecutionAlreadyExists) {
-			h, err = p.join(ctx, f.Name, as, core.Expectation{TimeType: f.TimeType, CarryOnAlone: f.CarryOnAlone})
+	f.Files = nil
+	f.Modules = modules
+	as.Modules = slices.Concat(modules, as.Modules)
+	expected := core.Expectation{TimeType: f.TimeType, CarryOnAlone: f.CarryOnAlone}
+
+	for {
+		err := p.CreateFederationExecution(ctx, f)
+		if err != nil && !errors.Is(err, ErrFederationExecutionAlreadyExists) {
+			return 0, err
+		}
+		federate, err := p.joinExpecting(ctx, f.Name, as, expected)
+		p.reportIfJoined(func() mom.Call { return describeJoinFederationExecution(f.Name, as, federate) }, err)
+
+		// The execution may end between the two steps, when its last peer leaves.
+		if !errors.Is(err, ErrFederationExecutionDoesNotExist) {
+			return federate, err
 		}
 	}
-	return h, err
 }
 
-// ResignFederationExecution ends this peer's time as a federate, once all that it sent has been
-// received. Callbacks that have not run are dropped. If ctx ends first, it still goes ahead.
-func (p *Peer) ResignFederationExecution(ctx context.Context, action ResignAction) error {
-	return p.core.Resign(ctx, action, false)
+// resignFederationExecution leaves the report to the core, which also reports the resignations of Close and of the MOM.
+func (p *Peer) resignFederationExecution(ctx context.Context, _ mom.Report, action ResignAction) error {
+	return p.core.Resign(ctx, describeResignFederationExecution, action, false)
 }
 
-// WaitForFederates waits until at least count federates are joined, this one included.
-func (p *Peer) WaitForFederates(ctx context.Context, count int) error {
-	joined := 0
-	err := p.core.Await(ctx, "", func(x *core.Execution) (func() bool, error) {
-		return func() bool {
-			joined = len(x.Roster.Federates())
-			return joined >= count
-		}, nil
-	})
-	if err != nil && ctx.Err() != nil {
-		return fmt.Errorf("%d of %d federates have joined: %w", joined, count, err)
-	}
-	return err
+func (p *Peer) waitForFederates(ctx context.Context, count int) error {
+	return p.awaitCount(ctx, count, "federates", func(x *core.Execution) int { return len(x.Roster.Federates()) })
 }
 
-// RegisterFederationSynchronizationPoint registers a point for the given federates,
-// or else for all that are joined before it is complete.
-func (p *Peer) RegisterFederationSynchronizationPoint(label string, tag []byte, federates ...FederateHandle) error {
-	return p.core.Request("registerFederationSynchronizationPoint", len(label)+len(tag), func(x *core.Execution) error {
-		x.Supply(label, tag, federates)
-		return x.Points.Register(label, tag, federates)
-	})
+func registerFederationSynchronizationPoint(x *core.Execution, label string, tag []byte, federates []FederateHandle) error {
+	return x.Points.Register(label, tag, federates)
 }
 
-// SynchronizationPointAchieved says that this federate has come to an announced point.
-func (p *Peer) SynchronizationPointAchieved(label string, succeeded bool) error {
-	return p.core.Do("synchronizationPointAchieved", func(x *core.Execution) error {
-		x.Supply(label, succeeded)
-		return x.Points.Achieve(label, succeeded)
-	})
+func synchronizationPointAchieved(x *core.Execution, label string, succeeded bool) error {
+	return x.Points.Achieve(label, succeeded)
 }
 
-// Synchronize achieves a point, registering it if nobody has, and runs callbacks until every
-// federate has achieved it. All subscriptions and reliable messages from before it have then arrived.
-func (p *Peer) Synchronize(ctx context.Context, label string) error {
+func (p *Peer) synchronize(ctx context.Context, report mom.Report, label string) error {
 	err := p.core.AwaitRoom(ctx, len(label))
 	if err != nil {
 		return err
 	}
+
 	var meeting *federation.Meeting
-	return p.core.Complete(ctx, "synchronizationPointAchieved", func(x *core.Execution) (err error) {
-		x.Supply(label, true)
+	achieve := func(x *core.Execution) (err error) {
 		meeting, err = x.Points.Meet(label)
 		return err
-	}, func(x *core.Execution) bool { return meeting.Done && !x.Saves.Behind() })
+	}
+	synchronized := func(x *core.Execution) bool { return meeting.Done && !x.Saves.Behind() }
+	return p.core.Complete(ctx, report, achieve, synchronized)
 }
 
-// GetAutomaticResignDirective returns what is done for this federate if it is lost, or closed while joined.
-func (p *Peer) GetAutomaticResignDirective() (ResignAction, error) {
-	return query(p, "getAutomaticResignDirective", func(x *core.Execution) (ResignAction, error) { return x.Roster.Self().Directive, nil })
+func getAutomaticResignDirective(x *core.Execution) (ResignAction, error) {
+	return x.Roster.Self().Directive, nil
 }
 
-// SetAutomaticResignDirective changes that, and returns once every peer has it.
-func (p *Peer) SetAutomaticResignDirective(ctx context.Context, action ResignAction) error {
-	return p.core.Await(ctx, "setAutomaticResignDirective", func(x *core.Execution) (func() bool, error) {
-		x.Supply(action)
-		request, err := x.Federation.SetDirective(action)
-		return func() bool { return request.Done }, err
+func (p *Peer) setAutomaticResignDirective(ctx context.Context, report mom.Report, action ResignAction) error {
+	_, err := p.awaitEntry(ctx, report, func(x *core.Execution) (*ledger.Request, error) {
+		return x.Federation.SetDirective(action)
 	})
+	return err
 }

@@ -12,8 +12,8 @@ import (
 
 func TestConnectListAndDisconnect(t *testing.T) {
 	scenario(t, func(r *rig) {
-		r.fails(errOf(peer.Connect(peer.Config{CallbackModel: peer.Immediate + 1})), peer.ErrUnsupportedCallbackModel)
-		creator := must(peer.Connect(peer.Config{Host: r.Sim.NewHost()}))
+		r.fails(errOf(r.connectWith(peer.Config{CallbackModel: peer.Immediate + 1})), peer.ErrUnsupportedCallbackModel)
+		creator := must(r.connectWith(peer.Config{Host: r.Sim.NewHost()}))
 		other := r.connect("other")
 		r.ok(errOf(creator.CreateAndJoin(r.ctx, world, peer.Federate{})))
 		r.fails(creator.Disconnect(), peer.ErrFederateIsExecutionMember)

@@ -2,7 +2,6 @@ package peer
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/core"
@@ -47,61 +46,32 @@ var (
 	ErrProxyAlreadyOffered = calls.ErrOffered
 )
 
-// OfferProxy ranks this federate behind those that already offer to be the microservice proxy.
-// Package proxy calls it, and suits most federates better.
-//
-// While this federate is the proxy, serve gets each call on a goroutine of its own, and returns the
-// outputs, or none for no result yet. Run becomes the run number unless an earlier offer has fixed that.
-// If ctx ends first, the offer still goes ahead.
-//
-// Any state behind serve is this federate's own to save and restore, like its attribute values, and
-// a restore brings back the saved MicroserviceRun. For state that lies elsewhere, use OfferSavingProxy.
-func (p *Peer) OfferProxy(ctx context.Context, run int64, serve func(context.Context, MicroserviceCall) ([][]byte, error)) error {
-	return p.OfferSavingProxy(ctx, run, serve, nil)
+// microserviceFunc serves one call to a microservice.
+type microserviceFunc = func(context.Context, MicroserviceCall) ([][]byte, error)
+
+func (p *Peer) offerProxy(ctx context.Context, run int64, serve microserviceFunc) error {
+	return p.offerSavingProxy(ctx, run, serve, nil)
 }
 
-// OfferSavingProxy is OfferProxy for a proxy whose services follow saves and restores through saver.
-// Each restore then starts a new MicroserviceRun.
-func (p *Peer) OfferSavingProxy(ctx context.Context, run int64, serve func(context.Context, MicroserviceCall) ([][]byte, error), saver MicroserviceSaver) error {
-	return p.awaitProxyEntry(ctx, func(x *core.Execution) (*ledger.Request, error) {
+func (p *Peer) offerSavingProxy(ctx context.Context, run int64, serve microserviceFunc, saver MicroserviceSaver) error {
+	_, err := p.awaitEntry(ctx, nil, func(x *core.Execution) (*ledger.Request, error) {
 		worker := x.Calls.NewWorker(p.core.Tasks(x), serve, saver)
 		return x.Calls.Offer(run, worker)
 	})
-}
-
-// WithdrawProxy ends this federate's offer, as its resignation does. The next in rank takes over the open calls.
-func (p *Peer) WithdrawProxy(ctx context.Context) error {
-	return p.awaitProxyEntry(ctx, func(x *core.Execution) (*ledger.Request, error) { return x.Calls.Withdraw(), nil })
-}
-
-func (p *Peer) awaitProxyEntry(ctx context.Context, propose func(*core.Execution) (*ledger.Request, error)) error {
-	return p.core.Await(ctx, "", func(x *core.Execution) (func() bool, error) {
-		request, err := propose(x)
-		return func() bool { return request.Done }, err
-	})
-}
-
-// Proxies returns the microservice proxy, if there is one, and then the standbys in their order.
-func (p *Peer) Proxies() ([]FederateHandle, error) {
-	return query(p, "", func(x *core.Execution) ([]FederateHandle, error) { return x.Calls.Offers(), nil })
-}
-
-// MicroserviceRun returns what services are told of this execution.
-func (p *Peer) MicroserviceRun() (MicroserviceRun, error) {
-	return query(p, "", func(x *core.Execution) (MicroserviceRun, error) { return x.Calls.Run(), nil })
-}
-
-// WaitForProxies waits until at least count federates offer to be the microservice proxy.
-func (p *Peer) WaitForProxies(ctx context.Context, count int) error {
-	offers := 0
-	err := p.core.Await(ctx, "", func(x *core.Execution) (func() bool, error) {
-		return func() bool {
-			offers = len(x.Calls.Offers())
-			return offers >= count
-		}, nil
-	})
-	if err != nil && ctx.Err() != nil {
-		return fmt.Errorf("%d of %d microservice proxies have joined: %w", offers, count, err)
-	}
 	return err
 }
+
+func (p *Peer) withdrawProxy(ctx context.Context) error {
+	_, err := p.awaitEntry(ctx, nil, func(x *core.Execution) (*ledger.Request, error) {
+		return x.Calls.Withdraw(), nil
+	})
+	return err
+}
+
+func (p *Peer) waitForProxies(ctx context.Context, count int) error {
+	return p.awaitCount(ctx, count, "microservice proxies", func(x *core.Execution) int { return len(x.Calls.Offers()) })
+}
+
+func proxies(x *core.Execution) ([]FederateHandle, error) { return x.Calls.Offers(), nil }
+
+func microserviceRun(x *core.Execution) (MicroserviceRun, error) { return x.Calls.Run(), nil }

@@ -10,268 +10,178 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/mom"
 )
 
-// manage carries out the MOM's orders for this federate, in turn, until none is left.
-func (p *Peer) manage() {
+// obeyOrders carries out the MOM's orders for this federate, in turn, until none is left.
+// It runs as a task of its own, because an order calls a service just as the federate would.
+func (p *Peer) obeyOrders() {
 	p.core.AwaitJoin()
 	for {
-		var o *mom.Order
-		var answered bool
-		if err := p.core.Query("", func(x *core.Execution) error {
-			o = x.Management.Next()
-			answered = o != nil && x.Management.Answer(o)
-			return nil
-		}); err != nil || o == nil {
+		order, answered := p.nextOrder()
+		if order == nil {
 			return
 		}
+
 		var err error
 		if !answered {
-			if call := p.serviceFor(o); o.Fault == nil {
-				err = call()
-			}
+			err = p.obey(orderReader{order})
 		}
-		err = cmp.Or(o.Fault, err)
+		err = cmp.Or(order.Fault(), err)
 		if err != nil {
-			// This fails only if the federate has left, and then it has nobody to tell.
-			_ = p.core.Query("", func(x *core.Execution) error {
-				x.Management.Refuse(o, err)
-				return nil
-			})
+			p.refuse(order, err)
 		}
 	}
 }
 
-// These bind a service to its arguments, so that all of them are read before it is called.
-
-func bind1[A any](service func(A) error, a A) func() error { return func() error { return service(a) } }
-
-func bind2[A, B any](service func(A, B) error, a A, b B) func() error {
-	return func() error { return service(a, b) }
+// nextOrder takes the next order, if there is one and this peer is still a federate.
+// The MOM answers at once those that need no service.
+func (p *Peer) nextOrder() (order *mom.Order, answered bool) {
+	_ = p.core.Query(nil, func(x *core.Execution) error { // A federate that has left has no orders.
+		order = x.Management.Next()
+		if order != nil {
+			answered = x.Management.Answer(order)
+		}
+		return nil
+	})
+	return order, answered
 }
 
-// order reads the parameters that several of the MOM's orders have.
-type order struct{ *mom.Order }
-
-func (o order) object() ObjectInstanceHandle {
-	return mom.Parameter(o.Order, "HLAobjectInstance", DecodeHandle[ObjectInstanceHandle])
-}
-
-func (o order) objectClass() ObjectClassHandle {
-	return mom.Parameter(o.Order, "HLAobjectClass", DecodeHandle[ObjectClassHandle])
-}
-
-func (o order) attributes() []AttributeHandle {
-	return mom.Parameter(o.Order, "HLAattributeList", DecodeHandles[AttributeHandle])
-}
-
-func (o order) interaction() InteractionClassHandle {
-	return mom.Parameter(o.Order, "HLAinteractionClass", DecodeHandle[InteractionClassHandle])
-}
-
-func (o order) interactions() []InteractionClassHandle {
-	return mom.Parameter(o.Order, "HLAinteractionClassList", DecodeHandles[InteractionClassHandle])
-}
-
-func (o order) activity() SubscribeOption { return SubscribeOption{passive: !o.Flag("HLAactive")} }
-
-func (o order) sendOrder() Order { return Receive + Order(o.Number("HLAsendOrder", 0, 1)) }
-
-func (o order) resignAction(name string) ResignAction {
-	return ResignAction(o.Number(name, int32(UnconditionallyDivestAttributes), int32(NoAction)))
-}
-
-func (o order) transportation() Transportation {
-	return mom.Parameter(o.Order, "HLAtransportation", func(data []byte) (Transportation, error) {
-		name, err := encoding.UnicodeString.Decode(data)
-		t, invalid := named(name, Reliable, BestEffort, ErrInvalidTransportationName)
-		return t, cmp.Or(err, invalid)
+func (p *Peer) refuse(order *mom.Order, cause error) {
+	_ = p.core.Query(nil, func(x *core.Execution) error { // A federate that has left has nobody to tell.
+		x.Management.Refuse(order, cause)
+		return nil
 	})
 }
 
-// serviceFor reads an order's parameters, and returns the call that carries it out.
-func (p *Peer) serviceFor(o *mom.Order) func() error {
-	for _, find := range []func(order) func() error{p.adjustment, p.federationService, p.declarationService, p.objectService, p.timeService} {
-		if call := find(order{o}); call != nil {
-			return call
-		}
-	}
-	return func() error { return fmt.Errorf("%w: %s is no order", ErrInteractionClassNotDefined, o.Class.Name) }
-}
-
-func (p *Peer) adjustment(o order) func() error {
+// obey carries out an order that needs a service. All but three are the call of one service, and come from the table.
+func (p *Peer) obey(o orderReader) error {
 	switch o.Class.Name {
-	case "HLAsetServiceReporting":
-		return bind1(p.SetServiceReportingSwitch, o.Flag("HLAreportingState"))
-	case "HLAsetExceptionReporting":
-		return bind1(p.SetExceptionReportingSwitch, o.Flag("HLAreportingState"))
+	case "HLAresignFederationExecution":
+		return p.resignByOrder(o)
+	case "HLAmodifyAttributeState":
+		return p.modifyAttributeState(o)
 	case "HLAsetSwitches":
 		return p.setSwitches(o)
-	case "HLAmodifyAttributeState":
-		object := o.object()
-		attributes := []AttributeHandle{mom.Parameter(o.Order, "HLAattribute", DecodeHandle[AttributeHandle])}
-		if owned := o.Number("HLAattributeState", 0, 1) == 1; owned {
-			return func() error { return p.AttributeOwnershipAcquisitionIfAvailable(object, attributes, nil) }
-		}
-		return bind2(p.divestByOrder, object, attributes)
 	}
-	return nil
+	return p.callOrderedService(o)
 }
 
-func (p *Peer) divestByOrder(object ObjectInstanceHandle, attributes []AttributeHandle) error {
+func (p *Peer) resignByOrder(o orderReader) error {
+	action := o.readResignAction("HLAresignAction")
+	if o.Fault() != nil {
+		return o.Fault()
+	}
+	reason := fmt.Sprintf("%q resigned it through the MOM", o.From)
+	return p.core.Dismiss(describeResignFederationExecution, action, reason)
+}
+
+func (p *Peer) modifyAttributeState(o orderReader) error {
+	const unowned, owned = 0, 1
+	object := o.readObjectInstanceHandle("HLAobjectInstance")
+	attribute := o.readAttributeHandle("HLAattribute")
+	state := o.Number("HLAattributeState", unowned, owned)
+	if o.Fault() != nil {
+		return o.Fault()
+	}
+
+	attributes := []AttributeHandle{attribute}
+	if state == owned {
+		return p.AttributeOwnershipAcquisitionIfAvailable(object, attributes, nil)
+	}
 	return p.UnconditionalAttributeOwnershipDivestiture(context.Background(), object, attributes, nil)
 }
 
-func (p *Peer) setSwitches(o order) func() error {
-	var calls []func() error
-	for _, s := range []struct {
-		name string
-		set  func(bool) error
-	}{
-		{"HLAserviceReporting", p.SetServiceReportingSwitch}, // first, since only this one can be refused
-		{"HLAexceptionReporting", p.SetExceptionReportingSwitch},
-		{"HLAsendServiceReportsToFile", p.SetSendServiceReportsToFileSwitch},
-		{"HLAconveyRegionDesignatorSets", p.SetConveyRegionDesignatorSetsSwitch},
-		{"HLAobjectClassRelevanceAdvisory", p.SetObjectClassRelevanceAdvisorySwitch},
-		{"HLAattributeRelevanceAdvisory", p.SetAttributeRelevanceAdvisorySwitch},
-		{"HLAattributeScopeAdvisory", p.SetAttributeScopeAdvisorySwitch},
-		{"HLAinteractionRelevanceAdvisory", p.SetInteractionRelevanceAdvisorySwitch},
-	} {
-		if o.Has(s.name) {
-			calls = append(calls, bind1(s.set, o.Flag(s.name)))
-		}
-	}
-	if name := "HLAautomaticResignAction"; o.Has(name) {
-		calls = append(calls, bind2(p.SetAutomaticResignDirective, context.Background(), o.resignAction(name)))
-	}
-	return func() (err error) {
-		for i := 0; i < len(calls) && err == nil; i++ {
-			err = calls[i]()
-		}
-		return err
-	}
+// orderedSwitch is a parameter of HLAsetSwitches, and the service that sets its switch.
+type orderedSwitch struct {
+	parameter string
+	set       func(*Peer, bool) error
 }
 
-func (p *Peer) federationService(o order) func() error {
-	switch o.Class.Name {
-	case "HLAresignFederationExecution":
-		return bind2(p.core.Dismiss, o.resignAction("HLAresignAction"), fmt.Sprintf("%q resigned it through the MOM", o.From))
-	case "HLAsynchronizationPointAchieved":
-		return bind2(p.SynchronizationPointAchieved, mom.Parameter(o.Order, "HLAlabel", encoding.UnicodeString.Decode), true)
-	case "HLAfederateSaveBegun":
-		return p.FederateSaveBegun
-	case "HLAfederateSaveComplete":
-		if o.Flag("HLAsuccessIndicator") {
-			return p.FederateSaveComplete
+// setSwitches reads every parameter before it sets any switch, so that a faulty order changes nothing.
+func (p *Peer) setSwitches(o orderReader) error {
+	var changes []func() error
+	for _, ordered := range orderedSwitches {
+		if o.Has(ordered.parameter) {
+			on := o.readBoolean(ordered.parameter)
+			changes = append(changes, func() error { return ordered.set(p, on) })
 		}
-		return p.FederateSaveNotComplete
-	case "HLAfederateRestoreComplete":
-		if o.Flag("HLAsuccessIndicator") {
-			return p.FederateRestoreComplete
-		}
-		return p.FederateRestoreNotComplete
 	}
-	return nil
-}
-
-func (p *Peer) declarationService(o order) func() error {
-	switch o.Class.Name {
-	case "HLApublishObjectClassAttributes":
-		return bind2(p.PublishObjectClassAttributes, o.objectClass(), o.attributes())
-	case "HLAunpublishObjectClassAttributes":
-		return bind2(p.UnpublishObjectClassAttributes, o.objectClass(), o.attributes())
-	case "HLApublishInteractionClass":
-		return bind1(p.PublishInteractionClass, o.interaction())
-	case "HLAunpublishInteractionClass":
-		return bind1(p.UnpublishInteractionClass, o.interaction())
-	case "HLAsubscribeObjectClassAttributes":
-		class := o.objectClass()
-		attributes := o.attributes()
-		activity := o.activity()
-		return func() error { return p.SubscribeObjectClassAttributes(class, attributes, activity) }
-	case "HLAunsubscribeObjectClassAttributes":
-		return bind2(p.UnsubscribeObjectClassAttributes, o.objectClass(), o.attributes())
-	case "HLAsubscribeInteractionClass":
-		class := o.interaction()
-		activity := o.activity()
-		return func() error { return p.SubscribeInteractionClass(class, activity) }
-	case "HLAunsubscribeInteractionClass":
-		return bind1(p.UnsubscribeInteractionClass, o.interaction())
-	case "HLApublishObjectClassDirectedInteractions":
-		return bind2(p.PublishObjectClassDirectedInteractions, o.objectClass(), o.interactions())
-	case "HLAunpublishObjectClassDirectedInteractions":
-		return bind2(p.UnpublishObjectClassDirectedInteractions, o.objectClass(), o.interactions())
-	case "HLAsubscribeObjectClassDirectedInteractions":
-		class := o.objectClass()
-		interactions := o.interactions()
-		return func() error { return p.SubscribeObjectClassDirectedInteractions(class, interactions, false) }
-	case "HLAunsubscribeObjectClassDirectedInteractions":
-		return bind2(p.UnsubscribeObjectClassDirectedInteractions, o.objectClass(), o.interactions())
+	if o.Has("HLAautomaticResignAction") {
+		action := o.readResignAction("HLAautomaticResignAction")
+		changes = append(changes, func() error { return p.SetAutomaticResignDirective(context.Background(), action) })
 	}
-	return nil
-}
+	if o.Fault() != nil {
+		return o.Fault()
+	}
 
-func (p *Peer) objectService(o order) func() error {
-	switch o.Class.Name {
-	case "HLAdeleteObjectInstance":
-		object := o.object()
-		options := []SendOption(nil)
-		if o.Has("HLAtag") {
-			options = append(options, Tag(mom.Parameter(o.Order, "HLAtag", encoding.OpaqueData.Decode)))
-		}
-		if o.Has("HLAtimeStamp") {
-			options = append(options, At(o.Time("HLAtimeStamp")))
-		}
-		return func() error {
-			_, err := p.DeleteObjectInstance(context.Background(), object, options...)
+	for _, change := range changes {
+		err := change()
+		if err != nil {
 			return err
 		}
-	case "HLAlocalDeleteObjectInstance":
-		return bind1(p.LocalDeleteObjectInstance, o.object())
-	case "HLArequestAttributeTransportationTypeChange":
-		object := o.object()
-		attributes := o.attributes()
-		t := o.transportation()
-		return func() error { return p.RequestAttributeTransportationTypeChange(object, attributes, t) }
-	case "HLArequestInteractionTransportationTypeChange":
-		return bind2(p.RequestInteractionTransportationTypeChange, o.interaction(), o.transportation())
-	case "HLAunconditionalAttributeOwnershipDivestiture":
-		return bind2(p.divestByOrder, o.object(), o.attributes())
 	}
 	return nil
 }
 
-func (p *Peer) timeService(o order) func() error {
-	switch o.Class.Name {
-	case "HLAenableTimeRegulation":
-		return bind1(p.EnableTimeRegulation, o.Time("HLAlookahead"))
-	case "HLAdisableTimeRegulation":
-		return p.DisableTimeRegulation
-	case "HLAenableTimeConstrained":
-		return p.EnableTimeConstrained
-	case "HLAdisableTimeConstrained":
-		return p.DisableTimeConstrained
-	case "HLAtimeAdvanceRequest":
-		return bind1(p.TimeAdvanceRequest, o.Time("HLAtimeStamp"))
-	case "HLAtimeAdvanceRequestAvailable":
-		return bind1(p.TimeAdvanceRequestAvailable, o.Time("HLAtimeStamp"))
-	case "HLAnextMessageRequest":
-		return bind1(p.NextMessageRequest, o.Time("HLAtimeStamp"))
-	case "HLAnextMessageRequestAvailable":
-		return bind1(p.NextMessageRequestAvailable, o.Time("HLAtimeStamp"))
-	case "HLAflushQueueRequest":
-		return bind1(p.FlushQueueRequest, o.Time("HLAtimeStamp"))
-	case "HLAenableAsynchronousDelivery":
-		return p.EnableAsynchronousDelivery
-	case "HLAdisableAsynchronousDelivery":
-		return p.DisableAsynchronousDelivery
-	case "HLAmodifyLookahead":
-		return bind1(p.ModifyLookahead, o.Time("HLAlookahead"))
-	case "HLAchangeAttributeOrderType":
-		object := o.object()
-		attributes := o.attributes()
-		sendOrder := o.sendOrder()
-		return func() error { return p.ChangeAttributeOrderType(object, attributes, sendOrder) }
-	case "HLAchangeInteractionOrderType":
-		return bind2(p.ChangeInteractionOrderType, o.interaction(), o.sendOrder())
-	}
-	return nil
+// orderReader decodes the parameters of an order. It has a method for each servicetable.Type that an order can give.
+// A parameter that is missing or malformed becomes the order's Fault.
+type orderReader struct{ *mom.Order }
+
+func (o orderReader) unknown() error {
+	return fmt.Errorf("%w: %s is no order", ErrInteractionClassNotDefined, o.Class.Name)
+}
+
+func (o orderReader) readBoolean(name string) bool { return o.Flag(name) }
+
+func (o orderReader) readString(name string) string {
+	return mom.Parameter(o.Order, name, encoding.UnicodeString.Decode)
+}
+
+func (o orderReader) readBytes(name string) []byte {
+	return mom.Parameter(o.Order, name, encoding.OpaqueData.Decode)
+}
+
+func (o orderReader) readObjectClassHandle(name string) ObjectClassHandle {
+	return mom.Parameter(o.Order, name, DecodeHandle[ObjectClassHandle])
+}
+
+func (o orderReader) readObjectInstanceHandle(name string) ObjectInstanceHandle {
+	return mom.Parameter(o.Order, name, DecodeHandle[ObjectInstanceHandle])
+}
+
+func (o orderReader) readAttributeHandle(name string) AttributeHandle {
+	return mom.Parameter(o.Order, name, DecodeHandle[AttributeHandle])
+}
+
+func (o orderReader) readAttributeHandleSet(name string) []AttributeHandle {
+	return mom.Parameter(o.Order, name, DecodeHandles[AttributeHandle])
+}
+
+func (o orderReader) readInteractionClassHandle(name string) InteractionClassHandle {
+	return mom.Parameter(o.Order, name, DecodeHandle[InteractionClassHandle])
+}
+
+func (o orderReader) readInteractionClassHandleSet(name string) []InteractionClassHandle {
+	return mom.Parameter(o.Order, name, DecodeHandles[InteractionClassHandle])
+}
+
+func (o orderReader) readLogicalTime(name string) Time { return o.Time(name) }
+
+func (o orderReader) readLogicalTimeInterval(name string) Time { return o.Time(name) }
+
+// readOrderType converts from the MOM's enumeration, which counts from 0.
+func (o orderReader) readOrderType(name string) Order {
+	return Receive + Order(o.Number(name, 0, 1))
+}
+
+func (o orderReader) readResignAction(name string) ResignAction {
+	return ResignAction(o.Number(name, int32(UnconditionallyDivestAttributes), int32(NoAction)))
+}
+
+func (o orderReader) readTransportationTypeHandle(name string) Transportation {
+	return mom.Parameter(o.Order, name, func(data []byte) (Transportation, error) {
+		text, err := encoding.UnicodeString.Decode(data)
+		if err != nil {
+			return 0, err
+		}
+		return named(text, Reliable, BestEffort, ErrInvalidTransportationName)
+	})
 }

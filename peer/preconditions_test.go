@@ -56,17 +56,17 @@ func (a *actor) callBlank(name string) error {
 	return err
 }
 
-// refusesEveryService requires one error from every method on the services page, but those excepted.
+// refusesEveryService requires one error from every standard service, but those excepted.
 func (a *actor) refusesEveryService(want error, except ...[]string) {
 	a.rig.t.Helper()
-	for _, row := range serviceRows() {
-		for _, name := range row.goNames {
-			if strings.Contains(name, ".") || slices.Contains(slices.Concat(except...), name) {
-				continue
-			}
-			if err := a.callBlank(name); !errors.Is(err, want) {
-				a.rig.t.Errorf("%s gave the error %v, want %v", name, err, want)
-			}
+	for _, service := range standardMethods() {
+		name := service.GoName()
+		if slices.Contains(slices.Concat(except...), name) {
+			continue
+		}
+		err := a.callBlank(name)
+		if !errors.Is(err, want) {
+			a.rig.t.Errorf("%s gave the error %v, want %v", name, err, want)
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 // Every method that is reported, called with values that stand for nothing, has at least its arguments in the report.
 func TestEveryServiceReportHasItsArguments(t *testing.T) {
 	noServices := []string{
-		"AwaitGrant", "Close", "CreateAndJoin", "Disconnect", "Evoke", "EvokeCallback", "EvokeMultipleCallbacks", "FinalTime", "ForceGrant", "InteractionClass",
+		"AwaitGrant", "CheckTimeService", "Close", "CreateAndJoin", "Disconnect", "Evoke", "EvokeCallback", "EvokeMultipleCallbacks", "FinalTime", "ForceGrant", "InteractionClass",
 		"MicroserviceRun", "Model", "ObjectClass", "OfferProxy", "OfferSavingProxy", "Proxies", "SetPolicies", "Status", "SubscribeToEverything",
 		"WaitForFederates", "WaitForProxies", "WaitUntilReceived", "WithdrawProxy",
 	}

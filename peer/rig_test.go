@@ -100,6 +100,7 @@ func (r *rig) fails(err, want error) {
 		r.t.Helper()
 		r.t.Fatalf("got error %v, want %v", err, want)
 	}
+	r.evidence().noteRefusal(err, want)
 }
 
 // gives checks a service's result.
@@ -239,6 +240,7 @@ func (a *actor) expect(want ...string) {
 	if got := a.take(); !slices.Equal(got, want) {
 		a.rig.t.Fatalf("%s got %q, want %q", a.name, got, want)
 	}
+	a.rig.evidence().noteExpected(want...)
 }
 
 // expectStarting is expect for a single callback, of which only the start is known.
@@ -247,6 +249,7 @@ func (a *actor) expectStarting(prefix string) {
 	if got := a.take(); len(got) != 1 || !strings.HasPrefix(got[0], prefix) {
 		a.rig.t.Fatalf("%s got %q, want one that starts with %q", a.name, got, prefix)
 	}
+	a.rig.evidence().noteExpected(prefix)
 }
 
 // settle lets subscriptions and registrations spread, and clears the logs.

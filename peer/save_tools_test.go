@@ -93,6 +93,7 @@ func TestAToolHearsOfSavesAndRestoresInOrder(t *testing.T) {
 		r.deeplyEqual(got, []string{
 			"receive Event Text=before", "ToolSawSave " + save, "receive Event Text=after", "ToolSawRestore " + save + " [3]", "FederationRestored",
 		})
+		r.evidence().noteExpected(got...)
 		r.ok(tool.PublishInteractionClass(blast))
 	})
 }

@@ -1,134 +1,160 @@
 package peer_test
 
 import (
-	"os"
-	"path/filepath"
+	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
+	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/servicetable"
 )
 
-// only2010 lists the services of the 2010 standard that the Federate Protocol does not carry.
-var only2010 = strings.Fields(`getAvailableDimensionsForClassAttribute evokeCallback evokeMultipleCallbacks enableCallbacks disableCallbacks
-	enableObjectClassRelevanceAdvisorySwitch disableObjectClassRelevanceAdvisorySwitch enableAttributeRelevanceAdvisorySwitch
-	disableAttributeRelevanceAdvisorySwitch enableAttributeScopeAdvisorySwitch disableAttributeScopeAdvisorySwitch
-	enableInteractionRelevanceAdvisorySwitch disableInteractionRelevanceAdvisorySwitch`)
+// These tests keep the table of services true to the API. The methods themselves are generated from it.
 
-// foundIn returns each match of a pattern, with its groups, in the files of a glob.
-func foundIn(glob, pattern string) (matches [][]string) {
-	for _, file := range must(filepath.Glob(glob)) {
-		text := strings.ReplaceAll(string(must(os.ReadFile(file))), "\r", "")
-		matches = append(matches, regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1)...)
+func TestEveryMethodAndCallbackHasARow(t *testing.T) {
+	var methods []string
+	for _, service := range servicetable.Services() {
+		methods = append(methods, service.GoName())
 	}
-	return matches
-}
-
-// standardServices returns the Federate Protocol's calls and callbacks without their overloads, and only2010.
-func standardServices() []string {
-	all := slices.Clone(only2010)
-	overload := regexp.MustCompile(`(Passively|Universally|With[A-Z]).*`)
-	request := regexp.MustCompile(`^Request(Instance|Class)`)
-	for _, m := range foundIn("fedpro/internal/message/kinds.go", `(?m)^\t(\w+)( Call\w* = iota \+ 1)?$`) {
-		name := request.ReplaceAllString(overload.ReplaceAllString(m[1], ""), "Request")
-		if strings.Contains(m[1], "Regions") && !strings.Contains(name, "Regions") {
-			name += "WithRegions"
+	for method := range reflect.TypeFor[*peer.Peer]().Methods() {
+		if !slices.Contains(methods, method.Name) {
+			t.Errorf("Peer.%s has no row", method.Name)
 		}
-		all = append(all, strings.ToLower(name[:1])+name[1:])
 	}
-	slices.Sort(all)
-	return slices.Compact(all)
-}
 
-// serviceRow is a row of docs/services.md.
-type serviceRow struct {
-	service, test string
-	goNames       []string
-}
-
-// isStandard tells the name of a service from the description of a callback beyond the standard.
-func (row serviceRow) isStandard() bool { return !strings.Contains(row.service, " ") }
-
-func serviceRows() (rows []serviceRow) {
-	for _, m := range foundIn("../docs/services.md", "(?m)^\\| (.+?)(?: \\(2025\\))? \\| `(.+)` \\| `(.+)` \\|$") {
-		rows = append(rows, serviceRow{m[1], m[3], strings.Split(m[2], "`, `")})
-	}
-	return rows
-}
-
-func TestServicesPageIsComplete(t *testing.T) {
-	var services, names []string
-	standard := standardServices()
-	for _, row := range serviceRows() {
-		names = append(names, row.goNames...)
-		if !row.isStandard() {
-			continue
-		}
-		if !slices.Contains(standard, row.service) || slices.Contains(services, row.service) {
-			t.Errorf("%s is no service of the standard, or has two rows", row.service)
-		}
-		services = append(services, row.service)
-	}
-	for _, service := range standard {
-		if !slices.Contains(services, service) {
-			t.Errorf("%s has no row", service)
-		}
+	// The compiler checks the rest: the MOM's generated callbacks set a field of the row's name and type.
+	var callbacks []string
+	for _, callback := range servicetable.Callbacks() {
+		callbacks = append(callbacks, callback.GoName())
 	}
 	for field := range reflect.TypeFor[peer.Callbacks]().Fields() {
-		if !slices.Contains(names, "Callbacks."+field.Name) {
+		if !slices.Contains(callbacks, field.Name) {
 			t.Errorf("Callbacks.%s has no row", field.Name)
 		}
 	}
 }
 
-// loggedAs gives the word by which an actor's log names a callback, where that is not its name.
-var loggedAs = map[string]string{
-	"DiscoverObjectInstance": "discover", "ReflectAttributeValues": "reflect", "RemoveObjectInstance": "remove",
-	"ReceiveInteraction": "receive", "ReceiveDirectedInteraction": "at",
-}
-
-// shortfall says what a test leaves undone for a Go name of its row, if anything.
-func (row serviceRow) shortfall(name string, test evidence) string {
-	if callback, is := strings.CutPrefix(name, "Callbacks."); is {
-		_, exists := reflect.TypeFor[peer.Callbacks]().FieldByName(callback)
-		switch {
-		case !exists:
-			return "names no callback"
-		case !test.expected[callback] && (loggedAs[callback] == "" || !test.expected[loggedAs[callback]]):
-			return "never expects the callback"
-		case row.isStandard() && len(test.refused) == 0:
-			return "expects none of the standard's errors"
+func TestTheTableHasEveryFieldOfItsStructs(t *testing.T) {
+	for _, c := range []struct {
+		row    *servicetable.Type
+		actual reflect.Type
+		// omitted are the fields that the standard has no argument for.
+		omitted []string
+	}{
+		{row: servicetable.Federation, actual: reflect.TypeFor[peer.Federation]()},
+		{row: servicetable.Federate, actual: reflect.TypeFor[peer.Federate]()},
+		{row: servicetable.Discovery, actual: reflect.TypeFor[peer.Discovery]()},
+		{row: servicetable.Reflection, actual: reflect.TypeFor[peer.Reflection](), omitted: []string{"Class", "Late"}},
+		{row: servicetable.Interaction, actual: reflect.TypeFor[peer.Interaction](), omitted: []string{"Object", "Late"}},
+		{row: servicetable.DirectedInteraction, actual: reflect.TypeFor[peer.Interaction](), omitted: []string{"Late"}},
+		{row: servicetable.Removal, actual: reflect.TypeFor[peer.Removal](), omitted: []string{"Late"}},
+	} {
+		got := slices.Clone(c.omitted)
+		for _, field := range c.row.Fields {
+			got = append(got, field.Name)
 		}
-		return ""
+		var want []string
+		for _, field := range reflect.VisibleFields(c.actual) {
+			if field.IsExported() && !field.Anonymous {
+				want = append(want, field.Name)
+			}
+		}
+		slices.Sort(got)
+		slices.Sort(want)
+		if !slices.Equal(got, want) {
+			t.Errorf("the table gives %s the fields %v, and Go %v", c.row.Name, got, want)
+		}
 	}
-	function, isFunction := strings.CutPrefix(name, "peer.")
-	_, isMethod := reflect.TypeFor[*peer.Peer]().MethodByName(name)
-	switch isOption := isFunction && len(row.goNames) > 1; {
-	case !isMethod && !isFunction:
-		return "names no method"
-	case !test.called[function]:
-		return "has no call that should succeed"
-	case !test.refused[function] && !isOption:
-		return "expects none of the standard's errors from it"
-	}
-	return ""
 }
 
-func TestServicesPageNamesTestsThatUseEachService(t *testing.T) {
-	source := readTestSource()
-	for _, row := range serviceRows() {
-		if len(source[row.test]) == 0 || !strings.HasPrefix(row.test, "Test") {
-			t.Errorf("%s: there is no test %s", row.service, row.test)
+// checkRefusals calls each standard service of a joined federate, and requires refusal of just those that are not allowed.
+func (a *actor) checkRefusals(refusal error, allowed func(servicetable.Service) bool, except ...string) {
+	a.rig.t.Helper()
+	for _, service := range standardMethods() {
+		if service.Needs > servicetable.Joined || slices.Contains(except, service.GoName()) {
 			continue
 		}
-		test := source.evidence(row.test)
-		for _, name := range row.goNames {
-			if problem := row.shortfall(name, test); problem != "" {
-				t.Errorf("the row of %s with %s %s", name, row.test, problem)
+		err := a.callBlank(service.GoName())
+		refused := peer.ExceptionName(err) == peer.ExceptionName(refusal)
+		if refused == allowed(service) {
+			a.rig.t.Errorf("%s gave the error %v, but the table says that it is allowed: %v", service.GoName(), err, allowed(service))
+		}
+	}
+}
+
+func TestTheTableSaysWhatASaveOrARestoreAllows(t *testing.T) {
+	// These would end the save or the restore, or the federate's part in it.
+	ofSaves := []string{"ResignFederationExecution", "AbortFederationSave", "FederateSaveComplete", "FederateSaveNotComplete"}
+	ofRestores := []string{"ResignFederationExecution", "AbortFederationRestore", "FederateRestoreComplete", "FederateRestoreNotComplete"}
+	simulate(t, 1, lan, func(r *rig) {
+		a, b, _ := r.twoSavers()
+		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
+		r.settle(a, b)
+		a.checkRefusals(peer.ErrSaveInProgress, servicetable.Service.AllowedDuringSave, append(ofSaves, "FederateSaveBegun")...)
+		r.settle(a, b)
+		r.completeSave(a, b)
+
+		r.ok(a.RequestFederationRestore("noon"))
+		r.settle(a, b)
+		a.checkRefusals(peer.ErrRestoreInProgress, servicetable.Service.AllowedDuringRestore, ofRestores...)
+	})
+}
+
+// standardMethods returns the rows of the standard's services that are methods of a peer.
+func standardMethods() []servicetable.Service {
+	return slices.DeleteFunc(servicetable.Services(), func(service servicetable.Service) bool {
+		_, isMethod := reflect.TypeFor[*peer.Peer]().MethodByName(service.GoName())
+		return !isMethod || service.Editions == servicetable.MeshrtiOnly
+	})
+}
+
+// Every order of the MOM that calls a service has a row, and takes only parameters that its class has.
+func TestTheTableHasEveryOrderOfTheMOM(t *testing.T) {
+	known := []string{"HLAresignFederationExecution"} // It is carried out by hand.
+	for _, service := range servicetable.Services() {
+		if service.Order.Class == "" {
+			continue
+		}
+		known = append(known, service.Order.Class)
+		class := must(omt.Standard().InteractionClass(service.Order.Class))
+		takes := service.Arguments
+		if service.Order.Takes != nil {
+			takes = service.Order.Takes
+		}
+		for _, argument := range takes {
+			_, err := class.Parameter(argument.Parameter)
+			if argument.Fixed == "" && err != nil {
+				t.Errorf("%s: %v", service.Name, err)
 			}
 		}
 	}
+
+	for _, class := range omt.Standard().InteractionClasses {
+		isOrder := class.Parent != nil && class.Parent.Name == "HLAservice"
+		if isOrder && !slices.Contains(known, class.Name) {
+			t.Errorf("no row has the order %s", class.Name)
+		}
+	}
+}
+
+func TestACallThatASaveRefusesIsReportedWithItsArguments(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		a := r.join("a", savingIn(t.TempDir()))
+		m := r.manager("m")
+		r.settle(a)
+		r.ok(a.SetServiceReportingSwitch(true))
+		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
+		r.settle(a)
+		r.fails(a.PublishInteractionClass(event), peer.ErrSaveInProgress)
+		r.ok(a.AbortFederationSave())
+		r.settle(a)
+
+		want := fmt.Sprintf("1 publishInteractionClass(%d)", event)
+		got := m.invocations()
+		if !slices.Contains(got, want) {
+			t.Errorf("got %q, want %q among them", got, want)
+		}
+	})
 }

@@ -5,252 +5,196 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/internal/core"
+	"github.com/meshrti/meshrti/peer/internal/services/declaration"
 )
 
-// Model returns the execution's object model. A later join may bring a larger one, with the same handles.
-func (p *Peer) Model() (*omt.Model, error) {
-	return query(p, "", func(x *core.Execution) (*omt.Model, error) { return x.FOM.Model(), nil })
-}
+func model(x *core.Execution) (*omt.Model, error) { return x.FOM.Model(), nil }
 
 func notFound(err error) error { return fmt.Errorf("%w: %w", ErrNameNotFound, err) }
 
-// entry returns what a handle stands for in a table of the model.
-func entry[T any, H ~uint32](table []*T, h H, invalid error) (*T, error) {
-	if h == 0 || int(h) > len(table) {
-		return nil, fmt.Errorf("%w: %d", invalid, h)
+// byHandle returns what a handle stands for in a table of the model. If there is nothing, the error wraps invalid.
+func byHandle[T any, H ~uint32](table []*T, handle H, invalid error) (*T, error) {
+	if handle == 0 || int(handle) > len(table) {
+		return nil, fmt.Errorf("%w: %d", invalid, handle)
 	}
-	return table[h-1], nil
+	return table[handle-1], nil
 }
 
-// GetFederateHandle finds a joined federate by name.
-func (p *Peer) GetFederateHandle(name string) (FederateHandle, error) {
-	return query(p, "getFederateHandle", func(x *core.Execution) (FederateHandle, error) {
-		x.Supply(name)
-		if f := x.Roster.ByName(name); f != nil {
-			return f.Handle, nil
-		}
+func getFederateHandle(x *core.Execution, name string) (FederateHandle, error) {
+	federate := x.Roster.ByName(name)
+	if federate == nil {
 		return 0, fmt.Errorf("%w: federate %q", ErrNameNotFound, name)
-	})
+	}
+	return federate.Handle, nil
 }
 
-// GetFederateName returns the name of a federate. It knows the latest thousand that left too,
-// since their messages may still be queued.
-func (p *Peer) GetFederateName(h FederateHandle) (string, error) {
-	return query(p, "getFederateName", func(x *core.Execution) (string, error) {
-		x.Supply(h)
-		return x.Federation.NameOf(h)
-	})
+func getFederateName(x *core.Execution, federate FederateHandle) (string, error) {
+	return x.Federation.NameOf(federate)
 }
 
-// GetObjectClassHandle finds a class by its full name, or by an unambiguous end of that.
-func (p *Peer) GetObjectClassHandle(name string) (ObjectClassHandle, error) {
-	return query(p, "getObjectClassHandle", func(x *core.Execution) (ObjectClassHandle, error) {
-		x.Supply(name)
-		c, err := x.FOM.Model().ObjectClass(name)
-		if err != nil {
-			return 0, notFound(err)
-		}
-		return c.Handle, nil
-	})
+func getObjectClassHandle(x *core.Execution, name string) (ObjectClassHandle, error) {
+	class, err := x.FOM.Model().ObjectClass(name)
+	if err != nil {
+		return 0, notFound(err)
+	}
+	return class.Handle, nil
 }
 
-// GetObjectClassName returns the full name of a class.
-func (p *Peer) GetObjectClassName(h ObjectClassHandle) (string, error) {
-	return query(p, "getObjectClassName", func(x *core.Execution) (string, error) {
-		x.Supply(h)
-		c, err := entry(x.FOM.Model().ObjectClasses, h, ErrInvalidObjectClassHandle)
-		if err != nil {
-			return "", err
-		}
-		return c.FullName, nil
-	})
+func getObjectClassName(x *core.Execution, class ObjectClassHandle) (string, error) {
+	definition, err := byHandle(x.FOM.Model().ObjectClasses, class, ErrInvalidObjectClassHandle)
+	if err != nil {
+		return "", err
+	}
+	return definition.FullName, nil
 }
 
-// GetKnownObjectClassHandle returns the class that an object was discovered or registered as.
-func (p *Peer) GetKnownObjectClassHandle(h ObjectInstanceHandle) (ObjectClassHandle, error) {
-	return query(p, "getKnownObjectClassHandle", func(x *core.Execution) (ObjectClassHandle, error) {
-		x.Supply(h)
-		o, err := x.Objects.Known(h)
-		if err != nil {
-			return 0, err
-		}
-		return o.Known, nil
-	})
+func getKnownObjectClassHandle(x *core.Execution, handle ObjectInstanceHandle) (ObjectClassHandle, error) {
+	object, err := x.Objects.Known(handle)
+	if err != nil {
+		return 0, err
+	}
+	return object.Known, nil
 }
 
-// GetObjectInstanceHandle finds a known object by name.
-func (p *Peer) GetObjectInstanceHandle(name string) (ObjectInstanceHandle, error) {
-	return query(p, "getObjectInstanceHandle", func(x *core.Execution) (ObjectInstanceHandle, error) {
-		x.Supply(name)
-		o, err := x.Objects.KnownByName(name)
-		if err != nil {
-			return 0, err
-		}
-		return o.Handle, nil
-	})
+func getObjectInstanceHandle(x *core.Execution, name string) (ObjectInstanceHandle, error) {
+	object, err := x.Objects.KnownByName(name)
+	if err != nil {
+		return 0, err
+	}
+	return object.Handle, nil
 }
 
-// GetObjectInstanceName returns the name of a known object.
-func (p *Peer) GetObjectInstanceName(h ObjectInstanceHandle) (string, error) {
-	return query(p, "getObjectInstanceName", func(x *core.Execution) (string, error) {
-		x.Supply(h)
-		o, err := x.Objects.Known(h)
-		if err != nil {
-			return "", err
-		}
-		return o.Name(), nil
-	})
+func getObjectInstanceName(x *core.Execution, handle ObjectInstanceHandle) (string, error) {
+	object, err := x.Objects.Known(handle)
+	if err != nil {
+		return "", err
+	}
+	return object.Name(), nil
 }
 
-// GetAttributeHandle finds an attribute that a class declares or inherits.
-func (p *Peer) GetAttributeHandle(class ObjectClassHandle, name string) (AttributeHandle, error) {
-	return query(p, "getAttributeHandle", func(x *core.Execution) (AttributeHandle, error) {
-		x.Supply(class, name)
-		c, err := entry(x.FOM.Model().ObjectClasses, class, ErrInvalidObjectClassHandle)
-		if err != nil {
-			return 0, err
-		}
-		a, err := c.Attribute(name)
-		if err != nil {
-			return 0, notFound(err)
-		}
-		return a.Handle, nil
-	})
+func getAttributeHandle(x *core.Execution, class ObjectClassHandle, name string) (AttributeHandle, error) {
+	definition, err := byHandle(x.FOM.Model().ObjectClasses, class, ErrInvalidObjectClassHandle)
+	if err != nil {
+		return 0, err
+	}
+	attribute, err := definition.Attribute(name)
+	if err != nil {
+		return 0, notFound(err)
+	}
+	return attribute.Handle, nil
 }
 
-func classAttribute(x *core.Execution, class ObjectClassHandle, h AttributeHandle) (*omt.ObjectClass, *omt.Attribute, error) {
-	c, err := entry(x.FOM.Model().ObjectClasses, class, ErrInvalidObjectClassHandle)
+func getAttributeName(x *core.Execution, class ObjectClassHandle, attribute AttributeHandle) (string, error) {
+	_, definition, err := classAttribute(x, class, attribute)
+	if err != nil {
+		return "", err
+	}
+	return definition.Name, nil
+}
+
+// classAttribute returns a class and one of its attributes, with the errors that the support services have for them.
+func classAttribute(x *core.Execution, class ObjectClassHandle, handle AttributeHandle) (*omt.ObjectClass, *omt.Attribute, error) {
+	definition, err := byHandle(x.FOM.Model().ObjectClasses, class, ErrInvalidObjectClassHandle)
 	if err != nil {
 		return nil, nil, err
 	}
-	if _, err := entry(x.FOM.Model().Attributes, h, ErrInvalidAttributeHandle); err != nil {
+	_, err = byHandle(x.FOM.Model().Attributes, handle, ErrInvalidAttributeHandle)
+	if err != nil {
 		return nil, nil, err
 	}
-	a, err := x.FOM.Attribute(c, h)
-	return c, a, err
+	attribute, err := x.FOM.Attribute(definition, handle)
+	return definition, attribute, err
 }
 
-// GetAttributeName returns the name of an attribute of a class.
-func (p *Peer) GetAttributeName(class ObjectClassHandle, h AttributeHandle) (string, error) {
-	return query(p, "getAttributeName", func(x *core.Execution) (string, error) {
-		x.Supply(class, h)
-		_, a, err := classAttribute(x, class, h)
+func (p *Peer) objectClass(name string, attributes []string) (ObjectClassHandle, []AttributeHandle, error) {
+	return classAndMembers(name, attributes, p.GetObjectClassHandle, p.GetAttributeHandle)
+}
+
+func (p *Peer) interactionClass(name string, parameters []string) (InteractionClassHandle, []ParameterHandle, error) {
+	return classAndMembers(name, parameters, p.GetInteractionClassHandle, p.GetParameterHandle)
+}
+
+// classAndMembers looks up a class and some of its members. Even after an error, it returns a handle for each name.
+func classAndMembers[Class, Member any](
+	className string, memberNames []string, findClass func(string) (Class, error), findMember func(Class, string) (Member, error),
+) (Class, []Member, error) {
+	handles := make([]Member, len(memberNames))
+	class, err := findClass(className)
+	if err != nil {
+		return class, handles, err
+	}
+	for i, name := range memberNames {
+		handles[i], err = findMember(class, name)
 		if err != nil {
-			return "", err
+			break
 		}
-		return a.Name, nil
-	})
-}
-
-// ObjectClass looks up a class and some of its attributes in one step.
-func (p *Peer) ObjectClass(name string, attributes ...string) (ObjectClassHandle, []AttributeHandle, error) {
-	class, err := p.GetObjectClassHandle(name)
-	handles := make([]AttributeHandle, len(attributes))
-	for i := 0; i < len(attributes) && err == nil; i++ {
-		handles[i], err = p.GetAttributeHandle(class, attributes[i])
 	}
 	return class, handles, err
 }
 
-// GetInteractionClassHandle finds a class by its full name, or by an unambiguous end of that.
-func (p *Peer) GetInteractionClassHandle(name string) (InteractionClassHandle, error) {
-	return query(p, "getInteractionClassHandle", func(x *core.Execution) (InteractionClassHandle, error) {
-		x.Supply(name)
-		c, err := x.FOM.Model().InteractionClass(name)
-		if err != nil {
-			return 0, notFound(err)
-		}
-		return c.Handle, nil
-	})
-}
-
-// GetInteractionClassName returns the full name of a class.
-func (p *Peer) GetInteractionClassName(h InteractionClassHandle) (string, error) {
-	return query(p, "getInteractionClassName", func(x *core.Execution) (string, error) {
-		x.Supply(h)
-		c, err := entry(x.FOM.Model().InteractionClasses, h, ErrInvalidInteractionClassHandle)
-		if err != nil {
-			return "", err
-		}
-		return c.FullName, nil
-	})
-}
-
-// GetParameterHandle finds a parameter that a class declares or inherits.
-func (p *Peer) GetParameterHandle(class InteractionClassHandle, name string) (ParameterHandle, error) {
-	return query(p, "getParameterHandle", func(x *core.Execution) (ParameterHandle, error) {
-		x.Supply(class, name)
-		c, err := entry(x.FOM.Model().InteractionClasses, class, ErrInvalidInteractionClassHandle)
-		if err != nil {
-			return 0, err
-		}
-		parameter, err := c.Parameter(name)
-		if err != nil {
-			return 0, notFound(err)
-		}
-		return parameter.Handle, nil
-	})
-}
-
-// GetParameterName returns the name of a parameter of a class.
-func (p *Peer) GetParameterName(class InteractionClassHandle, h ParameterHandle) (string, error) {
-	return query(p, "getParameterName", func(x *core.Execution) (string, error) {
-		x.Supply(class, h)
-		c, err := entry(x.FOM.Model().InteractionClasses, class, ErrInvalidInteractionClassHandle)
-		if err != nil {
-			return "", err
-		}
-		parameter, err := entry(x.FOM.Model().Parameters, h, ErrInvalidParameterHandle)
-		if err != nil {
-			return "", err
-		}
-		if !x.FOM.HasParameter(c, h) {
-			return "", fmt.Errorf("%w: %s has no %s", ErrInteractionParameterNotDefined, c.Name, parameter.Name)
-		}
-		return parameter.Name, nil
-	})
-}
-
-// InteractionClass looks up a class and some of its parameters in one step.
-func (p *Peer) InteractionClass(name string, parameters ...string) (InteractionClassHandle, []ParameterHandle, error) {
-	class, err := p.GetInteractionClassHandle(name)
-	handles := make([]ParameterHandle, len(parameters))
-	for i := 0; i < len(parameters) && err == nil; i++ {
-		handles[i], err = p.GetParameterHandle(class, parameters[i])
+func getInteractionClassHandle(x *core.Execution, name string) (InteractionClassHandle, error) {
+	class, err := x.FOM.Model().InteractionClass(name)
+	if err != nil {
+		return 0, notFound(err)
 	}
-	return class, handles, err
+	return class.Handle, nil
 }
 
-// GetDimensionHandle finds a dimension. One of a routing space may be given as "space.dimension".
-func (p *Peer) GetDimensionHandle(name string) (DimensionHandle, error) {
-	return query(p, "getDimensionHandle", func(x *core.Execution) (DimensionHandle, error) {
-		x.Supply(name)
-		d, err := x.FOM.Model().Dimension(name)
-		if err != nil {
-			return 0, notFound(err)
+func getInteractionClassName(x *core.Execution, class InteractionClassHandle) (string, error) {
+	definition, err := byHandle(x.FOM.Model().InteractionClasses, class, ErrInvalidInteractionClassHandle)
+	if err != nil {
+		return "", err
+	}
+	return definition.FullName, nil
+}
+
+func getParameterHandle(x *core.Execution, class InteractionClassHandle, name string) (ParameterHandle, error) {
+	definition, err := byHandle(x.FOM.Model().InteractionClasses, class, ErrInvalidInteractionClassHandle)
+	if err != nil {
+		return 0, err
+	}
+	parameter, err := definition.Parameter(name)
+	if err != nil {
+		return 0, notFound(err)
+	}
+	return parameter.Handle, nil
+}
+
+func getParameterName(x *core.Execution, class InteractionClassHandle, handle ParameterHandle) (string, error) {
+	definition, err := byHandle(x.FOM.Model().InteractionClasses, class, ErrInvalidInteractionClassHandle)
+	if err != nil {
+		return "", err
+	}
+	parameter, err := byHandle(x.FOM.Model().Parameters, handle, ErrInvalidParameterHandle)
+	if err != nil {
+		return "", err
+	}
+	if !x.FOM.HasParameter(definition, handle) {
+		return "", fmt.Errorf("%w: %s has no %s", ErrInteractionParameterNotDefined, definition.Name, parameter.Name)
+	}
+	return parameter.Name, nil
+}
+
+func getUpdateRateValue(x *core.Execution, name string) (float64, error) {
+	for _, rate := range x.FOM.Model().UpdateRates {
+		if rate.Name == name {
+			return rate.Hertz, nil
 		}
-		return d.Handle, nil
-	})
+	}
+	if name == "HLAdefault" || name == "HLAdefaultUpdateRate" {
+		return 0, nil
+	}
+	return 0, fmt.Errorf("%w: %q", ErrInvalidUpdateRateDesignator, name)
 }
 
-// ofDimension runs a service that reads one field of a dimension.
-func ofDimension[T any](p *Peer, service string, h DimensionHandle, field func(*omt.Dimension) T) (T, error) {
-	return query(p, service, func(x *core.Execution) (result T, err error) {
-		x.Supply(h)
-		d, err := entry(x.FOM.Model().Dimensions, h, ErrInvalidDimensionHandle)
-		if err == nil {
-			result = field(d)
-		}
-		return result, err
-	})
-}
-
-// GetDimensionName returns the name of a dimension.
-func (p *Peer) GetDimensionName(h DimensionHandle) (string, error) {
-	return ofDimension(p, "getDimensionName", h, func(d *omt.Dimension) string { return d.Name })
-}
-
-// GetDimensionUpperBound returns the first value that is beyond a dimension.
-func (p *Peer) GetDimensionUpperBound(h DimensionHandle) (uint64, error) {
-	return ofDimension(p, "getDimensionUpperBound", h, func(d *omt.Dimension) uint64 { return d.UpperBound })
+func getUpdateRateValueForAttribute(x *core.Execution, handle ObjectInstanceHandle, attribute AttributeHandle) (float64, error) {
+	object, _, err := x.Objects.KnownAttributes(handle, []AttributeHandle{attribute})
+	if err != nil {
+		return 0, err
+	}
+	rate := x.Declarations.OwnRate(declaration.AttributeTopic(object.Known, attribute))
+	if rate == declaration.Unlimited {
+		return 0, nil
+	}
+	return rate, nil
 }

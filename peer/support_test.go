@@ -117,11 +117,11 @@ func TestReportingSwitches(t *testing.T) {
 			r.fails(a.DisableTimeRegulation(), peer.ErrTimeRegulationIsNotEnabled)
 			m.reported(m.collect(), want...)
 		}
-		for _, get := range []func(*peer.Peer) (bool, error){
-			(*peer.Peer).GetExceptionReportingSwitch, (*peer.Peer).GetServiceReportingSwitch, (*peer.Peer).GetSendServiceReportsToFileSwitch,
+		for _, get := range []func(*actor) (bool, error){
+			(*actor).GetExceptionReportingSwitch, (*actor).GetServiceReportingSwitch, (*actor).GetSendServiceReportsToFileSwitch,
 		} {
-			gives(r, false)(get(a.Peer))
-			r.fails(errOf(get(outsider.Peer)), peer.ErrFederateNotExecutionMember)
+			gives(r, false)(get(a))
+			r.fails(errOf(get(outsider)), peer.ErrFederateNotExecutionMember)
 		}
 		r.fails(outsider.SetExceptionReportingSwitch(true), peer.ErrFederateNotExecutionMember)
 		r.fails(outsider.SetSendServiceReportsToFileSwitch(true), peer.ErrFederateNotExecutionMember)

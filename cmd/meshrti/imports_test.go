@@ -40,6 +40,8 @@ func mayImport(from, to string) bool {
 		return under(to, top)
 	case from == "peer/host":
 		return false
+	case from == "peer/servicetable":
+		return to == "peer/hla"
 	case from == "peer/hla":
 		return under(to, "omt", "lbts")
 	case from == "peer/internal/base/members" && to == "lbts/slots":

@@ -9,7 +9,6 @@ import (
 
 	"github.com/meshrti/meshrti/omt/encoding"
 	"github.com/meshrti/meshrti/peer"
-	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
 	"github.com/meshrti/meshrti/peer/internal/base/localuser"
 )
 
@@ -22,7 +21,8 @@ func checkPassword(password string) error {
 	if len([]rune(password)) < minPassword {
 		return fmt.Errorf("the password must have at least %d characters", minPassword)
 	}
-	if sendable, _ := setting("password="+password, "password"); sendable != password {
+	sendable, _ := setting("password="+password, "password")
+	if sendable != password {
 		return errors.New("the password must have no comma, line break or outer space, since clients send it among their settings")
 	}
 	return nil
@@ -31,7 +31,8 @@ func checkPassword(password string) error {
 // setting finds an entry in a client's additional settings.
 func setting(settings, name string) (value string, found bool) {
 	for entry := range strings.FieldsFuncSeq(settings, func(r rune) bool { return r == ',' || r == '\n' }) {
-		if key, value, _ := strings.Cut(entry, "="); strings.TrimSpace(key) == name {
+		key, value, _ := strings.Cut(entry, "=")
+		if strings.TrimSpace(key) == name {
 			return strings.TrimSpace(value), true
 		}
 	}
@@ -39,9 +40,9 @@ func setting(settings, name string) (value string, found bool) {
 }
 
 // authorize lets in whoever has the server's password. If there is none, it lets in the server's own user.
-func (f *federate) authorize(settings string, credentials m.Reader) error {
+func (f *federate) authorize(settings string, given *credentials) error {
 	if f.config.Password != "" {
-		return matchPassword(f.config.Password, settings, credentials)
+		return matchPassword(f.config.Password, settings, given)
 	}
 	err := localuser.Check(f.session.Addrs())
 	if errors.Is(err, localuser.ErrOtherUser) {
@@ -55,17 +56,20 @@ func (f *federate) authorize(settings string, credentials m.Reader) error {
 
 // matchPassword looks for the password in the credentials, and in the settings for the sake of
 // 1516-2010 clients, whose connect takes none.
-func matchPassword(password, settings string, credentials m.Reader) error {
-	given := credentials.Bytes(2)
-	if credentials.Text(1) != "HLAplainTextPassword" {
+func matchPassword(password, settings string, given *credentials) error {
+	var offered []byte
+	if given != nil && given.kind == "HLAplainTextPassword" {
+		offered = given.data
+	} else {
 		text, found := setting(settings, "password")
 		if !found {
 			return fmt.Errorf("%w: this server needs an HLAplainTextPassword, or the setting password=…", errUnauthorized)
 		}
-		given = plainTextPassword(text)
+		offered = plainTextPassword(text)
 	}
+
 	// Digests have one length, so the comparison does not give away the password's.
-	got := sha256.Sum256(given)
+	got := sha256.Sum256(offered)
 	want := sha256.Sum256(plainTextPassword(password))
 	if subtle.ConstantTimeCompare(got[:], want[:]) == 0 {
 		return fmt.Errorf("%w: wrong password", errUnauthorized)
@@ -77,6 +81,6 @@ func matchPassword(password, settings string, credentials m.Reader) error {
 func plainTextPassword(text string) []byte {
 	w := encoding.NewWriter(nil)
 	w.Unicode(encoding.Length{Framing: encoding.Counted, Max: encoding.MaxCount}, text)
-	data, _ := w.Finish("password") // only a text beyond any frame would fail
+	data, _ := w.Finish("password") // Only a text that is too long for any frame would fail.
 	return data
 }

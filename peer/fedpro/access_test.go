@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/meshrti/meshrti/peer/fedpro"
-	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
+	"github.com/meshrti/meshrti/peer/fedpro/internal/message"
 	"github.com/meshrti/meshrti/peer/internal/base/localuser/nobody"
 )
 
@@ -12,8 +12,8 @@ func TestAnotherUserOfTheHostIsRefusedByDefault(t *testing.T) {
 	t.Parallel()
 	r := serve(t, fedpro.Config{})
 	other := newClient(t, nobody.Dial(t, r.address), r.seen)
-	other.raises("Unauthorized: does not come from the user who runs this server", m.Connect)
-	other.raises("NotConnected", m.CreateFederationExecution, federation, things)
+	other.raises("Unauthorized: does not come from the user who runs this server", message.Connect)
+	other.raises("NotConnected", message.CreateFederationExecution, federation, things)
 	r.connected().create().join("own")
 }
 
@@ -21,6 +21,6 @@ func TestAnotherUserOfTheHostGetsInWithThePassword(t *testing.T) {
 	t.Parallel()
 	r := serve(t, fedpro.Config{Password: password})
 	other := newClient(t, nobody.Dial(t, r.address), r.seen)
-	other.call(m.ConnectWithConfiguration, record(absent, absent, text("password="+password)))
+	other.call(message.ConnectWithConfiguration, record(absent, absent, text("password="+password)))
 	other.create().join("other")
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/meshrti/meshrti/peer/fedpro"
 	"github.com/meshrti/meshrti/peer/fedpro/internal/frame"
-	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
+	"github.com/meshrti/meshrti/peer/fedpro/internal/message"
 )
 
 // BenchmarkRoundTrip takes turns between a call and the same bytes through a bare TCP echo.
@@ -34,7 +34,7 @@ func BenchmarkRoundTrip(b *testing.B) {
 	echo.use((&rig{TB: b, address: listener.Addr().String()}).dial())
 
 	const turn = 100
-	call := request(m.GetObjectClassHandle, text("Thing"))
+	call := request(message.GetObjectClassHandle, text("Thing"))
 	var out []byte
 	trips := func(c *client) time.Duration {
 		start := time.Now()
@@ -59,7 +59,7 @@ func BenchmarkRoundTrip(b *testing.B) {
 // BenchmarkPipelinedUpdates counts 64-byte updates that were answered, and reflected at a client of another server.
 func BenchmarkPipelinedUpdates(b *testing.B) {
 	sender, receiver := apart(b)
-	update := request(m.UpdateAttributeValues, share(sender, receiver), sender.sized(strings.Repeat("x", 64)))
+	update := request(message.UpdateAttributeValues, share(sender, receiver), sender.sized(strings.Repeat("x", 64)))
 	const batch = 500
 	expect := func(c *client, want int) {
 		for range batch {
@@ -84,9 +84,10 @@ func BenchmarkPipelinedUpdates(b *testing.B) {
 	send()
 	for b.Loop() {
 		send()
-		expect(sender.client, int(m.UpdateAttributeValues)+1)
-		expect(receiver.client, int(m.ReflectAttributeValues))
-		receiver.write(frame.Append(nil, frame.Header{Session: receiver.id, LastReceived: receiver.received, Type: frame.CallbackResponse}, nil))
+		expect(sender.client, int(message.UpdateAttributeValues)+1)
+		expect(receiver.client, int(message.ReflectAttributeValues))
+		acknowledgement := frame.Header{Session: receiver.id, LastReceived: receiver.received, Type: frame.CallbackResponse}
+		receiver.write(frame.Append(nil, acknowledgement, nil))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(b.N*batch)/b.Elapsed().Seconds(), "updates/s")
@@ -100,7 +101,7 @@ func apart(b *testing.B) (first, second *federate) {
 }
 
 // skipTo reads past a callback of a kind, and keeps nothing.
-func (c *client) skipTo(kind m.Callback) {
+func (c *client) skipTo(kind message.Callback) {
 	for {
 		h, payload, err := c.frames.Next(fedpro.MaxFrame)
 		if err != nil {
@@ -111,9 +112,9 @@ func (c *client) skipTo(kind m.Callback) {
 			payload = payload[4:]
 		}
 		switch field, _, _ := protowire.ConsumeTag(payload); {
-		case h.Type == frame.Callback && field == m.Field(kind):
+		case h.Type == frame.Callback && field == message.Field(kind):
 			return
-		case h.Type == frame.CallResponse && field == m.Exception:
+		case h.Type == frame.CallResponse && field == message.Exception:
 			c.Fatalf("%q", payload)
 		}
 	}
@@ -126,13 +127,13 @@ func BenchmarkReflection(b *testing.B) {
 			first, second := apart(b)
 			noise := make([]byte, size)
 			_, _ = rand.Read(noise) // never fails
-			ping := request(m.UpdateAttributeValues, share(first, second), first.sized(string(noise)))
-			pong := request(m.UpdateAttributeValues, share(second, first), second.sized(string(noise)))
+			ping := request(message.UpdateAttributeValues, share(first, second), first.sized(string(noise)))
+			pong := request(message.UpdateAttributeValues, share(second, first), second.sized(string(noise)))
 			var out []byte
 			pass := func(from, to *federate, update []byte) {
 				out = from.appendCall(out[:0], update)
 				from.write(out)
-				to.skipTo(m.ReflectAttributeValues)
+				to.skipTo(message.ReflectAttributeValues)
 			}
 			for b.Loop() {
 				pass(first, second, ping)
@@ -148,21 +149,21 @@ func BenchmarkTimeStep(b *testing.B) {
 	objects := []value{share(first, second), share(second, first)}
 	both := []*federate{first, second}
 	for _, f := range both {
-		f.call(m.EnableTimeRegulation, at(1))
-		f.hears(m.TimeRegulationEnabled, at(0))
+		f.call(message.EnableTimeRegulation, at(1))
+		f.hears(message.TimeRegulationEnabled, at(0))
 	}
 	for _, f := range both {
-		f.call(m.EnableTimeConstrained)
-		f.hears(m.TimeConstrainedEnabled, at(0))
+		f.call(message.EnableTimeConstrained)
+		f.hears(message.TimeConstrainedEnabled, at(0))
 	}
 	values := first.sized(strings.Repeat("x", 64))
 	for step := 1.0; b.Loop(); step++ {
 		for i, f := range both {
-			f.call(m.UpdateAttributeValuesWithTime, objects[i], values, tag, at(step))
-			f.write(f.appendCall(nil, request(m.TimeAdvanceRequest, at(step))))
+			f.call(message.UpdateAttributeValuesWithTime, objects[i], values, tag, at(step))
+			f.write(f.appendCall(nil, request(message.TimeAdvanceRequest, at(step))))
 		}
 		for _, f := range both {
-			f.skipTo(m.TimeAdvanceGrant)
+			f.skipTo(message.TimeAdvanceGrant)
 		}
 	}
 }

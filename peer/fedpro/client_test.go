@@ -66,39 +66,38 @@ func set(elements ...value) value {
 	return text(string(w.Finish()))
 }
 
+// member is a message made of one oneof, whose field n is set.
 func member(n int, v value) value { return record(append(make([]value, n-1), v)...) }
 
+// integer and at are logical times.
 func integer(n int64) value {
 	return record(text(string(binary.BigEndian.AppendUint64(nil, uint64(n)))))
 }
+
 func at(t float64) value { return integer(int64(math.Float64bits(t))) }
 
+func reader(data string) message.Reader { return new(message.Decoder).Read([]byte(data)) }
+
 // field returns a field of the message v.
-func (v value) field(n int) (found value) {
-	if message.Read([]byte(v.data), func(r message.Reader) error {
-		if data := r.Message(message.Field(n)); data.Data() != nil {
-			found = text(string(data.Data()))
-		}
-		return nil
-	}) != nil {
-		_ = message.Read([]byte(v.data), func(r message.Reader) error {
-			found = number(r.Uint(message.Field(n)))
-			return nil
-		})
+func (v value) field(n int) value {
+	in := reader(v.data)
+	data := in.Bytes(message.Field(n))
+	switch {
+	case in.Err() != nil:
+		return number(reader(v.data).Uint(message.Field(n)))
+	case data == nil:
+		return absent
 	}
-	return found
+	return text(string(data))
 }
 
 // chosen returns the member of a message made of one oneof.
 func chosen(t testing.TB, data []byte) (n int, v value) {
-	if err := message.Read(data, func(r message.Reader) error {
-		field, member := r.Choice()
-		n, v = int(field), text(string(member.Data()))
-		return nil
-	}); err != nil {
-		t.Fatal(err)
+	field, member := new(message.Decoder).Read(data).Choice()
+	if member.Err() != nil {
+		t.Fatal(member.Err())
 	}
-	return n, v
+	return int(field), text(string(member.Data()))
 }
 
 // seen holds each message.Call that has succeeded and each message.Callback that a test has checked.
@@ -118,8 +117,9 @@ type client struct {
 	id             uint64
 	sent, received frame.Number
 	callbacks      []callback
-	taken          frame.Number // of the callback that next returned last
-	seen           *seen
+	// taken is the number of the callback that next returned last.
+	taken frame.Number
+	seen  *seen
 }
 
 func newClient(t testing.TB, conn net.Conn, seen *seen) *client {
@@ -136,7 +136,8 @@ func (c *client) use(conn net.Conn) {
 	if err := conn.SetDeadline(time.Now().Add(2 * time.Minute)); err != nil {
 		c.Fatal(err)
 	}
-	c.conn, c.frames = conn, frame.NewReader(conn)
+	c.conn = conn
+	c.frames = frame.NewReader(conn)
 }
 
 func (c *client) write(data []byte) {
@@ -154,7 +155,7 @@ func (c *client) read() (frame.Header, []byte) {
 	}
 	if h.Type == frame.Callback {
 		kind, body := chosen(c, payload)
-		c.callbacks = append(c.callbacks, callback{message.Callback(kind), body, h.Number})
+		c.callbacks = append(c.callbacks, callback{kind: message.Callback(kind), body: body, number: h.Number})
 	}
 	if h.Type == frame.Callback || h.Type == frame.CallResponse {
 		c.received = h.Number
@@ -245,7 +246,9 @@ func (c *client) next(kind message.Callback) value {
 // hears checks every field of the next callback of a kind.
 func (c *client) hears(kind message.Callback, fields ...value) {
 	c.Helper()
-	if got, want := c.next(kind), record(fields...); got != want {
+	got := c.next(kind)
+	want := record(fields...)
+	if got != want {
 		c.Errorf("callback %d is\n%v, want\n%v", kind, got, want)
 	}
 }

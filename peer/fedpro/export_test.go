@@ -2,5 +2,5 @@ package fedpro
 
 import "time"
 
-// SetPatience changes how long a call waits for an answer that it may have overtaken.
-func (s *Server) SetPatience(d time.Duration) { s.patience = d }
+// SetAnswerTimeout changes how long a call waits for an answer that it may have overtaken.
+func (s *Server) SetAnswerTimeout(d time.Duration) { s.answerTimeout = d }

@@ -28,8 +28,10 @@ func (b *fileBudget) connect(config peer.Config) (*peer.Peer, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	limit, isLimited := fileLimit()
-	if isLimited && !hasFreeFiles(limit, spareFiles+spareFilesPerClient*b.peers) {
-		return nil, fmt.Errorf("%w: the server is too near its limit of %d open files; raise it with `ulimit -n`", peer.ErrConnectionFailed, limit)
+	wanted := spareFiles + spareFilesPerClient*b.peers
+	if isLimited && !hasFreeFiles(limit, wanted) {
+		return nil, fmt.Errorf("%w: the server is too near its limit of %d open files; raise it with `ulimit -n`",
+			peer.ErrConnectionFailed, limit)
 	}
 	p, err := peer.Connect(config)
 	if err == nil {
@@ -51,25 +53,26 @@ func hasFreeFiles(limit, wanted int) bool {
 	return err != nil || len(open)+wanted <= limit
 }
 
-// strangerLimit keeps the clients that have yet to connect from using up the spare files.
-func strangerLimit() int {
+// unadmittedLimit keeps the clients that have yet to connect from using up the spare files.
+func unadmittedLimit() int {
 	limit, isLimited := fileLimit()
 	if !isLimited {
-		return strangers
+		return maxUnadmitted
 	}
-	return max(1, min(strangers, limit/8))
+	return max(1, min(maxUnadmitted, limit/8))
 }
 
 // reserveListener keeps one file in reserve. When there is no other, it can still take
 // a client, whose connect then fails. That client would otherwise wait unanswered.
 type reserveListener struct {
 	net.Listener
-	reserve *os.File // only Accept uses it, and drop after the last Accept
+	// reserve needs no lock: only Accept uses it, and drop after the last Accept.
+	reserve *os.File
 }
 
 func (l *reserveListener) Accept() (net.Conn, error) {
 	if l.reserve == nil {
-		l.reserve, _ = os.Open(os.DevNull) // the next call tries again
+		l.reserve, _ = os.Open(os.DevNull) // If this fails, the next call tries again.
 	}
 	conn, err := l.Listener.Accept()
 	if err == nil || errors.Is(err, net.ErrClosed) || l.reserve == nil {
@@ -81,7 +84,7 @@ func (l *reserveListener) Accept() (net.Conn, error) {
 
 func (l *reserveListener) drop() {
 	if l.reserve != nil {
-		_ = l.reserve.Close() // nothing was written
+		_ = l.reserve.Close() // Nothing was written to it.
 		l.reserve = nil
 	}
 }

@@ -77,7 +77,8 @@ func serveWithFileLimit(t *testing.T, limit int) limitedServer {
 		_, _ = fmt.Fprintln(input, line) // if this fails, so does the read
 		return read()
 	}
-	return limitedServer{&rig{TB: t, address: read(), seen: &seen{}}, ask}
+	address := read()
+	return limitedServer{rig: &rig{TB: t, address: address, seen: &seen{}}, ask: ask}
 }
 
 // joinAndDeclare also publishes and subscribes, which may take sockets for multicast. The first to join creates.
@@ -113,7 +114,8 @@ func TestAServerThatIsShortOfFilesRefusesAClientAndServesTheRest(t *testing.T) {
 			clients = append(clients, c)
 			continue
 		}
-		if response.field(1).data != "ConnectionFailed" || !strings.Contains(response.field(2).data, "ulimit -n") || len(clients) < 8 {
+		isAboutFiles := response.field(1).data == "ConnectionFailed" && strings.Contains(response.field(2).data, "ulimit -n")
+		if !isAboutFiles || len(clients) < 8 {
 			t.Fatalf("client %d got %v", len(clients)+1, response)
 		}
 		break

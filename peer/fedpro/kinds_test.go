@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/meshrti/meshrti/peer/fedpro"
-	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
+	"github.com/meshrti/meshrti/peer/fedpro/internal/message"
 )
 
 // TestEveryKind makes each call succeed and checks each callback, over a socket.
@@ -31,12 +31,12 @@ func TestEveryKind(t *testing.T) {
 		if t.Failed() || ran < len(scenes) {
 			return
 		}
-		for kind := m.Connect; kind <= m.LastCall; kind++ {
+		for kind := message.Connect; kind <= message.LastCall; kind++ {
 			if _, found := all.calls.Load(kind); !found {
 				t.Errorf("call %d never succeeded", kind)
 			}
 		}
-		for kind := m.ConnectionLost; kind <= m.LastCallback; kind++ {
+		for kind := message.ConnectionLost; kind <= message.LastCallback; kind++ {
 			if _, found := all.callbacks.Load(kind); !found {
 				t.Errorf("callback %d was never checked", kind)
 			}
@@ -46,248 +46,252 @@ func TestEveryKind(t *testing.T) {
 
 func executions(r *rig) {
 	c := r.client()
-	c.raises("NotConnected", m.ListFederationExecutions)
+	c.raises("NotConnected", message.ListFederationExecutions)
 	configuration := record(text("name"), text("address"), text("a=b"))
 	credentials := record(text("HLAnoCredentials"))
-	c.call(m.ConnectWithCredentials, credentials)
-	c.raises("AlreadyConnected", m.Connect)
-	c.call(m.Disconnect)
-	c.call(m.ConnectWithConfiguration, configuration)
-	c.call(m.Disconnect)
-	c.call(m.ConnectWithConfigurationAndCredentials, configuration, credentials)
+	c.call(message.ConnectWithCredentials, credentials)
+	c.raises("AlreadyConnected", message.Connect)
+	c.call(message.Disconnect)
+	c.call(message.ConnectWithConfiguration, configuration)
+	c.call(message.Disconnect)
+	c.call(message.ConnectWithConfigurationAndCredentials, configuration, credentials)
 
 	floats := text("HLAfloat64Time")
 	integers := text("HLAinteger64Time")
 	mim := file("mim.xml", `<objectModel><objects><objectClass><name>HLAobjectRoot</name>
 		<objectClass><name>Extra</name></objectClass></objectClass></objects></objectModel>`)
-	for kind, create := range map[m.Call]struct {
+	for kind, create := range map[message.Call]struct {
 		args     []value
 		timeType value
 	}{
-		m.CreateFederationExecution:                   {[]value{federation, things}, floats},
-		m.CreateFederationExecutionWithTime:           {[]value{federation, things, integers}, integers},
-		m.CreateFederationExecutionWithModules:        {[]value{federation, set(things)}, floats},
-		m.CreateFederationExecutionWithModulesAndTime: {[]value{federation, set(things), integers}, integers},
-		m.CreateFederationExecutionWithMIM:            {[]value{federation, set(things), mim}, floats},
-		m.CreateFederationExecutionWithMIMAndTime:     {[]value{federation, set(things), mim, integers}, integers},
+		message.CreateFederationExecution:                   {[]value{federation, things}, floats},
+		message.CreateFederationExecutionWithTime:           {[]value{federation, things, integers}, integers},
+		message.CreateFederationExecutionWithModules:        {[]value{federation, set(things)}, floats},
+		message.CreateFederationExecutionWithModulesAndTime: {[]value{federation, set(things), integers}, integers},
+		message.CreateFederationExecutionWithMIM:            {[]value{federation, set(things), mim}, floats},
+		message.CreateFederationExecutionWithMIMAndTime:     {[]value{federation, set(things), mim, integers}, integers},
 	} {
 		c.call(kind, create.args...)
-		if got := c.call(m.JoinFederationExecution, text("type"), federation).field(2); got != create.timeType {
+		if got := c.call(message.JoinFederationExecution, text("type"), federation).field(2); got != create.timeType {
 			r.Errorf("call %d made an execution with %v", kind, got)
 		}
-		c.call(m.GetObjectClassHandle, text("Thing"))
-		if kind >= m.CreateFederationExecutionWithMIM {
-			c.call(m.GetObjectClassHandle, text("Extra"))
+		c.call(message.GetObjectClassHandle, text("Thing"))
+		if kind >= message.CreateFederationExecutionWithMIM {
+			c.call(message.GetObjectClassHandle, text("Extra"))
 		}
-		c.call(m.ResignFederationExecution, leaveCleanly)
-		c.call(m.DestroyFederationExecution, federation)
+		c.call(message.ResignFederationExecution, leaveCleanly)
+		c.call(message.DestroyFederationExecution, federation)
 	}
 
-	c.create().raises("FederationExecutionAlreadyExists", m.CreateFederationExecution, federation, things)
-	c.call(m.JoinFederationExecutionWithModules, text("type"), federation, set(mim))
-	c.call(m.GetObjectClassHandle, text("Extra"))
-	c.raises("FederateIsExecutionMember", m.Disconnect)
-	c.raises("InvalidResignAction", m.ResignFederationExecution, number(6))
-	c.call(m.ResignFederationExecution, leaveCleanly)
-	c.call(m.JoinFederationExecutionWithNameAndModules, text("name"), text("type"), federation, set(things))
-	c.call(m.ListFederationExecutions)
-	c.hears(m.ReportFederationExecutions, set(record(federation, floats)))
-	c.call(m.ListFederationExecutionMembers, federation)
-	c.hears(m.ReportFederationExecutionMembers, federation, set(record(text("name"), text("type"))))
-	c.call(m.ListFederationExecutionMembers, text("other"))
-	c.hears(m.ReportFederationExecutionDoesNotExist, text("other"))
+	c.create().raises("FederationExecutionAlreadyExists", message.CreateFederationExecution, federation, things)
+	c.call(message.JoinFederationExecutionWithModules, text("type"), federation, set(mim))
+	c.call(message.GetObjectClassHandle, text("Extra"))
+	c.raises("FederateIsExecutionMember", message.Disconnect)
+	c.raises("InvalidResignAction", message.ResignFederationExecution, number(6))
+	c.call(message.ResignFederationExecution, leaveCleanly)
+	c.call(message.JoinFederationExecutionWithNameAndModules, text("name"), text("type"), federation, set(things))
+	c.call(message.ListFederationExecutions)
+	c.hears(message.ReportFederationExecutions, set(record(federation, floats)))
+	c.call(message.ListFederationExecutionMembers, federation)
+	c.hears(message.ReportFederationExecutionMembers, federation, set(record(text("name"), text("type"))))
+	c.call(message.ListFederationExecutionMembers, text("other"))
+	c.hears(message.ReportFederationExecutionDoesNotExist, text("other"))
 }
 
 // dismiss has a resign b through the MOM.
 func dismiss(a, b *federate) {
-	order := a.call(m.GetInteractionClassHandle, text("HLAmanager.HLAfederate.HLAservice.HLAresignFederationExecution"))
-	a.call(m.PublishInteractionClass, order)
-	a.call(m.SendInteraction, order, set(
-		record(a.call(m.GetParameterHandle, order, text("HLAfederate")), text("\x00\x00\x00\x04"+b.self.field(1).data)),
-		record(a.call(m.GetParameterHandle, order, text("HLAresignAction")), text("\x00\x00\x00\x05"))))
+	order := a.call(message.GetInteractionClassHandle, text("HLAmanager.HLAfederate.HLAservice.HLAresignFederationExecution"))
+	a.call(message.PublishInteractionClass, order)
+	a.call(message.SendInteraction, order, set(
+		record(a.call(message.GetParameterHandle, order, text("HLAfederate")), text("\x00\x00\x00\x04"+b.self.field(1).data)),
+		record(a.call(message.GetParameterHandle, order, text("HLAresignAction")), text("\x00\x00\x00\x05"))))
 }
 
 func leaving(r *rig) {
 	a, b := r.pair()
 	dismiss(a, b)
-	b.next(m.FederateResigned)
-	b.raises("FederateNotExecutionMember", m.QueryLogicalTime)
+	b.next(message.FederateResigned)
+	b.raises("FederateNotExecutionMember", message.QueryLogicalTime)
 	r.stop()
-	a.hears(m.ConnectionLost, text("the server is stopping"))
+	a.hears(message.ConnectionLost, text("the server is stopping"))
 }
 
 func synchronization(r *rig) {
 	a, b := r.pair()
 	meet(a, b)
 	label := text("label")
-	a.call(m.RegisterFederationSynchronizationPointWithSet, label, tag, set(b.self))
-	b.hears(m.AnnounceSynchronizationPoint, label, tag)
-	a.call(m.RegisterFederationSynchronizationPoint, label, tag)
-	a.hears(m.SynchronizationPointRegistrationFailed, label, number(0))
-	a.raises("SynchronizationPointLabelNotAnnounced", m.SynchronizationPointAchieved, label, yes)
-	b.call(m.SynchronizationPointAchieved, label, no)
-	b.hears(m.FederationSynchronized, label, set(b.self))
+	a.call(message.RegisterFederationSynchronizationPointWithSet, label, tag, set(b.self))
+	b.hears(message.AnnounceSynchronizationPoint, label, tag)
+	a.call(message.RegisterFederationSynchronizationPoint, label, tag)
+	a.hears(message.SynchronizationPointRegistrationFailed, label, number(0))
+	a.raises("SynchronizationPointLabelNotAnnounced", message.SynchronizationPointAchieved, label, yes)
+	b.call(message.SynchronizationPointAchieved, label, no)
+	b.hears(message.FederationSynchronized, label, set(b.self))
 }
 
 func save(f *federate, label value) {
-	f.call(m.RequestFederationSave, label)
-	f.hears(m.InitiateFederateSave, label)
-	f.call(m.FederateSaveBegun)
+	f.call(message.RequestFederationSave, label)
+	f.hears(message.InitiateFederateSave, label)
+	f.call(message.FederateSaveBegun)
 }
 
 func saves(r *rig) {
 	f := r.connected().create().join("f")
 	label := text("label")
 	save(f, label)
-	f.call(m.QueryFederationSaveStatus)
-	f.hears(m.FederationSaveStatusResponse, set(record(f.self, number(2))))
-	f.call(m.FederateSaveNotComplete)
-	f.hears(m.FederationNotSaved, number(1))
+	f.call(message.QueryFederationSaveStatus)
+	f.hears(message.FederationSaveStatusResponse, set(record(f.self, number(2))))
+	f.call(message.FederateSaveNotComplete)
+	f.hears(message.FederationNotSaved, number(1))
 	save(f, label)
-	f.call(m.AbortFederationSave)
-	f.hears(m.FederationNotSaved, number(5))
+	f.call(message.AbortFederationSave)
+	f.hears(message.FederationNotSaved, number(5))
 
-	f.call(m.EnableTimeRegulation, at(1))
-	f.hears(m.TimeRegulationEnabled, at(0))
-	f.call(m.EnableTimeConstrained)
-	f.hears(m.TimeConstrainedEnabled, at(0))
-	f.call(m.RequestFederationSaveWithTime, label, at(3))
-	f.call(m.TimeAdvanceRequest, at(4))
-	f.hears(m.InitiateFederateSaveWithTime, label, at(3))
+	f.call(message.EnableTimeRegulation, at(1))
+	f.hears(message.TimeRegulationEnabled, at(0))
+	f.call(message.EnableTimeConstrained)
+	f.hears(message.TimeConstrainedEnabled, at(0))
+	f.call(message.RequestFederationSaveWithTime, label, at(3))
+	f.call(message.TimeAdvanceRequest, at(4))
+	f.hears(message.InitiateFederateSaveWithTime, label, at(3))
 }
 
 func restores(r *rig) {
 	f := r.connected().create().join("f")
 	label := text("label")
-	f.call(m.RequestFederationRestore, label)
-	f.hears(m.RequestFederationRestoreFailed, label)
+	f.call(message.RequestFederationRestore, label)
+	f.hears(message.RequestFederationRestoreFailed, label)
 	save(f, label)
-	f.call(m.FederateSaveComplete)
-	f.hears(m.FederationSaved)
-	restore := func(answer m.Call) {
-		f.call(m.RequestFederationRestore, label)
-		f.hears(m.RequestFederationRestoreSucceeded, label)
-		f.hears(m.FederationRestoreBegun)
-		f.hears(m.InitiateFederateRestore, label, text("f"), f.self)
-		f.call(m.QueryFederationRestoreStatus)
-		f.hears(m.FederationRestoreStatusResponse, set(record(f.self, f.self, number(4))))
+	f.call(message.FederateSaveComplete)
+	f.hears(message.FederationSaved)
+	restore := func(answer message.Call) {
+		f.call(message.RequestFederationRestore, label)
+		f.hears(message.RequestFederationRestoreSucceeded, label)
+		f.hears(message.FederationRestoreBegun)
+		f.hears(message.InitiateFederateRestore, label, text("f"), f.self)
+		f.call(message.QueryFederationRestoreStatus)
+		f.hears(message.FederationRestoreStatusResponse, set(record(f.self, f.self, number(4))))
 		f.call(answer)
 	}
-	restore(m.FederateRestoreNotComplete)
-	f.hears(m.FederationNotRestored, number(1))
-	restore(m.AbortFederationRestore)
-	f.hears(m.FederationNotRestored, number(4))
-	restore(m.FederateRestoreComplete)
-	f.hears(m.FederationRestored)
+	restore(message.FederateRestoreNotComplete)
+	f.hears(message.FederationNotRestored, number(1))
+	restore(message.AbortFederationRestore)
+	f.hears(message.FederationNotRestored, number(4))
+	restore(message.FederateRestoreComplete)
+	f.hears(message.FederationRestored)
 }
 
 func ownership(r *rig) {
 	a, b := r.pair()
 	object := share(a, b)
 	sizes := a.sizes
-	a.call(m.SubscribeObjectClassAttributes, a.thing, sizes)
-	b.call(m.PublishObjectClassAttributes, b.thing, sizes)
-	a.returns(yes, m.IsAttributeOwnedByFederate, object, a.size)
-	b.call(m.QueryAttributeOwnership, object, sizes)
-	b.hears(m.InformAttributeOwnership, object, sizes, a.self)
-	b.call(m.AttributeOwnershipAcquisitionIfAvailable, object, sizes, tag)
-	b.hears(m.AttributeOwnershipUnavailable, object, sizes, tag)
+	a.call(message.SubscribeObjectClassAttributes, a.thing, sizes)
+	b.call(message.PublishObjectClassAttributes, b.thing, sizes)
+	a.returns(yes, message.IsAttributeOwnedByFederate, object, a.size)
+	b.call(message.QueryAttributeOwnership, object, sizes)
+	b.hears(message.InformAttributeOwnership, object, sizes, a.self)
+	b.call(message.AttributeOwnershipAcquisitionIfAvailable, object, sizes, tag)
+	b.hears(message.AttributeOwnershipUnavailable, object, sizes, tag)
 
 	ask := func(asker, owner *federate) {
 		r.Helper()
-		asker.call(m.AttributeOwnershipAcquisition, object, sizes, text("please"))
-		owner.hears(m.RequestAttributeOwnershipRelease, object, sizes, text("please"))
+		asker.call(message.AttributeOwnershipAcquisition, object, sizes, text("please"))
+		owner.hears(message.RequestAttributeOwnershipRelease, object, sizes, text("please"))
 	}
 	ask(b, a)
-	a.call(m.AttributeOwnershipReleaseDenied, object, sizes, text("no"))
-	b.hears(m.AttributeOwnershipUnavailable, object, sizes, text("no"))
+	a.call(message.AttributeOwnershipReleaseDenied, object, sizes, text("no"))
+	b.hears(message.AttributeOwnershipUnavailable, object, sizes, text("no"))
 	ask(b, a)
-	b.call(m.CancelAttributeOwnershipAcquisition, object, sizes)
-	b.hears(m.ConfirmAttributeOwnershipAcquisitionCancellation, object, sizes)
+	b.call(message.CancelAttributeOwnershipAcquisition, object, sizes)
+	b.hears(message.ConfirmAttributeOwnershipAcquisitionCancellation, object, sizes)
 	ask(b, a)
-	a.returns(sizes, m.AttributeOwnershipDivestitureIfWanted, object, sizes, text("yes"))
-	b.hears(m.AttributeOwnershipAcquisitionNotification, object, sizes, text("yes"))
+	a.returns(sizes, message.AttributeOwnershipDivestitureIfWanted, object, sizes, text("yes"))
+	b.hears(message.AttributeOwnershipAcquisitionNotification, object, sizes, text("yes"))
 
-	b.call(m.NegotiatedAttributeOwnershipDivestiture, object, sizes, text("offer"))
-	a.hears(m.RequestAttributeOwnershipAssumption, object, sizes, text("offer"))
-	b.call(m.CancelNegotiatedAttributeOwnershipDivestiture, object, sizes)
-	b.call(m.NegotiatedAttributeOwnershipDivestiture, object, sizes, text("offer"))
-	a.call(m.AttributeOwnershipAcquisition, object, sizes, text("please"))
-	b.hears(m.RequestDivestitureConfirmation, object, sizes, text("please"))
-	b.call(m.ConfirmDivestiture, object, sizes, text("done"))
-	a.hears(m.AttributeOwnershipAcquisitionNotification, object, sizes, text("done"))
+	b.call(message.NegotiatedAttributeOwnershipDivestiture, object, sizes, text("offer"))
+	a.hears(message.RequestAttributeOwnershipAssumption, object, sizes, text("offer"))
+	b.call(message.CancelNegotiatedAttributeOwnershipDivestiture, object, sizes)
+	b.call(message.NegotiatedAttributeOwnershipDivestiture, object, sizes, text("offer"))
+	a.call(message.AttributeOwnershipAcquisition, object, sizes, text("please"))
+	b.hears(message.RequestDivestitureConfirmation, object, sizes, text("please"))
+	b.call(message.ConfirmDivestiture, object, sizes, text("done"))
+	a.hears(message.AttributeOwnershipAcquisitionNotification, object, sizes, text("done"))
 
-	a.call(m.UnconditionalAttributeOwnershipDivestiture, object, sizes, tag)
-	a.call(m.QueryAttributeOwnership, object, sizes)
-	a.hears(m.AttributeIsNotOwned, object, sizes)
+	a.call(message.UnconditionalAttributeOwnershipDivestiture, object, sizes, tag)
+	a.call(message.QueryAttributeOwnership, object, sizes)
+	a.hears(message.AttributeIsNotOwned, object, sizes)
 
-	class := b.call(m.GetObjectClassHandle, text("HLAmanager.HLAfederation"))
-	names := set(b.call(m.GetAttributeHandle, class, text("HLAfederationName")))
-	b.call(m.SubscribeObjectClassAttributes, class, names)
-	managed := b.next(m.DiscoverObjectInstance).field(1)
-	b.call(m.QueryAttributeOwnership, managed, names)
-	b.hears(m.AttributeIsOwnedByRTI, managed, names)
+	class := b.call(message.GetObjectClassHandle, text("HLAmanager.HLAfederation"))
+	names := set(b.call(message.GetAttributeHandle, class, text("HLAfederationName")))
+	b.call(message.SubscribeObjectClassAttributes, class, names)
+	managed := b.next(message.DiscoverObjectInstance).field(1)
+	b.call(message.QueryAttributeOwnership, managed, names)
+	b.hears(message.AttributeIsOwnedByRTI, managed, names)
 }
 
 // timed makes a regulate with a lookahead of 1, and constrains b.
 func timed(a, b *federate) {
 	a.Helper()
-	a.call(m.EnableTimeRegulation, at(1))
-	a.hears(m.TimeRegulationEnabled, at(0))
-	b.call(m.EnableTimeConstrained)
-	b.hears(m.TimeConstrainedEnabled, at(0))
+	a.call(message.EnableTimeRegulation, at(1))
+	a.hears(message.TimeRegulationEnabled, at(0))
+	b.call(message.EnableTimeConstrained)
+	b.hears(message.TimeConstrainedEnabled, at(0))
 }
 
 func logicalTime(r *rig) {
 	a, b := r.pair()
-	b.call(m.SubscribeInteractionClass, b.poke)
-	a.call(m.PublishInteractionClass, a.poke)
+	b.call(message.SubscribeInteractionClass, b.poke)
+	a.call(message.PublishInteractionClass, a.poke)
 	object := share(a, b)
-	b.returns(record(no), m.QueryGALT)
+	b.returns(record(no), message.QueryGALT)
 	timed(a, b)
-	a.call(m.ModifyLookahead, at(2))
-	a.returns(at(2), m.QueryLookahead)
-	a.raises("InvalidLogicalTime", m.UpdateAttributeValuesWithTime, object, a.sized("x"), tag, at(1))
-	a.raises("InvalidLogicalTime", m.UpdateAttributeValuesWithTime, object, a.sized("x"), tag, record(text("short")))
-	update := a.call(m.UpdateAttributeValuesWithTime, object, a.sized("x"), tag, at(3)).field(2)
-	poke := a.call(m.SendInteractionWithTime, a.poke, a.forced("y"), tag, at(4)).field(2)
-	late := a.call(m.SendInteractionWithTime, a.poke, a.forced("z"), tag, at(50)).field(2)
+	a.call(message.ModifyLookahead, at(2))
+	a.returns(at(2), message.QueryLookahead)
+	a.raises("InvalidLogicalTime", message.UpdateAttributeValuesWithTime, object, a.sized("x"), tag, at(1))
+	a.raises("InvalidLogicalTime", message.UpdateAttributeValuesWithTime, object, a.sized("x"), tag, record(text("short")))
+	update := a.call(message.UpdateAttributeValuesWithTime, object, a.sized("x"), tag, at(3)).field(2)
+	poke := a.call(message.SendInteractionWithTime, a.poke, a.forced("y"), tag, at(4)).field(2)
+	late := a.call(message.SendInteractionWithTime, a.poke, a.forced("z"), tag, at(50)).field(2)
 	if update.field(1).data[4:8] == poke.field(1).data[4:8] {
 		r.Errorf("some clients cannot tell %v from %v", update, poke)
 	}
-	a.call(m.TimeAdvanceRequest, at(10))
-	a.hears(m.TimeAdvanceGrant, at(10))
+	a.call(message.TimeAdvanceRequest, at(10))
+	a.hears(message.TimeAdvanceGrant, at(10))
 	meet(a, b)
-	b.returns(record(yes, at(12)), m.QueryGALT)
-	b.returns(record(yes, at(3)), m.QueryLITS)
+	b.returns(record(yes, at(12)), message.QueryGALT)
+	b.returns(record(yes, at(3)), message.QueryLITS)
 
-	b.call(m.NextMessageRequest, at(9))
-	b.hears(m.ReflectAttributeValuesWithTime, object, a.sized("x"), tag, reliable, a.self, absent, at(3), timestampOrder, timestampOrder, update)
-	b.hears(m.TimeAdvanceGrant, at(3))
-	b.call(m.NextMessageRequestAvailable, at(9))
-	b.hears(m.ReceiveInteractionWithTime, a.poke, a.forced("y"), tag, reliable, a.self, absent, at(4), timestampOrder, timestampOrder, poke)
-	b.hears(m.TimeAdvanceGrant, at(4))
-	b.call(m.TimeAdvanceRequestAvailable, at(12))
-	b.hears(m.TimeAdvanceGrant, at(12))
-	b.returns(at(12), m.QueryLogicalTime)
-	b.call(m.FlushQueueRequest, at(20))
-	b.next(m.ReceiveInteractionWithTime)
-	b.hears(m.FlushQueueGrant, at(12), at(20))
-	b.call(m.EnableAsynchronousDelivery)
-	a.call(m.Retract, late)
-	b.hears(m.RequestRetraction, late)
+	b.call(message.NextMessageRequest, at(9))
+	b.hears(message.ReflectAttributeValuesWithTime, object, a.sized("x"), tag, reliable, a.self, absent, at(3),
+		timestampOrder, timestampOrder, update)
+	b.hears(message.TimeAdvanceGrant, at(3))
+	b.call(message.NextMessageRequestAvailable, at(9))
+	b.hears(message.ReceiveInteractionWithTime, a.poke, a.forced("y"), tag, reliable, a.self, absent, at(4),
+		timestampOrder, timestampOrder, poke)
+	b.hears(message.TimeAdvanceGrant, at(4))
+	b.call(message.TimeAdvanceRequestAvailable, at(12))
+	b.hears(message.TimeAdvanceGrant, at(12))
+	b.returns(at(12), message.QueryLogicalTime)
+	b.call(message.FlushQueueRequest, at(20))
+	b.next(message.ReceiveInteractionWithTime)
+	b.hears(message.FlushQueueGrant, at(12), at(20))
+	b.call(message.EnableAsynchronousDelivery)
+	a.call(message.Retract, late)
+	b.hears(message.RequestRetraction, late)
 
-	a.call(m.ChangeInteractionOrderType, a.poke, receiveOrder)
-	a.returns(record(no), m.SendInteractionWithTime, a.poke, a.forced("y"), tag, at(60))
-	b.hears(m.ReceiveInteractionWithTime, a.poke, a.forced("y"), tag, reliable, a.self, absent, at(60), receiveOrder, receiveOrder)
-	a.call(m.ChangeAttributeOrderType, object, a.sizes, receiveOrder)
-	a.returns(record(no), m.UpdateAttributeValuesWithTime, object, a.sized("x"), tag, at(60))
-	a.call(m.ChangeDefaultAttributeOrderType, a.thing, a.sizes, receiveOrder)
-	a.returns(record(no), m.UpdateAttributeValuesWithTime, a.call(m.RegisterObjectInstance, a.thing), a.sized("x"), tag, at(60))
-	b.call(m.DisableAsynchronousDelivery)
-	b.call(m.DisableTimeConstrained)
-	a.call(m.DisableTimeRegulation)
-	a.raises("TimeRegulationIsNotEnabled", m.QueryLookahead)
-	a.returns(record(no), m.DeleteObjectInstanceWithTime, object, tag, at(70))
-	b.hears(m.RemoveObjectInstanceWithTime, object, tag, a.self, at(70), receiveOrder, receiveOrder)
+	a.call(message.ChangeInteractionOrderType, a.poke, receiveOrder)
+	a.returns(record(no), message.SendInteractionWithTime, a.poke, a.forced("y"), tag, at(60))
+	b.hears(message.ReceiveInteractionWithTime, a.poke, a.forced("y"), tag, reliable, a.self, absent, at(60),
+		receiveOrder, receiveOrder)
+	a.call(message.ChangeAttributeOrderType, object, a.sizes, receiveOrder)
+	a.returns(record(no), message.UpdateAttributeValuesWithTime, object, a.sized("x"), tag, at(60))
+	a.call(message.ChangeDefaultAttributeOrderType, a.thing, a.sizes, receiveOrder)
+	later := a.call(message.RegisterObjectInstance, a.thing)
+	a.returns(record(no), message.UpdateAttributeValuesWithTime, later, a.sized("x"), tag, at(60))
+	b.call(message.DisableAsynchronousDelivery)
+	b.call(message.DisableTimeConstrained)
+	a.call(message.DisableTimeRegulation)
+	a.raises("TimeRegulationIsNotEnabled", message.QueryLookahead)
+	a.returns(record(no), message.DeleteObjectInstanceWithTime, object, tag, at(70))
+	b.hears(message.RemoveObjectInstanceWithTime, object, tag, a.self, at(70), receiveOrder, receiveOrder)
 }

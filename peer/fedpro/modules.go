@@ -12,60 +12,88 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
-	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
+	"github.com/meshrti/meshrti/peer/fedpro/internal/message"
 	"github.com/meshrti/meshrti/peer/hla"
 )
 
-// The members of a FomModule.
+// The members of a FomModule, of which a client sets one.
 const (
 	moduleFile = iota + 1
 	moduleZIP
 	moduleURL
 )
 
-// library reads the FOM modules of one call.
-type library struct {
-	folder  string // the only place where a name is looked up, or ""
-	modules []*omt.Module
-	size    int // of the modules
+// fomModule is a module as a client sent it.
+type fomModule struct {
+	// form is the member that is set, or 0.
+	form message.Field
+	// name is that of a file or a URL, and content that of a file or a ZIP archive.
+	name    string
+	content []byte
 }
 
-func (l *library) addFOMs(set m.Reader) error {
-	for in := range set.Each(1) {
-		if err := l.addFOM(in); err != nil {
+func fomModuleOf(in message.Reader) fomModule {
+	form, member := in.Choice()
+	switch form {
+	case moduleFile:
+		return fomModule{form: form, name: member.Text(1), content: member.Bytes(2)}
+	case moduleZIP:
+		return fomModule{form: form, content: member.Data()}
+	case moduleURL:
+		return fomModule{form: form, name: string(member.Data())}
+	}
+	return fomModule{}
+}
+
+// library reads the FOM modules of one call.
+type library struct {
+	// folder is the only place where a name is looked up. If it is empty, no name is.
+	folder  string
+	modules []*omt.Module
+	// size is the bytes of all the modules.
+	size int
+}
+
+func (l *library) addFOMs(sent []fomModule) error {
+	for _, module := range sent {
+		err := l.add(module, peer.ErrCouldNotOpenFDD, peer.ErrErrorReadingFDD)
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l *library) addFOM(in m.Reader) error {
-	return l.add(in, peer.ErrCouldNotOpenFDD, peer.ErrErrorReadingFDD)
-}
-
-// addMIM adds a client's own MIM, which extends the built-in one as any module would.
-func (l *library) addMIM(in m.Reader) error {
-	if kind, member := in.Choice(); kind == moduleURL && string(member.Data()) == "HLAstandardMIM" {
-		return peer.ErrDesignatorIsHLAstandardMIM
+// addMIMs adds a client's own MIM, if it sent one. That extends the built-in one as any module would.
+func (l *library) addMIMs(sent []fomModule) error {
+	for _, module := range sent {
+		if module.form == moduleURL && module.name == "HLAstandardMIM" {
+			return peer.ErrDesignatorIsHLAstandardMIM
+		}
+		err := l.add(module, peer.ErrCouldNotOpenMIM, peer.ErrErrorReadingMIM)
+		if err != nil {
+			return err
+		}
 	}
-	return l.add(in, peer.ErrCouldNotOpenMIM, peer.ErrErrorReadingMIM)
+	return nil
 }
 
-func (l *library) add(in m.Reader, cannotOpen, cannotRead error) error {
-	var name string
-	var content []byte
-	var err error
-	switch kind, member := in.Choice(); kind {
+// open returns the name and the text of a module.
+func (l *library) open(sent fomModule) (name string, content []byte, err error) {
+	switch sent.form {
 	case moduleFile:
-		name, content = member.Text(1), member.Bytes(2)
+		return sent.name, sent.content, nil
 	case moduleZIP:
-		name, content, err = unzip(member.Data())
+		return unzip(sent.content)
 	case moduleURL:
-		name = string(member.Data())
-		content, err = l.find(name)
-	default:
-		err = errors.New("the module has neither content nor a name")
+		content, err = l.find(sent.name)
+		return sent.name, content, err
 	}
+	return "", nil, errors.New("the module has neither content nor a name")
+}
+
+func (l *library) add(sent fomModule, cannotOpen, cannotRead error) error {
+	name, content, err := l.open(sent)
 	if err != nil {
 		return fmt.Errorf("%w: %w", cannotOpen, err)
 	}
@@ -91,10 +119,16 @@ func (l *library) find(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = root.Close() }()
-	if info, err := root.Stat(name); err != nil || !info.Mode().IsRegular() {
+
+	info, err := root.Stat(name)
+	if err != nil || !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("the client sent only the name %q, which is no file in the server's FOM folder", name)
 	}
-	return readModule(root.Open(name))
+	file, err := root.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	return readModule(file)
 }
 
 func unzip(archive []byte) (name string, content []byte, err error) {
@@ -106,15 +140,17 @@ func unzip(archive []byte) (name string, content []byte, err error) {
 	if len(files) != 1 {
 		return "", nil, fmt.Errorf("a compressed module must hold one file, not %d", len(files))
 	}
-	content, err = readModule(files[0].Open())
+	file, err := files[0].Open()
+	if err != nil {
+		return "", nil, err
+	}
+	content, err = readModule(file)
 	return files[0].Name, content, err
 }
 
-// readModule stops one byte past the limit, which omt.Read then reports.
-func readModule(file io.ReadCloser, err error) ([]byte, error) {
-	if err != nil {
-		return nil, err
-	}
+// readModule reads and closes a file. It stops one byte past the limit, which omt.Read then reports.
+func readModule(file io.ReadCloser) ([]byte, error) {
 	content, err := io.ReadAll(io.LimitReader(file, omt.MaxFileSize+1))
-	return content, errors.Join(err, file.Close())
+	closeErr := file.Close()
+	return content, errors.Join(err, closeErr)
 }

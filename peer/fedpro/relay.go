@@ -1,148 +1,116 @@
 package fedpro
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/meshrti/meshrti/peer"
-	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
+	"github.com/meshrti/meshrti/peer/fedpro/internal/message"
 	"github.com/meshrti/meshrti/peer/fedpro/internal/session"
 )
 
-// relay sends a peer's callbacks on to its client. They never run at once, so they share one writer.
+// relay sends a peer's callbacks on to its client. Only one callback runs at a time, so they share one writer.
 type relay struct {
 	session *session.Session
 	peer    *peer.Peer
 	evolved bool
 	strict  *strictTime
-	out     m.Writer
+	out     message.Writer
 }
 
-func begin(w *m.Writer, kind m.Callback) *m.Writer { return w.Reset().Begin(m.Field(kind)) }
+func beginCallback(out *message.Writer, kind message.Callback) {
+	out.Reset().Begin(message.Field(kind))
+}
 
+// connectionLost encodes the last callback of a session that the server ends.
 func connectionLost(reason string) []byte {
-	return begin(&m.Writer{}, m.ConnectionLost).Text(1, reason).Finish()
+	return encodeConnectionLost(&message.Writer{}, errors.New(reason))
 }
 
-func (r *relay) begin(kind m.Callback) *m.Writer { return begin(&r.out, kind) }
-
-func (r *relay) send(w *m.Writer) { r.session.Push(w.Finish()) }
-
-// conclude sends the callback that ends a request.
-func (r *relay) conclude(ends request, w *m.Writer) {
-	r.session.PushWithReceipt(w.Finish(), r.strict.expect(ends))
+func (r *relay) send(kind message.Callback, encoded []byte) {
+	r.session.PushWithReceipt(encoded, r.strict.receiptFor(kind))
 }
 
 func (r *relay) callbacks() peer.Callbacks {
-	c := peer.Callbacks{
-		ConnectionLost: func(cause error) { r.session.Push(connectionLost(cause.Error())) },
-
-		SynchronizationPointRegistrationSucceeded: r.text(m.SynchronizationPointRegistrationSucceeded),
-		SynchronizationPointRegistrationFailed: func(label string, reason peer.SynchronizationFailure) {
-			r.send(putEnum(r.begin(m.SynchronizationPointRegistrationFailed).Text(1, label), 2, reason))
-		},
-		AnnounceSynchronizationPoint: func(label string, tag []byte) {
-			r.send(r.begin(m.AnnounceSynchronizationPoint).Text(1, label).Bytes(2, tag))
-		},
-		FederationSynchronized: func(label string, failed []peer.FederateHandle) {
-			r.send(putHandles(r.begin(m.FederationSynchronized).Text(1, label), 2, failed))
-		},
-
-		ObjectInstanceNameReservationSucceeded:         r.text(m.ObjectInstanceNameReservationSucceeded),
-		ObjectInstanceNameReservationFailed:            r.text(m.ObjectInstanceNameReservationFailed),
-		MultipleObjectInstanceNameReservationSucceeded: r.texts(m.MultipleObjectInstanceNameReservationSucceeded),
-		MultipleObjectInstanceNameReservationFailed:    r.texts(m.MultipleObjectInstanceNameReservationFailed),
-		DiscoverObjectInstance:                         r.discover,
-		ReflectAttributeValues:                         r.reflect,
-		ReceiveInteraction:                             r.receive,
-		ReceiveDirectedInteraction:                     r.receiveDirected,
-		RemoveObjectInstance:                           r.remove,
-		AttributesInScope:                              r.attributes(m.AttributesInScope),
-		AttributesOutOfScope:                           r.attributes(m.AttributesOutOfScope),
-		ProvideAttributeValueUpdate:                    r.tagged(m.ProvideAttributeValueUpdate),
-
-		TimeRegulationEnabled:  r.time(regulation, m.TimeRegulationEnabled),
-		TimeConstrainedEnabled: r.time(constraint, m.TimeConstrainedEnabled),
-		TimeAdvanceGrant:       r.time(advance, m.TimeAdvanceGrant),
-		RequestRetraction:      func(h peer.RetractionHandle) { r.send(putRetraction(r.begin(m.RequestRetraction), 1, h)) },
+	callbacks := r.standardCallbacks()
+	r.logCauses(&callbacks)
+	if r.strict != nil {
+		r.followRestores(&callbacks)
 	}
-	r.addAdvisories(&c)
-	r.addTransportation(&c)
-	r.addOwnership(&c)
-	r.addSaves(&c)
-	if r.evolved { // which has no such callback, and gets a plain grant for a flush
-		c.FederateResigned = r.text(m.ConnectionLost)
-	} else {
-		c.FederateResigned = r.text(m.FederateResigned)
-		c.FlushQueueGrant = func(granted, optimistic peer.Time) {
-			r.conclude(advance, putTime(putTime(r.begin(m.FlushQueueGrant), 1, granted), 2, optimistic))
+	if r.evolved {
+		r.adaptTo2010(&callbacks)
+	}
+	return callbacks
+}
+
+// logCauses logs why a save or a restore has failed, since the protocol has no field for that.
+func (r *relay) logCauses(callbacks *peer.Callbacks) {
+	standard := *callbacks
+	callbacks.FederationNotSaved = func(reason peer.SaveFailure, cause error) {
+		r.session.Log.Warn("federation not saved", "cause", cause)
+		standard.FederationNotSaved(reason, cause)
+	}
+	callbacks.RequestFederationRestoreFailed = func(label string, cause error) {
+		r.session.Log.Warn("restore refused", "label", label, "cause", cause)
+		standard.RequestFederationRestoreFailed(label, cause)
+	}
+	callbacks.FederationNotRestored = func(reason peer.RestoreFailure, cause error) {
+		r.session.Log.Warn("federation not restored", "cause", cause)
+		standard.FederationNotRestored(reason, cause)
+	}
+}
+
+// followRestores replaces the client's pending requests with those that were saved.
+func (r *relay) followRestores(callbacks *peer.Callbacks) {
+	sendRestored := callbacks.FederationRestored
+	callbacks.FederationRestored = func() {
+		r.strict.reset()
+		if r.peer.Status().Requested.IsSet() {
+			r.strict.expect(advance) // The save was made during an advance.
+		}
+		sendRestored()
+	}
+}
+
+// adaptTo2010 changes the callbacks that the API of 1516-2010 lacks, or has in another form.
+func (r *relay) adaptTo2010(callbacks *peer.Callbacks) {
+	standard := *callbacks
+	callbacks.FederateResigned = func(reason string) { standard.ConnectionLost(errors.New(reason)) }
+	callbacks.FlushQueueGrant = nil // The peer then ends a flush with a plain grant.
+
+	// The producer selects an overload of discovery that most federates do not override, so it follows the FOM's switch.
+	callbacks.DiscoverObjectInstance = func(discovery peer.Discovery) {
+		model, err := r.peer.Model()
+		if err == nil && model.Switches.ConveyProducingFederate {
+			standard.DiscoverObjectInstance(discovery)
+			return
+		}
+		beginCallback(&r.out, message.DiscoverObjectInstance)
+		putObjectInstanceHandle(&r.out, 1, discovery.Object)
+		putObjectClassHandle(&r.out, 2, discovery.Class)
+		putString(&r.out, 3, discovery.Name)
+		r.send(message.DiscoverObjectInstance, r.out.Finish())
+	}
+
+	// The answers to a query of ownership name one attribute each.
+	callbacks.AttributeIsNotOwned = oneAtATime(standard.AttributeIsNotOwned)
+	callbacks.AttributeIsOwnedByRTI = oneAtATime(standard.AttributeIsOwnedByRTI)
+	callbacks.InformAttributeOwnership = func(
+		object peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, owner peer.FederateHandle,
+	) {
+		for one := range slices.Chunk(attributes, 1) {
+			standard.InformAttributeOwnership(object, one, owner)
 		}
 	}
-	return c
 }
 
-func (r *relay) addAdvisories(c *peer.Callbacks) {
-	c.StartRegistrationForObjectClass = ofClass[peer.ObjectClassHandle](r, m.StartRegistrationForObjectClass)
-	c.StopRegistrationForObjectClass = ofClass[peer.ObjectClassHandle](r, m.StopRegistrationForObjectClass)
-	c.TurnInteractionsOn = ofClass[peer.InteractionClassHandle](r, m.TurnInteractionsOn)
-	c.TurnInteractionsOff = ofClass[peer.InteractionClassHandle](r, m.TurnInteractionsOff)
-	c.TurnUpdatesOffForObjectInstance = r.attributes(m.TurnUpdatesOffForObjectInstance)
-	c.TurnUpdatesOnForObjectInstance = func(object peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, rate string) {
-		if rate == "" {
-			r.send(r.about(m.TurnUpdatesOnForObjectInstance, object, attributes))
-		} else {
-			r.send(r.about(m.TurnUpdatesOnForObjectInstanceWithRate, object, attributes).Text(3, rate))
-		}
-	}
-}
+// attributesCallback is a callback about some attributes of an object.
+type attributesCallback = func(peer.ObjectInstanceHandle, []peer.AttributeHandle)
 
-func (r *relay) addTransportation(c *peer.Callbacks) {
-	c.ConfirmAttributeTransportationTypeChange = func(object peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, t peer.Transportation) {
-		r.send(putHandle(r.about(m.ConfirmAttributeTransportationTypeChange, object, attributes), 3, t))
-	}
-	c.ReportAttributeTransportationType = func(object peer.ObjectInstanceHandle, attribute peer.AttributeHandle, t peer.Transportation) {
-		r.send(putHandle(putHandle(putHandle(r.begin(m.ReportAttributeTransportationType), 1, object), 2, attribute), 3, t))
-	}
-	c.ConfirmInteractionTransportationTypeChange = func(class peer.InteractionClassHandle, t peer.Transportation) {
-		r.send(putHandle(putHandle(r.begin(m.ConfirmInteractionTransportationTypeChange), 1, class), 2, t))
-	}
-	c.ReportInteractionTransportationType = func(federate peer.FederateHandle, class peer.InteractionClassHandle, t peer.Transportation) {
-		r.send(putHandle(putHandle(putHandle(r.begin(m.ReportInteractionTransportationType), 1, federate), 2, class), 3, t))
-	}
-}
-
-func ofClass[H handle](r *relay, kind m.Callback) func(H) {
-	return func(class H) { r.send(putHandle(r.begin(kind), 1, class)) }
-}
-
-func (r *relay) text(kind m.Callback) func(string) {
-	return func(text string) { r.send(r.begin(kind).Text(1, text)) }
-}
-
-func (r *relay) texts(kind m.Callback) func([]string) {
-	return func(texts []string) {
-		w := r.begin(kind)
-		for _, text := range texts {
-			w.Text(1, text)
-		}
-		r.send(w)
-	}
-}
-
-func (r *relay) time(ends request, kind m.Callback) func(peer.Time) {
-	return func(t peer.Time) { r.conclude(ends, putTime(r.begin(kind), 1, t)) }
-}
-
-// about begins a callback about some attributes of an object.
-func (r *relay) about(kind m.Callback, object peer.ObjectInstanceHandle, attributes []peer.AttributeHandle) *m.Writer {
-	return putHandles(putHandle(r.begin(kind), 1, object), 2, attributes)
-}
-
-func (r *relay) attributes(kind m.Callback) func(peer.ObjectInstanceHandle, []peer.AttributeHandle) {
+func oneAtATime(send attributesCallback) attributesCallback {
 	return func(object peer.ObjectInstanceHandle, attributes []peer.AttributeHandle) {
-		r.send(r.about(kind, object, attributes))
-	}
-}
-
-func (r *relay) tagged(kind m.Callback) func(peer.ObjectInstanceHandle, []peer.AttributeHandle, []byte) {
-	return func(object peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, tag []byte) {
-		r.send(r.about(kind, object, attributes).Bytes(3, tag))
+		for one := range slices.Chunk(attributes, 1) {
+			send(object, one)
+		}
 	}
 }

@@ -65,7 +65,7 @@ func serve(t testing.TB, config fedpro.Config, changes ...func(*fedpro.Server)) 
 			t.Error(err)
 		}
 	})
-	return &rig{t, config, server.Addr().String(), stop, &seen{}}
+	return &rig{TB: t, config: config, address: server.Addr().String(), stop: stop, seen: &seen{}}
 }
 
 func (r *rig) dial() net.Conn {

@@ -1,8 +1,3 @@
-// Package fedpro serves the Federate Protocol of IEEE 1516.1-2025, so that federates in any
-// language can take part through the standard's client libraries.
-//
-// Every client gets a peer of its own. This package only translates: what a service does,
-// and when it fails, is decided by package peer. The one exception is the client setting strictTime.
 package fedpro
 
 import (
@@ -33,11 +28,12 @@ const (
 	// MaxClients bounds the clients of one server whose connect has succeeded.
 	MaxClients = 256
 
-	strangers = 2 * MaxClients
-	admission = time.Minute
-	backlog   = 64 << 20
-	stall     = 2 * time.Second
-	patience  = 500 * time.Millisecond
+	// session.Config explains the rest.
+	maxUnadmitted    = 2 * MaxClients
+	admissionTimeout = time.Minute
+	backlog          = 64 << 20
+	stallTimeout     = 2 * time.Second
+	answerTimeout    = 500 * time.Millisecond
 )
 
 // Config sets up a Server. The zero value serves the clients that this user runs on this host.
@@ -60,9 +56,9 @@ type Config struct {
 
 // Server makes a federate of each client that connects.
 type Server struct {
-	config   Config
-	listener net.Listener
-	patience time.Duration
+	config        Config
+	listener      net.Listener
+	answerTimeout time.Duration
 }
 
 // Listen checks config and opens its address.
@@ -73,20 +69,24 @@ func Listen(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !address.IP.IsLoopback() && (config.TLS == nil || config.Password == "") {
+	isSecured := config.TLS != nil && config.Password != ""
+	if !address.IP.IsLoopback() && !isSecured {
 		return nil, fmt.Errorf("%s is not a loopback address, so it needs both TLS and a password", config.Address)
 	}
-	if err := config.check(); err != nil {
+	err = config.check()
+	if err != nil {
 		return nil, err
 	}
+
 	listener, err := net.ListenTCP("tcp", address)
 	if err != nil {
 		return nil, err
 	}
+	server := &Server{config: config, listener: listener, answerTimeout: answerTimeout}
 	if config.TLS != nil {
-		return &Server{config, tls.NewListener(listener, config.TLS), patience}, nil
+		server.listener = tls.NewListener(listener, config.TLS)
 	}
-	return &Server{config, listener, patience}, nil
+	return server, nil
 }
 
 // check finds now what would otherwise fail each client later.
@@ -119,12 +119,20 @@ func (s *Server) Serve(ctx context.Context) error {
 	files := &fileBudget{}
 	listener := &reserveListener{Listener: s.listener}
 	defer listener.drop()
+
 	return session.Serve(ctx, listener, session.Config{
 		Open: func(client *session.Session) session.Handler {
 			return &federate{config: &s.config, files: files, session: client}
 		},
-		Lost:      connectionLost,
-		Admission: admission, Resume: s.config.Resume, Backlog: backlog, Stall: stall, Patience: s.patience,
-		MaxFrame: MaxFrame, MaxSessions: MaxClients, MaxStrangers: strangerLimit(), Log: logs.Logger(),
+		Lost:          connectionLost,
+		Admission:     admissionTimeout,
+		Resume:        s.config.Resume,
+		Backlog:       backlog,
+		Stall:         stallTimeout,
+		AnswerTimeout: s.answerTimeout,
+		MaxFrame:      MaxFrame,
+		MaxSessions:   MaxClients,
+		MaxStrangers:  unadmittedLimit(),
+		Log:           logs.Logger(),
 	})
 }

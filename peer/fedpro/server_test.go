@@ -18,7 +18,7 @@ import (
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/fedpro"
 	"github.com/meshrti/meshrti/peer/fedpro/internal/frame"
-	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
+	"github.com/meshrti/meshrti/peer/fedpro/internal/message"
 )
 
 const password = "sixteen characters"
@@ -49,16 +49,18 @@ func TestTLSAndPassword(t *testing.T) {
 	trust := issuer.Client().Transport.(*http.Transport).TLSClientConfig.Clone()
 	trust.ServerName = "127.0.0.1"
 	credentials := func(s string) value {
-		return record(text("HLAplainTextPassword"), text("\x00\x00\x00"+string(rune(len(s)))+"\x00"+strings.Join(strings.Split(s, ""), "\x00")))
+		length := "\x00\x00\x00" + string(rune(len(s)))
+		utf16 := "\x00" + strings.Join(strings.Split(s, ""), "\x00")
+		return record(text("HLAplainTextPassword"), text(length+utf16))
 	}
 	c := newClient(t, tls.Client(r.dial(), trust), r.seen)
-	c.raises("Unauthorized: needs an HLAplainTextPassword", m.Connect)
-	c.raises("Unauthorized: wrong password", m.ConnectWithCredentials, credentials(password+"s"))
-	c.raises("Unauthorized: wrong password", m.ConnectWithConfiguration, record(absent, absent, text("password=")))
-	c.raises("NotConnected", m.CreateFederationExecution, federation, things)
-	c.call(m.ConnectWithCredentials, credentials(password))
-	c.call(m.Disconnect)
-	c.call(m.ConnectWithConfiguration, record(absent, absent, text("a=b\npassword="+password+",c=d")))
+	c.raises("Unauthorized: needs an HLAplainTextPassword", message.Connect)
+	c.raises("Unauthorized: wrong password", message.ConnectWithCredentials, credentials(password+"s"))
+	c.raises("Unauthorized: wrong password", message.ConnectWithConfiguration, record(absent, absent, text("password=")))
+	c.raises("NotConnected", message.CreateFederationExecution, federation, things)
+	c.call(message.ConnectWithCredentials, credentials(password))
+	c.call(message.Disconnect)
+	c.call(message.ConnectWithConfiguration, record(absent, absent, text("a=b\npassword="+password+",c=d")))
 	c.create().join("f")
 
 	plain := r.dial()
@@ -106,7 +108,7 @@ func TestModules(t *testing.T) {
 	named := func(name string) value { return member(3, text(name)) }
 	c := serve(t, fedpro.Config{FOMDir: folder}).connected()
 	for _, name := range []string{"../outside.xml", outside, "file://" + outside, "link.xml", web.URL + "/things.xml", ".", ""} {
-		c.raises("CouldNotOpenFOM: no file in the server's FOM folder", m.CreateFederationExecution, federation, named(name))
+		c.raises("CouldNotOpenFOM: no file in the server's FOM folder", message.CreateFederationExecution, federation, named(name))
 	}
 	if fetched.Load() {
 		t.Error("a URL was fetched")
@@ -118,14 +120,16 @@ func TestModules(t *testing.T) {
 		"ErrorReadingFOM: too large":                  zipped(t, strings.Repeat(" ", omt.MaxFileSize+1)),
 		"ErrorReadingFOM: cut.xml":                    file("cut.xml", thingsXML[:200]),
 	} {
-		c.raises(exception, m.CreateFederationExecution, federation, module)
+		c.raises(exception, message.CreateFederationExecution, federation, module)
 	}
-	c.raises("ErrorReadingMIM", m.CreateFederationExecutionWithMIM, federation, set(things), file("cut.xml", "<"))
-	c.raises("DesignatorIsHLAstandardMIM", m.CreateFederationExecutionWithMIM, federation, set(things), named("HLAstandardMIM"))
-	c.raises("CouldNotCreateLogicalTimeFactory", m.CreateFederationExecutionWithTime, federation, things, text("Sundial"))
-	c.call(m.CreateFederationExecutionWithModules, federation, set(named("things.xml"), zipped(t, thingsXML)))
+	c.raises("ErrorReadingMIM", message.CreateFederationExecutionWithMIM, federation, set(things), file("cut.xml", "<"))
+	c.raises("DesignatorIsHLAstandardMIM", message.CreateFederationExecutionWithMIM, federation, set(things), named("HLAstandardMIM"))
+	c.raises("CouldNotCreateLogicalTimeFactory", message.CreateFederationExecutionWithTime, federation, things, text("Sundial"))
+	c.call(message.CreateFederationExecutionWithModules, federation, set(named("things.xml"), zipped(t, thingsXML)))
 	c.join("f")
-	serve(t, fedpro.Config{}).connected().raises("CouldNotOpenFOM: has no FOM folder", m.CreateFederationExecution, federation, named("testdata/things.xml"))
+	withoutFolder := serve(t, fedpro.Config{}).connected()
+	withoutFolder.raises("CouldNotOpenFOM: has no FOM folder", message.CreateFederationExecution, federation,
+		named("testdata/things.xml"))
 }
 
 func TestEvolvedClient(t *testing.T) {
@@ -133,44 +137,45 @@ func TestEvolvedClient(t *testing.T) {
 	r := serve(t, fedpro.Config{})
 	a := r.connected().create().join("a")
 	c := r.client()
-	c.call(m.ConnectWithConfiguration, record(absent, absent, text("API.version=IEEE 1516-2010\nother=1")))
+	c.call(message.ConnectWithConfiguration, record(absent, absent, text("API.version=IEEE 1516-2010\nother=1")))
 	conflicting := file("other.xml", strings.Replace(thingsXML, "<upperBound>100", "<upperBound>200", 1))
-	c.raises("InconsistentFDD", m.JoinFederationExecutionWithModules, text("type"), federation, set(conflicting))
-	r.connected().raises("InconsistentFOM", m.JoinFederationExecutionWithModules, text("type"), federation, set(conflicting))
+	c.raises("InconsistentFDD", message.JoinFederationExecutionWithModules, text("type"), federation, set(conflicting))
+	r.connected().raises("InconsistentFOM", message.JoinFederationExecutionWithModules, text("type"), federation, set(conflicting))
 	b := c.join("b")
-	b.raises("InvalidTransportationType", m.GetTransportationTypeName, record())
+	b.raises("InvalidTransportationType", message.GetTransportationTypeName, record())
 
-	a.call(m.PublishObjectClassAttributes, a.thing, a.sizes)
-	b.call(m.SubscribeObjectClassAttributes, b.thing, b.sizes)
-	object := a.call(m.RegisterObjectInstance, a.thing)
-	b.hears(m.DiscoverObjectInstance, object, b.thing, a.call(m.GetObjectInstanceName, object))
-	privilege := b.call(m.GetAttributeHandle, b.thing, text("HLAprivilegeToDeleteObject"))
-	b.call(m.QueryAttributeOwnership, object, set(privilege, b.size))
-	b.hears(m.InformAttributeOwnership, object, set(privilege), a.self)
-	b.hears(m.InformAttributeOwnership, object, b.sizes, a.self)
-	b.call(m.FlushQueueRequest, at(3))
-	b.hears(m.TimeAdvanceGrant, at(3))
+	a.call(message.PublishObjectClassAttributes, a.thing, a.sizes)
+	b.call(message.SubscribeObjectClassAttributes, b.thing, b.sizes)
+	object := a.call(message.RegisterObjectInstance, a.thing)
+	b.hears(message.DiscoverObjectInstance, object, b.thing, a.call(message.GetObjectInstanceName, object))
+	privilege := b.call(message.GetAttributeHandle, b.thing, text("HLAprivilegeToDeleteObject"))
+	b.call(message.QueryAttributeOwnership, object, set(privilege, b.size))
+	b.hears(message.InformAttributeOwnership, object, set(privilege), a.self)
+	b.hears(message.InformAttributeOwnership, object, b.sizes, a.self)
+	b.call(message.FlushQueueRequest, at(3))
+	b.hears(message.TimeAdvanceGrant, at(3))
 	dismiss(a, b)
-	b.next(m.ConnectionLost)
+	b.next(message.ConnectionLost)
 }
 
 func TestIntegerTimeIsExact(t *testing.T) {
 	t.Parallel()
 	c := serve(t, fedpro.Config{}).connected()
-	c.call(m.CreateFederationExecutionWithTime, federation, things, text("HLAinteger64Time"))
-	c.join("f").call(m.TimeAdvanceRequest, integer(1<<62+1))
-	c.hears(m.TimeAdvanceGrant, integer(1<<62+1))
+	c.call(message.CreateFederationExecutionWithTime, federation, things, text("HLAinteger64Time"))
+	c.join("f").call(message.TimeAdvanceRequest, integer(1<<62+1))
+	c.hears(message.TimeAdvanceGrant, integer(1<<62+1))
 }
 
 func TestMalformedCallChangesNothing(t *testing.T) {
 	t.Parallel()
 	f := serve(t, fedpro.Config{}).connected().create().join("f")
-	f.raises("RTIinternalError: malformed", m.PublishObjectClassAttributes, f.thing, text(f.sizes.data+"\x0a\x7f"))
-	f.raises("RTIinternalError: more than 1048576 elements", m.PublishObjectClassAttributes, f.thing, text(strings.Repeat("\x0a\x00", 1<<20+1)))
-	f.raises("ObjectClassNotPublished", m.RegisterObjectInstance, f.thing)
-	f.raises("RTIinternalError: no call numbered 179", m.LastCall+1)
-	for kind := m.CreateFederationExecution; kind <= m.LastCall; kind++ {
-		if n, response := f.exchange(request(kind)); n != m.Exception && n != int(kind)+1 {
+	f.raises("RTIinternalError: malformed", message.PublishObjectClassAttributes, f.thing, text(f.sizes.data+"\x0a\x7f"))
+	f.raises("RTIinternalError: more than 1048576 elements", message.PublishObjectClassAttributes, f.thing,
+		text(strings.Repeat("\x0a\x00", 1<<20+1)))
+	f.raises("ObjectClassNotPublished", message.RegisterObjectInstance, f.thing)
+	f.raises("RTIinternalError: no call numbered 179", message.LastCall+1)
+	for kind := message.CreateFederationExecution; kind <= message.LastCall; kind++ {
+		if n, response := f.exchange(request(kind)); n != message.Exception && n != int(kind)+1 {
 			t.Errorf("call %d without arguments: response %d: %v", kind, n, response)
 		}
 	}
@@ -189,7 +194,7 @@ func TestPipelinedUpdatesSurviveDrops(t *testing.T) {
 	for a.sent < first+count {
 		var batch []byte
 		for range min(500, first+count-a.sent) {
-			batch = a.appendCall(batch, request(m.UpdateAttributeValues, object, a.sized(strconv.Itoa(int(a.sent-first))), tag))
+			batch = a.appendCall(batch, request(message.UpdateAttributeValues, object, a.sized(strconv.Itoa(int(a.sent-first))), tag))
 		}
 		a.write(batch)
 		a.read()
@@ -199,7 +204,7 @@ func TestPipelinedUpdatesSurviveDrops(t *testing.T) {
 		if i%1000 == 500 {
 			two.resume(b)
 		}
-		b.hears(m.ReflectAttributeValues, object, a.sized(strconv.Itoa(i)), tag, reliable, a.self)
+		b.hears(message.ReflectAttributeValues, object, a.sized(strconv.Itoa(i)), tag, reliable, a.self)
 	}
 }
 
@@ -208,20 +213,20 @@ func TestVanishedClientIsResignedByItsDirective(t *testing.T) {
 	r := serve(t, fedpro.Config{Resume: 10 * time.Millisecond})
 	a, b := r.pair()
 	deleted := share(a, b)
-	a.call(m.SetAutomaticResignDirective, deleteObjects)
+	a.call(message.SetAutomaticResignDirective, deleteObjects)
 	_ = a.conn.Close()
-	if got := b.next(m.RemoveObjectInstance).field(1); got != deleted {
+	if got := b.next(message.RemoveObjectInstance).field(1); got != deleted {
 		t.Errorf("%v was removed, want %v", got, deleted)
 	}
 
 	c := r.connected().join("c")
 	kept := share(c, b)
-	b.call(m.PublishObjectClassAttributes, b.thing, b.sizes)
-	c.call(m.SetAutomaticResignDirective, number(0))
+	b.call(message.PublishObjectClassAttributes, b.thing, b.sizes)
+	c.call(message.SetAutomaticResignDirective, number(0))
 	c.write(make([]byte, frame.HeaderSize))
-	c.next(m.ConnectionLost)
-	b.next(m.RequestAttributeOwnershipAssumption)
-	b.returns(b.thing, m.GetKnownObjectClassHandle, kept)
+	c.next(message.ConnectionLost)
+	b.next(message.RequestAttributeOwnershipAssumption)
+	b.returns(b.thing, message.GetKnownObjectClassHandle, kept)
 }
 
 func TestClientThatStopsReadingHarmsNoOther(t *testing.T) {
@@ -229,10 +234,10 @@ func TestClientThatStopsReadingHarmsNoOther(t *testing.T) {
 	r := serve(t, fedpro.Config{})
 	a, deaf := r.pair()
 	object := share(a, deaf)
-	update := request(m.UpdateAttributeValues, object, a.sized(strings.Repeat("x", 1<<20)), tag)
+	update := request(message.UpdateAttributeValues, object, a.sized(strings.Repeat("x", 1<<20)), tag)
 	for sent := 0; ; sent++ {
-		a.succeeds(m.UpdateAttributeValues, update)
-		if n, _ := a.exchange(request(m.GetFederateHandle, text("b"))); n == m.Exception {
+		a.succeeds(message.UpdateAttributeValues, update)
+		if n, _ := a.exchange(request(message.GetFederateHandle, text("b"))); n == message.Exception {
 			return
 		}
 		if sent == 1000 {
@@ -245,10 +250,11 @@ func TestClientThatStopsReadingHarmsNoOther(t *testing.T) {
 func TestOddArguments(t *testing.T) {
 	t.Parallel()
 	c := serve(t, fedpro.Config{}).connected()
-	c.raises("RTIinternalError: name", m.CreateFederationExecution, absent, things)
+	c.raises("RTIinternalError: name", message.CreateFederationExecution, absent, things)
 	f := c.create().join("f")
-	f.raises("RTIinternalError: label", m.RegisterFederationSynchronizationPoint, absent, tag)
-	f.raises("RTIinternalError: label", m.RegisterFederationSynchronizationPointWithSet, text(" "), tag, set(f.self))
-	f.raises("LogicalTimeAlreadyPassed", m.NextMessageRequest, at(-1))
-	f.returns(f.call(m.GetAttributeHandle, f.thing, text("HLAprivilegeToDeleteObject")), m.GetAttributeHandle, f.thing, text("HLAprivilegeToDelete"))
+	f.raises("RTIinternalError: label", message.RegisterFederationSynchronizationPoint, absent, tag)
+	f.raises("RTIinternalError: label", message.RegisterFederationSynchronizationPointWithSet, text(" "), tag, set(f.self))
+	f.raises("LogicalTimeAlreadyPassed", message.NextMessageRequest, at(-1))
+	privilege := f.call(message.GetAttributeHandle, f.thing, text("HLAprivilegeToDeleteObject"))
+	f.returns(privilege, message.GetAttributeHandle, f.thing, text("HLAprivilegeToDelete"))
 }

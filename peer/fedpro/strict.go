@@ -1,13 +1,12 @@
 package fedpro
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"sync"
 
 	"github.com/meshrti/meshrti/peer"
-	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
+	"github.com/meshrti/meshrti/peer/fedpro/internal/message"
 	"github.com/meshrti/meshrti/peer/fedpro/internal/session"
 )
 
@@ -18,76 +17,69 @@ const (
 	regulation request = iota
 	constraint
 	advance
-	requests // how many there are
+	requestKinds
 )
 
-// refusal is what a call raises while a request is pending.
-type refusal struct {
-	pending request
-	err     error
-}
-
-var (
-	regulationPending = refusal{regulation, peer.ErrRequestForTimeRegulationPending}
-	constraintPending = refusal{constraint, peer.ErrRequestForTimeConstrainedPending}
-	advancing         = refusal{advance, peer.ErrInTimeAdvancingState}
-	notYetRegulating  = refusal{regulation, peer.ErrTimeRegulationIsNotEnabled}
-	notYetConstrained = refusal{constraint, peer.ErrTimeConstrainedIsNotEnabled}
-)
-
-// refusals has them in the order in which a peer checks.
-var refusals = map[m.Call][]refusal{
-	m.EnableTimeRegulation:        {regulationPending, advancing},
-	m.EnableTimeConstrained:       {constraintPending, advancing},
-	m.TimeAdvanceRequest:          {regulationPending, constraintPending, advancing},
-	m.TimeAdvanceRequestAvailable: {regulationPending, constraintPending, advancing},
-	m.NextMessageRequest:          {regulationPending, constraintPending, advancing},
-	m.NextMessageRequestAvailable: {regulationPending, constraintPending, advancing},
-	m.FlushQueueRequest:           {regulationPending, constraintPending, advancing},
-	m.ModifyLookahead:             {notYetRegulating, advancing},
-	m.DisableTimeRegulation:       {notYetRegulating},
-	m.QueryLookahead:              {notYetRegulating},
-	m.Retract:                     {notYetRegulating},
-	m.DisableTimeConstrained:      {notYetConstrained},
-}
-
-func requestOf(kind m.Call) (r request, is bool) {
+// requestMadeBy returns the request that a call makes, if it makes one.
+func requestMadeBy(kind message.Call) (made request, found bool) {
 	switch kind {
-	case m.EnableTimeRegulation:
+	case message.EnableTimeRegulation:
 		return regulation, true
-	case m.EnableTimeConstrained:
+	case message.EnableTimeConstrained:
 		return constraint, true
-	case m.TimeAdvanceRequest, m.TimeAdvanceRequestAvailable, m.NextMessageRequest, m.NextMessageRequestAvailable, m.FlushQueueRequest:
+	case message.TimeAdvanceRequest, message.TimeAdvanceRequestAvailable,
+		message.NextMessageRequest, message.NextMessageRequestAvailable, message.FlushQueueRequest:
 		return advance, true
 	}
 	return 0, false
 }
 
-// strictTime keeps a client's requests pending until it has answered their callbacks, where its
-// peer ends them as it sends those. It is nil for a client that has not asked for this.
+// requestEndedBy returns the request that a callback ends, if it ends one.
+func requestEndedBy(kind message.Callback) (ended request, found bool) {
+	switch kind {
+	case message.TimeRegulationEnabled:
+		return regulation, true
+	case message.TimeConstrainedEnabled:
+		return constraint, true
+	case message.TimeAdvanceGrant, message.FlushQueueGrant:
+		return advance, true
+	}
+	return 0, false
+}
+
+// strictTime keeps a client's requests pending until it has answered their callbacks, whereas its peer ends them
+// as it sends those. It only tracks which are pending, and asks the peer what that means for a call.
+// It is nil for a client that has not asked for this.
 type strictTime struct {
 	session *session.Session
 
-	mu     sync.Mutex
-	latest [requests]*session.Receipt // nil if there was no such request
+	mu sync.Mutex
+	// latest follows the callback of the latest request of each kind. It is nil if there was no such request.
+	latest [requestKinds]*session.Receipt
 }
 
 func strictTimeFor(client *session.Session, settings string) (*strictTime, error) {
-	switch value, found := setting(settings, "strictTime"); {
+	value, found := setting(settings, "strictTime")
+	switch {
 	case !found || value == "false":
 		return nil, nil
 	case value == "true":
 		return &strictTime{session: client}, nil
-	default:
-		return nil, fmt.Errorf("%w: the setting strictTime must be true or false, not %q", peer.ErrConnectionFailed, value)
 	}
+	return nil, fmt.Errorf("%w: the setting strictTime must be true or false, not %q", peer.ErrConnectionFailed, value)
+}
+
+// receiptFor returns the receipt for a callback that is about to be sent, or nil if its answer does not matter.
+func (s *strictTime) receiptFor(kind message.Callback) *session.Receipt {
+	ended, found := requestEndedBy(kind)
+	if s == nil || !found {
+		return nil
+	}
+	return s.expect(ended)
 }
 
 // expect makes a request pending, and returns the receipt for the callback that ends it.
 func (s *strictTime) expect(r request) *session.Receipt {
-	if s == nil {
-		return nil
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.latest[r] = &session.Receipt{}
@@ -104,60 +96,62 @@ func (s *strictTime) reset() {
 	clear(s.latest[:])
 }
 
-func (s *strictTime) state(r request) (pending, sent bool) {
+// progress returns the requests that are pending, and those of them whose callbacks have been sent.
+func (s *strictTime) progress() (pending, sent peer.TimeRequests) {
+	pending.Regulation, sent.Regulation = s.progressOf(regulation)
+	pending.Constraint, sent.Constraint = s.progressOf(constraint)
+	pending.Advance, sent.Advance = s.progressOf(advance)
+	return pending, sent
+}
+
+func (s *strictTime) progressOf(r request) (pending, sent bool) {
 	if s.latest[r] == nil {
 		return false, false
 	}
 	sent, answered := s.session.Progress(s.latest[r])
-	return !answered, sent
+	return !answered, sent && !answered
+}
+
+// refusal asks the peer whether some pending requests forbid a call.
+func refusal(p *peer.Peer, kind message.Call, pending peer.TimeRequests) error {
+	if pending == (peer.TimeRequests{}) {
+		return nil
+	}
+	return p.CheckTimeService(calls[kind].service, pending)
 }
 
 // lacksAnswer reports whether an answer from the client could spare a call its refusal.
-func (s *strictTime) lacksAnswer(kind m.Call) bool {
+func (s *strictTime) lacksAnswer(p *peer.Peer, kind message.Call) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, r := range refusals[kind] {
-		if pending, sent := s.state(r.pending); pending && sent {
-			return true
-		}
-	}
-	return false
+	_, sent := s.progress()
+	return refusal(p, kind, sent) != nil
 }
 
 // guard refuses a time service, or else runs it. A request counts from its call, because the peer
 // ends it a moment before the callback reaches the relay.
-func (s *strictTime) guard(ctx context.Context, p *peer.Peer, kind m.Call, service func() (result, error)) (result, error) {
+func (s *strictTime) guard(p *peer.Peer, kind message.Call, service func() error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, r := range refusals[kind] {
-		if pending, _ := s.state(r.pending); pending {
-			return nil, r.raise(ctx, p, kind)
-		}
-	}
-	write, err := service()
-	if r, is := requestOf(kind); is && err == nil {
-		s.latest[r] = &session.Receipt{}
-	}
-	return write, err
-}
-
-// raise gives way to the exceptions that a peer checks for first.
-func (r refusal) raise(ctx context.Context, p *peer.Peer, kind m.Call) error {
-	// With no time to wait, this only fails for a federate that is not joined, or saves or restores.
-	ctx, cancel := context.WithCancel(ctx)
-	cancel()
-	if _, err := p.AwaitGrant(ctx); err != nil && !errors.Is(err, context.Canceled) {
+	pending, _ := s.progress()
+	err := refusal(p, kind, pending)
+	if isUnrelatedToTime(err) {
 		return err
 	}
-	if r.pending == advance {
-		switch status := p.Status(); {
-		case kind == m.EnableTimeRegulation && status.Regulating:
-			return peer.ErrTimeRegulationAlreadyEnabled
-		case kind == m.EnableTimeConstrained && status.Constrained:
-			return peer.ErrTimeConstrainedAlreadyEnabled
-		case kind == m.ModifyLookahead && !status.Regulating:
-			return peer.ErrTimeRegulationIsNotEnabled
-		}
+	if err != nil {
+		return fmt.Errorf("%w: with strictTime, a request is pending until the handler of its callback has returned", err)
 	}
-	return fmt.Errorf("%w: with strictTime, a request is pending until the handler of its callback has returned", r.err)
+
+	err = service()
+	made, found := requestMadeBy(kind)
+	if found && err == nil {
+		s.latest[made] = &session.Receipt{}
+	}
+	return err
+}
+
+// isUnrelatedToTime reports whether a call was refused before the pending requests came into it.
+func isUnrelatedToTime(err error) bool {
+	return errors.Is(err, peer.ErrFederateNotExecutionMember) ||
+		errors.Is(err, peer.ErrSaveInProgress) || errors.Is(err, peer.ErrRestoreInProgress)
 }

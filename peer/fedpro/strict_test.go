@@ -9,7 +9,7 @@ import (
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/fedpro"
 	"github.com/meshrti/meshrti/peer/fedpro/internal/frame"
-	m "github.com/meshrti/meshrti/peer/fedpro/internal/message"
+	"github.com/meshrti/meshrti/peer/fedpro/internal/message"
 )
 
 var (
@@ -17,14 +17,14 @@ var (
 	failed    = member(2, record(text("FederateInternalError")))
 )
 
-// impatient spares the tests the wait before each refusal.
-func impatient(s *fedpro.Server) { s.SetPatience(time.Millisecond) }
+// shortAnswerTimeout spares the tests the wait before each refusal.
+func shortAnswerTimeout(s *fedpro.Server) { s.SetAnswerTimeout(time.Millisecond) }
 
 func additional(settings string) value { return record(absent, absent, text(settings)) }
 
 func (r *rig) strict() *client {
 	c := r.client()
-	c.call(m.ConnectWithConfiguration, additional("strictTime=true"))
+	c.call(message.ConnectWithConfiguration, additional("strictTime=true"))
 	return c
 }
 
@@ -35,7 +35,7 @@ func (c *client) answer(callback frame.Number, outcome value) {
 }
 
 // evokes takes a callback and answers it.
-func (c *client) evokes(kind m.Callback) {
+func (c *client) evokes(kind message.Callback) {
 	c.Helper()
 	c.next(kind)
 	c.answer(c.taken, succeeded)
@@ -44,70 +44,78 @@ func (c *client) evokes(kind m.Callback) {
 // granted makes an advance, and returns its grant without answering it.
 func (f *federate) granted(to float64) frame.Number {
 	f.Helper()
-	f.call(m.TimeAdvanceRequest, at(to))
-	f.hears(m.TimeAdvanceGrant, at(to))
+	f.call(message.TimeAdvanceRequest, at(to))
+	f.hears(message.TimeAdvanceGrant, at(to))
 	return f.taken
 }
 
 func TestStrictTimeSetting(t *testing.T) {
-	r := serve(t, fedpro.Config{}, impatient)
+	r := serve(t, fedpro.Config{}, shortAnswerTimeout)
 	c := r.client()
 	for _, bad := range []string{"strictTime=yes", "strictTime=", "a=b,strictTime"} {
-		c.raises("ConnectionFailed: strictTime must be true or false", m.ConnectWithConfiguration, additional(bad))
-		c.raises("NotConnected", m.QueryLogicalTime)
+		c.raises("ConnectionFailed: strictTime must be true or false", message.ConnectWithConfiguration, additional(bad))
+		c.raises("NotConnected", message.QueryLogicalTime)
 	}
-	c.call(m.ConnectWithConfiguration, additional("API.version=IEEE 1516-2010\nstrictTime = true"))
+	c.call(message.ConnectWithConfiguration, additional("API.version=IEEE 1516-2010\nstrictTime = true"))
 	f := c.create().join("f")
-	f.call(m.FlushQueueRequest, at(1))
-	f.hears(m.TimeAdvanceGrant, at(1))
-	f.raises("InTimeAdvancingState: strictTime", m.TimeAdvanceRequest, at(2))
+	f.call(message.FlushQueueRequest, at(1))
+	f.hears(message.TimeAdvanceGrant, at(1))
+	f.raises("InTimeAdvancingState: strictTime", message.TimeAdvanceRequest, at(2))
 
 	other := r.connected().join("other")
 	other.granted(1)
 	other.granted(2)
 
-	f.call(m.ResignFederationExecution, leaveCleanly)
-	f.call(m.Disconnect)
-	f.call(m.ConnectWithConfiguration, additional("strictTime=false"))
+	f.call(message.ResignFederationExecution, leaveCleanly)
+	f.call(message.Disconnect)
+	f.call(message.ConnectWithConfiguration, additional("strictTime=false"))
 	f = c.join("f")
 	f.granted(1)
 	f.granted(2)
 }
 
-// timeService is one call, both for a client and for a linked peer.
+// timeService is one call, both for a client and for a linked peer. Its callback is 0 if it is expected to cause none.
 type timeService struct {
-	kind     m.Call
+	kind     message.Call
 	argument value
 	linked   func(*peer.Peer) error
-	callback m.Callback
+	callback message.Callback
 }
 
-func withTime(kind m.Call, t float64, linked func(*peer.Peer, peer.Time) error, callback m.Callback) timeService {
-	return timeService{kind, at(t), func(p *peer.Peer) error { return linked(p, peer.Float(t)) }, callback}
+func withTime(kind message.Call, t float64, linked func(*peer.Peer, peer.Time) error, callback message.Callback) timeService {
+	return timeService{
+		kind:     kind,
+		argument: at(t),
+		linked:   func(p *peer.Peer) error { return linked(p, peer.Float(t)) },
+		callback: callback,
+	}
 }
 
 func TestStrictTimeRefusesAsALinkedPeerDoes(t *testing.T) {
 	var (
-		regulate  = withTime(m.EnableTimeRegulation, 1, (*peer.Peer).EnableTimeRegulation, m.TimeRegulationEnabled)
-		constrain = timeService{m.EnableTimeConstrained, absent, (*peer.Peer).EnableTimeConstrained, m.TimeConstrainedEnabled}
-		advance   = withTime(m.TimeAdvanceRequest, 5, (*peer.Peer).TimeAdvanceRequest, m.TimeAdvanceGrant)
-		available = withTime(m.TimeAdvanceRequestAvailable, 6, (*peer.Peer).TimeAdvanceRequestAvailable, m.TimeAdvanceGrant)
-		next      = withTime(m.NextMessageRequest, 7, (*peer.Peer).NextMessageRequest, m.TimeAdvanceGrant)
-		nextOpen  = withTime(m.NextMessageRequestAvailable, 8, (*peer.Peer).NextMessageRequestAvailable, m.TimeAdvanceGrant)
-		flush     = withTime(m.FlushQueueRequest, 9, (*peer.Peer).FlushQueueRequest, m.FlushQueueGrant)
+		regulate  = withTime(message.EnableTimeRegulation, 1, (*peer.Peer).EnableTimeRegulation, message.TimeRegulationEnabled)
+		constrain = timeService{message.EnableTimeConstrained, absent, (*peer.Peer).EnableTimeConstrained,
+			message.TimeConstrainedEnabled}
+		advance   = withTime(message.TimeAdvanceRequest, 5, (*peer.Peer).TimeAdvanceRequest, message.TimeAdvanceGrant)
+		available = withTime(message.TimeAdvanceRequestAvailable, 6, (*peer.Peer).TimeAdvanceRequestAvailable,
+			message.TimeAdvanceGrant)
+		next     = withTime(message.NextMessageRequest, 7, (*peer.Peer).NextMessageRequest, message.TimeAdvanceGrant)
+		nextOpen = withTime(message.NextMessageRequestAvailable, 8, (*peer.Peer).NextMessageRequestAvailable,
+			message.TimeAdvanceGrant)
+		flush = withTime(message.FlushQueueRequest, 9, (*peer.Peer).FlushQueueRequest, message.FlushQueueGrant)
 	)
 	// Those that can succeed and change the state come last.
 	services := []timeService{
 		advance, available, next, nextOpen, flush,
-		withTime(m.TimeAdvanceRequest, -1, (*peer.Peer).TimeAdvanceRequest, 0),
-		withTime(m.ModifyLookahead, 2, (*peer.Peer).ModifyLookahead, 0),
-		{m.QueryLookahead, absent, func(p *peer.Peer) error { _, err := p.QueryLookahead(); return err }, 0},
-		{m.QueryGALT, absent, func(p *peer.Peer) error { _, err := p.QueryGALT(); return err }, 0},
-		{m.Retract, absent, func(p *peer.Peer) error { return p.Retract(peer.RetractionHandle{}) }, 0},
-		{m.EnableAsynchronousDelivery, absent, (*peer.Peer).EnableAsynchronousDelivery, 0},
+		withTime(message.TimeAdvanceRequest, -1, (*peer.Peer).TimeAdvanceRequest, 0),
+		withTime(message.ModifyLookahead, 2, (*peer.Peer).ModifyLookahead, 0),
+		{message.QueryLookahead, absent, func(p *peer.Peer) error { _, err := p.QueryLookahead(); return err }, 0},
+		{message.QueryGALT, absent, func(p *peer.Peer) error { _, err := p.QueryGALT(); return err }, 0},
+		{message.Retract, absent, func(p *peer.Peer) error { return p.Retract(peer.RetractionHandle{}) }, 0},
+		{message.EnableAsynchronousDelivery, absent, (*peer.Peer).EnableAsynchronousDelivery, 0},
 		regulate, constrain,
-		{m.DisableTimeRegulation, absent, (*peer.Peer).DisableTimeRegulation, 0},
-		{m.DisableTimeConstrained, absent, (*peer.Peer).DisableTimeConstrained, 0},
+		{message.DisableTimeRegulation, absent, (*peer.Peer).DisableTimeRegulation, 0},
+		{message.DisableTimeConstrained, absent, (*peer.Peer).DisableTimeConstrained, 0},
 		regulate, constrain, advance,
 	}
 	type some = []timeService
@@ -125,13 +133,13 @@ func TestStrictTimeRefusesAsALinkedPeerDoes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			f := serve(t, fedpro.Config{}, impatient).strict().create().join("f")
+			f := serve(t, fedpro.Config{}, shortAnswerTimeout).strict().create().join("f")
 			p := linked(t)
 			both := func(s timeService) {
 				t.Helper()
 				got := "success"
 				want := "success"
-				if n, response := f.exchange(request(s.kind, s.argument)); n == m.Exception {
+				if n, response := f.exchange(request(s.kind, s.argument)); n == message.Exception {
 					got = response.field(1).data
 				}
 				if err := s.linked(p); err != nil {
@@ -175,95 +183,95 @@ func linked(t *testing.T) *peer.Peer {
 }
 
 func TestStrictTimeEndsARequestAtItsAnswer(t *testing.T) {
-	f := serve(t, fedpro.Config{}, impatient).strict().create().join("f")
-	f.call(m.EnableTimeRegulation, at(1))
-	f.next(m.TimeRegulationEnabled)
-	f.raises("TimeRegulationIsNotEnabled", m.ModifyLookahead, at(7))
-	f.raises("TimeRegulationIsNotEnabled", m.DisableTimeRegulation)
+	f := serve(t, fedpro.Config{}, shortAnswerTimeout).strict().create().join("f")
+	f.call(message.EnableTimeRegulation, at(1))
+	f.next(message.TimeRegulationEnabled)
+	f.raises("TimeRegulationIsNotEnabled", message.ModifyLookahead, at(7))
+	f.raises("TimeRegulationIsNotEnabled", message.DisableTimeRegulation)
 	f.answer(f.taken, succeeded)
-	f.returns(at(1), m.QueryLookahead)
+	f.returns(at(1), message.QueryLookahead)
 
-	f.call(m.ListFederationExecutions)
-	f.next(m.ReportFederationExecutions)
+	f.call(message.ListFederationExecutions)
+	f.next(message.ReportFederationExecutions)
 	earlier := f.taken
 	grant := f.granted(1)
 	f.answer(earlier, succeeded)
-	f.raises("InTimeAdvancingState", m.TimeAdvanceRequest, at(9))
+	f.raises("InTimeAdvancingState", message.TimeAdvanceRequest, at(9))
 	f.answer(grant, failed)
 
 	f.granted(2) // whose handler throws
-	f.raises("InTimeAdvancingState", m.TimeAdvanceRequest, at(9))
-	f.call(m.ListFederationExecutions)
-	f.evokes(m.ReportFederationExecutions)
+	f.raises("InTimeAdvancingState", message.TimeAdvanceRequest, at(9))
+	f.call(message.ListFederationExecutions)
+	f.evokes(message.ReportFederationExecutions)
 	f.granted(3)
 }
 
 // The second request comes before, while or after the peer ends the first.
 func TestStrictTimeLeavesNoGap(t *testing.T) {
-	f := serve(t, fedpro.Config{}, func(s *fedpro.Server) { s.SetPatience(0) }).strict().create().join("f")
+	f := serve(t, fedpro.Config{}, func(s *fedpro.Server) { s.SetAnswerTimeout(0) }).strict().create().join("f")
 	for now := 1.0; now <= 2000 && !t.Failed(); now++ {
-		f.call(m.TimeAdvanceRequest, at(now))
-		f.raises("InTimeAdvancingState", m.TimeAdvanceRequest, at(now))
-		f.evokes(m.TimeAdvanceGrant)
+		f.call(message.TimeAdvanceRequest, at(now))
+		f.raises("InTimeAdvancingState", message.TimeAdvanceRequest, at(now))
+		f.evokes(message.TimeAdvanceGrant)
 	}
 }
 
 func TestStrictTimeLetsACallOvertakeItsAnswer(t *testing.T) {
-	r := serve(t, fedpro.Config{}, func(s *fedpro.Server) { s.SetPatience(time.Minute) })
+	r := serve(t, fedpro.Config{}, func(s *fedpro.Server) { s.SetAnswerTimeout(time.Minute) })
 	f := r.strict().create().join("f")
 	grant := f.granted(1)
-	f.write(f.appendCall(nil, request(m.TimeAdvanceRequest, at(2))))
+	f.write(f.appendCall(nil, request(message.TimeAdvanceRequest, at(2))))
 	call := f.sent
 	f.answer(grant, succeeded)
-	if n, response := f.responseTo(call); n == m.Exception {
+	if n, response := f.responseTo(call); n == message.Exception {
 		t.Fatal(response)
 	}
-	f.hears(m.TimeAdvanceGrant, at(2))
+	f.hears(message.TimeAdvanceGrant, at(2))
 }
 
 func TestStrictTimeAcrossAResume(t *testing.T) {
-	r := serve(t, fedpro.Config{}, impatient)
+	r := serve(t, fedpro.Config{}, shortAnswerTimeout)
 	f := r.strict().create().join("f")
-	f.call(m.TimeAdvanceRequest, at(1))
+	f.call(message.TimeAdvanceRequest, at(1))
 	before := f.received
-	f.next(m.TimeAdvanceGrant)
+	f.next(message.TimeAdvanceGrant)
 	f.received = before
 	f.callbacks = nil // as if the grant was lost with the socket
 	r.resume(f)
-	f.hears(m.TimeAdvanceGrant, at(1))
-	f.raises("InTimeAdvancingState", m.TimeAdvanceRequest, at(2))
+	f.hears(message.TimeAdvanceGrant, at(1))
+	f.raises("InTimeAdvancingState", message.TimeAdvanceRequest, at(2))
 	r.resume(f)
 	f.answer(f.taken, succeeded)
 	f.granted(2)
 }
 
 func TestStrictTimeAcrossAResignation(t *testing.T) {
-	r := serve(t, fedpro.Config{}, impatient)
+	r := serve(t, fedpro.Config{}, shortAnswerTimeout)
 	a := r.connected().create().join("a")
 	f := r.strict().join("f")
 	stale := f.granted(1)
-	f.call(m.ResignFederationExecution, leaveCleanly)
-	f.raises("FederateNotExecutionMember", m.TimeAdvanceRequest, at(2))
+	f.call(message.ResignFederationExecution, leaveCleanly)
+	f.raises("FederateNotExecutionMember", message.TimeAdvanceRequest, at(2))
 	f = f.join("f")
 	f.granted(1)
 	f.answer(stale, succeeded)
-	f.raises("FederateAlreadyExecutionMember", m.JoinFederationExecution, text("type"), federation)
-	f.raises("InTimeAdvancingState", m.TimeAdvanceRequest, at(2))
+	f.raises("FederateAlreadyExecutionMember", message.JoinFederationExecution, text("type"), federation)
+	f.raises("InTimeAdvancingState", message.TimeAdvanceRequest, at(2))
 
 	meet(a, f)
 	dismiss(a, f)
-	f.next(m.FederateResigned)
-	f.raises("FederateNotExecutionMember", m.TimeAdvanceRequest, at(2))
+	f.next(message.FederateResigned)
+	f.raises("FederateNotExecutionMember", message.TimeAdvanceRequest, at(2))
 	f.join("f").granted(1)
 }
 
 func TestStrictTimeAcrossARestore(t *testing.T) {
-	r := serve(t, fedpro.Config{}, impatient)
+	r := serve(t, fedpro.Config{}, shortAnswerTimeout)
 	a := r.connected().create().join("a")
 	f := r.strict().join("f")
 	timed(a, f)
 	f.answer(f.taken, succeeded)
-	all := func(hear m.Callback, calls ...m.Call) {
+	all := func(hear message.Callback, calls ...message.Call) {
 		t.Helper()
 		for _, each := range []*federate{a, f} {
 			each.evokes(hear)
@@ -274,23 +282,23 @@ func TestStrictTimeAcrossARestore(t *testing.T) {
 	}
 	saveAs := func(label string) {
 		t.Helper()
-		a.call(m.RequestFederationSave, text(label))
-		all(m.InitiateFederateSave, m.FederateSaveBegun)
-		f.raises("SaveInProgress", m.TimeAdvanceRequest, at(9))
-		a.call(m.FederateSaveComplete)
-		f.call(m.FederateSaveComplete)
-		all(m.FederationSaved)
+		a.call(message.RequestFederationSave, text(label))
+		all(message.InitiateFederateSave, message.FederateSaveBegun)
+		f.raises("SaveInProgress", message.TimeAdvanceRequest, at(9))
+		a.call(message.FederateSaveComplete)
+		f.call(message.FederateSaveComplete)
+		all(message.FederationSaved)
 	}
 	restore := func(label string) {
 		t.Helper()
-		a.call(m.RequestFederationRestore, text(label))
-		all(m.FederationRestoreBegun)
-		f.raises("RestoreInProgress", m.TimeAdvanceRequest, at(9))
-		all(m.InitiateFederateRestore, m.FederateRestoreComplete)
-		all(m.FederationRestored)
+		a.call(message.RequestFederationRestore, text(label))
+		all(message.FederationRestoreBegun)
+		f.raises("RestoreInProgress", message.TimeAdvanceRequest, at(9))
+		all(message.InitiateFederateRestore, message.FederateRestoreComplete)
+		all(message.FederationRestored)
 	}
 	saveAs("idle")
-	f.call(m.TimeAdvanceRequest, at(5)) // which a holds back
+	f.call(message.TimeAdvanceRequest, at(5)) // which a holds back
 	saveAs("advancing")
 
 	restore("idle")
@@ -298,8 +306,8 @@ func TestStrictTimeAcrossARestore(t *testing.T) {
 
 	restore("advancing")
 	a.granted(10)
-	f.hears(m.TimeAdvanceGrant, at(5))
-	f.raises("InTimeAdvancingState", m.TimeAdvanceRequest, at(6))
+	f.hears(message.TimeAdvanceGrant, at(5))
+	f.raises("InTimeAdvancingState", message.TimeAdvanceRequest, at(6))
 	f.answer(f.taken, succeeded)
 	f.granted(6)
 }

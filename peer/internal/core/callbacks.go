@@ -7,6 +7,7 @@ import (
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/core/reentry"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
+	"github.com/meshrti/meshrti/peer/internal/services/mom"
 )
 
 // running says what sort of callback runs now.
@@ -145,13 +146,13 @@ func (c *Core) runCallbacks() {
 }
 
 // HoldCallbacks holds callbacks back, or lets them run again. It needs no execution.
-func (c *Core) HoldCallbacks(service string, held bool) error {
+func (c *Core) HoldCallbacks(report mom.Report, held bool) error {
 	c.loop.Lock()
 	defer c.loop.Unlock()
 
 	if x := c.memberships.Joined(); x != nil {
 		err := x.Saves.RefusalToHoldCallbacks()
-		c.endCall(x, service, err)
+		c.endCall(x, report, err)
 		if err != nil {
 			return err
 		}

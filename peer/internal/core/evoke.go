@@ -8,6 +8,7 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/core/waiting"
+	"github.com/meshrti/meshrti/peer/internal/services/mom"
 )
 
 // Evocation says how long Evoke goes on.
@@ -118,7 +119,7 @@ func (c *Core) evokeForAWhile(ctx context.Context, e Evocation) error {
 
 // Complete runs a service, and then callbacks until done holds. In the immediate model it waits for them instead.
 // Done must come to hold when a callback that is no message has its turn.
-func (c *Core) Complete(ctx context.Context, service string, call func(*Execution) error, done func(*Execution) bool) error {
+func (c *Core) Complete(ctx context.Context, report mom.Report, call func(*Execution) error, done func(*Execution) bool) error {
 	cancelled := ctx.Err()
 	c.loop.Lock()
 	defer c.loop.Unlock()
@@ -131,7 +132,7 @@ func (c *Core) Complete(ctx context.Context, service string, call func(*Executio
 	}
 
 	err := x.Run(call)
-	err = c.endCallWithBackPressure(ctx, x, service, err)
+	err = c.endCallWithBackPressure(ctx, x, report, err)
 	if err != nil {
 		return err
 	}

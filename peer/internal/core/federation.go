@@ -9,6 +9,7 @@ import (
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/core/lifecycle"
 	"github.com/meshrti/meshrti/peer/internal/services/federation"
+	"github.com/meshrti/meshrti/peer/internal/services/mom"
 )
 
 // Expectation is what a joiner would have chosen, had it been the one to create the execution.
@@ -65,9 +66,12 @@ func (c *Core) AwaitJoin() {
 	_ = c.loop.Await(context.Background(), host.Forever, isOver) // If the peer has closed, the next call says so.
 }
 
+// DescribeResignation describes a resignation for the MOM. It takes the action, since only the core knows that of an automatic one.
+type DescribeResignation func(hla.ResignAction) mom.Call
+
 // Resign ends this peer's time as a federate. An automatic resignation follows its directive, and skips
 // the checks. If ctx ends first, the resignation still goes ahead.
-func (c *Core) Resign(ctx context.Context, action hla.ResignAction, automatic bool) error {
+func (c *Core) Resign(ctx context.Context, describe DescribeResignation, action hla.ResignAction, automatic bool) error {
 	c.loop.Lock()
 	defer c.loop.Unlock()
 	x := c.memberships.Joined()
@@ -84,8 +88,8 @@ func (c *Core) Resign(ctx context.Context, action hla.ResignAction, automatic bo
 		err = x.Federation.CheckResign(action)
 	}
 
-	x.Supply(action)
-	c.endCall(x, "resignFederationExecution", err)
+	report := func() mom.Call { return describe(action) }
+	c.endCall(x, report, err)
 	if err != nil {
 		return err
 	}
@@ -93,9 +97,9 @@ func (c *Core) Resign(ctx context.Context, action hla.ResignAction, automatic bo
 }
 
 // Dismiss is Resign at another federate's order. The callback FederateResigned tells of it.
-func (c *Core) Dismiss(action hla.ResignAction, reason string) error {
+func (c *Core) Dismiss(describe DescribeResignation, action hla.ResignAction, reason string) error {
 	const automatic = false
-	if err := c.Resign(context.Background(), action, automatic); err != nil {
+	if err := c.Resign(context.Background(), describe, action, automatic); err != nil {
 		return err
 	}
 

@@ -10,12 +10,13 @@ import (
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/services/flow"
+	"github.com/meshrti/meshrti/peer/internal/services/mom"
 )
 
 // Request is Do for a service that has no context and may cause callbacks elsewhere. Its arguments have size bytes.
 // It waits while a federate has no room for those, but gives up on one that runs no callback for twice the grace.
 // A federate that is stopped is removed before that.
-func (c *Core) Request(service string, size int, call func(*Execution) error) error {
+func (c *Core) Request(report mom.Report, size int, call func(*Execution) error) error {
 	timeout := 2 * c.grace
 	waitingSince := host.Forever
 
@@ -33,14 +34,14 @@ func (c *Core) Request(service string, size int, call func(*Execution) error) er
 		}
 		return c.explain(fmt.Errorf("%w: no callback was run for %v", hla.ErrQueueFull, timeout.Round(time.Millisecond)))
 	}
-	return c.Do(service, func(x *Execution) error { return c.requestWhenRoom(context.Background(), x, attempt) })
+	return c.Do(report, func(x *Execution) error { return c.requestWhenRoom(context.Background(), x, attempt) })
 }
 
 // AwaitRoom is the wait of Request, for a service that has a context. It fails only if that wait does,
 // and leaves it to the service to report anything else.
 func (c *Core) AwaitRoom(ctx context.Context, size int) error {
 	attempt := func(x *Execution) error { return x.Flow.AdmitRequest(size) }
-	err := c.Query("", func(x *Execution) error { return c.requestWhenRoom(ctx, x, attempt) })
+	err := c.Query(nil, func(x *Execution) error { return c.requestWhenRoom(ctx, x, attempt) })
 
 	_, isWait := errors.AsType[*hla.WaitError](err)
 	if isWait {

@@ -10,6 +10,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/core/waiting"
 	"github.com/meshrti/meshrti/peer/internal/services/flow"
+	"github.com/meshrti/meshrti/peer/internal/services/mom"
 )
 
 // A send that could never continue fails only once that has been so for stuckTime, since news of a cycle may be stale.
@@ -19,7 +20,7 @@ const (
 )
 
 // Send is Do for a service that may have to wait for its receivers. It then returns a flow.Wait, and is called again.
-func (c *Core) Send(ctx context.Context, service string, send func(*Execution) error) error {
+func (c *Core) Send(ctx context.Context, report mom.Report, send func(*Execution) error) error {
 	c.logs.Throttle()
 	c.loop.Lock()
 	defer c.loop.Unlock()
@@ -43,7 +44,7 @@ func (c *Core) Send(ctx context.Context, service string, send func(*Execution) e
 	if err != nil {
 		err = c.sendAfterWait(ctx, x, err, send)
 	}
-	c.endCall(x, service, err)
+	c.endCall(x, report, err)
 
 	isStreaming := x.Link.FullBatches() != fullBatches
 	if isStreaming {

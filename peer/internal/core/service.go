@@ -4,10 +4,11 @@ import (
 	"context"
 
 	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/services/mom"
 )
 
 // Query runs a service that changes nothing, and is allowed at any time in a federation.
-func (c *Core) Query(service string, call func(*Execution) error) error {
+func (c *Core) Query(report mom.Report, call func(*Execution) error) error {
 	c.logs.Throttle()
 	c.loop.Lock()
 	defer c.loop.Unlock()
@@ -17,12 +18,12 @@ func (c *Core) Query(service string, call func(*Execution) error) error {
 	}
 
 	err := call(x)
-	c.endCall(x, service, err)
+	c.endCall(x, report, err)
 	return err
 }
 
 // Do runs a service that a save or a restore may refuse.
-func (c *Core) Do(service string, call func(*Execution) error) error {
+func (c *Core) Do(report mom.Report, call func(*Execution) error) error {
 	c.logs.Throttle()
 	c.loop.Lock()
 	defer c.loop.Unlock()
@@ -32,11 +33,11 @@ func (c *Core) Do(service string, call func(*Execution) error) error {
 	}
 
 	err := x.Run(call)
-	return c.endCallWithBackPressure(context.Background(), x, service, err)
+	return c.endCallWithBackPressure(context.Background(), x, report, err)
 }
 
 // Await runs a service that returns what to wait for, and then waits for that. The wait runs no callback.
-func (c *Core) Await(ctx context.Context, service string, call func(*Execution) (done func() bool, err error)) error {
+func (c *Core) Await(ctx context.Context, report mom.Report, call func(*Execution) (done func() bool, err error)) error {
 	c.loop.Lock()
 	defer c.loop.Unlock()
 	x := c.memberships.Joined()
@@ -49,7 +50,7 @@ func (c *Core) Await(ctx context.Context, service string, call func(*Execution) 
 	if err == nil {
 		done, err = call(x)
 	}
-	c.endCall(x, service, err)
+	c.endCall(x, report, err)
 	if err != nil {
 		return err
 	}
@@ -57,8 +58,8 @@ func (c *Core) Await(ctx context.Context, service string, call func(*Execution) 
 }
 
 // endCall reports a service call that has ended with err, and sends what it has written on its way.
-func (c *Core) endCall(x *Execution, service string, err error) {
-	x.ReportCall(service, err)
+func (c *Core) endCall(x *Execution, report mom.Report, err error) {
+	x.Management.ReportCall(report, err)
 	if x.NeedsReconcile() {
 		c.memberships.Reconcile()
 		c.loop.WakeCallers()
@@ -77,9 +78,9 @@ func (c *Core) endCall(x *Execution, service string, err error) {
 
 // endCallWithBackPressure is endCall, and then holds up a caller that has added to a vast backlog, as for a peer that is stopped.
 // The wait needs no callback of any federate. So it ends when that peer answers or is removed, or when this one gives up.
-func (c *Core) endCallWithBackPressure(ctx context.Context, x *Execution, service string, err error) error {
+func (c *Core) endCallWithBackPressure(ctx context.Context, x *Execution, report mom.Report, err error) error {
 	hasWritten := x.Scheduler.ReconcileDue() || x.Link.Gathering()
-	c.endCall(x, service, err)
+	c.endCall(x, report, err)
 	if err != nil || !hasWritten || !x.Flow.Overloaded() {
 		return err
 	}

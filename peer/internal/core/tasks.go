@@ -22,6 +22,6 @@ func (t tasks) Run(work func() (finish func())) {
 			return
 		}
 		finish()
-		c.endCall(t.execution, "", nil)
+		c.endCall(t.execution, nil, nil)
 	})
 }

@@ -81,8 +81,9 @@ const bufferSize = 64 << 10
 
 // Reader splits a stream into frames.
 type Reader struct {
-	in    *bufio.Reader
-	large []byte // holds a frame that does not fit the buffer of in
+	in *bufio.Reader
+	// large holds a frame that does not fit the buffer of in.
+	large []byte
 }
 
 // NewReader returns a Reader of in.
@@ -93,7 +94,7 @@ func (r *Reader) Ready() bool {
 	if r.in.Buffered() < HeaderSize {
 		return false
 	}
-	head, _ := r.in.Peek(HeaderSize) // buffered, so it cannot fail
+	head, _ := r.in.Peek(HeaderSize) // It is buffered, so this cannot fail.
 	return Size(head) <= r.in.Buffered()
 }
 
@@ -111,9 +112,16 @@ func (r *Reader) Next(limit int) (Header, []byte, error) {
 	}
 	size := Size(head)
 	if size < HeaderSize || size > limit {
-		return Header{}, nil, fmt.Errorf("%w: its size is %d bytes, and must be from %d to %d", ErrBad, Word(head, 0), HeaderSize, limit)
+		return Header{}, nil, fmt.Errorf("%w: its size is %d bytes, and must be from %d to %d",
+			ErrBad, Word(head, 0), HeaderSize, limit)
 	}
-	h := Header{Number(Word(head, 1)), binary.BigEndian.Uint64(head[8:]), Number(Word(head, 4)), Type(Word(head, 5))}
+
+	h := Header{
+		Number:       Number(Word(head, 1)),
+		Session:      binary.BigEndian.Uint64(head[8:]),
+		LastReceived: Number(Word(head, 4)),
+		Type:         Type(Word(head, 5)),
+	}
 	whole, err := r.take(size)
 	if err != nil {
 		return Header{}, nil, err
@@ -121,7 +129,7 @@ func (r *Reader) Next(limit int) (Header, []byte, error) {
 	return h, whole[HeaderSize:size:size], nil
 }
 
-// take spends memory as bytes arrive, and not as a header claims.
+// take returns the next size bytes. It allocates as they arrive, since a header may claim more than will come.
 func (r *Reader) take(size int) ([]byte, error) {
 	if size <= bufferSize {
 		whole, err := r.in.Peek(size)

@@ -47,7 +47,8 @@ func TestFramesArriveInPieces(t *testing.T) {
 // FuzzReader checks that whatever is accepted is within the limit and writes back as the same bytes.
 func FuzzReader(f *testing.F) {
 	const limit = 100_000
-	f.Add(frame.Append(frame.Append(nil, frame.Header{Type: frame.NewSession}, nil, 1), frame.Header{Type: frame.Call}, []byte{10, 0}))
+	opening := frame.Append(nil, frame.Header{Type: frame.NewSession}, nil, 1)
+	f.Add(frame.Append(opening, frame.Header{Type: frame.Call}, []byte{10, 0}))
 	f.Add(frame.Append(nil, frame.Header{}, make([]byte, 70_000)))
 	f.Add(frame.Append(nil, frame.Header{}, make([]byte, limit)))
 	f.Add(make([]byte, frame.HeaderSize))
@@ -60,7 +61,9 @@ func FuzzReader(f *testing.F) {
 			if err != nil {
 				headed := len(rest) >= frame.HeaderSize
 				bad := headed && (frame.Size(rest) < frame.HeaderSize || frame.Size(rest) > limit)
-				if errors.Is(err, frame.ErrBad) != bad || !bad && (ready || headed && frame.Size(rest) <= len(rest)) {
+				whole := headed && frame.Size(rest) <= len(rest)
+				shouldHaveRead := !bad && (ready || whole)
+				if errors.Is(err, frame.ErrBad) != bad || shouldHaveRead {
 					t.Fatalf("%v with %d bytes left", err, len(rest))
 				}
 				return

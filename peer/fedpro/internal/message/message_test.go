@@ -27,11 +27,9 @@ func TestLongMessagesNest(t *testing.T) {
 		inner := protowire.AppendBytes([]byte{0x1a}, value)
 		want := protowire.AppendBytes([]byte{0x0a}, protowire.AppendBytes([]byte{0x12}, inner))
 		got := w.Reset().Begin(1).Begin(2).Bytes(3, value).Finish()
-		var read []byte
-		err := message.Read(got, func(r message.Reader) error {
-			read = r.Message(1).Message(2).Bytes(3)
-			return nil
-		})
+		in := new(message.Decoder).Read(got)
+		read := in.Message(1).Message(2).Bytes(3)
+		err := in.Err()
 		if !bytes.Equal(got, want) || !bytes.Equal(read, value) || err != nil {
 			t.Errorf("%d bytes: wrote %d, want %d; read %d, %v", size, len(got), len(want), len(read), err)
 		}
@@ -40,30 +38,47 @@ func TestLongMessagesNest(t *testing.T) {
 
 func TestReader(t *testing.T) {
 	var w message.Writer
-	err := message.Read(w.Uint(2, 1).Double(9, 1).Text(1, "a").Uint(2, 5).Text(1, "b").Begin(4).Finish(), func(r message.Reader) error {
-		each := ""
-		for element := range r.Each(1) {
-			each += string(element.Data())
-		}
-		if r.Uint(2) != 5 || r.Text(1) != "b" || each != "ab" || r.Bool(3) || r.Message(3).Data() != nil || r.Message(4).Data() == nil {
-			t.Errorf("read %d, %q and %q", r.Uint(2), r.Text(1), each)
-		}
-		return nil
-	})
-	if err != nil {
-		t.Error(err)
+	w.Uint(2, 1).Double(9, 1).Text(1, "a").Uint(2, 5).Text(1, "b").Begin(4)
+	in := new(message.Decoder).Read(w.Finish())
+
+	each := ""
+	for element := range in.Each(1) {
+		each += string(element.Data())
+	}
+	if each != "ab" {
+		t.Errorf("the repeated field has %q", each)
+	}
+	if in.Uint(2) != 5 || in.Text(1) != "b" {
+		t.Errorf("the last values are %d and %q", in.Uint(2), in.Text(1))
+	}
+	if in.Bool(3) || in.Message(3).Data() != nil {
+		t.Error("an absent field has a value")
+	}
+	if in.Message(4).Data() == nil {
+		t.Error("an empty message reads as absent")
+	}
+	if in.Err() != nil {
+		t.Error(in.Err())
 	}
 }
 
-func TestMalformedFieldEndsTheRead(t *testing.T) {
+func TestMalformedFieldIsAnError(t *testing.T) {
+	var decoder message.Decoder
 	for _, bad := range []string{"0a05", "0a", "80", "0801", "00", "0c"} {
 		data, _ := hex.DecodeString(bad)
-		err := message.Read(data, func(r message.Reader) error {
-			t.Errorf("%s gave %x", bad, r.Bytes(1))
-			return nil
-		})
-		if !errors.Is(err, message.ErrMalformed) {
-			t.Errorf("%s: %v", bad, err)
+		in := decoder.Read(data)
+		got := in.Bytes(1)
+		if got != nil || !errors.Is(in.Err(), message.ErrMalformed) {
+			t.Errorf("%s gave %x and the error %v", bad, got, in.Err())
+		}
+
+		outer := decoder.Read(new(message.Writer).Bytes(2, data).Text(3, "sound").Finish())
+		if outer.Err() != nil {
+			t.Errorf("the fault in %s outlasts its message", bad)
+		}
+		outer.Message(2).Bytes(1)
+		if outer.Text(3) != "sound" || !errors.Is(outer.Err(), message.ErrMalformed) {
+			t.Errorf("%s within a message gave the error %v", bad, outer.Err())
 		}
 	}
 }

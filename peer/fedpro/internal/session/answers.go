@@ -11,7 +11,8 @@ import (
 
 // Receipt follows one callback. The zero value is that of a callback which is yet to be sent.
 type Receipt struct {
-	place uint64 // among all frames to the client, from 1; guarded by Session.mu
+	// place counts from 1 among all frames to the client. Session.mu guards it.
+	place uint64
 }
 
 // Progress reports whether the callback of r was sent, and whether the client has answered it or a later one.
@@ -24,10 +25,11 @@ func (s *Session) Progress(r *Receipt) (sent, answered bool) {
 // noteAnswer takes the payload of a callback response. Some clients leave it empty.
 func (s *Session) noteAnswer(payload []byte) {
 	if len(payload) >= 4 {
-		s.answered = max(s.answered, s.out.place(frame.Number(frame.Word(payload, 0))))
+		callback := frame.Number(frame.Word(payload, 0))
+		s.answered = max(s.answered, s.out.place(callback))
 	}
 	if len(s.postponed.calls) > 0 {
-		s.renewPatience()
+		s.restartAnswerTimeout()
 	}
 }
 
@@ -37,7 +39,8 @@ func (s *Session) noteAnswer(payload []byte) {
 type postponed struct {
 	calls []call
 	size  int
-	until time.Time // when to give up on the answer
+	// until is when to give up on the answer.
+	until time.Time
 }
 
 type call struct {
@@ -50,16 +53,21 @@ func (s *Session) dispatch(number frame.Number, request []byte) {
 	p := &s.postponed
 	if len(p.calls) == 0 {
 		if !s.handler.Early(request) {
-			s.respond(number, s.handler.Call(s.ctx, request))
+			s.runCall(number, request)
 			return
 		}
-		s.renewPatience()
+		s.restartAnswerTimeout()
 	}
-	p.calls = append(p.calls, call{number, bytes.Clone(request)})
-	p.size = p.size + frame.HeaderSize + len(request)
+	p.calls = append(p.calls, call{number: number, request: bytes.Clone(request)})
+	p.size += frame.HeaderSize + len(request)
 }
 
-func (s *Session) renewPatience() { s.postponed.until = time.Now().Add(s.server.Patience) }
+func (s *Session) runCall(number frame.Number, request []byte) {
+	response := s.handler.Call(s.ctx, request)
+	s.respond(number, response)
+}
+
+func (s *Session) restartAnswerTimeout() { s.postponed.until = time.Now().Add(s.server.AnswerTimeout) }
 
 // runPostponed runs the oldest postponed call, unless there is none or l should be read first.
 func (s *Session) runPostponed(l *link) (ran bool) {
@@ -67,32 +75,40 @@ func (s *Session) runPostponed(l *link) (ran bool) {
 	if len(p.calls) == 0 {
 		return false
 	}
-	c := p.calls[0]
-	if p.size < s.server.Backlog && s.handler.Early(c.request) && !s.silent(l, p.until) || s.ctx.Err() != nil {
+	oldest := p.calls[0]
+	mayWait := p.size < s.server.Backlog && s.handler.Early(oldest.request)
+	if mayWait {
+		timedOut := s.silent(l, p.until)
+		if !timedOut {
+			return false
+		}
+	}
+	if s.ctx.Err() != nil {
 		return false
 	}
+
 	p.calls[0] = call{}
 	p.calls = p.calls[1:]
-	p.size = p.size - frame.HeaderSize - len(c.request)
+	p.size -= frame.HeaderSize + len(oldest.request)
 	s.mu.Lock()
 	s.holding = holdSize
 	s.mu.Unlock()
-	s.respond(c.number, s.handler.Call(s.ctx, c.request))
+	s.runCall(oldest.number, oldest.request)
 	return true
 }
 
-// silent reports whether no frame begins before a time. Any other failure shows at the next read.
+// silent waits for the next frame, and reports whether a time passes first. Any other failure shows at the next read.
 func (s *Session) silent(l *link, until time.Time) bool {
 	s.readUntil(l, until)
 	defer s.readUntil(l, time.Time{})
 	return errors.Is(l.frames.Await(), os.ErrDeadlineExceeded)
 }
 
-// readUntil does not undo Session.interrupt.
+// readUntil sets the deadline for reads, unless that would undo Session.interrupt.
 func (s *Session) readUntil(l *link, t time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ctx.Err() == nil {
-		_ = l.conn.SetReadDeadline(t) // if this fails, so does the read
+		_ = l.conn.SetReadDeadline(t) // If this fails, so does the read.
 	}
 }

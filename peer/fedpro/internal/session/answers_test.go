@@ -9,7 +9,7 @@ import (
 	"github.com/meshrti/meshrti/peer/fedpro/internal/session"
 )
 
-func impatient(c *session.Config) { c.Patience = time.Millisecond }
+func shortAnswerTimeout(c *session.Config) { c.AnswerTimeout = time.Millisecond }
 
 // cause returns the number of the callback that a request causes.
 func (c *client) cause(request string) frame.Number {
@@ -41,7 +41,7 @@ func (c *client) sync() {
 }
 
 func TestReceiptAcrossTheWrap(t *testing.T) {
-	r := serve(t, impatient)
+	r := serve(t, shortAnswerTimeout)
 	for before := range frame.Number(8) {
 		c := r.admitted()
 		c.handler.SkipTo(frame.None - 1 - before)
@@ -62,7 +62,7 @@ func TestReceiptAcrossTheWrap(t *testing.T) {
 }
 
 func TestAnswerToNoCallbackCountsForNothing(t *testing.T) {
-	c := serve(t, impatient).admitted()
+	c := serve(t, shortAnswerTimeout).admitted()
 	c.answer(c.cause("follow") + 1)
 	c.wantAnswered("false")
 }
@@ -99,7 +99,7 @@ func TestEarlyCallOutlastsItsSocket(t *testing.T) {
 func TestCallsBehindAnEarlyOneAreBounded(t *testing.T) {
 	c := serve(t, func(c *session.Config) {
 		c.Backlog = 1000
-		c.Patience = time.Hour
+		c.AnswerTimeout = time.Hour
 	}).admitted()
 	c.cause("follow")
 	c.send(frame.Call, "answered?")
@@ -109,7 +109,7 @@ func TestCallsBehindAnEarlyOneAreBounded(t *testing.T) {
 }
 
 func TestEarlyCallDoesNotDelayTheEnd(t *testing.T) {
-	r := serve(t, func(c *session.Config) { c.Patience = time.Hour })
+	r := serve(t, func(c *session.Config) { c.AnswerTimeout = time.Hour })
 	c := r.admitted()
 	c.cause("follow")
 	c.send(frame.Call, "answered?")

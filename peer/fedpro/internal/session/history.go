@@ -2,21 +2,26 @@ package session
 
 import "github.com/meshrti/meshrti/peer/fedpro/internal/frame"
 
-// history holds the frames for a client, back to back: first those that were written and may have
-// to be written again, then those that wait. Bytes in it stay put while any are lent, so they are written unlocked.
+// history holds the frames for a client, back to back. First come those that were written and may have to be
+// written again, and then those that wait. No byte moves while any is lent, so a write needs no lock.
 type history struct {
-	frames  []byte
-	memory  []byte       // the array that frames moves through, if it is to be used again
-	lent    int          // results of take that are still being written
-	written int          // bytes of frames handed to the socket
-	dropped frame.Number // of the frame before frames
-	last    frame.Number // of the newest frame
-	count   uint64       // of all frames ever added, which unlike last does not wrap
+	frames []byte
+	// memory is the array that frames moves through, if it is to be used again.
+	memory []byte
+	// lent counts the results of take that are still being written.
+	lent int
+	// written is how many bytes of frames were handed to the socket.
+	written int
+	// dropped is the number of the frame before the first in frames, and last that of the newest.
+	dropped, last frame.Number
+	// count is how many frames were ever added. Unlike last, it does not wrap.
+	count uint64
 }
 
 func (h *history) add(header frame.Header, body []byte, words ...uint32) {
-	if need := frame.HeaderSize + 4*len(words) + len(body); cap(h.frames)-len(h.frames) < need {
-		h.makeRoom(len(h.frames) + need)
+	size := frame.HeaderSize + 4*len(words) + len(body)
+	if cap(h.frames)-len(h.frames) < size {
+		h.makeRoom(len(h.frames) + size)
 	}
 	h.last = h.last.Next()
 	h.count++
@@ -32,7 +37,8 @@ const (
 
 func (h *history) makeRoom(size int) {
 	memory := h.memory
-	if h.lent > 0 || cap(memory) < len(h.frames)+size { // which leaves as much room as is copied
+	// Moving the frames within their memory pays only if that leaves as much room as it copies.
+	if h.lent > 0 || cap(memory) < len(h.frames)+size {
 		memory = make([]byte, 0, max(2*size, leastMemory))
 	}
 	h.frames = append(memory, h.frames...)
@@ -52,7 +58,7 @@ func (h *history) place(n frame.Number) uint64 {
 
 func (h *history) waiting() int { return len(h.frames) - h.written }
 
-// take lends the next bytes to write, and forgets old ones beyond keep.
+// take lends the next bytes to write, up to most. Of the frames that were written, it keeps about keep bytes.
 func (h *history) take(most, keep int) []byte {
 	for h.written > keep && h.written-frame.Size(h.frames) > keep {
 		h.drop()
@@ -76,5 +82,7 @@ func (h *history) acknowledge(n frame.Number) bool {
 
 func (h *history) drop() {
 	size := frame.Size(h.frames)
-	h.frames, h.written, h.dropped = h.frames[size:], h.written-size, h.dropped.Next()
+	h.frames = h.frames[size:]
+	h.written -= size
+	h.dropped = h.dropped.Next()
 }

@@ -16,33 +16,39 @@ type stranger struct {
 	end  context.CancelCauseFunc
 }
 
-// lobby bounds the strangers. It never turns a newcomer away, or silent connections could lock
-// everyone out: it ends the oldest stranger of the host that has most.
+// lobby bounds the strangers. It never turns a newcomer away, since silent connections could then lock
+// everyone out. It ends the oldest stranger of the host that has most instead.
 type lobby struct {
 	limit int
 
-	mu      sync.Mutex
-	waiting []*stranger // oldest first
+	mu sync.Mutex
+	// waiting has the oldest stranger first.
+	waiting []*stranger
 }
 
 func (l *lobby) enter(from net.Addr, end context.CancelCauseFunc) *stranger {
-	host, _, _ := net.SplitHostPort(from.String()) // addresses without a port count as one host
-	newcomer := &stranger{host, end}
+	host, _, _ := net.SplitHostPort(from.String()) // Addresses without a port count as one host.
+	newcomer := &stranger{host: host, end: end}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.waiting = append(l.waiting, newcomer)
 	if len(l.waiting) > l.limit {
-		counts := map[string]int{}
-		most := 0
-		for _, s := range l.waiting {
-			counts[s.host]++
-			most = max(most, counts[s.host])
-		}
-		i := slices.IndexFunc(l.waiting, func(s *stranger) bool { return counts[s.host] == most })
-		l.waiting[i].end(errCrowdedOut)
-		l.waiting = slices.Delete(l.waiting, i, i+1)
+		l.crowdOut()
 	}
 	return newcomer
+}
+
+// crowdOut ends the oldest stranger of the host that has most.
+func (l *lobby) crowdOut() {
+	counts := map[string]int{}
+	most := 0
+	for _, s := range l.waiting {
+		counts[s.host]++
+		most = max(most, counts[s.host])
+	}
+	i := slices.IndexFunc(l.waiting, func(s *stranger) bool { return counts[s.host] == most })
+	l.waiting[i].end(errCrowdedOut)
+	l.waiting = slices.Delete(l.waiting, i, i+1)
 }
 
 // leave makes s safe from being crowded out. It may be repeated.

@@ -27,14 +27,15 @@ func (s *Session) Push(callback []byte) { s.PushWithReceipt(callback, nil) }
 
 // PushWithReceipt is Push for a callback that a receipt follows, unless that is nil.
 func (s *Session) PushWithReceipt(callback []byte, receipt *Receipt) {
-	if !s.awaitRoom() {
+	hasRoom := s.awaitRoom()
+	if !hasRoom {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.holding = max(s.holding-len(callback), 0)
 	if s.holding > 0 {
-		s.held = append(s.held, heldCallback{bytes.Clone(callback), receipt})
+		s.held = append(s.held, heldCallback{callback: bytes.Clone(callback), receipt: receipt})
 		return
 	}
 	s.release()
@@ -42,6 +43,7 @@ func (s *Session) PushWithReceipt(callback []byte, receipt *Receipt) {
 	s.wakeWriter()
 }
 
+// awaitRoom waits until the backlog has room. It returns false if the session ends first.
 func (s *Session) awaitRoom() bool {
 	for {
 		s.mu.Lock()
@@ -55,13 +57,14 @@ func (s *Session) awaitRoom() bool {
 		}
 		moved := s.moved
 		s.mu.Unlock()
+
 		select {
 		case <-moved:
 		case <-s.ctx.Done():
 			return false
 		case <-time.After(s.server.Stall):
 			s.end(fmt.Errorf("the client read nothing for %v while %d bytes waited for it", s.server.Stall, waiting))
-			// It would not read a farewell either, and its federate cannot resign until the stuck write ends.
+			// It would not read a last callback either, and its federate cannot resign until the stuck write ends.
 			s.newest().close()
 		}
 	}
@@ -75,6 +78,7 @@ func (s *Session) respond(call frame.Number, response []byte) {
 	s.release()
 }
 
+// release sends the callbacks that were held back for a response.
 func (s *Session) release() {
 	for _, held := range s.held {
 		s.addCallback(held.callback, held.receipt)
@@ -96,17 +100,20 @@ func (s *Session) add(kind frame.Type, body []byte, words ...uint32) {
 // flush writes once, unless another goroutine is writing. It leaves the rest to Session.run.
 func (s *Session) flush(l *link) {
 	s.mu.Lock()
-	if s.link != l || !s.attached || !l.idle || s.out.waiting() == 0 {
+	isWritable := s.link == l && s.attached && l.idle
+	if !isWritable || s.out.waiting() == 0 {
 		s.mu.Unlock()
 		return
 	}
 	l.idle = false
 	next := s.out.take(writeSize, s.server.Backlog)
 	s.mu.Unlock()
+
 	_, err := l.conn.Write(next)
 	if err != nil {
 		s.fail(l, err)
 	}
+
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.out.lent--

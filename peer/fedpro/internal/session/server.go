@@ -1,8 +1,3 @@
-// Package session keeps Federate Protocol sessions: numbering, heartbeats and resumption.
-// It carries calls and callbacks as bytes and knows no HLA.
-//
-// Invariant: however often its socket drops, a session runs each call once and in order, and
-// delivers each response and callback once and in order, or else it ends.
 package session
 
 import (
@@ -23,8 +18,8 @@ const (
 	protocolVersion = 1
 	// Until it is admitted, a client may be anyone and is given little memory.
 	strangerLimit = 16 << 10
-	// farewell is how long the last frames of a connection may take.
-	farewell = time.Second
+	// closeTimeout is how long the last frames of a connection may take.
+	closeTimeout = time.Second
 )
 
 // The results in status frames.
@@ -40,7 +35,7 @@ type Handler interface {
 	// Call returns the response to a request. Neither is used after the next call.
 	Call(ctx context.Context, request []byte) []byte
 	// Early reports whether a request should wait for the answer to a callback. It is asked again
-	// after each frame, until Config.Patience runs out.
+	// after each frame, until Config.AnswerTimeout runs out.
 	Early(request []byte) bool
 	// Close is called last.
 	Close()
@@ -62,22 +57,24 @@ type Config struct {
 	Backlog int
 	// Stall is how long Session.Push waits for a client that takes nothing.
 	Stall time.Duration
-	// Patience is how long an early call waits while the client answers nothing.
-	Patience time.Duration
+	// AnswerTimeout is how long an early call waits while the client answers nothing.
+	AnswerTimeout time.Duration
 	// MaxFrame is the size of the largest frame accepted.
 	MaxFrame int
 	// MaxSessions limits the admitted sessions at one time.
 	MaxSessions int
-	// MaxStrangers limits the other connections, which take nothing from that limit.
+	// MaxStrangers limits the connections that are not admitted yet. They do not count towards MaxSessions.
 	MaxStrangers int
-	Log          *slog.Logger
+	// Log hears of clients that are refused, and of sessions that end badly.
+	Log *slog.Logger
 }
 
 type server struct {
 	Config
 	running sync.WaitGroup
 	lobby   lobby
-	seats   chan struct{} // holds one element for each admitted session
+	// seats holds one element for each admitted session.
+	seats chan struct{}
 
 	mu       sync.Mutex
 	sessions map[uint64]*Session
@@ -89,13 +86,17 @@ var errStopped = errors.New("the server is stopping")
 // ends every session and waits for their handlers to close.
 func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	s := &server{
-		Config: config, sessions: map[uint64]*Session{},
-		lobby: lobby{limit: config.MaxStrangers}, seats: make(chan struct{}, config.MaxSessions),
+		Config:   config,
+		sessions: map[uint64]*Session{},
+		lobby:    lobby{limit: config.MaxStrangers},
+		seats:    make(chan struct{}, config.MaxSessions),
 	}
 	defer s.running.Wait()
 	serving, stop := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer stop(errStopped)
-	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
+	stopWatching := context.AfterFunc(ctx, func() { _ = listener.Close() })
+	defer stopWatching()
+
 	for {
 		conn, err := listener.Accept()
 		switch {
@@ -105,7 +106,8 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 			return nil
 		case errors.Is(err, net.ErrClosed):
 			return err
-		default: // such as too many open files, which must not end the sessions that run
+		default:
+			// An error such as too many open files must not end the sessions that run.
 			s.Log.Warn("cannot accept a client", "error", err)
 			time.Sleep(100 * time.Millisecond)
 		}
@@ -119,7 +121,8 @@ func (s *server) receive(serving context.Context, conn net.Conn) {
 	s.running.Go(func() {
 		link := &link{conn: conn, frames: frame.NewReader(conn), done: make(chan struct{})}
 		session, err := s.open(ctx, guest, link)
-		if session == nil || session.guest != guest { // otherwise ctx now belongs to the session
+		// A new session takes over ctx and the place in the lobby. A resumed one has its own.
+		if session == nil || session.guest != guest {
 			s.lobby.leave(guest)
 			end(nil)
 		}
@@ -134,18 +137,23 @@ func (s *server) receive(serving context.Context, conn net.Conn) {
 
 // open reads a connection's first frame, which starts or resumes a session.
 func (s *server) open(ctx context.Context, guest *stranger, link *link) (*Session, error) {
-	_ = link.conn.SetDeadline(time.Now().Add(s.Admission)) // if this fails, so does the read
-	keep := context.AfterFunc(ctx, link.close)
+	_ = link.conn.SetDeadline(time.Now().Add(s.Admission)) // If this fails, so does the read.
+	stopWatching := context.AfterFunc(ctx, link.close)
 	h, payload, err := link.frames.Next(strangerLimit)
+	isOpen := stopWatching()
+
 	switch {
-	case !keep():
+	case !isOpen:
 		return nil, context.Cause(ctx)
 	case err != nil:
 		return nil, err
 	case h.Type == frame.NewSession && len(payload) == 4:
-		return s.start(ctx, guest, link, frame.Word(payload, 0))
+		version := frame.Word(payload, 0)
+		return s.start(ctx, guest, link, version)
 	case h.Type == frame.Resume && len(payload) == 8:
-		return s.resume(link, h.Session, frame.Number(frame.Word(payload, 0)), frame.Number(frame.Word(payload, 1)))
+		received := frame.Number(frame.Word(payload, 0))
+		oldest := frame.Number(frame.Word(payload, 1))
+		return s.resume(link, h.Session, received, oldest)
 	}
 	return nil, fmt.Errorf("%w: type %d with %d bytes neither starts nor resumes a session", frame.ErrBad, h.Type, len(payload))
 }
@@ -156,21 +164,22 @@ const firstNumber = 1
 func (s *server) start(ctx context.Context, guest *stranger, link *link, version uint32) (*Session, error) {
 	header := frame.Header{Number: firstNumber, LastReceived: frame.None, Type: frame.NewSessionStatus}
 	if version != protocolVersion {
-		link.greet(header, statusWrongVersion)
+		link.writeStatus(header, statusWrongVersion)
 		return nil, fmt.Errorf("it speaks version %d of the protocol, not %d", version, protocolVersion)
 	}
+
 	s.mu.Lock()
 	// Whoever knows the id can resume the session, so it is random and is never logged.
 	for header.Session == 0 || s.sessions[header.Session] != nil {
 		var id [8]byte
-		_, _ = rand.Read(id[:]) // never fails
+		_, _ = rand.Read(id[:]) // It never fails.
 		header.Session = binary.BigEndian.Uint64(id[:])
 	}
 	session := newSession(ctx, s, guest, header.Session, link)
 	s.sessions[session.id] = session
 	s.mu.Unlock()
 
-	link.greet(header, statusOK)
+	link.writeStatus(header, statusOK)
 	s.running.Go(func() {
 		session.run()
 		s.mu.Lock()
@@ -184,12 +193,13 @@ func (s *server) resume(link *link, id uint64, received, oldest frame.Number) (*
 	s.mu.Lock()
 	session := s.sessions[id]
 	s.mu.Unlock()
+
 	status := uint32(statusUnknownSession)
 	last := frame.None
 	if session != nil {
 		status, last = session.attach(link, received, oldest)
 	}
-	link.greet(frame.Header{Number: frame.None, Session: id, LastReceived: last, Type: frame.ResumeStatus}, status, uint32(last))
+	link.writeStatus(frame.Header{Number: frame.None, Session: id, LastReceived: last, Type: frame.ResumeStatus}, status, uint32(last))
 	switch status {
 	case statusUnknownSession:
 		return nil, errors.New("the session to resume has ended")
@@ -203,13 +213,16 @@ func (s *server) resume(link *link, id uint64, received, oldest frame.Number) (*
 type link struct {
 	conn   net.Conn
 	frames *frame.Reader
-	before *link         // the link that this one replaced, whose last call may still run
-	done   chan struct{} // closed once neither this link nor any before it runs a call
-	idle   bool          // the status frame is out and no write is in progress; guarded by Session.mu
+	// before is the link that this one replaced, whose last call may still run.
+	before *link
+	// done is closed once neither this link nor any before it runs a call.
+	done chan struct{}
+	// idle says that the status frame is out, and that no write is in progress. Session.mu guards it.
+	idle bool
 }
 
-// greet writes a status frame, which is never repeated. A failure shows at the next read.
-func (l *link) greet(h frame.Header, words ...uint32) {
+// writeStatus writes a status frame, which is never repeated. A failure shows at the next read.
+func (l *link) writeStatus(h frame.Header, words ...uint32) {
 	_, _ = l.conn.Write(frame.Append(nil, h, nil, words...))
 }
 

@@ -22,38 +22,60 @@ type Session struct {
 	// Log names the client.
 	Log *slog.Logger
 
-	server  *server
-	guest   *stranger // its place in the lobby, until it is admitted
+	server *server
+	// guest is its place in the lobby, until it is admitted.
+	guest   *stranger
 	id      uint64
 	ctx     context.Context
 	end     context.CancelCauseFunc
 	handler Handler
-	wake    chan struct{} // there is something to write
+	// wake tells the writing goroutine that there is something to write.
+	wake chan struct{}
 
 	postponed postponed
 
-	mu       sync.Mutex
-	link     *link // the newest
-	attached bool  // link still works
+	// mu guards the fields below.
+	mu sync.Mutex
+	// link is the newest socket, and attached says that it still works.
+	link     *link
+	attached bool
 	admitted bool
-	expiry   *time.Timer
-	received frame.Number // of the last call or callback response
-	answered uint64       // the place of the latest callback that was answered
+	// expiry ends a session that is not admitted, or not resumed, in time.
+	expiry *time.Timer
+	// received is the number of the client's last call or callback response.
+	received frame.Number
+	// answered is the place in out of the latest callback that was answered.
+	answered uint64
 	out      history
-	moved    chan struct{}  // if not nil, closed after the next write
-	held     []heldCallback // callbacks that wait for the response to the running call
-	holding  int            // how many more bytes of them may wait
+	// moved, if it is not nil, is closed after the next write.
+	moved chan struct{}
+	// held are the callbacks that wait for the response to the running call. Up to holding more bytes may wait.
+	held    []heldCallback
+	holding int
 }
 
 func newSession(ctx context.Context, server *server, guest *stranger, id uint64, first *link) *Session {
 	s := &Session{
-		Log: server.Log.With("client", first.conn.RemoteAddr()), server: server, guest: guest, id: id,
-		ctx: ctx, end: guest.end, wake: make(chan struct{}, 1),
-		link: first, attached: true, received: frame.None, out: history{dropped: firstNumber, last: firstNumber},
+		Log:      server.Log.With("client", first.conn.RemoteAddr()),
+		server:   server,
+		guest:    guest,
+		id:       id,
+		ctx:      ctx,
+		end:      guest.end,
+		wake:     make(chan struct{}, 1),
+		link:     first,
+		attached: true,
+		received: frame.None,
+		out:      history{dropped: firstNumber, last: firstNumber},
 	}
-	s.expiry = time.AfterFunc(server.Admission, func() { s.end(fmt.Errorf("the client did not connect within %v", server.Admission)) })
+	s.expireAfter(server.Admission, "connect")
 	s.handler = server.Open(s)
 	return s
+}
+
+// expireAfter ends the session unless the client does something in time.
+func (s *Session) expireAfter(limit time.Duration, verb string) {
+	s.expiry = time.AfterFunc(limit, func() { s.end(fmt.Errorf("the client did not %s within %v", verb, limit)) })
 }
 
 // Addrs returns the two ends of the session's newest socket.
@@ -88,27 +110,31 @@ func (s *Session) serve(l *link) {
 	defer close(l.done)
 	s.mu.Lock()
 	if s.ctx.Err() == nil {
-		_ = l.conn.SetDeadline(time.Time{}) // if this fails, so does the read
+		_ = l.conn.SetDeadline(time.Time{}) // If this fails, so does the read.
 	}
 	l.idle = true
 	s.mu.Unlock()
 	s.wakeWriter()
+
 	if l.before != nil {
 		<-l.before.done
 		l.before = nil
-		s.renewPatience()
+		s.restartAnswerTimeout()
 	}
+
 	for {
-		limit, urgent := s.allowance()
-		if urgent || !l.frames.Ready() {
+		limit, piledUp := s.allowance()
+		if piledUp || !l.frames.Ready() {
 			s.flush(l)
 		}
-		if urgent {
-			s.awaitRoom() // a client that calls and never reads meets the same limit
+		if piledUp {
+			s.awaitRoom() // A client that calls and never reads meets the same limit as callbacks do.
 		}
-		if s.runPostponed(l) {
+		ran := s.runPostponed(l)
+		if ran {
 			continue
 		}
+
 		h, payload, err := l.frames.Next(limit)
 		if err == nil {
 			err = s.accept(l, h, payload)
@@ -124,7 +150,7 @@ func (s *Session) serve(l *link) {
 }
 
 // allowance returns the size that the next frame may have, and whether output has piled up.
-func (s *Session) allowance() (limit int, urgent bool) {
+func (s *Session) allowance() (limit int, piledUp bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	limit = strangerLimit
@@ -148,6 +174,7 @@ func (s *Session) accept(l *link, h frame.Header, payload []byte) error {
 	case !s.admitted && len(s.out.frames) > strangerLimit:
 		return fmt.Errorf("%w: too many came before a successful connect", frame.ErrBad)
 	}
+
 	s.out.acknowledge(h.LastReceived)
 	switch h.Type {
 	case frame.Call:
@@ -184,24 +211,33 @@ func (s *Session) fail(l *link, err error) {
 		return
 	}
 	s.Log.Info("socket dropped", "reason", err)
-	s.expiry = time.AfterFunc(s.server.Resume, func() { s.end(fmt.Errorf("the client did not resume within %v", s.server.Resume)) })
+	s.expireAfter(s.server.Resume, "resume")
 }
 
 // attach moves the session to a new link. The client has our frames up to received, and holds its own from oldest on.
 func (s *Session) attach(l *link, received, oldest frame.Number) (status uint32, last frame.Number) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.admitted || s.ctx.Err() != nil || !s.attached && !s.expiry.Stop() {
+	if !s.admitted || s.ctx.Err() != nil {
 		return statusUnknownSession, frame.None
 	}
+	if !s.attached {
+		inTime := s.expiry.Stop()
+		if !inTime {
+			return statusUnknownSession, frame.None
+		}
+	}
+
 	if !received.Valid() {
 		received = firstNumber
 	}
 	clientForgot := oldest.Valid() && s.received.Next().Since(oldest) > uint32(frame.None/2)
-	if clientForgot || !s.out.acknowledge(received) {
+	serverRemembers := s.out.acknowledge(received)
+	if clientForgot || !serverRemembers {
 		s.end(errHistoryGone)
 		return statusHistoryGone, frame.None
 	}
+
 	s.link.close()
 	l.before = s.link
 	s.link = l
@@ -213,7 +249,8 @@ func (s *Session) attach(l *link, received, oldest frame.Number) (status uint32,
 
 // run writes what the reading goroutine does not, and clears up when the session ends.
 func (s *Session) run() {
-	defer context.AfterFunc(s.ctx, s.interrupt)()
+	stopWatching := context.AfterFunc(s.ctx, s.interrupt)
+	defer stopWatching()
 	for s.ctx.Err() == nil {
 		select {
 		case <-s.wake:
@@ -221,11 +258,16 @@ func (s *Session) run() {
 		case <-s.ctx.Done():
 		}
 	}
+
 	s.interrupt()
 	l := s.newest()
 	<-l.done
 	s.handler.Close()
+	s.finish(l)
+}
 
+// finish frees the session's place, tells the client why it has ended, and closes its socket.
+func (s *Session) finish(l *link) {
 	reason := context.Cause(s.ctx)
 	s.mu.Lock()
 	s.expiry.Stop()
@@ -242,8 +284,12 @@ func (s *Session) run() {
 	rest := s.out.frames[s.out.written:]
 	usable := s.attached && l.idle
 	s.mu.Unlock()
-	if usable && l.conn.SetWriteDeadline(time.Now().Add(farewell)) == nil {
-		_, _ = l.conn.Write(rest) // nobody is left to tell of a failure
+
+	if usable {
+		err := l.conn.SetWriteDeadline(time.Now().Add(closeTimeout))
+		if err == nil {
+			_, _ = l.conn.Write(rest) // Nobody is left to tell of a failure.
+		}
 	}
 	_ = l.conn.Close()
 }
@@ -254,7 +300,7 @@ func (s *Session) interrupt() {
 	defer s.mu.Unlock()
 	// These fail only on a closed socket, on which nobody waits.
 	_ = s.link.conn.SetReadDeadline(time.Now())
-	_ = s.link.conn.SetWriteDeadline(time.Now().Add(farewell))
+	_ = s.link.conn.SetWriteDeadline(time.Now().Add(closeTimeout))
 }
 
 func (s *Session) newest() *link {

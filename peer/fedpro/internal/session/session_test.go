@@ -65,7 +65,7 @@ func serve(t *testing.T, change func(*session.Config)) *rig {
 		t.Fatal(err)
 	}
 	ctx, stop := context.WithCancel(t.Context())
-	r := &rig{t, listener.Addr().String(), make(chan *counter, 8), stop}
+	r := &rig{T: t, address: listener.Addr().String(), opened: make(chan *counter, 8), stop: stop}
 	config := session.Config{
 		Open: func(s *session.Session) session.Handler {
 			c := &counter{Session: s, closed: make(chan struct{})}
@@ -73,7 +73,7 @@ func serve(t *testing.T, change func(*session.Config)) *rig {
 			return c
 		},
 		Lost:      func(reason string) []byte { return []byte("lost: " + reason) },
-		Admission: time.Minute, Resume: time.Minute, Stall: time.Minute, Patience: time.Minute,
+		Admission: time.Minute, Resume: time.Minute, Stall: time.Minute, AnswerTimeout: time.Minute,
 		Backlog: 1 << 20, MaxFrame: 1 << 20, MaxSessions: 8, MaxStrangers: 8, Log: slog.New(slog.DiscardHandler),
 	}
 	change(&config)
@@ -107,7 +107,8 @@ func (c *client) dial() *client {
 		c.Fatal(err)
 	}
 	c.Cleanup(func() { _ = conn.Close() })
-	c.conn, c.frames = conn, frame.NewReader(conn)
+	c.conn = conn
+	c.frames = frame.NewReader(conn)
 	return c
 }
 
@@ -141,7 +142,8 @@ func (c *client) write(data []byte) {
 
 func (c *client) send(kind frame.Type, body string, words ...uint32) {
 	c.sent = c.sent.Next()
-	c.write(frame.Append(nil, frame.Header{Number: c.sent, Session: c.id, LastReceived: c.received, Type: kind}, []byte(body), words...))
+	header := frame.Header{Number: c.sent, Session: c.id, LastReceived: c.received, Type: kind}
+	c.write(frame.Append(nil, header, []byte(body), words...))
 }
 
 func (c *client) read(want frame.Type) (frame.Header, []byte) {
@@ -166,7 +168,9 @@ func (c *client) call(request string) string {
 }
 
 func (c *client) resume(oldest frame.Number) (status uint32, last frame.Number) {
-	c.dial().write(frame.Append(nil, frame.Header{Number: frame.None, Session: c.id, Type: frame.Resume}, nil, uint32(c.received), uint32(oldest)))
+	c.dial()
+	header := frame.Header{Number: frame.None, Session: c.id, Type: frame.Resume}
+	c.write(frame.Append(nil, header, nil, uint32(c.received), uint32(oldest)))
 	_, payload := c.read(frame.ResumeStatus)
 	return frame.Word(payload, 0), frame.Number(frame.Word(payload, 1))
 }
@@ -221,9 +225,11 @@ func TestResumeLosesAndRepeatsNothing(t *testing.T) {
 			if h.Number != next || string(payload) != want {
 				t.Fatalf("got %q as frame %d, want %q as %d", payload, h.Number, want, next)
 			}
-			read, next = read+1, next.Next()
+			read++
+			next = next.Next()
 		}
-		if random.IntN(2) == 0 { // or else the server has yet to notice
+		// Half of the time, the server has not noticed that the old socket is gone.
+		if random.IntN(2) == 0 {
 			_ = c.conn.Close()
 		}
 		status, last := c.resume(first)
@@ -338,8 +344,12 @@ func TestBadFrameEndsOnlyItsSession(t *testing.T) {
 	for reason, bad := range map[string]func(id uint64) []byte{
 		"its size is 0 bytes":          func(uint64) []byte { return make([]byte, frame.HeaderSize) },
 		"its size is 4294967295 bytes": func(uint64) []byte { return bytes.Repeat([]byte{0xff}, frame.HeaderSize) },
-		"another session":              func(id uint64) []byte { return frame.Append(nil, frame.Header{Session: id + 1, Type: frame.Call}, nil) },
-		"cannot send type 22":          func(id uint64) []byte { return frame.Append(nil, frame.Header{Session: id, Type: frame.Callback}, nil) },
+		"another session": func(id uint64) []byte {
+			return frame.Append(nil, frame.Header{Session: id + 1, Type: frame.Call}, nil)
+		},
+		"cannot send type 22": func(id uint64) []byte {
+			return frame.Append(nil, frame.Header{Session: id, Type: frame.Callback}, nil)
+		},
 		"no sequence number": func(id uint64) []byte {
 			return frame.Append(nil, frame.Header{Number: frame.None, Session: id, Type: frame.Call}, nil)
 		},
@@ -359,7 +369,8 @@ func TestClientThatStopsReadingIsEnded(t *testing.T) {
 	r := serve(t, func(c *session.Config) { c.Stall = 50 * time.Millisecond })
 	deaf := r.admitted()
 	good := r.admitted()
-	for range 1000 { // far more than the sockets and the backlog hold
+	// This is far more than the sockets and the backlog hold.
+	for range 1000 {
 		deaf.handler.Push(make([]byte, 64<<10))
 	}
 	<-deaf.handler.closed

@@ -120,7 +120,6 @@ func (p *Parts) addManagement(b *bus.Bus, config *Shared) {
 	deps := mom.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
 		Scheduler: b.Scheduler, Queue: config.Queue, Switches: &b.Switches, Logger: config.Log,
-		Bus: b,
 	}
 	sources := mom.Sources{
 		Declarations: p.Declarations, Objects: p.Objects, Points: p.Points,

@@ -2,7 +2,6 @@ package execution
 
 import (
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
-	"github.com/meshrti/meshrti/peer/internal/services/mom"
 )
 
 // Run calls a service, unless a save or a restore refuses it.
@@ -11,20 +10,6 @@ func (x *Execution) Run(call func(*Execution) error) error {
 		return err
 	}
 	return call(x)
-}
-
-// Supply notes further arguments of the service that is running, if it is to be reported.
-func (x *Execution) Supply(arguments ...any) {
-	if x.Switches.ServiceReporting {
-		x.Supplied = append(x.Supplied, mom.Describe(arguments)...)
-	}
-}
-
-// ReportCall tells the MOM of a service call that has ended with err. A call with no name is not reported.
-func (x *Execution) ReportCall(service string, err error) {
-	if x.Observe != nil && service != "" && x.IsFederate() {
-		x.Observe(service, err)
-	}
 }
 
 // NoteCallbackTaken tells the parts that a callback has left the queue. It will not run if it turned out to be out of date.

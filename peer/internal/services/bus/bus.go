@@ -34,12 +34,6 @@ type Bus struct {
 
 	// Switches are this federate's settings. They start as those of the FOM each time that it joins.
 	Switches omt.Switches
-
-	// Observe, if set, hears of every service call.
-	Observe func(service string, err error)
-	// Supplied and Returned are the arguments and the result of a call that is to be reported. Observe clears them.
-	Supplied []string
-	Returned any
 }
 
 // New returns a Bus that has no parts yet, and the standard FOM. Entries.Attach gives it its ledger.

@@ -1,10 +1,6 @@
 package mom
 
 import (
-	"reflect"
-	"slices"
-	"strings"
-
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/omt/encoding"
 	"github.com/meshrti/meshrti/peer/hla"
@@ -13,9 +9,25 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 )
 
+// Call describes one call of a service or a callback.
+type Call struct {
+	// Service is the standard's name for it.
+	Service string
+	Group   hla.ServiceGroup
+	// Arguments are as Describe returns them.
+	Arguments []string
+	// Result is nil if the service has none.
+	Result any
+}
+
+// Report describes a call that has ended. It is a function so that nothing is described while nothing is reported.
+// It is nil for a call that is never reported.
+type Report func() Call
+
 // SetServiceReporting says whether this federate's calls are reported.
 func (p *Part) SetServiceReporting(on bool) error {
-	if on && p.in.Declarations.Interest(p.roster.Self().Slot, declaration.InteractionTopic(invocationReport.Handle)) != nil {
+	subscription := p.in.Declarations.Interest(p.roster.Self().Slot, declaration.InteractionTopic(invocationReport.Handle))
+	if on && subscription != nil {
 		return hla.ErrReportServiceInvocationsAreSubscribed
 	}
 	p.switches.ServiceReporting = on
@@ -29,90 +41,112 @@ func (p *Part) SetExceptionReporting(on bool) {
 	p.scheduler.RequestReconcile()
 }
 
-// ready returns the listeners that have room. The rest miss the report, since a call must not wait for it.
-func (p *Part) ready(class *omt.InteractionClass) members.Set {
-	if p.saves.Progress().Draining {
-		return members.Set{}
+// ReportCall reports a service that has ended with err, as far as the switches ask for that.
+// It is small enough to be inlined, so it costs a send next to nothing.
+func (p *Part) ReportCall(report Report, err error) {
+	if p.reporting {
+		p.reportCall(report, err)
 	}
-	to := p.listeners(class)
-	return to.Minus(p.in.Messages.Congested(to))
 }
 
-func (p *Part) observe(service string, err error) {
-	supplied := p.bus.Supplied
-	returned := p.bus.Returned
-	p.bus.Supplied = nil
-	p.bus.Returned = nil
-	if err != nil && p.switches.ExceptionReporting {
-		p.send(p.ready(exceptionReport), exceptionReport, p.roster.Self().Handle, fields{"HLAservice": text(service), "HLAexception": text(describe(err))})
+func (p *Part) reportCall(report Report, err error) {
+	self := p.roster.Self()
+	reportsException := err != nil && p.switches.ExceptionReporting
+	wanted := reportsException || p.switches.ServiceReporting
+	if report == nil || self == nil || !wanted {
+		return
+	}
+
+	call := report()
+	if reportsException {
+		p.send(p.listenersWithRoom(exceptionReport), exceptionReport, self.Handle, fields{
+			"HLAservice":   text(call.Service),
+			"HLAexception": text(describeError(err)),
+		})
 	}
 	if p.switches.ServiceReporting {
-		p.reportInvocation(service, supplied, returned, err)
+		p.reportInvocation(call, err)
 	}
 }
 
 // ReportCallback reports a callback that has had its turn and is about to run.
 func (p *Part) ReportCallback(h delivery.Handler) {
-	delivery.Overhear(h.Invoke, func(name string, arguments []reflect.Value) {
-		if !mayBeReport(arguments) {
-			p.reportInvocation(strings.ToLower(name[:1])+name[1:], Describe(spread(arguments)), nil, nil)
-		}
-	})
+	if p.callbackReports == nil {
+		p.callbackReports = p.newCallbackReports()
+	}
+	h.Invoke(p.callbackReports)
 }
 
-// mayBeReport reports whether a callback may bring a service report, through a subscription to a class above.
-// If that were reported too, two federates could answer each other for ever.
-func mayBeReport(arguments []reflect.Value) bool {
-	return slices.ContainsFunc(arguments, func(argument reflect.Value) bool {
-		received, isInteraction := argument.Interface().(hla.Interaction)
-		class := invocationReport
-		for class != nil && class.Handle != received.Class {
-			class = class.Parent
+func (p *Part) newCallbackReports() *hla.Callbacks {
+	callbacks := reportingCallbacks(func(call Call) { p.reportInvocation(call, nil) })
+	reportInteraction := callbacks.ReceiveInteraction
+	callbacks.ReceiveInteraction = func(received hla.Interaction) {
+		if !mayBeServiceReport(received.Class) {
+			reportInteraction(received)
 		}
-		return isInteraction && class != nil
-	})
+	}
+	return callbacks
 }
 
-func (p *Part) reportInvocation(service string, supplied []string, returned any, err error) {
+// mayBeServiceReport reports whether an interaction may be a service report, through a subscription to a class above.
+// If its receipt were reported too, two federates could answer each other for ever.
+func mayBeServiceReport(receivedAs omt.InteractionClassHandle) bool {
+	for class := invocationReport; class != nil; class = class.Parent {
+		if class.Handle == receivedAs {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Part) reportInvocation(call Call, err error) {
 	self := p.roster.Self()
 	serial := p.invocations
-	result := describeResult(returned)
 	p.invocations++
+
+	var returned []string
+	result := describeResult(nil)
+	if err == nil && hasResult(call) {
+		result = describeResult(call.Result)
+		returned = []string{result.value}
+	}
+
 	if p.switches.SendServiceReportsToFile {
-		p.logger.Info("a service was called", "federate", self.Name, "serial", serial, "service", service,
-			"supplied", supplied, "returned", result.value, "exception", describe(err))
-	} else if to := p.ready(invocationReport).Without(self.Slot); !to.Empty() {
-		group := groupOf(service)
-		results := []string{result.value}
-		if returned == nil {
-			results = nil
-		}
-		p.send(to, invocationReport, self.Handle, fields{
-			"HLAservice": text(service), "HLAsuccessIndicator": boolean(err == nil), "HLAexception": text(describe(err)),
-			"HLAserialNumber": count(serial), "HLAserviceType": encoding.Integer16BE.Encode(int16(group)),
-			"HLAsuppliedArguments": texts(supplied), "HLAreturnedArguments": texts(results), "HLAreturnedArgument": encodeArgument(result),
-		}, point(groupDimension, uint64(group)))
+		p.logger.Info("a service was called", "federate", self.Name, "serial", serial, "service", call.Service,
+			"supplied", call.Arguments, "returned", result.value, "exception", describeError(err))
+		return
 	}
+	to := p.listenersWithRoom(invocationReport).Without(self.Slot)
+	if to.Empty() {
+		return
+	}
+	parameters := fields{
+		"HLAservice":           text(call.Service),
+		"HLAserviceType":       encoding.Integer16BE.Encode(int16(call.Group)),
+		"HLAserialNumber":      count(serial),
+		"HLAsuccessIndicator":  boolean(err == nil),
+		"HLAexception":         text(describeError(err)),
+		"HLAsuppliedArguments": texts(call.Arguments),
+		"HLAreturnedArguments": texts(returned),
+		"HLAreturnedArgument":  encodeArgument(result),
+	}
+	p.send(to, invocationReport, self.Handle, parameters, point(groupDimension, uint64(call.Group)))
 }
 
-// groupWords sorts services and callbacks by the words in their names. The first group with a match has the service.
-var groupWords = []struct {
-	group hla.ServiceGroup
-	words []string
-}{
-	{hla.SupportServices, []string{"^get", "^set", "^normalize", "Switch", "Callback"}},
-	{hla.DataDistributionManagement, []string{"Region"}},
-	{hla.FederationManagement, []string{"Federation", "Save", "Restore", "ynchroniz"}},
-	{hla.DeclarationManagement, []string{"publish", "subscribe", "RegistrationFor", "^turnInteractions"}},
-	{hla.OwnershipManagement, []string{"Own", "Divestiture"}},
-	{hla.TimeManagement, []string{"Time", "^time", "^nextMessage", "^flush", "Asynchronous", "GALT", "LITS", "Lookahead", "etract", "OrderType"}},
+// hasResult is false for a service without a result, and for a send that cannot be retracted.
+func hasResult(call Call) bool {
+	retraction, isSend := call.Result.(hla.RetractionHandle)
+	if isSend {
+		return retraction.Valid()
+	}
+	return call.Result != nil
 }
 
-func groupOf(service string) hla.ServiceGroup {
-	for _, g := range groupWords {
-		if slices.ContainsFunc(g.words, func(word string) bool { return strings.Contains("^"+service, word) }) {
-			return g.group
-		}
+// listenersWithRoom leaves out the subscribers whose queues are full. They miss the report, since a call must not wait for it.
+func (p *Part) listenersWithRoom(class *omt.InteractionClass) members.Set {
+	if p.saves.Progress().Draining {
+		return members.Set{}
 	}
-	return hla.ObjectManagement
+	to := p.listeners(class)
+	return to.Minus(p.in.Messages.Congested(to))
 }

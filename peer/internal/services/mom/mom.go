@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/services/advisory"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
@@ -77,13 +78,16 @@ type Part struct {
 	queue     *delivery.Queue
 	switches  *omt.Switches
 	logger    *slog.Logger
-	bus       *bus.Bus
 
 	in    Sources
 	saves Saves
 	// start runs a task that takes orders until Next returns nil.
-	start     func()
-	observing bool
+	start func()
+	// reporting says that a reporting switch is on. It follows the switches only once a call has ended,
+	// so the call that turns the first one on is not reported.
+	reporting bool
+	// callbackReports are callbacks that report themselves. They are made when they are first needed.
+	callbackReports *hla.Callbacks
 	// The latest save follows the ledger. Its time is an HLAlogicalTime.
 	lastSaveName string
 	lastSaveTime []byte
@@ -123,7 +127,6 @@ type Deps struct {
 	Queue     *delivery.Queue
 	Switches  *omt.Switches
 	Logger    *slog.Logger
-	Bus       *bus.Bus
 }
 
 // New adds the part to an execution.
@@ -136,7 +139,6 @@ func New(deps Deps, in Sources, start func()) *Part {
 		queue:     deps.Queue,
 		switches:  deps.Switches,
 		logger:    deps.Logger,
-		bus:       deps.Bus,
 		in:        in, start: start,
 	}
 	p.NoteSave(saves.Save{})
@@ -165,13 +167,7 @@ func (p *Part) departed(d bus.Departure) {
 }
 
 func (p *Part) settle() {
-	if on := p.switches.ServiceReporting || p.switches.ExceptionReporting; on != p.observing {
-		p.observing = on
-		p.bus.Observe = nil
-		if on {
-			p.bus.Observe = p.observe
-		}
-	}
+	p.reporting = p.switches.ServiceReporting || p.switches.ExceptionReporting
 	if p.pending {
 		p.publish(false)
 	}

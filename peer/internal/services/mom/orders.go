@@ -37,12 +37,14 @@ type Order struct {
 	// Class is one of the built-in classes, and From the name of the federate that sent it.
 	Class *omt.InteractionClass
 	From  string
-	// Fault is the first parameter that was missing or malformed when it was read.
-	Fault error
 
+	fault    error
 	values   []hla.Value[omt.ParameterHandle]
 	timeType hla.TimeType
 }
+
+// Fault returns the error of the first parameter that was missing or malformed when it was read, or nil.
+func (o *Order) Fault() error { return o.fault }
 
 func (o *Order) size() (size int) {
 	for _, v := range o.values {
@@ -65,8 +67,8 @@ func Parameter[T any](o *Order, name string, decode func([]byte) (T, error)) (v 
 	if i := o.index(name); i >= 0 {
 		v, err = decode(o.values[i].Data)
 	}
-	if err != nil && o.Fault == nil {
-		o.Fault = fmt.Errorf("parameter %s: %w", name, err)
+	if err != nil && o.fault == nil {
+		o.fault = fmt.Errorf("parameter %s: %w", name, err)
 	}
 	return v
 }
@@ -118,8 +120,8 @@ func (p *Part) Forward(class *omt.InteractionClass, values []hla.Value[omt.Param
 		h := Parameter(o, "HLAfederate", DecodeHandle[hla.FederateHandle])
 		target = p.roster.ByHandle(h)
 		if target == nil {
-			o.Fault = cmp.Or(o.Fault, fmt.Errorf("parameter HLAfederate: %w: %d", hla.ErrFederateHandleNotKnown, h))
-			p.Refuse(o, o.Fault)
+			o.fault = cmp.Or(o.fault, fmt.Errorf("parameter HLAfederate: %w: %d", hla.ErrFederateHandleNotKnown, h))
+			p.Refuse(o, o.fault)
 			return
 		}
 	}
@@ -206,6 +208,6 @@ func (p *Part) Next() *Order {
 // Refuse reports that an order was not carried out.
 func (p *Part) Refuse(o *Order, cause error) {
 	p.report("HLAreportMOMexception", fields{
-		"HLAservice": text(o.Class.FullName), "HLAexception": text(describe(cause)), "HLAparameterError": boolean(o.Fault != nil),
+		"HLAservice": text(o.Class.FullName), "HLAexception": text(describeError(cause)), "HLAparameterError": boolean(o.fault != nil),
 	})
 }

@@ -55,10 +55,3 @@ func (p *Part) reportLoss(lost *bus.Federate, complete hla.Time) {
 		})
 	}
 }
-
-func describe(err error) string {
-	if err == nil {
-		return ""
-	}
-	return hla.ExceptionName(err) + ": " + err.Error()
-}

@@ -58,13 +58,13 @@ var federationAnswers = map[string]func(*Part, *Order){
 }
 
 func (p *Part) setTiming(o *Order) {
-	if seconds := o.Number("HLAreportPeriod", 0, math.MaxInt32); o.Fault == nil {
+	if seconds := o.Number("HLAreportPeriod", 0, math.MaxInt32); o.fault == nil {
 		p.period, p.reportAt = time.Duration(seconds)*time.Second, p.scheduler.Now()
 	}
 }
 
 func (p *Part) setAutoProvide(o *Order) {
-	if on := o.Flag("HLAautoProvide"); o.Fault == nil {
+	if on := o.Flag("HLAautoProvide"); o.fault == nil {
 		p.in.Advisories.SetAutoProvide(on)
 	}
 }
@@ -88,7 +88,7 @@ func reportTraffic(name, parameter string, m traffic.Measure) func(*Part, *Order
 func reportModule(name string) func(*Part, *Order) {
 	return func(p *Part, o *Order) {
 		modules := p.fom.Model().Modules
-		if i := o.Number("HLAFOMmoduleIndicator", 0, int32(len(modules))-1); o.Fault == nil {
+		if i := o.Number("HLAFOMmoduleIndicator", 0, int32(len(modules))-1); o.fault == nil {
 			p.report(name, fields{"HLAFOMmoduleIndicator": count(int(i)), "HLAFOMmoduleData": text(modules[i].Text())})
 		}
 	}
@@ -170,7 +170,7 @@ func (p *Part) reportSubscriptions(*Order) {
 
 func (p *Part) reportObject(o *Order) {
 	h := Parameter(o, "HLAobjectInstance", DecodeHandle[hla.ObjectInstanceHandle])
-	if o.Fault != nil {
+	if o.fault != nil {
 		return
 	}
 	given := fields{"HLAobjectInstance": EncodeHandle(h), "HLAownedInstanceAttributeList": EncodeHandles[omt.AttributeHandle](nil)}
@@ -199,7 +199,7 @@ func (p *Part) reportPoint(o *Order) {
 			statuses = append(statuses, entry{handleBytes(h), waitingForRest})
 		}
 	}
-	if o.Fault == nil {
+	if o.fault == nil {
 		p.report("HLAreportSynchronizationPointStatus", fields{"HLAsyncPointName": text(name), "HLAsyncPointFederates": entries(statuses)})
 	}
 }

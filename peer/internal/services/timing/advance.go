@@ -18,7 +18,7 @@ func (p *Part) Advancing() bool { return p.clock.Mode != lbts.Idle && p.regulati
 
 // Request asks for an advance.
 func (p *Part) Request(mode lbts.Mode, to hla.Time) error {
-	if err := p.CheckRequest(); err != nil {
+	if err := p.check(standing.mayAdvance); err != nil {
 		return err
 	}
 	t, err := to.Ordinal(p.fom.Scale(), hla.ErrInvalidLogicalTime)

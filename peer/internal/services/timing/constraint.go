@@ -11,7 +11,7 @@ func (p *Part) Constrained() bool { return p.constraint == on }
 
 // EnableConstraint starts to make this federate constrained.
 func (p *Part) EnableConstraint() error {
-	if err := p.CheckEnableConstraint(); err != nil {
+	if err := p.check(standing.mayEnableConstraint); err != nil {
 		return err
 	}
 	p.constraint = requested
@@ -39,7 +39,7 @@ func (p *Part) tryConstraint() {
 
 // DisableConstraint releases the timestamped messages in receive order.
 func (p *Part) DisableConstraint() error {
-	if err := p.CheckConstrained(); err != nil {
+	if err := p.check(standing.mustBeConstrained); err != nil {
 		return err
 	}
 	p.constraint = off

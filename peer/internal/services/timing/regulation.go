@@ -22,7 +22,7 @@ func (p *Part) Regulating() bool { return p.regulation == on }
 
 // EnableRegulation starts to make this federate a regulator.
 func (p *Part) EnableRegulation(lookahead hla.Time) error {
-	if err := p.CheckEnableRegulation(); err != nil {
+	if err := p.check(standing.mayEnableRegulation); err != nil {
 		return err
 	}
 	ordinal, err := lookahead.Ordinal(p.fom.Scale(), hla.ErrInvalidLookahead)
@@ -73,7 +73,7 @@ func (p *Part) tryRegulation() {
 
 // DisableRegulation frees the others from this federate.
 func (p *Part) DisableRegulation() error {
-	if err := p.CheckRegulating(); err != nil {
+	if err := p.check(standing.mustBeRegulating); err != nil {
 		return err
 	}
 	p.regulation = off
@@ -102,7 +102,7 @@ func (p *Part) dropRegulator(slot members.Slot) {
 
 // ModifyLookahead changes the lookahead.
 func (p *Part) ModifyLookahead(lookahead hla.Time) error {
-	if err := p.CheckModifyLookahead(); err != nil {
+	if err := p.check(standing.mayModifyLookahead); err != nil {
 		return err
 	}
 	ordinal, err := lookahead.Ordinal(p.fom.Scale(), hla.ErrInvalidLookahead)
@@ -116,7 +116,7 @@ func (p *Part) ModifyLookahead(lookahead hla.Time) error {
 
 // Lookahead returns the lookahead in effect.
 func (p *Part) Lookahead() (hla.Time, error) {
-	if err := p.CheckRegulating(); err != nil {
+	if err := p.check(standing.mustBeRegulating); err != nil {
 		return hla.Time{}, err
 	}
 	return p.fom.Time(p.clock.ActualLookahead()), nil

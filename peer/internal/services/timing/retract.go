@@ -112,7 +112,7 @@ func (p *Part) EachAwaitedOutcome(visit func(serial uint64, t lbts.Time)) {
 
 // Retract takes a message back.
 func (p *Part) Retract(h hla.RetractionHandle) error {
-	if err := p.CheckRegulating(); err != nil {
+	if err := p.check(standing.mustBeRegulating); err != nil {
 		return err
 	}
 	wasSent := h.Federate == p.roster.Self().Handle && h.Serial > 0 && h.Serial <= p.sent.lastSerial

@@ -1,0 +1,27 @@
+package peer
+
+import (
+	"context"
+	"time"
+
+	"github.com/meshrti/meshrti/peer/host"
+	"github.com/meshrti/meshrti/peer/internal/core"
+	"github.com/meshrti/meshrti/peer/internal/services/mom"
+)
+
+func (p *Peer) evoke(ctx context.Context) error {
+	_, err := p.core.Evoke(ctx, core.Evocation{Wait: host.Forever, Batch: true})
+	return err
+}
+
+func (p *Peer) evokeCallback(ctx context.Context, wait time.Duration) (more bool, err error) {
+	return p.core.Evoke(ctx, core.Evocation{Wait: wait, Single: true})
+}
+
+func (p *Peer) evokeMultipleCallbacks(ctx context.Context, atLeast, atMost time.Duration) (more bool, err error) {
+	return p.core.Evoke(ctx, core.Evocation{Wait: atLeast, Limit: atMost})
+}
+
+func (p *Peer) enableCallbacks(report mom.Report) error { return p.core.HoldCallbacks(report, false) }
+
+func (p *Peer) disableCallbacks(report mom.Report) error { return p.core.HoldCallbacks(report, true) }
