@@ -74,6 +74,7 @@ func (c *cluster) addNode(name string, grace time.Duration) *node {
 		name:    name,
 		self:    Applicant{ID: host.ID(number), Addr: addr, Grace: grace, DatagramSize: 1472, ReceiveBuffer: 1 << 20},
 		seal:    wire.NewSeal([32]byte{}, "test", host.ID(number)),
+		notices: map[*node]note{},
 		removed: map[host.ID]bool{},
 		watched: map[host.ID]bool{},
 	}

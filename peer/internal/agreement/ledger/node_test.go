@@ -43,6 +43,9 @@ type node struct {
 	// earlier are the events about peers that it did not know as members.
 	earlier []host.Event
 
+	// notices are the latest that it has given to each node.
+	notices map[*node]note
+
 	// applied is the App's state: the entries so far, in words.
 	applied []string
 	// removed are the peers that it has removed, and watched those that it holds a connection to.
@@ -136,6 +139,10 @@ func (n *node) onMessage(m *link.Message) {
 	for len(unread) > 0 && n.ledger.At(m.From) == sender {
 		kind, record, rest := wire.CutRecord(unread)
 		unread = rest
+		if kind >= FirstFree {
+			n.say("gets a record from %s", n.cluster.byID(sender.ID).name)
+			continue
+		}
 		n.cluster.trace(n.cluster.byID(sender.ID), n, kind, record)
 		r := wire.Read(record)
 		n.ledger.Receive(m.From, kind, &r)
@@ -164,11 +171,13 @@ func (n *node) Rewatch(id host.ID)            { n.say("renews its watch on %s", 
 
 func (n *node) Post(id host.ID, posted host.Note) {
 	to := n.cluster.byID(id)
+	sent := note{Note: posted, from: n, to: to}
 	if posted.Notice {
+		n.notices[to] = sent
 		n.say("gives %s notice", to.name)
 	}
 	if n.watched[id] {
-		n.cluster.notes = append(n.cluster.notes, note{Note: posted, from: n, to: to})
+		n.cluster.notes = append(n.cluster.notes, sent)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/network/link"
 )
 
 // TestScripts runs the scenarios in testdata. Each has the word "script", then one step to a line,
@@ -21,13 +22,14 @@ import (
 //
 //	start a,b,c [grace=10s] [outage=1m] [alone]   Begin a new cluster, whose nodes have joined in this order.
 //	run 2s, trace 2s                              Let time pass. With trace, show the records that arrive.
-//	status                                        Show how each member sees the execution.
+//	status [a,b]                                  Show how each member sees the execution, or only those named.
 //
 //	admit x by a [grace=10s]                      Have a new node apply to the steward a.
 //	join x, join-as-tool x, resign x, leave x     Propose that entry.
 //	propose x word                                Propose a plain entry.
 //	join-endorsed x                               Propose a join that the steward must add to.
 //	propose-kind x 9 word, send-kind x 12 a       Propose an entry, or send a a record, of any kind.
+//	send a b                                      Send a record that is not the ledger's.
 //	evict a b, declare-dead a b                   Do at a what an operator can ask for.
 //
 //	stop x, sleep x, resume x                     Stop a process or its whole host, and let it run again.
@@ -39,6 +41,7 @@ import (
 //
 //	partition a,b c                               Block everything between two groups.
 //	block-datagrams a,b c, block-notes a,b c      Block one kind of traffic, only from the first group to the second.
+//	reconnect a b                                 Repeat the notice of a to b, as a new connection does.
 //	heal                                          Open all paths.
 func TestScripts(t *testing.T) {
 	datadriven.Walk(t, "testdata", func(t *testing.T, file string) {
@@ -79,7 +82,7 @@ func (c *cluster) do(step string, words []string) {
 		c.isTracing = step == "trace"
 		c.run(c.duration(words[0]))
 	case "status":
-		c.status()
+		c.status(words)
 	case "admit":
 		c.admit(words[0], c.byName(words[2]), c.option(words, "grace", 10*time.Second))
 	case "partition":
@@ -111,15 +114,20 @@ func (n *node) do(step string, words []string) {
 	case "propose-kind":
 		n.ledger.request(entryKind(c.kind(words[0])), []byte(words[1]))
 	case "send-kind":
-		to := n.ledger.ByID(c.byName(words[1]).self.ID)
+		to := n.member(words[1])
 		n.ledger.sendBytes(members.Of(to.Slot), c.kind(words[0]), nil)
 	case "leave":
 		n.requests = append(n.requests, n.ledger.Leave())
+	case "send":
+		n.link.Begin(link.Data, members.Of(n.member(words[0]).Slot), FirstFree, 0)
+		n.link.End()
+	case "reconnect":
+		c.notes = slices.Insert(c.notes, 0, n.notices[c.byName(words[0])])
 	case "evict":
-		isAccepted := n.ledger.Evict(n.ledger.ByID(c.byName(words[0]).self.ID))
+		isAccepted := n.ledger.Evict(n.member(words[0]))
 		n.say("may evict %s: %v", words[0], isAccepted)
 	case "declare-dead":
-		n.ledger.DeclareDead(n.ledger.ByID(c.byName(words[0]).self.ID))
+		n.ledger.DeclareDead(n.member(words[0]))
 	case "stop", "sleep", "resume", "power-off":
 		n.state = states[step]
 	case "kill":
@@ -137,6 +145,8 @@ func (n *node) do(step string, words []string) {
 		c.t.Fatalf("there is no step %q", step)
 	}
 }
+
+func (n *node) member(name string) *Member { return n.ledger.ByID(n.cluster.byName(name).self.ID) }
 
 func (c *cluster) duration(text string) time.Duration {
 	duration, err := time.ParseDuration(text)
@@ -236,9 +246,10 @@ func (n *node) takeUnreadFrom(sender *node) []note {
 	return taken
 }
 
-func (c *cluster) status() {
+func (c *cluster) status(only []string) {
 	for _, n := range c.nodes {
-		if n.isMember() {
+		isWanted := len(only) == 0 || slices.Contains(strings.Split(only[0], ","), n.name)
+		if isWanted && n.isMember() {
 			fmt.Fprintf(&c.output, "%s: %s\n", n.name, strings.Join(n.view(), "; "))
 		}
 	}
