@@ -58,6 +58,9 @@ func (l *Loop) NoteCallback() {
 	l.flushing.backoff = 0
 }
 
+// wake is kept out of line so that NoteCall, which follows every send and callback, is small enough to be inlined.
+//
+//go:noinline
 func (b *background) wake() {
 	b.state = ticking
 	b.parker.Wake()

@@ -53,7 +53,7 @@ func (p *Part) Delete(handle hla.ObjectInstanceHandle, options *Options) (none h
 	p.outbox.FlushBestEffort()
 	send[omt.AttributeHandle](p, bus.RecordDeletion, options.Tag, nil)
 	p.traffic.CountDeletion()
-	if p.tap.On {
+	if p.tap.On() {
 		showObservers[omt.AttributeHandle](p, observe.Deletion, uint32(o.Class), o, options, nil)
 	}
 

@@ -114,7 +114,7 @@ func (p *Part) sendInteraction(
 ) {
 	p.counters.InteractionsSent++
 	p.traffic.Count(measure, uint32(class), p.plan.transportations())
-	if p.tap.On {
+	if p.tap.On() {
 		showObservers(p, observe.Interaction, uint32(class), target, options, values)
 	}
 	send(p, bus.RecordInteraction, options.Tag, values)

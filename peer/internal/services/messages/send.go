@@ -149,7 +149,7 @@ func write[H hla.Member](p *Part, out *outgoing, index int, c *content[H], flags
 // showObservers copies a message that was sent for the observers. The object is nil for a plain interaction.
 func showObservers[H hla.Member](p *Part, act observe.Act, class uint32, o *objects.Object, options *Options, values []hla.Value[H]) {
 	head := observe.Head{Act: act, Class: class, Time: options.Time, Tag: options.Tag}
-	if o != nil && p.tap.Room > 0 {
+	if o != nil && p.tap.HasRoom() {
 		head.Object = o.Name()
 	}
 	observe.Copy(p.tap, head, values)

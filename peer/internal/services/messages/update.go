@@ -43,7 +43,7 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []attributeValue, 
 	}
 
 	p.CountUpdate(o)
-	if p.tap.On {
+	if p.tap.On() {
 		showObservers(p, observe.Update, uint32(o.Class), o, options, values)
 	}
 	if !slow.Empty() {

@@ -127,7 +127,7 @@ func (r *Responder) Tick(now time.Duration) {
 	if len(r.answers) > 0 {
 		r.answers = slices.DeleteFunc(r.answers, func(answer *keptAnswer) bool { return answer.until < now })
 	}
-	if r.traffic.tap.On {
+	if r.traffic.tap.on {
 		r.SendCopies()
 		r.traffic.tick(now)
 	}

@@ -30,13 +30,19 @@ func (a Act) String() string {
 
 // Tap copies what a federate sends while an observer has a lease on it.
 type Tap struct {
-	On bool
-	// Count numbers the messages sent while it is on, so that a gap shows what was missed.
-	Count uint64
-	// Room is how many more bytes may be copied for now.
-	Room   int
-	Copies wire.Buffer
+	on bool
+	// count numbers the messages sent while it is on, so that a gap shows what was missed.
+	count uint64
+	// room is how many more bytes may be copied for now.
+	room   int
+	copies wire.Buffer
 }
+
+// On reports whether each message that is sent must be given to Copy.
+func (t *Tap) On() bool { return t.on }
+
+// HasRoom reports whether Copy may keep a message. Otherwise it only counts it.
+func (t *Tap) HasRoom() bool { return t.room > 0 }
 
 // Head is a message without its values. Object is empty for an interaction that is not directed.
 type Head struct {
@@ -55,14 +61,14 @@ func Copy[H hla.Member](t *Tap, h Head, values []hla.Value[H]) {
 		size += 2 + len(values[i].Data)
 	}
 
-	t.Count++
-	if size > t.Room {
+	t.count++
+	if size > t.room {
 		return
 	}
-	t.Room -= size
+	t.room -= size
 
-	w := &t.Copies
-	w.Uint(t.Count)
+	w := &t.copies
+	w.Uint(t.count)
 	w.Byte(byte(h.Act))
 	w.Uint(uint64(h.Class))
 	w.Text(h.Object)

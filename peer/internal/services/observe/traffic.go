@@ -49,26 +49,26 @@ func (r *Responder) leaseTap(observer *contacts.Contact, now time.Duration) ([]b
 		return nil, fmt.Errorf("%d observers are watching this peer's traffic already, which is the limit", mostTappers)
 	}
 	t.tappers = append(t.tappers, tapper{observer: observer, until: now + lease})
-	if !t.tap.On {
+	if !t.tap.on {
 		t.start()
 	}
 
 	var w wire.Buffer
-	w.Uint(t.tap.Count)
+	w.Uint(t.tap.count)
 	return w.B, nil
 }
 
 // start counts the messages that were sent while the tap was off, so that an observer which was frozen learns what it missed.
 func (t *traffic) start() {
 	sent := t.sent()
-	t.tap.Count += sent - min(t.sentWhenStopped, sent)
-	t.tap.Room = tapRoom
-	t.tap.On = true
+	t.tap.count += sent - min(t.sentWhenStopped, sent)
+	t.tap.room = tapRoom
+	t.tap.on = true
 }
 
 func (t *traffic) stop() {
-	t.tap.On = false
-	t.tap.Copies.B = nil
+	t.tap.on = false
+	t.tap.copies.B = nil
 	t.sentWhenStopped = t.sent()
 }
 
@@ -80,7 +80,7 @@ func (t *traffic) tick(now time.Duration) {
 	case len(t.tappers) == 0:
 		t.stop()
 	case now-t.refilledAt >= tapPeriod:
-		t.tap.Room = tapRoom
+		t.tap.room = tapRoom
 		t.refilledAt = now
 	}
 }
@@ -88,7 +88,7 @@ func (t *traffic) tick(now time.Duration) {
 // SendCopies sends what the tap has copied as one batch: the execution's ID, the federate's name and then the copies.
 func (r *Responder) SendCopies() {
 	t := &r.traffic
-	if len(t.tap.Copies.B) == 0 {
+	if len(t.tap.copies.B) == 0 {
 		return
 	}
 
@@ -97,9 +97,9 @@ func (r *Responder) SendCopies() {
 	if isFederate {
 		w.Fixed(execution)
 		w.Text(name)
-		w.Raw(t.tap.Copies.B)
+		w.Raw(t.tap.copies.B)
 	}
-	t.tap.Copies.B = t.tap.Copies.B[:0]
+	t.tap.copies.B = t.tap.copies.B[:0]
 
 	t.batches++
 	batch := document{kind: kindTraffic, id: t.batches, packed: pack(w.B, nil)}
