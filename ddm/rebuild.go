@@ -109,6 +109,9 @@ func (b *builder[V]) fillLeaf(n *node[V], members []ranked) {
 	n.leaf = b.emptyLeaf()
 	for slot, m := range members {
 		b.tree.occupy(n, slot, b.entries[m.entry])
+	}
+	// The loop above is kept short, so that the processor can wait for several items' memory at once.
+	for slot, m := range members {
 		for axis := range n.leaf.columns {
 			n.leaf.columns[axis].set(slot, b.span(m, axis))
 		}

@@ -170,6 +170,13 @@ func (v *viewing) run(b *testing.B) {
 	v.measure(b, "pan", func() { b.ReportMetric(v.pan(), "pans/s") })
 	v.measure(b, "jump", answered(func() error { return v.viewer.MoveRegion(v.view, quarterAt(mapSize/2, mapSize/2)) }))
 	v.measure(b, "unsubscribe", answered(func() error { return v.viewer.UnsubscribeObjectClassAttributesWithRegions(unit, placeIn(v.view)) }))
+	var late *peer.Peer
+	v.measure(b, "join", func() {
+		late = v.Join(mapWorld, "late", peer.Config{})
+		v.awaitOwner()
+	})
+	v.ok(late.ResignFederationExecution(v.ctx, peer.NoAction))
+	v.awaitOwner()
 	subscribe()
 	v.measure(b, "resign", func() {
 		v.ok(v.viewer.ResignFederationExecution(v.ctx, peer.NoAction))

@@ -118,3 +118,19 @@ func TestPairsAgreeWithAMap(t *testing.T) {
 		t.Errorf("the rows hold %v, want %v", listed, model)
 	}
 }
+
+func TestSortAgreesWithTheStandardSort(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 0))
+	var keys []uint64
+	for range 200 {
+		key := randomKey(random)
+		if !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	want := slices.Sorted(slices.Values(keys))
+	Sort(keys)
+	if !slices.Equal(keys, want) {
+		t.Errorf("got %v, want %v", keys, want)
+	}
+}

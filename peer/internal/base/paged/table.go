@@ -133,3 +133,16 @@ func (t *Table[K, V]) pageNumbers(first, last K) (numbers []K) {
 	slices.Sort(numbers)
 	return numbers
 }
+
+// Sort sorts keys, of which no two may be equal. If they come in runs, it takes time in proportion to their number.
+func Sort[K ~uint64](keys []K) {
+	var set Table[K, struct{}]
+	for _, key := range keys {
+		set.Set(key, struct{}{})
+	}
+	next := 0
+	for key := range set.All() {
+		keys[next] = key
+		next++
+	}
+}

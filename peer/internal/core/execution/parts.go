@@ -157,6 +157,7 @@ func (p *Parts) connect() {
 		Owners:       []objects.OwnerListener{p.Policies, p.Advisories, p.Calls},
 		Ledger:       []objects.LedgerListener{p.Ownership, p.Calls},
 		Scopes:       p.Policies,
+		Greeter:      p.Advisories,
 		Remover:      p.Messages,
 		Acquirer:     p.Ownership,
 	})

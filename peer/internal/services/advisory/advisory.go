@@ -118,7 +118,6 @@ func New(deps Deps, d *declaration.Part, o *objects.Part, requester Requester) *
 		Snapshot:  p.SaveShared,
 		Restore:   p.LoadShared,
 		Started:   p.started,
-		Greet:     p.greet,
 		Departed:  p.departed,
 		Reconcile: p.reconcile,
 	})

@@ -32,11 +32,8 @@ func (p *Part) tellKnownClass(o *objects.Object, to members.Set) {
 	})
 }
 
-func (p *Part) greet(f *bus.Federate) {
-	if p.usesKnownClass() {
-		p.objects.Each(objects.Root, func(o *objects.Object) { p.tellKnownClass(o, members.Of(f.Slot)) })
-	}
-}
+// GreetWith implements objects.Greeter.
+func (p *Part) GreetWith(o *objects.Object, newcomer members.Set) { p.tellKnownClass(o, newcomer) }
 
 // onKnownClass may run before the object's registration has come, or after its deletion, since those have other senders.
 func (p *Part) onKnownClass(from *bus.Federate, r *wire.Reader) {

@@ -86,14 +86,25 @@ func (m *Membership) start(self *Federate) {
 
 // greet sends a newcomer what it has missed of this federate, and then says that this was all.
 func (m *Membership) greet(newcomer *Federate) {
+	newcomer.greetingHolds = 1
 	for _, hooks := range m.registry.hooks {
 		if hooks.Greet != nil {
 			hooks.Greet(newcomer)
 		}
 	}
-	to := members.Of(newcomer.Slot)
-	m.outbox.sendCount(to)
-	m.outbox.Send(to, RecordGreeted, func(*wire.Buffer) {})
+	m.outbox.sendCount(members.Of(newcomer.Slot))
+	m.outbox.ReleaseGreeting(newcomer)
+}
+
+// HoldGreeting lets a part go on greeting a newcomer after its Greet hook has returned. The newcomer's join waits for ReleaseGreeting.
+func (o *Outbox) HoldGreeting(newcomer *Federate) { newcomer.greetingHolds++ }
+
+// ReleaseGreeting undoes HoldGreeting. The last release tells the newcomer that it has had all that it missed.
+func (o *Outbox) ReleaseGreeting(newcomer *Federate) {
+	newcomer.greetingHolds--
+	if newcomer.greetingHolds == 0 {
+		o.Send(members.Of(newcomer.Slot), RecordGreeted, func(*wire.Buffer) {})
+	}
 }
 
 // Stop ends this peer's time as a federate, and drops its callbacks. The core also calls it when the ledger has ended.

@@ -26,6 +26,8 @@ type Federate struct {
 	Left bool
 
 	changes changes
+	// greetingHolds counts the parts that have yet to finish greeting it.
+	greetingHolds int
 }
 
 // IsTool reports whether f is a tool such as the recorder, which is no part of a save.

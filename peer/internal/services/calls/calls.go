@@ -144,10 +144,9 @@ func New(deps Deps) *Part {
 		messages:  deps.Messages,
 		envelopes: deps.Envelopes,
 
-		run:        Run{Execution: deps.FOM.ExecutionID()},
-		handedOver: argumentValues{},
-		stateful:   serviceSet{},
-		transfer:   transfer{unsaved: serviceSet{}},
+		run:      Run{Execution: deps.FOM.ExecutionID()},
+		stateful: serviceSet{},
+		transfer: transfer{unsaved: serviceSet{}},
 	}
 	deps.Registry.Add(bus.Hooks{
 		Section:  bus.SectionCalls,
@@ -224,7 +223,7 @@ func (p *Part) departed(d bus.Departure) {
 	for _, c := range p.open {
 		c.forget(d.Slot)
 	}
-	for _, i := range p.instances {
+	for _, i := range p.instances.All() {
 		i.introduced = i.introduced.Without(d.Slot)
 	}
 	p.forgetInJobs(d.Federate)
@@ -236,7 +235,7 @@ func (p *Part) departed(d bus.Departure) {
 
 // ObjectRemoved forgets an object that this federate is done with.
 func (p *Part) ObjectRemoved(o *objects.Object) {
-	delete(p.instances, o.Handle)
+	p.instances.Delete(o.Handle)
 	delete(p.kept, o.Handle)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/base/paged"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/envelopes"
@@ -16,7 +17,7 @@ import (
 
 // owner is the calls that this federate's updates have made.
 type owner struct {
-	instances map[hla.ObjectInstanceHandle]*instance
+	instances paged.Table[hla.ObjectInstanceHandle, *instance]
 	open      map[uint64]*call
 	openBytes int
 	// resultBytes is the size of each address's recent results.
@@ -29,7 +30,6 @@ type owner struct {
 
 func newOwner(finished uint64) owner {
 	return owner{
-		instances:   map[hla.ObjectInstanceHandle]*instance{},
 		open:        map[uint64]*call{},
 		resultBytes: map[string]int{},
 		finished:    finished,

@@ -262,14 +262,16 @@ func (p *Part) ReportUnsaved(round uint64, shared, local []byte) {
 	}
 	r := wire.Read(shared)
 	readRun(&r)
-	values := readArguments(&r)
+	var values argumentValues
+	readArguments(&r, values.Set)
 	r = wire.Read(local)
-	maps.Copy(values, readArguments(&r))
+	readArguments(&r, values.Set)
 
 	called := serviceSet{}
-	for a, address := range values {
-		_, hasInput := values[argument{object: a.object, index: firstInputIndex}]
-		if a.index == addressIndex && hasInput {
+	for object := range values.Rows() {
+		address := values.Get(object, addressIndex)
+		hasInput := values.Get(object, firstInputIndex) != nil
+		if address != nil && hasInput {
 			p.addServicesOf(called, address)
 		}
 	}

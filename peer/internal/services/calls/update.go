@@ -211,7 +211,7 @@ func decodeAddress(dataType string, data []byte) (address string, err error) {
 
 // CheckIdle returns a flow.Wait while an object has open calls, whose results its deletion would overtake.
 func (p *Part) CheckIdle(h hla.ObjectInstanceHandle) error {
-	i := p.instances[h]
+	i := p.instances.Get(h)
 	if i != nil && len(i.calls) > 0 {
 		return p.waitForCalls()
 	}

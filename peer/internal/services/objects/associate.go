@@ -6,6 +6,7 @@ import (
 
 	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/sorted"
 	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
@@ -29,7 +30,7 @@ type updateRegion struct {
 	region *regions.Region
 	// lastShape is a copy of the region's shape. It is kept only while there are many uses.
 	lastShape ddm.Region
-	item      ddm.Item[*updateRegion]
+	item      ddm.Item[hla.RegionHandle]
 }
 
 func byHandle(a, b *regions.Region) int { return cmp.Compare(a.Handle, b.Handle) }
@@ -63,7 +64,7 @@ func (p *Part) useRegion(r *regions.Region, o *Object) {
 	if u == nil {
 		u = &updateRegion{region: r}
 		u.objects = u.objectRoom[:0]
-		u.item.Value = u
+		u.item.Value = r.Handle
 		p.updateRegions.Set(r.Handle, u)
 		p.updateIndex.Set(&u.item, r.Shape)
 		r.Use()
@@ -158,7 +159,9 @@ func (p *Part) RegionMoved(r *regions.Region) {
 	}
 	p.updateIndex.Set(&u.item, r.Shape)
 
-	sameOverlaps := u.lastShape != nil && !p.declarations.OverlapsDiffer(u.lastShape, r.Shape)
+	// A job in the backlog may be yet to search for the region, and might miss it in its new place.
+	mayCompare := u.lastShape != nil && p.backlog.jobs.Len() == 0
+	sameOverlaps := mayCompare && !p.declarations.OverlapsDiffer(u.lastShape, r.Shape)
 	if u.uses >= manyUses {
 		u.lastShape = regions.Copy(r.Shape, u.lastShape)
 	} else {

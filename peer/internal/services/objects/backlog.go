@@ -6,6 +6,8 @@ import (
 
 	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/paged"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
@@ -38,7 +40,7 @@ type backlog struct {
 	// bypassed counts the objects that were dealt with at once, since the parts last reconciled.
 	bypassed int
 	// found is the memory for a search.
-	found []*updateRegion
+	found []hla.RegionHandle
 }
 
 // job is the work that one change calls for.
@@ -127,10 +129,9 @@ func takeFirst[T any](list *[]T) T {
 func (p *Part) AreaChanged(before, after ddm.Region) {
 	b := &p.backlog
 	b.found = p.updateIndex.Differing(before, after, b.found[:0], mostAtOnce)
-	defer clear(b.found)
 	count := 0
-	for _, u := range b.found {
-		count += len(u.objects)
+	for _, h := range b.found {
+		count += len(p.updateRegions.Get(h).objects)
 	}
 
 	bypassed := b.bypass(count)
@@ -138,8 +139,8 @@ func (p *Part) AreaChanged(before, after ddm.Region) {
 		p.postponeArea(before, after, b.found)
 		return
 	}
-	for _, u := range b.found {
-		for _, o := range u.objects {
+	for _, h := range b.found {
+		for _, o := range p.updateRegions.Get(h).objects {
 			p.markStale(o)
 		}
 	}
@@ -152,34 +153,60 @@ type areaJob struct {
 	before, after ddm.Region
 	// These are what is left to do: the objects of one region, and then further regions.
 	objects []*Object
-	regions []*updateRegion
+	regions []hla.RegionHandle
 }
 
 // postponeArea keeps the regions that were found, if they are few. If not, it keeps the shapes, to search again in the job's turn.
-func (p *Part) postponeArea(before, after ddm.Region, found []*updateRegion) {
+func (p *Part) postponeArea(before, after ddm.Region, found []hla.RegionHandle) {
 	const few = 16
-	j := &areaJob{number: p.backlog.nextNumber()}
-	if len(found) <= few {
-		j.regions = slices.Clone(found)
-	} else {
-		j.before = regions.Copy(before, nil)
-		j.after = regions.Copy(after, nil)
+	b := &p.backlog
+	if len(found) > few {
+		p.postpone(&areaJob{number: b.nextNumber(), before: regions.Copy(before, nil), after: regions.Copy(after, nil)})
+		return
 	}
-	p.postpone(j)
+
+	// A run of small changes shares one job.
+	last := b.extensibleJob()
+	if last == nil {
+		p.postpone(&areaJob{number: b.nextNumber(), regions: slices.Clone(found)})
+		return
+	}
+	b.count++
+	last.number = b.count
+	last.regions = append(last.regions, found...)
 }
+
+// extensibleJob returns the newest job, if more regions may be added to it. They may not be added to the oldest,
+// which is being worked on, since the callbacks that wait for it could then wait for ever.
+func (b *backlog) extensibleJob() *areaJob {
+	const mostRegions = 128
+	if b.jobs.Len() < 2 {
+		return nil
+	}
+	last, isAreaJob := (*b.jobs.At(b.jobs.Len() - 1)).(*areaJob)
+	if !isAreaJob || last.mustSearch() || len(last.regions) >= mostRegions {
+		return nil
+	}
+	return last
+}
+
+func (j *areaJob) mustSearch() bool { return j.before != nil || j.after != nil }
 
 func (j *areaJob) step(p *Part) (finished bool) {
 	switch {
-	case j.before != nil || j.after != nil:
+	case j.mustSearch():
 		j.regions = p.updateIndex.Differing(j.before, j.after, nil, p.updateIndex.Len())
+		// In order of handle they are also in order in memory, here and at the subscriber, which halves the time for many.
+		paged.Sort(j.regions)
 		j.before = nil
 		j.after = nil
 	case len(j.objects) > 0:
 		o := takeFirst(&j.objects)
 		p.rescope(o, sendAll)
 	case len(j.regions) > 0:
-		u := takeFirst(&j.regions)
-		if u.begunAt < j.number {
+		h := takeFirst(&j.regions)
+		u := p.updateRegions.Get(h)
+		if u != nil && u.begunAt < j.number {
 			u.begunAt = p.backlog.count
 			j.objects = u.objects
 		}

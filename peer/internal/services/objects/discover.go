@@ -13,6 +13,9 @@ import (
 // InterestChanged implements declaration.InterestListener. It discovers the objects that this federate now subscribes to.
 // Package advisory advises of the scope of those that it knew already.
 func (p *Part) InterestChanged(f *bus.Federate, kind declaration.Kind, class uint32, _ []uint32) {
+	// A tool that joins anew in a restore subscribes before it has been greeted, and must know the objects that it is sent.
+	p.finishGreeting(f)
+
 	if f != p.roster.Self() || kind != declaration.Attribute {
 		return
 	}

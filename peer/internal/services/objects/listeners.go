@@ -15,6 +15,7 @@ type Listeners struct {
 	Owners       []OwnerListener
 	Ledger       []LedgerListener
 	Scopes       ScopeListener
+	Greeter      Greeter
 	Remover      Remover
 	Acquirer     Acquirer
 }
@@ -57,6 +58,11 @@ type LedgerListener interface {
 // ScopeListener hears that some federates were sent an object's scopes.
 type ScopeListener interface {
 	ScopesSent(o *Object, to members.Set)
+}
+
+// Greeter adds what it knows of an object to the greeting of a federate that has just joined.
+type Greeter interface {
+	GreetWith(o *Object, newcomer members.Set)
 }
 
 // Remover queues the callback for an object that went without a deletion message, and then calls Part.Drop.

@@ -53,13 +53,14 @@ type state struct {
 
 	// updateRegions holds this federate's regions that attributes are updated in, and updateIndex finds them by shape.
 	updateRegions paged.Table[hla.RegionHandle, *updateRegion]
-	updateIndex   ddm.Index[*updateRegion]
+	updateIndex   ddm.Index[hla.RegionHandle]
 	// withoutRegions caches what inDefaultRegion has found.
 	withoutRegions map[declaration.Topic][]*Object
 
 	rescoping    rescoping
 	backlog      backlog
 	batch        batch
+	greetings    []*greeting
 	notification notification
 	scopeAdviser delivery.Adviser[*Object, bool]
 }

@@ -75,7 +75,9 @@ func (p *Part) Register(class *omt.ObjectClass, name string, associations []Asso
 		o.Terms[i].regional = true // The announcement below tells the others.
 	}
 
-	p.announce(o, p.roster.Others(), counted)
+	newcomers := p.beingGreeted()
+	p.announce(o, p.roster.Others().Minus(newcomers), counted)
+	p.announce(o, newcomers, uncounted)
 	for _, listener := range p.listeners.Registration {
 		listener.ObjectRegistered(o)
 	}

@@ -19,8 +19,8 @@ func (p *Part) AppendWithin(
 			}
 		}
 	}
-	for _, u := range p.updateIndex.Overlapping(shape, nil) {
-		add(u.objects)
+	for _, h := range p.updateIndex.Overlapping(shape, nil) {
+		add(p.updateRegions.Get(h).objects)
 	}
 	for _, a := range attributes {
 		add(p.inDefaultRegion(class, a))
