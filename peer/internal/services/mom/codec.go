@@ -14,13 +14,13 @@ import (
 type Handle interface{ ~uint32 | ~uint64 }
 
 var (
-	text     = encoding.UnicodeString.Encode
-	texts    = encoding.VariableArray(encoding.UnicodeString).Encode
-	boolean  = encoding.Boolean.Encode
-	listings = encoding.VariableArray(encoding.OpaqueData)
+	text        = encoding.UnicodeString.Encode
+	texts       = encoding.VariableArray(encoding.UnicodeString).Encode
+	boolean     = encoding.Boolean.Encode
+	handleLists = encoding.VariableArray(encoding.OpaqueData)
 )
 
-// entry is a record of a handle and a count, a boolean or a status. All are 32 bits.
+// entry is a record of a handle and a number of 32 bits, which is a count, a boolean or a status.
 type entry struct {
 	handle []byte
 	number int32
@@ -37,12 +37,12 @@ func count[N ~int | ~uint8 | ~int64 | ~uint64](n N) []byte {
 	return encoding.Integer32BE.Encode(clamp(uint64(n)))
 }
 
-// counts lists those of counts by class handle that are not 0.
+// counts encodes the counts that are not 0, each with its index as the handle of a class.
 func counts(byClass []uint64) []byte {
 	var list []entry
 	for class, n := range byClass {
 		if n > 0 {
-			list = append(list, entry{handleBytes(uint32(class)), clamp(n)})
+			list = append(list, entry{handle: handleBytes(uint32(class)), number: clamp(n)})
 		}
 	}
 	return entries(list)
@@ -80,15 +80,21 @@ func EncodeHandles[H Handle](handles []H) []byte {
 	for i, h := range handles {
 		list[i] = handleBytes(h)
 	}
-	return listings.Encode(list)
+	return handleLists.Encode(list)
 }
 
 // DecodeHandles undoes EncodeHandles.
 func DecodeHandles[H Handle](data []byte) ([]H, error) {
-	list, err := listings.Decode(data)
+	list, err := handleLists.Decode(data)
 	handles := make([]H, len(list))
-	for i := 0; i < len(list) && err == nil; i++ {
-		handles[i], err = handleOf[H](list[i])
+	if err != nil {
+		return handles, err
+	}
+	for i, encoded := range list {
+		handles[i], err = handleOf[H](encoded)
+		if err != nil {
+			break
+		}
 	}
 	return handles, err
 }

@@ -1,5 +1,3 @@
-// Package mom is the management object model. No peer is central: each speaks for its own federate,
-// and tells its own federate of the federation, whose state every member has from the ledger.
 package mom
 
 import (
@@ -39,6 +37,7 @@ var (
 	exceptionReport  = interaction("HLAreportException")
 )
 
+// builtIn returns the result of a look-up in the built-in model, which cannot fail.
 func builtIn[T any](v T, err error) T {
 	if err != nil {
 		panic(err)
@@ -66,7 +65,7 @@ type Saves interface {
 	Progress() saves.Progress
 }
 
-// Connect names that part, which is made after this one.
+// Connect gives the MOM the part for saves, which is made after it.
 func (p *Part) Connect(s Saves) { p.saves = s }
 
 // Part is the MOM of one execution.
@@ -88,31 +87,37 @@ type Part struct {
 	reporting bool
 	// callbackReports are callbacks that report themselves. They are made when they are first needed.
 	callbackReports *hla.Callbacks
-	// The latest save follows the ledger. Its time is an HLAlogicalTime.
+	// lastSaveName and lastSaveTime follow the ledger. The time is an HLAlogicalTime.
 	lastSaveName string
 	lastSaveTime []byte
-	// document is the XML of documented.
-	documented *omt.Model
-	document   []byte
+	// cachedXML is the encoded XML of cachedModel, which is costly to make.
+	cachedModel *omt.Model
+	cachedXML   []byte
+
 	state
 }
 
 // state is what lasts for one join.
 type state struct {
-	// filed says that this federate has made the RTI's objects, and watched that somebody subscribes to one that it speaks for.
-	filed, watched       bool
+	// hasObjects says that this federate has subscribed to the RTI's objects, and so has made them.
+	hasObjects bool
+	// watched says that somebody subscribes to an object that this peer speaks for.
+	watched bool
+	// federate and federation are those objects.
 	federate, federation subject
-	// newcomers have subscribed, and are to be sent every value.
+	// newcomers are the subscribers that are to be sent every value.
 	newcomers members.Set
-	// pending says that there are newcomers or requests.
+	// pending says that there are newcomers, or requests for values.
 	pending bool
 
-	period, reportAt  time.Duration
-	sampledAt         time.Duration
+	// period is how often the periodic values are sent, and reportAt is when they are next due.
+	period, reportAt time.Duration
+	sampledAt        time.Duration
+	// granted and advanced are how long the federate has been in those states since they were last reported.
 	granted, advanced time.Duration
 
-	registered, discovered uint64
-	invocations            uint64
+	// registered and discovered count objects, and invocations the service reports.
+	registered, discovered, invocations uint64
 
 	orderQueue
 }
@@ -129,7 +134,7 @@ type Deps struct {
 	Logger    *slog.Logger
 }
 
-// New adds the part to an execution.
+// New adds the part to an execution. It calls start to have a task take orders.
 func New(deps Deps, in Sources, start func()) *Part {
 	p := &Part{
 		roster:    deps.Roster,
@@ -139,12 +144,19 @@ func New(deps Deps, in Sources, start func()) *Part {
 		queue:     deps.Queue,
 		switches:  deps.Switches,
 		logger:    deps.Logger,
-		in:        in, start: start,
+		in:        in,
+		start:     start,
 	}
 	p.NoteSave(saves.Save{})
 	deps.Registry.Add(bus.Hooks{
-		Section:  bus.SectionManagement,
-		Snapshot: p.snapshot, Restore: p.restore, Started: p.started, Greet: p.file, Departed: p.departed, Reconcile: p.settle, Tick: p.tick,
+		Section:   bus.SectionManagement,
+		Snapshot:  p.snapshot,
+		Restore:   p.restore,
+		Started:   p.started,
+		Greet:     p.addFederateObject,
+		Departed:  p.departed,
+		Reconcile: p.reconcile,
+		Tick:      p.tick,
 	})
 	deps.Registry.OnRecord(recordOrder, p.onOrder)
 	in.Timing.OnLoss(p.reportLoss)
@@ -166,20 +178,25 @@ func (p *Part) departed(d bus.Departure) {
 	}
 }
 
-func (p *Part) settle() {
+func (p *Part) reconcile() {
 	p.reporting = p.switches.ServiceReporting || p.switches.ExceptionReporting
 	if p.pending {
-		p.publish(false)
+		p.publish(changedValues)
 	}
 }
 
 // audience returns who subscribes to a topic, this federate included.
 func (p *Part) audience(topic declaration.Topic) members.Set {
-	a := p.in.Declarations.Audience(topic)
-	for _, t := range a.Lineage {
-		if p.in.Declarations.Interest(p.roster.Self().Slot, t) != nil {
-			return a.Everywhere().With(p.roster.Self().Slot)
+	self := p.roster.Self().Slot
+	others := p.in.Declarations.Audience(topic)
+	for _, inherited := range others.Lineage {
+		if p.in.Declarations.Interest(self, inherited) != nil {
+			return others.Everywhere().With(self)
 		}
 	}
-	return a.Everywhere()
+	return others.Everywhere()
 }
+
+func (p *Part) onlySelf() members.Set { return members.Of(p.roster.Self().Slot) }
+
+func (p *Part) everyone() members.Set { return p.roster.Others().With(p.roster.Self().Slot) }

@@ -27,31 +27,43 @@ func (p *Part) report(name string, given fields) {
 	p.send(p.listeners(class).Union(p.outbox.Lagging()), class, p.roster.Self().Handle, given)
 }
 
-// send puts a report on a federate at that federate's point of the dimension HLAfederate.
+// send sends a report. One about a federate goes at that federate's point of the dimension HLAfederate, with any more ranges.
 func (p *Part) send(to members.Set, class *omt.InteractionClass, about hla.FederateHandle, given fields, more ...ddm.Range) {
-	var shape ddm.Region
+	var region ddm.Region
 	if p.fom.HasParameter(class, federateParameter) {
-		given["HLAfederate"], shape = EncodeHandle(about), ddm.Region{append(ddm.Extent{point(federateDimension, uint64(about))}, more...)}
-		within := p.in.Declarations.Audience(declaration.InteractionTopic(class.Handle)).Within(p.in.Declarations.OtherAreas(shape))
-		to = to.Common(within.With(p.roster.Self().Slot).Union(p.outbox.Lagging()))
+		given["HLAfederate"] = EncodeHandle(about)
+		extent := append(ddm.Extent{point(federateDimension, uint64(about))}, more...)
+		region = ddm.Region{extent}
+
+		subscribers := p.in.Declarations.Audience(declaration.InteractionTopic(class.Handle))
+		overlapping := subscribers.Within(p.in.Declarations.OtherAreas(region))
+		mayWant := overlapping.Union(p.onlySelf()).Union(p.outbox.Lagging())
+		to = to.Common(mayWant)
 	}
-	var values []hla.Value[omt.ParameterHandle]
+	if to.Empty() {
+		return
+	}
+
+	var values []parameterValue
 	for _, parameter := range class.Parameters {
-		if data, has := given[parameter.Name]; has {
-			values = append(values, hla.Value[omt.ParameterHandle]{Handle: parameter.Handle, Data: data})
+		data, isGiven := given[parameter.Name]
+		if isGiven {
+			values = append(values, parameterValue{Handle: parameter.Handle, Data: data})
 		}
 	}
-	if !to.Empty() {
-		p.in.Messages.InteractAsRTI(to, class.Handle, shape, values)
-	}
+	p.in.Messages.InteractAsRTI(to, class.Handle, region, values)
 }
 
-// reportLoss tells only this federate. Every survivor does so, so no further loss can suppress the report.
+// reportLoss tells only this federate of a lost one. Every survivor does the same, so no further loss can suppress the report.
 func (p *Part) reportLoss(lost *bus.Federate, complete hla.Time) {
-	if class := interaction("HLAreportFederateLost"); p.roster.Self() != nil {
-		p.send(p.listeners(class).Common(members.Of(p.roster.Self().Slot)), class, lost.Handle, fields{
-			"HLAfederateName": text(lost.Name), "HLAtimeStamp": EncodeTime(complete),
-			"HLAfaultDescription": text("its peer at " + lost.Member.Addr.String() + " stopped answering"),
-		})
+	if p.roster.Self() == nil {
+		return
 	}
+	class := interaction("HLAreportFederateLost")
+	to := p.listeners(class).Common(p.onlySelf())
+	p.send(to, class, lost.Handle, fields{
+		"HLAfederateName":     text(lost.Name),
+		"HLAtimeStamp":        EncodeTime(complete),
+		"HLAfaultDescription": text("its peer at " + lost.Member.Addr.String() + " stopped answering"),
+	})
 }

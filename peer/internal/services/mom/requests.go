@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/meshrti/meshrti/omt"
@@ -20,7 +21,7 @@ import (
 // An order with a Fault has had no effect.
 func (p *Part) Answer(o *Order) bool {
 	answers := federateAnswers
-	if o.AboutFederation() {
+	if o.isAboutFederation() {
 		answers = federationAnswers
 	}
 	answer, known := answers[o.Class.Name]
@@ -31,20 +32,22 @@ func (p *Part) Answer(o *Order) bool {
 }
 
 var federateAnswers = map[string]func(*Part, *Order){
-	"HLAsetTiming":                              (*Part).setTiming,
-	"HLArequestPublications":                    (*Part).reportPublications,
-	"HLArequestSubscriptions":                   (*Part).reportSubscriptions,
-	"HLArequestObjectInstanceInformation":       (*Part).reportObject,
-	"HLArequestObjectInstancesThatCanBeDeleted": reportCensus("HLAreportObjectInstancesThatCanBeDeleted", deletable),
-	"HLArequestObjectInstancesUpdated":          reportCensus("HLAreportObjectInstancesUpdated", updated),
-	"HLArequestObjectInstancesReflected":        reportCensus("HLAreportObjectInstancesReflected", reflected),
-	"HLArequestUpdatesSent":                     reportTraffic("HLAreportUpdatesSent", "HLAupdateCounts", traffic.UpdatesSent),
-	"HLArequestReflectionsReceived":             reportTraffic("HLAreportReflectionsReceived", "HLAreflectCounts", traffic.Reflections),
-	"HLArequestInteractionsSent":                reportTraffic("HLAreportInteractionsSent", "HLAinteractionCounts", traffic.InteractionsSent),
-	"HLArequestInteractionsReceived":            reportTraffic("HLAreportInteractionsReceived", "HLAinteractionCounts", traffic.InteractionsReceived),
-	"HLArequestDirectedInteractionsSent":        reportTraffic("HLAreportDirectedInteractionsSent", "HLAinteractionCounts", traffic.DirectedSent),
-	"HLArequestDirectedInteractionsReceived":    reportTraffic("HLAreportDirectedInteractionsReceived", "HLAinteractionCounts", traffic.DirectedReceived),
-	"HLArequestFOMmoduleData":                   reportModule("HLAfederate.HLAreport.HLAreportFOMmoduleData"),
+	"HLAsetTiming":                        (*Part).setTiming,
+	"HLArequestPublications":              (*Part).reportPublications,
+	"HLArequestSubscriptions":             (*Part).reportSubscriptions,
+	"HLArequestObjectInstanceInformation": (*Part).reportObject,
+	"HLArequestFOMmoduleData":             reportModule("HLAfederate.HLAreport.HLAreportFOMmoduleData"),
+
+	"HLArequestObjectInstancesThatCanBeDeleted": reportCensus(deletable),
+	"HLArequestObjectInstancesUpdated":          reportCensus(updated),
+	"HLArequestObjectInstancesReflected":        reportCensus(reflected),
+
+	"HLArequestUpdatesSent":                  reportTraffic("HLAupdateCounts", traffic.UpdatesSent),
+	"HLArequestReflectionsReceived":          reportTraffic("HLAreflectCounts", traffic.Reflections),
+	"HLArequestInteractionsSent":             reportTraffic("HLAinteractionCounts", traffic.InteractionsSent),
+	"HLArequestInteractionsReceived":         reportTraffic("HLAinteractionCounts", traffic.InteractionsReceived),
+	"HLArequestDirectedInteractionsSent":     reportTraffic("HLAinteractionCounts", traffic.DirectedSent),
+	"HLArequestDirectedInteractionsReceived": reportTraffic("HLAinteractionCounts", traffic.DirectedReceived),
 }
 
 var federationAnswers = map[string]func(*Part, *Order){
@@ -58,29 +61,41 @@ var federationAnswers = map[string]func(*Part, *Order){
 }
 
 func (p *Part) setTiming(o *Order) {
-	if seconds := o.Number("HLAreportPeriod", 0, math.MaxInt32); o.fault == nil {
-		p.period, p.reportAt = time.Duration(seconds)*time.Second, p.scheduler.Now()
+	seconds := o.Number("HLAreportPeriod", 0, math.MaxInt32)
+	if o.fault != nil {
+		return
 	}
+	p.period = time.Duration(seconds) * time.Second
+	p.reportAt = p.scheduler.Now()
 }
 
 func (p *Part) setAutoProvide(o *Order) {
-	if on := o.Flag("HLAautoProvide"); o.fault == nil {
-		p.in.Advisories.SetAutoProvide(on)
+	on := o.Flag("HLAautoProvide")
+	if o.fault != nil {
+		return
+	}
+	p.in.Advisories.SetAutoProvide(on)
+}
+
+// answerName returns the name of the report that answers a request for counts.
+func answerName(o *Order) string { return strings.Replace(o.Class.Name, "HLArequest", "HLAreport", 1) }
+
+func reportCensus(counted func(*Part, *objects.Object) bool) func(*Part, *Order) {
+	return func(p *Part, o *Order) {
+		p.report(answerName(o), fields{"HLAobjectInstanceCounts": counts(p.census(counted))})
 	}
 }
 
-func reportCensus(name string, has func(*Part, *objects.Object) bool) func(*Part, *Order) {
-	return func(p *Part, _ *Order) { p.report(name, fields{"HLAobjectInstanceCounts": counts(p.census(has))}) }
-}
-
-func reportTraffic(name, parameter string, m traffic.Measure) func(*Part, *Order) {
-	return func(p *Part, _ *Order) {
-		for _, t := range []omt.Transportation{omt.Reliable, omt.BestEffort} {
-			transportation := text(t.String())
-			if m == traffic.DirectedSent || m == traffic.DirectedReceived {
-				transportation = EncodeHandle(uint32(t)) // as the 2025 edition, which added these, has it
+func reportTraffic(parameter string, measure traffic.Measure) func(*Part, *Order) {
+	return func(p *Part, o *Order) {
+		for _, transportation := range []omt.Transportation{omt.Reliable, omt.BestEffort} {
+			encoded := text(transportation.String())
+			if measure == traffic.DirectedSent || measure == traffic.DirectedReceived {
+				// The 2025 edition, which added these reports, gives a handle in place of a name.
+				encoded = EncodeHandle(uint32(transportation))
 			}
-			p.report(name, fields{"HLAtransportation": transportation, parameter: counts(p.in.Traffic.ByClass(m, t))})
+			byClass := p.in.Traffic.ByClass(measure, transportation)
+			p.report(answerName(o), fields{"HLAtransportation": encoded, parameter: counts(byClass)})
 		}
 	}
 }
@@ -88,9 +103,11 @@ func reportTraffic(name, parameter string, m traffic.Measure) func(*Part, *Order
 func reportModule(name string) func(*Part, *Order) {
 	return func(p *Part, o *Order) {
 		modules := p.fom.Model().Modules
-		if i := o.Number("HLAFOMmoduleIndicator", 0, int32(len(modules))-1); o.fault == nil {
-			p.report(name, fields{"HLAFOMmoduleIndicator": count(int(i)), "HLAFOMmoduleData": text(modules[i].Text())})
+		index := o.Number("HLAFOMmoduleIndicator", 0, int32(len(modules))-1)
+		if o.fault != nil {
+			return
 		}
+		p.report(name, fields{"HLAFOMmoduleIndicator": count(int(index)), "HLAFOMmoduleData": text(modules[index].Text())})
 	}
 }
 
@@ -108,26 +125,29 @@ func (p *Part) reportEach(name string, series []fields) {
 func (p *Part) reportPublications(*Order) {
 	var classes, directed []fields
 	for _, class := range p.fom.Model().ObjectClasses {
-		pub := p.in.Declarations.Publication(class.Handle)
-		if len(pub.Attributes) > 0 {
-			classes = append(classes, fields{"HLAobjectClass": EncodeHandle(class.Handle), "HLAattributeList": EncodeHandles(pub.Attributes)})
+		published := p.in.Declarations.Publication(class.Handle)
+		handle := EncodeHandle(class.Handle)
+		if len(published.Attributes) > 0 {
+			classes = append(classes, fields{"HLAobjectClass": handle, "HLAattributeList": EncodeHandles(published.Attributes)})
 		}
-		if len(pub.Directed) > 0 {
-			directed = append(directed, fields{"HLAobjectClass": EncodeHandle(class.Handle), "HLAinteractionClassList": EncodeHandles(pub.Directed)})
+		if len(published.Directed) > 0 {
+			directed = append(directed, fields{"HLAobjectClass": handle, "HLAinteractionClassList": EncodeHandles(published.Directed)})
 		}
 	}
+
 	var interactions []omt.InteractionClassHandle
 	for _, class := range p.fom.Model().InteractionClasses {
 		if p.in.Declarations.InteractionTerms(class).Published {
 			interactions = append(interactions, class.Handle)
 		}
 	}
+
 	p.report("HLAreportInteractionPublication", fields{"HLAinteractionClassList": EncodeHandles(interactions)})
 	p.reportEach("HLAreportObjectClassPublication", classes)
 	p.reportEach("HLAreportDirectedInteractionPublication", directed)
 }
 
-// subscription is the members of a class that are subscribed to on the same terms.
+// subscription is a class, and the terms on which some of its members are subscribed to.
 type subscription struct {
 	kind   declaration.Kind
 	class  uint32
@@ -135,48 +155,75 @@ type subscription struct {
 	rate   float64
 }
 
-func (p *Part) reportSubscriptions(*Order) {
-	d := p.in.Declarations
+func (a subscription) compare(b subscription) int {
+	return cmp.Or(
+		cmp.Compare(a.kind, b.kind),
+		cmp.Compare(a.class, b.class),
+		cmp.Compare(a.active, b.active),
+		cmp.Compare(a.rate, b.rate),
+	)
+}
+
+// subscriptions returns the members in each of this federate's subscriptions. One in several regions is listed once.
+func (p *Part) subscriptions() map[subscription][]uint32 {
+	declarations := p.in.Declarations
 	lists := map[subscription][]uint32{}
 	listed := map[declaration.Topic]bool{}
-	d.EachSubscription(func(t declaration.Topic, _ *declaration.Area, _ declaration.Terms) {
-		s := subscription{t.Kind, t.Class, encoding.Bit(d.Interest(p.roster.Self().Slot, t).Active()), d.OwnRate(t)}
-		if !listed[t] {
-			listed[t] = true
-			lists[s] = append(lists[s], t.Member)
+	declarations.EachSubscription(func(topic declaration.Topic, _ *declaration.Area, _ declaration.Terms) {
+		if listed[topic] {
+			return
 		}
+		listed[topic] = true
+		active := declarations.Interest(p.roster.Self().Slot, topic).Active()
+		s := subscription{kind: topic.Kind, class: topic.Class, active: encoding.Bit(active), rate: declarations.OwnRate(topic)}
+		lists[s] = append(lists[s], topic.Member)
 	})
+	return lists
+}
+
+func (p *Part) reportSubscriptions(*Order) {
+	lists := p.subscriptions()
 	var interactions []entry
 	var classes, directed []fields
-	for _, s := range slices.SortedFunc(maps.Keys(lists), func(a, b subscription) int {
-		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.class, b.class), cmp.Compare(a.active, b.active), cmp.Compare(a.rate, b.rate))
-	}) {
+	for _, s := range slices.SortedFunc(maps.Keys(lists), subscription.compare) {
 		class := EncodeHandle(s.class)
 		list := EncodeHandles(lists[s])
 		switch s.kind {
 		case declaration.Interaction:
-			interactions = append(interactions, entry{handleBytes(s.class), int32(s.active)})
+			interactions = append(interactions, entry{handle: handleBytes(s.class), number: int32(s.active)})
 		case declaration.Directed:
 			directed = append(directed, fields{"HLAobjectClass": class, "HLAinteractionClassList": list})
 		default:
 			rate := cmp.Or(advisory.RateName(p.fom.Model(), s.rate), "HLAdefault")
-			classes = append(classes, fields{"HLAobjectClass": class, "HLAattributeList": list, "HLAactive": count(s.active), "HLAmaxUpdateRate": text(rate)})
+			classes = append(classes, fields{
+				"HLAobjectClass":   class,
+				"HLAattributeList": list,
+				"HLAactive":        count(s.active),
+				"HLAmaxUpdateRate": text(rate),
+			})
 		}
 	}
+
 	p.report("HLAreportInteractionSubscription", fields{"HLAinteractionClassList": entries(interactions)})
 	p.reportEach("HLAreportObjectClassSubscription", classes)
 	p.reportEach("HLAreportDirectedInteractionSubscription", directed)
 }
 
 func (p *Part) reportObject(o *Order) {
-	h := Parameter(o, "HLAobjectInstance", DecodeHandle[hla.ObjectInstanceHandle])
+	handle := Parameter(o, "HLAobjectInstance", DecodeHandle[hla.ObjectInstanceHandle])
 	if o.fault != nil {
 		return
 	}
-	given := fields{"HLAobjectInstance": EncodeHandle(h), "HLAownedInstanceAttributeList": EncodeHandles[omt.AttributeHandle](nil)}
-	if object, err := p.in.Objects.Known(h); err == nil {
+
+	given := fields{
+		"HLAobjectInstance":             EncodeHandle(handle),
+		"HLAownedInstanceAttributeList": EncodeHandles[omt.AttributeHandle](nil),
+	}
+	object, err := p.in.Objects.Known(handle)
+	if err == nil {
 		given["HLAownedInstanceAttributeList"] = EncodeHandles(object.Holdings.Of(p.roster.Self().Handle))
-		given["HLAregisteredClass"], given["HLAknownClass"] = EncodeHandle(object.Class), EncodeHandle(object.Known)
+		given["HLAregisteredClass"] = EncodeHandle(object.Class)
+		given["HLAknownClass"] = EncodeHandle(object.Known)
 	}
 	p.report("HLAreportObjectInstanceInformation", given)
 }
@@ -190,16 +237,21 @@ func (p *Part) reportPoints(*Order) {
 func (p *Part) reportPoint(o *Order) {
 	const movingToPoint, waitingForRest = 2, 3
 	name := Parameter(o, "HLAsyncPointName", encoding.UnicodeString.Decode)
+	if o.fault != nil {
+		return
+	}
+
 	var statuses []entry
-	set, awaited := p.in.Points.Federates(name)
-	for _, h := range set {
-		if slices.Contains(awaited, h) {
-			statuses = append(statuses, entry{handleBytes(h), movingToPoint})
-		} else {
-			statuses = append(statuses, entry{handleBytes(h), waitingForRest})
+	all, awaited := p.in.Points.Federates(name)
+	for _, federate := range all {
+		status := entry{handle: handleBytes(federate), number: waitingForRest}
+		if slices.Contains(awaited, federate) {
+			status.number = movingToPoint
 		}
+		statuses = append(statuses, status)
 	}
-	if o.fault == nil {
-		p.report("HLAreportSynchronizationPointStatus", fields{"HLAsyncPointName": text(name), "HLAsyncPointFederates": entries(statuses)})
-	}
+	p.report("HLAreportSynchronizationPointStatus", fields{
+		"HLAsyncPointName":      text(name),
+		"HLAsyncPointFederates": entries(statuses),
+	})
 }

@@ -15,7 +15,7 @@ var answerReports = slices.DeleteFunc(slices.Clone(omt.Standard().InteractionCla
 
 // lackingRoom returns the federates that may be sent the answer to an order, and have no room for it.
 func (p *Part) lackingRoom() (lacking members.Set) {
-	congested := p.in.Messages.Congested(p.roster.Others().With(p.roster.Self().Slot))
+	congested := p.in.Messages.Congested(p.everyone())
 	if congested.Empty() {
 		return congested
 	}
@@ -26,7 +26,7 @@ func (p *Part) lackingRoom() (lacking members.Set) {
 }
 
 // AnswersBlocked returns the federates for which an order must wait before it is sent.
-// One to resign never does, since it may be meant for the very federate that has no room.
+// An order to resign never waits, since it may be meant for the very federate that has no room.
 func (p *Part) AnswersBlocked(class *omt.InteractionClass) members.Set {
 	if class.Sharing != omt.Subscribe || class.Name == "HLAresignFederationExecution" {
 		return members.Set{}

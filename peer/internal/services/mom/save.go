@@ -11,7 +11,10 @@ import (
 )
 
 // NoteSave records, at every member, that a save has succeeded.
-func (p *Part) NoteSave(s saves.Save) { p.lastSaveName, p.lastSaveTime = s.Label, EncodeTime(s.At) }
+func (p *Part) NoteSave(s saves.Save) {
+	p.lastSaveName = s.Label
+	p.lastSaveTime = EncodeTime(s.At)
+}
 
 func (p *Part) snapshot(w *wire.Buffer) {
 	w.Text(p.lastSaveName)
@@ -19,15 +22,18 @@ func (p *Part) snapshot(w *wire.Buffer) {
 }
 
 func (p *Part) restore(r *wire.Reader) {
-	p.lastSaveName, p.lastSaveTime = r.Text(), bytes.Clone(r.Bytes())
+	p.lastSaveName = r.Text()
+	p.lastSaveTime = bytes.Clone(r.Bytes())
 }
 
 // SaveLocal writes this federate's report period and counts.
 func (p *Part) SaveLocal(w *wire.Buffer) {
-	for _, n := range []uint64{uint64(p.period), p.registered, p.discovered, p.invocations} {
-		w.Uint(n)
-	}
+	w.Uint(uint64(p.period))
+	w.Uint(p.registered)
+	w.Uint(p.discovered)
+	w.Uint(p.invocations)
 	p.in.Traffic.Encode(w)
+
 	p.in.Objects.Each(objects.Root, func(o *objects.Object) {
 		if o.Updated || o.Reflected {
 			w.Uint(uint64(o.Handle))
@@ -41,14 +47,25 @@ func (p *Part) SaveLocal(w *wire.Buffer) {
 func (p *Part) LoadLocal(r *wire.Reader) {
 	orders := p.orderQueue
 	p.started()
-	p.orderQueue, p.filed = orders, p.in.Objects.Find(p.federation.handle) != nil
-	p.newcomers = p.roster.Others().With(p.roster.Self().Slot)
+	p.orderQueue = orders
+	p.hasObjects = p.in.Objects.Find(p.federation.handle) != nil
+	p.newcomers = p.everyone()
 	p.pending = true
-	p.period, p.registered, p.discovered, p.invocations = time.Duration(r.Uint()), r.Uint(), r.Uint(), r.Uint()
-	for p.in.Traffic.Decode(r); r.More(); {
-		if o, updated, reflected := p.in.Objects.Find(hla.ObjectInstanceHandle(r.Uint())), r.Bool(), r.Bool(); o != nil {
-			o.Updated = updated
-			o.Reflected = reflected
+
+	p.period = time.Duration(r.Uint())
+	p.registered = r.Uint()
+	p.discovered = r.Uint()
+	p.invocations = r.Uint()
+	p.in.Traffic.Decode(r)
+
+	for r.More() {
+		handle := hla.ObjectInstanceHandle(r.Uint())
+		wasUpdated := r.Bool()
+		wasReflected := r.Bool()
+		object := p.in.Objects.Find(handle)
+		if object != nil {
+			object.Updated = wasUpdated
+			object.Reflected = wasReflected
 		}
 	}
 }

@@ -16,8 +16,8 @@ type value struct {
 	get      func(*Part) []byte
 }
 
-func changing(get func(*Part) []byte) value { return value{false, get} }
-func periodic(get func(*Part) []byte) value { return value{true, get} }
+func changing(get func(*Part) []byte) value { return value{get: get} }
+func periodic(get func(*Part) []byte) value { return value{periodic: true, get: get} }
 
 func fixed(s string) value { return changing(func(*Part) []byte { return text(s) }) }
 
@@ -29,10 +29,11 @@ func total(m traffic.Measure) value {
 	return periodic(func(p *Part) []byte { return count(p.in.Traffic.Total(m)) })
 }
 
-func population(has func(*Part, *objects.Object) bool) value {
+// population is a periodic count of the known objects for which counted holds.
+func population(counted func(*Part, *objects.Object) bool) value {
 	return periodic(func(p *Part) []byte {
 		var sum uint64
-		for _, n := range p.census(has) {
+		for _, n := range p.census(counted) {
 			sum += n
 		}
 		return count(sum)
@@ -40,10 +41,10 @@ func population(has func(*Part, *objects.Object) bool) value {
 }
 
 // census counts known objects, by the handle of their known class.
-func (p *Part) census(has func(*Part, *objects.Object) bool) []uint64 {
+func (p *Part) census(counted func(*Part, *objects.Object) bool) []uint64 {
 	byClass := make([]uint64, len(p.fom.Model().ObjectClasses)+1)
 	p.in.Objects.Each(objects.Root, func(o *objects.Object) {
-		if o.Told && has(p, o) {
+		if o.Told && counted(p, o) {
 			byClass[o.Known]++
 		}
 	})
@@ -59,13 +60,15 @@ func reflected(_ *Part, o *objects.Object) bool { return o.Reflected }
 
 // spent returns a time as an HLAmsec, and starts it afresh.
 func spent(d *time.Duration) []byte {
-	defer func() { *d = 0 }()
-	return count(d.Milliseconds())
+	encoded := count(d.Milliseconds())
+	*d = 0
+	return encoded
 }
 
 func federateState(p *Part) []byte {
 	const active, saving, restoring = 1, 3, 5
-	switch progress := p.saves.Progress(); {
+	progress := p.saves.Progress()
+	switch {
 	case progress.Saving:
 		return count(saving)
 	case progress.Restoring:
@@ -106,7 +109,7 @@ var federateValues = map[string]value{
 	"HLAtimeGrantedTime":      periodic(func(p *Part) []byte { return spent(&p.granted) }),
 	"HLAtimeAdvancingTime":    periodic(func(p *Part) []byte { return spent(&p.advanced) }),
 	"HLAlookahead": periodic(func(p *Part) []byte {
-		lookahead, _ := p.in.Timing.Lookahead() // not set unless it regulates
+		lookahead, _ := p.in.Timing.Lookahead() // It is not set unless the federate regulates.
 		return EncodeTime(lookahead)
 	}),
 	"HLAROlength": periodic(func(p *Part) []byte {
@@ -157,10 +160,11 @@ var federationValues = map[string]value{
 		return EncodeHandles(handles)
 	}),
 	"HLAcurrentFDD": changing(func(p *Part) []byte {
-		if p.documented != p.fom.Model() {
-			p.documented, p.document = p.fom.Model(), text(p.fom.Model().XML())
+		if p.cachedModel != p.fom.Model() {
+			p.cachedModel = p.fom.Model()
+			p.cachedXML = text(p.cachedModel.XML())
 		}
-		return p.document
+		return p.cachedXML
 	}),
 
 	"HLAlastSaveName": changing(func(p *Part) []byte { return text(p.lastSaveName) }),
