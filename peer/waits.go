@@ -18,8 +18,8 @@ func (p *Peer) awaitEntry(ctx context.Context, report mom.Report, propose propos
 	err = p.core.Await(ctx, report, func(x *core.Execution) (func() bool, error) {
 		request, err := propose(x)
 		done := func() bool {
-			refusal = request.Err
-			return request.Done
+			refusal = request.Err()
+			return request.Done()
 		}
 		return done, err
 	})

@@ -12,7 +12,7 @@ func (l *Ledger) AdvanceTo(position uint64) {
 			ranksMayHaveChanged = true
 		}
 	}
-	if ranksMayHaveChanged && l.Ended == nil {
+	if ranksMayHaveChanged && l.ended == nil {
 		l.watchNeighbours()
 	}
 }
@@ -51,7 +51,7 @@ func (l *Ledger) apply(e *entry) {
 		l.cannotRead("entry", byte(e.kind), wire.ErrUnknownKind)
 	}
 
-	if l.Ended != nil || e.kind == entryPlain {
+	if l.ended != nil || e.kind == entryPlain {
 		return
 	}
 	if wasChangingView || l.Steward() != steward {

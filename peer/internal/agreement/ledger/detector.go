@@ -63,7 +63,7 @@ func (l *Ledger) Deadline() time.Duration { return l.detector.due }
 // ends the ledger once it has been without a quorum for too long.
 func (l *Ledger) Tick(now time.Duration) {
 	d := &l.detector
-	if now < d.due || l.Ended != nil {
+	if now < d.due || l.ended != nil {
 		return
 	}
 	// The process may have been stopped since the caller read the clock.

@@ -4,7 +4,7 @@ import "github.com/meshrti/meshrti/peer/host"
 
 // Observe takes what the host has found out about a member.
 func (l *Ledger) Observe(m *Member, e host.Event) {
-	if l.Ended != nil {
+	if l.ended != nil {
 		return
 	}
 	l.checkForStall(l.host.Now())

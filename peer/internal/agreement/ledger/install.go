@@ -22,7 +22,7 @@ func (l *Ledger) installAndCommit() {
 	c := &l.change
 	if c.installation.cut != c.cut {
 		l.holdRemoval()
-		if l.Ended != nil {
+		if l.ended != nil {
 			return // The App could not read the reports, so another steward must make the account.
 		}
 		l.sendInstallation()
@@ -68,7 +68,7 @@ func (l *Ledger) sendInstallation() {
 	l.sendBytes(l.link.Present(), recordInstall, record.B)
 
 	former := l.formerSteward()
-	if former != l.Self && former.Role != Keeper {
+	if former != l.Self && former.role != Keeper {
 		l.stats.Takeovers++
 	}
 }

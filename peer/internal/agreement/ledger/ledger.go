@@ -11,10 +11,6 @@ import (
 type Ledger struct {
 	// Self is this member.
 	Self *Member
-	// Ended is why this peer is a member no more, or nil.
-	Ended error
-	// Errands may be nil.
-	Errands Errands
 
 	host   Host
 	app    App
@@ -24,6 +20,10 @@ type Ledger struct {
 	// carriesOnAlone lets each side of a partition carry on.
 	carriesOnAlone bool
 
+	// delegations may be nil.
+	delegations Delegations
+
+	ended error
 	// knowsMembers is false until the snapshot has come.
 	knowsMembers bool
 	// unloaded is the App's part of the snapshot, for as long as the App is not ready to read it.
@@ -71,8 +71,8 @@ func newLedger(self *Member, config Config) *Ledger {
 	return l
 }
 
-// Found returns the ledger of a new execution, whose only member is self.
-func Found(self Applicant, carriesOnAlone bool, config Config) *Ledger {
+// Create returns the ledger of a new execution, whose only member is self.
+func Create(self Applicant, carriesOnAlone bool, config Config) *Ledger {
 	l := newLedger(&Member{Applicant: self, Number: 1}, config)
 	l.carriesOnAlone = carriesOnAlone
 	l.knowsMembers = true
@@ -96,14 +96,17 @@ func Enter(self, steward *Member, asked time.Duration, config Config) *Ledger {
 func (l *Ledger) Ready() bool { return l.knowsMembers && l.unloaded == nil }
 
 // Running reports whether this member is Ready, and has not Ended.
-func (l *Ledger) Running() bool { return l.Ready() && l.Ended == nil }
+func (l *Ledger) Running() bool { return l.Ready() && l.ended == nil }
+
+// Ended returns why this peer is a member no more, or nil while it is one.
+func (l *Ledger) Ended() error { return l.ended }
 
 // CarriesOnAlone reports whether the execution was created to need no quorum.
 func (l *Ledger) CarriesOnAlone() bool { return l.carriesOnAlone }
 
-// Settle sends the requests that may be sent, does the steward's work and takes the next step of any removal.
+// Step sends the requests that may be sent, does the steward's work and takes the next step of any removal.
 // It reports whether it applied an entry.
-func (l *Ledger) Settle() bool {
+func (l *Ledger) Step() bool {
 	if l.isIdle() {
 		return false
 	}
@@ -131,10 +134,10 @@ func (l *Ledger) isIdle() bool {
 
 // End stops the ledger here, and fails the open requests with cause.
 func (l *Ledger) End(cause error) {
-	if l.Ended != nil {
+	if l.ended != nil {
 		return
 	}
-	l.Ended = cause
+	l.ended = cause
 	for _, r := range l.requests {
 		r.finish(cause)
 	}

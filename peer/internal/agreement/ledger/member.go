@@ -45,9 +45,8 @@ type Member struct {
 	// Number is never given to another member of the execution, but Slot is.
 	Number members.Number
 	Slot   members.Slot
-	// Role is changed only by App.Apply, in an entry of this member that is not Plain.
-	Role Role
 
+	role Role
 	// lastRequest is the number of its latest request that was applied.
 	lastRequest uint64
 
@@ -58,6 +57,12 @@ type Member struct {
 	silence silence
 	watched bool
 }
+
+// Role returns m's standing.
+func (m *Member) Role() Role { return m.role }
+
+// SetRole may be called only by App.Apply, in an entry of m whose Effect allows that role.
+func (m *Member) SetRole(role Role) { m.role = role }
 
 // Peer describes m to a link.
 func (m *Member) Peer() link.Peer {
@@ -70,7 +75,7 @@ func (m *Member) isNewcomer() bool { return m.lastRequest == 0 && m.Number > 1 }
 
 // grace is how long m may be silent in its present role.
 func (m *Member) grace() time.Duration {
-	if m.Role == Keeper {
+	if m.role == Keeper {
 		return min(m.Grace, keeperGrace)
 	}
 	return m.Grace
@@ -108,7 +113,7 @@ func (m *Member) Encode(w *wire.Buffer) {
 	m.Applicant.Encode(w)
 	w.Uint(uint64(m.Number))
 	w.Byte(byte(m.Slot))
-	w.Byte(byte(m.Role))
+	w.Byte(byte(m.role))
 	w.Uint(m.lastRequest)
 }
 
@@ -118,7 +123,7 @@ func DecodeMember(r *wire.Reader) *Member {
 	m.Applicant = DecodeApplicant(r)
 	m.Number = members.Number(r.Uint())
 	m.Slot = members.Slot(r.Byte())
-	m.Role = Role(r.Byte())
+	m.role = Role(r.Byte())
 	m.lastRequest = r.Uint()
 	return m
 }

@@ -19,7 +19,7 @@ const (
 // byRank returns the members in the order in which they would become steward.
 func (l *Ledger) byRank() []*Member {
 	ranked := slices.Clone(l.members)
-	slices.SortStableFunc(ranked, func(a, b *Member) int { return cmp.Compare(b.Role, a.Role) })
+	slices.SortStableFunc(ranked, func(a, b *Member) int { return cmp.Compare(b.role, a.role) })
 	return ranked
 }
 

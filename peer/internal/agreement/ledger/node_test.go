@@ -67,7 +67,7 @@ const (
 
 func (n *node) isHostUp() bool { return n.state == running || n.state == stopped }
 
-func (n *node) isMember() bool { return n.ledger != nil && n.ledger.Ended == nil && n.state != dead }
+func (n *node) isMember() bool { return n.ledger != nil && n.ledger.Ended() == nil && n.state != dead }
 
 func (n *node) say(format string, arguments ...any) { n.cluster.say(n.name+" "+format, arguments...) }
 
@@ -94,7 +94,7 @@ func (n *node) step() {
 	n.readDatagrams()
 	n.link.FinishReceive(n.Now())
 	n.ledger.Tick(n.Now())
-	n.ledger.Settle()
+	n.ledger.Step()
 	n.link.Flush()
 	n.link.Tick(n.Now())
 	n.tellResults()
@@ -152,15 +152,15 @@ func (n *node) onMessage(m *link.Message) {
 
 // tellResults reports the requests that have failed, and the end of the ledger.
 func (n *node) tellResults() {
-	for len(n.requests) > 0 && n.requests[0].Done {
-		if n.requests[0].Err != nil {
-			n.say("has its request fail: %v", n.requests[0].Err)
+	for len(n.requests) > 0 && n.requests[0].Done() {
+		if n.requests[0].Err() != nil {
+			n.say("has its request fail: %v", n.requests[0].Err())
 		}
 		n.requests = n.requests[1:]
 	}
-	if n.ledger.Ended != nil && !n.endWasTold {
+	if n.ledger.Ended() != nil && !n.endWasTold {
 		n.endWasTold = true
-		n.say("ends: %v", n.ledger.Ended)
+		n.say("ends: %v", n.ledger.Ended())
 	}
 }
 
@@ -188,11 +188,11 @@ func (n *node) Apply(origin *Member, payload []byte) error {
 	step, _, _ := strings.Cut(entry, " ")
 	switch step {
 	case "join":
-		origin.Role = Voter
+		origin.role = Voter
 	case "join-as-tool":
-		origin.Role = Tool
+		origin.role = Tool
 	case "resign":
-		origin.Role = Keeper
+		origin.role = Keeper
 	}
 	n.record(n.cluster.byID(origin.ID).name + ":" + entry)
 	if entry == "refused" {

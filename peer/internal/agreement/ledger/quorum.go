@@ -38,7 +38,7 @@ func (l *Ledger) outnumbersTheRest(side, excused members.Set) bool {
 type standing struct{ surelyCounts, mayCount bool }
 
 func standingAsVoter(m *Member, uncertain []entry) standing {
-	isVoter := m.Role == Voter
+	isVoter := m.role == Voter
 	return standing{
 		surelyCounts: isVoter && !proposes(uncertain, m, entryRetire),
 		mayCount:     isVoter || proposes(uncertain, m, entryVoter),

@@ -35,7 +35,7 @@ const FirstFree byte = 16
 // Receive handles a record whose kind is below FirstFree.
 func (l *Ledger) Receive(slot members.Slot, kind byte, r *wire.Reader) {
 	from := l.bySlot[slot]
-	if l.Ended != nil || from == nil {
+	if l.ended != nil || from == nil {
 		return
 	}
 	if !l.knowsMembers {

@@ -21,29 +21,40 @@ const (
 
 // Request is an entry that this member proposed.
 type Request struct {
-	// Done says that the entry was applied here, with the result Err, or that the ledger ended.
-	Done bool
-	Err  error
+	done bool
+	err  error
 
 	entry entry
 	// The request waits until the link's messages up to fence are acknowledged,
 	// and until the delegations that had begun before it are finished.
-	fence       link.Mark
-	delegations uint64
+	fence            link.Mark
+	delegationsBegun uint64
 }
+
+// Completed returns a Request that is done and has succeeded, for a service that turns out to need no entry.
+func Completed() *Request { return &Request{done: true} }
+
+// Done reports whether the entry was applied here, or the ledger has ended.
+func (r *Request) Done() bool { return r.done }
+
+// Err returns the entry's result or the cause of the ledger's end, once the request is Done.
+func (r *Request) Err() error { return r.err }
 
 func (r *Request) finish(err error) {
-	r.Done = true
-	r.Err = err
+	r.done = true
+	r.err = err
 }
 
-// Errands are what others send on a member's behalf. Its requests wait for those begun before them.
-type Errands interface {
+// Delegations are messages that other members send on this member's behalf, as a proxy sends the results of its calls.
+type Delegations interface {
 	// Begun returns how many have ever begun.
 	Begun() uint64
 	// Finished reports whether the first count of them are over.
 	Finished(count uint64) bool
 }
+
+// WaitFor has each later request wait for the delegations that began before it.
+func (l *Ledger) WaitFor(delegations Delegations) { l.delegations = delegations }
 
 // Propose asks for an entry. The request waits for the acknowledgement of what this member sent
 // before, so that causes come before effects.
@@ -62,16 +73,16 @@ func (l *Ledger) Proposed() uint64 { return l.proposed }
 
 func (l *Ledger) request(kind entryKind, payload []byte) *Request {
 	r := &Request{}
-	if l.Ended != nil {
-		r.finish(l.Ended)
+	if l.ended != nil {
+		r.finish(l.ended)
 		return r
 	}
 
 	l.proposed++
 	r.entry = entry{kind: kind, origin: l.Self.Number, request: l.proposed, payload: payload}
 	r.fence = l.link.Mark()
-	if l.Errands != nil {
-		r.delegations = l.Errands.Begun()
+	if l.delegations != nil {
+		r.delegationsBegun = l.delegations.Begun()
 	}
 	l.requests = append(l.requests, r)
 	return r
@@ -101,7 +112,7 @@ func (l *Ledger) maySend(r *Request) bool {
 	if !l.link.Acknowledged(r.fence) {
 		return false
 	}
-	return r.delegations == 0 || l.Errands.Finished(r.delegations)
+	return r.delegationsBegun == 0 || l.delegations.Finished(r.delegationsBegun)
 }
 
 // takeOldestRequest is for when one of this member's entries is applied. They are applied in the order of their requests.

@@ -51,10 +51,10 @@ func (l *Ledger) firstInRank(except members.Set) *Member {
 		if except.Has(m.Slot) {
 			continue
 		}
-		if m.Role == Voter {
+		if m.role == Voter {
 			return m
 		}
-		if first == nil || m.Role > first.Role {
+		if first == nil || m.role > first.role {
 			first = m
 		}
 	}

@@ -180,7 +180,7 @@ func (c *cluster) start(names, options []string) {
 	c.carriesOnAlone = slices.Contains(options, "alone")
 
 	founder := c.addNode(names[0], grace)
-	founder.ledger = Found(founder.self, c.carriesOnAlone, founder.newConfig(&Member{Applicant: founder.self, Number: 1}))
+	founder.ledger = Create(founder.self, c.carriesOnAlone, founder.newConfig(&Member{Applicant: founder.self, Number: 1}))
 	founder.do("join", nil)
 	for _, name := range names[1:] {
 		c.admit(name, founder, grace)

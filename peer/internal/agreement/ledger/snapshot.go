@@ -50,7 +50,7 @@ func (l *Ledger) readMembers(r *wire.Reader, steward *Member) {
 		case !r.OK():
 			return
 		case m.Number == steward.Number:
-			steward.Role = m.Role
+			steward.role = m.role
 			steward.lastRequest = m.lastRequest
 			l.members = append(l.members, steward)
 		case m.Number == l.Self.Number:
@@ -74,7 +74,7 @@ func (l *Ledger) load(state []byte) {
 
 // Prepared says that slow work which the App started is over.
 func (l *Ledger) Prepared() {
-	if l.Ended == nil && l.unloaded != nil {
+	if l.ended == nil && l.unloaded != nil {
 		isPrepared := l.app.PrepareSnapshot(l.unloaded)
 		if isPrepared {
 			l.load(l.unloaded)

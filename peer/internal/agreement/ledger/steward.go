@@ -113,7 +113,7 @@ func (l *Ledger) mayAppend() bool {
 	case entryPlain:
 		return true
 	case entryVoter, entryTool:
-		staysFirstInRank := l.Self.Role == Voter && last.origin > l.Self.Number
+		staysFirstInRank := l.Self.role == Voter && last.origin > l.Self.Number
 		return staysFirstInRank
 	case entryRetire, entryLeave:
 		return last.origin != l.Self.Number

@@ -71,8 +71,8 @@ func (l *Ledger) CutOff(m *Member) bool { return l.change.cut.Has(m.Slot) }
 // HasEnded reports whether m is known to have ended.
 func (l *Ledger) HasEnded(m *Member) bool { return l.change.gone.Has(m.Slot) }
 
-// Spared reports whether this member never voted against m.
-func (l *Ledger) Spared(m *Member) bool {
+// NeverOpposed reports whether this member never voted against m.
+func (l *Ledger) NeverOpposed(m *Member) bool {
 	return !l.change.everOpposed.Has(m.Slot) && !l.HasEnded(m)
 }
 
@@ -101,12 +101,12 @@ func (l *Ledger) onGone(m *Member) { l.Gone(m, false) }
 // DeclareDead records that a member has ended, and was on no other side.
 func (l *Ledger) DeclareDead(m *Member) { l.Gone(m, true) }
 
-// Disowned records that m has removed this member. The sender is nil if this member does not know it.
-func (l *Ledger) Disowned(m *Member) {
+// RemovedBy records that m has removed this member. The sender is nil if this member does not know it.
+func (l *Ledger) RemovedBy(m *Member) {
 	switch {
 	case l.isLeaving():
 		l.End(ErrLeft)
-	case !l.carriesOnAlone || !l.Ready() || l.Self.Role == Keeper:
+	case !l.carriesOnAlone || !l.Ready() || l.Self.role == Keeper:
 		l.End(ErrRemoved)
 	case m != nil:
 		// Both sides carry on, each as if the other had ended.
@@ -114,10 +114,10 @@ func (l *Ledger) Disowned(m *Member) {
 	}
 }
 
-// Shunned records that m has cut this member off. Giving up spares the others from waiting for their promises to lapse.
-func (l *Ledger) Shunned(m *Member) {
+// CutOffBy records that m has cut this member off. Giving up spares the others from waiting for their promises to lapse.
+func (l *Ledger) CutOffBy(m *Member) {
 	if !l.carriesOnAlone && !l.CutOff(m) {
-		l.Disowned(m)
+		l.RemovedBy(m)
 	}
 }
 

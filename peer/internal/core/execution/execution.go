@@ -94,7 +94,7 @@ func New(shared *Shared, listing directory.Listing, self *ledger.Member, owner O
 // Found starts the ledger of a new execution, whose only member is self.
 func (x *Execution) Found(self ledger.Applicant, model federation.Model, carryOnAlone bool) {
 	x.Federation.Create(model)
-	x.Ledger = ledger.Found(self, carryOnAlone, x.ledgerConfig())
+	x.Ledger = ledger.Create(self, carryOnAlone, x.ledgerConfig())
 	x.Entries.Attach(x.Ledger)
 }
 
@@ -130,7 +130,7 @@ func (x *Execution) onMessage(message *link.Message) {
 	// An entry may remove the sender or this peer, and then the rest must not be read.
 	cursor := &x.cursor
 	cursor.Start(message)
-	for cursor.More() && g.Ended == nil && g.At(message.From) == sender {
+	for cursor.More() && g.Ended() == nil && g.At(message.From) == sender {
 		kind, record := cursor.Next()
 		if kind < ledger.FirstFree {
 			g.Receive(message.From, kind, record)
@@ -174,10 +174,10 @@ func (x *Execution) NeedsReconcile() bool {
 // It reports whether the parts had anything to do.
 func (x *Execution) Reconcile() (progressed bool) {
 	// A part may propose an entry, and an entry may give the parts more to do.
-	for x.Ledger.Ended == nil {
+	for x.Ledger.Ended() == nil {
 		progressed = progressed || x.Scheduler.ReconcileDue()
 		x.Scheduler.Reconcile()
-		applied := x.Ledger.Settle()
+		applied := x.Ledger.Step()
 		if !applied && !x.Scheduler.ReconcileDue() {
 			break
 		}

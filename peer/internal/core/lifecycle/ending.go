@@ -38,7 +38,7 @@ func (ms *Memberships) windDown(m *membership) {
 
 // endedInOrder reports whether all members know of the end, or will once they have this peer's last records.
 func (m *membership) endedInOrder() bool {
-	cause := m.Ledger.Ended
+	cause := m.Ledger.Ended()
 	return errors.Is(cause, ledger.ErrLeft) || errors.Is(cause, ledger.ErrDestroyed) || errors.Is(cause, ledger.ErrYielded)
 }
 
@@ -46,7 +46,7 @@ func (ms *Memberships) beginToLinger(m *membership) {
 	m.lingerUntil = ms.host.Now() + lingerTime
 	m.Stop()
 
-	cause := m.Ledger.Ended
+	cause := m.Ledger.Ended()
 	switch {
 	case m.Execution == ms.federate.joined:
 		ms.loseConnection(m.listing.Name, cause)
@@ -67,7 +67,7 @@ func (ms *Memberships) close(m *membership) {
 		if other == m.Ledger.Self {
 			continue
 		}
-		if m.Ledger.Spared(other) {
+		if m.Ledger.NeverOpposed(other) {
 			former.spared = append(former.spared, other.ID)
 		}
 		// The execution may go on at that peer, so its name is not known to be free.
@@ -75,7 +75,7 @@ func (ms *Memberships) close(m *membership) {
 			ms.directory.Remember(m.listing.Name, other.ID, other.Addr)
 		}
 		// The others would not learn of this end until they next wrote to this peer.
-		if errors.Is(m.Ledger.Ended, wire.ErrIncompatible) {
+		if errors.Is(m.Ledger.Ended(), wire.ErrIncompatible) {
 			ms.sendAbsence(ms.book.Get(other.ID), former)
 		}
 		ms.forgetPeer(m, other.ID)

@@ -116,7 +116,7 @@ func (ms *Memberships) prepareJoin(ctx context.Context, m *membership, request J
 
 	m.Federation.UseParsed(request.Modules)
 	err = ms.await(ctx, func() bool { return m.hasEnded() || m.Federation.PrepareJoin(request.Modules) })
-	return cmp.Or(err, m.Ledger.Ended)
+	return cmp.Or(err, m.Ledger.Ended())
 }
 
 // proposeJoin waits until the peer is on the roster, and every other federate has greeted it.
@@ -127,8 +127,8 @@ func (ms *Memberships) proposeJoin(ctx context.Context, m *membership, request J
 	}
 
 	err = ms.await(ctx, func() bool {
-		hasFailed := entry.Err != nil || !m.IsFederate()
-		return entry.Done && (hasFailed || m.Federation.Greeted())
+		hasFailed := entry.Err() != nil || !m.IsFederate()
+		return entry.Done() && (hasFailed || m.Federation.Greeted())
 	})
 	if err != nil {
 		// The entry cannot be taken back, so a resignation follows it.
@@ -137,10 +137,10 @@ func (ms *Memberships) proposeJoin(ctx context.Context, m *membership, request J
 		return err
 	}
 
-	if entry.Err == nil && !m.IsFederate() {
+	if entry.Err() == nil && !m.IsFederate() {
 		m.Ledger.End(ledger.ErrRemoved) // An entry that it never proposed has resigned it.
 	}
-	return cmp.Or(entry.Err, m.Ledger.Ended)
+	return cmp.Or(entry.Err(), m.Ledger.Ended())
 }
 
 // Resign ends the time of the federate in x, which it has joined. If ctx ends first, the resignation still goes ahead.
@@ -150,7 +150,7 @@ func (ms *Memberships) Resign(ctx context.Context, x *execution.Execution, actio
 	defer ms.endChange()
 
 	entry := x.Federation.Resign(action)
-	return ms.await(ctx, func() bool { return entry.Done })
+	return ms.await(ctx, func() bool { return entry.Done() })
 }
 
 func (ms *Memberships) endChange() {

@@ -42,7 +42,7 @@ func (ms *Memberships) newMembership(listing directory.Listing, self *ledger.Mem
 	return m
 }
 
-func (m *membership) hasEnded() bool { return m.Ledger.Ended != nil }
+func (m *membership) hasEnded() bool { return m.Ledger.Ended() != nil }
 
 func (m *membership) isSteward() bool { return m.Ledger.Steward() == m.Ledger.Self }
 

@@ -192,9 +192,9 @@ func (ms *Memberships) await(ctx context.Context, done func() bool) error {
 
 // awaitRequest waits until the ledger has applied an entry, and returns the entry's result.
 func (ms *Memberships) awaitRequest(ctx context.Context, request *ledger.Request) error {
-	err := ms.await(ctx, func() bool { return request.Done })
+	err := ms.await(ctx, func() bool { return request.Done() })
 	if err != nil {
 		return err
 	}
-	return request.Err
+	return request.Err()
 }

@@ -115,8 +115,8 @@ func (m *membership) onRemoval(sender *ledger.Member, kind byte, r *wire.Reader)
 			m.stopLingeringFor(sender)
 		}
 	case kind == kindRemoved:
-		m.Ledger.Disowned(sender)
+		m.Ledger.RemovedBy(sender)
 	case sender != nil:
-		m.Ledger.Shunned(sender)
+		m.Ledger.CutOffBy(sender)
 	}
 }

@@ -57,13 +57,13 @@ func isWorthRetrying(m *membership, err error) bool {
 	if err == nil || isCancelled {
 		return false
 	}
-	membershipEnded := m != nil && errors.Is(err, m.Ledger.Ended)
+	membershipEnded := m != nil && errors.Is(err, m.Ledger.Ended())
 	return membershipEnded || errors.Is(err, errTryAgain)
 }
 
 func (ms *Memberships) runVisitor(m *membership, act func(*membership) error) error {
 	if m.hasEnded() {
-		return m.Ledger.Ended
+		return m.Ledger.Ended()
 	}
 
 	ms.activate(m)

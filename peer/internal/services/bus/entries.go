@@ -35,7 +35,7 @@ func (e *Entries) ProposeChange(kind Entry, effect ledger.Effect, write func(*wi
 }
 
 // WaitFor has each later proposal also wait for what others send on this member's behalf.
-func (e *Entries) WaitFor(errands ledger.Errands) { e.ledger.Errands = errands }
+func (e *Entries) WaitFor(delegations ledger.Delegations) { e.ledger.WaitFor(delegations) }
 
 // Position returns how many entries this member has applied.
 func (e *Entries) Position() uint64 { return e.ledger.Position() }

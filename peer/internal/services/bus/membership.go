@@ -53,7 +53,7 @@ func (m *Membership) unseat(f *Federate) {
 
 // Join adds a federate and tells the parts.
 func (m *Membership) Join(f *Federate, role ledger.Role) {
-	f.Member.Role = role
+	f.Member.SetRole(role)
 	f.Since = m.entries.Position()
 	m.Seat(f)
 	if f.Member == m.entries.OwnMember() {
@@ -126,7 +126,7 @@ func (m *Membership) Depart(f *Federate, action hla.ResignAction, lost bool, acc
 	if f == m.roster.self {
 		m.Stop()
 	}
-	f.Member.Role = ledger.Keeper
+	f.Member.SetRole(ledger.Keeper)
 	m.scheduler.RequestReconcile()
 	m.unseat(f)
 

@@ -82,10 +82,10 @@ func (c *call) forget(slot members.Slot) {
 	c.unanswered = c.unanswered.Without(slot)
 }
 
-// Begun implements ledger.Errands.
+// Begun implements ledger.Delegations.
 func (p *Part) Begun() uint64 { return p.begun }
 
-// Finished implements ledger.Errands.
+// Finished implements ledger.Delegations.
 func (p *Part) Finished(count uint64) bool { return p.finished >= count }
 
 // begin opens a call, and sends it unless the object has an earlier one open.

@@ -181,7 +181,7 @@ func (p *Part) defaultDirective() hla.ResignAction {
 func (p *Part) Rejoin(tool *bus.Federate) {
 	p.lastHandle++
 	f := &bus.Federate{Handle: p.lastHandle, Name: tool.Name, Type: tool.Type, Directive: tool.Directive, Member: tool.Member}
-	p.membership.Join(f, tool.Member.Role)
+	p.membership.Join(f, tool.Member.Role())
 }
 
 // Greeted reports whether every earlier federate has sent this one what it missed.

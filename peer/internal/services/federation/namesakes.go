@@ -37,7 +37,7 @@ func (n *Namesakes) Meet(ours, theirs directory.Announcement, addr netip.AddrPor
 		return
 	}
 
-	isYielding := n.yielding != nil && !n.yielding.Done
+	isYielding := n.yielding != nil && !n.yielding.Done()
 	if isSteward && !isYielding && givesWay(ours, theirs) {
 		n.yielding = n.federation.Yield(addr)
 	}

@@ -55,7 +55,7 @@ func (p *Part) handleEntries(registry *bus.Registry) {
 // propose asks for an entry about a subject. The first one about a private object describes it, and so shares it.
 func (p *Part) propose(kind bus.Entry, s Subject) *ledger.Request {
 	if len(s.attributes) == 0 {
-		return &ledger.Request{Done: true}
+		return ledger.Completed()
 	}
 	o := s.object
 	describes := !o.Shared && !p.sharing.Has(o.Handle)
