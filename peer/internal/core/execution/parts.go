@@ -139,8 +139,8 @@ func (p *Parts) addObservation(b *bus.Bus, config *Shared, members operator.Memb
 	b.Registry.Add(bus.Hooks{Stopped: config.Responder.SendCopies})
 }
 
-// connect closes the cycles. A part otherwise calls only parts that were made before it, and the listeners that
-// later ones have registered. Each line here lets one call later parts, through an interface that it declares.
+// connect closes the cycles. A part otherwise calls only parts that were made before it.
+// Each statement here lets one call later parts, through an interface that it declares.
 func (p *Parts) connect() {
 	p.Federation.Connect(p.Saves, p.Ownership, p.Objects)
 	p.Regions.SetListeners(p.Declarations, p.Objects)
@@ -162,7 +162,7 @@ func (p *Parts) connect() {
 		Acquirer:     p.Ownership,
 	})
 	p.Flow.Connect(p.Timing, p.Saves)
-	p.Timing.Connect(p.Messages)
+	p.Timing.Connect(p.Messages, p.Management)
 	p.Policies.Connect(p.Saves)
 	p.Messages.Connect(p.Management)
 	p.Calls.Connect(p.Saves)

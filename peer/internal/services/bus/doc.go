@@ -14,7 +14,7 @@
 //	Dispatcher  dispatcher.go  It passes records and entries to those handlers. Only the core uses it.
 //	Membership  membership.go  It changes the roster and runs the hooks that follow. See also sections.go.
 //
-// The numbers of the records and entries are in kinds.go.
+// The numbers of the records and entries are in kinds.go. A Cursor, in cursor.go, goes through the records of a received message.
 //
 // # States
 //

@@ -12,7 +12,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/bystander"
 )
 
-// Federate is a joined federate. Only Membership changes it.
+// Federate is a joined federate. Package federation fills it in and keeps its Directive. Other parts only read it.
 type Federate struct {
 	Handle     hla.FederateHandle
 	Name, Type string

@@ -159,7 +159,6 @@ func New(deps Deps, in Sources, start func()) *Part {
 		Tick:      p.tick,
 	})
 	deps.Registry.OnRecord(recordOrder, p.onOrder)
-	in.Timing.OnLoss(p.reportLoss)
 	return p
 }
 

@@ -54,8 +54,8 @@ func (p *Part) send(to members.Set, class *omt.InteractionClass, about hla.Feder
 	p.in.Messages.InteractAsRTI(to, class.Handle, region, values)
 }
 
-// reportLoss tells only this federate of a lost one. Every survivor does the same, so no further loss can suppress the report.
-func (p *Part) reportLoss(lost *bus.Federate, complete hla.Time) {
+// FederateLost tells only this federate of a lost one. Every survivor does the same, so no further loss can suppress the report.
+func (p *Part) FederateLost(lost *bus.Federate, complete hla.Time) {
 	if p.roster.Self() == nil {
 		return
 	}

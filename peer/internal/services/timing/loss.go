@@ -39,10 +39,10 @@ func leastBound(reports [][]byte) (least []byte) {
 	return least
 }
 
-// OnLoss adds a listener for the loss of a federate. It hears the time before which every
-// survivor has all of its timestamped messages, if it regulated.
-func (p *Part) OnLoss(hear func(lost *bus.Federate, complete hla.Time)) {
-	p.lossListeners = append(p.lossListeners, hear)
+// LossListener hears of each federate that is lost.
+type LossListener interface {
+	// FederateLost is given the time before which every survivor has all of its timestamped messages, if it regulated.
+	FederateLost(lost *bus.Federate, complete hla.Time)
 }
 
 func (p *Part) announceLoss(d bus.Departure) {
@@ -53,7 +53,5 @@ func (p *Part) announceLoss(d bus.Departure) {
 	if p.roster.Self() != nil {
 		p.logger.Warn("a federate was lost", "federation", p.fom.ExecutionName(), "federate", d.Name, "complete_before", complete)
 	}
-	for _, hear := range p.lossListeners {
-		hear(d.Federate, complete)
-	}
+	p.losses.FederateLost(d.Federate, complete)
 }

@@ -60,8 +60,8 @@ type Part struct {
 	counters  *hla.Counters
 	logger    *slog.Logger
 
-	filter        Filter
-	lossListeners []func(*bus.Federate, hla.Time)
+	filter Filter
+	losses LossListener
 
 	// These follow the ledger. The epoch is the position at which the regulators last changed.
 	regulators members.Set
@@ -130,8 +130,11 @@ func New(deps Deps) *Part {
 	return p
 }
 
-// Connect names the filter, which is made after this part.
-func (p *Part) Connect(filter Filter) { p.filter = filter }
+// Connect names the parts that this one calls although they are made after it.
+func (p *Part) Connect(filter Filter, losses LossListener) {
+	p.filter = filter
+	p.losses = losses
+}
 
 func (p *Part) snapshot(w *wire.Buffer) {
 	members.EncodeSet(w, p.regulators)
