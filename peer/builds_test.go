@@ -91,7 +91,7 @@ func (a *actor) raiseLevel(level wire.Level) (err error) {
 	a.inside(func(x *core.Execution) { request = x.Federation.RaiseLevel(level) })
 	for done := false; !done; {
 		a.rig.Sleep(quietTime)
-		done = request.Done
+		done = request.Done()
 		err = request.Err
 	}
 	return err
