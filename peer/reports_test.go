@@ -8,17 +8,24 @@ import (
 
 	"github.com/meshrti/meshrti/omt/encoding"
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/servicetable"
 )
+
+// mustBeReported reports whether a method is a service of the standard, or stands for one, that a manager hears of.
+func mustBeReported(method string) bool {
+	standFor := []string{
+		"AdvanceTo", "AdvanceToNextMessage", "Constrain", "MoveRegion", "NewRegion", "NewSpaceRegion", "Regulate", "ReserveNames",
+		"Synchronize",
+	}
+	unheard := []string{"Disconnect", "EvokeCallback", "EvokeMultipleCallbacks", "SetSendServiceReportsToFileSwitch"}
+	isStandard := slices.ContainsFunc(standardMethods(), func(service servicetable.Service) bool { return service.GoName() == method })
+	return slices.Contains(standFor, method) || isStandard && !slices.Contains(unheard, method)
+}
 
 // Every method that is reported, called with values that stand for nothing, has at least its arguments in the report.
 func TestEveryServiceReportHasItsArguments(t *testing.T) {
-	noServices := []string{
-		"AwaitGrant", "CheckTimeService", "Close", "CreateAndJoin", "Disconnect", "Evoke", "EvokeCallback", "EvokeMultipleCallbacks", "FinalTime", "ForceGrant", "InteractionClass",
-		"MicroserviceRun", "Model", "ObjectClass", "OfferProxy", "OfferSavingProxy", "Proxies", "SetPolicies", "Status", "SubscribeToEverything",
-		"WaitForFederates", "WaitForProxies", "WaitUntilReceived", "WithdrawProxy",
-	}
 	for method := range reflect.TypeFor[*peer.Peer]().Methods() {
-		if slices.Contains(noServices, method.Name) || method.Name == "SetSendServiceReportsToFileSwitch" {
+		if !mustBeReported(method.Name) {
 			continue
 		}
 		simulate(t, 1, lan, func(r *rig) {

@@ -1483,7 +1483,7 @@ func Join(ctx context.Context, federation Federation, name string, config Config
 }
 
 // CreateAndJoin creates the federation unless it exists, and joins it. Its modules are merged either way. It fails if
-// the federation exists with another time type than f.TimeType, unless that is empty.
+// the federation exists with another time type than federation.TimeType, unless that is empty.
 func (p *Peer) CreateAndJoin(ctx context.Context, federation Federation, as Federate) (federate FederateHandle, err error) {
 	return p.createAndJoin(ctx, federation, as)
 }

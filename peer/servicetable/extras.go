@@ -2,6 +2,8 @@ package servicetable
 
 import "github.com/meshrti/meshrti/peer/hla"
 
+// These are meshrti's own services and callbacks: the helpers that wait, the real-time policies, status and microservices.
+
 var federationExtras = Group{
 	ID:    hla.FederationManagement,
 	Title: "Joining and leaving",
@@ -16,16 +18,26 @@ var federationExtras = Group{
 			Results:   []Argument{{Name: "p", Type: Peer}},
 			Kind:      WaitingFunction,
 			Needs:     Nothing,
+			Raises: []*hla.Error{
+				hla.ErrConnectionFailed, hla.ErrUnsupportedCallbackModel, hla.ErrCouldNotCreateLogicalTimeFactory,
+				hla.ErrInconsistentFDD, hla.ErrErrorReadingFDD, hla.ErrCouldNotOpenFDD, hla.ErrFederateNameAlreadyInUse,
+				hla.ErrSaveInProgress, hla.ErrRestoreInProgress,
+			},
 		},
 		{
 			Name:     "createAndJoin",
 			Editions: MeshrtiOnly,
 			Doc: `creates the federation unless it exists, and joins it. Its modules are merged either way. It fails if the
-				federation exists with another time type than f.TimeType, unless that is empty.`,
+				federation exists with another time type than federation.TimeType, unless that is empty.`,
 			Arguments: []Argument{federation, joiner},
 			Results:   []Argument{federate},
 			Kind:      Waits,
 			Needs:     Connected,
+			Raises: []*hla.Error{
+				hla.ErrCouldNotCreateLogicalTimeFactory, hla.ErrInconsistentFDD, hla.ErrErrorReadingFDD,
+				hla.ErrCouldNotOpenFDD, hla.ErrFederateNameAlreadyInUse, hla.ErrSaveInProgress, hla.ErrRestoreInProgress,
+				hla.ErrFederateAlreadyExecutionMember, hla.ErrCallNotAllowedFromWithinCallback,
+			},
 		},
 		{
 			Name:     "close",
@@ -50,6 +62,7 @@ var federationExtras = Group{
 				All subscriptions and reliable messages from before it have then arrived.`,
 			Arguments:  []Argument{label},
 			Kind:       RunsCallbacks,
+			Raises:     []*hla.Error{hla.ErrCallNotAllowedFromWithinCallback},
 			ReportedAs: "synchronizationPointAchieved",
 			Reports:    []Argument{label, succeeded.fixed(true)},
 		},
@@ -100,6 +113,7 @@ var objectExtras = Group{
 				the others are reserved.`,
 			Arguments:  []Argument{names.variadic()},
 			Kind:       Waits,
+			Raises:     []*hla.Error{hla.ErrIllegalName, hla.ErrNameSetWasEmpty, hla.ErrObjectInstanceNameInUse},
 			ReportedAs: "reserveMultipleObjectInstanceNames",
 		},
 		{
@@ -135,20 +149,28 @@ var timeExtras = Group{
 
 	Services: []Service{
 		{
-			Name:       "regulate",
-			Editions:   MeshrtiOnly,
-			Doc:        "is EnableTimeRegulation, but runs callbacks until it is enabled. It returns the federate's time.",
-			Arguments:  []Argument{lookahead},
-			Results:    []Argument{{Name: "now", Type: LogicalTime}},
-			Kind:       RunsCallbacks,
+			Name:      "regulate",
+			Editions:  MeshrtiOnly,
+			Doc:       "is EnableTimeRegulation, but runs callbacks until it is enabled. It returns the federate's time.",
+			Arguments: []Argument{lookahead},
+			Results:   []Argument{{Name: "now", Type: LogicalTime}},
+			Kind:      RunsCallbacks,
+			Raises: []*hla.Error{
+				hla.ErrInvalidLookahead, hla.ErrInTimeAdvancingState, hla.ErrRequestForTimeRegulationPending,
+				hla.ErrTimeRegulationAlreadyEnabled, hla.ErrCallNotAllowedFromWithinCallback,
+			},
 			ReportedAs: "enableTimeRegulation",
 		},
 		{
-			Name:       "constrain",
-			Editions:   MeshrtiOnly,
-			Doc:        "is EnableTimeConstrained, but runs callbacks until it is enabled. It returns the federate's time.",
-			Results:    []Argument{{Name: "now", Type: LogicalTime}},
-			Kind:       RunsCallbacks,
+			Name:     "constrain",
+			Editions: MeshrtiOnly,
+			Doc:      "is EnableTimeConstrained, but runs callbacks until it is enabled. It returns the federate's time.",
+			Results:  []Argument{{Name: "now", Type: LogicalTime}},
+			Kind:     RunsCallbacks,
+			Raises: []*hla.Error{
+				hla.ErrInTimeAdvancingState, hla.ErrRequestForTimeConstrainedPending, hla.ErrTimeConstrainedAlreadyEnabled,
+				hla.ErrCallNotAllowedFromWithinCallback,
+			},
 			ReportedAs: "enableTimeConstrained",
 		},
 		{
@@ -156,8 +178,13 @@ var timeExtras = Group{
 			Editions: MeshrtiOnly,
 			Doc: `is TimeAdvanceRequest, but runs callbacks until the grant. If ctx ends first, the error is a WaitError
 				that names who holds time back, and the request stands.`,
-			Arguments:  []Argument{logicalTime},
-			Kind:       RunsCallbacks,
+			Arguments: []Argument{logicalTime},
+			Kind:      RunsCallbacks,
+			Raises: []*hla.Error{
+				hla.ErrLogicalTimeAlreadyPassed, hla.ErrInvalidLogicalTime, hla.ErrInTimeAdvancingState,
+				hla.ErrRequestForTimeRegulationPending, hla.ErrRequestForTimeConstrainedPending,
+				hla.ErrCallNotAllowedFromWithinCallback,
+			},
 			ReportedAs: "timeAdvanceRequest",
 		},
 		{
@@ -165,9 +192,14 @@ var timeExtras = Group{
 			Editions: MeshrtiOnly,
 			Doc: `is NextMessageRequest, but runs callbacks until the grant, and returns the granted time. If ctx ends
 				first, the error is a WaitError that names who holds time back, and the request stands.`,
-			Arguments:  []Argument{logicalTime},
-			Results:    []Argument{{Name: "granted", Type: LogicalTime}},
-			Kind:       RunsCallbacks,
+			Arguments: []Argument{logicalTime},
+			Results:   []Argument{{Name: "granted", Type: LogicalTime}},
+			Kind:      RunsCallbacks,
+			Raises: []*hla.Error{
+				hla.ErrLogicalTimeAlreadyPassed, hla.ErrInvalidLogicalTime, hla.ErrInTimeAdvancingState,
+				hla.ErrRequestForTimeRegulationPending, hla.ErrRequestForTimeConstrainedPending,
+				hla.ErrCallNotAllowedFromWithinCallback,
+			},
 			ReportedAs: "nextMessageRequest",
 		},
 		{
@@ -176,6 +208,7 @@ var timeExtras = Group{
 			Doc:      "runs callbacks until no advance is pending, and returns the federate's time.",
 			Results:  []Argument{{Name: "now", Type: LogicalTime}},
 			Kind:     RunsCallbacks,
+			Raises:   []*hla.Error{hla.ErrCallNotAllowedFromWithinCallback},
 		},
 		{
 			Name:     "forceGrant",
@@ -196,6 +229,10 @@ var timeExtras = Group{
 				to a federate elsewhere can use this to keep the request pending until that federate has had the callback.`,
 			Arguments: []Argument{{Name: "service", Type: String}, {Name: "pending", Type: TimeRequests}},
 			Needs:     Joined,
+			Raises: []*hla.Error{
+				hla.ErrInTimeAdvancingState, hla.ErrRequestForTimeRegulationPending, hla.ErrRequestForTimeConstrainedPending,
+				hla.ErrTimeRegulationIsNotEnabled, hla.ErrTimeConstrainedIsNotEnabled,
+			},
 		},
 		{
 			Name:     "finalTime",
@@ -218,6 +255,7 @@ var regionExtras = Group{
 			Doc:        "creates a region and commits its bounds.",
 			Arguments:  []Argument{{Name: "ranges", Type: RangeList, Variadic: true}},
 			Results:    []Argument{region},
+			Raises:     []*hla.Error{hla.ErrInvalidDimensionHandle, hla.ErrInvalidRangeBound},
 			ReportedAs: "createRegion",
 		},
 		{
@@ -225,15 +263,22 @@ var regionExtras = Group{
 			Editions: MeshrtiOnly,
 			Doc: `makes an HLA 1.3 region: the union of extents in a routing space. An extent spans the whole of any
 				dimension that it leaves out.`,
-			Arguments:  []Argument{{Name: "space", Type: String}, {Name: "extents", Type: ExtentList, Variadic: true}},
-			Results:    []Argument{region},
+			Arguments: []Argument{{Name: "space", Type: String}, {Name: "extents", Type: ExtentList, Variadic: true}},
+			Results:   []Argument{region},
+			Raises: []*hla.Error{
+				hla.ErrNameNotFound, hla.ErrInvalidRangeBound, hla.ErrRegionDoesNotContainSpecifiedDimension,
+			},
 			ReportedAs: "createRegion",
 		},
 		{
-			Name:       "moveRegion",
-			Editions:   MeshrtiOnly,
-			Doc:        "sets and commits a region's bounds in one step.",
-			Arguments:  []Argument{region, {Name: "extents", Type: ExtentList, Variadic: true}},
+			Name:      "moveRegion",
+			Editions:  MeshrtiOnly,
+			Doc:       "sets and commits a region's bounds in one step.",
+			Arguments: []Argument{region, {Name: "extents", Type: ExtentList, Variadic: true}},
+			Raises: []*hla.Error{
+				hla.ErrInvalidRegion, hla.ErrRegionNotCreatedByThisFederate, hla.ErrInvalidRangeBound,
+				hla.ErrRegionDoesNotContainSpecifiedDimension,
+			},
 			ReportedAs: "commitRegionModifications",
 		},
 	},
@@ -268,6 +313,7 @@ var supportExtras = Group{
 			Results:   []Argument{objectClass, {Name: "handles", Type: AttributeHandleSet}},
 			Kind:      Direct,
 			Needs:     Joined,
+			Raises:    []*hla.Error{hla.ErrNameNotFound},
 		},
 		{
 			Name:      "interactionClass",
@@ -277,6 +323,7 @@ var supportExtras = Group{
 			Results:   []Argument{interactionClass, {Name: "handles", Type: ParameterHandleSet}},
 			Kind:      Direct,
 			Needs:     Joined,
+			Raises:    []*hla.Error{hla.ErrNameNotFound},
 		},
 		{
 			Name:     "evoke",
@@ -284,6 +331,7 @@ var supportExtras = Group{
 			Doc:      "waits for a callback, and runs it and the others that are ready with it.",
 			Kind:     RunsCallbacks,
 			Needs:    Nothing,
+			Raises:   []*hla.Error{hla.ErrCallNotAllowedFromWithinCallback, hla.ErrNotConnected},
 		},
 	},
 }

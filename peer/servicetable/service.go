@@ -31,7 +31,8 @@ type Service struct {
 
 	// Needs is the state that the federate must be in. It implies the exceptions that most services share.
 	Needs State
-	// Raises holds the other exceptions that the standard declares for the service.
+	// Raises holds the other exceptions that the standard declares for the service. For one of meshrti's own,
+	// it holds those of the standard's that callers should expect.
 	Raises []*hla.Error
 	// Declared2010 and Declared2025 say where one edition's list of exceptions departs from Needs and Raises.
 	Declared2010, Declared2025 Difference
@@ -60,7 +61,7 @@ type Service struct {
 	Switch string
 
 	// Test names the test in package peer that makes the service succeed, and fail with one of its exceptions.
-	// Every standard service has one.
+	// Every standard service has one, and meshrti's own may.
 	Test string
 }
 

@@ -28,7 +28,7 @@ func writeEvidence(s *source) {
 
 	s.comment("The methods below hide those of an actor's peer, and note how each call ends.")
 	for _, service := range methods() {
-		if service.Editions != servicetable.MeshrtiOnly && !isFunction(service) {
+		if service.Test != "" && !isFunction(service) {
 			writeNotingMethod(s, service)
 		}
 	}
