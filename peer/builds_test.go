@@ -280,14 +280,28 @@ type novelty struct {
 	cause string
 }
 
-func noveltyEntry(kind bus.Entry, cause string) novelty {
+func noveltyEntry(kind bus.Entry, write func(*wire.Buffer), cause string) novelty {
 	return novelty{
 		learn: func(x *core.Execution) {
 			x.Registry.OnEntry(kind, func(*bus.Federate, *wire.Reader) error { return nil })
 		},
-		use:   func(sender, _ *actor) { sender.inside(func(x *core.Execution) { x.Entries.Propose(kind, nil) }) },
+		use:   func(sender, _ *actor) { sender.inside(func(x *core.Execution) { x.Entries.Propose(kind, write) }) },
 		cause: cause,
 	}
+}
+
+// writeRestoreWithNews writes the entry that starts a restore, for a save with one shared section that this build lacks.
+func writeRestoreWithNews(w *wire.Buffer) {
+	const timeTypeAndSixEmptyLists = 7
+	manifest := wire.Buffer{B: make([]byte, timeTypeAndSixEmptyLists)}
+	manifest.Text("news")
+	manifest.Text("content")
+
+	w.Fixed(1) // round
+	w.Text("label")
+	w.Fixed(2) // save
+	w.Text("path")
+	w.Bytes(manifest.B)
 }
 
 func noveltyRecord(kind bus.Record, cause string) novelty {
@@ -325,9 +339,10 @@ func TestAPeerLeavesAtWhatItCannotUnderstandAndTheOthersCarryOn(t *testing.T) {
 	drop := func(a *actor) { a.inside(func(x *core.Execution) { x.Entries.End(peer.ErrNotConnected) }) }
 	const unknown = ": this build of meshrti does not know that kind"
 	novelties := map[string]novelty{
-		"unknown entry":           noveltyEntry(requiredKind, "entry of kind 223"+unknown),
-		"no entry is optional":    noveltyEntry(optionalKind, "entry of kind 224"+unknown),
-		"malformed entry":         noveltyEntry(bus.EntryRegisterPoint, "entry of kind 6: malformed"),
+		"unknown entry":           noveltyEntry(requiredKind, nil, "entry of kind 223"+unknown),
+		"no entry is optional":    noveltyEntry(optionalKind, nil, "entry of kind 224"+unknown),
+		"malformed entry":         noveltyEntry(bus.EntryRegisterPoint, nil, "entry of kind 6: malformed"),
+		"section of a save":       noveltyEntry(bus.FirstSave+1, writeRestoreWithNews, `the save has a section "news"`),
 		"required record":         noveltyRecord(requiredKind, `record of kind 223 from federate "sender"`+unknown),
 		"optional record":         noveltyRecord(optionalKind, ""),
 		"record of the ledger":    noveltyRecord(bus.Record(ledger.FirstFree-1), "record of kind 15"+unknown),

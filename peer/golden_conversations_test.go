@@ -227,7 +227,8 @@ func converseOnAdvisories(r *rig) {
 	r.step(all, c.SubscribeObjectClassAttributesWithRegions(thing, positionIn(region)))
 	notes := []peer.InteractionClassHandle{note}
 	const universally = true
-	r.step(all, b.PublishObjectClassDirectedInteractions(thing, notes), c.SubscribeObjectClassDirectedInteractions(thing, notes, universally))
+	r.ok(b.PublishObjectClassDirectedInteractions(thing, notes))
+	r.step(all, c.SubscribeObjectClassDirectedInteractions(thing, notes, universally))
 	r.step(all, errOf(b.SendDirectedInteraction(r.ctx, note, object, nil)))
 	r.step(all, c.RequestAttributeValueUpdateWithRegions(thing, positionIn(region), goldenTag))
 

@@ -6,7 +6,7 @@ package members
 func inlineMethods(s Set, slot Slot) (count int) {
 	s = s.With(slot).Without(slot).Union(s).Common(s).Minus(s)
 	if s.Has(slot) || s.Meets(s) || s.Empty() {
-		count = s.Len() + s.Rank(slot) + len(s.Words())
+		count = s.Len() + s.Rank(slot) + int(s.Words()[0])
 	}
 	for range s.All() {
 		count++

@@ -121,7 +121,8 @@ func (p *Part) adoptModules(texts []moduleText, stewards Digest) error {
 		return p.leave(fmt.Errorf("%w, which accepts it: %w", errModelDiffers, err))
 	}
 	if model.digest != stewards {
-		return p.leave(fmt.Errorf("%w: the merged model has the digest %.4x here and %.4x there", errModelDiffers, model.digest, stewards))
+		cause := fmt.Errorf("%w: the merged model has the digest %.4x here and %.4x there", errModelDiffers, model.digest, stewards)
+		return p.leave(cause)
 	}
 	p.setModel(model)
 	return nil
