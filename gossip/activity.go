@@ -13,7 +13,7 @@ const (
 )
 
 // activity knows roughly when the peer last read its datagrams, without a clock on that path.
-// The first read of a spell raises a flag, and a timer lowers it and notes the time.
+// The first read after a pause sets isRecent, and a timer clears it and notes the time.
 type activity struct {
 	isRecent atomic.Bool
 	began    time.Time
@@ -31,12 +31,16 @@ func (a *activity) start() {
 }
 
 func (a *activity) isBusy() bool {
-	return !a.isRecent.Load() && time.Since(a.began)-time.Duration(a.quietSince.Load()) >= busyAfter
+	if a.isRecent.Load() {
+		return false
+	}
+	quietFor := time.Since(a.began) - time.Duration(a.quietSince.Load())
+	return quietFor >= busyAfter
 }
 
 // NoteReceive tells the node that its peer is reading its datagrams, and so is not busy. It costs one atomic load.
 func (n *Node) NoteReceive() {
-	a := &n.witness.activity
+	a := &n.detector.activity
 	if !a.isRecent.Load() {
 		a.isRecent.Store(true)
 		a.timer.Reset(activityGrain)

@@ -34,10 +34,15 @@ func (a adapter) match(setting string) (netip.Addr, bool) {
 	return netip.Addr{}, false
 }
 
-// holds reports whether sockets that were made for cfg are bound to this adapter as it is now.
-func (a adapter) holds(cfg Config) bool {
+// isBoundBy reports whether sockets that were made for cfg are bound to this adapter as it is now.
+func (a adapter) isBoundBy(cfg Config) bool {
 	hasAddr := slices.ContainsFunc(a.prefixes, func(p netip.Prefix) bool { return p.Addr() == cfg.Addr })
 	return a.Index == cfg.Adapter.Index && a.isUp() && hasAddr
+}
+
+func listAllAdapters() ([]adapter, error) {
+	const loopbackOnly = false
+	return listAdapters(loopbackOnly)
 }
 
 func listAdapters(loopbackOnly bool) ([]adapter, error) {
@@ -54,7 +59,7 @@ func listAdapters(loopbackOnly bool) ([]adapter, error) {
 		if err != nil {
 			return nil, err
 		}
-		adapters = append(adapters, adapter{one, prefixes})
+		adapters = append(adapters, adapter{Interface: one, prefixes: prefixes})
 	}
 	return adapters, nil
 }
@@ -75,7 +80,8 @@ func ipv4Addrs(adapter net.Interface) ([]netip.Prefix, error) {
 }
 
 func (c *Config) setAdapter(text string) error {
-	adapters, err := listAdapters(text == "")
+	loopbackOnly := text == ""
+	adapters, err := listAdapters(loopbackOnly)
 	if err != nil {
 		return err
 	}
@@ -98,12 +104,15 @@ func chooseAdapter(adapters []adapter, setting string) (adapter, error) {
 			matches = append(matches, a)
 		}
 	}
+
 	if slices.ContainsFunc(matches, adapter.hasCarrier) {
 		matches = slices.DeleteFunc(matches, func(a adapter) bool { return !a.hasCarrier() })
 	}
 	if len(matches) == 0 {
-		return adapter{}, fmt.Errorf("no working adapter matches %q; there are: %s", cmp.Or(setting, "loopback"), describe(adapters))
+		wanted := cmp.Or(setting, "loopback")
+		return adapter{}, fmt.Errorf("no working adapter matches %q; there are: %s", wanted, describe(adapters))
 	}
+
 	if len(matches) > 1 && setting != "" {
 		var names []string
 		for _, a := range matches {
@@ -131,10 +140,10 @@ func describe(adapters []adapter) string {
 	return strings.Join(all, ", ")
 }
 
-// among returns the Config to use among these adapters, which is c itself for as long as that works.
+// adaptedTo returns the Config to use among these adapters, which is c itself for as long as that works.
 // The error says why no adapter can reach other hosts now.
-func (c Config) among(adapters []adapter) (Config, error) {
-	if slices.ContainsFunc(adapters, func(a adapter) bool { return a.holds(c) && a.hasCarrier() }) {
+func (c Config) adaptedTo(adapters []adapter) (Config, error) {
+	if slices.ContainsFunc(adapters, func(a adapter) bool { return a.isBoundBy(c) && a.hasCarrier() }) {
 		return c, nil
 	}
 	setting := cmp.Or(c.adapterSetting, c.Adapter.Name)
@@ -142,6 +151,7 @@ func (c Config) among(adapters []adapter) (Config, error) {
 	if err != nil {
 		return c, err
 	}
+
 	if !chosen.hasCarrier() {
 		return c, fmt.Errorf("%s has no carrier; plug in its cable, or connect it to its network", chosen.Name)
 	}
@@ -153,5 +163,5 @@ func (c Config) among(adapters []adapter) (Config, error) {
 	return c, nil
 }
 
-// samePlace reports whether sockets made for one Config serve the other.
-func (c Config) samePlace(other Config) bool { return bindingOf(c) == bindingOf(other) }
+// sameBinding reports whether sockets made for one Config serve the other.
+func (c Config) sameBinding(other Config) bool { return bindingOf(c) == bindingOf(other) }

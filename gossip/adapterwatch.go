@@ -19,50 +19,67 @@ var adapterWatcher struct {
 // watchAdapters returns a channel that gets the list of adapters now and whenever it may have changed.
 // A list that was not taken is replaced by the next.
 func watchAdapters() (lists chan []adapter, unsubscribe func()) {
-	w := &adapterWatcher
-	w.Lock()
-	defer w.Unlock()
-	if len(w.subscribers) == 0 {
+	watcher := &adapterWatcher
+	watcher.Lock()
+	defer watcher.Unlock()
+	if len(watcher.subscribers) == 0 {
 		ctx, stop := context.WithCancel(context.Background())
-		w.subscribers = map[chan []adapter]bool{}
-		w.stop = stop
-		go publishAdapters(ctx, adapterChanges(ctx))
+		watcher.subscribers = map[chan []adapter]bool{}
+		watcher.stop = stop
+		awaitChange := adapterChanges(ctx)
+		go publishAdapters(ctx, awaitChange)
 	}
+
 	lists = make(chan []adapter, 1)
-	w.subscribers[lists] = true
-	adapters, err := listAdapters(false)
+	watcher.subscribers[lists] = true
+	adapters, err := listAllAdapters()
 	if err == nil {
 		lists <- adapters
 	}
+
 	return lists, func() {
-		w.Lock()
-		defer w.Unlock()
-		delete(w.subscribers, lists)
-		if len(w.subscribers) == 0 {
-			w.stop()
+		watcher.Lock()
+		defer watcher.Unlock()
+		delete(watcher.subscribers, lists)
+		if len(watcher.subscribers) == 0 {
+			watcher.stop()
 		}
 	}
 }
 
 func publishAdapters(ctx context.Context, awaitChange func()) {
-	for awaitChange(); ctx.Err() == nil; awaitChange() {
-		// A listing fails when files run out, and the change must not be missed for that.
-		for publishOnce() != nil && sleep(ctx, adapterPoll) {
+	for {
+		awaitChange()
+		if ctx.Err() != nil {
+			return
 		}
+		publishWithRetries(ctx)
 		// Changes come in bursts, and one more listing covers the rest of this one.
 		sleep(ctx, tick)
 	}
 }
 
+// publishWithRetries keeps trying, because a listing fails when files run out and the change must not be missed for that.
+func publishWithRetries(ctx context.Context) {
+	for ctx.Err() == nil {
+		err := publishOnce()
+		if err == nil {
+			return
+		}
+		sleep(ctx, adapterPoll)
+	}
+}
+
 func publishOnce() error {
-	w := &adapterWatcher
-	w.Lock()
-	defer w.Unlock()
-	adapters, err := listAdapters(false)
+	watcher := &adapterWatcher
+	watcher.Lock()
+	defer watcher.Unlock()
+	adapters, err := listAllAdapters()
 	if err != nil {
 		return err
 	}
-	for lists := range w.subscribers {
+
+	for lists := range watcher.subscribers {
 		select {
 		case <-lists:
 		default:

@@ -15,18 +15,22 @@ func adapterChanges(ctx context.Context) (await func()) {
 	if err != nil {
 		return poll
 	}
+
 	file := os.NewFile(uintptr(fd), "netlink")
 	context.AfterFunc(ctx, func() { discard(file) })
 	raw, err := file.SyscallConn()
 	if err != nil {
 		return poll
 	}
+
 	err = control(raw, func(fd int) error {
-		return unix.Bind(fd, &unix.SockaddrNetlink{Family: unix.AF_NETLINK, Groups: unix.RTMGRP_LINK | unix.RTMGRP_IPV4_IFADDR})
+		const changes = unix.RTMGRP_LINK | unix.RTMGRP_IPV4_IFADDR
+		return unix.Bind(fd, &unix.SockaddrNetlink{Family: unix.AF_NETLINK, Groups: changes})
 	})
 	if err != nil {
 		return poll
 	}
+
 	return func() {
 		err := raw.Read(discardMessages)
 		if err != nil {

@@ -10,15 +10,26 @@ import (
 // A beacon is a clear header, whose layout every version keeps, and a sealed body:
 //
 //	header: magic(4) domain(8) sender(8) version(1)
-//	body:   kind(1) sequence(8) seed(2) data address(6) gossip address(6) rest
+//	body:   kind(1) sequence(8) seed(2) data address(6) gossip address(6) payload
 //
 // Numbers are big-endian. memberlist's packets never start with the magic.
 const (
 	magic       = "MRTB"
 	wireVersion = 2
-	headerSize  = 21
 	addrSize    = 6
-	bodySize    = 11 + 2*addrSize
+
+	// These are the offsets of the fields in the header, and its size.
+	domainAt   = 4
+	senderAt   = 12
+	versionAt  = 20
+	headerSize = 21
+
+	// These are the offsets of the fields in the body, and its size without the payload.
+	sequenceAt   = 1
+	seedAt       = 9
+	dataAddrAt   = 11
+	gossipAddrAt = dataAddrAt + addrSize
+	bodySize     = gossipAddrAt + addrSize
 
 	// These two keep a beacon within the least MTU.
 	filterSize       = 384
@@ -28,17 +39,18 @@ const (
 type beaconKind uint8
 
 const (
-	// hello asks for an answer from whoever is not in the filter that is its rest.
+	// hello asks for an answer from every peer that is not in the filter which is its payload.
 	hello beaconKind = iota + 1
 	answer
 	// seedHello is a hello to a seed, which always replies with an introduction.
 	seedHello
-	// introduction has as its rest the gossip addresses of peers that the seedHello's filter lacked.
+	// introduction has as its payload the gossip addresses of peers that the seedHello's filter lacked.
 	introduction
 	goodbye
 	// earlyIntroduction is an introduction from a peer that has yet to look around, and so may lack some.
 	earlyIntroduction
-	// reflection goes to the source of a seedHello that is not its sender's advertised address, and has that source as its rest.
+	// reflection answers a seedHello that did not come from its sender's advertised address.
+	// Its payload is the address that the seedHello did come from.
 	reflection
 	// rollCall goes only to the beacon group. Whoever hears it replies with present.
 	rollCall
@@ -57,33 +69,39 @@ type beacon struct {
 	// sequence rises with each beacon of a sender, so that a replay is no sign of life.
 	sequence uint64
 	// seed is the asker's number for the seed in a seedHello, and is echoed in the introduction.
-	seed uint16
-	rest []byte
+	seed    uint16
+	payload []byte
 }
 
 var errNotBeacon = errors.New("not a beacon")
 
 func (k keys) seal(b beacon) []byte {
 	header := append([]byte(magic), k.domain[:]...)
-	header = append(binary.BigEndian.AppendUint64(header, b.from.id), wireVersion)
-	body := binary.BigEndian.AppendUint64([]byte{byte(b.kind)}, b.sequence)
+	header = binary.BigEndian.AppendUint64(header, b.from.id)
+	header = append(header, wireVersion)
+
+	body := []byte{byte(b.kind)}
+	body = binary.BigEndian.AppendUint64(body, b.sequence)
 	body = binary.BigEndian.AppendUint16(body, b.seed)
-	body = append(appendAddr(appendAddr(body, b.from.data), b.from.gossip), b.rest...)
+	body = appendAddr(body, b.from.data)
+	body = appendAddr(body, b.from.gossip)
+	body = append(body, b.payload...)
 	return k.beacon.Seal(bytes.Clone(header), nil, body, header)
 }
 
-// open gives the sender that the header claims even with a Mismatch.
+// open decrypts a beacon. With a Mismatch it still returns the sender that the header claims.
 func (k keys) open(packet []byte) (beacon, error) {
 	if len(packet) < headerSize || !isBeacon(packet) {
 		return beacon{}, errNotBeacon
 	}
-	b := beacon{from: contact{id: binary.BigEndian.Uint64(packet[12:])}}
+	b := beacon{from: contact{id: binary.BigEndian.Uint64(packet[senderAt:])}}
 	switch {
-	case [8]byte(packet[4:]) != k.domain:
+	case [8]byte(packet[domainAt:]) != k.domain:
 		return b, OtherDomain
-	case packet[headerSize-1] != wireVersion:
+	case packet[versionAt] != wireVersion:
 		return b, OtherVersion
 	}
+
 	body, err := k.beacon.Open(nil, nil, packet[headerSize:], packet[:headerSize])
 	if err != nil {
 		return b, OtherKey
@@ -91,8 +109,13 @@ func (k keys) open(packet []byte) (beacon, error) {
 	if len(body) < bodySize || b.from.id == 0 {
 		return beacon{}, errNotBeacon
 	}
-	b.kind, b.sequence, b.seed = beaconKind(body[0]), binary.BigEndian.Uint64(body[1:]), binary.BigEndian.Uint16(body[9:])
-	b.from.data, b.from.gossip, b.rest = readAddr(body[11:]), readAddr(body[11+addrSize:]), body[bodySize:]
+
+	b.kind = beaconKind(body[0])
+	b.sequence = binary.BigEndian.Uint64(body[sequenceAt:])
+	b.seed = binary.BigEndian.Uint16(body[seedAt:])
+	b.from.data = readAddr(body[dataAddrAt:])
+	b.from.gossip = readAddr(body[gossipAddrAt:])
+	b.payload = body[bodySize:]
 	return b, nil
 }
 
@@ -100,7 +123,8 @@ func isBeacon(packet []byte) bool { return bytes.HasPrefix(packet, []byte(magic)
 
 func appendAddr(b []byte, addr netip.AddrPort) []byte {
 	ip := addr.Addr().As4()
-	return binary.BigEndian.AppendUint16(append(b, ip[:]...), addr.Port())
+	b = append(b, ip[:]...)
+	return binary.BigEndian.AppendUint16(b, addr.Port())
 }
 
 func readAddr(b []byte) netip.AddrPort {
@@ -114,20 +138,21 @@ type filter struct {
 	salt uint64
 }
 
-func (b beacon) filter() filter { return filter{b.rest, b.sequence} }
+func (b beacon) filter() filter { return filter{bits: b.payload, salt: b.sequence} }
 
-func (f filter) places(id uint64) (places [3]uint64) {
-	x := id ^ f.salt*0x9e3779b97f4a7c15
-	for i := range places {
-		x = (x ^ x>>31) * 0xbf58476d1ce4e5b9
-		places[i] = x >> 32 % uint64(8*len(f.bits))
+// indexes returns the three bits that stand for a peer. The multipliers only mix the identity well.
+func (f filter) indexes(id uint64) (indexes [3]uint64) {
+	hash := id ^ (f.salt * 0x9e3779b97f4a7c15)
+	for i := range indexes {
+		hash = (hash ^ (hash >> 31)) * 0xbf58476d1ce4e5b9
+		indexes[i] = (hash >> 32) % uint64(8*len(f.bits))
 	}
-	return places
+	return indexes
 }
 
 func (f filter) add(id uint64) {
-	for _, place := range f.places(id) {
-		f.bits[place/8] |= 1 << (place % 8)
+	for _, index := range f.indexes(id) {
+		f.bits[index/8] |= 1 << (index % 8)
 	}
 }
 
@@ -135,8 +160,8 @@ func (f filter) has(id uint64) bool {
 	if len(f.bits) == 0 {
 		return false
 	}
-	for _, place := range f.places(id) {
-		if f.bits[place/8]&(1<<(place%8)) == 0 {
+	for _, index := range f.indexes(id) {
+		if f.bits[index/8]&(1<<(index%8)) == 0 {
 			return false
 		}
 	}

@@ -48,7 +48,7 @@ var beaconPorts = struct {
 func joinBeaconPort(cfg Config, n *Node) (*beaconPort, error) {
 	beaconPorts.Lock()
 	defer beaconPorts.Unlock()
-	name := beaconPortName{cfg.Adapter.Index, cfg.BeaconPort, cfg.Domain, cfg.Key}
+	name := beaconPortName{adapterIndex: cfg.Adapter.Index, port: cfg.BeaconPort, domain: cfg.Domain, key: cfg.Key}
 	b := beaconPorts.open[name]
 	if b == nil {
 		b = &beaconPort{name: name, adapter: cfg.Adapter, keys: n.keys}
@@ -61,6 +61,7 @@ func joinBeaconPort(cfg Config, n *Node) (*beaconPort, error) {
 		}
 		beaconPorts.open[name] = b
 	}
+
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.nodes = append(b.nodes, n)
@@ -77,9 +78,10 @@ func (b *beaconPort) listen(cfg Config, group netip.Addr) error {
 		discard(conn)
 		return err
 	}
-	enlarge(conn)
+
+	enlargeBuffers(conn)
 	in := newInbox(conn, b.handle)
-	in.restful = true
+	in.mayBatch = true
 	b.inboxes = append(b.inboxes, in)
 	go in.run()
 	return nil
@@ -110,6 +112,7 @@ func (b *beaconPort) leave(n *Node) {
 	if !unused {
 		return
 	}
+
 	delete(beaconPorts.open, b.name)
 	for _, in := range b.inboxes {
 		_ = in.close() // Nothing depends on how it ends.

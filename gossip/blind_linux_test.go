@@ -1,28 +1,17 @@
 package gossip_test
 
 import (
-	"fmt"
 	"testing"
 	"time"
 
 	"github.com/meshrti/meshrti/gossip"
 )
 
-// spawnWith starts a peer with one of the test variables set.
-func (m machine) spawnWith(settings gossip.Settings, variable string, value time.Duration) *process {
-	return spawn(m.t, settings, append(m.launcher(), "env", fmt.Sprint(variable, "=", value))...)
-}
-
-func withoutMulticast(hub machine) {
-	hub.run(`nft 'add table bridge wall; add chain bridge wall forward { type filter hook forward priority 0; }
-		add rule bridge wall forward ip daddr 224.0.0.0/4 drop'`)
-}
-
 func TestAPeerWithNoCarrierIsBlindAndThenWaitsForItsSwitchPort(t *testing.T) {
 	hub, machines, settings := newSwitchedLAN(t, 2)
 	running := machines[0].spawn(settings)
 	hub.run("ip link set port1 down nomaster")
-	eventually(t, "the carrier to go", func() bool { return machines[1].run("ip -o link show eth0 | grep -c NO-CARRIER || true") == "1\n" })
+	machines[1].awaitNoCarrier()
 	early := machines[1].spawn(settings)
 	early.awaitBlind("eth0 has no carrier")
 
@@ -43,22 +32,22 @@ func TestAPeerIsBlindWhileItsSendsFail(t *testing.T) {
 	machines, settings := newLAN(t, 2)
 	machines[1].filter("output", "meta l4proto udp drop")
 	running := machines[0].spawn(settings)
-	muzzled := machines[1].spawn(settings)
-	muzzled.awaitBlind("multicast cannot be sent on eth0")
+	blocked := machines[1].spawn(settings)
+	blocked.awaitBlind("multicast cannot be sent on eth0")
 	running.await(gossip.Settled, 0)
-	if muzzled.has(gossip.Settled, 0) {
+	if blocked.has(gossip.Settled, 0) {
 		t.Fatal("settled without a call")
 	}
 	machines[1].run("nft flush ruleset")
-	muzzled.settlesWith(running.id)
+	blocked.settlesWith(running.id)
 
-	// It can happen later in life too, and a fresh look follows.
+	// It can also happen after Settled, and a fresh look follows.
 	machines[1].filter("output", "meta l4proto udp drop")
-	muzzled.await(gossip.Blind, 0)
+	blocked.await(gossip.Blind, 0)
 	later := machines[0].spawn(settings)
 	later.await(gossip.Settled, 0) // No look can find a process that has not started.
 	machines[1].run("nft flush ruleset")
-	muzzled.settlesWith(later.id)
+	blocked.settlesWith(later.id)
 }
 
 func TestAPeerWaitsForAFarSeedAndForThoseItIntroduces(t *testing.T) {
@@ -101,13 +90,7 @@ func TestOnlyAPeerOnASeedHostSettlesWhileNoSeedAnswers(t *testing.T) {
 
 func TestAPeerBehindOutboundOnlyNATStaysBlindAndSaysSo(t *testing.T) {
 	hub, machines, settings := newSwitchedLAN(t, 2)
-	router := machines[1]
-	container := newMachine(t)
-	router.run(`ip link add inner up type veth peer name eth0 netns %s; ip address add 172.17.0.1/16 dev inner
-		echo 1 >/proc/sys/net/ipv4/ip_forward
-		nft 'add table ip nat; add chain ip nat out { type nat hook postrouting priority 100; }
-		add rule ip nat out oifname "eth0" masquerade'`, container.pid)
-	container.run("ip address add 172.17.0.2/16 dev eth0; ip link set eth0 up; ip route add default via 172.17.0.1")
+	container := newContainer(t, machines[1])
 	hub.delay("port0", isAny, 100*time.Millisecond)
 	settings.Seeds = []string{"10.9.0.1"}
 	seed := machines[0].spawn(settings)
@@ -140,10 +123,10 @@ func TestALonePeerListensForLongerThanTheHelloPeriod(t *testing.T) {
 }
 
 func TestAFirstStartOnLoopbackIsQuick(t *testing.T) {
-	quickest := patience
+	quickest := waitLimit
 	for range 3 {
 		began := time.Now()
-		lone := start(t, private())
+		lone := start(t, privateSettings())
 		lone.await(gossip.Settled, 0)
 		quickest = min(quickest, time.Since(began))
 		lone.stop()

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// refusalPatience allows for Windows, which takes 2 s to believe a refusal.
-const refusalPatience = 2500 * time.Millisecond
+// refusalTimeout allows for Windows, which takes 2 s to report a refused connection.
+const refusalTimeout = 2500 * time.Millisecond
 
 // DropsClosedPorts reports whether a peer's host ignores a TCP connection to a gossip port that no
 // peer has, and does not refuse it. It takes a few seconds if so, and reports false if it cannot tell.
@@ -21,13 +21,15 @@ func (n *Node) DropsClosedPorts(ctx context.Context, p Peer) bool {
 	if p.Gossip.Port() < first || p.Gossip.Port() > last {
 		return false // Its ports are translated, so its range is not known.
 	}
+
 	peers := n.Peers()
 	for port := last; port >= first; port-- {
 		addr := netip.AddrPortFrom(p.Gossip.Addr(), port)
-		if addr == n.Addr() || slices.ContainsFunc(peers, func(other Peer) bool { return other.Gossip == addr }) {
+		isTaken := addr == n.Addr() || slices.ContainsFunc(peers, func(other Peer) bool { return other.Gossip == addr })
+		if isTaken {
 			continue
 		}
-		conn, err := dial(ctx, cfg, addr, refusalPatience)
+		conn, err := dial(ctx, cfg, addr, refusalTimeout)
 		if err == nil {
 			discard(conn)
 		}

@@ -20,9 +20,12 @@ const (
 	defaultOutage = 5 * time.Minute
 
 	minMTU, maxMTU = 576, 65535
-	minPorts       = 4 // the two shared ones and one peer's pair
-	maxDomain      = 255
-	maxSeeds       = 256
+	// minPorts counts the two shared ports and one peer's pair.
+	minPorts = 4
+	// ethernetMTU is assumed where the system reports none, as Windows does for loopback.
+	ethernetMTU = 1500
+	maxDomain   = 255
+	maxSeeds    = 256
 )
 
 // Config is Settings checked and completed.
@@ -79,36 +82,47 @@ func (s Settings) Resolve() (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	var c Config
+	var cfg Config
 	if !s.IgnoreEnvironment {
-		c.unknownVariables = unknownVariables()
+		cfg.unknownVariables = unknownVariables()
 	}
-	for _, step := range []struct {
+
+	// The order matters: the seeds, advertise and mtu are checked against the adapter, and advertise against the ports.
+	steps := []struct {
 		name string
 		set  func(text string) error
 	}{
-		{"interface", c.setAdapter}, {"domain", c.setDomain}, {"seeds", c.setSeeds}, {"ports", c.setPorts},
-		{"advertise", c.setAdvertise}, {"mtu", c.setMTU}, {"grace", c.setGrace}, {"outage", c.setOutage},
-		{"save_dir", c.setSaveDir},
-	} {
+		{"interface", cfg.setAdapter},
+		{"domain", cfg.setDomain},
+		{"seeds", cfg.setSeeds},
+		{"ports", cfg.setPorts},
+		{"advertise", cfg.setAdvertise},
+		{"mtu", cfg.setMTU},
+		{"grace", cfg.setGrace},
+		{"outage", cfg.setOutage},
+		{"save_dir", cfg.setSaveDir},
+	}
+
+	for _, step := range steps {
 		value := chosen[step.name]
 		value.origin = cmp.Or(value.origin, "the default "+step.name)
 		if err := step.set(strings.TrimSpace(value.text)); err != nil {
-			return Config{}, value.blame(err)
+			return Config{}, value.wrap(err)
 		}
 	}
-	c.Key, err = resolveKey(chosen["key"])
+
+	cfg.Key, err = resolveKey(chosen["key"])
 	if err != nil {
 		return Config{}, err
 	}
-	return c, nil
+	return cfg, nil
 }
 
 func (c *Config) setDomain(text string) error {
 	if len(text) > maxDomain {
 		return fmt.Errorf("a domain has at most %d bytes, not %d", maxDomain, len(text))
 	}
-	c.Domain = cmp.Or(asSeen(text), defaultDomain)
+	c.Domain = cmp.Or(normalize(text), defaultDomain)
 	return nil
 }
 
@@ -125,16 +139,18 @@ func (c *Config) setSeeds(text string) error {
 	for _, item := range items {
 		host, port, ok := splitHostPort(item)
 		addr, isAddr := parseHostAddr(host)
-		if !ok || !isAddr && (numeric.MatchString(host) || !hostName.MatchString(host)) {
+		isName := hostName.MatchString(host) && !numeric.MatchString(host)
+		isHost := isAddr || isName
+		if !ok || !isHost {
 			return fmt.Errorf("seed %q is not a host name or IPv4 address with an optional port", item)
 		}
 		if c.Addr.IsLoopback() && !addr.IsLoopback() && host != "localhost" {
 			return fmt.Errorf("seed %q cannot be reached over loopback; set MESHRTI_INTERFACE to an adapter or subnet", item)
 		}
 		if host == "localhost" {
-			host = "127.0.0.1" // so that no resolver is asked
+			host = "127.0.0.1" // No resolver needs to be asked for it.
 		}
-		c.Seeds = append(c.Seeds, Seed{host, port})
+		c.Seeds = append(c.Seeds, Seed{Host: host, Port: port})
 	}
 	return nil
 }
@@ -160,13 +176,15 @@ func (c *Config) setAdvertise(text string) error {
 	if !ok || !isAddr {
 		return fmt.Errorf("%q is not one host's IPv4 address with an optional port", text)
 	}
+
 	if c.Addr.IsLoopback() && !addr.IsLoopback() {
 		return fmt.Errorf("%s cannot lead to a peer on loopback; set MESHRTI_INTERFACE to an adapter or subnet", addr)
 	}
 	c.Advertise = netip.AddrPortFrom(addr, cmp.Or(port, c.BeaconPort))
 	c.advertisesOwnAddr = addr == c.Addr
 	first, count := c.gossipPorts()
-	if span := int(first-c.BeaconPort) + count; int(c.Advertise.Port())+span > 1<<16 {
+	span := int(first-c.BeaconPort) + count
+	if int(c.Advertise.Port())+span > 1<<16 {
 		return fmt.Errorf("a range of %d ports cannot start at %d", span, port)
 	}
 	return nil
@@ -175,11 +193,12 @@ func (c *Config) setAdvertise(text string) error {
 func (c *Config) setMTU(text string) (err error) {
 	if text == "" {
 		c.MTU = min(c.Adapter.MTU, maxMTU)
-		if c.MTU <= 0 { // Windows reports no MTU for loopback
-			c.MTU = 1500
+		if c.MTU <= 0 {
+			c.MTU = ethernetMTU
 		}
 		return nil
 	}
+
 	c.MTU, err = strconv.Atoi(text)
 	if err != nil || c.MTU < minMTU || c.MTU > maxMTU {
 		return fmt.Errorf("%q is not a number from %d to %d", text, minMTU, maxMTU)
@@ -200,11 +219,11 @@ func (c *Config) setOutage(text string) (err error) {
 	return err
 }
 
-// forTheShell matches the start of a path that only a shell would expand, such as $HOME, %AppData% or ~name.
-var forTheShell = regexp.MustCompile(`^(\$|%\w+%|~[^/\\])`)
+// shellExpansion matches the start of a path that only a shell would expand, such as $HOME, %AppData% or ~name.
+var shellExpansion = regexp.MustCompile(`^(\$|%\w+%|~[^/\\])`)
 
 func (c *Config) setSaveDir(text string) error {
-	if forTheShell.MatchString(text) {
+	if shellExpansion.MatchString(text) {
 		return fmt.Errorf("%q is not expanded here; give the whole path, or start it with ~/ for your home folder", text)
 	}
 	inHome, isInHome := strings.CutPrefix(text, "~")
@@ -240,5 +259,17 @@ func splitHostPort(text string) (host string, port uint16, ok bool) {
 // parseHostAddr accepts the IPv4 address of a single host.
 func parseHostAddr(text string) (netip.Addr, bool) {
 	addr, err := netip.ParseAddr(text)
-	return addr, err == nil && addr.Is4() && (addr.IsGlobalUnicast() || addr.IsLoopback() || addr.IsLinkLocalUnicast())
+	if err != nil || !addr.Is4() {
+		return addr, false
+	}
+	return addr, addr.IsGlobalUnicast() || addr.IsLoopback() || addr.IsLinkLocalUnicast()
+}
+
+func (c Config) everyGossipPort() []uint16 {
+	first, count := c.gossipPorts()
+	ports := make([]uint16, count)
+	for i := range ports {
+		ports[i] = first + uint16(i)
+	}
+	return ports
 }

@@ -33,8 +33,9 @@ func processorTime(b *testing.B, processes []*process) (total time.Duration) {
 func BenchmarkCrowd(b *testing.B) {
 	for _, count := range []int{1, 128, 256} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			settings := private()
-			settings.Ports, settings.Key = "28000-28999", "meshrti1-"+fmt.Sprintf("%064d", 0)
+			settings := privateSettings()
+			settings.Ports = "28000-28999"
+			settings.Key = fmt.Sprintf("meshrti1-%064d", 0) // A passphrase would cost processor time.
 			began := time.Now()
 			var crowd []*process
 			for range count {
@@ -42,8 +43,7 @@ func BenchmarkCrowd(b *testing.B) {
 			}
 			for _, p := range crowd {
 				eventually(b, "everyone", func() bool {
-					others := slices.DeleteFunc(p.all(), func(e gossip.Event) bool { return e.Kind != gossip.Found })
-					return len(others) >= count-1 && p.has(gossip.Settled, 0)
+					return p.countOfKind(gossip.Found) >= count-1 && p.has(gossip.Settled, 0)
 				})
 			}
 			checkAllMet(b, crowd)
@@ -58,7 +58,7 @@ func BenchmarkCrowd(b *testing.B) {
 			}
 			suspicions := 0
 			for _, p := range crowd {
-				suspicions += len(slices.DeleteFunc(p.all(), func(e gossip.Event) bool { return e.Kind != gossip.Suspected }))
+				suspicions += p.countOfKind(gossip.Suspected)
 			}
 			b.ReportMetric(float64(suspicions), "suspicions")
 		})
@@ -83,12 +83,13 @@ func checkAllMet(t testing.TB, crowd []*process) {
 }
 
 func TestProcessesThatStartTogetherMeetBeforeTheySettle(t *testing.T) {
-	settings := private()
+	settings := privateSettings()
 	settings.Ports = "25500-25699"
 	var crowd []*process
 	for range 40 {
 		crowd = append(crowd, spawn(t, settings))
 	}
+
 	for _, p := range crowd {
 		p.await(gossip.Settled, 0)
 	}
@@ -110,7 +111,7 @@ func openFiles(t *testing.T) int {
 }
 
 func TestTheNodesOfAProcessShareTheBeaconSocket(t *testing.T) {
-	settings := private()
+	settings := privateSettings()
 	settings.Ports = "25500-25699"
 	first := start(t, settings)
 	before := openFiles(t)

@@ -23,7 +23,8 @@ func isMulticast(frame []byte) bool { return frame[0] == 1 }
 // passes them through this process, because not every kernel has netem.
 func (m machine) delay(port string, chosen func(frame []byte) bool, by time.Duration) {
 	m.t.Helper()
-	m.run(`ip link set %[1]s nomaster; ip link add via%[1]s master lan up type veth peer name line%[1]s; ip link set line%[1]s up`, port)
+	m.run(`ip link set %[1]s nomaster
+		ip link add via%[1]s master lan up type veth peer name line%[1]s; ip link set line%[1]s up`, port)
 	cable := m.tap(port)
 	bridge := m.tap("line" + port)
 	go relay(cable, bridge, isAny, 0)
@@ -76,6 +77,7 @@ func (m machine) enterAndTap(device string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	adapter, err := net.InterfaceByName(device)
 	if err != nil {
 		return nil, err
@@ -84,6 +86,7 @@ func (m machine) enterAndTap(device string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	everyProtocol := binary.NativeEndian.Uint16([]byte{0, unix.ETH_P_ALL})
 	err = errors.Join(
 		unix.SetsockoptInt(fd, unix.SOL_PACKET, unix.PACKET_VNET_HDR, 1),

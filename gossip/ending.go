@@ -17,13 +17,15 @@ type ending uint8
 const (
 	// endedQuietly proves nothing, and is not reported.
 	endedQuietly ending = iota
-	// endedInOrder and endedWithGaps are an orderly end without a release, which only the peer's own end causes.
+	// endedInOrder is an orderly end without a release, which only the peer's own end causes.
 	endedInOrder
+	// endedWithGaps is the same, but the peer may have forgotten a notice that it posted before the connection was made.
 	endedWithGaps
 	// endedByReset may be a firewall's answer to something that we sent.
 	endedByReset
 	// endedByUnprovokedReset came when the other host had acknowledged all that we sent.
 	endedByUnprovokedReset
+	// endedByAbort means that this host gave the connection up.
 	endedByAbort
 )
 
@@ -33,32 +35,43 @@ const (
 	// A round lasts this long and two round trips, or refusedRound and two round trips if the dial is refused.
 	silentRound  = 100 * time.Millisecond
 	refusedRound = 15 * time.Millisecond
-	// identityPatience is how long a listener on the peer's port has to say who it is.
-	identityPatience = time.Second
+	// identityTimeout is how long a listener on the peer's port has to say who it is.
+	identityTimeout = time.Second
 )
 
 // The other connections of a peer that has ended get this long to end too. The rounds are counted for the same reason.
-const settleRounds, settleRound = 10, 10 * time.Millisecond
+const (
+	otherConnRounds = 10
+	otherConnRound  = 10 * time.Millisecond
+)
 
-func (c *watchConn) classify(heard hearing) ending {
+// These are the values of Event.InOrder, for reportGone.
+const (
+	allNoticesReported  = true
+	noticesMayBeMissing = false
+)
+
+// classify says how the connection ended. The package comment explains what each way proves.
+func (c *watchConn) classify(result readResult) ending {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	cause := heard.err
+	cause := result.err
 	// Once a write has taken the error of a reset, Linux gives a read what looks like an orderly end.
 	// A broken pipe is different: it follows an error that the read had, or a true orderly end.
 	if c.writeErr != nil && !isBrokenPipe(c.writeErr) {
 		cause = c.writeErr
 	}
+
 	switch {
-	case !c.direct || heard.released:
+	case !c.direct || result.released:
 		return endedQuietly
 	case errors.Is(cause, io.EOF):
-		return c.classifyOrderlyEnd(heard)
+		return c.classifyOrderlyEnd(result)
 	case errors.Is(cause, io.ErrUnexpectedEOF), errors.Is(cause, errBadFrame), errors.Is(cause, os.ErrDeadlineExceeded):
 		return endedQuietly
 	case !isReset(cause):
 		return endedByAbort
-	case c.dialled && heard.ready && !c.isSpent && !c.mayHaveProvoked():
+	case c.dialled && result.ready && !c.isWriteClosed && !c.mayHaveProvoked():
 		return endedByUnprovokedReset
 	default:
 		return endedByReset
@@ -71,17 +84,19 @@ func (c *watchConn) mayHaveProvoked() bool {
 	return c.owesFrame || c.acknowledged != c.written || extraSegments(c.tcp) != c.extraBeforeWrite
 }
 
-func (c *watchConn) classifyOrderlyEnd(heard hearing) ending {
+// classifyOrderlyEnd draws a conclusion only for the dialler, and only after a whole handshake.
+func (c *watchConn) classifyOrderlyEnd(result readResult) ending {
 	switch {
-	case !c.dialled || !heard.ready:
+	case !c.dialled || !result.ready:
 		return endedQuietly
-	case heard.complete:
+	case result.complete:
 		return endedInOrder
 	default:
 		return endedWithGaps
 	}
 }
 
+// reportBreak reports a reset or an abort, whether or not the peer is watched.
 func (n *Node) reportBreak(id uint64, how ending) {
 	switch how {
 	case endedByReset, endedByUnprovokedReset:
@@ -108,13 +123,15 @@ func (n *Node) concludeFrom(conn *watchConn, how ending) {
 // A notice or an abort among them means that the peer may have removed this one first.
 func (n *Node) awaitOtherConnections(id uint64) {
 	n.watchMu.Lock()
-	conns := slices.Clone(n.subject(id).conns)
+	conns := slices.Clone(n.recordOf(id).conns)
 	n.watchMu.Unlock()
-	for rounds := 0; len(conns) > 0 && rounds < settleRounds; {
+
+	rounds := 0
+	for len(conns) > 0 && rounds < otherConnRounds {
 		select {
 		case <-conns[0].classified:
 			conns = conns[1:]
-		case <-time.After(settleRound):
+		case <-time.After(otherConnRound):
 			rounds++
 		}
 	}
@@ -123,17 +140,19 @@ func (n *Node) awaitOtherConnections(id uint64) {
 // followReset looks for proof that an unprovoked reset was the peer's end.
 func (n *Node) followReset(conn *watchConn) {
 	n.awaitOtherConnections(conn.peer)
-	switch {
-	case n.confirmEnd(conn):
+	isConfirmed := n.confirmEnd(conn)
+	if isConfirmed {
 		n.reportGoneByReset(conn)
-	case n.hasLostItsMark(conn.peer):
-		// This proof does not need the peer's port, which another process may have taken.
-		n.reportGone(conn.peer, false)
+		return
+	}
+	// This proof does not need the peer's port, which another process may have taken.
+	if n.hasLostItsMark(conn.peer) {
+		n.reportGone(conn.peer, noticesMayBeMissing)
 	}
 }
 
-// reportGoneByReset lets the peer be found again. Its host may only have
-// aborted the connection at the start of an outage, and it must then be able to rejoin.
+// reportGoneByReset reports Gone, unless Rewatch was called since the connection was dialled. Unlike reportGone it lets the
+// peer be found again: its host may only have aborted the connection at the start of an outage, and it must then be able to rejoin.
 func (n *Node) reportGoneByReset(conn *watchConn) {
 	id := conn.peer
 	n.mu.Lock()
@@ -156,10 +175,16 @@ func (n *Node) confirmEnd(conn *watchConn) bool {
 	nonce := n.newAliveQuestion(conn.peer)
 	for range confirmRounds {
 		n.sendQuestion(areYouAlive, conn.peer, nonce, conn.to)
-		if mayListen(n.ctx, conn, silentRound+roundTrips) || !sleep(n.ctx, refusedRound+roundTrips) {
+		mayBeThere := mayListen(n.ctx, conn, silentRound+roundTrips)
+		if mayBeThere {
+			return false
+		}
+		isRunning := sleep(n.ctx, refusedRound+roundTrips)
+		if !isRunning {
 			return false
 		}
 	}
+
 	addr, _ := n.locate(conn.peer)
 	hasMoved := addr != conn.to
 	isMarked := n.lookForMark(conn.peer) == markPresent
@@ -175,11 +200,12 @@ func mayListen(ctx context.Context, old *watchConn, timeout time.Duration) bool 
 		timedOut := isNetErr && netErr.Timeout()
 		return !timedOut && !errors.Is(err, errRefused) && !isReset(err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, identityPatience)
+
+	ctx, cancel := context.WithTimeout(ctx, identityTimeout)
 	defer cancel()
 	reached, err := askIdentity(ctx, conn)
 	if err != nil {
-		// A dying process resets the calls that it has not taken. A stopped one leaves them waiting.
+		// A dying process resets the connections that it has not accepted. A stopped one leaves them waiting.
 		return !isReset(err) && !isBrokenPipe(err)
 	}
 	return reached == old.peer
@@ -187,7 +213,7 @@ func mayListen(ctx context.Context, old *watchConn, timeout time.Duration) bool 
 
 // isPluggedIn says whether the adapter is still the same one, with a carrier and its address.
 // Windows aborts the connections of an adapter whose cable is pulled.
-func (p place) isPluggedIn() bool {
+func (p location) isPluggedIn() bool {
 	const working = net.FlagUp | net.FlagRunning
 	adapter, err := net.InterfaceByIndex(p.Adapter.Index)
 	if err != nil || adapter.Name != p.Adapter.Name || adapter.Flags&working != working {

@@ -40,8 +40,19 @@ const (
 )
 
 var kindNames = map[Kind]string{
-	Found: "Found", Settled: "Settled", Suspected: "Suspected", Gone: "Gone", Busy: "Busy", Refused: "Refused",
-	Posted: "Posted", Delivered: "Delivered", Read: "Read", Reset: "Reset", Aborted: "Aborted", Blind: "Blind", Moved: "Moved",
+	Found:     "Found",
+	Settled:   "Settled",
+	Suspected: "Suspected",
+	Gone:      "Gone",
+	Busy:      "Busy",
+	Refused:   "Refused",
+	Posted:    "Posted",
+	Delivered: "Delivered",
+	Read:      "Read",
+	Reset:     "Reset",
+	Aborted:   "Aborted",
+	Blind:     "Blind",
+	Moved:     "Moved",
 }
 
 // String returns the name of the kind.
@@ -52,10 +63,10 @@ func (k Kind) String() string {
 	return fmt.Sprintf("Kind(%d)", uint8(k))
 }
 
-// Event is news about another peer.
+// Event is news about another peer, or about this one's view of the network.
 type Event struct {
 	Kind Kind
-	// ID is the peer's identity; zero for Settled.
+	// ID is the other peer's identity. It is zero for Settled, Blind and Moved.
 	ID uint64
 	// Addr is the peer's advertised data address. Only Found and Moved set it.
 	Addr netip.AddrPort

@@ -14,5 +14,6 @@ func Answer(cfg Config, id, sequence uint64, addr netip.AddrPort) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	return keys.seal(beacon{from: contact{id, addr, addr}, kind: answer, sequence: sequence}), nil
+	from := contact{id: id, data: addr, gossip: addr}
+	return keys.seal(beacon{from: from, kind: answer, sequence: sequence}), nil
 }

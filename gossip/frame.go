@@ -52,7 +52,8 @@ type frameCipher struct {
 // frameCiphers derives the keys of a connection from its handshake, which has a challenge from each side.
 func (n *Node) frameCiphers(call, reply []byte) (fromDialler, fromListener frameCipher, err error) {
 	const keySize = 32
-	keys, err := hkdf.Key(sha256.New, n.witness.secret[:], slices.Concat(call, reply), "meshrti gossip frames", 2*keySize)
+	handshake := slices.Concat(call, reply)
+	keys, err := hkdf.Key(sha256.New, n.detector.secret[:], handshake, "meshrti gossip frames", 2*keySize)
 	if err != nil {
 		return fromDialler, fromListener, err
 	}
@@ -70,6 +71,7 @@ func newFrameCipher(key []byte) (frameCipher, error) {
 	return frameCipher{aead: aead}, err
 }
 
+// nextNonce returns four zero bytes and the number of the next frame.
 func (c *frameCipher) nextNonce() []byte {
 	c.count++
 	return binary.BigEndian.AppendUint64(make([]byte, 4, 12), c.count)
@@ -84,11 +86,13 @@ func (c *frameCipher) seal(out []byte, f frame) []byte {
 	plain = binary.BigEndian.AppendUint64(plain, f.note.Execution)
 	plain = binary.BigEndian.AppendUint32(plain, f.note.Member)
 	plain = binary.BigEndian.AppendUint64(plain, f.note.Stamp)
-	return c.aead.Seal(out, c.nextNonce(), plain, nil)
+	nonce := c.nextNonce()
+	return c.aead.Seal(out, nonce, plain, nil)
 }
 
 func (c *frameCipher) open(sealed [frameSize]byte) (frame, error) {
-	plain, err := c.aead.Open(nil, c.nextNonce(), sealed[:], nil)
+	nonce := c.nextNonce()
+	plain, err := c.aead.Open(nil, nonce, sealed[:], nil)
 	if err != nil {
 		return frame{}, errBadFrame
 	}

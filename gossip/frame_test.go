@@ -11,7 +11,7 @@ func TestAFrameOpensOnlyOnceAndOnlyInItsPlace(t *testing.T) {
 		}
 		return fromDialler, fromListener
 	}
-	sent := frame{frameNote, Note{Execution: 1 << 63, Member: 1 << 31, Stamp: 9, Notice: true}}
+	sent := frame{kind: frameNote, note: Note{Execution: 1 << 63, Member: 1 << 31, Stamp: 9, Notice: true}}
 	sender, _ := ciphers("reply")
 	first := [frameSize]byte(sender.seal(nil, sent))
 	second := [frameSize]byte(sender.seal(nil, sent))
@@ -26,8 +26,10 @@ func TestAFrameOpensOnlyOnceAndOnlyInItsPlace(t *testing.T) {
 		cipher frameCipher
 		sealed [frameSize]byte
 	}{
-		"again": {receiver, first}, "early": {early, second},
-		"in the other direction": {otherDirection, first}, "on another connection": {otherConnection, first},
+		"again":                  {receiver, first},
+		"early":                  {early, second},
+		"in the other direction": {otherDirection, first},
+		"on another connection":  {otherConnection, first},
 	} {
 		if _, err := c.cipher.open(c.sealed); err == nil {
 			t.Errorf("a frame opened %s", name)

@@ -45,10 +45,10 @@ func RenewGroup(conn *ipv4.PacketConn, adapter net.Interface, group netip.Addr) 
 
 // renewGroups renews the beacon group and the data groups.
 func (n *Node) renewGroups() {
-	s := n.site()
-	s.beacons.renew()
-	if s.cfg.Data != nil {
-		s.cfg.Data.RenewGroups()
+	ep := n.endpoint()
+	ep.beacons.renew()
+	if ep.cfg.Data != nil {
+		ep.cfg.Data.RenewGroups()
 	}
 }
 

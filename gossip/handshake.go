@@ -23,21 +23,33 @@ const (
 	identitySize  = 8
 	callSize      = challengeSize + 2*identitySize + addrSize
 	replySize     = challengeSize + 1
+
+	// These are offsets in the opened call and reply.
+	diallerAt     = challengeSize
+	wantedAt      = diallerAt + identitySize
+	diallerAddrAt = wantedAt + identitySize
+	directAt      = challengeSize
 )
 
 var errOtherPeer = errors.New("another peer has the address")
 
-// dialWatch waits for the reply without a limit, since a stopped process gives it when it runs again.
+// dialWatch makes and registers a watch connection. It waits for the reply without a limit,
+// since a stopped process replies when it runs again.
 func (n *Node) dialWatch(ctx context.Context, id uint64, addr netip.AddrPort, dialTimeout time.Duration) (*watchConn, error) {
 	here := n.here()
 	// Keep-alive clears the connection away should the host vanish before it replies.
-	dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: here.Addr.AsSlice()}, Control: confineToOwnPort(here.Adapter), Timeout: dialTimeout}
+	dialer := net.Dialer{
+		LocalAddr: &net.TCPAddr{IP: here.Addr.AsSlice()},
+		Control:   confineToOwnPort(here.Adapter),
+		Timeout:   dialTimeout,
+	}
 	began := time.Now()
 	rewatches := n.rewatchesOf(id)
 	raw, err := dialer.DialContext(ctx, "tcp4", addr.String())
 	if err != nil {
 		return nil, err
 	}
+
 	conn := newWatchConn(n, raw.(*net.TCPConn))
 	conn.peer = id
 	conn.dialled = true
@@ -48,14 +60,15 @@ func (n *Node) dialWatch(ctx context.Context, id uint64, addr netip.AddrPort, di
 
 	stop := context.AfterFunc(ctx, func() { discard(raw) })
 	err = n.call(conn)
-	if !stop() {
+	isStillOpen := stop()
+	if !isStillOpen {
 		err = ctx.Err()
 	}
 	if err == nil {
-		err = n.enlist(conn, nil)
+		err = n.register(conn, nil)
 	}
 	if err != nil {
-		discard(raw) // the listener draws no conclusion from that
+		discard(raw) // The listener draws no conclusion from that.
 		return nil, err
 	}
 	if addr.Addr() == here.Addr {
@@ -67,10 +80,11 @@ func (n *Node) dialWatch(ctx context.Context, id uint64, addr netip.AddrPort, di
 // call does the dialler's part of the handshake.
 func (n *Node) call(conn *watchConn) error {
 	call := newChallenge()
-	call = binary.BigEndian.AppendUint64(call, n.witness.id)
+	call = binary.BigEndian.AppendUint64(call, n.id)
 	call = binary.BigEndian.AppendUint64(call, conn.peer)
 	call = appendAddr(call, tcpAddr(conn.tcp.LocalAddr()))
-	size, err := conn.tcp.Write(n.keys.watch.Seal([]byte{forWatch}, nil, call, nil))
+	sealed := n.keys.watch.Seal([]byte{forWatch}, nil, call, nil)
+	size, err := conn.tcp.Write(sealed)
 	if err != nil {
 		return err
 	}
@@ -87,83 +101,91 @@ func (n *Node) call(conn *watchConn) error {
 	if err != nil {
 		return err
 	}
-	conn.direct = reply[challengeSize] == 1 && reachesASystem(conn.tcp, conn.from)
+	conn.direct = reply[directAt] == 1 && endsInKernel(conn.tcp, conn.from)
 	conn.out, conn.in, err = n.frameCiphers(call, reply)
 	return err
 }
 
-// beWatched does the listener's part of the handshake, and then serves the connection to its end.
-func (n *Node) beWatched(tcp *net.TCPConn) {
+// acceptWatch does the listener's part of the handshake, and then serves the connection to its end.
+func (n *Node) acceptWatch(tcp *net.TCPConn) {
 	stop := context.AfterFunc(n.ctx, func() { discard(tcp) })
 	call, err := n.readSealed(tcp, callSize, nil)
 	stop()
-	if err != nil || binary.BigEndian.Uint64(call[challengeSize+identitySize:]) != n.witness.id {
+	isForUs := err == nil && binary.BigEndian.Uint64(call[wantedAt:]) == n.id
+	if !isForUs {
 		n.tellIdentity(tcp)
 		return
 	}
+
 	conn := newWatchConn(n, tcp)
-	conn.peer = binary.BigEndian.Uint64(call[challengeSize:])
+	conn.peer = binary.BigEndian.Uint64(call[diallerAt:])
 	// Most forwarders make a connection of their own, from another address or port.
-	isFromDialler := readAddr(call[challengeSize+2*identitySize:]) == tcpAddr(tcp.RemoteAddr())
-	conn.direct = isFromDialler && reachesASystem(tcp, n.here())
+	isFromDialler := readAddr(call[diallerAddrAt:]) == tcpAddr(tcp.RemoteAddr())
+	conn.direct = isFromDialler && endsInKernel(tcp, n.here())
 
 	reply := append(newChallenge(), 0)
 	if conn.direct {
-		reply[challengeSize] = 1
+		reply[directAt] = 1
 	}
 	conn.in, conn.out, err = n.frameCiphers(call, reply)
 	if err == nil {
-		identity := binary.BigEndian.AppendUint64(nil, n.witness.id)
-		err = n.enlist(conn, n.keys.watch.Seal(identity, nil, reply, call))
+		identity := binary.BigEndian.AppendUint64(nil, n.id)
+		preface := n.keys.watch.Seal(identity, nil, reply, call)
+		err = n.register(conn, preface)
 	}
 	if err != nil {
-		discard(tcp) // the dialler has had no reply
+		discard(tcp) // The dialler has had no reply.
 		return
 	}
 	conn.run()
 }
 
-// enlist writes the preface, the notices for the peer and the ready frame. It holds
-// the lock that Post takes, so each note is either among those or written after them.
-func (n *Node) enlist(conn *watchConn, preface []byte) error {
+// register adds the connection to the peer's record, and writes the preface, the notices for the peer and the ready frame.
+// It holds the lock that Post takes, so each notice is either among those or written after them.
+func (n *Node) register(conn *watchConn, preface []byte) error {
 	// A keep-alive probe could provoke a reset without our knowing.
-	err := errors.Join(conn.tcp.SetKeepAlive(false), conn.tcp.SetDeadline(time.Time{}))
+	keepAliveErr := conn.tcp.SetKeepAlive(false)
+	deadlineErr := conn.tcp.SetDeadline(time.Time{})
+	err := errors.Join(keepAliveErr, deadlineErr)
 	if err != nil {
 		return err
 	}
+
 	neverTimeOut(conn.tcp)
 	if !conn.dialled {
 		// The call may be a replay, whose sender can never say that it is ready.
-		_ = conn.tcp.SetReadDeadline(time.Now().Add(handshakeTimeout)) // fails only after Close
+		_ = conn.tcp.SetReadDeadline(time.Now().Add(handshakeTimeout)) // This fails only after Close.
 	}
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
 	if err := n.ctx.Err(); err != nil {
 		return err
 	}
-	s := n.subject(conn.peer)
-	s.conns = append(s.conns, conn)
-	notices, isAll := n.witness.notices.postedTo(conn.peer)
-	conn.begin(preface, notices, isAll)
+
+	record := n.recordOf(conn.peer)
+	record.conns = append(record.conns, conn)
+	notices, isAll := n.detector.notices.postedTo(conn.peer)
+	conn.finishHandshake(preface, notices, isAll)
 	return nil
 }
 
-func (n *Node) delist(conn *watchConn) {
+func (n *Node) unregister(conn *watchConn) {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	s := n.subject(conn.peer)
-	s.conns = slices.DeleteFunc(s.conns, func(other *watchConn) bool { return other == conn })
+	record := n.recordOf(conn.peer)
+	record.conns = slices.DeleteFunc(record.conns, func(other *watchConn) bool { return other == conn })
 }
 
 // tellIdentity serves a caller of any domain, who may be looking for the peer that had this port before.
 func (n *Node) tellIdentity(conn net.Conn) {
-	_, _ = conn.Write(binary.BigEndian.AppendUint64(nil, n.witness.id)) // the caller may have left
+	_, _ = conn.Write(binary.BigEndian.AppendUint64(nil, n.id)) // The caller may have left.
 	discard(conn)
 }
 
 // askIdentity learns who listens at the other end of conn, and closes it. It waits until ctx ends.
 func askIdentity(ctx context.Context, conn net.Conn) (uint64, error) {
-	defer closeWith(ctx, conn)()
+	closeNow := closeWith(ctx, conn)
+	defer closeNow()
 	if _, err := conn.Write([]byte{forIdentity}); err != nil {
 		return 0, err
 	}
@@ -186,7 +208,7 @@ func (n *Node) readSealed(conn net.Conn, size int, boundTo []byte) ([]byte, erro
 
 func newChallenge() []byte {
 	challenge := make([]byte, challengeSize)
-	_, _ = rand.Read(challenge) // never fails
+	_, _ = rand.Read(challenge) // This never fails.
 	return challenge
 }
 

@@ -14,23 +14,24 @@ import (
 
 const (
 	maxPacket = 2048
-	maxDrain  = 2048
-	// Waking a process costs far more than a beacon does. So an inbox that gets
-	// a rush of packets within twice restTime lets the next ones queue for restTime.
-	rush     = 6
-	restTime = 40 * time.Millisecond
+	// maxDrain bounds the packets that are read in one go.
+	maxDrain = 2048
+	// Waking a process costs far more than a beacon does. So an inbox that gets batchThreshold packets
+	// within twice batchDelay lets the next ones queue for batchDelay, and reads them as a batch.
+	batchThreshold = 6
+	batchDelay     = 40 * time.Millisecond
 )
 
 // inbox reads one UDP socket, and hands each packet to a function that must not keep it.
 type inbox struct {
-	// restful is set only where nobody else uses conn, because a rest replaces it.
-	restful bool
-	handle  func(packet []byte, source netip.AddrPort)
-	buffer  []byte
-	done    chan struct{} // closed when run has returned
+	// mayBatch is set only where nobody else uses conn, because batching replaces it.
+	mayBatch bool
+	handle   func(packet []byte, source netip.AddrPort)
+	buffer   []byte
+	done     chan struct{} // closed when run has returned
 
 	mu sync.Mutex
-	// conn is changed only by run, and only if the inbox is restful.
+	// conn is changed only by run, and only with mayBatch.
 	conn   *net.UDPConn
 	closed bool
 	// drained is closed after the next drain. It is nil while nobody waits for one.
@@ -48,16 +49,16 @@ func (in *inbox) run() {
 	packets := 0
 	for {
 		err := in.readOne()
-		if time.Since(since) > 2*restTime {
+		if time.Since(since) > 2*batchDelay {
 			since = time.Now()
 			packets = 0
 		}
 		packets++
 		switch {
-		case err == nil && in.restful && packets >= rush:
+		case err == nil && in.mayBatch && packets >= batchThreshold:
 			since = time.Now()
 			packets = 0
-			in.rest()
+			in.readInBatches()
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			in.drain()
 		case errors.Is(err, net.ErrClosed):
@@ -99,7 +100,8 @@ func (in *inbox) drain() {
 	in.mu.Unlock()
 
 	// One timeout may only mean that this thread was descheduled before the read.
-	for reads, timeouts := 0, 0; reads < maxDrain && timeouts < 2; reads++ {
+	timeouts := 0
+	for reads := 0; reads < maxDrain && timeouts < 2; reads++ {
 		in.setDeadline(time.Now().Add(500 * time.Microsecond))
 		err := in.readOne()
 		if err != nil {
@@ -115,7 +117,7 @@ func (in *inbox) drain() {
 	if in.drained == nil {
 		in.setDeadline(time.Time{})
 	} else {
-		in.setDeadline(time.Now())
+		in.setDeadline(time.Now()) // Somebody has asked for another drain meanwhile.
 	}
 }
 

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// introductionPatience is how long a look waits for a peer that a seed has named.
-const introductionPatience = 2 * time.Second
+// introductionTimeout is how long a look waits for a peer that a seed has named.
+const introductionTimeout = 2 * time.Second
 
 // introduce tells the sender of a seedHello about the peers it does not know.
 func (n *Node) introduce(a arrival) {
@@ -16,7 +16,7 @@ func (n *Node) introduce(a arrival) {
 		n.send(n.packet(reflection, a.seed, appendAddr(nil, a.source)), a.source)
 		n.ask(a.from.gossip)
 	} else {
-		n.heard(a.beacon, false)
+		n.noteBeacon(a.beacon, senderMayNotKnowUs)
 	}
 
 	var addrs []byte
@@ -39,17 +39,18 @@ func (n *Node) introduce(a arrival) {
 	}
 }
 
-// meet greets the peers of an introduction.
-func (n *Node) meet(b beacon) {
+// handleIntroduction greets the peers of an introduction.
+func (n *Node) handleIntroduction(b beacon) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	l := n.look
 	if int(b.seed) >= len(l.seeds) {
 		return
 	}
+
 	namesNewPeers := false
-	for rest := b.rest; len(rest) >= addrSize; rest = rest[addrSize:] {
-		addr := readAddr(rest)
+	for left := b.payload; len(left) >= addrSize; left = left[addrSize:] {
+		addr := readAddr(left)
 		_, named := l.introduced[addr]
 		if !named {
 			namesNewPeers = true
@@ -60,6 +61,7 @@ func (n *Node) meet(b beacon) {
 			n.ask(addr)
 		}
 	}
+
 	seed := &l.seeds[b.seed]
 	seed.peer = b.from.id
 	// A long introduction has several parts, and one may be lost. It is complete when a repeat adds nobody.
@@ -71,7 +73,7 @@ func (n *Node) meet(b beacon) {
 // awaitsIntroduced reports whether a peer that a seed has named may yet answer. It needs the node's mu.
 func (l *look) awaitsIntroduced() bool {
 	for addr, since := range l.introduced {
-		if !l.heard[addr] && time.Since(since) < introductionPatience {
+		if !l.heard[addr] && time.Since(since) < introductionTimeout {
 			return true
 		}
 	}
@@ -79,10 +81,10 @@ func (l *look) awaitsIntroduced() bool {
 }
 
 func (n *Node) noteReflection(b beacon) {
-	if len(b.rest) < addrSize {
+	if len(b.payload) < addrSize {
 		return
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.look.seenAs = readAddr(b.rest).Addr()
+	n.look.seenAs = readAddr(b.payload).Addr()
 }

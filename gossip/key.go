@@ -50,7 +50,7 @@ func resolveKey(value setting) ([32]byte, error) {
 	}
 	key, err := parseKey(strings.TrimSpace(value.text))
 	if err != nil {
-		return [32]byte{}, value.blame(err)
+		return [32]byte{}, value.wrap(err)
 	}
 	return [32]byte(key), nil
 }
@@ -69,12 +69,14 @@ func parseKey(text string) ([]byte, error) {
 		return hex.DecodeString(parts[1])
 	}
 	if damagedKey.MatchString(text) {
-		return nil, fmt.Errorf("the key is damaged: it must be %s and 64 hexadecimal digits, with no quotes or other text", keyPrefix)
+		return nil, fmt.Errorf("the key is damaged: it must be %s and 64 hexadecimal digits, with no quotes or other text",
+			keyPrefix)
 	}
 	if utf8.RuneCountInString(text) < minPassphrase {
-		return nil, fmt.Errorf("the key is too short: use the output of `meshrti key` or a passphrase of at least %d characters", minPassphrase)
+		return nil, fmt.Errorf("the key is too short: use the output of `meshrti key` or a passphrase of at least %d characters",
+			minPassphrase)
 	}
-	return pbkdf2.Key(sha256.New, asSeen(text), []byte("meshrti passphrase"), passphraseRounds, 32)
+	return pbkdf2.Key(sha256.New, normalize(text), []byte("meshrti passphrase"), passphraseRounds, 32)
 }
 
 func storedKey() (setting, error) {
@@ -90,7 +92,7 @@ func storedKey() (setting, error) {
 			text, err = readText(path)
 		}
 	}
-	return setting{text, path}, err
+	return setting{text: text, origin: path}, err
 }
 
 // makeKey links a complete file into place. Of many processes that try at once,
@@ -105,13 +107,18 @@ func makeKey(path string) error {
 	}
 	defer func() { _ = os.Remove(draft.Name()) }()
 	var key [32]byte
-	_, _ = rand.Read(key[:]) // never fails
-	_, err = fmt.Fprintln(draft, formatKey(key))
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+	_, _ = rand.Read(key[:]) // This never fails.
+	_, writeErr := fmt.Fprintln(draft, formatKey(key))
+	syncErr := draft.Sync()
+	closeErr := draft.Close()
+	err = errors.Join(writeErr, syncErr, closeErr)
+	if err != nil {
 		return err
 	}
-	if err := os.Link(draft.Name(), path); !errors.Is(err, fs.ErrExist) {
-		return err
+
+	err = os.Link(draft.Name(), path)
+	if errors.Is(err, fs.ErrExist) {
+		return nil // Another process was first, and its key counts.
 	}
-	return nil
+	return err
 }

@@ -10,8 +10,9 @@ import (
 
 // A look is timed in steps that this process really ran for, so one that was stalled concludes nothing.
 const (
-	// helloGap is one step. A look calls at each step at first, and later at every fourth.
-	helloGap = 25 * time.Millisecond
+	// helloGap is one step. A look sends a hello at each step at first, and later once in helloSteps.
+	helloGap   = 25 * time.Millisecond
+	helloSteps = 4
 	// loopbackLook is the length of a look on loopback.
 	loopbackLook = 250 * time.Millisecond
 	// networkLook follows the first exchange with another host. Wi-Fi may hold multicast for 307 ms.
@@ -23,26 +24,28 @@ const (
 	// While first answers still come in, the look goes on for lastAnswers, and for maxOvertime in all.
 	lastAnswers = 100 * time.Millisecond
 	maxOvertime = 2 * time.Second
-	// recallSteps is how often a look asks the peers that it expects and has not heard.
-	recallSteps = 10
+	// askSteps is how often a look asks the peers that it expects and has not heard.
+	askSteps = 10
+	// renewalSteps is how often a look on an adapter that has just come up renews the multicast groups.
+	renewalSteps = 40
 
-	// A look that has heard more peers than crowd calls less often, since each call wakes them all.
-	crowd = 16
+	// A look that has heard more peers than crowdSize sends fewer hellos, since each wakes them all.
+	crowdSize = 16
 	// Later hellos come every quietGap per peer in sight, so their sum does not grow with the domain.
 	quietGap = 500 * time.Millisecond
 )
 
 // look is one attempt to find every peer that is running. The node's mu guards its fields.
 type look struct {
-	site *site
+	endpoint *endpoint
 	// heard has the gossip address of each peer heard since the look began.
 	heard map[netip.AddrPort]bool
-	// answers counts the peers whose first word was an answer.
+	// answers counts the peers whose first beacon in this look was an answer.
 	answers int
 	// reachedOut says that a peer on another host has heard this one, and was heard.
 	reachedOut bool
-	// hasCalled says that a hello could be multicast.
-	hasCalled bool
+	// hasMulticast says that a hello could be multicast.
+	hasMulticast bool
 	// lookedAround says that the peers in reach of multicast have had their time.
 	lookedAround bool
 	// over says that Settled has been reported.
@@ -55,22 +58,27 @@ type look struct {
 	seenAs netip.Addr
 }
 
-// keepLooking looks around, reports Settled and then calls now and then, until ctx ends.
-// It starts over after any time in which calls could not be sent.
+// keepLooking looks around, reports Settled and then sends a hello now and then, until ctx ends.
+// It starts over after any time in which hellos could not be sent.
 func (n *Node) keepLooking(ctx context.Context, justPlugged bool) {
 	for ctx.Err() == nil {
-		n.lookAndCall(ctx, justPlugged)
+		n.lookThenRepeatHellos(ctx, justPlugged)
 	}
 }
 
-func (n *Node) lookAndCall(ctx context.Context, justPlugged bool) {
+func (n *Node) lookThenRepeatHellos(ctx context.Context, justPlugged bool) {
 	var greeters sync.WaitGroup
 	defer greeters.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	s := n.site()
-	l := &look{site: s, heard: map[netip.AddrPort]bool{}, seeds: seedsOf(s), introduced: map[netip.AddrPort]time.Time{}}
+	ep := n.endpoint()
+	l := &look{
+		endpoint:   ep,
+		heard:      map[netip.AddrPort]bool{},
+		seeds:      seedsOf(ep),
+		introduced: map[netip.AddrPort]time.Time{},
+	}
 	n.mu.Lock()
 	n.look = l
 	n.mu.Unlock()
@@ -81,96 +89,103 @@ func (n *Node) lookAndCall(ctx context.Context, justPlugged bool) {
 	if !complete {
 		return
 	}
-	s.unicast.catchUp(ctx)
-	s.beacons.catchUp(ctx)
+	ep.unicast.catchUp(ctx)
+	ep.beacons.catchUp(ctx)
 	if ctx.Err() == nil {
 		n.reportSettled(l)
-		n.callNowAndThen(ctx, l)
+		n.repeatHellos(ctx, l)
 	}
 }
 
-// lookAround calls until all who are running have had time to answer. It returns false if the look is void.
+// lookAround sends hellos until all running peers have had time to answer. It returns false if the look must start over.
 func (n *Node) lookAround(ctx context.Context, l *look, justPlugged bool) (complete bool) {
-	clock := newLookClock(l.site, justPlugged)
+	clock := newLookClock(l.endpoint, justPlugged)
 	for step := 0; ctx.Err() == nil; step++ {
-		if n.callIsDue(l, step, clock.waited) {
-			obstacle := n.callOut(l, step%4 == 0)
-			if obstacle != "" {
-				n.reportBlind(obstacle)
-				n.awaitWorkingCalls(ctx, l)
+		if n.helloIsDue(l, step, clock.waited) {
+			toAllHosts := step%helloSteps == 0
+			blindReason := n.multicastHello(l, toAllHosts)
+			if blindReason != "" {
+				n.reportBlind(blindReason)
+				n.awaitWorkingHellos(ctx, l)
 				// The look goes on only if it turns out that seeds work where multicast never does.
-				if n.hasCalled(l) {
+				if n.hasMulticast(l) {
 					return false
 				}
 			}
 		}
-		if step%recallSteps == 0 {
+		if step%askSteps == 0 {
 			n.askExpected(l)
 		}
-		if justPlugged && step%(4*recallSteps) == 0 {
+		if justPlugged && step%renewalSteps == 0 {
 			n.renewGroups() // The switch forgot them when the port went down.
 		}
 		clock.step(ctx)
 
 		n.mu.Lock()
-		l.lookedAround = clock.isUp(l.reachedOut, l.answers)
+		clock.update(l.reachedOut, l.answers)
+		l.lookedAround = clock.isUp()
 		lookedAround := l.lookedAround
-		seedsDone, obstacle := l.judgeSeeds(clock.waited)
+		seedsDone, blindReason := l.judgeSeeds(clock.waited)
 		n.mu.Unlock()
 		if lookedAround && seedsDone {
 			return true
 		}
-		if lookedAround && obstacle != "" {
-			n.reportBlind(obstacle)
+		if lookedAround && blindReason != "" {
+			n.reportBlind(blindReason)
 			sleep(ctx, 4*helloGap) // This may last, so it must cost little.
 		}
 	}
 	return false
 }
 
-func (n *Node) callIsDue(l *look, step int, waited time.Duration) bool {
+// helloIsDue spaces the hellos of a look further apart the more peers they would wake.
+func (n *Node) helloIsDue(l *look, step int, waited time.Duration) bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	switch {
 	case l.lookedAround:
-		return step%(8*(2+len(l.heard))) == 0
-	case len(l.heard) > crowd:
-		return step%4 == 0 && (step <= 8 || step%16 == 0)
+		// The look only waits for its seeds now.
+		return step%(2*helloSteps*(2+len(l.heard))) == 0
+	case len(l.heard) > crowdSize:
+		isEarly := step <= 2*helloSteps
+		return isEarly && step%helloSteps == 0 || step%(4*helloSteps) == 0
 	default:
-		return step%4 == 0 || waited < loopbackLook
+		return step%helloSteps == 0 || waited < loopbackLook
 	}
 }
 
-// callOut multicasts a hello. It returns a reason for Blind if that failed and seeds cannot make up for it.
-func (n *Node) callOut(l *look, toAllHosts bool) (obstacle string) {
-	s := l.site
+// multicastHello multicasts a hello. It returns a reason for Blind if that failed and seeds cannot make up for it.
+func (n *Node) multicastHello(l *look, toAllHosts bool) (blindReason string) {
+	ep := l.endpoint
 	packet := n.helloPacket(hello, 0)
-	if toAllHosts && !s.cfg.Addr.IsLoopback() {
-		_ = s.multicast(packet, allHosts) // A firewall may well pass only the beacon group.
+	if toAllHosts && !ep.cfg.Addr.IsLoopback() {
+		_ = ep.multicast(packet, allHosts) // A firewall may well pass only the beacon group.
 	}
-	err := s.multicast(packet, beaconGroup)
+	err := ep.multicast(packet, beaconGroup)
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if err == nil {
-		l.hasCalled = true
+		l.hasMulticast = true
 		return ""
 	}
-	return l.judgeFailedCall(err)
+	return l.reasonForFailedHello(err)
 }
 
-func (n *Node) hasCalled(l *look) bool {
+func (n *Node) hasMulticast(l *look) bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return l.hasCalled
+	return l.hasMulticast
 }
 
-func (n *Node) awaitWorkingCalls(ctx context.Context, l *look) {
+// awaitWorkingHellos returns once a hello can be sent, or seeds make up for it.
+func (n *Node) awaitWorkingHellos(ctx context.Context, l *look) {
+	const toAllHosts = false
 	for sleep(ctx, loopbackLook) {
-		obstacle := n.callOut(l, false)
-		if obstacle == "" {
+		blindReason := n.multicastHello(l, toAllHosts)
+		if blindReason == "" {
 			return
 		}
-		n.reportBlind(obstacle)
+		n.reportBlind(blindReason)
 	}
 }
 
@@ -179,10 +194,11 @@ func (n *Node) askExpected(l *look) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for addr, since := range l.introduced {
-		if !l.heard[addr] && time.Since(since) < introductionPatience {
+		if !l.heard[addr] && time.Since(since) < introductionTimeout {
 			n.ask(addr)
 		}
 	}
+
 	if l.lookedAround {
 		return
 	}
@@ -193,13 +209,14 @@ func (n *Node) askExpected(l *look) {
 	}
 }
 
-// callNowAndThen lets peers meet that missed each other. It returns when a call cannot be sent.
-func (n *Node) callNowAndThen(ctx context.Context, l *look) {
+// repeatHellos lets peers meet that missed each other. It returns when a hello cannot be sent.
+func (n *Node) repeatHellos(ctx context.Context, l *look) {
+	const toAllHosts = true
 	gap := quietGap
 	for sleep(ctx, jitter(gap)) {
-		obstacle := n.callOut(l, true)
-		if obstacle != "" {
-			n.reportBlind(obstacle)
+		blindReason := n.multicastHello(l, toAllHosts)
+		if blindReason != "" {
+			n.reportBlind(blindReason)
 			return
 		}
 		n.mu.Lock()
@@ -209,46 +226,3 @@ func (n *Node) callNowAndThen(ctx context.Context, l *look) {
 }
 
 func jitter(d time.Duration) time.Duration { return d/2 + rand.N(d) }
-
-// lookClock says when the peers in reach of multicast have had time to answer.
-type lookClock struct {
-	waited time.Duration
-	// The look lasts for length, and then for as long as first answers come in.
-	length, answersEnd time.Duration
-	// These are what isUp was last told.
-	reachedOut bool
-	answers    int
-}
-
-func newLookClock(s *site, justPlugged bool) *lookClock {
-	switch {
-	case s.cfg.Addr.IsLoopback():
-		return &lookClock{length: loopbackLook}
-	case justPlugged:
-		return &lookClock{length: pluggedLook}
-	default:
-		return &lookClock{length: lonelyLook}
-	}
-}
-
-func (c *lookClock) step(ctx context.Context) {
-	pause := helloGap
-	if c.waited < c.length {
-		pause = min(pause, c.length-c.waited)
-	}
-	before := time.Now()
-	sleep(ctx, pause)
-	c.waited += min(time.Since(before), pause+helloGap/5)
-}
-
-func (c *lookClock) isUp(reachedOut bool, answers int) bool {
-	if reachedOut && !c.reachedOut {
-		c.length = c.waited + networkLook
-	}
-	if answers > c.answers {
-		c.answersEnd = min(c.waited+lastAnswers, c.length+maxOvertime)
-	}
-	c.reachedOut = reachedOut
-	c.answers = answers
-	return c.waited >= max(c.length, c.answersEnd)
-}

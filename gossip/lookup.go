@@ -47,7 +47,9 @@ func resolve(ctx context.Context, name string) []netip.Addr {
 func sharedLookup(name string) *lookup {
 	lookups.Lock()
 	defer lookups.Unlock()
-	maps.DeleteFunc(lookups.byName, func(_ string, l *lookup) bool { return !l.expires.IsZero() && time.Now().After(l.expires) })
+	maps.DeleteFunc(lookups.byName, func(_ string, l *lookup) bool {
+		return !l.expires.IsZero() && time.Now().After(l.expires)
+	})
 	l := lookups.byName[name]
 	if l == nil {
 		l = &lookup{done: make(chan struct{})}

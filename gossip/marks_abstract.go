@@ -43,8 +43,11 @@ func findMark(hash markHash, ports []uint16) (port uint16, found bool, err error
 	defer func() { _ = unix.Close(fd) }()
 	for _, port := range ports {
 		err := unix.Connect(fd, markAddr(hash, port))
+		if err == nil {
+			return port, true, nil
+		}
 		if !errors.Is(err, unix.ECONNREFUSED) {
-			return port, err == nil, os.NewSyscallError("connect", err)
+			return 0, false, os.NewSyscallError("connect", err)
 		}
 	}
 	return 0, false, nil

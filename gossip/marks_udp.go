@@ -32,6 +32,7 @@ func bindMark(hash markHash, port uint16) (*os.File, error) {
 	if err == nil {
 		return mark, nil
 	}
+
 	discard(mark)
 	if errors.Is(err, unix.EADDRINUSE) {
 		return nil, errMarkTaken

@@ -39,7 +39,7 @@ func findMark(hash markHash, ports []uint16) (port uint16, found bool, err error
 		case err == nil:
 			discard(markHandle(handle))
 			return port, true, nil
-		case errors.Is(err, windows.ERROR_ACCESS_DENIED): // it is another user's
+		case errors.Is(err, windows.ERROR_ACCESS_DENIED): // The mark is another user's.
 			return port, true, nil
 		case !errors.Is(err, windows.ERROR_FILE_NOT_FOUND):
 			return 0, false, err

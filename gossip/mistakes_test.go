@@ -24,7 +24,11 @@ func TestAKeyIsTheSameWithoutItsPrefixOrInCapitals(t *testing.T) {
 
 func TestAKeyThatWasCopiedBadlyIsNoPassphrase(t *testing.T) {
 	for _, typed := range []string{
-		`"meshrti1-` + keyDigits + `"`, "eshrti1-" + keyDigits, "MESHRTI_KEY=meshrti1-" + keyDigits, "-" + keyDigits, "meshrti2-" + keyDigits,
+		`"meshrti1-` + keyDigits + `"`,
+		"eshrti1-" + keyDigits,
+		"MESHRTI_KEY=meshrti1-" + keyDigits,
+		"-" + keyDigits,
+		"meshrti2-" + keyDigits,
 	} {
 		_, err := gossip.Settings{Key: typed, IgnoreEnvironment: true}.ShowKey()
 		if err == nil || !strings.Contains(err.Error(), "the key is damaged") || strings.Contains(err.Error(), keyDigits) {
@@ -53,7 +57,7 @@ func TestAnUnknownVariableIsNamedOnceInTheLog(t *testing.T) {
 	t.Setenv(misspelt, "eth0")
 	t.Setenv("MESHRTI_INDEX", "3")
 	t.Setenv("MESHRTI_GRACE", "20s")
-	settings := private()
+	settings := privateSettings()
 	first := start(t, settings)
 	second := start(t, settings)
 	warnings := first.logged("unknown variable") + second.logged("unknown variable")

@@ -39,7 +39,7 @@ func (n *Node) followAdapter() {
 		select {
 		case adapters = <-lists:
 		case <-retry:
-			adapters, _ = listAdapters(false) // An empty list leads to another try.
+			adapters, _ = listAllAdapters() // An empty list leads to another try.
 		case <-n.ctx.Done():
 			return
 		}
@@ -59,17 +59,19 @@ func (f *follower) adaptTo(adapters []adapter) (again bool) {
 		n.reportBlind("the network adapters cannot be listed; this process may have too many open files")
 		return true
 	}
-	old := n.site().cfg
-	if !slices.ContainsFunc(adapters, func(a adapter) bool { return a.holds(old) }) {
+
+	old := n.endpoint().cfg
+	if !slices.ContainsFunc(adapters, func(a adapter) bool { return a.isBoundBy(old) }) {
 		f.unplugged = true
 	}
-	cfg, err := old.among(adapters)
+	cfg, err := old.adaptedTo(adapters)
 	if err != nil {
 		f.interrupt()
 		n.reportBlind(err.Error())
 		return false
 	}
-	if f.unplugged || !cfg.samePlace(old) {
+
+	if f.unplugged || !cfg.sameBinding(old) {
 		f.interrupt()
 		err = n.move(cfg)
 		if err != nil {
@@ -79,6 +81,7 @@ func (f *follower) adaptTo(adapters []adapter) (again bool) {
 		}
 		f.unplugged = false
 	}
+
 	if f.stopSearch == nil {
 		f.startSearch()
 	}
@@ -107,14 +110,15 @@ func (f *follower) startSearch() {
 	}
 }
 
-// move gives the node and the peer's data sockets a new place, and reports Moved.
+// move puts the node and the peer's data sockets on the adapter and address of cfg, and reports Moved.
 func (n *Node) move(cfg Config) error {
-	n.siteMu.Lock()
-	defer n.siteMu.Unlock()
+	n.endpointMu.Lock()
+	defer n.endpointMu.Unlock()
 	if n.ctx.Err() != nil {
 		return net.ErrClosed
 	}
-	old := n.site()
+
+	old := n.endpoint()
 	data := netip.AddrPortFrom(cfg.Advertise.Addr(), old.self.data.Port())
 	if cfg.Data != nil {
 		port, err := cfg.Data.Move(cfg.Adapter, cfg.Addr)
@@ -123,15 +127,18 @@ func (n *Node) move(cfg Config) error {
 		}
 		data = cfg.Advertised(port)
 	}
-	if cfg.samePlace(old.cfg) && data == old.self.data && old.ctx.Err() == nil {
+
+	isUnchanged := cfg.sameBinding(old.cfg) && data == old.self.data
+	if isUnchanged && old.ctx.Err() == nil {
 		// The unicast sockets and their connections outlive an adapter that went down and up.
 		old.beacons.rejoin()
 	} else {
-		err := n.changeSite(old, cfg, data)
+		err := n.replaceEndpoint(old, cfg, data)
 		if err != nil {
 			return err
 		}
 	}
+
 	n.log.Info("the network has changed, and this peer has followed it", "interface", cfg.Adapter.Name, "address", data)
 	n.mu.Lock()
 	defer n.mu.Unlock()
@@ -140,12 +147,12 @@ func (n *Node) move(cfg Config) error {
 	return nil
 }
 
-func (n *Node) changeSite(old *site, cfg Config, data netip.AddrPort) error {
+func (n *Node) replaceEndpoint(old *endpoint, cfg Config, data netip.AddrPort) error {
 	if old.ctx.Err() == nil {
-		// The old site goes first, since the new one may need its port. Nothing depends on how it ends.
-		_ = n.leaveSite(old)
+		// The old endpoint goes first, since the new one may need its port. Nothing depends on how it ends.
+		_ = n.closeEndpoint(old)
 	}
-	err := n.takeSite(cfg, data)
+	err := n.openEndpoint(cfg, data)
 	if err != nil {
 		return err
 	}

@@ -69,8 +69,9 @@ func TestAPeerFollowsItsNetwork(t *testing.T) {
 
 			// memberlist and the watch have followed too.
 			eventually(t, "memberlist", func() bool {
-				return bystander.logged(fmt.Sprintf("probes %d at %s.", mover.id, c.host)) == 1 &&
-					mover.logged(fmt.Sprintf("%s probes %d", c.host, bystander.id)) == 1
+				isProbed := bystander.logged(fmt.Sprintf("probes %d at %s.", mover.id, c.host)) == 1
+				isProbing := mover.logged(fmt.Sprintf("%s probes %d", c.host, bystander.id)) == 1
+				return isProbed && isProbing
 			})
 			watcher.hold(mover.id)
 			mover.signal(os.Kill)

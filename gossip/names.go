@@ -32,14 +32,14 @@ func (n *Node) HoldName(name string) error {
 	here := n.here()
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	if n.witness.names[name] != nil || n.ctx.Err() != nil {
+	if n.detector.names[name] != nil || n.ctx.Err() != nil {
 		return nil
 	}
 	held := &heldName{marks: map[nameMark]io.Closer{}}
 	if err := held.mark(n.nameHash(here, name), here); err != nil {
 		return fmt.Errorf("gossip: marking the name %q as held: %w", name, err)
 	}
-	n.witness.names[name] = held
+	n.detector.names[name] = held
 	return nil
 }
 
@@ -47,9 +47,9 @@ func (n *Node) HoldName(name string) error {
 func (n *Node) ReleaseName(name string) {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	if held := n.witness.names[name]; held != nil {
+	if held := n.detector.names[name]; held != nil {
 		held.release()
-		delete(n.witness.names, name)
+		delete(n.detector.names, name)
 	}
 }
 
@@ -63,7 +63,7 @@ func (n *Node) OtherHolder(name string) (holder netip.AddrPort, found bool) {
 	hash := n.nameHash(here, name)
 	var own []nameMark
 	n.watchMu.Lock()
-	if held := n.witness.names[name]; held != nil {
+	if held := n.detector.names[name]; held != nil {
 		own = slices.Collect(maps.Keys(held.marks))
 	}
 	n.watchMu.Unlock()
@@ -76,7 +76,7 @@ func (n *Node) OtherHolder(name string) (holder netip.AddrPort, found bool) {
 		}
 	}
 	ports := append(likely, here.everyGossipPort()...)
-	ports = slices.DeleteFunc(ports, func(port uint16) bool { return slices.Contains(own, nameMark{hash, port}) })
+	ports = slices.DeleteFunc(ports, func(port uint16) bool { return slices.Contains(own, nameMark{hash: hash, port: port}) })
 	port, found, err := findMark(hash, ports)
 	if err != nil {
 		n.log.Debug("looking for the holders of a name", "error", err)
@@ -88,28 +88,29 @@ func (n *Node) OtherHolder(name string) (holder netip.AddrPort, found bool) {
 	return here.Advertised(port), true
 }
 
-// renewNames marks each held name for the place that this node has moved to.
+// renewNames marks each held name again, with the adapter and port that this node has moved to.
 func (n *Node) renewNames() {
 	here := n.here()
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	for name, held := range n.witness.names {
+	for name, held := range n.detector.names {
 		if err := held.mark(n.nameHash(here, name), here); err != nil {
-			n.log.Debug("marking a name again", "error", err) // the old mark stays
+			n.log.Debug("marking a name again", "error", err) // The old mark stays.
 		}
 	}
 }
 
-func (n *Node) nameHash(here place, name string) markHash {
+func (n *Node) nameHash(here location, name string) markHash {
 	return n.markHash("name", here.Adapter.Name, name)
 }
 
 // mark uses this node's gossip port. A peer that had that port before it moved
 // may still have the mark, and then any other port of the range has to do.
-func (h *heldName) mark(hash markHash, here place) error {
+func (h *heldName) mark(hash markHash, here location) error {
 	ports := append([]uint16{here.localPort(here.self.gossip)}, here.everyGossipPort()...)
 	for _, port := range ports {
-		if h.marks[nameMark{hash, port}] != nil {
+		key := nameMark{hash: hash, port: port}
+		if h.marks[key] != nil {
 			return nil
 		}
 		mark, err := holdMark(hash, port)
@@ -117,7 +118,7 @@ func (h *heldName) mark(hash markHash, here place) error {
 			continue
 		}
 		if err == nil {
-			h.marks[nameMark{hash, port}] = mark
+			h.marks[key] = mark
 		}
 		return err
 	}
@@ -125,15 +126,6 @@ func (h *heldName) mark(hash markHash, here place) error {
 }
 
 // localPort undoes Advertised.
-func (p place) localPort(advertised netip.AddrPort) uint16 {
+func (p location) localPort(advertised netip.AddrPort) uint16 {
 	return advertised.Port() - p.Advertise.Port() + p.BeaconPort
-}
-
-func (p place) everyGossipPort() []uint16 {
-	first, count := p.gossipPorts()
-	ports := make([]uint16, count)
-	for i := range ports {
-		ports[i] = first + uint16(i)
-	}
-	return ports
 }

@@ -9,12 +9,12 @@ import (
 
 func TestANameStaysMarkedWhenGossipPortsChangeHands(t *testing.T) {
 	loopback := netip.MustParseAddr("127.0.0.1")
-	at := func(port uint16) place {
+	at := func(port uint16) location {
 		cfg := Config{BeaconPort: 25900, FirstPort: 25902, LastPort: 25905, Advertise: netip.AddrPortFrom(loopback, 25900)}
-		return place{cfg, contact{gossip: netip.AddrPortFrom(loopback, port)}}
+		return location{Config: cfg, self: contact{gossip: netip.AddrPortFrom(loopback, port)}}
 	}
 	var hash markHash
-	_, _ = rand.Read(hash[:]) // never fails
+	_, _ = rand.Read(hash[:]) // This never fails.
 	mover := &heldName{marks: map[nameMark]io.Closer{}}
 	successor := &heldName{marks: map[nameMark]io.Closer{}}
 	defer mover.release()

@@ -20,7 +20,7 @@ func (l *local) seesHolder(name string) bool {
 
 func TestOnlyOtherPeersOfTheSameKeyAndDomainSeeAHeldName(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	otherKey := settings
 	otherDomain := settings
 	otherKey.Key = "another passphrase for tests"
@@ -54,7 +54,7 @@ func TestOnlyOtherPeersOfTheSameKeyAndDomainSeeAHeldName(t *testing.T) {
 
 func TestOfTwoPeersThatTakeANameAtOnceOneSeesTheOther(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	rivals := []*local{start(t, settings), start(t, settings)}
 	for round := range 50 {
 		name := fmt.Sprint("Exercise", round)

@@ -1,6 +1,7 @@
 package gossip_test
 
 import (
+	"encoding/binary"
 	"errors"
 	"math/rand/v2"
 	"net"
@@ -14,13 +15,21 @@ import (
 	"github.com/meshrti/meshrti/gossip"
 )
 
+// This is the layout of a beacon's header, which every version keeps.
+const (
+	senderAt   = 12
+	versionAt  = 20
+	headerSize = 21
+)
+
 func TestANewcomerFindsEveryoneBeforeItSettles(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	var running []*local
 	for range 12 {
 		running = append(running, start(t, settings))
 	}
+
 	newcomer := start(t, settings)
 	newcomer.await(gossip.Settled, 0)
 	events := newcomer.all()
@@ -32,6 +41,7 @@ func TestANewcomerFindsEveryoneBeforeItSettles(t *testing.T) {
 		other.await(gossip.Found, newcomer.id)
 		newcomer.awaitPeer("memberlist", other.id, func(p gossip.Peer) bool { return p.Probed })
 	}
+
 	if len(newcomer.about(0)) != 1 || len(newcomer.about(newcomer.id)) != 0 {
 		t.Errorf("want one Settled and nothing about itself: %v", newcomer.all())
 	}
@@ -39,7 +49,7 @@ func TestANewcomerFindsEveryoneBeforeItSettles(t *testing.T) {
 
 func TestAPeerThatLeftIsGoneOnlyToWatchersAndIsNotFoundAgain(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	watcher := start(t, settings)
 	former := start(t, settings)
 	leaver := start(t, settings)
@@ -65,7 +75,7 @@ func TestAPeerThatLeftIsGoneOnlyToWatchersAndIsNotFoundAgain(t *testing.T) {
 
 func TestSeedsIntroducePeersThatNoBeaconReaches(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	var peers []*local
 	// Each range has a beacon port of its own.
 	for _, ports := range []string{"25400-25409", "25410-25419", "25420-25429"} {
@@ -73,6 +83,7 @@ func TestSeedsIntroducePeersThatNoBeaconReaches(t *testing.T) {
 		peers = append(peers, start(t, settings))
 		settings.Seeds = []string{peers[0].Addr().String()}
 	}
+
 	for _, a := range peers {
 		for _, b := range peers {
 			if a != b {
@@ -84,7 +95,7 @@ func TestSeedsIntroducePeersThatNoBeaconReaches(t *testing.T) {
 
 func TestStrangersAreReportedOnceAndALonePeerSaysWhy(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	settings.Ports = "25430-25449"
 	otherKey := settings
 	otherDomain := settings
@@ -93,11 +104,17 @@ func TestStrangersAreReportedOnceAndALonePeerSaysWhy(t *testing.T) {
 	lone := start(t, settings)
 	keyed := start(t, otherKey)
 	neighbour := start(t, otherDomain)
+	secondKeyed := start(t, otherKey)
+	const newerID, newerVersion = 7, 200
 	want := map[uint64]gossip.Mismatch{
-		keyed.id: gossip.OtherKey, start(t, otherKey).id: gossip.OtherKey, neighbour.id: gossip.OtherDomain, 7: gossip.OtherVersion,
+		keyed.id:       gossip.OtherKey,
+		secondKeyed.id: gossip.OtherKey,
+		neighbour.id:   gossip.OtherDomain,
+		newerID:        gossip.OtherVersion,
 	}
 	newer := overhear(t, lone, settings)
-	copy(newer[12:], []byte{0, 0, 0, 0, 0, 0, 0, 7, 200})
+	binary.BigEndian.PutUint64(newer[senderAt:], newerID)
+	newer[versionAt] = newerVersion
 	send(t, lone.Addr(), newer, newer)
 
 	// The warning may be older than these packets, so it does not show that they were read.
@@ -113,7 +130,8 @@ func TestStrangersAreReportedOnceAndALonePeerSaysWhy(t *testing.T) {
 			t.Errorf("%q was logged %d times", mismatch, count)
 		}
 	}
-	if lone.logged("domain="+settings.Domain+` ignored=127.0.0.1 reason="it has another key`) != 1 || lone.logged("MESHRTI_INTERFACE") != 1 {
+	namesTheCause := lone.logged("domain="+settings.Domain+` ignored=127.0.0.1 reason="it has another key`) == 1
+	if !namesTheCause || lone.logged("MESHRTI_INTERFACE") != 1 {
 		t.Error("the warning lacks the domain, the wrong key or the hint")
 	}
 	if lone.logged(`WARN msg="ignoring a peer"`) != 1 || lone.logged("set MESHRTI_DOMAIN to a name of your own") == 0 {
@@ -129,7 +147,7 @@ func TestStrangersAreReportedOnceAndALonePeerSaysWhy(t *testing.T) {
 
 func TestDamagedBeaconsChangeNothing(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	settings.Ports = "25450-25459"
 	sender := start(t, settings)
 	genuine := overhear(t, sender, settings)
@@ -158,22 +176,32 @@ func TestDamagedBeaconsChangeNothing(t *testing.T) {
 
 func TestOnlyANewerBeaconMovesAPeer(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	target := start(t, settings)
 	addrs := []netip.AddrPort{
-		netip.MustParseAddrPort("127.0.0.1:25990"), netip.MustParseAddrPort("127.0.0.1:25991"), netip.MustParseAddrPort("127.0.0.1:25992"),
+		netip.MustParseAddrPort("127.0.0.1:25990"),
+		netip.MustParseAddrPort("127.0.0.1:25991"),
+		netip.MustParseAddrPort("127.0.0.1:25992"),
 	}
+
 	const mover, marker = 7, 8
 	for _, b := range []struct {
 		id, sequence uint64
 		addr         netip.AddrPort
-	}{{mover, 5, addrs[0]}, {mover, 9, addrs[1]}, {mover, 5, addrs[0]}, {mover, 9, addrs[2]}, {marker, 1, addrs[2]}} {
+	}{
+		{id: mover, sequence: 5, addr: addrs[0]},
+		{id: mover, sequence: 9, addr: addrs[1]},
+		{id: mover, sequence: 5, addr: addrs[0]},
+		{id: mover, sequence: 9, addr: addrs[2]},
+		{id: marker, sequence: 1, addr: addrs[2]},
+	} {
 		packet, err := gossip.Answer(target.Config(), b.id, b.sequence, b.addr)
 		if err != nil {
 			t.Fatal(err)
 		}
 		send(t, target.Addr(), packet)
 	}
+
 	eventually(t, "the last beacon", func() bool { return target.has(gossip.Found, marker) })
 	var found []netip.AddrPort
 	for _, event := range target.all() {
@@ -181,6 +209,7 @@ func TestOnlyANewerBeaconMovesAPeer(t *testing.T) {
 			found = append(found, event.Addr)
 		}
 	}
+
 	if !slices.Equal(found, addrs[:2]) {
 		t.Errorf("found at %v", found)
 	}
@@ -189,7 +218,7 @@ func TestOnlyANewerBeaconMovesAPeer(t *testing.T) {
 // The header of a beacon is the same in every version, and a released peer answers only one as long as a hello.
 func TestAPeerOfWireVersionOneIsNamedAndCanNameThisOne(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	settings.Ports = "25490-25499"
 	settings.Domain = "released"
 	peer := start(t, settings)
@@ -198,7 +227,8 @@ func TestAPeerOfWireVersionOneIsNamedAndCanNameThisOne(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(ownHello) < len(releasedHello) || !slices.Equal(ownHello[:12], releasedHello[:12]) || ownHello[20] != 2 {
+	startsAlike := slices.Equal(ownHello[:senderAt], releasedHello[:senderAt])
+	if len(ownHello) < len(releasedHello) || !startsAlike || ownHello[versionAt] != 2 {
 		t.Errorf("a released peer would not know this for a hello of version 2: %x", ownHello)
 	}
 
@@ -208,12 +238,12 @@ func TestAPeerOfWireVersionOneIsNamedAndCanNameThisOne(t *testing.T) {
 	}
 	defer func() { _ = conn.Close() }()
 	reply := make([]byte, 2048)
-	deadlineErr := conn.SetReadDeadline(time.Now().Add(patience))
+	deadlineErr := conn.SetReadDeadline(time.Now().Add(waitLimit))
 	_, writeErr := conn.Write(releasedHello)
 	_, readErr := conn.Read(reply)
 	err = errors.Join(deadlineErr, writeErr, readErr)
-	if err != nil || !slices.Equal(reply[:21], ownHello[:21]) {
-		t.Errorf("the reply starts with %x: %v", reply[:21], err)
+	if err != nil || !slices.Equal(reply[:headerSize], ownHello[:headerSize]) {
+		t.Errorf("the reply starts with %x: %v", reply[:headerSize], err)
 	}
 	strangers := peer.Strangers()
 	if len(strangers) != 1 || strangers[0].Mismatch != gossip.OtherVersion || peer.logged("it has another wire version") != 1 {
@@ -228,13 +258,16 @@ func overhear(t *testing.T, peer *local, settings gossip.Settings) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	conn, err := net.ListenMulticastUDP("udp4", &config.Adapter, &net.UDPAddr{IP: net.IPv4(239, 255, 15, 16), Port: int(config.BeaconPort)})
+
+	group := &net.UDPAddr{IP: net.IPv4(239, 255, 15, 16), Port: int(config.BeaconPort)}
+	conn, err := net.ListenMulticastUDP("udp4", &config.Adapter, group)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = conn.Close() }()
 	buffer := make([]byte, 2048)
-	for deadline := time.Now().Add(patience); ; {
+	deadline := time.Now().Add(waitLimit)
+	for {
 		deadlineErr := conn.SetReadDeadline(deadline)
 		size, source, err := conn.ReadFromUDPAddrPort(buffer)
 		if err := errors.Join(deadlineErr, err); err != nil {

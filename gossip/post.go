@@ -26,22 +26,23 @@ type Note struct {
 // Once the receive buffer of a stopped peer is full, no more notes are Delivered.
 // Some 400 notes later the connection is released, and the next has to wait for the peer to run.
 func (n *Node) Post(id uint64, note Note) {
-	if id == n.witness.id {
+	if id == n.id {
 		return
 	}
 	if sibling := n.sibling(id); sibling != nil {
 		n.postToSibling(sibling, note)
 		return
 	}
+
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
 	if note.Notice {
-		n.witness.notices.add(id, note)
+		n.detector.notices.add(id, note)
 	}
-	for _, conn := range n.subject(id).conns {
+	for _, conn := range n.recordOf(id).conns {
 		// Each frame to a dialler draws an acknowledgement, which a firewall may answer with a reset.
 		if conn.dialled || note.Notice {
-			conn.send(frame{frameNote, note})
+			conn.send(frame{kind: frameNote, note: note})
 		}
 	}
 }
@@ -63,10 +64,11 @@ func (b *noticeBook) add(to uint64, note Note) {
 	b.entries = slices.DeleteFunc(b.entries, func(old postedNotice) bool {
 		return old.to == to && old.note.Execution == note.Execution
 	})
-	b.entries = append(b.entries, postedNotice{to, note})
+	b.entries = append(b.entries, postedNotice{to: to, note: note})
 	notices, _ := b.postedTo(to)
 	if len(notices) > maxNoticesPerPeer {
-		b.forget(slices.IndexFunc(b.entries, func(old postedNotice) bool { return old.to == to }))
+		oldest := slices.IndexFunc(b.entries, func(old postedNotice) bool { return old.to == to })
+		b.forget(oldest)
 	}
 	if len(b.entries) > maxNotices {
 		b.forget(0)

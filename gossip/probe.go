@@ -19,7 +19,7 @@ const (
 // Probe asks once what became of a peer, watched or not, and does not block. The answer,
 // if any, is a Busy event, a Refused event or, for a peer on this host, a Gone event.
 func (n *Node) Probe(id uint64, data netip.AddrPort) {
-	if id == n.witness.id || n.ctx.Err() != nil {
+	if id == n.id || n.ctx.Err() != nil {
 		return
 	}
 	if sibling := n.sibling(id); sibling != nil {
@@ -31,23 +31,30 @@ func (n *Node) Probe(id uint64, data netip.AddrPort) {
 		mark = n.lookForMark(id)
 	}
 	if mark == markAbsent && n.wasSeenOnThisHost(id) {
-		n.reportGone(id, false)
+		n.reportGone(id, noticesMayBeMissing)
 		return
 	}
 	addr, isLocated := n.locate(id)
 	if isLocated {
-		n.sendQuestion(areYouBusy, id, n.currentBusyQuestion(id), addr)
+		nonce := n.currentBusyQuestion(id)
+		n.sendQuestion(areYouBusy, id, nonce, addr)
 	}
 
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	s := n.subject(id)
-	s.lastProbe = time.Now()
-	isThere := mark == markPresent || s.isConnected()
-	if isLocated && isThere || s.dialling || time.Since(s.lastDial) < probeDialGap || n.ctx.Err() != nil {
+	record := n.recordOf(id)
+	record.lastProbe = time.Now()
+	isThere := mark == markPresent || record.isConnected()
+	if isLocated && isThere {
+		return // A dial could tell nothing more.
+	}
+	isTooSoon := record.dialling || time.Since(record.lastDial) < probeDialGap
+	if isTooSoon || n.ctx.Err() != nil {
 		return
 	}
-	s.dialling, s.lastDial = true, time.Now()
+
+	record.dialling = true
+	record.lastDial = time.Now()
 	n.tasks.Go(func() {
 		isRefused := false
 		if isLocated {
@@ -59,8 +66,10 @@ func (n *Node) Probe(id uint64, data netip.AddrPort) {
 	})
 }
 
-// isConnected needs Node.watchMu.
-func (s *subject) isConnected() bool { return slices.ContainsFunc(s.conns, (*watchConn).isOpen) }
+// isConnected reports whether a watch connection with the peer is open. It needs Node.watchMu.
+func (record *peerRecord) isConnected() bool {
+	return slices.ContainsFunc(record.conns, (*watchConn).isOpen)
+}
 
 // isRefused says whether nothing listens at addr, or another peer does. It keeps
 // waiting for a stopped peer, because more dials would fill that peer's backlog.
@@ -83,19 +92,21 @@ func (n *Node) isRefused(id uint64, addr netip.AddrPort) bool {
 	return err == nil && reached != id
 }
 
+// isProbedAt reports whether the peer still has that address, and somebody still asks what became of it.
 func (n *Node) isProbedAt(id uint64, addr netip.AddrPort) bool {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	s := n.subject(id)
-	return s.gossip == addr && time.Since(s.lastProbe) < probeInterest
+	record := n.recordOf(id)
+	return record.gossip == addr && time.Since(record.lastProbe) < probeInterest
 }
 
+// finishDial reports a refusal, unless the peer has moved or made a connection meanwhile.
 func (n *Node) finishDial(id uint64, addr netip.AddrPort, isRefused bool) {
 	latest, _ := n.locate(id)
 	n.watchMu.Lock()
-	s := n.subject(id)
-	s.dialling = false
-	isConnected := s.isConnected()
+	record := n.recordOf(id)
+	record.dialling = false
+	isConnected := record.isConnected()
 	n.watchMu.Unlock()
 	if isRefused && !isConnected && latest == addr {
 		n.report(Event{Kind: Refused, ID: id})

@@ -24,41 +24,50 @@ const peerVariable = "GOSSIP_TEST_PEER"
 const held gossip.Kind = 100
 
 func TestMain(m *testing.M) {
-	if id, err := strconv.ParseUint(os.Getenv(peerVariable), 10, 64); err == nil {
-		if err := bePeer(id); err != nil {
+	id, err := strconv.ParseUint(os.Getenv(peerVariable), 10, 64)
+	isPeer := err == nil
+	if isPeer {
+		if err := runPeer(id); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			os.Exit(1)
 		}
 		return
 	}
+
 	// The user's own settings must not reach the tests.
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "MESHRTI_") {
+		name, _, _ := strings.Cut(variable, "=")
+		if strings.HasPrefix(name, "MESHRTI_") {
 			_ = os.Unsetenv(name)
 		}
 	}
+
 	_ = os.Setenv("MESHRTI_CONFIG", os.DevNull)
 	// The tests mostly wait, so more can run at once than there are cores.
 	_ = flag.Set("test.parallel", "16")
 	os.Exit(m.Run())
 }
 
-// bePeer prints its events, obeys each order and watches each identity that it reads, until its input ends.
-func bePeer(id uint64) error {
+// runPeer prints its events until its input ends. Each line of that is a command, or an identity to watch.
+func runPeer(id uint64) error {
 	applyTestVariables()
 	config, err := gossip.Settings{}.Resolve()
 	if err != nil {
 		return err
 	}
+
 	report := func(event gossip.Event) { _ = json.NewEncoder(os.Stdout).Encode(event) }
 	data := config.Advertised(config.FirstPort)
 	node, err := gossip.Start(config, id, data, nil, report)
 	if err != nil {
 		return err
 	}
+
 	go logProbedPeers(node)
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		if obey(node, lines.Bytes(), report) {
+	lines := bufio.NewScanner(os.Stdin)
+	for lines.Scan() {
+		isCommand := runCommand(node, lines.Bytes(), report)
+		if isCommand {
 			continue
 		}
 		watched, err := strconv.ParseUint(lines.Text(), 10, 64)
@@ -66,7 +75,7 @@ func bePeer(id uint64) error {
 			return err
 		}
 		node.Watch(watched, data)
-		for range patience / time.Millisecond {
+		for range waitLimit / time.Millisecond {
 			time.Sleep(time.Millisecond)
 			if holds(node, watched) {
 				report(gossip.Event{Kind: held, ID: watched})
@@ -99,9 +108,15 @@ func spawn(t testing.TB, settings gossip.Settings, launcher ...string) *process 
 	p := &process{history: &history{t: t, id: rand.Uint64() | 1}}
 	command := append(launcher, os.Args[0])
 	p.cmd = exec.CommandContext(t.Context(), command[0], command[1:]...)
-	p.cmd.Env = append(os.Environ(), fmt.Sprint(peerVariable, "=", p.id),
-		"MESHRTI_INTERFACE="+settings.Interface, "MESHRTI_DOMAIN="+settings.Domain, "MESHRTI_KEY="+settings.Key,
-		"MESHRTI_PORTS="+settings.Ports, "MESHRTI_SEEDS="+strings.Join(settings.Seeds, ","), "MESHRTI_ADVERTISE="+settings.Advertise)
+	p.cmd.Env = append(os.Environ(),
+		fmt.Sprint(peerVariable, "=", p.id),
+		"MESHRTI_INTERFACE="+settings.Interface,
+		"MESHRTI_DOMAIN="+settings.Domain,
+		"MESHRTI_KEY="+settings.Key,
+		"MESHRTI_PORTS="+settings.Ports,
+		"MESHRTI_SEEDS="+strings.Join(settings.Seeds, ","),
+		"MESHRTI_ADVERTISE="+settings.Advertise,
+	)
 	p.cmd.Stderr = p.history
 	output, err := p.cmd.StdoutPipe()
 	if err == nil {
@@ -113,14 +128,20 @@ func spawn(t testing.TB, settings gossip.Settings, launcher ...string) *process 
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	go func() {
 		var event gossip.Event
-		for decoder := json.NewDecoder(output); decoder.Decode(&event) == nil; {
+		decoder := json.NewDecoder(output)
+		for {
+			err := decoder.Decode(&event)
+			if err != nil {
+				return
+			}
 			p.add(event)
 		}
 	}()
 	t.Cleanup(func() {
-		_ = p.cmd.Wait() // it is killed
+		_ = p.cmd.Wait() // It is killed.
 		if t.Failed() {
 			t.Logf("%d: %v\n%s", p.id, p.all(), &p.log)
 		}
@@ -135,17 +156,19 @@ func (p *process) signal(signal os.Signal) {
 	}
 }
 
+// hold has the process watch a peer, and waits until it says anew that it has the connection.
 func (p *process) hold(id uint64) {
 	p.t.Helper()
+	before := p.count(held, id)
 	if _, err := fmt.Fprintln(p.input, id); err != nil {
 		p.t.Fatal(err)
 	}
-	eventually(p.t, "a held connection", func() bool { return p.has(held, id) })
+	eventually(p.t, "a held connection", func() bool { return p.count(held, id) > before })
 }
 
 func TestAKilledPeerIsGoneToWatchersAndSuspectedByTheRest(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	watcher := spawn(t, settings)
 	bystander := start(t, settings)
 	victim := spawn(t, settings)

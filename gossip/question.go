@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// These beacons have as their rest the identity that they are for and a nonce, of 8 bytes each.
+// The payload of these beacons is the identity that they are for and a nonce, of 8 bytes each.
 const (
 	// areYouBusy is answered only by a peer that is busy.
 	areYouBusy beaconKind = iota + 16
@@ -23,7 +23,7 @@ const (
 	questionLife = 2 * time.Second
 )
 
-// question is one that awaits its answer. An answer counts once, so a replayed one does not.
+// question is an areYouBusy or areYouAlive that was sent. An answer counts once, so a replayed one does not.
 type question struct {
 	nonce    uint64
 	asked    time.Time
@@ -38,48 +38,49 @@ func (q question) isOpen() bool { return !q.answered && time.Since(q.asked) < qu
 func (n *Node) currentBusyQuestion(id uint64) (nonce uint64) {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	s := n.subject(id)
-	if !s.busyQuestion.isOpen() {
-		s.busyQuestion = newQuestion()
+	record := n.recordOf(id)
+	if !record.busyQuestion.isOpen() {
+		record.busyQuestion = newQuestion()
 	}
-	return s.busyQuestion.nonce
+	return record.busyQuestion.nonce
 }
 
 func (n *Node) newAliveQuestion(id uint64) (nonce uint64) {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	s := n.subject(id)
-	s.aliveQuestion = newQuestion()
-	return s.aliveQuestion.nonce
+	record := n.recordOf(id)
+	record.aliveQuestion = newQuestion()
+	return record.aliveQuestion.nonce
 }
 
-// wasAnswered is also true if a later question has replaced that one, since a new connection then reached the peer.
+// wasAnswered reports whether the peer has answered that areYouAlive. It is also true
+// if a later question has replaced that one, since a new connection then reached the peer.
 func (n *Node) wasAnswered(id, nonce uint64) bool {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	q := n.subject(id).aliveQuestion
+	q := n.recordOf(id).aliveQuestion
 	return q.answered || q.nonce != nonce
 }
 
 func (n *Node) sendQuestion(kind beaconKind, id, nonce uint64, to netip.AddrPort) {
-	n.send(n.packet(kind, 0, questionRest(id, nonce)), to)
+	n.send(n.packet(kind, 0, questionPayload(id, nonce)), to)
 }
 
-func questionRest(id, nonce uint64) []byte {
-	rest := binary.BigEndian.AppendUint64(nil, id)
-	return binary.BigEndian.AppendUint64(rest, nonce)
+func questionPayload(id, nonce uint64) []byte {
+	payload := binary.BigEndian.AppendUint64(nil, id)
+	return binary.BigEndian.AppendUint64(payload, nonce)
 }
 
 func (n *Node) nonceOf(b beacon) (nonce uint64, isForUs bool) {
-	if len(b.rest) < questionSize || binary.BigEndian.Uint64(b.rest) != n.witness.id {
+	if len(b.payload) < questionSize || binary.BigEndian.Uint64(b.payload) != n.id {
 		return 0, false
 	}
-	return binary.BigEndian.Uint64(b.rest[identitySize:]), true
+	return binary.BigEndian.Uint64(b.payload[identitySize:]), true
 }
 
 func (n *Node) answerQuestion(b beacon) {
 	nonce, isForUs := n.nonceOf(b)
-	if isForUs && (b.kind == areYouAlive || n.witness.activity.isBusy()) {
+	if isForUs && (b.kind == areYouAlive || n.detector.activity.isBusy()) {
 		n.sendQuestion(iAm, b.from.id, nonce, b.from.gossip)
 	}
 }
@@ -90,13 +91,14 @@ func (n *Node) takeAnswer(b beacon) {
 		return
 	}
 	n.watchMu.Lock()
-	s := n.subject(b.from.id)
-	if s.aliveQuestion.nonce == nonce {
-		s.aliveQuestion.answered = true
+	record := n.recordOf(b.from.id)
+	if record.aliveQuestion.nonce == nonce {
+		record.aliveQuestion.answered = true
 	}
-	isBusy := s.busyQuestion.nonce == nonce && s.busyQuestion.isOpen()
+
+	isBusy := record.busyQuestion.nonce == nonce && record.busyQuestion.isOpen()
 	if isBusy {
-		s.busyQuestion.answered = true
+		record.busyQuestion.answered = true
 	}
 	n.watchMu.Unlock()
 	if isBusy {

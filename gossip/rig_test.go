@@ -15,17 +15,18 @@ import (
 	"github.com/meshrti/meshrti/gossip"
 )
 
-// patience bounds every wait. Only a failing test uses it up.
-const patience = 30 * time.Second
+// waitLimit bounds every wait. Only a failing test uses it up.
+const waitLimit = 30 * time.Second
 
-func private() gossip.Settings {
+// privateSettings returns settings for loopback, with a domain that no other test has.
+func privateSettings() gossip.Settings {
 	return gossip.Settings{Interface: "127.0.0.1", Domain: rand.Text(), Key: "a passphrase for tests", Ports: "25000-25399"}
 }
 
 func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for start := time.Now(); !holds(); time.Sleep(2 * time.Millisecond) {
-		if time.Since(start) > patience {
+		if time.Since(start) > waitLimit {
 			t.Fatal("waited in vain for " + what)
 		}
 	}
@@ -105,16 +106,23 @@ func (h *history) awaitBlind(words string) {
 	h.t.Helper()
 	eventually(h.t, "Blind with "+words, func() bool {
 		own := slices.DeleteFunc(h.all(), func(e gossip.Event) bool { return e.ID != 0 })
-		return len(own) > 0 && strings.Contains(own[len(own)-1].Reason, words) && h.logged(words) == 1
+		if len(own) == 0 {
+			return false
+		}
+		latest := own[len(own)-1]
+		return strings.Contains(latest.Reason, words) && h.logged(words) == 1
 	})
 }
 
-// await waits until the latest news of a peer is of that kind.
+// await waits until the latest news of a peer is of that kind. Gone need not be the latest, since Suspected follows it.
 func (h *history) await(kind gossip.Kind, id uint64) {
 	h.t.Helper()
 	eventually(h.t, kind.String(), func() bool {
 		kinds := h.about(id)
-		return len(kinds) > 0 && (kinds[len(kinds)-1] == kind || kind == gossip.Gone && slices.Contains(kinds, kind))
+		if kind == gossip.Gone {
+			return slices.Contains(kinds, kind)
+		}
+		return len(kinds) > 0 && kinds[len(kinds)-1] == kind
 	})
 }
 

@@ -2,21 +2,19 @@ package gossip
 
 import (
 	"cmp"
-	"maps"
-	"math/rand/v2"
 	"net/netip"
 	"slices"
 	"time"
 )
 
-// Patience is counted in ticks, not time, so a process that was stalled blames nobody.
+// Silence is counted in ticks and not in time, so a process that was stalled suspects nobody for that.
 const (
 	tick     = 100 * time.Millisecond
 	idleTick = time.Second
-	// patience is how many unanswered questions make a peer suspected;
-	// shortPatience applies when memberlist has already given up on it.
-	patience      = 10
-	shortPatience = 4
+	// maxQuestions is how many unanswered questions make a peer suspected.
+	// maxQuestionsIfUnlisted applies when memberlist has already given up on it.
+	maxQuestions           = 10
+	maxQuestionsIfUnlisted = 4
 	// spotChecks is how many others are asked when one falls silent. memberlist
 	// probes one peer at a time, and alone would be slow to notice that many are cut off.
 	spotChecks = 4
@@ -29,23 +27,28 @@ const (
 type peerState uint8
 
 const (
+	// A silent peer has not been heard yet, or has stopped answering.
 	silent peerState = iota
+	// A peer that is inSight was reported as Found, and not as Suspected since.
 	inSight
-	ended // for good, since an identity is never used again
+	// A peer that has ended stays so, since an identity is never used again.
+	ended
 )
 
+// peer is one entry of the roster.
 type peer struct {
 	contact
-	state    peerState
-	since    time.Time // when state last changed
-	sequence uint64    // of its newest beacon
-	listed   bool      // memberlist holds it to be alive at this address, and so probes it
-	answered time.Time // when its hello was last answered
-	inGroup  bool      // it has replied to a roll call
-	unlisted int       // ticks for which it has been in sight but not listed
-	joins    int       // attempts to get it listed
-	quiet    int       // ticks spent unlisted since its newest beacon
-	doubt    int       // questions left before it is suspected; zero if there is no doubt
+	state         peerState
+	since         time.Time // when state last changed
+	sequence      uint64    // of its newest beacon
+	listed        bool      // memberlist holds it to be alive at this address, and so probes it
+	answered      time.Time // when its hello was last answered
+	inGroup       bool      // it has replied to a roll call
+	unlistedTicks int       // ticks for which it has been in sight but not listed
+	joins         int       // attempts to get it listed
+	quietTicks    int       // ticks spent unlisted since its newest beacon
+	// questionsLeft is how many more questions may go unanswered before it is suspected. It is zero unless the peer is in doubt.
+	questionsLeft int
 }
 
 // Peer is another peer that is in sight.
@@ -71,16 +74,23 @@ func (n *Node) Peers() []Peer {
 	defer n.mu.Unlock()
 	var peers []Peer
 	for _, p := range n.live {
-		held, direct := n.holding(p.id)
+		held, direct := n.watchStatus(p.id)
 		peers = append(peers, Peer{
-			ID: p.id, Data: p.data, Gossip: p.gossip, Since: p.since, Probed: p.listed, Held: held, Direct: direct, InGroup: p.inGroup,
+			ID:      p.id,
+			Data:    p.data,
+			Gossip:  p.gossip,
+			Since:   p.since,
+			Probed:  p.listed,
+			Held:    held,
+			Direct:  direct,
+			InGroup: p.inGroup,
 		})
 	}
 	slices.SortFunc(peers, func(a, b Peer) int { return cmp.Compare(a.ID, b.ID) })
 	return peers
 }
 
-// inState needs mu, as do entry, setState and startDoubt.
+// inState returns the peers in one state. It needs mu.
 func (n *Node) inState(state peerState) []*peer {
 	var peers []*peer
 	for _, p := range n.peers {
@@ -91,6 +101,7 @@ func (n *Node) inState(state peerState) []*peer {
 	return peers
 }
 
+// entry returns a peer's entry, which starts as silent if it is new. It needs mu.
 func (n *Node) entry(c contact) *peer {
 	p := n.peers[c.id]
 	if p == nil {
@@ -100,19 +111,25 @@ func (n *Node) entry(c contact) *peer {
 	return p
 }
 
+// setState reports Found or Suspected as the peer comes into sight or leaves it. It needs mu.
 func (n *Node) setState(p *peer, state peerState) {
 	was := p.state
 	if was == state || was == ended {
 		return
 	}
-	p.state, p.since, p.doubt, p.quiet, p.unlisted = state, time.Now(), 0, 0, 0
+	p.state = state
+	p.since = time.Now()
+	p.questionsLeft = 0
+	p.quietTicks = 0
+	p.unlistedTicks = 0
+
 	if state == inSight {
 		n.live = append(n.live, p)
-		n.calm = 0
+		n.ticksSinceFound = 0
 		n.emit(Event{Kind: Found, ID: p.id, Addr: p.data})
 		n.metAnyone.Store(true)
-		if len(n.live) < crowd {
-			n.rouse() // In a crowd, memberlist waits for the rush to end anyway.
+		if len(n.live) < crowdSize {
+			signal(n.wake) // Among more peers, memberlist waits until they have all started anyway.
 		}
 	} else if was == inSight {
 		n.live = slices.DeleteFunc(n.live, func(other *peer) bool { return other == p })
@@ -120,25 +137,28 @@ func (n *Node) setState(p *peer, state peerState) {
 	}
 }
 
+// startDoubt starts asking a peer directly, unless fewer questions than that are left already. It needs mu.
 func (n *Node) startDoubt(p *peer, questions int) {
-	if p.state == inSight && (p.doubt == 0 || p.doubt > questions) {
-		p.doubt = questions
+	if p.state != inSight {
+		return
+	}
+	if p.questionsLeft == 0 || p.questionsLeft > questions {
+		p.questionsLeft = questions
 		n.ask(p.gossip)
-		n.rouse()
+		signal(n.wake)
 	}
 }
 
-func (n *Node) rouse() {
-	select {
-	case n.wake <- struct{}{}:
-	default:
-	}
-}
+// These are the values of noteBeacon's knowsUs.
+const (
+	senderKnowsUs      = true
+	senderMayNotKnowUs = false
+)
 
-// heard takes a beacon as a sign of life. knowsUs says that its sender has heard this peer too.
-func (n *Node) heard(b beacon, knowsUs bool) {
+// noteBeacon takes a beacon as a sign of life. knowsUs says that its sender has heard this peer too.
+func (n *Node) noteBeacon(b beacon, knowsUs bool) {
 	n.updateRoster(b, knowsUs)
-	n.witnessBeacon(b)
+	n.takeEvidence(b)
 }
 
 func (n *Node) updateRoster(b beacon, knowsUs bool) {
@@ -154,8 +174,8 @@ func (n *Node) updateRoster(b beacon, knowsUs bool) {
 		return
 	}
 	p.sequence = b.sequence
-	p.doubt = 0
-	p.quiet = 0
+	p.questionsLeft = 0
+	p.quietTicks = 0
 	if p.contact != b.from {
 		n.readdress(p, b.from)
 	}
@@ -166,7 +186,7 @@ func (n *Node) updateRoster(b beacon, knowsUs bool) {
 		l.answers++
 	}
 	l.heard[p.gossip] = true
-	if knowsUs && !n.site().isOwnHost(p.gossip.Addr()) {
+	if knowsUs && !n.endpoint().isOwnHost(p.gossip.Addr()) {
 		l.reachedOut = true
 	}
 }
@@ -175,21 +195,22 @@ func (n *Node) updateRoster(b beacon, knowsUs bool) {
 func (n *Node) readdress(p *peer, c contact) {
 	p.contact = c
 	p.listed = n.listings[c]
-	p.unlisted = 0
+	p.unlistedTicks = 0
 	p.joins = 0
 	if p.state == inSight {
 		n.emit(Event{Kind: Found, ID: p.id, Addr: p.data})
-		n.rouse()
+		signal(n.wake)
 	}
 }
 
-// setListed checks the word of a site's memberlist on a peer with the peer itself.
-func (n *Node) setListed(s *site, c contact, listed bool) {
+// setListed takes memberlist's verdict on a peer, and checks it by asking the peer itself.
+func (n *Node) setListed(ep *endpoint, c contact, listed bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if s != n.site() {
+	if ep != n.endpoint() {
 		return
 	}
+
 	if listed {
 		n.listings[c] = true
 	} else {
@@ -203,11 +224,12 @@ func (n *Node) setListed(s *site, c contact, listed bool) {
 		}
 		return
 	}
+
 	p.listed = listed
-	p.unlisted = 0
+	p.unlistedTicks = 0
 	p.joins = 0
 	if !listed {
-		n.startDoubt(p, shortPatience)
+		n.startDoubt(p, maxQuestionsIfUnlisted)
 	} else if p.state == silent {
 		n.ask(p.gossip)
 	}
@@ -218,107 +240,8 @@ func (n *Node) forgetListings() {
 	clear(n.listings)
 	for _, p := range n.peers {
 		p.listed = false
-		p.unlisted = 0
+		p.unlistedTicks = 0
 		p.joins = 0
 	}
-	n.rouse()
-}
-
-// tend keeps the roster true. It ticks quickly only while some peer is in doubt.
-func (n *Node) tend() {
-	var lastChores time.Time
-	for n.ctx.Err() == nil {
-		ticks := n.awaitTicks()
-		n.mu.Lock()
-		n.checkPeers(ticks)
-		n.calm += ticks
-		if n.busyMachine.Swap(false) {
-			n.calm = 0
-		}
-		n.feedMemberlist(ticks)
-		if time.Since(lastChores) >= idleTick {
-			lastChores = time.Now()
-			n.recallSilent()
-			n.forgetOld()
-		}
-		n.mu.Unlock()
-	}
-}
-
-// PutOffListing asks that memberlist learn of new peers later, because the machine is busy. That takes work
-// from every peer for every other. It is put off only for so long, however often this is called.
-func (n *Node) PutOffListing() { n.busyMachine.Store(true) }
-
-// awaitTicks sleeps for as many ticks as the roster can be left alone, and returns their number.
-func (n *Node) awaitTicks() int {
-	n.mu.Lock()
-	ticks := int(idleTick / tick)
-	if slices.ContainsFunc(n.live, func(p *peer) bool { return p.doubt > 0 }) {
-		ticks = 1
-	} else if slices.ContainsFunc(n.live, func(p *peer) bool { return !p.listed }) {
-		ticks = min(ticks, 1+len(n.live)/crowd)
-	}
-	n.mu.Unlock()
-	wake := n.wake
-	if ticks == 1 {
-		wake = nil
-	}
-	select {
-	case <-time.After(time.Duration(ticks) * tick):
-		return ticks
-	case <-wake:
-		sleep(n.ctx, tick)
-	case <-n.ctx.Done():
-	}
-	return 1
-}
-
-func (n *Node) checkPeers(ticks int) {
-	var lost []*peer
-	for _, p := range n.live {
-		if !p.listed {
-			p.unlisted += ticks
-			p.quiet += ticks
-		}
-		switch {
-		case p.doubt == 1:
-			lost = append(lost, p)
-		case p.doubt > 1:
-			p.doubt--
-			n.ask(p.gossip)
-		case !p.listed && p.quiet > patience+2*len(n.live): // A large domain takes longer to list everyone.
-			n.startDoubt(p, patience)
-		}
-	}
-	for _, p := range lost {
-		n.setState(p, silent)
-		for range min(spotChecks, len(n.live)) {
-			n.startDoubt(n.live[rand.N(len(n.live))], patience)
-		}
-	}
-}
-
-// recallSilent asks the silent peers that memberlist vouches for and a few others,
-// which heals a partition that no multicast crosses.
-func (n *Node) recallSilent() {
-	peers := n.inState(silent)
-	for place, index := range rand.Perm(len(peers)) {
-		if p := peers[index]; place < spotChecks || p.listed {
-			n.ask(p.gossip)
-		}
-	}
-}
-
-func (n *Node) forgetOld() {
-	maps.DeleteFunc(n.peers, func(_ uint64, p *peer) bool {
-		return p.state != inSight && time.Since(p.since) > rememberFor
-	})
-	if len(n.peers) <= maxRemembered {
-		return
-	}
-	old := append(n.inState(silent), n.inState(ended)...)
-	slices.SortFunc(old, func(a, b *peer) int { return b.since.Compare(a.since) })
-	for _, p := range old[min(len(old), maxRemembered):] {
-		delete(n.peers, p.id)
-	}
+	signal(n.wake)
 }

@@ -31,11 +31,12 @@ func deriveKeys(secret [32]byte, domain string) (keys, error) {
 		}
 		return cipher.NewGCMWithRandomNonce(block)
 	}
+
 	tag := sha256.Sum256([]byte("meshrti domain " + domain))
 	k := keys{domain: [8]byte(tag[:])}
-	var errs [3]error
-	k.beacon, errs[0] = sealer("beacon")
-	k.watch, errs[1] = sealer("watch")
-	k.memberlist, errs[2] = derive("memberlist")
-	return k, errors.Join(errs[:]...)
+	var beaconErr, watchErr, memberlistErr error
+	k.beacon, beaconErr = sealer("beacon")
+	k.watch, watchErr = sealer("watch")
+	k.memberlist, memberlistErr = derive("memberlist")
+	return k, errors.Join(beaconErr, watchErr, memberlistErr)
 }

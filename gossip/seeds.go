@@ -16,10 +16,12 @@ const (
 	seedRetry = 200 * time.Millisecond
 	// Every sweepEvery retries, the seed's name is looked up again and all its ports are tried.
 	sweepEvery = 25
-	// fairTry is how long another host's seed is greeted before it counts as having no peer.
-	fairTry = 2 * time.Second
-	// slowSeeds is how long a look waits for the seeds' names before it reports Blind meanwhile.
-	slowSeeds = 5 * time.Second
+	// Every natEvery retries of a look, the seed is also greeted in a way that works through NAT.
+	natEvery = 5
+	// seedTimeout is how long another host's seed is greeted before it counts as having no peer.
+	seedTimeout = 2 * time.Second
+	// seedNameTimeout is how long a look waits for the seeds' names before it reports Blind meanwhile.
+	seedNameTimeout = 5 * time.Second
 )
 
 // seedState is what one look has learned of one seed.
@@ -36,36 +38,39 @@ type seedState struct {
 }
 
 // seedsOf returns the configured seeds. Without multicast, the peers of this host are greeted like a seed too.
-func seedsOf(s *site) []seedState {
+func seedsOf(ep *endpoint) []seedState {
 	var seeds []seedState
-	for _, seed := range s.cfg.Seeds {
+	for _, seed := range ep.cfg.Seeds {
 		seeds = append(seeds, seedState{Seed: seed})
 	}
-	if s.noMulticast != nil {
-		seeds = append(seeds, seedState{Seed: Seed{Host: s.cfg.Addr.String()}})
+	if ep.noMulticast != nil {
+		seeds = append(seeds, seedState{Seed: Seed{Host: ep.cfg.Addr.String()}})
 	}
 	return seeds
 }
 
 // judgeSeeds says whether the seeds let the look end. If they do not, and that is no longer
 // a matter of moments, it gives the reason for Blind. It needs the node's mu.
-func (l *look) judgeSeeds(waited time.Duration) (done bool, obstacle string) {
-	configured := l.seeds[:len(l.site.cfg.Seeds)]
+func (l *look) judgeSeeds(waited time.Duration) (done bool, blindReason string) {
+	configured := l.seeds[:len(l.endpoint.cfg.Seeds)]
 	answered := slices.ContainsFunc(configured, func(s seedState) bool { return s.answered && !s.ownHost })
 	onSeedHost := len(configured) == 0 || slices.ContainsFunc(configured, func(s seedState) bool { return s.ownHost })
 	allTried := !slices.ContainsFunc(l.seeds, func(s seedState) bool { return !s.tried })
-	if answered || onSeedHost && allTried {
+	mayBeFirst := onSeedHost && allTried // Only a peer on a seed's host may start without an answer.
+	if answered || mayBeFirst {
 		return !l.awaitsIntroduced(), ""
 	}
+
 	isAnswering := slices.ContainsFunc(configured, func(s seedState) bool { return s.peer != 0 && !s.ownHost })
-	if waited < slowSeeds && (isAnswering || !allTried) {
+	if waited < seedNameTimeout && (isAnswering || !allTried) {
 		return false, ""
 	}
 	if l.seenAs.IsValid() && !isAnswering {
 		return false, fmt.Sprintf("a seed sees this peer as %v and cannot reach it at %v, as happens behind NAT; "+
 			"forward the ports of MESHRTI_PORTS to it, and set advertise (MESHRTI_ADVERTISE) to the outside address",
-			l.seenAs, l.site.cfg.Advertise.Addr())
+			l.seenAs, l.endpoint.cfg.Advertise.Addr())
 	}
+
 	var names []string
 	for _, seed := range configured {
 		if seed.unresolved {
@@ -78,7 +83,8 @@ func (l *look) judgeSeeds(waited time.Duration) (done bool, obstacle string) {
 		strings.Join(names, ", "))
 }
 
-// followSeed gives one seed its fair try, and from then on greets it whenever the peer that answered there is out of sight.
+// followSeed greets one seed until a peer there has had time to answer.
+// From then on it greets the seed whenever the peer that answered there is out of sight.
 func (n *Node) followSeed(ctx context.Context, l *look, index int) {
 	g := greeter{node: n, look: l, index: index}
 	g.resolve(ctx)
@@ -87,13 +93,14 @@ func (n *Node) followSeed(ctx context.Context, l *look, index int) {
 	}
 	began := time.Now()
 	for round := 0; round < int(seedRetry/helloGap) && len(g.hosts) > 0; round++ {
-		g.greet(ctx, round%2 == 1)
+		sweep := round%2 == 1
+		g.greet(ctx, sweep)
 	}
 
 	// A long list of idle seeds must not keep the peer busy.
 	pause := seedRetry*time.Duration((len(l.seeds)+3)/4) - helloGap
 	for retry := 1; ctx.Err() == nil; retry++ {
-		if g.state().ownHost || len(g.hosts) == 0 || time.Since(began) >= fairTry {
+		if g.state().ownHost || len(g.hosts) == 0 || time.Since(began) >= seedTimeout {
 			g.update(func(s *seedState) { s.tried = true })
 		}
 		sleep(ctx, pause)
@@ -108,7 +115,7 @@ func (n *Node) followSeed(ctx context.Context, l *look, index int) {
 			g.resolve(ctx)
 		}
 		g.greet(ctx, sweep)
-		if !inSight && !g.lookIsOver() && retry%5 == 1 {
+		if !inSight && !g.lookIsOver() && retry%natEvery == 1 {
 			g.greetThroughNAT()
 		}
 	}
@@ -141,17 +148,17 @@ func (g *greeter) lookIsOver() bool {
 }
 
 func (g *greeter) resolve(ctx context.Context) {
-	s := g.look.site
+	ep := g.look.endpoint
 	g.hosts = slices.Clone(resolve(ctx, g.state().Host))
 	for i, host := range g.hosts {
 		// Many systems resolve a host's own name to loopback, where this host's peers are not.
-		if host.IsLoopback() && !s.cfg.Addr.IsLoopback() {
-			g.hosts[i] = s.cfg.Addr
+		if host.IsLoopback() && !ep.cfg.Addr.IsLoopback() {
+			g.hosts[i] = ep.cfg.Addr
 		}
 	}
 	g.update(func(seed *seedState) {
 		seed.unresolved = len(g.hosts) == 0
-		seed.ownHost = slices.ContainsFunc(g.hosts, s.isOwnHost)
+		seed.ownHost = slices.ContainsFunc(g.hosts, ep.isOwnHost)
 	})
 }
 
@@ -166,7 +173,7 @@ func (g *greeter) seedPeer() (netip.AddrPort, bool) {
 	return p.gossip, true
 }
 
-// greet takes about helloGap.
+// greet sends one seedHello, to all the seed's ports if sweep is set. It takes about helloGap.
 func (g *greeter) greet(ctx context.Context, sweep bool) {
 	n := g.node
 	packet := n.helloPacket(seedHello, uint16(g.index))
@@ -176,13 +183,15 @@ func (g *greeter) greet(ctx context.Context, sweep bool) {
 		sleep(ctx, helloGap)
 		return
 	}
-	n.greet(ctx, packet, g.look.site.cfg.greetingAddrs(g.hosts, g.state().Port, sweep))
+	addrs := g.look.endpoint.cfg.greetingAddrs(g.hosts, g.state().Port, sweep)
+	n.greet(ctx, packet, addrs)
 }
 
 // greetThroughNAT greets from the node's own socket, which stays open for a reflection however far the seed is.
 func (g *greeter) greetThroughNAT() {
 	packet := g.node.packet(seedHello, uint16(g.index), nil)
-	for _, addr := range g.look.site.cfg.greetingAddrs(g.hosts, g.state().Port, false) {
+	const sweep = false
+	for _, addr := range g.look.endpoint.cfg.greetingAddrs(g.hosts, g.state().Port, sweep) {
 		g.node.send(packet, addr)
 	}
 }
@@ -208,14 +217,16 @@ func (c Config) greetingAddrs(hosts []netip.Addr, port uint16, sweep bool) []net
 // greet sends packet to addrs, and takes about helloGap. It has a socket of its own, because
 // datagrams to a host that is down fill a socket's buffer while they wait for ARP.
 func (n *Node) greet(ctx context.Context, packet []byte, addrs []netip.AddrPort) {
-	s := n.site()
-	conn, err := listenUDP(s.cfg, 0)
+	ep := n.endpoint()
+	conn, err := listenUDP(ep.cfg, 0)
 	if err != nil {
 		n.log.Debug("greeting a seed", "error", err)
 		sleep(ctx, helloGap)
 		return
 	}
-	defer closeWith(ctx, conn)()
+	closeNow := closeWith(ctx, conn)
+	defer closeNow()
+
 	var host netip.Addr
 	for _, addr := range addrs {
 		if addr.Addr() != host {
@@ -226,7 +237,7 @@ func (n *Node) greet(ctx context.Context, packet []byte, addrs []netip.AddrPort)
 		_, _ = conn.WriteToUDPAddrPort(packet, addr)
 	}
 	// Only reflections come here, and answers from peers that cannot open the packet.
-	in := newInbox(conn, func(packet []byte, source netip.AddrPort) { n.handleUnicast(s, packet, source) })
+	in := newInbox(conn, func(packet []byte, source netip.AddrPort) { n.handleUnicast(ep, packet, source) })
 	in.setDeadline(time.Now().Add(helloGap))
 	for err == nil {
 		err = in.readOne()

@@ -2,7 +2,6 @@ package gossip
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"slices"
@@ -45,25 +44,35 @@ type Settings struct {
 // setting is one value as text, with where it came from.
 type setting struct{ text, origin string }
 
-// blame says which setting err is about.
-func (s setting) blame(err error) error { return fmt.Errorf("%s: %w", s.origin, err) }
+// wrap adds to err which setting it is about.
+func (s setting) wrap(err error) error { return fmt.Errorf("%s: %w", s.origin, err) }
 
 // asText gives each field the name and the form that it has in the settings file.
 func (s Settings) asText() map[string]string {
-	code := map[string]string{
-		"interface": s.Interface, "domain": s.Domain, "seeds": strings.Join(s.Seeds, ","), "key": s.Key,
-		"ports": s.Ports, "advertise": s.Advertise, "mtu": "", "grace": "", "outage": "", "save_dir": s.SaveDir,
+	texts := map[string]string{
+		"interface": s.Interface,
+		"domain":    s.Domain,
+		"seeds":     strings.Join(s.Seeds, ","),
+		"key":       s.Key,
+		"ports":     s.Ports,
+		"advertise": s.Advertise,
+		"mtu":       "",
+		"grace":     "",
+		"outage":    "",
+		"save_dir":  s.SaveDir,
 	}
+
 	if s.MTU != 0 {
-		code["mtu"] = strconv.Itoa(s.MTU)
+		texts["mtu"] = strconv.Itoa(s.MTU)
 	}
 	if s.Grace != 0 {
-		code["grace"] = s.Grace.String()
+		texts["grace"] = s.Grace.String()
 	}
+
 	if s.Outage != 0 {
-		code["outage"] = s.Outage.String()
+		texts["outage"] = s.Outage.String()
 	}
-	return code
+	return texts
 }
 
 func settingNames() []string { return slices.Sorted(maps.Keys(Settings{}.asText())) }
@@ -80,7 +89,7 @@ func (s Settings) gather() (map[string]setting, error) {
 	}
 	for name, text := range s.asText() {
 		if text != "" {
-			chosen[name] = setting{text, "the " + name + " setting"}
+			chosen[name] = setting{text: text, origin: "the " + name + " setting"}
 		}
 	}
 	return chosen, nil
@@ -94,19 +103,17 @@ func readEnvironment(names []string) (map[string]setting, error) {
 	}
 	for _, name := range names {
 		variable := variableOf(name)
-		if text := os.Getenv(variable); text != "" {
-			settings[name] = setting{text, variable}
+		text := os.Getenv(variable)
+		if text != "" {
+			settings[name] = setting{text: text, origin: variable}
 		}
 	}
 	return settings, nil
 }
 
-// asSeen gives one form to texts that look alike but were typed on different systems.
-func asSeen(text string) string { return norm.NFKC.String(text) }
+// normalize gives one form to texts that look alike but were typed on different systems.
+func normalize(text string) string { return norm.NFKC.String(text) }
 
 func splitList(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 }
-
-// discard closes something whose closing can lose nothing.
-func discard(c io.Closer) { _ = c.Close() }

@@ -52,14 +52,17 @@ func resolve(t *testing.T, settings gossip.Settings) gossip.Config {
 func TestDefaults(t *testing.T) {
 	newHome(t)
 	c := resolve(t, gossip.Settings{})
-	if !c.Addr.IsLoopback() || c.Advertised(23002).String() != "127.0.0.1:23002" || c.Domain != "default" || c.Grace != 10*time.Second || c.Outage != 5*time.Minute ||
-		c.BeaconPort != 23000 || c.MulticastPort != 23001 || c.FirstPort != 23002 || c.LastPort != 23500 {
+	isOnLoopback := c.Addr.IsLoopback() && c.Advertised(23002).String() == "127.0.0.1:23002"
+	hasTimes := c.Grace == 10*time.Second && c.Outage == 5*time.Minute
+	hasPorts := c.BeaconPort == 23000 && c.MulticastPort == 23001 && c.FirstPort == 23002 && c.LastPort == 23500
+	if !isOnLoopback || !hasTimes || !hasPorts || c.Domain != "default" {
 		t.Errorf("got %+v", c)
 	}
 }
 
 func TestCodeBeatsVariablesWhichBeatTheFile(t *testing.T) {
-	writeFile(t, newHome(t), "config.toml", "domain = 'file'\ngrace = '1m'\noutage = '1h'\nmtu = 1200\nseeds = ['localhost', '127.0.0.2:9']\n")
+	const file = "domain = 'file'\ngrace = '1m'\noutage = '1h'\nmtu = 1200\nseeds = ['localhost', '127.0.0.2:9']\n"
+	writeFile(t, newHome(t), "config.toml", file)
 	t.Setenv("MESHRTI_DOMAIN", "variable")
 	t.Setenv("MESHRTI_GRACE", "2m")
 	c := resolve(t, gossip.Settings{Domain: "code"})
@@ -124,6 +127,7 @@ func TestBadSettingsNameTheirSourceAndCause(t *testing.T) {
 			t.Errorf("%.40q: got %v, want the file and %q", text, err, want)
 		}
 	}
+
 	t.Setenv("MESHRTI_CONFIG", filepath.Join(dir, "missing.toml"))
 	if _, err := (gossip.Settings{}).Resolve(); err == nil || !strings.Contains(err.Error(), "missing.toml") {
 		t.Errorf("a missing file that was asked for gave %v", err)
@@ -143,6 +147,7 @@ func TestPeersThatStartTogetherMakeOnePrivateKey(t *testing.T) {
 			}
 		})
 	}
+
 	peers.Wait()
 	keys = slices.Compact(keys)
 	if len(keys) != 1 {
@@ -152,12 +157,17 @@ func TestPeersThatStartTogetherMakeOnePrivateKey(t *testing.T) {
 	if err != nil || len(files) != 1 {
 		t.Fatalf("the folder has %v, %v", files, err)
 	}
-	if info, err := files[0].Info(); err != nil || runtime.GOOS != "windows" && info.Mode() != 0o600 {
+
+	info, err := files[0].Info()
+	hasModes := runtime.GOOS != "windows"
+	if err != nil || hasModes && info.Mode() != 0o600 {
 		t.Errorf("the key file is %v, %v", info, err)
 	}
 	stored := resolve(t, gossip.Settings{}).Key
 	newHome(t)
-	if resolve(t, gossip.Settings{Key: keys[0] + "\r\n"}).Key != stored || resolve(t, gossip.Settings{}).Key == stored {
+	given := resolve(t, gossip.Settings{Key: keys[0] + "\r\n"}).Key
+	ownKey := resolve(t, gossip.Settings{}).Key
+	if given != stored || ownKey == stored {
 		t.Error("another host must have this key if and only if it is given it")
 	}
 }

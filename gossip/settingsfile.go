@@ -24,23 +24,34 @@ func configFolder() (string, error) {
 	return filepath.Join(dir, "meshrti"), err
 }
 
-// readSettingsFile reads the file that MESHRTI_CONFIG names, or else the usual one if it is there.
+// findSettingsFile returns the file that MESHRTI_CONFIG names, or else the usual one if it is there.
+func findSettingsFile() (path string, found bool) {
+	path = os.Getenv("MESHRTI_CONFIG")
+	if path != "" {
+		return path, true
+	}
+
+	dir, err := configFolder()
+	if err != nil {
+		return "", false
+	}
+	info, err := os.Stat(dir)
+	if err != nil || !info.IsDir() {
+		return "", false
+	}
+	path = filepath.Join(dir, "config.toml")
+	_, err = os.Stat(path)
+	return path, !errors.Is(err, fs.ErrNotExist)
+}
+
+// readSettingsFile returns the settings of the file, if there is one. It allows only the given names.
 func readSettingsFile(names []string) (map[string]setting, error) {
 	settings := map[string]setting{}
-	path := os.Getenv("MESHRTI_CONFIG")
-	if path == "" {
-		dir, err := configFolder()
-		if err != nil {
-			return settings, nil
-		}
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-			return settings, nil
-		}
-		path = filepath.Join(dir, "config.toml")
-		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-			return settings, nil
-		}
+	path, found := findSettingsFile()
+	if !found {
+		return settings, nil
 	}
+
 	text, err := readText(path)
 	if err != nil {
 		return nil, fmt.Errorf("settings file: %w", err)
@@ -49,6 +60,7 @@ func readSettingsFile(names []string) (map[string]setting, error) {
 	if _, err := toml.Decode(text, &values); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if !slices.Contains(names, name) {
 			return nil, fmt.Errorf("%s: unknown setting %q; the settings are %s", path, name, strings.Join(names, ", "))
@@ -56,7 +68,7 @@ func readSettingsFile(names []string) (map[string]setting, error) {
 		if values[name].isList && name != "seeds" {
 			return nil, fmt.Errorf("%s: %s takes one value, not a list", path, name)
 		}
-		settings[name] = setting{values[name].text, name + " in " + path}
+		settings[name] = setting{text: values[name].text, origin: name + " in " + path}
 	}
 	return settings, nil
 }

@@ -25,56 +25,56 @@ type siblingState struct {
 }
 
 func (n *Node) joinSiblings(cfg Config) {
-	state := &n.witness.siblings
+	state := &n.detector.siblings
 	state.family = n.markHash("siblings", cfg.Adapter.Name)
 	state.left = make(chan struct{})
 	siblings.Lock()
 	defer siblings.Unlock()
-	siblings.nodes[siblingKey{state.family, n.witness.id}] = n
+	siblings.nodes[siblingKey{family: state.family, id: n.id}] = n
 }
 
 func (n *Node) leaveSiblings() {
-	state := &n.witness.siblings
+	state := &n.detector.siblings
 	state.posting.Lock()
 	close(state.left)
 	state.posting.Unlock()
 	siblings.Lock()
 	defer siblings.Unlock()
-	delete(siblings.nodes, siblingKey{state.family, n.witness.id})
+	delete(siblings.nodes, siblingKey{family: state.family, id: n.id})
 }
 
 // sibling returns nil unless the peer is an open node of this process.
 func (n *Node) sibling(id uint64) *Node {
 	siblings.Lock()
 	defer siblings.Unlock()
-	return siblings.nodes[siblingKey{n.witness.siblings.family, id}]
+	return siblings.nodes[siblingKey{family: n.detector.siblings.family, id: id}]
 }
 
 func (n *Node) watchSibling(ctx context.Context, sibling *Node) {
 	select {
-	case <-sibling.witness.siblings.left:
+	case <-sibling.detector.siblings.left:
 	case <-ctx.Done():
 	}
 	if ctx.Err() == nil {
-		n.reportGone(sibling.witness.id, true)
+		n.reportGone(sibling.id, allNoticesReported)
 	}
 }
 
 func (n *Node) postToSibling(sibling *Node, note Note) {
-	n.witness.siblings.posting.Lock()
-	defer n.witness.siblings.posting.Unlock()
+	n.detector.siblings.posting.Lock()
+	defer n.detector.siblings.posting.Unlock()
 	if n.ctx.Err() != nil {
 		return
 	}
-	sibling.report(Event{Kind: Posted, ID: n.witness.id, Note: note})
+	sibling.report(Event{Kind: Posted, ID: n.id, Note: note})
 	if sibling.ctx.Err() == nil {
-		n.report(Event{Kind: Delivered, ID: sibling.witness.id, Note: note})
-		n.report(Event{Kind: Read, ID: sibling.witness.id, Note: note})
+		n.report(Event{Kind: Delivered, ID: sibling.id, Note: note})
+		n.report(Event{Kind: Read, ID: sibling.id, Note: note})
 	}
 }
 
 func (n *Node) probeSibling(sibling *Node) {
-	if sibling.witness.activity.isBusy() {
-		n.report(Event{Kind: Busy, ID: sibling.witness.id})
+	if sibling.detector.activity.isBusy() {
+		n.report(Event{Kind: Busy, ID: sibling.id})
 	}
 }

@@ -22,10 +22,10 @@ type binding struct {
 	addr         netip.Addr
 }
 
-func bindingOf(cfg Config) binding { return binding{cfg.Adapter.Index, cfg.Addr} }
+func bindingOf(cfg Config) binding { return binding{adapterIndex: cfg.Adapter.Index, addr: cfg.Addr} }
 
 // listen takes a gossip port that is free for both UDP and TCP. kept has the listeners of the
-// node's earlier sites. A node that has been at this very binding before gets that port again.
+// node's earlier endpoints. A node that has been at this very binding before gets that port again.
 func listen(cfg Config, kept map[binding]*net.TCPListener) (*net.UDPConn, *net.TCPListener, error) {
 	listener := kept[bindingOf(cfg)]
 	if listener != nil {
@@ -33,10 +33,11 @@ func listen(cfg Config, kept map[binding]*net.TCPListener) (*net.UDPConn, *net.T
 		if err != nil {
 			return nil, nil, err
 		}
-		enlarge(conn)
+		enlargeBuffers(conn)
 		_ = listener.SetDeadline(time.Time{}) // It fails only once the listener is closed.
 		return conn, listener, nil
 	}
+
 	var failure error
 	for _, port := range portsToTry(cfg, kept) {
 		conn, err := listenUDP(cfg, port)
@@ -50,23 +51,21 @@ func listen(cfg Config, kept map[binding]*net.TCPListener) (*net.UDPConn, *net.T
 			discard(conn)
 			continue
 		}
-		enlarge(conn)
+		enlargeBuffers(conn)
 		return conn, listener, nil
 	}
+
 	first, count := cfg.gossipPorts()
-	return nil, nil, fmt.Errorf("no free port from %d to %d; MESHRTI_PORTS can widen the range: %w", first, int(first)+count-1, failure)
+	last := int(first) + count - 1
+	return nil, nil, fmt.Errorf("no free port from %d to %d; MESHRTI_PORTS can widen the range: %w", first, last, failure)
 }
 
 // portsToTry returns the gossip ports, the best first.
 func portsToTry(cfg Config, kept map[binding]*net.TCPListener) []uint16 {
-	first, count := cfg.gossipPorts()
-	ports := make([]uint16, count)
-	for i := range ports {
-		ports[i] = first + uint16(i)
-	}
-	// Greetings try the likely ports first. Beyond those, a random order spares a crowd from trying each other's.
-	rest := ports[min(likelyPorts, count):]
-	rand.Shuffle(len(rest), func(i, j int) { rest[i], rest[j] = rest[j], rest[i] })
+	ports := cfg.everyGossipPort()
+	// Greetings try the likely ports first. Beyond those, a random order keeps peers that start together out of each other's way.
+	others := ports[min(likelyPorts, len(ports)):]
+	rand.Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
 
 	// Connections die silently with their adapter, so watchers need a new port to see that they must dial again.
 	for old, listener := range kept {
@@ -107,14 +106,19 @@ func listenUDP(cfg Config, port uint16) (*net.UDPConn, error) {
 	return conn.(*net.UDPConn), nil
 }
 
-func enlarge(conn *net.UDPConn) {
+func enlargeBuffers(conn *net.UDPConn) {
 	// The default sizes work too, with more repeats.
-	_, _ = conn.SetReadBuffer(socketBuffer), conn.SetWriteBuffer(socketBuffer)
+	_ = conn.SetReadBuffer(socketBuffer)
+	_ = conn.SetWriteBuffer(socketBuffer)
 }
 
 func sendMulticastOn(conn *net.UDPConn, adapter net.Interface) error {
 	sender := ipv4.NewPacketConn(conn)
-	return errors.Join(sender.SetMulticastInterface(&adapter), sender.SetMulticastTTL(1), sender.SetMulticastLoopback(true))
+	return errors.Join(
+		sender.SetMulticastInterface(&adapter),
+		sender.SetMulticastTTL(1),
+		sender.SetMulticastLoopback(true),
+	)
 }
 
 // keepAlive only clears away connections to hosts that vanished, so it can be rare.
@@ -122,8 +126,10 @@ const keepAlive = time.Minute
 
 func dial(ctx context.Context, cfg Config, to netip.AddrPort, timeout time.Duration) (net.Conn, error) {
 	dialer := net.Dialer{
-		LocalAddr: &net.TCPAddr{IP: cfg.Addr.AsSlice()}, Control: confine(cfg.Adapter),
-		Timeout: timeout, KeepAlive: keepAlive,
+		LocalAddr: &net.TCPAddr{IP: cfg.Addr.AsSlice()},
+		Control:   confine(cfg.Adapter),
+		Timeout:   timeout,
+		KeepAlive: keepAlive,
 	}
 	return dialer.DialContext(ctx, "tcp4", to.String())
 }

@@ -32,9 +32,10 @@ func share(fd int, adapter net.Interface) error {
 }
 
 func bindToAdapter(fd int, adapter net.Interface) error {
-	// Before Linux 5.7 only root may do this; the bound address is then all that confines the socket.
-	if err := unix.BindToDevice(fd, adapter.Name); !errors.Is(err, unix.EPERM) {
-		return err
+	err := unix.BindToDevice(fd, adapter.Name)
+	if errors.Is(err, unix.EPERM) {
+		// Before Linux 5.7 only root may do this. The bound address is then all that confines the socket.
+		return nil
 	}
-	return nil
+	return err
 }

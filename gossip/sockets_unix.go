@@ -39,9 +39,13 @@ func listenShared(cfg Config, group netip.AddrPort) (*net.UDPConn, error) {
 	}
 	file := os.NewFile(uintptr(fd), "beacons")
 	defer discard(file)
-	if err := errors.Join(share(fd, cfg.Adapter), unix.Bind(fd, sockaddr(group))); err != nil {
+	shareErr := share(fd, cfg.Adapter)
+	bindErr := unix.Bind(fd, sockaddr(group))
+	err = errors.Join(shareErr, bindErr)
+	if err != nil {
 		return nil, fmt.Errorf("binding to %s: %w", group, err)
 	}
+
 	conn, err := net.FilePacketConn(file)
 	if err != nil {
 		return nil, err
@@ -55,14 +59,14 @@ func sendNow(conn *net.UDPConn, packet []byte, to netip.AddrPort) error {
 	if err != nil {
 		return err
 	}
-	closedErr := raw.Control(func(fd uintptr) { err = unix.Sendto(int(fd), packet, 0, sockaddr(to)) })
-	return errors.Join(closedErr, err)
+	return control(raw, func(fd int) error { return unix.Sendto(fd, packet, 0, sockaddr(to)) })
 }
 
 func sockaddr(addr netip.AddrPort) unix.Sockaddr {
 	return &unix.SockaddrInet4{Addr: addr.Addr().As4(), Port: int(addr.Port())}
 }
 
+// control calls use with the socket's descriptor.
 func control(raw syscall.RawConn, use func(fd int) error) error {
 	var useErr error
 	err := raw.Control(func(fd uintptr) { useErr = use(int(fd)) })

@@ -31,8 +31,8 @@ func sendNow(conn *net.UDPConn, packet []byte, to netip.AddrPort) error {
 	return err
 }
 
-// rest lets packets queue. Here a socket wakes nobody while it is not read.
-func (in *inbox) rest() {
+// readInBatches lets packets queue. Here a socket wakes nobody while it is not read.
+func (in *inbox) readInBatches() {
 	in.drain()
-	time.Sleep(restTime)
+	time.Sleep(batchDelay)
 }

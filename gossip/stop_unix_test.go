@@ -12,7 +12,7 @@ import (
 
 func TestAStoppedPeerIsSuspectedButNeverGone(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	watcher := start(t, settings)
 	sleeper := spawn(t, settings)
 	watcher.hold(sleeper.id)
@@ -29,11 +29,12 @@ func TestAStoppedPeerIsSuspectedButNeverGone(t *testing.T) {
 func TestAPeerIsGoneWhenAnotherHasTakenItsPort(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ ports, domainSuffix string }{
-		"same domain": {"25470-25479", ""}, "other domain": {"25480-25489", "2"},
+		"same domain":  {ports: "25470-25479"},
+		"other domain": {ports: "25480-25489", domainSuffix: "2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			settings := private()
+			settings := privateSettings()
 			settings.Ports = c.ports
 			victim := spawn(t, settings)
 			victim.await(gossip.Settled, 0)
@@ -41,7 +42,7 @@ func TestAPeerIsGoneWhenAnotherHasTakenItsPort(t *testing.T) {
 			watcher.hold(victim.id)
 			watcher.signal(syscall.SIGSTOP)
 			victim.signal(os.Kill)
-			_ = victim.cmd.Wait() // for the port to be free
+			_ = victim.cmd.Wait() // The port is free after this.
 			settings.Domain += c.domainSuffix
 			start(t, settings)
 			watcher.signal(syscall.SIGCONT)

@@ -84,6 +84,7 @@ func (n *Node) noteStranger(s Stranger) bool {
 	if !known && len(strangers) == maxStrangers {
 		maps.DeleteFunc(strangers, func(_ uint64, old Stranger) bool { return time.Since(old.LastHeard) > strangerLife })
 	}
+
 	isNew := !known && len(strangers) < maxStrangers
 	newHost := isNew && !slices.ContainsFunc(slices.Collect(maps.Values(strangers)),
 		func(old Stranger) bool { return old.Source.Addr() == s.Source.Addr() })
@@ -103,15 +104,19 @@ func (n *Node) noteStranger(s Stranger) bool {
 
 // warnIfAlone gives the likely causes when nobody has been found in aloneTime.
 func (n *Node) warnIfAlone() {
-	if !sleep(n.ctx, aloneTime) || n.metAnyone.Load() || n.Blindness() != "" {
+	isRunning := sleep(n.ctx, aloneTime)
+	if !isRunning || n.metAnyone.Load() || n.Blindness() != "" {
 		return
 	}
 	cfg := n.Config()
 	log := n.log.With("interface", cfg.Adapter.Name, "domain", cfg.Domain)
-	if strangers := n.Strangers(); len(strangers) > 0 {
+	strangers := n.Strangers()
+	if len(strangers) > 0 {
+		// The later a Mismatch is in its list, the closer the stranger is to being a peer.
 		nearest := slices.MaxFunc(strangers, func(a, b Stranger) int { return cmp.Compare(a.Mismatch, b.Mismatch) })
 		log = log.With("ignored", nearest.Source.Addr(), "reason", nearest.Reason())
 	}
+
 	hint := "where multicast is blocked, set MESHRTI_SEEDS; a firewall must pass the range MESHRTI_PORTS"
 	if cfg.Addr.IsLoopback() {
 		hint = "to reach other hosts, set MESHRTI_INTERFACE to an adapter or subnet"

@@ -37,9 +37,9 @@ func extraSegments(conn *net.TCPConn) uint32 {
 	return info.Segs_out - info.Data_segs_out + info.Total_retrans
 }
 
-// reachesASystem is false where the other end of a connection is a network in user space, such as pasta or
+// endsInKernel is false where the other end of a connection is a network in user space, such as pasta or
 // QEMU's. Those keep a caller's address and port, but lack the selective acknowledgements of every operating system.
-func reachesASystem(conn *net.TCPConn, _ place) bool {
+func endsInKernel(conn *net.TCPConn, _ location) bool {
 	const optionSACK = 2 // TCPI_OPT_SACK of linux/tcp.h
 	info, err := tcpInfo(conn)
 	return err == nil && info.Options&optionSACK != 0
@@ -57,7 +57,9 @@ func leastRoundTrip(conn *net.TCPConn, dialTime time.Duration) time.Duration {
 // acknowledgeNow sends a delayed acknowledgement at once. Until then a reset from this host would seem provoked.
 func acknowledgeNow(conn *net.TCPConn) {
 	// Without this the acknowledgement is only later.
-	_ = withSocket(conn, func(fd uintptr) error { return unix.SetsockoptInt(int(fd), unix.IPPROTO_TCP, unix.TCP_QUICKACK, 1) })
+	_ = withSocket(conn, func(fd uintptr) error {
+		return unix.SetsockoptInt(int(fd), unix.IPPROTO_TCP, unix.TCP_QUICKACK, 1)
+	})
 }
 
 // confineToOwnPort is confine for a socket that shares its port with no other.

@@ -11,9 +11,9 @@ import (
 // extraSegments is not known here.
 func extraSegments(*net.TCPConn) uint32 { return 0 }
 
-// reachesASystem cannot see a connection's options here. A host that advertises another
+// endsInKernel cannot see a connection's options here. A host that advertises another
 // address than its own may be a virtual machine whose network is in user space.
-func reachesASystem(_ *net.TCPConn, here place) bool { return here.Advertise.Addr() == here.Addr }
+func endsInKernel(_ *net.TCPConn, here location) bool { return here.Advertise.Addr() == here.Addr }
 
 // leastRoundTrip has only the time that the dial took to go by here.
 func leastRoundTrip(_ *net.TCPConn, dialTime time.Duration) time.Duration { return dialTime }

@@ -10,7 +10,8 @@ import (
 
 const variablePrefix = "MESHRTI_"
 
-// otherVariables are no settings. The launcher and the proxy have them, and tests have those that start with TEST_.
+// otherVariables are known, but are not settings: they name the settings file, or serve the launcher and the proxy.
+// Tests have those that start with TEST_.
 var otherVariables = []string{"CONFIG", "COUNT", "DATABASE", "INDEX"}
 
 // variableOf returns the variable of a setting.
@@ -43,7 +44,8 @@ func warnOfVariables(log *slog.Logger, unknown []string) {
 		_, wasLogged := warnedOf.LoadOrStore(variable, true)
 		if !wasLogged {
 			settings := strings.ToUpper(strings.Join(settingNames(), ", "))
-			log.Warn("an unknown variable is ignored", "variable", variable, "hint", "a setting is "+variablePrefix+" and one of "+settings)
+			hint := "a setting is " + variablePrefix + " and one of " + settings
+			log.Warn("an unknown variable is ignored", "variable", variable, "hint", hint)
 		}
 	}
 }

@@ -14,8 +14,9 @@ import (
 	"github.com/meshrti/meshrti/gossip"
 )
 
-// These variables, each set to a duration, change the world of a peer process.
+// These variables, each set to a duration, change how a peer process runs.
 const (
+	// With renewalVariable, the peer renews its multicast groups that often.
 	renewalVariable = "GOSSIP_TEST_RENEWAL"
 	// With slowNameVariable, every name resolves to 10.9.0.1 after that long, and no server is asked.
 	slowNameVariable = "GOSSIP_TEST_SLOW_NAMES"
@@ -45,6 +46,7 @@ func answerSlowly(conn net.Conn, delay time.Duration) {
 	if err != nil {
 		return
 	}
+
 	var message dnsmessage.Message
 	err = message.Unpack(buffer[2:size])
 	if err != nil {
@@ -60,8 +62,10 @@ func answerSlowly(conn net.Conn, delay time.Duration) {
 	if err != nil {
 		return
 	}
+
 	time.Sleep(delay)
-	_, _ = conn.Write(append(binary.BigEndian.AppendUint16(nil, uint16(len(reply))), reply...))
+	length := binary.BigEndian.AppendUint16(nil, uint16(len(reply))) // On a stream, a DNS message follows its length.
+	_, _ = conn.Write(append(length, reply...))
 }
 
 func logProbedPeers(node *gossip.Node) {

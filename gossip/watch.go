@@ -2,30 +2,18 @@ package gossip
 
 import (
 	"context"
-	"errors"
-	"net"
 	"net/netip"
 	"slices"
 	"time"
 )
 
-// The first byte of a connection to the gossip port says what it is for.
+// The pause before a peer is dialled again doubles from firstRedial up to slowestRedial.
 const (
-	forMemberlist = 'M'
-	// forWatch is followed by the handshake of a watch connection.
-	forWatch = 'W'
-	// forIdentity is answered with the listener's identity, in clear as in a beacon.
-	forIdentity = 'I'
+	firstRedial   = 2 * time.Millisecond
+	slowestRedial = time.Second
 )
 
-const (
-	handshakeTimeout = 5 * time.Second
-	maxInbound       = 4096
-	firstRedial      = 2 * time.Millisecond
-	slowestRedial    = time.Second
-)
-
-// watch is the wish to hold a connection to one peer.
+// watch stands for a call to Watch. It keeps one connection to a peer, and dials again when that is lost.
 type watch struct {
 	cancel context.CancelFunc
 	// check makes the watch look whether either peer has moved.
@@ -48,23 +36,24 @@ type route struct {
 func (n *Node) Watch(id uint64, data netip.AddrPort) {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	if id == n.witness.id || n.ctx.Err() != nil {
+	if id == n.id || n.ctx.Err() != nil {
 		return
 	}
-	s := n.subject(id)
-	if s.watch != nil {
-		s.watch.host = data.Addr()
+
+	record := n.recordOf(id)
+	if record.watch != nil {
+		record.watch.host = data.Addr()
 		return
 	}
 	ctx, cancel := context.WithCancel(n.ctx)
 	sibling := n.sibling(id)
 	w := &watch{cancel: cancel, check: make(chan struct{}, 1), host: data.Addr(), isSibling: sibling != nil}
-	s.watch = w
+	record.watch = w
 	switch {
 	case sibling != nil:
 		n.tasks.Go(func() { n.watchSibling(ctx, sibling) })
-	case s.ended:
-		n.tasks.Go(func() { n.reportGone(id, false) })
+	case record.ended:
+		n.tasks.Go(func() { n.reportGone(id, noticesMayBeMissing) })
 	default:
 		n.tasks.Go(func() { n.keepConnected(ctx, id, w) })
 	}
@@ -74,75 +63,76 @@ func (n *Node) Watch(id uint64, data netip.AddrPort) {
 func (n *Node) Unwatch(id uint64) {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	if s := n.witness.subjects[id]; s != nil && s.watch != nil {
-		s.watch.cancel()
-		s.watch = nil
+	record := n.detector.records[id]
+	if record != nil && record.watch != nil {
+		record.watch.cancel()
+		record.watch = nil
 	}
 }
 
 // Rewatch replaces the connection that Watch holds to a peer. Once it returns, no reset of an earlier connection gives Gone.
 func (n *Node) Rewatch(id uint64) {
-	// With mu, no Gone is on its way out.
+	// Events are reported under mu, so no Gone is being reported while this holds it.
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	s := n.subject(id)
-	s.rewatches++
-	if s.watch != nil {
-		s.watch.resets++
-		rouse(s.watch.check)
+	record := n.recordOf(id)
+	record.rewatches++
+	if record.watch != nil {
+		record.watch.resets++
+		signal(record.watch.check)
 	}
 }
 
 func (n *Node) rewatchesOf(id uint64) int {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	return n.subject(id).rewatches
+	return n.recordOf(id).rewatches
 }
 
 // resetWatches is for a node that has new sockets. It releases the connections that
 // this node dialled and dials again, and marks the names that it holds with its new port.
 func (n *Node) resetWatches() {
 	n.watchMu.Lock()
-	for _, s := range n.witness.subjects {
-		if s.watch != nil {
-			s.watch.resets++
-			rouse(s.watch.check)
+	for _, record := range n.detector.records {
+		if record.watch != nil {
+			record.watch.resets++
+			signal(record.watch.check)
 		}
 	}
 	n.watchMu.Unlock()
 	n.renewNames()
 }
 
-// holding says whether a watch has its connection to a peer, and whether that is direct.
-func (n *Node) holding(id uint64) (held, direct bool) {
+// watchStatus says whether a watch has its connection to a peer, and whether that is direct.
+func (n *Node) watchStatus(id uint64) (held, direct bool) {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	s := n.witness.subjects[id]
-	if s == nil || s.watch == nil {
+	record := n.detector.records[id]
+	if record == nil || record.watch == nil {
 		return false, false
 	}
-	if s.watch.isSibling {
+	if record.watch.isSibling {
 		return true, true
 	}
-	index := slices.IndexFunc(s.conns, (*watchConn).isHeld)
+	index := slices.IndexFunc(record.conns, (*watchConn).isHeld)
 	if index < 0 {
 		return false, false
 	}
-	return true, s.conns[index].direct
+	return true, record.conns[index].direct
 }
 
 func (n *Node) isWatched(id uint64) bool {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	return n.subject(id).watch != nil
+	return n.recordOf(id).watch != nil
 }
 
 func (n *Node) hasEnded(id uint64) bool {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	return n.subject(id).ended
+	return n.recordOf(id).ended
 }
 
 // keepConnected dials the peer again and again, until it has ended or ctx does.
@@ -178,8 +168,10 @@ func (n *Node) routeTo(id uint64, w *watch) route {
 	return route{to: addr, resets: w.resets}
 }
 
-// holdWhileRouteLasts makes one connection, and returns when that is of no more use.
-func (n *Node) holdWhileRouteLasts(ctx context.Context, id uint64, w *watch, current route, dialTimeout time.Duration) (wasHeld bool) {
+// holdWhileRouteLasts makes one connection, and returns when that has ended or its route has changed.
+func (n *Node) holdWhileRouteLasts(
+	ctx context.Context, id uint64, w *watch, current route, dialTimeout time.Duration,
+) (wasHeld bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	result := make(chan bool, 1)
@@ -191,7 +183,7 @@ func (n *Node) holdWhileRouteLasts(ctx context.Context, id uint64, w *watch, cur
 		case <-w.check:
 			if n.routeTo(id, w) != current {
 				cancel()
-				rouse(w.check) // so that the next dial comes at once
+				signal(w.check) // This makes the next dial come at once.
 				return <-result
 			}
 		}
@@ -206,62 +198,9 @@ func (n *Node) hold(ctx context.Context, id uint64, addr netip.AddrPort, dialTim
 	}
 	n.tasks.Go(conn.run)
 	select {
-	case <-conn.spent:
+	case <-conn.writeClosed:
 	case <-ctx.Done():
 		conn.release()
 	}
 	return true
-}
-
-func (n *Node) accept(s *site) {
-	slots := make(chan struct{}, maxInbound)
-	for {
-		conn, err := s.listener.Accept()
-		if errors.Is(err, net.ErrClosed) || s.ctx.Err() != nil {
-			return
-		}
-		if err != nil {
-			n.log.Debug("accepting a gossip connection", "error", err)
-			sleep(n.ctx, tick)
-			continue
-		}
-		select {
-		case slots <- struct{}{}:
-			n.tasks.Go(func() {
-				n.serve(s, conn.(*net.TCPConn))
-				<-slots
-			})
-		default:
-			discard(conn)
-		}
-	}
-}
-
-func (n *Node) serve(s *site, conn *net.TCPConn) {
-	switch n.readPurpose(conn) {
-	case forMemberlist:
-		stream := newStream(s.ctx, conn)
-		select {
-		case s.carrier.streams <- stream:
-		case <-s.ctx.Done():
-			discard(stream)
-		}
-	case forWatch:
-		n.beWatched(conn)
-	case forIdentity:
-		n.tellIdentity(conn)
-	default:
-		discard(conn)
-	}
-}
-
-// readPurpose returns zero if the caller says nothing. It leaves a deadline for the rest of the handshake.
-func (n *Node) readPurpose(conn net.Conn) byte {
-	stop := context.AfterFunc(n.ctx, func() { discard(conn) })
-	defer stop()
-	var purpose [1]byte
-	if conn.SetDeadline(time.Now().Add(handshakeTimeout)) == nil {
-		_, _ = conn.Read(purpose[:]) // a failure leaves no purpose
-	}
-	return purpose[0]
 }

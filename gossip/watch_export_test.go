@@ -12,7 +12,7 @@ func (n *Node) ResetWatches() { n.resetWatches() }
 func (n *Node) WatchConnections(id uint64) (addrs []netip.AddrPort) {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	for _, conn := range n.subject(id).conns {
+	for _, conn := range n.recordOf(id).conns {
 		addrs = append(addrs, tcpAddr(conn.tcp.LocalAddr()))
 	}
 	return addrs
@@ -20,5 +20,6 @@ func (n *Node) WatchConnections(id uint64) (addrs []netip.AddrPort) {
 
 // BusyAnswer returns what this node would answer to the asker's open question.
 func (n *Node) BusyAnswer(asker *Node) []byte {
-	return n.packet(iAm, 0, questionRest(asker.witness.id, asker.currentBusyQuestion(n.witness.id)))
+	nonce := asker.currentBusyQuestion(n.id)
+	return n.packet(iAm, 0, questionPayload(asker.id, nonce))
 }

@@ -9,7 +9,7 @@ func (n *Node) HasUnreadFrames(id uint64) bool {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
 	unread := 0
-	for _, conn := range n.subject(id).conns {
+	for _, conn := range n.recordOf(id).conns {
 		// This fails if there is nothing to read.
 		_ = withSocket(conn.tcp, func(fd uintptr) error {
 			size, _, err := unix.Recvfrom(int(fd), make([]byte, 1), unix.MSG_PEEK)

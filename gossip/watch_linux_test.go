@@ -29,7 +29,9 @@ func newPair(t *testing.T) pair {
 	t.Helper()
 	machines, settings := newLAN(t, 2)
 	settings.Ports = onePeerPorts
-	p := pair{machines[0], machines[1], machines[0].spawn(settings), machines[1].spawn(settings), settings}
+	p := pair{near: machines[0], far: machines[1], settings: settings}
+	p.watcher = p.near.spawn(settings)
+	p.watched = p.far.spawn(settings)
 	p.watcher.hold(p.watched.id)
 	return p
 }
@@ -50,7 +52,7 @@ func (m machine) rejectEverything() {
 func (p *process) probeUntil(kind gossip.Kind, id uint64, data netip.AddrPort) {
 	p.t.Helper()
 	eventually(p.t, kind.String(), func() bool {
-		p.do(order{Verb: "probe", ID: id, Addr: data})
+		p.do(command{Verb: "probe", ID: id, Addr: data})
 		time.Sleep(50 * time.Millisecond)
 		return p.has(kind, id)
 	})
@@ -61,20 +63,20 @@ func TestAnEndIsProvedWhereClosedPortsAreSilent(t *testing.T) {
 	t.Run("an orderly end", func(t *testing.T) {
 		p := newPair(t)
 		p.far.hideClosedPorts()
-		p.watched.do(order{Verb: "read everything", ID: p.watcher.id})
+		p.watched.do(command{Verb: "read everything", ID: p.watcher.id})
 		p.watched.kill()
 		p.watcher.awaitEvent(goneInOrder(p.watched.id))
 	})
 	t.Run("a reset", func(t *testing.T) {
 		p := newPair(t)
 		p.far.hideClosedPorts()
-		p.watched.do(order{Verb: "reset at exit"})
+		p.watched.do(command{Verb: "reset at exit"})
 		killed := time.Now()
 		p.watched.kill()
 		p.watcher.awaitEvent(gone(p.watched.id))
 		t.Log("Gone after", time.Since(killed))
-		p.watcher.do(order{Verb: "probe", ID: p.watched.id, Addr: secondHost})
-		p.watcher.never(p.watched.id, gossip.Refused) // which shows that the port was silent
+		p.watcher.do(command{Verb: "probe", ID: p.watched.id, Addr: secondHost})
+		p.watcher.never(p.watched.id, gossip.Refused) // This shows that the port was silent.
 	})
 }
 
@@ -82,14 +84,14 @@ func TestAFirewallThatStartsToResetIsNoEnd(t *testing.T) {
 	t.Parallel()
 	for name, provoke := range map[string]func(pair){
 		"by our note": func(p pair) {
-			p.watcher.do(order{Verb: "post", ID: p.watched.id, Note: question(1)})
+			p.watcher.do(command{Verb: "post", ID: p.watched.id, Note: question(1)})
 		},
 		"by our acknowledgement": func(p pair) {
-			p.watched.do(order{Verb: "post", ID: p.watcher.id, Note: notice(1, 1)})
+			p.watched.do(command{Verb: "post", ID: p.watcher.id, Note: notice(1, 1)})
 		},
 		"by our host's acknowledgement while we are stopped": func(p pair) {
 			p.watcher.stop()
-			p.watched.do(order{Verb: "post", ID: p.watcher.id, Note: notice(1, 1)})
+			p.watched.do(command{Verb: "post", ID: p.watcher.id, Note: notice(1, 1)})
 			time.Sleep(300 * time.Millisecond)
 			p.watcher.resume()
 		},
@@ -123,6 +125,7 @@ func TestAConnectionThatAHostAbortsIsNoEnd(t *testing.T) {
 			p.watcher.never(p.watched.id, gossip.Gone)
 		})
 	}
+
 	t.Run("the dialler's own", func(t *testing.T) {
 		p := newPair(t)
 		p.near.run("ss --kill --tcp dst 10.9.0.2")
@@ -137,11 +140,11 @@ func TestAPeerThatOnlySeemedGoneCanBeWatchedAgain(t *testing.T) {
 	p.far.filter("output", `oifname "eth0" meta l4proto udp drop`)
 	p.far.run("ss --kill --tcp dst 10.9.0.1")
 	p.watcher.awaitEvent(gone(p.watched.id))
-	p.watcher.do(order{Verb: "unwatch", ID: p.watched.id})
+	p.watcher.do(command{Verb: "unwatch", ID: p.watched.id})
 	p.far.run("nft flush ruleset")
 	p.watcher.hold(p.watched.id)
 	eventually(t, "a note to be read", func() bool {
-		p.watcher.do(order{Verb: "post", ID: p.watched.id, Note: question(1)})
+		p.watcher.do(command{Verb: "post", ID: p.watched.id, Note: question(1)})
 		time.Sleep(50 * time.Millisecond)
 		return p.watcher.has(gossip.Read, p.watched.id)
 	})
@@ -153,31 +156,24 @@ func TestAResetIsNoEndToAHostWithoutACarrier(t *testing.T) {
 	far := newMachine(t)
 	near.run("ip link add eth0 up type veth peer name eth0 netns %s; ip address add 10.9.0.1/24 dev eth0", far.pid)
 	far.run("ip address add 10.9.0.2/24 dev eth0; ip link set eth0 up")
-	settings := private()
+	settings := privateSettings()
 	settings.Interface = "eth0"
 	watcher := near.spawn(settings)
 	watched := far.spawn(settings)
 	watcher.hold(watched.id)
 	watcher.stop()
 	far.run("ss --kill --tcp dst 10.9.0.1; ip link set eth0 down")
-	eventually(t, "the carrier to go", func() bool { return strings.Contains(near.run("ip link show eth0"), "NO-CARRIER") })
+	near.awaitNoCarrier()
 	watcher.resume()
 	watcher.awaitEvent(gossip.Event{Kind: gossip.Reset, ID: watched.id})
 	watcher.never(watched.id, gossip.Gone)
 }
 
-// newContainer returns a machine at 172.17.0.2 behind the host at 10.9.0.2, which forwards the protocols of onePeerPorts to it.
-func newContainer(t *testing.T, host machine, protocols string) machine {
+// newPublishedContainer returns a container to which the host forwards onePeerPorts, for the given protocols.
+func newPublishedContainer(t *testing.T, host machine, protocols string) machine {
 	t.Helper()
-	container := newMachine(t)
-	host.run(`ip link add inner up type veth peer name eth0 netns %s; ip address add 172.17.0.1/16 dev inner
-		echo 1 >/proc/sys/net/ipv4/ip_forward
-		nft 'add table ip nat
-		add chain ip nat in { type nat hook prerouting priority -100; }
-		add chain ip nat out { type nat hook postrouting priority 100; }
-		add rule ip nat in iifname "eth0" meta l4proto { %s } th dport 26002-26003 dnat to 172.17.0.2
-		add rule ip nat out oifname "eth0" masquerade'`, container.pid, protocols)
-	container.run("ip address add 172.17.0.2/16 dev eth0; ip link set eth0 up; ip route add default via 172.17.0.1")
+	container := newContainer(t, host)
+	host.forwardPorts(protocols, "th dport 26002-26003 dnat to 172.17.0.2")
 	return container
 }
 
@@ -186,7 +182,8 @@ func spawnOutsideAndInside(outer, container machine, settings gossip.Settings) (
 	outside = outer.spawn(settings)
 	settings.Seeds = []string{"10.9.0.1"}
 	settings.Advertise = "10.9.0.2"
-	return outside, container.spawn(settings)
+	inside = container.spawn(settings)
+	return outside, inside
 }
 
 // forward carries the container's TCP port as docker-proxy would, until the returned function is called.
@@ -198,11 +195,12 @@ func forward(t *testing.T, host machine) (stop func()) {
 	command := append(host.launcher(), "socat", "TCP4-LISTEN:26003,bind=10.9.0.2,fork,reuseaddr", "TCP4:172.17.0.2:26003")
 	socat := exec.CommandContext(t.Context(), command[0], command[1:]...)
 	socat.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	socat.Cancel = func() error { return syscall.Kill(-socat.Process.Pid, syscall.SIGKILL) } // with its children
+	socat.Cancel = func() error { return syscall.Kill(-socat.Process.Pid, syscall.SIGKILL) } // This ends its children too.
 	if err := socat.Start(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = socat.Wait() }) // it is killed
+
+	t.Cleanup(func() { _ = socat.Wait() }) // It is killed.
 	return func() {
 		if err := socat.Cancel(); err != nil {
 			t.Fatal(err)
@@ -215,19 +213,20 @@ func TestAConnectionThroughAForwarderProvesNothing(t *testing.T) {
 	machines, settings := newLAN(t, 2)
 	host := machines[1]
 	stop := forward(t, host)
-	outside, inside := spawnOutsideAndInside(machines[0], newContainer(t, host, "udp"), settings)
+	container := newPublishedContainer(t, host, "udp")
+	outside, inside := spawnOutsideAndInside(machines[0], container, settings)
 	outside.hold(inside.id)
 	if outside.isDirectTo(inside.id) {
 		t.Error("a connection through socat counts as direct")
 	}
 
 	stop()
-	outside.do(order{Verb: "post", ID: inside.id, Note: notice(1, 1)})
+	outside.do(command{Verb: "post", ID: inside.id, Note: notice(1, 1)})
 	stop = forward(t, host)
 	outside.awaitEvent(noteEvent(gossip.Read, inside.id, notice(1, 1)))
 
 	host.run("ip link set inner down")
-	outside.do(order{Verb: "post", ID: inside.id, Note: notice(1, 2)})
+	outside.do(command{Verb: "post", ID: inside.id, Note: notice(1, 2)})
 	outside.never(inside.id, gossip.Delivered)
 	stop()
 	outside.probeUntil(gossip.Refused, inside.id, secondHost)
@@ -236,10 +235,13 @@ func TestAConnectionThroughAForwarderProvesNothing(t *testing.T) {
 
 func TestAConnectionIsDirectThroughDestinationNATButNotThroughSourceNAT(t *testing.T) {
 	machines, settings := newLAN(t, 2)
-	outside, inside := spawnOutsideAndInside(machines[0], newContainer(t, machines[1], "tcp, udp"), settings)
+	container := newPublishedContainer(t, machines[1], "tcp, udp")
+	outside, inside := spawnOutsideAndInside(machines[0], container, settings)
 	outside.hold(inside.id)
 	inside.hold(outside.id)
-	if inward, outward := outside.isDirectTo(inside.id), inside.isDirectTo(outside.id); !inward || outward {
+	inward := outside.isDirectTo(inside.id)
+	outward := inside.isDirectTo(outside.id)
+	if !inward || outward {
 		t.Errorf("direct inward: %v; outward: %v", inward, outward)
 	}
 }
@@ -247,12 +249,13 @@ func TestAConnectionIsDirectThroughDestinationNATButNotThroughSourceNAT(t *testi
 func TestProbeProvesNothingOfAContainerThatAdvertisesThisHostsAddress(t *testing.T) {
 	machines, settings := newLAN(t, 2)
 	host := machines[1]
-	outside, inside := spawnOutsideAndInside(machines[0], newContainer(t, host, "tcp, udp"), settings)
+	container := newPublishedContainer(t, host, "tcp, udp")
+	outside, inside := spawnOutsideAndInside(machines[0], container, settings)
 	outside.await(gossip.Found, inside.id)
 	settings.Ports = "26100-26103"
 	prober := host.spawn(settings)
 	for range 3 {
-		prober.do(order{Verb: "probe", ID: inside.id, Addr: secondHost})
+		prober.do(command{Verb: "probe", ID: inside.id, Addr: secondHost})
 		prober.never(inside.id, gossip.Gone)
 	}
 }
@@ -265,7 +268,7 @@ func TestProbeProvesTheEndOfAPeerOnThisHostWhateverItsFirewallDoes(t *testing.T)
 	prober.await(gossip.Found, victim.id)
 	m.filter("input", "meta l4proto tcp reject with tcp reset")
 	m.filter("input", "meta l4proto udp reject")
-	probe := order{Verb: "probe", ID: victim.id, Addr: netip.MustParseAddrPort("10.9.0.1:25002")}
+	probe := command{Verb: "probe", ID: victim.id, Addr: netip.MustParseAddrPort("10.9.0.1:25002")}
 	prober.do(probe)
 	prober.never(victim.id, gossip.Gone, gossip.Refused)
 	victim.kill()
@@ -277,13 +280,13 @@ func TestProbeProvesTheEndOfAPeerOnThisHostWhateverItsFirewallDoes(t *testing.T)
 
 func TestProbeIsRefusedOnlyWithoutAConnectionAndAListener(t *testing.T) {
 	p := newPair(t)
-	probe := order{Verb: "probe", ID: p.watched.id, Addr: secondHost}
+	probe := command{Verb: "probe", ID: p.watched.id, Addr: secondHost}
 	p.far.filter("input", "tcp flags syn reject with tcp reset")
 	p.watcher.probeUntil(gossip.Busy, p.watched.id, secondHost)
 	p.watcher.never(p.watched.id, gossip.Refused)
 
 	p.far.run("nft flush chain ip wall input")
-	p.watcher.do(order{Verb: "unwatch", ID: p.watched.id})
+	p.watcher.do(command{Verb: "unwatch", ID: p.watched.id})
 	p.watched.stop()
 	p.watcher.await(gossip.Suspected, p.watched.id)
 	p.watcher.do(probe)
@@ -311,8 +314,8 @@ func TestAResetThatFollowsALostSegmentIsNoEnd(t *testing.T) {
 	p := newPair(t)
 	p.far.rejectEverything()
 	p.near.filter("input", `iifname "eth0" tcp flags & psh == psh numgen inc mod 1000 == 0 drop`)
-	p.watched.tell(order{Verb: "post", ID: p.watcher.id, Note: notice(1, 1)})
-	p.watched.do(order{Verb: "post", ID: p.watcher.id, Note: notice(2, 1)})
+	p.watched.tell(command{Verb: "post", ID: p.watcher.id, Note: notice(1, 1)})
+	p.watched.do(command{Verb: "post", ID: p.watcher.id, Note: notice(2, 1)})
 	p.watcher.awaitEvent(gossip.Event{Kind: gossip.Reset, ID: p.watched.id})
 	p.watcher.never(p.watched.id, gossip.Gone)
 }
@@ -320,7 +323,7 @@ func TestAResetThatFollowsALostSegmentIsNoEnd(t *testing.T) {
 func TestAnAbortIsReportedBeforeTheEndThatAnotherConnectionShows(t *testing.T) {
 	p := newPair(t)
 	p.watched.hold(p.watcher.id)
-	p.watcher.do(order{Verb: "read everything", ID: p.watched.id})
+	p.watcher.do(command{Verb: "read everything", ID: p.watched.id})
 	p.watched.stop()
 	p.far.run("ss --kill --tcp dst 10.9.0.1 sport = :26003")
 	p.watcher.awaitEvent(gossip.Event{Kind: gossip.Reset, ID: p.watched.id})
@@ -338,8 +341,8 @@ func TestAResetFromBeforeARewatchIsNoEnd(t *testing.T) {
 	p.far.filter("input", `iifname "eth0" drop`)
 	p.watcher.stop()
 	p.far.run("ss --kill --tcp dst 10.9.0.1")
-	// The watcher finds the order and the reset together, and the check of the reset takes a third of a second.
-	p.watcher.tell(order{Verb: "rewatch", ID: p.watched.id})
+	// The watcher finds the command and the reset together, and the check of the reset takes a third of a second.
+	p.watcher.tell(command{Verb: "rewatch", ID: p.watched.id})
 	p.watcher.resume()
 	p.watcher.awaitEvent(gossip.Event{Kind: gossip.Reset, ID: p.watched.id})
 	p.watcher.never(p.watched.id, gossip.Gone)

@@ -27,7 +27,7 @@ func TestANoteIsDeliveredAndReadOnAConnectionOfEitherPeer(t *testing.T) {
 		t.Errorf("Read came before Delivered: %v", watcher.all())
 	}
 
-	watched.do(order{Verb: "post", ID: watcher.id, Note: notice(1, 2)})
+	watched.do(command{Verb: "post", ID: watcher.id, Note: notice(1, 2)})
 	watcher.awaitEvent(noteEvent(gossip.Posted, watched.id, notice(1, 2)))
 	watched.awaitEvent(noteEvent(gossip.Read, watcher.id, notice(1, 2)))
 	watched.never(watcher.id, gossip.Delivered)
@@ -35,7 +35,7 @@ func TestANoteIsDeliveredAndReadOnAConnectionOfEitherPeer(t *testing.T) {
 
 func TestTheLatestNoticeOfEachExecutionOpensALaterConnection(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	for _, posterDials := range []bool{true, false} {
 		poster := start(t, settings)
 		other := spawn(t, settings)
@@ -58,12 +58,13 @@ func TestTheLatestNoticeOfEachExecutionOpensALaterConnection(t *testing.T) {
 
 func TestAPeerThatForgotANoticeIsNotGoneInOrder(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	watcher := start(t, settings)
 	poster := spawn(t, settings)
 	for execution := range uint64(gossip.MaxNoticesPerPeer + 1) {
-		poster.do(order{Verb: "post", ID: watcher.id, Note: notice(execution, 1)})
+		poster.do(command{Verb: "post", ID: watcher.id, Note: notice(execution, 1)})
 	}
+
 	watcher.hold(poster.id)
 	if err := poster.input.Close(); err != nil {
 		t.Fatal(err)
@@ -84,7 +85,7 @@ func TestAReleasedConnectionProvesNothing(t *testing.T) {
 		return len(now) == 2 && slices.Contains(before, now[0]) && !slices.Contains(before, now[1])
 	})
 	a.Unwatch(b.id)
-	b.do(order{Verb: "unwatch", ID: a.id})
+	b.do(command{Verb: "unwatch", ID: a.id})
 	eventually(t, "the connections to end", func() bool { return len(a.WatchConnections(b.id)) == 0 })
 	a.never(b.id, gossip.Gone, gossip.Reset, gossip.Aborted)
 	b.never(a.id, gossip.Gone, gossip.Reset, gossip.Aborted)
@@ -92,7 +93,7 @@ func TestAReleasedConnectionProvesNothing(t *testing.T) {
 
 func TestPeersOfOneProcessHaveTheSameEventsWithoutAConnection(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	a := start(t, settings)
 	b := start(t, settings)
 	a.hold(b.id)
@@ -110,18 +111,20 @@ func TestPeersOfOneProcessHaveTheSameEventsWithoutAConnection(t *testing.T) {
 
 	b.Post(a.id, notice(1, 1))
 	b.stop()
-	if a.awaitEvent(goneInOrder(b.id)) < a.awaitEvent(noteEvent(gossip.Posted, b.id, notice(1, 1))) {
+	ended := a.awaitEvent(goneInOrder(b.id))
+	posted := a.awaitEvent(noteEvent(gossip.Posted, b.id, notice(1, 1)))
+	if ended < posted {
 		t.Errorf("Gone came before Posted: %v", a.all())
 	}
 }
 
 func TestOnlyAPeerThatDoesNotReceiveIsBusy(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	asker := start(t, settings)
 	busy := spawn(t, settings)
 	attentive := spawn(t, settings)
-	attentive.do(order{Verb: "keep receiving"})
+	attentive.do(command{Verb: "keep receiving"})
 	attentive.await(gossip.Settled, 0)
 	eventually(t, "Busy several times", func() bool {
 		asker.Probe(busy.id, asker.data)
@@ -134,15 +137,15 @@ func TestOnlyAPeerThatDoesNotReceiveIsBusy(t *testing.T) {
 
 func TestAReplayedAnswerIsNoSignOfBeingBusy(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	asker := start(t, settings)
 	busy := start(t, settings)
 	answer := busy.BusyAnswer(asker.Node)
 	send(t, asker.Addr(), answer, answer)
 	asker.awaitEvent(gossip.Event{Kind: gossip.Busy, ID: busy.id})
-	busy.BusyAnswer(asker.Node) // opens a new question
+	busy.BusyAnswer(asker.Node) // This opens a new question.
 	send(t, asker.Addr(), answer)
-	time.Sleep(quietSpell)
+	time.Sleep(quietPeriod)
 	if count := asker.count(gossip.Busy, busy.id); count != 1 {
 		t.Errorf("one answer gave Busy %d times", count)
 	}

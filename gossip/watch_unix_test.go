@@ -14,19 +14,19 @@ import (
 )
 
 func init() {
-	systemOrders = map[string]func(*gossip.Node, order){"reset at exit": resetAtExit, "read everything": readEverything}
+	systemCommands = map[string]func(*gossip.Node, command){"reset at exit": resetAtExit, "read everything": readEverything}
 }
 
 // resetAtExit makes the end of this process reset its connections, as on Windows.
-func resetAtExit(*gossip.Node, order) {
+func resetAtExit(*gossip.Node, command) {
 	for fd := range 256 {
-		_ = syscall.SetsockoptLinger(fd, syscall.SOL_SOCKET, syscall.SO_LINGER, &syscall.Linger{Onoff: 1}) // most are no sockets
+		_ = syscall.SetsockoptLinger(fd, syscall.SOL_SOCKET, syscall.SO_LINGER, &syscall.Linger{Onoff: 1}) // Most are not sockets.
 	}
 }
 
 // readEverything waits for the last frames of a handshake to be read. To die before that would reset the connection.
-func readEverything(node *gossip.Node, o order) {
-	for node.HasUnreadFrames(o.ID) {
+func readEverything(node *gossip.Node, cmd command) {
+	for node.HasUnreadFrames(cmd.ID) {
 		time.Sleep(time.Millisecond)
 	}
 }
@@ -44,7 +44,7 @@ func (p *process) resume() { p.signal(syscall.SIGCONT) }
 
 func TestAKilledPeerIsGoneInOrder(t *testing.T) {
 	watcher, victim := watchedProcess(t)
-	victim.do(order{Verb: "read everything", ID: watcher.id})
+	victim.do(command{Verb: "read everything", ID: watcher.id})
 	killed := time.Now()
 	victim.kill()
 	watcher.awaitEvent(goneInOrder(victim.id))
@@ -53,7 +53,7 @@ func TestAKilledPeerIsGoneInOrder(t *testing.T) {
 
 func TestAPeerWhoseEndResetsIsGoneButNotInOrder(t *testing.T) {
 	watcher, victim := watchedProcess(t)
-	victim.do(order{Verb: "reset at exit"})
+	victim.do(command{Verb: "reset at exit"})
 	killed := time.Now()
 	victim.kill()
 	watcher.awaitEvent(gossip.Event{Kind: gossip.Reset, ID: victim.id})
@@ -64,13 +64,13 @@ func TestAPeerWhoseEndResetsIsGoneButNotInOrder(t *testing.T) {
 // On Linux a write takes the error of a reset, and the read that follows seems to meet an orderly end.
 func TestAResetThatAWriteMeetsFirstIsNoOrderlyEnd(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	watcher := spawn(t, settings)
 	victim := spawn(t, settings)
 	watcher.hold(victim.id)
 	watcher.stop()
-	victim.do(order{Verb: "post", ID: watcher.id, Note: notice(1, 1)})
-	victim.do(order{Verb: "reset at exit"})
+	victim.do(command{Verb: "post", ID: watcher.id, Note: notice(1, 1)})
+	victim.do(command{Verb: "reset at exit"})
 	victim.kill()
 	watcher.resume()
 	watcher.awaitEvent(gossip.Event{Kind: gossip.Reset, ID: victim.id})
@@ -102,15 +102,15 @@ func TestAPeerThatIsKilledWithNotesUnreadIsGoneButNotInOrder(t *testing.T) {
 
 func TestAPeerThatEndsWithAResetIsGoneThoughAMuteProcessHasTakenItsPort(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	settings.Ports = "25800-25819"
 	watcher := spawn(t, settings)
 	victim := spawn(t, settings)
 	watcher.hold(victim.id)
-	victim.do(order{Verb: "reset at exit"})
-	witness := start(t, settings)
-	witness.await(gossip.Found, victim.id)
-	peers := witness.Peers()
+	victim.do(command{Verb: "reset at exit"})
+	observer := start(t, settings)
+	observer.await(gossip.Found, victim.id)
+	peers := observer.Peers()
 	index := slices.IndexFunc(peers, func(p gossip.Peer) bool { return p.ID == victim.id })
 
 	watcher.stop()
@@ -126,24 +126,26 @@ func TestAPeerThatEndsWithAResetIsGoneThoughAMuteProcessHasTakenItsPort(t *testi
 
 func TestANoticeIsReportedBeforeTheEndOfItsSender(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	sleeper := spawn(t, settings)
 	sender := spawn(t, settings)
 	sleeper.hold(sender.id)
 	sleeper.stop()
-	sender.do(order{Verb: "read everything", ID: sleeper.id})
-	sender.do(order{Verb: "post", ID: sleeper.id, Note: notice(1, 1)})
-	sender.tell(order{Verb: "post and exit", ID: sleeper.id, Note: notice(1, 2)})
-	_, _ = sender.cmd.Process.Wait() // only its end matters
+	sender.do(command{Verb: "read everything", ID: sleeper.id})
+	sender.do(command{Verb: "post", ID: sleeper.id, Note: notice(1, 1)})
+	sender.tell(command{Verb: "post and exit", ID: sleeper.id, Note: notice(1, 2)})
+	_, _ = sender.cmd.Process.Wait() // Only its end matters.
 	sleeper.resume()
-	if sleeper.awaitEvent(goneInOrder(sender.id)) < sleeper.awaitEvent(noteEvent(gossip.Posted, sender.id, notice(1, 2))) {
+	ended := sleeper.awaitEvent(goneInOrder(sender.id))
+	posted := sleeper.awaitEvent(noteEvent(gossip.Posted, sender.id, notice(1, 2)))
+	if ended < posted {
 		t.Errorf("Gone came before Posted: %v", sleeper.all())
 	}
 }
 
 func TestNotesThatOverflowAStoppedPeerAreNeitherDeliveredNorHidden(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	poster := start(t, settings)
 	sleeper := spawn(t, settings)
 	poster.hold(sleeper.id)
@@ -156,6 +158,7 @@ func TestNotesThatOverflowAStoppedPeerAreNeitherDeliveredNorHidden(t *testing.T)
 			time.Sleep(time.Millisecond)
 		}
 	}
+
 	poster.Post(sleeper.id, notice(1, tooMany))
 	poster.never(sleeper.id, gossip.Gone, gossip.Reset, gossip.Aborted)
 	if slices.Contains(poster.all(), noteEvent(gossip.Delivered, sleeper.id, notice(1, tooMany))) {
@@ -166,7 +169,7 @@ func TestNotesThatOverflowAStoppedPeerAreNeitherDeliveredNorHidden(t *testing.T)
 	eventually(t, "the delivered notes", func() bool {
 		return sleeper.count(gossip.Posted, poster.id) >= poster.count(gossip.Delivered, sleeper.id)
 	})
-	time.Sleep(quietSpell)
+	time.Sleep(quietPeriod)
 	if slices.Contains(sleeper.all(), goneInOrder(poster.id)) {
 		t.Error("Gone claims that no note is missing")
 	}
@@ -174,7 +177,7 @@ func TestNotesThatOverflowAStoppedPeerAreNeitherDeliveredNorHidden(t *testing.T)
 
 func TestProbeProvesTheEndOfAPeerOnThisHostButNotOfAStoppedOne(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	prober := start(t, settings)
 	victim := spawn(t, settings)
 	prober.await(gossip.Found, victim.id)
@@ -194,11 +197,12 @@ func TestProbeProvesTheEndOfAPeerOnThisHostButNotOfAStoppedOne(t *testing.T) {
 // The port may have been a forwarder's, with the peer alive in a container behind it.
 func TestAFreePortOnLoopbackIsNoEndOfAPeerWhoseMarkWasNeverSeen(t *testing.T) {
 	t.Parallel()
-	prober := start(t, private())
+	prober := start(t, privateSettings())
 	conn, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(netip.MustParseAddrPort("127.0.0.1:0")))
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	const unknown = 2
 	data := conn.LocalAddr().(*net.UDPAddr).AddrPort()
 	prober.Probe(unknown, data)
@@ -212,17 +216,18 @@ func TestAFreePortOnLoopbackIsNoEndOfAPeerWhoseMarkWasNeverSeen(t *testing.T) {
 
 func TestAStoppedPeerHoldsItsNameUntilItEnds(t *testing.T) {
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	looker := start(t, settings)
 	holder := spawn(t, settings)
 	looker.await(gossip.Found, holder.id)
 	want := looker.Peers()[0].Gossip
-	holder.do(order{Verb: "hold name", Name: "Exercise"})
+	holder.do(command{Verb: "hold name", Name: "Exercise"})
 	holder.stop()
 	latecomer := start(t, settings)
 	if got, found := latecomer.OtherHolder("Exercise"); got != want || !found {
 		t.Errorf("got %v, %v; want %v", got, found, want)
 	}
+
 	holder.kill()
 	looked := time.Now()
 	got, found := latecomer.OtherHolder("Exercise")

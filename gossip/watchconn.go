@@ -12,8 +12,8 @@ const (
 	// maxBacklog bounds the unacknowledged bytes of a connection. It is well below any
 	// send buffer, so that no write waits and there is always room for a release.
 	maxBacklog = 16 << 10
-	// releasePatience is how long a released connection waits for the other side to end it too.
-	releasePatience = time.Minute
+	// releaseTimeout is how long a released connection waits for the other side to end it too.
+	releaseTimeout = time.Minute
 )
 
 var errShortWrite = errors.New("the system took only part of a frame")
@@ -31,16 +31,16 @@ type watchConn struct {
 	dialled, direct bool
 	in              frameCipher // only the goroutine that reads uses it
 	// Only a dialled connection has these.
-	from      place
+	from      location
 	to        netip.AddrPort
 	roundTrip time.Duration
 	rewatches int // calls to Rewatch before it was dialled
 
-	// spent is closed once nothing more can be written.
-	spent chan struct{}
+	// writeClosed is closed once nothing more can be written.
+	writeClosed chan struct{}
 	// classified is closed once the connection has ended, and any reset or abort has been reported.
 	classified chan struct{}
-	// wrote tells tend that there is an acknowledgement to wait for.
+	// wrote tells runTimers that there is an acknowledgement to wait for.
 	wrote chan struct{}
 	// reporting keeps the Delivered events of a connection ahead of what follows from them.
 	reporting sync.Mutex
@@ -51,11 +51,13 @@ type watchConn struct {
 	// written and acknowledged count bytes from the start of the connection.
 	written, acknowledged int64
 	undelivered           []writtenNote
-	isSpent               bool
+	isWriteClosed         bool
 	// writeErr is kept because a write can take the error that a read would have had.
 	writeErr error
-	// heardReady says that the other side has finished its handshake, and settled that it has also had our reply to that.
-	heardReady, settled bool
+	// heardReady says that the other side has finished its handshake.
+	heardReady bool
+	// established says that its host has also acknowledged our reply to that, as far as this system can tell.
+	established bool
 	// extraBeforeWrite is what extraSegments gave just before the last write.
 	extraBeforeWrite uint32
 	// owesFrame says that a frame was read after the last one was written.
@@ -71,39 +73,47 @@ type writtenNote struct {
 
 func newWatchConn(n *Node, tcp *net.TCPConn) *watchConn {
 	return &watchConn{
-		node: n, tcp: tcp, lastHeard: time.Now(),
-		spent: make(chan struct{}), classified: make(chan struct{}), wrote: make(chan struct{}, 1),
+		node:        n,
+		tcp:         tcp,
+		lastHeard:   time.Now(),
+		writeClosed: make(chan struct{}),
+		classified:  make(chan struct{}),
+		wrote:       make(chan struct{}, 1),
 	}
 }
 
 // proves says whether what happens on this connection is evidence about the other peer's host.
 func (c *watchConn) proves() bool { return c.dialled && c.direct }
 
+// isHeld reports whether this node dialled the connection, and it is established and still in use.
 func (c *watchConn) isHeld() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.dialled && c.settled && !c.isSpent
+	return c.dialled && c.established && !c.isWriteClosed
 }
 
+// isOpen reports whether the other side has finished its handshake, and frames can still be written.
 func (c *watchConn) isOpen() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.heardReady && !c.isSpent
+	return c.heardReady && !c.isWriteClosed
 }
 
-// begin ends this side's handshake, in one write.
-func (c *watchConn) begin(preface []byte, notices []Note, isAll bool) {
+// finishHandshake writes the preface, the notices and the ready frame, in one write.
+func (c *watchConn) finishHandshake(preface []byte, notices []Note, isAll bool) {
 	var frames []frame
 	for _, notice := range notices {
-		frames = append(frames, frame{frameNote, notice})
+		frames = append(frames, frame{kind: frameNote, note: notice})
 	}
 	ready := frame{kind: frameReadyWithGaps}
 	if isAll {
 		ready.kind = frameReady
 	}
+	frames = append(frames, ready)
+
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.write(preface, append(frames, ready)...)
+	c.write(preface, frames...)
 }
 
 // send writes a frame without waiting. If the other side has fallen too
@@ -121,27 +131,27 @@ func (c *watchConn) send(f frame) {
 	c.write(nil, f)
 }
 
-// release ends the connection politely. Reading goes on, so that closing resets nothing.
+// release ends the connection in a way that proves nothing. Reading goes on, so that closing resets nothing.
 func (c *watchConn) release() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.writeRelease()
 }
 
-// writeRelease needs mu, as do write, spend and countAcknowledged.
+// writeRelease needs mu, as do write, markWriteClosed and countAcknowledged.
 func (c *watchConn) writeRelease() {
-	if c.isSpent || c.node.ctx.Err() != nil {
+	if c.isWriteClosed || c.node.ctx.Err() != nil {
 		return
 	}
 	c.write(nil, frame{kind: frameRelease})
-	c.spend()
+	c.markWriteClosed()
 	// These fail only on a connection that has ended.
 	_ = c.tcp.CloseWrite()
-	_ = c.tcp.SetReadDeadline(time.Now().Add(releasePatience))
+	_ = c.tcp.SetReadDeadline(time.Now().Add(releaseTimeout))
 }
 
 func (c *watchConn) write(preface []byte, frames ...frame) {
-	if c.isSpent {
+	if c.isWriteClosed {
 		return
 	}
 	data := preface
@@ -149,56 +159,61 @@ func (c *watchConn) write(preface []byte, frames ...frame) {
 	for _, f := range frames {
 		data = c.out.seal(data, f)
 		if f.kind == frameNote && c.proves() {
-			notes = append(notes, writtenNote{f.note, c.written + int64(len(data))})
+			end := c.written + int64(len(data))
+			notes = append(notes, writtenNote{note: f.note, end: end})
 		}
 	}
+
 	if c.dialled {
 		c.extraBeforeWrite = extraSegments(c.tcp)
 	}
 	c.writeErr = writeNow(c.tcp, data)
 	if c.writeErr != nil {
-		c.spend()
+		c.markWriteClosed()
 		if !isReset(c.writeErr) && !isBrokenPipe(c.writeErr) {
 			// The connection may still work, and its orderly end would hide that a frame is missing.
 			abort(c.tcp)
 		}
 		return
 	}
+
 	c.written += int64(len(data))
 	c.undelivered = append(c.undelivered, notes...)
 	c.owesFrame = false
 	if c.dialled {
-		rouse(c.wrote)
+		signal(c.wrote)
 	}
 }
 
-func (c *watchConn) spend() {
-	if !c.isSpent {
-		c.isSpent = true
-		close(c.spent)
+func (c *watchConn) markWriteClosed() {
+	if !c.isWriteClosed {
+		c.isWriteClosed = true
+		close(c.writeClosed)
 	}
 }
 
-// countAcknowledged asks the system how much the other host has acknowledged.
+// countAcknowledged asks the system how much the other host has acknowledged, and notes when the connection is established.
 func (c *watchConn) countAcknowledged() (isKnown bool) {
 	count, err := acknowledgedBytes(c.tcp, c.written)
 	if err == nil {
 		c.acknowledged = max(c.acknowledged, count)
 	}
 	hasLastWord := c.heardReady && !c.owesFrame
-	c.settled = c.settled || hasLastWord && (err != nil || !c.mayHaveProvoked())
+	if !c.established && hasLastWord {
+		c.established = err != nil || !c.mayHaveProvoked()
+	}
 	return err == nil
 }
 
 // hangUp ends the stream in order first, because closing with unread bytes would only reset it.
 func hangUp(conn *net.TCPConn) {
-	_ = conn.CloseWrite() // fails only on a connection that has ended
+	_ = conn.CloseWrite() // This fails only on a connection that has ended.
 	discard(conn)
 }
 
 // abort resets the connection.
 func abort(conn *net.TCPConn) {
-	_ = conn.SetLinger(0) // fails only on a connection that has ended
+	_ = conn.SetLinger(0) // This fails only on a connection that has ended.
 	discard(conn)
 }
 

@@ -8,58 +8,63 @@ import (
 	"time"
 )
 
-// hearing is what the other side of a watch connection said before it ended.
-type hearing struct {
+// readResult is what the other side of a watch connection said before it ended.
+type readResult struct {
+	// ready says that it finished its handshake.
 	ready bool
 	// complete says that no notice from before the connection is missing.
 	complete bool
+	// released says that it announced the end of the connection, and lives on.
 	released bool
 	// err ended the reading. It is io.EOF for an orderly end between two frames.
 	err error
 }
 
-// run serves an enlisted connection to its end, and reports what that end proves.
+// run serves a registered connection to its end, and reports what that end proves.
 func (c *watchConn) run() {
 	stop := make(chan struct{})
-	c.node.tasks.Go(func() { c.tend(stop) })
-	heard := c.readFrames()
+	c.node.tasks.Go(func() { c.runTimers(stop) })
+	result := c.readFrames()
 	close(stop)
 	c.reportDelivered()
-	ending := c.classify(heard)
-	c.node.reportBreak(c.peer, ending)
+
+	how := c.classify(result)
+	c.node.reportBreak(c.peer, how)
 	close(c.classified)
-	c.node.delist(c)
-	c.close(heard.err)
-	c.node.concludeFrom(c, ending)
+
+	c.node.unregister(c)
+	c.close(result.err)
+	c.node.concludeFrom(c, how)
 }
 
-func (c *watchConn) readFrames() hearing {
-	var heard hearing
-	reader := bufio.NewReaderSize(&patientReader{conn: c}, 32*frameSize)
+// readFrames handles frames until the connection ends, or a frame cannot be opened.
+func (c *watchConn) readFrames() readResult {
+	var result readResult
+	reader := bufio.NewReaderSize(&retryingReader{conn: c}, 32*frameSize)
 	for {
 		var sealed [frameSize]byte
-		_, heard.err = io.ReadFull(reader, sealed[:])
-		if heard.err != nil {
-			return heard
+		_, result.err = io.ReadFull(reader, sealed[:])
+		if result.err != nil {
+			return result
 		}
 		var f frame
-		f, heard.err = c.in.open(sealed)
-		if heard.err != nil {
-			return heard
+		f, result.err = c.in.open(sealed)
+		if result.err != nil {
+			return result
 		}
 		c.noteHeard(f.kind)
 		switch f.kind {
 		case frameReady, frameReadyWithGaps:
-			heard.ready = true
-			heard.complete = f.kind == frameReady
+			result.ready = true
+			result.complete = f.kind == frameReady
 		case frameNote:
 			c.node.report(Event{Kind: Posted, ID: c.peer, Note: f.note})
-			c.send(frame{frameRead, f.note})
+			c.send(frame{kind: frameRead, note: f.note})
 		case frameRead:
 			c.reportDelivered()
 			c.node.report(Event{Kind: Read, ID: c.peer, Note: f.note})
 		case frameRelease:
-			heard.released = true
+			result.released = true
 			c.release()
 		}
 		if reader.Buffered() == 0 {
@@ -68,22 +73,25 @@ func (c *watchConn) readFrames() hearing {
 	}
 }
 
-// patientReader does not give up at the first deadline. That may have passed while
+// extraDeadlines is how many more read deadlines a retryingReader allows after the first.
+const extraDeadlines = 2
+
+// retryingReader does not give up at the first deadline. That may have passed while
 // this process was stopped, with notes waiting that their sender takes for delivered.
-type patientReader struct {
+type retryingReader struct {
 	conn     *watchConn
 	timeouts int
 }
 
-func (r *patientReader) Read(buffer []byte) (int, error) {
+func (r *retryingReader) Read(buffer []byte) (int, error) {
 	for {
 		size, err := r.conn.tcp.Read(buffer)
-		if !errors.Is(err, os.ErrDeadlineExceeded) || r.timeouts == 2 {
+		if !errors.Is(err, os.ErrDeadlineExceeded) || r.timeouts == extraDeadlines {
 			return size, err
 		}
 		r.timeouts++
 		r.conn.release()
-		_ = r.conn.tcp.SetReadDeadline(time.Now().Add(handshakeTimeout)) // fails only after Close
+		_ = r.conn.tcp.SetReadDeadline(time.Now().Add(handshakeTimeout)) // This fails only after Close.
 	}
 }
 
@@ -94,14 +102,14 @@ func (c *watchConn) noteHeard(kind frameKind) {
 	c.owesFrame = true
 	if kind == frameReady || kind == frameReadyWithGaps {
 		c.heardReady = true
-		if !c.isSpent {
-			_ = c.tcp.SetReadDeadline(time.Time{}) // fails only after Close
+		if !c.isWriteClosed {
+			_ = c.tcp.SetReadDeadline(time.Time{}) // This fails only after Close.
 		}
 	}
 }
 
-// acknowledge gives the dialler the last word. A bare TCP acknowledgement can provoke a
-// firewall's reset, and nothing would show that it had. A frame would stay unacknowledged.
+// acknowledge answers what was read. The dialler does so with a frame, to have the last word: a bare TCP acknowledgement can
+// provoke a firewall's reset and nothing would show that it had, whereas a frame that provokes one stays unacknowledged.
 func (c *watchConn) acknowledge() {
 	if !c.dialled {
 		acknowledgeNow(c.tcp)
@@ -119,7 +127,7 @@ func (c *watchConn) acknowledge() {
 func (c *watchConn) close(readErr error) {
 	c.mu.Lock()
 	c.writeRelease()
-	c.spend()
+	c.markWriteClosed()
 	c.mu.Unlock()
 	if c.node.ctx.Err() != nil {
 		hangUp(c.tcp)
@@ -127,7 +135,7 @@ func (c *watchConn) close(readErr error) {
 	}
 	if errors.Is(readErr, errBadFrame) {
 		stop := closeWith(c.node.ctx, c.tcp)
-		_, _ = io.Copy(io.Discard, c.tcp) // the release has set a deadline
+		_, _ = io.Copy(io.Discard, c.tcp) // The release has set a deadline.
 		stop()
 	}
 	discard(c.tcp)

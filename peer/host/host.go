@@ -1,6 +1,7 @@
-// Package host is the seam between a peer and the world: clock, randomness,
-// datagrams, membership events, parking and waking. A peer runs unchanged on
-// the operating system's host or on a simulated one.
+// Package host defines all that a peer needs from outside: a clock, randomness, datagrams, news of other peers,
+// and a way to block and wake goroutines. A peer runs unchanged on the operating system's host or on a simulated one.
+//
+// A program needs this package only to give a peer a [Host] of its own, as the simulated network of testnet/sim does.
 package host
 
 import (
@@ -33,8 +34,8 @@ type Info struct {
 	ReceiveBuffer int
 }
 
-// Host is all that a peer needs from outside. A peer makes one call at a time
-// to the methods of Network, Membership and Names, but may do so while a Parker is parked.
+// Host is all that a peer needs from outside. A peer never calls two methods of Network, Membership and Names
+// at the same time, but may call one while another of its goroutines is in Parker.Park.
 type Host interface {
 	Network
 	Membership
@@ -42,9 +43,9 @@ type Host interface {
 	Info() Info
 	// Now is monotonic time since some fixed moment. It may stand still while the machine sleeps.
 	Now() time.Duration
-	// Slept is how much time Now has missed in all, because the machine slept. It never falls.
+	// Slept is the total time that Now has not counted because the machine slept. It never decreases.
 	Slept() time.Duration
-	// SetPartners says how many peers this one works with, which bears on how it best waits.
+	// SetPartners says how many peers this one works with. The host may use that to choose how it waits.
 	SetPartners(count int)
 	// Random returns bits that nobody else can predict.
 	Random() uint64
@@ -58,7 +59,7 @@ type Host interface {
 	Close() error
 }
 
-// MaxBundle and MaxBundleDatagrams bound one call to Network.Send.
+// MaxBundle and MaxBundleDatagrams bound the bytes and the datagrams of one call to Network.Send.
 const (
 	MaxBundle          = 65000
 	MaxBundleDatagrams = 64
@@ -75,8 +76,8 @@ type Network interface {
 	Join(group netip.Addr) error
 	// Leave undoes Join.
 	Leave(group netip.Addr)
-	// Receive hands the waiting datagrams, up to some bound, to handle, which may
-	// overwrite them, must not keep them, and may call the other methods of Network.
+	// Receive calls handle for each waiting datagram, but may leave some for the next call.
+	// handle may overwrite the datagram and must not keep it. It may call the other methods of Network.
 	Receive(handle func(datagram []byte))
 }
 

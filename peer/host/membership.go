@@ -2,7 +2,7 @@ package host
 
 import "net/netip"
 
-// Membership says who is out there, and gathers evidence of what became of a peer
+// Membership reports which other peers are running, and gathers evidence of what became of one
 // that has fallen silent. No method blocks.
 //
 // The strongest evidence comes over a watch connection, which is a TCP connection that one
@@ -66,7 +66,7 @@ const (
 	Gone
 	// Blind reports that this peer cannot look for others, for the given Reason, until Settled.
 	Blind
-	// Moved reports that this peer has new sockets, at Addr. It has yet to look around from there.
+	// Moved reports that this peer has new sockets, at Addr. It has not looked for other peers from there until Settled.
 	Moved
 	// Busy answers Probe: the peer's process runs, but has not read its datagrams for a while.
 	Busy
@@ -89,8 +89,9 @@ const (
 // Event is news about another peer, or about this one's view of the network.
 type Event struct {
 	Kind EventKind
-	ID   ID
-	// Addr is an Info.Addr. Only Found and Moved set it.
+	// ID is the other peer's identity. It is zero for Settled, Blind and Moved.
+	ID ID
+	// Addr is the Info.Addr of the other peer for Found, and of this one for Moved. No other kind sets it.
 	Addr netip.AddrPort
 	// Note is set by Posted, Delivered and Read.
 	Note Note

@@ -8,15 +8,15 @@ const (
 	heartbeatGap         = time.Minute
 	listenerHeartbeatGap = 3 * heartbeatGap
 
-	// An acknowledgement is looked for every quickPoll, until it is quickPolls late.
+	// An acknowledgement is looked for every quickPoll, and after quickPolls tries in vain every slowPoll.
 	// By then TCP itself tries only every second or so.
 	quickPoll  = 4 * time.Millisecond
 	quickPolls = 500
 	slowPoll   = 100 * time.Millisecond
 )
 
-// tend sends heartbeats and follows acknowledgements until stop is closed.
-func (c *watchConn) tend(stop <-chan struct{}) {
+// runTimers sends heartbeats and follows acknowledgements until stop is closed.
+func (c *watchConn) runTimers(stop <-chan struct{}) {
 	heartbeat := time.NewTicker(heartbeatGap)
 	defer heartbeat.Stop()
 	var poll <-chan time.Time
@@ -53,11 +53,13 @@ func (c *watchConn) tend(stop <-chan struct{}) {
 	}
 }
 
-// regainLastWord follows a retransmission with a frame that passes at the first try. Until then no reset proves an end.
+// regainLastWord writes a heartbeat after a retransmission or a bare acknowledgement.
+// No reset proves an end until a frame has been acknowledged at the first try.
 func (c *watchConn) regainLastWord() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.dialled && c.acknowledged == c.written && extraSegments(c.tcp) != c.extraBeforeWrite {
+	isAllAcknowledged := c.acknowledged == c.written
+	if c.dialled && isAllAcknowledged && extraSegments(c.tcp) != c.extraBeforeWrite {
 		c.write(nil, frame{kind: frameHeartbeat})
 	}
 }
@@ -78,7 +80,9 @@ func (c *watchConn) reportDelivered() (progressed, outstanding bool) {
 	before := c.acknowledged
 	isKnown := c.countAcknowledged()
 	progressed = c.acknowledged > before
-	outstanding = isKnown && c.acknowledged < c.written && (!c.isSpent || len(c.undelivered) > 0)
+	stillMatters := !c.isWriteClosed || len(c.undelivered) > 0
+	outstanding = isKnown && c.acknowledged < c.written && stillMatters
+
 	count := 0
 	for count < len(c.undelivered) && c.undelivered[count].end <= c.acknowledged {
 		count++

@@ -11,17 +11,17 @@ import (
 	"github.com/meshrti/meshrti/gossip"
 )
 
-// A peer process reports obeyed after each order, and direct for a connection that is.
+// A peer process reports commandDone after each command. It answers "report direct" with direct if its connection is direct.
 const (
-	obeyed gossip.Kind = 110 + iota
+	commandDone gossip.Kind = 110 + iota
 	direct
 )
 
-// quietSpell is how long a test waits for an event that must not come. It outlasts the confirmation of a reset.
-const quietSpell = 700 * time.Millisecond
+// quietPeriod is how long a test waits for an event that must not come. It outlasts the confirmation of a reset.
+const quietPeriod = 700 * time.Millisecond
 
-// order is something for a peer process to do.
-type order struct {
+// command is something for a peer process to do.
+type command struct {
 	Verb string
 	ID   uint64
 	Addr netip.AddrPort
@@ -29,93 +29,100 @@ type order struct {
 	Name string
 }
 
-// systemOrders are those that only some systems can carry out.
-var systemOrders map[string]func(*gossip.Node, order)
+// systemCommands are those that only some systems can carry out.
+var systemCommands map[string]func(*gossip.Node, command)
 
-// obey carries out the line, if it is an order.
-func obey(node *gossip.Node, line []byte, report func(gossip.Event)) (isOrder bool) {
-	var o order
-	if json.Unmarshal(line, &o) != nil {
+// runCommand carries out the line, if it is a command.
+func runCommand(node *gossip.Node, line []byte, report func(gossip.Event)) (isCommand bool) {
+	var cmd command
+	err := json.Unmarshal(line, &cmd)
+	if err != nil {
 		return false
 	}
-	switch o.Verb {
+
+	switch cmd.Verb {
 	case "unwatch":
-		node.Unwatch(o.ID)
+		node.Unwatch(cmd.ID)
 	case "rewatch":
-		node.Rewatch(o.ID)
+		node.Rewatch(cmd.ID)
 	case "post":
-		node.Post(o.ID, o.Note)
+		node.Post(cmd.ID, cmd.Note)
 	case "post and exit":
-		node.Post(o.ID, o.Note)
+		node.Post(cmd.ID, cmd.Note)
 		os.Exit(0)
 	case "probe":
-		node.Probe(o.ID, o.Addr)
+		node.Probe(cmd.ID, cmd.Addr)
 	case "keep receiving":
 		go keepReceiving(node)
 	case "report direct":
-		if slices.ContainsFunc(node.Peers(), func(p gossip.Peer) bool { return p.ID == o.ID && p.Direct }) {
-			report(gossip.Event{Kind: direct, ID: o.ID})
+		if slices.ContainsFunc(node.Peers(), func(p gossip.Peer) bool { return p.ID == cmd.ID && p.Direct }) {
+			report(gossip.Event{Kind: direct, ID: cmd.ID})
 		}
 	case "hold name":
-		if err := node.HoldName(o.Name); err != nil {
+		if err := node.HoldName(cmd.Name); err != nil {
 			panic(err)
 		}
 	default:
-		systemOrders[o.Verb](node, o)
+		systemCommands[cmd.Verb](node, cmd)
 	}
-	report(gossip.Event{Kind: obeyed})
+	report(gossip.Event{Kind: commandDone})
 	return true
 }
 
 func keepReceiving(node *gossip.Node) {
-	for range patience / (50 * time.Millisecond) {
+	for range waitLimit / (50 * time.Millisecond) {
 		node.NoteReceive()
 		time.Sleep(50 * time.Millisecond)
 	}
 }
 
-func (p *process) tell(o order) {
+// tell gives the process a command, and does not wait for it.
+func (p *process) tell(cmd command) {
 	p.t.Helper()
-	if err := json.NewEncoder(p.input).Encode(o); err != nil {
+	if err := json.NewEncoder(p.input).Encode(cmd); err != nil {
 		p.t.Fatal(err)
 	}
 }
 
-// do waits until the order is carried out.
-func (p *process) do(o order) {
+// do gives the process a command, and waits until it is carried out.
+func (p *process) do(cmd command) {
 	p.t.Helper()
-	before := p.count(obeyed, 0)
-	p.tell(o)
-	eventually(p.t, o.Verb, func() bool { return p.count(obeyed, 0) > before })
+	before := p.count(commandDone, 0)
+	p.tell(cmd)
+	eventually(p.t, cmd.Verb, func() bool { return p.count(commandDone, 0) > before })
 }
 
 func (p *process) isDirectTo(id uint64) bool {
 	p.t.Helper()
-	p.do(order{Verb: "report direct", ID: id})
+	p.do(command{Verb: "report direct", ID: id})
 	return p.has(direct, id)
 }
 
 func (p *process) kill() {
 	p.t.Helper()
 	p.signal(os.Kill)
-	_, _ = p.cmd.Process.Wait() // it was killed
+	_, _ = p.cmd.Process.Wait() // It was killed.
 }
 
 func (h *history) count(kind gossip.Kind, id uint64) int {
 	return len(slices.DeleteFunc(h.about(id), func(k gossip.Kind) bool { return k != kind }))
 }
 
-// awaitEvent returns the place of the event in the history.
+func (h *history) countOfKind(kind gossip.Kind) int {
+	return len(slices.DeleteFunc(h.all(), func(event gossip.Event) bool { return event.Kind != kind }))
+}
+
+// awaitEvent waits for an event, and returns its index in the history.
 func (h *history) awaitEvent(event gossip.Event) int {
 	h.t.Helper()
 	eventually(h.t, event.Kind.String(), func() bool { return slices.Contains(h.all(), event) })
 	return slices.Index(h.all(), event)
 }
 
-// never fails the test if there is an event of one of the kinds about the peer, now or after a quiet spell.
+// never fails the test if there is an event of one of the kinds about the peer, now or after quietPeriod.
 func (h *history) never(id uint64, kinds ...gossip.Kind) {
 	h.t.Helper()
-	time.Sleep(quietSpell)
+	time.Sleep(quietPeriod)
 	for _, kind := range kinds {
 		if h.has(kind, id) {
 			h.t.Errorf("got %v among %v", kind, h.about(id))
@@ -143,7 +150,7 @@ func notice(execution, stamp uint64) gossip.Note {
 func watchedProcess(t *testing.T) (*local, *process) {
 	t.Helper()
 	t.Parallel()
-	settings := private()
+	settings := privateSettings()
 	watcher := start(t, settings)
 	watched := spawn(t, settings)
 	watcher.hold(watched.id)

@@ -24,8 +24,8 @@ const (
 
 // markHash is known only to the peers that share this one's key and domain.
 func (n *Node) markHash(words ...string) markHash {
-	mac := hmac.New(sha256.New, n.witness.secret[:])
-	_, _ = fmt.Fprintf(mac, "meshrti gossip mark %q %q", n.witness.domain, words) // never fails
+	mac := hmac.New(sha256.New, n.detector.secret[:])
+	_, _ = fmt.Fprintf(mac, "meshrti gossip mark %q %q", n.detector.domain, words) // This never fails.
 	return markHash(mac.Sum(nil))
 }
 
@@ -43,7 +43,7 @@ func (n *Node) lookForMark(id uint64) markState {
 	}
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	n.subject(id).onThisHost = true
+	n.recordOf(id).onThisHost = true
 	return markPresent
 }
 
@@ -52,9 +52,10 @@ func (n *Node) lookForMark(id uint64) markState {
 func (n *Node) wasSeenOnThisHost(id uint64) bool {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
-	return n.subject(id).onThisHost
+	return n.recordOf(id).onThisHost
 }
 
+// hasLostItsMark reports whether a mark that was once seen has vanished, which proves the peer's end.
 func (n *Node) hasLostItsMark(id uint64) bool {
 	return n.wasSeenOnThisHost(id) && n.lookForMark(id) == markAbsent
 }

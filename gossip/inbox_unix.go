@@ -11,13 +11,17 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// longestRest is about half of the shortest look, so that a hello is still answered in time.
-const longestRest = 3 * restTime
+// maxBatchDelay is about half of the shortest look, so that a hello is still answered in time.
+const maxBatchDelay = 3 * batchDelay
 
-// rest lets packets queue for a while and then handles them together, for as long as several come each time.
-func (in *inbox) rest() {
+// readInBatches lets packets queue for a while and then handles them together, for as long as several come each time.
+func (in *inbox) readInBatches() {
 	in.readWaiting()
-	for pause := restTime; in.sleep(pause); pause = min(pause+restTime, longestRest) {
+	for pause := batchDelay; ; pause = min(pause+batchDelay, maxBatchDelay) {
+		slept := in.sleep(pause)
+		if !slept {
+			return
+		}
 		handled := in.readWaiting()
 		if handled < 2 {
 			return
@@ -32,6 +36,7 @@ func (in *inbox) sleep(pause time.Duration) (slept bool) {
 	if in.closed || in.drained != nil {
 		return false
 	}
+
 	var spare int
 	err := in.control(func(fd int) (err error) {
 		spare, err = unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0)
@@ -40,6 +45,7 @@ func (in *inbox) sleep(pause time.Duration) (slept bool) {
 	if err != nil {
 		return false
 	}
+
 	discard(in.conn)
 	time.Sleep(pause)
 	in.conn = reopen(spare)
@@ -79,6 +85,6 @@ func reopen(fd int) *net.UDPConn {
 		if err == nil {
 			return conn.(*net.UDPConn)
 		}
-		time.Sleep(restTime)
+		time.Sleep(batchDelay)
 	}
 }
