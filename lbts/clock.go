@@ -63,6 +63,14 @@ type Clock struct {
 	// report is the last one that was made, and receivers is who was sent a timestamped message since.
 	report    Report
 	receivers slots.Set
+	// lastSum caches the latest sum of a position and the lookahead, which every send needs twice.
+	lastSum sum
+}
+
+type sum struct {
+	position  Bound
+	lookahead Time
+	result    Bound
 }
 
 // NewClock returns the clock of the federate at self, at time zero.
@@ -72,7 +80,11 @@ func NewClock(board *Board, self slots.Slot) *Clock {
 
 // boundAt returns the bound on what the federate may send from a position.
 func (c *Clock) boundAt(position Bound) Bound {
-	return max(c.Floor, c.board.scale.Add(position, c.Lookahead))
+	if position != c.lastSum.position || c.Lookahead != c.lastSum.lookahead {
+		result := c.board.scale.Add(position, c.Lookahead)
+		c.lastSum = sum{position: position, lookahead: c.Lookahead, result: result}
+	}
+	return max(c.Floor, c.lastSum.result)
 }
 
 // SendBound covers the timestamps that the federate may use now.

@@ -170,11 +170,12 @@ func (c *Core) deliverUntil(ctx context.Context, cancelled error, isOver func() 
 		if c.callbacks.immediate {
 			return c.loop.Await(ctx, host.Forever, isOver)
 		}
+		if c.mayDeliver() {
+			_, cancelled = c.deliver(ctx)
+			continue
+		}
 		if err := c.awaitCallback(ctx, host.Forever, isOver); err != nil {
 			return err
-		}
-		if !isOver() {
-			_, cancelled = c.deliver(ctx)
 		}
 	}
 	return nil

@@ -186,6 +186,20 @@ func (r *Reader) Addr() netip.AddrPort {
 	return netip.AddrPortFrom(addr, port)
 }
 
+// UintAt reads the varint at an index of data, and returns the index after it. If there is none, that index is
+// beyond the end of data. It is for the hottest decoders, which keep their place in a register and not in a Reader.
+func UintAt(data []byte, at int) (v uint64, next int) {
+	for shift := uint(0); uint(at) < uint(len(data)) && shift < 64; shift += 7 {
+		b := data[at]
+		at++
+		v |= uint64(b&0x7f) << shift
+		if b < 0x80 {
+			return v, at
+		}
+	}
+	return 0, len(data) + 1
+}
+
 // CutRecord splits the first record off a message. A record is a kind, a length and a body.
 // The kind is 0 if there is no whole one.
 func CutRecord(message []byte) (kind byte, body, rest []byte) {

@@ -30,7 +30,7 @@ func (l *line) take(item *Item) {
 	item.Handler = first.Handler
 	item.Block = first.Block
 	item.From = first.From
-	item.InOrder = false
+	item.InOrder = first.InOrder
 	item.merges = false
 	item.Size = 0
 	if first.Block == nil {

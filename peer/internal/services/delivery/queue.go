@@ -21,7 +21,11 @@ type Queue struct {
 
 	stamped      lbts.Queue[Item]
 	stampedBytes int
-	pinning      pinning
+	// stampedCount counts the messages, of which a run has several.
+	stampedCount int
+	// view is room for one message of a run, while that is shown to a caller.
+	view    Item
+	pinning pinning
 
 	merged merged
 	costs
@@ -36,7 +40,7 @@ func (q *Queue) Ready() int {
 }
 
 // Held returns how many receive-order messages, and how many timestamped ones, may not run yet.
-func (q *Queue) Held() (receiveOrder, stamped int) { return q.held.length, q.stamped.Len() }
+func (q *Queue) Held() (receiveOrder, stamped int) { return q.held.length, q.stampedCount }
 
 // InLine returns how many callbacks are ready or held.
 func (q *Queue) InLine() int { return q.ready.length + q.held.length }

@@ -25,6 +25,7 @@ func (q *Queue) ClearSuspended() {
 	q.held = line{}
 	q.stamped = lbts.Queue[Item]{}
 	q.stampedBytes = 0
+	q.stampedCount = 0
 	q.holding = false
 	q.postponed = postponed{}
 	q.paid = nil

@@ -3,6 +3,7 @@ package messages
 import (
 	"bytes"
 
+	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
@@ -14,14 +15,7 @@ import (
 // onMessage queues the record of an update, an interaction or a deletion. It may also take
 // records that follow that one in the link's message, and returns how many bytes of those it took.
 func (p *Part) onMessage(from *bus.Federate, kind bus.Record, r *wire.Reader, m *link.Message, following []byte) (taken int) {
-	// Filling the item in place is much quicker than copying a literal there.
-	var item delivery.Item
-	item.Handler = &p.receiver
-	item.Block = m.Block
-	item.Record = r.Rest()
-	item.From = from.Handle
-	item.Kind = byte(kind)
-
+	item := delivery.Item{Handler: &p.receiver, Block: m.Block, Record: r.Rest(), From: from.Handle, Kind: byte(kind)}
 	flags, t, ok := record.Peek(item.Record)
 	if !ok {
 		r.Fail()
@@ -49,18 +43,23 @@ func (p *Part) onMessage(from *bus.Federate, kind bus.Record, r *wire.Reader, m 
 	}
 	if inOrder {
 		p.timing.Receive(t, from.Rank(), &item)
+	} else {
+		p.queue.Add(item)
+	}
+
+	if len(following) == 0 || p.policies.Active() {
 		return 0
 	}
-	p.queue.Add(item)
-	if p.policies.Active() {
+	if inOrder && !p.timing.IsFinal(from, t) {
+		// A retraction must be able to find each message by itself.
 		return 0
 	}
-	return p.queueRun(from, m.Block, following)
+	return p.queueRun(from, m.Block, following, inOrder, t)
 }
 
-// queueRun queues as one item the receive-order updates and interactions at the start of records,
-// since nothing needs to be done for them before their turn. It returns how many bytes they have.
-func (p *Part) queueRun(from *bus.Federate, block *wire.Block, records []byte) (taken int) {
+// queueRun queues as one item the updates and interactions at the start of records that have a given order and,
+// in timestamp order, a given time. Nothing needs to be done for them before their turn. It returns how many bytes they have.
+func (p *Part) queueRun(from *bus.Federate, block *wire.Block, records []byte, inOrder bool, t lbts.Time) (taken int) {
 	var count int32
 	rest := records
 	for {
@@ -68,8 +67,11 @@ func (p *Part) queueRun(from *bus.Federate, block *wire.Block, records []byte) (
 		if bus.Record(kind) != bus.RecordUpdate && bus.Record(kind) != bus.RecordInteraction {
 			break
 		}
-		flags, _, ok := record.Peek(body)
-		if !ok || flags.Has(record.InOrder) {
+		flags, ownTime, ok := record.Peek(body)
+		if !ok || flags.Has(record.InOrder) != inOrder {
+			break
+		}
+		if inOrder && (ownTime != t || flags.Has(record.BestEffort)) {
 			break
 		}
 		count++
@@ -81,7 +83,12 @@ func (p *Part) queueRun(from *bus.Federate, block *wire.Block, records []byte) (
 
 	taken = len(records) - len(rest)
 	block.Hold()
-	p.queue.Add(delivery.Item{Handler: &p.receiver, Block: block, Record: records[:taken], From: from.Handle, Run: count})
+	run := delivery.Item{Handler: &p.receiver, Block: block, Record: records[:taken], From: from.Handle, Run: count}
+	if inOrder {
+		p.timing.Receive(t, from.Rank(), &run)
+	} else {
+		p.queue.Add(run)
+	}
 	return taken
 }
 

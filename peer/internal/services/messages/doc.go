@@ -13,6 +13,7 @@
 //
 // A record is queued as it came, and keeps a hold on the block of memory that it came in. It is decoded when the turn
 // of its callback comes, and only then filtered by the federate's subscriptions, which may have changed meanwhile.
+// Records that follow each other in a block are queued as one run, if nothing can have to single one of them out.
 // Three things need to look at a record sooner: a deletion, a real-time policy, and a request for the next message.
 //
 // # Invariants

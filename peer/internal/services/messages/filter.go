@@ -59,7 +59,10 @@ func (p *Part) filterAttributes(m *reading, from hla.FederateHandle) {
 		if a > lastDefined {
 			continue
 		}
-		if !ownResult && !p.subscribes(m, declaration.AttributeTopic(m.object.Known, a)) {
+		topic := declaration.AttributeTopic(m.object.Known, a)
+		interest := p.declarations.Audience(topic).Own
+		wanted := ownResult || interest != nil && (interest.Plain || p.overlaps(m, topic))
+		if !wanted {
 			continue
 		}
 		if kept < i {
@@ -102,16 +105,14 @@ func (p *Part) subscribesInteraction(m *reading, class omt.InteractionClassHandl
 	if m.Flags.Has(record.Directed) {
 		return p.subscribesDirected(m.Target, class)
 	}
-	return p.subscribes(m, declaration.InteractionTopic(class))
+	topic := declaration.InteractionTopic(class)
+	interest := p.declarations.Audience(topic).Own
+	return interest != nil && (interest.Plain || p.overlaps(m, topic))
 }
 
-// subscribes reports whether the federate subscribes to a topic in the regions of m.
-func (p *Part) subscribes(m *reading, topic declaration.Topic) bool {
-	interest := p.declarations.Audience(topic).Own
-	if interest == nil {
-		return false
-	}
-	if interest.Plain || len(m.Regions) == 0 {
+// overlaps reports whether the regions of m overlap any in which the federate subscribes to a topic.
+func (p *Part) overlaps(m *reading, topic declaration.Topic) bool {
+	if len(m.Regions) == 0 {
 		return true
 	}
 	if !m.searched {

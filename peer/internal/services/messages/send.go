@@ -134,10 +134,7 @@ func write[H hla.Member](p *Part, out *outgoing, index int, c *content[H], flags
 	}
 
 	w := p.outbox.Begin(out.lane, out.to, c.kind, record.StartSize(c.tag, shape)+out.size)
-	common := header.Flags
-	header.Flags |= flags
-	record.Start(w, header, c.tag, shape)
-	header.Flags = common
+	record.StartWith(w, header, flags, c.tag, shape)
 	for i := range c.values {
 		if c.recordOf[i] == index {
 			record.AddValue(w, uint32(c.values[i].Handle), c.values[i].Data)

@@ -11,10 +11,14 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
 
+// timeEnd is the index after the flags and the time.
+const timeEnd = 1 + 8
+
+func timeOf(body []byte) lbts.Time { return lbts.Time(binary.LittleEndian.Uint64(body[1:timeEnd])) }
+
 // Peek returns what it takes to queue a record: its flags and, if it was sent in timestamp order, its time.
 // It reports false if the record is too short to have them.
 func Peek(body []byte) (flags Flags, t lbts.Time, ok bool) {
-	const timeEnd = 1 + 8
 	if len(body) == 0 {
 		return 0, 0, false
 	}
@@ -25,65 +29,87 @@ func Peek(body []byte) (flags Flags, t lbts.Time, ok bool) {
 	if len(body) < timeEnd {
 		return 0, 0, false
 	}
-	return flags, lbts.Time(binary.LittleEndian.Uint64(body[1:])), flags.Has(Timed)
+	return flags, timeOf(body), flags.Has(Timed)
 }
 
 // HeaderOf decodes only the header of a record. It is for searches of the queue, as for a retracted message.
-func HeaderOf(body []byte) Header {
-	var h Header
-	r := wire.Read(body)
-	h.decode(&r)
+func HeaderOf(body []byte) (h Header) {
+	h.decode(body)
 	return h
 }
 
-func (h *Header) decode(r *wire.Reader) {
+// decode fills h, and returns the index of what follows it. That is beyond the end of a record that is cut short.
+func (h *Header) decode(body []byte) (at int) {
 	*h = Header{}
-	h.Flags = Flags(r.Byte())
-	if h.Flags.Has(Timed) {
-		h.Time = lbts.Time(r.Fixed())
+	if len(body) == 0 {
+		return 1
 	}
-	if h.Flags.Has(InOrder) {
-		h.Serial = r.Uint()
+	flags := Flags(body[0])
+	h.Flags = flags
+	at = 1
+	if flags.Has(Timed) {
+		if len(body) < timeEnd {
+			return timeEnd
+		}
+		h.Time = timeOf(body)
+		at = timeEnd
 	}
-	high := r.Uint()
-	low := r.Uint()
+	if flags.Has(InOrder) {
+		h.Serial, at = wire.UintAt(body, at)
+	}
+	high, at := wire.UintAt(body, at)
+	low, at := wire.UintAt(body, at)
 	h.Subject = high<<32 | low
-	if h.Flags.Has(Directed) {
-		h.Target = hla.ObjectInstanceHandle(r.Uint())
+	if flags.Has(Directed) {
+		var target uint64
+		target, at = wire.UintAt(body, at)
+		h.Target = hla.ObjectInstanceHandle(target)
 	}
+	return at
 }
 
 // Decode fills m from a record, and reports whether that is well formed. It reuses the memory of m's lists.
-func (m *Message) Decode(kind bus.Record, body []byte) bool {
-	var r wire.Reader
-	r.Reset(body)
-	m.decode(&r)
-
+func (m *Message) Decode(kind bus.Record, body []byte) (ok bool) {
+	at := m.decode(body)
 	m.Tag = nil
-	if m.Flags.Has(tagged) {
-		m.Tag = r.Bytes()
-	}
 	m.Regions = m.Regions[:0]
-	if m.Flags.Has(inRegions) {
-		m.Regions = regions.Decode(&r, m.Regions)
+	if m.Flags.Has(tagged|inRegions) && at <= len(body) {
+		at += m.decodeTagAndRegions(body[at:])
 	}
 
 	if kind == bus.RecordInteraction {
-		m.Parameters = decodeValues(&r, m.Parameters[:0])
-		return r.OK()
+		return decodeValues(&m.Parameters, body, at)
 	}
-	m.Attributes = decodeValues(&r, m.Attributes[:0])
-	return r.OK() && !m.Flags.Has(Directed)
+	ok = decodeValues(&m.Attributes, body, at)
+	return ok && !m.Flags.Has(Directed)
 }
 
-func decodeValues[H hla.Member](r *wire.Reader, values []hla.Value[H]) []hla.Value[H] {
-	for r.More() {
-		handle := r.Uint()
-		data := r.Bytes()
-		if handle > math.MaxUint32 {
-			r.Fail()
-		}
-		values = append(values, hla.Value[H]{Handle: H(handle), Data: data})
+// decodeTagAndRegions returns how many bytes of data those have, or more than it has if they are malformed.
+func (m *Message) decodeTagAndRegions(data []byte) (size int) {
+	r := wire.Read(data)
+	if m.Flags.Has(tagged) {
+		m.Tag = r.Bytes()
 	}
-	return values
+	if m.Flags.Has(inRegions) {
+		m.Regions = regions.Decode(&r, m.Regions)
+	}
+	if !r.OK() {
+		return len(data) + 1
+	}
+	return len(data) - len(r.Rest())
+}
+
+// decodeValues replaces a list by the values from an index of body on, and reports whether they end just where body does.
+func decodeValues[H hla.Member](values *[]hla.Value[H], body []byte, at int) bool {
+	*values = (*values)[:0]
+	for at < len(body) {
+		handle, lengthAt := wire.UintAt(body, at)
+		length, start := wire.UintAt(body, lengthAt)
+		if handle > math.MaxUint32 || start > len(body) || length > uint64(len(body)-start) {
+			return false
+		}
+		at = start + int(length)
+		*values = append(*values, hla.Value[H]{Handle: H(handle), Data: body[start:at:at]})
+	}
+	return at == len(body)
 }

@@ -24,8 +24,11 @@ func StartSize(tag []byte, shape ddm.Region) int {
 }
 
 // Start writes all of a record but its values. The tag and the shape may be empty.
-func Start(w *wire.Buffer, h *Header, tag []byte, shape ddm.Region) {
-	flags := h.Flags &^ (tagged | inRegions)
+func Start(w *wire.Buffer, h *Header, tag []byte, shape ddm.Region) { StartWith(w, h, 0, tag, shape) }
+
+// StartWith is Start with more flags than the header has.
+func StartWith(w *wire.Buffer, h *Header, more Flags, tag []byte, shape ddm.Region) {
+	flags := (h.Flags | more) &^ (tagged | inRegions)
 	if len(tag) > 0 {
 		flags |= tagged
 	}

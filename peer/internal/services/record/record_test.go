@@ -20,7 +20,9 @@ var example = record.Message{
 	Attributes: []hla.Value[omt.AttributeHandle]{{Handle: 5, Data: []byte("ab")}, {Handle: 200, Data: []byte{}}},
 }
 
-func encode(m *record.Message) []byte { return record.Encode(&m.Header, m.Tag, m.Regions, m.Attributes) }
+func encode(m *record.Message) []byte {
+	return record.Encode(&m.Header, m.Tag, m.Regions, m.Attributes)
+}
 
 // Saves hold records, so these bytes must never change.
 func TestTheBytesOfAnUpdate(t *testing.T) {

@@ -54,7 +54,8 @@ func (p *Part) AcceptsBestEffort(t lbts.Time, overtaken bool) bool {
 	return p.clock.Accepts(t, overtaken, next)
 }
 
-// Receive queues a message that was sent in timestamp order. It waits for its time only if the federate is constrained.
+// Receive queues a message that was sent in timestamp order, or a run of final ones.
+// It waits for its time only if the federate is constrained.
 func (p *Part) Receive(t lbts.Time, rank lbts.Rank, item *delivery.Item) {
 	if !p.clock.Constrained {
 		p.queue.Add(*item)

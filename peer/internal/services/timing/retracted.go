@@ -59,17 +59,16 @@ func (p *Part) note(from *bus.Federate, serial uint64, t lbts.Time) {
 	}
 	noted.times[notedMessage{from: from, serial: serial}] = t
 	if sweepIsDue(len(noted.times), noted.swept) {
-		maps.DeleteFunc(noted.times, p.isFinal)
+		maps.DeleteFunc(noted.times, func(m notedMessage, t lbts.Time) bool {
+			return m.from.Left || !p.board.Regulates(m.from.Slot) || p.IsFinal(m.from, t)
+		})
 		noted.swept = len(noted.times)
 	}
 }
 
-// isFinal reports whether another federate's message for t can no longer be retracted.
-func (p *Part) isFinal(m notedMessage, t lbts.Time) bool {
-	if m.from.Left || !p.board.Regulates(m.from.Slot) {
-		return true
-	}
-	return t <= p.board.Reported(m.from.Slot).Time()
+// IsFinal reports whether a regulator has reported a bound after which it cannot retract a message for t.
+func (p *Part) IsFinal(from *bus.Federate, t lbts.Time) bool {
+	return p.board.Regulates(from.Slot) && t <= p.board.Reported(from.Slot).Time()
 }
 
 // hasSeen reports whether a message that is not in the timestamp queue has caused a callback, or will.
