@@ -30,7 +30,8 @@ type node struct {
 	askedAt time.Duration
 
 	state processState
-	slept time.Duration
+	// slept is the time that its clock has missed, and frozen is the part of that which it cannot find out.
+	slept, frozen time.Duration
 	// noteDelay is how long it takes to read a note while it runs.
 	noteDelay time.Duration
 	// isLoading keeps it from preparing joins and snapshots.
@@ -165,7 +166,7 @@ func (n *node) tellResults() {
 }
 
 func (n *node) Now() time.Duration            { return n.cluster.now - n.slept }
-func (n *node) Slept() time.Duration          { return n.slept }
+func (n *node) Slept() time.Duration          { return n.slept - n.frozen }
 func (n *node) Probe(host.ID, netip.AddrPort) {}
 func (n *node) Rewatch(id host.ID)            { n.say("renews its watch on %s", n.cluster.byID(id).name) }
 

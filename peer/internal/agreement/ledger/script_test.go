@@ -33,6 +33,8 @@ import (
 //	evict a b, declare-dead a b                   Do at a what an operator can ask for.
 //
 //	stop x, sleep x, resume x                     Stop a process or its whole host, and let it run again.
+//	thaw x                                        End a sleep that shows on no clock, as in a virtual machine.
+//	absent a b                                    End the membership of a, which tells b so, and how it voted.
 //	kill x                                        End a process. Those that it can reach see an orderly end.
 //	power-off x                                   End a host, so that nobody gets any proof.
 //	loading x, loaded x                           Keep x busy with the slow part of joins and snapshots, and end that.
@@ -130,6 +132,11 @@ func (n *node) do(step string, words []string) {
 		n.ledger.DeclareDead(n.member(words[0]))
 	case "stop", "sleep", "resume", "power-off":
 		n.state = states[step]
+	case "thaw":
+		n.frozen = n.slept
+		n.state = running
+	case "absent":
+		n.tellAbsence(c.byName(words[0]))
 	case "kill":
 		n.kill()
 	case "loading":
@@ -207,6 +214,13 @@ func (c *cluster) block(blocked map[path]bool, senders, receivers string) {
 			blocked[path{from: c.byName(from), to: c.byName(to)}] = true
 		}
 	}
+}
+
+func (n *node) tellAbsence(to *node) {
+	m := n.ledger.ByID(to.self.ID)
+	abstained := m != nil && n.ledger.NeverOpposed(m)
+	n.ledger.End(ErrRemoved)
+	to.ledger.Gone(to.member(n.name), abstained)
 }
 
 // kill lets each watcher that the node can reach read its last notes, and then see its end.

@@ -76,7 +76,7 @@ func (l *Ledger) NeverOpposed(m *Member) bool {
 	return !l.change.everOpposed.Has(m.Slot) && !l.HasEnded(m)
 }
 
-// Gone records proof that a member has ended. Abstained says that it is known never to have voted against this one.
+// Gone records that a membership has ended. Abstained says that the member is known never to have voted against this one.
 func (l *Ledger) Gone(m *Member, abstained bool) {
 	if m == l.Self {
 		return
@@ -87,8 +87,7 @@ func (l *Ledger) Gone(m *Member, abstained bool) {
 	}
 	c := &l.change
 	c.gone = c.gone.With(m.Slot)
-	endedWithinLease := l.hasLease(m) && !m.gaveNotice()
-	if abstained || endedWithinLease {
+	if abstained {
 		c.excused = c.excused.With(m.Slot)
 		c.abstained = c.abstained.With(m.Slot)
 	}
@@ -96,7 +95,10 @@ func (l *Ledger) Gone(m *Member, abstained bool) {
 }
 
 // onGone records proof that a member has ended, which does not say how it voted.
-func (l *Ledger) onGone(m *Member) { l.Gone(m, false) }
+func (l *Ledger) onGone(m *Member) {
+	endedWithinLease := l.hasLease(m) && !m.gaveNotice()
+	l.Gone(m, endedWithinLease)
+}
 
 // DeclareDead records that a member has ended, and was on no other side.
 func (l *Ledger) DeclareDead(m *Member) { l.Gone(m, true) }
