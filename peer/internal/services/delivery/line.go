@@ -69,7 +69,7 @@ func (l *line) each(visit func(*Item)) {
 		l.push(&item)
 	}
 
-	for i := 0; i < l.items.Len(); i++ {
+	for i := 0; i < l.items.Len(); i++ { //nolint:intrange // Visit may lengthen the line.
 		visit(l.items.At(i))
 	}
 }
