@@ -53,15 +53,15 @@ func TestTheSaveFolderMayStartInTheHomeFolder(t *testing.T) {
 }
 
 func TestAnUnknownVariableIsNamedOnceInTheLog(t *testing.T) {
-	misspelt := "MESHRTI_INTERFCE_" + rand.Text() // A repeat of the test needs a name that was not logged yet.
-	t.Setenv(misspelt, "eth0")
+	unknown := "MESHRTI_ADAPTER_" + rand.Text() // A repeat of the test needs a name that was not logged yet.
+	t.Setenv(unknown, "eth0")
 	t.Setenv("MESHRTI_INDEX", "3")
 	t.Setenv("MESHRTI_GRACE", "20s")
 	settings := privateSettings()
 	first := start(t, settings)
 	second := start(t, settings)
 	warnings := first.logged("unknown variable") + second.logged("unknown variable")
-	if warnings != 1 || first.logged(misspelt) != 1 {
+	if warnings != 1 || first.logged(unknown) != 1 {
 		t.Errorf("there were %d warnings, or the first peer did not name the variable", warnings)
 	}
 }

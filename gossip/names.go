@@ -75,7 +75,7 @@ func (n *Node) OtherHolder(name string) (holder netip.AddrPort, found bool) {
 			likely = append(likely, here.localPort(p.Gossip))
 		}
 	}
-	ports := append(likely, here.everyGossipPort()...)
+	ports := slices.Concat(likely, here.everyGossipPort())
 	ports = slices.DeleteFunc(ports, func(port uint16) bool { return slices.Contains(own, nameMark{hash: hash, port: port}) })
 	port, found, err := findMark(hash, ports)
 	if err != nil {

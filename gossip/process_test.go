@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -106,7 +107,7 @@ type process struct {
 func spawn(t testing.TB, settings gossip.Settings, launcher ...string) *process {
 	t.Helper()
 	p := &process{history: &history{t: t, id: rand.Uint64() | 1}}
-	command := append(launcher, os.Args[0])
+	command := slices.Concat(launcher, []string{os.Args[0]})
 	p.cmd = exec.CommandContext(t.Context(), command[0], command[1:]...)
 	p.cmd.Env = append(os.Environ(),
 		fmt.Sprint(peerVariable, "=", p.id),

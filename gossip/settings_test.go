@@ -100,7 +100,7 @@ func TestBadSettingsNameTheirSourceAndCause(t *testing.T) {
 	dir := newHome(t)
 	for text, want := range map[string]string{
 		"interface = 'nope0'":                         "(127.0.0.1/8)",
-		"interfase = 'lo'":                            `unknown setting "interfase"`,
+		"adapter = 'lo'":                              `unknown setting "adapter"`,
 		"[meshrti]\ndomain = 'a'":                     "no sections",
 		"\ndomain = lab":                              "line 2",
 		"domain = ['a', 'b']":                         "not a list",
