@@ -15,16 +15,16 @@ var (
 	alongX   = must(model.Dimension("X")).Handle
 )
 
-// whereabouts is a federate's regions.
-type whereabouts struct {
-	listensIn, speaksIn peer.RegionHandle
-	strip               int
+// regions is a federate's two regions: it subscribes in one, and sends its updates in the other.
+type regions struct {
+	subscribeRegion, updateRegion peer.RegionHandle
+	strip                         int
 	// movedAt is, for each stream, the first message sent since it came to that strip.
 	movedAt [len(streams)]int
 }
 
-// sighting is the updates of one sender in the strip that a federate listens to.
-type sighting struct {
+// receivedUpdates is what has come of one sender's updates in the strip that a federate listens to.
+type receivedUpdates struct {
 	next int
 	// owed says that the sender knew of the region from update owedFrom on.
 	owed     bool
@@ -39,12 +39,13 @@ func positionIn(region peer.RegionHandle) []peer.AttributeRegions {
 	return []peer.AttributeRegions{{Attributes: []peer.AttributeHandle{position}, Regions: []peer.RegionHandle{region}}}
 }
 
-func (f *federate) settleInStrip() error {
-	var listenErr, speakErr error
+func (f *federate) createRegions() error {
+	var firstErr, secondErr error
 	f.strip = f.world.random.IntN(strips)
-	f.listensIn, listenErr = f.NewRegion(rangeOf(f.strip))
-	f.speaksIn, speakErr = f.NewRegion(rangeOf(0))
-	return errors.Join(listenErr, speakErr, f.SubscribeObjectClassAttributesWithRegions(thing.Handle, positionIn(f.listensIn)))
+	f.subscribeRegion, firstErr = f.NewRegion(rangeOf(f.strip))
+	f.updateRegion, secondErr = f.NewRegion(rangeOf(0))
+	subscribeErr := f.SubscribeObjectClassAttributesWithRegions(thing.Handle, positionIn(f.subscribeRegion))
+	return errors.Join(firstErr, secondErr, subscribeErr)
 }
 
 func (f *federate) moveToStrip() error {
@@ -52,12 +53,12 @@ func (f *federate) moveToStrip() error {
 	w.reach(atMove, f.process)
 	w.tally["region moves"]++
 	f.strip = (f.strip + 1 + w.random.IntN(strips-1)) % strips
-	w.tell("%v moves to strip %d", f, f.strip)
-	clear(f.sightings)
+	w.logf("%v moves to strip %d", f, f.strip)
+	clear(f.updatesFrom)
 	for stream := range streams {
 		f.movedAt[stream] = len(f.sent[stream])
 	}
-	return f.MoveRegion(f.listensIn, peer.Extent{rangeOf(f.strip)})
+	return f.MoveRegion(f.subscribeRegion, peer.Extent{rangeOf(f.strip)})
 }
 
 // updatePosition sends the sender's index, a strip, and the number of the update in that strip.
@@ -67,25 +68,31 @@ func (f *federate) updatePosition() error {
 	}
 	w := f.world
 	strip := w.random.IntN(strips)
-	if err := f.MoveRegion(f.speaksIn, peer.Extent{rangeOf(strip)}); err != nil {
+	if err := f.MoveRegion(f.updateRegion, peer.Extent{rangeOf(strip)}); err != nil {
 		return err
 	}
+
 	object := pick(w, f.mine...)
-	w.tell("%v sends update %d in strip %d, of %x", f, f.placed[strip], strip, object)
-	data := must(binary.Append(nil, binary.BigEndian, [3]uint32{uint32(f.index), uint32(strip), uint32(f.placed[strip])}))
-	f.placed[strip]++
+	w.logf("%v sends update %d in strip %d, of %x", f, f.updatesSent[strip], strip, object)
+	fields := [3]uint32{uint32(f.index), uint32(strip), uint32(f.updatesSent[strip])}
+	data := must(binary.Append(nil, binary.BigEndian, fields))
+	f.updatesSent[strip]++
 	_, err := f.UpdateAttributeValues(ctx, object, []peer.AttributeValue{{Handle: position, Data: data}})
 	return err
 }
 
-// oweUpdates notes that sender has had a message which f sent from its present strip.
-func (f *federate) oweUpdates(sender *federate) {
-	if s := f.sightings[sender.index]; !s.owed {
-		f.sightings[sender.index] = sighting{s.next, true, sender.placed[f.strip]}
+// expectUpdatesFrom notes that f is owed every update that sender sends in its strip from now on.
+// The sender knows of the strip, because it has had a message that f sent after it moved there.
+func (f *federate) expectUpdatesFrom(sender *federate) {
+	got := f.updatesFrom[sender.index]
+	if !got.owed {
+		got.owed = true
+		got.owedFrom = sender.updatesSent[f.strip]
+		f.updatesFrom[sender.index] = got
 	}
 }
 
-// onUpdate holds that a federate gets nothing from outside its region, and all that it is owed from inside.
+// onUpdate checks that a federate gets nothing from outside its region, and all that it is owed from inside, in order.
 func (f *federate) onUpdate(m peer.Reflection) {
 	w := f.world
 	var fields [3]uint32
@@ -93,17 +100,24 @@ func (f *federate) onUpdate(m peer.Reflection) {
 	sender := w.federates[fields[0]]
 	strip := int(fields[1])
 	number := int(fields[2])
-	s := f.sightings[sender.index]
-	if strip != f.strip || !f.known[m.Object] || number < s.next || s.owed && number > max(s.next, s.owedFrom) {
-		w.fail("%v, in strip %d with %+v, received update %d of %v in strip %d; it knows the object: %v", f, f.strip, s, number, sender, strip, f.known[m.Object])
+
+	got := f.updatesFrom[sender.index]
+	isRepeat := number < got.next
+	followsGap := got.owed && number > max(got.next, got.owedFrom)
+	if strip != f.strip || !f.known[m.Object] || isRepeat || followsGap {
+		w.fail("%v, in strip %d with %+v, received update %d of %v in strip %d; it knows the object: %v",
+			f, f.strip, got, number, sender, strip, f.known[m.Object])
 	}
 	w.tally["updates in regions"]++
-	s.next = number + 1
-	f.sightings[sender.index] = s
+	got.next = number + 1
+	f.updatesFrom[sender.index] = got
 }
 
-func (f *federate) checkSightings(sender *federate) {
-	if s, count := f.sightings[sender.index], sender.placed[f.strip]; s.owed && max(s.next, s.owedFrom) < count {
-		f.world.fail("%v has %+v of the %d updates of %v in strip %d", f, s, count, sender, f.strip)
+// checkHasOwedUpdates fails if the last updates that f is owed have not come.
+func (f *federate) checkHasOwedUpdates(sender *federate) {
+	got := f.updatesFrom[sender.index]
+	count := sender.updatesSent[f.strip]
+	if got.owed && max(got.next, got.owedFrom) < count {
+		f.world.fail("%v has %+v of the %d updates of %v in strip %d", f, got, count, sender, f.strip)
 	}
 }
