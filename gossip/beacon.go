@@ -7,6 +7,9 @@ import (
 	"net/netip"
 )
 
+// WireVersion is the version of all that peers send each other, their data included. Peers of two versions ignore each other.
+const WireVersion = 2
+
 // A beacon is a clear header, whose layout every version keeps, and a sealed body:
 //
 //	header: magic(4) domain(8) sender(8) version(1)
@@ -14,9 +17,8 @@ import (
 //
 // Numbers are big-endian. memberlist's packets never start with the magic.
 const (
-	magic       = "MRTB"
-	wireVersion = 2
-	addrSize    = 6
+	magic    = "MRTB"
+	addrSize = 6
 
 	// These are the offsets of the fields in the header, and its size.
 	domainAt   = 4
@@ -78,7 +80,7 @@ var errNotBeacon = errors.New("not a beacon")
 func (k keys) seal(b beacon) []byte {
 	header := append([]byte(magic), k.domain[:]...)
 	header = binary.BigEndian.AppendUint64(header, b.from.id)
-	header = append(header, wireVersion)
+	header = append(header, WireVersion)
 
 	body := []byte{byte(b.kind)}
 	body = binary.BigEndian.AppendUint64(body, b.sequence)
@@ -98,7 +100,7 @@ func (k keys) open(packet []byte) (beacon, error) {
 	switch {
 	case [8]byte(packet[domainAt:]) != k.domain:
 		return b, OtherDomain
-	case packet[versionAt] != wireVersion:
+	case packet[versionAt] != WireVersion:
 		return b, OtherVersion
 	}
 

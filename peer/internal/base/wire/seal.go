@@ -7,11 +7,12 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 
+	"github.com/meshrti/meshrti/gossip"
 	"github.com/meshrti/meshrti/peer/host"
 )
 
-// Version is the wire format's version. It leads every nonce.
-const Version = 2
+// Version leads every nonce. It is that of the beacons, so that a peer which gossip finds can also be understood.
+const Version = gossip.WireVersion
 
 // A datagram is the sender's identity, a nonce, the sealed content and a tag.
 const (
