@@ -88,7 +88,8 @@ func (b *Board) Post(slot slots.Slot, report *Report) {
 		}
 	}
 
-	seen := append(r.last.Seen[:0], report.Seen...)
+	seen := r.last.Seen[:0]
+	seen = append(seen, report.Seen...)
 	r.last = *report
 	r.last.Seen = seen
 	b.stale = true

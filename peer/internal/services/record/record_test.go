@@ -89,7 +89,7 @@ func TestOnlyAnInteractionIsDirected(t *testing.T) {
 func TestARecordThatIsCutShortIsRefused(t *testing.T) {
 	const timeEnd, valuesStart, firstValueEnd = 9, 20, 24
 	body := encode(&example)
-	for size := range len(body) {
+	for size := range body {
 		var m record.Message
 		ok := m.Decode(bus.RecordUpdate, body[:size])
 		betweenValues := size == valuesStart || size == firstValueEnd
