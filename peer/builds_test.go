@@ -92,7 +92,7 @@ func (a *actor) raiseLevel(level wire.Level) (err error) {
 	for done := false; !done; {
 		a.rig.Sleep(quietTime)
 		done = request.Done()
-		err = request.Err
+		err = request.Err()
 	}
 	return err
 }
