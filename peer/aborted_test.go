@@ -134,14 +134,8 @@ func TestANewcomersWordOfAnEndIsNotTaken(t *testing.T) {
 			y := r.join("y")
 			x := r.connect("x")
 			r.Sleep(5300 * time.Millisecond)
-			r.starve(s, x, passed, p, y)
-			r.Together(2, func(i int) {
-				if i == 0 {
-					ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
-					defer cancel()
-					_, _ = x.JoinFederationExecution(ctx, world.Name, peer.Federate{Name: "x"})
-					return
-				}
+			r.limitDatagrams(s, x, passed, p, y)
+			r.whileJoining(x, time.Minute, func() {
 				r.Sleep(50 * time.Millisecond)
 				r.Sim.Partition([]*sim.Host{s.simHost(), x.simHost()})
 				r.Sim.Filter(nil)
@@ -163,7 +157,7 @@ func TestALeaversWordOfAnEndIsNotTaken(t *testing.T) {
 			m := r.connect("m")
 			r.Sleep(5300 * time.Millisecond)
 			r.ok(errOf(m.ListFederationExecutionMembers(r.ctx, world.Name)))
-			r.starve(y, p, passed, m, z)
+			r.limitDatagrams(y, p, passed, m, z)
 			r.Sleep(5 * time.Millisecond)
 			r.Sim.Partition([]*sim.Host{m.simHost(), z.simHost()})
 			r.Sim.Filter(nil)
@@ -288,13 +282,7 @@ func TestAnAbortTowardsAFutureMemberIsRemembered(t *testing.T) {
 				left--
 				return left >= 0
 			})
-			r.Together(2, func(i int) {
-				if i == 0 {
-					ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
-					defer cancel()
-					_, _ = x.JoinFederationExecution(ctx, world.Name, peer.Federate{Name: "x"})
-					return
-				}
+			r.whileJoining(x, time.Minute, func() {
 				r.Sleep(20 * time.Millisecond)
 				r.Sim.Block(y.simHost(), hostOfX.Host)
 				r.Sim.Block(hostOfX.Host, y.simHost())
@@ -367,7 +355,7 @@ func TestThePromiseOfAStewardThatIsLeavingIsKept(t *testing.T) {
 		r.Sleep(time.Minute + 100*time.Millisecond)
 		r.ok(leaver.ResignFederationExecution(r.ctx, peer.CancelThenDeleteThenDivest))
 		r.Sleep(2 * time.Millisecond)
-		r.starve(m, successor, 1, leaver, n)
+		r.limitDatagrams(m, successor, 1, leaver, n)
 		r.Together(2, func(i int) {
 			if i == 0 {
 				r.ok(leaver.Close())

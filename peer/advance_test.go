@@ -16,7 +16,7 @@ func TestEachAdvanceReleasesAnotherFederate(t *testing.T) {
 		a := r.join("a")
 		b := r.join("b")
 		r.ok(errors.Join(errOf(a.Regulate(r.ctx, peer.Float(1))), errOf(b.Constrain(r.ctx))))
-		r.settle(a, b)
+		r.quiesce(a, b)
 		for i, request := range []func(peer.Time) error{
 			a.TimeAdvanceRequest, a.TimeAdvanceRequestAvailable, a.NextMessageRequest, a.NextMessageRequestAvailable, a.FlushQueueRequest,
 		} {
@@ -35,22 +35,22 @@ func TestEachAdvanceReleasesAnotherFederate(t *testing.T) {
 func TestTimeAdvanceRequest(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b := timedPair(r, 1, 1)
-		c := r.join("0 sorts first").declare().timed(1)
-		r.settle(a, b, c)
+		c := r.join("0 sorts first").declare().timeManaged(1)
+		r.quiesce(a, b, c)
 		b.send("beyond", at(6))
 		b.send("first", at(5))
 		b.send("second", at(5))
 		b.send("early", at(2))
 		c.send("by name", at(5))
-		c.tar(9)
-		b.tar(4)
-		a.tar(5)
+		c.requestAdvance(9)
+		b.requestAdvance(4)
+		a.requestAdvance(5)
 		a.expect("receive Event Text=early @2") // b may still send for 5
-		r.settle(b)
-		b.tar(4.5)
+		r.quiesce(b)
+		b.requestAdvance(4.5)
 		a.expect("receive Event Text=by name @5", "receive Event Text=first @5", "receive Event Text=second @5", "TimeAdvanceGrant 5")
-		a.lastOrders(peer.TimeStamp, peer.TimeStamp)
-		a.answers(a.QueryLogicalTime, "5")
+		a.expectOrders(peer.TimeStamp, peer.TimeStamp)
+		a.expectTime(a.QueryLogicalTime, "5")
 		r.fails(a.TimeAdvanceRequest(peer.Float(4)), peer.ErrLogicalTimeAlreadyPassed)
 	})
 }
@@ -64,16 +64,16 @@ func TestTimeAdvanceRequestAvailable(t *testing.T) {
 		a.expect("receive Event Text=queued @1", "TimeAdvanceGrant 1")
 		a.send("reply", at(1))
 		b.send("more", at(1))
-		b.tar(1)
+		b.requestAdvance(1)
 		b.expect()
-		a.tar(1)
+		a.requestAdvance(1)
 		a.expect("receive Event Text=more @1", "TimeAdvanceGrant 1")
 		b.expect("receive Event Text=reply @1", "TimeAdvanceGrant 1")
 
 		// Asking again does not reopen a time that is closed.
 		r.ok(a.TimeAdvanceRequestAvailable(peer.Float(1)))
 		a.expect("TimeAdvanceGrant 1")
-		a.sendFails(1)
+		a.expectInvalidSendTime(1)
 		a.send("next", at(math.Nextafter(1, 2)))
 	})
 }
@@ -81,14 +81,14 @@ func TestTimeAdvanceRequestAvailable(t *testing.T) {
 func TestNextMessageRequest(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b := timedPair(r, 1, 1)
-		a.nmr(100)
-		a.sendFails(50) // the requested time counts until the grant
+		a.requestNextMessage(100)
+		a.expectInvalidSendTime(50) // the requested time counts until the grant
 		b.send("later", at(8))
 		b.send("one", at(3))
 		b.send("two", at(3))
-		b.tar(20)
+		b.requestAdvance(20)
 		a.expect("receive Event Text=one @3", "receive Event Text=two @3", "TimeAdvanceGrant 3")
-		b.answers(b.QueryGALT, "4")
+		b.expectTime(b.QueryGALT, "4")
 		a.send("answer", at(4))
 		if granted := must(a.AdvanceToNextMessage(r.ctx, peer.Float(7))); granted != peer.Float(7) {
 			r.t.Fatalf("granted %v with no message up to 7", granted)
@@ -105,7 +105,7 @@ func TestFlushQueueRequest(t *testing.T) {
 		r.Sleep(quietTime)
 		r.ok(a.FlushQueueRequest(peer.Float(10)))
 		a.expect("receive Event Text=near @7", "receive Event Text=far @50", "FlushQueueGrant 2 7")
-		b.answers(b.QueryGALT, "3")
+		b.expectTime(b.QueryGALT, "3")
 		r.fails(a.FlushQueueRequest(peer.Float(1)), peer.ErrLogicalTimeAlreadyPassed)
 	})
 }
@@ -124,13 +124,13 @@ func TestBadAdvancesChangeNothing(t *testing.T) {
 			}
 		}
 		a.expect("TimeAdvanceGrant 3")
-		b.answers(b.QueryGALT, "4")
-		a.tar(20)
+		b.expectTime(b.QueryGALT, "4")
+		a.requestAdvance(20)
 		for _, request := range requests {
 			r.fails(request(peer.Float(30)), peer.ErrInTimeAdvancingState)
 		}
-		b.answers(b.QueryGALT, "21")
-		b.tar(40)
+		b.expectTime(b.QueryGALT, "21")
+		b.requestAdvance(40)
 		a.expect("TimeAdvanceGrant 20")
 	})
 }
@@ -140,9 +140,9 @@ func TestTheFinalTimeIsGranted(t *testing.T) {
 		scenario(t, func(r *rig) {
 			f := world
 			f.TimeType = timeType
-			a := r.joinTo(f, "a").declare().timed(1000)
-			b := r.joinTo(f, "b").declare().timed(0)
-			r.settle(a, b)
+			a := r.joinTo(f, "a").declare().timeManaged(1000)
+			b := r.joinTo(f, "b").declare().timeManaged(0)
+			r.quiesce(a, b)
 			final := must(a.FinalTime())
 			a.send("last", peer.At(final))
 			r.ok(a.TimeAdvanceRequest(final))
@@ -150,7 +150,7 @@ func TestTheFinalTimeIsGranted(t *testing.T) {
 			a.expect(fmt.Sprint("TimeAdvanceGrant ", final))
 			b.expect(fmt.Sprint("receive Event Text=last @", final), fmt.Sprint("TimeAdvanceGrant ", final))
 			r.fails(errOf(a.SendInteraction(r.ctx, event, nil, peer.At(final))), peer.ErrInvalidLogicalTime)
-			b.answers(b.QueryGALT, final.String())
+			b.expectTime(b.QueryGALT, final.String())
 		})
 	}
 }
@@ -161,9 +161,9 @@ func TestTimeDoesNotCreep(t *testing.T) {
 		simulate(t, 1, lan, func(r *rig) {
 			var all []*actor
 			for i := range 6 {
-				all = append(all, r.join(fmt.Sprint("f", i)).declare().timed(1e-9))
+				all = append(all, r.join(fmt.Sprint("f", i)).declare().timeManaged(1e-9))
 			}
-			r.settle(all...)
+			r.quiesce(all...)
 			r.Together(len(all), func(i int) {
 				a := all[i]
 				before := a.Status().Counters.TimeReports
@@ -172,7 +172,7 @@ func TestTimeDoesNotCreep(t *testing.T) {
 				}
 				if i < stepped || i == 0 {
 					r.ok(a.TimeAdvanceRequest(peer.Float(2 * far)))
-					a.take()
+					a.takeCallbacks()
 				} else if granted := must(a.AdvanceToNextMessage(r.ctx, must(a.FinalTime()))); granted != peer.Float(far) {
 					t.Errorf("%s was granted %v", a.name, granted)
 				}
@@ -191,8 +191,8 @@ func TestTimeDoesNotCreep(t *testing.T) {
 func TestAnExpiredAdvanceNamesItsHolderAndStands(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, idle := timedPair(r, 1, 2)
-		waiting := r.join("waiting").timed(1)
-		waiting.nmr(100) // it holds a back too, but only because idle holds it
+		waiting := r.join("waiting").timeManaged(1)
+		waiting.requestNextMessage(100) // it holds a back too, but only because idle holds it
 		ctx, cancel := r.WithTimeout(r.ctx, time.Second)
 		defer cancel()
 		err := a.AdvanceTo(ctx, peer.Float(5))
@@ -201,7 +201,7 @@ func TestAnExpiredAdvanceNamesItsHolderAndStands(t *testing.T) {
 		if wait == nil || fmt.Sprint(wait.Waits) != `["b" (time, bound 2)]` {
 			r.t.Fatalf("the error is %v", err)
 		}
-		idle.tar(5)
+		idle.requestAdvance(5)
 		if granted := must(a.AwaitGrant(r.ctx)); granted != peer.Float(5) {
 			r.t.Fatalf("granted %v", granted)
 		}

@@ -86,7 +86,7 @@ func TestAttributeRelevanceAdvisory(t *testing.T) {
 		r.ok(b.SubscribeObjectClassAttributes(thing, justPosition))
 		r.ok(b.SubscribeObjectClassAttributes(thing, justLabel, peer.Passive()))
 		r.ok(b.SubscribeObjectClassAttributes(thing, attributeSet(noise), peer.UpdateRate("Slow")))
-		r.settle()
+		r.quiesce()
 		o := a.register(vehicle, "v")
 		a.expect("TurnUpdatesOnForObjectInstance v [Position]", "TurnUpdatesOnForObjectInstance v [Noise] Slow")
 		r.ok(c.SubscribeObjectClassAttributes(vehicle, attributeSet(position, noise)))
@@ -98,7 +98,7 @@ func TestAttributeRelevanceAdvisory(t *testing.T) {
 		r.ok(errors.Join(b.SetAttributeRelevanceAdvisorySwitch(true), b.PublishObjectClassAttributes(thing, justPosition)))
 		gives(r, true)(b.GetAttributeRelevanceAdvisorySwitch())
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, o, justPosition, nil))
-		r.settle(b)
+		r.quiesce(b)
 		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(o, justPosition, nil))
 		b.expect("AttributeOwnershipAcquisitionNotification v [Position]", "TurnUpdatesOnForObjectInstance v [Position]")
 		r.ok(b.DisableAttributeRelevanceAdvisorySwitch())
@@ -115,8 +115,8 @@ func TestAttributeRelevanceFollowsRegions(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a")
 		b := r.join("b")
-		here := a.strip(0, 10)
-		there := b.strip(100, 110)
+		here := a.newStrip(0, 10)
+		there := b.newStrip(100, 110)
 		r.ok(errors.Join(a.EnableAttributeRelevanceAdvisorySwitch(), a.PublishObjectClassAttributes(thing, justPosition), a.ReserveNames(r.ctx, "t")))
 		r.ok(b.SubscribeObjectClassAttributesWithRegions(thing, positionIn(there)))
 		o := must(a.RegisterObjectInstanceWithRegions(r.ctx, thing, "t", positionIn(here)))
@@ -131,7 +131,7 @@ func TestAttributeRelevanceFollowsRegions(t *testing.T) {
 		gives(r, false)(b.GetAttributeScopeAdvisorySwitch())
 		r.ok(b.SetAttributeScopeAdvisorySwitch(true))
 		gives(r, true)(b.GetAttributeScopeAdvisorySwitch())
-		r.settle(b)
+		r.quiesce(b)
 		r.ok(a.AssociateRegionsForUpdates(o, positionIn(here)))
 		b.expect("AttributesOutOfScope t [Position]")
 		c := r.connect("c")
@@ -144,7 +144,7 @@ func TestFederationSwitches(t *testing.T) {
 	names := []string{"autoProvide", "advisoriesUseKnownClass", "nonRegulatedGrant", "delaySubscriptionEvaluation", "allowRelaxedDDM"}
 	for _, on := range names {
 		simulate(t, 1, lossy, func(r *rig) {
-			a := r.joinTo(switched(on, "true"), "a")
+			a := r.joinTo(worldWithSwitch(on, "true"), "a")
 			b := r.join("b")
 			outsider := r.connect("outsider")
 			for i, get := range []func(*actor) (bool, error){
@@ -154,7 +154,7 @@ func TestFederationSwitches(t *testing.T) {
 				gives(r, names[i] == on)(get(b))
 				r.fails(errOf(get(outsider)), peer.ErrFederateNotExecutionMember)
 			}
-			r.ok(a.PublishObjectClassAttributes(thing, labelAndPlace))
+			r.ok(a.PublishObjectClassAttributes(thing, positionAndLabel))
 			a.register(thing, "t")
 			r.ok(b.SubscribeObjectClassAttributes(thing, justLabel))
 			if on == "autoProvide" {

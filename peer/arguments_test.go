@@ -12,14 +12,14 @@ import (
 
 func TestServiceReportsCarryArguments(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").declare().timed(1)
-		m := r.manager("m")
-		r.settle(a)
+		a := r.join("a").declare().timeManaged(1)
+		m := r.joinManager("m")
+		r.quiesce(a)
 		r.ok(a.SetServiceReportingSwitch(true))
-		m.collect()
+		m.takeReports()
 		reports := func(resultType string, results []string, supplied ...any) {
 			r.t.Helper()
-			all := m.collect()
+			all := m.takeReports()
 			gives(r, 1)(len(all), nil)
 			list := encoding.VariableArray(encoding.UnicodeString)
 			values := all[0].values

@@ -14,38 +14,38 @@ func TestLittlePilesUpForAStoppedFederate(t *testing.T) {
 		name string
 		// most is how many calls may be made before one waits.
 		most  int
-		start func(s *stage) func(i int) error
+		start func(s *floodRig) func(i int) error
 	}{
-		{"requests for values", 500, func(s *stage) func(int) error {
+		{"requests for values", 500, func(s *floodRig) func(int) error {
 			return func(int) error { return s.other.RequestClassAttributeValueUpdate(thing, justLabel, tag) }
 		}},
-		{"synchronization points", 500, func(s *stage) func(int) error {
+		{"synchronization points", 500, func(s *floodRig) func(int) error {
 			return func(int) error { return s.other.RegisterFederationSynchronizationPoint("same", tag) }
 		}},
-		{"registrations", 17_000, func(s *stage) func(int) error {
+		{"registrations", 17_000, func(s *floodRig) func(int) error {
 			return func(int) error { return errOf(s.other.RegisterObjectInstance(s.ctx, thing, "")) }
 		}},
-		{"other entries", 33_000, func(s *stage) func(int) error {
+		{"other entries", 33_000, func(s *floodRig) func(int) error {
 			return func(int) error { return s.other.ReserveObjectInstanceName("same") }
 		}},
-		{"subscriptions", 30_000, func(s *stage) func(int) error {
+		{"subscriptions", 30_000, func(s *floodRig) func(int) error {
 			step := s.toggleLabel()
 			return func(i int) error {
 				s.ok(errOf(s.other.EvokeCallback(s.ctx, time.Microsecond))) // which sends each by itself
 				return step(i)
 			}
 		}},
-		{"time advances", 30_000, func(s *stage) func(int) error {
+		{"time advances", 30_000, func(s *floodRig) func(int) error {
 			must(s.other.Regulate(s.ctx, peer.Float(1)))
 			return func(i int) error { return s.other.AdvanceTo(s.ctx, peer.Float(float64(i+1))) }
 		}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
-				s := r.stage(64 << 20)
+				s := r.newFloodRig(64 << 20)
 				s.other.declare()
 				call := c.start(s)
-				r.settle(s.slow)
+				r.quiesce(s.slow)
 				r.Host(s.slow.Peer).Pause(time.Second)
 				clock := r.Host(s.other.Peer)
 				made := 0
@@ -65,18 +65,18 @@ func TestOrdersThatWaitAreBoundedInSize(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		owner := r.join("owner").declare()
 		slow := r.join("slow", limitedTo(floodLimit)).declare()
-		m := r.manager("m")
+		m := r.joinManager("m")
 		o := owner.register(thing, "t")
-		r.settle(slow)
+		r.quiesce(slow)
 		r.ok(owner.sendNote(make([]byte, floodLimit)))
 		r.Sleep(quietTime)
 		// The first waits for the slow federate, and the rest wait for the first.
 		const orders, room = 20, 17
 		for range orders {
-			m.tell(owner, "HLAdeleteObjectInstance", momValues{"HLAobjectInstance": peer.EncodeHandle(o), "HLAtag": encoding.OpaqueData.Encode(make([]byte, 1<<20))})
+			m.sendOrder(owner, "HLAdeleteObjectInstance", momValues{"HLAobjectInstance": peer.EncodeHandle(o), "HLAtag": encoding.OpaqueData.Encode(make([]byte, 1<<20))})
 			r.Sleep(10 * time.Millisecond)
 		}
-		refusals := m.collect()
+		refusals := m.takeReports()
 		if len(refusals) != orders-room {
 			t.Errorf("%d of %d orders were refused", len(refusals), orders)
 		}

@@ -19,17 +19,6 @@ import (
 	"github.com/meshrti/meshrti/testnet/sim"
 )
 
-// incompressible returns bytes that the number fixes.
-func incompressible(number, size int) []byte {
-	data := make([]byte, size)
-	must(rand.NewChaCha8([32]byte{byte(number), byte(number >> 8)}).Read(data))
-	return data
-}
-
-func (a *actor) sendNote(data []byte) error {
-	return errOf(a.SendInteraction(a.rig.ctx, note, []peer.ParameterValue{{Handle: noteText, Data: data}}))
-}
-
 func TestLossChangesNothingReliable(t *testing.T) {
 	const count = 600
 	sizeOf := func(number int) int { return []int{1, 40, 1400, 9000}[number%4] }
@@ -82,7 +71,7 @@ func TestFieldCase32LargeValuesCrossSmallBuffers(t *testing.T) {
 		}}))}
 		a := r.join("a").declare()
 		o := a.register(thing, "ball")
-		r.settle(b.declare())
+		r.quiesce(b.declare())
 		for number := range count {
 			a.update(o, label, string(incompressible(number, large)))
 			for range 10 {
@@ -90,7 +79,7 @@ func TestFieldCase32LargeValuesCrossSmallBuffers(t *testing.T) {
 				a.update(o, noise, string(incompressible(0, lossySize)))
 			}
 		}
-		b.take()
+		b.takeCallbacks()
 		if whole[label] != count || whole[noise] == 0 || whole[noise] >= 10*count {
 			r.t.Fatalf("%d reliable and %d best-effort values came", whole[label], whole[noise])
 		}
@@ -141,8 +130,6 @@ func TestFieldCase33TheKernelFiltersOtherGroups(t *testing.T) {
 	}
 }
 
-func smallQueue(c *peer.Config) { c.QueueLimit = 64 << 10 }
-
 func TestASlowSubscriberSlowsItsSenderAndIsNamed(t *testing.T) {
 	scenario(t, func(r *rig) {
 		received := 0
@@ -151,7 +138,7 @@ func TestASlowSubscriberSlowsItsSenderAndIsNamed(t *testing.T) {
 		b := r.join("slow", smallQueue, func(c *peer.Config) {
 			c.Callbacks.ReceiveInteraction = func(peer.Interaction) { received++ }
 		}).declare()
-		r.settle(a, b)
+		r.quiesce(a, b)
 		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
 		defer cancel()
 		const count, bound = 10_000, 3 << 20 // the queue's limit, and what can be under way
@@ -172,7 +159,7 @@ func TestASlowSubscriberSlowsItsSenderAndIsNamed(t *testing.T) {
 				r.ok(b.Evoke(r.ctx))
 			}
 		})
-		b.take()
+		b.takeCallbacks()
 		if received != count {
 			r.t.Fatalf("%d of %d messages came", received, count)
 		}
@@ -181,9 +168,9 @@ func TestASlowSubscriberSlowsItsSenderAndIsNamed(t *testing.T) {
 
 func TestAQueueThatOnlyItsSenderCanDrainFailsTheSend(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").declare().timed(1)
-		b := r.join("b", smallQueue).declare().timed(1)
-		r.settle(a, b)
+		a := r.join("a").declare().timeManaged(1)
+		b := r.join("b", smallQueue).declare().timeManaged(1)
+		r.quiesce(a, b)
 		r.Together(2, func(i int) {
 			if i == 1 {
 				r.advanceTogether(5, b)
@@ -205,7 +192,7 @@ func TestAQueueThatOnlyItsSenderCanDrainFailsTheSend(t *testing.T) {
 func TestTwoSendersThatNeverReceiveFail(t *testing.T) {
 	scenario(t, func(r *rig) {
 		both := []*actor{r.join("a", smallQueue).declare(), r.join("b", smallQueue).declare()}
-		r.settle(both...)
+		r.quiesce(both...)
 		stuck := 0
 		r.Together(2, func(i int) {
 			var err error
@@ -298,7 +285,7 @@ func TestLossDoesNotLengthenTheTimeouts(t *testing.T) {
 	simulate(t, 1, testnet.Faults{Loss: 0.05, Delay: 50 * time.Microsecond}, func(r *rig) {
 		all := make([]*actor, federates)
 		for i := range all {
-			all[i] = r.join(fmt.Sprint("f", i)).timed(1)
+			all[i] = r.join(fmt.Sprint("f", i)).timeManaged(1)
 		}
 		start := r.Sim.Now()
 		r.Together(federates, func(i int) {

@@ -111,7 +111,7 @@ func (a *actor) expectLoss(phrases ...string) {
 	r := a.rig
 	r.t.Helper()
 	r.Sleep(quietTime)
-	got := a.take()
+	got := a.takeCallbacks()
 	if len(got) != 1 {
 		r.t.Fatalf("%s got %q, want only ConnectionLost", a.name, got)
 	}
@@ -126,7 +126,7 @@ func (r *rig) carryOn(actors ...*actor) {
 		r.deeplyEqual(len(a.Status().Federates), len(actors))
 	}
 	r.Together(len(actors), func(i int) { r.ok(actors[i].Synchronize(r.ctx, "carry on")) })
-	r.settle(actors...)
+	r.quiesce(actors...)
 }
 
 func TestAnOlderBuildJoinsUntilANewerFeatureIsUsed(t *testing.T) {
@@ -371,7 +371,7 @@ func (r *rig) meet(n novelty, order []string) {
 	remaining := []*actor{actors["later"]}
 	actors["later"].inside(n.learn)
 	sender.inside(n.learn)
-	r.settle(older)
+	r.quiesce(older)
 
 	n.use(sender, older)
 	if n.cause == "" {

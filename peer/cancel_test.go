@@ -159,7 +159,7 @@ func (a *actor) floodWithNotes() {
 }
 
 func newWaitScene(r *rig, model peer.CallbackModel, flooded bool) waitScene {
-	silent := r.joinDirected("silent").timed(1)
+	silent := r.joinDirected("silent").timeManaged(1)
 	a := r.joinTo(worldPlus("directed.xml"), "a", slowToReceive(r, model)).declare()
 	flooder := r.joinDirected("flooder")
 	outsider := r.connect("outsider", slowToReceive(r, model))
@@ -171,7 +171,7 @@ func newWaitScene(r *rig, model peer.CallbackModel, flooded bool) waitScene {
 	for range 50 {
 		s.spares = append(s.spares, must(a.RegisterObjectInstance(r.ctx, thing, "")))
 	}
-	r.settle(a)
+	r.quiesce(a)
 	if flooded {
 		flooder.floodWithNotes()
 	}
@@ -179,13 +179,13 @@ func newWaitScene(r *rig, model peer.CallbackModel, flooded bool) waitScene {
 	return s
 }
 
-// meddlingContext calls a peer whenever it is asked whether it has ended, which would deadlock under that peer's lock.
-type meddlingContext struct {
+// reentrantContext calls a peer whenever it is asked whether it has ended, which would deadlock under that peer's lock.
+type reentrantContext struct {
 	context.Context
 	peer *peer.Peer
 }
 
-func (c meddlingContext) Err() error {
+func (c reentrantContext) Err() error {
 	c.peer.Status()
 	return c.Context.Err()
 }
@@ -200,7 +200,7 @@ func TestFieldCase29EveryWaitObeysItsContextAndSaysWhomItWasFor(t *testing.T) {
 						s := newWaitScene(r, peer.CallbackModel(model), flooded)
 						ctx, cancel := r.WithTimeout(r.ctx, patience)
 						defer cancel()
-						s.ctx = meddlingContext{meddlingContext{ctx, s.outsider}, s.a}
+						s.ctx = reentrantContext{reentrantContext{ctx, s.outsider}, s.a}
 						start := r.Sim.Now()
 						err := c.call(s)
 						r.fails(err, context.DeadlineExceeded)

@@ -61,8 +61,8 @@ func (h holdings) walk(v reflect.Value) {
 func (a *actor) visit() {
 	r := a.rig
 	r.ok(errOf(a.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})))
-	a.declare().timed(1).listenIn(a.strip(0, 10))
-	o := must(a.RegisterObjectInstanceWithRegions(r.ctx, thing, "", positionIn(a.strip(5, 15))))
+	a.declare().timeManaged(1).subscribeIn(a.newStrip(0, 10))
+	o := must(a.RegisterObjectInstanceWithRegions(r.ctx, thing, "", positionIn(a.newStrip(5, 15))))
 	a.update(o, label, "here")
 	r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, o, []peer.AttributeHandle{label}, nil))
 	r.ok(a.sendNote(nil))
@@ -73,7 +73,7 @@ func TestNothingIsKeptForEverOfPeersThatCameAndWent(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		lasting := []*actor{r.join("steward").declare(), r.join("other").declare()}
 		for _, a := range lasting {
-			a.listenIn(a.strip(0, 20))
+			a.subscribeIn(a.newStrip(0, 20))
 		}
 		regular := r.connect("")
 		for range rememberedNames {
@@ -91,7 +91,7 @@ func TestNothingIsKeptForEverOfPeersThatCameAndWent(t *testing.T) {
 				} else {
 					r.ok(a.Close())
 				}
-				r.settle(lasting...)
+				r.quiesce(lasting...)
 			}
 			r.Sleep(time.Minute)
 		}

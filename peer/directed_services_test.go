@@ -33,7 +33,7 @@ func TestDirectedInteractions(t *testing.T) {
 		r.ok(errors.Join(
 			a.PublishObjectClassDirectedInteractions(thing, blasts), owner.SubscribeObjectClassDirectedInteractions(thing, blasts, false),
 			other.SubscribeObjectClassDirectedInteractions(thing, blasts, false), all.SubscribeObjectClassDirectedInteractions(thing, events, true)))
-		r.settle(a, owner, other, all)
+		r.quiesce(a, owner, other, all)
 		values := []peer.ParameterValue{{Handle: eventText, Data: []byte("hit")}, {Handle: force, Data: []byte("9")}}
 		r.fails(errOf(a.SendDirectedInteraction(r.ctx, event, o, nil)), peer.ErrInteractionClassNotPublished)
 		r.fails(errOf(a.SendDirectedInteraction(r.ctx, blast, 77, nil)), peer.ErrObjectInstanceNotKnown)
@@ -49,7 +49,7 @@ func TestDirectedInteractions(t *testing.T) {
 		all.expect()
 		r.fails(a.UnpublishObjectClassDirectedInteractions(999, nil), peer.ErrObjectClassNotDefined)
 		r.ok(errors.Join(a.UnpublishObjectClassDirectedInteractions(thing, nil), all.SubscribeObjectClassDirectedInteractions(thing, events, true)))
-		r.settle()
+		r.quiesce()
 		r.fails(errOf(a.SendDirectedInteraction(r.ctx, blast, o, nil)), peer.ErrInteractionClassNotPublished)
 		all.expect()
 	})
@@ -57,12 +57,12 @@ func TestDirectedInteractions(t *testing.T) {
 
 func TestDirectedInteractionsInTimestampOrder(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.joinDirected("a").timed(1)
-		b := r.joinDirected("b").timed(1)
+		a := r.joinDirected("a").timeManaged(1)
+		b := r.joinDirected("b").timeManaged(1)
 		events := []peer.InteractionClassHandle{event}
 		o := b.register(thing, "t")
 		r.ok(errors.Join(a.PublishObjectClassDirectedInteractions(thing, events), b.SubscribeObjectClassDirectedInteractions(thing, events, false)))
-		r.settle(a, b)
+		r.quiesce(a, b)
 		r.fails(errOf(a.SendDirectedInteraction(r.ctx, event, o, nil, at(0.5))), peer.ErrInvalidLogicalTime)
 		r.ok(errOf(a.SendDirectedInteraction(r.ctx, event, o, nil, at(7))))
 		r.ok(a.Retract(must(a.SendDirectedInteraction(r.ctx, event, o, nil, at(6)))))

@@ -8,9 +8,9 @@ import (
 	"github.com/meshrti/meshrti/peer"
 )
 
-// overtake has a sender direct an interaction at an object whose registration is cut off from the
+// overtakeRegistration has a sender direct an interaction at an object whose registration is cut off from the
 // receiver. Meanwhile runs before the cut heals.
-func (r *rig) overtake(meanwhile func(registrant *actor, o peer.ObjectInstanceHandle)) (receiver *actor) {
+func (r *rig) overtakeRegistration(meanwhile func(registrant *actor, o peer.ObjectInstanceHandle)) (receiver *actor) {
 	sender := r.joinDirected("sender")
 	registrant := r.joinDirected("registrant")
 	receiver = r.joinDirected("receiver")
@@ -18,7 +18,7 @@ func (r *rig) overtake(meanwhile func(registrant *actor, o peer.ObjectInstanceHa
 	r.ok(errors.Join(
 		sender.PublishObjectClassDirectedInteractions(thing, events), receiver.SubscribeObjectClassDirectedInteractions(thing, events, true),
 		registrant.ReserveNames(r.ctx, "t")))
-	r.settle(sender, registrant, receiver)
+	r.quiesce(sender, registrant, receiver)
 	r.Sim.Block(r.Host(registrant.Peer), r.Host(receiver.Peer))
 	o := must(registrant.RegisterObjectInstance(r.ctx, thing, "t"))
 	sender.expect("discover Thing t")
@@ -35,17 +35,17 @@ func (r *rig) overtake(meanwhile func(registrant *actor, o peer.ObjectInstanceHa
 func TestADirectedInteractionOvertakesTheRegistration(t *testing.T) {
 	t.Run("the registration follows", func(t *testing.T) {
 		scenario(t, func(r *rig) {
-			r.overtake(func(a *actor, o peer.ObjectInstanceHandle) { a.update(o, label, "x") }).expect("reflect t Label=x")
+			r.overtakeRegistration(func(a *actor, o peer.ObjectInstanceHandle) { a.update(o, label, "x") }).expect("reflect t Label=x")
 		})
 	})
 	t.Run("a deletion follows", func(t *testing.T) {
 		scenario(t, func(r *rig) {
-			r.overtake(func(a *actor, o peer.ObjectInstanceHandle) { r.ok(errOf(a.DeleteObjectInstance(r.ctx, o))) }).expect("remove")
+			r.overtakeRegistration(func(a *actor, o peer.ObjectInstanceHandle) { r.ok(errOf(a.DeleteObjectInstance(r.ctx, o))) }).expect("remove")
 		})
 	})
 	t.Run("the registrant is lost", func(t *testing.T) {
 		scenario(t, func(r *rig) {
-			r.overtake(func(a *actor, _ peer.ObjectInstanceHandle) { r.Host(a.Peer).Kill() }).expect("remove")
+			r.overtakeRegistration(func(a *actor, _ peer.ObjectInstanceHandle) { r.Host(a.Peer).Kill() }).expect("remove")
 		})
 	})
 }
@@ -62,16 +62,16 @@ func TestADirectedInteractionOvertakesWordOfAnOverlap(t *testing.T) {
 				span := func(x uint64) peer.Range { return peer.Range{Dimension: dimX, Lower: x, Upper: x + 10} }
 				for i, f := range []*actor{near, far} {
 					r.ok(errors.Join(f.UnsubscribeObjectClass(thing), f.SubscribeObjectClassDirectedInteractions(thing, events, true), f.EnableAttributeScopeAdvisorySwitch(),
-						f.SubscribeObjectClassAttributesWithRegions(thing, positionWithin(must(f.NewRegion(span(uint64(100+100*i))))))))
+						f.SubscribeObjectClassAttributesWithRegions(thing, positionIn(must(f.NewRegion(span(uint64(100+100*i))))))))
 				}
 				r.ok(errors.Join(sender.PublishObjectClassDirectedInteractions(thing, events), owner.ReserveNames(r.ctx, "t")))
-				r.settle()
+				r.quiesce()
 				region := must(owner.NewRegion(span(0)))
 				cut := func() { r.Sim.Block(r.Host(owner.Peer), r.Host(near.Peer)) }
 				if !registeredEarly {
 					cut()
 				}
-				o := must(owner.RegisterObjectInstanceWithRegions(r.ctx, thing, "t", positionWithin(region)))
+				o := must(owner.RegisterObjectInstanceWithRegions(r.ctx, thing, "t", positionIn(region)))
 				sender.expect("discover Thing t")
 				cut()
 				r.ok(owner.MoveRegion(region, peer.Extent{span(100)}))

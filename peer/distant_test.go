@@ -22,7 +22,7 @@ func TestDistantMessagesDoNotKeepTheirBatches(t *testing.T) {
 	}
 	simulate(t, 1, lan, func(r *rig) {
 		var got []string
-		a := r.join("a").declare().timed(1)
+		a := r.join("a").declare().timeManaged(1)
 		b := r.join("b", func(c *peer.Config) {
 			c.Callbacks = peer.Callbacks{ReceiveInteraction: func(i peer.Interaction) {
 				if text, _ := i.Values.Get(eventText); i.Time.Float() >= distant {
@@ -31,7 +31,7 @@ func TestDistantMessagesDoNotKeepTheirBatches(t *testing.T) {
 			}}
 		}).declare()
 		must(b.Constrain(r.ctx))
-		r.settle(a, b)
+		r.quiesce(a, b)
 		send := func(data []byte, at int) {
 			must(a.SendInteraction(r.ctx, event, []peer.ParameterValue{{Handle: eventText, Data: data}}, peer.At(peer.Float(float64(at)))))
 		}

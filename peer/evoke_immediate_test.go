@@ -12,7 +12,7 @@ func TestEvokeCallbackInTheImmediateModelEndsWhenTheReadyCallbackIsOutOfDate(t *
 		sender := r.join("sender").declare()
 		receiver := r.join("receiver", func(c *peer.Config) { c.CallbackModel = peer.Immediate })
 		r.ok(receiver.SubscribeInteractionClass(note))
-		r.settle(sender, receiver)
+		r.quiesce(sender, receiver)
 
 		r.ok(receiver.DisableCallbacks())
 		r.ok(errOf(sender.SendInteraction(r.ctx, note, nil)))

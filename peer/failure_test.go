@@ -12,33 +12,6 @@ import (
 	"github.com/meshrti/meshrti/testnet/sim"
 )
 
-const usualGrace = 10 * time.Second
-
-func graceOf(d time.Duration) func(*peer.Config) {
-	return func(c *peer.Config) { c.Settings.Grace = d }
-}
-
-func (a *actor) simHost() *sim.Host { return a.rig.Host(a.Peer) }
-
-func (a *actor) expectMembers(want ...string) {
-	a.rig.t.Helper()
-	var got []string
-	for _, f := range a.Status().Federates {
-		got = append(got, f.Name)
-	}
-	if !slices.Equal(got, want) {
-		a.rig.t.Fatalf("%s lists %q, want %q", a.name, got, want)
-	}
-}
-
-func (a *actor) expectConnectionLost() {
-	a.rig.t.Helper()
-	if got := a.take(); len(got) != 1 || !strings.HasPrefix(got[0], "ConnectionLost") {
-		a.rig.t.Fatalf("%s got %q, want only ConnectionLost", a.name, got)
-	}
-	a.rig.fails(errOf(a.QueryLogicalTime()), peer.ErrNotConnected)
-}
-
 func (r *rig) advanceTogether(to float64, actors ...*actor) {
 	r.Together(len(actors), func(i int) { r.ok(actors[i].AdvanceTo(r.ctx, peer.Float(to))) })
 }
@@ -113,15 +86,15 @@ func TestFieldCase04AllWorksWithoutMulticast(t *testing.T) {
 
 func TestFieldCase07ACrashFreesTime(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").declare().timed(1)
-		b := r.join("b").declare().timed(1)
-		m := r.manager("m")
+		a := r.join("a").declare().timeManaged(1)
+		b := r.join("b").declare().timeManaged(1)
+		m := r.joinManager("m")
 		b.register(thing, "ball")
 		r.ok(a.TimeAdvanceRequest(peer.Float(5)))
 		a.expect("discover Thing ball")
 		b.simHost().Kill()
 		a.expect("remove", "TimeAdvanceGrant 5")
-		m.reported(m.collect(), momReport{"HLAreportFederateLost", momValues{
+		m.expectReports(m.takeReports(), momReport{"HLAreportFederateLost", momValues{
 			"HLAfederate": peer.EncodeHandle(b.handle), "HLAfederateName": momText("b"), "HLAtimeStamp": momTime(1),
 		}})
 	})
@@ -132,13 +105,13 @@ func TestFieldCase08EverySurvivorSeesEachKill(t *testing.T) {
 		scenario(t, func(r *rig) {
 			var all []*actor
 			for _, name := range []string{"a", "b", "c", "d"} {
-				a := r.join(name).declare().timed(1)
+				a := r.join(name).declare().timeManaged(1)
 				r.ok(a.SetAutomaticResignDirective(r.ctx, peer.DeleteObjects))
 				a.register(thing, name+"1")
 				a.register(thing, name+"2")
 				all = append(all, a)
 			}
-			r.settle(all...)
+			r.quiesce(all...)
 			left := slices.Clone(all)
 			for step, victim := range order {
 				all[victim].simHost().Kill()
@@ -154,9 +127,9 @@ func TestFieldCase08EverySurvivorSeesEachKill(t *testing.T) {
 
 func TestFieldCase09ALongGraceOutlastsADebugger(t *testing.T) {
 	scenario(t, func(r *rig) {
-		b := r.join("b", graceOf(time.Hour)).timed(1)
-		a := r.join("a").timed(1)
-		c := r.join("c").timed(1)
+		b := r.join("b", graceOf(time.Hour)).timeManaged(1)
+		a := r.join("a").timeManaged(1)
+		c := r.join("c").timeManaged(1)
 		b.simHost().Pause(time.Minute)
 		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(5)), c.TimeAdvanceRequest(peer.Float(5))))
 		r.Sleep(time.Minute)
@@ -172,7 +145,7 @@ func TestFieldCase09AnEvictedFederateIsShutOut(t *testing.T) {
 		b := r.join("b").declare()
 		a := r.join("a").declare()
 		c := r.join("c").declare()
-		r.settle(a, b, c)
+		r.quiesce(a, b, c)
 		b.simHost().Pause(time.Minute)
 		r.Sleep(time.Minute - time.Microsecond)
 		a.expectMembers("a", "c")
@@ -192,7 +165,7 @@ func TestFieldCase10ARestartedFederateIsANewOne(t *testing.T) {
 		a.expect("discover Thing ball")
 		b.simHost().Kill()
 		again := r.join("b").declare()
-		r.settle(a, again)
+		r.quiesce(a, again)
 		if owned, _ := again.IsAttributeOwnedByFederate(o, label); owned || again.handle == b.handle {
 			r.t.Fatalf("it has the handle %d after %d, and owns the label: %v", again.handle, b.handle, owned)
 		}
@@ -203,9 +176,9 @@ func TestFieldCase10ARestartedFederateIsANewOne(t *testing.T) {
 
 func TestFieldCase35LostGossipEvictsNobody(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").timed(1)
-		b := r.join("b").timed(1)
-		c := r.join("c").timed(1)
+		a := r.join("a").timeManaged(1)
+		b := r.join("b").timeManaged(1)
+		c := r.join("c").timeManaged(1)
 		r.Sim.BlockGossip(b.simHost(), true)
 		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(5)), c.TimeAdvanceRequest(peer.Float(5))))
 		r.Sleep(6 * usualGrace)
@@ -257,13 +230,13 @@ func TestEverySideCanCarryOnAlone(t *testing.T) {
 	scenario(t, func(r *rig) {
 		f := world
 		f.CarryOnAlone = true
-		a := r.joinTo(f, "a").declare().timed(1)
-		b := r.joinTo(f, "b").declare().timed(1)
-		c := r.joinTo(f, "c").declare().timed(1)
+		a := r.joinTo(f, "a").declare().timeManaged(1)
+		b := r.joinTo(f, "b").declare().timeManaged(1)
+		c := r.joinTo(f, "c").declare().timeManaged(1)
 		r.Sim.Partition([]*sim.Host{c.simHost()})
 		r.advanceTogether(5, a, b, c)
 		r.Sim.Heal()
-		r.settle(a, b, c)
+		r.quiesce(a, b, c)
 		a.send("ours", at(6))
 		r.advanceTogether(10, a, b, c)
 		b.expect("receive Event Text=ours @6", "TimeAdvanceGrant 10")
@@ -289,8 +262,8 @@ func TestAnIdlePeerLearnsThatItWasRemoved(t *testing.T) {
 
 func TestTheLastOfTwoCarriesOnWhenTheOtherIsKilledInADebugger(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a", graceOf(time.Hour)).timed(1)
-		b := r.join("b").timed(1)
+		a := r.join("a", graceOf(time.Hour)).timeManaged(1)
+		b := r.join("b").timeManaged(1)
 		a.simHost().Pause(time.Hour)
 		r.Sleep(time.Minute)
 		a.simHost().Kill()

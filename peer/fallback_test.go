@@ -2,7 +2,6 @@ package peer_test
 
 import (
 	"fmt"
-	"log/slog"
 	"strings"
 	"testing"
 	"time"
@@ -10,10 +9,6 @@ import (
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/testnet/sim"
 )
-
-func loggingTo(text *strings.Builder) func(*peer.Config) {
-	return func(c *peer.Config) { c.Log = slog.New(slog.NewTextHandler(text, nil)) }
-}
 
 func TestFieldCase31UnicastServesThePeerThatMulticastMisses(t *testing.T) {
 	scenario(t, func(r *rig) {
@@ -23,7 +18,7 @@ func TestFieldCase31UnicastServesThePeerThatMulticastMisses(t *testing.T) {
 		c := r.connect("c")
 		r.Sim.BlockMulticast(c.simHost(), true)
 		r.ok(errOf(c.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "c"})))
-		r.settle(a, b, c.declare())
+		r.quiesce(a, b, c.declare())
 		for round, blocked := range []bool{true, false, true} {
 			r.Sim.BlockMulticast(c.simHost(), blocked)
 			var want []string
@@ -48,7 +43,7 @@ func TestHeavyLossFloodsNoLog(t *testing.T) {
 		a := r.join("a", loggingTo(&log)).declare()
 		b := r.join("b").declare()
 		c := r.join("c").declare()
-		r.settle(a, b, c)
+		r.quiesce(a, b, c)
 		r.Sim.SetFaults(sim.Faults{Loss: 0.3})
 		warnings := func(sends int, gap time.Duration) int {
 			log.Reset()

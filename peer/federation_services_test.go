@@ -42,7 +42,7 @@ func TestConnectionLost(t *testing.T) {
 
 func TestRestoreOfAnUnknownLabel(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, _ := r.twoSavers()
+		a, b, _ := r.joinTwoSavers()
 		r.ok(a.RequestFederationRestore("never"))
 		r.fails(a.RequestFederationRestore("never"), peer.ErrRestoreInProgress)
 		a.expectStarting("RequestFederationRestoreFailed never")

@@ -12,15 +12,6 @@ import (
 	"github.com/meshrti/meshrti/peer"
 )
 
-func longGrace(c *peer.Config) { c.Settings.Grace = time.Hour }
-
-// stop stops a federate for longer than the rig's context lasts from now on. It returns that context's cancel function.
-func (r *rig) stop(a *actor) (cancel context.CancelFunc) {
-	r.Host(a.Peer).Pause(time.Minute)
-	r.ctx, cancel = r.WithTimeout(r.ctx, 30*time.Second)
-	return cancel
-}
-
 // answersNotes has a federate send an Event from the callback of each Note.
 func answersNotes(r *rig, self **actor) func(*peer.Config) {
 	return func(c *peer.Config) {
@@ -46,12 +37,12 @@ func TestARequestWithPriorityIsAnsweredToTheSubscriptionBeforeIt(t *testing.T) {
 					client.PublishObjectClassAttributes(thing, justPosition), client.PublishInteractionClass(note),
 					client.SetPolicies(peer.Policy{Class: "Note", Priority: true})))
 				o := client.register(thing, "large")
-				r.settle(client, server)
+				r.quiesce(client, server)
 
 				client.update(o, position, string(incompressible(0, 2<<20)))
 				r.ok(client.SubscribeInteractionClass(event))
-				sendNote(client, "request")
-				server.take()
+				client.sendNoteText("request")
+				server.takeCallbacks()
 				client.expect("receive Event")
 			})
 		})
@@ -68,18 +59,18 @@ func TestAStoppedFederateHoldsUpNoMessageAfterARegionMove(t *testing.T) {
 				region := must(a.NewRegion(alongX(0, 10)))
 				r.ok(a.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{region}))
 				r.ok(a.SetPolicies(peer.Policy{Class: "Note", Priority: priority}))
-				r.settle(a, b, c)
-				defer r.stop(c)()
+				r.quiesce(a, b, c)
+				defer r.stopPastDeadline(c)()
 
 				// There are more moves than the stopped federate's window takes.
 				const moves = 1000
 				for i := range uint64(moves) {
 					r.ok(a.MoveRegion(region, peer.Extent{alongX(i%900, i%900+10)}))
-					sendNote(a, "moved")
+					a.sendNoteText("moved")
 					r.Sleep(2 * time.Millisecond)
 				}
-				r.deeplyEqual(len(b.take()), moves)
-				sendNote(b, "answer")
+				r.deeplyEqual(len(b.takeCallbacks()), moves)
+				b.sendNoteText("answer")
 				a.expect("receive Note Text=answer")
 			})
 		})
@@ -94,15 +85,15 @@ func TestWordOfRegionMovesDoesNotStallBestEffortAtAStoppedSubscriber(t *testing.
 		region := must(viewer.NewRegion(alongX(0, 10)))
 		r.ok(viewer.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{region}))
 		o := owner.register(thing, "o")
-		r.settle(viewer, owner, stopped)
-		defer r.stop(stopped)()
+		r.quiesce(viewer, owner, stopped)
+		defer r.stopPastDeadline(stopped)()
 		const moves = 1000
 		for i := range uint64(moves) {
 			r.ok(viewer.MoveRegion(region, peer.Extent{alongX(i%900, i%900+10)}))
 			r.Sleep(2 * time.Millisecond)
 			owner.update(o, noise, "n")
 		}
-		r.deeplyEqual(len(viewer.take()), moves)
+		r.deeplyEqual(len(viewer.takeCallbacks()), moves)
 	})
 }
 
@@ -126,14 +117,14 @@ func TestASendWaitsForASubscriptionThatCameBeforeItByWayOfOthers(t *testing.T) {
 				c := r.join("c").declare()
 				r.ok(errors.Join(a.PublishInteractionClass(note), c.UnsubscribeInteractionClass(note)))
 				o := b.register(thing, "o")
-				r.settle(a, b, c)
+				r.quiesce(a, b, c)
 				r.Sim.Block(r.Host(a.Peer), r.Host(c.Peer))
 
 				r.ok(a.SubscribeInteractionClass(event))
-				sendNote(a, "ask c")
+				a.sendNoteText("ask c")
 				b.expect("receive Note Text=ask c")
 				relay(r, b, o)
-				r.deeplyEqual(len(c.take()), 1)
+				r.deeplyEqual(len(c.takeCallbacks()), 1)
 
 				ctx, cancel := r.WithTimeout(r.ctx, 100*time.Millisecond)
 				defer cancel()
@@ -145,7 +136,7 @@ func TestASendWaitsForASubscriptionThatCameBeforeItByWayOfOthers(t *testing.T) {
 				}
 				r.Sim.Heal()
 				c.send("answer")
-				if got := a.take(); !slices.Contains(got, "receive Event Text=answer") {
+				if got := a.takeCallbacks(); !slices.Contains(got, "receive Event Text=answer") {
 					t.Fatalf("the subscriber got %q", got)
 				}
 			})
@@ -159,10 +150,10 @@ func TestASendStopsWaitingForTheSubscriptionOfALostFederate(t *testing.T) {
 		a := r.join("a")
 		c := r.join("c").declare()
 		r.ok(errors.Join(a.PublishInteractionClass(note), c.UnsubscribeInteractionClass(note)))
-		r.settle(a, b, c)
+		r.quiesce(a, b, c)
 		r.Sim.Block(r.Host(a.Peer), r.Host(c.Peer))
 		r.ok(a.SubscribeInteractionClass(event))
-		sendNote(a, "ask c")
+		a.sendNoteText("ask c")
 		b.expect("receive Note Text=ask c")
 		b.send("go")
 		c.expect("receive Event Text=go")
@@ -175,18 +166,18 @@ func TestASendStopsWaitingForTheSubscriptionOfALostFederate(t *testing.T) {
 func TestNothingOvertakesAMessageWithPriority(t *testing.T) {
 	for seed := range uint64(10) {
 		simulate(t, seed, lossy, func(r *rig) {
-			owner, reader, o := policyPair(r)
+			owner, reader, o := ownerAndReader(r)
 			r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", Priority: true}))
 			var want []string
 			for i := range 30 {
 				owner.update(o, label, fmt.Sprint(i))
-				sendNote(owner, fmt.Sprint(i))
+				owner.sendNoteText(fmt.Sprint(i))
 				want = append(want, fmt.Sprint("Label=", i), fmt.Sprint("Note Text=", i))
 				r.Sleep(2 * time.Millisecond)
 			}
 			owner.update(o, label, "last")
 			r.ok(errOf(owner.DeleteObjectInstance(r.ctx, o)))
-			got := reader.take()
+			got := reader.takeCallbacks()
 			place := func(text string) int {
 				return slices.IndexFunc(got, func(line string) bool { return strings.HasSuffix(line, text) })
 			}
@@ -206,8 +197,8 @@ func TestAStoppedFederateHoldsUpNoFirstUpdateWithPriority(t *testing.T) {
 		stopped := r.join("stopped", longGrace)
 		r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", Priority: true}))
 		r.ok(owner.ReserveNames(r.ctx, "o"))
-		r.settle(owner, reader, stopped)
-		defer r.stop(stopped)()
+		r.quiesce(owner, reader, stopped)
+		defer r.stopPastDeadline(stopped)()
 		o := must(owner.RegisterObjectInstance(r.ctx, thing, "o"))
 		owner.update(o, label, "alarm")
 		reader.expect("discover Thing o", "reflect o Label=alarm")

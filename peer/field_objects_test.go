@@ -28,7 +28,7 @@ func TestFieldCase05FederationsStayApart(t *testing.T) {
 				old = append(old, bytes.Clone(d.Bytes))
 			}
 		})
-		r.settle(a, b)
+		r.quiesce(a, b)
 		a.update(a.register(thing, "ball"), label, "old")
 		a.send("old")
 		stranger.update(stranger.register(thing, "ball"), label, "strange")
@@ -48,7 +48,7 @@ func TestFieldCase05FederationsStayApart(t *testing.T) {
 			r.ok(errOf(again.CreateAndJoin(r.ctx, world, peer.Federate{Name: again.name})))
 			again.declare()
 		}
-		r.settle(a, b)
+		r.quiesce(a, b)
 		for _, datagram := range old {
 			r.Sim.Inject(r.Host(b.Peer), datagram)
 			r.Sim.Inject(r.Host(stranger.Peer), datagram)
@@ -114,7 +114,7 @@ func joinDuring(r *rig, tweak func(*peer.Config), step func(a *actor, i int)) []
 			r.Sim.Wait(func() bool { return steps < 25 || subscribed || steps < 75 && datagrams > before })
 		}
 	})
-	return b.take()
+	return b.takeCallbacks()
 }
 
 func TestFieldCase17ALateJoinerDiscoversOnce(t *testing.T) {
@@ -164,12 +164,12 @@ func TestFieldCase19SwappingAnAttribute(t *testing.T) {
 }
 
 func TestFieldCase19OneWinnerIfAvailable(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
-		r.settle(b, c)
+		r.quiesce(b, c)
 		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, nil))
 		r.ok(c.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, nil))
-		got := slices.Sorted(slices.Values(slices.Concat(b.take(), c.take())))
+		got := slices.Sorted(slices.Values(slices.Concat(b.takeCallbacks(), c.takeCallbacks())))
 		if !slices.Equal(got, []string{"AttributeOwnershipAcquisitionNotification ball [Label]", "AttributeOwnershipUnavailable ball [Label]"}) {
 			r.t.Errorf("the two got %q", got)
 		}
@@ -257,7 +257,7 @@ func TestFieldCase23LargeValuesArriveWhole(t *testing.T) {
 		}).declare()
 		ball := a.register(thing, "ball")
 		random := rand.NewChaCha8([32]byte{})
-		r.settle(a, b)
+		r.quiesce(a, b)
 		for _, size := range []int{0, 987, 1473, 65508, 8_000_000} {
 			value := make([]byte, size)
 			must(random.Read(value))
@@ -314,13 +314,13 @@ func TestFieldCase29AQueryOutlivesTheOwner(t *testing.T) {
 		"is killed": func(r *rig, a *actor) { r.Host(a.Peer).Kill() },
 	} {
 		t.Run(name, func(t *testing.T) {
-			ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+			withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 				r.ok(b.QueryAttributeOwnership(ball, justLabel))
 				leave(r, a)
 				r.ok(c.QueryAttributeOwnership(ball, justLabel))
 				r.Sleep(time.Minute)
 				for _, asker := range []*actor{b, c} {
-					answers := slices.DeleteFunc(asker.take(), func(line string) bool { return line == "remove" })
+					answers := slices.DeleteFunc(asker.takeCallbacks(), func(line string) bool { return line == "remove" })
 					if len(answers) != 1 || !strings.HasPrefix(answers[0], "InformAttributeOwnership") && !strings.HasPrefix(answers[0], "AttributeIsNotOwned") {
 						r.t.Errorf("%s has the answers %q", asker.name, answers)
 					}
@@ -331,7 +331,7 @@ func TestFieldCase29AQueryOutlivesTheOwner(t *testing.T) {
 }
 
 func TestFieldCase29ACancelledDivestitureGoesAhead(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.Host(c.Peer).Pause(2 * time.Second)
 		ctx, cancel := r.WithTimeout(r.ctx, time.Second)
 		defer cancel()

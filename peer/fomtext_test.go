@@ -9,12 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/meshrti/meshrti/omt"
-	"github.com/meshrti/meshrti/peer"
 )
-
-func worldPlusText(source string) peer.Federation {
-	return peer.Federation{Name: world.Name, Modules: []*omt.Module{worldModule, must(omt.Read("more", []byte(source)))}}
-}
 
 func TestModuleDataIsTheModulesTextInAnyEncoding(t *testing.T) {
 	for label, saved := range map[string]encoding.Encoding{
@@ -25,11 +20,11 @@ func TestModuleDataIsTheModulesTextInAnyEncoding(t *testing.T) {
 		text := `<?xml version="1.0" encoding="` + label + `"?><objectModel><objects><objectClass name="Bâteau"/></objects></objectModel>`
 		simulate(t, 1, lan, func(r *rig) {
 			a := r.joinTo(worldPlusText(must(saved.NewEncoder().String(text))), "a")
-			m := r.manager("m")
-			r.settle(a, m.actor)
+			m := r.joinManager("m")
+			r.quiesce(a, m.actor)
 			for _, root := range []string{"HLAfederate", "HLAfederation"} {
 				reports := m.order(a, root+".HLArequest.HLArequestFOMmoduleData", momValues{"HLAFOMmoduleIndicator": momCount(1)})
-				m.reported(reports, momReport{"HLAreportFOMmoduleData", momValues{"HLAFOMmoduleData": momText(text)}})
+				m.expectReports(reports, momReport{"HLAreportFOMmoduleData", momValues{"HLAFOMmoduleData": momText(text)}})
 			}
 		})
 	}
@@ -49,7 +44,7 @@ func TestEveryFederateIsWarnedOfAnUnknownTransportation(t *testing.T) {
 		var creator, joiner strings.Builder
 		r.joinTo(worldPlusText("(FED (objects (class Crane (attribute Load minimum_rate receive))))"), "a", loggingTo(&creator))
 		b := r.join("b", loggingTo(&joiner))
-		r.settle(b)
+		r.quiesce(b)
 		r.deeplyEqual(strings.Count(creator.String(), "minimum_rate"), 1)
 		r.deeplyEqual(strings.Count(joiner.String(), "minimum_rate"), 1)
 	})

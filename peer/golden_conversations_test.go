@@ -41,7 +41,7 @@ var conversations = map[string]func(*rig){
 func (r *rig) step(actors []*actor, results ...error) {
 	r.t.Helper()
 	r.ok(errors.Join(results...))
-	r.settle(actors...)
+	r.quiesce(actors...)
 	for _, a := range actors {
 		if a.Status().Self == 0 {
 			r.t.Fatalf("%s has left, as a peer does that cannot read what it is sent", a.name)
@@ -52,7 +52,7 @@ func (r *rig) step(actors []*actor, results ...error) {
 func (r *rig) joinEach(federation peer.Federation, names ...string) (actors []*actor) {
 	for _, name := range names {
 		actors = append(actors, r.joinTo(federation, name))
-		r.settle(actors...)
+		r.quiesce(actors...)
 	}
 	return actors
 }
@@ -121,8 +121,8 @@ func converseWithAFullExecution(r *rig) {
 
 func converseOnRemovals(r *rig) {
 	all := r.joinEach(world, "a", "b", "c", "d")
-	all[2].timed(1)
-	r.settle(all...)
+	all[2].timeManaged(1)
+	r.quiesce(all...)
 	all[0].inside(func(x *core.Execution) { x.Ledger.Evict(x.Roster.ByName("c").Member) })
 	r.Sleep(time.Minute)
 
@@ -140,7 +140,7 @@ func converseOnBadPaths(r *rig) {
 	for _, a := range all {
 		a.declare()
 	}
-	r.settle(all...)
+	r.quiesce(all...)
 	all[0].send("to a group")
 	r.Sleep(5 * time.Second)
 
@@ -155,7 +155,7 @@ func converseOnBadPaths(r *rig) {
 	r.Sim.Filter(func(d sim.Datagram) bool { return len(d.Bytes) <= narrow })
 	all[0].send(string(make([]byte, 2*narrow)))
 	r.Sleep(10 * time.Second)
-	r.deeplyEqual(len(all[1].take()), 4)
+	r.deeplyEqual(len(all[1].takeCallbacks()), 4)
 }
 
 func converseOnObjects(r *rig) {
@@ -164,7 +164,7 @@ func converseOnObjects(r *rig) {
 	b := all[1]
 	region := must(b.NewRegion(peer.Range{Dimension: dimX, Lower: 10, Upper: 30}))
 	r.step(all, b.SubscribeObjectClassAttributesWithRegions(thing, positionIn(region)), b.SubscribeInteractionClass(event))
-	r.step(all, a.PublishObjectClassAttributes(thing, labelAndPlace), a.PublishInteractionClass(event))
+	r.step(all, a.PublishObjectClassAttributes(thing, positionAndLabel), a.PublishInteractionClass(event))
 
 	object := a.register(thing, "one")
 	r.step(all, a.ReserveNames(r.ctx, "spare"), a.ReleaseObjectInstanceName("spare"))
@@ -186,7 +186,7 @@ func converseOnOwnership(r *rig) {
 	a := all[0].declare()
 	b := all[1].declare()
 	object := a.register(thing, "one")
-	r.settle(all...)
+	r.quiesce(all...)
 
 	r.step(all, b.AttributeOwnershipAcquisitionIfAvailable(object, justLabel, goldenTag))
 	r.step(all, b.QueryAttributeOwnership(object, justLabel))
@@ -203,7 +203,7 @@ func converseOnOwnership(r *rig) {
 
 	// A newcomer learns of the object from the snapshot, and from both of its owners.
 	all = append(all, r.join("c").declare())
-	r.settle(all...)
+	r.quiesce(all...)
 	r.step(all, errOf(a.DeleteObjectInstance(r.ctx, object)))
 }
 
@@ -217,7 +217,7 @@ func converseOnAdvisories(r *rig) {
 	b := all[1].declare()
 	c := all[2]
 	object := a.register(thing, "one")
-	r.settle(all...)
+	r.quiesce(all...)
 	r.step(all, b.QueryAttributeTransportationType(object, noise))
 
 	// c knows the object only through an overlap, so b asks the owner before it sends c a directed interaction.
@@ -243,10 +243,10 @@ func converseOnAdvisories(r *rig) {
 
 func converseOnTime(r *rig) {
 	all := r.joinEach(world, "a", "b")
-	a := all[0].declare().timed(1)
-	b := all[1].declare().timed(1)
+	a := all[0].declare().timeManaged(1)
+	b := all[1].declare().timeManaged(1)
 	object := a.register(thing, "one")
-	r.settle(all...)
+	r.quiesce(all...)
 
 	sent := a.send("text", at(5))
 	r.step(all, a.Retract(sent))
@@ -260,8 +260,8 @@ func converseOnTime(r *rig) {
 }
 
 func converseOnSaves(r *rig) {
-	all := r.savers(r.t.TempDir(), "a", "b")
-	a := all[0].timed(1)
+	all := r.joinSavers(r.t.TempDir(), "a", "b")
+	a := all[0].timeManaged(1)
 	b := all[1]
 
 	// b is ready for a timed save until it becomes constrained.
@@ -276,11 +276,11 @@ func converseOnSaves(r *rig) {
 	r.ok(errOf(r.connect("visitor").ListFederationExecutionMembers(r.ctx, world.Name)))
 	r.step(all, a.RequestFederationRestore("now"))
 	r.ok(errors.Join(a.FederateRestoreComplete(), b.FederateRestoreComplete()))
-	a.takeSaveCallback("FederationRestored")
+	a.awaitCallback("FederationRestored")
 }
 
 func converseOnMicroservices(r *rig) {
-	s := r.summing()
+	s := r.newSumming()
 	proxy := s.savedProxy("proxy")
 	other := r.joinTo(cloud, "other", savingIn(s.dir))
 	all := []*actor{s.owner, proxy, other}
@@ -288,8 +288,8 @@ func converseOnMicroservices(r *rig) {
 	r.step(all, other.SubscribeObjectClassAttributes(cloudClass.Handle, cloudAll))
 	s.addOne(1)
 	s.beginSave(all...)
-	s.owner.takeSaveCallback("FederationSaved")
-	r.settle(all...)
+	s.owner.awaitCallback("FederationSaved")
+	r.quiesce(all...)
 
 	// This is what a federate reports when it restores a save that is too old to hold the states of services.
 	s.owner.inside(func(x *core.Execution) {
@@ -329,7 +329,7 @@ func converseWithAnObserver(r *rig) {
 
 	r.step(all, ask(observe.TopicEcho, []byte("echo")), ask(observe.TopicPause, nil), ask(observe.TopicTap, nil))
 	a.send("text", peer.Tag(goldenTag))
-	r.settle(all...)
+	r.quiesce(all...)
 	r.deeplyEqual(len(observer.TakeTraffic()), 1)
 	r.join("c")
 }

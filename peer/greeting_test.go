@@ -8,7 +8,7 @@ import (
 )
 
 // joinWhile has a federate join while the owner does something else, which begins once the owner knows of the newcomer.
-func (g *gallery) joinWhile(meanwhile func()) (late *counter) {
+func (g *mapRig) joinWhile(meanwhile func()) (late *counter) {
 	g.Together(2, func(i int) {
 		if i == 0 {
 			late = g.joinCounter(mapWorld, "late")
@@ -24,7 +24,7 @@ func (g *gallery) joinWhile(meanwhile func()) (late *counter) {
 
 func TestWhatAnOwnerDoesWhileItGreetsReachesTheNewcomer(t *testing.T) {
 	const deleted, registered, divested = 30, 20, 10
-	inGallery(t, manyUnits, func(g *gallery) {
+	onMap(t, manyUnits, func(g *mapRig) {
 		g.ok(g.viewer.SubscribeObjectClassAttributes(unit, attributeSet(unitPlace)))
 		g.viewer.await(manyUnits, "DiscoverObjectInstance")
 
@@ -52,7 +52,7 @@ func TestWhatAnOwnerDoesWhileItGreetsReachesTheNewcomer(t *testing.T) {
 }
 
 func TestANewcomerIsSentManyObjectsInSlices(t *testing.T) {
-	inGallery(t, manyUnits, func(g *gallery) {
+	onMap(t, manyUnits, func(g *mapRig) {
 		var probe peer.ObjectInstanceHandle
 		late := g.joinWhile(func() { probe = must(g.owner.RegisterObjectInstance(g.ctx, unit, "")) })
 
@@ -70,7 +70,7 @@ func TestANewcomerIsSentManyObjectsInSlices(t *testing.T) {
 
 func TestAMoveDuringALargeChangeEndsTheOverlapsThatTheChangeEnded(t *testing.T) {
 	const sharing = 100
-	inGallery(t, manyUnits, func(g *gallery) {
+	onMap(t, manyUnits, func(g *mapRig) {
 		region := must(g.owner.NewRegion(cell(0, false)...))
 		for range sharing {
 			must(g.owner.RegisterObjectInstanceWithRegions(g.ctx, unit, "", placeIn(region)))
@@ -78,7 +78,7 @@ func TestAMoveDuringALargeChangeEndsTheOverlapsThatTheChangeEnded(t *testing.T) 
 		g.ok(g.owner.MoveRegion(region, cell(1, false)))
 		view := g.viewer.watch(southWest)
 		g.Sleep(quietTime)
-		g.viewer.forget()
+		g.viewer.resetCounts()
 		inView := sharing
 		for _, u := range g.units {
 			if overlaps(u.at, southWest) {

@@ -31,17 +31,17 @@ func newHandOver(r *rig) *handOver {
 	r.ok(h.buyer.PublishObjectClassAttributes(thing, justPosition))
 	r.ok(h.buyer.SubscribeObjectClassAttributes(thing, justPosition))
 	h.near, h.far = h.sensor("near", 0), h.sensor("far", 900)
-	h.ball = h.seller.registerIn("ball", h.seller.strip(0, 1))
-	h.region = h.buyer.strip(5, 6)
+	h.ball = h.seller.registerIn("ball", h.seller.newStrip(0, 1))
+	h.region = h.buyer.newStrip(5, 6)
 	h.near.expect("discover Thing ball", "AttributesInScope ball [Position]")
-	h.buyer.take()
+	h.buyer.takeCallbacks()
 	return h
 }
 
 func (h *handOver) sensor(name string, x uint64) *actor {
 	a := h.join(name, savingIn(h.dir))
 	h.ok(a.EnableAttributeScopeAdvisorySwitch())
-	a.listenIn(a.strip(x, x+10))
+	a.subscribeIn(a.newStrip(x, x+10))
 	return a
 }
 
@@ -57,7 +57,7 @@ func (h *handOver) associateSlowly() {
 
 func (h *handOver) bid() {
 	h.ok(h.buyer.AttributeOwnershipAcquisition(h.ball, justPosition, nil))
-	h.settle(h.seller)
+	h.quiesce(h.seller)
 }
 
 func (h *handOver) divest() {
@@ -68,12 +68,12 @@ func (h *handOver) divest() {
 func (h *handOver) transfer() {
 	h.bid()
 	h.divest()
-	h.settle()
+	h.quiesce()
 }
 
 // finish runs the notification, and has the buyer update.
 func (h *handOver) finish() {
-	h.buyer.take()
+	h.buyer.takeCallbacks()
 	h.buyer.update(h.ball, position, "sold")
 }
 
@@ -91,7 +91,7 @@ var waysToChangeHands = []struct {
 	{"negotiated", false, func(h *handOver) {
 		h.ok(h.seller.NegotiatedAttributeOwnershipDivestiture(h.ctx, h.ball, justPosition, nil))
 		h.ok(h.buyer.AttributeOwnershipAcquisitionIfAvailable(h.ball, justPosition, nil))
-		h.settle(h.seller)
+		h.quiesce(h.seller)
 		h.ok(h.seller.ConfirmDivestiture(h.ball, justPosition, nil))
 	}},
 	{"unpublished", false, func(h *handOver) {
@@ -129,7 +129,7 @@ func TestAHandOverShowsNothingToAFarSensor(t *testing.T) {
 					h := newHandOver(r)
 					when.prepare(h)
 					way.move(h)
-					r.settle()
+					r.quiesce()
 					h.finish()
 					h.far.expect()
 					want := []string{"reflect ball Position=sold"}
@@ -147,7 +147,7 @@ func TestASellerThatListensFarAwayIsAdvisedOfNothing(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		h := newHandOver(r)
 		r.ok(h.seller.EnableAttributeScopeAdvisorySwitch())
-		h.seller.listenIn(h.seller.strip(900, 910))
+		h.seller.subscribeIn(h.seller.newStrip(900, 910))
 		h.associate()
 		h.transfer()
 		h.finish()
@@ -175,7 +175,7 @@ func TestAnUpdateInTheNotificationFollowsItsDiscovery(t *testing.T) {
 		h := newHandOver(r)
 		h.notified = func() { h.buyer.update(h.ball, position, "sold") }
 		h.transfer()
-		h.buyer.take()
+		h.buyer.takeCallbacks()
 		h.far.expect("discover Thing ball", "AttributesInScope ball [Position]", "reflect ball Position=sold")
 	})
 }
@@ -220,10 +220,10 @@ func TestAHandOverWithRegionsOutlastsARestore(t *testing.T) {
 				h.bid()
 				// The seller divests before it hears of the save, so the notification is saved as it waits.
 				r.ok(h.buyer.RequestFederationSave(r.ctx, "noon", peer.Time{}))
-				h.buyer.takeSaveCallback("InitiateFederateSave")
+				h.buyer.awaitCallback("InitiateFederateSave")
 				h.divest()
 				for _, a := range []*actor{h.seller, h.near, h.far} {
-					a.takeSaveCallback("InitiateFederateSave")
+					a.awaitCallback("InitiateFederateSave")
 				}
 				all := []*actor{h.seller, h.buyer, h.near, h.far}
 				r.completeSave(all...)
@@ -245,10 +245,10 @@ func TestARetractedDeletionKeepsAnotherOwnersRegions(t *testing.T) {
 		h.associate()
 		h.transfer()
 		h.finish()
-		h.seller.timed(1)
+		h.seller.timeManaged(1)
 		r.ok(errOf(h.buyer.Constrain(r.ctx)))
 		deletion := must(h.seller.DeleteObjectInstance(r.ctx, h.ball, at(5)))
-		r.settle()
+		r.quiesce()
 		r.ok(h.seller.Retract(deletion))
 		h.far.expect()
 	})
@@ -259,8 +259,8 @@ func TestOptionsThatACallCannotHonourAreRefused(t *testing.T) {
 		a := r.join("a").declare()
 		b := r.join("b").declare()
 		ball := a.register(thing, "ball")
-		region := a.strip(0, 1)
-		r.settle(b)
+		region := a.newStrip(0, 1)
+		r.quiesce(b)
 		values := []peer.AttributeValue{{Handle: position}}
 		r.fails(errOf(a.UpdateAttributeValues(r.ctx, ball, values, peer.InRegions(region))), peer.ErrInvalidRegionContext)
 		r.fails(errOf(a.DeleteObjectInstance(r.ctx, ball, peer.InRegions(region))), peer.ErrInvalidRegionContext)
@@ -275,9 +275,9 @@ func TestInRegionsAddsUp(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		a := r.join("a").declare()
 		b := r.join("b")
-		r.ok(b.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{b.strip(0, 10)}))
-		r.settle()
-		a.send("both", peer.InRegions(a.strip(0, 1)), peer.Tag(nil), peer.InRegions(a.strip(900, 901)))
+		r.ok(b.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{b.newStrip(0, 10)}))
+		r.quiesce()
+		a.send("both", peer.InRegions(a.newStrip(0, 1)), peer.Tag(nil), peer.InRegions(a.newStrip(900, 901)))
 		b.expect("receive Event Text=both")
 	})
 }

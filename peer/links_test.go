@@ -113,14 +113,14 @@ func TestAJoinerBehindANarrowPortGetsItsSnapshotAndEveryUpdate(t *testing.T) {
 			c := r.connect("c", narrow.count)
 			narrowPort(r, c.simHost(), mtu)
 			r.ok(errOf(c.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "c"})))
-			if discovered := len(c.declare().take()); discovered != objects+1 {
+			if discovered := len(c.declare().takeCallbacks()); discovered != objects+1 {
 				t.Errorf("the joiner had %d callbacks, want %d discoveries", discovered, objects+1)
 			}
 			for range updates {
 				a.update(ball, noise, string(largeValue))
 				a.update(ball, label, string(largeValue))
 			}
-			r.settle(b, c)
+			r.quiesce(b, c)
 			r.deeplyEqual(wide, largeValues{label: updates, noise: updates})
 			r.deeplyEqual(narrow, largeValues{label: updates, noise: updates})
 			expectOneNarrowPath(r, &log, mtu)
@@ -138,7 +138,7 @@ func TestAPathThatNarrowsMidRunLosesNothingReliable(t *testing.T) {
 		b := r.join("b", wide.count).declare()
 		c := r.join("c", narrow.count).declare()
 		ball := a.register(thing, "ball")
-		r.settle(a, b, c)
+		r.quiesce(a, b, c)
 		for number := range updates {
 			if number == updates/2 {
 				narrowPort(r, c.simHost(), 1280)
@@ -146,7 +146,7 @@ func TestAPathThatNarrowsMidRunLosesNothingReliable(t *testing.T) {
 			a.update(ball, label, string(largeValue))
 			r.Sleep(time.Millisecond)
 		}
-		r.settle(b, c)
+		r.quiesce(b, c)
 		r.deeplyEqual(wide, largeValues{label: updates})
 		r.deeplyEqual(narrow, largeValues{label: updates})
 		expectOneNarrowPath(r, &log, 1280)
@@ -161,11 +161,11 @@ func TestACrowdOnIdleHostsWaitsNoLongerThanAFew(t *testing.T) {
 				all[i] = r.join(fmt.Sprint("f", i))
 			}
 			var arrived time.Duration
-			a := all[0].declare().timed(1)
+			a := all[0].declare().timeManaged(1)
 			b := r.join("b", func(c *peer.Config) {
 				c.Callbacks.ReceiveInteraction = func(peer.Interaction) { arrived = r.Sim.Now() }
 			}).declare()
-			r.settle(a, b)
+			r.quiesce(a, b)
 
 			// A timestamped message gathers for a bound that does not come, and its first transmission is lost.
 			for _, lose := range []bool{false, true} {

@@ -16,142 +16,6 @@ import (
 	"github.com/meshrti/meshrti/testnet"
 )
 
-// manager is a federate that uses the MOM. It checks every value against the MIM's datatype, and keeps it.
-type manager struct {
-	*actor
-	objects map[string]momValues // by the object's name
-	reports []momReport
-}
-
-type momValues map[string][]byte
-
-type momReport struct {
-	class  string
-	values momValues
-}
-
-var momPlan = encoding.NewPlan(omt.Standard())
-
-func (r *rig) manager(name string, tweaks ...func(*peer.Config)) *manager {
-	m := &manager{objects: map[string]momValues{}}
-	keep := func(into momValues, name, dataType string, v peer.View) {
-		into[name] = v.Clone()
-		if _, err := must(momPlan.Layout(dataType)).ToJSON(into[name]); err != nil {
-			r.t.Errorf("%s is no %s: %v", name, dataType, err)
-		}
-	}
-	m.actor = r.join(name, append(tweaks, func(c *peer.Config) {
-		c.Callbacks.ReflectAttributeValues = func(u peer.Reflection) {
-			name := m.show(u.Object)
-			if m.objects[name] == nil {
-				m.objects[name] = momValues{}
-			}
-			for h, v := range u.Values.All() {
-				keep(m.objects[name], worldModel.Attributes[h-1].Name, worldModel.Attributes[h-1].DataType, v)
-			}
-		}
-		c.Callbacks.ReceiveInteraction = func(i peer.Interaction) {
-			report := momReport{worldModel.InteractionClasses[i.Class-1].Name, momValues{}}
-			for h, v := range i.Values.All() {
-				keep(report.values, worldModel.Parameters[h-1].Name, worldModel.Parameters[h-1].DataType, v)
-			}
-			m.reports = append(m.reports, report)
-		}
-	})...)
-	for _, class := range worldModel.InteractionClasses {
-		if class.Management && class.Sharing == omt.Publish {
-			r.ok(m.SubscribeInteractionClass(class.Handle))
-		} else if class.Management {
-			r.ok(m.PublishInteractionClass(class.Handle))
-		}
-	}
-	return m
-}
-
-// watch subscribes to every attribute of a class.
-func (m *manager) watch(name string) (peer.ObjectClassHandle, []peer.AttributeHandle) {
-	class := must(worldModel.ObjectClass(name))
-	var attributes []peer.AttributeHandle
-	for _, a := range class.Attributes[1:] {
-		attributes = append(attributes, a.Handle)
-	}
-	m.rig.ok(m.SubscribeObjectClassAttributes(class.Handle, attributes))
-	return class.Handle, attributes
-}
-
-// tell sends an interaction about a federate or, given nil, about the federation.
-func (m *manager) tell(about *actor, name string, given momValues) {
-	class := must(worldModel.InteractionClass(name))
-	m.rig.ok(errOf(m.SendInteraction(m.rig.ctx, class.Handle, orderValues(class, about, given))))
-}
-
-func orderValues(class *omt.InteractionClass, about *actor, given momValues) (values []peer.ParameterValue) {
-	for _, p := range class.Parameters {
-		if data, has := given[p.Name]; has {
-			values = append(values, peer.ParameterValue{Handle: p.Handle, Data: data})
-		} else if p.Name == "HLAfederate" && about != nil {
-			values = append(values, peer.ParameterValue{Handle: p.Handle, Data: peer.EncodeHandle(about.handle)})
-		}
-	}
-	return values
-}
-
-// order is tell, and returns the reports that came.
-func (m *manager) order(about *actor, name string, given momValues) []momReport {
-	m.tell(about, name, given)
-	return m.collect()
-}
-
-func (m *manager) collect() (reports []momReport) {
-	m.take()
-	reports, m.reports = m.reports, nil
-	return reports
-}
-
-// obeyed is order for one that causes no report.
-func (m *manager) obeyed(about *actor, name string, given momValues) {
-	m.rig.t.Helper()
-	m.reported(m.order(about, name, given))
-}
-
-func (m *manager) reported(got []momReport, want ...momReport) {
-	m.rig.t.Helper()
-	if !slices.EqualFunc(got, want, func(a, b momReport) bool { return a.class == b.class }) {
-		m.rig.t.Fatalf("got reports %q, want %q", got, want)
-	}
-	for i := range got {
-		m.has(got[i].values, want[i].values)
-	}
-}
-
-func (m *manager) has(got, want momValues) {
-	m.rig.t.Helper()
-	for name, data := range want {
-		if !bytes.Equal(got[name], data) {
-			m.rig.t.Errorf("%s is %q, want %q", name, got[name], data)
-		}
-	}
-}
-
-func (m *manager) of(a *actor) momValues { return m.objects[fmt.Sprint("HLAfederate", a.handle)] }
-
-var (
-	momText       = encoding.UnicodeString.Encode
-	momCount      = encoding.Integer32BE.Encode
-	momYes, momNo = momCount(1), momCount(0)
-)
-
-func momTime(t float64) []byte { return peer.EncodeTime(peer.Float(t)) }
-
-// momPairs is an array of records of a handle and a number, given in turn.
-func momPairs(numbers ...uint32) []byte {
-	data := momCount(int32(len(numbers) / 2))
-	for pair := range slices.Chunk(numbers, 2) {
-		data = slices.Concat(data, peer.EncodeHandle(pair[0]), momCount(int32(pair[1])))
-	}
-	return data
-}
-
 func TestMOMEncodings(t *testing.T) {
 	r := &rig{t: t}
 	gives(r, "\x00\x00\x00\x04\x00\x00\x01\x02")(string(peer.EncodeHandle(peer.FederateHandle(258))), nil)
@@ -165,41 +29,41 @@ func TestMOMEncodings(t *testing.T) {
 func TestMOMFederateObjects(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare()
-		m := r.manager("m")
+		m := r.joinManager("m")
 		class, attributes := m.watch("HLAfederate")
 		b := r.join("b").declare()
 		m.expect("discover HLAfederate HLAfederate1", "discover HLAfederate HLAfederate2", "discover HLAfederate HLAfederate3")
 		for _, f := range []*actor{a, m.actor, b} {
-			gives(r, len(attributes))(len(m.of(f)), nil)
-			m.has(m.of(f), momValues{"HLAfederateName": momText(f.name), "HLAfederateHandle": peer.EncodeHandle(f.handle), "HLAtimeRegulating": momNo})
+			gives(r, len(attributes))(len(m.valuesOf(f)), nil)
+			m.expectValues(m.valuesOf(f), momValues{"HLAfederateName": momText(f.name), "HLAfederateHandle": peer.EncodeHandle(f.handle), "HLAtimeRegulating": momNo})
 		}
-		a.timed(2)
+		a.timeManaged(2)
 		r.ok(a.AdvanceTo(r.ctx, peer.Float(5)))
 		o := a.register(thing, "t")
 		a.update(o, label, "x")
 		a.send("y")
-		r.settle(b, m.actor)
-		m.has(m.of(a), momValues{"HLAtimeRegulating": momYes, "HLAtimeConstrained": momYes, "HLAlogicalTime": momTime(0)})
+		r.quiesce(b, m.actor)
+		m.expectValues(m.valuesOf(a), momValues{"HLAtimeRegulating": momYes, "HLAtimeConstrained": momYes, "HLAlogicalTime": momTime(0)})
 
 		r.ok(m.RequestAttributeValueUpdate(must(m.GetObjectInstanceHandle("HLAfederate1")), attributes, nil))
-		m.take()
-		m.has(m.of(a), momValues{
+		m.takeCallbacks()
+		m.expectValues(m.valuesOf(a), momValues{
 			"HLAlogicalTime": momTime(5), "HLAlookahead": momTime(2), "HLAupdatesSent": momCount(1), "HLAinteractionsSent": momCount(1),
 			"HLAobjectInstancesRegistered": momCount(1), "HLAobjectInstancesUpdated": momCount(1), "HLAobjectInstancesThatCanBeDeleted": momCount(1),
 		})
-		m.has(m.of(b), momValues{"HLAreflectionsReceived": momCount(0)})
+		m.expectValues(m.valuesOf(b), momValues{"HLAreflectionsReceived": momCount(0)})
 		r.ok(m.RequestClassAttributeValueUpdate(class, attributes, nil))
-		m.take()
-		m.has(m.of(b), momValues{"HLAreflectionsReceived": momCount(1), "HLAobjectInstancesDiscovered": momCount(1), "HLAGALT": momTime(7)})
+		m.takeCallbacks()
+		m.expectValues(m.valuesOf(b), momValues{"HLAreflectionsReceived": momCount(1), "HLAobjectInstancesDiscovered": momCount(1), "HLAGALT": momTime(7)})
 
-		m.obeyed(b, "HLAsetTiming", momValues{"HLAreportPeriod": momCount(2)})
+		m.expectObeyed(b, "HLAsetTiming", momValues{"HLAreportPeriod": momCount(2)})
 		r.ok(errOf(a.DeleteObjectInstance(r.ctx, o)))
-		b.take()
-		m.take()
-		m.has(m.of(b), momValues{"HLAobjectInstancesRemoved": momCount(0)})
+		b.takeCallbacks()
+		m.takeCallbacks()
+		m.expectValues(m.valuesOf(b), momValues{"HLAobjectInstancesRemoved": momCount(0)})
 		r.Sleep(time.Second)
-		m.take()
-		m.has(m.of(b), momValues{"HLAobjectInstancesRemoved": momCount(1)})
+		m.takeCallbacks()
+		m.expectValues(m.valuesOf(b), momValues{"HLAobjectInstancesRemoved": momCount(1)})
 
 		self := must(m.GetObjectInstanceHandle("HLAfederate2"))
 		r.fails(errOf(m.DeleteObjectInstance(r.ctx, self)), peer.ErrDeletePrivilegeNotHeld)
@@ -214,40 +78,40 @@ func TestMOMFederateObjects(t *testing.T) {
 func TestMOMFederationObject(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a")
-		m := r.manager("m")
+		m := r.joinManager("m")
 		_, attributes := m.watch("HLAfederation")
 		m.expect("discover HLAfederation HLAfederation")
 		values := m.objects["HLAfederation"]
 		gives(r, len(attributes))(len(values), nil)
-		m.has(values, momValues{"HLAfederationName": momText("world"), "HLAtimeImplementationName": momText("HLAfloat64Time"), "HLAautoProvide": momNo})
+		m.expectValues(values, momValues{"HLAfederationName": momText("world"), "HLAtimeImplementationName": momText("HLAfloat64Time"), "HLAautoProvide": momNo})
 		fdd := must(omt.Standard().Merge(must(omt.Read("fdd", []byte(must(encoding.UnicodeString.Decode(values["HLAcurrentFDD"])))))))
 		gives(r, vehicle)(must(fdd.ObjectClass("Vehicle")).Handle, nil)
 
-		m.obeyed(nil, "HLAfederation.HLAadjust.HLAsetSwitches", momValues{"HLAautoProvide": momYes})
+		m.expectObeyed(nil, "HLAfederation.HLAadjust.HLAsetSwitches", momValues{"HLAautoProvide": momYes})
 		gives(r, true)(a.GetAutoProvideSwitch())
 		r.ok(a.Close())
 		b := r.join("b")
 		gives(r, true)(b.GetAutoProvideSwitch())
 		m.expect()
-		m.has(values, momValues{"HLAfederatesInFederation": peer.EncodeHandles([]peer.FederateHandle{m.handle, b.handle}), "HLAautoProvide": momYes})
+		m.expectValues(values, momValues{"HLAfederatesInFederation": peer.EncodeHandles([]peer.FederateHandle{m.handle, b.handle}), "HLAautoProvide": momYes})
 	})
 }
 
 func TestMOMIsSilentWithoutSubscribers(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		a := r.join("a")
-		m := r.manager("m")
+		m := r.joinManager("m")
 		sent := func() uint64 {
-			r.settle(m.actor)
+			r.quiesce(m.actor)
 			before := a.Status().Counters.BytesSent
 			r.Sleep(time.Minute)
 			return a.Status().Counters.BytesSent - before
 		}
 		class, _ := m.watch("HLAfederate")
-		r.settle(m.actor)
+		r.quiesce(m.actor)
 		r.ok(m.UnsubscribeObjectClass(class))
 		idle := sent() // the link's own upkeep
-		m.obeyed(a, "HLAsetTiming", momValues{"HLAreportPeriod": momCount(1)})
+		m.expectObeyed(a, "HLAsetTiming", momValues{"HLAreportPeriod": momCount(1)})
 		unwatched := sent()
 		m.watch("HLAfederate")
 		if watched := sent(); unwatched > idle+idle/20 || watched < idle+idle/2 {
@@ -258,17 +122,17 @@ func TestMOMIsSilentWithoutSubscribers(t *testing.T) {
 
 func TestMOMReportsFederateLost(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").timed(1)
+		a := r.join("a").timeManaged(1)
 		b := r.join("b")
-		m := r.manager("m")
-		n := r.manager("n")
+		m := r.joinManager("m")
+		n := r.joinManager("n")
 		r.ok(a.AdvanceTo(r.ctx, peer.Float(3)))
 		r.ok(b.Close())
-		r.settle()
+		r.quiesce()
 		r.Host(a.Peer).Kill()
 		r.Sleep(time.Minute)
 		for _, survivor := range []*manager{m, n} {
-			survivor.reported(survivor.collect(), momReport{"HLAreportFederateLost", momValues{
+			survivor.expectReports(survivor.takeReports(), momReport{"HLAreportFederateLost", momValues{
 				"HLAfederate": peer.EncodeHandle(a.handle), "HLAfederateName": momText("a"), "HLAtimeStamp": momTime(4),
 			}})
 		}
@@ -279,16 +143,16 @@ func TestMOMReportsCalls(t *testing.T) {
 	scenario(t, func(r *rig) {
 		var log bytes.Buffer
 		a := r.join("a", func(c *peer.Config) { c.Log = slog.New(slog.NewTextHandler(&log, nil)) })
-		m := r.manager("m")
+		m := r.joinManager("m")
 		r.fails(m.SetServiceReportingSwitch(true), peer.ErrReportServiceInvocationsAreSubscribed)
-		m.obeyed(a, "HLAsetExceptionReporting", momValues{"HLAreportingState": momYes})
+		m.expectObeyed(a, "HLAsetExceptionReporting", momValues{"HLAreportingState": momYes})
 		gives(r, true)(a.GetExceptionReportingSwitch())
 		err := a.DisableTimeRegulation()
 		exception := momText("TimeRegulationIsNotEnabled: " + err.Error())
-		m.reported(m.collect(), momReport{"HLAreportException", momValues{"HLAservice": momText("disableTimeRegulation"), "HLAexception": exception}})
+		m.expectReports(m.takeReports(), momReport{"HLAreportException", momValues{"HLAservice": momText("disableTimeRegulation"), "HLAexception": exception}})
 
 		r.ok(a.SetExceptionReportingSwitch(false))
-		m.obeyed(a, "HLAsetServiceReporting", momValues{"HLAreportingState": momYes})
+		m.expectObeyed(a, "HLAsetServiceReporting", momValues{"HLAreportingState": momYes})
 		gives(r, true)(a.GetServiceReportingSwitch())
 		r.fails(a.DisableTimeRegulation(), peer.ErrTimeRegulationIsNotEnabled)
 		invocation := func(serial int32, service string, group peer.ServiceGroup, success []byte) momReport {
@@ -297,7 +161,7 @@ func TestMOMReportsCalls(t *testing.T) {
 				"HLAserviceType": {0, byte(group)}, "HLAsuccessIndicator": success,
 			}}
 		}
-		m.reported(m.collect(), invocation(0, "getServiceReportingSwitch", peer.SupportServices, momYes), invocation(1, "disableTimeRegulation", peer.TimeManagement, momNo))
+		m.expectReports(m.takeReports(), invocation(0, "getServiceReportingSwitch", peer.SupportServices, momYes), invocation(1, "disableTimeRegulation", peer.TimeManagement, momNo))
 
 		// A region picks one federate's calls of one group.
 		reports := must(m.GetInteractionClassHandle("HLAreportServiceInvocation"))
@@ -306,14 +170,14 @@ func TestMOMReportsCalls(t *testing.T) {
 		}
 		region := must(m.NewRegion(point("HLAfederate", must(m.NormalizeFederateHandle(a.handle))), point("HLAserviceGroup", must(m.NormalizeServiceGroup(peer.DeclarationManagement)))))
 		r.ok(errors.Join(m.UnsubscribeInteractionClass(reports), m.SubscribeInteractionClassWithRegions(reports, []peer.RegionHandle{region})))
-		r.settle()
+		r.quiesce()
 		r.ok(errors.Join(errOf(a.QueryLogicalTime()), a.PublishInteractionClass(note)))
-		m.reported(m.collect(), invocation(3, "publishInteractionClass", peer.DeclarationManagement, momYes))
+		m.expectReports(m.takeReports(), invocation(3, "publishInteractionClass", peer.DeclarationManagement, momYes))
 
 		r.ok(a.SetSendServiceReportsToFileSwitch(true))
 		gives(r, true)(a.GetSendServiceReportsToFileSwitch())
 		r.fails(a.SubscribeInteractionClass(reports), peer.ErrFederateServiceInvocationsAreBeingReportedViaMOM)
-		m.reported(m.collect())
+		m.expectReports(m.takeReports())
 		gives(r, true)(strings.Contains(log.String(), "service=subscribeInteractionClass"), nil)
 		r.ok(a.Close())
 		r.fails(a.SetExceptionReportingSwitch(true), peer.ErrNotConnected)
@@ -325,28 +189,28 @@ func TestMOMRequests(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.joinDirected("a")
 		b := r.joinDirected("b")
-		m := r.manager("m")
+		m := r.joinManager("m")
 		events := []peer.InteractionClassHandle{event}
 		r.ok(errors.Join(a.PublishObjectClassDirectedInteractions(thing, events), b.SubscribeObjectClassDirectedInteractions(thing, events, true)))
 		r.ok(b.SubscribeObjectClassAttributes(thing, attributeSet(noise), peer.Passive(), peer.UpdateRate("Slow")))
 		o := a.register(thing, "t")
-		r.settle(b)
+		r.quiesce(b)
 		a.update(o, label, "1")
 		a.update(o, label, "2")
 		a.send("x")
 		r.ok(errOf(a.SendDirectedInteraction(r.ctx, event, o, nil)))
 		r.ok(a.RegisterFederationSynchronizationPoint("go", nil, a.handle, b.handle))
-		r.settle(a, b)
+		r.quiesce(a, b)
 		r.ok(a.SynchronizationPointAchieved("go", true))
 
 		class := peer.EncodeHandle(thing)
 		directed := momValues{"HLAnumberOfClasses": momCount(1), "HLAinteractionClassList": peer.EncodeHandles(events)}
 		owned := peer.EncodeHandles(attributeSet(peer.PrivilegeToDelete, position, label, noise))
-		m.reported(m.order(a, "HLArequestPublications", nil),
+		m.expectReports(m.order(a, "HLArequestPublications", nil),
 			momReport{"HLAreportInteractionPublication", momValues{"HLAinteractionClassList": peer.EncodeHandles([]peer.InteractionClassHandle{event, note})}},
 			momReport{"HLAreportObjectClassPublication", momValues{"HLAobjectClass": class, "HLAattributeList": owned}},
 			momReport{"HLAreportDirectedInteractionPublication", directed})
-		m.reported(m.order(b, "HLArequestSubscriptions", nil),
+		m.expectReports(m.order(b, "HLArequestSubscriptions", nil),
 			momReport{"HLAreportInteractionSubscription", momValues{"HLAinteractionClassList": momPairs(uint32(event), 1, uint32(note), 1)}},
 			momReport{"HLAreportObjectClassSubscription", momValues{"HLAactive": momNo, "HLAmaxUpdateRate": momText("Slow"), "HLAnumberOfClasses": momCount(2)}},
 			momReport{"HLAreportObjectClassSubscription", momValues{"HLAactive": momYes, "HLAattributeList": peer.EncodeHandles(attributeSet(position, label))}},
@@ -355,7 +219,7 @@ func TestMOMRequests(t *testing.T) {
 			about *actor
 			name  string
 		}{{a, "ThatCanBeDeleted"}, {a, "Updated"}, {b, "Reflected"}} {
-			m.reported(m.order(c.about, "HLArequestObjectInstances"+c.name, nil),
+			m.expectReports(m.order(c.about, "HLArequestObjectInstances"+c.name, nil),
 				momReport{"HLAreportObjectInstances" + c.name, momValues{"HLAobjectInstanceCounts": momPairs(uint32(thing), 1)}})
 		}
 		twoUpdates := momPairs(uint32(thing), 2)
@@ -369,21 +233,21 @@ func TestMOMRequests(t *testing.T) {
 			{a, "InteractionsSent", "HLAinteractionCounts", oneEvent}, {b, "InteractionsReceived", "HLAinteractionCounts", oneEvent},
 			{a, "DirectedInteractionsSent", "HLAinteractionCounts", oneEvent}, {b, "DirectedInteractionsReceived", "HLAinteractionCounts", oneEvent},
 		} {
-			m.reported(m.order(c.about, "HLArequest"+c.name, nil),
+			m.expectReports(m.order(c.about, "HLArequest"+c.name, nil),
 				momReport{"HLAreport" + c.name, momValues{c.parameter: c.want}}, momReport{"HLAreport" + c.name, momValues{c.parameter: momPairs()}})
 		}
-		m.reported(m.order(a, "HLArequestObjectInstanceInformation", momValues{"HLAobjectInstance": peer.EncodeHandle(o)}),
+		m.expectReports(m.order(a, "HLArequestObjectInstanceInformation", momValues{"HLAobjectInstance": peer.EncodeHandle(o)}),
 			momReport{"HLAreportObjectInstanceInformation", momValues{"HLAownedInstanceAttributeList": owned, "HLAknownClass": class}})
 		for _, root := range []string{"HLAfederate", "HLAfederation"} {
-			m.reported(m.order(a, root+".HLArequest.HLArequestFOMmoduleData", momValues{"HLAFOMmoduleIndicator": momCount(0)}),
+			m.expectReports(m.order(a, root+".HLArequest.HLArequestFOMmoduleData", momValues{"HLAFOMmoduleIndicator": momCount(0)}),
 				momReport{"HLAreportFOMmoduleData", momValues{"HLAFOMmoduleData": momText(string(worldModule.Source))}})
 		}
-		m.reported(m.order(nil, "HLArequestMIMdata", nil), momReport{"HLAreportMIMdata", momValues{"HLAMIMdata": momText(omt.Standard().XML())}})
-		m.reported(m.order(nil, "HLArequestSynchronizationPoints", nil),
+		m.expectReports(m.order(nil, "HLArequestMIMdata", nil), momReport{"HLAreportMIMdata", momValues{"HLAMIMdata": momText(omt.Standard().XML())}})
+		m.expectReports(m.order(nil, "HLArequestSynchronizationPoints", nil),
 			momReport{"HLAreportSynchronizationPoints", momValues{"HLAsyncPoints": slices.Concat(momCount(1), momText("go"))}})
-		m.reported(m.order(nil, "HLArequestSynchronizationPointStatus", momValues{"HLAsyncPointName": momText("go")}),
+		m.expectReports(m.order(nil, "HLArequestSynchronizationPointStatus", momValues{"HLAsyncPointName": momText("go")}),
 			momReport{"HLAreportSynchronizationPointStatus", momValues{"HLAsyncPointFederates": momPairs(uint32(a.handle), 3, uint32(b.handle), 2)}})
-		m.obeyed(b, "HLAsynchronizationPointAchieved", momValues{"HLAlabel": momText("go")})
+		m.expectObeyed(b, "HLAsynchronizationPointAchieved", momValues{"HLAlabel": momText("go")})
 		a.expect("FederationSynchronized go []")
 	})
 }
@@ -391,10 +255,10 @@ func TestMOMRequests(t *testing.T) {
 func TestMOMRefusesBadOrders(t *testing.T) {
 	simulate(t, 1, lossy, func(r *rig) {
 		a := r.join("a")
-		m := r.manager("m")
+		m := r.joinManager("m")
 		refused := func(got []momReport, cause string, parameterError []byte) {
 			t.Helper()
-			m.reported(got, momReport{"HLAreportMOMexception", momValues{"HLAparameterError": parameterError}})
+			m.expectReports(got, momReport{"HLAreportMOMexception", momValues{"HLAparameterError": parameterError}})
 			if text := must(encoding.UnicodeString.Decode(got[0].values["HLAexception"])); !strings.Contains(text, cause) {
 				t.Errorf("%q does not say %q", text, cause)
 			}
@@ -412,21 +276,21 @@ func TestMOMRefusesBadOrders(t *testing.T) {
 func TestMOMTimeServices(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a")
-		m := r.manager("m")
-		m.obeyed(a, "HLAenableTimeRegulation", momValues{"HLAlookahead": momTime(1)})
+		m := r.joinManager("m")
+		m.expectObeyed(a, "HLAenableTimeRegulation", momValues{"HLAlookahead": momTime(1)})
 		a.expect("TimeRegulationEnabled 0")
-		m.obeyed(a, "HLAenableTimeConstrained", nil)
+		m.expectObeyed(a, "HLAenableTimeConstrained", nil)
 		a.expect("TimeConstrainedEnabled 0")
-		m.obeyed(a, "HLAmodifyLookahead", momValues{"HLAlookahead": momTime(2)})
+		m.expectObeyed(a, "HLAmodifyLookahead", momValues{"HLAlookahead": momTime(2)})
 		for i, name := range []string{"HLAtimeAdvanceRequest", "HLAtimeAdvanceRequestAvailable", "HLAnextMessageRequest", "HLAnextMessageRequestAvailable"} {
-			m.obeyed(a, name, momValues{"HLAtimeStamp": momTime(float64(i + 1))})
+			m.expectObeyed(a, name, momValues{"HLAtimeStamp": momTime(float64(i + 1))})
 			a.expect(fmt.Sprint("TimeAdvanceGrant ", i+1))
 		}
-		m.obeyed(a, "HLAflushQueueRequest", momValues{"HLAtimeStamp": momTime(5)})
+		m.expectObeyed(a, "HLAflushQueueRequest", momValues{"HLAtimeStamp": momTime(5)})
 		a.expect("FlushQueueGrant 5 5")
 		gives(r, peer.Float(7))(m.QueryGALT())
 		for _, name := range []string{"HLAenableAsynchronousDelivery", "HLAdisableAsynchronousDelivery", "HLAdisableTimeConstrained", "HLAdisableTimeRegulation"} {
-			m.obeyed(a, name, nil)
+			m.expectObeyed(a, name, nil)
 		}
 		gives(r, false)(a.Status().Regulating || a.Status().Constrained, nil)
 	})
@@ -436,7 +300,7 @@ func TestMOMObjectServices(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		a := r.joinDirected("a")
 		b := r.join("b")
-		m := r.manager("m")
+		m := r.joinManager("m")
 		r.ok(errOf(a.Regulate(r.ctx, peer.Float(1))))
 		o := a.register(thing, "t")
 		given := momValues{
@@ -448,20 +312,20 @@ func TestMOMObjectServices(t *testing.T) {
 		obey := func(f *actor, names ...string) {
 			t.Helper()
 			for _, name := range names {
-				m.obeyed(f, "HLA"+name, given)
+				m.expectObeyed(f, "HLA"+name, given)
 			}
-			f.take()
+			f.takeCallbacks()
 		}
 		obey(b, "subscribeObjectClassAttributes", "subscribeInteractionClass")
 		obey(a, "changeAttributeOrderType", "requestAttributeTransportationTypeChange", "requestInteractionTransportationTypeChange")
 		a.update(o, label, "x", at(5))
 		b.expect("reflect t Label=x @5")
-		b.cameBy(peer.BestEffort, peer.TimeStamp)
+		b.expectSentBy(peer.BestEffort, peer.TimeStamp)
 		given["HLAsendOrder"] = momCount(0)
 		obey(a, "changeInteractionOrderType", "subscribeObjectClassDirectedInteractions")
 		a.send("y", at(5))
 		b.expect("receive Event Text=y @5")
-		b.cameBy(peer.BestEffort, peer.Receive)
+		b.expectSentBy(peer.BestEffort, peer.Receive)
 
 		obey(b, "publishInteractionClass", "publishObjectClassDirectedInteractions", "unsubscribeInteractionClass")
 		a.send("unheard")
@@ -471,7 +335,7 @@ func TestMOMObjectServices(t *testing.T) {
 		obey(a, "unsubscribeObjectClassDirectedInteractions")
 		r.ok(errOf(b.SendDirectedInteraction(r.ctx, event, o, nil)))
 		a.expect()
-		m.obeyed(b, "HLAlocalDeleteObjectInstance", given)
+		m.expectObeyed(b, "HLAlocalDeleteObjectInstance", given)
 		b.expect("discover Thing t")
 
 		obey(a, "unconditionalAttributeOwnershipDivestiture")
@@ -494,13 +358,13 @@ func TestMOMResignsAFederate(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare()
 		b := r.join("b").declare()
-		m := r.manager("m")
-		m.obeyed(b, "HLAfederate.HLAadjust.HLAsetSwitches", momValues{"HLAattributeRelevanceAdvisory": momYes, "HLAautomaticResignAction": momCount(2)})
+		m := r.joinManager("m")
+		m.expectObeyed(b, "HLAfederate.HLAadjust.HLAsetSwitches", momValues{"HLAattributeRelevanceAdvisory": momYes, "HLAautomaticResignAction": momCount(2)})
 		gives(r, true)(b.GetAttributeRelevanceAdvisorySwitch())
 		gives(r, peer.DeleteObjects)(b.GetAutomaticResignDirective())
 		a.register(thing, "t")
-		r.settle(b)
-		m.obeyed(a, "HLAresignFederationExecution", momValues{"HLAresignAction": momCount(2)})
+		r.quiesce(b)
+		m.expectObeyed(a, "HLAresignFederationExecution", momValues{"HLAresignAction": momCount(2)})
 		b.expect("remove")
 		a.expect(`FederateResigned "m" resigned it through the MOM`)
 		err := a.PublishInteractionClass(note)
@@ -515,36 +379,36 @@ func TestMOMThroughSaveAndRestore(t *testing.T) {
 		dir := r.t.TempDir()
 		inDir := func(c *peer.Config) { c.Settings.SaveDir = dir }
 		a := r.join("a", inDir).declare()
-		m := r.manager("m", inDir)
+		m := r.joinManager("m", inDir)
 		m.watch("HLAfederation")
 		m.watch("HLAfederate")
-		m.obeyed(a, "HLAsetTiming", momValues{"HLAreportPeriod": momCount(1)})
+		m.expectObeyed(a, "HLAsetTiming", momValues{"HLAreportPeriod": momCount(1)})
 		a.update(a.register(thing, "t"), label, "x")
 		r.ok(m.RequestFederationSave(r.ctx, "noon", peer.Time{}))
-		r.settle(a)
+		r.quiesce(a)
 		// A federate that has been told of a save can send nothing, so the orders go first.
 		succeeded := momValues{"HLAsuccessIndicator": momYes}
-		m.tell(a, "HLAfederateSaveBegun", nil)
-		m.tell(a, "HLAfederateSaveComplete", succeeded)
+		m.sendOrder(a, "HLAfederateSaveBegun", nil)
+		m.sendOrder(a, "HLAfederateSaveComplete", succeeded)
 		m.expect("InitiateFederateSave noon none")
 		r.ok(errors.Join(m.FederateSaveBegun(), m.FederateSaveComplete()))
 		r.Sleep(time.Second)
 		a.expect("FederationSaved")
 		m.expect("FederationSaved")
-		m.has(m.objects["HLAfederation"], momValues{"HLAlastSaveName": momText("noon")})
+		m.expectValues(m.objects["HLAfederation"], momValues{"HLAlastSaveName": momText("noon")})
 		r.ok(errors.Join(a.Close(), m.Close()))
 
 		// In a new execution the two have each other's handles, until the restore.
-		m = r.manager("m", inDir)
+		m = r.joinManager("m", inDir)
 		a = r.join("a", inDir)
 		r.ok(a.RequestFederationRestore("noon"))
-		r.settle(a)
-		m.obeyed(a, "HLAfederateRestoreComplete", succeeded)
+		r.quiesce(a)
+		m.expectObeyed(a, "HLAfederateRestoreComplete", succeeded)
 		r.ok(m.FederateRestoreComplete())
 		r.Sleep(time.Second)
 		a.expect("FederationRestored")
 		m.expect("FederationRestored")
-		m.has(m.objects["HLAfederate1"], momValues{
+		m.expectValues(m.objects["HLAfederate1"], momValues{
 			"HLAfederateName": momText("a"), "HLAfederateState": momCount(1), "HLAupdatesSent": momCount(1), "HLAobjectInstancesUpdated": momCount(1),
 		})
 		r.join("late")
@@ -555,7 +419,7 @@ func TestMOMThroughSaveAndRestore(t *testing.T) {
 func TestMOMOrderReachesAFederateThatIsStillJoining(t *testing.T) {
 	for seed := range uint64(20) {
 		simulate(t, seed, testnet.Faults{Loss: 0.2, Delay: 50 * time.Microsecond}, func(r *rig) {
-			m := r.manager("m")
+			m := r.joinManager("m")
 			b := r.connect("b")
 			r.join("a")
 			r.Together(2, func(i int) {
@@ -564,7 +428,7 @@ func TestMOMOrderReachesAFederateThatIsStillJoining(t *testing.T) {
 					return
 				}
 				r.ok(m.WaitForFederates(r.ctx, 3))
-				m.tell(&actor{handle: must(m.GetFederateHandle("b"))}, "HLAenableTimeConstrained", nil)
+				m.sendOrder(&actor{handle: must(m.GetFederateHandle("b"))}, "HLAenableTimeConstrained", nil)
 			})
 			r.Sleep(5 * time.Second)
 			b.expect("TimeConstrainedEnabled 0")

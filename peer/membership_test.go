@@ -3,7 +3,6 @@ package peer_test
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,34 +13,10 @@ import (
 	"github.com/meshrti/meshrti/testnet/sim"
 )
 
-func outageOf(d time.Duration) func(*peer.Config) {
-	return func(c *peer.Config) { c.Settings.Outage = d }
-}
-
-func (a *actor) expectWaitsFor(want ...string) {
-	a.rig.t.Helper()
-	var got []string
-	for _, w := range a.Status().Waits {
-		got = append(got, w.Name)
-	}
-	if !slices.Equal(got, want) {
-		a.rig.t.Fatalf("%s waits for %q, want %q", a.name, got, want)
-	}
-}
-
-// isolate cuts every one of the actors off from all others.
-func (r *rig) isolate(actors ...*actor) {
-	var sides [][]*sim.Host
-	for _, a := range actors {
-		sides = append(sides, []*sim.Host{a.simHost()})
-	}
-	r.Sim.Partition(sides...)
-}
-
 func TestAStopOfEitherOfTwoNeverEndsTheOther(t *testing.T) {
 	for victim := range 2 {
 		scenario(t, func(r *rig) {
-			both := []*actor{r.join("a").timed(1), r.join("b").timed(1)}
+			both := []*actor{r.join("a").timeManaged(1), r.join("b").timeManaged(1)}
 			stopped := both[victim]
 			healthy := both[1-victim]
 			began := r.Sim.Now()
@@ -66,8 +41,8 @@ func TestAStopOfEitherOfTwoNeverEndsTheOther(t *testing.T) {
 
 func TestOneFederateOutlastsTheStopOfAllOthers(t *testing.T) {
 	scenario(t, func(r *rig) {
-		others := []*actor{r.join("a").timed(1), r.join("b").timed(1), r.join("c").timed(1)}
-		last := r.join("last").timed(1)
+		others := []*actor{r.join("a").timeManaged(1), r.join("b").timeManaged(1), r.join("c").timeManaged(1)}
+		last := r.join("last").timeManaged(1)
 		for _, a := range others {
 			a.simHost().Pause(time.Minute)
 		}
@@ -95,10 +70,10 @@ func TestAStopBehindAPortForwarderIsLikeAPartition(t *testing.T) {
 func TestAnOutageLosesNobodyAndNothing(t *testing.T) {
 	for _, length := range []time.Duration{9 * time.Second, 15 * time.Second, 4 * time.Minute} {
 		scenario(t, func(r *rig) {
-			a := r.join("a").declare().timed(1)
-			b := r.join("b").declare().timed(1)
-			c := r.join("c").declare().timed(1)
-			r.settle(a, b, c)
+			a := r.join("a").declare().timeManaged(1)
+			b := r.join("b").declare().timeManaged(1)
+			c := r.join("c").declare().timeManaged(1)
+			r.quiesce(a, b, c)
 			r.isolate(a, b, c)
 			a.send("during", at(2))
 			r.Sleep(length)
@@ -117,9 +92,9 @@ func TestAnOutageLosesNobodyAndNothing(t *testing.T) {
 
 func TestASideWithoutAQuorumGivesUpAfterTheOutage(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").timed(1)
-		b := r.join("b").timed(1)
-		c := r.join("c").timed(1)
+		a := r.join("a").timeManaged(1)
+		b := r.join("b").timeManaged(1)
+		c := r.join("c").timeManaged(1)
 		r.isolate(a, b, c)
 		r.expectWait(4*time.Minute+50*time.Second, `"b" (answer)`, func(ctx context.Context) error { return a.AdvanceTo(ctx, peer.Float(5)) })
 		r.Sleep(20 * time.Second)
@@ -176,7 +151,7 @@ func TestANewcomerRemovesNobodyThatHasYetToHearOfIt(t *testing.T) {
 			a := r.join("a")
 			x := r.connect("x")
 			r.Sleep(5300 * time.Millisecond)
-			r.starve(s, s, passed, a)
+			r.limitDatagrams(s, s, passed, a)
 			r.Together(2, func(i int) {
 				if i == 0 {
 					r.ok(x.createAndJoin(r.ctx))
@@ -253,9 +228,9 @@ func TestACancelledJoinOrListingNamesTheStoppedMember(t *testing.T) {
 
 func TestABusyPeerIsNotTakenForDead(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").timed(1)
-		b := r.join("b").timed(1)
-		c := r.join("c").timed(1)
+		a := r.join("a").timeManaged(1)
+		b := r.join("b").timeManaged(1)
+		c := r.join("c").timeManaged(1)
 		b.simHost().Occupy(6 * usualGrace)
 		r.advanceTogether(5, a, b, c)
 		a.expectMembers("a", "b", "c")
@@ -290,8 +265,8 @@ func TestLargeModelsLoadAlikeAtEveryMember(t *testing.T) {
 
 func TestAResetProvesAnEnd(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").timed(1)
-		b := r.join("b").timed(1)
+		a := r.join("a").timeManaged(1)
+		b := r.join("b").timeManaged(1)
 		r.Sleep(time.Minute)
 		a.simHost().SetResetsAtEnd(true)
 		a.simHost().Kill()
@@ -303,8 +278,8 @@ func TestAResetProvesAnEnd(t *testing.T) {
 
 func TestAFederateInADebuggerOutlastsTheOthers(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").timed(1)
-		b := r.join("b", graceOf(time.Hour)).timed(1)
+		a := r.join("a").timeManaged(1)
+		b := r.join("b", graceOf(time.Hour)).timeManaged(1)
 		b.simHost().Pause(10 * time.Minute)
 		r.Sleep(time.Minute)
 		a.simHost().Kill()
@@ -319,7 +294,7 @@ func TestTheLastOfManyOnOneHostCarriesOn(t *testing.T) {
 		for i := range 20 {
 			last = r.connectOn(hosts[i], fmt.Sprint(i))
 			r.ok(last.createAndJoin(r.ctx))
-			last.timed(1)
+			last.timeManaged(1)
 			hosts = append(hosts, hosts[0].NewSibling())
 		}
 		r.Sleep(time.Minute)
@@ -381,10 +356,10 @@ func TestAFederateThatIsBusyAndThenStoppedEndsNobody(t *testing.T) {
 
 func TestAFederateKeepsItsPlaceAtANewAddress(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").declare().timed(1)
-		b := r.join("b").declare().timed(1)
-		c := r.join("c").declare().timed(1)
-		r.settle(a, b, c)
+		a := r.join("a").declare().timeManaged(1)
+		b := r.join("b").declare().timeManaged(1)
+		c := r.join("c").declare().timeManaged(1)
+		r.quiesce(a, b, c)
 		a.simHost().Move()
 		b.simHost().Move()
 		a.send("moved", at(2))

@@ -16,7 +16,7 @@ func TestResultsDoNotPileUpAtAFederateThatRunsNoCallbacks(t *testing.T) {
 		}))
 		watcher := r.joinTo(cloud, "watcher", func(c *peer.Config) { c.QueueLimit = limit })
 		r.ok(watcher.SubscribeObjectClassAttributes(cloudClass.Handle, cloudAll))
-		owner := r.cloudOwner("owner")
+		owner := r.joinOwner("owner")
 		o := owner.register(cloudClass.Handle, "m")
 		owner.cloudCall(o, "1")
 
@@ -36,16 +36,16 @@ func TestResultsDoNotPileUpAtAFederateThatRunsNoCallbacks(t *testing.T) {
 
 func TestInputsThatALostOwnerReplacedDoNotComeBack(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		proxy := r.cloudProxy("proxy")
-		first, second, third, o := r.threeOwners()
+		proxy := r.joinProxy("proxy")
+		first, second, third, o := r.joinThreeOwners()
 		r.ok(first.cloudUpdate(o, "addr_Model=m.toml@run in_A=old in_B=1"))
 		r.ok(first.UnconditionalAttributeOwnershipDivestiture(r.ctx, o, cloudAll, nil))
 		second.acquireCloud(o)
 		r.ok(second.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
 		r.ok(second.cloudUpdate(o, "in_A=new"))
-		r.settle(second)
+		r.quiesce(second)
 		r.Host(second.Peer).Kill()
-		r.settle(first)
+		r.quiesce(first)
 
 		third.acquireCloud(o)
 		r.fails(third.cloudUpdate(o, "in_B=2"), peer.ErrMicroserviceIncomplete)
@@ -58,8 +58,8 @@ func TestInputsThatALostOwnerReplacedDoNotComeBack(t *testing.T) {
 
 func TestInputsOutlastAnOwnerThatResignsWithoutACall(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		r.cloudProxy("proxy")
-		first, second, third, o := r.threeOwners()
+		r.joinProxy("proxy")
+		first, second, third, o := r.joinThreeOwners()
 		first.cloudCall(o, "1")
 		r.ok(first.UnconditionalAttributeOwnershipDivestiture(r.ctx, o, cloudAll, nil))
 		second.acquireCloud(o)
@@ -70,19 +70,19 @@ func TestInputsOutlastAnOwnerThatResignsWithoutACall(t *testing.T) {
 	})
 }
 
-// threeOwners joins federates that may all own an object, which the first registers.
-func (r *rig) threeOwners() (first, second, third *actor, o peer.ObjectInstanceHandle) {
-	all := []*actor{r.cloudWatcher("first"), r.cloudWatcher("second"), r.cloudWatcher("third")}
+// joinThreeOwners joins federates that may all own an object, which the first registers.
+func (r *rig) joinThreeOwners() (first, second, third *actor, o peer.ObjectInstanceHandle) {
+	all := []*actor{r.joinWatcher("first"), r.joinWatcher("second"), r.joinWatcher("third")}
 	for _, a := range all {
 		r.ok(a.PublishObjectClassAttributes(cloudClass.Handle, cloudAll))
 	}
 	o = all[0].register(cloudClass.Handle, "m")
-	r.settle(all...)
+	r.quiesce(all...)
 	return all[0], all[1], all[2], o
 }
 
 func (a *actor) acquireCloud(o peer.ObjectInstanceHandle) {
-	a.rig.settle(a)
+	a.rig.quiesce(a)
 	a.rig.ok(a.AttributeOwnershipAcquisition(o, cloudAll, nil))
-	a.rig.settle(a)
+	a.rig.quiesce(a)
 }

@@ -27,7 +27,7 @@ type adder struct {
 	runs                   int64
 }
 
-func (r *rig) adder() *adder {
+func (r *rig) newAdder() *adder {
 	return &adder{rig: r, sums: map[uint64]map[peer.ObjectInstanceHandle]int{}, applied: map[string]bool{}, runs: 1}
 }
 
@@ -77,8 +77,8 @@ type summing struct {
 	object  peer.ObjectInstanceHandle
 }
 
-func (r *rig) summing() *summing {
-	s := &summing{rig: r, service: r.adder(), dir: r.t.TempDir()}
+func (r *rig) newSumming() *summing {
+	s := &summing{rig: r, service: r.newAdder(), dir: r.t.TempDir()}
 	s.owner = r.joinTo(cloud, "owner", savingIn(s.dir))
 	r.ok(s.owner.PublishObjectClassAttributes(cloudClass.Handle, cloudAll))
 	s.object = s.owner.register(cloudClass.Handle, "m")
@@ -101,7 +101,7 @@ func (s *summing) savedProxy(name string) *actor {
 func (s *summing) addOne(want int) {
 	s.t.Helper()
 	s.owner.cloudCall(s.object, "1")
-	got := s.owner.takeSaveCallback("reflect")
+	got := s.owner.awaitCallback("reflect")
 	if got != fmt.Sprintf("reflect m out_P=%d out_Q=sum", want) {
 		s.t.Fatalf("got %s, want a sum of %d", got, want)
 	}
@@ -111,7 +111,7 @@ func (s *summing) addOne(want int) {
 func (s *summing) beginSave(all ...*actor) {
 	s.ok(s.owner.RequestFederationSave(s.ctx, "noon", peer.Time{}))
 	for _, a := range all {
-		a.takeSaveCallback("InitiateFederateSave")
+		a.awaitCallback("InitiateFederateSave")
 		s.ok(errors.Join(a.FederateSaveBegun(), a.FederateSaveComplete()))
 	}
 }
@@ -119,7 +119,7 @@ func (s *summing) beginSave(all ...*actor) {
 // expectCause expects a callback with a cause that holds the words.
 func (a *actor) expectCause(callback, words string) {
 	a.rig.t.Helper()
-	got := a.takeSaveCallback(callback)
+	got := a.awaitCallback(callback)
 	if !strings.Contains(got, words) {
 		a.rig.t.Fatalf("got %s, want %q", got, words)
 	}
@@ -128,7 +128,7 @@ func (a *actor) expectCause(callback, words string) {
 func TestASaveHasTheEffectOfTheCallsThatWereOpen(t *testing.T) {
 	for seed := range uint64(5) {
 		simulate(t, seed, lossy, func(r *rig) {
-			s := r.summing()
+			s := r.newSumming()
 			all := []*actor{s.savedProxy("proxy"), s.owner} // an owner's own request would wait for its calls
 			s.service.callTime = 2 * quietTime
 			s.owner.cloudCall(s.object, "1")
@@ -149,7 +149,7 @@ func TestASaveHasTheEffectOfTheCallsThatWereOpen(t *testing.T) {
 
 func TestASaveOfARestoredRunHasTheStateOfServicesThatWereNotCalledSince(t *testing.T) {
 	scenario(t, func(r *rig) {
-		s := r.summing()
+		s := r.newSumming()
 		s.offer(s.owner)
 		s.addOne(1)
 		r.saveAll("noon", s.owner)
@@ -165,7 +165,7 @@ func TestASaveOfARestoredRunHasTheStateOfServicesThatWereNotCalledSince(t *testi
 func TestARestoreOfASaveFromBeforeTheFirstCallStartsAfresh(t *testing.T) {
 	for _, withProxy := range []bool{true, false} {
 		simulate(t, 1, lan, func(r *rig) {
-			s := r.summing()
+			s := r.newSumming()
 			r.saveAll("dawn", s.owner)
 			s.offer(s.owner)
 			s.addOne(1)
@@ -202,9 +202,9 @@ func TestARestoreThatFailsLeavesTheServicesWhereTheyWere(t *testing.T) {
 		},
 		"a federate fails": func(s *summing) {
 			s.ok(s.owner.RequestFederationRestore("noon"))
-			s.owner.takeSaveCallback("InitiateFederateRestore")
+			s.owner.awaitCallback("InitiateFederateRestore")
 			s.ok(s.owner.FederateRestoreNotComplete())
-			s.owner.takeSaveCallback("FederationNotRestored")
+			s.owner.awaitCallback("FederationNotRestored")
 		},
 		"it is aborted while the service works": func(s *summing) {
 			s.service.transferTime = 2 * quietTime
@@ -218,7 +218,7 @@ func TestARestoreThatFailsLeavesTheServicesWhereTheyWere(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
-				s := r.summing()
+				s := r.newSumming()
 				s.offer(s.owner)
 				s.addOne(1)
 				r.saveAll("noon", s.owner)
@@ -234,7 +234,7 @@ func TestARestoreThatFailsLeavesTheServicesWhereTheyWere(t *testing.T) {
 
 func TestASaveFailsWithoutTheServicesStateAndKeepsTheEarlierOne(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		s := r.summing()
+		s := r.newSumming()
 		s.offer(s.owner)
 		s.addOne(1)
 		r.saveAll("noon", s.owner)
@@ -257,7 +257,7 @@ func TestASaveFailsWithoutTheServicesStateAndKeepsTheEarlierOne(t *testing.T) {
 
 func TestStatelessServicesNeedNoProxyForASaveOrARestore(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		s := r.summing()
+		s := r.newSumming()
 		s.offer(s.owner)
 		r.ok(s.owner.cloudUpdate(s.object, "addr_Model=stateless.toml@run in_A=a in_B=1"))
 		r.ok(s.owner.WithdrawProxy(r.ctx))
@@ -270,7 +270,7 @@ func TestStatelessServicesNeedNoProxyForASaveOrARestore(t *testing.T) {
 // The first proxy and the owner are lost before either can tell the ledger of the service.
 func TestASaveHasAServiceWhoseOnlyCallerWasLost(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		s := r.summing()
+		s := r.newSumming()
 		heir := r.joinTo(cloud, "heir", savingIn(s.dir))
 		r.ok(heir.SubscribeObjectClassAttributes(cloudClass.Handle, cloudAll))
 		r.ok(s.owner.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
@@ -295,15 +295,15 @@ func TestASaveHasAServiceWhoseOnlyCallerWasLost(t *testing.T) {
 
 func TestAnotherProxyRestoresTheServicesInANewExecution(t *testing.T) {
 	scenario(t, func(r *rig) {
-		s := r.summing()
+		s := r.newSumming()
 		first := s.savedProxy("first")
 		second := s.savedProxy("second")
 		s.addOne(1)
 		r.saveAll("noon", s.owner, first, second)
 		s.addOne(2)
-		r.killSavers(s.owner, first, second)
+		r.kill(s.owner, first, second)
 
-		s.service = r.adder() // it has restarted too
+		s.service = r.newAdder() // it has restarted too
 		s.owner = r.joinTo(cloud, "owner", savingIn(s.dir))
 		second, first = s.savedProxy("second"), s.savedProxy("first")
 		r.restoreAll("noon", s.owner, first, second)
@@ -313,7 +313,7 @@ func TestAnotherProxyRestoresTheServicesInANewExecution(t *testing.T) {
 
 func TestAStandbyTakesOverARestoreOfTheServices(t *testing.T) {
 	scenario(t, func(r *rig) {
-		s := r.summing()
+		s := r.newSumming()
 		first := s.savedProxy("first")
 		s.offer(s.owner)
 		s.addOne(1)
@@ -326,10 +326,10 @@ func TestAStandbyTakesOverARestoreOfTheServices(t *testing.T) {
 		s.service.transferTime = 0
 		r.ok(first.WithdrawProxy(r.ctx))
 		for _, a := range []*actor{s.owner, first} {
-			a.takeSaveCallback("InitiateFederateRestore")
+			a.awaitCallback("InitiateFederateRestore")
 			r.ok(a.FederateRestoreComplete())
 		}
-		s.owner.takeSaveCallback("FederationRestored")
+		s.owner.awaitCallback("FederationRestored")
 		s.addOne(2)
 		r.Sleep(8 * quietTime) // the first proxy's request reaches the service at last
 		s.addOne(3)
@@ -346,7 +346,7 @@ func TestAProxyThatIsKilledFailsTheTransferAndNothingElse(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
-				s := r.summing()
+				s := r.newSumming()
 				proxy := s.savedProxy("proxy")
 				s.addOne(1)
 				r.saveAll("noon", s.owner, proxy)
@@ -357,7 +357,7 @@ func TestAProxyThatIsKilledFailsTheTransferAndNothingElse(t *testing.T) {
 				r.Sleep(quietTime)
 				gives(r, `["proxy" (microservice state)]`)(fmt.Sprint(s.owner.Status().Waits), nil)
 				r.Host(proxy.Peer).Kill()
-				s.owner.takeSaveCallback(c.failure)
+				s.owner.awaitCallback(c.failure)
 
 				s.service.transferTime = 0
 				proxy = s.savedProxy("proxy")
@@ -371,7 +371,7 @@ func TestAProxyThatIsKilledFailsTheTransferAndNothingElse(t *testing.T) {
 
 func TestAPeerThatComesDuringATransferLearnsItsOutcome(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		s := r.summing()
+		s := r.newSumming()
 		s.offer(s.owner)
 		s.addOne(1)
 		r.saveAll("noon", s.owner)
@@ -383,9 +383,9 @@ func TestAPeerThatComesDuringATransferLearnsItsOutcome(t *testing.T) {
 			return errOf(late.JoinFederationExecution(r.ctx, cloud.Name, peer.Federate{Name: "late"}))
 		}
 		r.fails(join(), peer.ErrRestoreInProgress)
-		s.owner.takeSaveCallback("InitiateFederateRestore")
+		s.owner.awaitCallback("InitiateFederateRestore")
 		r.ok(s.owner.FederateRestoreComplete())
-		s.owner.takeSaveCallback("FederationRestored")
+		s.owner.awaitCallback("FederationRestored")
 		r.ok(join())
 		gives(r, must(s.owner.MicroserviceRun()))(late.MicroserviceRun())
 

@@ -5,99 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
 )
 
-var (
-	cloudModule = must(omt.ReadFile("testdata/microservice.xml"))
-	cloud       = peer.Federation{Name: "cloud", Modules: []*omt.Module{cloudModule}}
-	cloudModel  = must(omt.Standard().Merge(cloudModule))
-	cloudClass  = must(cloudModel.ObjectClass("Model_microService"))
-)
-
-func cloudAttributes(names ...string) (handles []peer.AttributeHandle) {
-	for _, name := range names {
-		handles = append(handles, must(cloudClass.Attribute(name)).Handle)
-	}
-	return handles
-}
-
-var cloudAll = cloudAttributes("addr_Model", "in_A", "in_B", "out_P", "out_Q", "Remark")
-
-// cloudProxy answers a call with its first input as out_P, and its own name as out_Q.
-type cloudProxy struct {
-	*actor
-	calls []peer.MicroserviceCall
-	// before, if set, runs first and may fail the call.
-	before func(peer.MicroserviceCall) error
-}
-
-func (r *rig) cloudProxy(name string) *cloudProxy { return r.joinTo(cloud, name).offerCloud() }
-
-func (a *actor) offerCloud() *cloudProxy {
-	p := &cloudProxy{actor: a}
-	a.rig.ok(a.OfferProxy(a.rig.ctx, int64(a.handle), func(_ context.Context, call peer.MicroserviceCall) ([][]byte, error) {
-		p.calls = append(p.calls, call)
-		if p.before != nil {
-			if err := p.before(call); err != nil {
-				return nil, err
-			}
-		}
-		if len(call.Inputs[0]) == 0 {
-			return nil, nil
-		}
-		return [][]byte{call.Inputs[0], []byte(a.name)}, nil
-	}))
-	return p
-}
-
-func (p *cloudProxy) takes(d time.Duration) *cloudProxy {
-	p.before = func(peer.MicroserviceCall) error {
-		p.rig.Sleep(d)
-		return nil
-	}
-	return p
-}
-
-func (r *rig) cloudWatcher(name string) *actor {
-	a := r.joinTo(cloud, name)
-	r.ok(a.SubscribeObjectClassAttributes(cloudClass.Handle, cloudAll))
-	return a
-}
-
-func (r *rig) cloudOwner(name string) *actor {
-	a := r.joinTo(cloud, name)
-	r.ok(a.PublishObjectClassAttributes(cloudClass.Handle, cloudAll))
-	return a
-}
-
-// cloudUpdate updates the attributes that values gives as "NAME=value NAME=value".
-func (a *actor) cloudUpdate(o peer.ObjectInstanceHandle, values string, options ...peer.SendOption) error {
-	var list []peer.AttributeValue
-	for field := range strings.FieldsSeq(values) {
-		name, data, _ := strings.Cut(field, "=")
-		list = append(list, peer.AttributeValue{Handle: cloudAttributes(name)[0], Data: []byte(data)})
-	}
-	return errOf(a.UpdateAttributeValues(a.rig.ctx, o, list, options...))
-}
-
-// cloudCall makes a call whose out_P will be value.
-func (a *actor) cloudCall(o peer.ObjectInstanceHandle, value string, options ...peer.SendOption) {
-	a.rig.t.Helper()
-	a.rig.ok(a.cloudUpdate(o, "addr_Model=m.toml@run in_A=a in_B="+value, options...))
-}
-
 func TestOnlyAMicroservicesOutputsAreReflected(t *testing.T) {
 	scenario(t, func(r *rig) {
-		proxy := r.cloudProxy("proxy")
-		watcher := r.cloudWatcher("watcher")
-		owner := r.cloudOwner("owner")
-		r.settle()
+		proxy := r.joinProxy("proxy")
+		watcher := r.joinWatcher("watcher")
+		owner := r.joinOwner("owner")
+		r.quiesce()
 		o := owner.register(cloudClass.Handle, "m")
 		r.ok(owner.cloudUpdate(o, "in_A=1 Remark=hello addr_Model=m.toml@run in_B=2", peer.Tag([]byte("why"))))
 		r.ok(owner.cloudUpdate(o, "in_B=")) // no result yet
@@ -122,13 +41,13 @@ func TestOnlyAMicroservicesOutputsAreReflected(t *testing.T) {
 
 func TestARefusedMicroserviceUpdateHasNoEffect(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		watcher := r.cloudWatcher("watcher")
-		owner := r.cloudOwner("owner").timed(1)
+		watcher := r.joinWatcher("watcher")
+		owner := r.joinOwner("owner").timeManaged(1)
 		o := owner.register(cloudClass.Handle, "m")
-		r.settle(watcher, owner)
+		r.quiesce(watcher, owner)
 		const whole = "addr_Model=m.toml@run in_A=1 in_B=2 Remark=x"
 		r.fails(owner.cloudUpdate(o, whole), peer.ErrNoProxy)
-		proxy := r.cloudProxy("proxy")
+		proxy := r.joinProxy("proxy")
 		r.fails(proxy.OfferProxy(r.ctx, 1, nil), peer.ErrProxyAlreadyOffered)
 		r.ok(owner.WaitForProxies(r.ctx, 1))
 		r.fails(owner.cloudUpdate(o, whole, at(0.5)), peer.ErrInvalidLogicalTime)
@@ -150,8 +69,8 @@ func TestARefusedMicroserviceUpdateHasNoEffect(t *testing.T) {
 
 func TestMicroserviceResultsUseTheOutputsRegions(t *testing.T) {
 	scenario(t, func(r *rig) {
-		r.cloudProxy("proxy")
-		owner := r.cloudOwner("owner")
+		r.joinProxy("proxy")
+		owner := r.joinOwner("owner")
 		near := r.joinTo(cloud, "near")
 		far := r.joinTo(cloud, "far")
 		zone := func(a *actor, lower uint64) []peer.AttributeRegions {
@@ -164,7 +83,7 @@ func TestMicroserviceResultsUseTheOutputsRegions(t *testing.T) {
 		r.ok(far.SubscribeObjectClassAttributes(cloudClass.Handle, cloudAttributes("out_Q")))
 		o := owner.register(cloudClass.Handle, "m")
 		r.ok(owner.AssociateRegionsForUpdates(o, zone(owner, 0)))
-		r.settle(owner, near, far)
+		r.quiesce(owner, near, far)
 		owner.cloudCall(o, "1")
 		near.expect("reflect m out_P=1")
 		far.expect("reflect m out_Q=proxy")
@@ -174,9 +93,9 @@ func TestMicroserviceResultsUseTheOutputsRegions(t *testing.T) {
 
 func TestTimeNeverPassesAnOpenCall(t *testing.T) {
 	scenario(t, func(r *rig) {
-		proxy := r.cloudProxy("proxy")
-		watcher := r.cloudWatcher("watcher").timed(1)
-		owner := r.cloudOwner("owner").timed(1)
+		proxy := r.joinProxy("proxy")
+		watcher := r.joinWatcher("watcher").timeManaged(1)
+		owner := r.joinOwner("owner").timeManaged(1)
 		proxy.before = func(call peer.MicroserviceCall) error {
 			if call.Name == "slow" {
 				r.Sleep(3 * quietTime)
@@ -185,7 +104,7 @@ func TestTimeNeverPassesAnOpenCall(t *testing.T) {
 		}
 		slow := owner.register(cloudClass.Handle, "slow")
 		quick := owner.register(cloudClass.Handle, "quick")
-		r.settle(watcher, owner)
+		r.quiesce(watcher, owner)
 		owner.cloudCall(slow, "1", at(5))
 		owner.cloudCall(quick, "2", at(5))
 		r.ok(errors.Join(owner.TimeAdvanceRequest(peer.Float(5)), watcher.TimeAdvanceRequest(peer.Float(5))))
@@ -212,8 +131,8 @@ func TestWhatAnOwnerDoesNextWaitsForItsOpenCall(t *testing.T) {
 		for _, embedded := range []bool{false, true} {
 			t.Run(fmt.Sprint(name, " embedded ", embedded), func(t *testing.T) {
 				simulate(t, 1, lossy, func(r *rig) {
-					watcher := r.cloudWatcher("watcher")
-					owner := r.cloudOwner("owner").timed(1)
+					watcher := r.joinWatcher("watcher")
+					owner := r.joinOwner("owner").timeManaged(1)
 					host := owner
 					if !embedded {
 						host = r.joinTo(cloud, "proxy")
@@ -221,7 +140,7 @@ func TestWhatAnOwnerDoesNextWaitsForItsOpenCall(t *testing.T) {
 					host.offerCloud().takes(time.Second)
 					must(watcher.Constrain(r.ctx))
 					o := owner.register(cloudClass.Handle, "m")
-					r.settle(watcher, owner)
+					r.quiesce(watcher, owner)
 					r.ok(watcher.TimeAdvanceRequest(peer.Float(9)))
 					owner.cloudCall(o, "1", at(5))
 					r.ok(next(owner, o))
@@ -240,10 +159,10 @@ func TestNextMessageFederatesAreNeverGrantedPastAResult(t *testing.T) {
 	const rounds, gap, end = 12, 10.0, 1e6
 	for seed := range uint64(12) {
 		simulate(t, seed, lossy, func(r *rig) {
-			r.cloudProxy("proxy").takes(time.Duration(seed%3) * time.Millisecond)
+			r.joinProxy("proxy").takes(time.Duration(seed%3) * time.Millisecond)
 			var actors []*actor
 			for i := range 3 {
-				a := r.cloudWatcher(fmt.Sprint("f", i)).timed(0.001)
+				a := r.joinWatcher(fmt.Sprint("f", i)).timeManaged(0.001)
 				r.ok(a.PublishObjectClassAttributes(cloudClass.Handle, cloudAll))
 				actors = append(actors, a)
 			}
@@ -271,11 +190,11 @@ func TestNextMessageFederatesAreNeverGrantedPastAResult(t *testing.T) {
 
 func TestAFailedCallIsReportedAndTimeMovesOn(t *testing.T) {
 	scenario(t, func(r *rig) {
-		proxy := r.cloudProxy("proxy")
-		watcher := r.cloudWatcher("watcher").timed(1)
-		owner := r.cloudOwner("owner").timed(1)
+		proxy := r.joinProxy("proxy")
+		watcher := r.joinWatcher("watcher").timeManaged(1)
+		owner := r.joinOwner("owner").timeManaged(1)
 		o := owner.register(cloudClass.Handle, "m")
-		r.settle(watcher, owner)
+		r.quiesce(watcher, owner)
 		step := func(to float64, cause string) {
 			r.ok(errors.Join(owner.TimeAdvanceRequest(peer.Float(to)), watcher.TimeAdvanceRequest(peer.Float(to))))
 			must(owner.AwaitGrant(r.ctx))
@@ -294,21 +213,10 @@ func TestAFailedCallIsReportedAndTimeMovesOn(t *testing.T) {
 	})
 }
 
-// slowCloud returns a proxy that takes a second for each call, and an owner that has seen how small its results are.
-func (r *rig) slowCloud() (*cloudProxy, *actor, peer.ObjectInstanceHandle) {
-	proxy := r.cloudProxy("proxy")
-	owner := r.cloudOwner("owner")
-	o := owner.register(cloudClass.Handle, "m")
-	owner.cloudCall(o, "1")
-	r.settle(owner)
-	proxy.calls = nil
-	return proxy.takes(time.Second), owner, o
-}
-
 func TestMoreCallersThanOpenCallsTakeTurns(t *testing.T) {
 	const mostOpen, callers = 4096, 200
 	simulate(t, 1, lan, func(r *rig) {
-		proxy, owner, o := r.slowCloud()
+		proxy, owner, o := r.joinSlowProxyAndOwner()
 		for range mostOpen {
 			owner.cloudCall(o, "")
 		}
@@ -337,13 +245,13 @@ func TestAStandbyTakesOverTheOpenCalls(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			scenario(t, func(r *rig) {
-				first := r.cloudProxy("first").takes(2 * quietTime)
-				second := r.cloudProxy("second")
-				third := r.cloudProxy("third")
-				watcher := r.cloudWatcher("watcher")
-				owner := r.cloudOwner("owner")
+				first := r.joinProxy("first").takes(2 * quietTime)
+				second := r.joinProxy("second")
+				third := r.joinProxy("third")
+				watcher := r.joinWatcher("watcher")
+				owner := r.joinOwner("owner")
 				o := owner.register(cloudClass.Handle, "m")
-				r.settle(watcher, owner)
+				r.quiesce(watcher, owner)
 				owner.cloudCall(o, "1")
 				owner.cloudCall(o, "2")
 				r.Sleep(quietTime)
@@ -369,13 +277,13 @@ func TestAResultThatReachedAnybodyIsTheOneThatAllGet(t *testing.T) {
 	for reached := range 8 {
 		for _, standby := range []bool{true, false} {
 			simulate(t, uint64(reached), lan, func(r *rig) {
-				first := r.cloudProxy("first")
+				first := r.joinProxy("first")
 				if standby {
-					r.cloudProxy("second")
+					r.joinProxy("second")
 				}
-				all := []*actor{r.cloudOwner("owner"), r.cloudWatcher("a"), r.cloudWatcher("b")}
+				all := []*actor{r.joinOwner("owner"), r.joinWatcher("a"), r.joinWatcher("b")}
 				o := all[0].register(cloudClass.Handle, "m")
-				r.settle(all...)
+				r.quiesce(all...)
 				first.before = func(peer.MicroserviceCall) error {
 					for i, a := range all {
 						if reached&(1<<i) == 0 {
@@ -408,13 +316,13 @@ func TestEveryResultIsReflectedOnceWhileProxiesDie(t *testing.T) {
 	const steps, objects = 15, 4
 	for seed := range uint64(15) {
 		simulate(t, seed, lossy, func(r *rig) {
-			proxies := []*cloudProxy{r.cloudProxy("p0"), r.cloudProxy("p1").takes(100 * time.Microsecond), r.cloudProxy("p2")}
-			all := []*actor{r.cloudOwner("owner").timed(1), r.cloudWatcher("a").timed(1), r.cloudWatcher("b").timed(1)}
+			proxies := []*cloudProxy{r.joinProxy("p0"), r.joinProxy("p1").takes(100 * time.Microsecond), r.joinProxy("p2")}
+			all := []*actor{r.joinOwner("owner").timeManaged(1), r.joinWatcher("a").timeManaged(1), r.joinWatcher("b").timeManaged(1)}
 			var handles []peer.ObjectInstanceHandle
 			for i := range objects {
 				handles = append(handles, all[0].register(cloudClass.Handle, fmt.Sprint("m", i)))
 			}
-			r.settle(all...)
+			r.quiesce(all...)
 			r.Together(len(all)+2, func(i int) {
 				if i >= len(all) {
 					victim := proxies[i-len(all)]
@@ -439,12 +347,12 @@ func TestEveryResultIsReflectedOnceWhileProxiesDie(t *testing.T) {
 
 func TestTheCallsOfALostOwnerAreAbandoned(t *testing.T) {
 	scenario(t, func(r *rig) {
-		r.cloudProxy("proxy").takes(2 * quietTime)
-		watcher := r.cloudWatcher("watcher").timed(1)
-		owner := r.cloudOwner("owner").timed(1)
+		r.joinProxy("proxy").takes(2 * quietTime)
+		watcher := r.joinWatcher("watcher").timeManaged(1)
+		owner := r.joinOwner("owner").timeManaged(1)
 		r.ok(owner.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
 		o := owner.register(cloudClass.Handle, "m")
-		r.settle(watcher)
+		r.quiesce(watcher)
 		owner.cloudCall(o, "1", at(1))
 		r.Sleep(quietTime)
 		r.Host(owner.Peer).Kill()
@@ -466,19 +374,19 @@ func TestAMicroserviceObjectKeepsItsInputsWhenItChangesOwner(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			scenario(t, func(r *rig) {
-				proxy := r.cloudProxy("proxy").takes(time.Millisecond)
-				owner := r.cloudOwner("first")
+				proxy := r.joinProxy("proxy").takes(time.Millisecond)
+				owner := r.joinOwner("first")
 				r.ok(owner.WaitForProxies(r.ctx, 1))
 				o := owner.register(cloudClass.Handle, "m")
 				owner.cloudCall(o, "1")
 				for i, values := range []string{"in_A=b", "in_B=2"} {
-					heir := r.cloudWatcher(fmt.Sprint("heir", i))
+					heir := r.joinWatcher(fmt.Sprint("heir", i))
 					r.ok(heir.PublishObjectClassAttributes(cloudClass.Handle, cloudAll))
 					r.ok(giveUp(owner, o))
 					owner = heir
-					r.settle(owner)
+					r.quiesce(owner)
 					r.ok(owner.AttributeOwnershipAcquisition(o, cloudAll, nil))
-					r.settle(owner)
+					r.quiesce(owner)
 					r.ok(owner.cloudUpdate(o, values))
 				}
 				owner.expect("reflect m out_P=2 out_Q=proxy")
@@ -495,7 +403,7 @@ func TestAMicroserviceObjectKeepsItsInputsWhenItChangesOwner(t *testing.T) {
 func TestAnUpdateWaitsWhileTooManyCallsAreOpen(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		const mostOpen = 4096
-		proxy, owner, o := r.slowCloud()
+		proxy, owner, o := r.joinSlowProxyAndOwner()
 		for range mostOpen {
 			owner.cloudCall(o, "1")
 		}

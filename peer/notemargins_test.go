@@ -22,15 +22,6 @@ func (h afterNote) Post(id host.ID, note host.Note) {
 	h.posted(note)
 }
 
-// sleepUntil waits for a condition, and reports whether it came about within the limit.
-func (r *rig) sleepUntil(limit time.Duration, holds func() bool) bool {
-	deadline := r.Sim.Now() + limit
-	for !holds() && r.Sim.Now() < deadline {
-		r.Sleep(time.Millisecond)
-	}
-	return holds()
-}
-
 // The receipt of a knock is lost, so p seems stopped. It then pauses for a moment, just as the notice comes.
 func TestANoticeIsNotServedInAPauseTooShortToNotice(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {

@@ -5,32 +5,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/testnet/sim"
 )
 
 // Each test here is an order of events in which a notice could go unread, and two sides would then carry on.
-
-// whileJoining runs a script beside a join, whose outcome does not matter.
-func (r *rig) whileJoining(joiner *actor, script func()) {
-	r.Together(2, func(i int) {
-		if i == 1 {
-			script()
-			return
-		}
-		ctx, cancel := r.WithTimeout(r.ctx, 10*time.Minute)
-		defer cancel()
-		_, _ = joiner.JoinFederationExecution(ctx, world.Name, peer.Federate{Name: joiner.name})
-	})
-}
-
-func (r *rig) blockBothWays(h *sim.Host, others ...*sim.Host) {
-	for _, other := range others {
-		r.Sim.Block(h, other)
-		r.Sim.Block(other, h)
-	}
-}
 
 // admission is a host that tells when its peer has been admitted, which is when that first watches another.
 type admission struct {
@@ -81,8 +60,8 @@ func TestANoticeFromAPeerThatIsNotKnownYetIsKept(t *testing.T) {
 		}
 		newcomer := r.connectOn(afterNotice{newHost, cutOffOnce}, "newcomer", graceOf(2*time.Second))
 		r.Sleep(5300 * time.Millisecond)
-		r.starve(steward, newcomer, 1, three...)
-		r.whileJoining(newcomer, func() {
+		r.limitDatagrams(steward, newcomer, 1, three...)
+		r.whileJoining(newcomer, 10*time.Minute, func() {
 			r.Sleep(50 * time.Millisecond)
 			r.sever(steward, three...)
 			r.Sim.Filter(func(d sim.Datagram) bool { return d.From != newHost || d.To == steward.simHost() })
@@ -130,7 +109,7 @@ func TestANewcomerLeavesANoticeWhenItCutsAMemberOff(t *testing.T) {
 			isVote := voteIsLost && d.From == hostOfX && d.To == s.simHost()
 			return !isWithA && !isVote
 		})
-		r.whileJoining(x, func() {
+		r.whileJoining(x, 10*time.Minute, func() {
 			admitted.await(r)
 			r.Sleep(cutAt)
 			voteIsLost = true
@@ -174,7 +153,7 @@ func TestANoticeThatComesBeforeTheSnapshotIsKept(t *testing.T) {
 				h.Pause(length)
 			}
 		}
-		r.whileJoining(x, func() {
+		r.whileJoining(x, 10*time.Minute, func() {
 			admitted.await(r)
 			r.Sleep(20 * time.Millisecond)
 			pauseAllButM(time.Hour)

@@ -20,7 +20,7 @@ func TestPublishAndSubscribeObjectClasses(t *testing.T) {
 		r.ok(a.PublishObjectClassAttributes(vehicle, []peer.AttributeHandle{position, label, fuel}))
 		car := a.register(vehicle, "car")
 		b.expect()
-		r.ok(b.SubscribeObjectClassAttributes(thing, labelAndPlace))
+		r.ok(b.SubscribeObjectClassAttributes(thing, positionAndLabel))
 		b.expect("discover Thing car")
 		updateAll := func() {
 			r.Sleep(quietTime)
@@ -51,7 +51,7 @@ func TestPublishAndSubscribeInteractionClasses(t *testing.T) {
 		}
 		bang := []peer.ParameterValue{{Handle: eventText, Data: []byte("bang")}, {Handle: force, Data: []byte("9")}}
 		r.ok(errors.Join(a.PublishInteractionClass(blast), b.SubscribeInteractionClass(event), c.SubscribeInteractionClass(blast)))
-		r.settle()
+		r.quiesce()
 		r.fails(errOf(a.SendInteraction(r.ctx, blast, []peer.ParameterValue{{Handle: eventText}, {Handle: noteText}})), peer.ErrInteractionParameterNotDefined)
 		r.ok(errOf(a.SendInteraction(r.ctx, blast, bang)))
 		b.expect("receive Event Text=bang")
@@ -88,7 +88,7 @@ func TestReserveAndReleaseAName(t *testing.T) {
 		r.fails(a.ReserveNames(r.ctx, "ball"), peer.ErrObjectInstanceNameInUse)
 		ball := must(a.GetObjectInstanceHandle("ball"))
 		r.ok(a.AttributeOwnershipAcquisition(ball, justPrivilege, nil))
-		r.settle(a)
+		r.quiesce(a)
 		r.ok(errOf(a.DeleteObjectInstance(r.ctx, ball)))
 		a.register(thing, "ball")
 	})
@@ -111,27 +111,27 @@ func TestReserveAndReleaseSeveralNames(t *testing.T) {
 }
 
 func TestUpdateAndDeleteAnObject(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
-		r.fails(b.tryLabel(ball), peer.ErrAttributeNotOwned)
+	withBall(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+		r.fails(b.tryUpdateLabel(ball), peer.ErrAttributeNotOwned)
 		r.fails(errOf(b.DeleteObjectInstance(r.ctx, ball)), peer.ErrDeletePrivilegeNotHeld)
 		r.fails(errOf(a.UpdateAttributeValues(r.ctx, ball, []peer.AttributeValue{{Handle: label}, {Handle: fuel}})), peer.ErrAttributeNotDefined)
 		a.update(ball, label, "red", peer.Tag([]byte("paint")))
 		r.ok(errOf(a.DeleteObjectInstance(r.ctx, ball, peer.Tag([]byte("burst")))))
-		r.fails(a.tryLabel(ball), peer.ErrObjectInstanceNotKnown)
+		r.fails(a.tryUpdateLabel(ball), peer.ErrObjectInstanceNotKnown)
 		b.expect("reflect ball Label=red #paint", "remove #burst")
 		r.fails(errOf(b.GetObjectInstanceName(ball)), peer.ErrObjectInstanceNotKnown)
 	})
 }
 
 func TestRequestAttributeValueUpdateAsksEachOwner(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(c.RequestAttributeValueUpdate(ball+1, justLabel, nil), peer.ErrObjectInstanceNotKnown)
 		r.fails(c.RequestClassAttributeValueUpdate(999, justLabel, nil), peer.ErrObjectClassNotDefined)
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
-		r.settle(b, c)
-		r.ok(c.RequestAttributeValueUpdate(ball, labelAndPlace, []byte("one")))
-		r.ok(c.RequestClassAttributeValueUpdate(thing, labelAndPlace, []byte("all")))
+		r.quiesce(b, c)
+		r.ok(c.RequestAttributeValueUpdate(ball, positionAndLabel, []byte("one")))
+		r.ok(c.RequestClassAttributeValueUpdate(thing, positionAndLabel, []byte("all")))
 		a.expect("ProvideAttributeValueUpdate ball [Position] one", "ProvideAttributeValueUpdate ball [Position] all")
 		b.expect("ProvideAttributeValueUpdate ball [Label] one", "ProvideAttributeValueUpdate ball [Label] all")
 		c.expect()
@@ -144,7 +144,7 @@ func TestLocalDeleteObjectInstance(t *testing.T) {
 		b := r.join("b").declare()
 		c := r.join("c").declare()
 		o := a.register(thing, "t")
-		r.settle(b, c)
+		r.quiesce(b, c)
 		r.fails(a.LocalDeleteObjectInstance(o), peer.ErrFederateOwnsAttributes)
 		r.ok(b.LocalDeleteObjectInstance(o))
 		r.fails(b.LocalDeleteObjectInstance(o), peer.ErrObjectInstanceNotKnown)

@@ -29,8 +29,8 @@ type trader struct {
 	answers        map[heldAttribute]peer.FederateHandle
 }
 
-// bazaar is federates that call ownership services at random.
-type bazaar struct {
+// ownershipModel is federates that call ownership services at random.
+type ownershipModel struct {
 	*rig
 	random  *rand.Rand
 	traders []*trader
@@ -43,7 +43,7 @@ type bazaar struct {
 	dir       string
 }
 
-func (z *bazaar) admit() {
+func (z *ownershipModel) admit() {
 	t := &trader{
 		known: map[peer.ObjectInstanceHandle]bool{}, owns: map[heldAttribute]bool{},
 		awaiting: map[heldAttribute]bool{}, answers: map[heldAttribute]peer.FederateHandle{},
@@ -92,7 +92,7 @@ func (t *trader) forget(o peer.ObjectInstanceHandle) {
 	}
 }
 
-func (z *bazaar) assume(t *trader, o peer.ObjectInstanceHandle, attributes []peer.AttributeHandle) {
+func (z *ownershipModel) assume(t *trader, o peer.ObjectInstanceHandle, attributes []peer.AttributeHandle) {
 	for _, a := range attributes {
 		k := heldAttribute{o, a}
 		if owner := z.owner(k); owner != 0 {
@@ -104,7 +104,7 @@ func (z *bazaar) assume(t *trader, o peer.ObjectInstanceHandle, attributes []pee
 	}
 }
 
-func (z *bazaar) owner(k heldAttribute) peer.FederateHandle {
+func (z *ownershipModel) owner(k heldAttribute) peer.FederateHandle {
 	if i := slices.IndexFunc(z.traders, func(t *trader) bool { return t.owns[k] }); i >= 0 {
 		return z.traders[i].handle
 	}
@@ -112,7 +112,7 @@ func (z *bazaar) owner(k heldAttribute) peer.FederateHandle {
 }
 
 // succeeded allows only the standard's errors, and none other than those given if the call had to work.
-func (z *bazaar) succeeded(err error, possible bool, allowed ...error) bool {
+func (z *ownershipModel) succeeded(err error, possible bool, allowed ...error) bool {
 	z.t.Helper()
 	if err == nil && !possible || err != nil && possible && !slices.ContainsFunc(allowed, func(e error) bool { return errors.Is(err, e) }) ||
 		err != nil && hla.ExceptionName(err) == "RTIinternalError" {
@@ -121,7 +121,7 @@ func (z *bazaar) succeeded(err error, possible bool, allowed ...error) bool {
 	return err == nil
 }
 
-func (z *bazaar) trade(t *trader, k heldAttribute) {
+func (z *ownershipModel) trade(t *trader, k heldAttribute) {
 	o := k.object
 	set := []peer.AttributeHandle{k.attribute}
 	owns := t.owns[k]
@@ -157,13 +157,13 @@ func (z *bazaar) trade(t *trader, k heldAttribute) {
 	}
 }
 
-func (z *bazaar) handOver(t *trader, k heldAttribute) {
+func (z *ownershipModel) handOver(t *trader, k heldAttribute) {
 	t.owns[k] = false
 	z.promised[k] = !z.abandoned[k]
 	z.abandoned[k] = false
 }
 
-func (z *bazaar) leave(t *trader) {
+func (z *ownershipModel) leave(t *trader) {
 	z.traders = slices.DeleteFunc(z.traders, func(o *trader) bool { return o == t })
 	maps.DeleteFunc(z.promised, func(k heldAttribute, _ bool) bool { return t.awaiting[k] })
 	maps.Copy(z.abandoned, t.awaiting)
@@ -176,11 +176,11 @@ func (z *bazaar) leave(t *trader) {
 
 // saveAndRestore trades on until each trader has heard of the save, so that answers wait behind that news.
 // The restore then replaces every peer's state by what it wrote.
-func (z *bazaar) saveAndRestore() {
+func (z *ownershipModel) saveAndRestore() {
 	z.ok(z.traders[0].RequestFederationSave(z.ctx, "noon", peer.Time{}))
 	var all []*actor
 	for i, t := range z.traders {
-		t.takeSaveCallback("InitiateFederateSave")
+		t.awaitCallback("InitiateFederateSave")
 		all = append(all, t.actor)
 		for _, untold := range z.traders[i+1:] {
 			for _, o := range slices.Sorted(maps.Keys(untold.known)) {
@@ -199,7 +199,7 @@ func (z *bazaar) saveAndRestore() {
 	z.promised = promised
 }
 
-func (z *bazaar) step() {
+func (z *ownershipModel) step() {
 	t := z.traders[z.random.IntN(len(z.traders))]
 	known := slices.Sorted(maps.Keys(t.known))
 	switch roll := z.random.IntN(400); {
@@ -226,19 +226,19 @@ func (z *bazaar) step() {
 }
 
 // audit checks, once all is quiet, that every federate names the same owners as the callbacks did.
-func (z *bazaar) audit() {
+func (z *ownershipModel) audit() {
 	z.admit()
 	z.Sleep(5 * time.Second)
 	all := map[peer.ObjectInstanceHandle]bool{}
 	for _, t := range z.traders {
-		t.take()
+		t.takeCallbacks()
 		maps.Copy(all, t.known)
 	}
 	for _, t := range z.traders {
 		for _, o := range slices.Sorted(maps.Keys(t.known)) {
 			z.ok(t.QueryAttributeOwnership(o, tradedAttributes))
 		}
-		t.take()
+		t.takeCallbacks()
 		for o := range all {
 			for _, a := range tradedAttributes {
 				k := heldAttribute{o, a}
@@ -260,7 +260,7 @@ func TestOwnershipUnderLossAndChangingMembers(t *testing.T) {
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			simulate(t, seed, lossy, func(r *rig) {
-				z := &bazaar{rig: r, random: rand.New(rand.NewPCG(seed, 0)), promised: map[heldAttribute]bool{}, abandoned: map[heldAttribute]bool{}}
+				z := &ownershipModel{rig: r, random: rand.New(rand.NewPCG(seed, 0)), promised: map[heldAttribute]bool{}, abandoned: map[heldAttribute]bool{}}
 				z.dir = t.TempDir()
 				z.admit()
 				for i := range steps {

@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"context"
 	"fmt"
 	"sync"
 	"testing"
@@ -75,7 +74,7 @@ func swapLabels(r *rig, federates, objects, transfers int, start func()) (notifi
 
 func onLoopback(b *testing.B, body func(*rig)) {
 	for range b.N {
-		testnet.Loopback(b, func(n *testnet.Net) { body(&rig{n, b, context.Background()}) })
+		testnet.Loopback(b, func(n *testnet.Net) { body(newRig(n, b)) })
 	}
 	b.ReportMetric(0, "ns/op")
 }

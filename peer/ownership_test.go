@@ -9,15 +9,15 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 )
 
-// ballGame has three federates that know "ball", which the first owns.
-func ballGame(t *testing.T, body func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle)) {
+// withBall has three federates that know "ball", which the first owns.
+func withBall(t *testing.T, body func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle)) {
 	t.Helper()
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare()
 		b := r.join("b").declare()
 		c := r.join("c").declare()
 		ball := a.register(thing, "ball")
-		r.settle(a, b, c)
+		r.quiesce(a, b, c)
 		body(r, a, b, c, ball)
 	})
 }
@@ -29,25 +29,25 @@ func (a *actor) expectOwned(o peer.ObjectInstanceHandle, attribute peer.Attribut
 	}
 }
 
-func (a *actor) tryLabel(o peer.ObjectInstanceHandle) error {
+func (a *actor) tryUpdateLabel(o peer.ObjectInstanceHandle) error {
 	return errOf(a.UpdateAttributeValues(a.rig.ctx, o, []peer.AttributeValue{{Handle: label}}))
 }
 
 func TestUnconditionalDivestiture(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(b.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil), peer.ErrAttributeNotOwned)
 		a.update(ball, label, "last")
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, []byte("free")))
-		r.fails(a.tryLabel(ball), peer.ErrAttributeNotOwned)
-		r.fails(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, labelAndPlace, nil), peer.ErrAttributeNotOwned)
+		r.fails(a.tryUpdateLabel(ball), peer.ErrAttributeNotOwned)
+		r.fails(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, positionAndLabel, nil), peer.ErrAttributeNotOwned)
 		a.expectOwned(ball, position, true)
 		b.expect("reflect ball Label=last", "RequestAttributeOwnershipAssumption ball [Label] free")
-		r.settle(c)
+		r.quiesce(c)
 
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, []byte("mine")))
 		r.Sleep(quietTime)
 		b.expectOwned(ball, label, false)
-		r.fails(b.tryLabel(ball), peer.ErrAttributeNotOwned)
+		r.fails(b.tryUpdateLabel(ball), peer.ErrAttributeNotOwned)
 		b.expect("AttributeOwnershipAcquisitionNotification ball [Label] mine")
 		b.update(ball, label, "first")
 		a.expect("reflect ball Label=first")
@@ -56,10 +56,10 @@ func TestUnconditionalDivestiture(t *testing.T) {
 }
 
 func TestNegotiatedDivestiture(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(a.ConfirmDivestiture(ball, justLabel, nil), peer.ErrAttributeDivestitureWasNotRequested)
 		r.ok(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, justLabel, []byte("offer")))
-		r.fails(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, labelAndPlace, nil), peer.ErrAttributeAlreadyBeingDivested)
+		r.fails(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, positionAndLabel, nil), peer.ErrAttributeAlreadyBeingDivested)
 		r.fails(a.ConfirmDivestiture(ball, justLabel, nil), peer.ErrNoAcquisitionPending)
 		b.expect("RequestAttributeOwnershipAssumption ball [Label] offer")
 		c.expect("RequestAttributeOwnershipAssumption ball [Label] offer")
@@ -70,14 +70,14 @@ func TestNegotiatedDivestiture(t *testing.T) {
 		a.expect()
 		a.update(ball, label, "still")
 		r.ok(a.ConfirmDivestiture(ball, justLabel, []byte("yours")))
-		r.fails(a.tryLabel(ball), peer.ErrAttributeNotOwned)
+		r.fails(a.tryUpdateLabel(ball), peer.ErrAttributeNotOwned)
 		b.expect("reflect ball Label=still", "AttributeOwnershipAcquisitionNotification ball [Label] yours")
 		c.expect("reflect ball Label=still", "AttributeOwnershipUnavailable ball [Label] c")
 	})
 }
 
 func TestConfirmingAfterTheAcquirerWithdrew(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
 		a.expect("RequestAttributeOwnershipRelease ball [Label]")
 		r.ok(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
@@ -93,11 +93,11 @@ func TestConfirmingAfterTheAcquirerWithdrew(t *testing.T) {
 }
 
 func TestCancelNegotiatedDivestiture(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(a.CancelNegotiatedAttributeOwnershipDivestiture(ball, justLabel), peer.ErrAttributeDivestitureWasNotRequested)
 		r.ok(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
 		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, nil))
-		r.settle(a, b, c)
+		r.quiesce(a, b, c)
 		r.ok(a.CancelNegotiatedAttributeOwnershipDivestiture(ball, justLabel))
 		if got := must(a.AttributeOwnershipDivestitureIfWanted(ball, justLabel, nil)); len(got) > 0 {
 			r.t.Fatalf("divested %v to a federate that was turned away", got)
@@ -109,7 +109,7 @@ func TestCancelNegotiatedDivestiture(t *testing.T) {
 }
 
 func TestAcquisitionAndDivestitureIfWanted(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(a.AttributeOwnershipAcquisition(ball, justLabel, nil), peer.ErrFederateOwnsAttributes)
 		r.fails(b.AttributeOwnershipAcquisition(ball+1, justLabel, nil), peer.ErrObjectInstanceNotKnown)
 		r.fails(b.AttributeOwnershipAcquisition(ball, justFuel, nil), peer.ErrAttributeNotDefined)
@@ -120,7 +120,7 @@ func TestAcquisitionAndDivestitureIfWanted(t *testing.T) {
 		r.ok(c.AttributeOwnershipAcquisition(ball, justLabel, []byte("c")))
 		a.expect("RequestAttributeOwnershipRelease ball [Label] c")
 
-		if got := must(a.AttributeOwnershipDivestitureIfWanted(ball, labelAndPlace, []byte("here"))); !slices.Equal(got, justLabel) {
+		if got := must(a.AttributeOwnershipDivestitureIfWanted(ball, positionAndLabel, []byte("here"))); !slices.Equal(got, justLabel) {
 			r.t.Fatalf("divested %v, want only the label", got)
 		}
 		a.expectOwned(ball, label, false)
@@ -131,9 +131,9 @@ func TestAcquisitionAndDivestitureIfWanted(t *testing.T) {
 }
 
 func TestAcquisitionIfAvailable(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
-		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, labelAndPlace, []byte("try")))
+		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, positionAndLabel, []byte("try")))
 		b.expect("AttributeOwnershipAcquisitionNotification ball [Label] try", "AttributeOwnershipUnavailable ball [Position] try")
 		a.expect()
 
@@ -147,10 +147,10 @@ func TestAcquisitionIfAvailable(t *testing.T) {
 }
 
 func TestReleaseDenied(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(b.AttributeOwnershipReleaseDenied(ball, justLabel, nil), peer.ErrAttributeNotOwned)
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
-		r.settle(a)
+		r.quiesce(a)
 		r.ok(a.AttributeOwnershipReleaseDenied(ball, justLabel, []byte("no")))
 		if got := must(a.AttributeOwnershipDivestitureIfWanted(ball, justLabel, nil)); len(got) > 0 {
 			r.t.Fatalf("divested %v to a federate that was denied", got)
@@ -161,7 +161,7 @@ func TestReleaseDenied(t *testing.T) {
 }
 
 func TestCancelAcquisition(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(b.CancelAttributeOwnershipAcquisition(ball, justLabel), peer.ErrAttributeAcquisitionWasNotRequested)
 		r.fails(a.CancelAttributeOwnershipAcquisition(ball, justLabel), peer.ErrAttributeAlreadyOwned)
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
@@ -171,7 +171,7 @@ func TestCancelAcquisition(t *testing.T) {
 
 		// The owner has not heard of this cancellation when it divests.
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
-		r.settle(a)
+		r.quiesce(a)
 		r.ok(b.CancelAttributeOwnershipAcquisition(ball, justLabel))
 		r.ok(errOf(a.AttributeOwnershipDivestitureIfWanted(ball, justLabel, nil)))
 		b.expect("AttributeOwnershipAcquisitionNotification ball [Label]")
@@ -179,15 +179,15 @@ func TestCancelAcquisition(t *testing.T) {
 }
 
 func TestQueryAttributeOwnership(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(b.QueryAttributeOwnership(ball+1, justLabel), peer.ErrObjectInstanceNotKnown)
 		r.fails(errOf(b.IsAttributeOwnedByFederate(ball, fuel)), peer.ErrAttributeNotDefined)
-		r.ok(b.QueryAttributeOwnership(ball, labelAndPlace))
+		r.ok(b.QueryAttributeOwnership(ball, positionAndLabel))
 		b.expect(fmt.Sprint("InformAttributeOwnership ball [Position Label] ", a.handle))
-		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, labelAndPlace, nil))
+		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, positionAndLabel, nil))
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
-		r.settle(b, c)
-		r.ok(c.QueryAttributeOwnership(ball, labelAndPlace))
+		r.quiesce(b, c)
+		r.ok(c.QueryAttributeOwnership(ball, positionAndLabel))
 		c.expect("AttributeIsNotOwned ball [Position]", fmt.Sprint("InformAttributeOwnership ball [Label] ", b.handle))
 		a.expectOwned(ball, label, false)
 		b.expectOwned(ball, label, true)
@@ -195,10 +195,10 @@ func TestQueryAttributeOwnership(t *testing.T) {
 }
 
 func TestThePrivilegeToDeleteChangesHands(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.ok(b.AttributeOwnershipAcquisition(ball, justPrivilege, nil))
 		r.ok(c.AttributeOwnershipAcquisition(ball, justLabel, nil))
-		r.settle(a)
+		r.quiesce(a)
 		r.ok(errOf(a.AttributeOwnershipDivestitureIfWanted(ball, justPrivilege, nil)))
 		r.fails(errOf(a.DeleteObjectInstance(r.ctx, ball)), peer.ErrDeletePrivilegeNotHeld)
 		b.expect("AttributeOwnershipAcquisitionNotification ball [HLAprivilegeToDeleteObject]")
@@ -211,7 +211,7 @@ func TestThePrivilegeToDeleteChangesHands(t *testing.T) {
 }
 
 func TestOffersReachThoseWhoPublishOrDiscoverLater(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
 		r.ok(b.UnpublishObjectClass(thing))
 		r.fails(b.AttributeOwnershipAcquisition(ball, justLabel, nil), peer.ErrObjectClassNotPublished)
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, []byte("free")))
@@ -224,19 +224,19 @@ func TestOffersReachThoseWhoPublishOrDiscoverLater(t *testing.T) {
 		r.join("late").declare().expect("discover Thing ball", "RequestAttributeOwnershipAssumption ball [Label] free")
 
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
-		r.settle(b)
+		r.quiesce(b)
 		r.join("later").declare().expect("discover Thing ball")
 	})
 }
 
 func TestUnpublishingDivests(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
-		r.fails(b.UnpublishObjectClassAttributes(thing, labelAndPlace), peer.ErrOwnershipAcquisitionPending)
+		r.fails(b.UnpublishObjectClassAttributes(thing, positionAndLabel), peer.ErrOwnershipAcquisitionPending)
 		r.fails(b.UnpublishObjectClass(thing), peer.ErrOwnershipAcquisitionPending)
-		r.settle(a)
-		r.ok(a.UnpublishObjectClassAttributes(thing, labelAndPlace))
-		r.fails(a.tryLabel(ball), peer.ErrAttributeNotOwned)
+		r.quiesce(a)
+		r.ok(a.UnpublishObjectClassAttributes(thing, positionAndLabel))
+		r.fails(a.tryUpdateLabel(ball), peer.ErrAttributeNotOwned)
 		a.expectOwned(ball, noise, true)
 		b.expect("AttributeOwnershipAcquisitionNotification ball [Label]", "RequestAttributeOwnershipAssumption ball [Position]")
 		c.expect("RequestAttributeOwnershipAssumption ball [Position]")
@@ -271,14 +271,14 @@ func TestEveryResignAction(t *testing.T) {
 				leaves := r.join("leaves").declare()
 				cup := stays.register(thing, "cup")
 				leaves.register(thing, "ball")
-				r.settle(leaves)
+				r.quiesce(leaves)
 				if test.owns {
 					r.ok(stays.UnconditionalAttributeOwnershipDivestiture(r.ctx, cup, justLabel, nil))
 				}
 				if test.owns || test.acquiring {
 					r.ok(leaves.AttributeOwnershipAcquisition(cup, justLabel, nil))
 				}
-				r.settle(stays, leaves)
+				r.quiesce(stays, leaves)
 				r.fails(leaves.ResignFederationExecution(r.ctx, 0), peer.ErrInvalidResignAction)
 				r.fails(leaves.ResignFederationExecution(r.ctx, test.action), test.err)
 				stays.expect(test.seen...)
@@ -288,7 +288,7 @@ func TestEveryResignAction(t *testing.T) {
 }
 
 func TestResigningCancelsAcquisitions(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
 		r.fails(b.ResignFederationExecution(r.ctx, peer.NoAction), peer.ErrOwnershipAcquisitionPending)
 		r.ok(b.ResignFederationExecution(r.ctx, peer.CancelPendingOwnershipAcquisitions))
@@ -304,7 +304,7 @@ func TestResigningCancelsAcquisitions(t *testing.T) {
 }
 
 func TestALostFederatesDirectiveIsApplied(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(a.SetAutomaticResignDirective(r.ctx, 0), peer.ErrInvalidResignAction)
 		r.ok(a.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
 		gives(r, peer.UnconditionallyDivestAttributes)(a.GetAutomaticResignDirective())
@@ -322,20 +322,20 @@ func TestALostFederatesDirectiveIsApplied(t *testing.T) {
 }
 
 func TestAJoinerLearnsOfPendingAcquisitions(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
+	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
-		r.settle(a)
+		r.quiesce(a)
 		late := r.join("late").declare()
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
-		r.settle(late, c)
+		r.quiesce(late, c)
 		r.ok(late.QueryAttributeOwnership(ball, justLabel))
 		late.expect(fmt.Sprint("InformAttributeOwnership ball [Label] ", b.handle))
 	})
 }
 
 func TestUpdateRegionsAreLostWithOwnership(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
-		region := a.strip(0, 10)
+	withBall(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+		region := a.newStrip(0, 10)
 		r.ok(a.AssociateRegionsForUpdates(ball, []peer.AttributeRegions{{Attributes: justLabel, Regions: []peer.RegionHandle{region}}}))
 		r.fails(a.DeleteRegion(region), peer.ErrRegionInUseForUpdateOrSubscription)
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
@@ -345,12 +345,12 @@ func TestUpdateRegionsAreLostWithOwnership(t *testing.T) {
 }
 
 func TestAnOfferOutlastsARetractedDeletion(t *testing.T) {
-	ballGame(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
-		a.timed(1)
-		b.timed(1)
+	withBall(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
+		a.timeManaged(1)
+		b.timeManaged(1)
 		r.ok(a.ChangeAttributeOrderType(ball, justPrivilege, peer.TimeStamp))
 		r.ok(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
-		r.settle(b)
+		r.quiesce(b)
 		r.ok(a.Retract(must(a.DeleteObjectInstance(r.ctx, ball, at(10)))))
 		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, nil))
 		a.expect("RequestDivestitureConfirmation ball [Label]")
@@ -367,7 +367,7 @@ func TestTheRTIKeepsItsOwnObjects(t *testing.T) {
 		r.ok(err)
 		r.ok(a.SubscribeObjectClassAttributes(class, attributes))
 		r.ok(a.PublishObjectClassAttributes(class, attributes))
-		r.settle(a)
+		r.quiesce(a)
 		name := must(a.GetObjectInstanceName(object))
 		r.fails(a.QueryAttributeOwnership(object, justLabel), peer.ErrAttributeNotDefined)
 		r.fails(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, object, attributes, nil), peer.ErrAttributeNotOwned)
@@ -386,11 +386,11 @@ func TestADeletionThatCrossesAnAcquisitionOvertakesNoUpdate(t *testing.T) {
 		late := r.join("late").declare()
 		leaver := r.join("leaver")
 		ball := owner.register(thing, "ball")
-		r.settle(steward, owner, late)
+		r.quiesce(steward, owner, late)
 		r.Sim.Block(owner.simHost(), late.simHost())
 		owner.update(ball, label, "last")
 		r.ok(errOf(owner.DeleteObjectInstance(r.ctx, ball)))
-		r.settle(steward)
+		r.quiesce(steward)
 		r.ok(late.AttributeOwnershipAcquisition(ball, justPosition, nil))
 		r.Sleep(quietTime)
 		r.ok(leaver.Close())

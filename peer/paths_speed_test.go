@@ -2,7 +2,6 @@ package peer_test
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -165,7 +164,7 @@ func (e *end) send(options ...peer.SendOption) {
 // between runs body with two federates on a path, that know each other's objects.
 func (p path) between(b *testing.B, heard [2]func(), body func(r *rig, ends [2]*end)) {
 	testnet.Loopback(b, func(n *testnet.Net) {
-		r := &rig{n, b, context.Background()}
+		r := newRig(n, b)
 		ends := [2]*end{p.join(r, "a", heard[0]), p.join(r, "b", heard[1])}
 		for _, label := range []string{"declared", "overlapped"} {
 			r.Together(2, func(i int) { r.ok(ends[i].Synchronize(r.ctx, label)) })

@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"context"
 	"fmt"
 	"net/netip"
 	"strings"
@@ -44,7 +43,7 @@ func lockstep(r *rig, count, steps int, model peer.CallbackModel) {
 		p := r.Join(world, fmt.Sprint("f", i), peer.Config{CallbackModel: model, Callbacks: peer.Callbacks{
 			ReflectAttributeValues: func(peer.Reflection) { reflected++ },
 		}})
-		a := (&actor{Peer: p, rig: r}).declare().timed(1)
+		a := (&actor{Peer: p, rig: r}).declare().timeManaged(1)
 		o := a.register(thing, fmt.Sprint("thing", i))
 		r.ok(p.WaitForFederates(r.ctx, count))
 		r.ok(p.Synchronize(r.ctx, "start"))
@@ -63,7 +62,7 @@ func lockstep(r *rig, count, steps int, model peer.CallbackModel) {
 func TestLockstepInBothCallbackModels(t *testing.T) {
 	for _, model := range []peer.CallbackModel{peer.Evoked, peer.Immediate} {
 		scenario(t, func(r *rig) { lockstep(r, 5, 20, model) })
-		testnet.Loopback(t, func(n *testnet.Net) { lockstep(&rig{n, t, context.Background()}, 4, 100, model) })
+		testnet.Loopback(t, func(n *testnet.Net) { lockstep(newRig(n, t), 4, 100, model) })
 	}
 }
 

@@ -12,19 +12,19 @@ import (
 
 var labelFirst = peer.Policy{Class: "Thing", Attribute: "Label", Priority: true}
 
-// takeSmall is take without the reflections of Position.
-func (a *actor) takeSmall() []string {
-	return slices.DeleteFunc(a.take(), func(line string) bool { return strings.Contains(line, "Position=") })
+// takeAllButPosition is take without the reflections of Position.
+func (a *actor) takeAllButPosition() []string {
+	return slices.DeleteFunc(a.takeCallbacks(), func(line string) bool { return strings.Contains(line, "Position=") })
 }
 
-// clog keeps the data lane busy for some round trips.
-func (a *actor) clog(o peer.ObjectInstanceHandle) {
+// sendLargeUpdate keeps the data lane busy for some round trips.
+func (a *actor) sendLargeUpdate(o peer.ObjectInstanceHandle) {
 	a.update(o, position, string(incompressible(0, 1<<20)))
 }
 
 func TestAValueWithPriorityNeverOvertakesAnEarlierOneInTimestampOrder(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		owner, reader, o := policyPair(r)
+		owner, reader, o := ownerAndReader(r)
 		r.ok(errors.Join(owner.SetPolicies(labelFirst), errOf(owner.Regulate(r.ctx, peer.Float(1))),
 			owner.ChangeAttributeOrderType(o, justLabel, peer.TimeStamp)))
 		owner.update(o, label, "0")
@@ -35,18 +35,18 @@ func TestAValueWithPriorityNeverOvertakesAnEarlierOneInTimestampOrder(t *testing
 		r.Sleep(quietTime)
 		r.Sim.Heal()
 		owner.update(o, label, "3")
-		got := reader.take()
+		got := reader.takeCallbacks()
 		r.deeplyEqual(got[1:], []string{"reflect ball Label=2 @2", "reflect ball Label=3"})
 	})
 }
 
 func TestPriorityNeverOvertakesARegistrationWhenEvaluationIsDelayed(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		delayed := switched("delaySubscriptionEvaluation", "true")
+		delayed := worldWithSwitch("delaySubscriptionEvaluation", "true")
 		owner := r.joinTo(delayed, "owner").declare()
 		reader := r.joinTo(delayed, "reader")
 		r.ok(errors.Join(owner.SetPolicies(labelFirst), owner.ReserveNames(r.ctx, "new")))
-		r.settle(owner, reader)
+		r.quiesce(owner, reader)
 		r.ok(reader.SubscribeObjectClassAttributes(thing, justLabel))
 		// The owner does not know of that subscription yet, and its registration is lost once.
 		r.Sim.Block(r.Host(owner.Peer), r.Host(reader.Peer))
@@ -66,16 +66,16 @@ func TestADirectedInteractionHasThePriorityOfItsClass(t *testing.T) {
 		r.ok(errors.Join(sender.PublishObjectClassDirectedInteractions(thing, notes), reader.SubscribeObjectClassDirectedInteractions(thing, notes, true),
 			sender.SetPolicies(peer.Policy{Class: "Note", Priority: true}), sender.ReserveNames(r.ctx, "new")))
 		large := sender.register(thing, "large")
-		r.settle(sender, reader)
+		r.quiesce(sender, reader)
 
-		sender.clog(large)
+		sender.sendLargeUpdate(large)
 		o := must(sender.RegisterObjectInstance(r.ctx, thing, "new"))
 		r.ok(errOf(sender.SendDirectedInteraction(r.ctx, note, o, nil)))
-		r.deeplyEqual(reader.takeSmall(), []string{"discover Thing new", "receive Note"})
+		r.deeplyEqual(reader.takeAllButPosition(), []string{"discover Thing new", "receive Note"})
 
-		sender.clog(large)
+		sender.sendLargeUpdate(large)
 		r.ok(errOf(sender.SendDirectedInteraction(r.ctx, note, o, nil)))
-		if first := reader.take()[0]; first != "receive Note" {
+		if first := reader.takeCallbacks()[0]; first != "receive Note" {
 			t.Errorf("the first callback is %.40q", first)
 		}
 	})
@@ -83,7 +83,7 @@ func TestADirectedInteractionHasThePriorityOfItsClass(t *testing.T) {
 
 func TestTheLatestValueFollowsASecondDiscovery(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		owner, reader, o := policyPair(r)
+		owner, reader, o := ownerAndReader(r)
 		r.ok(reader.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", KeepLatest: true}))
 		owner.update(o, label, "old")
 		r.Sleep(quietTime)
@@ -107,7 +107,7 @@ func TestKeepLatestMergesTheAttributesOfAMovingObjectAndFiltersEachByItsRegion(t
 			reader.SubscribeObjectClassAttributesWithRegions(beaconClass.Handle, within(listening)),
 			reader.SetPolicies(peer.Policy{Class: "Beacon", KeepLatest: true})))
 		o := must(owner.RegisterObjectInstanceWithRegions(r.ctx, beaconClass.Handle, "b", within(from)))
-		r.settle(owner, reader)
+		r.quiesce(owner, reader)
 		for x := range uint64(100) {
 			r.ok(owner.MoveRegion(from, peer.Extent{alongX(x, x+1)}))
 			owner.update(o, beaconAttributes[x%2], fmt.Sprint(x))
@@ -120,13 +120,13 @@ func TestKeepLatestMergesTheAttributesOfAMovingObjectAndFiltersEachByItsRegion(t
 
 func TestAStoppedBystanderHoldsUpNoMicroserviceCall(t *testing.T) {
 	scenario(t, func(r *rig) {
-		r.cloudProxy("proxy")
-		watcher := r.cloudWatcher("watcher")
-		owner := r.cloudOwner("owner")
+		r.joinProxy("proxy")
+		watcher := r.joinWatcher("watcher")
+		owner := r.joinOwner("owner")
 		stopped := r.joinTo(cloud, "stopped", longGrace)
 		r.ok(owner.ReserveNames(r.ctx, "m"))
-		r.settle(watcher, owner, stopped)
-		defer r.stop(stopped)()
+		r.quiesce(watcher, owner, stopped)
+		defer r.stopPastDeadline(stopped)()
 		owner.cloudCall(must(owner.RegisterObjectInstance(r.ctx, cloudClass.Handle, "m")), "1")
 		watcher.expect("discover Model_microService m", "reflect m out_P=1 out_Q=proxy")
 	})

@@ -96,7 +96,7 @@ func TestEveryServiceNeedsAMemberAndAConnection(t *testing.T) {
 
 func TestASaveOrARestoreRefusesEveryOtherService(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b, _ := r.twoSavers()
+		a, b, _ := r.joinTwoSavers()
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		a.expect("InitiateFederateSave noon none")
 		a.refusesEveryService(peer.ErrSaveInProgress, beyondSaves, lookUps, ofSaving)
@@ -105,7 +105,7 @@ func TestASaveOrARestoreRefusesEveryOtherService(t *testing.T) {
 		r.completeSave(a, b)
 
 		r.ok(a.RequestFederationRestore("noon"))
-		r.settle(a, b)
+		r.quiesce(a, b)
 		a.refusesEveryService(peer.ErrRestoreInProgress, beyondSaves, lookUps, ofRestoring)
 		a.stillLooksUp(peer.ErrRestoreInProgress)
 		r.ok(errors.Join(a.FederateRestoreComplete(), b.FederateRestoreComplete()))

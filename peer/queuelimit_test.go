@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -26,11 +25,11 @@ type flood struct {
 	// steps is enough to pass the bound several times over, were there none.
 	steps int
 	// start prepares the federation, and returns the step.
-	start func(s *stage) func(i int) error
+	start func(s *floodRig) func(i int) error
 }
 
-// stage is a federate that runs no callbacks during a flood, and another that does.
-type stage struct {
+// floodRig is a federate that runs no callbacks during a flood, and another that does.
+type floodRig struct {
 	*rig
 	slow, other *actor
 	federation  peer.Federation
@@ -38,8 +37,8 @@ type stage struct {
 	seen map[string]int
 }
 
-func (r *rig) stage(limit int) *stage {
-	s := &stage{rig: r, seen: map[string]int{}, federation: worldPlus("directed.xml")}
+func (r *rig) newFloodRig(limit int) *floodRig {
+	s := &floodRig{rig: r, seen: map[string]int{}, federation: worldPlus("directed.xml")}
 	s.federation.Modules = append(s.federation.Modules, cloudModule)
 	dir := savingIn(r.t.TempDir())
 	s.slow = r.joinTo(s.federation, "slow", dir, func(c *peer.Config) {
@@ -59,40 +58,31 @@ func countingCallbacks(seen map[string]int) (c peer.Callbacks) {
 	return c
 }
 
-// things registers so many objects, which the other federate of the two then knows if it subscribes.
-func (s *stage) things(owner *actor, count int) (objects []peer.ObjectInstanceHandle) {
+// registerThings registers so many objects, which the other federate of the two then knows if it subscribes.
+func (s *floodRig) registerThings(owner *actor, count int) (objects []peer.ObjectInstanceHandle) {
 	for range count {
 		objects = append(objects, must(owner.RegisterObjectInstance(s.ctx, thing, "")))
 	}
-	s.settle(s.slow, s.other)
+	s.quiesce(s.slow, s.other)
 	return objects
 }
 
-func (s *stage) declareBoth() {
+func (s *floodRig) declareBoth() {
 	s.slow.declare()
 	s.other.declare()
-	s.settle(s.slow, s.other)
+	s.quiesce(s.slow, s.other)
 }
 
-func (s *stage) queued() int { return int(s.slow.Status().Counters.QueuedBytes) }
+func (s *floodRig) queued() int { return int(s.slow.Status().Counters.QueuedBytes) }
 
-// liveHeap collects twice, which empties the pools.
-func liveHeap() int {
-	runtime.GC()
-	runtime.GC()
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
-}
-
-// heldUp reports whether a step failed because it had to wait for room.
-func heldUp(err error) bool {
+// isBackPressure reports whether a step failed because it had to wait for room.
+func isBackPressure(err error) bool {
 	wait, isWait := errors.AsType[*peer.WaitError](err)
 	return isWait && slices.ContainsFunc(wait.Waits, func(w peer.Wait) bool { return w.Name == "slow" && w.Kind == hla.WaitQueue })
 }
 
-// pour takes steps until one is held up, and returns how many were not. Little is under way at any time.
-func (s *stage) pour(steps int, step func(int) error) (taken int) {
+// runUntilBlocked takes steps until one is held up, and returns how many were not. Little is under way at any time.
+func (s *floodRig) runUntilBlocked(steps int, step func(int) error) (taken int) {
 	outer := s.ctx
 	defer func() { s.ctx = outer }()
 	for ; taken < steps; taken++ {
@@ -100,7 +90,7 @@ func (s *stage) pour(steps int, step func(int) error) (taken int) {
 		s.ctx, cancel = s.WithTimeout(outer, 2*time.Second)
 		err := step(taken)
 		cancel()
-		if heldUp(err) {
+		if isBackPressure(err) {
 			break
 		}
 		s.ok(err)
@@ -120,19 +110,19 @@ func TestAFederateThatRunsNoCallbacksStaysWithinItsLimit(t *testing.T) {
 	for _, f := range floods {
 		t.Run(f.name, func(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
-				s := r.stage(floodLimit)
+				s := r.newFloodRig(floodLimit)
 				step := f.start(s)
-				s.settle(s.slow, s.other)
+				s.quiesce(s.slow, s.other)
 				clear(s.seen)
 				before := liveHeap()
-				taken := s.pour(f.steps, step)
+				taken := s.runUntilBlocked(f.steps, step)
 				queued := s.queued()
 				heap := liveHeap() - before
 				t.Logf("%d of %d steps: %d bytes queued, %d more of heap", taken, f.steps, queued, heap)
 				if queued > bound || heap > queued+otherHeap {
 					t.Errorf("%d bytes are queued and the heap has grown by %d, with a limit of %d", queued, heap, floodLimit)
 				}
-				s.slow.take()
+				s.slow.takeCallbacks()
 				for _, name := range f.callbacks {
 					if s.seen[name] == 0 {
 						t.Errorf("%s never came, but %v", name, s.seen)

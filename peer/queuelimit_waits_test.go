@@ -11,17 +11,15 @@ import (
 	"github.com/meshrti/meshrti/peer"
 )
 
-func limitedTo(bytes int) func(*peer.Config) { return func(c *peer.Config) { c.QueueLimit = bytes } }
-
-// crowdedPair returns two federates, of which the second has a small queue.
-func (r *rig) crowdedPair() (other, slow *actor) {
+// joinOtherAndSlow returns two federates, of which the second has a small queue.
+func (r *rig) joinOtherAndSlow() (other, slow *actor) {
 	other, slow = r.join("other").declare(), r.join("slow", limitedTo(256<<10)).declare()
-	r.settle(other, slow)
+	r.quiesce(other, slow)
 	return other, slow
 }
 
-// crowd fills a third of the queue of a crowdedPair, and returns the line that this logs.
-func (a *actor) crowd() string {
+// fillAThirdOfTheQueue fills a third of the queue of a joinOtherAndSlow, and returns the line that this logs.
+func (a *actor) fillAThirdOfTheQueue() string {
 	text := strings.Repeat("x", 80<<10)
 	a.rig.ok(a.sendNote([]byte(text)))
 	a.rig.Sleep(quietTime)
@@ -31,9 +29,9 @@ func (a *actor) crowd() string {
 func TestRequestsForManyObjectsTakeLittleRoomAndHoldNobodyUp(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		const objects, rate, seconds = 10_000, 60, 12
-		s := r.stage(8 << 20)
+		s := r.newFloodRig(8 << 20)
 		s.slow.declare()
-		s.things(s.slow, objects)
+		s.registerThings(s.slow, objects)
 		before := liveHeap()
 		start := r.Host(s.other.Peer).Now()
 		for range rate * seconds {
@@ -46,7 +44,7 @@ func TestRequestsForManyObjectsTakeLittleRoomAndHoldNobodyUp(t *testing.T) {
 		if queued, heap := s.queued(), liveHeap()-before; queued > 64<<10 || heap > 1<<20 {
 			t.Errorf("%d bytes are queued, and the heap has grown by %d", queued, heap)
 		}
-		s.slow.take()
+		s.slow.takeCallbacks()
 		if provided := s.seen[provide[0]]; provided%objects != 0 || provided < 2*objects || provided > 10*objects {
 			t.Errorf("%d callbacks came for %d objects", provided, objects)
 		}
@@ -57,8 +55,8 @@ func TestAMergedRequestStillFollowsWhatCameBeforeIt(t *testing.T) {
 	const provided = "ProvideAttributeValueUpdate t [Label]"
 	flood := func(r *rig, other, slow *actor) (want []string) {
 		o := slow.register(thing, "t")
-		r.settle(other)
-		want = []string{other.crowd(), provided, "receive Event Text=1", "receive Event Text=2", provided}
+		r.quiesce(other)
+		want = []string{other.fillAThirdOfTheQueue(), provided, "receive Event Text=1", "receive Event Text=2", provided}
 		r.ok(other.RequestAttributeValueUpdate(o, justLabel, nil))
 		for _, text := range []string{"1", "2"} {
 			other.send(text)
@@ -68,7 +66,7 @@ func TestAMergedRequestStillFollowsWhatCameBeforeIt(t *testing.T) {
 		return want
 	}
 	scenario(t, func(r *rig) {
-		other, slow := r.crowdedPair()
+		other, slow := r.joinOtherAndSlow()
 		slow.expect(flood(r, other, slow)...)
 	})
 	t.Run("in a save", func(t *testing.T) {
@@ -77,9 +75,9 @@ func TestAMergedRequestStillFollowsWhatCameBeforeIt(t *testing.T) {
 			other := r.join("other", dir).declare()
 			slow := r.join("slow", dir, limitedTo(256<<10)).declare()
 			o := slow.register(thing, "t")
-			r.settle(other, slow)
+			r.quiesce(other, slow)
 			r.ok(slow.RequestFederationSave(r.ctx, "noon", peer.Time{}))
-			crowd := other.crowd()
+			crowd := other.fillAThirdOfTheQueue()
 			for _, text := range []string{"1", "2", "3"} {
 				other.send(text)
 				r.ok(other.RequestAttributeValueUpdate(o, justLabel, nil))
@@ -104,16 +102,16 @@ func TestMergedAdvisoriesTellTheNetChange(t *testing.T) {
 			slow := r.join("slow", limitedTo(256<<10))
 			r.ok(errors.Join(slow.SubscribeInteractionClass(note), slow.PublishInteractionClass(event),
 				slow.SetAttributeScopeAdvisorySwitch(true), slow.SetInteractionRelevanceAdvisorySwitch(true)))
-			slow.listenIn(slow.strip(0, 10))
-			region := other.strip(0, 10)
+			slow.subscribeIn(slow.newStrip(0, 10))
+			region := other.newStrip(0, 10)
 			other.registerIn("ball", region)
-			r.settle(slow)
-			r.ok(other.flip(region, 1))
-			r.settle(slow)
-			crowd := other.crowd()
+			r.quiesce(slow)
+			r.ok(other.moveInOrOut(region, 1))
+			r.quiesce(slow)
+			crowd := other.fillAThirdOfTheQueue()
 			turn := toggle(func() error { return other.UnsubscribeInteractionClass(event) }, func() error { return other.SubscribeInteractionClass(event) })
 			for i := range flips {
-				r.ok(other.flip(region, i))
+				r.ok(other.moveInOrOut(region, i))
 				r.Sleep(quietTime)
 				r.ok(turn(i))
 				r.Sleep(quietTime)
@@ -136,13 +134,13 @@ func (a *actor) registerPoints(most int) (count int, err error) {
 
 func TestAServiceWithoutAContextGivesUpOnAFederateThatRunsNoCallbacks(t *testing.T) {
 	scenario(t, func(r *rig) {
-		s := r.stage(floodLimit)
+		s := r.newFloodRig(floodLimit)
 		count, err := s.other.registerPoints(20_000)
 		r.fails(err, peer.ErrQueueFull)
-		if !heldUp(err) {
+		if !isBackPressure(err) {
 			t.Errorf("%v does not name the federate", err)
 		}
-		s.slow.take()
+		s.slow.takeCallbacks()
 		gives(r, count)(s.seen["AnnounceSynchronizationPoint"], nil)
 		r.ok(s.other.RegisterFederationSynchronizationPoint("again", nil))
 	})
@@ -151,7 +149,7 @@ func TestAServiceWithoutAContextGivesUpOnAFederateThatRunsNoCallbacks(t *testing
 func TestAServiceWithoutAContextWaitsForAFederateThatIsOnlySlow(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		const count = 8000
-		s := r.stage(floodLimit)
+		s := r.newFloodRig(floodLimit)
 		r.Together(2, func(task int) {
 			if task == 0 {
 				gives(r, count)(s.other.registerPoints(count))
@@ -196,7 +194,7 @@ func TestTwoRequestersThatRunNoCallbacksDoNotHang(t *testing.T) {
 
 func TestOnlyAFederateThatCannotMakeRoomTakesMoreThanItsLimit(t *testing.T) {
 	for name, meanwhile := range map[string]func(*rig, *actor){
-		"it has waited for callbacks": func(_ *rig, slow *actor) { slow.take() },
+		"it has waited for callbacks": func(_ *rig, slow *actor) { slow.takeCallbacks() },
 		"it has waited for the network": func(r *rig, slow *actor) {
 			for i := range 3 {
 				r.ok(slow.sendNote(incompressible(i, 1<<20)))
@@ -205,10 +203,10 @@ func TestOnlyAFederateThatCannotMakeRoomTakesMoreThanItsLimit(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
-				s := r.stage(floodLimit)
+				s := r.newFloodRig(floodLimit)
 				s.declareBoth()
 				meanwhile(r, s.slow)
-				s.pour(5000, func(int) error { return errOf(s.sendEvent()) })
+				s.runUntilBlocked(5000, func(int) error { return errOf(s.sendEvent()) })
 				if s.queued() > floodLimit+floodLimit/8 {
 					t.Errorf("%d bytes are queued", s.queued())
 				}
@@ -217,13 +215,13 @@ func TestOnlyAFederateThatCannotMakeRoomTakesMoreThanItsLimit(t *testing.T) {
 	}
 	t.Run("its callbacks are disabled", func(t *testing.T) {
 		simulate(t, 1, lan, func(r *rig) {
-			s := &stage{rig: r, other: r.join("other").declare()}
+			s := &floodRig{rig: r, other: r.join("other").declare()}
 			s.slow = r.join("slow", limitedTo(floodLimit), func(c *peer.Config) { c.CallbackModel = peer.Immediate }).declare()
 			r.Sleep(quietTime)
 			s.other.send("after which it waits for the next")
 			r.Sleep(quietTime)
 			r.ok(s.slow.DisableCallbacks())
-			s.pour(5000, func(int) error { return errOf(s.sendEvent()) })
+			s.runUntilBlocked(5000, func(int) error { return errOf(s.sendEvent()) })
 			if s.queued() > floodLimit+floodLimit/8 {
 				t.Errorf("%d bytes are queued", s.queued())
 			}
@@ -242,20 +240,20 @@ func TestWhatWaitedForRoomComesOnceThereIsSome(t *testing.T) {
 			slow := r.join("slow", limitedTo(floodLimit))
 			r.ok(errors.Join(slow.SubscribeInteractionClass(note), other.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true})))
 			other.update(other.register(thing, "t"), label, "last")
-			r.settle(slow)
+			r.quiesce(slow)
 			fill(r, other)
 			r.ok(slow.SubscribeObjectClassAttributes(thing, justLabel))
 			r.Sleep(quietTime)
-			r.deeplyEqual(slow.take()[1:], []string{"discover Thing t", "reflect t Label=last"})
+			r.deeplyEqual(slow.takeCallbacks()[1:], []string{"discover Thing t", "reflect t Label=last"})
 		})
 	})
 	t.Run("the MOM's object for a federate, and a report", func(t *testing.T) {
 		simulate(t, 1, lan, func(r *rig) {
-			s := r.stage(floodLimit)
+			s := r.newFloodRig(floodLimit)
 			s.declareBoth()
-			s.hearReports("HLAreportMIMdata")
+			s.subscribeToReport("HLAreportMIMdata")
 			(&manager{actor: s.slow}).watch("HLAmanager.HLAfederate")
-			r.settle(s.slow)
+			r.quiesce(s.slow)
 			clear(s.seen)
 			const orders = 120 // 15 MB of reports, which compress so well that 50 can be under way
 			for range orders {
@@ -267,8 +265,8 @@ func TestWhatWaitedForRoomComesOnceThereIsSome(t *testing.T) {
 			if s.queued() > 8<<20 {
 				t.Errorf("%d bytes are queued", s.queued())
 			}
-			s.slow.take()
-			s.slow.take()
+			s.slow.takeCallbacks()
+			s.slow.takeCallbacks()
 			r.deeplyEqual([]int{s.seen["ReceiveInteraction"], s.seen["DiscoverObjectInstance"]}, []int{orders, 1})
 			gives(r, true)(s.seen["ReflectAttributeValues"] > 0, nil)
 		})

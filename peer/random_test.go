@@ -60,7 +60,7 @@ var randomTimeMoves = []randomMove{
 	{3, (*player).switchRegulation},
 	{3, (*player).switchConstraint},
 	{1, (*player).switchAsynchronous},
-	{4, (*player).dawdle},
+	{4, (*player).idle},
 	{1, (*player).rejoin},
 }
 
@@ -140,14 +140,14 @@ func TestRandomFederationsAgreeWithTheReference(t *testing.T) {
 
 func newRandomGame(r *rig, random *rand.Rand, checked map[string]int) *randomGame {
 	g := &randomGame{rig: r, Rand: random, federation: world, moves: randomTimeMoves, byHandle: map[peer.RetractionHandle]int{}}
-	g.checked, g.federation.TimeType = checked, drawn(random, peer.Float64Time, peer.Integer64Time)
+	g.checked, g.federation.TimeType = checked, pickOne(random, peer.Float64Time, peer.Integer64Time)
 	all := []*refService{refTAR, refTARA, refNMR, refNMRA, refFQR}
-	g.services = drawn(random, all, all, []*refService{refNMR, refNMRA})
-	g.lookaheads = drawn(random, []int64{0}, []int64{0, 0, 1, 2, 5}, []int64{1, 2, 3, 8})
+	g.services = pickOne(random, all, all, []*refService{refNMR, refNMRA})
+	g.lookaheads = pickOne(random, []int64{0}, []int64{0, 0, 1, 2, 5}, []int64{1, 2, 3, 8})
 	return g
 }
 
-func drawn[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
+func pickOne[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
 
 func (g *randomGame) run() {
 	count := 2 + g.IntN(7)
@@ -172,7 +172,7 @@ func (g *randomGame) run() {
 		p.reach(stageOutOfMoves)
 		stays := g.IntN(4) > 0
 		if stays {
-			p.runOut()
+			p.advanceToTheEnd()
 		} else {
 			p.resign()
 		}

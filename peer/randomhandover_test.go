@@ -11,7 +11,7 @@ import (
 // These moves have the federates of TestRandomRegionsAgreeWithAllPairs take attributes from each other.
 
 // object returns what the federate has done to a known object.
-func (s *scoper) object(h peer.ObjectInstanceHandle) *scopeObject {
+func (s *scopeFederate) object(h peer.ObjectInstanceHandle) *scopeObject {
 	i := slices.IndexFunc(s.objects, func(o *scopeObject) bool { return o.handle == h })
 	if i >= 0 {
 		return s.objects[i]
@@ -22,20 +22,20 @@ func (s *scoper) object(h peer.ObjectInstanceHandle) *scopeObject {
 }
 
 // trade gives up or asks for an attribute of a known object.
-func (s *scoper) trade(a peer.AttributeHandle) {
+func (s *scopeFederate) trade(a peer.AttributeHandle) {
 	if len(s.known) == 0 {
 		return
 	}
 	r := s.rig
 	one := attributeSet(a)
-	o := s.object(drawn(s.Rand, slices.Sorted(maps.Keys(s.known))...))
+	o := s.object(pickOne(s.Rand, slices.Sorted(maps.Keys(s.known))...))
 	if o.owns[a] {
 		o.giveUp(a)
 		r.ok(s.UnconditionalAttributeOwnershipDivestiture(r.ctx, o.handle, one, nil))
 		return
 	}
 	if s.IntN(2) == 0 {
-		s.associate(o, a, drawn(s.Rand, s.boxes...))
+		s.associate(o, a, pickOne(s.Rand, s.boxes...))
 	}
 	r.ok(s.AttributeOwnershipAcquisition(o.handle, one, nil))
 }
@@ -45,25 +45,25 @@ func (o *scopeObject) giveUp(a peer.AttributeHandle) {
 	clear(o.uses[a].boxes)
 }
 
-func (s *scoper) associate(o *scopeObject, a peer.AttributeHandle, box *scopeBox) {
+func (s *scopeFederate) associate(o *scopeObject, a peer.AttributeHandle, box *scopeBox) {
 	o.uses[a].boxes[box] = true
 	pairs := []peer.AttributeRegions{{Attributes: attributeSet(a), Regions: []peer.RegionHandle{box.handle}}}
 	s.rig.ok(s.AssociateRegionsForUpdates(o.handle, pairs))
 }
 
-func (s *scoper) release(h peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, _ []byte) {
+func (s *scopeFederate) release(h peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, _ []byte) {
 	for _, a := range must(s.AttributeOwnershipDivestitureIfWanted(h, attributes, nil)) {
 		s.object(h).giveUp(a)
 	}
 }
 
-func (s *scoper) acquired(h peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, _ []byte) {
+func (s *scopeFederate) acquired(h peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, _ []byte) {
 	o := s.object(h)
 	s.rig.Sleep(time.Duration(s.IntN(500)) * time.Microsecond)
 	for _, a := range attributes {
 		o.owns[a] = true
 		if s.IntN(4) > 0 {
-			s.associate(o, a, drawn(s.Rand, s.boxes...))
+			s.associate(o, a, pickOne(s.Rand, s.boxes...))
 		}
 	}
 	s.horizon.noteRegions(o)
@@ -86,7 +86,7 @@ func newHorizon(r *rig, saveDir string) *horizon {
 			}
 		}
 	})
-	h.listenIn(h.strip(990, 1000))
+	h.subscribeIn(h.newStrip(990, 1000))
 	return h
 }
 

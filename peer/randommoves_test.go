@@ -45,7 +45,7 @@ func (p *player) resign() {
 	p.note("resigns")
 	p.game.resign(p.refFederate)
 	p.check(p.ResignFederationExecution(p.game.ctx, peer.CancelThenDeleteThenDivest))
-	p.game.reference.settle(p.refFederate)
+	p.game.reference.noteAllReceived(p.refFederate)
 	p.reach(stageResigned)
 }
 
@@ -57,8 +57,8 @@ func (p *player) rejoin() {
 	p.join()
 }
 
-// runOut takes every message up to a far time, and then leaves time management.
-func (p *player) runOut() {
+// advanceToTheEnd takes every message up to a far time, and then leaves time management.
+func (p *player) advanceToTheEnd() {
 	for far := int64(1e9); p.now < far; {
 		p.ask(refNMR, far)
 		p.await(func() bool { return p.service == nil })
@@ -82,10 +82,10 @@ func (p *player) ask(s *refService, t int64) {
 
 func (p *player) advance() {
 	g := p.game
-	s := drawn(g.Rand, g.services...)
-	step := drawn[int64](g.Rand, 0, 1, 1, 2, 3, 5)
+	s := pickOne(g.Rand, g.services...)
+	step := pickOne[int64](g.Rand, 0, 1, 1, 2, 3, 5)
 	if s.early && p.constrained {
-		step *= drawn[int64](g.Rand, 1, 2, 6)
+		step *= pickOne[int64](g.Rand, 1, 2, 6)
 	}
 	p.ask(s, p.now+step)
 	// These are allowed while the advance is pending.
@@ -116,7 +116,7 @@ func (p *player) emit(m *refMessage, send func(...peer.SendOption) (peer.Retract
 	g := p.game
 	bound := p.sendBound()
 	m.inOrder = p.regulating && !m.receiveOrder
-	m.time = bound.from + drawn[int64](g.Rand, 0, 0, 0, 1, 2, 4, 9)
+	m.time = bound.from + pickOne[int64](g.Rand, 0, 0, 0, 1, 2, 4, 9)
 	if !bound.leaves(m.time) {
 		m.time++
 	}
@@ -196,19 +196,19 @@ func (p *player) fence() {
 	p.check(p.ReserveNames(p.game.ctx, fmt.Sprint("name", p.game.names)))
 	p.note("has fenced")
 	p.refFederate.fence()
-	p.game.reference.settle(p.refFederate)
+	p.game.reference.noteAllReceived(p.refFederate)
 }
 
 func (p *player) modifyLookahead() {
 	if p.regulating {
-		p.setLookahead(drawn(p.game.Rand, p.game.lookaheads...))
+		p.setLookahead(pickOne(p.game.Rand, p.game.lookaheads...))
 		p.note("has lookahead", p.lookahead)
 		p.check(p.ModifyLookahead(p.game.time(p.lookahead)))
 	}
 }
 
 func (p *player) enableRegulation() {
-	p.service, p.requested, p.lookahead = refEnabling, p.now, drawn(p.game.Rand, p.game.lookaheads...)
+	p.service, p.requested, p.lookahead = refEnabling, p.now, pickOne(p.game.Rand, p.game.lookaheads...)
 	p.note("enables regulation with", p.lookahead)
 	p.check(p.EnableTimeRegulation(p.game.time(p.lookahead)))
 }
@@ -260,8 +260,8 @@ func (p *player) switchAsynchronous() {
 	}
 }
 
-// dawdle lets the others run ahead, with or without taking callbacks.
-func (p *player) dawdle() {
+// idle lets the others run ahead, with or without taking callbacks.
+func (p *player) idle() {
 	if d := time.Duration(p.game.IntN(2000)) * time.Microsecond; p.game.IntN(2) == 0 {
 		p.game.Sleep(d)
 	} else {

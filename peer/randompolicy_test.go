@@ -137,11 +137,11 @@ func (s *signals) enter(p *player) {
 	u := &signaller{policies: map[peer.AttributeHandle]peer.Policy{}, seen: map[*beaconAttribute]int{}, joinedAt: s.Sim.Now()}
 	s.signallers[p] = u
 	lifespans := []time.Duration{0, 0, 0, time.Hour, shortLife}
-	u.policies[0] = peer.Policy{Class: "Alert", Lifespan: drawn(s.Rand, lifespans...)}
+	u.policies[0] = peer.Policy{Class: "Alert", Lifespan: pickOne(s.Rand, lifespans...)}
 	for _, a := range beaconAttributes {
 		u.policies[a] = peer.Policy{
 			Class: "Beacon", Attribute: signalsModel.Attributes[a-1].Name, KeepLatest: s.IntN(3) == 0,
-			Lifespan: drawn(s.Rand, lifespans...), Deadline: drawn(s.Rand, 0, time.Millisecond),
+			Lifespan: pickOne(s.Rand, lifespans...), Deadline: pickOne(s.Rand, 0, time.Millisecond),
 		}
 	}
 	s.drawSendingPolicies(p)
@@ -155,11 +155,11 @@ func (s *signals) enter(p *player) {
 func (s *signals) drawSendingPolicies(p *player) {
 	u := s.signallers[p]
 	budgets := []time.Duration{0, 0, 100 * time.Microsecond, 20 * time.Millisecond}
-	all := []peer.Policy{{Class: "Event", LatencyBudget: drawn(s.Rand, budgets...)}}
+	all := []peer.Policy{{Class: "Event", LatencyBudget: pickOne(s.Rand, budgets...)}}
 	for _, a := range append(attributeSet(0), beaconAttributes...) {
 		policy := u.policies[a]
 		policy.Priority = s.IntN(2) == 0
-		policy.LatencyBudget = drawn(s.Rand, budgets...)
+		policy.LatencyBudget = pickOne(s.Rand, budgets...)
 		policy.LastValues = a != 0 && s.IntN(3) > 0
 		u.policies[a] = policy
 		all = append(all, policy)
@@ -207,7 +207,7 @@ func (s *signals) alert(p *player) {
 	m := &refMessage{receiveOrder: true, priority: s.signallers[p].policies[0].Priority, span: new(p.randomSpan(400))}
 	p.check(p.MoveRegion(p.from, peer.Extent{m.span.inX()}))
 	// A large one keeps its lane busy, and may fill a window.
-	size := drawn(s.Rand, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5<<10, 5<<10, 5<<10, len(alertPadding))
+	size := pickOne(s.Rand, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5<<10, 5<<10, 5<<10, len(alertPadding))
 	values := []peer.ParameterValue{{Handle: alertClass.Parameters[0].Handle, Data: alertPadding[:size]}}
 	p.emit(m, func(options ...peer.SendOption) (peer.RetractionHandle, error) {
 		s.eachCopy(m, 0, func(c *refCopy, policy peer.Policy) { c.sure = c.sure && policy.Lifespan != shortLife })
@@ -235,7 +235,7 @@ func (s *signals) pick(p *player) *beacon {
 	if len(standing) == 0 {
 		return nil
 	}
-	return drawn(s.Rand, standing...)
+	return pickOne(s.Rand, standing...)
 }
 
 func (s *signals) signal(p *player) {
@@ -244,7 +244,7 @@ func (s *signals) signal(p *player) {
 		s.register(p)
 		return
 	}
-	a := b.attributes[drawn(s.Rand, beaconAttributes...)]
+	a := b.attributes[pickOne(s.Rand, beaconAttributes...)]
 	if a.owner == p {
 		s.update(p, a)
 		return

@@ -186,7 +186,7 @@ func (y *relay) trade(p *player) {
 	if len(batons) == 0 {
 		return
 	}
-	switch o, roll := drawn(y.Rand, batons...), y.IntN(6); {
+	switch o, roll := pickOne(y.Rand, batons...), y.IntN(6); {
 	case y.heirs[o] == p:
 		p.await(func() bool { return y.heirs[o] != p })
 	case y.owners[o] != p:

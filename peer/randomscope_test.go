@@ -55,7 +55,7 @@ type scopeKey struct {
 	attribute peer.AttributeHandle
 }
 
-type scoper struct {
+type scopeFederate struct {
 	*actor
 	*rand.Rand
 	horizon       *horizon
@@ -67,7 +67,7 @@ type scoper struct {
 	inScope, reflected map[scopeKey]bool
 }
 
-func (s *scoper) callbacks(c *peer.Config) {
+func (s *scopeFederate) callbacks(c *peer.Config) {
 	advise := func(in bool) func(peer.ObjectInstanceHandle, []peer.AttributeHandle) {
 		return func(o peer.ObjectInstanceHandle, attributes []peer.AttributeHandle) {
 			for _, a := range attributes {
@@ -103,20 +103,20 @@ func (s *scoper) callbacks(c *peer.Config) {
 	}
 }
 
-func (s *scoper) forget(h peer.ObjectInstanceHandle) {
+func (s *scopeFederate) forget(h peer.ObjectInstanceHandle) {
 	delete(s.known, h)
 	maps.DeleteFunc(s.inScope, func(key scopeKey, _ bool) bool { return key.object == h })
 	s.objects = slices.DeleteFunc(s.objects, func(o *scopeObject) bool { return o.handle == h })
 }
 
-func (s *scoper) start() {
+func (s *scopeFederate) start() {
 	s.boxes, s.subscriptions, s.objects = nil, newScopeUses(), nil
 	s.known = map[peer.ObjectInstanceHandle]bool{}
 	s.inScope = map[scopeKey]bool{}
 	s.reflected = map[scopeKey]bool{}
 	s.handle = must(s.CreateAndJoin(s.rig.ctx, world, peer.Federate{Name: s.name}))
 	s.rig.ok(errors.Join(s.EnableAttributeScopeAdvisorySwitch(),
-		s.PublishObjectClassAttributes(thing, labelAndPlace), s.PublishObjectClassAttributes(vehicle, labelAndPlace)))
+		s.PublishObjectClassAttributes(thing, positionAndLabel), s.PublishObjectClassAttributes(vehicle, positionAndLabel)))
 	for range 3 {
 		box := &scopeBox{handle: must(s.CreateRegion(dimX, dimY))}
 		s.boxes = append(s.boxes, box)
@@ -124,7 +124,7 @@ func (s *scoper) start() {
 	}
 }
 
-func (s *scoper) place(box *scopeBox) {
+func (s *scopeFederate) place(box *scopeBox) {
 	for _, span := range []*refSpan{&box.x, &box.y} {
 		span.lower = s.Uint64N(5) * 120
 		span.upper = span.lower + (1+s.Uint64N(4))*120
@@ -133,10 +133,10 @@ func (s *scoper) place(box *scopeBox) {
 		s.SetRangeBounds(box.handle, peer.Range{Dimension: dimY, Lower: box.y.lower, Upper: box.y.upper}), s.CommitRegionModifications(box.handle)))
 }
 
-func (s *scoper) change() {
+func (s *scopeFederate) change() {
 	r := s.rig
-	box := drawn(s.Rand, s.boxes...)
-	a := drawn(s.Rand, labelAndPlace...)
+	box := pickOne(s.Rand, s.boxes...)
+	a := pickOne(s.Rand, positionAndLabel...)
 	one := []peer.AttributeHandle{a}
 	pairs := []peer.AttributeRegions{{Attributes: one, Regions: []peer.RegionHandle{box.handle}}}
 	toggle := func(u *scopeUse, add, remove func() error) {
@@ -164,7 +164,7 @@ func (s *scoper) change() {
 		r.ok(s.ResignFederationExecution(r.ctx, peer.CancelThenDeleteThenDivest))
 		s.start()
 	case n < 29 || len(s.objects) == 0:
-		o := s.object(must(s.RegisterObjectInstanceWithRegions(r.ctx, drawn(s.Rand, thing, vehicle), "", pairs)))
+		o := s.object(must(s.RegisterObjectInstanceWithRegions(r.ctx, pickOne(s.Rand, thing, vehicle), "", pairs)))
 		s.known[o.handle] = true
 		o.uses[a].boxes[box] = true
 		o.owns[position], o.owns[label] = true, true
@@ -175,16 +175,16 @@ func (s *scoper) change() {
 	case n >= 40:
 		s.trade(a)
 	default:
-		o := drawn(s.Rand, s.objects...)
+		o := pickOne(s.Rand, s.objects...)
 		toggle(o.uses[a], func() error { return s.AssociateRegionsForUpdates(o.handle, pairs) },
 			func() error { return s.UnassociateRegionsForUpdates(o.handle, pairs) })
 		s.horizon.noteRegions(o)
 	}
 }
 
-func (s *scoper) updateOwned(o *scopeObject) {
+func (s *scopeFederate) updateOwned(o *scopeObject) {
 	var values []peer.AttributeValue
-	for _, a := range labelAndPlace {
+	for _, a := range positionAndLabel {
 		if o.owns[a] {
 			values = append(values, peer.AttributeValue{Handle: a})
 		}
@@ -192,7 +192,7 @@ func (s *scoper) updateOwned(o *scopeObject) {
 	s.rig.ok(errOf(s.UpdateAttributeValues(s.rig.ctx, o.handle, values)))
 }
 
-func (s *scoper) compare(all []*scoper) (pairs int) {
+func (s *scopeFederate) compare(all []*scopeFederate) (pairs int) {
 	want := map[scopeKey]bool{}
 	exists := map[peer.ObjectInstanceHandle]bool{}
 	for _, owner := range all {
@@ -223,38 +223,38 @@ func TestRandomRegionsAgreeWithAllPairs(t *testing.T) {
 	pairs := 0
 	transfers := 0
 	complete := eachSeed(t, 45, func(r *rig, random *rand.Rand) {
-		all := make([]*scoper, 2+random.IntN(7))
+		all := make([]*scopeFederate, 2+random.IntN(7))
 		saveDir := r.t.TempDir()
 		horizon := newHorizon(r, saveDir)
 		actors := []*actor{horizon.actor}
 		for i := range all {
-			all[i] = &scoper{Rand: random, horizon: horizon}
+			all[i] = &scopeFederate{Rand: random, horizon: horizon}
 			all[i].actor = r.connect(fmt.Sprint("f", i), all[i].callbacks, savingIn(saveDir))
 			actors = append(actors, all[i].actor)
 		}
-		everyone := func(do func(*scoper)) { r.Together(len(all), func(i int) { do(all[i]) }) }
-		quiet := func(s *scoper) { r.ok(errOf(s.EvokeMultipleCallbacks(r.ctx, 3*time.Second, time.Hour))) }
-		everyone((*scoper).start)
+		everyone := func(do func(*scopeFederate)) { r.Together(len(all), func(i int) { do(all[i]) }) }
+		quiet := func(s *scopeFederate) { r.ok(errOf(s.EvokeMultipleCallbacks(r.ctx, 3*time.Second, time.Hour))) }
+		everyone((*scopeFederate).start)
 		for round := range 6 {
-			everyone(func(s *scoper) {
+			everyone(func(s *scopeFederate) {
 				for range random.IntN(12) {
 					s.change()
 					r.ok(errOf(s.EvokeMultipleCallbacks(r.ctx, time.Duration(random.IntN(200))*time.Microsecond, time.Hour)))
 				}
 			})
 			everyone(quiet)
-			horizon.take()
+			horizon.takeCallbacks()
 			if round == 3 {
 				r.saveAll("noon", actors...)
 				r.restoreAll("noon", actors...)
 			}
-			everyone(func(s *scoper) {
+			everyone(func(s *scopeFederate) {
 				for _, o := range s.objects {
 					s.updateOwned(o)
 				}
 				quiet(s)
 			})
-			everyone(func(s *scoper) { pairs += s.compare(all) })
+			everyone(func(s *scopeFederate) { pairs += s.compare(all) })
 		}
 		transfers += horizon.transfers
 	})

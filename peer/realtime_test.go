@@ -13,21 +13,17 @@ import (
 	"github.com/meshrti/meshrti/testnet/sim"
 )
 
-// policyPair returns an owner and a subscriber that knows its object.
-func policyPair(r *rig) (owner, reader *actor, o peer.ObjectInstanceHandle) {
+// ownerAndReader returns an owner and a subscriber that knows its object.
+func ownerAndReader(r *rig) (owner, reader *actor, o peer.ObjectInstanceHandle) {
 	owner, reader = r.join("owner").declare(), r.join("reader").declare()
 	o = owner.register(thing, "ball")
-	r.settle(owner, reader)
+	r.quiesce(owner, reader)
 	return owner, reader, o
-}
-
-func sendNote(a *actor, text string) {
-	a.rig.ok(errOf(a.SendInteraction(a.rig.ctx, note, []peer.ParameterValue{{Handle: noteText, Data: []byte(text)}})))
 }
 
 func TestPoliciesThatWouldBreakTimestampOrderAreRefused(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		owner, reader, o := policyPair(r)
+		owner, reader, o := ownerAndReader(r)
 		r.ok(reader.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", KeepLatest: true}))
 		for _, policy := range []peer.Policy{
 			{Class: "Thing", Attribute: "Position", KeepLatest: true},
@@ -51,7 +47,7 @@ func TestPoliciesThatWouldBreakTimestampOrderAreRefused(t *testing.T) {
 
 func TestDeadlineIsReportedOncePerSilence(t *testing.T) {
 	scenario(t, func(r *rig) {
-		owner, reader, o := policyPair(r)
+		owner, reader, o := ownerAndReader(r)
 		r.ok(reader.SetPolicies(peer.Policy{Class: "Thing", Deadline: 200 * time.Millisecond}))
 		for range 2 {
 			var want []string
@@ -72,20 +68,20 @@ func TestDeadlineIsReportedOncePerSilence(t *testing.T) {
 
 func TestLifespanDropsWhatWaitedTooLong(t *testing.T) {
 	scenario(t, func(r *rig) {
-		owner, reader, o := policyPair(r)
+		owner, reader, o := ownerAndReader(r)
 		r.ok(reader.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", Lifespan: time.Second}, peer.Policy{Class: "Note", Lifespan: time.Second}))
 		r.ok(errOf(owner.UpdateAttributeValues(r.ctx, o, []peer.AttributeValue{{Handle: label, Data: []byte("old")}, {Handle: position, Data: []byte("kept")}})))
-		sendNote(owner, "old")
+		owner.sendNoteText("old")
 		r.Sleep(2 * time.Second)
 		owner.update(o, label, "new")
-		sendNote(owner, "new")
+		owner.sendNoteText("new")
 		reader.expect("reflect ball Position=kept", "reflect ball Label=new", "receive Note Text=new")
 	})
 }
 
 func TestKeepLatestNeverSlowsTheSender(t *testing.T) {
 	scenario(t, func(r *rig) {
-		owner, reader, o := policyPair(r)
+		owner, reader, o := ownerAndReader(r)
 		r.ok(reader.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", KeepLatest: true}))
 		for i := range 5000 {
 			owner.update(o, label, fmt.Sprint(i))
@@ -102,12 +98,12 @@ func TestKeepLatestNeverSlowsTheSender(t *testing.T) {
 
 func TestLastValuesReachOnlyThoseWhoLackThem(t *testing.T) {
 	scenario(t, func(r *rig) {
-		owner, reader, o := policyPair(r)
+		owner, reader, o := ownerAndReader(r)
 		r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true}))
 		owner.update(o, label, "old")
 		owner.update(o, label, "new")
 		owner.update(o, position, "not kept")
-		reader.take()
+		reader.takeCallbacks()
 		r.join("late").declare().expect("discover Thing ball", "reflect ball Label=new")
 
 		box := func(from uint64) peer.Extent { return peer.Extent{{Dimension: dimX, Lower: from, Upper: from + 10}} }
@@ -131,13 +127,13 @@ func TestPriorityOvertakesALargeUpdate(t *testing.T) {
 	_, _ = rand.NewChaCha8([32]byte{}).Read(large)
 	for _, priority := range []bool{false, true} {
 		simulate(t, 1, lan, func(r *rig) {
-			owner, reader, o := policyPair(r)
+			owner, reader, o := ownerAndReader(r)
 			r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", Priority: priority}))
 			owner.update(o, label, "first")
 			reader.expect("reflect ball Label=first")
 			owner.update(o, position, string(large))
 			owner.update(o, label, "urgent")
-			if log := reader.take(); len(log) != 2 || (log[0] == "reflect ball Label=urgent") != priority {
+			if log := reader.takeCallbacks(); len(log) != 2 || (log[0] == "reflect ball Label=urgent") != priority {
 				r.t.Errorf("priority %v: %.40q", priority, log)
 			}
 		})
@@ -146,12 +142,12 @@ func TestPriorityOvertakesALargeUpdate(t *testing.T) {
 
 func TestPriorityNeverOvertakesARegistration(t *testing.T) {
 	scenario(t, func(r *rig) {
-		owner, reader, _ := policyPair(r)
+		owner, reader, _ := ownerAndReader(r)
 		r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", Priority: true}))
 		for range 50 {
 			owner.update(must(owner.RegisterObjectInstance(r.ctx, thing, "")), label, "urgent")
 		}
-		if log := slices.DeleteFunc(reader.take(), func(line string) bool { return !strings.HasPrefix(line, "reflect") }); len(log) != 50 {
+		if log := slices.DeleteFunc(reader.takeCallbacks(), func(line string) bool { return !strings.HasPrefix(line, "reflect") }); len(log) != 50 {
 			r.t.Errorf("%d of 50 updates were reflected", len(log))
 		}
 	})
@@ -160,13 +156,13 @@ func TestPriorityNeverOvertakesARegistration(t *testing.T) {
 func TestLatencyBudgetDecidesWhatGathers(t *testing.T) {
 	for budget, want := range map[time.Duration]uint64{time.Microsecond: 10, 0: 1, time.Second: 0} {
 		simulate(t, 1, lan, func(r *rig) {
-			owner, reader, o := policyPair(r)
+			owner, reader, o := ownerAndReader(r)
 			r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", LatencyBudget: budget}))
 			before := owner.Status().Counters.DatagramsSent
 			for range 10 {
 				owner.update(o, label, "x")
 			}
-			if sent := owner.Status().Counters.DatagramsSent - before; sent != want || len(reader.take()) != 10 {
+			if sent := owner.Status().Counters.DatagramsSent - before; sent != want || len(reader.takeCallbacks()) != 10 {
 				r.t.Errorf("budget %v: %d datagrams left at once, want %d", budget, sent, want)
 			}
 		})
@@ -175,9 +171,9 @@ func TestLatencyBudgetDecidesWhatGathers(t *testing.T) {
 
 func TestForceGrantNamesTheLateFederateAndMarksItsData(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").declare().timed(1)
-		slow := r.join("slow").declare().timed(1)
-		r.settle(a, slow)
+		a := r.join("a").declare().timeManaged(1)
+		slow := r.join("slow").declare().timeManaged(1)
+		r.quiesce(a, slow)
 		r.ok(a.TimeAdvanceRequest(peer.Float(1)))
 		a.expect()
 		if late := must(a.ForceGrant()); len(late) != 1 || late[0].Name != "slow" {
@@ -202,7 +198,7 @@ func TestForceGrantNamesTheLateFederateAndMarksItsData(t *testing.T) {
 
 func TestWaitUntilReceived(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		owner, reader, o := policyPair(r)
+		owner, reader, o := ownerAndReader(r)
 		r.Sim.Filter(func(d sim.Datagram) bool { return d.To != r.Host(reader.Peer) })
 		owner.update(o, label, "x")
 		ctx, cancel := r.WithTimeout(r.ctx, time.Second)

@@ -233,8 +233,8 @@ func (f *refFederate) subscribe(span refSpan) {
 
 func (f *refFederate) fence() { f.fenced = len(f.spans) - 1 }
 
-// settle is the end of a ledger request, by which all have what its federate sent.
-func (r *reference) settle(f *refFederate) {
+// noteAllReceived is the end of a ledger request, by which all have what its federate sent.
+func (r *reference) noteAllReceived(f *refFederate) {
 	for _, m := range f.unsettled {
 		m.settledAt = r.messages
 	}

@@ -9,21 +9,13 @@ import (
 	"github.com/meshrti/meshrti/peer"
 )
 
-func alongX(lower, upper uint64) peer.Range {
-	return peer.Range{Dimension: dimX, Lower: lower, Upper: upper}
-}
-
-func positionIn(regions ...peer.RegionHandle) []peer.AttributeRegions {
-	return []peer.AttributeRegions{{Attributes: justPosition, Regions: regions}}
-}
-
-// strip makes a region with a range of X alone.
-func (a *actor) strip(lower, upper uint64) peer.RegionHandle {
+// newStrip makes a region with a range of X alone.
+func (a *actor) newStrip(lower, upper uint64) peer.RegionHandle {
 	return must(a.NewRegion(alongX(lower, upper)))
 }
 
-// listenIn subscribes to Position in a region.
-func (a *actor) listenIn(region peer.RegionHandle) peer.RegionHandle {
+// subscribeIn subscribes to Position in a region.
+func (a *actor) subscribeIn(region peer.RegionHandle) peer.RegionHandle {
 	a.rig.t.Helper()
 	a.rig.ok(a.SubscribeObjectClassAttributesWithRegions(thing, positionIn(region)))
 	return region
@@ -53,11 +45,11 @@ func TestARegionFromCreationToDeletion(t *testing.T) {
 		r.fails(a.SetRangeBounds(region, alongX(0, 1)), peer.ErrRegionNotCreatedByThisFederate)
 		r.ok(errors.Join(b.SetRangeBounds(region, alongX(0, 10)), b.CommitRegionModifications(region), b.SubscribeInteractionClassWithRegions(event, regions)))
 
-		low := a.strip(0, 1)
-		high := a.strip(50, 51)
+		low := a.newStrip(0, 1)
+		high := a.newStrip(50, 51)
 		probe := func(want string) {
 			r.t.Helper()
-			r.settle()
+			r.quiesce()
 			a.send("low", peer.InRegions(low))
 			a.send("high", peer.InRegions(high))
 			b.expect("receive Event Text=" + want)
@@ -86,11 +78,11 @@ func TestInteractionsWithRegions(t *testing.T) {
 		}
 		mine := []peer.RegionHandle{box(b, 0, 0), box(b, 5, 5)}
 		r.fails(b.SubscribeInteractionClassWithRegions(note, mine), peer.ErrInvalidRegionContext)
-		r.fails(errOf(a.SendInteraction(r.ctx, note, nil, peer.InRegions(a.strip(0, 1)))), peer.ErrInvalidRegionContext)
+		r.fails(errOf(a.SendInteraction(r.ctx, note, nil, peer.InRegions(a.newStrip(0, 1)))), peer.ErrInvalidRegionContext)
 		r.fails(errOf(a.SendInteraction(r.ctx, event, nil, peer.InRegions(mine...))), peer.ErrRegionNotCreatedByThisFederate)
 		r.fails(a.UnsubscribeInteractionClassWithRegions(event, mine), peer.ErrRegionNotCreatedByThisFederate)
 		r.ok(errors.Join(b.SubscribeInteractionClassWithRegions(event, mine), a.PublishInteractionClass(blast)))
-		r.settle(b, plain)
+		r.quiesce(b, plain)
 
 		a.send("only X", peer.InRegions(box(a, 0, 500)))
 		a.send("one of two", peer.InRegions(box(a, 500, 500), box(a, 7, 7)))
@@ -101,9 +93,9 @@ func TestInteractionsWithRegions(t *testing.T) {
 		r.deeplyEqual(a.Status().Counters.Filtered, uint64(1))
 
 		r.ok(b.UnsubscribeInteractionClassWithRegions(event, mine[:1]))
-		r.settle()
-		a.send("dropped", peer.InRegions(a.strip(0, 5)))
-		a.send("kept", peer.InRegions(a.strip(5, 6)))
+		r.quiesce()
+		a.send("dropped", peer.InRegions(a.newStrip(0, 5)))
+		a.send("kept", peer.InRegions(a.newStrip(5, 6)))
 		b.expect("receive Event Text=kept")
 	})
 }
@@ -112,8 +104,8 @@ func TestObjectsAreDiscoveredOnFirstOverlap(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare()
 		b := r.join("b")
-		from := a.strip(100, 110)
-		listening := b.listenIn(b.strip(0, 10))
+		from := a.newStrip(100, 110)
+		listening := b.subscribeIn(b.newStrip(0, 10))
 		r.fails(errOf(a.RegisterObjectInstanceWithRegions(r.ctx, thing, "", positionIn(listening))), peer.ErrRegionNotCreatedByThisFederate)
 		r.fails(b.SubscribeObjectClassAttributesWithRegions(thing, []peer.AttributeRegions{
 			{Attributes: justPrivilege, Regions: []peer.RegionHandle{listening}},
@@ -126,7 +118,7 @@ func TestObjectsAreDiscoveredOnFirstOverlap(t *testing.T) {
 		b.expect("discover Thing ball", "reflect ball Position=near")
 
 		late := r.join("late")
-		region := late.listenIn(late.strip(19, 30))
+		region := late.subscribeIn(late.newStrip(19, 30))
 		late.expect()
 		r.ok(late.MoveRegion(region, peer.Extent{alongX(18, 30)}))
 		late.expect("discover Thing ball")
@@ -143,10 +135,10 @@ func TestAssociateAndUnassociateRegions(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare()
 		b := r.join("b")
-		b.listenIn(b.strip(0, 10))
+		b.subscribeIn(b.newStrip(0, 10))
 		o := a.register(thing, "ball")
-		near := a.strip(0, 1)
-		far := a.strip(900, 901)
+		near := a.newStrip(0, 1)
+		far := a.newStrip(900, 901)
 		b.expect("discover Thing ball")
 		r.fails(a.AssociateRegionsForUpdates(o+1, positionIn(far)), peer.ErrObjectInstanceNotKnown)
 		r.fails(a.UnassociateRegionsForUpdates(o, positionIn(far+99)), peer.ErrInvalidRegion)
@@ -171,8 +163,8 @@ func TestScopeAdvisories(t *testing.T) {
 		r.fails(b.DisableAttributeScopeAdvisorySwitch(), peer.ErrAttributeScopeAdvisorySwitchIsOff)
 		r.ok(b.EnableAttributeScopeAdvisorySwitch())
 		r.fails(b.EnableAttributeScopeAdvisorySwitch(), peer.ErrAttributeScopeAdvisorySwitchIsOn)
-		from := a.strip(0, 1)
-		listening := b.listenIn(b.strip(0, 10))
+		from := a.newStrip(0, 1)
+		listening := b.subscribeIn(b.newStrip(0, 10))
 		a.registerIn("ball", from)
 		b.expect("discover Thing ball", "AttributesInScope ball [Position]")
 		r.ok(a.MoveRegion(from, peer.Extent{alongX(10, 11)}))
@@ -194,12 +186,12 @@ func TestRequestAttributeValueUpdateWithRegions(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare()
 		b := r.join("b")
-		a.registerIn("near", a.strip(0, 1))
-		far := a.strip(900, 901)
+		a.registerIn("near", a.newStrip(0, 1))
+		far := a.newStrip(900, 901)
 		a.registerIn("far", far)
 		a.register(thing, "everywhere")
 		r.fails(b.RequestAttributeValueUpdateWithRegions(thing, positionIn(far), nil), peer.ErrRegionNotCreatedByThisFederate)
-		r.ok(b.RequestAttributeValueUpdateWithRegions(thing, positionIn(b.strip(0, 10)), []byte("why")))
+		r.ok(b.RequestAttributeValueUpdateWithRegions(thing, positionIn(b.newStrip(0, 10)), []byte("why")))
 		a.expect("ProvideAttributeValueUpdate near [Position] why", "ProvideAttributeValueUpdate everywhere [Position] why")
 	})
 }
@@ -208,8 +200,8 @@ func TestConveyedRegions(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare()
 		b := r.join("b").declare()
-		o := a.registerIn("ball", a.strip(3, 4))
-		r.settle(b)
+		o := a.registerIn("ball", a.newStrip(3, 4))
+		r.quiesce(b)
 		a.update(o, position, "off")
 		b.expect("reflect ball Position=off")
 		r.deeplyEqual(len(b.last.Regions), 0)
@@ -219,7 +211,7 @@ func TestConveyedRegions(t *testing.T) {
 		a.update(o, position, "on")
 		b.expect("reflect ball Position=on")
 		r.deeplyEqual(b.last.Regions, []peer.Extent{{alongX(3, 4)}})
-		a.send("two", peer.InRegions(a.strip(1, 2), a.strip(7, 9)))
+		a.send("two", peer.InRegions(a.newStrip(1, 2), a.newStrip(7, 9)))
 		b.expect("receive Event Text=two")
 		r.deeplyEqual(b.last.Regions, []peer.Extent{{alongX(1, 2)}, {alongX(7, 9)}})
 		c := r.connect("c")
@@ -255,7 +247,7 @@ func TestDefaultRanges(t *testing.T) {
 		band := must(a.GetDimensionHandle("Band"))
 		r.deeplyEqual(must(a.GetAvailableDimensionsForInteractionClass(call)), []peer.DimensionHandle{area, band})
 		r.ok(b.SubscribeInteractionClassWithRegions(call, []peer.RegionHandle{must(b.NewRegion(peer.Range{Dimension: area, Upper: 10}))}))
-		r.settle(b)
+		r.quiesce(b)
 		for _, channel := range []uint64{2, 3} {
 			region := must(a.NewRegion(peer.Range{Dimension: area, Upper: 1}, peer.Range{Dimension: band, Lower: channel, Upper: channel + 1}))
 			r.ok(errOf(a.SendInteraction(r.ctx, call, nil, peer.InRegions(region), peer.Tag(fmt.Append(nil, "band ", channel)))))
@@ -280,7 +272,7 @@ func TestRoutingSpacesAndPointRanges(t *testing.T) {
 		r.fails(errOf(b.NewSpaceRegion("Ether")), peer.ErrInvalidRegion)
 		r.fails(b.SubscribeInteractionClassWithRegions(call, []peer.RegionHandle{must(b.NewSpaceRegion("Other", nil))}), peer.ErrInvalidRegionContext)
 		r.ok(b.SubscribeInteractionClassWithRegions(call, []peer.RegionHandle{must(b.NewSpaceRegion("Ether", bands(5, 5), bands(20, 30)))}))
-		r.settle(b)
+		r.quiesce(b)
 		for _, sent := range [][2]uint64{{5, 5}, {5, 9}, {0, 9}, {0, 5}, {6, 6}, {20, 20}, {30, 30}} {
 			region := must(a.NewSpaceRegion("Ether", bands(sent[0], sent[1])))
 			r.ok(errOf(a.SendInteraction(r.ctx, call, nil, peer.InRegions(region), peer.Tag(fmt.Append(nil, sent)))))
@@ -322,7 +314,7 @@ func TestNormalization(t *testing.T) {
 				peer.Range{Dimension: must(by.GetDimensionHandle("HLAserviceGroup")), Lower: y, Upper: y + 1}))
 		}
 		r.ok(b.SubscribeInteractionClassWithRegions(call, []peer.RegionHandle{point(b, b.handle, peer.SupportServices)}))
-		r.settle(b)
+		r.quiesce(b)
 		for _, f := range []*actor{a, b} {
 			for group := peer.FederationManagement; group <= peer.SupportServices; group++ {
 				r.ok(errOf(a.SendInteraction(r.ctx, call, nil, peer.InRegions(point(a, f.handle, group)), peer.Tag(fmt.Append(nil, f.name, group)))))
@@ -337,7 +329,7 @@ func TestNormalization(t *testing.T) {
 		b := r.join("b").declare()
 		first := a.register(thing, "first")
 		second := b.register(thing, "second")
-		r.settle(a, b)
+		r.quiesce(a, b)
 		normal := func(by *actor) [6]uint64 {
 			return [...]uint64{
 				must(by.NormalizeObjectClassHandle(thing)), must(by.NormalizeObjectClassHandle(vehicle)),

@@ -4,37 +4,25 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
-	"github.com/meshrti/meshrti/omt/encoding"
 	"github.com/meshrti/meshrti/peer"
 )
-
-// invocations returns the service reports that have come, each as its group, service and arguments.
-func (m *manager) invocations() (lines []string) {
-	for _, report := range m.collect() {
-		v := report.values
-		lines = append(lines, fmt.Sprintf("%d %s(%s)", v["HLAserviceType"][1], must(encoding.UnicodeString.Decode(v["HLAservice"])),
-			strings.Join(must(encoding.VariableArray(encoding.UnicodeString).Decode(v["HLAsuppliedArguments"])), ", ")))
-	}
-	return lines
-}
 
 func TestCallbacksAreReported(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare()
 		b := r.join("b", func(c *peer.Config) { c.Callbacks = peer.Callbacks{} }).declare()
-		m := r.manager("m")
-		r.settle()
+		m := r.joinManager("m")
+		r.quiesce()
 		r.ok(b.SetServiceReportingSwitch(true))
-		m.collect()
+		m.takeReports()
 		o := a.register(thing, "t")
 		a.update(o, label, "A", peer.Tag([]byte("B")))
 		r.ok(errors.Join(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, o, attributeSet(label), nil), a.RegisterFederationSynchronizationPoint("go", nil)))
 		r.Sleep(quietTime)
 		r.ok(b.TimeAdvanceRequest(peer.Float(2)))
-		b.take()
+		b.takeCallbacks()
 		want := []string{
 			"4 timeAdvanceRequest(2)",
 			fmt.Sprintf("2 discoverObjectInstance(%d, %d, t, 1)", o, thing),
@@ -55,12 +43,12 @@ func TestReportsOfReportsDoNotEcho(t *testing.T) {
 		for _, f := range both {
 			r.ok(f.SubscribeInteractionClass(must(f.GetInteractionClassHandle("HLAfederate.HLAreport"))))
 		}
-		r.settle()
+		r.quiesce()
 		r.ok(errors.Join(both[0].SetServiceReportingSwitch(true), both[1].SetServiceReportingSwitch(true)))
 		r.ok(errors.Join(errOf(both[0].QueryLogicalTime()), errOf(both[1].QueryLogicalTime())))
 		for _, want := range []int{1, 0} {
 			for _, f := range both {
-				gives(r, want)(len(f.take()), nil)
+				gives(r, want)(len(f.takeCallbacks()), nil)
 			}
 		}
 	})

@@ -30,10 +30,10 @@ func TestEveryServiceReportHasItsArguments(t *testing.T) {
 		}
 		simulate(t, 1, lan, func(r *rig) {
 			a := r.join("a", savingIn(t.TempDir()), func(c *peer.Config) { c.Callbacks = peer.Callbacks{} })
-			m := r.manager("m")
-			r.settle()
+			m := r.joinManager("m")
+			r.quiesce()
 			r.ok(a.SetServiceReportingSwitch(true))
-			m.collect()
+			m.takeReports()
 			ctx, cancel := r.WithTimeout(r.ctx, quietTime)
 			defer cancel()
 			arguments := []reflect.Value{reflect.ValueOf(a.Peer)}
@@ -59,7 +59,7 @@ func TestEveryServiceReportHasItsArguments(t *testing.T) {
 			} else {
 				method.Func.Call(arguments)
 			}
-			reports := m.collect()
+			reports := m.takeReports()
 			if len(reports) == 0 {
 				t.Errorf("%s is not reported", method.Name)
 			} else if got := must(encoding.VariableArray(encoding.UnicodeString).Decode(reports[0].values["HLAsuppliedArguments"])); len(got) < want {

@@ -15,9 +15,9 @@ import (
 
 func TestRestoreGoesThroughItsStages(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, dir := r.twoSavers()
+		a, b, dir := r.joinTwoSavers()
 		r.saveAll("noon", a, b)
-		r.killSavers(a, b)
+		r.kill(a, b)
 		b, a = r.join("b", savingIn(dir)), r.join("a", savingIn(dir))
 		r.fails(a.FederateRestoreComplete(), peer.ErrRestoreNotRequested)
 		r.ok(errors.Join(a.RequestFederationRestore("noon"), a.QueryFederationRestoreStatus()))
@@ -35,7 +35,7 @@ func TestRestoreGoesThroughItsStages(t *testing.T) {
 		r.fails(errOf(r.connect("c").JoinFederationExecution(r.ctx, world.Name, peer.Federate{})), peer.ErrRestoreInProgress)
 		r.ok(a.FederateRestoreComplete())
 		a.expect()
-		a.waitsForSave(`["b" (restore "noon")]`)
+		a.expectWaits(`["b" (restore "noon")]`)
 		r.ok(b.QueryFederationRestoreStatus())
 		b.expect("FederationRestoreStatusResponse [{1 2 FederateRestoring} {2 1 FederateWaitingForFederationToRestore}]")
 		r.ok(b.FederateRestoreComplete())
@@ -59,18 +59,18 @@ func TestRestoreFailsAndChangesNothing(t *testing.T) {
 		`RestoreAborted federate "b": it aborted the restore`:                      func(r *rig, b *actor) { r.ok(b.AbortFederationRestore()) },
 		`FederateReportedFailureDuringRestore federate "b": it reported a failure`: func(r *rig, b *actor) { r.ok(b.FederateRestoreNotComplete()) },
 		`FederateResignedDuringRestore federate "b": it resigned`:                  func(r *rig, b *actor) { r.ok(b.Close()) },
-		`RTIDetectedFailureDuringRestore federate "b": it was lost`:                func(r *rig, b *actor) { r.killSavers(b) },
+		`RTIDetectedFailureDuringRestore federate "b": it was lost`:                func(r *rig, b *actor) { r.kill(b) },
 	} {
 		scenario(t, func(r *rig) {
-			a, b, _ := r.twoSavers()
+			a, b, _ := r.joinTwoSavers()
 			r.fails(b.AbortFederationRestore(), peer.ErrRestoreNotInProgress)
 			r.fails(b.FederateRestoreNotComplete(), peer.ErrRestoreNotRequested)
 			r.saveAll("noon", a, b)
 			o := a.register(thing, "later")
 			r.ok(a.RequestFederationRestore("noon"))
-			a.takeSaveCallback("InitiateFederateRestore")
+			a.awaitCallback("InitiateFederateRestore")
 			b.send("kept")
-			b.takeSaveCallback("InitiateFederateRestore")
+			b.awaitCallback("InitiateFederateRestore")
 			r.ok(a.FederateRestoreComplete())
 			r.Sleep(quietTime)
 			spoil(r, b)
@@ -92,7 +92,7 @@ func TestRestoreNamesABadFileAndTheFederationGoesOn(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, 1, lossy, func(r *rig) {
-				a, b, dir := r.twoSavers()
+				a, b, dir := r.joinTwoSavers()
 				r.saveAll("noon", a, b)
 				files := savedFiles(t, dir)
 				older := must(os.ReadFile(files[1]))
@@ -104,7 +104,7 @@ func TestRestoreNamesABadFileAndTheFederationGoesOn(t *testing.T) {
 				}
 				for _, requester := range []*actor{a, b} {
 					r.ok(requester.RequestFederationRestore("noon"))
-					got := requester.take()
+					got := requester.takeCallbacks()
 					if len(got) != 1 || !strings.HasPrefix(got[0], "RequestFederationRestoreFailed noon") || !strings.Contains(got[0], files[1]) {
 						t.Fatalf("%s got %q", requester.name, got)
 					}
@@ -122,7 +122,7 @@ func TestRestoreRefusesAnExecutionThatDoesNotFit(t *testing.T) {
 	extra := must(omt.Read("extra.xml", []byte(`<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010"><objects><objectClass>
 		<name>HLAobjectRoot</name><objectClass><name>Extra</name></objectClass></objectClass></objects></objectModel>`)))
 	dir := t.TempDir()
-	simulate(t, 1, lan, func(r *rig) { r.saveAll("noon", r.savers(dir, "a", "b")...) })
+	simulate(t, 1, lan, func(r *rig) { r.saveAll("noon", r.joinSavers(dir, "a", "b")...) })
 	for _, c := range []struct {
 		federation peer.Federation
 		names      []string
@@ -142,7 +142,7 @@ func TestRestoreRefusesAnExecutionThatDoesNotFit(t *testing.T) {
 				all = append(all, r.joinTo(c.federation, name, savingIn(dir)))
 			}
 			r.ok(all[0].RequestFederationRestore("noon"))
-			if got := all[0].takeSaveCallback("Request"); !strings.Contains(got, c.want) {
+			if got := all[0].awaitCallback("Request"); !strings.Contains(got, c.want) {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
@@ -153,14 +153,14 @@ func TestRestoreEndsAWaitFromBeforeIt(t *testing.T) {
 	scenario(t, func(r *rig) {
 		dir := r.t.TempDir()
 		var b *actor
-		a := r.join("a", savingIn(dir)).timed(1)
+		a := r.join("a", savingIn(dir)).timeManaged(1)
 		b = r.join("b", savingIn(dir), func(c *peer.Config) {
 			c.Callbacks.InitiateFederateRestore = func(string, string, peer.FederateHandle) { r.ok(b.FederateRestoreComplete()) }
-		}).timed(1)
+		}).timeManaged(1)
 		r.saveAll("noon", a, b)
 		r.ok(a.RequestFederationRestore("noon"))
-		a.takeSaveCallback("RequestFederationRestoreSucceeded")
-		a.takeSaveCallback("InitiateFederateRestore")
+		a.awaitCallback("RequestFederationRestoreSucceeded")
+		a.awaitCallback("InitiateFederateRestore")
 		r.ok(a.FederateRestoreComplete())
 		r.fails(b.AdvanceTo(r.ctx, peer.Float(5)), peer.ErrRestored)
 	})
@@ -170,9 +170,9 @@ func TestRestoreEndsAWaitFromBeforeIt(t *testing.T) {
 func makeRichSave(r *rig, dir string) []*actor {
 	r.t.Helper()
 	gone := r.join("gone").declare()
-	all := r.savers(dir, "a", "b")
-	a := all[0].declare().timed(1)
-	b := all[1].timed(1)
+	all := r.joinSavers(dir, "a", "b")
+	a := all[0].declare().timeManaged(1)
+	b := all[1].timeManaged(1)
 	xs := []peer.AttributeHandle{position}
 	gone.register(thing, "orphan")
 	r.ok(gone.ResignFederationExecution(r.ctx, peer.UnconditionallyDivestAttributes)) // it stays, as the oldest member
@@ -189,7 +189,7 @@ func makeRichSave(r *rig, dir string) []*actor {
 	r.ok(errors.Join(a.AssociateRegionsForUpdates(ball, []peer.AttributeRegions{{Attributes: xs, Regions: []peer.RegionHandle{far}}}),
 		a.SetRangeBounds(far, peer.Range{Dimension: dimX, Upper: 5}), a.ReserveNames(r.ctx, "spare"),
 		a.RegisterFederationSynchronizationPoint("meet", nil)))
-	r.settle(a, b)
+	r.quiesce(a, b)
 	r.ok(a.SynchronizationPointAchieved("meet", false))
 	a.send("retracted", at(3))
 	a.send("stamped", at(4))
@@ -197,9 +197,9 @@ func makeRichSave(r *rig, dir string) []*actor {
 	a.send("held")
 
 	r.ok(a.RequestFederationSave(r.ctx, "rich", peer.Time{}))
-	a.takeSaveCallback("InitiateFederateSave")
+	a.awaitCallback("InitiateFederateSave")
 	r.ok(b.AttributeOwnershipAcquisition(ball, []peer.AttributeHandle{label}, []byte("please"))) // a hears of it after the save
-	b.takeSaveCallback("InitiateFederateSave")
+	b.awaitCallback("InitiateFederateSave")
 	r.completeSave(a, b)
 	return []*actor{a, b, gone}
 }
@@ -235,7 +235,7 @@ func checkRichSave(r *rig, a, b *actor) {
 	r.ok(b.TimeAdvanceRequest(peer.Float(7)))
 	b.expect("receive Event Text=held", "reflect ball Position=seen @2", "receive Event Text=stamped @4",
 		"reflect doomed Label=revived @7", "TimeAdvanceGrant 7")
-	a.take()
+	a.takeCallbacks()
 	r.ok(b.UnsubscribeInteractionClass(event))
 	a.expect("TurnInteractionsOff " + a.show(event))
 
@@ -263,9 +263,9 @@ func TestRestoreInTheSameExecutionUndoesWhatCameAfter(t *testing.T) {
 func TestRestoreInANewExecutionWhateverTheJoinOrder(t *testing.T) {
 	scenario(t, func(r *rig) {
 		dir := r.t.TempDir()
-		r.killSavers(makeRichSave(r, dir)...)
+		r.kill(makeRichSave(r, dir)...)
 		r.ok(r.connect("keeper").CreateFederationExecution(r.ctx, world))
-		all := r.savers(dir, "b", "a")
+		all := r.joinSavers(dir, "b", "a")
 		checkRichSave(r, all[1], all[0])
 	})
 }
@@ -273,7 +273,7 @@ func TestRestoreInANewExecutionWhateverTheJoinOrder(t *testing.T) {
 func TestRestoreASaveOfVersion1(t *testing.T) {
 	const dir = "testdata/saves/v1"
 	simulate(t, 2, lan, func(r *rig) {
-		all := r.savers(dir, "a", "b")
+		all := r.joinSavers(dir, "a", "b")
 		checkRichSave(r, all[0], all[1])
 	})
 }
@@ -290,7 +290,7 @@ func TestRestoreKeepsWhatTenantIDsAreMadeOf(t *testing.T) {
 		expectAtEach([]*actor{owner, proxy.actor}, "InitiateFederateSave noon none")
 		r.completeSave(owner, proxy.actor)
 		before := proxy.calls[0]
-		r.killSavers(owner, proxy.actor)
+		r.kill(owner, proxy.actor)
 
 		owner, proxy = r.joinTo(cloud, "owner", dir), r.joinTo(cloud, "proxy", dir).offerCloud()
 		r.restoreAll("noon", owner, proxy.actor)
@@ -305,19 +305,19 @@ func TestRestoreKeepsWhatTenantIDsAreMadeOf(t *testing.T) {
 
 func TestRestoreKeepsPoliciesAndTheirValues(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, dir := r.twoSavers()
+		a, b, dir := r.joinTwoSavers()
 		r.ok(errors.Join(a.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true}),
 			b.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", KeepLatest: true})))
 		o := a.register(thing, "ball")
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
-		b.takeSaveCallback("InitiateFederateSave")
+		b.awaitCallback("InitiateFederateSave")
 		a.update(o, label, "old")
 		a.update(o, label, "new")
-		a.takeSaveCallback("InitiateFederateSave")
+		a.awaitCallback("InitiateFederateSave")
 		r.completeSave(a, b)
-		r.killSavers(a, b)
+		r.kill(a, b)
 
-		all := r.savers(dir, "b", "a")
+		all := r.joinSavers(dir, "b", "a")
 		r.restoreAll("noon", all...)
 		all[0].expect("reflect ball Label=new")
 		r.join("late").declare().expect("discover Thing ball", "reflect ball Label=new")
@@ -329,7 +329,7 @@ func TestACrashWhileFilesAreReplacedLeavesOneSaveWhole(t *testing.T) {
 	// Each round kills b one datagram later in the second save, until that save succeeds.
 	for datagrams, saved := 1, false; !saved; datagrams++ {
 		simulate(t, 1, lan, func(r *rig) {
-			a, b, dir := r.twoSavers()
+			a, b, dir := r.joinTwoSavers()
 			r.saveAll("noon", a, b)
 			files := savedFiles(t, dir)
 			contents := func(i int) string { return string(must(os.ReadFile(files[i]))) }
@@ -337,24 +337,24 @@ func TestACrashWhileFilesAreReplacedLeavesOneSaveWhole(t *testing.T) {
 			firstB := contents(1)
 			r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 			for _, f := range []*actor{a, b} {
-				f.takeSaveCallback("InitiateFederateSave")
+				f.awaitCallback("InitiateFederateSave")
 				r.ok(errors.Join(f.FederateSaveBegun(), f.FederateSaveComplete()))
 			}
 			left := datagrams
 			r.Sim.Filter(func(d sim.Datagram) bool {
 				left--
 				if left == 0 {
-					r.killSavers(b)
+					r.kill(b)
 				}
 				return true
 			})
-			saved = slices.Contains(a.take(), "FederationSaved")
+			saved = slices.Contains(a.takeCallbacks(), "FederationSaved")
 			if (contents(0) == firstA) != (contents(1) == firstB) {
 				mixed++
 			}
-			r.killSavers(a, b)
+			r.kill(a, b)
 			r.Sleep(5 * time.Second)
-			again := r.savers(dir, a.name, b.name)
+			again := r.joinSavers(dir, a.name, b.name)
 			r.restoreAll("noon", again[0], again[1])
 			r.restoreAll("noon", again[1], again[0])
 		})
@@ -367,24 +367,24 @@ func TestACrashWhileFilesAreReplacedLeavesOneSaveWhole(t *testing.T) {
 func TestADeletionRetractedAfterARestoreLeavesRegionsAndOrder(t *testing.T) {
 	scenario(t, func(r *rig) {
 		dir := r.t.TempDir()
-		all := r.savers(dir, "a", "near", "far")
-		a := all[0].declare().timed(1)
+		all := r.joinSavers(dir, "a", "near", "far")
+		a := all[0].declare().timeManaged(1)
 		around := func(f *actor, x uint64) []peer.AttributeRegions {
-			return positionWithin(must(f.NewRegion(peer.Range{Dimension: dimX, Lower: x, Upper: x + 10})))
+			return positionIn(must(f.NewRegion(peer.Range{Dimension: dimX, Lower: x, Upper: x + 10})))
 		}
 		o := a.register(thing, "t")
 		r.ok(errors.Join(a.AssociateRegionsForUpdates(o, around(a, 0)), a.ChangeAttributeOrderType(o, attributeSet(position), peer.Receive)))
-		r.settle()
+		r.quiesce()
 		r.ok(errors.Join(all[1].SubscribeObjectClassAttributesWithRegions(thing, around(all[1], 5)), all[2].SubscribeObjectClassAttributesWithRegions(thing, around(all[2], 50))))
-		r.settle(all[1])
+		r.quiesce(all[1])
 		deletion := must(a.DeleteObjectInstance(r.ctx, o, at(5)))
 		r.saveAll("noon", all...)
-		r.killSavers(all...)
+		r.kill(all...)
 
-		all = r.savers(dir, "a", "near", "far")
+		all = r.joinSavers(dir, "a", "near", "far")
 		r.restoreAll("noon", all...)
 		r.ok(all[0].Retract(deletion))
-		r.settle(all[1])
+		r.quiesce(all[1])
 		gives(r, false)(all[0].update(o, position, "back", at(2)).Valid(), nil)
 		all[1].expect("reflect t Position=back @2")
 		all[2].expect()

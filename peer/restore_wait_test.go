@@ -17,18 +17,18 @@ func TestARestoreDoesNotPassForTheEndOfAWait(t *testing.T) {
 				c.Callbacks.InitiateFederateSave = func(string, peer.Time) { r.ok(errors.Join(a.FederateSaveBegun(), a.FederateSaveComplete())) }
 				c.Callbacks.InitiateFederateRestore = func(string, string, peer.FederateHandle) { r.ok(a.FederateRestoreComplete()) }
 			})
-			return a.timed(1)
+			return a.timeManaged(1)
 		}
 		a := join("a")
 		b := join("b")
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
-		r.settle(a, b, a)
+		r.quiesce(a, b, a)
 		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(5)), b.RequestFederationRestore("noon")))
 		r.Together(2, func(i int) {
 			if i == 0 {
 				r.fails(errOf(a.AwaitGrant(r.ctx)), peer.ErrRestored)
 			} else {
-				b.take()
+				b.takeCallbacks()
 			}
 		})
 	})

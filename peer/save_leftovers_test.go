@@ -21,7 +21,7 @@ func (r *rig) saveUntilWritten(dir, name string, all ...*actor) []string {
 	before := temporaryFiles(r.t, dir)
 	r.ok(all[0].RequestFederationSave(r.ctx, name, peer.Time{}))
 	for _, a := range all {
-		a.takeSaveCallback("InitiateFederateSave")
+		a.awaitCallback("InitiateFederateSave")
 		r.ok(errors.Join(a.FederateSaveBegun(), a.FederateSaveComplete()))
 	}
 	for {
@@ -36,7 +36,7 @@ func (r *rig) saveUntilWritten(dir, name string, all ...*actor) []string {
 // killWhileSaving leaves the temporary files of a save behind.
 func (r *rig) killWhileSaving(dir, name string, all ...*actor) {
 	written := r.saveUntilWritten(dir, name, all...)
-	r.killSavers(all...)
+	r.kill(all...)
 	// A simulated kill closes no files, so each is replaced by a copy that nobody has open.
 	for _, path := range written {
 		content := must(os.ReadFile(path))
@@ -46,7 +46,7 @@ func (r *rig) killWhileSaving(dir, name string, all ...*actor) {
 	r.Sleep(5 * time.Second)
 }
 
-func (r *rig) hasTemporaryFiles(dir string, want int) {
+func (r *rig) expectTemporaryFiles(dir string, want int) {
 	r.t.Helper()
 	r.Sleep(quietTime)
 	got := temporaryFiles(r.t, dir)
@@ -61,32 +61,32 @@ func TestALaterSaveClearsTheFilesOfKilledFederates(t *testing.T) {
 	}
 	simulate(t, 1, lan, func(r *rig) {
 		dir := t.TempDir()
-		r.killWhileSaving(dir, "one", r.savers(dir, "a", "b")...)
-		r.hasTemporaryFiles(dir, 2)
-		all := r.savers(dir, "c", "d")
+		r.killWhileSaving(dir, "one", r.joinSavers(dir, "a", "b")...)
+		r.expectTemporaryFiles(dir, 2)
+		all := r.joinSavers(dir, "c", "d")
 		r.saveAll("two", all...)
-		r.hasTemporaryFiles(dir, 0)
+		r.expectTemporaryFiles(dir, 0)
 
 		// These may be half of a save whose other half was renamed, so they stay until that label is saved again.
 		r.killWhileSaving(dir, "two", all...)
-		all = r.savers(dir, "c", "e")
+		all = r.joinSavers(dir, "c", "e")
 		r.saveAll("three", all...)
-		r.hasTemporaryFiles(dir, 2)
+		r.expectTemporaryFiles(dir, 2)
 		r.saveAll("two", all...)
-		r.hasTemporaryFiles(dir, 0)
+		r.expectTemporaryFiles(dir, 0)
 	})
 }
 
 func TestASaveSparesTheFilesOfOneThatIsGoingOn(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, b, dir := r.twoSavers()
+		a, b, dir := r.joinTwoSavers()
 		r.saveUntilWritten(dir, "noon", a, b)
 		// An execution of the same name, in another domain, shares the folder.
 		simulate(t, 2, lan, func(other *rig) {
-			all := other.savers(dir, "a", "c")
+			all := other.joinSavers(dir, "a", "c")
 			other.saveAll("dawn", all...)
 			other.saveAll("noon", all...)
-			other.hasTemporaryFiles(dir, 2)
+			other.expectTemporaryFiles(dir, 2)
 		})
 		expectAtEach([]*actor{a, b}, "FederationSaved")
 		r.restoreAll("noon", a, b)

@@ -88,7 +88,7 @@ func (f *replayer) listen(c *peer.Callbacks) {
 	c.AttributeOwnershipAcquisitionNotification = func(o peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, tag []byte) {
 		logged.AttributeOwnershipAcquisitionNotification(o, attributes, tag)
 		f.acquiring = false
-		f.rig.ok(f.AssociateRegionsForUpdates(o, positionWithin(f.sentIn)))
+		f.rig.ok(f.AssociateRegionsForUpdates(o, positionIn(f.sentIn)))
 	}
 	c.ReceiveInteraction = func(m peer.Interaction) {
 		logged.ReceiveInteraction(m)
@@ -96,10 +96,6 @@ func (f *replayer) listen(c *peer.Callbacks) {
 			f.send("reply", at(float64(f.step+2)))
 		}
 	}
-}
-
-func positionWithin(region peer.RegionHandle) []peer.AttributeRegions {
-	return []peer.AttributeRegions{{Attributes: []peer.AttributeHandle{position}, Regions: []peer.RegionHandle{region}}}
 }
 
 func (f *replayer) intn(n uint64) uint64 { return f.random.Uint64() % n }
@@ -112,9 +108,9 @@ func (f *replayer) someRange() peer.Range {
 func (f *replayer) prepare(seed uint64) {
 	f.replayState = replayState{step: 1, random: *rand.NewPCG(seed, uint64(f.index))}
 	f.watched, f.sentIn = must(f.NewRegion(f.someRange())), must(f.NewRegion(f.someRange()))
-	f.rig.ok(errors.Join(f.declare().timed(1).UnsubscribeObjectClassAttributes(thing, []peer.AttributeHandle{position}),
-		f.SubscribeObjectClassAttributesWithRegions(thing, positionWithin(f.watched)), f.EnableAttributeScopeAdvisorySwitch(),
-		f.AssociateRegionsForUpdates(f.register(thing, fmt.Sprint("thing", f.index)), positionWithin(f.sentIn))))
+	f.rig.ok(errors.Join(f.declare().timeManaged(1).UnsubscribeObjectClassAttributes(thing, []peer.AttributeHandle{position}),
+		f.SubscribeObjectClassAttributesWithRegions(thing, positionIn(f.watched)), f.EnableAttributeScopeAdvisorySwitch(),
+		f.AssociateRegionsForUpdates(f.register(thing, fmt.Sprint("thing", f.index)), positionIn(f.sentIn))))
 }
 
 func (f *replayer) thing(i int) (o peer.ObjectInstanceHandle, owned bool) {
@@ -221,7 +217,7 @@ func replayRun(r *rig, seed uint64, dir string, saved []replayState, meddle func
 		f.prepare(seed)
 	}
 	for _, f := range all {
-		r.settle(f.actor)
+		r.quiesce(f.actor)
 	}
 	r.Sim.Go(func() { meddle(all) })
 	r.Together(len(all), func(i int) { all[i].run() })
@@ -263,7 +259,7 @@ func TestSavedKilledAndRestoredRunsGiveTheSameCallbacks(t *testing.T) {
 				})
 				compare("saved", savedRun)
 				for _, f := range savedRun {
-					r.killSavers(f.actor)
+					r.kill(f.actor)
 				}
 				var restored []*replayer
 				for _, i := range random.Perm(replayFederates) {
@@ -284,7 +280,7 @@ func TestSurvivorsAgreeOnTheEndOfASaveOrARestore(t *testing.T) {
 		simulate(t, seed, lossy, func(r *rig) {
 			dir := t.TempDir()
 			random := rand.New(rand.NewPCG(seed, 7))
-			all := r.savers(dir, "a", "b", "c")
+			all := r.joinSavers(dir, "a", "b", "c")
 			for _, a := range all {
 				a.declare().register(thing, a.name)
 			}
@@ -295,7 +291,7 @@ func TestSurvivorsAgreeOnTheEndOfASaveOrARestore(t *testing.T) {
 				r.ok(all[0].RequestFederationRestore("noon"))
 			}
 			for _, a := range all {
-				a.takeSaveCallback("InitiateFederate")
+				a.awaitCallback("InitiateFederate")
 			}
 			for _, a := range all {
 				if seed%2 == 0 {
@@ -307,12 +303,12 @@ func TestSurvivorsAgreeOnTheEndOfASaveOrARestore(t *testing.T) {
 			r.Sleep(time.Duration(random.IntN(1<<random.IntN(14))) * time.Microsecond)
 			random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 			if seed%4 < 2 {
-				r.killSavers(all[2])
+				r.kill(all[2])
 			} else {
 				r.ok(all[2].Close())
 			}
-			first := all[0].take()
-			second := all[1].take()
+			first := all[0].takeCallbacks()
+			second := all[1].takeCallbacks()
 			if !slices.Equal(first, second) || len(first) != 2 || !strings.HasPrefix(first[0], "Federation") || first[1] != "remove" {
 				t.Fatalf("with seed %d, one got %q and the other %q", seed, first, second)
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,114 +15,9 @@ import (
 	"github.com/meshrti/meshrti/testnet"
 )
 
-func savingIn(dir string) func(*peer.Config) {
-	return func(c *peer.Config) { c.Settings.SaveDir = dir }
-}
-
-// savers joins federates that share a folder for saves.
-func (r *rig) savers(dir string, names ...string) (all []*actor) {
-	r.t.Helper()
-	for _, name := range names {
-		all = append(all, r.join(name, savingIn(dir)))
-	}
-	return all
-}
-
-func (r *rig) twoSavers() (a, b *actor, dir string) {
-	r.t.Helper()
-	dir = r.t.TempDir()
-	all := r.savers(dir, "a", "b")
-	return all[0].declare(), all[1].declare(), dir
-}
-
-func expectAtEach(all []*actor, want ...string) {
-	for _, a := range all {
-		a.rig.t.Helper()
-		a.expect(want...)
-	}
-}
-
-// takeSaveCallback runs callbacks up to the first that starts with prefix, and leaves the rest waiting.
-func (a *actor) takeSaveCallback(prefix string) string {
-	a.rig.t.Helper()
-	for range 1000 {
-		a.log = nil
-		a.rig.ok(errOf(a.EvokeCallback(a.rig.ctx, quietTime)))
-		if len(a.log) > 0 && strings.HasPrefix(a.log[0], prefix) {
-			defer func() { a.log = nil }()
-			return a.log[0]
-		}
-	}
-	a.rig.t.Fatalf("%s never got %s", a.name, prefix)
-	return ""
-}
-
-func (r *rig) completeSave(all ...*actor) {
-	r.t.Helper()
-	for _, a := range all {
-		r.ok(errors.Join(a.FederateSaveBegun(), a.FederateSaveComplete()))
-	}
-	for _, a := range all {
-		a.takeSaveCallback("FederationSaved")
-	}
-}
-
-func (r *rig) saveAll(name string, all ...*actor) {
-	r.t.Helper()
-	r.ok(all[0].RequestFederationSave(r.ctx, name, peer.Time{}))
-	for _, a := range all {
-		a.takeSaveCallback("InitiateFederateSave")
-	}
-	r.completeSave(all...)
-}
-
-func (r *rig) restoreAll(name string, all ...*actor) {
-	r.t.Helper()
-	r.ok(all[0].RequestFederationRestore(name))
-	if answer := all[0].takeSaveCallback("RequestFederationRestore"); answer != "RequestFederationRestoreSucceeded "+name {
-		r.t.Fatal(answer)
-	}
-	for _, a := range all {
-		a.takeSaveCallback("InitiateFederateRestore")
-		r.ok(a.FederateRestoreComplete())
-	}
-	for _, a := range all {
-		a.takeSaveCallback("FederationRestored")
-		a.handle = a.Status().Self
-	}
-}
-
-func (r *rig) killSavers(all ...*actor) {
-	for _, a := range all {
-		r.Host(a.Peer).Kill()
-	}
-}
-
-// savedFiles returns what lies under dir, by path.
-func savedFiles(t testing.TB, dir string) (paths []string) {
-	t.Helper()
-	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			paths = append(paths, path)
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return paths
-}
-
-func (a *actor) waitsForSave(want string) {
-	if got := fmt.Sprint(a.Status().Waits); got != want {
-		a.rig.t.Helper()
-		a.rig.t.Fatalf("%s waits for %s, want %s", a.name, got, want)
-	}
-}
-
 func TestSaveGoesThroughItsStages(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, dir := r.twoSavers()
+		a, b, dir := r.joinTwoSavers()
 		both := []*actor{a, b}
 		r.fails(a.FederateSaveBegun(), peer.ErrSaveNotInitiated)
 		r.fails(a.RequestFederationSave(r.ctx, strings.Repeat("x", 5000), peer.Time{}), peer.ErrTooLarge)
@@ -145,7 +39,7 @@ func TestSaveGoesThroughItsStages(t *testing.T) {
 		b.expect("FederationSaveStatusResponse [{1 FederateSaving} {2 FederateInstructedToSave}]")
 		r.ok(a.FederateSaveComplete())
 		a.expect()
-		a.waitsForSave(`["b" (save "noon")]`)
+		a.expectWaits(`["b" (save "noon")]`)
 		r.ok(errors.Join(b.FederateSaveBegun(), b.QueryFederationSaveStatus()))
 		b.expect("FederationSaveStatusResponse [{1 FederateWaitingForFederationToSave} {2 FederateSaving}]")
 
@@ -168,10 +62,10 @@ func TestSaveFailsAndLeavesTheEarlierOne(t *testing.T) {
 			r.ok(errors.Join(b.FederateSaveBegun(), b.FederateSaveNotComplete()))
 		},
 		`FederateResignedDuringSave federate "b": it resigned`:   func(r *rig, b *actor) { r.ok(b.Close()) },
-		`RTIDetectedFailureDuringSave federate "b": it was lost`: func(r *rig, b *actor) { r.killSavers(b) },
+		`RTIDetectedFailureDuringSave federate "b": it was lost`: func(r *rig, b *actor) { r.kill(b) },
 	} {
 		scenario(t, func(r *rig) {
-			a, b, dir := r.twoSavers()
+			a, b, dir := r.joinTwoSavers()
 			r.fails(b.AbortFederationSave(), peer.ErrSaveNotInProgress)
 			r.fails(b.FederateSaveNotComplete(), peer.ErrFederateHasNotBegunSave)
 			r.saveAll("noon", a, b)
@@ -202,7 +96,7 @@ func TestSaveFailsIfOnePeerCannotWrite(t *testing.T) {
 			f.expect("InitiateFederateSave noon none")
 			r.ok(errors.Join(f.FederateSaveBegun(), f.FederateSaveComplete()))
 		}
-		if got := a.takeSaveCallback("Federation"); !strings.HasPrefix(got, `FederationNotSaved RTIUnableToSave federate "b"`) || !strings.Contains(got, blocked) {
+		if got := a.awaitCallback("Federation"); !strings.HasPrefix(got, `FederationNotSaved RTIUnableToSave federate "b"`) || !strings.Contains(got, blocked) {
 			r.t.Fatal(got)
 		}
 		r.Sleep(quietTime)
@@ -242,20 +136,20 @@ func TestTimedSaveStopsEachKindOfAdvance(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, 1, lossy, func(r *rig) {
-				a, b, _ := r.twoSavers()
+				a, b, _ := r.joinTwoSavers()
 				r.ok(errOf(a.Regulate(r.ctx, peer.Float(1))))
-				r.settle(a, b.timed(1))
+				r.quiesce(a, b.timeManaged(1))
 				for i := 4; i <= 6; i++ {
 					a.send(fmt.Sprint(i), at(float64(i)))
 				}
 				r.ok(a.RequestFederationSave(r.ctx, "five", peer.Float(5)))
 				r.ok(a.AdvanceTo(r.ctx, peer.Float(9)))
 				a.expect("TimeAdvanceGrant 9")
-				a.waitsForSave(`["b" (save "five")]`)
+				a.expectWaits(`["b" (save "five")]`)
 				var got []string
 				for _, to := range c.times {
 					r.ok(c.request(b.Peer, peer.Float(to)))
-					got = append(got, b.take()...)
+					got = append(got, b.takeCallbacks()...)
 				}
 				if !slices.Equal(got, c.before) {
 					t.Fatalf("got %q, want %q", got, c.before)
@@ -272,9 +166,9 @@ func TestTimedSaveStopsEachKindOfAdvance(t *testing.T) {
 
 func TestTimedSaveIsCheckedReplacedAndMissed(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, _ := r.twoSavers()
+		a, b, _ := r.joinTwoSavers()
 		r.ok(errors.Join(errOf(a.Regulate(r.ctx, peer.Float(2))), a.AdvanceTo(r.ctx, peer.Float(3)), errOf(b.Constrain(r.ctx))))
-		r.settle(a, b)
+		r.quiesce(a, b)
 		r.fails(a.RequestFederationSave(r.ctx, "x", peer.Float(-1)), peer.ErrInvalidLogicalTime)
 		r.fails(a.RequestFederationSave(r.ctx, "x", peer.Float(2)), peer.ErrLogicalTimeAlreadyPassed)
 		r.fails(a.RequestFederationSave(r.ctx, "x", peer.Float(4)), peer.ErrFederateUnableToUseTime)
@@ -294,7 +188,7 @@ func TestSaveLabelsAndNamesStayInTheFolder(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		outer := t.TempDir()
 		dir := filepath.Join(outer, "1", "2", "3", "4")
-		all := r.savers(dir, "../../a", "A", "a", "nul", `..\b`)
+		all := r.joinSavers(dir, "../../a", "A", "a", "nul", `..\b`)
 		labels := []string{"", ".", "..", "../../../x", outer, "noon", "NOON", "a\x00b", strings.Repeat("é", 2000)}
 		for _, name := range labels {
 			r.saveAll(name, all...)

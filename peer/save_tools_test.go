@@ -11,8 +11,8 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/bystander"
 )
 
-// tool joins a federate of the tools' type, whose callbacks run by themselves. It has no folder for saves.
-func (r *rig) tool(name string, tweaks ...func(*peer.Config)) *actor {
+// joinTool joins a federate of the tools' type, whose callbacks run by themselves. It has no folder for saves.
+func (r *rig) joinTool(name string, tweaks ...func(*peer.Config)) *actor {
 	r.t.Helper()
 	a := r.connect(name, append(tweaks, savingIn("\x00"), func(c *peer.Config) { c.CallbackModel = peer.Immediate })...)
 	var err error
@@ -23,23 +23,23 @@ func (r *rig) tool(name string, tweaks ...func(*peer.Config)) *actor {
 
 func TestASaveWithToolsIsRestoredWithoutThem(t *testing.T) {
 	scenario(t, func(r *rig) {
-		tool := r.tool("logger").declare()
-		a, b, dir := r.twoSavers()
+		tool := r.joinTool("logger").declare()
+		a, b, dir := r.joinTwoSavers()
 		r.ok(errOf(tool.Regulate(r.ctx, peer.Float(1))))
 		r.ok(errOf(b.Constrain(r.ctx)))
 		r.ok(b.EnableAsynchronousDelivery())
 		tool.register(thing, "guest")
 		tool.send("from the tool", at(2))
 		r.ok(a.RegisterFederationSynchronizationPoint("meet", nil))
-		r.settle(a, b)
+		r.quiesce(a, b)
 		r.ok(errors.Join(a.SynchronizationPointAchieved("meet", true), b.SynchronizationPointAchieved("meet", true)))
 		r.saveAll("noon", a, b)
 		if files := savedFiles(r.t, dir); len(files) != 2 {
 			r.t.Fatalf("the save left %q", files)
 		}
-		r.killSavers(a, b, tool)
+		r.kill(a, b, tool)
 
-		all := r.savers(dir, "b", "a")
+		all := r.joinSavers(dir, "b", "a")
 		b = all[0]
 		a = all[1]
 		r.restoreAll("noon", a, b)
@@ -52,18 +52,18 @@ func TestASaveWithToolsIsRestoredWithoutThem(t *testing.T) {
 
 func TestASaveWithoutToolsIsRestoredBesideThem(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, dir := r.twoSavers()
+		a, b, dir := r.joinTwoSavers()
 		ball := a.register(thing, "ball")
-		r.settle(b)
+		r.quiesce(b)
 		r.saveAll("noon", a, b)
-		r.killSavers(a, b)
+		r.kill(a, b)
 
-		first := r.tool("first").declare()
-		all := r.savers(dir, "b", "a")
-		second := r.tool("second").declare()
+		first := r.joinTool("first").declare()
+		all := r.joinSavers(dir, "b", "a")
+		second := r.joinTool("second").declare()
 		first.register(thing, "guest")
 		r.restoreAll("noon", all...)
-		r.settle(first, second)
+		r.quiesce(first, second)
 		gives(r, peer.FederateHandle(3))(all[0].GetFederateHandle("first"))
 		r.ok(second.SubscribeObjectClassAttributes(thing, justLabel))
 		r.Sleep(quietTime)
@@ -76,19 +76,19 @@ func TestASaveWithoutToolsIsRestoredBesideThem(t *testing.T) {
 
 func TestAToolHearsOfSavesAndRestoresInOrder(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, _ := r.twoSavers()
-		tool := r.tool("logger").declare()
-		r.settle()
+		a, b, _ := r.joinTwoSavers()
+		tool := r.joinTool("logger").declare()
+		r.quiesce()
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
-		a.takeSaveCallback("InitiateFederateSave")
+		a.awaitCallback("InitiateFederateSave")
 		r.Sleep(quietTime)
 		r.fails(tool.PublishInteractionClass(blast), peer.ErrSaveInProgress)
 		b.send("before")
-		b.takeSaveCallback("InitiateFederateSave")
+		b.awaitCallback("InitiateFederateSave")
 		r.completeSave(a, b)
 		a.send("after")
 		r.restoreAll("noon", a, b)
-		got := tool.take()
+		got := tool.takeCallbacks()
 		save, _ := strings.CutPrefix(got[1], "ToolSawSave ")
 		r.deeplyEqual(got, []string{
 			"receive Event Text=before", "ToolSawSave " + save, "receive Event Text=after", "ToolSawRestore " + save + " [3]", "FederationRestored",
@@ -100,10 +100,10 @@ func TestAToolHearsOfSavesAndRestoresInOrder(t *testing.T) {
 
 func TestARestoreDropsNothingThatWaitsForATool(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, _ := r.twoSavers()
-		tool := r.tool("logger").declare()
+		a, b, _ := r.joinTwoSavers()
+		tool := r.joinTool("logger").declare()
 		r.ok(tool.DisableCallbacks())
-		r.settle()
+		r.quiesce()
 		a.send("waiting")
 		r.saveAll("noon", a, b)
 		r.Together(2, func(task int) {
@@ -114,25 +114,25 @@ func TestARestoreDropsNothingThatWaitsForATool(t *testing.T) {
 			r.Sleep(10 * quietTime)
 			r.ok(tool.EnableCallbacks())
 		})
-		r.deeplyEqual(tool.take()[0], "receive Event Text=waiting")
+		r.deeplyEqual(tool.takeCallbacks()[0], "receive Event Text=waiting")
 	})
 }
 
 func TestAToolKeepsADeletedObjectOnlyUntilItsTime(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		const count = 100
-		a := r.join("a").declare().timed(1)
-		tool := r.tool("logger").declare()
+		a := r.join("a").declare().timeManaged(1)
+		tool := r.joinTool("logger").declare()
 		var objects []peer.ObjectInstanceHandle
 		for i := range count {
 			o := a.register(thing, fmt.Sprint("thing", i))
 			r.ok(a.ChangeAttributeOrderType(o, justPrivilege, peer.TimeStamp))
-			r.settle()
+			r.quiesce()
 			r.ok(errOf(a.DeleteObjectInstance(r.ctx, o, at(float64(i+5)))))
 			r.ok(a.AdvanceTo(r.ctx, peer.Float(float64(i+1))))
 			objects = append(objects, o)
 		}
-		r.settle()
+		r.quiesce()
 		r.fails(errOf(tool.GetObjectInstanceName(objects[count/2])), peer.ErrObjectInstanceNotKnown)
 		r.ok(errOf(tool.GetObjectInstanceName(objects[count-1])))
 	})
@@ -140,10 +140,10 @@ func TestAToolKeepsADeletedObjectOnlyUntilItsTime(t *testing.T) {
 
 func TestAToolThatEndsSpoilsNoSaveOrRestore(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, _ := r.twoSavers()
+		a, b, _ := r.joinTwoSavers()
 		both := []*actor{a, b}
-		leaving := r.tool("leaving")
-		killed := r.tool("killed")
+		leaving := r.joinTool("leaving")
+		killed := r.joinTool("killed")
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		expectAtEach(both, "InitiateFederateSave noon none")
 		r.ok(leaving.Close())
@@ -151,8 +151,8 @@ func TestAToolThatEndsSpoilsNoSaveOrRestore(t *testing.T) {
 
 		r.ok(b.RequestFederationRestore("noon"))
 		for _, f := range both {
-			f.takeSaveCallback("InitiateFederateRestore")
-			r.killSavers(killed)
+			f.awaitCallback("InitiateFederateRestore")
+			r.kill(killed)
 			r.ok(f.FederateRestoreComplete())
 		}
 		expectAtEach(both, "FederationRestored")
@@ -161,24 +161,24 @@ func TestAToolThatEndsSpoilsNoSaveOrRestore(t *testing.T) {
 
 func TestAToolHoldsUpNoTimedSave(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, _ := r.twoSavers()
-		r.ok(errOf(r.tool("logger").Constrain(r.ctx)))
+		a, b, _ := r.joinTwoSavers()
+		r.ok(errOf(r.joinTool("logger").Constrain(r.ctx)))
 		r.ok(errOf(a.Regulate(r.ctx, peer.Float(1))))
 		r.ok(a.RequestFederationSave(r.ctx, "five", peer.Float(5)))
-		a.takeSaveCallback("InitiateFederateSave")
-		b.takeSaveCallback("InitiateFederateSave")
+		a.awaitCallback("InitiateFederateSave")
+		b.awaitCallback("InitiateFederateSave")
 		r.completeSave(a, b)
 	})
 }
 
 func TestAFederateWithTheNameOfAToolIsNeeded(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		all := r.savers(t.TempDir(), "a", "record")
+		all := r.joinSavers(t.TempDir(), "a", "record")
 		r.saveAll("noon", all...)
 		r.ok(all[1].Close())
-		r.tool("record")
+		r.joinTool("record")
 		r.ok(all[0].RequestFederationRestore("noon"))
-		got := all[0].takeSaveCallback("Request")
+		got := all[0].awaitCallback("Request")
 		if !strings.Contains(got, `a federate "record", which has not joined`) {
 			t.Fatal(got)
 		}
@@ -190,7 +190,7 @@ func timeSaveAndRestore(t *testing.T, outsiders int, pester func(*rig, *actor)) 
 	slow := lan
 	slow.Delay = time.Millisecond
 	simulate(t, 1, slow, func(r *rig) {
-		all := r.savers(t.TempDir(), "a", "b", "c")
+		all := r.joinSavers(t.TempDir(), "a", "b", "c")
 		var pests []*actor
 		for i := range outsiders {
 			pests = append(pests, r.connect(fmt.Sprint("outsider", i)))
@@ -215,14 +215,14 @@ func timeSaveAndRestore(t *testing.T, outsiders int, pester func(*rig, *actor)) 
 				took = r.Sim.Now() - start
 			})
 			r.deeplyEqual(all[0].log, []string{last})
-			r.settle(all...)
+			r.quiesce(all...)
 			return took
 		}
 		r.ok(all[0].RequestFederationSave(r.ctx, "noon", peer.Time{}))
-		r.settle(all...)
+		r.quiesce(all...)
 		took[0] = timed(func(a *actor) error { return errors.Join(a.FederateSaveBegun(), a.FederateSaveComplete()) }, "FederationSaved")
 		r.ok(all[0].RequestFederationRestore("noon"))
-		r.settle(all...)
+		r.quiesce(all...)
 		took[1] = timed((*actor).FederateRestoreComplete, "FederationRestored")
 	})
 	return took

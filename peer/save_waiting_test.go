@@ -10,13 +10,13 @@ import (
 
 func TestOwnershipStartsWithItsNotificationAfterASaveOrARestore(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a, b, dir := r.twoSavers()
+		a, b, dir := r.joinTwoSavers()
 		o := a.register(thing, "t")
 		labels := attributeSet(label)
-		r.settle(b)
+		r.quiesce(b)
 		r.ok(b.AttributeOwnershipAcquisition(o, labels, nil))
 		r.ok(b.RequestFederationSave(r.ctx, "noon", peer.Time{}))
-		a.takeSaveCallback("RequestAttributeOwnershipRelease")
+		a.awaitCallback("RequestAttributeOwnershipRelease")
 		r.ok(errOf(a.AttributeOwnershipDivestitureIfWanted(o, labels, []byte("yours"))))
 		expectAtEach([]*actor{a, b}, "InitiateFederateSave noon none")
 		check := func() {
@@ -27,7 +27,7 @@ func TestOwnershipStartsWithItsNotificationAfterASaveOrARestore(t *testing.T) {
 		}
 		r.completeSave(a, b)
 		check()
-		r.killSavers(a, b)
+		r.kill(a, b)
 		b, a = r.join("b", savingIn(dir)), r.join("a", savingIn(dir))
 		r.restoreAll("noon", a, b)
 		check()
@@ -57,7 +57,7 @@ func TestASenderThatFillsTheQueueOfASavingReceiverIsToldOfTheSave(t *testing.T) 
 		r.fails(err, peer.ErrStuck)
 		a.expect("InitiateFederateSave noon none")
 		r.completeSave(a, b)
-		gives(r, sent)(strings.Count(strings.Join(b.take(), ""), "receive Event"), nil)
+		gives(r, sent)(strings.Count(strings.Join(b.takeCallbacks(), ""), "receive Event"), nil)
 		r.ok(errOf(a.SendInteraction(ctx, event, values)))
 	})
 }

@@ -89,15 +89,15 @@ func TestTheTableSaysWhatASaveOrARestoreAllows(t *testing.T) {
 	ofSaves := []string{"ResignFederationExecution", "AbortFederationSave", "FederateSaveComplete", "FederateSaveNotComplete"}
 	ofRestores := []string{"ResignFederationExecution", "AbortFederationRestore", "FederateRestoreComplete", "FederateRestoreNotComplete"}
 	simulate(t, 1, lan, func(r *rig) {
-		a, b, _ := r.twoSavers()
+		a, b, _ := r.joinTwoSavers()
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
-		r.settle(a, b)
+		r.quiesce(a, b)
 		a.checkRefusals(peer.ErrSaveInProgress, servicetable.Service.AllowedDuringSave, append(ofSaves, "FederateSaveBegun")...)
-		r.settle(a, b)
+		r.quiesce(a, b)
 		r.completeSave(a, b)
 
 		r.ok(a.RequestFederationRestore("noon"))
-		r.settle(a, b)
+		r.quiesce(a, b)
 		a.checkRefusals(peer.ErrRestoreInProgress, servicetable.Service.AllowedDuringRestore, ofRestores...)
 	})
 }
@@ -142,14 +142,14 @@ func TestTheTableHasEveryOrderOfTheMOM(t *testing.T) {
 func TestACallThatASaveRefusesIsReportedWithItsArguments(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		a := r.join("a", savingIn(t.TempDir()))
-		m := r.manager("m")
-		r.settle(a)
+		m := r.joinManager("m")
+		r.quiesce(a)
 		r.ok(a.SetServiceReportingSwitch(true))
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
-		r.settle(a)
+		r.quiesce(a)
 		r.fails(a.PublishInteractionClass(event), peer.ErrSaveInProgress)
 		r.ok(a.AbortFederationSave())
-		r.settle(a)
+		r.quiesce(a)
 
 		want := fmt.Sprintf("1 publishInteractionClass(%d)", event)
 		got := m.invocations()

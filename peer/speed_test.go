@@ -67,7 +67,7 @@ func TestWaitingSendsTakeTurns(t *testing.T) {
 		a := r.join("a").declare()
 		r.ok(r.Join(world, "b", peer.Config{CallbackModel: peer.Immediate}).SubscribeObjectClassAttributes(thing, []peer.AttributeHandle{position, label}))
 		o := a.register(thing, "ball")
-		r.settle(a)
+		r.quiesce(a)
 		const small = 10
 		floods := 0
 		done := false

@@ -3,51 +3,13 @@ package peer_test
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/meshrti/meshrti/peer"
-	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/testnet/sim"
 )
-
-// connectOn starts an actor on a host that the test has made.
-func (r *rig) connectOn(h host.Host, name string, tweaks ...func(*peer.Config)) *actor {
-	a := &actor{rig: r, name: name}
-	config := peer.Config{Host: h, Callbacks: a.callbacks(), Log: slog.New(slog.DiscardHandler)}
-	for _, tweak := range tweaks {
-		tweak(&config)
-	}
-	a.Peer = must(peer.Connect(config))
-	return a
-}
-
-func (a *actor) createAndJoin(ctx context.Context) error {
-	return errOf(a.CreateAndJoin(ctx, world, peer.Federate{Name: a.name}))
-}
-
-// expectWait checks that a call is still waiting after some time, and that its error then says for whom.
-func (r *rig) expectWait(limit time.Duration, whom string, call func(context.Context) error) {
-	r.t.Helper()
-	ctx, cancel := r.WithTimeout(r.ctx, limit)
-	defer cancel()
-	err := call(ctx)
-	var wait *peer.WaitError
-	if !errors.Is(err, context.DeadlineExceeded) || !errors.As(err, &wait) || !strings.Contains(err.Error(), whom) {
-		r.t.Fatalf("got %v, want a wait for %s", err, whom)
-	}
-}
-
-func (r *rig) expectOneExecution(actors ...*actor) {
-	r.t.Helper()
-	for _, a := range actors {
-		if got, want := a.Status().Execution, actors[0].Status().Execution; got != want || got == 0 {
-			r.t.Fatalf("%s is in execution %x, and %s in %x", a.name, got, actors[0].name, want)
-		}
-	}
-}
 
 func TestAStoppedPeerOfTheSameHostIsWaitedFor(t *testing.T) {
 	scenario(t, func(r *rig) {

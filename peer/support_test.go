@@ -81,7 +81,7 @@ func TestEvokeAndDisableCallbacks(t *testing.T) {
 				log(m)
 			}
 		}).declare()
-		r.settle()
+		r.quiesce()
 		for _, text := range []string{"1", "2", "3"} {
 			a.send(text)
 		}
@@ -108,14 +108,14 @@ func TestEvokeAndDisableCallbacks(t *testing.T) {
 func TestReportingSwitches(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a", savingIn(r.t.TempDir()))
-		m := r.manager("m")
+		m := r.joinManager("m")
 		outsider := r.connect("outsider")
 		// reportsOfAFailedCall checks the classes of the reports that one causes.
 		reportsOfAFailedCall := func(want ...momReport) {
 			r.t.Helper()
-			m.collect()
+			m.takeReports()
 			r.fails(a.DisableTimeRegulation(), peer.ErrTimeRegulationIsNotEnabled)
-			m.reported(m.collect(), want...)
+			m.expectReports(m.takeReports(), want...)
 		}
 		for _, get := range []func(*actor) (bool, error){
 			(*actor).GetExceptionReportingSwitch, (*actor).GetServiceReportingSwitch, (*actor).GetSendServiceReportsToFileSwitch,

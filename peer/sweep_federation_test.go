@@ -39,13 +39,13 @@ func sweepPoints(s *sweepRun) {
 	labels := numbered("point", s.n)
 	s.each("register", func(i int) error {
 		return a.RegisterFederationSynchronizationPoint(labels[i], nil)
-	}, b.gets(s.n, "AnnounceSynchronizationPoint"))
+	}, b.awaits(s.n, "AnnounceSynchronizationPoint"))
 	askStatus := a.momRequest("HLArequestSynchronizationPointStatus", "HLAreportSynchronizationPointStatus", "HLAsyncPointName")
 	s.each("ask the MOM", func(i int) error {
 		return errors.Join(askStatus(encoding.UnicodeString.Encode(labels[i])), a.Evoke(s.ctx))
-	}, a.gets(s.n, "ReceiveInteraction"))
-	s.keepTime(a, b)
-	s.smallWork(a, b)
+	}, a.awaits(s.n, "ReceiveInteraction"))
+	s.enableTimeManagement(a, b)
+	s.constantCostSteps(a, b)
 	s.saveAndRestore()
 	var late *counter
 	s.step("late join", func() {
@@ -55,13 +55,13 @@ func sweepPoints(s *sweepRun) {
 	s.once("resign", late.resign)
 	s.each("achieve", func(i int) error {
 		return errors.Join(a.SynchronizationPointAchieved(labels[i], true), b.SynchronizationPointAchieved(labels[i], true))
-	}, a.gets(s.n, "FederationSynchronized"))
+	}, a.awaits(s.n, "FederationSynchronized"))
 	s.ok(s.repeat(func(i int) error { return a.RegisterFederationSynchronizationPoint(labels[i], nil) }))
 	s.until("the points", func() bool { return *a.counts["AnnounceSynchronizationPoint"] == 2*s.n })
 	s.ok(s.repeat(func(i int) error { return a.SynchronizationPointAchieved(labels[i], true) }))
 	// This entry is applied after all of those, so that none is left for the next step.
 	s.ok(a.SetAutomaticResignDirective(s.ctx, peer.NoAction))
-	s.once("complete all by resigning", b.resign, a.gets(s.n, "FederationSynchronized"))
+	s.once("complete all by resigning", b.resign, a.awaits(s.n, "FederationSynchronized"))
 }
 
 func smallModules(count int) []*omt.Module {
@@ -73,12 +73,12 @@ func smallModules(count int) []*omt.Module {
 }
 
 func (f *counter) hasModules(count int) func() {
-	return func() { f.run.ok(is(count)(len(must(f.Model()).Modules), nil)) }
+	return func() { f.run.ok(equals(count)(len(must(f.Model()).Modules), nil)) }
 }
 
 func sweepModules(s *sweepRun) {
 	modules := smallModules(2*s.n + 1)
-	a, _ := s.twoJoin(worldWith(modules[:s.n]...))
+	a, _ := s.createAndJoinStep(worldWith(modules[:s.n]...))
 	late := s.newCounter("late")
 	s.once("join with as many more", func() error {
 		return errOf(late.JoinFederationExecution(s.ctx, world.Name, peer.Federate{Modules: modules[s.n : 2*s.n]}))
@@ -99,7 +99,7 @@ func sweepJoins(s *sweepRun) {
 		_, err := b.JoinFederationExecution(s.ctx, world.Name, peer.Federate{})
 		s.evokeAll()
 		return errors.Join(err, b.resign())
-	}, a.gets(s.n, "RemoveObjectInstance"))
+	}, a.awaits(s.n, "RemoveObjectInstance"))
 }
 
 func sweepFederations(s *sweepRun) {
@@ -111,7 +111,7 @@ func sweepFederations(s *sweepRun) {
 	})
 	s.once("list", func() error {
 		list, err := visitor.ListFederationExecutions(s.ctx)
-		return is(s.n)(len(list), err)
+		return equals(s.n)(len(list), err)
 	})
 	s.each("join and resign", func(i int) error {
 		return errors.Join(errOf(visitor.JoinFederationExecution(s.ctx, names[i], peer.Federate{})), visitor.resign())
@@ -123,12 +123,12 @@ func sweepManagement(s *sweepRun) {
 	a := s.joinCounter(world, "a")
 	b := s.joinCounter(world, "b")
 	askTraffic := a.momRequest("HLArequestObjectInstancesUpdated", "HLAreportObjectInstancesUpdated", "HLAfederate")
-	s.each("ask for a report", func(int) error { return askTraffic(peer.EncodeHandle(b.handle)) }, a.gets(s.n, "ReceiveInteraction"))
+	s.each("ask for a report", func(int) error { return askTraffic(peer.EncodeHandle(b.handle)) }, a.awaits(s.n, "ReceiveInteraction"))
 	s.ok(a.SubscribeInteractionClass(must(a.GetInteractionClassHandle("HLAreportServiceInvocation"))))
 	s.drain()
 	s.ok(b.SetServiceReportingSwitch(true))
-	a.forget()
+	a.resetCounts()
 	s.each("report services", func(int) error {
 		return errors.Join(b.PublishInteractionClass(note), a.Evoke(s.ctx))
-	}, a.gets(s.n, "ReceiveInteraction"))
+	}, a.awaits(s.n, "ReceiveInteraction"))
 }

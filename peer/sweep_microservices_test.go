@@ -24,8 +24,8 @@ type callers struct {
 	held                  bool
 }
 
-func (s *sweepRun) callers() *callers {
-	c := &callers{sweepRun: s, service: s.adder()}
+func (s *sweepRun) newCallers() *callers {
+	c := &callers{sweepRun: s, service: s.newAdder()}
 	c.owner, c.watcher, c.proxy = s.joinCounter(cloud, "owner"), s.joinCounter(cloud, "watcher"), s.joinCounter(cloud, "proxy")
 	s.ok(c.offer(c.proxy))
 	s.ok(c.owner.PublishObjectClassAttributes(cloudClass.Handle, cloudAll))
@@ -62,7 +62,7 @@ func (c *callers) results() {
 // sweepCalls has each object call the service that serviceOf gives it.
 func sweepCalls(serviceOf func(object int) int) func(*sweepRun) {
 	return func(s *sweepRun) {
-		c := s.callers()
+		c := s.newCallers()
 		call := func(i int) error { return c.call(i, serviceOf(i)) }
 		s.each("call for the first time", call, c.results)
 		s.each("call again", call, c.results)
@@ -76,10 +76,10 @@ func sweepCalls(serviceOf func(object int) int) func(*sweepRun) {
 }
 
 func sweepOpenCalls(s *sweepRun) {
-	c := s.callers()
+	c := s.newCallers()
 	s.ok(c.call(0, 0))
-	c.watcher.forget()
-	c.owner.forget()
+	c.watcher.resetCounts()
+	c.owner.resetCounts()
 	s.each("queue for one object", func(int) error { return c.call(0, 0) }, c.results)
 
 	s.ok(c.offer(c.watcher))
@@ -87,7 +87,7 @@ func sweepOpenCalls(s *sweepRun) {
 	s.ok(s.repeat(func(i int) error { return c.call(i, 0) }))
 	s.once("hand over to a standby", func() error { return c.proxy.WithdrawProxy(s.ctx) }, c.results)
 
-	s.keepTime(c.owner, c.watcher)
+	s.enableTimeManagement(c.owner, c.watcher)
 	s.each("for falling times", func(i int) error {
 		return c.call(i, 0, at(float64(s.n-i)))
 	}, func() { s.advance(c.owner, c.watcher, float64(s.n)) }, c.results)

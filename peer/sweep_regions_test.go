@@ -18,11 +18,11 @@ func init() {
 	addSweep("dimensions", 500, sweepDimensions)
 }
 
-// onTheMap joins an owner and a viewer that want all advice.
-func (s *sweepRun) onTheMap(f peer.Federation) (owner, viewer *counter) {
+// joinOwnerAndViewer joins an owner and a viewer that want all advice.
+func (s *sweepRun) joinOwnerAndViewer(f peer.Federation) (owner, viewer *counter) {
 	owner, viewer = s.joinCounter(f, "owner"), s.joinCounter(f, "viewer")
 	for _, f := range []*counter{owner, viewer} {
-		f.wantAdvice()
+		f.enableAdvisories()
 		s.ok(f.PublishObjectClassAttributes(unit, attributeSet(unitPlace)))
 		s.ok(f.PublishInteractionClass(mapCall))
 	}
@@ -67,7 +67,7 @@ func (f *counter) updatePlace(o peer.ObjectInstanceHandle) error {
 }
 
 func sweepUpdateRegions(s *sweepRun) {
-	owner, viewer := s.onTheMap(mapWorld)
+	owner, viewer := s.joinOwnerAndViewer(mapWorld)
 	regions := make([]peer.RegionHandle, s.n)
 	objects := make([]peer.ObjectInstanceHandle, s.n)
 	s.each("create", func(i int) (err error) {
@@ -79,7 +79,7 @@ func sweepUpdateRegions(s *sweepRun) {
 		return errors.Join(owner.SetRangeBounds(regions[i], at[0]), owner.SetRangeBounds(regions[i], at[1]))
 	})
 	s.once("commit all", func() error { return owner.CommitRegionModifications(regions...) })
-	s.each("get bounds", func(i int) error { return is(cell(i, false)[0])(owner.GetRangeBounds(regions[i], east)) })
+	s.each("get bounds", func(i int) error { return equals(cell(i, false)[0])(owner.GetRangeBounds(regions[i], east)) })
 	s.each("register", func(i int) (err error) {
 		objects[i], err = owner.RegisterObjectInstanceWithRegions(s.ctx, unit, "", placeIn(regions[i]))
 		return err
@@ -90,18 +90,18 @@ func sweepUpdateRegions(s *sweepRun) {
 		viewer.await(s.n, "AttributesInScope")
 		owner.await(s.n, "TurnUpdatesOnForObjectInstance")
 	})
-	s.each("update", func(i int) error { return owner.updatePlace(objects[i]) }, viewer.gets(s.n, "ReflectAttributeValues"))
+	s.each("update", func(i int) error { return owner.updatePlace(objects[i]) }, viewer.awaits(s.n, "ReflectAttributeValues"))
 	probe := must(viewer.NewRegion(southWest...))
 	s.once("request all values", func() error {
 		return viewer.RequestAttributeValueUpdateWithRegions(unit, placeIn(probe), nil)
-	}, owner.gets(s.n, "ProvideAttributeValueUpdate"))
+	}, owner.awaits(s.n, "ProvideAttributeValueUpdate"))
 	s.each("request values in each", func(i int) error {
 		s.ok(viewer.MoveRegion(probe, cell(i, false)))
 		return viewer.RequestAttributeValueUpdateWithRegions(unit, placeIn(probe), nil)
-	}, owner.gets(s.n, "ProvideAttributeValueUpdate"))
+	}, owner.awaits(s.n, "ProvideAttributeValueUpdate"))
 	s.saveAndRestore()
-	s.each("move", func(i int) error { return owner.MoveRegion(regions[i], cell(i, true)) }, viewer.gets(s.n, "AttributesOutOfScope"))
-	s.once("jump to them", func() error { return viewer.MoveRegion(view, northWest) }, viewer.gets(s.n, "AttributesInScope"))
+	s.each("move", func(i int) error { return owner.MoveRegion(regions[i], cell(i, true)) }, viewer.awaits(s.n, "AttributesOutOfScope"))
+	s.once("jump to them", func() error { return viewer.MoveRegion(view, northWest) }, viewer.awaits(s.n, "AttributesInScope"))
 	s.step("pan past them in 100 moves", func() {
 		const moves = 100
 		for i := range uint64(moves) {
@@ -112,20 +112,20 @@ func sweepUpdateRegions(s *sweepRun) {
 	})
 	s.each("unassociate", func(i int) error {
 		return owner.UnassociateRegionsForUpdates(objects[i], placeIn(regions[i]))
-	}, viewer.gets(s.n, "AttributesInScope"))
+	}, viewer.awaits(s.n, "AttributesInScope"))
 	s.each("associate", func(i int) error {
 		return owner.AssociateRegionsForUpdates(objects[i], placeIn(regions[i]))
-	}, viewer.gets(s.n, "AttributesOutOfScope"))
+	}, viewer.awaits(s.n, "AttributesOutOfScope"))
 	s.each("hand over", func(i int) error {
 		s.ok(viewer.AssociateRegionsForUpdates(objects[i], placeIn(probe)))
 		s.ok(owner.UnconditionalAttributeOwnershipDivestiture(s.ctx, objects[i], attributeSet(unitPlace), nil))
 		return viewer.AttributeOwnershipAcquisition(objects[i], attributeSet(unitPlace), nil)
-	}, viewer.gets(s.n, "AttributeOwnershipAcquisitionNotification"))
+	}, viewer.awaits(s.n, "AttributeOwnershipAcquisitionNotification"))
 	s.each("delete", func(i int) error { return owner.DeleteRegion(regions[i]) })
 }
 
 func sweepObjectsInOneRegion(s *sweepRun) {
-	owner, viewer := s.onTheMap(mapWorld)
+	owner, viewer := s.joinOwnerAndViewer(mapWorld)
 	viewer.watch(northWest)
 	region := must(owner.NewRegion(cell(0, false)...))
 	objects := make([]peer.ObjectInstanceHandle, s.n)
@@ -134,7 +134,7 @@ func sweepObjectsInOneRegion(s *sweepRun) {
 		return err
 	})
 	s.each("move unseen", func(i int) error { return owner.MoveRegion(region, cell(i, false)) })
-	s.once("move into view", func() error { return owner.MoveRegion(region, cell(0, true)) }, viewer.gets(s.n, "AttributesInScope"))
+	s.once("move into view", func() error { return owner.MoveRegion(region, cell(0, true)) }, viewer.awaits(s.n, "AttributesInScope"))
 	s.each("move in view", func(i int) error { return owner.MoveRegion(region, cell(i, true)) })
 	s.each("unassociate and associate", func(i int) error {
 		s.ok(owner.UnassociateRegionsForUpdates(objects[i], placeIn(region)))
@@ -142,19 +142,19 @@ func sweepObjectsInOneRegion(s *sweepRun) {
 	})
 	s.each("delete", func(i int) error {
 		return errOf(owner.DeleteObjectInstance(s.ctx, objects[i]))
-	}, viewer.gets(s.n, "RemoveObjectInstance"))
+	}, viewer.awaits(s.n, "RemoveObjectInstance"))
 }
 
 func sweepRegionsOfOneAttribute(s *sweepRun) {
-	owner, viewer := s.onTheMap(mapWorld)
+	owner, viewer := s.joinOwnerAndViewer(mapWorld)
 	viewer.watch(southWest)
 	regions := owner.newCells()
 	far := must(owner.NewRegion(cell(0, true)...))
 	o := must(owner.RegisterObjectInstanceWithRegions(s.ctx, unit, "", placeIn(far)))
-	entered := viewer.gets(1, "AttributesInScope")
-	left := viewer.gets(1, "AttributesOutOfScope")
+	entered := viewer.awaits(1, "AttributesInScope")
+	left := viewer.awaits(1, "AttributesOutOfScope")
 	s.once("associate all", func() error { return owner.AssociateRegionsForUpdates(o, placeIn(regions...)) }, entered)
-	s.once("update", func() error { return owner.updatePlace(o) }, viewer.gets(1, "ReflectAttributeValues"))
+	s.once("update", func() error { return owner.updatePlace(o) }, viewer.awaits(1, "ReflectAttributeValues"))
 	s.once("unassociate all", func() error { return owner.UnassociateRegionsForUpdates(o, placeIn(regions...)) }, left)
 	s.each("associate", func(i int) error { return owner.AssociateRegionsForUpdates(o, placeIn(regions[i])) }, entered)
 	s.each("move out of view", func(i int) error { return owner.MoveRegion(regions[i], cell(i, true)) }, left)
@@ -167,26 +167,26 @@ func sweepSubscriptionRegions(s *sweepRun) {
 		<switches><advisoriesUseKnownClass isEnabled="true"/></switches>
 		<updateRates><updateRate><name>Slow</name><rate>10</rate></updateRate></updateRates></objectModel>`
 	federation := peer.Federation{Name: "map", Modules: []*omt.Module{mapModule, must(omt.Read("switches", []byte(switches)))}}
-	owner, viewer := s.onTheMap(federation)
-	s.ok(is(true)(owner.GetAdvisoriesUseKnownClassSwitch()))
+	owner, viewer := s.joinOwnerAndViewer(federation)
+	s.ok(equals(true)(owner.GetAdvisoriesUseKnownClassSwitch()))
 	sent := owner.newCells()
 	areas := viewer.newCells()
 	for _, region := range sent {
 		must(owner.RegisterObjectInstanceWithRegions(s.ctx, unit, "", placeIn(region)))
 	}
-	entered := viewer.gets(s.n, "AttributesInScope")
-	left := viewer.gets(s.n, "AttributesOutOfScope")
+	entered := viewer.awaits(s.n, "AttributesInScope")
+	left := viewer.awaits(s.n, "AttributesOutOfScope")
 	subscribe := func(options ...peer.SubscribeOption) func(int) error {
 		return func(i int) error {
 			return viewer.SubscribeObjectClassAttributesWithRegions(unit, placeIn(areas[i]), options...)
 		}
 	}
-	s.each("subscribe", subscribe(), entered, owner.gets(s.n, "TurnUpdatesOnForObjectInstance"))
-	s.each("subscribe at a rate", subscribe(peer.UpdateRate("Slow")), owner.gets(s.n, "TurnUpdatesOnForObjectInstance"))
+	s.each("subscribe", subscribe(), entered, owner.awaits(s.n, "TurnUpdatesOnForObjectInstance"))
+	s.each("subscribe at a rate", subscribe(peer.UpdateRate("Slow")), owner.awaits(s.n, "TurnUpdatesOnForObjectInstance"))
 	s.each("subscribe to interactions", func(i int) error { return viewer.SubscribeInteractionClassWithRegions(mapCall, areas[i:i+1]) })
 	s.each("send", func(i int) error {
 		return errOf(owner.SendInteraction(s.ctx, mapCall, nil, peer.InRegions(sent[i])))
-	}, viewer.gets(s.n, "ReceiveInteraction"))
+	}, viewer.awaits(s.n, "ReceiveInteraction"))
 	s.saveAndRestore()
 	var late *counter
 	s.step("late join", func() { late = s.joinCounter(federation, "late") })
@@ -199,7 +199,7 @@ func sweepSubscriptionRegions(s *sweepRun) {
 }
 
 func sweepExtents(s *sweepRun) {
-	owner, viewer := s.onTheMap(mapWorld)
+	owner, viewer := s.joinOwnerAndViewer(mapWorld)
 	south := make([]peer.Extent, s.n)
 	far := make([]peer.Extent, s.n)
 	for i := range south {
@@ -216,20 +216,20 @@ func sweepExtents(s *sweepRun) {
 	})
 	s.once("request values elsewhere", func() error {
 		return viewer.RequestAttributeValueUpdateWithRegions(unit, placeIn(area), nil)
-	}, owner.gets(0, "ProvideAttributeValueUpdate"))
-	s.once("move into view", func() error { return owner.MoveRegion(sent, far...) }, viewer.gets(1, "AttributesInScope"))
-	s.once("update", func() error { return owner.updatePlace(o) }, viewer.gets(1, "ReflectAttributeValues"))
+	}, owner.awaits(0, "ProvideAttributeValueUpdate"))
+	s.once("move into view", func() error { return owner.MoveRegion(sent, far...) }, viewer.awaits(1, "AttributesInScope"))
+	s.once("update", func() error { return owner.updatePlace(o) }, viewer.awaits(1, "ReflectAttributeValues"))
 	s.once("send", func() error {
 		return errOf(owner.SendInteraction(s.ctx, mapCall, nil, peer.InRegions(sent)))
-	}, viewer.gets(1, "ReceiveInteraction"))
-	s.once("move the view", func() error { return viewer.MoveRegion(area, south...) }, viewer.gets(1, "AttributesOutOfScope"))
+	}, viewer.awaits(1, "ReceiveInteraction"))
+	s.once("move the view", func() error { return viewer.MoveRegion(area, south...) }, viewer.awaits(1, "AttributesOutOfScope"))
 }
 
-// getsSome is gets for a callback of which several may merge.
-func (f *counter) getsSome(callback string) func() {
+// awaitsSome is gets for a callback of which several may merge.
+func (f *counter) awaitsSome(callback string) func() {
 	return func() {
 		f.run.until(callback, func() bool { return *f.counts[callback] > 0 })
-		f.forget()
+		f.resetCounts()
 	}
 }
 
@@ -239,8 +239,8 @@ func sweepAttributesInRegions(s *sweepRun) {
 	federation := worldWith(moduleOf("wide", "<objectClass><name>Wide</name>"+repeated(attribute, names)+"</objectClass>", ""))
 	owner := s.joinCounter(federation, "owner")
 	viewer := s.joinCounter(federation, "viewer")
-	owner.wantAdvice()
-	viewer.wantAdvice()
+	owner.enableAdvisories()
+	viewer.enableAdvisories()
 	class, all, err := owner.ObjectClass("Wide", names...)
 	s.ok(errors.Join(err, owner.PublishObjectClassAttributes(class, all)))
 	sent := must(owner.NewRegion(alongX(0, 1)))
@@ -253,24 +253,24 @@ func sweepAttributesInRegions(s *sweepRun) {
 	s.once("register", func() (err error) {
 		o, err = owner.RegisterObjectInstanceWithRegions(s.ctx, class, "", in(sent, all...))
 		return err
-	}, viewer.gets(1, "AttributesInScope"))
+	}, viewer.awaits(1, "AttributesInScope"))
 	values := make([]peer.AttributeValue, s.n)
 	for i, h := range all {
 		values[i].Handle = h
 	}
 	s.once("update all", func() error {
 		return errOf(owner.UpdateAttributeValues(s.ctx, o, values))
-	}, viewer.gets(1, "ReflectAttributeValues"))
-	s.once("move", func() error { return owner.MoveRegion(sent, peer.Extent{alongX(50, 51)}) }, viewer.gets(1, "AttributesOutOfScope"))
+	}, viewer.awaits(1, "ReflectAttributeValues"))
+	s.once("move", func() error { return owner.MoveRegion(sent, peer.Extent{alongX(50, 51)}) }, viewer.awaits(1, "AttributesOutOfScope"))
 	s.each("unassociate", func(i int) error {
 		return owner.UnassociateRegionsForUpdates(o, in(sent, all[i]))
-	}, viewer.getsSome("AttributesInScope"))
+	}, viewer.awaitsSome("AttributesInScope"))
 	s.each("associate", func(i int) error {
 		return owner.AssociateRegionsForUpdates(o, in(sent, all[i]))
-	}, viewer.getsSome("AttributesOutOfScope"))
+	}, viewer.awaitsSome("AttributesOutOfScope"))
 	s.once("unassociate all", func() error {
 		return owner.UnassociateRegionsForUpdates(o, in(sent, all...))
-	}, viewer.gets(1, "AttributesInScope"))
+	}, viewer.awaits(1, "AttributesInScope"))
 }
 
 func sweepDimensions(s *sweepRun) {
@@ -281,7 +281,7 @@ func sweepDimensions(s *sweepRun) {
 		</interactionClass></interactions><dimensions>%s</dimensions></objectModel>`,
 		reliableXML, repeated("<dimension>%s</dimension>", names),
 		repeated("<dimension><name>%s</name><upperBound>10</upperBound><value>Excluded</value></dimension>", names))))
-	a, b := s.twoJoin(worldWith(module))
+	a, b := s.createAndJoinStep(worldWith(module))
 	probe := must(a.GetInteractionClassHandle("Probe"))
 	s.ok(a.PublishInteractionClass(probe))
 	dimensions := make([]peer.DimensionHandle, s.n)
@@ -289,9 +289,9 @@ func sweepDimensions(s *sweepRun) {
 	s.each("look up", func(i int) error {
 		dimensions[i] = must(a.GetDimensionHandle(names[i]))
 		ranges[i] = peer.Range{Dimension: dimensions[i], Upper: must(a.GetDimensionUpperBound(dimensions[i]))}
-		return is(names[i])(a.GetDimensionName(dimensions[i]))
+		return equals(names[i])(a.GetDimensionName(dimensions[i]))
 	})
-	s.once("list", func() error { return is(s.n)(len(must(a.GetAvailableDimensionsForInteractionClass(probe))), nil) })
+	s.once("list", func() error { return equals(s.n)(len(must(a.GetAvailableDimensionsForInteractionClass(probe))), nil) })
 	send := func(region peer.RegionHandle) error {
 		return errOf(a.SendInteraction(s.ctx, probe, nil, peer.InRegions(region)))
 	}
@@ -299,18 +299,18 @@ func sweepDimensions(s *sweepRun) {
 	area := make([]peer.RegionHandle, 1)
 	s.each("set bounds", func(i int) error { return a.SetRangeBounds(wide, ranges[i]) })
 	s.once("commit", func() error { return a.CommitRegionModifications(wide) })
-	s.each("get bounds", func(i int) error { return is(ranges[i])(a.GetRangeBounds(wide, dimensions[i])) })
+	s.each("get bounds", func(i int) error { return equals(ranges[i])(a.GetRangeBounds(wide, dimensions[i])) })
 	s.once("subscribe in all", func() error {
 		area[0] = must(b.NewRegion(ranges...))
 		return b.SubscribeInteractionClassWithRegions(probe, area)
 	})
-	s.once("send in all", func() error { return send(wide) }, b.gets(1, "ReceiveInteraction"))
+	s.once("send in all", func() error { return send(wide) }, b.awaits(1, "ReceiveInteraction"))
 	s.ok(b.UnsubscribeInteractionClassWithRegions(probe, area))
 	areas := make([]peer.RegionHandle, s.n)
 	s.each("subscribe in each", func(i int) error {
 		areas[i] = must(b.NewRegion(ranges[i]))
 		return b.SubscribeInteractionClassWithRegions(probe, areas[i:i+1])
 	})
-	s.each("send in each", func(i int) error { return send(must(a.NewRegion(ranges[i]))) }, b.gets(s.n, "ReceiveInteraction"))
+	s.each("send in each", func(i int) error { return send(must(a.NewRegion(ranges[i]))) }, b.awaits(s.n, "ReceiveInteraction"))
 	s.each("unsubscribe in each", func(i int) error { return b.UnsubscribeInteractionClassWithRegions(probe, areas[i:i+1]) })
 }

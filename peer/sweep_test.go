@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -53,7 +52,7 @@ type sweepRun struct {
 func (w sweep) runWith(t testing.TB, n int, measuring bool) []stepCost {
 	s := &sweepRun{n: n, measuring: measuring, saveDir: t.TempDir()}
 	testnet.Simulate(t, 1, testnet.Faults{Delay: 50 * time.Microsecond}, func(net *testnet.Net) {
-		s.rig = &rig{net, t, context.Background()}
+		s.rig = newRig(net, t)
 		w.run(s)
 	})
 	return s.costs

@@ -21,7 +21,7 @@ type eventPair struct {
 
 func newEventPair(s *sweepRun, federation peer.Federation) *eventPair {
 	p := &eventPair{s, s.joinCounter(federation, "a"), s.joinCounter(federation, "b"), make([]peer.RetractionHandle, s.n)}
-	s.keepTime(p.a, p.b)
+	s.enableTimeManagement(p.a, p.b)
 	s.ok(p.a.PublishInteractionClass(event))
 	s.ok(p.b.SubscribeInteractionClass(event))
 	s.drain()
@@ -51,16 +51,16 @@ func sweepMessages(offset func(i, n int) int) func(*sweepRun) {
 		b := p.b
 		send := p.sendFor(func(i int) int { return s.n + offset(i, s.n) })
 		s.each("send", send)
-		s.each("query LITS", func(int) error { return is(peer.Float(1))(b.QueryLITS()) })
-		s.smallWork(a, b)
+		s.each("query LITS", func(int) error { return equals(peer.Float(1))(b.QueryLITS()) })
+		s.constantCostSteps(a, b)
 		s.saveAndRestore()
 		s.each("retract", p.retract, p.nothingWaits)
 		s.ok(s.repeat(send))
 		s.each("retract, last first", func(i int) error { return p.retract(s.n - 1 - i) }, p.nothingWaits)
 		s.ok(s.repeat(send))
 		s.drain()
-		s.once("flush", func() error { return b.FlushQueueRequest(peer.Float(float64(s.n))) }, b.gets(s.n, "ReceiveInteraction"))
-		s.each("retract after delivery", p.retract, b.gets(s.n, "RequestRetraction"))
+		s.once("flush", func() error { return b.FlushQueueRequest(peer.Float(float64(s.n))) }, b.awaits(s.n, "ReceiveInteraction"))
+		s.each("retract after delivery", p.retract, b.awaits(s.n, "RequestRetraction"))
 		s.ok(s.repeat(send))
 		end := peer.Float(float64(2 * s.n))
 		s.ok(a.TimeAdvanceRequest(end))
@@ -84,7 +84,7 @@ func sweepDelayedEvaluation(s *sweepRun) {
 		for i := range s.n / messagesPerStep {
 			t := peer.Float(float64(i + 1))
 			s.ok(a.TimeAdvanceRequest(t))
-			s.ok(is(t)(b.AdvanceToNextMessage(s.ctx, t)))
+			s.ok(equals(t)(b.AdvanceToNextMessage(s.ctx, t)))
 			must(a.AwaitGrant(s.ctx))
 		}
 	})
@@ -94,7 +94,7 @@ func sweepDelayedEvaluation(s *sweepRun) {
 	s.ok(b.DisableCallbacks())
 	s.ok(s.repeat(send))
 	s.each("retract while they wait", p.retract)
-	b.forget()
+	b.resetCounts()
 	s.ok(b.EnableCallbacks())
 	p.nothingWaits()
 	b.await(0, "ReceiveInteraction")
@@ -112,7 +112,7 @@ func sweepDeletions(s *sweepRun) {
 		return err
 	}
 	s.each("delete", remove)
-	s.smallWork(a, b)
+	s.constantCostSteps(a, b)
 	s.saveAndRestore()
 	s.each("retract", p.retract, p.nothingWaits)
 	s.ok(s.repeat(remove))

@@ -12,15 +12,15 @@ import (
 
 func TestDelayedEvaluationOutlastsAnotherFederatesObjects(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.joinTo(switched("delaySubscriptionEvaluation", "true"), "a").declare()
-		b := r.join("b").timed(1)
+		a := r.joinTo(worldWithSwitch("delaySubscriptionEvaluation", "true"), "a").declare()
+		b := r.join("b").timeManaged(1)
 		leaver := r.join("leaver").declare()
 		r.ok(errors.Join(errOf(a.Regulate(r.ctx, peer.Float(1))), b.SubscribeObjectClassAttributes(thing, justLabel)))
 		leaver.register(thing, "t")
 		a.send("late", at(6))
-		r.settle(a, b)
+		r.quiesce(a, b)
 		r.ok(leaver.ResignFederationExecution(r.ctx, peer.DeleteObjects))
-		r.settle()
+		r.quiesce()
 		r.ok(errors.Join(b.SubscribeInteractionClass(event), a.AdvanceTo(r.ctx, peer.Float(20)), b.TimeAdvanceRequest(peer.Float(9))))
 		b.expect("remove", "receive Event Text=late @6", "TimeAdvanceGrant 9")
 	})
@@ -31,10 +31,10 @@ func TestKnownClassesAreForgottenWithTheirObjects(t *testing.T) {
 	const objects = 300
 	simulate(t, 1, lan, func(r *rig) {
 		dir := t.TempDir()
-		a := r.joinTo(switched("advisoriesUseKnownClass", "true"), "a", savingIn(dir)).declare()
+		a := r.joinTo(worldWithSwitch("advisoriesUseKnownClass", "true"), "a", savingIn(dir)).declare()
 		b := r.join("b", savingIn(dir)).declare()
 		saveSize := func() (size int64) {
-			r.settle(a, b)
+			r.quiesce(a, b)
 			r.saveAll("noon", a, b)
 			r.ok(filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
 				if err == nil && filepath.Ext(info.Name()) == ".save" {
@@ -57,14 +57,14 @@ func TestKnownClassesAreForgottenWithTheirObjects(t *testing.T) {
 func TestARetractionRightAfterASaveLeavesNothingWaiting(t *testing.T) {
 	scenario(t, func(r *rig) {
 		dir := savingIn(r.t.TempDir())
-		a := r.joinTo(switched("delaySubscriptionEvaluation", "true"), "a", dir).declare().timed(1)
+		a := r.joinTo(worldWithSwitch("delaySubscriptionEvaluation", "true"), "a", dir).declare().timeManaged(1)
 		both := []*actor{a, r.join("b", dir)}
 		o := a.register(thing, "t")
-		r.settle(both...)
+		r.quiesce(both...)
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		h := a.update(o, position, "x", at(5))
 		for _, f := range both {
-			f.takeSaveCallback("InitiateFederateSave")
+			f.awaitCallback("InitiateFederateSave")
 		}
 		r.completeSave(both...)
 		r.ok(a.Retract(h))

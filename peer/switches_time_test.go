@@ -11,7 +11,7 @@ import (
 
 func TestAGrantNeedsARegulatorIfTheSwitchIsOff(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.joinTo(switched("nonRegulatedGrant", "false"), "a").timed(1)
+		a := r.joinTo(worldWithSwitch("nonRegulatedGrant", "false"), "a").timeManaged(1)
 		b := r.join("b")
 		r.ok(a.FlushQueueRequest(peer.Float(2)))
 		a.expect("FlushQueueGrant 0 2")
@@ -25,9 +25,9 @@ func TestAGrantNeedsARegulatorIfTheSwitchIsOff(t *testing.T) {
 		a.expect("TimeAdvanceGrant 9")
 	})
 	rewritten := peer.Federation{Name: world.Name, Modules: []*omt.Module{must(omt.Read("fdd", []byte(worldModel.XML())))}}
-	for _, f := range []peer.Federation{world, rewritten, switched("nonRegulatedGrant", "true")} {
+	for _, f := range []peer.Federation{world, rewritten, worldWithSwitch("nonRegulatedGrant", "true")} {
 		simulate(t, 1, lan, func(r *rig) {
-			a := r.joinTo(f, "a").timed(1)
+			a := r.joinTo(f, "a").timeManaged(1)
 			r.ok(a.TimeAdvanceRequest(peer.Float(2)))
 			a.expect("TimeAdvanceGrant 2")
 		})
@@ -40,11 +40,11 @@ func TestDelayedSubscriptionEvaluation(t *testing.T) {
 		"true":  {"receive Event Text=late @6", "reflect t Position=late @6", "TimeAdvanceGrant 6"},
 	} {
 		scenario(t, func(r *rig) {
-			a := r.joinTo(switched("delaySubscriptionEvaluation", on), "a").declare()
-			b := r.join("b").timed(1)
+			a := r.joinTo(worldWithSwitch("delaySubscriptionEvaluation", on), "a").declare()
+			b := r.join("b").timeManaged(1)
 			r.ok(errors.Join(errOf(a.Regulate(r.ctx, peer.Float(1))), b.SubscribeObjectClassAttributes(thing, attributeSet(label))))
 			o := a.register(thing, "t")
-			r.settle(a, b)
+			r.quiesce(a, b)
 			a.send("early", at(2))
 			a.send("late", at(6))
 			a.update(o, position, "late", at(6))
@@ -58,11 +58,11 @@ func TestDelayedSubscriptionEvaluation(t *testing.T) {
 
 func TestDelayedEvaluationRetractsOnlyWhatWasReceived(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.joinTo(switched("delaySubscriptionEvaluation", "true"), "a").declare().timed(1)
+		a := r.joinTo(worldWithSwitch("delaySubscriptionEvaluation", "true"), "a").declare().timeManaged(1)
 		subscriber := r.join("subscriber").declare()
 		slow := r.join("slow").declare()
 		other := r.join("other")
-		r.settle()
+		r.quiesce()
 		h := a.send("x", at(5))
 		subscriber.expect("receive Event Text=x @5")
 		other.expect()

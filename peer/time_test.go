@@ -10,13 +10,13 @@ import (
 
 // timedPair is two declared federates that regulate and are constrained.
 func timedPair(r *rig, lookaheadA, lookaheadB float64) (a, b *actor) {
-	a, b = r.join("a").declare().timed(lookaheadA), r.join("b").declare().timed(lookaheadB)
-	r.settle(a, b)
+	a, b = r.join("a").declare().timeManaged(lookaheadA), r.join("b").declare().timeManaged(lookaheadB)
+	r.quiesce(a, b)
 	return a, b
 }
 
-// answers checks the result of a query for a time, once all is quiet.
-func (a *actor) answers(query func() (peer.Time, error), want string) {
+// expectTime checks the result of a query for a time, once all is quiet.
+func (a *actor) expectTime(query func() (peer.Time, error), want string) {
 	a.rig.t.Helper()
 	a.rig.Sleep(quietTime)
 	if got, err := query(); err != nil || got.String() != want {
@@ -24,24 +24,24 @@ func (a *actor) answers(query func() (peer.Time, error), want string) {
 	}
 }
 
-func (a *actor) tar(t float64) {
+func (a *actor) requestAdvance(t float64) {
 	a.rig.t.Helper()
 	a.rig.ok(a.TimeAdvanceRequest(peer.Float(t)))
 }
 
-func (a *actor) nmr(t float64) {
+func (a *actor) requestNextMessage(t float64) {
 	a.rig.t.Helper()
 	a.rig.ok(a.NextMessageRequest(peer.Float(t)))
 }
 
-func (a *actor) lastOrders(sent, received peer.Order) {
+func (a *actor) expectOrders(sent, received peer.Order) {
 	if m := a.last; m.SentOrder != sent || m.ReceivedOrder != received || m.Retraction.Valid() != (sent == peer.TimeStamp) {
 		a.rig.t.Helper()
 		a.rig.t.Fatalf("%s got orders %v and %v with the handle %v, want %v and %v", a.name, m.SentOrder, m.ReceivedOrder, m.Retraction, sent, received)
 	}
 }
 
-func (a *actor) sendFails(t float64) {
+func (a *actor) expectInvalidSendTime(t float64) {
 	a.rig.t.Helper()
 	a.rig.fails(errOf(a.SendInteraction(a.rig.ctx, event, nil, at(t))), peer.ErrInvalidLogicalTime)
 }
@@ -51,7 +51,7 @@ func TestEnableAndDisableTimeRegulation(t *testing.T) {
 		a := r.join("a")
 		b := r.join("b")
 		r.ok(errOf(b.Constrain(r.ctx)))
-		b.answers(b.QueryGALT, "none")
+		b.expectTime(b.QueryGALT, "none")
 		r.fails(a.DisableTimeRegulation(), peer.ErrTimeRegulationIsNotEnabled)
 		for _, bad := range []peer.Time{peer.Float(-1), peer.Float(math.NaN()), peer.Float(math.Inf(1)), {}} {
 			r.fails(a.EnableTimeRegulation(bad), peer.ErrInvalidLookahead)
@@ -61,14 +61,14 @@ func TestEnableAndDisableTimeRegulation(t *testing.T) {
 		r.fails(a.TimeAdvanceRequest(peer.Float(1)), peer.ErrRequestForTimeRegulationPending)
 		a.expect("TimeRegulationEnabled 0")
 		r.fails(a.EnableTimeRegulation(peer.Float(2)), peer.ErrTimeRegulationAlreadyEnabled)
-		b.answers(b.QueryGALT, "2")
+		b.expectTime(b.QueryGALT, "2")
 
-		b.tar(5)
+		b.requestAdvance(5)
 		b.expect("TimeConstrainedEnabled 0")
 		r.fails(b.EnableTimeRegulation(peer.Float(1)), peer.ErrInTimeAdvancingState)
 		r.ok(a.DisableTimeRegulation())
 		b.expect("TimeAdvanceGrant 5")
-		b.answers(b.QueryGALT, "none")
+		b.expectTime(b.QueryGALT, "none")
 	})
 }
 
@@ -78,7 +78,7 @@ func TestANewRegulatorStartsAtARoundTime(t *testing.T) {
 		b := r.join("b")
 		r.ok(errOf(a.Constrain(r.ctx)))
 		r.ok(a.TimeAdvanceRequestAvailable(peer.Float(9)))
-		r.settle(a)
+		r.quiesce(a)
 		r.ok(b.EnableTimeRegulation(peer.Float(2)))
 		b.expect("TimeRegulationEnabled 7")
 	})
@@ -86,7 +86,7 @@ func TestANewRegulatorStartsAtARoundTime(t *testing.T) {
 
 func TestEnableAndDisableTimeConstrained(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").declare().timed(1)
+		a := r.join("a").declare().timeManaged(1)
 		b := r.join("b").declare()
 		r.fails(b.DisableTimeConstrained(), peer.ErrTimeConstrainedIsNotEnabled)
 		r.ok(b.EnableTimeConstrained())
@@ -97,32 +97,32 @@ func TestEnableAndDisableTimeConstrained(t *testing.T) {
 
 		a.send("late", at(9))
 		a.send("soon", at(3))
-		b.tar(2)
+		b.requestAdvance(2)
 		b.expect()
 		r.ok(b.DisableTimeConstrained())
 		r.fails(b.EnableTimeConstrained(), peer.ErrInTimeAdvancingState)
 		b.expect("receive Event Text=soon @3", "receive Event Text=late @9", "TimeAdvanceGrant 2")
-		b.lastOrders(peer.TimeStamp, peer.Receive)
+		b.expectOrders(peer.TimeStamp, peer.Receive)
 	})
 }
 
 func TestTimeQueries(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").declare().timed(1)
-		a.answers(a.QueryLITS, "none")
-		b := r.join("b").declare().timed(2)
-		r.settle(a, b)
+		a := r.join("a").declare().timeManaged(1)
+		a.expectTime(a.QueryLITS, "none")
+		b := r.join("b").declare().timeManaged(2)
+		r.quiesce(a, b)
 		b.send("x", at(4))
-		a.answers(a.QueryLITS, "2")
-		b.tar(10)
-		a.answers(a.QueryGALT, "12")
-		a.answers(a.QueryLITS, "4")
-		b.answers(b.QueryLogicalTime, "0") // until the grant
+		a.expectTime(a.QueryLITS, "2")
+		b.requestAdvance(10)
+		a.expectTime(a.QueryGALT, "12")
+		a.expectTime(a.QueryLITS, "4")
+		b.expectTime(b.QueryLogicalTime, "0") // until the grant
 		r.ok(a.AdvanceTo(r.ctx, peer.Float(3)))
-		a.answers(a.QueryLogicalTime, "3")
+		a.expectTime(a.QueryLogicalTime, "3")
 		r.ok(b.ResignFederationExecution(r.ctx, peer.NoAction))
-		a.answers(a.QueryGALT, "none")
-		a.answers(a.QueryLITS, "4")
+		a.expectTime(a.QueryGALT, "none")
+		a.expectTime(a.QueryLITS, "4")
 		for _, query := range []func() (peer.Time, error){b.QueryGALT, b.QueryLITS, b.QueryLogicalTime, b.QueryLookahead} {
 			r.fails(errOf(query()), peer.ErrFederateNotExecutionMember)
 		}
@@ -134,18 +134,18 @@ func TestModifyAndQueryLookahead(t *testing.T) {
 		a, b := timedPair(r, 1, 100)
 		r.fails(a.ModifyLookahead(peer.Float(-1)), peer.ErrInvalidLookahead)
 		r.ok(a.ModifyLookahead(peer.Float(10)))
-		b.answers(b.QueryGALT, "10")
+		b.expectTime(b.QueryGALT, "10")
 		r.ok(a.ModifyLookahead(peer.Float(2)))
-		a.answers(a.QueryLookahead, "10")
-		a.tar(3)
+		a.expectTime(a.QueryLookahead, "10")
+		a.requestAdvance(3)
 		r.fails(a.ModifyLookahead(peer.Float(1)), peer.ErrInTimeAdvancingState)
 		a.expect("TimeAdvanceGrant 3")
-		a.answers(a.QueryLookahead, "7")
-		a.sendFails(9)
-		b.answers(b.QueryGALT, "10")
+		a.expectTime(a.QueryLookahead, "7")
+		a.expectInvalidSendTime(9)
+		b.expectTime(b.QueryGALT, "10")
 		r.ok(a.AdvanceTo(r.ctx, peer.Float(9)))
-		a.answers(a.QueryLookahead, "2")
-		b.answers(b.QueryGALT, "11")
+		a.expectTime(a.QueryLookahead, "2")
+		b.expectTime(b.QueryGALT, "11")
 		r.ok(a.DisableTimeRegulation())
 		r.fails(a.ModifyLookahead(peer.Float(1)), peer.ErrTimeRegulationIsNotEnabled)
 		r.fails(errOf(a.QueryLookahead()), peer.ErrTimeRegulationIsNotEnabled)
@@ -165,7 +165,7 @@ func TestAsynchronousDelivery(t *testing.T) {
 		r.ok(b.DisableAsynchronousDelivery())
 		a.send("held")
 		b.expect()
-		b.tar(0.5)
+		b.requestAdvance(0.5)
 		b.expect("receive Event Text=held", "TimeAdvanceGrant 0.5")
 	})
 }
@@ -174,7 +174,7 @@ func TestChangeOrderType(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b := timedPair(r, 1, 1)
 		o := a.register(thing, "ball")
-		r.settle(b)
+		r.quiesce(b)
 		r.fails(b.ChangeAttributeOrderType(o, justLabel, peer.TimeStamp), peer.ErrAttributeNotOwned)
 		r.fails(a.ChangeAttributeOrderType(o, justLabel, 9), peer.ErrInvalidOrderType)
 		r.fails(a.ChangeInteractionOrderType(blast, peer.Receive), peer.ErrInteractionClassNotPublished)
@@ -184,12 +184,12 @@ func TestChangeOrderType(t *testing.T) {
 			a.ChangeInteractionOrderType(event, peer.Receive)))
 		r.ok(errOf(a.UpdateAttributeValues(r.ctx, o, []peer.AttributeValue{{Handle: label, Data: []byte("l")}, {Handle: position, Data: []byte("p")}}, at(5))))
 		a.send("now", at(7))
-		b.tar(5)
+		b.requestAdvance(5)
 		b.expect("reflect ball Position=p @5", "receive Event Text=now @7")
-		b.lastOrders(peer.Receive, peer.Receive)
-		a.tar(5)
+		b.expectOrders(peer.Receive, peer.Receive)
+		a.requestAdvance(5)
 		b.expect("reflect ball Label=l @5", "TimeAdvanceGrant 5")
-		b.lastOrders(peer.TimeStamp, peer.TimeStamp)
+		b.expectOrders(peer.TimeStamp, peer.TimeStamp)
 	})
 }
 
@@ -201,7 +201,7 @@ func TestBestEffortMessagesNeverHoldTimeUpNorArriveInThePast(t *testing.T) {
 		const steps = 300
 		now := 0.0
 		got := 0
-		a := r.join("a").declare().timed(1)
+		a := r.join("a").declare().timeManaged(1)
 		b := r.join("b", func(c *peer.Config) {
 			c.Callbacks.ReflectAttributeValues = func(m peer.Reflection) {
 				got++
@@ -209,7 +209,7 @@ func TestBestEffortMessagesNeverHoldTimeUpNorArriveInThePast(t *testing.T) {
 					t.Errorf("at %v came one for %v in %v order by %v", now, m.Time, m.ReceivedOrder, m.Transportation)
 				}
 			}
-		}).declare().timed(1)
+		}).declare().timeManaged(1)
 		o := a.register(thing, "ball")
 		r.Together(2, func(i int) {
 			for step := 1.0; i == 0 && step <= steps; step++ {
@@ -228,20 +228,20 @@ func TestBestEffortMessagesNeverHoldTimeUpNorArriveInThePast(t *testing.T) {
 
 func TestANewRegulatorCanWakeOneThatSeemedFarAhead(t *testing.T) {
 	scenario(t, func(r *rig) {
-		sleeper := r.join("sleeper").declare().timed(1)
+		sleeper := r.join("sleeper").declare().timeManaged(1)
 		ahead := r.join("ahead")
 		watcher := r.join("watcher")
 		r.ok(errOf(ahead.Regulate(r.ctx, peer.Float(1))))
-		r.settle(sleeper)
-		sleeper.nmr(100)
-		r.settle(sleeper)
-		ahead.tar(50)
-		watcher.answers(watcher.QueryGALT, "51")
+		r.quiesce(sleeper)
+		sleeper.requestNextMessage(100)
+		r.quiesce(sleeper)
+		ahead.requestAdvance(50)
+		watcher.expectTime(watcher.QueryGALT, "51")
 		late := r.join("late").declare()
 		r.ok(errOf(late.Regulate(r.ctx, peer.Float(1))))
 		late.send("wake", at(2))
-		late.tar(60)
+		late.requestAdvance(60)
 		sleeper.expect("receive Event Text=wake @2", "TimeAdvanceGrant 2")
-		watcher.answers(watcher.QueryGALT, "3")
+		watcher.expectTime(watcher.QueryGALT, "3")
 	})
 }

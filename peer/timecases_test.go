@@ -23,7 +23,7 @@ func TestFieldCase01RegulationEnabledDuringAJoin(t *testing.T) {
 				a := r.join("a")
 				other := r.join("other")
 				j := r.connect("j")
-				r.settle(a, other)
+				r.quiesce(a, other)
 				datagrams := 0
 				joined := false
 				r.Sim.Trace(func(sim.Datagram) { datagrams++ })
@@ -38,7 +38,7 @@ func TestFieldCase01RegulationEnabledDuringAJoin(t *testing.T) {
 					r.ok(errOf(a.Regulate(r.ctx, peer.Float(1))))
 				})
 				r.ok(errOf(j.Constrain(r.ctx)))
-				j.tar(5)
+				j.requestAdvance(5)
 				j.expect("TimeConstrainedEnabled 0")
 				r.ok(a.AdvanceTo(r.ctx, peer.Float(4)))
 				j.expect()
@@ -55,7 +55,7 @@ func TestFieldCase11ZeroLookaheadReply(t *testing.T) {
 		final := must(a.FinalTime())
 		r.ok(a.NextMessageRequestAvailable(final))
 		b.send("ask", at(5))
-		b.tar(5)
+		b.requestAdvance(5)
 		a.expect("receive Event Text=ask @5", "TimeAdvanceGrant 5")
 		b.expect()
 		a.send("reply", at(5))
@@ -70,11 +70,11 @@ func TestFieldCase12NextMessageWithAnEmptyQueue(t *testing.T) {
 		b := r.join("b").declare()
 		r.ok(errOf(b.Regulate(r.ctx, peer.Float(1))))
 		r.ok(errOf(a.Constrain(r.ctx)))
-		a.nmr(100)
+		a.requestNextMessage(100)
 		a.expect("TimeConstrainedEnabled 0")
 		b.send("first", at(5))
 		b.send("second", at(7))
-		b.tar(10)
+		b.requestAdvance(10)
 		a.expect("receive Event Text=first @5", "TimeAdvanceGrant 5")
 	})
 }
@@ -84,29 +84,29 @@ func TestFieldCase13ConstraintWaitsForGALT(t *testing.T) {
 		a := r.join("a")
 		b := r.join("b")
 		r.ok(errOf(b.Regulate(r.ctx, peer.Float(1))))
-		a.tar(10)
+		a.requestAdvance(10)
 		a.expect("TimeAdvanceGrant 10")
 		r.ok(a.EnableTimeConstrained())
 		a.expect()
-		b.tar(10)
+		b.requestAdvance(10)
 		a.expect("TimeConstrainedEnabled 10")
 	})
 }
 
 func TestFieldCase14LateRegulator(t *testing.T) {
 	scenario(t, func(r *rig) {
-		a := r.join("a").declare().timed(1)
+		a := r.join("a").declare().timeManaged(1)
 		r.ok(a.AdvanceTo(r.ctx, peer.Float(10)))
 		b := r.join("b").declare()
 		start := must(b.Regulate(r.ctx, peer.Float(1))).Float()
 		if start+1 <= 10 || start > 10 {
 			r.t.Fatalf("b starts at %v", start)
 		}
-		b.sendFails(10)
+		b.expectInvalidSendTime(10)
 		b.send("within", at(11))
 		b.send("beyond", at(12))
-		b.tar(20)
-		a.tar(11)
+		b.requestAdvance(20)
+		a.requestAdvance(11)
 		a.expect("TimeAdvanceGrant 10", "receive Event Text=within @11", "TimeAdvanceGrant 11")
 	})
 }
@@ -115,14 +115,14 @@ func TestFieldCase15OrderAndRetractionHandleOfAMessage(t *testing.T) {
 	scenario(t, func(r *rig) {
 		sender, constrained := timedPair(r, 1, 1)
 		free := r.join("free").declare()
-		r.settle(free)
+		r.quiesce(free)
 		h := sender.send("x", at(5))
-		sender.tar(5)
-		constrained.tar(5)
+		sender.requestAdvance(5)
+		constrained.requestAdvance(5)
 		constrained.expect("receive Event Text=x @5", "TimeAdvanceGrant 5")
-		constrained.lastOrders(peer.TimeStamp, peer.TimeStamp)
+		constrained.expectOrders(peer.TimeStamp, peer.TimeStamp)
 		free.expect("receive Event Text=x @5")
-		free.lastOrders(peer.TimeStamp, peer.Receive)
+		free.expectOrders(peer.TimeStamp, peer.Receive)
 		if constrained.last.Retraction != h || constrained.last.Producer != sender.handle {
 			r.t.Fatalf("got %v from %v, want %v", constrained.last.Retraction, constrained.last.Producer, h)
 		}
@@ -133,10 +133,10 @@ func TestFieldCase25InteractionRegions(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare()
 		b := r.join("b")
-		r.ok(b.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{b.strip(0, 10)}))
-		r.settle(b)
-		a.send("touches", peer.InRegions(a.strip(10, 20)))
-		a.send("overlaps", peer.InRegions(a.strip(9, 12)))
+		r.ok(b.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{b.newStrip(0, 10)}))
+		r.quiesce(b)
+		a.send("touches", peer.InRegions(a.newStrip(10, 20)))
+		a.send("overlaps", peer.InRegions(a.newStrip(9, 12)))
 		b.expect("receive Event Text=overlaps")
 	})
 }
@@ -199,7 +199,7 @@ func TestFieldCase27SleepingUntilTheFinalTime(t *testing.T) {
 		reports := func() uint64 { return a.Status().Counters.TimeReports + b.Status().Counters.TimeReports }
 		before := reports()
 		r.ok(b.NextMessageRequest(must(b.FinalTime())))
-		a.nmr(1e9)
+		a.requestNextMessage(1e9)
 		a.expect("TimeAdvanceGrant 1e+09")
 		b.expect()
 		if sent := reports() - before; sent > 4 {
@@ -213,7 +213,7 @@ func TestFieldCase28StatusNamesWhoHoldsUp(t *testing.T) {
 		a, b := timedPair(r, 1, 1)
 		waits := func(want ...string) {
 			r.t.Helper()
-			r.settle(a, b)
+			r.quiesce(a, b)
 			var got []string
 			for _, w := range a.Status().Waits {
 				got = append(got, w.String())
@@ -222,12 +222,12 @@ func TestFieldCase28StatusNamesWhoHoldsUp(t *testing.T) {
 				r.t.Fatalf("a waits for %q, want %q", got, want)
 			}
 		}
-		a.tar(5)
+		a.requestAdvance(5)
 		waits(`"b" (time, bound 1)`)
-		b.tar(5)
+		b.requestAdvance(5)
 		waits()
 		r.ok(a.RegisterFederationSynchronizationPoint("ready", nil))
-		r.settle(a, b)
+		r.quiesce(a, b)
 		r.ok(a.SynchronizationPointAchieved("ready", true))
 		waits(`"b" (synchronization point "ready")`)
 	})

@@ -8,8 +8,8 @@ import (
 	"github.com/meshrti/meshrti/peer"
 )
 
-// cameBy checks how an actor's latest message travelled.
-func (a *actor) cameBy(t peer.Transportation, order peer.Order) {
+// expectSentBy checks how an actor's latest message travelled.
+func (a *actor) expectSentBy(t peer.Transportation, order peer.Order) {
 	a.rig.t.Helper()
 	if a.last.Transportation != t || a.last.SentOrder != order {
 		a.rig.t.Fatalf("%s got it %v in %v order, want %v in %v", a.name, a.last.Transportation, a.last.SentOrder, t, order)
@@ -21,18 +21,18 @@ func TestAttributeTransportationChange(t *testing.T) {
 		a := r.join("a").declare()
 		b := r.join("b").declare()
 		o := a.register(thing, "t")
-		r.settle(b)
+		r.quiesce(b)
 		r.fails(b.RequestAttributeTransportationTypeChange(o, justLabel, peer.BestEffort), peer.ErrAttributeNotOwned)
 		r.fails(a.RequestAttributeTransportationTypeChange(o, justLabel, 9), peer.ErrInvalidTransportationType)
 		r.ok(a.RequestAttributeTransportationTypeChange(o, justLabel, peer.BestEffort))
 		r.fails(a.RequestAttributeTransportationTypeChange(o, justLabel, peer.Reliable), peer.ErrAttributeAlreadyBeingChanged)
 		a.update(o, label, "before")
 		b.expect("reflect t Label=before")
-		b.cameBy(peer.Reliable, peer.Receive)
+		b.expectSentBy(peer.Reliable, peer.Receive)
 		a.expect("ConfirmAttributeTransportationTypeChange t [Label] HLAbestEffort")
 		a.update(o, label, "after")
 		b.expect("reflect t Label=after")
-		b.cameBy(peer.BestEffort, peer.Receive)
+		b.expectSentBy(peer.BestEffort, peer.Receive)
 
 		report := fmt.Sprint("ReportAttributeTransportationType t ", label)
 		r.fails(b.QueryAttributeTransportationType(o, fuel), peer.ErrAttributeNotDefined)
@@ -53,7 +53,7 @@ func TestInteractionTransportationChange(t *testing.T) {
 		a.expect(fmt.Sprint("ConfirmInteractionTransportationTypeChange ", event, " HLAbestEffort"))
 		a.send("x")
 		b.expect("receive Event Text=x")
-		b.cameBy(peer.BestEffort, peer.Receive)
+		b.expectSentBy(peer.BestEffort, peer.Receive)
 
 		report := fmt.Sprint("ReportInteractionTransportationType ", a.handle, " ", event)
 		r.fails(b.QueryInteractionTransportationType(99, event), peer.ErrFederateHandleNotKnown)
@@ -79,16 +79,16 @@ func TestDefaultOrderAndTransportation(t *testing.T) {
 		r.ok(a.ChangeDefaultAttributeTransportationType(thing, justLabel, peer.BestEffort))
 		fresh := a.register(thing, "fresh")
 		r.ok(b.UnconditionalAttributeOwnershipDivestiture(r.ctx, given, justLabel, nil))
-		r.settle(a)
+		r.quiesce(a)
 		r.ok(a.AttributeOwnershipAcquisitionIfAvailable(given, justLabel, nil))
-		r.settle(a, b)
+		r.quiesce(a, b)
 		a.update(old, label, "x", at(5))
 		b.expect("reflect old Label=x @5")
-		b.cameBy(peer.Reliable, peer.Receive)
+		b.expectSentBy(peer.Reliable, peer.Receive)
 		for _, o := range []peer.ObjectInstanceHandle{fresh, given} {
 			a.update(o, label, "x", at(5))
 			b.expect("reflect " + b.show(o) + " Label=x @5")
-			b.cameBy(peer.BestEffort, peer.TimeStamp)
+			b.expectSentBy(peer.BestEffort, peer.TimeStamp)
 		}
 	})
 }
@@ -104,7 +104,7 @@ func TestUpdateRateReduction(t *testing.T) {
 		r.ok(mixed.SubscribeObjectClassAttributes(thing, attributeSet(noise, label), peer.UpdateRate("Slow")))
 		first := a.register(thing, "t")
 		second := a.register(thing, "u")
-		r.settle(slow, mixed, fast)
+		r.quiesce(slow, mixed, fast)
 		gives(r, 10.0)(slow.GetUpdateRateValue("Slow"))
 		gives(r, 10.0)(slow.GetUpdateRateValueForAttribute(first, noise))
 		gives(r, 0.0)(fast.GetUpdateRateValueForAttribute(first, noise))
@@ -117,6 +117,6 @@ func TestUpdateRateReduction(t *testing.T) {
 			r.Sleep(10 * time.Millisecond)
 		}
 		// Label is reliable, so it is never reduced.
-		gives(r, [3]int{20, 220, 400})([3]int{len(slow.take()), len(mixed.take()), len(fast.take())}, nil)
+		gives(r, [3]int{20, 220, 400})([3]int{len(slow.takeCallbacks()), len(mixed.takeCallbacks()), len(fast.takeCallbacks())}, nil)
 	})
 }

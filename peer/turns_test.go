@@ -19,7 +19,7 @@ func TestSendsThatWaitForASlowFederateHoldUpNoOthers(t *testing.T) {
 		r.ok(slow.SubscribeInteractionClass(note))
 		r.ok(fast.SubscribeObjectClassAttributes(thing, justLabel))
 		o := a.register(thing, "t")
-		r.settle(a)
+		r.quiesce(a)
 		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
 		defer cancel()
 		r.Together(stalled+1, func(i int) {
@@ -40,14 +40,14 @@ func TestAnUpdateThatWaitsForOpenCallsIsNotBehindASendToASlowFederate(t *testing
 	const mostOpen = 4096
 	large := incompressible(0, 1<<20)
 	simulate(t, 1, lan, func(r *rig) {
-		proxy, owner, o := r.slowCloud()
+		proxy, owner, o := r.joinSlowProxyAndOwner()
 		proxy.takes(5 * time.Second)
 		slow := r.connect("slow", smallQueue)
 		r.ok(errOf(slow.JoinFederationExecution(r.ctx, cloud.Name, peer.Federate{Name: "slow", Modules: world.Modules})))
-		r.settle(owner)
+		r.quiesce(owner)
 		notes := must(slow.GetInteractionClassHandle("Note"))
 		r.ok(errors.Join(slow.SubscribeInteractionClass(notes), owner.PublishInteractionClass(notes)))
-		r.settle(owner)
+		r.quiesce(owner)
 		for range mostOpen {
 			owner.cloudCall(o, "")
 		}
@@ -85,10 +85,10 @@ func TestAnInquiryIsNotBehindASendToTheOwner(t *testing.T) {
 		events := []peer.InteractionClassHandle{event}
 		span := peer.Range{Dimension: dimX, Upper: 10}
 		r.ok(errors.Join(near.UnsubscribeObjectClass(thing), near.UnsubscribeInteractionClass(note), near.SubscribeObjectClassDirectedInteractions(thing, events, true),
-			near.SubscribeObjectClassAttributesWithRegions(thing, positionWithin(must(near.NewRegion(span)))),
+			near.SubscribeObjectClassAttributesWithRegions(thing, positionIn(must(near.NewRegion(span)))),
 			owner.SubscribeInteractionClass(note), sender.PublishInteractionClass(note), sender.PublishObjectClassDirectedInteractions(thing, events)))
 		o := owner.register(thing, "t")
-		r.settle(sender, near)
+		r.quiesce(sender, near)
 		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
 		defer cancel()
 		r.Together(2, func(i int) {
@@ -114,7 +114,7 @@ func TestLeavingEndsEveryWaitingSend(t *testing.T) {
 		simulate(t, 1, lan, func(r *rig) {
 			a := r.join("a").declare()
 			_ = r.join("slow", smallQueue).declare()
-			r.settle(a)
+			r.quiesce(a)
 			r.Together(senders+1, func(i int) {
 				if i == senders {
 					r.Sleep(time.Second)

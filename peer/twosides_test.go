@@ -2,70 +2,23 @@ package peer_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/meshrti/meshrti/peer"
-	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/testnet/sim"
 )
 
 // Each test here is an order of events in which two sides would carry on if one rule were missing.
 
-func (a *actor) killWithReset() {
-	a.simHost().SetResetsAtEnd(true)
-	a.simHost().Kill()
-}
-
-// expectNoRemovalBy checks that a federate either still lists the given members, or has been ended.
-func (r *rig) expectNoRemovalBy(a *actor, members ...string) {
+// expectListsOrEnded checks that a federate either still lists the given members, or has been ended.
+func (r *rig) expectListsOrEnded(a *actor, members ...string) {
 	r.t.Helper()
 	if a.Status().Execution != 0 {
 		a.expectMembers(members...)
 	}
-}
-
-// sever cuts one actor off from some others, in both directions.
-func (r *rig) sever(a *actor, from ...*actor) {
-	for _, b := range from {
-		r.blockBothWays(a.simHost(), b.simHost())
-	}
-}
-
-func isBetween(d sim.Datagram, a, b *actor) bool {
-	return d.From == a.simHost() && d.To == b.simHost() || d.From == b.simHost() && d.To == a.simHost()
-}
-
-// expectOneSide checks that two federates do not both carry on without the other.
-func (r *rig) expectOneSide(a, b *actor) {
-	r.t.Helper()
-	carriesOnWithout := func(self, other *actor) bool {
-		status := self.Status()
-		listed := slices.ContainsFunc(status.Federates, func(f hla.FederateStatus) bool { return f.Name == other.name })
-		return status.Execution != 0 && !listed
-	}
-	if carriesOnWithout(a, b) && carriesOnWithout(b, a) {
-		r.t.Fatalf("%s and %s each carry on without the other", a.name, b.name)
-	}
-}
-
-// starve lets each of some actors have only so many more datagrams from the steward, and none from the other.
-func (r *rig) starve(steward, other *actor, passed int, starved ...*actor) {
-	left := map[*sim.Host]int{}
-	for _, a := range starved {
-		left[a.simHost()] = passed
-	}
-	r.Sim.Filter(func(d sim.Datagram) bool {
-		count, isStarved := left[d.To]
-		if !isStarved || d.From != steward.simHost() {
-			return !isStarved || d.From != other.simHost()
-		}
-		left[d.To]--
-		return count > 0
-	})
 }
 
 // The lease of b on a comes only by way of s, so a must keep the promise of s once s is lost.
@@ -103,13 +56,8 @@ func (r *rig) joinAcrossACut(steward, x *actor, passed int, then func()) {
 		passed--
 		return passed >= 0
 	})
-	r.Together(2, func(i int) {
-		if i == 0 {
-			ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
-			defer cancel()
-			_, _ = x.JoinFederationExecution(ctx, world.Name, peer.Federate{Name: "x"}) // It fails unless all was passed.
-			return
-		}
+	// The join fails unless all its datagrams were passed.
+	r.whileJoining(x, time.Minute, func() {
 		r.Sleep(5 * time.Millisecond)
 		r.Sim.Partition([]*sim.Host{steward.simHost(), x.simHost()})
 		r.Sim.Filter(nil)
@@ -135,7 +83,7 @@ func TestAJoinAcrossACutLeavesOneSide(t *testing.T) {
 				r.isolate(d)
 				r.Sleep(2 * usualGrace)
 				d.expectMembers("d")
-				r.expectNoRemovalBy(s, "s", "a", "b")
+				r.expectListsOrEnded(s, "s", "a", "b")
 			})
 		})
 	}
@@ -270,7 +218,7 @@ func TestOneWhoseLeaveMayHaveBeenAppliedVouchesForNoEnd(t *testing.T) {
 			d := r.connect("d")
 			r.Sleep(5300 * time.Millisecond)
 			r.ok(errOf(m.ListFederationExecutionMembers(r.ctx, world.Name)))
-			r.starve(s, y, passed, m, n)
+			r.limitDatagrams(s, y, passed, m, n)
 			r.Sleep(5 * time.Millisecond)
 			r.Sim.Partition([]*sim.Host{m.simHost(), n.simHost()})
 			r.Sim.Filter(nil)
@@ -298,7 +246,7 @@ func TestOneWhoseLeaveMayHaveBeenAppliedVouchesForNoStop(t *testing.T) {
 			m := r.connect("m")
 			r.Sleep(5300 * time.Millisecond)
 			r.ok(errOf(m.ListFederationExecutionMembers(r.ctx, world.Name)))
-			r.starve(s, y, passed, m, n, o)
+			r.limitDatagrams(s, y, passed, m, n, o)
 			r.Sleep(5 * time.Millisecond)
 			r.sever(s, m, n, o)
 			r.sever(y, n, o)
@@ -403,12 +351,12 @@ func TestARemovedPeerDoesNotTakeWhatIsForTheNextHolderOfItsSlot(t *testing.T) {
 			}
 			return true
 		})
-		sendNote(sender, "for the successor")
+		sender.sendNoteText("for the successor")
 		r.Sleep(20 * time.Millisecond)
 		r.Sim.Filter(nil)
 		r.Sleep(time.Minute)
 		r.expectOneSide(steward, sender)
-		heard := fmt.Sprint(steward.take())
+		heard := fmt.Sprint(steward.takeCallbacks())
 		if strings.Contains(heard, "for the successor") {
 			t.Errorf("the removed peer heard %s", heard)
 		}

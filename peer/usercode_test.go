@@ -14,25 +14,25 @@ import (
 	"github.com/meshrti/meshrti/testnet"
 )
 
-// meddler is a log handler that calls meddle from each of its methods, and keeps the messages.
-type meddler struct {
+// reentrantHandler is a log handler that calls meddle from each of its methods, and keeps the messages.
+type reentrantHandler struct {
 	meddle   func()
 	messages *[]string
 }
 
-func (m meddler) Enabled(_ context.Context, level slog.Level) bool {
+func (m reentrantHandler) Enabled(_ context.Context, level slog.Level) bool {
 	m.meddle()
 	return level >= slog.LevelInfo
 }
 
-func (m meddler) Handle(_ context.Context, record slog.Record) error {
+func (m reentrantHandler) Handle(_ context.Context, record slog.Record) error {
 	m.meddle()
 	*m.messages = append(*m.messages, record.Message)
 	return nil
 }
 
-func (m meddler) WithAttrs([]slog.Attr) slog.Handler { return m }
-func (m meddler) WithGroup(string) slog.Handler      { return m }
+func (m reentrantHandler) WithAttrs([]slog.Attr) slog.Handler { return m }
+func (m reentrantHandler) WithGroup(string) slog.Handler      { return m }
 
 func TestALogHandlerMayCallThePeer(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
@@ -40,7 +40,7 @@ func TestALogHandlerMayCallThePeer(t *testing.T) {
 		var messages []string
 		federates := 0
 		count := func() { federates = len(a.Status().Federates) }
-		a = r.join("a", func(c *peer.Config) { c.Log = slog.New(meddler{count, &messages}) })
+		a = r.join("a", func(c *peer.Config) { c.Log = slog.New(reentrantHandler{count, &messages}) })
 		r.Host(r.join("lost").Peer).Kill()
 		r.Sleep(quietTime)
 		r.deeplyEqual(messages, []string{"a federate was lost"})
@@ -59,7 +59,7 @@ const callLogged = "a service was called"
 func TestASlowLogHandlerLosesNoLineAndHasAllByTheEnd(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		var messages []string
-		p := logsItsCalls(r, meddler{func() { r.Sleep(time.Microsecond) }, &messages})
+		p := logsItsCalls(r, reentrantHandler{func() { r.Sleep(time.Microsecond) }, &messages})
 		// These are more than the queue holds.
 		const calls = 20_000
 		for range calls {
@@ -78,7 +78,7 @@ func TestABlockedLogHandlerStallsNothing(t *testing.T) {
 		r := &rig{n, t, t.Context()}
 		var messages []string
 		unblocked := make(chan struct{})
-		p := logsItsCalls(r, meddler{func() { <-unblocked }, &messages})
+		p := logsItsCalls(r, reentrantHandler{func() { <-unblocked }, &messages})
 		other := r.Join(world, "other", peer.Config{})
 		r.Together(2, func(i int) { r.ok([]*peer.Peer{p, other}[i].Synchronize(r.ctx, "go")) })
 		close(unblocked)
@@ -89,20 +89,20 @@ func TestABlockedLogHandlerStallsNothing(t *testing.T) {
 	})
 }
 
-// meddlingError calls a peer for its text.
-type meddlingError struct{ peer *peer.Peer }
+// reentrantError calls a peer for its text.
+type reentrantError struct{ peer *peer.Peer }
 
-func (e meddlingError) Error() string { return "no answer in " + e.peer.Status().Federation }
+func (e reentrantError) Error() string { return "no answer in " + e.peer.Status().Federation }
 
 func TestTheErrorOfAServiceMayCallThePeer(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		proxy := r.cloudProxy("proxy")
-		owner := r.cloudOwner("owner")
-		proxy.before = func(peer.MicroserviceCall) error { return meddlingError{proxy.Peer} }
+		proxy := r.joinProxy("proxy")
+		owner := r.joinOwner("owner")
+		proxy.before = func(peer.MicroserviceCall) error { return reentrantError{proxy.Peer} }
 		o := owner.register(cloudClass.Handle, "m")
-		r.settle(owner)
+		r.quiesce(owner)
 		owner.cloudCall(o, "1")
-		if got := owner.take(); len(got) != 1 || !strings.Contains(got[0], "no answer in "+cloud.Name) {
+		if got := owner.takeCallbacks(); len(got) != 1 || !strings.Contains(got[0], "no answer in "+cloud.Name) {
 			t.Errorf("the owner got %q", got)
 		}
 	})
@@ -122,7 +122,7 @@ func TestACallbackMayWaitInAnotherPeerButNotInItsOwn(t *testing.T) {
 			}
 			callBack := func(i int) {
 				r.ok(peers[i].ReserveObjectInstanceName(fmt.Sprint(i, "at", r.Sim.Now())))
-				peers[i].take()
+				peers[i].takeCallbacks()
 			}
 			var advanced int64
 			for a := range peers {

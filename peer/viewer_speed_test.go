@@ -122,7 +122,7 @@ func (v *viewing) own(ctx context.Context) {
 	random := rand.New(rand.NewPCG(2, 0))
 	values := []peer.AttributeValue{{Handle: unitPlace, Data: make([]byte, 24)}}
 	for ctx.Err() == nil {
-		u := drawn(random, v.units...)
+		u := pickOne(random, v.units...)
 		v.timeCall(func() error { return v.owner.MoveRegion(u.region, somewhere(random)) })
 		v.timeCall(func() error { return errOf(v.owner.UpdateAttributeValues(v.ctx, u.object, values)) })
 		v.timeCall(func() error { return errOf(v.owner.EvokeMultipleCallbacks(v.ctx, time.Millisecond, time.Millisecond)) })
@@ -189,7 +189,7 @@ func BenchmarkViewer(b *testing.B) {
 	for _, advisories := range []bool{false, true} {
 		b.Run(map[bool]string{false: "advisories off", true: "advisories on"}[advisories], func(b *testing.B) {
 			testnet.Loopback(b, func(n *testnet.Net) {
-				v := newViewing(&rig{n, b, context.Background()}, 500_000, advisories)
+				v := newViewing(newRig(n, b), 500_000, advisories)
 				owning, stop := context.WithCancel(v.ctx)
 				n.Together(2, func(i int) {
 					if i == 0 {

@@ -8,8 +8,8 @@ import (
 	"github.com/meshrti/meshrti/testnet"
 )
 
-// gallery is an owner of units on a simulated network, and a viewer. Both count their callbacks.
-type gallery struct {
+// mapRig is an owner of units on a simulated network, and a viewer. Both count their callbacks.
+type mapRig struct {
 	*sweepRun
 	owner, viewer *counter
 	units         []mapUnit
@@ -20,12 +20,12 @@ const manyUnits = 20_000
 
 var wholeMap = square(0, 0, mapSize)
 
-func inGallery(t *testing.T, units int, body func(*gallery)) { inGalleryOn(t, lan, units, body) }
+func onMap(t *testing.T, units int, body func(*mapRig)) { onMapWith(t, lan, units, body) }
 
-func inGalleryOn(t *testing.T, network testnet.Faults, units int, body func(*gallery)) {
+func onMapWith(t *testing.T, network testnet.Faults, units int, body func(*mapRig)) {
 	simulate(t, 1, network, func(r *rig) {
-		g := &gallery{sweepRun: &sweepRun{rig: r, saveDir: t.TempDir()}}
-		g.owner, g.viewer = g.onTheMap(mapWorld)
+		g := &mapRig{sweepRun: &sweepRun{rig: r, saveDir: t.TempDir()}}
+		g.owner, g.viewer = g.joinOwnerAndViewer(mapWorld)
 		g.units = r.scatterUnits(g.owner.Peer, units)
 		g.drain()
 		body(g)
@@ -37,28 +37,28 @@ func overlaps(a, b peer.Extent) bool {
 		refSpan{a[1].Lower, a[1].Upper}.meets(refSpan{b[1].Lower, b[1].Upper})
 }
 
-func (g *gallery) matched() uint64 { return g.owner.Status().Counters.Rematched }
+func (g *mapRig) matched() uint64 { return g.owner.Status().Counters.Rematched }
 
-func (g *gallery) subscribe(view peer.Extent) peer.RegionHandle {
+func (g *mapRig) subscribe(view peer.Extent) peer.RegionHandle {
 	region := must(g.viewer.NewRegion(view...))
 	g.ok(g.viewer.SubscribeObjectClassAttributesWithRegions(unit, placeIn(region)))
 	return region
 }
 
 // awaitFirstSlice returns once the owner has begun on a change.
-func (g *gallery) awaitFirstSlice(before uint64) {
+func (g *mapRig) awaitFirstSlice(before uint64) {
 	for g.matched() == before {
 		g.Sleep(10 * time.Microsecond)
 	}
 }
 
 func TestAPanCostsWhatItChanges(t *testing.T) {
-	inGallery(t, manyUnits, func(g *gallery) {
+	onMap(t, manyUnits, func(g *mapRig) {
 		from := quarterAt(1000, 1000)
 		to := quarterAt(3000, 1500)
 		view := g.viewer.watch(from)
 		g.Sleep(quietTime)
-		g.viewer.forget()
+		g.viewer.resetCounts()
 		entered := 0
 		left := 0
 		for _, u := range g.units {
@@ -80,7 +80,7 @@ func TestAPanCostsWhatItChanges(t *testing.T) {
 }
 
 func TestALargeChangeIsWorkedOffInSlices(t *testing.T) {
-	inGallery(t, manyUnits, func(g *gallery) {
+	onMap(t, manyUnits, func(g *mapRig) {
 		var view peer.RegionHandle
 		everything := func() { g.ok(g.viewer.MoveRegion(view, wholeMap)) }
 		for _, c := range []struct {
@@ -120,7 +120,7 @@ func TestALargeChangeIsWorkedOffInSlices(t *testing.T) {
 }
 
 func TestWhatFollowsALargeChangeComesAfterItsEffects(t *testing.T) {
-	inGallery(t, manyUnits, func(g *gallery) {
+	onMap(t, manyUnits, func(g *mapRig) {
 		g.ok(g.owner.SubscribeInteractionClass(mapCall))
 		g.ok(g.viewer.SubscribeInteractionClass(mapCall))
 		g.drain()
@@ -142,7 +142,7 @@ func TestWhatFollowsALargeChangeComesAfterItsEffects(t *testing.T) {
 }
 
 func TestUpdatesDuringALargeChangeReachTheViewer(t *testing.T) {
-	inGallery(t, manyUnits, func(g *gallery) {
+	onMap(t, manyUnits, func(g *mapRig) {
 		before := g.matched()
 		g.subscribe(wholeMap)
 		g.awaitFirstSlice(before)
@@ -157,7 +157,7 @@ func TestUpdatesDuringALargeChangeReachTheViewer(t *testing.T) {
 
 func TestASaveWaitsForALargeChange(t *testing.T) {
 	// With no delay, the rounds of a save take less time than the slices.
-	inGalleryOn(t, testnet.Faults{}, manyUnits, func(g *gallery) {
+	onMapWith(t, testnet.Faults{}, manyUnits, func(g *mapRig) {
 		g.ok(g.owner.RequestFederationSave(g.ctx, "noon", peer.Time{}))
 		for *g.owner.counts["InitiateFederateSave"] == 0 {
 			g.ok(errOf(g.owner.EvokeCallback(g.ctx, quietTime)))
@@ -183,7 +183,7 @@ func TestASaveWaitsForALargeChange(t *testing.T) {
 }
 
 // movesWhileStopped makes many moves while a federate is stopped. They must take no memory.
-func (g *gallery) movesWhileStopped(stopped *counter, move func(i uint64)) {
+func (g *mapRig) movesWhileStopped(stopped *counter, move func(i uint64)) {
 	const moves, mostGrowth = 100_000, 512 << 10
 	g.Host(stopped.Peer).Pause(2 * time.Second)
 	var before int
@@ -202,7 +202,7 @@ func (g *gallery) movesWhileStopped(stopped *counter, move func(i uint64)) {
 }
 
 func TestMovesOfASubscriptionMergeWhileAnOwnerIsStopped(t *testing.T) {
-	inGallery(t, 1, func(g *gallery) {
+	onMap(t, 1, func(g *mapRig) {
 		view := g.viewer.watch(square(0, 0, 1))
 		g.movesWhileStopped(g.owner, func(i uint64) { g.ok(g.viewer.MoveRegion(view, square(i*i%mapSize, 0, 1))) })
 		g.ok(g.viewer.MoveRegion(view, g.units[0].at))
@@ -211,13 +211,13 @@ func TestMovesOfASubscriptionMergeWhileAnOwnerIsStopped(t *testing.T) {
 }
 
 func TestMovesOfAnObjectMergeWhileAViewerIsStopped(t *testing.T) {
-	inGallery(t, 1, func(g *gallery) {
+	onMap(t, 1, func(g *mapRig) {
 		g.ok(g.owner.DisableAttributeRelevanceAdvisorySwitch())
 		g.ok(g.viewer.DisableAttributeScopeAdvisorySwitch())
 		g.viewer.watch(northWest)
 		moved := must(g.owner.NewRegion(cell(0, false)...))
 		late := must(g.owner.RegisterObjectInstanceWithRegions(g.ctx, unit, "", placeIn(moved)))
-		g.viewer.forget()
+		g.viewer.resetCounts()
 		g.movesWhileStopped(g.viewer, func(i uint64) { g.ok(g.owner.MoveRegion(g.units[0].region, cell(0, i%2 == 0))) })
 		// The update must follow the discovery, which is among what was merged.
 		g.ok(g.owner.MoveRegion(moved, cell(0, true)))
@@ -227,7 +227,7 @@ func TestMovesOfAnObjectMergeWhileAViewerIsStopped(t *testing.T) {
 }
 
 func TestChangesToAnObjectWithManyRegionsGatherUntilTheNextSend(t *testing.T) {
-	inGallery(t, 0, func(g *gallery) {
+	onMap(t, 0, func(g *mapRig) {
 		g.n = 200
 		g.ok(g.viewer.SubscribeInteractionClass(mapCall))
 		g.viewer.watch(northWest)
@@ -254,7 +254,7 @@ func TestChangesToAnObjectWithManyRegionsGatherUntilTheNextSend(t *testing.T) {
 }
 
 func TestARequestWithRegionsFindsWhatHasEnteredTheDefaultRegion(t *testing.T) {
-	inGallery(t, 1, func(g *gallery) {
+	onMap(t, 1, func(g *mapRig) {
 		corner := must(g.viewer.NewRegion(square(0, 0, 1)...))
 		provides := func(count int) {
 			g.ok(g.viewer.RequestAttributeValueUpdateWithRegions(unit, placeIn(corner), nil))
