@@ -27,6 +27,7 @@ var testsInTable = map[string]func(*testing.T){
 	"TestCancelAcquisition":                         TestCancelAcquisition,
 	"TestCancelNegotiatedDivestiture":               TestCancelNegotiatedDivestiture,
 	"TestChangeOrderType":                           TestChangeOrderType,
+	"TestCheckTimeService":                          TestCheckTimeService,
 	"TestConnectListAndDisconnect":                  TestConnectListAndDisconnect,
 	"TestConnectionLost":                            TestConnectionLost,
 	"TestConveyedRegions":                           TestConveyedRegions,
@@ -887,4 +888,9 @@ func (a *actor) EnableInteractionRelevanceAdvisorySwitch() error {
 func (a *actor) DisableInteractionRelevanceAdvisorySwitch() error {
 	err := a.Peer.DisableInteractionRelevanceAdvisorySwitch()
 	return a.rig.evidence().noteCall("DisableInteractionRelevanceAdvisorySwitch", err)
+}
+
+func (a *actor) CheckTimeService(service string, pending peer.TimeRequests) error {
+	err := a.Peer.CheckTimeService(service, pending)
+	return a.rig.evidence().noteCall("CheckTimeService", err)
 }

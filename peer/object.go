@@ -60,7 +60,9 @@ func sendInteraction(
 	x *core.Execution, class InteractionClassHandle, values []ParameterValue, options []SendOption,
 ) (RetractionHandle, error) {
 	merged := mergeSendOptions(options)
-	merged.Regions = regionsOf(options)
+	if merged.Regions != nil {
+		merged.Regions = regionsOf(options) // There may be several InRegions.
+	}
 	return x.Messages.Interact(class, values, &merged)
 }
 

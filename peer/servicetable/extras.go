@@ -233,6 +233,7 @@ var timeExtras = Group{
 				hla.ErrInTimeAdvancingState, hla.ErrRequestForTimeRegulationPending, hla.ErrRequestForTimeConstrainedPending,
 				hla.ErrTimeRegulationIsNotEnabled, hla.ErrTimeConstrainedIsNotEnabled,
 			},
+			Test: "TestCheckTimeService",
 		},
 		{
 			Name:     "finalTime",
