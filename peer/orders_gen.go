@@ -8,79 +8,79 @@ import (
 
 // callOrderedService reads the parameters of an order, and calls its service unless one of them is faulty.
 func (p *Peer) callOrderedService(o orderReader) error {
-	switch class := o.Class.Name; {
-	case class == "HLAsynchronizationPointAchieved":
+	switch {
+	case o.Class.Name == "HLAsynchronizationPointAchieved":
 		label := o.readString("HLAlabel")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.SynchronizationPointAchieved(label, true)
-	case class == "HLAfederateSaveBegun":
+	case o.Class.Name == "HLAfederateSaveBegun":
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.FederateSaveBegun()
-	case class == "HLAfederateSaveComplete" && o.readBoolean("HLAsuccessIndicator"):
+	case o.Class.Name == "HLAfederateSaveComplete" && o.readBoolean("HLAsuccessIndicator"):
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.FederateSaveComplete()
-	case class == "HLAfederateSaveComplete" && !o.readBoolean("HLAsuccessIndicator"):
+	case o.Class.Name == "HLAfederateSaveComplete" && !o.readBoolean("HLAsuccessIndicator"):
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.FederateSaveNotComplete()
-	case class == "HLAfederateRestoreComplete" && o.readBoolean("HLAsuccessIndicator"):
+	case o.Class.Name == "HLAfederateRestoreComplete" && o.readBoolean("HLAsuccessIndicator"):
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.FederateRestoreComplete()
-	case class == "HLAfederateRestoreComplete" && !o.readBoolean("HLAsuccessIndicator"):
+	case o.Class.Name == "HLAfederateRestoreComplete" && !o.readBoolean("HLAsuccessIndicator"):
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.FederateRestoreNotComplete()
-	case class == "HLApublishObjectClassAttributes":
+	case o.Class.Name == "HLApublishObjectClassAttributes":
 		class := o.readObjectClassHandle("HLAobjectClass")
 		attributes := o.readAttributeHandleSet("HLAattributeList")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.PublishObjectClassAttributes(class, attributes)
-	case class == "HLAunpublishObjectClassAttributes":
+	case o.Class.Name == "HLAunpublishObjectClassAttributes":
 		class := o.readObjectClassHandle("HLAobjectClass")
 		attributes := o.readAttributeHandleSet("HLAattributeList")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.UnpublishObjectClassAttributes(class, attributes)
-	case class == "HLApublishInteractionClass":
+	case o.Class.Name == "HLApublishInteractionClass":
 		class := o.readInteractionClassHandle("HLAinteractionClass")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.PublishInteractionClass(class)
-	case class == "HLAunpublishInteractionClass":
+	case o.Class.Name == "HLAunpublishInteractionClass":
 		class := o.readInteractionClassHandle("HLAinteractionClass")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.UnpublishInteractionClass(class)
-	case class == "HLApublishObjectClassDirectedInteractions":
+	case o.Class.Name == "HLApublishObjectClassDirectedInteractions":
 		class := o.readObjectClassHandle("HLAobjectClass")
 		interactions := o.readInteractionClassHandleSet("HLAinteractionClassList")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.PublishObjectClassDirectedInteractions(class, interactions)
-	case class == "HLAunpublishObjectClassDirectedInteractions":
+	case o.Class.Name == "HLAunpublishObjectClassDirectedInteractions":
 		class := o.readObjectClassHandle("HLAobjectClass")
 		interactions := o.readInteractionClassHandleSet("HLAinteractionClassList")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.UnpublishObjectClassDirectedInteractions(class, interactions)
-	case class == "HLAsubscribeObjectClassAttributes":
+	case o.Class.Name == "HLAsubscribeObjectClassAttributes":
 		class := o.readObjectClassHandle("HLAobjectClass")
 		attributes := o.readAttributeHandleSet("HLAattributeList")
 		active := o.readBoolean("HLAactive")
@@ -88,41 +88,41 @@ func (p *Peer) callOrderedService(o orderReader) error {
 			return o.Fault()
 		}
 		return p.SubscribeObjectClassAttributes(class, attributes, activity(active))
-	case class == "HLAunsubscribeObjectClassAttributes":
+	case o.Class.Name == "HLAunsubscribeObjectClassAttributes":
 		class := o.readObjectClassHandle("HLAobjectClass")
 		attributes := o.readAttributeHandleSet("HLAattributeList")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.UnsubscribeObjectClassAttributes(class, attributes)
-	case class == "HLAsubscribeInteractionClass":
+	case o.Class.Name == "HLAsubscribeInteractionClass":
 		class := o.readInteractionClassHandle("HLAinteractionClass")
 		active := o.readBoolean("HLAactive")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.SubscribeInteractionClass(class, activity(active))
-	case class == "HLAunsubscribeInteractionClass":
+	case o.Class.Name == "HLAunsubscribeInteractionClass":
 		class := o.readInteractionClassHandle("HLAinteractionClass")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.UnsubscribeInteractionClass(class)
-	case class == "HLAsubscribeObjectClassDirectedInteractions":
+	case o.Class.Name == "HLAsubscribeObjectClassDirectedInteractions":
 		class := o.readObjectClassHandle("HLAobjectClass")
 		interactions := o.readInteractionClassHandleSet("HLAinteractionClassList")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.SubscribeObjectClassDirectedInteractions(class, interactions, false)
-	case class == "HLAunsubscribeObjectClassDirectedInteractions":
+	case o.Class.Name == "HLAunsubscribeObjectClassDirectedInteractions":
 		class := o.readObjectClassHandle("HLAobjectClass")
 		interactions := o.readInteractionClassHandleSet("HLAinteractionClassList")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.UnsubscribeObjectClassDirectedInteractions(class, interactions)
-	case class == "HLAdeleteObjectInstance":
+	case o.Class.Name == "HLAdeleteObjectInstance":
 		object := o.readObjectInstanceHandle("HLAobjectInstance")
 		var tag []byte
 		if o.Has("HLAtag") {
@@ -137,13 +137,13 @@ func (p *Peer) callOrderedService(o orderReader) error {
 		}
 		_, err := p.DeleteObjectInstance(context.Background(), object, Tag(tag), At(t))
 		return err
-	case class == "HLAlocalDeleteObjectInstance":
+	case o.Class.Name == "HLAlocalDeleteObjectInstance":
 		object := o.readObjectInstanceHandle("HLAobjectInstance")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.LocalDeleteObjectInstance(object)
-	case class == "HLArequestAttributeTransportationTypeChange":
+	case o.Class.Name == "HLArequestAttributeTransportationTypeChange":
 		object := o.readObjectInstanceHandle("HLAobjectInstance")
 		attributes := o.readAttributeHandleSet("HLAattributeList")
 		transportation := o.readTransportationTypeHandle("HLAtransportation")
@@ -151,88 +151,88 @@ func (p *Peer) callOrderedService(o orderReader) error {
 			return o.Fault()
 		}
 		return p.RequestAttributeTransportationTypeChange(object, attributes, transportation)
-	case class == "HLArequestInteractionTransportationTypeChange":
+	case o.Class.Name == "HLArequestInteractionTransportationTypeChange":
 		class := o.readInteractionClassHandle("HLAinteractionClass")
 		transportation := o.readTransportationTypeHandle("HLAtransportation")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.RequestInteractionTransportationTypeChange(class, transportation)
-	case class == "HLAunconditionalAttributeOwnershipDivestiture":
+	case o.Class.Name == "HLAunconditionalAttributeOwnershipDivestiture":
 		object := o.readObjectInstanceHandle("HLAobjectInstance")
 		attributes := o.readAttributeHandleSet("HLAattributeList")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.UnconditionalAttributeOwnershipDivestiture(context.Background(), object, attributes, nil)
-	case class == "HLAenableTimeRegulation":
+	case o.Class.Name == "HLAenableTimeRegulation":
 		lookahead := o.readLogicalTimeInterval("HLAlookahead")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.EnableTimeRegulation(lookahead)
-	case class == "HLAdisableTimeRegulation":
+	case o.Class.Name == "HLAdisableTimeRegulation":
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.DisableTimeRegulation()
-	case class == "HLAenableTimeConstrained":
+	case o.Class.Name == "HLAenableTimeConstrained":
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.EnableTimeConstrained()
-	case class == "HLAdisableTimeConstrained":
+	case o.Class.Name == "HLAdisableTimeConstrained":
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.DisableTimeConstrained()
-	case class == "HLAtimeAdvanceRequest":
+	case o.Class.Name == "HLAtimeAdvanceRequest":
 		t := o.readLogicalTime("HLAtimeStamp")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.TimeAdvanceRequest(t)
-	case class == "HLAtimeAdvanceRequestAvailable":
+	case o.Class.Name == "HLAtimeAdvanceRequestAvailable":
 		t := o.readLogicalTime("HLAtimeStamp")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.TimeAdvanceRequestAvailable(t)
-	case class == "HLAnextMessageRequest":
+	case o.Class.Name == "HLAnextMessageRequest":
 		t := o.readLogicalTime("HLAtimeStamp")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.NextMessageRequest(t)
-	case class == "HLAnextMessageRequestAvailable":
+	case o.Class.Name == "HLAnextMessageRequestAvailable":
 		t := o.readLogicalTime("HLAtimeStamp")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.NextMessageRequestAvailable(t)
-	case class == "HLAflushQueueRequest":
+	case o.Class.Name == "HLAflushQueueRequest":
 		t := o.readLogicalTime("HLAtimeStamp")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.FlushQueueRequest(t)
-	case class == "HLAenableAsynchronousDelivery":
+	case o.Class.Name == "HLAenableAsynchronousDelivery":
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.EnableAsynchronousDelivery()
-	case class == "HLAdisableAsynchronousDelivery":
+	case o.Class.Name == "HLAdisableAsynchronousDelivery":
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.DisableAsynchronousDelivery()
-	case class == "HLAmodifyLookahead":
+	case o.Class.Name == "HLAmodifyLookahead":
 		lookahead := o.readLogicalTimeInterval("HLAlookahead")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.ModifyLookahead(lookahead)
-	case class == "HLAchangeAttributeOrderType":
+	case o.Class.Name == "HLAchangeAttributeOrderType":
 		object := o.readObjectInstanceHandle("HLAobjectInstance")
 		attributes := o.readAttributeHandleSet("HLAattributeList")
 		order := o.readOrderType("HLAsendOrder")
@@ -240,20 +240,20 @@ func (p *Peer) callOrderedService(o orderReader) error {
 			return o.Fault()
 		}
 		return p.ChangeAttributeOrderType(object, attributes, order)
-	case class == "HLAchangeInteractionOrderType":
+	case o.Class.Name == "HLAchangeInteractionOrderType":
 		class := o.readInteractionClassHandle("HLAinteractionClass")
 		order := o.readOrderType("HLAsendOrder")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.ChangeInteractionOrderType(class, order)
-	case class == "HLAsetServiceReporting":
+	case o.Class.Name == "HLAsetServiceReporting":
 		on := o.readBoolean("HLAreportingState")
 		if o.Fault() != nil {
 			return o.Fault()
 		}
 		return p.SetServiceReportingSwitch(on)
-	case class == "HLAsetExceptionReporting":
+	case o.Class.Name == "HLAsetExceptionReporting":
 		on := o.readBoolean("HLAreportingState")
 		if o.Fault() != nil {
 			return o.Fault()

@@ -280,14 +280,16 @@ var objectManagement = Group{
 				{
 					Protocol: 32,
 					Message:  "ReflectAttributeValuesWithTime",
-					Takes:    reflection.fields("Object Values Tag Transportation Producer Regions Time SentOrder ReceivedOrder Retraction"),
+					Takes: reflection.fields("Object Values Tag Transportation Producer Regions " +
+						"Time SentOrder ReceivedOrder Retraction"),
 				},
 			},
 			Overloads2010: []Overload{
 				{Takes: reflection.fields("Object Values Tag SentOrder Transportation", supplemental)},
 				{Takes: reflection.fields("Object Values Tag SentOrder Transportation Time ReceivedOrder", supplemental)},
 				{
-					Takes: reflection.fields("Object Values Tag SentOrder Transportation Time ReceivedOrder Retraction", supplemental),
+					Takes: reflection.fields("Object Values Tag SentOrder Transportation "+
+						"Time ReceivedOrder Retraction", supplemental),
 				},
 			},
 			Test: "TestUpdateAndDeleteAnObject",
@@ -301,14 +303,16 @@ var objectManagement = Group{
 				{
 					Protocol: 34,
 					Message:  "ReceiveInteractionWithTime",
-					Takes:    interaction.fields("Class Values Tag Transportation Producer Regions Time SentOrder ReceivedOrder Retraction"),
+					Takes: interaction.fields("Class Values Tag Transportation Producer Regions " +
+						"Time SentOrder ReceivedOrder Retraction"),
 				},
 			},
 			Overloads2010: []Overload{
 				{Takes: interaction.fields("Class Values Tag SentOrder Transportation", supplemental)},
 				{Takes: interaction.fields("Class Values Tag SentOrder Transportation Time ReceivedOrder", supplemental)},
 				{
-					Takes: interaction.fields("Class Values Tag SentOrder Transportation Time ReceivedOrder Retraction", supplemental),
+					Takes: interaction.fields("Class Values Tag SentOrder Transportation "+
+						"Time ReceivedOrder Retraction", supplemental),
 				},
 			},
 			Test: "TestPublishAndSubscribeInteractionClasses",
@@ -323,7 +327,8 @@ var objectManagement = Group{
 				{
 					Protocol: 36,
 					Message:  "ReceiveDirectedInteractionWithTime",
-					Takes:    directedInteraction.fields("Class Object Values Tag Transportation Producer Time SentOrder ReceivedOrder Retraction"),
+					Takes: directedInteraction.fields("Class Object Values Tag Transportation Producer " +
+						"Time SentOrder ReceivedOrder Retraction"),
 				},
 			},
 			Test: "TestDirectedInteractions",

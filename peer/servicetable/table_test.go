@@ -120,16 +120,16 @@ func TestExceptionsFollowTheEdition(t *testing.T) {
 		edition servicetable.Edition
 		want    string
 	}{
-		{"getTransportationTypeName", servicetable.HLA2010, "InvalidTransportationType FederateNotExecutionMember NotConnected"},
-		{"getTransportationTypeName", servicetable.HLA2025, "InvalidTransportationTypeHandle FederateNotExecutionMember NotConnected"},
-		{"setAutomaticResignDirective", servicetable.HLA2010, "InvalidResignAction FederateNotExecutionMember NotConnected"},
-		{"setAutomaticResignDirective", servicetable.HLA2025, "SaveInProgress RestoreInProgress FederateNotExecutionMember NotConnected"},
+		{"getTransportationTypeName", servicetable.HLA2010, "InvalidTransportationType"},
+		{"getTransportationTypeName", servicetable.HLA2025, "InvalidTransportationTypeHandle"},
+		{"setAutomaticResignDirective", servicetable.HLA2010, "InvalidResignAction"},
+		{"setAutomaticResignDirective", servicetable.HLA2025, "SaveInProgress RestoreInProgress"},
 	} {
 		services := servicetable.Services()
 		row := slices.IndexFunc(services, func(service servicetable.Service) bool { return service.Name == c.service })
 		got := strings.Join(services[row].ExceptionsIn(c.edition), " ")
-		if got != c.want+" RTIinternalError" {
-			t.Errorf("%s in edition %d declares %s, want %s and RTIinternalError", c.service, c.edition, got, c.want)
+		if got != c.want+" FederateNotExecutionMember NotConnected RTIinternalError" {
+			t.Errorf("%s in edition %d declares %s, want %s and those of a joined federate", c.service, c.edition, got, c.want)
 		}
 	}
 }

@@ -13,16 +13,16 @@ func writeOrders(s *source) {
 
 	s.comment("callOrderedService reads the parameters of an order, and calls its service unless one of them is faulty.")
 	s.line("func (p *Peer) callOrderedService(o orderReader) error {")
-	s.line("switch class := o.Class.Name; {")
+	s.line("switch {")
 	for _, service := range ordered {
 		order := service.Order
 		switch {
 		case order.If != "":
-			s.line("case class == %q && o.readBoolean(%q):", order.Class, order.If)
+			s.line("case o.Class.Name == %q && o.readBoolean(%q):", order.Class, order.If)
 		case order.Unless != "":
-			s.line("case class == %q && !o.readBoolean(%q):", order.Class, order.Unless)
+			s.line("case o.Class.Name == %q && !o.readBoolean(%q):", order.Class, order.Unless)
 		default:
-			s.line("case class == %q:", order.Class)
+			s.line("case o.Class.Name == %q:", order.Class)
 		}
 		writeOrderedCall(s, service)
 	}

@@ -199,7 +199,8 @@ func (s *server) resume(link *link, id uint64, received, oldest frame.Number) (*
 	if session != nil {
 		status, last = session.attach(link, received, oldest)
 	}
-	link.writeStatus(frame.Header{Number: frame.None, Session: id, LastReceived: last, Type: frame.ResumeStatus}, status, uint32(last))
+	header := frame.Header{Number: frame.None, Session: id, LastReceived: last, Type: frame.ResumeStatus}
+	link.writeStatus(header, status, uint32(last))
 	switch status {
 	case statusUnknownSession:
 		return nil, errors.New("the session to resume has ended")

@@ -131,7 +131,8 @@ func (p *Part) reportPublications(*Order) {
 			classes = append(classes, fields{"HLAobjectClass": handle, "HLAattributeList": EncodeHandles(published.Attributes)})
 		}
 		if len(published.Directed) > 0 {
-			directed = append(directed, fields{"HLAobjectClass": handle, "HLAinteractionClassList": EncodeHandles(published.Directed)})
+			list := EncodeHandles(published.Directed)
+			directed = append(directed, fields{"HLAobjectClass": handle, "HLAinteractionClassList": list})
 		}
 	}
 
