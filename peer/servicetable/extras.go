@@ -232,6 +232,7 @@ var timeExtras = Group{
 			Raises: []*hla.Error{
 				hla.ErrInTimeAdvancingState, hla.ErrRequestForTimeRegulationPending, hla.ErrRequestForTimeConstrainedPending,
 				hla.ErrTimeRegulationIsNotEnabled, hla.ErrTimeConstrainedIsNotEnabled,
+				hla.ErrSaveInProgress, hla.ErrRestoreInProgress,
 			},
 			Test: "TestCheckTimeService",
 		},
