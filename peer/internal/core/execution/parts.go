@@ -42,14 +42,14 @@ type Parts struct {
 }
 
 // assemble makes the parts. Their order is that of their hooks.
-func assemble(b *bus.Bus, config *Shared, members operator.Members) (p Parts) {
-	queue := config.Queue
-	counters := config.Counters
+func assemble(b *bus.Bus, shared *Shared, members operator.Members) (p Parts) {
+	queue := shared.Queue
+	counters := shared.Counters
 
 	p.Federation = federation.New(federation.Deps{
 		Registry: b.Registry, Roster: b.Roster, Membership: b.Membership, FOM: b.FOM,
 		Outbox: b.Outbox, Entries: b.Entries, Scheduler: b.Scheduler, Switches: &b.Switches,
-		Logger: config.Log, Build: config.Build,
+		Logger: shared.Log, Build: shared.Build,
 	})
 	p.Regions = regions.New(regions.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM,
@@ -70,13 +70,13 @@ func assemble(b *bus.Bus, config *Shared, members operator.Members) (p Parts) {
 	p.Timing = timing.New(timing.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
 		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: queue,
-		Counters: counters, Logger: config.Log,
+		Counters: counters, Logger: shared.Log,
 	})
 	p.Flow = flow.New(flow.Deps{
 		Registry: b.Registry, Roster: b.Roster, Outbox: b.Outbox, Entries: b.Entries,
 		Scheduler: b.Scheduler, Queue: queue,
 	})
-	p.addMessages(b, config)
+	p.addMessages(b, shared)
 	p.Ownership = ownership.New(ownership.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Entries: b.Entries,
 		Callbacks: b.Callbacks, Queue: queue,
@@ -88,47 +88,47 @@ func assemble(b *bus.Bus, config *Shared, members operator.Members) (p Parts) {
 	}, p.Declarations, p.Objects, p.Messages)
 	p.Calls = calls.New(calls.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
-		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Logger: config.Log,
+		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Logger: shared.Log,
 		Objects: p.Objects, Timing: p.Timing, Flow: p.Flow, Messages: p.Messages,
 		Envelopes: envelopes.New(b.Roster, p.Messages),
 	})
-	p.addManagement(b, config)
-	p.addSaves(b, config)
+	p.addManagement(b, shared)
+	p.addSaves(b, shared)
 	p.Namesakes = federation.NewNamesakes(b.Registry, b.Callbacks, p.Federation)
-	p.addObservation(b, config, members)
+	p.addObservation(b, shared, members)
 	p.connect()
 	return p
 }
 
-func (p *Parts) addMessages(b *bus.Bus, config *Shared) {
+func (p *Parts) addMessages(b *bus.Bus, shared *Shared) {
 	p.Policies = policies.New(policies.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
-		Scheduler: b.Scheduler, Queue: config.Queue,
+		Scheduler: b.Scheduler, Queue: shared.Queue,
 		Declarations: p.Declarations, Objects: p.Objects, Flow: p.Flow,
 	})
 	p.Traffic = &traffic.Counts{}
 	p.Messages = messages.New(messages.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
-		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: config.Queue,
-		Switches: &b.Switches, Counters: config.Counters, Traffic: p.Traffic, Tap: config.Responder.Tap(),
+		Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks, Queue: shared.Queue,
+		Switches: &b.Switches, Counters: shared.Counters, Traffic: p.Traffic, Tap: shared.Responder.Tap(),
 		Declarations: p.Declarations, Regions: p.Regions, Objects: p.Objects,
 		Timing: p.Timing, Flow: p.Flow, Policies: p.Policies,
 	})
 }
 
-func (p *Parts) addManagement(b *bus.Bus, config *Shared) {
+func (p *Parts) addManagement(b *bus.Bus, shared *Shared) {
 	deps := mom.Deps{
 		Registry: b.Registry, Roster: b.Roster, FOM: b.FOM, Outbox: b.Outbox,
-		Scheduler: b.Scheduler, Queue: config.Queue, Switches: &b.Switches, Logger: config.Log,
+		Scheduler: b.Scheduler, Queue: shared.Queue, Switches: &b.Switches, Logger: shared.Log,
 	}
 	sources := mom.Sources{
 		Declarations: p.Declarations, Objects: p.Objects, Points: p.Points,
 		Timing: p.Timing, Messages: p.Messages, Traffic: p.Traffic, Advisories: p.Advisories,
 	}
-	p.Management = mom.New(deps, sources, func() { config.Host.Go(config.Manage) })
+	p.Management = mom.New(deps, sources, func() { shared.Host.Go(shared.Manage) })
 }
 
-func (p *Parts) addObservation(b *bus.Bus, config *Shared, members operator.Members) {
+func (p *Parts) addObservation(b *bus.Bus, shared *Shared, members operator.Members) {
 	p.Operator = operator.New(b.Registry, operator.Deps{
 		Roster: b.Roster, FOM: b.FOM, Entries: b.Entries, Members: members,
 		Regions: p.Regions, Declarations: p.Declarations, Objects: p.Objects,
@@ -136,7 +136,7 @@ func (p *Parts) addObservation(b *bus.Bus, config *Shared, members operator.Memb
 	})
 
 	// The last copies must leave while they can still be put down to this federate.
-	b.Registry.Add(bus.Hooks{Stopped: config.Responder.SendCopies})
+	b.Registry.Add(bus.Hooks{Stopped: shared.Responder.SendCopies})
 }
 
 // connect closes the cycles. A part otherwise calls only parts that were made before it.

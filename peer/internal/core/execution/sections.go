@@ -6,13 +6,13 @@ import (
 )
 
 // addSaves lists the sections of a save, which are loaded in this order. Their names are part of the format of saves.
-func (p *Parts) addSaves(b *bus.Bus, config *Shared) {
+func (p *Parts) addSaves(b *bus.Bus, shared *Shared) {
 	p.Saves = saves.New(saves.Deps{
 		Registry: b.Registry, Roster: b.Roster, Membership: b.Membership, FOM: b.FOM,
 		Outbox: b.Outbox, Entries: b.Entries, Scheduler: b.Scheduler, Callbacks: b.Callbacks,
-		Queue: config.Queue,
+		Queue: shared.Queue,
 	}, saves.Config{
-		Host: config.Host, Dir: config.SaveDir, Federation: p.Federation, Timing: p.Timing, Messages: p.Messages,
+		Host: shared.Host, Dir: shared.SaveDir, Federation: p.Federation, Timing: p.Timing, Messages: p.Messages,
 		Keeper: p.Ownership, Services: p.Calls, History: p.Management,
 		Shared: []saves.Section{
 			saves.Shared("federation", p.Federation),

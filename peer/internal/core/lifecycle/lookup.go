@@ -45,6 +45,9 @@ func (ms *Memberships) beginLookup(purpose directory.Purpose, name string) *look
 	search := ms.directory.Start(purpose, name)
 	l := &lookup{Search: search, purpose: purpose, name: name, warnAt: ms.host.Now() + slowLookup}
 	ms.lookups = append(ms.lookups, l)
+
+	// The search has timers, of which a listener that is parked already does not know.
+	ms.loop.NoteCall()
 	return l
 }
 

@@ -98,7 +98,10 @@ func (l *Loop) runTick() {
 	l.peer.Flush()
 	switch {
 	case l.listener != nil:
-		l.wakeListenerForEarlierTimer()
+		// A call may have set a timer since the listener parked.
+		if l.peer.Deadline() < l.listenerDue {
+			l.listener.Wake()
+		}
 	case !l.background.thisTick.pumped && !l.isBusyWithCallbacks():
 		l.pump()
 	}
@@ -137,17 +140,10 @@ func (l *Loop) isBusyWithCallbacks() bool {
 	return hasLongQueue && l.host.Now()-l.pumpedAt < busyPause
 }
 
-func (l *Loop) wakeListenerForEarlierTimer() {
-	if l.peer.Deadline() < l.listenerDue {
-		l.listener.Wake()
-	}
-}
-
 // standBy leaves everything to the listener until the next call.
 func (l *Loop) standBy() {
 	l.background.state = standingBy
 	l.flushing.mode = flushAtOnce
-	l.wakeListenerForEarlierTimer()
 	_ = l.park(context.Background(), l.background.parker, host.Forever, offSockets) // The context never ends.
 }
 

@@ -104,3 +104,25 @@ func TestAFederateWithALongQueueIsLeftToReadForItself(t *testing.T) {
 		expect(r, "the time without a pump", r.pumps[0]-start, busyPause)
 	})
 }
+
+// yieldCounter is a Host that counts the calls to Yield.
+type yieldCounter struct {
+	host.Host
+	yields int
+}
+
+func (h *yieldCounter) Yield() { h.yields++ }
+
+func TestAListenerYieldsOnceForTheTasksThatItHasStarted(t *testing.T) {
+	simulate(t, func(r *rig) {
+		counter := &yieldCounter{Host: r.host.(host.Host)}
+		r.call(func() {
+			r.host = counter
+			r.Go(func() {})
+			for range 3 {
+				_ = r.Sleep(context.Background(), tick)
+			}
+		})
+		expect(r, "yields", counter.yields, 1)
+	})
+}

@@ -1,0 +1,56 @@
+package peer_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/testnet/sim"
+)
+
+func TestAFederateThatHasRunACallbackIsStarvedNoMore(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		s := r.newFloodRig(floodLimit)
+		s.declareBoth()
+		r.Together(2, func(i int) {
+			if i == 0 {
+				r.ok(errOf(s.slow.EvokeCallback(r.ctx, time.Second)))
+			} else {
+				r.ok(s.other.sendNote(make([]byte, floodLimit))) // This one message fills the queue during the wait.
+			}
+		})
+
+		s.runUntilBlocked(5000, func(int) error { return errOf(s.sendEvent()) })
+		if s.queued() > floodLimit+floodLimit/8 {
+			t.Errorf("%d bytes are queued", s.queued())
+		}
+	})
+}
+
+func TestAWaitFailsWhenAnotherGoroutineResigns(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		a := r.join("a")
+		r.Together(2, func(i int) {
+			if i == 0 {
+				r.fails(a.WaitForFederates(r.ctx, 2), peer.ErrFederateNotExecutionMember)
+				return
+			}
+			r.Sleep(time.Second)
+			r.ok(a.ResignFederationExecution(r.ctx, peer.NoAction))
+		})
+	})
+}
+
+func TestASearchInTheImmediateModelRepeatsALostQuery(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		r.connect("other")
+		searcher := r.connect("searcher", func(c *peer.Config) { c.CallbackModel = peer.Immediate })
+		r.Sleep(time.Second)
+
+		lossEnds := r.Sim.Now() + time.Millisecond
+		r.Sim.Filter(func(d sim.Datagram) bool { return d.At > lossEnds })
+		ctx, cancel := r.WithTimeout(r.ctx, quietTime)
+		defer cancel()
+		r.ok(errOf(searcher.ListFederationExecutions(ctx)))
+	})
+}
