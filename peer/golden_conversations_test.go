@@ -31,6 +31,7 @@ var conversations = map[string]func(*rig){
 	"objects":       converseOnObjects,
 	"ownership":     converseOnOwnership,
 	"advisories":    converseOnAdvisories,
+	"dropped":       converseOnDroppedValues,
 	"time":          converseOnTime,
 	"saves":         converseOnSaves,
 	"microservices": converseOnMicroservices,
@@ -332,4 +333,13 @@ func converseWithAnObserver(r *rig) {
 	r.quiesce(all...)
 	r.deeplyEqual(len(observer.TakeTraffic()), 1)
 	r.join("c")
+}
+
+func converseOnDroppedValues(r *rig) {
+	s := r.lastValueScene()
+	s.subscribe()
+	s.rover.expect("discover Thing ball")
+	s.updateAndStop("dropped")
+	s.moveAway()
+	s.rover.expect()
 }

@@ -103,7 +103,7 @@ func changeAttributeOrderType(x *core.Execution, object ObjectInstanceHandle, at
 		return err
 	}
 	for _, attribute := range set {
-		known.EnsureTerms(attribute).Order = order
+		known.SetOrder(attribute, order)
 	}
 	return nil
 }
@@ -114,11 +114,10 @@ func changeInteractionOrderType(x *core.Execution, class InteractionClassHandle,
 	if err != nil {
 		return err
 	}
-	terms := x.Declarations.InteractionTerms(definition)
 	if !x.Declarations.Sends(definition) {
 		return fmt.Errorf("%w: %s", ErrInteractionClassNotPublished, definition.Name)
 	}
-	terms.Order = order
+	x.Declarations.SetInteractionOrder(definition, order)
 	return nil
 }
 

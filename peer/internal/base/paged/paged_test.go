@@ -122,7 +122,7 @@ func TestPairsAgreeWithAMap(t *testing.T) {
 func TestSortAgreesWithTheStandardSort(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 0))
 	var keys []uint64
-	for range 200 {
+	for range 5000 {
 		key := randomKey(random)
 		if !slices.Contains(keys, key) {
 			keys = append(keys, key)

@@ -10,7 +10,7 @@ import (
 
 // Pairs maps a handle and a member, such as an object and one of its attributes, to a value.
 // The values of one handle make up its row. The zero value is empty.
-type Pairs[K ~uint64, M ~uint32, V any] struct {
+type Pairs[K Key, M ~uint32, V any] struct {
 	rows   Table[K, []Cell[M, V]]
 	length int
 }

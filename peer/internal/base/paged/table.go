@@ -8,8 +8,11 @@ import (
 // pageSize is the number of bits in page.used.
 const pageSize = 64
 
+// Key is a handle.
+type Key interface{ ~uint32 | ~uint64 }
+
 // Table maps handles to values. The zero value is empty. Calls must not run concurrently, not even two of Get.
-type Table[K ~uint64, V any] struct {
+type Table[K Key, V any] struct {
 	pages  map[K]*page[V]
 	length int
 	// recent is the page that was last looked up, or nil, and recentNumber is its number.
@@ -25,7 +28,7 @@ type page[V any] struct {
 	values [pageSize]V
 }
 
-func bitOf[K ~uint64](key K) uint64 { return 1 << (key % pageSize) }
+func bitOf[K Key](key K) uint64 { return 1 << (key % pageSize) }
 
 // pageOf returns the page that has a place for key, or nil.
 func (t *Table[K, V]) pageOf(key K) *page[V] {
@@ -110,8 +113,8 @@ func (t *Table[K, V]) All() iter.Seq2[K, V] { return t.Between(0, ^K(0)) }
 func (t *Table[K, V]) Between(first, last K) iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
 		for _, number := range t.pageNumbers(first/pageSize, last/pageSize) {
-			for offset := range K(pageSize) {
-				key := number*pageSize + offset
+			for offset := range pageSize {
+				key := number*pageSize + K(offset)
 				if key < first || key > last || !t.Has(key) {
 					continue
 				}
@@ -135,7 +138,13 @@ func (t *Table[K, V]) pageNumbers(first, last K) (numbers []K) {
 }
 
 // Sort sorts keys, of which no two may be equal. If they come in runs, it takes time in proportion to their number.
-func Sort[K ~uint64](keys []K) {
+func Sort[K Key](keys []K) {
+	const few = 256
+	if len(keys) <= few {
+		slices.Sort(keys)
+		return
+	}
+
 	var set Table[K, struct{}]
 	for _, key := range keys {
 		set.Set(key, struct{}{})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/paged"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
 )
@@ -13,7 +14,7 @@ import (
 // classDemand is what the advice on classes is worked out from, so that a declaration costs only what it concerns.
 type classDemand struct {
 	// wanted holds the attributes that this federate publishes and another wants. It is kept only while the switch is on.
-	wanted map[omt.ObjectClassHandle]map[omt.AttributeHandle]bool
+	wanted paged.Pairs[omt.ObjectClassHandle, omt.AttributeHandle, struct{}]
 	// The advice on these classes, or on all, is to be worked out again.
 	staleAttributes   map[omt.ObjectClassHandle][]omt.AttributeHandle
 	staleInteractions []omt.InteractionClassHandle
@@ -56,7 +57,7 @@ func (p *Part) markInteractionsStale(class *omt.InteractionClass) {
 func (p *Part) adviseClasses() {
 	c := &p.classes
 	if c.allStale {
-		*c = classDemand{wanted: map[omt.ObjectClassHandle]map[omt.AttributeHandle]bool{}}
+		*c = classDemand{}
 		root := p.fom.Model().InteractionClasses[0]
 		p.markInteractionsStale(root)
 		p.markPublishedStale()
@@ -98,19 +99,14 @@ func (p *Part) isWanted(topic declaration.Topic) bool {
 }
 
 func (p *Part) adviseRegistration(class omt.ObjectClassHandle, stale []omt.AttributeHandle) {
-	attributes := p.classes.wanted[class]
-	if attributes == nil {
-		attributes = map[omt.AttributeHandle]bool{}
-		p.classes.wanted[class] = attributes
-	}
 	for _, a := range stale {
 		if p.declarations.Publishes(class, a) && p.isWanted(declaration.AttributeTopic(class, a)) {
-			attributes[a] = true
+			p.classes.wanted.Set(class, a, struct{}{})
 		} else {
-			delete(attributes, a)
+			p.classes.wanted.Delete(class, a)
 		}
 	}
-	wanted := len(attributes) > 0
+	wanted := len(p.classes.wanted.Row(class)) > 0
 	if wanted != p.registering[class] {
 		p.registering[class] = wanted
 		p.advisers.registration.Advise(p.queue, class, changeTo(wanted))

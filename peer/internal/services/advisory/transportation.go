@@ -61,9 +61,8 @@ func (p *Part) ChangeDefault(class omt.ObjectClassHandle, attributes []omt.Attri
 func (p *Part) applyDefault(o *objects.Object, a omt.AttributeHandle) {
 	d, changed := p.defaults[classAttribute{o.Known, a}]
 	if changed {
-		t := o.EnsureTerms(a)
-		t.Order = d.Order
-		t.Transportation = d.Transportation
+		o.SetOrder(a, d.Order)
+		o.SetTransportation(a, d.Transportation)
 	}
 }
 
@@ -86,7 +85,7 @@ func (p *Part) ChangeAttributes(o *objects.Object, attributes []omt.AttributeHan
 		}
 		owned := p.stillOwned(o, attributes)
 		for _, a := range owned {
-			o.EnsureTerms(a).Transportation = to
+			o.SetTransportation(a, to)
 		}
 		return func(c *hla.Callbacks) {
 			if len(owned) > 0 && c.ConfirmAttributeTransportationTypeChange != nil {
@@ -109,7 +108,7 @@ func (p *Part) ChangeInteraction(class *omt.InteractionClass, to omt.Transportat
 	p.changing[s] = true
 	p.callbacks.NotifyLater(func() delivery.Notice {
 		delete(p.changing, s)
-		p.declarations.InteractionTerms(class).Transportation = to
+		p.declarations.SetInteractionTransportation(class, to)
 		return func(c *hla.Callbacks) {
 			if c.ConfirmInteractionTransportationTypeChange != nil {
 				c.ConfirmInteractionTransportationTypeChange(class.Handle, to)

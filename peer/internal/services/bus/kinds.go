@@ -31,6 +31,7 @@ const (
 	RecordUpdateRequest
 	RecordRevival
 	RecordIntroduction
+	RecordDropped
 )
 
 // Time.

@@ -109,6 +109,7 @@ func (p *Part) RegionMoved(r *regions.Region) {
 	if !p.SubscribesIn(r.Handle) {
 		return
 	}
+	p.version++
 	area := p.placeArea(p.own, r.Handle, r.Shape)
 	congested := p.outbox.Congested(p.roster.Others())
 	p.sendArea(p.roster.Others().Minus(congested), fenced, area)

@@ -4,7 +4,6 @@ import (
 	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
-	"github.com/meshrti/meshrti/peer/internal/network/link"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
@@ -45,6 +44,8 @@ type Part struct {
 
 	// followed is the model that SubscribeToEverything last subscribed to. It is kept when a tool joins anew in a restore.
 	followed *omt.Model
+	// version counts the changes to this federate's subscriptions, and interestsVersion is what it was when one last altered an Interest.
+	version, interestsVersion uint64
 	// These merge the moves of an area, and the changes of groups, that a congested federate is yet to hear of.
 	unsentMoves  *bus.Latest[*Area]
 	unsentGroups *bus.Latest[struct{}]
@@ -107,10 +108,10 @@ func New(deps Deps, r *regions.Part) *Part {
 func (p *Part) SetListeners(listeners Listeners) { p.listeners = listeners }
 
 func (p *Part) started() {
-	p.state = state{groups: groups{changed: true, topics: map[Topic]link.Groups{}}}
+	p.state = state{groups: groups{changed: true}}
 	p.publications.directed = map[omt.InteractionClassHandle]int{}
 	for _, f := range p.roster.Federates() {
-		p.tables[f.Slot] = newTable(f)
+		p.tables[f.Slot] = &table{federate: f}
 	}
 	p.own = p.tables[p.roster.Self().Slot]
 }

@@ -64,7 +64,7 @@ func (a *Area) demand(topic Topic) float64 {
 
 // OwnRate returns the most updates per second that this federate wants of exactly one topic, or 0 if it wants none.
 func (p *Part) OwnRate(topic Topic) float64 {
-	interest := p.own.interests[topic]
+	interest := p.own.interests.get(topic)
 	if interest == nil {
 		return 0
 	}

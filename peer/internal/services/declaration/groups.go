@@ -21,7 +21,7 @@ type groups struct {
 	// users counts, by group, the areas and the topics that touch it.
 	users [ddm.Groups + classGroups]int
 	// topics holds what each subscription with the default region touches.
-	topics map[Topic]link.Groups
+	topics byTopic[link.Groups]
 	// changed says that a group has gained its first user or lost its last since updateGroups ran.
 	changed bool
 }
@@ -52,11 +52,11 @@ func (p *Part) setAreaGroups(area *Area, shape ddm.Region) {
 
 // setTopicGroups follows a change of this federate's subscription to a topic.
 func (p *Part) setTopicGroups(topic Topic) {
-	before := p.groups.topics[topic]
-	interest := p.own.interests[topic]
+	before := p.groups.topics.get(topic)
+	interest := p.own.interests.get(topic)
 	if interest == nil || !interest.Plain {
 		p.groups.move(before, 0)
-		delete(p.groups.topics, topic)
+		p.groups.topics.delete(topic)
 		return
 	}
 	now := classGroupOf(topic)
@@ -64,7 +64,7 @@ func (p *Part) setTopicGroups(topic Topic) {
 		now |= allCells
 	}
 	p.groups.move(before, now)
-	p.groups.topics[topic] = now
+	p.groups.topics.set(topic, now)
 }
 
 // classGroupOf spreads the classes over their groups. The offset keeps apart classes of different kinds that have one handle.

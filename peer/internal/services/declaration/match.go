@@ -27,6 +27,8 @@ type Audience struct {
 	// member is the topic's, and version is that of the subscriptions that it was worked out from.
 	member  uint32
 	version uint64
+	// lineageRoom backs Lineage for a class near the root.
+	lineageRoom [3]Topic
 }
 
 // Audience returns who wants a topic, whose class and member must be defined.
@@ -39,7 +41,8 @@ func (p *Part) Audience(topic Topic) *Audience {
 }
 
 func (p *Part) computeAudience(topic Topic) *Audience {
-	a := &Audience{Own: p.own.interests[topic], Lineage: lineageOf(p.fom.Model(), topic)}
+	a := &Audience{Own: p.own.interests.get(topic)}
+	a.Lineage = appendLineage(a.lineageRoom[:0], p.fom.Model(), topic)
 	for slot := range p.roster.Others().All() {
 		rate := 0.0
 		for _, t := range a.Lineage {
@@ -58,7 +61,7 @@ func (p *Part) computeAudience(topic Topic) *Audience {
 	return a
 }
 
-func lineageOf(model *omt.Model, topic Topic) (lineage []Topic) {
+func appendLineage(lineage []Topic, model *omt.Model, topic Topic) []Topic {
 	if topic.Kind == Interaction {
 		for class := model.InteractionClasses[topic.Class-1]; class != nil; class = class.Parent {
 			lineage = append(lineage, InteractionTopic(class.Handle))
@@ -93,7 +96,7 @@ func (p *Part) Interest(slot members.Slot, topic Topic) *Interest {
 	if t == nil {
 		return nil
 	}
-	return t.interests[topic]
+	return t.interests.get(topic)
 }
 
 // NearestClass returns the class that a federate would now discover an object of a class as, or 0.
@@ -103,7 +106,7 @@ func (p *Part) NearestClass(f *bus.Federate, class *omt.ObjectClass) omt.ObjectC
 		return 0
 	}
 	for ; class != nil; class = class.Parent {
-		if t.attributeCounts[uint32(class.Handle)] > 0 {
+		if t.hasAttributeAt(class.Handle) {
 			return class.Handle
 		}
 	}

@@ -73,7 +73,7 @@ func (p *Part) Unpublish(class omt.ObjectClassHandle, attributes []omt.Attribute
 	p.listeners.Publications.PublicationChanged(Attribute, uint32(class), Members(attributes))
 }
 
-// InteractionTerms returns how a defined class is sent. The result lasts until the next call.
+// InteractionTerms returns how a defined class is sent. The result must only be read, and lasts until the next call.
 func (p *Part) InteractionTerms(class *omt.InteractionClass) *InteractionTerms {
 	if int(class.Handle) >= len(p.publications.interactions) {
 		p.publications.interactions = grown(p.publications.interactions, uint32(class.Handle))
@@ -84,6 +84,16 @@ func (p *Part) InteractionTerms(class *omt.InteractionClass) *InteractionTerms {
 		terms.Transportation = class.Transportation
 	}
 	return terms
+}
+
+// SetInteractionOrder changes the order in which this federate sends a class.
+func (p *Part) SetInteractionOrder(class *omt.InteractionClass, order omt.Order) {
+	p.InteractionTerms(class).Order = order
+}
+
+// SetInteractionTransportation changes how this federate sends a class.
+func (p *Part) SetInteractionTransportation(class *omt.InteractionClass, transportation omt.Transportation) {
+	p.InteractionTerms(class).Transportation = transportation
 }
 
 // PublishInteraction starts or stops the publication of a class.

@@ -22,9 +22,11 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	for _, f := range p.roster.Federates() {
 		p.loadTable(r, p.tables[f.Slot])
 	}
-	for topic := range p.own.interests {
-		p.setTopicGroups(topic)
+	for _, s := range p.own.plainSubscriptions() {
+		p.setTopicGroups(s.topic)
 	}
+	p.version++
+	p.interestsVersion = p.version
 }
 
 func (p *publications) save(w *wire.Buffer) {
@@ -110,6 +112,10 @@ func (t *table) loadSubscriptions(r *wire.Reader, area *Area) {
 		topic.Class = uint32(r.Uint())
 		topic.Member = uint32(r.Uint())
 		terms := decodeTerms(r)
+		if topic.Kind >= kinds {
+			r.Fail()
+			return
+		}
 		t.set(topic, area, &terms)
 	}
 }

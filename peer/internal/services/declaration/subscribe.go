@@ -84,9 +84,15 @@ func (p *Part) apply(t *table, c change) {
 		p.dropArea(t, c.area)
 	}
 	p.scheduler.RequestReconcile()
+	if t == p.own {
+		p.version++
+	}
 
 	if !interestChanged {
 		return
+	}
+	if t == p.own {
+		p.interestsVersion = p.version
 	}
 	p.audiences[c.kind].invalidate()
 	for _, listener := range p.listeners.Interests {
@@ -141,6 +147,15 @@ func (p *Part) isDefined(kind Kind, class uint32) bool {
 	return kind < kinds && class != 0 && int(class) <= classes
 }
 
+// Version returns a number that changes whenever this federate may have begun or ceased to receive a topic.
+// While it does not subscribe to the topic at all, the moves of its regions leave the number alone. It is 0 until the first subscription.
+func (p *Part) Version(topic Topic) uint64 {
+	if p.own.interests.get(topic) == nil {
+		return p.interestsVersion
+	}
+	return p.version
+}
+
 // EachSubscription shows this federate's subscriptions in a fixed order. The area is nil for the default region.
 func (p *Part) EachSubscription(visit func(Topic, *Area, Terms)) {
 	for _, s := range p.own.plainSubscriptions() {
@@ -155,7 +170,7 @@ func (p *Part) EachSubscription(visit func(Topic, *Area, Terms)) {
 
 // greet sends a newcomer this federate's subscriptions. They need no fence, since it sends nothing until every greeting has come.
 func (p *Part) greet(f *bus.Federate) {
-	p.tables[f.Slot] = newTable(f)
+	p.tables[f.Slot] = &table{federate: f}
 	to := members.Of(f.Slot)
 	p.sendGroups(to)
 	for _, area := range p.own.areas.All() {

@@ -1,8 +1,7 @@
 package declaration
 
 import (
-	"slices"
-
+	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/paged"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
@@ -71,24 +70,27 @@ func (i *Interest) countArea(terms Terms, step int) {
 	}
 }
 
+// byTopic maps topics to values. Each kind has a row for each class.
+type byTopic[V any] [kinds]paged.Pairs[uint32, uint32, V]
+
+func (m *byTopic[V]) get(t Topic) V { return m[t.Kind].Get(t.Class, t.Member) }
+
+func (m *byTopic[V]) set(t Topic, value V) { m[t.Kind].Set(t.Class, t.Member, value) }
+
+func (m *byTopic[V]) delete(t Topic) { m[t.Kind].Delete(t.Class, t.Member) }
+
 // table is the subscriptions of one federate.
 type table struct {
 	federate  *bus.Federate
-	interests map[Topic]*Interest
+	interests byTopic[*Interest]
 	areas     paged.Table[hla.RegionHandle, *Area]
-	// attributeCounts holds how many attributes of each object class have an interest.
-	attributeCounts map[uint32]int
-}
-
-func newTable(f *bus.Federate) *table {
-	return &table{federate: f, interests: map[Topic]*Interest{}, attributeCounts: map[uint32]int{}}
 }
 
 // set adds, changes or, given nil terms, ends one subscription. The area is nil for the default region.
 // It reports whether the change could alter an Audience, which one more area on the same terms does not.
 func (t *table) set(topic Topic, area *Area, terms *Terms) (changed bool) {
-	interest, existed := t.interests[topic]
-	if !existed {
+	interest := t.interests.get(topic)
+	if interest == nil {
 		interest = &Interest{}
 	}
 
@@ -99,29 +101,30 @@ func (t *table) set(topic Topic, area *Area, terms *Terms) (changed bool) {
 		interest.setInArea(topic, area, terms)
 	}
 
-	if existed && interest.isEmpty() {
-		delete(t.interests, topic)
-		t.countAttribute(topic, -1)
-	} else if !existed && !interest.isEmpty() {
-		t.interests[topic] = interest
-		t.countAttribute(topic, +1)
+	if interest.isEmpty() {
+		t.interests.delete(topic)
+	} else {
+		t.interests.set(topic, interest)
 	}
 	return interest.summary() != before
 }
 
-func (t *table) countAttribute(topic Topic, step int) {
-	if topic.Kind == Attribute {
-		t.attributeCounts[topic.Class] += step
-	}
+// hasAttributeAt reports whether the federate subscribes to any attribute at exactly one class.
+func (t *table) hasAttributeAt(class omt.ObjectClassHandle) bool {
+	return len(t.interests[Attribute].Row(uint32(class))) > 0
 }
 
 // plainSubscriptions returns the subscriptions with the default region, sorted by topic.
 func (t *table) plainSubscriptions() (list []subscription) {
-	for topic, interest := range t.interests {
-		if interest.Plain {
-			list = append(list, subscription{topic, interest.Terms})
+	for kind := range kinds {
+		for class, row := range t.interests[kind].Rows() {
+			for _, cell := range row {
+				if cell.Value.Plain {
+					topic := Topic{Kind: kind, Class: class, Member: cell.Member}
+					list = append(list, subscription{topic, cell.Value.Terms})
+				}
+			}
 		}
 	}
-	slices.SortFunc(list, func(a, b subscription) int { return compareTopics(a.topic, b.topic) })
 	return list
 }

@@ -153,6 +153,9 @@ func (p *Part) handlerUnderPolicies(item *delivery.Item) delivery.Handler {
 		now := p.scheduler.Now()
 		verdict := p.policies.UpdateArrived(item.From, m.object, &m.Message, now, &p.receiver)
 		if verdict == policies.Merged {
+			if m.Flags.Has(record.Cached) {
+				p.reportDropped(item, m.object, m.Attributes)
+			}
 			return nil
 		}
 		if verdict == policies.Perishable {

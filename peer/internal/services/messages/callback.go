@@ -31,6 +31,9 @@ func (v *receiver) Prepare(item *delivery.Item) bool {
 		return false
 	}
 	wanted := p.read(item, &v.message)
+	if v.message.Flags.Has(record.Cached) {
+		v.reportUnreflected(item, wanted)
+	}
 	if !wanted {
 		return false
 	}
@@ -53,7 +56,7 @@ func (v *receiver) prepareReflection(item *delivery.Item) bool {
 		// The update was sent before the discovery, whose callback is behind it in the queue.
 		return false
 	}
-	o.Reflected = true
+	o.NoteReflection()
 
 	v.reflection.Object = o.Handle
 	v.reflection.Class = o.Known

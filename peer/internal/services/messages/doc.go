@@ -27,6 +27,7 @@
 // update.go, interaction.go, directed.go and deletion.go have one service each. They share plan.go and send.go.
 // rate.go reduces update rates, rti.go sends for the MOM, and result.go for microservices.
 // arrival.go queues what comes, filter.go decides what the federate wants of it, and callback.go makes the callback.
+// dropped.go finds the last values that the filter has dropped.
 // removal.go is for objects that go without a deletion. request.go and provide.go are the two ends of a request for values.
 // tools.go has the rules for tools such as the recorder, and save.go what a save needs to know of waiting messages.
 package messages

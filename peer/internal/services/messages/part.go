@@ -16,6 +16,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 	"github.com/meshrti/meshrti/peer/internal/services/observe"
 	"github.com/meshrti/meshrti/peer/internal/services/policies"
+	"github.com/meshrti/meshrti/peer/internal/services/record"
 	"github.com/meshrti/meshrti/peer/internal/services/regions"
 	"github.com/meshrti/meshrti/peer/internal/services/timing"
 	"github.com/meshrti/meshrti/peer/internal/services/traffic"
@@ -95,6 +96,8 @@ type Part struct {
 	receiver receiver
 	// trial is for looking at a message before its turn, since a callback may be reading the receiver's.
 	trial reading
+	// unfiltered is for decoding an update again, to see what was dropped of it.
+	unfiltered record.Message
 	// lastStampsAt is the ledger's position at the last findLastStamps.
 	lastStampsAt uint64
 	deleted      keptObjects

@@ -23,8 +23,8 @@ func (p *Part) RemoveSilently(o *objects.Object, producer hla.FederateHandle) {
 	p.findLastStamps()
 	// With delayed evaluation, a message that is unwanted now may yet be subscribed to.
 	next := p.queue.Next(func(item *delivery.Item) bool { return p.delaysEvaluation() || p.Wants(item) })
-	if next < o.LastStamp {
-		p.queue.AddStamped(o.LastStamp.Time(), lbts.Rank{Tier: lbts.Last}, item)
+	if next < o.LastStamp() {
+		p.queue.AddStamped(o.LastStamp().Time(), lbts.Rank{Tier: lbts.Last}, item)
 	} else {
 		p.queue.Add(item)
 	}
@@ -44,7 +44,7 @@ func (p *Part) findLastStamps() {
 		}
 		o := p.objects.Find(handle)
 		if o != nil {
-			o.LastStamp = max(o.LastStamp, lbts.After(t))
+			o.RaiseLastStamp(t)
 		}
 	})
 }

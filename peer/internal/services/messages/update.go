@@ -42,6 +42,9 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []attributeValue, 
 		return none, err
 	}
 
+	if p.policies.Active() && p.policies.HasLastValues(o, values) {
+		p.plan.header.Flags |= record.Cached
+	}
 	p.CountUpdate(o)
 	if p.tap.On() {
 		showObservers(p, observe.Update, uint32(o.Class), o, options, values)
@@ -58,7 +61,7 @@ func (p *Part) Update(handle hla.ObjectInstanceHandle, values []attributeValue, 
 
 // CountUpdate counts the update that was planned last. Update does so itself, but PlanResult does not.
 func (p *Part) CountUpdate(o *objects.Object) {
-	o.Updated = true
+	o.NoteUpdate()
 	p.counters.UpdatesSent++
 	p.traffic.Count(traffic.UpdatesSent, uint32(o.Known), p.plan.transportations())
 }

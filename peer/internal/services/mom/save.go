@@ -35,10 +35,10 @@ func (p *Part) SaveLocal(w *wire.Buffer) {
 	p.in.Traffic.Encode(w)
 
 	p.in.Objects.Each(objects.Root, func(o *objects.Object) {
-		if o.Updated || o.Reflected {
+		if o.WasUpdated() || o.WasReflected() {
 			w.Uint(uint64(o.Handle))
-			w.Bool(o.Updated)
-			w.Bool(o.Reflected)
+			w.Bool(o.WasUpdated())
+			w.Bool(o.WasReflected())
 		}
 	})
 }
@@ -63,9 +63,11 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 		wasUpdated := r.Bool()
 		wasReflected := r.Bool()
 		object := p.in.Objects.Find(handle)
-		if object != nil {
-			object.Updated = wasUpdated
-			object.Reflected = wasReflected
+		if object != nil && wasUpdated {
+			object.NoteUpdate()
+		}
+		if object != nil && wasReflected {
+			object.NoteReflection()
 		}
 	}
 }

@@ -55,8 +55,8 @@ func deletable(p *Part, o *objects.Object) bool {
 	return o.Holdings.Owner(omt.PrivilegeToDelete) == p.roster.Self().Handle
 }
 
-func updated(_ *Part, o *objects.Object) bool   { return o.Updated }
-func reflected(_ *Part, o *objects.Object) bool { return o.Reflected }
+func updated(_ *Part, o *objects.Object) bool   { return o.WasUpdated() }
+func reflected(_ *Part, o *objects.Object) bool { return o.WasReflected() }
 
 // spent returns a time as an HLAmsec, and starts it afresh.
 func spent(d *time.Duration) []byte {

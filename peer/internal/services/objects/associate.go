@@ -48,7 +48,7 @@ func (p *Part) Associate(o *Object, with Association) {
 func (p *Part) associate(o *Object, with Association) {
 	for _, a := range with.Attributes {
 		for _, r := range with.Regions {
-			t := o.EnsureTerms(a)
+			t := o.ensureTerms(a)
 			i, found := t.searchRegions(r)
 			if !found {
 				t.Regions = slices.Insert(t.Regions, i, r)
@@ -184,7 +184,7 @@ func (p *Part) restoreTerms(o *Object, terms []Terms) {
 		return err != nil
 	}
 	for _, t := range terms {
-		restored := o.EnsureTerms(t.Attribute)
+		restored := o.ensureTerms(t.Attribute)
 		*restored = Terms{Attribute: t.Attribute, Order: t.Order, Transportation: t.Transportation}
 		kept := slices.DeleteFunc(t.Regions, isDeleted)
 		p.associate(o, Association{Attributes: []omt.AttributeHandle{t.Attribute}, Regions: kept})

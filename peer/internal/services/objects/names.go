@@ -61,9 +61,6 @@ func (p *Part) Reserve(names []string, reply Reply) (*ledger.Request, error) {
 	return request, nil
 }
 
-// Holds reports whether this federate may register an object under a name, if no object has it.
-func (p *Part) Holds(name string) bool { return p.usable[name] }
-
 func (p *Part) onReserve(origin *bus.Federate, r *wire.Reader) error {
 	reply := Reply(r.Byte())
 	var won, lost []string

@@ -11,6 +11,7 @@ import (
 )
 
 // Object is an object instance. Its Descriptor and Shared are alike at every member, and the rest is this federate's own view.
+// Other parts only read its fields.
 type Object struct {
 	// What a receiver touches for each message comes first, to share a cache line.
 
@@ -20,8 +21,8 @@ type Object struct {
 	Told bool
 	// Deleted says that its deletion has come, though the callback may wait.
 	Deleted bool
-	// LastStamp is just after the latest timestamped message that was queued about it, when last looked for.
-	LastStamp lbts.Bound
+	// lastStamp is just after the latest time that RaiseLastStamp was given.
+	lastStamp lbts.Bound
 	// scopes are sorted by attribute, and leave out those that are in scope everywhere. scopeRoom backs them while there is only one.
 	scopes    []scope
 	scopeRoom [1]scope
@@ -31,8 +32,8 @@ type Object struct {
 	// Shared says that the ledger keeps it.
 	Shared bool
 
-	// Updated and Reflected say that this federate has sent, and has had, an update of it.
-	Updated, Reflected bool
+	// updated and reflected say that this federate has sent, and has had, an update of it.
+	updated, reflected bool
 	// removed says that this federate is done with it, and unlisted that it has left the table.
 	removed, unlisted bool
 	// hasOwnHoldings says that no other object uses its list of Holdings.
@@ -51,6 +52,24 @@ type Object struct {
 	// deleter is the federate whose deletion has come.
 	deleter hla.FederateHandle
 }
+
+// NoteUpdate records that this federate has sent an update of the object.
+func (o *Object) NoteUpdate() { o.updated = true }
+
+// WasUpdated reports whether NoteUpdate was called.
+func (o *Object) WasUpdated() bool { return o.updated }
+
+// NoteReflection records that this federate has had an update of the object.
+func (o *Object) NoteReflection() { o.reflected = true }
+
+// WasReflected reports whether NoteReflection was called.
+func (o *Object) WasReflected() bool { return o.reflected }
+
+// RaiseLastStamp records that a message about the object is queued for a time.
+func (o *Object) RaiseLastStamp(t lbts.Time) { o.lastStamp = max(o.lastStamp, lbts.After(t)) }
+
+// LastStamp returns the bound just after the latest time that RaiseLastStamp was given.
+func (o *Object) LastStamp() lbts.Bound { return o.lastStamp }
 
 // Size returns about how much memory an object takes, with its places in the tables.
 func (o *Object) Size() int {
@@ -77,7 +96,7 @@ func (o *Object) searchTerms(a omt.AttributeHandle) (position int, found bool) {
 	return i, i < len(o.Terms) && o.Terms[i].Attribute == a
 }
 
-// FindTerms returns the terms of an attribute, or nil. The result lasts until EnsureTerms.
+// FindTerms returns the terms of an attribute, or nil. The result lasts until the object's terms next change.
 func (o *Object) FindTerms(a omt.AttributeHandle) *Terms {
 	// Most objects have none. The search is a function of its own, so that the compiler inlines this check.
 	if len(o.Terms) == 0 {
@@ -94,13 +113,21 @@ func (o *Object) findTerms(a omt.AttributeHandle) *Terms {
 	return &o.Terms[i]
 }
 
-// EnsureTerms is FindTerms, adding them if need be.
-func (o *Object) EnsureTerms(a omt.AttributeHandle) *Terms {
+// ensureTerms is FindTerms, adding them if need be.
+func (o *Object) ensureTerms(a omt.AttributeHandle) *Terms {
 	i, found := o.searchTerms(a)
 	if !found {
 		o.Terms = slices.Insert(o.Terms, i, Terms{Attribute: a})
 	}
 	return &o.Terms[i]
+}
+
+// SetOrder changes the order in which this federate sends an attribute. With 0, the FOM's holds.
+func (o *Object) SetOrder(a omt.AttributeHandle, order omt.Order) { o.ensureTerms(a).Order = order }
+
+// SetTransportation changes how this federate sends an attribute. With 0, the FOM's holds.
+func (o *Object) SetTransportation(a omt.AttributeHandle, transportation omt.Transportation) {
+	o.ensureTerms(a).Transportation = transportation
 }
 
 // RegionsOf returns the update regions of an attribute. It returns none for the default region.

@@ -126,7 +126,7 @@ func (o *Object) saveView(w *wire.Buffer) {
 	w.Bool(o.Deleted)
 	w.Bool(o.removed)
 	w.Uint(uint64(o.deleter))
-	w.Uint(uint64(o.LastStamp))
+	w.Uint(uint64(o.lastStamp))
 	wire.PutList(w, o.inScope)
 	w.Len(len(o.scopes))
 	for _, s := range o.scopes {
@@ -144,7 +144,7 @@ func (p *Part) loadView(r *wire.Reader, o *Object) {
 	o.Deleted = r.Bool()
 	o.removed = r.Bool()
 	o.deleter = hla.FederateHandle(r.Uint())
-	o.LastStamp = lbts.Bound(r.Uint())
+	o.lastStamp = lbts.Bound(r.Uint())
 	o.inScope = wire.List[omt.AttributeHandle](r)
 	for range r.Count() {
 		s := decodeScope(r)
@@ -152,7 +152,7 @@ func (p *Part) loadView(r *wire.Reader, o *Object) {
 	}
 	for range r.Count() {
 		t := p.loadTerms(r)
-		*o.EnsureTerms(t.Attribute) = t
+		*o.ensureTerms(t.Attribute) = t
 		for _, region := range t.Regions {
 			p.useRegion(region, o)
 		}

@@ -3,6 +3,7 @@ package objects
 import (
 	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/internal/base/paged"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
 )
@@ -19,7 +20,11 @@ func (p *Part) AppendWithin(
 			}
 		}
 	}
-	for _, h := range p.updateIndex.Overlapping(shape, nil) {
+
+	// In order of handle the regions are also in order in memory, and their objects are nearly sorted.
+	found := p.updateIndex.Overlapping(shape, nil)
+	paged.Sort(found)
+	for _, h := range found {
 		add(p.updateRegions.Get(h).objects)
 	}
 	for _, a := range attributes {

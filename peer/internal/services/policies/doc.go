@@ -23,5 +23,6 @@
 // # Files
 //
 // policies.go has the part and finds a topic's policy, and check.go refuses invalid ones. priority.go, budget.go and
-// lastvalue.go are the sender's side. arrival.go, latest.go and deadline.go are the receiver's. save.go is for saves.
+// lastvalue.go are the sender's side. arrival.go, latest.go and deadline.go are the receiver's.
+// dropped.go has both sides of a last value that a receiver has dropped. save.go is for saves.
 package policies

@@ -171,7 +171,7 @@ func (p *Part) writeLastValue(o *objects.Object, v attributeValue, to members.Se
 	}
 	size := record.StartSize(nil, shape) + record.ValueOverhead + len(v.Data)
 	w := p.outbox.Begin(link.Data, to, bus.RecordUpdate, size)
-	record.Start(w, &record.Header{Subject: uint64(o.Handle)}, nil, shape)
+	record.Start(w, &record.Header{Flags: record.Cached, Subject: uint64(o.Handle)}, nil, shape)
 	record.AddValue(w, uint32(v.Handle), v.Data)
 	p.outbox.End()
 }

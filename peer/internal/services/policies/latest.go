@@ -110,7 +110,9 @@ func (r *mergedReflection) dropReplaced(m *record.Message) {
 
 // overwrite copies an update into r, reusing the memory that r has.
 func (r *mergedReflection) overwrite(m *record.Message, now time.Duration) {
+	cached := r.header.Flags & record.Cached
 	r.header = m.Header
+	r.header.Flags |= cached
 	r.tag = append(r.tag[:0], m.Tag...)
 	r.shape = slices.Grow(r.shape[:0], len(m.Regions))[:len(m.Regions)]
 	for i, extent := range m.Regions {

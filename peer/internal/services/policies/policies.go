@@ -8,6 +8,7 @@ import (
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/base/paged"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
@@ -62,6 +63,8 @@ type state struct {
 	// stale is the objects whose last values somebody may lack.
 	stale []*objects.Object
 	owed  owedValues
+	// reported holds the version of this federate's subscriptions at which it last reported dropping a value of each attribute.
+	reported paged.Pairs[hla.ObjectInstanceHandle, omt.AttributeHandle, uint64]
 
 	// merging holds, for each object, the reflection that was queued last of those which later updates may overwrite.
 	merging map[*objects.Object]*mergedReflection
@@ -99,6 +102,7 @@ func New(deps Deps) *Part {
 		Tick:      p.tick,
 		Departed:  p.departed,
 	})
+	deps.Registry.OnRecord(bus.RecordDropped, p.onDropped)
 	return p
 }
 
@@ -199,7 +203,10 @@ func (p *Part) InteractionSent(class omt.InteractionClassHandle) {
 }
 
 // ObjectRemoved forgets an object that this federate is done with.
-func (p *Part) ObjectRemoved(o *objects.Object) { delete(p.sent, o) }
+func (p *Part) ObjectRemoved(o *objects.Object) {
+	delete(p.sent, o)
+	p.reported.DeleteRow(o.Handle)
+}
 
 func (p *Part) tick(now time.Duration) {
 	p.checkDeadlines(now)

@@ -33,6 +33,8 @@ const (
 	inRegions
 	// Directed marks an interaction that has a target.
 	Directed
+	// Cached marks an update of which the sender keeps some value as a last value.
+	Cached
 )
 
 // Has reports whether any of some flags is set.
