@@ -8,7 +8,7 @@ import (
 
 func TestCheckTimeService(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a := r.join("a", savingIn(t.TempDir())).timed(1)
+		a := r.join("a", savingIn(t.TempDir())).timeManaged(1)
 		advance := peer.TimeRequests{Advance: true}
 		all := peer.TimeRequests{Regulation: true, Constraint: true, Advance: true}
 		r.ok(a.CheckTimeService("timeAdvanceRequest", peer.TimeRequests{}))
@@ -25,7 +25,7 @@ func TestCheckTimeService(t *testing.T) {
 
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		r.ok(a.TimeAdvanceRequest(peer.Float(2)))
-		r.settle(a)
+		r.quiesce(a)
 		r.fails(a.CheckTimeService("timeAdvanceRequest", advance), peer.ErrSaveInProgress)
 	})
 }
