@@ -10,6 +10,8 @@ import (
 )
 
 // A host that aborts a connection and is then out of reach looks like one whose process has ended.
+// Each test here is an order of events in which that mistake could leave two sides carrying on.
+// Package ledger explains the terms, such as lease, promise, knock and notice.
 
 // The reset looks like the end of a, so a must not use its place as tie-breaker.
 func TestAHostThatAbortedAConnectionRemovesNobodyAcrossIt(t *testing.T) {
@@ -17,6 +19,7 @@ func TestAHostThatAbortedAConnectionRemovesNobodyAcrossIt(t *testing.T) {
 		a := r.join("a")
 		b := r.join("b")
 		r.Sleep(time.Minute)
+
 		r.isolate(a)
 		a.simHost().Abort(b.simHost())
 		r.Sleep(time.Minute)
@@ -33,6 +36,7 @@ func TestOneThatMaySeemGoneVouchesForNoEnd(t *testing.T) {
 		b := r.join("b")
 		c := r.join("c")
 		r.Sleep(time.Minute)
+
 		r.Sim.Partition([]*sim.Host{n.simHost(), m.simHost()})
 		m.simHost().Abort(b.simHost())
 		r.Sleep(40 * time.Second)
@@ -53,6 +57,7 @@ func TestOneThatMaySeemGoneVouchesForNoStop(t *testing.T) {
 		b := r.join("b")
 		z := r.join("z")
 		r.Sleep(time.Minute)
+
 		z.simHost().Pause(40 * time.Second)
 		r.Sim.Filter(func(d sim.Datagram) bool { return d.To != z.simHost() || d.From == b.simHost() })
 		r.sever(b, p, y)
@@ -73,6 +78,7 @@ func TestOneThatMaySeemGoneHasNoLeaseByItsKnocks(t *testing.T) {
 		b := r.join("b")
 		c := r.join("c")
 		r.Sleep(time.Minute)
+
 		r.sever(b, n, m)
 		r.sever(c, n)
 		r.Sim.Filter(func(d sim.Datagram) bool { return !isBetween(d, m, c) })
@@ -92,6 +98,7 @@ func TestOneThatMaySeemGoneDoesNotOutliveThePeerThatTookItSo(t *testing.T) {
 		b := r.join("b")
 		d := r.connect("d")
 		r.Sleep(time.Minute)
+
 		r.isolate(a)
 		a.simHost().Abort(b.simHost())
 		r.Sleep(time.Minute)
@@ -115,6 +122,7 @@ func TestWordOfAnEndOutlastsItsSource(t *testing.T) {
 		y := r.join("y")
 		b := r.join("b")
 		r.Sleep(time.Minute)
+
 		r.sever(z, p, y)
 		r.sever(b, y)
 		y.simHost().Abort(b.simHost())
@@ -125,7 +133,8 @@ func TestWordOfAnEndOutlastsItsSource(t *testing.T) {
 	})
 }
 
-// Federate y holds the admission of x and misses its commit, so it drops the news that its host aborted a connection from x.
+// Federate y holds the admission of x and misses its commit, so it does not wait for x to forgive an aborted connection.
+// Peer x takes that abort for the end of y. The steward must not believe it, since x is not yet known to all.
 func TestANewcomersWordOfAnEndIsNotTaken(t *testing.T) {
 	for passed := range 5 {
 		simulate(t, 1, lan, func(r *rig) {
@@ -134,6 +143,7 @@ func TestANewcomersWordOfAnEndIsNotTaken(t *testing.T) {
 			y := r.join("y")
 			x := r.connect("x")
 			r.Sleep(5300 * time.Millisecond)
+
 			r.limitDatagrams(s, x, passed, p, y)
 			r.whileJoining(x, time.Minute, func() {
 				r.Sleep(50 * time.Millisecond)
@@ -147,7 +157,8 @@ func TestANewcomersWordOfAnEndIsNotTaken(t *testing.T) {
 	}
 }
 
-// Only y and p apply the leave of m, so y drops the news that its host aborted a connection from m.
+// Only y and p apply the leave of m, so y does not wait for m to forgive an aborted connection. Peer m takes that abort for
+// the end of y, and z must not believe it.
 func TestALeaversWordOfAnEndIsNotTaken(t *testing.T) {
 	for passed := range 4 {
 		simulate(t, 1, lan, func(r *rig) {
@@ -156,6 +167,7 @@ func TestALeaversWordOfAnEndIsNotTaken(t *testing.T) {
 			p := r.join("p")
 			m := r.connect("m")
 			r.Sleep(5300 * time.Millisecond)
+
 			r.ok(errOf(m.ListFederationExecutionMembers(r.ctx, world.Name)))
 			r.limitDatagrams(y, p, passed, m, z)
 			r.Sleep(5 * time.Millisecond)
@@ -168,7 +180,8 @@ func TestALeaversWordOfAnEndIsNotTaken(t *testing.T) {
 	}
 }
 
-// Federate b is stopped when the reset comes. It then echoes a heartbeat that waited at its host, and only afterwards checks the reset.
+// Federate b is stopped when the reset comes. It then echoes a heartbeat that waited at its host, and only afterwards checks
+// the reset.
 func TestTheDoubtAfterAnAbortOutlastsAStopOfTheOther(t *testing.T) {
 	for phase := range 4 {
 		simulate(t, 1, lan, func(r *rig) {
@@ -218,6 +231,7 @@ func TestAnAbortThatWasForgivenCostsNoVote(t *testing.T) {
 		a := r.join("a")
 		b := r.join("b")
 		r.Sleep(time.Minute)
+
 		a.simHost().Abort(b.simHost())
 		r.Sleep(3 * time.Second)
 		r.isolate(b)
@@ -229,7 +243,8 @@ func TestAnAbortThatWasForgivenCostsNoVote(t *testing.T) {
 // slowChecker holds Gone back, as the check of a reset does, until the test lets it go.
 type slowChecker struct {
 	*sim.Host
-	held    []host.Event
+	held []host.Event
+	// release ends the holding back.
 	release bool
 	// rewatched says that the check was called off.
 	rewatched bool
@@ -267,10 +282,14 @@ func (h *slowChecker) NextEvent() (host.Event, bool) {
 func TestAnAbortTowardsAFutureMemberIsRemembered(t *testing.T) {
 	for passed := range 5 {
 		simulate(t, 1, lan, func(r *rig) {
-			s, p, _, y := r.join("s"), r.join("p"), r.join("q"), r.join("y")
+			s := r.join("s")
+			p := r.join("p")
+			r.join("q")
+			y := r.join("y")
 			hostOfX := &slowChecker{Host: r.Sim.NewHost()}
 			x := r.connectOn(hostOfX, "x")
 			r.Sleep(5300 * time.Millisecond)
+
 			left := passed
 			r.Sim.Filter(func(d sim.Datagram) bool {
 				if d.To != y.simHost() {
@@ -282,6 +301,7 @@ func TestAnAbortTowardsAFutureMemberIsRemembered(t *testing.T) {
 				left--
 				return left >= 0
 			})
+
 			r.whileJoining(x, time.Minute, func() {
 				r.Sleep(20 * time.Millisecond)
 				r.Sim.Block(y.simHost(), hostOfX.Host)
@@ -299,7 +319,7 @@ func TestAnAbortTowardsAFutureMemberIsRemembered(t *testing.T) {
 	}
 }
 
-// lateAbort holds Aborted back until after Gone, as a host may that reads each connection by itself.
+// lateAbort holds the event Aborted back until after Gone. A host that reads each connection by itself may do so.
 type lateAbort struct {
 	*sim.Host
 	held   []host.Event
@@ -331,6 +351,7 @@ func TestAPeerThatWasStoppedReadsAllItsNewsBeforeItRemovesOneThatHasEnded(t *tes
 		stopped := r.connectOn(&lateAbort{Host: stoppedHost}, "stopped")
 		r.ok(stopped.createAndJoin(r.ctx))
 		r.Sleep(time.Minute)
+
 		stoppedHost.Pause(time.Minute)
 		r.Sim.Partition([]*sim.Host{stoppedHost})
 		stoppedHost.AbortAccepted(first.simHost())
@@ -352,15 +373,14 @@ func TestThePromiseOfAStewardThatIsLeavingIsKept(t *testing.T) {
 		m := r.join("m")
 		n := r.join("n", graceOf(9*time.Second))
 		successor := r.connect("successor")
+
 		r.Sleep(time.Minute + 100*time.Millisecond)
 		r.ok(leaver.ResignFederationExecution(r.ctx, peer.CancelThenDeleteThenDivest))
 		r.Sleep(2 * time.Millisecond)
 		r.limitDatagrams(m, successor, 1, leaver, n)
-		r.Together(2, func(i int) {
-			if i == 0 {
-				r.ok(leaver.Close())
-				return
-			}
+		r.concurrently(func() {
+			r.ok(leaver.Close())
+		}, func() {
 			r.Sleep(5 * time.Millisecond)
 			r.sever(m, leaver, n, successor)
 			r.Sim.Filter(nil)

@@ -18,7 +18,8 @@ func TestSteadyTrafficAllocatesNothingPerUpdate(t *testing.T) {
 			step()
 		}
 		// Gossip allocates in the background.
-		if allocations := testing.AllocsPerRun(50, step); allocations > perStep/100 {
+		allocations := testing.AllocsPerRun(50, step)
+		if allocations > perStep/100 {
 			t.Errorf("%v allocations for %d updates", allocations, perStep)
 		}
 	})

@@ -13,10 +13,15 @@ func TestArgumentsCostNoAllocationWhileReportingIsOff(t *testing.T) {
 		a := r.join("a").declare()
 		o := a.register(thing, "t")
 		region := must(a.NewRegion(peer.Range{Dimension: dimX, Upper: 1}))
-		gives(r, 0.0)(testing.AllocsPerRun(100, func() {
+		r.deeplyEqual(testing.AllocsPerRun(100, func() {
 			r.ok(a.SetRangeBounds(region, peer.Range{Dimension: dimX, Lower: 300, Upper: 400}))
 			r.ok(errOf(a.GetKnownObjectClassHandle(o)))
-			r.ok(errOf(a.UpdateAttributeValues(r.ctx, o, []peer.AttributeValue{{Handle: label, Data: []byte("x")}}, peer.Tag([]byte("y")))))
-		}), nil)
+			r.ok(errOf(a.UpdateAttributeValues(
+				r.ctx,
+				o,
+				[]peer.AttributeValue{{Handle: label, Data: []byte("x")}},
+				peer.Tag([]byte("y")),
+			)))
+		}), 0.0)
 	})
 }

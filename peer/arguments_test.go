@@ -6,49 +6,56 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/meshrti/meshrti/omt/encoding"
 	"github.com/meshrti/meshrti/peer"
 )
+
+// expectInvocation checks the one service report that has come: its results, the type of the first, and its arguments.
+func (m *manager) expectInvocation(resultType string, results []string, supplied ...any) {
+	r := m.rig
+	r.t.Helper()
+	reports := m.takeReports()
+	r.deeplyEqual(len(reports), 1)
+	values := reports[0].values
+
+	arguments := must(momTexts.Decode(values["HLAsuppliedArguments"]))
+	r.deeplyEqual(strings.Join(arguments, " ")+"\n", fmt.Sprintln(supplied...))
+	returned := must(momTexts.Decode(values["HLAreturnedArguments"]))
+	if !slices.Equal(returned, results) {
+		r.t.Fatalf("the results are %q, want %q", returned, results)
+	}
+
+	// The result has the word as its type, and as its name.
+	layout := must(momPlan.Layout("HLAargument"))
+	result := string(must(layout.ToJSON(values["HLAreturnedArgument"])))
+	if strings.Count(result, `"`+resultType+`"`) != 2 {
+		r.t.Fatalf("the result is %s, want a %s", result, resultType)
+	}
+}
 
 func TestServiceReportsCarryArguments(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare().timeManaged(1)
 		m := r.joinManager("m")
 		r.quiesce(a)
+
 		r.ok(a.SetServiceReportingSwitch(true))
 		m.takeReports()
-		reports := func(resultType string, results []string, supplied ...any) {
-			r.t.Helper()
-			all := m.takeReports()
-			gives(r, 1)(len(all), nil)
-			list := encoding.VariableArray(encoding.UnicodeString)
-			values := all[0].values
-			gives(r, fmt.Sprintln(supplied...))(strings.Join(must(list.Decode(values["HLAsuppliedArguments"])), " ")+"\n", nil)
-			gives(r, true)(slices.Equal(must(list.Decode(values["HLAreturnedArguments"])), results), nil)
-			result := string(must(must(momPlan.Layout("HLAargument")).ToJSON(values["HLAreturnedArgument"])))
-			if strings.Count(result, `"`+resultType+`"`) != 2 { // as its type, and as its name
-				r.t.Fatalf("the result is %s, want a %s", result, resultType)
-			}
-		}
-		o := must(a.RegisterObjectInstance(r.ctx, thing, ""))
-		reports("ObjectInstanceHandle", []string{fmt.Sprint(o)}, thing, "")
-		h := a.update(o, position, strings.Repeat("A", 100), at(3), peer.Tag([]byte("B")))
-		reports("MessageRetractionHandle", []string{fmt.Sprint(h)}, o, fmt.Sprintf("[{%d %s... (100 bytes)}]", position, strings.Repeat("41", 64)), "42", 3)
-		r.fails(a.AttributeOwnershipAcquisition(o, attributeSet(label), []byte("C")), peer.ErrFederateOwnsAttributes)
-		reports("Null", nil, o, attributeSet(label), "43")
-		must(a.Model()) // no service, so its result is in no report
-		r.ok(a.TimeAdvanceRequest(peer.Float(2)))
-		reports("Null", nil, 2)
-		must(a.GetFederateName(a.handle))
-		reports("String", []string{"a"}, a.handle)
-	})
-}
 
-func TestANilModuleIsRefused(t *testing.T) {
-	simulate(t, 1, lan, func(r *rig) {
-		a := r.connect("a")
-		modules := append(slices.Clone(world.Modules), nil)
-		r.fails(a.CreateFederationExecution(r.ctx, peer.Federation{Name: world.Name, Modules: modules}), peer.ErrErrorReadingFDD)
-		r.fails(errOf(a.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Modules: modules})), peer.ErrErrorReadingFDD)
+		o := must(a.RegisterObjectInstance(r.ctx, thing, ""))
+		m.expectInvocation("ObjectInstanceHandle", []string{fmt.Sprint(o)}, thing, "")
+
+		h := a.update(o, position, strings.Repeat("A", 100), at(3), peer.Tag([]byte("B")))
+		shortened := fmt.Sprintf("[{%d %s... (100 bytes)}]", position, strings.Repeat("41", 64))
+		m.expectInvocation("MessageRetractionHandle", []string{fmt.Sprint(h)}, o, shortened, "42", 3)
+
+		r.fails(a.AttributeOwnershipAcquisition(o, justLabel, []byte("C")), peer.ErrFederateOwnsAttributes)
+		m.expectInvocation("Null", nil, o, justLabel, "43")
+
+		must(a.Model()) // This is no service, so its result is in no report.
+		r.ok(a.TimeAdvanceRequest(peer.Float(2)))
+		m.expectInvocation("Null", nil, 2)
+
+		must(a.GetFederateName(a.handle))
+		m.expectInvocation("String", []string{"a"}, a.handle)
 	})
 }

@@ -16,29 +16,53 @@ func TestLittlePilesUpForAStoppedFederate(t *testing.T) {
 		most  int
 		start func(s *floodRig) func(i int) error
 	}{
-		{"requests for values", 500, func(s *floodRig) func(int) error {
-			return func(int) error { return s.other.RequestClassAttributeValueUpdate(thing, justLabel, tag) }
-		}},
-		{"synchronization points", 500, func(s *floodRig) func(int) error {
-			return func(int) error { return s.other.RegisterFederationSynchronizationPoint("same", tag) }
-		}},
-		{"registrations", 17_000, func(s *floodRig) func(int) error {
-			return func(int) error { return errOf(s.other.RegisterObjectInstance(s.ctx, thing, "")) }
-		}},
-		{"other entries", 33_000, func(s *floodRig) func(int) error {
-			return func(int) error { return s.other.ReserveObjectInstanceName("same") }
-		}},
-		{"subscriptions", 30_000, func(s *floodRig) func(int) error {
-			step := s.toggleLabel()
-			return func(i int) error {
-				s.ok(errOf(s.other.EvokeCallback(s.ctx, time.Microsecond))) // which sends each by itself
-				return step(i)
-			}
-		}},
-		{"time advances", 30_000, func(s *floodRig) func(int) error {
-			must(s.other.Regulate(s.ctx, peer.Float(1)))
-			return func(i int) error { return s.other.AdvanceTo(s.ctx, peer.Float(float64(i+1))) }
-		}},
+		{
+			name: "requests for values",
+			most: 500,
+			start: func(s *floodRig) func(int) error {
+				return func(int) error { return s.other.RequestClassAttributeValueUpdate(thing, justLabel, tag) }
+			},
+		},
+		{
+			name: "synchronization points",
+			most: 500,
+			start: func(s *floodRig) func(int) error {
+				return func(int) error { return s.other.RegisterFederationSynchronizationPoint("same", tag) }
+			},
+		},
+		{
+			name: "registrations",
+			most: 17_000,
+			start: func(s *floodRig) func(int) error {
+				return func(int) error { return errOf(s.other.RegisterObjectInstance(s.ctx, thing, "")) }
+			},
+		},
+		{
+			name: "other entries",
+			most: 33_000,
+			start: func(s *floodRig) func(int) error {
+				return func(int) error { return s.other.ReserveObjectInstanceName("same") }
+			},
+		},
+		{
+			name: "subscriptions",
+			most: 30_000,
+			start: func(s *floodRig) func(int) error {
+				step := s.toggleLabel()
+				return func(i int) error {
+					s.ok(errOf(s.other.EvokeCallback(s.ctx, time.Microsecond))) // which sends each by itself
+					return step(i)
+				}
+			},
+		},
+		{
+			name: "time advances",
+			most: 30_000,
+			start: func(s *floodRig) func(int) error {
+				must(s.other.Regulate(s.ctx, peer.Float(1)))
+				return func(i int) error { return s.other.AdvanceTo(s.ctx, peer.Float(float64(i+1))) }
+			},
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
@@ -46,8 +70,9 @@ func TestLittlePilesUpForAStoppedFederate(t *testing.T) {
 				s.other.declare()
 				call := c.start(s)
 				r.quiesce(s.slow)
-				r.Host(s.slow.Peer).Pause(time.Second)
-				clock := r.Host(s.other.Peer)
+
+				s.slow.simHost().Pause(time.Second)
+				clock := s.other.simHost()
 				made := 0
 				resumes := clock.Now() + time.Second
 				for ; clock.Now() < resumes && made <= c.most; made++ {
@@ -68,12 +93,14 @@ func TestOrdersThatWaitAreBoundedInSize(t *testing.T) {
 		m := r.joinManager("m")
 		o := owner.register(thing, "t")
 		r.quiesce(slow)
+
 		r.ok(owner.sendNote(make([]byte, floodLimit)))
 		r.Sleep(quietTime)
 		// The first waits for the slow federate, and the rest wait for the first.
 		const orders, room = 20, 17
+		deletion := momValues{"HLAobjectInstance": peer.EncodeHandle(o), "HLAtag": encoding.OpaqueData.Encode(make([]byte, 1<<20))}
 		for range orders {
-			m.sendOrder(owner, "HLAdeleteObjectInstance", momValues{"HLAobjectInstance": peer.EncodeHandle(o), "HLAtag": encoding.OpaqueData.Encode(make([]byte, 1<<20))})
+			m.sendOrder(owner, "HLAdeleteObjectInstance", deletion)
 			r.Sleep(10 * time.Millisecond)
 		}
 		refusals := m.takeReports()

@@ -32,14 +32,17 @@ func TestLossChangesNothingReliable(t *testing.T) {
 				a := r.join(fmt.Sprint(i), func(c *peer.Config) {
 					c.Callbacks.ReceiveInteraction = func(m peer.Interaction) {
 						number := next[m.Producer]
-						if text, _ := m.Values.Get(noteText); !text.Equal(incompressible(number, sizeOf(number))) {
+						text, _ := m.Values.Get(noteText)
+						if !text.Equal(incompressible(number, sizeOf(number))) {
 							r.t.Errorf("at loss %v, message %d is wrong", loss, number)
 						}
 						next[m.Producer]++
 						total++
 					}
 				}).declare()
-				r.ok(errors.Join(a.WaitForFederates(r.ctx, 4), a.Synchronize(r.ctx, "start")))
+
+				r.ok(a.WaitForFederates(r.ctx, 4))
+				r.ok(a.Synchronize(r.ctx, "start"))
 				for number := range count {
 					r.ok(a.sendNote(incompressible(number, sizeOf(number))))
 				}
@@ -62,16 +65,20 @@ func TestFieldCase32LargeValuesCrossSmallBuffers(t *testing.T) {
 		b := &actor{rig: r, Peer: must(peer.Join(r.ctx, world, "b", peer.Config{Host: h, Callbacks: peer.Callbacks{
 			ReflectAttributeValues: func(m peer.Reflection) {
 				for attribute, v := range m.Values.All() {
-					if attribute == label && !v.Equal(incompressible(whole[label], large)) || attribute == noise && !v.Equal(incompressible(0, lossySize)) {
+					wrongLabel := attribute == label && !v.Equal(incompressible(whole[label], large))
+					wrongNoise := attribute == noise && !v.Equal(incompressible(0, lossySize))
+					if wrongLabel || wrongNoise {
 						r.t.Errorf("a wrong value of %d bytes", v.Len())
 					}
 					whole[attribute]++
 				}
 			},
 		}}))}
+
 		a := r.join("a").declare()
 		o := a.register(thing, "ball")
 		r.quiesce(b.declare())
+
 		for number := range count {
 			a.update(o, label, string(incompressible(number, large)))
 			for range 10 {
@@ -79,6 +86,7 @@ func TestFieldCase32LargeValuesCrossSmallBuffers(t *testing.T) {
 				a.update(o, noise, string(incompressible(0, lossySize)))
 			}
 		}
+
 		b.takeCallbacks()
 		if whole[label] != count || whole[noise] == 0 || whole[noise] >= 10*count {
 			r.t.Fatalf("%d reliable and %d best-effort values came", whole[label], whole[noise])
@@ -103,30 +111,35 @@ func (h *countingHost) Receive(handle func([]byte)) {
 
 func TestFieldCase33TheKernelFiltersOtherGroups(t *testing.T) {
 	settings := peer.Settings{Interface: "127.0.0.0/8", Domain: fmt.Sprint("test-", rand.Uint64()), Key: "the key of one test"}
-	r := &rig{&testnet.Net{}, t, t.Context()}
+	r := &rig{Net: &testnet.Net{}, t: t, ctx: t.Context()}
 	quiet := slog.New(slog.DiscardHandler)
 	join := func(federation string) (*actor, *countingHost) {
 		opened, _, err := system.Open(settings, quiet)
 		r.ok(err)
 		a := &actor{rig: r}
 		h := &countingHost{Host: opened}
-		a.Peer = must(peer.Join(r.ctx, peer.Federation{Name: federation, Modules: world.Modules}, "", peer.Config{Host: h, Log: quiet, Callbacks: a.callbacks()}))
+		config := peer.Config{Host: h, Log: quiet, Callbacks: a.callbacks()}
+		a.Peer = must(peer.Join(r.ctx, peer.Federation{Name: federation, Modules: world.Modules}, "", config))
 		t.Cleanup(func() { r.ok(a.Close()) })
 		return a.declare(), h
 	}
+
 	a, _ := join("ours")
 	_, member := join("ours")
 	join("ours")
 	stranger, outsider := join("theirs")
-	for deadline := time.Now().Add(time.Minute); a.Status().Counters.Multicasts < 200; time.Sleep(time.Millisecond) {
+	deadline := time.Now().Add(time.Minute)
+	for a.Status().Counters.Multicasts < 200 {
 		r.ok(a.sendNote(incompressible(0, 1000)))
 		if time.Now().After(deadline) {
 			t.Fatal("loopback carries no multicast")
 		}
+		time.Sleep(time.Millisecond)
 	}
 	stranger.expect()
 	if outsider.large.Load() > 0 || member.large.Load() == 0 {
-		t.Fatalf("the kernel gave %d datagrams to a member, and %d to the other federation", member.large.Load(), outsider.large.Load())
+		t.Fatalf("the kernel gave %d datagrams to a member, and %d to the other federation",
+			member.large.Load(), outsider.large.Load())
 	}
 }
 
@@ -139,26 +152,33 @@ func TestASlowSubscriberSlowsItsSenderAndIsNamed(t *testing.T) {
 			c.Callbacks.ReceiveInteraction = func(peer.Interaction) { received++ }
 		}).declare()
 		r.quiesce(a, b)
+
 		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
 		defer cancel()
 		const count, bound = 10_000, 3 << 20 // the queue's limit, and what can be under way
 		sent := 0
-		err := error(nil)
+		var err error
 		for ; sent < count && err == nil; sent++ {
 			err = errOf(a.SendInteraction(ctx, note, []peer.ParameterValue{{Handle: noteText, Data: incompressible(sent, 1000)}}))
 		}
-		var wait *peer.WaitError
-		if !errors.As(err, &wait) || !strings.Contains(err.Error(), `"slow" (full queue)`) || b.Status().Counters.QueuedBytes > bound {
-			r.t.Fatalf("after %d messages the queue holds %d bytes, and the error is %v", sent, b.Status().Counters.QueuedBytes, err)
+		_, isWait := errors.AsType[*peer.WaitError](err)
+		namesSlow := isWait && strings.Contains(err.Error(), `"slow" (full queue)`)
+		queued := b.Status().Counters.QueuedBytes
+		if !namesSlow || queued > bound {
+			r.t.Fatalf("after %d messages the queue holds %d bytes, and the error is %v", sent, queued, err)
 		}
-		r.Together(2, func(i int) {
-			for sent := sent - 1; i == 0 && sent < count; sent++ {
+
+		// The send that failed is made again, with all the rest.
+		r.concurrently(func() {
+			for range count - sent + 1 {
 				r.ok(a.sendNote(text))
 			}
-			for i == 1 && received < count {
+		}, func() {
+			for received < count {
 				r.ok(b.Evoke(r.ctx))
 			}
 		})
+
 		b.takeCallbacks()
 		if received != count {
 			r.t.Fatalf("%d of %d messages came", received, count)
@@ -171,20 +191,23 @@ func TestAQueueThatOnlyItsSenderCanDrainFailsTheSend(t *testing.T) {
 		a := r.join("a").declare().timeManaged(1)
 		b := r.join("b", smallQueue).declare().timeManaged(1)
 		r.quiesce(a, b)
-		r.Together(2, func(i int) {
-			if i == 1 {
-				r.advanceTogether(5, b)
-				return
-			}
+		r.concurrently(func() {
 			var err error
 			for sent := 0; sent < 10_000 && err == nil; sent++ {
-				err = errOf(a.SendInteraction(r.ctx, event, []peer.ParameterValue{{Handle: eventText, Data: incompressible(sent, 1000)}}, at(3)))
+				err = errOf(a.SendInteraction(
+					r.ctx,
+					event,
+					[]peer.ParameterValue{{Handle: eventText, Data: incompressible(sent, 1000)}},
+					at(3),
+				))
 			}
 			r.fails(err, peer.ErrStuck)
 			if !strings.Contains(err.Error(), `"b"`) {
 				r.t.Errorf("%v does not name b", err)
 			}
 			r.advanceTogether(5, a)
+		}, func() {
+			r.advanceTogether(5, b)
 		})
 	})
 }
@@ -224,7 +247,8 @@ func TestAPeerWithAnotherKeyGetsNowhere(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a")
 		stranger := must(peer.Connect(peer.Config{Host: otherKey{r.Sim.NewHost()}, Log: slog.New(slog.DiscardHandler)}))
-		r.fails(errOf(stranger.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})), peer.ErrFederationExecutionDoesNotExist)
+		r.fails(errOf(stranger.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})),
+			peer.ErrFederationExecutionDoesNotExist)
 		a.expectMembers("a")
 		if a.Status().Counters.Unreadable == 0 {
 			r.t.Fatal("its datagrams were not counted")
@@ -241,21 +265,26 @@ func TestReplayedAlteredCutAndRandomDatagramsAreCountedAndIgnored(t *testing.T) 
 				recorded = append(recorded, bytes.Clone(d.Bytes))
 			}
 		})
+
 		a := r.join("a").declare()
 		o := a.register(thing, "ball")
 		r.Sleep(quietTime)
 		a.update(o, label, "red")
 		a.update(o, noise, "hiss")
 		b.expect("discover Thing ball", "reflect ball Label=red", "reflect ball Noise=hiss")
+
 		r.Sim.Trace(nil)
 		late := r.connect("late")
 
 		random := rand.New(rand.NewPCG(1, 1))
 		for name, spoil := range map[string]func([]byte) []byte{
 			"replayed": func(d []byte) []byte { return d },
-			"altered":  func(d []byte) []byte { d[random.IntN(len(d))] ^= 1 << random.IntN(8); return d },
-			"cut":      func(d []byte) []byte { return d[:random.IntN(len(d))] },
-			"random":   func([]byte) []byte { return incompressible(random.Int(), random.IntN(1473)) },
+			"altered": func(d []byte) []byte {
+				d[random.IntN(len(d))] ^= 1 << random.IntN(8)
+				return d
+			},
+			"cut":    func(d []byte) []byte { return d[:random.IntN(len(d))] },
+			"random": func([]byte) []byte { return incompressible(random.Int(), random.IntN(1473)) },
 		} {
 			before := b.Status().Counters
 			for _, d := range slices.Repeat(recorded, 10) {
@@ -263,6 +292,7 @@ func TestReplayedAlteredCutAndRandomDatagramsAreCountedAndIgnored(t *testing.T) 
 				r.Sim.Inject(late.simHost(), spoil(bytes.Clone(d)))
 			}
 			b.expect()
+
 			after := b.Status().Counters
 			counted := after.Unreadable - before.Unreadable
 			if name == "replayed" {
@@ -272,6 +302,7 @@ func TestReplayedAlteredCutAndRandomDatagramsAreCountedAndIgnored(t *testing.T) 
 				t.Errorf("of %d %s datagrams, %d were counted: %+v", 10*len(recorded), name, counted, after)
 			}
 		}
+
 		r.ok(errOf(late.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "late"})))
 		a.update(o, label, "blue")
 		b.expect("reflect ball Label=blue")
@@ -293,7 +324,8 @@ func TestLossDoesNotLengthenTheTimeouts(t *testing.T) {
 				r.ok(all[i].AdvanceTo(r.ctx, peer.Float(float64(step+1))))
 			}
 		})
-		if perStep := (r.Sim.Now() - start) / steps; perStep > time.Millisecond {
+		perStep := (r.Sim.Now() - start) / steps
+		if perStep > time.Millisecond {
 			t.Errorf("a step takes %v of simulated time", perStep)
 		}
 	})

@@ -52,24 +52,34 @@ var waitCases = map[string]waitCase{
 	"CreateAndJoin": {"the peer at", func(s waitScene) error {
 		return errOf(s.outsider.CreateAndJoin(s.ctx, peer.Federation{Name: "new"}, peer.Federate{}))
 	}},
-	"ListFederationExecutions": {"the peer at", func(s waitScene) error { return errOf(s.outsider.ListFederationExecutions(s.ctx)) }},
+	"ListFederationExecutions": {"the peer at", func(s waitScene) error {
+		return errOf(s.outsider.ListFederationExecutions(s.ctx))
+	}},
 	"ListFederationExecutionMembers": {silentNamed, func(s waitScene) error {
 		return errOf(s.outsider.ListFederationExecutionMembers(s.ctx, world.Name))
 	}},
 	"JoinFederationExecution": {silentNamed, func(s waitScene) error {
 		return errOf(s.outsider.JoinFederationExecution(s.ctx, world.Name, peer.Federate{}))
 	}},
-	"DestroyFederationExecution":  {silentNamed, func(s waitScene) error { return s.outsider.DestroyFederationExecution(s.ctx, world.Name) }},
-	"ResignFederationExecution":   {silentNamed, func(s waitScene) error { return s.a.ResignFederationExecution(s.ctx, peer.DeleteObjects) }},
-	"WaitForFederates":            {"3 of 4 federates", func(s waitScene) error { return s.a.WaitForFederates(s.ctx, 4) }},
-	"WaitForProxies":              {"0 of 1 microservice proxies", func(s waitScene) error { return s.a.WaitForProxies(s.ctx, 1) }},
-	"Synchronize":                 {silentNamed, func(s waitScene) error { return s.a.Synchronize(s.ctx, "go") }},
-	"SetAutomaticResignDirective": {silentNamed, func(s waitScene) error { return s.a.SetAutomaticResignDirective(s.ctx, peer.NoAction) }},
-	"RequestFederationSave":       {silentNamed, func(s waitScene) error { return s.a.RequestFederationSave(s.ctx, "noon", peer.Time{}) }},
-	"ReserveNames":                {silentNamed, func(s waitScene) error { return s.a.ReserveNames(s.ctx, "cup") }},
-	"OfferProxy":                  {silentNamed, func(s waitScene) error { return s.a.OfferProxy(s.ctx, 1, nil) }},
-	"OfferSavingProxy":            {silentNamed, func(s waitScene) error { return s.a.OfferSavingProxy(s.ctx, 1, nil, nil) }},
-	"WithdrawProxy":               {silentNamed, func(s waitScene) error { return s.a.WithdrawProxy(s.ctx) }},
+	"DestroyFederationExecution": {silentNamed, func(s waitScene) error {
+		return s.outsider.DestroyFederationExecution(s.ctx, world.Name)
+	}},
+	"ResignFederationExecution": {silentNamed, func(s waitScene) error {
+		return s.a.ResignFederationExecution(s.ctx, peer.DeleteObjects)
+	}},
+	"WaitForFederates": {"3 of 4 federates", func(s waitScene) error { return s.a.WaitForFederates(s.ctx, 4) }},
+	"WaitForProxies":   {"0 of 1 microservice proxies", func(s waitScene) error { return s.a.WaitForProxies(s.ctx, 1) }},
+	"Synchronize":      {silentNamed, func(s waitScene) error { return s.a.Synchronize(s.ctx, "go") }},
+	"SetAutomaticResignDirective": {silentNamed, func(s waitScene) error {
+		return s.a.SetAutomaticResignDirective(s.ctx, peer.NoAction)
+	}},
+	"RequestFederationSave": {silentNamed, func(s waitScene) error {
+		return s.a.RequestFederationSave(s.ctx, "noon", peer.Time{})
+	}},
+	"ReserveNames":     {silentNamed, func(s waitScene) error { return s.a.ReserveNames(s.ctx, "cup") }},
+	"OfferProxy":       {silentNamed, func(s waitScene) error { return s.a.OfferProxy(s.ctx, 1, nil) }},
+	"OfferSavingProxy": {silentNamed, func(s waitScene) error { return s.a.OfferSavingProxy(s.ctx, 1, nil, nil) }},
+	"WithdrawProxy":    {silentNamed, func(s waitScene) error { return s.a.WithdrawProxy(s.ctx) }},
 	"UnconditionalAttributeOwnershipDivestiture": {silentNamed, func(s waitScene) error {
 		return s.a.UnconditionalAttributeOwnershipDivestiture(s.ctx, s.ball, justLabel, nil)
 	}},
@@ -90,7 +100,9 @@ var waitCases = map[string]waitCase{
 	"EvokeCallback": {"", func(s waitScene) error {
 		return untilRefused(func() error { return errOf(s.a.EvokeCallback(s.ctx, time.Hour)) })
 	}},
-	"EvokeMultipleCallbacks": {"", func(s waitScene) error { return errOf(s.a.EvokeMultipleCallbacks(s.ctx, time.Hour, time.Hour)) }},
+	"EvokeMultipleCallbacks": {"", func(s waitScene) error {
+		return errOf(s.a.EvokeMultipleCallbacks(s.ctx, time.Hour, time.Hour))
+	}},
 	"WaitUntilReceived": {silentNamed, func(s waitScene) error {
 		return errors.Join(errOf(s.a.SendInteraction(s.ctx, note, nil)), s.a.WaitUntilReceived(s.ctx))
 	}},
@@ -129,7 +141,8 @@ func TestTheWaitCasesHaveEveryMethodWithAContext(t *testing.T) {
 			want = append(want, method.Name)
 		}
 	}
-	if got := slices.Sorted(maps.Keys(waitCases)); !slices.Equal(got, want) {
+	got := slices.Sorted(maps.Keys(waitCases))
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -137,6 +150,7 @@ func TestTheWaitCasesHaveEveryMethodWithAContext(t *testing.T) {
 // callbackTime is how long the callback of a Note takes in a flood, which brings two in that time.
 const callbackTime = time.Millisecond
 
+// slowToReceive sets the callback model, and makes each interaction take callbackTime.
 func slowToReceive(r *rig, model peer.CallbackModel) func(*peer.Config) {
 	return func(c *peer.Config) {
 		c.CallbackModel = model
@@ -164,18 +178,22 @@ func newWaitScene(r *rig, model peer.CallbackModel, flooded bool) waitScene {
 	flooder := r.joinDirected("flooder")
 	outsider := r.connect("outsider", slowToReceive(r, model))
 	events := []peer.InteractionClassHandle{event}
-	r.ok(errors.Join(
-		errOf(a.Constrain(r.ctx)), a.EnableAsynchronousDelivery(), a.PublishObjectClassDirectedInteractions(thing, events),
-		silent.SubscribeObjectClassDirectedInteractions(thing, events, true), flooder.UnsubscribeObjectClass(thing), flooder.UnsubscribeInteractionClass(note)))
+	r.ok(errOf(a.Constrain(r.ctx)))
+	r.ok(a.EnableAsynchronousDelivery())
+	r.ok(a.PublishObjectClassDirectedInteractions(thing, events))
+	r.ok(silent.SubscribeObjectClassDirectedInteractions(thing, events, universally))
+	r.ok(flooder.UnsubscribeObjectClass(thing))
+	r.ok(flooder.UnsubscribeInteractionClass(note))
 	s := waitScene{a: a.Peer, outsider: outsider.Peer, ball: a.register(thing, "ball")}
 	for range 50 {
 		s.spares = append(s.spares, must(a.RegisterObjectInstance(r.ctx, thing, "")))
 	}
 	r.quiesce(a)
+
 	if flooded {
 		flooder.floodWithNotes()
 	}
-	r.Host(silent.Peer).Pause(5 * time.Second)
+	silent.simHost().Pause(5 * time.Second)
 	return s
 }
 
@@ -191,21 +209,24 @@ func (c reentrantContext) Err() error {
 }
 
 func TestFieldCase29EveryWaitObeysItsContextAndSaysWhomItWasFor(t *testing.T) {
-	const patience = 30 * time.Millisecond
+	const timeout = 30 * time.Millisecond
 	for name, c := range waitCases {
 		for model, modelName := range []string{"evoked", "immediate"} {
 			for _, flooded := range []bool{false, true} {
 				t.Run(fmt.Sprintf("%s/%s/flooded %v", name, modelName, flooded), func(t *testing.T) {
 					simulate(t, 1, lan, func(r *rig) {
 						s := newWaitScene(r, peer.CallbackModel(model), flooded)
-						ctx, cancel := r.WithTimeout(r.ctx, patience)
+						ctx, cancel := r.WithTimeout(r.ctx, timeout)
 						defer cancel()
-						s.ctx = reentrantContext{reentrantContext{ctx, s.outsider}, s.a}
+						ctx = reentrantContext{Context: ctx, peer: s.outsider}
+						s.ctx = reentrantContext{Context: ctx, peer: s.a}
 						start := r.Sim.Now()
 						err := c.call(s)
 						r.fails(err, context.DeadlineExceeded)
+
 						// Constrain first advances past the Notes that are waiting.
-						if took := r.Sim.Now() - start; took > patience+callbackTime && name != "Constrain" {
+						took := r.Sim.Now() - start
+						if took > timeout+callbackTime && name != "Constrain" {
 							t.Errorf("it returned after %v", took)
 						}
 						if !strings.Contains(err.Error(), c.says) {
@@ -222,10 +243,13 @@ func TestAWaitBehindItsOwnCallbacksSaysSo(t *testing.T) {
 	for _, model := range []peer.CallbackModel{peer.Evoked, peer.Immediate} {
 		simulate(t, 1, lan, func(r *rig) {
 			a := r.join("a", slowToReceive(r, model)).declare()
-			r.join("flooder").declare().floodWithNotes()
+			flooder := r.join("flooder").declare()
+
+			flooder.floodWithNotes()
 			ctx, cancel := r.WithTimeout(r.ctx, 10*time.Millisecond)
 			defer cancel()
-			wait, _ := errors.AsType[*peer.WaitError](a.AdvanceTo(ctx, farTime))
+			err := a.AdvanceTo(ctx, farTime)
+			wait, _ := errors.AsType[*peer.WaitError](err)
 			if wait == nil || !slices.Equal(wait.Waits, []peer.Wait{{Kind: "callbacks", Federate: a.handle, Name: "a"}}) {
 				t.Fatalf("got %v", wait)
 			}

@@ -12,26 +12,33 @@ import (
 	"github.com/meshrti/meshrti/testnet/sim"
 )
 
-// holdings counts, by type, the values and elements that a peer can reach. It leaves out
+// census counts, by type, the values and elements that a peer can reach. It leaves out
 // the simulated network, and buffers of bytes, whose pools are bounded by size.
-type holdings struct {
+type census struct {
 	counts map[string]int
-	seen   map[[2]any]bool
+	seen   map[typedPointer]bool
 }
 
-func holdingsOf(p *peer.Peer) map[string]int {
-	h := holdings{map[string]int{}, map[[2]any]bool{}}
+// typedPointer tells a struct from its first field, which has the same address.
+type typedPointer struct {
+	pointerType reflect.Type
+	address     uintptr
+}
+
+func censusOf(p *peer.Peer) map[string]int {
+	h := census{counts: map[string]int{}, seen: map[typedPointer]bool{}}
 	h.walk(reflect.ValueOf(p))
 	return h.counts
 }
 
-func (h holdings) walk(v reflect.Value) {
+func (h census) walk(v reflect.Value) {
 	if !v.IsValid() || strings.HasSuffix(v.Type().PkgPath(), "/sim") {
 		return
 	}
 	switch v.Kind() {
 	case reflect.Pointer:
-		if key := [2]any{v.Type(), v.Pointer()}; !v.IsNil() && !h.seen[key] {
+		key := typedPointer{pointerType: v.Type(), address: v.Pointer()}
+		if !v.IsNil() && !h.seen[key] {
 			h.seen[key] = true
 			h.counts[v.Type().String()]++
 			h.walk(v.Elem())
@@ -57,14 +64,15 @@ func (h holdings) walk(v reflect.Value) {
 	}
 }
 
-// visit is a short life as a federate that uses every service group with state for each federate.
-func (a *actor) visit() {
+// joinAndUseEveryGroup joins, and uses every group of services that keeps state for each federate.
+func (a *actor) joinAndUseEveryGroup() {
 	r := a.rig
 	r.ok(errOf(a.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})))
-	a.declare().timeManaged(1).subscribeIn(a.newStrip(0, 10))
+	a.declare().timeManaged(1)
+	a.subscribeIn(a.newStrip(0, 10))
 	o := must(a.RegisterObjectInstanceWithRegions(r.ctx, thing, "", positionIn(a.newStrip(5, 15))))
 	a.update(o, label, "here")
-	r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, o, []peer.AttributeHandle{label}, nil))
+	r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, o, justLabel, nil))
 	r.ok(a.sendNote(nil))
 }
 
@@ -76,16 +84,18 @@ func TestNothingIsKeptForEverOfPeersThatCameAndWent(t *testing.T) {
 			a.subscribeIn(a.newStrip(0, 20))
 		}
 		regular := r.connect("")
+
 		for range rememberedNames {
 			r.ok(errOf(regular.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})))
 			r.ok(regular.ResignFederationExecution(r.ctx, peer.NoAction))
 		}
 		r.ok(regular.Close())
+
 		// A removal resets some of the steward's state, so those who resign come last.
 		churn := func() {
 			for i := range batch {
 				a := r.connect("")
-				a.visit()
+				a.joinAndUseEveryGroup()
 				if i < batch/2 {
 					a.simHost().Kill()
 				} else {
@@ -95,11 +105,12 @@ func TestNothingIsKeptForEverOfPeersThatCameAndWent(t *testing.T) {
 			}
 			r.Sleep(time.Minute)
 		}
+
 		churn()
-		before := []map[string]int{holdingsOf(lasting[0].Peer), holdingsOf(lasting[1].Peer)}
+		before := []map[string]int{censusOf(lasting[0].Peer), censusOf(lasting[1].Peer)}
 		churn()
 		for i, a := range lasting {
-			after := holdingsOf(a.Peer)
+			after := censusOf(a.Peer)
 			for _, kind := range slices.Sorted(maps.Keys(after)) {
 				if after[kind] >= before[i][kind]+batch/4 {
 					t.Errorf("%d more peers took %s from %d to %d of %s", batch, a.name, before[i][kind], after[kind], kind)
@@ -114,17 +125,20 @@ func TestAMemberThatGossipNeverFoundHoldsUpNoLaterSearch(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a")
 		hidden := r.join("hidden")
+
 		r.Sim.BlockGossip(hidden.simHost(), true)
 		late := r.join("late")
 		hidden.simHost().Pause(time.Hour)
 		r.Sleep(2 * time.Minute)
 		a.expectMembers("a", "late")
+
 		sent := 0
 		r.Sim.Trace(func(d sim.Datagram) {
 			if d.To == hidden.simHost() {
 				sent++
 			}
 		})
+
 		r.ok(late.CreateFederationExecution(r.ctx, peer.Federation{Name: "another"}))
 		if sent > 0 {
 			r.t.Fatalf("it was still sent %d datagrams", sent)

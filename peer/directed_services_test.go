@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/meshrti/meshrti/peer"
@@ -18,6 +17,7 @@ func (r *rig) joinDirected(name string) (a *actor) {
 	return a.declare()
 }
 
+// A directed interaction reaches the subscribers that own part of its object, and those that subscribe universally.
 func TestDirectedInteractions(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.joinDirected("a")
@@ -28,11 +28,13 @@ func TestDirectedInteractions(t *testing.T) {
 		blasts := []peer.InteractionClassHandle{blast}
 		r.ok(owner.PublishObjectClassAttributes(vehicle, justPosition))
 		o := owner.register(vehicle, "v")
-		r.fails(a.PublishObjectClassDirectedInteractions(thing, []peer.InteractionClassHandle{note}), peer.ErrInteractionClassNotDefined)
-		r.fails(all.SubscribeObjectClassDirectedInteractions(999, events, true), peer.ErrObjectClassNotDefined)
-		r.ok(errors.Join(
-			a.PublishObjectClassDirectedInteractions(thing, blasts), owner.SubscribeObjectClassDirectedInteractions(thing, blasts, false),
-			other.SubscribeObjectClassDirectedInteractions(thing, blasts, false), all.SubscribeObjectClassDirectedInteractions(thing, events, true)))
+		r.fails(a.PublishObjectClassDirectedInteractions(thing, []peer.InteractionClassHandle{note}),
+			peer.ErrInteractionClassNotDefined)
+		r.fails(all.SubscribeObjectClassDirectedInteractions(999, events, universally), peer.ErrObjectClassNotDefined)
+		r.ok(a.PublishObjectClassDirectedInteractions(thing, blasts))
+		r.ok(owner.SubscribeObjectClassDirectedInteractions(thing, blasts, byOwnership))
+		r.ok(other.SubscribeObjectClassDirectedInteractions(thing, blasts, byOwnership))
+		r.ok(all.SubscribeObjectClassDirectedInteractions(thing, events, universally))
 		r.quiesce(a, owner, other, all)
 		values := []peer.ParameterValue{{Handle: eventText, Data: []byte("hit")}, {Handle: force, Data: []byte("9")}}
 		r.fails(errOf(a.SendDirectedInteraction(r.ctx, event, o, nil)), peer.ErrInteractionClassNotPublished)
@@ -43,12 +45,15 @@ func TestDirectedInteractions(t *testing.T) {
 		other.expect()
 
 		r.fails(all.UnsubscribeObjectClassDirectedInteractions(999, nil), peer.ErrObjectClassNotDefined)
-		r.ok(errors.Join(all.UnsubscribeObjectClassDirectedInteractions(thing, nil), owner.UnsubscribeObjectClassDirectedInteractions(thing, blasts)))
+		r.ok(all.UnsubscribeObjectClassDirectedInteractions(thing, nil))
+		r.ok(owner.UnsubscribeObjectClassDirectedInteractions(thing, blasts))
 		r.ok(errOf(a.SendDirectedInteraction(r.ctx, blast, o, values)))
 		owner.expect()
 		all.expect()
+
 		r.fails(a.UnpublishObjectClassDirectedInteractions(999, nil), peer.ErrObjectClassNotDefined)
-		r.ok(errors.Join(a.UnpublishObjectClassDirectedInteractions(thing, nil), all.SubscribeObjectClassDirectedInteractions(thing, events, true)))
+		r.ok(a.UnpublishObjectClassDirectedInteractions(thing, nil))
+		r.ok(all.SubscribeObjectClassDirectedInteractions(thing, events, universally))
 		r.quiesce()
 		r.fails(errOf(a.SendDirectedInteraction(r.ctx, blast, o, nil)), peer.ErrInteractionClassNotPublished)
 		all.expect()
@@ -61,14 +66,19 @@ func TestDirectedInteractionsInTimestampOrder(t *testing.T) {
 		b := r.joinDirected("b").timeManaged(1)
 		events := []peer.InteractionClassHandle{event}
 		o := b.register(thing, "t")
-		r.ok(errors.Join(a.PublishObjectClassDirectedInteractions(thing, events), b.SubscribeObjectClassDirectedInteractions(thing, events, false)))
+		r.ok(a.PublishObjectClassDirectedInteractions(thing, events))
+		r.ok(b.SubscribeObjectClassDirectedInteractions(thing, events, byOwnership))
 		r.quiesce(a, b)
+
 		r.fails(errOf(a.SendDirectedInteraction(r.ctx, event, o, nil, at(0.5))), peer.ErrInvalidLogicalTime)
 		r.ok(errOf(a.SendDirectedInteraction(r.ctx, event, o, nil, at(7))))
-		r.ok(a.Retract(must(a.SendDirectedInteraction(r.ctx, event, o, nil, at(6)))))
+		retracted := must(a.SendDirectedInteraction(r.ctx, event, o, nil, at(6)))
+		r.ok(a.Retract(retracted))
 		r.ok(errOf(a.SendDirectedInteraction(r.ctx, event, o, nil, at(5))))
 		b.expect()
-		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(10)), b.TimeAdvanceRequest(peer.Float(10))))
+
+		r.ok(a.TimeAdvanceRequest(peer.Float(10)))
+		r.ok(b.TimeAdvanceRequest(peer.Float(10)))
 		b.expect("at t", "receive Event @5", "at t", "receive Event @7", "TimeAdvanceGrant 10")
 	})
 }

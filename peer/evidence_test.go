@@ -184,6 +184,7 @@ func TestEachRowIsExercisedByItsTest(t *testing.T) {
 			t.Errorf("%s is the test of %s, but %s", service.Test, service.Name, lack)
 		}
 	}
+
 	for _, callback := range servicetable.Callbacks() {
 		lack := seen[callback.Test].lacksForCallback(callback)
 		if lack != "" {

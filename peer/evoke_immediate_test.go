@@ -11,6 +11,7 @@ func TestEvokeCallbackInTheImmediateModelEndsWhenTheReadyCallbackIsOutOfDate(t *
 	simulate(t, 1, lan, func(r *rig) {
 		sender := r.join("sender").declare()
 		receiver := r.join("receiver", func(c *peer.Config) { c.CallbackModel = peer.Immediate })
+
 		r.ok(receiver.SubscribeInteractionClass(note))
 		r.quiesce(sender, receiver)
 

@@ -17,7 +17,8 @@ func Example_federationManagement() {
 	for _, member := range must(bob.ListFederationExecutionMembers(ctx, "world")) {
 		fmt.Println(member.Name)
 	}
-	orPanic(bob.ResignFederationExecution(ctx, peer.DeleteObjects), alice.ResignFederationExecution(ctx, peer.DeleteObjects))
+	orPanic(bob.ResignFederationExecution(ctx, peer.DeleteObjects))
+	orPanic(alice.ResignFederationExecution(ctx, peer.DeleteObjects))
 	orPanic(alice.DestroyFederationExecution(ctx, "world"))
 	fmt.Println(len(must(alice.ListFederationExecutions(ctx))), "federations are left")
 	// Output:
@@ -68,12 +69,14 @@ func Example_saveAndRestore() {
 	defer func() { orPanic(p.Close()) }()
 
 	score = 1
-	orPanic(p.AdvanceTo(ctx, peer.Float(12)), p.RequestFederationSave(ctx, "noon", peer.Time{}))
+	orPanic(p.AdvanceTo(ctx, peer.Float(12)))
+	orPanic(p.RequestFederationSave(ctx, "noon", peer.Time{}))
 	for !saved {
 		orPanic(p.Evoke(ctx))
 	}
 	score = 2
-	orPanic(p.AdvanceTo(ctx, peer.Float(18)), p.RequestFederationRestore("noon"))
+	orPanic(p.AdvanceTo(ctx, peer.Float(18)))
+	orPanic(p.RequestFederationRestore("noon"))
 	for !restored {
 		orPanic(p.Evoke(ctx))
 	}
@@ -95,7 +98,9 @@ func Example_managementObjectModel() {
 	defer func() { orPanic(p.Close()) }()
 
 	class, attributes, err := p.ObjectClass("HLAmanager.HLAfederate", "HLAfederateName")
-	orPanic(err, p.SubscribeObjectClassAttributes(class, attributes), p.RequestClassAttributeValueUpdate(class, attributes, nil))
+	orPanic(err)
+	orPanic(p.SubscribeObjectClassAttributes(class, attributes))
+	orPanic(p.RequestClassAttributeValueUpdate(class, attributes, nil))
 	for name == "" {
 		orPanic(p.Evoke(ctx))
 	}

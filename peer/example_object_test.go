@@ -15,7 +15,9 @@ func Example_declarationManagement() {
 	}, peer.Callbacks{})
 	defer closeBoth()
 
-	orPanic(alice.SetInteractionRelevanceAdvisorySwitch(true), alice.PublishInteractionClass(note), bob.SubscribeInteractionClass(note))
+	orPanic(alice.SetInteractionRelevanceAdvisorySwitch(true))
+	orPanic(alice.PublishInteractionClass(note))
+	orPanic(bob.SubscribeInteractionClass(note))
 	for !wanted {
 		orPanic(alice.Evoke(ctx))
 	}
@@ -35,7 +37,8 @@ func Example_objectManagement() {
 	alice, bob, closeBoth := aliceAndBob(ctx, peer.Callbacks{}, printReflections)
 	defer closeBoth()
 	labels := []peer.AttributeHandle{label}
-	orPanic(alice.PublishObjectClassAttributes(thing, labels), bob.SubscribeObjectClassAttributes(thing, labels))
+	orPanic(alice.PublishObjectClassAttributes(thing, labels))
+	orPanic(bob.SubscribeObjectClassAttributes(thing, labels))
 	meetAt(ctx, "declared", alice, bob)
 
 	ball := must(alice.RegisterObjectInstance(ctx, thing, ""))
@@ -49,11 +52,14 @@ func Example_ownershipManagement() {
 	alice, bob, closeBoth := aliceAndBob(ctx, peer.Callbacks{}, peer.Callbacks{})
 	defer closeBoth()
 	labels := []peer.AttributeHandle{label}
-	orPanic(alice.PublishObjectClassAttributes(thing, labels), bob.PublishObjectClassAttributes(thing, labels), bob.SubscribeObjectClassAttributes(thing, labels))
+	orPanic(alice.PublishObjectClassAttributes(thing, labels))
+	orPanic(bob.PublishObjectClassAttributes(thing, labels))
+	orPanic(bob.SubscribeObjectClassAttributes(thing, labels))
 	ball := must(alice.RegisterObjectInstance(ctx, thing, ""))
 	meetAt(ctx, "registered", alice, bob)
 
-	orPanic(bob.AttributeOwnershipAcquisition(ball, labels, nil), alice.UnconditionalAttributeOwnershipDivestiture(ctx, ball, labels, nil))
+	orPanic(bob.AttributeOwnershipAcquisition(ball, labels, nil))
+	orPanic(alice.UnconditionalAttributeOwnershipDivestiture(ctx, ball, labels, nil))
 	for !must(bob.IsAttributeOwnedByFederate(ball, label)) {
 		orPanic(bob.Evoke(ctx))
 	}
@@ -68,7 +74,8 @@ func Example_dataDistributionManagement() {
 	})
 	defer closeBoth()
 	west := must(bob.NewRegion(peer.Range{Dimension: dimX, Lower: 0, Upper: 500}))
-	orPanic(alice.PublishInteractionClass(event), bob.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{west}))
+	orPanic(alice.PublishInteractionClass(event))
+	orPanic(bob.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{west}))
 	meetAt(ctx, "declared", alice, bob)
 
 	for _, x := range []uint64{100, 900} {
@@ -88,8 +95,10 @@ func Example_directedInteractions() {
 	defer closeBoth()
 	labels := []peer.AttributeHandle{label}
 	events := []peer.InteractionClassHandle{event}
-	orPanic(alice.SubscribeObjectClassAttributes(thing, labels), alice.PublishObjectClassDirectedInteractions(thing, events))
-	orPanic(bob.PublishObjectClassAttributes(thing, labels), bob.SubscribeObjectClassDirectedInteractions(thing, events, false))
+	orPanic(alice.SubscribeObjectClassAttributes(thing, labels))
+	orPanic(alice.PublishObjectClassDirectedInteractions(thing, events))
+	orPanic(bob.PublishObjectClassAttributes(thing, labels))
+	orPanic(bob.SubscribeObjectClassDirectedInteractions(thing, events, false))
 	ball := must(bob.RegisterObjectInstance(ctx, thing, ""))
 	meetAt(ctx, "registered", alice, bob)
 
@@ -108,7 +117,9 @@ func Example_microservices() {
 		return [][]byte{call.Inputs[1], call.Inputs[0]}, nil
 	}))
 	class, attributes, err := alice.ObjectClass("Model_microService", "addr_Model", "in_B", "in_A", "out_P", "out_Q")
-	orPanic(err, alice.PublishObjectClassAttributes(class, attributes), alice.WaitForProxies(ctx, 1))
+	orPanic(err)
+	orPanic(alice.PublishObjectClassAttributes(class, attributes))
+	orPanic(alice.WaitForProxies(ctx, 1))
 
 	model := must(alice.RegisterObjectInstance(ctx, class, ""))
 	must(alice.UpdateAttributeValues(ctx, model, []peer.AttributeValue{

@@ -14,7 +14,8 @@ import (
 // are looked up as in the example of support services. They panic on any error.
 
 func orPanic(errs ...error) {
-	if err := errors.Join(errs...); err != nil {
+	err := errors.Join(errs...)
+	if err != nil {
 		panic(err)
 	}
 }
@@ -25,7 +26,9 @@ func apart() peer.Settings {
 }
 
 // aliceAndBob joins two federates, with more FOM modules if any are named. Each would usually be a process of its own.
-func aliceAndBob(ctx context.Context, forAlice, forBob peer.Callbacks, modules ...string) (alice, bob *peer.Peer, closeBoth func()) {
+func aliceAndBob(
+	ctx context.Context, forAlice, forBob peer.Callbacks, modules ...string,
+) (alice, bob *peer.Peer, closeBoth func()) {
 	settings := apart()
 	federation := peer.Federation{Name: "world", Files: append([]string{"testdata/world.xml"}, modules...)}
 	alice = must(peer.Join(ctx, federation, "alice", peer.Config{Settings: settings, Callbacks: forAlice}))
@@ -35,7 +38,10 @@ func aliceAndBob(ctx context.Context, forAlice, forBob peer.Callbacks, modules .
 		_, err = bob.JoinFederationExecution(ctx, "world", peer.Federate{Name: "bob"})
 	}
 	orPanic(err)
-	return alice, bob, func() { orPanic(bob.Close(), alice.Close()) }
+	return alice, bob, func() {
+		orPanic(bob.Close())
+		orPanic(alice.Close())
+	}
 }
 
 // meetAt returns once each federate has had all that the others did before.

@@ -13,14 +13,16 @@ func Example_timeManagement() {
 		ReceiveInteraction: func(m peer.Interaction) { fmt.Println("an event at", m.Time) },
 	})
 	defer closeBoth()
-	orPanic(alice.PublishInteractionClass(event), bob.SubscribeInteractionClass(event))
+	orPanic(alice.PublishInteractionClass(event))
+	orPanic(bob.SubscribeInteractionClass(event))
 	must(alice.Regulate(ctx, peer.Float(1)))
 	must(bob.Constrain(ctx))
 	meetAt(ctx, "declared", alice, bob)
 
 	must(alice.SendInteraction(ctx, event, nil, peer.At(peer.Float(7))))
 	must(alice.SendInteraction(ctx, event, nil, peer.At(peer.Float(3))))
-	orPanic(alice.AdvanceTo(ctx, peer.Float(10)), bob.AdvanceTo(ctx, peer.Float(10)))
+	orPanic(alice.AdvanceTo(ctx, peer.Float(10)))
+	orPanic(bob.AdvanceTo(ctx, peer.Float(10)))
 	// Output:
 	// an event at 3
 	// an event at 7
@@ -31,7 +33,8 @@ func ExamplePeer_AdvanceToNextMessage() {
 	ctx := context.Background()
 	alice, bob, closeBoth := aliceAndBob(ctx, peer.Callbacks{}, peer.Callbacks{})
 	defer closeBoth()
-	orPanic(alice.PublishInteractionClass(event), bob.SubscribeInteractionClass(event))
+	orPanic(alice.PublishInteractionClass(event))
+	orPanic(bob.SubscribeInteractionClass(event))
 	must(alice.Regulate(ctx, peer.Float(1)))
 	must(bob.Constrain(ctx))
 	meetAt(ctx, "declared", alice, bob)

@@ -17,9 +17,11 @@ func TestAJoinerThatWantsAnotherTimeTypeIsRefused(t *testing.T) {
 		first := r.connect("first")
 		second := r.connect("second")
 		third := r.connect("third")
+
 		r.ok(join(first, peer.Integer64Time))
 		err := join(second, peer.Float64Time)
-		if !errors.Is(err, peer.ErrCouldNotCreateLogicalTimeFactory) || !strings.Contains(err.Error(), "exists with HLAinteger64Time") {
+		if !errors.Is(err, peer.ErrCouldNotCreateLogicalTimeFactory) ||
+			!strings.Contains(err.Error(), "exists with HLAinteger64Time") {
 			t.Errorf("the join gave %v", err)
 		}
 		r.ok(join(second, peer.Integer64Time))

@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,7 +40,8 @@ func TestFieldCase03OneOfEightCreatorsWins(t *testing.T) {
 		executions := map[uint64]int{}
 		r.Together(8, func(i int) {
 			a := r.connect("")
-			if err := a.CreateFederationExecution(r.ctx, world); err == nil {
+			err := a.CreateFederationExecution(r.ctx, world)
+			if err == nil {
 				winners++
 			} else {
 				r.fails(err, peer.ErrFederationExecutionAlreadyExists)
@@ -62,6 +62,7 @@ func TestFieldCase03TwoExecutionsThatMeetStayApart(t *testing.T) {
 		c := r.connect("c")
 		d := r.connect("d")
 		r.joinApart([]*actor{a, b}, []*actor{c, d})
+
 		for _, x := range []*actor{a, b, c, d} {
 			x.expectStarting("ReportFederationNameClash")
 		}
@@ -89,9 +90,11 @@ func TestFieldCase07ACrashFreesTime(t *testing.T) {
 		a := r.join("a").declare().timeManaged(1)
 		b := r.join("b").declare().timeManaged(1)
 		m := r.joinManager("m")
+
 		b.register(thing, "ball")
 		r.ok(a.TimeAdvanceRequest(peer.Float(5)))
 		a.expect("discover Thing ball")
+
 		b.simHost().Kill()
 		a.expect("remove", "TimeAdvanceGrant 5")
 		m.expectReports(m.takeReports(), momReport{"HLAreportFederateLost", momValues{
@@ -131,8 +134,10 @@ func TestFieldCase09ALongGraceOutlastsADebugger(t *testing.T) {
 		a := r.join("a").timeManaged(1)
 		c := r.join("c").timeManaged(1)
 		b.simHost().Pause(time.Minute)
-		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(5)), c.TimeAdvanceRequest(peer.Float(5))))
+		r.ok(a.TimeAdvanceRequest(peer.Float(5)))
+		r.ok(c.TimeAdvanceRequest(peer.Float(5)))
 		r.Sleep(time.Minute)
+
 		a.expect()
 		r.advanceTogether(5, b)
 		a.expect("TimeAdvanceGrant 5")
@@ -146,9 +151,11 @@ func TestFieldCase09AnEvictedFederateIsShutOut(t *testing.T) {
 		a := r.join("a").declare()
 		c := r.join("c").declare()
 		r.quiesce(a, b, c)
+
 		b.simHost().Pause(time.Minute)
 		r.Sleep(time.Minute - time.Microsecond)
 		a.expectMembers("a", "c")
+
 		b.send("too late")
 		b.expectConnectionLost()
 		a.expect()
@@ -160,16 +167,20 @@ func TestFieldCase10ARestartedFederateIsANewOne(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare()
 		b := r.join("b").declare()
+
 		r.ok(b.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
 		o := b.register(thing, "ball")
 		a.expect("discover Thing ball")
+
 		b.simHost().Kill()
 		again := r.join("b").declare()
 		r.quiesce(a, again)
-		if owned, _ := again.IsAttributeOwnedByFederate(o, label); owned || again.handle == b.handle {
+		owned, _ := again.IsAttributeOwnedByFederate(o, label)
+		if owned || again.handle == b.handle {
 			r.t.Fatalf("it has the handle %d after %d, and owns the label: %v", again.handle, b.handle, owned)
 		}
-		r.ok(a.QueryAttributeOwnership(o, []peer.AttributeHandle{label}))
+
+		r.ok(a.QueryAttributeOwnership(o, justLabel))
 		a.expect("AttributeIsNotOwned ball [Label]")
 	})
 }
@@ -179,11 +190,14 @@ func TestFieldCase35LostGossipEvictsNobody(t *testing.T) {
 		a := r.join("a").timeManaged(1)
 		b := r.join("b").timeManaged(1)
 		c := r.join("c").timeManaged(1)
+
 		r.Sim.BlockGossip(b.simHost(), true)
-		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(5)), c.TimeAdvanceRequest(peer.Float(5))))
+		r.ok(a.TimeAdvanceRequest(peer.Float(5)))
+		r.ok(c.TimeAdvanceRequest(peer.Float(5)))
 		r.Sleep(6 * usualGrace)
 		a.expect()
 		a.expectMembers("a", "b", "c")
+
 		r.advanceTogether(5, b)
 		a.expect("TimeAdvanceGrant 5")
 
@@ -199,8 +213,13 @@ func TestFieldCase35LostGossipEvictsNobody(t *testing.T) {
 }
 
 func TestOnlyAQuorumCarriesOn(t *testing.T) {
+	// Each letter is a federate. Those in apart are cut off from the rest, and those in stays carry on.
 	for _, c := range []struct{ all, apart, stays string }{
-		{"abcde", "ab", "cde"}, {"abcd", "ad", "ad"}, {"abcd", "cd", "ab"}, {"ab", "a", "a"}, {"abc", "a", "bc"},
+		{all: "abcde", apart: "ab", stays: "cde"},
+		{all: "abcd", apart: "ad", stays: "ad"},
+		{all: "abcd", apart: "cd", stays: "ab"},
+		{all: "ab", apart: "a", stays: "a"},
+		{all: "abc", apart: "a", stays: "bc"},
 	} {
 		scenario(t, func(r *rig) {
 			var all []*actor
@@ -211,6 +230,7 @@ func TestOnlyAQuorumCarriesOn(t *testing.T) {
 					apart = append(apart, all[len(all)-1].simHost())
 				}
 			}
+
 			r.Sim.Partition(apart)
 			r.Sleep(2 * usualGrace)
 			r.Sim.Heal()
@@ -237,6 +257,7 @@ func TestEverySideCanCarryOnAlone(t *testing.T) {
 		r.advanceTogether(5, a, b, c)
 		r.Sim.Heal()
 		r.quiesce(a, b, c)
+
 		a.send("ours", at(6))
 		r.advanceTogether(10, a, b, c)
 		b.expect("receive Event Text=ours @6", "TimeAdvanceGrant 10")
@@ -251,6 +272,7 @@ func TestAnIdlePeerLearnsThatItWasRemoved(t *testing.T) {
 		a := r.join("a")
 		b := r.join("b")
 		c := r.join("c")
+
 		r.Sim.Filter(func(d sim.Datagram) bool { return d.To != c.simHost() })
 		r.ok(a.SetAutomaticResignDirective(r.ctx, peer.NoAction))
 		r.Sim.Filter(nil)
@@ -280,6 +302,7 @@ func TestAFederateWithALongGraceLeavesNoSecondSide(t *testing.T) {
 		r.Sim.Partition([]*sim.Host{b.simHost()})
 		r.Sleep(2 * usualGrace)
 		late := r.join("late")
+
 		a.simHost().Kill()
 		r.Sim.Heal()
 		r.Sleep(2 * usualGrace)

@@ -19,6 +19,7 @@ func TestFieldCase31UnicastServesThePeerThatMulticastMisses(t *testing.T) {
 		r.Sim.BlockMulticast(c.simHost(), true)
 		r.ok(errOf(c.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "c"})))
 		r.quiesce(a, b, c.declare())
+
 		for round, blocked := range []bool{true, false, true} {
 			r.Sim.BlockMulticast(c.simHost(), blocked)
 			var want []string
@@ -29,8 +30,12 @@ func TestFieldCase31UnicastServesThePeerThatMulticastMisses(t *testing.T) {
 			}
 			b.expect(want...)
 			c.expect(want...)
-			if a.Status().Federates[2].Multicast == blocked || strings.Contains(log.String(), "using unicast") != blocked {
-				r.t.Fatalf("in round %d, with multicast blocked %v, the status is %+v and the log %q", round, blocked, a.Status().Federates[2], &log)
+
+			statusOfC := a.Status().Federates[2]
+			warned := strings.Contains(log.String(), "using unicast")
+			if statusOfC.Multicast == blocked || warned != blocked {
+				r.t.Fatalf("in round %d, with multicast blocked %v, the status is %+v and the log %q",
+					round, blocked, statusOfC, &log)
 			}
 			log.Reset()
 		}
@@ -44,6 +49,7 @@ func TestHeavyLossFloodsNoLog(t *testing.T) {
 		b := r.join("b").declare()
 		c := r.join("c").declare()
 		r.quiesce(a, b, c)
+
 		r.Sim.SetFaults(sim.Faults{Loss: 0.3})
 		warnings := func(sends int, gap time.Duration) int {
 			log.Reset()
@@ -53,7 +59,9 @@ func TestHeavyLossFloodsNoLog(t *testing.T) {
 			}
 			return strings.Count(log.String(), "using unicast")
 		}
-		if n := warnings(6000, 5*time.Millisecond); n > 6 { // three for each peer
+
+		n := warnings(6000, 5*time.Millisecond)
+		if n > 6 { // three for each peer
 			r.t.Fatalf("30 s of loss gave %d warnings", n)
 		}
 		r.Sim.SetFaults(lan)

@@ -29,13 +29,16 @@ func TestARequestWithPriorityIsAnsweredToTheSubscriptionBeforeIt(t *testing.T) {
 				var server *actor
 				client := r.join("client")
 				server = r.join("server", answersNotes(r, &server))
+
 				if federates == 3 {
 					r.join("third")
 				}
-				r.ok(errors.Join(
-					server.SubscribeObjectClassAttributes(thing, justPosition), server.SubscribeInteractionClass(note), server.PublishInteractionClass(event),
-					client.PublishObjectClassAttributes(thing, justPosition), client.PublishInteractionClass(note),
-					client.SetPolicies(peer.Policy{Class: "Note", Priority: true})))
+				r.ok(server.SubscribeObjectClassAttributes(thing, justPosition))
+				r.ok(server.SubscribeInteractionClass(note))
+				r.ok(server.PublishInteractionClass(event))
+				r.ok(client.PublishObjectClassAttributes(thing, justPosition))
+				r.ok(client.PublishInteractionClass(note))
+				r.ok(client.SetPolicies(peer.Policy{Class: "Note", Priority: true}))
 				o := client.register(thing, "large")
 				r.quiesce(client, server)
 
@@ -70,6 +73,7 @@ func TestAStoppedFederateHoldsUpNoMessageAfterARegionMove(t *testing.T) {
 					r.Sleep(2 * time.Millisecond)
 				}
 				r.deeplyEqual(len(b.takeCallbacks()), moves)
+
 				b.sendNoteText("answer")
 				a.expect("receive Note Text=answer")
 			})
@@ -86,6 +90,7 @@ func TestWordOfRegionMovesDoesNotStallBestEffortAtAStoppedSubscriber(t *testing.
 		r.ok(viewer.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{region}))
 		o := owner.register(thing, "o")
 		r.quiesce(viewer, owner, stopped)
+
 		defer r.stopPastDeadline(stopped)()
 		const moves = 1000
 		for i := range uint64(moves) {
@@ -115,14 +120,16 @@ func TestASendWaitsForASubscriptionThatCameBeforeItByWayOfOthers(t *testing.T) {
 				b := r.join("b").declare()
 				a := r.join("a")
 				c := r.join("c").declare()
-				r.ok(errors.Join(a.PublishInteractionClass(note), c.UnsubscribeInteractionClass(note)))
+				r.ok(a.PublishInteractionClass(note))
+				r.ok(c.UnsubscribeInteractionClass(note))
 				o := b.register(thing, "o")
 				r.quiesce(a, b, c)
-				r.Sim.Block(r.Host(a.Peer), r.Host(c.Peer))
+				r.Sim.Block(a.simHost(), c.simHost())
 
 				r.ok(a.SubscribeInteractionClass(event))
 				a.sendNoteText("ask c")
 				b.expect("receive Note Text=ask c")
+
 				relay(r, b, o)
 				r.deeplyEqual(len(c.takeCallbacks()), 1)
 
@@ -134,9 +141,11 @@ func TestASendWaitsForASubscriptionThatCameBeforeItByWayOfOthers(t *testing.T) {
 				if wait == nil || !slices.Contains(wait.Waits, peer.Wait{Kind: "subscription", Federate: a.handle, Name: "a"}) {
 					t.Fatalf("the error does not name the subscriber: %v", err)
 				}
+
 				r.Sim.Heal()
 				c.send("answer")
-				if got := a.takeCallbacks(); !slices.Contains(got, "receive Event Text=answer") {
+				got := a.takeCallbacks()
+				if !slices.Contains(got, "receive Event Text=answer") {
 					t.Fatalf("the subscriber got %q", got)
 				}
 			})
@@ -149,15 +158,18 @@ func TestASendStopsWaitingForTheSubscriptionOfALostFederate(t *testing.T) {
 		b := r.join("b").declare()
 		a := r.join("a")
 		c := r.join("c").declare()
-		r.ok(errors.Join(a.PublishInteractionClass(note), c.UnsubscribeInteractionClass(note)))
+		r.ok(a.PublishInteractionClass(note))
+		r.ok(c.UnsubscribeInteractionClass(note))
 		r.quiesce(a, b, c)
-		r.Sim.Block(r.Host(a.Peer), r.Host(c.Peer))
+
+		r.Sim.Block(a.simHost(), c.simHost())
 		r.ok(a.SubscribeInteractionClass(event))
 		a.sendNoteText("ask c")
 		b.expect("receive Note Text=ask c")
+
 		b.send("go")
 		c.expect("receive Event Text=go")
-		r.Host(a.Peer).Kill()
+		a.simHost().Kill()
 		c.send("answer")
 		b.expect("receive Event Text=answer")
 	})
@@ -175,6 +187,7 @@ func TestNothingOvertakesAMessageWithPriority(t *testing.T) {
 				want = append(want, fmt.Sprint("Label=", i), fmt.Sprint("Note Text=", i))
 				r.Sleep(2 * time.Millisecond)
 			}
+
 			owner.update(o, label, "last")
 			r.ok(errOf(owner.DeleteObjectInstance(r.ctx, o)))
 			got := reader.takeCallbacks()
@@ -182,7 +195,8 @@ func TestNothingOvertakesAMessageWithPriority(t *testing.T) {
 				return slices.IndexFunc(got, func(line string) bool { return strings.HasSuffix(line, text) })
 			}
 			for pair := range slices.Chunk(append(want, "Label=last", "remove"), 2) {
-				if first := place(pair[0]); first < 0 || first > place(pair[1]) {
+				first := place(pair[0])
+				if first < 0 || first > place(pair[1]) {
 					t.Fatalf("seed %d: %q overtook %q in %q", seed, pair[1], pair[0], got)
 				}
 			}
@@ -198,6 +212,7 @@ func TestAStoppedFederateHoldsUpNoFirstUpdateWithPriority(t *testing.T) {
 		r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", Priority: true}))
 		r.ok(owner.ReserveNames(r.ctx, "o"))
 		r.quiesce(owner, reader, stopped)
+
 		defer r.stopPastDeadline(stopped)()
 		o := must(owner.RegisterObjectInstance(r.ctx, thing, "o"))
 		owner.update(o, label, "alarm")

@@ -24,18 +24,23 @@ func TestFieldCase05FederationsStayApart(t *testing.T) {
 		stranger := r.joinTo(other, "stranger").declare()
 		var old [][]byte
 		r.Sim.Trace(func(d sim.Datagram) {
-			if d.To == r.Host(b.Peer) {
+			if d.To == b.simHost() {
 				old = append(old, bytes.Clone(d.Bytes))
 			}
 		})
+
 		r.quiesce(a, b)
-		a.update(a.register(thing, "ball"), label, "old")
+
+		ours := a.register(thing, "ball")
+		a.update(ours, label, "old")
 		a.send("old")
-		stranger.update(stranger.register(thing, "ball"), label, "strange")
+		theirs := stranger.register(thing, "ball")
+		stranger.update(theirs, label, "strange")
 		stranger.send("strange")
 		b.expect("discover Thing ball", "reflect ball Label=old", "receive Event Text=old")
 		a.expect()
 		stranger.expect()
+
 		r.Sim.Trace(nil)
 		if len(old) == 0 {
 			r.t.Fatal("there is nothing to replay")
@@ -50,8 +55,8 @@ func TestFieldCase05FederationsStayApart(t *testing.T) {
 		}
 		r.quiesce(a, b)
 		for _, datagram := range old {
-			r.Sim.Inject(r.Host(b.Peer), datagram)
-			r.Sim.Inject(r.Host(stranger.Peer), datagram)
+			r.Sim.Inject(b.simHost(), datagram)
+			r.Sim.Inject(stranger.simHost(), datagram)
 		}
 		a.send("new")
 		b.expect("receive Event Text=new")
@@ -64,14 +69,17 @@ func TestFieldCase06ListingWithoutJoining(t *testing.T) {
 		a := r.connect("a")
 		b := r.connect("b")
 		expectList := func(want ...peer.FederationExecution) {
-			if got := must(b.ListFederationExecutions(r.ctx)); !slices.Equal(got, want) {
+			got := must(b.ListFederationExecutions(r.ctx))
+			if !slices.Equal(got, want) {
 				r.t.Fatalf("the list is %v, want %v", got, want)
 			}
 		}
+
 		r.ok(a.CreateFederationExecution(r.ctx, world))
 		expectList(peer.FederationExecution{Name: world.Name, TimeType: peer.Float64Time})
 		r.ok(a.DestroyFederationExecution(r.ctx, world.Name))
 		expectList()
+
 		r.ok(a.CreateFederationExecution(r.ctx, world))
 		r.ok(a.Disconnect())
 		expectList()
@@ -83,35 +91,38 @@ func TestFieldCase16EvokingWaitsItsTime(t *testing.T) {
 		a := r.join("a")
 		start := r.Sim.Now()
 		more := must(a.EvokeMultipleCallbacks(r.ctx, time.Second, 2*time.Second))
-		if took := r.Sim.Now() - start; more || took < time.Second || took > 2*time.Second {
+		took := r.Sim.Now() - start
+		if more || took < time.Second || took > 2*time.Second {
 			r.t.Errorf("it returned %v after %v", more, took)
 		}
 	})
 }
 
-// joinDuring has a federate join and subscribe twice while another takes 100 steps, and returns its callbacks.
-// The steps keep pace with the join's datagrams, and the last quarter come after it.
+// joinDuring has a federate join and subscribe twice while another takes 100 steps, and returns its callbacks. The first
+// quarter of the steps come before the join, the next two keep pace with its datagrams, and the last comes after it.
 func joinDuring(r *rig, tweak func(*peer.Config), step func(a *actor, i int)) []string {
 	a := r.join("a").declare()
 	b := r.connect("b", tweak)
+
 	r.Sleep(quietTime)
 	steps := 0
 	datagrams := 0
 	subscribed := false
 	r.Sim.Trace(func(sim.Datagram) { datagrams++ })
-	r.Together(2, func(task int) {
-		if task == 0 {
-			r.Sim.Wait(func() bool { return steps >= 25 })
-			r.ok(errOf(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})))
-			b.declare().declare()
-			subscribed = true
-			return
-		}
+	r.concurrently(func() {
+		r.Sim.Wait(func() bool { return steps >= 25 })
+		r.ok(errOf(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})))
+		b.declare().declare()
+		subscribed = true
+	}, func() {
 		for ; steps < 100; steps++ {
 			before := datagrams
 			step(a, steps)
 			r.Sleep(20 * time.Microsecond)
-			r.Sim.Wait(func() bool { return steps < 25 || subscribed || steps < 75 && datagrams > before })
+			r.Sim.Wait(func() bool {
+				joinMovedOn := steps < 75 && datagrams > before
+				return steps < 25 || subscribed || joinMovedOn
+			})
 		}
 	})
 	return b.takeCallbacks()
@@ -120,7 +131,9 @@ func joinDuring(r *rig, tweak func(*peer.Config), step func(a *actor, i int)) []
 func TestFieldCase17ALateJoinerDiscoversOnce(t *testing.T) {
 	scenario(t, func(r *rig) {
 		log := joinDuring(r, func(*peer.Config) {}, func(a *actor, _ int) { must(a.RegisterObjectInstance(r.ctx, thing, "")) })
-		if distinct := len(slices.Compact(slices.Sorted(slices.Values(log)))); len(log) != 100 || distinct != 100 {
+		slices.Sort(log)
+		distinct := len(slices.Compact(slices.Clone(log)))
+		if len(log) != 100 || distinct != 100 {
 			r.t.Errorf("%d discoveries of %d objects, want 100", len(log), distinct)
 		}
 	})
@@ -128,6 +141,7 @@ func TestFieldCase17ALateJoinerDiscoversOnce(t *testing.T) {
 
 func TestFieldCase18NoRemovalWithoutDiscovery(t *testing.T) {
 	scenario(t, func(r *rig) {
+		// Each life has a letter for each callback: d for the discovery, u for an update and r for the removal.
 		lives := map[peer.ObjectInstanceHandle]string{}
 		var previous peer.ObjectInstanceHandle
 		joinDuring(r, func(c *peer.Config) {
@@ -157,7 +171,8 @@ func TestFieldCase18NoRemovalWithoutDiscovery(t *testing.T) {
 func TestFieldCase19SwappingAnAttribute(t *testing.T) {
 	simulate(t, 1, lossy, func(r *rig) {
 		const swaps = 10000
-		if notified := swapLabels(r, 2, 1, swaps, func() {}); notified != swaps {
+		notified := swapLabels(r, 2, 1, swaps, func() {})
+		if notified != swaps {
 			t.Errorf("%d notifications of %d transfers", notified, swaps)
 		}
 	})
@@ -167,10 +182,14 @@ func TestFieldCase19OneWinnerIfAvailable(t *testing.T) {
 	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
 		r.quiesce(b, c)
+
 		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, nil))
 		r.ok(c.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, nil))
-		got := slices.Sorted(slices.Values(slices.Concat(b.takeCallbacks(), c.takeCallbacks())))
-		if !slices.Equal(got, []string{"AttributeOwnershipAcquisitionNotification ball [Label]", "AttributeOwnershipUnavailable ball [Label]"}) {
+		got := b.takeCallbacks()
+		got = append(got, c.takeCallbacks()...)
+		slices.Sort(got)
+		want := []string{"AttributeOwnershipAcquisitionNotification ball [Label]", "AttributeOwnershipUnavailable ball [Label]"}
+		if !slices.Equal(got, want) {
 			r.t.Errorf("the two got %q", got)
 		}
 		c.expectOwned(ball, label, !must(b.IsAttributeOwnedByFederate(ball, label)))
@@ -179,9 +198,10 @@ func TestFieldCase19OneWinnerIfAvailable(t *testing.T) {
 
 // oneClassModule has a class with the attribute Value, under an empty root.
 func oneClassModule(class string) *omt.Module {
-	return must(omt.Read(class+".xml", fmt.Appendf(nil, `<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010"><objects>
+	const text = `<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010"><objects>
 <objectClass><name>HLAobjectRoot</name><objectClass><name>%s</name><attribute><name>Value</name><dataType>HLAopaqueData</dataType>
-<transportation>HLAreliable</transportation><order>Receive</order></attribute></objectClass></objectClass></objects></objectModel>`, class)))
+` + reliableXML + `</attribute></objectClass></objectClass></objects></objectModel>`
+	return must(omt.Read(class+".xml", fmt.Appendf(nil, text, class)))
 }
 
 func TestFieldCase20HandlesAgreeWhateverTheOrderOfModules(t *testing.T) {
@@ -200,12 +220,15 @@ func TestFieldCase20HandlesAgreeWhateverTheOrderOfModules(t *testing.T) {
 			}
 			return all
 		}
+
 		actors := make([]*actor, 2)
-		r.Together(2, func(i int) { actors[i] = join(fmt.Sprint("f", i), [][]*omt.Module{{x, y}, {y, x}}[i]...) })
+		r.concurrently(func() { actors[0] = join("f0", x, y) }, func() { actors[1] = join("f1", y, x) })
 		before := handles(actors[0], "X", "Y")
 		c := join("c", z)
 		for _, a := range actors {
-			if got, want := handles(a, "X", "Y", "Z"), handles(c, "X", "Y", "Z"); got != want || !strings.HasPrefix(got, before) {
+			got := handles(a, "X", "Y", "Z")
+			want := handles(c, "X", "Y", "Z")
+			if got != want || !strings.HasPrefix(got, before) {
 				r.t.Errorf("%s has the handles %q, the joiner %q, and earlier they were %q", a.name, got, want, before)
 			}
 		}
@@ -220,7 +243,8 @@ func TestFieldCase21EveryClassCanBePublished(t *testing.T) {
 				privilege := must(a.GetAttributeHandle(class.Handle, "HLAprivilegeToDeleteObject"))
 				r.ok(a.PublishObjectClassAttributes(class.Handle, attributeSet(class.Attributes[len(class.Attributes)-1].Handle)))
 				if !strings.Contains(class.FullName, "HLAmanager") { // the RTI registers those
-					a.expectOwned(must(a.RegisterObjectInstance(r.ctx, class.Handle, "")), privilege, true)
+					o := must(a.RegisterObjectInstance(r.ctx, class.Handle, ""))
+					a.expectOwned(o, privilege, true)
 				}
 			}
 		})
@@ -229,12 +253,19 @@ func TestFieldCase21EveryClassCanBePublished(t *testing.T) {
 		publishAll(t, peer.Federation{Name: "f", Modules: []*omt.Module{oneClassModule("X")}})
 	})
 	t.Run("a module that includes the MIM", func(t *testing.T) {
-		publishAll(t, peer.Federation{Name: "f", Modules: []*omt.Module{oneClassModule("X"), must(omt.Read("whole.xml", []byte(worldModel.XML())))}})
+		publishAll(
+			t,
+			peer.Federation{
+				Name:    "f",
+				Modules: []*omt.Module{oneClassModule("X"), must(omt.Read("whole.xml", []byte(worldModel.XML())))},
+			},
+		)
 	})
 	for _, file := range []string{"ieee-mim-2010/HLAstandardMIM.xml", "rpr2-merged/RPR_FOM_v2.0_1516-2010.xml"} {
 		t.Run(file, func(t *testing.T) {
 			path := "../../shared/foms/" + file
-			if _, err := os.Stat(path); err != nil {
+			_, err := os.Stat(path)
+			if err != nil {
 				t.Skip("../shared is absent")
 			}
 			publishAll(t, peer.Federation{Name: "f", Files: []string{path}, Modules: world.Modules})
@@ -255,9 +286,11 @@ func TestFieldCase23LargeValuesArriveWhole(t *testing.T) {
 				}
 			}
 		}).declare()
+
 		ball := a.register(thing, "ball")
 		random := rand.NewChaCha8([32]byte{})
 		r.quiesce(a, b)
+
 		for _, size := range []int{0, 987, 1473, 65508, 8_000_000} {
 			value := make([]byte, size)
 			must(random.Read(value))
@@ -282,18 +315,20 @@ func TestFieldCase24ASlowSubscriberSlowsRegistration(t *testing.T) {
 			c.QueueLimit = limit
 			c.Callbacks.DiscoverObjectInstance = func(peer.Discovery) { discovered++ }
 		})
+
 		// The window follows the receive buffer, and the usual one holds most of these registrations.
-		r.Host(b.Peer).SetReceiveBuffer(128 << 10)
+		b.simHost().SetReceiveBuffer(128 << 10)
 		must(b.JoinFederationExecution(r.ctx, world.Name, peer.Federate{}))
 		b.declare()
-		r.Together(2, func(task int) {
-			for i := 0; task == 0 && i < count; i++ {
+		r.concurrently(func() {
+			for range count {
 				must(a.RegisterObjectInstance(r.ctx, thing, ""))
 			}
-			if task == 0 && discovered < count/2 {
+			if discovered < count/2 {
 				t.Errorf("the sender was done when %d of %d were discovered", discovered, count)
 			}
-			for task == 1 && discovered < count {
+		}, func() {
+			for discovered < count {
 				must(b.EvokeCallback(r.ctx, time.Second))
 				if discovered%perPause == 0 {
 					r.Sleep(20 * time.Millisecond)
@@ -301,6 +336,7 @@ func TestFieldCase24ASlowSubscriberSlowsRegistration(t *testing.T) {
 				}
 			}
 		})
+
 		// What was in flight when the queue filled still arrives. Unchecked, the queue would pass 12 MB.
 		if mostQueued > 4*limit {
 			t.Errorf("%d bytes were queued, with a limit of %d", mostQueued, limit)
@@ -311,7 +347,7 @@ func TestFieldCase24ASlowSubscriberSlowsRegistration(t *testing.T) {
 func TestFieldCase29AQueryOutlivesTheOwner(t *testing.T) {
 	for name, leave := range map[string]func(*rig, *actor){
 		"resigns":   func(r *rig, a *actor) { r.ok(a.ResignFederationExecution(r.ctx, peer.DeleteObjects)) },
-		"is killed": func(r *rig, a *actor) { r.Host(a.Peer).Kill() },
+		"is killed": func(r *rig, a *actor) { a.simHost().Kill() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
@@ -321,7 +357,7 @@ func TestFieldCase29AQueryOutlivesTheOwner(t *testing.T) {
 				r.Sleep(time.Minute)
 				for _, asker := range []*actor{b, c} {
 					answers := slices.DeleteFunc(asker.takeCallbacks(), func(line string) bool { return line == "remove" })
-					if len(answers) != 1 || !strings.HasPrefix(answers[0], "InformAttributeOwnership") && !strings.HasPrefix(answers[0], "AttributeIsNotOwned") {
+					if len(answers) != 1 || !isOwnershipAnswer(answers[0]) {
 						r.t.Errorf("%s has the answers %q", asker.name, answers)
 					}
 				}
@@ -332,11 +368,15 @@ func TestFieldCase29AQueryOutlivesTheOwner(t *testing.T) {
 
 func TestFieldCase29ACancelledDivestitureGoesAhead(t *testing.T) {
 	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
-		r.Host(c.Peer).Pause(2 * time.Second)
+		c.simHost().Pause(2 * time.Second)
 		ctx, cancel := r.WithTimeout(r.ctx, time.Second)
 		defer cancel()
 		r.fails(a.UnconditionalAttributeOwnershipDivestiture(ctx, ball, justLabel, nil), context.DeadlineExceeded)
 		r.Sleep(3 * time.Second)
 		b.expect("RequestAttributeOwnershipAssumption ball [Label]")
 	})
+}
+
+func isOwnershipAnswer(line string) bool {
+	return strings.HasPrefix(line, "InformAttributeOwnership") || strings.HasPrefix(line, "AttributeIsNotOwned")
 }

@@ -1,6 +1,7 @@
 package peer_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer"
 )
 
 func TestModuleDataIsTheModulesTextInAnyEncoding(t *testing.T) {
@@ -47,5 +49,14 @@ func TestEveryFederateIsWarnedOfAnUnknownTransportation(t *testing.T) {
 		r.quiesce(b)
 		r.deeplyEqual(strings.Count(creator.String(), "minimum_rate"), 1)
 		r.deeplyEqual(strings.Count(joiner.String(), "minimum_rate"), 1)
+	})
+}
+
+func TestANilModuleIsRefused(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		a := r.connect("a")
+		modules := append(slices.Clone(world.Modules), nil)
+		r.fails(a.CreateFederationExecution(r.ctx, peer.Federation{Name: world.Name, Modules: modules}), peer.ErrErrorReadingFDD)
+		r.fails(errOf(a.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Modules: modules})), peer.ErrErrorReadingFDD)
 	})
 }

@@ -227,7 +227,6 @@ func converseOnAdvisories(r *rig) {
 	region := must(c.NewRegion(peer.Range{Dimension: dimX, Lower: 10, Upper: 30}))
 	r.step(all, c.SubscribeObjectClassAttributesWithRegions(thing, positionIn(region)))
 	notes := []peer.InteractionClassHandle{note}
-	const universally = true
 	r.ok(b.PublishObjectClassDirectedInteractions(thing, notes))
 	r.step(all, c.SubscribeObjectClassDirectedInteractions(thing, notes, universally))
 	r.step(all, errOf(b.SendDirectedInteraction(r.ctx, note, object, nil)))

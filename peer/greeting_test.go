@@ -9,11 +9,9 @@ import (
 
 // joinWhile has a federate join while the owner does something else, which begins once the owner knows of the newcomer.
 func (g *mapRig) joinWhile(meanwhile func()) (late *counter) {
-	g.Together(2, func(i int) {
-		if i == 0 {
-			late = g.joinCounter(mapWorld, "late")
-			return
-		}
+	g.concurrently(func() {
+		late = g.joinCounter(mapWorld, "late")
+	}, func() {
 		for len(g.owner.Status().Federates) < 3 {
 			g.Sleep(10 * time.Microsecond)
 		}
@@ -71,11 +69,11 @@ func TestANewcomerIsSentManyObjectsInSlices(t *testing.T) {
 func TestAMoveDuringALargeChangeEndsTheOverlapsThatTheChangeEnded(t *testing.T) {
 	const sharing = 100
 	onMap(t, manyUnits, func(g *mapRig) {
-		region := must(g.owner.NewRegion(cell(0, false)...))
+		region := must(g.owner.NewRegion(southCell(0)...))
 		for range sharing {
 			must(g.owner.RegisterObjectInstanceWithRegions(g.ctx, unit, "", placeIn(region)))
 		}
-		g.ok(g.owner.MoveRegion(region, cell(1, false)))
+		g.ok(g.owner.MoveRegion(region, southCell(1)))
 		view := g.viewer.watch(southWest)
 		g.Sleep(quietTime)
 		g.viewer.resetCounts()

@@ -27,17 +27,21 @@ func newHandOver(r *rig) *handOver {
 			}
 		}
 	})
+
 	r.ok(h.seller.PublishObjectClassAttributes(thing, justPosition))
 	r.ok(h.buyer.PublishObjectClassAttributes(thing, justPosition))
 	r.ok(h.buyer.SubscribeObjectClassAttributes(thing, justPosition))
-	h.near, h.far = h.sensor("near", 0), h.sensor("far", 900)
+	h.near = h.sensor("near", 0)
+	h.far = h.sensor("far", 900)
 	h.ball = h.seller.registerIn("ball", h.seller.newStrip(0, 1))
 	h.region = h.buyer.newStrip(5, 6)
 	h.near.expect("discover Thing ball", "AttributesInScope ball [Position]")
+
 	h.buyer.takeCallbacks()
 	return h
 }
 
+// sensor joins a federate that subscribes to Position from x on, and wants scope advisories.
 func (h *handOver) sensor(name string, x uint64) *actor {
 	a := h.join(name, savingIn(h.dir))
 	h.ok(a.EnableAttributeScopeAdvisorySwitch())
@@ -55,7 +59,7 @@ func (h *handOver) associateSlowly() {
 	h.associate()
 }
 
-func (h *handOver) bid() {
+func (h *handOver) requestAcquisition() {
 	h.ok(h.buyer.AttributeOwnershipAcquisition(h.ball, justPosition, nil))
 	h.quiesce(h.seller)
 }
@@ -64,9 +68,9 @@ func (h *handOver) divest() {
 	h.ok(h.seller.UnconditionalAttributeOwnershipDivestiture(h.ctx, h.ball, justPosition, nil))
 }
 
-// transfer leaves the buyer's notification waiting.
+// transfer hands the attribute over, and leaves the buyer's notification waiting.
 func (h *handOver) transfer() {
-	h.bid()
+	h.requestAcquisition()
 	h.divest()
 	h.quiesce()
 }
@@ -83,42 +87,63 @@ var waysToChangeHands = []struct {
 	unowned bool
 	move    func(*handOver)
 }{
-	{"unconditional", false, (*handOver).transfer},
-	{"if wanted", false, func(h *handOver) {
-		h.bid()
-		h.ok(errOf(h.seller.AttributeOwnershipDivestitureIfWanted(h.ball, justPosition, nil)))
-	}},
-	{"negotiated", false, func(h *handOver) {
-		h.ok(h.seller.NegotiatedAttributeOwnershipDivestiture(h.ctx, h.ball, justPosition, nil))
-		h.ok(h.buyer.AttributeOwnershipAcquisitionIfAvailable(h.ball, justPosition, nil))
-		h.quiesce(h.seller)
-		h.ok(h.seller.ConfirmDivestiture(h.ball, justPosition, nil))
-	}},
-	{"unpublished", false, func(h *handOver) {
-		h.bid()
-		h.ok(h.seller.UnpublishObjectClassAttributes(thing, justPosition))
-	}},
-	{"if available", true, func(h *handOver) {
-		h.divest()
-		h.ok(h.buyer.AttributeOwnershipAcquisitionIfAvailable(h.ball, justPosition, nil))
-	}},
-	{"resigned", true, func(h *handOver) {
-		h.bid()
-		h.ok(h.seller.ResignFederationExecution(h.ctx, peer.UnconditionallyDivestAttributes))
-	}},
-	{"lost", true, func(h *handOver) {
-		h.ok(h.seller.SetAutomaticResignDirective(h.ctx, peer.UnconditionallyDivestAttributes))
-		h.bid()
-		h.Host(h.seller.Peer).Kill()
-	}},
+	{name: "unconditional", move: (*handOver).transfer},
+	{
+		name: "if wanted",
+		move: func(h *handOver) {
+			h.requestAcquisition()
+			h.ok(errOf(h.seller.AttributeOwnershipDivestitureIfWanted(h.ball, justPosition, nil)))
+		},
+	},
+	{
+		name: "negotiated",
+		move: func(h *handOver) {
+			h.ok(h.seller.NegotiatedAttributeOwnershipDivestiture(h.ctx, h.ball, justPosition, nil))
+			h.ok(h.buyer.AttributeOwnershipAcquisitionIfAvailable(h.ball, justPosition, nil))
+			h.quiesce(h.seller)
+			h.ok(h.seller.ConfirmDivestiture(h.ball, justPosition, nil))
+		},
+	},
+	{
+		name: "unpublished",
+		move: func(h *handOver) {
+			h.requestAcquisition()
+			h.ok(h.seller.UnpublishObjectClassAttributes(thing, justPosition))
+		},
+	},
+	{
+		name:    "if available",
+		unowned: true,
+		move: func(h *handOver) {
+			h.divest()
+			h.ok(h.buyer.AttributeOwnershipAcquisitionIfAvailable(h.ball, justPosition, nil))
+		},
+	},
+	{
+		name:    "resigned",
+		unowned: true,
+		move: func(h *handOver) {
+			h.requestAcquisition()
+			h.ok(h.seller.ResignFederationExecution(h.ctx, peer.UnconditionallyDivestAttributes))
+		},
+	},
+	{
+		name:    "lost",
+		unowned: true,
+		move: func(h *handOver) {
+			h.ok(h.seller.SetAutomaticResignDirective(h.ctx, peer.UnconditionallyDivestAttributes))
+			h.requestAcquisition()
+			h.seller.simHost().Kill()
+		},
+	},
 }
 
 var timesToAssociate = []struct {
 	name    string
 	prepare func(*handOver)
 }{
-	{"beforehand", (*handOver).associate},
-	{"in the notification", func(h *handOver) { h.notified = h.associateSlowly }},
+	{name: "beforehand", prepare: (*handOver).associate},
+	{name: "in the notification", prepare: func(h *handOver) { h.notified = h.associateSlowly }},
 }
 
 func TestAHandOverShowsNothingToAFarSensor(t *testing.T) {
@@ -130,11 +155,15 @@ func TestAHandOverShowsNothingToAFarSensor(t *testing.T) {
 					when.prepare(h)
 					way.move(h)
 					r.quiesce()
+
 					h.finish()
 					h.far.expect()
 					want := []string{"reflect ball Position=sold"}
 					if way.unowned {
-						want = append([]string{"AttributesOutOfScope ball [Position]", "AttributesInScope ball [Position]"}, want...)
+						want = append(
+							[]string{"AttributesOutOfScope ball [Position]", "AttributesInScope ball [Position]"},
+							want...,
+						)
 					}
 					h.near.expect(want...)
 				})
@@ -164,6 +193,7 @@ func TestAnAcquiredAttributeWithNoRegionIsInTheDefaultOne(t *testing.T) {
 		r.ok(h.buyer.DeleteRegion(h.region))
 		h.transfer()
 		h.far.expect()
+
 		r.ok(errOf(h.buyer.EvokeCallback(r.ctx, 0)))
 		h.far.expect("discover Thing ball", "AttributesInScope ball [Position]")
 		h.near.expect()
@@ -188,6 +218,7 @@ func TestAFarSensorDoesNotMakeAnAcquirerTurnUpdatesOn(t *testing.T) {
 		h.notified = h.associateSlowly
 		h.transfer()
 		h.buyer.expect()
+
 		r.ok(h.buyer.MoveRegion(h.region, peer.Extent{alongX(900, 901)}))
 		h.buyer.expectStarting("TurnUpdatesOnForObjectInstance ball [Position]")
 	})
@@ -217,7 +248,8 @@ func TestAHandOverWithRegionsOutlastsARestore(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
 				h := newHandOver(r)
 				when.prepare(h)
-				h.bid()
+				h.requestAcquisition()
+
 				// The seller divests before it hears of the save, so the notification is saved as it waits.
 				r.ok(h.buyer.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 				h.buyer.awaitCallback("InitiateFederateSave")
@@ -231,6 +263,7 @@ func TestAHandOverWithRegionsOutlastsARestore(t *testing.T) {
 				r.ok(h.buyer.UnassociateRegionsForUpdates(h.ball, positionIn(h.region)))
 				r.restoreAll("noon", all...)
 				h.buyer.expectOwned(h.ball, position, false)
+
 				h.finish()
 				h.far.expect()
 				h.near.expect("reflect ball Position=sold")
@@ -249,35 +282,8 @@ func TestARetractedDeletionKeepsAnotherOwnersRegions(t *testing.T) {
 		r.ok(errOf(h.buyer.Constrain(r.ctx)))
 		deletion := must(h.seller.DeleteObjectInstance(r.ctx, h.ball, at(5)))
 		r.quiesce()
+
 		r.ok(h.seller.Retract(deletion))
 		h.far.expect()
-	})
-}
-
-func TestOptionsThatACallCannotHonourAreRefused(t *testing.T) {
-	simulate(t, 1, lan, func(r *rig) {
-		a := r.join("a").declare()
-		b := r.join("b").declare()
-		ball := a.register(thing, "ball")
-		region := a.newStrip(0, 1)
-		r.quiesce(b)
-		values := []peer.AttributeValue{{Handle: position}}
-		r.fails(errOf(a.UpdateAttributeValues(r.ctx, ball, values, peer.InRegions(region))), peer.ErrInvalidRegionContext)
-		r.fails(errOf(a.DeleteObjectInstance(r.ctx, ball, peer.InRegions(region))), peer.ErrInvalidRegionContext)
-		b.expect()
-		slow := peer.UpdateRate("Slow")
-		r.fails(a.SubscribeInteractionClass(blast, slow), peer.ErrInvalidUpdateRateDesignator)
-		r.fails(a.SubscribeInteractionClassWithRegions(blast, []peer.RegionHandle{region}, slow), peer.ErrInvalidUpdateRateDesignator)
-	})
-}
-
-func TestInRegionsAddsUp(t *testing.T) {
-	simulate(t, 1, lan, func(r *rig) {
-		a := r.join("a").declare()
-		b := r.join("b")
-		r.ok(b.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{b.newStrip(0, 10)}))
-		r.quiesce()
-		a.send("both", peer.InRegions(a.newStrip(0, 1)), peer.Tag(nil), peer.InRegions(a.newStrip(900, 901)))
-		b.expect("receive Event Text=both")
 	})
 }

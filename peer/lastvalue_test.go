@@ -16,12 +16,13 @@ type lastValueScene struct {
 }
 
 func labelIn(region peer.RegionHandle) []peer.AttributeRegions {
-	return []peer.AttributeRegions{{Attributes: attributeSet(label), Regions: []peer.RegionHandle{region}}}
+	return attributesIn(justLabel, region)
 }
 
 func (r *rig) lastValueScene() *lastValueScene {
 	s := &lastValueScene{rig: r}
 	s.owner = r.join("owner").declare()
+
 	r.ok(s.owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true}))
 	s.ball = s.owner.register(thing, "ball")
 	r.ok(s.owner.AssociateRegionsForUpdates(s.ball, labelIn(must(s.owner.NewRegion(alongX(0, 10))))))
@@ -54,8 +55,8 @@ func TestALastValueThatWasDroppedInAnUnseenAbsenceIsSentAgain(t *testing.T) {
 		name           string
 		leave, reenter func(*lastValueScene)
 	}{
-		{"moving", (*lastValueScene).moveAway, (*lastValueScene).moveBack},
-		{"unsubscribing", (*lastValueScene).unsubscribe, (*lastValueScene).subscribe},
+		{name: "moving", leave: (*lastValueScene).moveAway, reenter: (*lastValueScene).moveBack},
+		{name: "unsubscribing", leave: (*lastValueScene).unsubscribe, reenter: (*lastValueScene).subscribe},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
@@ -84,7 +85,7 @@ func TestALastValueThatCameAheadOfItsDiscoveryIsSentAgain(t *testing.T) {
 		// The owner answers the subscription after it has ended, and then gets its end and the next one together.
 		s.subscribe()
 		r.ok(s.rover.WaitUntilReceived(r.ctx))
-		r.Host(s.owner.Peer).Pause(20 * time.Millisecond)
+		s.owner.simHost().Pause(20 * time.Millisecond)
 		s.unsubscribe()
 		r.Sleep(10 * time.Millisecond)
 		s.subscribe()
@@ -104,7 +105,8 @@ func TestALastValueThatIsNeverWantedCausesNoReplyToEachUpdate(t *testing.T) {
 			ball := owner.register(thing, "ball")
 			r.join("other").declare()
 			reader := r.join("reader")
-			r.ok(reader.SubscribeObjectClassAttributes(thing, attributeSet(position)))
+
+			r.ok(reader.SubscribeObjectClassAttributes(thing, justPosition))
 			r.quiesce(reader)
 
 			before := reader.Status().Counters.DatagramsSent

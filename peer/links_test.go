@@ -27,22 +27,26 @@ func streamNotes(t *testing.T, faults testnet.Faults, count int, pause time.Dura
 		b := r.join("b", func(c *peer.Config) {
 			c.Callbacks.ReceiveInteraction = func(peer.Interaction) { received++ }
 		}).declare()
+
 		r.Sleep(quietTime + 10*faults.Delay)
 		began := r.Sim.Now()
-		r.Together(2, func(i int) {
-			for number := 0; i == 0 && number < count; number++ {
+		r.concurrently(func() {
+			for number := range count {
 				r.ok(a.sendNote(incompressible(number, size)))
 				if pause > 0 && number%100 == 99 {
 					r.Sleep(pause)
 				}
 			}
-			for i == 1 && received < count {
+		}, func() {
+			for received < count {
 				r.ok(b.Evoke(r.ctx))
 			}
 		})
+
 		result.megabitsPerSecond = float64(8*size*count) / 1e6 / (r.Sim.Now() - began).Seconds()
 		r.Sleep(quietTime + 4*faults.Delay) // for the repairs that are still under way
-		result.sender, result.receiver = a.Status().Counters, b.Status().Counters
+		result.sender = a.Status().Counters
+		result.receiver = b.Status().Counters
 	})
 	return result
 }
@@ -51,7 +55,8 @@ func TestReorderingKeepsHalfTheRateOfAStream(t *testing.T) {
 	const count = 20_000
 	inOrder := streamNotes(t, testnet.Faults{Delay: 5 * time.Millisecond}, count, 0)
 	reordered := streamNotes(t, testnet.Faults{Delay: 5 * time.Millisecond, Scatter: 200 * time.Microsecond}, count, 0)
-	t.Logf("%.0f Mbit/s in order; %.0f Mbit/s reordered, with %d repairs", inOrder.megabitsPerSecond, reordered.megabitsPerSecond, reordered.sender.Repairs)
+	t.Logf("%.0f Mbit/s in order; %.0f Mbit/s reordered, with %d repairs",
+		inOrder.megabitsPerSecond, reordered.megabitsPerSecond, reordered.sender.Repairs)
 	if reordered.megabitsPerSecond < inOrder.megabitsPerSecond/2 {
 		t.Error("the reordered stream has less than half the rate")
 	}
@@ -60,7 +65,8 @@ func TestReorderingKeepsHalfTheRateOfAStream(t *testing.T) {
 func TestRepairsOnALongPathAreSeldomDuplicates(t *testing.T) {
 	for _, roundTrip := range []time.Duration{80 * time.Millisecond, 800 * time.Millisecond} {
 		s := streamNotes(t, testnet.Faults{Delay: roundTrip / 2, Loss: 0.01}, 20_000, roundTrip/8)
-		t.Logf("at %v, %d of %d repairs were duplicates; %.1f Mbit/s", roundTrip, s.receiver.Duplicates, s.sender.Repairs, s.megabitsPerSecond)
+		t.Logf("at %v, %d of %d repairs were duplicates; %.1f Mbit/s",
+			roundTrip, s.receiver.Duplicates, s.sender.Repairs, s.megabitsPerSecond)
 		if s.sender.Repairs < 100 || s.receiver.Duplicates > s.sender.Repairs/10 {
 			t.Errorf("at %v, the stream must need repairs, and at most a tenth may be duplicates", roundTrip)
 		}
@@ -71,7 +77,8 @@ func TestRepairsOnALongPathAreSeldomDuplicates(t *testing.T) {
 func narrowPort(r *rig, h *sim.Host, mtu int) {
 	const ipAndUDPHeaders = 28
 	r.Sim.Filter(func(d sim.Datagram) bool {
-		return d.From != h && d.To != h || len(d.Bytes)+ipAndUDPHeaders <= mtu
+		crossesPort := d.From == h || d.To == h
+		return !crossesPort || len(d.Bytes)+ipAndUDPHeaders <= mtu
 	})
 }
 
@@ -90,6 +97,7 @@ func (got largeValues) count(c *peer.Config) {
 	}
 }
 
+// expectOneNarrowPath requires one warning of a path that drops large packets, which names the MTU.
 func expectOneNarrowPath(r *rig, log *strings.Builder, mtu int) {
 	r.t.Helper()
 	if strings.Count(log.String(), "drops large packets") != 1 || !strings.Contains(log.String(), fmt.Sprint("mtu=", mtu)) {
@@ -111,11 +119,14 @@ func TestAJoinerBehindANarrowPortGetsItsSnapshotAndEveryUpdate(t *testing.T) {
 				a.register(thing, fmt.Sprint("thing ", number))
 			}
 			c := r.connect("c", narrow.count)
+
 			narrowPort(r, c.simHost(), mtu)
 			r.ok(errOf(c.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "c"})))
-			if discovered := len(c.declare().takeCallbacks()); discovered != objects+1 {
+			discovered := len(c.declare().takeCallbacks())
+			if discovered != objects+1 {
 				t.Errorf("the joiner had %d callbacks, want %d discoveries", discovered, objects+1)
 			}
+
 			for range updates {
 				a.update(ball, noise, string(largeValue))
 				a.update(ball, label, string(largeValue))
@@ -139,6 +150,7 @@ func TestAPathThatNarrowsMidRunLosesNothingReliable(t *testing.T) {
 		c := r.join("c", narrow.count).declare()
 		ball := a.register(thing, "ball")
 		r.quiesce(a, b, c)
+
 		for number := range updates {
 			if number == updates/2 {
 				narrowPort(r, c.simHost(), 1280)
@@ -146,6 +158,7 @@ func TestAPathThatNarrowsMidRunLosesNothingReliable(t *testing.T) {
 			a.update(ball, label, string(largeValue))
 			r.Sleep(time.Millisecond)
 		}
+
 		r.quiesce(b, c)
 		r.deeplyEqual(wide, largeValues{label: updates})
 		r.deeplyEqual(narrow, largeValues{label: updates})
@@ -167,21 +180,29 @@ func TestACrowdOnIdleHostsWaitsNoLongerThanAFew(t *testing.T) {
 			}).declare()
 			r.quiesce(a, b)
 
-			// A timestamped message gathers for a bound that does not come, and its first transmission is lost.
+			// A timestamped message is batched for a bound that does not come. In the second round it is also lost once.
 			for _, lose := range []bool{false, true} {
 				r.Sleep(2 * time.Second)
-				must(a.EvokeCallback(r.ctx, 1500*time.Microsecond)) // the background task takes up its pace for a waiting caller
+				// The background task adapts its pace to a caller that has waited.
+				must(a.EvokeCallback(r.ctx, 1500*time.Microsecond))
 				r.Sim.Filter(func(d sim.Datagram) bool {
 					drop := lose && len(d.Bytes) > 1000
 					lose = lose && !drop
 					return !drop
 				})
+
 				limit := 1500 * time.Microsecond
 				if lose {
 					limit = 4 * time.Millisecond
 				}
 				sent := r.Sim.Now()
-				must(a.SendInteraction(r.ctx, event, []peer.ParameterValue{{Handle: eventText, Data: incompressible(0, 1000)}}, at(5)))
+				must(a.SendInteraction(
+					r.ctx,
+					event,
+					[]peer.ParameterValue{{Handle: eventText, Data: incompressible(0, 1000)}},
+					at(5),
+				))
+
 				for arrived < sent {
 					r.ok(b.Evoke(r.ctx))
 				}

@@ -23,13 +23,16 @@ func TestAStopOfEitherOfTwoNeverEndsTheOther(t *testing.T) {
 			stopped.simHost().Pause(time.Hour / 4)
 			r.Sim.Filter(func(d sim.Datagram) bool { return d.To != stopped.simHost() })
 			r.advanceTogether(5, healthy)
-			if took := r.Sim.Now() - began; took < usualGrace || took > usualGrace+3*time.Second {
+			took := r.Sim.Now() - began
+			if took < usualGrace || took > usualGrace+3*time.Second {
 				r.t.Fatalf("the stopped federate was removed after %v", took)
 			}
+
 			// Even where it can reach nobody, the notice keeps it from carrying on.
 			r.isolate(stopped)
 			r.Sleep(time.Hour/4 + time.Minute)
 			stopped.expectMembers("a", "b")
+
 			r.Sim.Heal()
 			r.Sim.Filter(nil)
 			r.Sleep(usualGrace)
@@ -43,11 +46,13 @@ func TestOneFederateOutlastsTheStopOfAllOthers(t *testing.T) {
 	scenario(t, func(r *rig) {
 		others := []*actor{r.join("a").timeManaged(1), r.join("b").timeManaged(1), r.join("c").timeManaged(1)}
 		last := r.join("last").timeManaged(1)
+
 		for _, a := range others {
 			a.simHost().Pause(time.Minute)
 		}
 		r.advanceTogether(5, last)
 		last.expectMembers("last")
+
 		r.Sleep(time.Minute)
 		for _, a := range others {
 			a.expectConnectionLost()
@@ -59,6 +64,7 @@ func TestAStopBehindAPortForwarderIsLikeAPartition(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a")
 		b := r.join("b")
+
 		a.simHost().SetForwarded(true)
 		a.simHost().Pause(time.Minute)
 		r.Sleep(2 * time.Minute)
@@ -74,16 +80,19 @@ func TestAnOutageLosesNobodyAndNothing(t *testing.T) {
 			b := r.join("b").declare().timeManaged(1)
 			c := r.join("c").declare().timeManaged(1)
 			r.quiesce(a, b, c)
+
 			r.isolate(a, b, c)
 			a.send("during", at(2))
 			r.Sleep(length)
 			b.expectWaitsFor("a", "c")
+
 			// The ports of a switch come back one by one.
 			r.isolate(c)
 			r.Sleep(5 * time.Second)
 			r.Sim.Heal()
 			r.advanceTogether(5, a, b, c)
 			c.expect("receive Event Text=during @2", "TimeAdvanceGrant 5")
+
 			r.Sleep(2 * usualGrace)
 			a.expectMembers("a", "b", "c")
 		})
@@ -95,8 +104,12 @@ func TestASideWithoutAQuorumGivesUpAfterTheOutage(t *testing.T) {
 		a := r.join("a").timeManaged(1)
 		b := r.join("b").timeManaged(1)
 		c := r.join("c").timeManaged(1)
+
 		r.isolate(a, b, c)
-		r.expectWait(4*time.Minute+50*time.Second, `"b" (answer)`, func(ctx context.Context) error { return a.AdvanceTo(ctx, peer.Float(5)) })
+		r.expectWait(4*time.Minute+50*time.Second, `"b" (answer)`, func(ctx context.Context) error {
+			return a.AdvanceTo(ctx, peer.Float(5))
+		})
+
 		r.Sleep(20 * time.Second)
 		a.expectConnectionLost()
 	})
@@ -123,6 +136,7 @@ func TestAPeerThatWakesGivesTheOthersTheirWholeGrace(t *testing.T) {
 		r.Sleep(2*time.Minute + 50*time.Second)
 		r.Sim.Heal()
 		r.Sleep(time.Minute)
+
 		a.expectMembers("a", "b")
 		b.expectMembers("a", "b")
 	})
@@ -131,7 +145,10 @@ func TestAPeerThatWakesGivesTheOthersTheirWholeGrace(t *testing.T) {
 // The stop of a is short for its own grace, and longer than that of b.
 func TestAShortStopEndsNobodyWithAShorterGrace(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		_, a, b := r.join("c"), r.join("a").declare(), r.join("b", graceOf(time.Second)).declare()
+		r.join("c")
+		a := r.join("a").declare()
+		b := r.join("b", graceOf(time.Second)).declare()
+
 		r.Sleep(20300 * time.Millisecond)
 		r.Sim.Filter(func(d sim.Datagram) bool { return d.From != a.simHost() || d.To != b.simHost() })
 		a.send("lost")
@@ -151,12 +168,11 @@ func TestANewcomerRemovesNobodyThatHasYetToHearOfIt(t *testing.T) {
 			a := r.join("a")
 			x := r.connect("x")
 			r.Sleep(5300 * time.Millisecond)
+
 			r.limitDatagrams(s, s, passed, a)
-			r.Together(2, func(i int) {
-				if i == 0 {
-					r.ok(x.createAndJoin(r.ctx))
-					return
-				}
+			r.concurrently(func() {
+				r.ok(x.createAndJoin(r.ctx))
+			}, func() {
 				r.Sleep(5 * time.Millisecond)
 				s.simHost().Occupy(3 * usualGrace)
 				// The first repairs are lost too, so that x hears the steward again before a does.
@@ -177,6 +193,7 @@ func TestToolsHaveNoVote(t *testing.T) {
 			r.ok(errOf(tool.CreateAndJoin(r.ctx, world, peer.Federate{Name: federateType, Type: federateType})))
 			tools = append(tools, tool.simHost())
 		}
+
 		a := r.join("a")
 		r.Sim.Partition(tools)
 		r.Sleep(2 * usualGrace)
@@ -197,7 +214,10 @@ func TestAPeerThatHasResignedHoldsNobodyUp(t *testing.T) {
 				execution := a.Status().Execution
 				r.ok(gone.ResignFederationExecution(r.ctx, peer.NoAction))
 				silence(gone.simHost())
-				r.expectWait(time.Second, gone.simHost().Info().Addr.String(), func(ctx context.Context) error { return a.Synchronize(ctx, "go") })
+				r.expectWait(time.Second, gone.simHost().Info().Addr.String(), func(ctx context.Context) error {
+					return a.Synchronize(ctx, "go")
+				})
+
 				ctx, cancel := r.WithTimeout(r.ctx, 2*time.Second)
 				defer cancel()
 				r.ok(a.Synchronize(ctx, "go"))
@@ -205,7 +225,8 @@ func TestAPeerThatHasResignedHoldsNobodyUp(t *testing.T) {
 				// Once it runs again it keeps the execution, as it did before.
 				r.Sleep(2 * time.Minute)
 				r.ok(a.Close())
-				if late := r.join("late"); late.Status().Execution != execution {
+				late := r.join("late")
+				if late.Status().Execution != execution {
 					r.t.Fatal("the execution ended though a peer that had joined it is connected")
 				}
 				gone.expect()
@@ -221,7 +242,9 @@ func TestACancelledJoinOrListingNamesTheStoppedMember(t *testing.T) {
 			late := r.connect("late")
 			members[victim].simHost().Pause(time.Hour)
 			r.expectWait(2*time.Second, name, late.createAndJoin)
-			r.expectWait(2*time.Minute, name, func(ctx context.Context) error { return errOf(late.ListFederationExecutionMembers(ctx, world.Name)) })
+			r.expectWait(2*time.Minute, name, func(ctx context.Context) error {
+				return errOf(late.ListFederationExecutionMembers(ctx, world.Name))
+			})
 		})
 	}
 }
@@ -268,6 +291,7 @@ func TestAResetProvesAnEnd(t *testing.T) {
 		a := r.join("a").timeManaged(1)
 		b := r.join("b").timeManaged(1)
 		r.Sleep(time.Minute)
+
 		a.simHost().SetResetsAtEnd(true)
 		a.simHost().Kill()
 		ctx, cancel := r.WithTimeout(r.ctx, time.Second)
@@ -297,7 +321,9 @@ func TestTheLastOfManyOnOneHostCarriesOn(t *testing.T) {
 			last.timeManaged(1)
 			hosts = append(hosts, hosts[0].NewSibling())
 		}
+
 		r.Sleep(time.Minute)
+
 		for _, h := range hosts[:19] {
 			h.Kill()
 		}
@@ -321,6 +347,7 @@ func TestALaptopThatWakesLearnsThatItWasOutOfTouch(t *testing.T) {
 				old.simHost().Kill()
 			}
 			r.Sleep(time.Minute)
+
 			laptop.expectConnectionLost()
 			d.expectMembers("d")
 		})
@@ -346,6 +373,7 @@ func TestAFederateThatIsBusyAndThenStoppedEndsNobody(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a")
 		b := r.join("b")
+
 		a.simHost().Occupy(time.Hour)
 		r.Sleep(15 * time.Second)
 		a.simHost().Pause(time.Hour)
@@ -360,11 +388,13 @@ func TestAFederateKeepsItsPlaceAtANewAddress(t *testing.T) {
 		b := r.join("b").declare().timeManaged(1)
 		c := r.join("c").declare().timeManaged(1)
 		r.quiesce(a, b, c)
+
 		a.simHost().Move()
 		b.simHost().Move()
 		a.send("moved", at(2))
 		r.advanceTogether(5, a, b, c)
 		b.expect("receive Event Text=moved @2", "TimeAdvanceGrant 5")
+
 		r.Sleep(2 * usualGrace)
 		r.join("late").expectMembers("a", "b", "c", "late")
 	})

@@ -15,6 +15,7 @@ func TestResultsDoNotPileUpAtAFederateThatRunsNoCallbacks(t *testing.T) {
 			return [][]byte{result, nil}, nil
 		}))
 		watcher := r.joinTo(cloud, "watcher", func(c *peer.Config) { c.QueueLimit = limit })
+
 		r.ok(watcher.SubscribeObjectClassAttributes(cloudClass.Handle, cloudAll))
 		owner := r.joinOwner("owner")
 		o := owner.register(cloudClass.Handle, "m")
@@ -28,7 +29,8 @@ func TestResultsDoNotPileUpAtAFederateThatRunsNoCallbacks(t *testing.T) {
 		}
 		r.fails(err, context.DeadlineExceeded)
 		r.Sleep(10 * quietTime)
-		if queued := watcher.Status().Counters.QueuedBytes; queued > limit+openBytes {
+		queued := watcher.Status().Counters.QueuedBytes
+		if queued > limit+openBytes {
 			t.Errorf("%d MiB are queued", queued>>20)
 		}
 	})
@@ -44,7 +46,8 @@ func TestInputsThatALostOwnerReplacedDoNotComeBack(t *testing.T) {
 		r.ok(second.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
 		r.ok(second.cloudUpdate(o, "in_A=new"))
 		r.quiesce(second)
-		r.Host(second.Peer).Kill()
+
+		second.simHost().Kill()
 		r.quiesce(first)
 
 		third.acquireCloud(o)
@@ -52,7 +55,7 @@ func TestInputsThatALostOwnerReplacedDoNotComeBack(t *testing.T) {
 		r.ok(third.UnconditionalAttributeOwnershipDivestiture(r.ctx, o, cloudAll, nil))
 		first.acquireCloud(o)
 		r.fails(first.cloudUpdate(o, "in_B=2"), peer.ErrMicroserviceIncomplete)
-		gives(r, 2)(len(proxy.calls), nil)
+		r.deeplyEqual(len(proxy.calls), 2)
 	})
 }
 
@@ -60,6 +63,7 @@ func TestInputsOutlastAnOwnerThatResignsWithoutACall(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		r.joinProxy("proxy")
 		first, second, third, o := r.joinThreeOwners()
+
 		first.cloudCall(o, "1")
 		r.ok(first.UnconditionalAttributeOwnershipDivestiture(r.ctx, o, cloudAll, nil))
 		second.acquireCloud(o)

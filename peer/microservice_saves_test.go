@@ -46,7 +46,9 @@ func (s *adder) call(_ context.Context, call peer.MicroserviceCall) ([][]byte, e
 
 func (s *adder) MayHoldState(service string) bool { return service != "stateless.toml" }
 
-func (s *adder) Save(_ context.Context, from peer.MicroserviceTransfer, services []string) (states []peer.MicroserviceState, err error) {
+func (s *adder) Save(
+	_ context.Context, from peer.MicroserviceTransfer, services []string,
+) (states []peer.MicroserviceState, err error) {
 	s.transfers++
 	s.rig.Sleep(s.transferTime)
 	data := must(json.Marshal(s.sums[from.Run.Execution]))
@@ -85,6 +87,16 @@ func (r *rig) newSumming() *summing {
 	return s
 }
 
+// newSavedSumming is newSumming with an owner that is its own proxy, and that has saved a sum of 1 as "noon".
+func (r *rig) newSavedSumming() *summing {
+	s := r.newSumming()
+	s.offer(s.owner)
+	s.addOne(1)
+	r.saveAll("noon", s.owner)
+	return s
+}
+
+// offer makes an actor a proxy of the adder, and waits until the owner knows.
 func (s *summing) offer(a *actor) {
 	s.ok(a.OfferSavingProxy(s.ctx, 1, s.service.call, s.service))
 	s.ok(s.owner.WaitForProxies(s.ctx, len(must(a.Proxies()))))
@@ -112,7 +124,7 @@ func (s *summing) beginSave(all ...*actor) {
 	s.ok(s.owner.RequestFederationSave(s.ctx, "noon", peer.Time{}))
 	for _, a := range all {
 		a.awaitCallback("InitiateFederateSave")
-		s.ok(errors.Join(a.FederateSaveBegun(), a.FederateSaveComplete()))
+		a.answerSave()
 	}
 }
 
@@ -149,16 +161,13 @@ func TestASaveHasTheEffectOfTheCallsThatWereOpen(t *testing.T) {
 
 func TestASaveOfARestoredRunHasTheStateOfServicesThatWereNotCalledSince(t *testing.T) {
 	scenario(t, func(r *rig) {
-		s := r.newSumming()
-		s.offer(s.owner)
-		s.addOne(1)
-		r.saveAll("noon", s.owner)
+		s := r.newSavedSumming()
 		r.restoreAll("noon", s.owner)
 		r.saveAll("dusk", s.owner)
 		s.addOne(2)
 		r.restoreAll("dusk", s.owner)
 		s.addOne(2)
-		gives(r, int64(3))(must(s.owner.MicroserviceRun()).Number, nil)
+		r.deeplyEqual(must(s.owner.MicroserviceRun()).Number, int64(3))
 	})
 }
 
@@ -210,7 +219,8 @@ func TestARestoreThatFailsLeavesTheServicesWhereTheyWere(t *testing.T) {
 			s.service.transferTime = 2 * quietTime
 			s.ok(s.owner.RequestFederationRestore("noon"))
 			s.Sleep(quietTime)
-			gives(s.rig, `["owner" (microservice state)]`)(fmt.Sprint(s.owner.Status().Waits), nil)
+			s.deeplyEqual(fmt.Sprint(s.owner.Status().Waits), `["owner" (microservice state)]`)
+
 			s.ok(s.owner.AbortFederationRestore())
 			s.owner.expectCause("RequestFederationRestoreFailed", "aborted")
 			s.Sleep(2 * quietTime)
@@ -218,10 +228,7 @@ func TestARestoreThatFailsLeavesTheServicesWhereTheyWere(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
-				s := r.newSumming()
-				s.offer(s.owner)
-				s.addOne(1)
-				r.saveAll("noon", s.owner)
+				s := r.newSavedSumming()
 				s.addOne(2)
 				run := must(s.owner.MicroserviceRun())
 				fail(s)
@@ -234,10 +241,7 @@ func TestARestoreThatFailsLeavesTheServicesWhereTheyWere(t *testing.T) {
 
 func TestASaveFailsWithoutTheServicesStateAndKeepsTheEarlierOne(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		s := r.newSumming()
-		s.offer(s.owner)
-		s.addOne(1)
-		r.saveAll("noon", s.owner)
+		s := r.newSavedSumming()
 		s.addOne(2)
 
 		s.service.fault = errors.New("out of disk")
@@ -263,7 +267,7 @@ func TestStatelessServicesNeedNoProxyForASaveOrARestore(t *testing.T) {
 		r.ok(s.owner.WithdrawProxy(r.ctx))
 		r.saveAll("noon", s.owner)
 		r.restoreAll("noon", s.owner)
-		gives(r, 0)(s.service.transfers, nil)
+		r.deeplyEqual(s.service.transfers, 0)
 	})
 }
 
@@ -272,18 +276,21 @@ func TestASaveHasAServiceWhoseOnlyCallerWasLost(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		s := r.newSumming()
 		heir := r.joinTo(cloud, "heir", savingIn(s.dir))
+
 		r.ok(heir.SubscribeObjectClassAttributes(cloudClass.Handle, cloudAll))
 		r.ok(s.owner.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
 		s.offer(s.owner)
 		s.offer(heir)
+
 		// An open call holds back its owner's entries.
 		s.service.callTime = time.Hour
-		r.ok(s.owner.cloudUpdate(s.owner.register(cloudClass.Handle, "slow"), "addr_Model=stateless.toml@run in_A=a in_B=1"))
+		slow := s.owner.register(cloudClass.Handle, "slow")
+		r.ok(s.owner.cloudUpdate(slow, "addr_Model=stateless.toml@run in_A=a in_B=1"))
 		r.Sleep(quietTime)
 		s.service.callTime = 0
 		s.addOne(1)
 		r.Sleep(quietTime)
-		r.Host(s.owner.Peer).Kill()
+		s.owner.simHost().Kill()
 		r.Sleep(quietTime)
 
 		sums := maps.Clone(s.service.sums[must(heir.MicroserviceRun()).Execution])
@@ -305,7 +312,8 @@ func TestAnotherProxyRestoresTheServicesInANewExecution(t *testing.T) {
 
 		s.service = r.newAdder() // it has restarted too
 		s.owner = r.joinTo(cloud, "owner", savingIn(s.dir))
-		second, first = s.savedProxy("second"), s.savedProxy("first")
+		second = s.savedProxy("second")
+		first = s.savedProxy("first")
 		r.restoreAll("noon", s.owner, first, second)
 		s.addOne(2)
 	})
@@ -341,8 +349,11 @@ func TestAProxyThatIsKilledFailsTheTransferAndNothingElse(t *testing.T) {
 		begin   func(*summing, ...*actor)
 		failure string
 	}{
-		"save":    {(*summing).beginSave, "FederationNotSaved"},
-		"restore": {func(s *summing, _ ...*actor) { s.ok(s.owner.RequestFederationRestore("noon")) }, "RequestFederationRestoreFailed"},
+		"save": {begin: (*summing).beginSave, failure: "FederationNotSaved"},
+		"restore": {
+			begin:   func(s *summing, _ ...*actor) { s.ok(s.owner.RequestFederationRestore("noon")) },
+			failure: "RequestFederationRestoreFailed",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
@@ -355,8 +366,9 @@ func TestAProxyThatIsKilledFailsTheTransferAndNothingElse(t *testing.T) {
 				s.service.transferTime = time.Hour
 				c.begin(s, s.owner, proxy)
 				r.Sleep(quietTime)
-				gives(r, `["proxy" (microservice state)]`)(fmt.Sprint(s.owner.Status().Waits), nil)
-				r.Host(proxy.Peer).Kill()
+				r.deeplyEqual(fmt.Sprint(s.owner.Status().Waits), `["proxy" (microservice state)]`)
+
+				proxy.simHost().Kill()
 				s.owner.awaitCallback(c.failure)
 
 				s.service.transferTime = 0
@@ -371,10 +383,7 @@ func TestAProxyThatIsKilledFailsTheTransferAndNothingElse(t *testing.T) {
 
 func TestAPeerThatComesDuringATransferLearnsItsOutcome(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		s := r.newSumming()
-		s.offer(s.owner)
-		s.addOne(1)
-		r.saveAll("noon", s.owner)
+		s := r.newSavedSumming()
 		s.service.transferTime = 10 * quietTime
 		r.ok(s.owner.RequestFederationRestore("noon"))
 		r.Sleep(quietTime)

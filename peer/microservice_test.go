@@ -17,6 +17,7 @@ func TestOnlyAMicroservicesOutputsAreReflected(t *testing.T) {
 		watcher := r.joinWatcher("watcher")
 		owner := r.joinOwner("owner")
 		r.quiesce()
+
 		o := owner.register(cloudClass.Handle, "m")
 		r.ok(owner.cloudUpdate(o, "in_A=1 Remark=hello addr_Model=m.toml@run in_B=2", peer.Tag([]byte("why"))))
 		r.ok(owner.cloudUpdate(o, "in_B=")) // no result yet
@@ -29,11 +30,16 @@ func TestOnlyAMicroservicesOutputsAreReflected(t *testing.T) {
 		if watcher.last.Producer != owner.handle || owner.last.Producer != owner.handle {
 			t.Errorf("the producers are %d and %d, want %d", watcher.last.Producer, owner.last.Producer, owner.handle)
 		}
+
 		var got []string
 		for _, c := range proxy.calls {
 			got = append(got, fmt.Sprintf("%s %d %s %s %s", c.Federation, c.Run.Number, c.Name, c.Address, c.Inputs))
 		}
-		if want := []string{"cloud 1 m m.toml@run [2 1]", "cloud 1 m m.toml@run [ 1]", "cloud 1 m n.toml@run [3 1]"}; !slices.Equal(got, want) {
+		if want := []string{
+			"cloud 1 m m.toml@run [2 1]",
+			"cloud 1 m m.toml@run [ 1]",
+			"cloud 1 m n.toml@run [3 1]",
+		}; !slices.Equal(got, want) {
 			t.Errorf("the calls are %q, want %q", got, want)
 		}
 	})
@@ -45,6 +51,7 @@ func TestARefusedMicroserviceUpdateHasNoEffect(t *testing.T) {
 		owner := r.joinOwner("owner").timeManaged(1)
 		o := owner.register(cloudClass.Handle, "m")
 		r.quiesce(watcher, owner)
+
 		const whole = "addr_Model=m.toml@run in_A=1 in_B=2 Remark=x"
 		r.fails(owner.cloudUpdate(o, whole), peer.ErrNoProxy)
 		proxy := r.joinProxy("proxy")
@@ -59,7 +66,8 @@ func TestARefusedMicroserviceUpdateHasNoEffect(t *testing.T) {
 
 		inputsOnly := r.joinTo(cloud, "inputs only")
 		r.ok(inputsOnly.PublishObjectClassAttributes(cloudClass.Handle, cloudAll[:3]))
-		r.fails(inputsOnly.cloudUpdate(inputsOnly.register(cloudClass.Handle, "n"), "addr_Model=m.toml@run in_A=1 in_B=2"), peer.ErrAttributeNotOwned)
+		withoutOutputs := inputsOnly.register(cloudClass.Handle, "n")
+		r.fails(inputsOnly.cloudUpdate(withoutOutputs, "addr_Model=m.toml@run in_A=1 in_B=2"), peer.ErrAttributeNotOwned)
 		watcher.expect("discover Model_microService n")
 		if len(proxy.calls) > 0 {
 			t.Errorf("the proxy got %v", proxy.calls)
@@ -76,14 +84,16 @@ func TestMicroserviceResultsUseTheOutputsRegions(t *testing.T) {
 		zone := func(a *actor, lower uint64) []peer.AttributeRegions {
 			dimension := must(cloudModel.Dimension("Zone")).Handle
 			region := must(a.NewRegion(peer.Range{Dimension: dimension, Lower: lower, Upper: lower + 10}))
-			return []peer.AttributeRegions{{Attributes: cloudAttributes("out_P"), Regions: []peer.RegionHandle{region}}}
+			return attributesIn(cloudAttributes("out_P"), region)
 		}
+
 		r.ok(near.SubscribeObjectClassAttributesWithRegions(cloudClass.Handle, zone(near, 5)))
 		r.ok(far.SubscribeObjectClassAttributesWithRegions(cloudClass.Handle, zone(far, 50)))
 		r.ok(far.SubscribeObjectClassAttributes(cloudClass.Handle, cloudAttributes("out_Q")))
 		o := owner.register(cloudClass.Handle, "m")
 		r.ok(owner.AssociateRegionsForUpdates(o, zone(owner, 0)))
 		r.quiesce(owner, near, far)
+
 		owner.cloudCall(o, "1")
 		near.expect("reflect m out_P=1")
 		far.expect("reflect m out_Q=proxy")
@@ -102,17 +112,22 @@ func TestTimeNeverPassesAnOpenCall(t *testing.T) {
 			}
 			return nil
 		}
+
 		slow := owner.register(cloudClass.Handle, "slow")
 		quick := owner.register(cloudClass.Handle, "quick")
 		r.quiesce(watcher, owner)
+
 		owner.cloudCall(slow, "1", at(5))
 		owner.cloudCall(quick, "2", at(5))
-		r.ok(errors.Join(owner.TimeAdvanceRequest(peer.Float(5)), watcher.TimeAdvanceRequest(peer.Float(5))))
+		r.ok(owner.TimeAdvanceRequest(peer.Float(5)))
+		r.ok(watcher.TimeAdvanceRequest(peer.Float(5)))
 		owner.expect()
 		watcher.expect()
-		if waits := fmt.Sprint(owner.Status().Waits); len(proxy.calls) != 2 || waits != `["proxy" (microservice call "m.toml@run")]` {
+		waits := fmt.Sprint(owner.Status().Waits)
+		if len(proxy.calls) != 2 || waits != `["proxy" (microservice call "m.toml@run")]` {
 			t.Errorf("%d calls have started, and the owner waits for %s", len(proxy.calls), waits)
 		}
+
 		r.Sleep(2 * quietTime)
 		for _, a := range []*actor{owner, watcher} {
 			a.expect("reflect slow out_P=1 out_Q=proxy @5", "reflect quick out_P=2 out_Q=proxy @5", "TimeAdvanceGrant 5")
@@ -141,11 +156,13 @@ func TestWhatAnOwnerDoesNextWaitsForItsOpenCall(t *testing.T) {
 					must(watcher.Constrain(r.ctx))
 					o := owner.register(cloudClass.Handle, "m")
 					r.quiesce(watcher, owner)
+
 					r.ok(watcher.TimeAdvanceRequest(peer.Float(9)))
 					owner.cloudCall(o, "1", at(5))
 					r.ok(next(owner, o))
 					must(watcher.AwaitGrant(r.ctx))
-					if want := "reflect m out_P=1 out_Q=" + host.name + " @5"; watcher.log[0] != want {
+					want := "reflect m out_P=1 out_Q=" + host.name + " @5"
+					if watcher.log[0] != want {
 						t.Errorf("got %q, want %q first", watcher.log, want)
 					}
 				})
@@ -175,8 +192,10 @@ func TestNextMessageFederatesAreNeverGrantedPastAResult(t *testing.T) {
 				}
 				for round := 1; round <= rounds; round++ {
 					now := float64(round) * gap
-					if granted := must(a.AdvanceToNextMessage(r.ctx, peer.Float(end))); granted != peer.Float(now) || a.last.Time != granted {
-						t.Fatalf("seed %d: %s was granted %v after a result for %v, want %v", seed, a.name, granted, a.last.Time, now)
+					granted := must(a.AdvanceToNextMessage(r.ctx, peer.Float(end)))
+					if granted != peer.Float(now) || a.last.Time != granted {
+						t.Fatalf("seed %d: %s was granted %v after a result for %v, want %v",
+							seed, a.name, granted, a.last.Time, now)
 					}
 					if round%2 == i && round < rounds {
 						a.cloudCall(o, "x", at(now+gap))
@@ -195,8 +214,10 @@ func TestAFailedCallIsReportedAndTimeMovesOn(t *testing.T) {
 		owner := r.joinOwner("owner").timeManaged(1)
 		o := owner.register(cloudClass.Handle, "m")
 		r.quiesce(watcher, owner)
+
 		step := func(to float64, cause string) {
-			r.ok(errors.Join(owner.TimeAdvanceRequest(peer.Float(to)), watcher.TimeAdvanceRequest(peer.Float(to))))
+			r.ok(owner.TimeAdvanceRequest(peer.Float(to)))
+			r.ok(watcher.TimeAdvanceRequest(peer.Float(to)))
 			must(owner.AwaitGrant(r.ctx))
 			grant := fmt.Sprint("TimeAdvanceGrant ", to)
 			owner.expect("MicroserviceFailed m the microservice call gave no result: "+cause, grant)
@@ -208,7 +229,7 @@ func TestAFailedCallIsReportedAndTimeMovesOn(t *testing.T) {
 
 		proxy.takes(time.Minute)
 		owner.cloudCall(o, "2", at(2))
-		r.Host(proxy.Peer).Kill()
+		proxy.simHost().Kill()
 		step(2, `service "m.toml@run": no federate offers to be the microservice proxy`)
 	})
 }
@@ -227,7 +248,8 @@ func TestMoreCallersThanOpenCallsTakeTurns(t *testing.T) {
 			}
 			briefly, cancel := r.WithTimeout(r.ctx, time.Second/2)
 			defer cancel()
-			r.fails(errOf(owner.UpdateAttributeValues(briefly, o, []peer.AttributeValue{{Handle: cloudAll[1]}})), context.DeadlineExceeded)
+			r.fails(errOf(owner.UpdateAttributeValues(briefly, o, []peer.AttributeValue{{Handle: cloudAll[1]}})),
+				context.DeadlineExceeded)
 		})
 		proxy.before = nil
 		r.ok(owner.Close())
@@ -241,7 +263,7 @@ func TestAStandbyTakesOverTheOpenCalls(t *testing.T) {
 	for name, leave := range map[string]func(*cloudProxy){
 		"withdraws": func(p *cloudProxy) { p.rig.ok(p.WithdrawProxy(p.rig.ctx)) },
 		"resigns":   func(p *cloudProxy) { p.rig.ok(p.Close()) },
-		"is killed": func(p *cloudProxy) { p.rig.Host(p.Peer).Kill() },
+		"is killed": func(p *cloudProxy) { p.simHost().Kill() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			scenario(t, func(r *rig) {
@@ -252,6 +274,7 @@ func TestAStandbyTakesOverTheOpenCalls(t *testing.T) {
 				owner := r.joinOwner("owner")
 				o := owner.register(cloudClass.Handle, "m")
 				r.quiesce(watcher, owner)
+
 				owner.cloudCall(o, "1")
 				owner.cloudCall(o, "2")
 				r.Sleep(quietTime)
@@ -265,15 +288,26 @@ func TestAStandbyTakesOverTheOpenCalls(t *testing.T) {
 				if was.ID != again.ID || was.Run != again.Run || again.ID == second.calls[1].ID {
 					t.Errorf("the first proxy got %+v, and the second %+v", first.calls, second.calls)
 				}
-				if got := must(owner.Proxies()); !slices.Equal(got, []peer.FederateHandle{second.handle, third.handle}) {
-					t.Errorf("the proxies are %v", got)
+				proxies := must(owner.Proxies())
+				if !slices.Equal(proxies, []peer.FederateHandle{second.handle, third.handle}) {
+					t.Errorf("the proxies are %v", proxies)
 				}
 			})
 		})
 	}
 }
 
+// blockAllBut keeps what the proxy sends from each of the actors whose bit is not set in reached.
+func (p *cloudProxy) blockAllBut(reached int, actors []*actor) {
+	for i, a := range actors {
+		if reached&(1<<i) == 0 {
+			p.rig.Sim.Block(p.simHost(), a.simHost())
+		}
+	}
+}
+
 func TestAResultThatReachedAnybodyIsTheOneThatAllGet(t *testing.T) {
+	// The bits of reached say which of three federates get the result before its proxy is killed.
 	for reached := range 8 {
 		for _, standby := range []bool{true, false} {
 			simulate(t, uint64(reached), lan, func(r *rig) {
@@ -284,17 +318,14 @@ func TestAResultThatReachedAnybodyIsTheOneThatAllGet(t *testing.T) {
 				all := []*actor{r.joinOwner("owner"), r.joinWatcher("a"), r.joinWatcher("b")}
 				o := all[0].register(cloudClass.Handle, "m")
 				r.quiesce(all...)
+
 				first.before = func(peer.MicroserviceCall) error {
-					for i, a := range all {
-						if reached&(1<<i) == 0 {
-							r.Sim.Block(r.Host(first.Peer), r.Host(a.Peer))
-						}
-					}
+					first.blockAllBut(reached, all)
 					return nil
 				}
 				all[0].cloudCall(o, "1")
 				r.Sleep(10 * time.Millisecond)
-				r.Host(first.Peer).Kill()
+				first.simHost().Kill()
 				r.Sim.Heal()
 				r.Sleep(quietTime)
 				for _, a := range all {
@@ -317,28 +348,42 @@ func TestEveryResultIsReflectedOnceWhileProxiesDie(t *testing.T) {
 	for seed := range uint64(15) {
 		simulate(t, seed, lossy, func(r *rig) {
 			proxies := []*cloudProxy{r.joinProxy("p0"), r.joinProxy("p1").takes(100 * time.Microsecond), r.joinProxy("p2")}
-			all := []*actor{r.joinOwner("owner").timeManaged(1), r.joinWatcher("a").timeManaged(1), r.joinWatcher("b").timeManaged(1)}
+			all := []*actor{
+				r.joinOwner("owner").timeManaged(1),
+				r.joinWatcher("a").timeManaged(1),
+				r.joinWatcher("b").timeManaged(1),
+			}
+
 			var handles []peer.ObjectInstanceHandle
 			for i := range objects {
 				handles = append(handles, all[0].register(cloudClass.Handle, fmt.Sprint("m", i)))
 			}
 			r.quiesce(all...)
-			r.Together(len(all)+2, func(i int) {
-				if i >= len(all) {
-					victim := proxies[i-len(all)]
-					r.Sim.Wait(func() bool { return len(victim.calls) > int(seed) })
-					r.Sleep(time.Duration(seed) * 20 * time.Microsecond)
-					r.Host(victim.Peer).Kill()
-					return
-				}
+
+			kill := func(victim *cloudProxy) {
+				r.Sim.Wait(func() bool { return len(victim.calls) > int(seed) })
+				r.Sleep(time.Duration(seed) * 20 * time.Microsecond)
+				r.kill(victim.actor)
+			}
+			takeSteps := func(a *actor, callsPerStep int) {
 				for step := 1; step <= steps; step++ {
-					for n := 0; i == 0 && n < 2*objects; n++ {
-						all[0].cloudCall(handles[n%objects], fmt.Sprint(n), at(float64(step)))
+					for n := range callsPerStep {
+						a.cloudCall(handles[n%objects], fmt.Sprint(n), at(float64(step)))
 					}
-					r.ok(all[i].AdvanceTo(r.ctx, peer.Float(float64(step))))
+					r.ok(a.AdvanceTo(r.ctx, peer.Float(float64(step))))
 				}
-			})
-			if got := all[0].log; len(got) != steps*(2*objects+1) || !slices.Equal(got, all[1].log) || !slices.Equal(got, all[2].log) {
+			}
+
+			r.concurrently(
+				func() { takeSteps(all[0], 2*objects) },
+				func() { takeSteps(all[1], 0) },
+				func() { takeSteps(all[2], 0) },
+				func() { kill(proxies[0]) },
+				func() { kill(proxies[1]) },
+			)
+
+			got := all[0].log
+			if len(got) != steps*(2*objects+1) || !slices.Equal(got, all[1].log) || !slices.Equal(got, all[2].log) {
 				t.Fatalf("seed %d: the federates got\n%q\n%q\n%q", seed, got, all[1].log, all[2].log)
 			}
 		})
@@ -353,9 +398,10 @@ func TestTheCallsOfALostOwnerAreAbandoned(t *testing.T) {
 		r.ok(owner.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
 		o := owner.register(cloudClass.Handle, "m")
 		r.quiesce(watcher)
+
 		owner.cloudCall(o, "1", at(1))
 		r.Sleep(quietTime)
-		r.Host(owner.Peer).Kill()
+		owner.simHost().Kill()
 		r.ok(watcher.AdvanceTo(r.ctx, peer.Float(2)))
 		r.Sleep(4 * quietTime)
 		r.ok(watcher.AdvanceTo(r.ctx, peer.Float(3)))
@@ -376,6 +422,7 @@ func TestAMicroserviceObjectKeepsItsInputsWhenItChangesOwner(t *testing.T) {
 			scenario(t, func(r *rig) {
 				proxy := r.joinProxy("proxy").takes(time.Millisecond)
 				owner := r.joinOwner("first")
+
 				r.ok(owner.WaitForProxies(r.ctx, 1))
 				o := owner.register(cloudClass.Handle, "m")
 				owner.cloudCall(o, "1")
@@ -385,13 +432,16 @@ func TestAMicroserviceObjectKeepsItsInputsWhenItChangesOwner(t *testing.T) {
 					r.ok(giveUp(owner, o))
 					owner = heir
 					r.quiesce(owner)
+
 					r.ok(owner.AttributeOwnershipAcquisition(o, cloudAll, nil))
 					r.quiesce(owner)
 					r.ok(owner.cloudUpdate(o, values))
 				}
 				owner.expect("reflect m out_P=2 out_Q=proxy")
+
 				for i, want := range []string{"[1 a]", "[1 b]", "[2 b]"} {
-					if c := proxy.calls[i]; fmt.Sprintf("%s", c.Inputs) != want || c.Object != o || c.Run != proxy.calls[0].Run {
+					c := proxy.calls[i]
+					if fmt.Sprintf("%s", c.Inputs) != want || c.Object != o || c.Run != proxy.calls[0].Run {
 						t.Errorf("call %d is %+v, want inputs %s", i, c, want)
 					}
 				}
@@ -404,16 +454,19 @@ func TestAnUpdateWaitsWhileTooManyCallsAreOpen(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		const mostOpen = 4096
 		proxy, owner, o := r.joinSlowProxyAndOwner()
+
 		for range mostOpen {
 			owner.cloudCall(o, "1")
 		}
 		short, cancel := r.WithTimeout(r.ctx, quietTime)
 		defer cancel()
 		values := []peer.AttributeValue{{Handle: cloudAll[1], Data: []byte("2")}}
-		var wait *peer.WaitError
-		if _, err := owner.UpdateAttributeValues(short, o, values); !errors.As(err, &wait) || wait.Waits[0].Kind != peer.WaitMicroservice {
+		_, err := owner.UpdateAttributeValues(short, o, values)
+		wait, isWait := errors.AsType[*peer.WaitError](err)
+		if !isWait || wait.Waits[0].Kind != peer.WaitMicroservice {
 			t.Fatalf("got %v", err)
 		}
+
 		proxy.before = nil
 		r.ok(errOf(owner.UpdateAttributeValues(r.ctx, o, values)))
 		r.ok(owner.Close())

@@ -41,6 +41,7 @@ func TestANoticeIsNotServedInAPauseTooShortToNotice(t *testing.T) {
 				p.simHost().Pause(50 * time.Millisecond)
 			}
 		}
+
 		w := r.connectOn(afterNote{Host: hostOfW, posted: pauseP}, "w", graceOf(30*time.Second))
 		r.ok(w.createAndJoin(r.ctx))
 		d := r.connect("d")
@@ -49,6 +50,7 @@ func TestANoticeIsNotServedInAPauseTooShortToNotice(t *testing.T) {
 		r.sever(p, d)
 		r.Sim.Filter(func(g sim.Datagram) bool { return g.From != p.simHost() && g.To != p.simHost() })
 		r.sleepUntil(20*time.Second, func() bool { return knocks == 3 })
+
 		// This falls after the host's acknowledgement, and before the process's receipt.
 		r.Sleep(20 * time.Millisecond)
 		r.blockBothWays(hostOfW, p.simHost())
@@ -100,10 +102,12 @@ func TestAKeepersKnockIsReadBeforeThePromiseLapses(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
 				hostOfP := r.Sim.NewHost()
 				p := r.connectOn(&slowReader{Host: hostOfP, kind: host.Posted, delay: delay}, "p")
+
 				r.ok(p.createAndJoin(r.ctx))
 				p.declare()
 				n := r.join("n").declare()
 				hostOfK := r.Sim.NewHost()
+
 				// The receipt of a note that is read late is late too.
 				k := r.connectOn(&slowReader{Host: hostOfK, kind: host.Read, delay: delay}, "k")
 				start := r.Sim.Now()

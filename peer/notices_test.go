@@ -26,6 +26,7 @@ func (h *admission) Watch(id host.ID, addr netip.AddrPort) {
 	}
 }
 
+// await returns once the peer has been admitted.
 func (h *admission) await(r *rig) {
 	for !h.happened {
 		r.Sleep(time.Millisecond)
@@ -58,8 +59,10 @@ func TestANoticeFromAPeerThatIsNotKnownYetIsKept(t *testing.T) {
 				r.Sim.Partition([]*sim.Host{newHost})
 			}
 		}
-		newcomer := r.connectOn(afterNotice{newHost, cutOffOnce}, "newcomer", graceOf(2*time.Second))
+
+		newcomer := r.connectOn(afterNotice{Host: newHost, posted: cutOffOnce}, "newcomer", graceOf(2*time.Second))
 		r.Sleep(5300 * time.Millisecond)
+
 		r.limitDatagrams(steward, newcomer, 1, three...)
 		r.whileJoining(newcomer, 10*time.Minute, func() {
 			r.Sleep(50 * time.Millisecond)
@@ -103,12 +106,14 @@ func TestANewcomerLeavesANoticeWhenItCutsAMemberOff(t *testing.T) {
 		admitted := &admission{Host: hostOfX, then: func() { c.simHost().Pause(cutAt + 400*time.Millisecond) }}
 		x := r.connectOn(admitted, "x")
 		r.Sleep(5300 * time.Millisecond)
+
 		voteIsLost := false
 		r.Sim.Filter(func(d sim.Datagram) bool {
 			isWithA := d.From == hostOfX && d.To == a.simHost() || d.From == a.simHost() && d.To == hostOfX
 			isVote := voteIsLost && d.From == hostOfX && d.To == s.simHost()
 			return !isWithA && !isVote
 		})
+
 		r.whileJoining(x, 10*time.Minute, func() {
 			admitted.await(r)
 			r.Sleep(cutAt)
@@ -134,16 +139,21 @@ func TestANoticeThatComesBeforeTheSnapshotIsKept(t *testing.T) {
 		hostOfM := r.Sim.NewHost()
 		hostOfX := r.Sim.NewHost()
 		noticed := false
-		m := r.connectOn(afterNotice{hostOfM, func(host.ID) {
-			if !noticed {
-				noticed = true
-				r.Sim.Block(hostOfM, s.simHost())
-			}
-		}}, "m")
+		m := r.connectOn(afterNotice{
+			Host: hostOfM,
+			posted: func(host.ID) {
+				if !noticed {
+					noticed = true
+					r.Sim.Block(hostOfM, s.simHost())
+				}
+			},
+		}, "m")
+
 		r.ok(m.createAndJoin(r.ctx))
 		admitted := &admission{Host: hostOfX, then: func() {}}
 		x := r.connectOn(admitted, "x")
 		r.Sleep(5300 * time.Millisecond)
+
 		r.Sim.Filter(func(d sim.Datagram) bool {
 			isSnapshot := d.From == s.simHost() && d.To == hostOfX && len(d.Bytes) > 250
 			return !isSnapshot
@@ -153,6 +163,7 @@ func TestANoticeThatComesBeforeTheSnapshotIsKept(t *testing.T) {
 				h.Pause(length)
 			}
 		}
+
 		r.whileJoining(x, 10*time.Minute, func() {
 			admitted.await(r)
 			r.Sleep(20 * time.Millisecond)
@@ -183,6 +194,7 @@ func TestNoNoticeIsLostInAStopThatOutlastsAShortGrace(t *testing.T) {
 				a := r.join("a", short)
 				b := r.join("b", short)
 				d := r.connect("d", short)
+
 				r.Sleep(5 * time.Second)
 				a.simHost().Pause(length)
 				r.Sim.Filter(func(d sim.Datagram) bool { return d.To != a.simHost() })
@@ -194,6 +206,7 @@ func TestNoNoticeIsLostInAStopThatOutlastsAShortGrace(t *testing.T) {
 					return
 				}
 				b.expectMembers("b")
+
 				r.ok(d.createAndJoin(r.ctx))
 				b.killWithReset()
 				r.Sleep(time.Minute)
@@ -224,10 +237,11 @@ func TestAResetAfterAStopRenewsThePromiseAsAKnockWould(t *testing.T) {
 		hostOfM := r.Sim.NewHost()
 		hostOfY := r.Sim.NewHost()
 		var pCutM, mCutP, isStopped bool
-		lossy := &losesNotes{Host: hostOfY}
-		p := r.connectOn(afterNotice{hostOfP, func(to host.ID) { pCutM = pCutM || to == hostOfM.Info().ID }}, "p")
-		m := r.connectOn(afterNotice{hostOfM, func(to host.ID) { mCutP = mCutP || to == hostOfP.Info().ID }}, "m")
-		y := r.connectOn(lossy, "y")
+		losing := &losesNotes{Host: hostOfY}
+		p := r.connectOn(afterNotice{Host: hostOfP, posted: func(to host.ID) { pCutM = pCutM || to == hostOfM.Info().ID }}, "p")
+		m := r.connectOn(afterNotice{Host: hostOfM, posted: func(to host.ID) { mCutP = mCutP || to == hostOfP.Info().ID }}, "m")
+		y := r.connectOn(losing, "y")
+
 		for _, a := range []*actor{p, m, y} {
 			r.ok(a.createAndJoin(r.ctx))
 		}
@@ -239,6 +253,7 @@ func TestAResetAfterAStopRenewsThePromiseAsAKnockWould(t *testing.T) {
 			isWithN := d.From == hostOfY && d.To == hostOfN || d.From == hostOfN && d.To == hostOfY
 			return !isWithN && (d.To != hostOfY || !isVote)
 		})
+
 		y.send("unanswered")
 		r.Sleep(9900 * time.Millisecond)
 		r.blockBothWays(hostOfP, hostOfM, hostOfN)
@@ -249,7 +264,7 @@ func TestAResetAfterAStopRenewsThePromiseAsAKnockWould(t *testing.T) {
 		isStopped = true
 		r.Sleep(5900 * time.Millisecond)
 		r.blockBothWays(hostOfY, hostOfM)
-		lossy.from = hostOfM.Info().ID
+		losing.from = hostOfM.Info().ID
 		for waited := 0; len(p.Status().Federates) > 2 && waited < 600; waited++ {
 			r.Sleep(50 * time.Millisecond)
 		}

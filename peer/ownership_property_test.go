@@ -14,6 +14,14 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 )
 
+// This file models ownership as the federates see it. Each trader keeps what its own calls and callbacks have told it,
+// while all of them call the services at random, join, leave, and are saved and restored. The model requires that:
+//
+//   - no attribute is given to one trader while another owns it;
+//   - a call succeeds just when the standard's preconditions hold;
+//   - every answer is to a request that is still open;
+//   - in the end every peer names the same owners as the callbacks did, and nobody waits for what is unowned.
+
 type heldAttribute struct {
 	object    peer.ObjectInstanceHandle
 	attribute peer.AttributeHandle
@@ -29,7 +37,7 @@ type trader struct {
 	answers        map[heldAttribute]peer.FederateHandle
 }
 
-// ownershipModel is federates that call ownership services at random.
+// ownershipModel is the traders of one run, and what is known of the transfers between them.
 type ownershipModel struct {
 	*rig
 	random  *rand.Rand
@@ -43,212 +51,246 @@ type ownershipModel struct {
 	dir       string
 }
 
-func (z *ownershipModel) admit() {
-	t := &trader{
+func (model *ownershipModel) joinTrader() {
+	tr := &trader{
 		known: map[peer.ObjectInstanceHandle]bool{}, owns: map[heldAttribute]bool{},
 		awaiting: map[heldAttribute]bool{}, answers: map[heldAttribute]peer.FederateHandle{},
 	}
 	answered := func(o peer.ObjectInstanceHandle, attributes []peer.AttributeHandle) {
 		for _, a := range attributes {
-			if !t.awaiting[heldAttribute{o, a}] {
-				z.t.Errorf("%s got an answer for %v that it did not wait for", t.name, heldAttribute{o, a})
+			if !tr.awaiting[heldAttribute{o, a}] {
+				model.t.Errorf("%s got an answer for %v that it did not wait for", tr.name, heldAttribute{o, a})
 			}
-			delete(t.awaiting, heldAttribute{o, a})
+			delete(tr.awaiting, heldAttribute{o, a})
 		}
 	}
+
 	informed := func(o peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, owner peer.FederateHandle) {
 		for _, a := range attributes {
-			t.answers[heldAttribute{o, a}] = owner
+			tr.answers[heldAttribute{o, a}] = owner
 		}
 	}
-	z.joins++
-	t.actor = z.join(fmt.Sprint("f", z.joins), savingIn(z.dir), func(c *peer.Config) {
-		c.Callbacks = peer.Callbacks{
-			InitiateFederateSave: c.Callbacks.InitiateFederateSave, FederationSaved: c.Callbacks.FederationSaved,
-			RequestFederationRestoreSucceeded: c.Callbacks.RequestFederationRestoreSucceeded,
-			InitiateFederateRestore:           c.Callbacks.InitiateFederateRestore, FederationRestored: c.Callbacks.FederationRestored,
-			DiscoverObjectInstance: func(d peer.Discovery) { t.known[d.Object] = true },
-			RemoveObjectInstance:   func(m peer.Removal) { t.forget(m.Object) },
-			AttributeOwnershipAcquisitionNotification: func(o peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, _ []byte) {
-				answered(o, attributes)
-				z.assume(t, o, attributes)
-			},
-			AttributeOwnershipUnavailable:                    func(o peer.ObjectInstanceHandle, set []peer.AttributeHandle, _ []byte) { answered(o, set) },
-			ConfirmAttributeOwnershipAcquisitionCancellation: answered,
-			InformAttributeOwnership:                         informed,
-			AttributeIsNotOwned:                              func(o peer.ObjectInstanceHandle, set []peer.AttributeHandle) { informed(o, set, 0) },
+	model.joins++
+	tr.actor = model.join(fmt.Sprint("f", model.joins), savingIn(model.dir), func(c *peer.Config) {
+		callbacks := onlySaveCallbacks(c.Callbacks)
+		callbacks.DiscoverObjectInstance = func(d peer.Discovery) { tr.known[d.Object] = true }
+		callbacks.RemoveObjectInstance = func(m peer.Removal) { tr.forget(m.Object) }
+		callbacks.AttributeOwnershipAcquisitionNotification = func(o peer.ObjectInstanceHandle, set []peer.AttributeHandle, _ []byte) {
+			answered(o, set)
+			model.noteAcquired(tr, o, set)
 		}
+		callbacks.AttributeOwnershipUnavailable = func(o peer.ObjectInstanceHandle, set []peer.AttributeHandle, _ []byte) {
+			answered(o, set)
+		}
+		callbacks.ConfirmAttributeOwnershipAcquisitionCancellation = answered
+		callbacks.InformAttributeOwnership = informed
+		callbacks.AttributeIsNotOwned = func(o peer.ObjectInstanceHandle, set []peer.AttributeHandle) { informed(o, set, 0) }
+		c.Callbacks = callbacks
 	}).declare()
-	z.ok(t.SubscribeObjectClassAttributes(thing, justPrivilege))
-	z.ok(t.SetAutomaticResignDirective(z.ctx, peer.ResignAction(1+z.random.IntN(int(peer.NoAction)))))
-	z.traders = append(z.traders, t)
+	model.ok(tr.SubscribeObjectClassAttributes(thing, justPrivilege))
+	model.ok(tr.SetAutomaticResignDirective(model.ctx, peer.ResignAction(1+model.random.IntN(int(peer.NoAction)))))
+	model.traders = append(model.traders, tr)
 }
 
-func (t *trader) forget(o peer.ObjectInstanceHandle) {
-	delete(t.known, o)
+func (tr *trader) forget(o peer.ObjectInstanceHandle) {
+	delete(tr.known, o)
 	for _, a := range tradedAttributes {
-		delete(t.owns, heldAttribute{o, a})
-		delete(t.awaiting, heldAttribute{o, a})
+		delete(tr.owns, heldAttribute{o, a})
+		delete(tr.awaiting, heldAttribute{o, a})
 	}
 }
 
-func (z *ownershipModel) assume(t *trader, o peer.ObjectInstanceHandle, attributes []peer.AttributeHandle) {
+func (model *ownershipModel) noteAcquired(tr *trader, o peer.ObjectInstanceHandle, attributes []peer.AttributeHandle) {
 	for _, a := range attributes {
-		k := heldAttribute{o, a}
-		if owner := z.owner(k); owner != 0 {
-			z.t.Errorf("%s is given %v, which federate %d owns", t.name, k, owner)
+		held := heldAttribute{o, a}
+		owner := model.owner(held)
+		if owner != 0 {
+			model.t.Errorf("%s is given %v, which federate %d owns", tr.name, held, owner)
 		}
-		t.owns[k] = true
-		delete(z.promised, k)
-		z.transfers++
+		tr.owns[held] = true
+		delete(model.promised, held)
+		model.transfers++
 	}
 }
 
-func (z *ownershipModel) owner(k heldAttribute) peer.FederateHandle {
-	if i := slices.IndexFunc(z.traders, func(t *trader) bool { return t.owns[k] }); i >= 0 {
-		return z.traders[i].handle
+// owner returns the trader that believes it owns an attribute, or 0.
+func (model *ownershipModel) owner(held heldAttribute) peer.FederateHandle {
+	i := slices.IndexFunc(model.traders, func(tr *trader) bool { return tr.owns[held] })
+	if i >= 0 {
+		return model.traders[i].handle
 	}
 	return 0
 }
 
-// succeeded allows only the standard's errors, and none other than those given if the call had to work.
-func (z *ownershipModel) succeeded(err error, possible bool, allowed ...error) bool {
-	z.t.Helper()
-	if err == nil && !possible || err != nil && possible && !slices.ContainsFunc(allowed, func(e error) bool { return errors.Is(err, e) }) ||
-		err != nil && hla.ExceptionName(err) == "RTIinternalError" {
-		z.t.Fatalf("got error %v from a call whose preconditions held: %v", err, possible)
+// succeeded reports whether a call has succeeded, and checks its outcome. A call that was not possible must fail.
+// One that was may fail only with an allowed error. No call may fail with an internal error.
+func (model *ownershipModel) succeeded(err error, possible bool, allowed ...error) bool {
+	model.t.Helper()
+	if err == nil {
+		if !possible {
+			model.t.Fatal("a call has succeeded though its preconditions did not hold")
+		}
+		return true
 	}
-	return err == nil
+
+	isAllowed := !possible || slices.ContainsFunc(allowed, func(e error) bool { return errors.Is(err, e) })
+	if !isAllowed || hla.ExceptionName(err) == "RTIinternalError" {
+		model.t.Fatalf("got error %v from a call whose preconditions held: %v", err, possible)
+	}
+	return false
 }
 
-func (z *ownershipModel) trade(t *trader, k heldAttribute) {
-	o := k.object
-	set := []peer.AttributeHandle{k.attribute}
-	owns := t.owns[k]
-	t.expectOwned(o, k.attribute, owns)
-	switch z.random.IntN(12) {
+// trade has a trader call one service, picked at random, on an attribute.
+func (model *ownershipModel) trade(tr *trader, held heldAttribute) {
+	o := held.object
+	set := []peer.AttributeHandle{held.attribute}
+	owns := tr.owns[held]
+	tr.expectOwned(o, held.attribute, owns)
+	switch model.random.IntN(12) {
 	case 0, 1, 2:
-		if z.succeeded(t.AttributeOwnershipAcquisition(o, set, nil), !owns) {
-			t.awaiting[k] = true
+		err := tr.AttributeOwnershipAcquisition(o, set, nil)
+		if model.succeeded(err, !owns) {
+			tr.awaiting[held] = true
 		}
 	case 3:
-		if z.succeeded(t.AttributeOwnershipAcquisitionIfAvailable(o, set, nil), !owns, peer.ErrAttributeAlreadyBeingAcquired) {
-			t.awaiting[k] = true
+		err := tr.AttributeOwnershipAcquisitionIfAvailable(o, set, nil)
+		if model.succeeded(err, !owns, peer.ErrAttributeAlreadyBeingAcquired) {
+			tr.awaiting[held] = true
 		}
 	case 4:
-		z.succeeded(t.CancelAttributeOwnershipAcquisition(o, set), t.awaiting[k], peer.ErrAttributeAcquisitionWasNotRequested)
+		err := tr.CancelAttributeOwnershipAcquisition(o, set)
+		model.succeeded(err, tr.awaiting[held], peer.ErrAttributeAcquisitionWasNotRequested)
 	case 5:
-		delete(t.owns, k)
-		z.succeeded(t.UnconditionalAttributeOwnershipDivestiture(z.ctx, o, set, nil), owns)
+		delete(tr.owns, held)
+		err := tr.UnconditionalAttributeOwnershipDivestiture(model.ctx, o, set, nil)
+		model.succeeded(err, owns)
 	case 6:
-		z.succeeded(t.NegotiatedAttributeOwnershipDivestiture(z.ctx, o, set, nil), owns, peer.ErrAttributeAlreadyBeingDivested)
+		err := tr.NegotiatedAttributeOwnershipDivestiture(model.ctx, o, set, nil)
+		model.succeeded(err, owns, peer.ErrAttributeAlreadyBeingDivested)
 	case 7:
-		if z.succeeded(t.ConfirmDivestiture(o, set, nil), owns, peer.ErrAttributeDivestitureWasNotRequested, peer.ErrNoAcquisitionPending) {
-			z.handOver(t, k)
+		err := tr.ConfirmDivestiture(o, set, nil)
+		if model.succeeded(err, owns, peer.ErrAttributeDivestitureWasNotRequested, peer.ErrNoAcquisitionPending) {
+			model.noteDivestedIfWanted(tr, held)
 		}
 	case 8:
-		z.succeeded(t.CancelNegotiatedAttributeOwnershipDivestiture(o, set), owns, peer.ErrAttributeDivestitureWasNotRequested)
+		err := tr.CancelNegotiatedAttributeOwnershipDivestiture(o, set)
+		model.succeeded(err, owns, peer.ErrAttributeDivestitureWasNotRequested)
 	case 9:
-		z.succeeded(t.AttributeOwnershipReleaseDenied(o, set, nil), owns)
+		err := tr.AttributeOwnershipReleaseDenied(o, set, nil)
+		model.succeeded(err, owns)
 	default:
-		if divested, err := t.AttributeOwnershipDivestitureIfWanted(o, set, nil); z.succeeded(err, owns) && len(divested) > 0 {
-			z.handOver(t, k)
+		divested, err := tr.AttributeOwnershipDivestitureIfWanted(o, set, nil)
+		if model.succeeded(err, owns) && len(divested) > 0 {
+			model.noteDivestedIfWanted(tr, held)
 		}
 	}
 }
 
-func (z *ownershipModel) handOver(t *trader, k heldAttribute) {
-	t.owns[k] = false
-	z.promised[k] = !z.abandoned[k]
-	z.abandoned[k] = false
+func (model *ownershipModel) noteDivestedIfWanted(tr *trader, held heldAttribute) {
+	tr.owns[held] = false
+	model.promised[held] = !model.abandoned[held]
+	model.abandoned[held] = false
 }
 
-func (z *ownershipModel) leave(t *trader) {
-	z.traders = slices.DeleteFunc(z.traders, func(o *trader) bool { return o == t })
-	maps.DeleteFunc(z.promised, func(k heldAttribute, _ bool) bool { return t.awaiting[k] })
-	maps.Copy(z.abandoned, t.awaiting)
-	if z.random.IntN(2) == 0 {
-		z.Host(t.Peer).Kill()
-	} else if t.ResignFederationExecution(z.ctx, peer.UnconditionallyDivestAttributes) != nil {
-		z.ok(t.ResignFederationExecution(z.ctx, peer.CancelThenDeleteThenDivest))
+func (model *ownershipModel) leave(tr *trader) {
+	model.traders = slices.DeleteFunc(model.traders, func(o *trader) bool { return o == tr })
+	maps.DeleteFunc(model.promised, func(held heldAttribute, _ bool) bool { return tr.awaiting[held] })
+	maps.Copy(model.abandoned, tr.awaiting)
+	if model.random.IntN(2) == 0 {
+		model.kill(tr.actor)
+		return
+	}
+	// The first action is refused while an acquisition is pending.
+	err := tr.ResignFederationExecution(model.ctx, peer.UnconditionallyDivestAttributes)
+	if err != nil {
+		model.ok(tr.ResignFederationExecution(model.ctx, peer.CancelThenDeleteThenDivest))
 	}
 }
 
 // saveAndRestore trades on until each trader has heard of the save, so that answers wait behind that news.
 // The restore then replaces every peer's state by what it wrote.
-func (z *ownershipModel) saveAndRestore() {
-	z.ok(z.traders[0].RequestFederationSave(z.ctx, "noon", peer.Time{}))
+func (model *ownershipModel) saveAndRestore() {
+	model.ok(model.traders[0].RequestFederationSave(model.ctx, "noon", peer.Time{}))
 	var all []*actor
-	for i, t := range z.traders {
-		t.awaitCallback("InitiateFederateSave")
-		all = append(all, t.actor)
-		for _, untold := range z.traders[i+1:] {
+	for i, tr := range model.traders {
+		tr.awaitCallback("InitiateFederateSave")
+		all = append(all, tr.actor)
+		for _, untold := range model.traders[i+1:] {
 			for _, o := range slices.Sorted(maps.Keys(untold.known)) {
-				z.trade(untold, heldAttribute{o, tradedAttributes[z.random.IntN(len(tradedAttributes))]})
+				model.trade(untold, heldAttribute{o, pickOne(model.random, tradedAttributes...)})
 			}
 		}
 	}
-	z.completeSave(all...)
-	for _, t := range z.traders {
-		saved := *t
-		saved.known, saved.owns, saved.awaiting = maps.Clone(t.known), maps.Clone(t.owns), maps.Clone(t.awaiting)
-		defer func() { *t = saved }()
+	model.completeSave(all...)
+
+	// The restore takes each trader back to what it knows now, whatever callbacks it runs meanwhile.
+	for _, tr := range model.traders {
+		saved := *tr
+		saved.known = maps.Clone(tr.known)
+		saved.owns = maps.Clone(tr.owns)
+		saved.awaiting = maps.Clone(tr.awaiting)
+		defer func() { *tr = saved }()
 	}
-	promised := maps.Clone(z.promised)
-	z.restoreAll("noon", all...)
-	z.promised = promised
+	promised := maps.Clone(model.promised)
+	model.restoreAll("noon", all...)
+	model.promised = promised
 }
 
-func (z *ownershipModel) step() {
-	t := z.traders[z.random.IntN(len(z.traders))]
-	known := slices.Sorted(maps.Keys(t.known))
-	switch roll := z.random.IntN(400); {
-	case roll < 2 && len(z.traders) < 6 || len(z.traders) < 3:
-		z.admit()
+// step has one trader do one thing at random.
+func (model *ownershipModel) step() {
+	tr := pickOne(model.random, model.traders...)
+	known := slices.Sorted(maps.Keys(tr.known))
+	roll := model.random.IntN(400)
+	switch {
+	case roll < 2 && len(model.traders) < 6 || len(model.traders) < 3:
+		model.joinTrader()
 	case roll < 4:
-		z.leave(t)
+		model.leave(tr)
 	case roll < 100:
-		z.ok(errOf(t.EvokeMultipleCallbacks(z.ctx, time.Duration(z.random.IntN(300))*time.Microsecond, time.Hour)))
+		model.ok(errOf(tr.EvokeMultipleCallbacks(model.ctx, time.Duration(model.random.IntN(300))*time.Microsecond, time.Hour)))
 	case len(known) < 2:
-		o := must(t.RegisterObjectInstance(z.ctx, thing, ""))
-		t.known[o] = true
+		o := must(tr.RegisterObjectInstance(model.ctx, thing, ""))
+		tr.known[o] = true
 		for _, a := range tradedAttributes {
-			t.owns[heldAttribute{o, a}] = true
+			tr.owns[heldAttribute{o, a}] = true
 		}
 	case roll < 108:
-		o := known[z.random.IntN(len(known))]
-		if z.succeeded(errOf(t.DeleteObjectInstance(z.ctx, o)), t.owns[heldAttribute{o, omt.PrivilegeToDelete}]) {
-			t.forget(o)
+		o := pickOne(model.random, known...)
+		_, err := tr.DeleteObjectInstance(model.ctx, o)
+		if model.succeeded(err, tr.owns[heldAttribute{o, omt.PrivilegeToDelete}]) {
+			tr.forget(o)
 		}
 	default:
-		z.trade(t, heldAttribute{known[z.random.IntN(len(known))], tradedAttributes[z.random.IntN(len(tradedAttributes))]})
+		model.trade(tr, heldAttribute{pickOne(model.random, known...), pickOne(model.random, tradedAttributes...)})
 	}
 }
 
 // audit checks, once all is quiet, that every federate names the same owners as the callbacks did.
-func (z *ownershipModel) audit() {
-	z.admit()
-	z.Sleep(5 * time.Second)
+func (model *ownershipModel) audit() {
+	model.joinTrader()
+	model.Sleep(5 * time.Second)
 	all := map[peer.ObjectInstanceHandle]bool{}
-	for _, t := range z.traders {
-		t.takeCallbacks()
-		maps.Copy(all, t.known)
+	for _, tr := range model.traders {
+		tr.takeCallbacks()
+		maps.Copy(all, tr.known)
 	}
-	for _, t := range z.traders {
-		for _, o := range slices.Sorted(maps.Keys(t.known)) {
-			z.ok(t.QueryAttributeOwnership(o, tradedAttributes))
+	for _, tr := range model.traders {
+		for _, o := range slices.Sorted(maps.Keys(tr.known)) {
+			model.ok(tr.QueryAttributeOwnership(o, tradedAttributes))
 		}
-		t.takeCallbacks()
+		tr.takeCallbacks()
 		for o := range all {
 			for _, a := range tradedAttributes {
-				k := heldAttribute{o, a}
-				switch answer, answered := t.answers[k]; {
-				case z.promised[k]:
-					z.t.Errorf("%v was divested as wanted, and nobody was notified", k)
-				case answered != t.known[o] || answer != z.owner(k):
-					z.t.Errorf("%s says that %d owns %v (answered: %v), and %d does", t.name, answer, k, answered, z.owner(k))
-				case t.awaiting[k] && answer == 0:
-					z.t.Errorf("%s still waits for %v, which is unowned", t.name, k)
+				held := heldAttribute{o, a}
+				answer, answered := tr.answers[held]
+				switch {
+				case model.promised[held]:
+					model.t.Errorf("%v was divested as wanted, and nobody was notified", held)
+				case answered != tr.known[o] || answer != model.owner(held):
+					model.t.Errorf("%s says that %d owns %v (answered: %v), and %d does",
+						tr.name, answer, held, answered, model.owner(held))
+				case tr.awaiting[held] && answer == 0:
+					model.t.Errorf("%s still waits for %v, which is unowned", tr.name, held)
 				}
 			}
 		}
@@ -260,18 +302,23 @@ func TestOwnershipUnderLossAndChangingMembers(t *testing.T) {
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			simulate(t, seed, lossy, func(r *rig) {
-				z := &ownershipModel{rig: r, random: rand.New(rand.NewPCG(seed, 0)), promised: map[heldAttribute]bool{}, abandoned: map[heldAttribute]bool{}}
-				z.dir = t.TempDir()
-				z.admit()
+				model := &ownershipModel{
+					rig:       r,
+					random:    rand.New(rand.NewPCG(seed, 0)),
+					promised:  map[heldAttribute]bool{},
+					abandoned: map[heldAttribute]bool{},
+				}
+				model.dir = t.TempDir()
+				model.joinTrader()
 				for i := range steps {
-					z.step()
+					model.step()
 					if i%500 == 250 {
-						z.Sleep(5 * time.Second) // a loss that is yet to be found would fail the save
-						z.saveAndRestore()
+						model.Sleep(5 * time.Second) // a loss that is yet to be found would fail the save
+						model.saveAndRestore()
 					}
 				}
-				z.audit()
-				if z.transfers == 0 {
+				model.audit()
+				if model.transfers == 0 {
 					t.Error("nothing changed hands")
 				}
 			})

@@ -10,8 +10,8 @@ import (
 	"github.com/meshrti/meshrti/testnet"
 )
 
-// swapLabels has two of some federates take the labels of some objects from each other, with no
-// pause, until they have asked for transfers in all. It calls start first, and counts the notifications.
+// swapLabels has two of some federates take the labels of some objects from each other without a pause, until they have
+// asked for so many transfers. It calls start before the first, and returns the number of notifications.
 func swapLabels(r *rig, federates, objects, transfers int, start func()) (notified int) {
 	var mu sync.Mutex
 	asked := 0
@@ -22,6 +22,7 @@ func swapLabels(r *rig, federates, objects, transfers int, start func()) (notifi
 			r.ok(p.AttributeOwnershipAcquisition(o, justLabel, nil))
 		}
 	}
+
 	const nobody = -1
 	peers := make([]*actor, federates)
 	for i := range peers {
@@ -48,6 +49,7 @@ func swapLabels(r *rig, federates, objects, transfers int, start func()) (notifi
 			}
 		}).declare()
 	}
+
 	pair := peers[federates-2:]
 	handles := make([]peer.ObjectInstanceHandle, objects)
 	for i := range handles {
@@ -64,6 +66,7 @@ func swapLabels(r *rig, federates, objects, transfers int, start func()) (notifi
 		defer mu.Unlock()
 		return notified < transfers
 	}
+
 	r.Together(2, func(i int) {
 		for unfinished() {
 			must(pair[i].EvokeCallback(r.ctx, 10*time.Millisecond))
@@ -109,20 +112,23 @@ func BenchmarkRegistration(b *testing.B) {
 						}
 					}
 				}
+
 				owner := r.join("owner").declare()
 				tasks := []func(){func() {
 					for range count {
 						must(owner.RegisterObjectInstance(r.ctx, thing, ""))
 					}
 				}}
+
 				for i := range 4 {
 					tasks = append(tasks, subscriber(fmt.Sprint("f", i)))
 				}
 				start := time.Now()
-				r.Together(len(tasks), func(i int) { tasks[i]() })
+				r.concurrently(tasks...)
 				b.ReportMetric(time.Since(start).Seconds(), "s/registration")
 				start = time.Now()
-				subscriber("late")()
+				discoverAll := subscriber("late")
+				discoverAll()
 				b.ReportMetric(time.Since(start).Seconds(), "s/late-join")
 			})
 		})

@@ -9,7 +9,7 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 )
 
-// withBall has three federates that know "ball", which the first owns.
+// withBall runs a scenario with three federates that know the object "ball", which the first owns.
 func withBall(t *testing.T, body func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle)) {
 	t.Helper()
 	scenario(t, func(r *rig) {
@@ -24,7 +24,8 @@ func withBall(t *testing.T, body func(r *rig, a, b, c *actor, ball peer.ObjectIn
 
 func (a *actor) expectOwned(o peer.ObjectInstanceHandle, attribute peer.AttributeHandle, want bool) {
 	a.rig.t.Helper()
-	if got := must(a.IsAttributeOwnedByFederate(o, attribute)); got != want {
+	got := must(a.IsAttributeOwnedByFederate(o, attribute))
+	if got != want {
 		a.rig.t.Fatalf("%s owns attribute %d: %v, want %v", a.name, attribute, got, want)
 	}
 }
@@ -33,6 +34,7 @@ func (a *actor) tryUpdateLabel(o peer.ObjectInstanceHandle) error {
 	return errOf(a.UpdateAttributeValues(a.rig.ctx, o, []peer.AttributeValue{{Handle: label}}))
 }
 
+// The owner loses the attribute at once. The next one owns it only from its notification on.
 func TestUnconditionalDivestiture(t *testing.T) {
 	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(b.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil), peer.ErrAttributeNotOwned)
@@ -47,6 +49,7 @@ func TestUnconditionalDivestiture(t *testing.T) {
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, []byte("mine")))
 		r.Sleep(quietTime)
 		b.expectOwned(ball, label, false)
+
 		r.fails(b.tryUpdateLabel(ball), peer.ErrAttributeNotOwned)
 		b.expect("AttributeOwnershipAcquisitionNotification ball [Label] mine")
 		b.update(ball, label, "first")
@@ -55,11 +58,13 @@ func TestUnconditionalDivestiture(t *testing.T) {
 	})
 }
 
+// The owner keeps the attribute until it confirms, and the first to have asked then gets it.
 func TestNegotiatedDivestiture(t *testing.T) {
 	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(a.ConfirmDivestiture(ball, justLabel, nil), peer.ErrAttributeDivestitureWasNotRequested)
 		r.ok(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, justLabel, []byte("offer")))
-		r.fails(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, positionAndLabel, nil), peer.ErrAttributeAlreadyBeingDivested)
+		r.fails(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, positionAndLabel, nil),
+			peer.ErrAttributeAlreadyBeingDivested)
 		r.fails(a.ConfirmDivestiture(ball, justLabel, nil), peer.ErrNoAcquisitionPending)
 		b.expect("RequestAttributeOwnershipAssumption ball [Label] offer")
 		c.expect("RequestAttributeOwnershipAssumption ball [Label] offer")
@@ -68,6 +73,7 @@ func TestNegotiatedDivestiture(t *testing.T) {
 		a.expect("RequestDivestitureConfirmation ball [Label] b")
 		r.ok(c.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, []byte("c")))
 		a.expect()
+
 		a.update(ball, label, "still")
 		r.ok(a.ConfirmDivestiture(ball, justLabel, []byte("yours")))
 		r.fails(a.tryUpdateLabel(ball), peer.ErrAttributeNotOwned)
@@ -76,6 +82,7 @@ func TestNegotiatedDivestiture(t *testing.T) {
 	})
 }
 
+// The confirmation fails, and the offer stands for the next acquirer.
 func TestConfirmingAfterTheAcquirerWithdrew(t *testing.T) {
 	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
@@ -83,15 +90,18 @@ func TestConfirmingAfterTheAcquirerWithdrew(t *testing.T) {
 		r.ok(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
 		a.expect("RequestDivestitureConfirmation ball [Label]")
 		b.expect()
+
 		r.ok(b.CancelAttributeOwnershipAcquisition(ball, justLabel))
 		b.expect("ConfirmAttributeOwnershipAcquisitionCancellation ball [Label]")
 		r.fails(a.ConfirmDivestiture(ball, justLabel, nil), peer.ErrNoAcquisitionPending)
 		a.expectOwned(ball, label, true)
+
 		r.ok(c.AttributeOwnershipAcquisition(ball, justLabel, []byte("c")))
 		a.expect("RequestDivestitureConfirmation ball [Label] c")
 	})
 }
 
+// Taking an offer back turns away those that wanted the attribute only if it was available.
 func TestCancelNegotiatedDivestiture(t *testing.T) {
 	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(a.CancelNegotiatedAttributeOwnershipDivestiture(ball, justLabel), peer.ErrAttributeDivestitureWasNotRequested)
@@ -99,15 +109,18 @@ func TestCancelNegotiatedDivestiture(t *testing.T) {
 		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, nil))
 		r.quiesce(a, b, c)
 		r.ok(a.CancelNegotiatedAttributeOwnershipDivestiture(ball, justLabel))
-		if got := must(a.AttributeOwnershipDivestitureIfWanted(ball, justLabel, nil)); len(got) > 0 {
+		got := must(a.AttributeOwnershipDivestitureIfWanted(ball, justLabel, nil))
+		if len(got) > 0 {
 			r.t.Fatalf("divested %v to a federate that was turned away", got)
 		}
 		b.expect("AttributeOwnershipUnavailable ball [Label]")
+
 		r.ok(c.AttributeOwnershipAcquisition(ball, justLabel, nil))
 		a.expect("RequestAttributeOwnershipRelease ball [Label]")
 	})
 }
 
+// The owner divests only what is wanted. The first acquirer gets it, and is asked for it by the second.
 func TestAcquisitionAndDivestitureIfWanted(t *testing.T) {
 	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(a.AttributeOwnershipAcquisition(ball, justLabel, nil), peer.ErrFederateOwnsAttributes)
@@ -117,10 +130,12 @@ func TestAcquisitionAndDivestitureIfWanted(t *testing.T) {
 		r.fails(errOf(b.AttributeOwnershipDivestitureIfWanted(ball, justLabel, nil)), peer.ErrAttributeNotOwned)
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, []byte("b")))
 		a.expect("RequestAttributeOwnershipRelease ball [Label] b")
+
 		r.ok(c.AttributeOwnershipAcquisition(ball, justLabel, []byte("c")))
 		a.expect("RequestAttributeOwnershipRelease ball [Label] c")
 
-		if got := must(a.AttributeOwnershipDivestitureIfWanted(ball, positionAndLabel, []byte("here"))); !slices.Equal(got, justLabel) {
+		got := must(a.AttributeOwnershipDivestitureIfWanted(ball, positionAndLabel, []byte("here")))
+		if !slices.Equal(got, justLabel) {
 			r.t.Fatalf("divested %v, want only the label", got)
 		}
 		a.expectOwned(ball, label, false)
@@ -130,6 +145,7 @@ func TestAcquisitionAndDivestitureIfWanted(t *testing.T) {
 	})
 }
 
+// The acquirer gets what is unowned, and no owner is asked for the rest.
 func TestAcquisitionIfAvailable(t *testing.T) {
 	withBall(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
@@ -146,13 +162,15 @@ func TestAcquisitionIfAvailable(t *testing.T) {
 	})
 }
 
+// A denial ends the acquisition.
 func TestReleaseDenied(t *testing.T) {
 	withBall(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(b.AttributeOwnershipReleaseDenied(ball, justLabel, nil), peer.ErrAttributeNotOwned)
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
 		r.quiesce(a)
 		r.ok(a.AttributeOwnershipReleaseDenied(ball, justLabel, []byte("no")))
-		if got := must(a.AttributeOwnershipDivestitureIfWanted(ball, justLabel, nil)); len(got) > 0 {
+		got := must(a.AttributeOwnershipDivestitureIfWanted(ball, justLabel, nil))
+		if len(got) > 0 {
 			r.t.Fatalf("divested %v to a federate that was denied", got)
 		}
 		b.expect("AttributeOwnershipUnavailable ball [Label] no")
@@ -160,6 +178,7 @@ func TestReleaseDenied(t *testing.T) {
 	})
 }
 
+// A cancellation is confirmed, unless the owner has divested before it hears of it.
 func TestCancelAcquisition(t *testing.T) {
 	withBall(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
 		r.fails(b.CancelAttributeOwnershipAcquisition(ball, justLabel), peer.ErrAttributeAcquisitionWasNotRequested)
@@ -184,6 +203,7 @@ func TestQueryAttributeOwnership(t *testing.T) {
 		r.fails(errOf(b.IsAttributeOwnedByFederate(ball, fuel)), peer.ErrAttributeNotDefined)
 		r.ok(b.QueryAttributeOwnership(ball, positionAndLabel))
 		b.expect(fmt.Sprint("InformAttributeOwnership ball [Position Label] ", a.handle))
+
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, positionAndLabel, nil))
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
 		r.quiesce(b, c)
@@ -199,12 +219,15 @@ func TestThePrivilegeToDeleteChangesHands(t *testing.T) {
 		r.ok(b.AttributeOwnershipAcquisition(ball, justPrivilege, nil))
 		r.ok(c.AttributeOwnershipAcquisition(ball, justLabel, nil))
 		r.quiesce(a)
+
 		r.ok(errOf(a.AttributeOwnershipDivestitureIfWanted(ball, justPrivilege, nil)))
 		r.fails(errOf(a.DeleteObjectInstance(r.ctx, ball)), peer.ErrDeletePrivilegeNotHeld)
 		b.expect("AttributeOwnershipAcquisitionNotification ball [HLAprivilegeToDeleteObject]")
+
 		r.ok(errOf(b.DeleteObjectInstance(r.ctx, ball)))
 		a.expect("remove")
 		c.expect("remove")
+
 		r.ok(a.ResignFederationExecution(r.ctx, peer.NoAction))
 		r.ok(c.ResignFederationExecution(r.ctx, peer.NoAction))
 	})
@@ -218,6 +241,7 @@ func TestOffersReachThoseWhoPublishOrDiscoverLater(t *testing.T) {
 		r.ok(b.PublishObjectClassAttributes(thing, justPosition))
 		r.fails(b.AttributeOwnershipAcquisition(ball, justLabel, nil), peer.ErrAttributeNotPublished)
 		b.expect()
+
 		r.ok(b.PublishObjectClassAttributes(thing, justLabel))
 		r.ok(b.PublishObjectClassAttributes(thing, justLabel))
 		b.expect("RequestAttributeOwnershipAssumption ball [Label] free")
@@ -240,6 +264,7 @@ func TestUnpublishingDivests(t *testing.T) {
 		a.expectOwned(ball, noise, true)
 		b.expect("AttributeOwnershipAcquisitionNotification ball [Label]", "RequestAttributeOwnershipAssumption ball [Position]")
 		c.expect("RequestAttributeOwnershipAssumption ball [Position]")
+
 		r.ok(a.UnpublishObjectClass(thing))
 		c.expect("RequestAttributeOwnershipAssumption ball [HLAprivilegeToDeleteObject Noise]")
 	})
@@ -247,6 +272,7 @@ func TestUnpublishingDivests(t *testing.T) {
 
 const wholeBallOffered = "RequestAttributeOwnershipAssumption ball [HLAprivilegeToDeleteObject Position Label Noise]"
 
+// A resignation is refused if its action leaves an attribute owned, or an acquisition pending.
 func TestEveryResignAction(t *testing.T) {
 	const cupOffered = "RequestAttributeOwnershipAssumption cup [Label]"
 	// The resigner has registered the ball. It may also own the label of a cup, or be acquiring it.
@@ -256,14 +282,14 @@ func TestEveryResignAction(t *testing.T) {
 		err             error
 		seen            []string
 	}{
-		{peer.NoAction, false, false, peer.ErrFederateOwnsAttributes, nil},
-		{peer.CancelPendingOwnershipAcquisitions, false, true, peer.ErrFederateOwnsAttributes, nil},
-		{peer.DeleteObjects, false, false, nil, []string{"remove"}},
-		{peer.DeleteObjects, true, false, peer.ErrFederateOwnsAttributes, nil},
-		{peer.UnconditionallyDivestAttributes, true, false, nil, []string{cupOffered, wholeBallOffered}},
-		{peer.DeleteObjectsThenDivest, true, false, nil, []string{cupOffered, "remove"}},
-		{peer.DeleteObjectsThenDivest, false, true, peer.ErrOwnershipAcquisitionPending, nil},
-		{peer.CancelThenDeleteThenDivest, false, true, nil, []string{"remove"}},
+		{action: peer.NoAction, err: peer.ErrFederateOwnsAttributes},
+		{action: peer.CancelPendingOwnershipAcquisitions, acquiring: true, err: peer.ErrFederateOwnsAttributes},
+		{action: peer.DeleteObjects, seen: []string{"remove"}},
+		{action: peer.DeleteObjects, owns: true, err: peer.ErrFederateOwnsAttributes},
+		{action: peer.UnconditionallyDivestAttributes, owns: true, seen: []string{cupOffered, wholeBallOffered}},
+		{action: peer.DeleteObjectsThenDivest, owns: true, seen: []string{cupOffered, "remove"}},
+		{action: peer.DeleteObjectsThenDivest, acquiring: true, err: peer.ErrOwnershipAcquisitionPending},
+		{action: peer.CancelThenDeleteThenDivest, acquiring: true, seen: []string{"remove"}},
 	} {
 		t.Run(test.action.String(), func(t *testing.T) {
 			simulate(t, 1, lossy, func(r *rig) {
@@ -272,6 +298,7 @@ func TestEveryResignAction(t *testing.T) {
 				cup := stays.register(thing, "cup")
 				leaves.register(thing, "ball")
 				r.quiesce(leaves)
+
 				if test.owns {
 					r.ok(stays.UnconditionalAttributeOwnershipDivestiture(r.ctx, cup, justLabel, nil))
 				}
@@ -308,13 +335,15 @@ func TestALostFederatesDirectiveIsApplied(t *testing.T) {
 		r.fails(a.SetAutomaticResignDirective(r.ctx, 0), peer.ErrInvalidResignAction)
 		r.ok(a.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
 		gives(r, peer.UnconditionallyDivestAttributes)(a.GetAutomaticResignDirective())
+
 		r.ok(b.AttributeOwnershipAcquisition(ball, justPrivilege, nil))
 		r.ok(b.SetAutomaticResignDirective(r.ctx, peer.DeleteObjects))
-		r.Host(a.Peer).Kill()
+		a.simHost().Kill()
 		const rest = "RequestAttributeOwnershipAssumption ball [Position Label Noise]"
 		b.expect("AttributeOwnershipAcquisitionNotification ball [HLAprivilegeToDeleteObject]", rest)
 		c.expect(rest)
-		r.Host(b.Peer).Kill()
+
+		b.simHost().Kill()
 		c.expect("remove")
 		r.ok(c.ResignFederationExecution(r.ctx, peer.NoAction))
 		r.fails(errOf(c.GetAutomaticResignDirective()), peer.ErrFederateNotExecutionMember)
@@ -325,6 +354,7 @@ func TestAJoinerLearnsOfPendingAcquisitions(t *testing.T) {
 	withBall(t, func(r *rig, a, b, c *actor, ball peer.ObjectInstanceHandle) {
 		r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, nil))
 		r.quiesce(a)
+
 		late := r.join("late").declare()
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
 		r.quiesce(late, c)
@@ -336,7 +366,7 @@ func TestAJoinerLearnsOfPendingAcquisitions(t *testing.T) {
 func TestUpdateRegionsAreLostWithOwnership(t *testing.T) {
 	withBall(t, func(r *rig, a, b, _ *actor, ball peer.ObjectInstanceHandle) {
 		region := a.newStrip(0, 10)
-		r.ok(a.AssociateRegionsForUpdates(ball, []peer.AttributeRegions{{Attributes: justLabel, Regions: []peer.RegionHandle{region}}}))
+		r.ok(a.AssociateRegionsForUpdates(ball, attributesIn(justLabel, region)))
 		r.fails(a.DeleteRegion(region), peer.ErrRegionInUseForUpdateOrSubscription)
 		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
 		r.ok(a.DeleteRegion(region))
@@ -351,7 +381,9 @@ func TestAnOfferOutlastsARetractedDeletion(t *testing.T) {
 		r.ok(a.ChangeAttributeOrderType(ball, justPrivilege, peer.TimeStamp))
 		r.ok(a.NegotiatedAttributeOwnershipDivestiture(r.ctx, ball, justLabel, nil))
 		r.quiesce(b)
-		r.ok(a.Retract(must(a.DeleteObjectInstance(r.ctx, ball, at(10)))))
+
+		deletion := must(a.DeleteObjectInstance(r.ctx, ball, at(10)))
+		r.ok(a.Retract(deletion))
 		r.ok(b.AttributeOwnershipAcquisitionIfAvailable(ball, justLabel, nil))
 		a.expect("RequestDivestitureConfirmation ball [Label]")
 	})
@@ -368,17 +400,20 @@ func TestTheRTIKeepsItsOwnObjects(t *testing.T) {
 		r.ok(a.SubscribeObjectClassAttributes(class, attributes))
 		r.ok(a.PublishObjectClassAttributes(class, attributes))
 		r.quiesce(a)
+
 		name := must(a.GetObjectInstanceName(object))
 		r.fails(a.QueryAttributeOwnership(object, justLabel), peer.ErrAttributeNotDefined)
 		r.fails(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, object, attributes, nil), peer.ErrAttributeNotOwned)
 		r.ok(a.QueryAttributeOwnership(object, attributes))
 		a.expect("AttributeIsOwnedByRTI " + name + " [HLAfederateName]")
+
 		r.ok(a.AttributeOwnershipAcquisition(object, attributes, nil))
 		a.expect("AttributeOwnershipUnavailable " + name + " [HLAfederateName]")
 	})
 }
 
-// An acquisition puts the deleted object in the ledger. Only its deleter may take it out again, since only that waits for its updates to arrive.
+// An acquisition puts the deleted object in the ledger. Only its deleter may take it out again, since only the deleter waits
+// for its updates to arrive.
 func TestADeletionThatCrossesAnAcquisitionOvertakesNoUpdate(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		steward := r.join("steward").declare()
@@ -387,6 +422,7 @@ func TestADeletionThatCrossesAnAcquisitionOvertakesNoUpdate(t *testing.T) {
 		leaver := r.join("leaver")
 		ball := owner.register(thing, "ball")
 		r.quiesce(steward, owner, late)
+
 		r.Sim.Block(owner.simHost(), late.simHost())
 		owner.update(ball, label, "last")
 		r.ok(errOf(owner.DeleteObjectInstance(r.ctx, ball)))

@@ -58,12 +58,17 @@ func (p path) federation() peer.Federation {
 		}
 		fed.WriteString(")")
 	}
+
 	fmt.Fprintf(&fed, ") (interactions (class I %s (parameter P))))", terms)
-	return peer.Federation{Name: "paths", TimeType: peer.Integer64Time, Modules: []*omt.Module{must(omt.Read("paths.fed", []byte(fed.String())))}}
+	return peer.Federation{
+		Name:     "paths",
+		TimeType: peer.Integer64Time,
+		Modules:  []*omt.Module{must(omt.Read("paths.fed", []byte(fed.String())))},
+	}
 }
 
-// end is one of the two federates on a path.
-type end struct {
+// pathEnd is one of the two federates on a path.
+type pathEnd struct {
 	*peer.Peer
 	path
 	r        *rig
@@ -82,16 +87,27 @@ type target struct {
 	values []peer.AttributeValue
 }
 
-func (p path) join(r *rig, name string, heard func()) *end {
-	p.classes, p.objects, p.attributes, p.size = cmp.Or(p.classes, 1), cmp.Or(p.objects, 1), cmp.Or(p.attributes, 1), cmp.Or(p.size, 64)
-	e := &end{path: p, r: r, random: make([]byte, 1<<20+p.size)}
+// join joins one end of the path, which calls heard at each message that it gets.
+func (p path) join(r *rig, name string, heard func()) *pathEnd {
+	p.classes = cmp.Or(p.classes, 1)
+	p.objects = cmp.Or(p.objects, 1)
+	p.attributes = cmp.Or(p.attributes, 1)
+	p.size = cmp.Or(p.size, 64)
+	e := &pathEnd{path: p, r: r, random: make([]byte, 1<<20+p.size)}
 	if !p.zeroes {
 		_, _ = rand.NewChaCha8([32]byte{}).Read(e.random)
 	}
 	config := peer.Config{Callbacks: peer.Callbacks{
-		ReflectAttributeValues: func(peer.Reflection) { e.received++; heard() },
-		ReceiveInteraction:     func(peer.Interaction) { e.received++; heard() },
+		ReflectAttributeValues: func(peer.Reflection) {
+			e.received++
+			heard()
+		},
+		ReceiveInteraction: func(peer.Interaction) {
+			e.received++
+			heard()
+		},
 	}}
+
 	if p.immediate {
 		config.CallbackModel = peer.Immediate
 	}
@@ -104,14 +120,16 @@ func (p path) join(r *rig, name string, heard func()) *end {
 	return e
 }
 
-func (e *end) declare() {
+func (e *pathEnd) declare() {
 	r := e.r
 	regions := func(lower, upper uint64) []peer.RegionHandle {
 		if !e.regions {
 			return nil
 		}
-		return []peer.RegionHandle{must(e.NewRegion(peer.Range{Dimension: must(e.GetDimensionHandle("Space.X")), Lower: lower, Upper: upper}))}
+		x := must(e.GetDimensionHandle("Space.X"))
+		return []peer.RegionHandle{must(e.NewRegion(peer.Range{Dimension: x, Lower: lower, Upper: upper}))}
 	}
+
 	interaction, parameters, err := e.InteractionClass("I", "P")
 	r.ok(cmp.Or(err, e.PublishInteractionClass(interaction)))
 	e.interaction = interaction
@@ -122,6 +140,7 @@ func (e *end) declare() {
 	} else {
 		r.ok(e.SubscribeInteractionClass(interaction))
 	}
+
 	names := make([]string, e.attributes)
 	for i := range names {
 		names[i] = fmt.Sprint("A", i)
@@ -130,7 +149,7 @@ func (e *end) declare() {
 		class, attributes, err := e.ObjectClass(fmt.Sprint("C", c), names...)
 		r.ok(cmp.Or(err, e.PublishObjectClassAttributes(class, attributes)))
 		if e.regions {
-			r.ok(e.SubscribeObjectClassAttributesWithRegions(class, []peer.AttributeRegions{{Attributes: attributes, Regions: regions(0, 1000)}}))
+			r.ok(e.SubscribeObjectClassAttributesWithRegions(class, attributesIn(attributes, regions(0, 1000)...)))
 		} else {
 			r.ok(e.SubscribeObjectClassAttributes(class, attributes))
 		}
@@ -140,15 +159,20 @@ func (e *end) declare() {
 		}
 		for i := range uint64(e.objects / e.classes) {
 			pairs := []peer.AttributeRegions{{Attributes: attributes, Regions: regions(i%1000, i%1000+1)}}
-			e.targets = append(e.targets, target{must(e.RegisterObjectInstanceWithRegions(r.ctx, class, "", pairs)), values})
+			object := must(e.RegisterObjectInstanceWithRegions(r.ctx, class, "", pairs))
+			e.targets = append(e.targets, target{object: object, values: values})
 		}
 	}
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(e.targets), func(i, j int) { e.targets[i], e.targets[j] = e.targets[j], e.targets[i] })
 }
 
-func (e *end) send(options ...peer.SendOption) {
+func (e *pathEnd) send(options ...peer.SendOption) {
 	t := &e.targets[e.sent%len(e.targets)]
-	fresh := func(i int) []byte { return e.random[(e.sent*len(t.values)+i)*e.size%(1<<20):][:e.size] }
+	// Each value is another stretch of the random bytes, so that no batch compresses.
+	fresh := func(i int) []byte {
+		start := (e.sent*len(t.values) + i) * e.size % (1 << 20)
+		return e.random[start : start+e.size]
+	}
 	e.sent++
 	if e.interactions {
 		e.parameters[0].Data = fresh(0)
@@ -162,10 +186,10 @@ func (e *end) send(options ...peer.SendOption) {
 }
 
 // between runs body with two federates on a path, that know each other's objects.
-func (p path) between(b *testing.B, heard [2]func(), body func(r *rig, ends [2]*end)) {
+func (p path) between(b *testing.B, heard [2]func(), body func(r *rig, ends [2]*pathEnd)) {
 	testnet.Loopback(b, func(n *testnet.Net) {
 		r := newRig(n, b)
-		ends := [2]*end{p.join(r, "a", heard[0]), p.join(r, "b", heard[1])}
+		ends := [2]*pathEnd{p.join(r, "a", heard[0]), p.join(r, "b", heard[1])}
 		for _, label := range []string{"declared", "overlapped"} {
 			r.Together(2, func(i int) { r.ok(ends[i].Synchronize(r.ctx, label)) })
 		}
@@ -180,12 +204,13 @@ func (p path) between(b *testing.B, heard [2]func(), body func(r *rig, ends [2]*
 func BenchmarkStreams(b *testing.B) {
 	for _, p := range paths {
 		b.Run(p.name, func(b *testing.B) {
-			p.between(b, [2]func(){func() {}, func() {}}, func(r *rig, ends [2]*end) {
+			p.between(b, [2]func(){func() {}, func() {}}, func(r *rig, ends [2]*pathEnd) {
 				r.Together(2, func(i int) {
 					ends[i].stream(b.N, i == 0)
 					r.ok(ends[i].Synchronize(r.ctx, "done"))
 				})
-				if got := ends[1].received; p.bestEffort {
+				got := ends[1].received
+				if p.bestEffort {
 					b.ReportMetric(float64(b.Elapsed())/float64(got), "ns/op")
 					b.ReportMetric(100*float64(b.N-got)/float64(b.N), "%lost")
 				} else if got != b.N {
@@ -196,14 +221,18 @@ func BenchmarkStreams(b *testing.B) {
 	}
 }
 
-func (e *end) stream(count int, sends bool) {
+// stream does one end's part in a stream of count messages.
+func (e *pathEnd) stream(count int, sends bool) {
 	switch {
 	case e.perStep > 0:
-		for step := int64(1); count > 0; step, count = step+1, count-e.perStep {
-			for i := 0; sends && i < min(count, e.perStep); i++ {
-				e.send(peer.At(peer.Int(step)))
+		for step := int64(1); count > 0; step++ {
+			if sends {
+				for range min(count, e.perStep) {
+					e.send(peer.At(peer.Int(step)))
+				}
 			}
 			e.r.ok(e.AdvanceTo(e.r.ctx, peer.Int(step)))
+			count -= e.perStep
 		}
 	case sends:
 		for range count {
@@ -221,31 +250,38 @@ func (e *end) stream(count int, sends bool) {
 func BenchmarkBursts(b *testing.B) {
 	for _, p := range paths[:2] {
 		for _, burst := range []int{1, 10, 1000} {
-			b.Run(fmt.Sprint(p.name, " ", burst), func(b *testing.B) {
-				var echo *end
-				answers := make(chan struct{}, 1)
-				ready := make(chan *end, 1)
-				p.between(b, [2]func(){func() { answers <- struct{}{} }, func() {
-					if echo == nil {
-						echo = <-ready
-					}
-					if echo.received%burst == 0 {
-						echo.send()
-					}
-				}}, func(r *rig, ends [2]*end) {
-					ready <- ends[1]
-					r.Together(2, func(i int) {
-						for round := 0; i == 0 && round < b.N; round++ {
-							ends[0].stream(burst, true)
-							for !p.immediate && len(answers) == 0 {
-								r.ok(ends[0].Evoke(r.ctx))
-							}
-							<-answers
-						}
-						r.ok(ends[i].Synchronize(r.ctx, "done"))
-					})
-				})
-			})
+			b.Run(fmt.Sprint(p.name, " ", burst), func(b *testing.B) { p.timeBursts(b, burst) })
 		}
 	}
+}
+
+// timeBursts has one end send b.N bursts of updates, and the other answer the last update of each.
+func (p path) timeBursts(b *testing.B, burst int) {
+	var echo *pathEnd
+	answers := make(chan struct{}, 1)
+	ready := make(chan *pathEnd, 1)
+	onAnswer := func() { answers <- struct{}{} }
+	onUpdate := func() {
+		if echo == nil {
+			echo = <-ready
+		}
+		if echo.received%burst == 0 {
+			echo.send()
+		}
+	}
+	p.between(b, [2]func(){onAnswer, onUpdate}, func(r *rig, ends [2]*pathEnd) {
+		ready <- ends[1]
+		r.concurrently(func() {
+			for range b.N {
+				ends[0].stream(burst, true)
+				for !p.immediate && len(answers) == 0 {
+					r.ok(ends[0].Evoke(r.ctx))
+				}
+				<-answers
+			}
+			r.ok(ends[0].Synchronize(r.ctx, "done"))
+		}, func() {
+			r.ok(ends[1].Synchronize(r.ctx, "done"))
+		})
+	})
 }

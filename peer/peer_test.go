@@ -89,7 +89,7 @@ func (h narrowHost) Multicast(group netip.Addr, bundle []byte, size int) {
 
 func TestMoreReceiversThanOneHeaderCanName(t *testing.T) {
 	simulate(t, 1, testnet.Faults{Loss: 0.01}, func(r *rig) {
-		sender := must(peer.Join(r.ctx, world, "sender", peer.Config{Host: narrowHost{r.Sim.NewHost(), t}}))
+		sender := must(peer.Join(r.ctx, world, "sender", peer.Config{Host: narrowHost{Host: r.Sim.NewHost(), t: t}}))
 		a := (&actor{Peer: sender, rig: r}).declare()
 		receivers := make([]*actor, 45)
 		r.Together(len(receivers), func(i int) { receivers[i] = r.join(fmt.Sprint(i)).declare() })

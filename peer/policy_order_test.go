@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,12 +24,14 @@ func (a *actor) sendLargeUpdate(o peer.ObjectInstanceHandle) {
 func TestAValueWithPriorityNeverOvertakesAnEarlierOneInTimestampOrder(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		owner, reader, o := ownerAndReader(r)
-		r.ok(errors.Join(owner.SetPolicies(labelFirst), errOf(owner.Regulate(r.ctx, peer.Float(1))),
-			owner.ChangeAttributeOrderType(o, justLabel, peer.TimeStamp)))
+		r.ok(owner.SetPolicies(labelFirst))
+		r.ok(errOf(owner.Regulate(r.ctx, peer.Float(1))))
+		r.ok(owner.ChangeAttributeOrderType(o, justLabel, peer.TimeStamp))
 		owner.update(o, label, "0")
 		reader.expect("reflect ball Label=0")
+
 		owner.update(o, label, "1", at(1), peer.Tag(incompressible(0, 30<<10)))
-		r.Sim.Block(r.Host(owner.Peer), r.Host(reader.Peer))
+		r.Sim.Block(owner.simHost(), reader.simHost())
 		owner.update(o, label, "2", at(2))
 		r.Sleep(quietTime)
 		r.Sim.Heal()
@@ -45,11 +46,13 @@ func TestPriorityNeverOvertakesARegistrationWhenEvaluationIsDelayed(t *testing.T
 		delayed := worldWithSwitch("delaySubscriptionEvaluation", "true")
 		owner := r.joinTo(delayed, "owner").declare()
 		reader := r.joinTo(delayed, "reader")
-		r.ok(errors.Join(owner.SetPolicies(labelFirst), owner.ReserveNames(r.ctx, "new")))
+		r.ok(owner.SetPolicies(labelFirst))
+		r.ok(owner.ReserveNames(r.ctx, "new"))
 		r.quiesce(owner, reader)
+
 		r.ok(reader.SubscribeObjectClassAttributes(thing, justLabel))
 		// The owner does not know of that subscription yet, and its registration is lost once.
-		r.Sim.Block(r.Host(owner.Peer), r.Host(reader.Peer))
+		r.Sim.Block(owner.simHost(), reader.simHost())
 		o := must(owner.RegisterObjectInstance(r.ctx, thing, "new"))
 		r.Sim.Heal()
 		owner.update(o, label, "alarm")
@@ -61,10 +64,14 @@ func TestADirectedInteractionHasThePriorityOfItsClass(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		f := worldPlus("directed-note.xml")
 		sender := r.joinTo(f, "sender").declare()
-		reader := r.joinTo(f, "reader", func(c *peer.Config) { c.Callbacks.ReceiveDirectedInteraction = c.Callbacks.ReceiveInteraction }).declare()
+		reader := r.joinTo(f, "reader", func(c *peer.Config) {
+			c.Callbacks.ReceiveDirectedInteraction = c.Callbacks.ReceiveInteraction
+		}).declare()
 		notes := []peer.InteractionClassHandle{note}
-		r.ok(errors.Join(sender.PublishObjectClassDirectedInteractions(thing, notes), reader.SubscribeObjectClassDirectedInteractions(thing, notes, true),
-			sender.SetPolicies(peer.Policy{Class: "Note", Priority: true}), sender.ReserveNames(r.ctx, "new")))
+		r.ok(sender.PublishObjectClassDirectedInteractions(thing, notes))
+		r.ok(reader.SubscribeObjectClassDirectedInteractions(thing, notes, universally))
+		r.ok(sender.SetPolicies(peer.Policy{Class: "Note", Priority: true}))
+		r.ok(sender.ReserveNames(r.ctx, "new"))
 		large := sender.register(thing, "large")
 		r.quiesce(sender, reader)
 
@@ -75,7 +82,8 @@ func TestADirectedInteractionHasThePriorityOfItsClass(t *testing.T) {
 
 		sender.sendLargeUpdate(large)
 		r.ok(errOf(sender.SendDirectedInteraction(r.ctx, note, o, nil)))
-		if first := reader.takeCallbacks()[0]; first != "receive Note" {
+		first := reader.takeCallbacks()[0]
+		if first != "receive Note" {
 			t.Errorf("the first callback is %.40q", first)
 		}
 	})
@@ -98,15 +106,14 @@ func TestKeepLatestMergesTheAttributesOfAMovingObjectAndFiltersEachByItsRegion(t
 	simulate(t, 1, lan, func(r *rig) {
 		owner := r.joinTo(signalsWorld, "owner")
 		reader := r.joinTo(signalsWorld, "reader")
-		within := func(region peer.RegionHandle) []peer.AttributeRegions {
-			return []peer.AttributeRegions{{Attributes: beaconAttributes, Regions: []peer.RegionHandle{region}}}
-		}
+
 		from := must(owner.NewRegion(alongX(0, 1)))
 		listening := must(reader.NewRegion(alongX(0, 1000)))
-		r.ok(errors.Join(owner.PublishObjectClassAttributes(beaconClass.Handle, beaconAttributes), owner.ReserveNames(r.ctx, "b"),
-			reader.SubscribeObjectClassAttributesWithRegions(beaconClass.Handle, within(listening)),
-			reader.SetPolicies(peer.Policy{Class: "Beacon", KeepLatest: true})))
-		o := must(owner.RegisterObjectInstanceWithRegions(r.ctx, beaconClass.Handle, "b", within(from)))
+		r.ok(owner.PublishObjectClassAttributes(beaconClass.Handle, beaconAttributes))
+		r.ok(owner.ReserveNames(r.ctx, "b"))
+		r.ok(reader.SubscribeObjectClassAttributesWithRegions(beaconClass.Handle, attributesIn(beaconAttributes, listening)))
+		r.ok(reader.SetPolicies(peer.Policy{Class: "Beacon", KeepLatest: true}))
+		o := must(owner.RegisterObjectInstanceWithRegions(r.ctx, beaconClass.Handle, "b", attributesIn(beaconAttributes, from)))
 		r.quiesce(owner, reader)
 		for x := range uint64(100) {
 			r.ok(owner.MoveRegion(from, peer.Extent{alongX(x, x+1)}))
@@ -126,8 +133,10 @@ func TestAStoppedBystanderHoldsUpNoMicroserviceCall(t *testing.T) {
 		stopped := r.joinTo(cloud, "stopped", longGrace)
 		r.ok(owner.ReserveNames(r.ctx, "m"))
 		r.quiesce(watcher, owner, stopped)
+
 		defer r.stopPastDeadline(stopped)()
-		owner.cloudCall(must(owner.RegisterObjectInstance(r.ctx, cloudClass.Handle, "m")), "1")
+		o := must(owner.RegisterObjectInstance(r.ctx, cloudClass.Handle, "m"))
+		owner.cloudCall(o, "1")
 		watcher.expect("discover Model_microService m", "reflect m out_P=1 out_Q=proxy")
 	})
 }

@@ -47,6 +47,7 @@ func (a *actor) callBlank(name string) error {
 		}
 		arguments = append(arguments, argument)
 	}
+
 	call := method.Call
 	if method.Type().IsVariadic() {
 		call = method.CallSlice
@@ -74,7 +75,8 @@ func (a *actor) refusesEveryService(want error, except ...[]string) {
 func (a *actor) stillLooksUp(refusal error) {
 	a.rig.t.Helper()
 	for _, name := range lookUps {
-		if err := a.callBlank(name); errors.Is(err, refusal) {
+		err := a.callBlank(name)
+		if errors.Is(err, refusal) {
 			a.rig.t.Errorf("%s gave the error %v", name, err)
 		}
 	}
@@ -84,6 +86,7 @@ func TestEveryServiceNeedsAMemberAndAConnection(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		a := r.connect("a")
 		b := r.join("b").declare()
+
 		a.refusesEveryService(peer.ErrFederateNotExecutionMember, needNoConnection, needNoMembership)
 		r.ok(errOf(a.JoinFederationExecution(r.ctx, world.Name, peer.Federate{})))
 		r.ok(a.ResignFederationExecution(r.ctx, peer.NoAction))
@@ -99,6 +102,7 @@ func TestASaveOrARestoreRefusesEveryOtherService(t *testing.T) {
 		a, b, _ := r.joinTwoSavers()
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		a.expect("InitiateFederateSave noon none")
+
 		a.refusesEveryService(peer.ErrSaveInProgress, beyondSaves, lookUps, ofSaving)
 		a.stillLooksUp(peer.ErrSaveInProgress)
 		b.expect("InitiateFederateSave noon none")
@@ -108,7 +112,8 @@ func TestASaveOrARestoreRefusesEveryOtherService(t *testing.T) {
 		r.quiesce(a, b)
 		a.refusesEveryService(peer.ErrRestoreInProgress, beyondSaves, lookUps, ofRestoring)
 		a.stillLooksUp(peer.ErrRestoreInProgress)
-		r.ok(errors.Join(a.FederateRestoreComplete(), b.FederateRestoreComplete()))
+		r.ok(a.FederateRestoreComplete())
+		r.ok(b.FederateRestoreComplete())
 		a.expect("FederationRestored")
 		b.expect("FederationRestored")
 	})

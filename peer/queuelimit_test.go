@@ -42,7 +42,8 @@ func (r *rig) newFloodRig(limit int) *floodRig {
 	s.federation.Modules = append(s.federation.Modules, cloudModule)
 	dir := savingIn(r.t.TempDir())
 	s.slow = r.joinTo(s.federation, "slow", dir, func(c *peer.Config) {
-		c.QueueLimit, c.Callbacks = limit, countingCallbacks(s.seen)
+		c.QueueLimit = limit
+		c.Callbacks = countingCallbacks(s.seen)
 	})
 	s.other = r.joinTo(s.federation, "other", dir, func(c *peer.Config) { c.Callbacks = peer.Callbacks{} })
 	return s
@@ -75,13 +76,14 @@ func (s *floodRig) declareBoth() {
 
 func (s *floodRig) queued() int { return int(s.slow.Status().Counters.QueuedBytes) }
 
-// isBackPressure reports whether a step failed because it had to wait for room.
+// isBackPressure reports whether a call has failed because it waited for room in the slow federate's queue.
 func isBackPressure(err error) bool {
 	wait, isWait := errors.AsType[*peer.WaitError](err)
 	return isWait && slices.ContainsFunc(wait.Waits, func(w peer.Wait) bool { return w.Name == "slow" && w.Kind == hla.WaitQueue })
 }
 
-// runUntilBlocked takes steps until one is held up, and returns how many were not. Little is under way at any time.
+// runUntilBlocked takes steps until back-pressure stops one, and returns how many went through. It pauses after each, so
+// that little is under way at any time.
 func (s *floodRig) runUntilBlocked(steps int, step func(int) error) (taken int) {
 	outer := s.ctx
 	defer func() { s.ctx = outer }()
@@ -113,6 +115,7 @@ func TestAFederateThatRunsNoCallbacksStaysWithinItsLimit(t *testing.T) {
 				s := r.newFloodRig(floodLimit)
 				step := f.start(s)
 				s.quiesce(s.slow, s.other)
+
 				clear(s.seen)
 				before := liveHeap()
 				taken := s.runUntilBlocked(f.steps, step)
@@ -122,6 +125,7 @@ func TestAFederateThatRunsNoCallbacksStaysWithinItsLimit(t *testing.T) {
 				if queued > bound || heap > queued+otherHeap {
 					t.Errorf("%d bytes are queued and the heap has grown by %d, with a limit of %d", queued, heap, floodLimit)
 				}
+
 				s.slow.takeCallbacks()
 				for _, name := range f.callbacks {
 					if s.seen[name] == 0 {
@@ -146,7 +150,10 @@ var unfloodable = slices.Concat(
 		"ObjectInstanceNameReservationSucceeded", "ObjectInstanceNameReservationFailed",
 		"MultipleObjectInstanceNameReservationSucceeded", "MultipleObjectInstanceNameReservationFailed",
 		"ReportAttributeTransportationType", "ReportInteractionTransportationType",
-		"ConfirmAttributeOwnershipAcquisitionCancellation", "InformAttributeOwnership", "AttributeIsNotOwned", "AttributeIsOwnedByRTI",
+		"ConfirmAttributeOwnershipAcquisitionCancellation",
+		"InformAttributeOwnership",
+		"AttributeIsNotOwned",
+		"AttributeIsOwnedByRTI",
 		"FederationSaveStatusResponse", "FederationRestoreStatusResponse",
 		"RequestFederationRestoreSucceeded", "RequestFederationRestoreFailed", "MicroserviceFailed",
 	},

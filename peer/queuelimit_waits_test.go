@@ -13,7 +13,8 @@ import (
 
 // joinOtherAndSlow returns two federates, of which the second has a small queue.
 func (r *rig) joinOtherAndSlow() (other, slow *actor) {
-	other, slow = r.join("other").declare(), r.join("slow", limitedTo(256<<10)).declare()
+	other = r.join("other").declare()
+	slow = r.join("slow", limitedTo(256<<10)).declare()
 	r.quiesce(other, slow)
 	return other, slow
 }
@@ -30,22 +31,29 @@ func TestRequestsForManyObjectsTakeLittleRoomAndHoldNobodyUp(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		const objects, rate, seconds = 10_000, 60, 12
 		s := r.newFloodRig(8 << 20)
+
 		s.slow.declare()
 		s.registerThings(s.slow, objects)
 		before := liveHeap()
-		start := r.Host(s.other.Peer).Now()
+		start := s.other.simHost().Now()
 		for range rate * seconds {
 			r.ok(s.other.RequestClassAttributeValueUpdate(thing, justLabel, nil))
 			r.Sleep(time.Second / rate)
 		}
-		if took := r.Host(s.other.Peer).Now() - start; took > seconds*time.Second {
+		took := s.other.simHost().Now() - start
+		if took > seconds*time.Second {
 			t.Errorf("the requests took %v", took)
 		}
-		if queued, heap := s.queued(), liveHeap()-before; queued > 64<<10 || heap > 1<<20 {
+
+		queued := s.queued()
+		heap := liveHeap() - before
+		if queued > 64<<10 || heap > 1<<20 {
 			t.Errorf("%d bytes are queued, and the heap has grown by %d", queued, heap)
 		}
+
 		s.slow.takeCallbacks()
-		if provided := s.seen[provide[0]]; provided%objects != 0 || provided < 2*objects || provided > 10*objects {
+		provided := s.seen["ProvideAttributeValueUpdate"]
+		if provided%objects != 0 || provided < 2*objects || provided > 10*objects {
 			t.Errorf("%d callbacks came for %d objects", provided, objects)
 		}
 	})
@@ -56,6 +64,7 @@ func TestAMergedRequestStillFollowsWhatCameBeforeIt(t *testing.T) {
 	flood := func(r *rig, other, slow *actor) (want []string) {
 		o := slow.register(thing, "t")
 		r.quiesce(other)
+
 		want = []string{other.fillAThirdOfTheQueue(), provided, "receive Event Text=1", "receive Event Text=2", provided}
 		r.ok(other.RequestAttributeValueUpdate(o, justLabel, nil))
 		for _, text := range []string{"1", "2"} {
@@ -67,7 +76,8 @@ func TestAMergedRequestStillFollowsWhatCameBeforeIt(t *testing.T) {
 	}
 	scenario(t, func(r *rig) {
 		other, slow := r.joinOtherAndSlow()
-		slow.expect(flood(r, other, slow)...)
+		want := flood(r, other, slow)
+		slow.expect(want...)
 	})
 	t.Run("in a save", func(t *testing.T) {
 		simulate(t, 1, lan, func(r *rig) {
@@ -76,6 +86,7 @@ func TestAMergedRequestStillFollowsWhatCameBeforeIt(t *testing.T) {
 			slow := r.join("slow", dir, limitedTo(256<<10)).declare()
 			o := slow.register(thing, "t")
 			r.quiesce(other, slow)
+
 			r.ok(slow.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 			crowd := other.fillAThirdOfTheQueue()
 			for _, text := range []string{"1", "2", "3"} {
@@ -83,9 +94,11 @@ func TestAMergedRequestStillFollowsWhatCameBeforeIt(t *testing.T) {
 				r.ok(other.RequestAttributeValueUpdate(o, justLabel, nil))
 			}
 			expectAtEach([]*actor{other, slow}, "InitiateFederateSave noon none")
+
 			r.completeSave(other, slow)
 			want := []string{crowd, "receive Event Text=1", provided, "receive Event Text=2", "receive Event Text=3", provided}
 			slow.expect(want...)
+
 			r.restoreAll("noon", other, slow)
 			slow.expect(want...)
 		})
@@ -100,16 +113,21 @@ func TestMergedAdvisoriesTellTheNetChange(t *testing.T) {
 		simulate(t, 1, lan, func(r *rig) {
 			other := r.join("other").declare()
 			slow := r.join("slow", limitedTo(256<<10))
-			r.ok(errors.Join(slow.SubscribeInteractionClass(note), slow.PublishInteractionClass(event),
-				slow.SetAttributeScopeAdvisorySwitch(true), slow.SetInteractionRelevanceAdvisorySwitch(true)))
+			r.ok(slow.SubscribeInteractionClass(note))
+			r.ok(slow.PublishInteractionClass(event))
+			r.ok(slow.SetAttributeScopeAdvisorySwitch(true))
+			r.ok(slow.SetInteractionRelevanceAdvisorySwitch(true))
 			slow.subscribeIn(slow.newStrip(0, 10))
 			region := other.newStrip(0, 10)
 			other.registerIn("ball", region)
 			r.quiesce(slow)
+
 			r.ok(other.moveInOrOut(region, 1))
 			r.quiesce(slow)
 			crowd := other.fillAThirdOfTheQueue()
-			turn := toggle(func() error { return other.UnsubscribeInteractionClass(event) }, func() error { return other.SubscribeInteractionClass(event) })
+			turn := toggle(func() error {
+				return other.UnsubscribeInteractionClass(event)
+			}, func() error { return other.SubscribeInteractionClass(event) })
 			for i := range flips {
 				r.ok(other.moveInOrOut(region, i))
 				r.Sleep(quietTime)
@@ -140,8 +158,9 @@ func TestAServiceWithoutAContextGivesUpOnAFederateThatRunsNoCallbacks(t *testing
 		if !isBackPressure(err) {
 			t.Errorf("%v does not name the federate", err)
 		}
+
 		s.slow.takeCallbacks()
-		gives(r, count)(s.seen["AnnounceSynchronizationPoint"], nil)
+		r.deeplyEqual(s.seen["AnnounceSynchronizationPoint"], count)
 		r.ok(s.other.RegisterFederationSynchronizationPoint("again", nil))
 	})
 }
@@ -150,12 +169,11 @@ func TestAServiceWithoutAContextWaitsForAFederateThatIsOnlySlow(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		const count = 8000
 		s := r.newFloodRig(floodLimit)
-		r.Together(2, func(task int) {
-			if task == 0 {
-				gives(r, count)(s.other.registerPoints(count))
-			}
+		r.concurrently(func() {
+			gives(r, count)(s.other.registerPoints(count))
+		}, func() {
 			// Making room takes it minutes.
-			for task == 1 && s.seen["AnnounceSynchronizationPoint"] < count {
+			for s.seen["AnnounceSynchronizationPoint"] < count {
 				r.ok(errOf(s.slow.EvokeCallback(r.ctx, time.Second)))
 				r.Sleep(50 * time.Millisecond)
 			}
@@ -217,6 +235,7 @@ func TestOnlyAFederateThatCannotMakeRoomTakesMoreThanItsLimit(t *testing.T) {
 		simulate(t, 1, lan, func(r *rig) {
 			s := &floodRig{rig: r, other: r.join("other").declare()}
 			s.slow = r.join("slow", limitedTo(floodLimit), func(c *peer.Config) { c.CallbackModel = peer.Immediate }).declare()
+
 			r.Sleep(quietTime)
 			s.other.send("after which it waits for the next")
 			r.Sleep(quietTime)
@@ -238,9 +257,12 @@ func TestWhatWaitedForRoomComesOnceThereIsSome(t *testing.T) {
 		scenario(t, func(r *rig) {
 			other := r.join("other").declare()
 			slow := r.join("slow", limitedTo(floodLimit))
-			r.ok(errors.Join(slow.SubscribeInteractionClass(note), other.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true})))
-			other.update(other.register(thing, "t"), label, "last")
+			r.ok(slow.SubscribeInteractionClass(note))
+			r.ok(other.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true}))
+			o := other.register(thing, "t")
+			other.update(o, label, "last")
 			r.quiesce(slow)
+
 			fill(r, other)
 			r.ok(slow.SubscribeObjectClassAttributes(thing, justLabel))
 			r.Sleep(quietTime)
@@ -254,6 +276,7 @@ func TestWhatWaitedForRoomComesOnceThereIsSome(t *testing.T) {
 			s.subscribeToReport("HLAreportMIMdata")
 			(&manager{actor: s.slow}).watch("HLAmanager.HLAfederate")
 			r.quiesce(s.slow)
+
 			clear(s.seen)
 			const orders = 120 // 15 MB of reports, which compress so well that 50 can be under way
 			for range orders {
@@ -265,10 +288,12 @@ func TestWhatWaitedForRoomComesOnceThereIsSome(t *testing.T) {
 			if s.queued() > 8<<20 {
 				t.Errorf("%d bytes are queued", s.queued())
 			}
+
 			s.slow.takeCallbacks()
 			s.slow.takeCallbacks()
-			r.deeplyEqual([]int{s.seen["ReceiveInteraction"], s.seen["DiscoverObjectInstance"]}, []int{orders, 1})
-			gives(r, true)(s.seen["ReflectAttributeValues"] > 0, nil)
+			r.deeplyEqual(s.seen["ReceiveInteraction"], orders)
+			r.deeplyEqual(s.seen["DiscoverObjectInstance"], 1)
+			r.deeplyEqual(s.seen["ReflectAttributeValues"] > 0, true)
 		})
 	})
 }

@@ -13,6 +13,11 @@ import (
 	"github.com/meshrti/meshrti/testnet"
 )
 
+// A random game is a federation of players that make random moves on a simulated network. Each player tells the
+// reference, a model of a central RTI in reference_test.go, of every call and callback, and the reference refuses
+// any callback that the standard does not allow. The basic moves are in randommoves_test.go. To them,
+// randomrelay_test.go adds transfers and restores, and randompolicy_test.go adds real-time policies.
+
 var (
 	randomSeeds = flag.Uint64("federations", 0, "how many seeds each test of random federations runs, if not its own few")
 	firstSeed   = flag.Uint64("first-federation", 0, "the first of those seeds")
@@ -37,12 +42,19 @@ func eachSeed(t *testing.T, usual uint64, body func(*rig, *rand.Rand)) bool {
 
 func playSeed(t *testing.T, seed uint64, body func(*rig, *rand.Rand)) {
 	t.Helper()
-	harsh := testnet.Faults{Loss: 0.15, Duplicate: 0.05, Reorder: 0.2, Delay: 100 * time.Microsecond, Jitter: 500 * time.Microsecond}
-	simulate(t, seed, []testnet.Faults{lan, lossy, harsh}[seed%3], func(r *rig) { body(r, rand.New(rand.NewPCG(seed, 0))) })
+	harsh := testnet.Faults{
+		Loss:      0.15,
+		Duplicate: 0.05,
+		Reorder:   0.2,
+		Delay:     100 * time.Microsecond,
+		Jitter:    500 * time.Microsecond,
+	}
+	networks := []testnet.Faults{lan, lossy, harsh}
+	simulate(t, seed, networks[seed%3], func(r *rig) { body(r, rand.New(rand.NewPCG(seed, 0))) })
 }
 
-// A randomMove is something that a player may do between advances. To mix in another
-// service group, add to the moves, tweaks and sides of a randomGame, as relay does.
+// randomMove is something that a player may do between advances. To mix in another group of
+// services, add to the moves, tweaks and observers of a randomGame, as addTransfers does.
 type randomMove struct {
 	weight int
 	play   func(*player)
@@ -72,8 +84,8 @@ type randomGame struct {
 	federation peer.Federation
 	moves      []randomMove
 	tweaks     []func(*player, *peer.Config)
-	// sides hear of each stage that a player reaches.
-	sides []func(*player, playerStage)
+	// observers hear of each stage that a player reaches.
+	observers []func(*player, playerStage)
 	// services and lookaheads are those that this game draws from.
 	services   []*refService
 	lookaheads []int64
@@ -93,6 +105,7 @@ type player struct {
 	retractable []sentEvent
 }
 
+// playerStage is a point in a player's life of which the game's observers hear.
 type playerStage int
 
 const (
@@ -107,8 +120,8 @@ const (
 )
 
 func (p *player) reach(stage playerStage) {
-	for _, side := range p.game.sides {
-		side(p, stage)
+	for _, observer := range p.game.observers {
+		observer(p, stage)
 	}
 }
 
@@ -124,31 +137,40 @@ func TestAGreetingFromAnEarlierSpellOfRegulationIsIgnored(t *testing.T) {
 
 func TestRandomFederationsAgreeWithTheReference(t *testing.T) {
 	checked := map[string]int{}
-	if !eachSeed(t, 150, func(r *rig, random *rand.Rand) { newRandomGame(r, random, checked).run() }) {
-		return
+	complete := eachSeed(t, 150, func(r *rig, random *rand.Rand) { newRandomGame(r, random, checked).run() })
+	if complete {
+		expectTried(t, checked,
+			"TAR", "TARA", "NMR", "NMRA", "FQR", "enabling regulation", "enabling constraint",
+			"timestamp order", "receive order", "request retraction", "send after word of a subscription")
 	}
+}
+
+// expectTried requires that the games have put each kind of event to the test.
+func expectTried(t *testing.T, checked map[string]int, kinds ...string) {
+	t.Helper()
 	t.Log(checked)
-	for _, kind := range []string{
-		"TAR", "TARA", "NMR", "NMRA", "FQR", "enabling regulation", "enabling constraint", "timestamp order", "receive order", "request retraction",
-		"send after word of a subscription",
-	} {
+	for _, kind := range kinds {
 		if checked[kind] == 0 {
 			t.Errorf("no federation tried %s", kind)
 		}
 	}
 }
 
+// newRandomGame picks a time type, ways to advance and lookaheads. The game counts what it has checked in checked.
 func newRandomGame(r *rig, random *rand.Rand, checked map[string]int) *randomGame {
 	g := &randomGame{rig: r, Rand: random, federation: world, moves: randomTimeMoves, byHandle: map[peer.RetractionHandle]int{}}
-	g.checked, g.federation.TimeType = checked, pickOne(random, peer.Float64Time, peer.Integer64Time)
+	g.checked = checked
+	g.federation.TimeType = pickOne(random, peer.Float64Time, peer.Integer64Time)
 	all := []*refService{refTAR, refTARA, refNMR, refNMRA, refFQR}
 	g.services = pickOne(random, all, all, []*refService{refNMR, refNMRA})
 	g.lookaheads = pickOne(random, []int64{0}, []int64{0, 0, 1, 2, 5}, []int64{1, 2, 3, 8})
 	return g
 }
 
+// pickOne returns one of the values at random.
 func pickOne[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
 
+// run plays the game. Some players join late, and some resign before the end.
 func (g *randomGame) run() {
 	count := 2 + g.IntN(7)
 	order := g.Perm(8)
@@ -176,6 +198,7 @@ func (g *randomGame) run() {
 		} else {
 			p.resign()
 		}
+
 		finished++
 		g.Sim.Wait(func() bool { return finished == count })
 		if stays {
@@ -186,7 +209,7 @@ func (g *randomGame) run() {
 	})
 }
 
-// A tick is a quarter on the float scale, so that sums are exact.
+// time converts ticks to a logical time. A tick is a quarter on the float scale, so that sums are exact.
 func (g *randomGame) time(ticks int64) peer.Time {
 	if g.federation.TimeType == peer.Integer64Time {
 		return peer.Int(ticks)
@@ -194,6 +217,7 @@ func (g *randomGame) time(ticks int64) peer.Time {
 	return peer.Float(float64(ticks) / 4)
 }
 
+// ticks is the inverse of randomGame.time.
 func (p *player) ticks(t peer.Time) int64 {
 	ticks := t.Int()
 	if t.Type() == peer.Float64Time {
@@ -205,33 +229,44 @@ func (p *player) ticks(t peer.Time) int64 {
 	return ticks
 }
 
-func (p *player) note(words ...any) {
+// record adds a line to the trace, whose end is printed if the game fails.
+func (p *player) record(words ...any) {
 	p.game.trace = append(p.game.trace, fmt.Sprintln(append([]any{p.game.Sim.Now(), p.name}, words...)...))
 }
 
+// check ends the game at an error, and prints what led to it.
 func (p *player) check(err error) {
-	if g := p.game; err != nil {
-		g.t.Helper()
-		g.t.Fatalf("%s: %v\nin %s, after:\n%s", p.name, err, g.federation.TimeType, strings.Join(g.trace[max(0, len(g.trace)-80):], ""))
+	if err == nil {
+		return
 	}
+	g := p.game
+	g.t.Helper()
+	latest := g.trace[max(0, len(g.trace)-80):]
+	g.t.Fatalf("%s: %v\nin %s, after:\n%s", p.name, err, g.federation.TimeType, strings.Join(latest, ""))
 }
 
+// connect starts a player whose callbacks report to the reference.
 func (g *randomGame) connect(name string) *player {
 	p := &player{game: g, refFederate: &refFederate{name: name}}
 	receive := func(value peer.View, m peer.Message) {
 		id := must(strconv.Atoi(value.String()))
-		p.note("gets", id, "for", p.ticks(m.Time), m.ReceivedOrder)
+		p.record("gets", id, "for", p.ticks(m.Time), m.ReceivedOrder)
 		p.check(g.deliver(p.refFederate, id, m.ReceivedOrder == peer.TimeStamp))
-		if c := p.find(id); p.ticks(m.Time) != c.time || (m.SentOrder == peer.TimeStamp) != c.inOrder || c.inOrder && g.byHandle[m.Retraction] != id {
+		c := p.find(id)
+		wrongOrder := (m.SentOrder == peer.TimeStamp) != c.inOrder
+		wrongHandle := c.inOrder && g.byHandle[m.Retraction] != id
+		if p.ticks(m.Time) != c.time || wrongOrder || wrongHandle {
 			p.check(fmt.Errorf("%v came as %+v", c, m))
 		}
 	}
+
 	timed := func(what string, tell func(*refFederate, int64) error) func(peer.Time) {
 		return func(t peer.Time) {
-			p.note(what, p.ticks(t))
+			p.record(what, p.ticks(t))
 			p.check(tell(p.refFederate, p.ticks(t)))
 		}
 	}
+
 	config := peer.Config{Callbacks: peer.Callbacks{
 		ReceiveInteraction:     func(m peer.Interaction) { receive(m.Tag, m.Message) },
 		ReflectAttributeValues: func(m peer.Reflection) { receive(m.Tag, m.Message) },
@@ -240,6 +275,7 @@ func (g *randomGame) connect(name string) *player {
 		TimeRegulationEnabled:  timed("regulates at", g.regulated),
 		TimeConstrainedEnabled: timed("is constrained at", g.constrainedAt),
 	}}
+
 	for _, tweak := range g.tweaks {
 		tweak(p, &config)
 	}
@@ -257,6 +293,7 @@ func (p *player) await(done func() bool) {
 	}
 }
 
+// move makes one of the game's moves, picked by their weights.
 func (p *player) move() {
 	total := 0
 	for _, m := range p.game.moves {

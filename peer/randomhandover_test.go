@@ -34,6 +34,7 @@ func (s *scopeFederate) trade(a peer.AttributeHandle) {
 		r.ok(s.UnconditionalAttributeOwnershipDivestiture(r.ctx, o.handle, one, nil))
 		return
 	}
+
 	if s.IntN(2) == 0 {
 		s.associate(o, a, pickOne(s.Rand, s.boxes...))
 	}
@@ -47,7 +48,7 @@ func (o *scopeObject) giveUp(a peer.AttributeHandle) {
 
 func (s *scopeFederate) associate(o *scopeObject, a peer.AttributeHandle, box *scopeBox) {
 	o.uses[a].boxes[box] = true
-	pairs := []peer.AttributeRegions{{Attributes: attributeSet(a), Regions: []peer.RegionHandle{box.handle}}}
+	pairs := attributesIn(attributeSet(a), box.handle)
 	s.rig.ok(s.AssociateRegionsForUpdates(o.handle, pairs))
 }
 
@@ -66,19 +67,19 @@ func (s *scopeFederate) acquired(h peer.ObjectInstanceHandle, attributes []peer.
 			s.associate(o, a, pickOne(s.Rand, s.boxes...))
 		}
 	}
-	s.horizon.noteRegions(o)
-	s.horizon.transfers++
+	s.sensor.noteRegions(o)
+	s.sensor.transfers++
 }
 
-// horizon is a sensor of Position that lies beyond every box, and so may discover only what was in the default region.
-type horizon struct {
+// farSensor is a sensor of Position that lies beyond every box, and so may discover only what was in the default region.
+type farSensor struct {
 	*actor
 	wasEverywhere map[peer.ObjectInstanceHandle]bool
 	transfers     int
 }
 
-func newHorizon(r *rig, saveDir string) *horizon {
-	h := &horizon{wasEverywhere: map[peer.ObjectInstanceHandle]bool{}}
+func newFarSensor(r *rig, saveDir string) *farSensor {
+	h := &farSensor{wasEverywhere: map[peer.ObjectInstanceHandle]bool{}}
 	h.actor = r.join("horizon", savingIn(saveDir), func(c *peer.Config) {
 		c.Callbacks.DiscoverObjectInstance = func(d peer.Discovery) {
 			if !h.wasEverywhere[d.Object] {
@@ -90,7 +91,7 @@ func newHorizon(r *rig, saveDir string) *horizon {
 	return h
 }
 
-func (h *horizon) noteRegions(o *scopeObject) {
+func (h *farSensor) noteRegions(o *scopeObject) {
 	if o.owns[position] && len(o.uses[position].boxes) == 0 {
 		h.wasEverywhere[o.handle] = true
 	}

@@ -9,25 +9,31 @@ import (
 	"github.com/meshrti/meshrti/peer"
 )
 
+// These are the moves of a random game. Each tells the reference what it does, and makes the calls.
+
+// join joins, declares, and most often enables regulation and constraint.
 func (p *player) join() {
 	g := p.game
 	p.reach(stageJoining)
 	p.check(errOf(p.CreateAndJoin(g.ctx, g.federation, peer.Federate{Name: p.name})))
-	p.note("has joined")
+	p.record("has joined")
 	p.refFederate = g.reference.join(p.name)
 	p.retractable = nil
 	p.reach(stageJoined)
 	span := p.randomSpan(600)
-	p.listening, p.from = must(p.NewRegion(span.inX())), must(p.NewRegion(span.inX()))
+	p.listening = must(p.NewRegion(span.inX()))
+	p.from = must(p.NewRegion(span.inX()))
 	p.subscribe(span)
-	p.check(errors.Join(
-		p.PublishInteractionClass(event), p.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{p.listening}),
-		p.PublishObjectClassAttributes(thing, []peer.AttributeHandle{noise}), p.SubscribeObjectClassAttributes(thing, []peer.AttributeHandle{noise})))
+	p.check(p.PublishInteractionClass(event))
+	p.check(p.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{p.listening}))
+	p.check(p.PublishObjectClassAttributes(thing, []peer.AttributeHandle{noise}))
+	p.check(p.SubscribeObjectClassAttributes(thing, []peer.AttributeHandle{noise}))
 	p.reach(stageSubscribed)
 	p.object = must(p.RegisterObjectInstance(g.ctx, thing, ""))
 	if g.IntN(4) > 0 {
 		p.fence()
 	}
+
 	// Both requests may be pending at once.
 	regulate := g.IntN(6) > 0
 	constrain := g.IntN(6) > 0
@@ -42,13 +48,14 @@ func (p *player) join() {
 
 func (p *player) resign() {
 	p.reach(stageResigning)
-	p.note("resigns")
+	p.record("resigns")
 	p.game.resign(p.refFederate)
 	p.check(p.ResignFederationExecution(p.game.ctx, peer.CancelThenDeleteThenDivest))
-	p.game.reference.noteAllReceived(p.refFederate)
+	p.game.noteAllReceived(p.refFederate)
 	p.reach(stageResigned)
 }
 
+// rejoin resigns, perhaps with an advance pending, and joins again.
 func (p *player) rejoin() {
 	if p.game.IntN(2) == 0 {
 		p.ask(refNMR, p.now+20)
@@ -71,13 +78,18 @@ func (p *player) advanceToTheEnd() {
 	}
 }
 
+// ask requests an advance to t, and does not wait for the grant.
 func (p *player) ask(s *refService, t int64) {
-	p.note(s.name, t)
+	p.record(s.name, t)
 	p.request(s, t)
-	p.check(map[*refService]func(peer.Time) error{
-		refTAR: p.TimeAdvanceRequest, refTARA: p.TimeAdvanceRequestAvailable,
-		refNMR: p.NextMessageRequest, refNMRA: p.NextMessageRequestAvailable, refFQR: p.FlushQueueRequest,
-	}[s](p.game.time(t)))
+	calls := map[*refService]func(peer.Time) error{
+		refTAR:  p.TimeAdvanceRequest,
+		refTARA: p.TimeAdvanceRequestAvailable,
+		refNMR:  p.NextMessageRequest,
+		refNMRA: p.NextMessageRequestAvailable,
+		refFQR:  p.FlushQueueRequest,
+	}
+	p.check(calls[s](p.game.time(t)))
 }
 
 func (p *player) advance() {
@@ -88,8 +100,10 @@ func (p *player) advance() {
 		step *= pickOne[int64](g.Rand, 1, 2, 6)
 	}
 	p.ask(s, p.now+step)
+
 	// These are allowed while the advance is pending.
-	switch n := g.IntN(60); {
+	n := g.IntN(60)
+	switch {
 	case n < 6:
 		p.sendEvent()
 	case n < 8:
@@ -106,22 +120,25 @@ func (p *player) advance() {
 
 func (p *player) randomSpan(widest int) refSpan {
 	lower := uint64(p.game.IntN(5) * 100)
-	return refSpan{lower, min(1000, lower+uint64(100+p.game.IntN(widest/100+1)*100))}
+	width := uint64(100 + p.game.IntN(widest/100+1)*100)
+	return refSpan{lower: lower, upper: min(1000, lower+width)}
 }
 
 func (s refSpan) inX() peer.Range { return alongX(s.lower, s.upper) }
 
 // emit sends m, often for the earliest time allowed, with its number as the tag.
-func (p *player) emit(m *refMessage, send func(...peer.SendOption) (peer.RetractionHandle, error), options ...peer.SendOption) peer.RetractionHandle {
+func (p *player) emit(
+	m *refMessage, send func(...peer.SendOption) (peer.RetractionHandle, error), options ...peer.SendOption,
+) peer.RetractionHandle {
 	g := p.game
 	bound := p.sendBound()
 	m.inOrder = p.regulating && !m.receiveOrder
 	m.time = bound.from + pickOne[int64](g.Rand, 0, 0, 0, 1, 2, 4, 9)
-	if !bound.leaves(m.time) {
+	if !bound.inFuture(m.time) {
 		m.time++
 	}
 	p.check(g.send(p.refFederate, m))
-	p.note("sends", m.id, "for", m.time, m.span, "best effort:", m.bestEffort, "priority:", m.priority)
+	p.record("sends", m.id, "for", m.time, m.span, "best effort:", m.bestEffort, "priority:", m.priority)
 	start := g.Sim.Now()
 	h, err := send(append(options, peer.At(g.time(m.time)), peer.Tag([]byte(strconv.Itoa(m.id))))...)
 	p.check(err)
@@ -138,10 +155,12 @@ func (p *player) sendEvent() {
 	m := &refMessage{}
 	var options []peer.SendOption
 	if p.game.IntN(3) > 0 {
-		m.span, options = new(p.randomSpan(100)), []peer.SendOption{peer.InRegions(p.from)}
+		m.span = new(p.randomSpan(100))
+		options = []peer.SendOption{peer.InRegions(p.from)}
 		p.check(p.MoveRegion(p.from, peer.Extent{m.span.inX()}))
 	}
-	if h := p.emit(m, p.interact, options...); m.inOrder {
+	h := p.emit(m, p.interact, options...)
+	if m.inOrder {
 		p.retractable = append(p.retractable, sentEvent{m, h})
 	}
 }
@@ -158,6 +177,7 @@ func (p *player) refused(err, want error) {
 	}
 }
 
+// sendTooEarly requires that the last time before the player's bound is refused.
 func (p *player) sendTooEarly() {
 	t := p.sendBound().from - 1
 	if p.lookahead == 0 && p.position.open {
@@ -168,13 +188,14 @@ func (p *player) sendTooEarly() {
 	}
 }
 
+// retract retracts one of the latest messages, or requires that this is refused if it is too late.
 func (p *player) retract() {
 	n := len(p.retractable)
 	if n == 0 {
 		return
 	}
 	m := p.retractable[n-1-p.game.IntN(min(n, 3))]
-	p.note("retracts", m.id)
+	p.record("retracts", m.id)
 	if m.retracted || m.time <= p.sendBound().from {
 		p.refused(p.Retract(m.handle), peer.ErrMessageCanNoLongerBeRetracted)
 	} else {
@@ -185,7 +206,7 @@ func (p *player) retract() {
 
 func (p *player) moveRegion() {
 	span := p.randomSpan(600)
-	p.note("listens to", span)
+	p.record("listens to", span)
 	p.subscribe(span)
 	p.check(p.MoveRegion(p.listening, peer.Extent{span.inX()}))
 }
@@ -194,27 +215,29 @@ func (p *player) moveRegion() {
 func (p *player) fence() {
 	p.game.names++
 	p.check(p.ReserveNames(p.game.ctx, fmt.Sprint("name", p.game.names)))
-	p.note("has fenced")
+	p.record("has fenced")
 	p.refFederate.fence()
-	p.game.reference.noteAllReceived(p.refFederate)
+	p.game.noteAllReceived(p.refFederate)
 }
 
 func (p *player) modifyLookahead() {
 	if p.regulating {
 		p.setLookahead(pickOne(p.game.Rand, p.game.lookaheads...))
-		p.note("has lookahead", p.lookahead)
+		p.record("has lookahead", p.lookahead)
 		p.check(p.ModifyLookahead(p.game.time(p.lookahead)))
 	}
 }
 
 func (p *player) enableRegulation() {
-	p.service, p.requested, p.lookahead = refEnabling, p.now, pickOne(p.game.Rand, p.game.lookaheads...)
-	p.note("enables regulation with", p.lookahead)
+	p.service = refEnabling
+	p.requested = p.now
+	p.lookahead = pickOne(p.game.Rand, p.game.lookaheads...)
+	p.record("enables regulation with", p.lookahead)
 	p.check(p.EnableTimeRegulation(p.game.time(p.lookahead)))
 }
 
 func (p *player) switchRegulationOff() {
-	p.note("disables regulation")
+	p.record("disables regulation")
 	p.regulating = false
 	p.retractable = nil
 	p.check(p.DisableTimeRegulation())
@@ -232,7 +255,7 @@ func (p *player) switchRegulation() {
 }
 
 func (p *player) switchConstraintOff() {
-	p.note("disables constraint")
+	p.record("disables constraint")
 	p.constrained = false
 	p.freed = p.service != nil
 	p.check(p.DisableTimeConstrained())
@@ -245,7 +268,7 @@ func (p *player) switchConstraint() {
 			return
 		}
 	}
-	p.note("enables constraint")
+	p.record("enables constraint")
 	p.check(p.EnableTimeConstrained())
 	p.await(func() bool { return p.constrained })
 }
@@ -262,7 +285,9 @@ func (p *player) switchAsynchronous() {
 
 // idle lets the others run ahead, with or without taking callbacks.
 func (p *player) idle() {
-	if d := time.Duration(p.game.IntN(2000)) * time.Microsecond; p.game.IntN(2) == 0 {
+	d := time.Duration(p.game.IntN(2000)) * time.Microsecond
+	takesCallbacks := p.game.IntN(2) != 0
+	if !takesCallbacks {
 		p.game.Sleep(d)
 	} else {
 		p.check(errOf(p.EvokeMultipleCallbacks(p.game.ctx, d, time.Hour)))

@@ -9,17 +9,19 @@ import (
 )
 
 // listen takes the callbacks about beacons and points, and passes the others on.
-func (s *signals) listen(p *player, config *peer.Config) {
+func (s *policyGame) listen(p *player, config *peer.Config) {
 	c := &config.Callbacks
 	others := config.Callbacks
 	c.DiscoverObjectInstance = func(d peer.Discovery) {
-		if b := s.beacons[d.Object]; b != nil {
-			p.note("discovers", d.Object)
-			s.signallers[p].known = append(s.signallers[p].known, b)
+		b := s.beacons[d.Object]
+		if b != nil {
+			p.record("discovers", d.Object)
+			s.players[p].known = append(s.players[p].known, b)
 		} else if others.DiscoverObjectInstance != nil {
 			others.DiscoverObjectInstance(d)
 		}
 	}
+
 	c.ReflectAttributeValues = func(m peer.Reflection) {
 		if s.beacons[m.Object] == nil {
 			others.ReflectAttributeValues(m)
@@ -29,11 +31,14 @@ func (s *signals) listen(p *player, config *peer.Config) {
 			s.reflect(p, s.values[must(strconv.Atoi(value.String()))])
 		}
 	}
+
 	c.RemoveObjectInstance = func(m peer.Removal) {
-		if b := s.beacons[m.Object]; b != nil {
+		b := s.beacons[m.Object]
+		if b != nil {
 			s.remove(p, b)
 		}
 	}
+
 	c.RequestAttributeOwnershipRelease = func(o peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, tag []byte) {
 		if s.beacons[o] == nil {
 			others.RequestAttributeOwnershipRelease(o, attributes, tag)
@@ -43,6 +48,7 @@ func (s *signals) listen(p *player, config *peer.Config) {
 			s.release(p, s.beacons[o].attributes[a])
 		}
 	}
+
 	c.AttributeOwnershipAcquisitionNotification = func(o peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, tag []byte) {
 		if s.beacons[o] == nil {
 			others.AttributeOwnershipAcquisitionNotification(o, attributes, tag)
@@ -52,17 +58,18 @@ func (s *signals) listen(p *player, config *peer.Config) {
 			s.acquire(p, s.beacons[o].attributes[a])
 		}
 	}
+
 	c.TimeConstrainedEnabled = func(t peer.Time) {
-		s.signallers[p].wasConstrained = true
+		s.players[p].wasConstrained = true
 		others.TimeConstrainedEnabled(t)
 	}
 	c.AnnounceSynchronizationPoint = func(label string, _ []byte) { s.announce(p, s.points[label]) }
 }
 
-func (s *signals) reflect(p *player, v *beaconValue) {
-	u := s.signallers[p]
+func (s *policyGame) reflect(p *player, v *beaconValue) {
+	u := s.players[p]
 	c := p.find(v.id)
-	p.note("reflects", v.id)
+	p.record("reflects", v.id)
 	switch {
 	case !slices.Contains(u.known, v.attribute.of):
 		p.check(fmt.Errorf("%v came before the discovery", v))
@@ -83,9 +90,10 @@ func (s *signals) reflect(p *player, v *beaconValue) {
 	u.seen[v.attribute] = v.id
 }
 
-func (s *signals) remove(p *player, b *beacon) {
+func (s *policyGame) remove(p *player, b *beacon) {
 	for _, c := range p.inbox {
-		if v := s.values[c.id]; v != nil && v.attribute.of == b && c.owed() {
+		v := s.values[c.id]
+		if v != nil && v.attribute.of == b && c.owed() {
 			p.check(fmt.Errorf("the removal came before %v", c))
 		}
 	}
@@ -93,7 +101,7 @@ func (s *signals) remove(p *player, b *beacon) {
 }
 
 // release updates an attribute and hands it on, so that the update is in flight during the transfer.
-func (s *signals) release(p *player, a *beaconAttribute) {
+func (s *policyGame) release(p *player, a *beaconAttribute) {
 	if a.owner != p || a.of.deleted {
 		return
 	}
@@ -104,13 +112,13 @@ func (s *signals) release(p *player, a *beaconAttribute) {
 	divested, err := p.AttributeOwnershipDivestitureIfWanted(a.of.handle, attributeSet(a.handle), nil)
 	p.check(err)
 	if len(divested) > 0 {
-		p.note("hands on", a.of.handle, a.handle)
+		p.record("hands on", a.of.handle, a.handle)
 		a.disown()
 	}
 }
 
-func (s *signals) acquire(p *player, a *beaconAttribute) {
-	p.note("acquires", a.of.handle, a.handle)
+func (s *policyGame) acquire(p *player, a *beaconAttribute) {
+	p.record("acquires", a.of.handle, a.handle)
 	a.owner = p
 	s.checked["beacon transfer"]++
 	if !a.of.deleted && s.IntN(2) == 0 {
@@ -118,8 +126,8 @@ func (s *signals) acquire(p *player, a *beaconAttribute) {
 	}
 }
 
-func (s *signals) announce(p *player, point registeredPoint) {
-	if s.signallers[p].wasConstrained {
+func (s *policyGame) announce(p *player, point registeredPoint) {
+	if s.players[p].wasConstrained {
 		return
 	}
 	for _, c := range p.inbox {
@@ -132,8 +140,8 @@ func (s *signals) announce(p *player, point registeredPoint) {
 
 // checkLastValues requires, once all is quiet, that a player has the last values within its region. A
 // value that it dropped by leaving and coming back before the owner noticed is not sent again.
-func (s *signals) checkLastValues(p *player) {
-	u := s.signallers[p]
+func (s *policyGame) checkLastValues(p *player) {
+	u := s.players[p]
 	present := len(p.spans) - 1
 	for id := range s.messages + 1 {
 		v := s.values[id]

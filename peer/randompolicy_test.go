@@ -13,13 +13,16 @@ import (
 	"github.com/meshrti/meshrti/peer"
 )
 
-// signals adds real-time policies to a random game. The players send Alerts, and register, update, hand
-// over and delete Beacons, all in receive order and under policies that each draws at random.
-type signals struct {
+// policyGame adds real-time policies to a random game. The players send Alerts, and register, update, hand
+// over and delete Beacons, all in receive order and under policies that each picks at random.
+//
+// The reference checks these messages like any other, but a copy that a policy may drop is not sure to come.
+// This model adds that the values of an attribute never go back, and that a last value is the latest and does come.
+type policyGame struct {
 	*randomGame
-	signallers map[*player]*signaller
-	beacons    map[peer.ObjectInstanceHandle]*beacon
-	values     map[int]*beaconValue
+	players map[*player]*policyPlayer
+	beacons map[peer.ObjectInstanceHandle]*beacon
+	values  map[int]*beaconValue
 	// points holds, by label, who registered a point and how many messages had been sent by then.
 	points map[string]registeredPoint
 }
@@ -29,8 +32,8 @@ type registeredPoint struct {
 	after int
 }
 
-// signaller is what signals knows of a player, for one join.
-type signaller struct {
+// policyPlayer is what policyGame knows of a player, for one join.
+type policyPlayer struct {
 	// policies has those of Alert under attribute 0.
 	policies map[peer.AttributeHandle]peer.Policy
 	known    []*beacon
@@ -81,16 +84,17 @@ const shortLife = 300 * time.Microsecond
 
 func TestRandomFederationsWithPoliciesAgreeWithTheReference(t *testing.T) {
 	checked := map[string]int{}
-	if !eachSeed(t, 36, func(r *rig, random *rand.Rand) { playWithPolicies(r, random, checked) }) {
-		return
-	}
-	t.Log(checked)
-	for _, kind := range []string{
-		"priority", "priority overtaking", "keep latest", "last value", "beacon transfer", "beacon removal", "announcement", "restore",
-	} {
-		if checked[kind] == 0 {
-			t.Errorf("no federation tried %s", kind)
-		}
+	complete := eachSeed(t, 36, func(r *rig, random *rand.Rand) { playWithPolicies(r, random, checked) })
+	if complete {
+		expectTried(t, checked,
+			"priority",
+			"priority overtaking",
+			"keep latest",
+			"last value",
+			"beacon transfer",
+			"beacon removal",
+			"announcement",
+			"restore")
 	}
 }
 
@@ -102,26 +106,26 @@ func TestALastValueFollowsTheDiscoveryThoughAnAlarmRings(t *testing.T) {
 func playWithPolicies(r *rig, random *rand.Rand, checked map[string]int) {
 	g := newRandomGame(r, random, checked)
 	if random.IntN(4) == 0 {
-		g.addRelay()
+		g.addTransfers()
 	}
-	g.addSignals()
+	g.addPolicies()
 	g.run()
 }
 
-func (g *randomGame) addSignals() {
-	s := &signals{
-		randomGame: g, signallers: map[*player]*signaller{}, beacons: map[peer.ObjectInstanceHandle]*beacon{},
+func (g *randomGame) addPolicies() {
+	s := &policyGame{
+		randomGame: g, players: map[*player]*policyPlayer{}, beacons: map[peer.ObjectInstanceHandle]*beacon{},
 		values: map[int]*beaconValue{}, points: map[string]registeredPoint{},
 	}
 	g.federation.Modules = signalsWorld.Modules
 	g.moves = append(slices.Clone(g.moves),
 		randomMove{30, s.alert}, randomMove{60, s.signal}, randomMove{8, s.register}, randomMove{3, s.delete},
-		randomMove{6, s.drawSendingPolicies}, randomMove{10, (*player).moveRegion}, randomMove{2, s.registerPoint})
+		randomMove{6, s.pickSendingPolicies}, randomMove{10, (*player).moveRegion}, randomMove{2, s.registerPoint})
 	g.tweaks = append(g.tweaks, s.listen)
-	g.sides = append(g.sides, s.follow)
+	g.observers = append(g.observers, s.follow)
 }
 
-func (s *signals) follow(p *player, stage playerStage) {
+func (s *policyGame) follow(p *player, stage playerStage) {
 	switch stage {
 	case stageSubscribed:
 		s.enter(p)
@@ -133,9 +137,10 @@ func (s *signals) follow(p *player, stage playerStage) {
 	}
 }
 
-func (s *signals) enter(p *player) {
-	u := &signaller{policies: map[peer.AttributeHandle]peer.Policy{}, seen: map[*beaconAttribute]int{}, joinedAt: s.Sim.Now()}
-	s.signallers[p] = u
+// enter picks the policies of a player that has just joined, and declares.
+func (s *policyGame) enter(p *player) {
+	u := &policyPlayer{policies: map[peer.AttributeHandle]peer.Policy{}, seen: map[*beaconAttribute]int{}, joinedAt: s.Sim.Now()}
+	s.players[p] = u
 	lifespans := []time.Duration{0, 0, 0, time.Hour, shortLife}
 	u.policies[0] = peer.Policy{Class: "Alert", Lifespan: pickOne(s.Rand, lifespans...)}
 	for _, a := range beaconAttributes {
@@ -144,16 +149,20 @@ func (s *signals) enter(p *player) {
 			Lifespan: pickOne(s.Rand, lifespans...), Deadline: pickOne(s.Rand, 0, time.Millisecond),
 		}
 	}
-	s.drawSendingPolicies(p)
+
+	s.pickSendingPolicies(p)
 	listening := []peer.RegionHandle{p.listening}
-	p.check(errors.Join(
-		p.PublishInteractionClass(alertClass.Handle), p.SubscribeInteractionClassWithRegions(alertClass.Handle, listening),
-		p.PublishObjectClassAttributes(beaconClass.Handle, beaconAttributes),
-		p.SubscribeObjectClassAttributesWithRegions(beaconClass.Handle, []peer.AttributeRegions{{Attributes: beaconAttributes, Regions: listening}})))
+	p.check(p.PublishInteractionClass(alertClass.Handle))
+	p.check(p.SubscribeInteractionClassWithRegions(alertClass.Handle, listening))
+	p.check(p.PublishObjectClassAttributes(beaconClass.Handle, beaconAttributes))
+	p.check(p.SubscribeObjectClassAttributesWithRegions(
+		beaconClass.Handle,
+		[]peer.AttributeRegions{{Attributes: beaconAttributes, Regions: listening}},
+	))
 }
 
-func (s *signals) drawSendingPolicies(p *player) {
-	u := s.signallers[p]
+func (s *policyGame) pickSendingPolicies(p *player) {
+	u := s.players[p]
 	budgets := []time.Duration{0, 0, 100 * time.Microsecond, 20 * time.Millisecond}
 	all := []peer.Policy{{Class: "Event", LatencyBudget: pickOne(s.Rand, budgets...)}}
 	for _, a := range append(attributeSet(0), beaconAttributes...) {
@@ -164,17 +173,19 @@ func (s *signals) drawSendingPolicies(p *player) {
 		u.policies[a] = policy
 		all = append(all, policy)
 	}
+
 	for _, v := range s.values {
 		if v.attribute.owner == p && !u.policies[v.attribute.handle].LastValues {
 			v.kept = false
 		}
 	}
-	p.note("has the policies", all)
+	p.record("has the policies", all)
 	p.check(p.SetPolicies(all...))
 }
 
-func (s *signals) leave(p *player) {
-	for _, b := range s.signallers[p].known {
+// leave notes what a resignation does to the beacons.
+func (s *policyGame) leave(p *player) {
+	for _, b := range s.players[p].known {
 		if b.registrant == p {
 			s.noteDeletion(p, b)
 		}
@@ -195,16 +206,18 @@ func (a *beaconAttribute) disown() {
 }
 
 // eachCopy visits a message at each of its receivers, with the receiver's policy for an attribute.
-func (s *signals) eachCopy(m *refMessage, a peer.AttributeHandle, visit func(*refCopy, peer.Policy)) {
-	for p, u := range s.signallers {
-		if c := p.find(m.id); c != nil {
+func (s *policyGame) eachCopy(m *refMessage, a peer.AttributeHandle, visit func(*refCopy, peer.Policy)) {
+	for p, u := range s.players {
+		c := p.find(m.id)
+		if c != nil {
 			visit(c, u.policies[a])
 		}
 	}
 }
 
-func (s *signals) alert(p *player) {
-	m := &refMessage{receiveOrder: true, priority: s.signallers[p].policies[0].Priority, span: new(p.randomSpan(400))}
+// alert sends an Alert.
+func (s *policyGame) alert(p *player) {
+	m := &refMessage{receiveOrder: true, priority: s.players[p].policies[0].Priority, span: new(p.randomSpan(400))}
 	p.check(p.MoveRegion(p.from, peer.Extent{m.span.inX()}))
 	// A large one keeps its lane busy, and may fill a window.
 	size := pickOne(s.Rand, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5<<10, 5<<10, 5<<10, len(alertPadding))
@@ -215,7 +228,7 @@ func (s *signals) alert(p *player) {
 	}, peer.InRegions(p.from))
 }
 
-func (s *signals) register(p *player) {
+func (s *policyGame) register(p *player) {
 	span := new(p.randomSpan(400))
 	pairs := []peer.AttributeRegions{{Attributes: beaconAttributes, Regions: []peer.RegionHandle{must(p.NewRegion(span.inX()))}}}
 	b := &beacon{registrant: p, attributes: map[peer.AttributeHandle]*beaconAttribute{}}
@@ -223,22 +236,23 @@ func (s *signals) register(p *player) {
 	for _, a := range beaconAttributes {
 		b.attributes[a] = &beaconAttribute{handle: a, of: b, owner: p, span: span}
 	}
-	p.note("registers", b.handle, "in", span)
+	p.record("registers", b.handle, "in", span)
 	s.beacons[b.handle] = b
-	s.signallers[p].known = append(s.signallers[p].known, b)
+	s.players[p].known = append(s.players[p].known, b)
 	s.update(p, b.attributes[beaconAttributes[0]])
 }
 
 // pick returns one of the beacons that a player knows and that stand, or nil.
-func (s *signals) pick(p *player) *beacon {
-	standing := slices.DeleteFunc(slices.Clone(s.signallers[p].known), func(b *beacon) bool { return b.deleted })
+func (s *policyGame) pick(p *player) *beacon {
+	standing := slices.DeleteFunc(slices.Clone(s.players[p].known), func(b *beacon) bool { return b.deleted })
 	if len(standing) == 0 {
 		return nil
 	}
 	return pickOne(s.Rand, standing...)
 }
 
-func (s *signals) signal(p *player) {
+// signal updates an attribute of a beacon if the player owns it, and else asks for it.
+func (s *policyGame) signal(p *player) {
 	b := s.pick(p)
 	if b == nil {
 		s.register(p)
@@ -249,16 +263,17 @@ func (s *signals) signal(p *player) {
 		s.update(p, a)
 		return
 	}
-	p.note("asks for", b.handle, a.handle)
+	p.record("asks for", b.handle, a.handle)
 	err := p.AttributeOwnershipAcquisition(b.handle, attributeSet(a.handle), nil)
+
 	// A notification that waits in a save takes effect there.
 	if !errors.Is(err, peer.ErrFederateOwnsAttributes) {
 		p.check(err)
 	}
 }
 
-func (s *signals) update(p *player, a *beaconAttribute) {
-	policy := s.signallers[p].policies[a.handle]
+func (s *policyGame) update(p *player, a *beaconAttribute) {
+	policy := s.players[p].policies[a.handle]
 	m := &refMessage{receiveOrder: true, priority: policy.Priority, span: a.span}
 	v := &beaconValue{refMessage: m, attribute: a, repeats: policy.LastValues, kept: policy.LastValues, knownSpans: refKnowledge{}}
 	for _, f := range s.federates {
@@ -267,14 +282,20 @@ func (s *signals) update(p *player, a *beaconAttribute) {
 	earlier := a.latest
 	a.latest = v
 	p.emit(m, func(options ...peer.SendOption) (peer.RetractionHandle, error) {
-		p.note("updates", a.of.handle, a.handle)
+		p.record("updates", a.of.handle, a.handle)
 		s.values[m.id] = v
 		s.eachCopy(m, a.handle, func(c *refCopy, policy peer.Policy) {
 			c.sure = c.sure && policy.Lifespan != shortLife
 			c.merges = policy.KeepLatest
 		})
 		s.noteReplacement(earlier, v)
-		h, err := p.UpdateAttributeValues(s.ctx, a.of.handle, []peer.AttributeValue{{Handle: a.handle, Data: []byte(strconv.Itoa(m.id))}}, options...)
+		h, err := p.UpdateAttributeValues(
+			s.ctx,
+			a.of.handle,
+			[]peer.AttributeValue{{Handle: a.handle, Data: []byte(strconv.Itoa(m.id))}},
+			options...,
+		)
+
 		if a.of.deleted { // while the update waited
 			return h, nil
 		}
@@ -286,11 +307,11 @@ func (s *signals) update(p *player, a *beaconAttribute) {
 }
 
 // noteReplacement excuses the earlier values of an attribute at those who keep only the latest, and may get the later one.
-func (s *signals) noteReplacement(earlier, later *beaconValue) {
+func (s *policyGame) noteReplacement(earlier, later *beaconValue) {
 	if earlier == nil {
 		return
 	}
-	for p := range s.signallers {
+	for p := range s.players {
 		for _, c := range p.inbox {
 			v := s.values[c.id]
 			if c.merges && v != later && v.attribute == later.attribute {
@@ -300,18 +321,18 @@ func (s *signals) noteReplacement(earlier, later *beaconValue) {
 	}
 }
 
-func (s *signals) delete(p *player) {
+func (s *policyGame) delete(p *player) {
 	b := s.pick(p)
 	if b == nil || b.registrant != p {
 		return
 	}
-	p.note("deletes", b.handle)
+	p.record("deletes", b.handle)
 	s.noteDeletion(p, b)
 	p.check(errOf(p.DeleteObjectInstance(s.ctx, b.handle)))
 }
 
 // noteDeletion excuses the updates that race with a deletion, which are those of other owners.
-func (s *signals) noteDeletion(by *player, b *beacon) {
+func (s *policyGame) noteDeletion(by *player, b *beacon) {
 	b.deleted = true
 	for _, v := range s.values {
 		if v.attribute.of == b && v.sender != by.name {
@@ -319,15 +340,16 @@ func (s *signals) noteDeletion(by *player, b *beacon) {
 		}
 	}
 	for _, c := range by.inbox {
-		if v := s.values[c.id]; v != nil && v.attribute.of == b {
+		v := s.values[c.id]
+		if v != nil && v.attribute.of == b {
 			c.sure = false
 		}
 	}
 }
 
-func (s *signals) registerPoint(p *player) {
+func (s *policyGame) registerPoint(p *player) {
 	label := fmt.Sprint("point", len(s.points))
-	s.points[label] = registeredPoint{p.name, s.messages}
-	p.note("registers", label)
+	s.points[label] = registeredPoint{by: p.name, after: s.messages}
+	p.record("registers", label)
 	p.check(p.RegisterFederationSynchronizationPoint(label, nil))
 }

@@ -11,24 +11,24 @@ import (
 	"github.com/meshrti/meshrti/peer"
 )
 
-// relay adds ownership and saves to a random game. The players pass the Fuel of a few batons around, and its
-// owners update it. Now and then the federation is saved, every peer is killed, and new ones restore it.
+// transferGame adds ownership and saves to a random game. The players pass the Fuel of a few Vehicles, the batons,
+// around, and its owners update it. Now and then the federation is saved, every peer is killed, and new ones restore it.
 // The reference is told of the updates alone, so neither a transfer nor a restore may change what is delivered.
-type relay struct {
+type transferGame struct {
 	*randomGame
 	dir     string
-	runners []*runner
+	players []*transferPlayer
 	// owners follows the calls and callbacks.
 	owners map[peer.ObjectInstanceHandle]*player
-	// heirs holds the owners whose notification was waiting in a save, and so took effect there.
-	heirs map[peer.ObjectInstanceHandle]*player
-	// unsettled counts the players that are joining, resigning or out of moves. A save needs none to be.
-	unsettled int
-	started   bool
+	// unnotified holds the owners whose notification was waiting in a save, and so took effect there.
+	unnotified map[peer.ObjectInstanceHandle]*player
+	// inTransition counts the players that are joining, resigning or out of moves. A save needs none to be.
+	inTransition int
+	started      bool
 }
 
-// runner is what a relay knows of a player.
-type runner struct {
+// transferPlayer is what a transferGame knows of a player.
+type transferPlayer struct {
 	*player
 	config *peer.Config
 	joined bool
@@ -39,64 +39,65 @@ type runner struct {
 
 func TestRandomFederationsWithTransfersAndRestoresAgreeWithTheReference(t *testing.T) {
 	checked := map[string]int{}
-	if !eachSeed(t, 24, func(r *rig, random *rand.Rand) {
+	complete := eachSeed(t, 24, func(r *rig, random *rand.Rand) {
 		g := newRandomGame(r, random, checked)
-		g.addRelay()
+		g.addTransfers()
 		g.run()
-	}) {
-		return
-	}
-	t.Log(checked)
-	for _, kind := range []string{"transfer", "baton update", "restore", "restore in an advance", "timestamp order"} {
-		if checked[kind] == 0 {
-			t.Errorf("no federation tried a %s", kind)
-		}
+	})
+	if complete {
+		expectTried(t, checked, "transfer", "baton update", "restore", "restore in an advance", "timestamp order")
 	}
 }
 
-func (g *randomGame) addRelay() {
-	y := &relay{randomGame: g, dir: g.t.TempDir()}
-	y.owners, y.heirs = map[peer.ObjectInstanceHandle]*player{}, map[peer.ObjectInstanceHandle]*player{}
-	g.moves = append(slices.Clone(g.moves), randomMove{40, y.trade}, randomMove{2, y.requestSave})
-	g.tweaks = append(g.tweaks, y.listen)
-	g.sides = append(g.sides, y.follow)
+func (g *randomGame) addTransfers() {
+	transfers := &transferGame{
+		randomGame: g,
+		dir:        g.t.TempDir(),
+		owners:     map[peer.ObjectInstanceHandle]*player{},
+		unnotified: map[peer.ObjectInstanceHandle]*player{},
+	}
+	g.moves = append(slices.Clone(g.moves), randomMove{40, transfers.trade}, randomMove{2, transfers.requestSave})
+	g.tweaks = append(g.tweaks, transfers.listen)
+	g.observers = append(g.observers, transfers.follow)
 }
 
-func (y *relay) runner(p *player) *runner {
-	return y.runners[slices.IndexFunc(y.runners, func(u *runner) bool { return u.player == p })]
+func (g *transferGame) stateOf(p *player) *transferPlayer {
+	return g.players[slices.IndexFunc(g.players, func(u *transferPlayer) bool { return u.player == p })]
 }
 
-func (y *relay) members() []*runner {
-	return slices.DeleteFunc(slices.Clone(y.runners), func(u *runner) bool { return !u.joined })
+func (g *transferGame) members() []*transferPlayer {
+	return slices.DeleteFunc(slices.Clone(g.players), func(u *transferPlayer) bool { return !u.joined })
 }
 
-func (y *relay) saving() bool {
-	return slices.ContainsFunc(y.runners, func(u *runner) bool { return u.due })
+func (g *transferGame) saving() bool {
+	return slices.ContainsFunc(g.players, func(u *transferPlayer) bool { return u.due })
 }
 
-func (y *relay) listen(p *player, config *peer.Config) {
-	u := &runner{player: p}
+func (g *transferGame) listen(p *player, config *peer.Config) {
+	u := &transferPlayer{player: p}
 	c := &config.Callbacks
 	c.DiscoverObjectInstance = func(d peer.Discovery) {
 		if d.Class == vehicle {
 			u.batons = append(u.batons, d.Object)
 		}
 	}
+
 	c.RequestAttributeOwnershipRelease = func(o peer.ObjectInstanceHandle, _ []peer.AttributeHandle, _ []byte) {
-		if y.owners[o] == p && y.IntN(2) == 0 {
-			y.yield(p, o)
+		if g.owners[o] == p && g.IntN(2) == 0 {
+			g.updateAndRelease(p, o)
 		}
 	}
 	c.AttributeOwnershipAcquisitionNotification = func(o peer.ObjectInstanceHandle, _ []peer.AttributeHandle, _ []byte) {
-		p.note("acquires", o)
-		if y.holder(o) != nil && y.heirs[o] != p {
-			p.check(fmt.Errorf("it is given %d, which %s owns", o, y.holder(o).name))
+		p.record("acquires", o)
+		if g.holder(o) != nil && g.unnotified[o] != p {
+			p.check(fmt.Errorf("it is given %d, which %s owns", o, g.holder(o).name))
 		}
-		y.owners[o] = p
-		y.heirs[o] = nil
-		y.checked["transfer"]++
-		y.checkOwners(false)
+		g.owners[o] = p
+		g.unnotified[o] = nil
+		g.checked["transfer"]++
+		g.checkOwners(afterTransfer)
 	}
+
 	c.InitiateFederateSave = func(string, peer.Time) { u.asked = true }
 	c.FederationSaved = func() { u.saved = true }
 	c.InitiateFederateRestore = func(string, string, peer.FederateHandle) { u.asked = true }
@@ -104,150 +105,165 @@ func (y *relay) listen(p *player, config *peer.Config) {
 	c.FederationNotSaved = func(_ peer.SaveFailure, cause error) { p.check(cause) }
 	c.RequestFederationRestoreFailed = func(_ string, cause error) { p.check(cause) }
 	c.FederationNotRestored = func(_ peer.RestoreFailure, cause error) { p.check(cause) }
-	config.Settings.SaveDir = y.dir
+	config.Settings.SaveDir = g.dir
 	u.config = config
-	y.runners = append(y.runners, u)
+	g.players = append(g.players, u)
 }
 
-func (y *relay) holder(o peer.ObjectInstanceHandle) *player { return cmp.Or(y.owners[o], y.heirs[o]) }
+// holder returns the player whose peer owns a baton, whether or not the player has been notified.
+func (g *transferGame) holder(o peer.ObjectInstanceHandle) *player {
+	return cmp.Or(g.owners[o], g.unnotified[o])
+}
+
+// These say when checkOwners is called.
+const (
+	afterTransfer = false
+	afterRestore  = true
+)
 
 // checkOwners requires that each peer claims just what its player was given and has kept.
-func (y *relay) checkOwners(restored bool) {
-	for _, u := range y.members() {
+func (g *transferGame) checkOwners(restored bool) {
+	for _, u := range g.members() {
 		for _, o := range u.batons {
 			owns, err := u.IsAttributeOwnedByFederate(o, fuel)
 			if errors.Is(err, peer.ErrSaveInProgress) {
 				continue
 			}
 			u.check(err)
-			if owns && restored && y.holder(o) == nil {
-				y.heirs[o] = u.player
+			if owns && restored && g.holder(o) == nil {
+				g.unnotified[o] = u.player
 			}
-			if owns != (y.holder(o) == u.player) {
+			if owns != (g.holder(o) == u.player) {
 				u.check(fmt.Errorf("its peer says %v of owning %d", owns, o))
 			}
 		}
 	}
 }
 
-func (y *relay) follow(p *player, stage playerStage) {
-	switch u := y.runner(p); stage {
+// follow keeps joins and resignations apart from saves, and answers a save that a player has been told of.
+func (g *transferGame) follow(p *player, stage playerStage) {
+	u := g.stateOf(p)
+	switch stage {
 	case stageJoining:
-		y.Sim.Wait(func() bool { return !y.saving() })
-		y.unsettled++
+		g.Sim.Wait(func() bool { return !g.saving() })
+		g.inTransition++
 	case stageJoined:
-		y.enter(u)
-		y.unsettled--
+		g.enter(u)
+		g.inTransition--
 	case stageEvoked:
 		if u.asked {
-			y.save(u)
+			g.save(u)
 		}
 	case stageResigning, stageOutOfMoves:
-		y.unsettled++
+		g.inTransition++
 		p.await(func() bool { return !u.due })
 		if stage == stageResigning {
-			y.leave(u)
+			g.leave(u)
 		}
 	case stageResigned:
-		y.unsettled--
+		g.inTransition--
 	default:
 	}
 }
 
-func (y *relay) enter(u *runner) {
-	u.check(errors.Join(u.PublishObjectClassAttributes(vehicle, justFuel), u.SubscribeObjectClassAttributes(vehicle, justFuel)))
+func (g *transferGame) enter(u *transferPlayer) {
+	u.check(u.PublishObjectClassAttributes(vehicle, justFuel))
+	u.check(u.SubscribeObjectClassAttributes(vehicle, justFuel))
 	u.joined = true
-	if y.started {
+	if g.started {
 		return
 	}
-	y.started = true
+	g.started = true
 	for range 3 {
-		o := must(u.RegisterObjectInstance(y.ctx, vehicle, ""))
+		o := must(u.RegisterObjectInstance(g.ctx, vehicle, ""))
 		u.batons = append(u.batons, o)
-		y.owners[o] = u.player
+		g.owners[o] = u.player
 		// With nobody to delete it, a baton outlives every player.
-		u.check(u.UnconditionalAttributeOwnershipDivestiture(y.ctx, o, justPrivilege, nil))
+		u.check(u.UnconditionalAttributeOwnershipDivestiture(g.ctx, o, justPrivilege, nil))
 	}
 }
 
-func (y *relay) leave(u *runner) {
+func (g *transferGame) leave(u *transferPlayer) {
 	for _, o := range u.batons {
-		if y.holder(o) == u.player {
-			y.owners[o] = nil
-			y.heirs[o] = nil
+		if g.holder(o) == u.player {
+			g.owners[o] = nil
+			g.unnotified[o] = nil
 		}
 	}
 	u.joined = false
 	u.batons = nil
 }
 
-func (y *relay) trade(p *player) {
-	batons := y.runner(p).batons
+func (g *transferGame) trade(p *player) {
+	batons := g.stateOf(p).batons
 	if len(batons) == 0 {
 		return
 	}
-	switch o, roll := pickOne(y.Rand, batons...), y.IntN(6); {
-	case y.heirs[o] == p:
-		p.await(func() bool { return y.heirs[o] != p })
-	case y.owners[o] != p:
-		p.note("asks for", o)
+	o := pickOne(g.Rand, batons...)
+	roll := g.IntN(6)
+	switch {
+	case g.unnotified[o] == p:
+		p.await(func() bool { return g.unnotified[o] != p })
+	case g.owners[o] != p:
+		p.record("asks for", o)
 		p.check(p.AttributeOwnershipAcquisition(o, justFuel, nil))
 	case roll == 0:
-		p.note("divests", o)
-		delete(y.owners, o)
-		p.check(p.UnconditionalAttributeOwnershipDivestiture(y.ctx, o, justFuel, nil))
+		p.record("divests", o)
+		delete(g.owners, o)
+		p.check(p.UnconditionalAttributeOwnershipDivestiture(g.ctx, o, justFuel, nil))
 	case roll == 1:
-		y.yield(p, o)
+		g.updateAndRelease(p, o)
 	default:
-		y.refuel(p, o)
+		g.updateFuel(p, o)
 	}
 }
 
-// yield updates a baton and hands it on, if it is wanted, so that the update is in flight during the transfer.
-func (y *relay) yield(p *player, o peer.ObjectInstanceHandle) {
-	y.refuel(p, o)
+// updateAndRelease updates a baton and hands it on, if it is wanted, so that the update is in flight during the transfer.
+func (g *transferGame) updateAndRelease(p *player, o peer.ObjectInstanceHandle) {
+	g.updateFuel(p, o)
 	divested, err := p.AttributeOwnershipDivestitureIfWanted(o, justFuel, nil)
 	p.check(err)
 	if len(divested) > 0 {
-		p.note("hands on", o)
-		delete(y.owners, o)
+		p.record("hands on", o)
+		delete(g.owners, o)
 	}
 }
 
-func (y *relay) refuel(p *player, o peer.ObjectInstanceHandle) {
+func (g *transferGame) updateFuel(p *player, o peer.ObjectInstanceHandle) {
 	m := &refMessage{}
 	h := p.emit(m, func(options ...peer.SendOption) (peer.RetractionHandle, error) {
-		return p.UpdateAttributeValues(y.ctx, o, []peer.AttributeValue{{Handle: fuel}}, options...)
+		return p.UpdateAttributeValues(g.ctx, o, []peer.AttributeValue{{Handle: fuel}}, options...)
 	})
-	y.checked["baton update"]++
+	g.checked["baton update"]++
 	if m.inOrder {
 		p.retractable = append(p.retractable, sentEvent{m, h})
 	}
 }
 
-func (y *relay) requestSave(p *player) {
-	if y.unsettled > 0 || y.saving() {
+func (g *transferGame) requestSave(p *player) {
+	if g.inTransition > 0 || g.saving() {
 		return
 	}
-	for _, u := range y.members() {
+	for _, u := range g.members() {
 		u.due = true
 	}
-	p.note("requests a save")
-	p.check(p.RequestFederationSave(y.ctx, "relay", peer.Time{}))
+	p.record("requests a save")
+	p.check(p.RequestFederationSave(g.ctx, "relay", peer.Time{}))
 }
 
 // save returns once the player has been restored on a new peer. The last to be saved does that for all.
-func (y *relay) save(u *runner) {
+func (g *transferGame) save(u *transferPlayer) {
 	u.asked = false
-	u.check(errors.Join(u.FederateSaveBegun(), u.FederateSaveComplete()))
+	u.check(u.FederateSaveBegun())
+	u.check(u.FederateSaveComplete())
 	u.evokeUntil(&u.saved)
-	if !slices.ContainsFunc(y.members(), func(o *runner) bool { return !o.saved }) {
-		y.killAndRestore()
+	if !slices.ContainsFunc(g.members(), func(o *transferPlayer) bool { return !o.saved }) {
+		g.killAndRestore()
 	}
-	y.Sim.Wait(func() bool { return !u.saved })
+	g.Sim.Wait(func() bool { return !u.saved })
 }
 
-func (u *runner) evokeUntil(flag *bool) {
+func (u *transferPlayer) evokeUntil(flag *bool) {
 	for tries := 0; !*flag; tries++ {
 		u.check(errOf(u.EvokeCallback(u.game.ctx, quietTime)))
 		if tries == 100 {
@@ -256,17 +272,17 @@ func (u *runner) evokeUntil(flag *bool) {
 	}
 }
 
-func (y *relay) killAndRestore() {
-	for _, u := range y.runners {
-		y.Host(u.Peer).Kill()
+func (g *transferGame) killAndRestore() {
+	for _, u := range g.players {
+		g.Host(u.Peer).Kill()
 	}
-	for _, u := range y.runners {
-		u.Peer = y.Connect(*u.config)
+	for _, u := range g.players {
+		u.Peer = g.Connect(*u.config)
 	}
-	members := y.members()
-	y.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
+	members := g.members()
+	g.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
 	for _, u := range members {
-		u.check(errOf(u.CreateAndJoin(y.ctx, y.federation, peer.Federate{Name: u.name})))
+		u.check(errOf(u.CreateAndJoin(g.ctx, g.federation, peer.Federate{Name: u.name})))
 	}
 	members[0].check(members[0].RequestFederationRestore("relay"))
 	for _, u := range members {
@@ -275,13 +291,14 @@ func (y *relay) killAndRestore() {
 	}
 	for _, u := range members {
 		u.evokeUntil(&u.restored)
-		u.note("is restored")
+		u.record("is restored")
 		if u.service != nil {
-			y.checked["restore in an advance"]++
+			g.checked["restore in an advance"]++
 		}
 	}
-	y.checked["restore"]++
-	y.checkOwners(true)
+
+	g.checked["restore"]++
+	g.checkOwners(afterRestore)
 	for _, u := range members {
 		u.due = false
 		u.asked = false

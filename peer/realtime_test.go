@@ -3,7 +3,6 @@ package peer_test
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -15,7 +14,8 @@ import (
 
 // ownerAndReader returns an owner and a subscriber that knows its object.
 func ownerAndReader(r *rig) (owner, reader *actor, o peer.ObjectInstanceHandle) {
-	owner, reader = r.join("owner").declare(), r.join("reader").declare()
+	owner = r.join("owner").declare()
+	reader = r.join("reader").declare()
 	o = owner.register(thing, "ball")
 	r.quiesce(owner, reader)
 	return owner, reader, o
@@ -59,6 +59,7 @@ func TestDeadlineIsReportedOncePerSilence(t *testing.T) {
 			reader.expect(append(want, "DeadlineMissed ball [Position]")...)
 			reader.expect()
 		}
+
 		owner.update(o, position, "last")
 		r.ok(owner.WaitUntilReceived(r.ctx))
 		r.ok(errOf(owner.DeleteObjectInstance(r.ctx, o)))
@@ -69,8 +70,16 @@ func TestDeadlineIsReportedOncePerSilence(t *testing.T) {
 func TestLifespanDropsWhatWaitedTooLong(t *testing.T) {
 	scenario(t, func(r *rig) {
 		owner, reader, o := ownerAndReader(r)
-		r.ok(reader.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", Lifespan: time.Second}, peer.Policy{Class: "Note", Lifespan: time.Second}))
-		r.ok(errOf(owner.UpdateAttributeValues(r.ctx, o, []peer.AttributeValue{{Handle: label, Data: []byte("old")}, {Handle: position, Data: []byte("kept")}})))
+		r.ok(reader.SetPolicies(
+			peer.Policy{Class: "Thing", Attribute: "Label", Lifespan: time.Second},
+			peer.Policy{Class: "Note", Lifespan: time.Second},
+		))
+		r.ok(errOf(owner.UpdateAttributeValues(
+			r.ctx,
+			o,
+			[]peer.AttributeValue{{Handle: label, Data: []byte("old")}, {Handle: position, Data: []byte("kept")}},
+		)))
+
 		owner.sendNoteText("old")
 		r.Sleep(2 * time.Second)
 		owner.update(o, label, "new")
@@ -107,15 +116,14 @@ func TestLastValuesReachOnlyThoseWhoLackThem(t *testing.T) {
 		r.join("late").declare().expect("discover Thing ball", "reflect ball Label=new")
 
 		box := func(from uint64) peer.Extent { return peer.Extent{{Dimension: dimX, Lower: from, Upper: from + 10}} }
-		pairs := func(region peer.RegionHandle) []peer.AttributeRegions {
-			return []peer.AttributeRegions{{Attributes: []peer.AttributeHandle{label}, Regions: []peer.RegionHandle{region}}}
-		}
-		r.ok(owner.AssociateRegionsForUpdates(o, pairs(must(owner.NewRegion(box(0)...)))))
+		sentIn := must(owner.NewRegion(box(0)...))
+		r.ok(owner.AssociateRegionsForUpdates(o, attributesIn(justLabel, sentIn)))
 		r.Sleep(quietTime)
 		rover := r.join("rover")
 		region := must(rover.NewRegion(box(500)...))
-		r.ok(rover.SubscribeObjectClassAttributesWithRegions(thing, pairs(region)))
+		r.ok(rover.SubscribeObjectClassAttributesWithRegions(thing, attributesIn(justLabel, region)))
 		rover.expect()
+
 		r.ok(rover.MoveRegion(region, box(5)))
 		rover.expect("discover Thing ball", "reflect ball Label=new")
 		reader.expect()
@@ -123,17 +131,18 @@ func TestLastValuesReachOnlyThoseWhoLackThem(t *testing.T) {
 }
 
 func TestPriorityOvertakesALargeUpdate(t *testing.T) {
-	large := make([]byte, 2<<20)
-	_, _ = rand.NewChaCha8([32]byte{}).Read(large)
+	large := incompressible(0, 2<<20)
 	for _, priority := range []bool{false, true} {
 		simulate(t, 1, lan, func(r *rig) {
 			owner, reader, o := ownerAndReader(r)
 			r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", Priority: priority}))
 			owner.update(o, label, "first")
 			reader.expect("reflect ball Label=first")
+
 			owner.update(o, position, string(large))
 			owner.update(o, label, "urgent")
-			if log := reader.takeCallbacks(); len(log) != 2 || (log[0] == "reflect ball Label=urgent") != priority {
+			log := reader.takeCallbacks()
+			if len(log) != 2 || (log[0] == "reflect ball Label=urgent") != priority {
 				r.t.Errorf("priority %v: %.40q", priority, log)
 			}
 		})
@@ -145,9 +154,11 @@ func TestPriorityNeverOvertakesARegistration(t *testing.T) {
 		owner, reader, _ := ownerAndReader(r)
 		r.ok(owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", Priority: true}))
 		for range 50 {
-			owner.update(must(owner.RegisterObjectInstance(r.ctx, thing, "")), label, "urgent")
+			o := must(owner.RegisterObjectInstance(r.ctx, thing, ""))
+			owner.update(o, label, "urgent")
 		}
-		if log := slices.DeleteFunc(reader.takeCallbacks(), func(line string) bool { return !strings.HasPrefix(line, "reflect") }); len(log) != 50 {
+		log := slices.DeleteFunc(reader.takeCallbacks(), func(line string) bool { return !strings.HasPrefix(line, "reflect") })
+		if len(log) != 50 {
 			r.t.Errorf("%d of 50 updates were reflected", len(log))
 		}
 	})
@@ -162,9 +173,11 @@ func TestLatencyBudgetDecidesWhatGathers(t *testing.T) {
 			for range 10 {
 				owner.update(o, label, "x")
 			}
-			if sent := owner.Status().Counters.DatagramsSent - before; sent != want || len(reader.takeCallbacks()) != 10 {
+			sent := owner.Status().Counters.DatagramsSent - before
+			if sent != want {
 				r.t.Errorf("budget %v: %d datagrams left at once, want %d", budget, sent, want)
 			}
+			r.deeplyEqual(len(reader.takeCallbacks()), 10)
 		})
 	}
 }
@@ -174,12 +187,15 @@ func TestForceGrantNamesTheLateFederateAndMarksItsData(t *testing.T) {
 		a := r.join("a").declare().timeManaged(1)
 		slow := r.join("slow").declare().timeManaged(1)
 		r.quiesce(a, slow)
+
 		r.ok(a.TimeAdvanceRequest(peer.Float(1)))
 		a.expect()
-		if late := must(a.ForceGrant()); len(late) != 1 || late[0].Name != "slow" {
+		late := must(a.ForceGrant())
+		if len(late) != 1 || late[0].Name != "slow" {
 			r.t.Fatalf("left behind: %v", late)
 		}
 		a.expect("TimeAdvanceGrant 1")
+
 		slow.send("tardy", at(1))
 		r.ok(slow.AdvanceTo(r.ctx, peer.Float(1)))
 		r.ok(a.TimeAdvanceRequest(peer.Float(2)))
@@ -187,19 +203,22 @@ func TestForceGrantNamesTheLateFederateAndMarksItsData(t *testing.T) {
 		if !a.last.Late || a.last.ReceivedOrder != peer.Receive {
 			r.t.Errorf("late %v, order %v", a.last.Late, a.last.ReceivedOrder)
 		}
+
 		slow.send("punctual", at(2))
 		r.ok(slow.AdvanceTo(r.ctx, peer.Float(2)))
 		a.expect("receive Event Text=punctual @2", "TimeAdvanceGrant 2")
-		if a.last.Late || must(a.ForceGrant()) != nil {
+		forced := must(a.ForceGrant())
+		if a.last.Late || forced != nil {
 			r.t.Error("a message in time is marked late, or a grant was forced with no request")
 		}
 	})
 }
 
+// The call returns once every receiver has what was sent, and names one that has not if it ends early.
 func TestWaitUntilReceived(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		owner, reader, o := ownerAndReader(r)
-		r.Sim.Filter(func(d sim.Datagram) bool { return d.To != r.Host(reader.Peer) })
+		r.Sim.Filter(func(d sim.Datagram) bool { return d.To != reader.simHost() })
 		owner.update(o, label, "x")
 		ctx, cancel := r.WithTimeout(r.ctx, time.Second)
 		defer cancel()
@@ -208,6 +227,7 @@ func TestWaitUntilReceived(t *testing.T) {
 		if !strings.Contains(err.Error(), `"reader"`) {
 			r.t.Errorf("%v does not name the reader", err)
 		}
+
 		r.Sim.Filter(nil)
 		r.ok(owner.WaitUntilReceived(r.ctx))
 		if reader.Status().Counters.QueuedBytes == 0 {

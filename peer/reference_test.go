@@ -8,19 +8,25 @@ import (
 	"slices"
 )
 
-// The reference is the standard's rules for a central RTI that sees every call and message at once.
-// It is told each call, and refuses any callback that the rules do not allow. Where nothing races,
-// they allow just one sequence of timestamped deliveries and grants. It shares no code with the product.
+// The reference models a central RTI that sees every call and message at once, and follows the standard's rules for
+// time management, message order, retraction and interaction regions. It shares no code with the product.
+//
+// The players of a random game tell it of each call, and of each callback. It returns an error for any callback that
+// the rules do not allow. Where nothing races, they allow just one sequence of timestamped deliveries and grants.
+// Where a send races with a subscription, the message may come or not, and its copy is not sure.
+//
+// Logical time is counted in whole ticks.
 
-// refEdge divides logical time, which is counted in ticks: from is the first tick that is left, or, if open, the last that is not.
+// refEdge divides logical time into a past and a future. The future starts at from or, if open, just after it.
 type refEdge struct {
 	from int64
 	open bool
 }
 
-var refNever = refEdge{math.MaxInt64, true}
+var refNever = refEdge{from: math.MaxInt64, open: true}
 
-func (e refEdge) leaves(t int64) bool { return t > e.from || t == e.from && !e.open }
+// inFuture reports whether the time t lies beyond the edge.
+func (e refEdge) inFuture(t int64) bool { return t > e.from || t == e.from && !e.open }
 
 func (e refEdge) before(o refEdge) bool {
 	return e.from < o.from || e.from == o.from && !e.open && o.open
@@ -42,8 +48,13 @@ func refLater(a, b refEdge) refEdge {
 
 // refService is a way to advance.
 type refService struct {
-	name                    string
-	available, early, flush bool
+	name string
+	// available says that the granted time stays open for further messages.
+	available bool
+	// early says that a message may bring the grant forward.
+	early bool
+	// flush says that every queued message is delivered.
+	flush bool
 }
 
 var (
@@ -55,13 +66,15 @@ var (
 	refEnabling = &refService{name: "enabling regulation", available: true}
 )
 
-func (s *refService) edge(t int64) refEdge { return refEdge{t, !s.available} }
+// edge is where the past ends after a grant of t.
+func (s *refService) edge(t int64) refEdge { return refEdge{from: t, open: !s.available} }
 
 // refSpan is a half-open range of one dimension.
 type refSpan struct{ lower, upper uint64 }
 
 func (s refSpan) meets(o refSpan) bool { return s.lower < o.upper && o.lower < s.upper }
 
+// refMessage is one update or interaction. It is inOrder if it was sent in timestamp order.
 type refMessage struct {
 	id                  int
 	sender              string
@@ -69,8 +82,8 @@ type refMessage struct {
 	inOrder, bestEffort bool
 	// receiveOrder says that its class is never in timestamp order.
 	receiveOrder, priority bool
-	// settledAt is how many messages had been sent when all its receivers were known to have it, or 0.
-	settledAt int
+	// receivedByAllAt is how many messages had been sent when all its receivers were known to have it, or 0.
+	receivedByAllAt int
 	// span is nil for the default region.
 	span      *refSpan
 	retracted bool
@@ -101,33 +114,38 @@ type refCopy struct {
 	merges bool
 }
 
+// owed reports whether the copy must still be delivered.
 func (c *refCopy) owed() bool { return c.sure && !c.delivered && !c.retracted }
 
+// refFederate is the state of one joined federate.
 type refFederate struct {
 	name                    string
 	regulating, constrained bool
 	now, lookahead          int64
-	// position is where its past ends, and promised the least that it may still send for.
+	// position is where its past ends. It has promised to send nothing before promised.
 	position, promised refEdge
 
+	// service is the pending advance, or nil.
 	service   *refService
 	requested int64
 	// batch is what the pending advance has delivered in timestamp order.
 	batch []*refCopy
 	// freed says that constraint ended during the pending advance.
 	freed bool
-	// dropped holds the times of the messages that it unsubscribed from during the pending advance. Its grant may have been fixed by then.
+	// dropped holds the times of the messages that it unsubscribed from during the pending advance.
+	// Its grant may have been fixed by then.
 	dropped []int64
 	// asynchronous is the switch, and wasAsynchronous says that it was on since the last grant.
 	asynchronous, wasAsynchronous bool
 
-	// spans are its subscriptions, ending with the present one. The zero span is none. Every sender knows that at fenced.
+	// spans are its subscriptions, ending with the present one. The zero span is none.
+	// Every sender knows the one at the index fenced, or a later one.
 	spans  []refSpan
 	fenced int
 	known  refKnowledge
-	// unsettled is what it has sent since its last fence.
-	unsettled []*refMessage
-	inbox     []*refCopy
+	// unfenced is what it has sent since its last fence.
+	unfenced []*refMessage
+	inbox    []*refCopy
 }
 
 type reference struct {
@@ -147,6 +165,7 @@ func (r *reference) resign(f *refFederate) {
 	r.federates = slices.DeleteFunc(r.federates, func(o *refFederate) bool { return o == f })
 }
 
+// boundAt covers the timestamps that f may use once it is at a position.
 func (f *refFederate) boundAt(position refEdge) refEdge {
 	position = refLater(position, f.position)
 	if f.lookahead > 0 {
@@ -163,8 +182,8 @@ func (f *refFederate) sendBound() refEdge {
 	return f.boundAt(f.position)
 }
 
-// galt covers all that the others may still send. It starts from the hope that nobody
-// is woken early, and lowers each bound until they are consistent.
+// galt is a federate's greatest available logical time, which covers all that the others may still send. It first assumes
+// that no message brings a grant forward, and then lowers each bound until all are consistent.
 func (r *reference) galt(of *refFederate) refEdge {
 	bounds := map[*refFederate]refEdge{}
 	others := func(f *refFederate) refEdge {
@@ -188,7 +207,8 @@ func (r *reference) galt(of *refFederate) refEdge {
 				wake.open = wake.open || !f.service.available
 				bound = f.boundAt(refEarlier(wake, f.service.edge(f.nextEvent())))
 			}
-			if old, known := bounds[f]; !known || bound.before(old) {
+			old, known := bounds[f]
+			if !known || bound.before(old) {
 				bounds[f] = bound
 				changed = true
 			}
@@ -231,27 +251,29 @@ func (f *refFederate) subscribe(span refSpan) {
 	}
 }
 
+// fence notes that every sender knows the present subscription of f.
 func (f *refFederate) fence() { f.fenced = len(f.spans) - 1 }
 
-// noteAllReceived is the end of a ledger request, by which all have what its federate sent.
+// noteAllReceived is the end of a ledger request, by which all have what its federate has sent.
 func (r *reference) noteAllReceived(f *refFederate) {
-	for _, m := range f.unsettled {
-		m.settledAt = r.messages
+	for _, m := range f.unfenced {
+		m.receivedByAllAt = r.messages
 	}
-	f.unsettled = nil
+	f.unfenced = nil
 }
 
+// send numbers a message, and gives a copy to each federate that may want it.
 func (r *reference) send(from *refFederate, m *refMessage) error {
 	r.messages++
 	m.id = r.messages
 	m.sender = from.name
 	m.known = maps.Clone(from.known)
-	from.unsettled = append(from.unsettled, m)
+	from.unfenced = append(from.unfenced, m)
 	for _, f := range r.federates {
 		if f == from {
 			continue
 		}
-		if m.inOrder && f.constrained && !f.position.leaves(m.time) {
+		if m.inOrder && f.constrained && !f.position.inFuture(m.time) {
 			return fmt.Errorf("%s was let pass %v, which is a lawful send", f.name, m)
 		}
 		some, all := f.mayWant(m)
@@ -286,29 +308,37 @@ func (r *reference) sent(from *refFederate, m *refMessage, waited bool) {
 }
 
 func (f *refFederate) find(id int) *refCopy {
-	if i := slices.IndexFunc(f.inbox, func(c *refCopy) bool { return c.id == id }); i >= 0 {
+	i := slices.IndexFunc(f.inbox, func(c *refCopy) bool { return c.id == id })
+	if i >= 0 {
 		return f.inbox[i]
 	}
 	return nil
 }
 
+// deliver checks that a message may reach f now, and in timestamp order or not.
 func (r *reference) deliver(f *refFederate, id int, inOrder bool) error {
 	c := f.find(id)
-	switch {
-	case c == nil:
+	if c == nil {
 		return fmt.Errorf("message %d was not for it", id)
+	}
+
+	// A message may come in either order if constraint has ended during the advance.
+	eitherOrder := f.freed && c.inOrder
+	switch {
 	case c.delivered || c.recalled:
 		return fmt.Errorf("%v came twice, or after its retraction", c)
 	case !c.bestEffort && !c.reaches(f.spans[len(f.spans)-1]):
 		return fmt.Errorf("%v is outside its region", c)
-	case inOrder != (c.inOrder && f.constrained) && (!f.freed || !c.inOrder):
+	case inOrder != (c.inOrder && f.constrained) && !eitherOrder:
 		return fmt.Errorf("%v came with timestamp order %v", c, inOrder)
 	case f.service == nil && f.constrained && (inOrder || !f.wasAsynchronous):
 		return fmt.Errorf("%v came between advances", c)
 	}
+
 	c.delivered = true
 	f.known.add(c.known)
-	if err := r.checkOvertaking(f, c); err != nil {
+	err := r.checkOvertaking(f, c)
+	if err != nil {
 		return err
 	}
 	if !inOrder {
@@ -316,18 +346,25 @@ func (r *reference) deliver(f *refFederate, id int, inOrder bool) error {
 		return nil
 	}
 	r.checked["timestamp order"]++
+	return r.deliverInOrder(f, c)
+}
+
+// deliverInOrder adds c to what the pending advance has delivered, and checks that it is safe and in its place.
+func (r *reference) deliverInOrder(f *refFederate, c *refCopy) error {
 	for _, last := range f.batch {
 		// Send order holds only among reliable messages.
 		overtook := cmp.Or(cmp.Compare(last.time, c.time), cmp.Compare(last.sender, c.sender))
-		if overtook > 0 || overtook == 0 && last.id > c.id && !last.bestEffort && !c.bestEffort {
+		sentLater := last.id > c.id && !last.bestEffort && !c.bestEffort
+		if overtook > 0 || overtook == 0 && sentLater {
 			return fmt.Errorf("%v came after %v", c, last)
 		}
 	}
 	f.batch = append(f.batch, c)
 	switch {
-	case !f.position.leaves(c.time):
+	case !f.position.inFuture(c.time):
 		return fmt.Errorf("%v is in its past, %v", c, f.position)
 	case f.service.flush:
+		// A flush delivers what is not safe yet.
 	case c.retracted:
 		return fmt.Errorf("%v was retracted in time", c)
 	case !f.freed && r.galt(f).before(refEdge{from: c.time}):
@@ -337,7 +374,7 @@ func (r *reference) deliver(f *refFederate, id int, inOrder bool) error {
 }
 
 // checkOvertaking requires that c has left behind no message in receive order that came before it.
-// Only a message with priority may overtake, and only its own sender's unsettled ones without priority.
+// Only a message with priority may overtake, and only its own sender's unfenced ones without priority.
 func (r *reference) checkOvertaking(f *refFederate, c *refCopy) error {
 	if c.merges {
 		r.checked["keep latest"]++
@@ -350,10 +387,10 @@ func (r *reference) checkOvertaking(f *refFederate, c *refCopy) error {
 		if earlier.id > c.id || earlier.inOrder || !earlier.owed() {
 			continue
 		}
-		settled := earlier.settledAt != 0 && c.id > earlier.settledAt
+		wasAtAll := earlier.receivedByAllAt != 0 && c.id > earlier.receivedByAllAt
 		mayOvertake := c.priority && !earlier.priority
 		switch {
-		case settled || earlier.sender == c.sender && !mayOvertake:
+		case wasAtAll || earlier.sender == c.sender && !mayOvertake:
 			return fmt.Errorf("%v overtook %v", c, earlier)
 		case earlier.sender == c.sender:
 			r.checked["priority overtaking"]++
@@ -373,6 +410,7 @@ func (r *reference) recall(f *refFederate, id int) error {
 	return nil
 }
 
+// grant checks that the pending advance of f may end at t.
 func (r *reference) grant(f *refFederate, t int64) error {
 	s := f.service
 	if s == nil {
@@ -386,16 +424,23 @@ func (r *reference) grant(f *refFederate, t int64) error {
 	case t < f.now:
 		return fmt.Errorf("%s went back from %d to %d", s.name, f.now, t)
 	case s == refEnabling:
+	// Any time will do here. The caller checks it against the others.
 	case s.early && f.freed && t <= f.requested:
+	// The grant may have been fixed before constraint ended.
 	case s.early && t <= want && slices.Contains(f.dropped, t):
-	case s.flush && f.constrained && t <= want: // the GALT that it knew may have been behind
+	// The grant may have been fixed by a message that was then unsubscribed from.
+	case s.flush && f.constrained && t <= want:
+		// The GALT that the federate knew may have been behind.
 	case t != want:
 		return fmt.Errorf("%s(%d) was granted %d, not %d", s.name, f.requested, t, want)
 	}
-	if n := len(f.batch); n > 0 && !s.flush && f.batch[n-1].time > t {
+
+	n := len(f.batch)
+	if n > 0 && !s.flush && f.batch[n-1].time > t {
 		return fmt.Errorf("%s was granted %d after %v", s.name, t, f.batch[n-1])
 	}
-	f.now, f.position = t, refLater(f.position, s.edge(t))
+	f.now = t
+	f.position = refLater(f.position, s.edge(t))
 	f.service = nil
 	f.batch = nil
 	f.dropped = nil
@@ -410,32 +455,37 @@ func (r *reference) checkPast(f *refFederate) error {
 	if !f.constrained {
 		return nil
 	}
-	if galt := r.galt(f); galt.before(f.position) {
+	galt := r.galt(f)
+	if galt.before(f.position) {
 		return fmt.Errorf("%s is at %v, and its GALT at %v", f.name, f.position, galt)
 	}
 	for _, c := range f.inbox {
-		if c.inOrder && c.owed() && !f.position.leaves(c.time) {
+		if c.inOrder && c.owed() && !f.position.inFuture(c.time) {
 			return fmt.Errorf("%s is at %v without %v", f.name, f.position, c)
 		}
 	}
 	return nil
 }
 
+// regulated checks that f may start to regulate at t.
 func (r *reference) regulated(f *refFederate, t int64) error {
-	if err := r.grant(f, t); err != nil {
+	err := r.grant(f, t)
+	if err != nil {
 		return err
 	}
 	// With no lookahead, its own time may be closed to it by where the others are.
 	f.regulating = true
-	f.promised = refEdge{t, true}
+	f.promised = refEdge{from: t, open: true}
 	for _, o := range r.federates {
-		if err := r.checkPast(o); err != nil {
+		err := r.checkPast(o)
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// constrainedAt checks that f may become constrained at t.
 func (r *reference) constrainedAt(f *refFederate, t int64) error {
 	if t != f.now {
 		return fmt.Errorf("constraint moved it from %d to %d", f.now, t)

@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -15,11 +14,13 @@ func TestCallbacksAreReported(t *testing.T) {
 		b := r.join("b", func(c *peer.Config) { c.Callbacks = peer.Callbacks{} }).declare()
 		m := r.joinManager("m")
 		r.quiesce()
+
 		r.ok(b.SetServiceReportingSwitch(true))
 		m.takeReports()
 		o := a.register(thing, "t")
 		a.update(o, label, "A", peer.Tag([]byte("B")))
-		r.ok(errors.Join(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, o, attributeSet(label), nil), a.RegisterFederationSynchronizationPoint("go", nil)))
+		r.ok(a.UnconditionalAttributeOwnershipDivestiture(r.ctx, o, justLabel, nil))
+		r.ok(a.RegisterFederationSynchronizationPoint("go", nil))
 		r.Sleep(quietTime)
 		r.ok(b.TimeAdvanceRequest(peer.Float(2)))
 		b.takeCallbacks()
@@ -31,7 +32,9 @@ func TestCallbacksAreReported(t *testing.T) {
 			"0 announceSynchronizationPoint(go, )",
 			"4 timeAdvanceGrant(2)",
 		}
-		if got := m.invocations(); !slices.Equal(got, want) {
+
+		got := m.invocations()
+		if !slices.Equal(got, want) {
 			r.t.Errorf("got %q, want %q", got, want)
 		}
 	})
@@ -44,11 +47,14 @@ func TestReportsOfReportsDoNotEcho(t *testing.T) {
 			r.ok(f.SubscribeInteractionClass(must(f.GetInteractionClassHandle("HLAfederate.HLAreport"))))
 		}
 		r.quiesce()
-		r.ok(errors.Join(both[0].SetServiceReportingSwitch(true), both[1].SetServiceReportingSwitch(true)))
-		r.ok(errors.Join(errOf(both[0].QueryLogicalTime()), errOf(both[1].QueryLogicalTime())))
+
+		r.ok(both[0].SetServiceReportingSwitch(true))
+		r.ok(both[1].SetServiceReportingSwitch(true))
+		r.ok(errOf(both[0].QueryLogicalTime()))
+		r.ok(errOf(both[1].QueryLogicalTime()))
 		for _, want := range []int{1, 0} {
 			for _, f := range both {
-				gives(r, want)(len(f.takeCallbacks()), nil)
+				r.deeplyEqual(len(f.takeCallbacks()), want)
 			}
 		}
 	})

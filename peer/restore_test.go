@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -18,12 +17,16 @@ func TestRestoreGoesThroughItsStages(t *testing.T) {
 		a, b, dir := r.joinTwoSavers()
 		r.saveAll("noon", a, b)
 		r.kill(a, b)
-		b, a = r.join("b", savingIn(dir)), r.join("a", savingIn(dir))
+		b = r.join("b", savingIn(dir))
+		a = r.join("a", savingIn(dir))
+
 		r.fails(a.FederateRestoreComplete(), peer.ErrRestoreNotRequested)
-		r.ok(errors.Join(a.RequestFederationRestore("noon"), a.QueryFederationRestoreStatus()))
+		r.ok(a.RequestFederationRestore("noon"))
+		r.ok(a.QueryFederationRestoreStatus())
 		r.fails(a.RequestFederationRestore("noon"), peer.ErrRestoreInProgress)
 		a.expect("FederationRestoreStatusResponse [{1 0 NoRestoreInProgress} {2 0 FederateRestoreRequestPending}]",
 			"RequestFederationRestoreSucceeded noon", "FederationRestoreBegun", "InitiateFederateRestore noon a 1")
+
 		r.ok(a.QueryFederationRestoreStatus())
 		a.expect("FederationRestoreStatusResponse [{1 2 FederateWaitingForRestoreToBegin} {2 1 FederateRestoring}]")
 		b.expect("FederationRestoreBegun", "InitiateFederateRestore noon b 2")
@@ -36,30 +39,41 @@ func TestRestoreGoesThroughItsStages(t *testing.T) {
 		r.ok(a.FederateRestoreComplete())
 		a.expect()
 		a.expectWaits(`["b" (restore "noon")]`)
+
 		r.ok(b.QueryFederationRestoreStatus())
 		b.expect("FederationRestoreStatusResponse [{1 2 FederateRestoring} {2 1 FederateWaitingForFederationToRestore}]")
 		r.ok(b.FederateRestoreComplete())
 		expectAtEach([]*actor{a, b}, "FederationRestored")
-		r.ok(errors.Join(b.RequestFederationSave(r.ctx, "night", peer.Time{}), b.QueryFederationSaveStatus()))
-		b.expect("FederationSaveStatusResponse [{1 FederateInstructedToSave} {2 FederateInstructedToSave}]", "InitiateFederateSave night none")
+
+		r.ok(b.RequestFederationSave(r.ctx, "night", peer.Time{}))
+		r.ok(b.QueryFederationSaveStatus())
+		b.expect(
+			"FederationSaveStatusResponse [{1 FederateInstructedToSave} {2 FederateInstructedToSave}]",
+			"InitiateFederateSave night none",
+		)
+
 		r.fails(b.QueryFederationRestoreStatus(), peer.ErrSaveInProgress)
 		a.expect("InitiateFederateSave night none")
 		r.completeSave(a, b)
 
 		a.send("declarations are back")
 		b.expect("receive Event Text=declarations are back")
-		if b.last.Producer != 1 || r.join("c").handle != 3 {
-			r.t.Fatalf("a has handle %d", b.last.Producer)
-		}
+		r.deeplyEqual(b.last.Producer, peer.FederateHandle(1))
+		newcomer := r.join("c")
+		r.deeplyEqual(newcomer.handle, peer.FederateHandle(3))
 	})
 }
 
 func TestRestoreFailsAndChangesNothing(t *testing.T) {
 	for want, spoil := range map[string]func(*rig, *actor){
-		`RestoreAborted federate "b": it aborted the restore`:                      func(r *rig, b *actor) { r.ok(b.AbortFederationRestore()) },
-		`FederateReportedFailureDuringRestore federate "b": it reported a failure`: func(r *rig, b *actor) { r.ok(b.FederateRestoreNotComplete()) },
-		`FederateResignedDuringRestore federate "b": it resigned`:                  func(r *rig, b *actor) { r.ok(b.Close()) },
-		`RTIDetectedFailureDuringRestore federate "b": it was lost`:                func(r *rig, b *actor) { r.kill(b) },
+		`RestoreAborted federate "b": it aborted the restore`: func(r *rig, b *actor) {
+			r.ok(b.AbortFederationRestore())
+		},
+		`FederateReportedFailureDuringRestore federate "b": it reported a failure`: func(r *rig, b *actor) {
+			r.ok(b.FederateRestoreNotComplete())
+		},
+		`FederateResignedDuringRestore federate "b": it resigned`:   func(r *rig, b *actor) { r.ok(b.Close()) },
+		`RTIDetectedFailureDuringRestore federate "b": it was lost`: func(r *rig, b *actor) { r.kill(b) },
 	} {
 		scenario(t, func(r *rig) {
 			a, b, _ := r.joinTwoSavers()
@@ -105,10 +119,12 @@ func TestRestoreNamesABadFileAndTheFederationGoesOn(t *testing.T) {
 				for _, requester := range []*actor{a, b} {
 					r.ok(requester.RequestFederationRestore("noon"))
 					got := requester.takeCallbacks()
-					if len(got) != 1 || !strings.HasPrefix(got[0], "RequestFederationRestoreFailed noon") || !strings.Contains(got[0], files[1]) {
+					if len(got) != 1 || !strings.HasPrefix(got[0], "RequestFederationRestoreFailed noon") ||
+						!strings.Contains(got[0], files[1]) {
 						t.Fatalf("%s got %q", requester.name, got)
 					}
 				}
+
 				a.send("unharmed")
 				b.expect("receive Event Text=unharmed")
 				r.ok(os.WriteFile(files[1], own, 0o600))
@@ -128,12 +144,24 @@ func TestRestoreRefusesAnExecutionThatDoesNotFit(t *testing.T) {
 		names      []string
 		want       string
 	}{
-		{world, []string{"a"}, `a federate "b", which has not joined`},
-		{world, []string{"a", "b", "c"}, `no federate "c"`},
-		{peer.Federation{Modules: world.Modules, TimeType: peer.Integer64Time}, []string{"a", "b"}, "the save has HLAfloat64Time"},
-		{peer.Federation{}, []string{"a", "b"}, `object class "HLAobjectRoot.Thing"`},
-		{peer.Federation{Modules: []*omt.Module{extra, worldModule}}, []string{"a", "b"}, `object class "HLAobjectRoot.Thing"`},
-		{peer.Federation{Modules: []*omt.Module{worldModule, extra}}, []string{"a", "b"}, "RequestFederationRestoreSucceeded"},
+		{federation: world, names: []string{"a"}, want: `a federate "b", which has not joined`},
+		{federation: world, names: []string{"a", "b", "c"}, want: `no federate "c"`},
+		{
+			federation: peer.Federation{Modules: world.Modules, TimeType: peer.Integer64Time},
+			names:      []string{"a", "b"},
+			want:       "the save has HLAfloat64Time",
+		},
+		{federation: peer.Federation{}, names: []string{"a", "b"}, want: `object class "HLAobjectRoot.Thing"`},
+		{
+			federation: peer.Federation{Modules: []*omt.Module{extra, worldModule}},
+			names:      []string{"a", "b"},
+			want:       `object class "HLAobjectRoot.Thing"`,
+		},
+		{
+			federation: peer.Federation{Modules: []*omt.Module{worldModule, extra}},
+			names:      []string{"a", "b"},
+			want:       "RequestFederationRestoreSucceeded",
+		},
 	} {
 		simulate(t, 1, lan, func(r *rig) {
 			c.federation.Name = world.Name
@@ -142,7 +170,8 @@ func TestRestoreRefusesAnExecutionThatDoesNotFit(t *testing.T) {
 				all = append(all, r.joinTo(c.federation, name, savingIn(dir)))
 			}
 			r.ok(all[0].RequestFederationRestore("noon"))
-			if got := all[0].awaitCallback("Request"); !strings.Contains(got, c.want) {
+			got := all[0].awaitCallback("Request")
+			if !strings.Contains(got, c.want) {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
@@ -157,6 +186,7 @@ func TestRestoreEndsAWaitFromBeforeIt(t *testing.T) {
 		b = r.join("b", savingIn(dir), func(c *peer.Config) {
 			c.Callbacks.InitiateFederateRestore = func(string, string, peer.FederateHandle) { r.ok(b.FederateRestoreComplete()) }
 		}).timeManaged(1)
+
 		r.saveAll("noon", a, b)
 		r.ok(a.RequestFederationRestore("noon"))
 		a.awaitCallback("RequestFederationRestoreSucceeded")
@@ -173,24 +203,27 @@ func makeRichSave(r *rig, dir string) []*actor {
 	all := r.joinSavers(dir, "a", "b")
 	a := all[0].declare().timeManaged(1)
 	b := all[1].timeManaged(1)
-	xs := []peer.AttributeHandle{position}
 	gone.register(thing, "orphan")
 	r.ok(gone.ResignFederationExecution(r.ctx, peer.UnconditionallyDivestAttributes)) // it stays, as the oldest member
 
 	near := must(b.NewRegion(peer.Range{Dimension: dimX, Upper: 10}))
-	far := must(a.NewRegion(peer.Range{Dimension: dimX, Lower: 50, Upper: 60}))
-	r.ok(errors.Join(b.PublishObjectClassAttributes(thing, []peer.AttributeHandle{position, label}), b.EnableAttributeScopeAdvisorySwitch(),
-		b.SubscribeObjectClassAttributes(thing, []peer.AttributeHandle{label}), b.SubscribeInteractionClass(event),
-		b.SubscribeObjectClassAttributesWithRegions(thing, []peer.AttributeRegions{{Attributes: xs, Regions: []peer.RegionHandle{near}}}),
-		b.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes), a.EnableInteractionRelevanceAdvisorySwitch()))
+	far := must(a.NewRegion(alongX(50, 60)))
+	r.ok(b.PublishObjectClassAttributes(thing, positionAndLabel))
+	r.ok(b.EnableAttributeScopeAdvisorySwitch())
+	r.ok(b.SubscribeObjectClassAttributes(thing, justLabel))
+	r.ok(b.SubscribeInteractionClass(event))
+	r.ok(b.SubscribeObjectClassAttributesWithRegions(thing, positionIn(near)))
+	r.ok(b.SetAutomaticResignDirective(r.ctx, peer.UnconditionallyDivestAttributes))
+	r.ok(a.EnableInteractionRelevanceAdvisorySwitch())
 	ball := a.register(thing, "ball")
 	doomed := a.register(thing, "doomed")
-	r.ok(a.ChangeAttributeOrderType(doomed, []peer.AttributeHandle{label}, peer.TimeStamp))
-	r.ok(errors.Join(a.AssociateRegionsForUpdates(ball, []peer.AttributeRegions{{Attributes: xs, Regions: []peer.RegionHandle{far}}}),
-		a.SetRangeBounds(far, peer.Range{Dimension: dimX, Upper: 5}), a.ReserveNames(r.ctx, "spare"),
-		a.RegisterFederationSynchronizationPoint("meet", nil)))
+	r.ok(a.ChangeAttributeOrderType(doomed, justLabel, peer.TimeStamp))
+	r.ok(a.AssociateRegionsForUpdates(ball, positionIn(far)))
+	r.ok(a.SetRangeBounds(far, peer.Range{Dimension: dimX, Upper: 5}))
+	r.ok(a.ReserveNames(r.ctx, "spare"))
+	r.ok(a.RegisterFederationSynchronizationPoint("meet", nil))
 	r.quiesce(a, b)
-	r.ok(a.SynchronizationPointAchieved("meet", false))
+	r.ok(a.SynchronizationPointAchieved("meet", unsuccessfully))
 	a.send("retracted", at(3))
 	a.send("stamped", at(4))
 	r.ok(errOf(a.DeleteObjectInstance(r.ctx, doomed, at(6))))
@@ -198,49 +231,59 @@ func makeRichSave(r *rig, dir string) []*actor {
 
 	r.ok(a.RequestFederationSave(r.ctx, "rich", peer.Time{}))
 	a.awaitCallback("InitiateFederateSave")
-	r.ok(b.AttributeOwnershipAcquisition(ball, []peer.AttributeHandle{label}, []byte("please"))) // a hears of it after the save
+	r.ok(b.AttributeOwnershipAcquisition(ball, justLabel, []byte("please"))) // a hears of it after the save
 	b.awaitCallback("InitiateFederateSave")
 	r.completeSave(a, b)
 	return []*actor{a, b, gone}
 }
 
+// checkRichSave restores what makeRichSave saved, and uses each kind of state to show that it is back.
 func checkRichSave(r *rig, a, b *actor) {
 	r.t.Helper()
 	r.restoreAll("rich", b, a)
 	a.expect("RequestAttributeOwnershipRelease ball [Label] please")
 	b.expect()
 	ball := must(b.GetObjectInstanceHandle("ball"))
-	labels := []peer.AttributeHandle{label}
-	if a.handle != 2 || must(a.GetFederateName(1)) != "gone" || must(b.QueryGALT()) != peer.Float(1) ||
-		must(b.GetAutomaticResignDirective()) != peer.UnconditionallyDivestAttributes {
-		r.t.Fatalf("the roster or the time is not as saved: %+v", b.Status())
-	}
+	r.deeplyEqual(a.handle, peer.FederateHandle(2))
+	gives(r, "gone")(a.GetFederateName(1))
+	gives(r, peer.Float(1))(b.QueryGALT())
+	gives(r, peer.UnconditionallyDivestAttributes)(b.GetAutomaticResignDirective())
+
 	r.fails(b.ReserveNames(r.ctx, "spare"), peer.ErrObjectInstanceNameInUse)
-	r.ok(errOf(a.AttributeOwnershipDivestitureIfWanted(ball, labels, []byte("here"))))
+	r.ok(errOf(a.AttributeOwnershipDivestitureIfWanted(ball, justLabel, []byte("here"))))
 	b.expect("AttributeOwnershipAcquisitionNotification ball [Label] here", "AttributesOutOfScope ball [Label]")
-	r.ok(b.AttributeOwnershipAcquisition(must(b.GetObjectInstanceHandle("orphan")), labels, nil))
+
+	r.ok(b.AttributeOwnershipAcquisition(must(b.GetObjectInstanceHandle("orphan")), justLabel, nil))
 	b.expect("AttributeOwnershipAcquisitionNotification orphan [Label]")
 
+	// This is the handle of the first region that a has made.
 	far := peer.RegionHandle(a.handle)<<32 | 1
 	r.fails(a.DeleteRegion(far), peer.ErrRegionInUseForUpdateOrSubscription)
 	a.update(ball, position, "unseen", at(2))
 	r.ok(a.CommitRegionModifications(far))
 	a.update(ball, position, "seen", at(2))
-	r.ok(errors.Join(a.Retract(peer.RetractionHandle{Federate: a.handle, Serial: 1}), a.Retract(peer.RetractionHandle{Federate: a.handle, Serial: 3})))
+	r.ok(a.Retract(peer.RetractionHandle{Federate: a.handle, Serial: 1}))
+	r.ok(a.Retract(peer.RetractionHandle{Federate: a.handle, Serial: 3}))
 	a.update(must(a.GetObjectInstanceHandle("doomed")), label, "revived", at(7))
 	b.expect("AttributesInScope ball [Position]")
-	r.fails(a.SynchronizationPointAchieved("meet", true), peer.ErrSynchronizationPointLabelNotAnnounced)
-	r.ok(errors.Join(b.SynchronizationPointAchieved("meet", true), a.TimeAdvanceRequest(peer.Float(7))))
+
+	r.fails(a.SynchronizationPointAchieved("meet", successfully), peer.ErrSynchronizationPointLabelNotAnnounced)
+	r.ok(b.SynchronizationPointAchieved("meet", successfully))
+	r.ok(a.TimeAdvanceRequest(peer.Float(7)))
 	b.expect("FederationSynchronized meet [2]")
+
 	r.ok(b.TimeAdvanceRequest(peer.Float(7)))
 	b.expect("receive Event Text=held", "reflect ball Position=seen @2", "receive Event Text=stamped @4",
 		"reflect doomed Label=revived @7", "TimeAdvanceGrant 7")
+
 	a.takeCallbacks()
 	r.ok(b.UnsubscribeInteractionClass(event))
 	a.expect("TurnInteractionsOff " + a.show(event))
 
 	r.ok(errOf(a.RegisterObjectInstance(r.ctx, thing, "spare")))
-	r.join("late").declare().expect("discover Thing orphan", "RequestAttributeOwnershipAssumption orphan [HLAprivilegeToDeleteObject Position Noise]",
+	late := r.join("late").declare()
+	late.expect(
+		"discover Thing orphan", "RequestAttributeOwnershipAssumption orphan [HLAprivilegeToDeleteObject Position Noise]",
 		"discover Thing ball", "discover Thing doomed", "discover Thing spare")
 }
 
@@ -251,7 +294,9 @@ func TestRestoreInTheSameExecutionUndoesWhatCameAfter(t *testing.T) {
 		b := all[1]
 		for range 2 {
 			r.ok(errOf(a.RegisterObjectInstance(r.ctx, thing, "")))
-			r.ok(errors.Join(b.UnsubscribeObjectClass(thing), b.SubscribeInteractionClass(note), a.DisableTimeRegulation()))
+			r.ok(b.UnsubscribeObjectClass(thing))
+			r.ok(b.SubscribeInteractionClass(note))
+			r.ok(a.DisableTimeRegulation())
 			r.ok(errOf(a.DeleteObjectInstance(r.ctx, must(a.GetObjectInstanceHandle("ball")))))
 			a.send("of the lost future")
 			r.restoreAll("rich", a, b)
@@ -283,16 +328,19 @@ func TestRestoreKeepsWhatTenantIDsAreMadeOf(t *testing.T) {
 		dir := savingIn(r.t.TempDir())
 		proxy := r.joinTo(cloud, "proxy", dir).offerCloud().takes(3 * quietTime)
 		owner := r.joinTo(cloud, "owner", dir)
+
 		r.ok(owner.PublishObjectClassAttributes(cloudClass.Handle, cloudAll))
 		o := owner.register(cloudClass.Handle, "m")
 		r.ok(owner.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		owner.cloudCall(o, "open") // the save must wait for its result
 		expectAtEach([]*actor{owner, proxy.actor}, "InitiateFederateSave noon none")
+
 		r.completeSave(owner, proxy.actor)
 		before := proxy.calls[0]
 		r.kill(owner, proxy.actor)
 
-		owner, proxy = r.joinTo(cloud, "owner", dir), r.joinTo(cloud, "proxy", dir).offerCloud()
+		owner = r.joinTo(cloud, "owner", dir)
+		proxy = r.joinTo(cloud, "proxy", dir).offerCloud()
 		r.restoreAll("noon", owner, proxy.actor)
 		r.ok(owner.cloudUpdate(o, "in_B=next"))
 		owner.expect("reflect m out_P=open out_Q=proxy", "reflect m out_P=next out_Q=proxy")
@@ -306,8 +354,8 @@ func TestRestoreKeepsWhatTenantIDsAreMadeOf(t *testing.T) {
 func TestRestoreKeepsPoliciesAndTheirValues(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b, dir := r.joinTwoSavers()
-		r.ok(errors.Join(a.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true}),
-			b.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", KeepLatest: true})))
+		r.ok(a.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true}))
+		r.ok(b.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", KeepLatest: true}))
 		o := a.register(thing, "ball")
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		b.awaitCallback("InitiateFederateSave")
@@ -338,7 +386,7 @@ func TestACrashWhileFilesAreReplacedLeavesOneSaveWhole(t *testing.T) {
 			r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 			for _, f := range []*actor{a, b} {
 				f.awaitCallback("InitiateFederateSave")
-				r.ok(errors.Join(f.FederateSaveBegun(), f.FederateSaveComplete()))
+				f.answerSave()
 			}
 			left := datagrams
 			r.Sim.Filter(func(d sim.Datagram) bool {
@@ -348,6 +396,7 @@ func TestACrashWhileFilesAreReplacedLeavesOneSaveWhole(t *testing.T) {
 				}
 				return true
 			})
+
 			saved = slices.Contains(a.takeCallbacks(), "FederationSaved")
 			if (contents(0) == firstA) != (contents(1) == firstB) {
 				mixed++
@@ -370,12 +419,15 @@ func TestADeletionRetractedAfterARestoreLeavesRegionsAndOrder(t *testing.T) {
 		all := r.joinSavers(dir, "a", "near", "far")
 		a := all[0].declare().timeManaged(1)
 		around := func(f *actor, x uint64) []peer.AttributeRegions {
-			return positionIn(must(f.NewRegion(peer.Range{Dimension: dimX, Lower: x, Upper: x + 10})))
+			return positionIn(must(f.NewRegion(alongX(x, x+10))))
 		}
 		o := a.register(thing, "t")
-		r.ok(errors.Join(a.AssociateRegionsForUpdates(o, around(a, 0)), a.ChangeAttributeOrderType(o, attributeSet(position), peer.Receive)))
+		r.ok(a.AssociateRegionsForUpdates(o, around(a, 0)))
+		r.ok(a.ChangeAttributeOrderType(o, justPosition, peer.Receive))
 		r.quiesce()
-		r.ok(errors.Join(all[1].SubscribeObjectClassAttributesWithRegions(thing, around(all[1], 5)), all[2].SubscribeObjectClassAttributesWithRegions(thing, around(all[2], 50))))
+
+		r.ok(all[1].SubscribeObjectClassAttributesWithRegions(thing, around(all[1], 5)))
+		r.ok(all[2].SubscribeObjectClassAttributesWithRegions(thing, around(all[2], 50)))
 		r.quiesce(all[1])
 		deletion := must(a.DeleteObjectInstance(r.ctx, o, at(5)))
 		r.saveAll("noon", all...)
@@ -385,8 +437,23 @@ func TestADeletionRetractedAfterARestoreLeavesRegionsAndOrder(t *testing.T) {
 		r.restoreAll("noon", all...)
 		r.ok(all[0].Retract(deletion))
 		r.quiesce(all[1])
-		gives(r, false)(all[0].update(o, position, "back", at(2)).Valid(), nil)
+
+		// Only a message in timestamp order has a retraction handle.
+		retraction := all[0].update(o, position, "back", at(2))
+		r.deeplyEqual(retraction.Valid(), false)
 		all[1].expect("reflect t Position=back @2")
 		all[2].expect()
+	})
+}
+
+// A request to restore what was never saved fails, and the federation goes on.
+func TestRestoreOfAnUnknownLabel(t *testing.T) {
+	scenario(t, func(r *rig) {
+		a, b, _ := r.joinTwoSavers()
+		r.ok(a.RequestFederationRestore("never"))
+		r.fails(a.RequestFederationRestore("never"), peer.ErrRestoreInProgress)
+		a.expectStarting("RequestFederationRestoreFailed never")
+		a.send("unharmed")
+		b.expect("receive Event Text=unharmed")
 	})
 }

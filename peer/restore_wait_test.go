@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/meshrti/meshrti/peer"
@@ -14,22 +13,25 @@ func TestARestoreDoesNotPassForTheEndOfAWait(t *testing.T) {
 		join := func(name string) (a *actor) {
 			a = r.join(name, func(c *peer.Config) {
 				c.Settings.SaveDir = dir
-				c.Callbacks.InitiateFederateSave = func(string, peer.Time) { r.ok(errors.Join(a.FederateSaveBegun(), a.FederateSaveComplete())) }
-				c.Callbacks.InitiateFederateRestore = func(string, string, peer.FederateHandle) { r.ok(a.FederateRestoreComplete()) }
+				c.Callbacks.InitiateFederateSave = func(string, peer.Time) { a.answerSave() }
+				c.Callbacks.InitiateFederateRestore = func(string, string, peer.FederateHandle) {
+					r.ok(a.FederateRestoreComplete())
+				}
 			})
 			return a.timeManaged(1)
 		}
+
 		a := join("a")
 		b := join("b")
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		r.quiesce(a, b, a)
-		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(5)), b.RequestFederationRestore("noon")))
-		r.Together(2, func(i int) {
-			if i == 0 {
-				r.fails(errOf(a.AwaitGrant(r.ctx)), peer.ErrRestored)
-			} else {
-				b.takeCallbacks()
-			}
+
+		r.ok(a.TimeAdvanceRequest(peer.Float(5)))
+		r.ok(b.RequestFederationRestore("noon"))
+		r.concurrently(func() {
+			r.fails(errOf(a.AwaitGrant(r.ctx)), peer.ErrRestored)
+		}, func() {
+			b.takeCallbacks()
 		})
 	})
 }

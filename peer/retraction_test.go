@@ -12,15 +12,18 @@ func TestRetractAndRequestRetraction(t *testing.T) {
 		a, b := timedPair(r, 1, 1)
 		free := r.join("free").declare()
 		r.quiesce(free)
+
 		firm := a.send("firm", at(1))
 		h := a.send("oops", at(5))
 		free.expect("receive Event Text=firm @1", "receive Event Text=oops @5")
+
 		r.fails(a.Retract(firm), peer.ErrMessageCanNoLongerBeRetracted)
 		r.fails(b.Retract(h), peer.ErrInvalidMessageRetractionHandle)
 		r.fails(free.Retract(h), peer.ErrTimeRegulationIsNotEnabled)
 		r.ok(a.Retract(h))
 		r.fails(a.Retract(h), peer.ErrMessageCanNoLongerBeRetracted)
 		free.expect(fmt.Sprint("RequestRetraction ", h))
+
 		a.requestAdvance(9)
 		b.requestAdvance(9)
 		b.expect("receive Event Text=firm @1", "TimeAdvanceGrant 9")
@@ -36,6 +39,7 @@ func TestAnEarlyGrantMakesAMessageRetractable(t *testing.T) {
 		b.send("wake", at(2))
 		b.requestAdvance(20)
 		a.expect("receive Event Text=wake @2", "TimeAdvanceGrant 2")
+
 		r.ok(a.Retract(h))
 		a.requestAdvance(20)
 		b.expect("TimeAdvanceGrant 20")
@@ -48,9 +52,11 @@ func TestTimestampedDeleteAndItsRetraction(t *testing.T) {
 		free := r.join("free").declare()
 		o := a.register(thing, "ball")
 		r.quiesce(b, free)
+
 		r.fails(errOf(a.DeleteObjectInstance(r.ctx, o, at(0.5))), peer.ErrInvalidLogicalTime)
 		h := must(a.DeleteObjectInstance(r.ctx, o, at(5)))
 		free.expect("remove @5")
+
 		r.ok(a.Retract(h))
 		free.expect(fmt.Sprint("RequestRetraction ", h), "discover Thing ball")
 
@@ -74,6 +80,7 @@ func TestARetractedDeleteKeepsRegionsAndOrder(t *testing.T) {
 		o := a.registerIn("ball", a.newStrip(5, 6))
 		r.ok(a.ChangeAttributeOrderType(o, justPosition, peer.Receive))
 		r.quiesce(near, far)
+
 		h := must(a.DeleteObjectInstance(r.ctx, o, at(5)))
 		near.expect("remove @5")
 		r.ok(a.Retract(h))
@@ -89,14 +96,17 @@ func TestARemovalWithItsOwnerIsNoEvent(t *testing.T) {
 		a, b := timedPair(r, 1, 1)
 		o := a.register(thing, "ball")
 		r.quiesce(b)
+
 		a.update(o, position, "never", at(5))
 		a.send("event", at(3))
 		r.ok(a.ResignFederationExecution(r.ctx, peer.DeleteObjects))
+
 		// The removal is queued behind the update, which then ceases to be wanted.
 		r.quiesce(b)
 		r.ok(b.UnsubscribeObjectClass(thing))
 		b.requestNextMessage(9)
 		b.expect("receive Event Text=event @3", "TimeAdvanceGrant 3")
+
 		b.requestNextMessage(9)
 		b.expect("remove", "TimeAdvanceGrant 9")
 	})

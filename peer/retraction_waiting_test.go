@@ -13,6 +13,7 @@ func TestAMessageRetractedWhileItWaitsIsNotInASave(t *testing.T) {
 		b := r.joinTo(worldPlus("switches.xml"), "b", dir).declare()
 		must(a.Regulate(r.ctx, peer.Float(1)))
 		r.quiesce(a, b)
+
 		r.ok(b.RequestFederationSave(r.ctx, "waiting", peer.Time{}))
 		b.awaitCallback("InitiateFederateSave")
 		retracted := a.send("retracted", at(5))
@@ -21,6 +22,7 @@ func TestAMessageRetractedWhileItWaitsIsNotInASave(t *testing.T) {
 		a.awaitCallback("InitiateFederateSave")
 		r.completeSave(a, b)
 		b.expect("receive Event Text=kept @6")
+
 		r.restoreAll("waiting", a, b)
 		b.expect("receive Event Text=kept @6")
 	})

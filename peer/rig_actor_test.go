@@ -2,7 +2,6 @@ package peer_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"reflect"
@@ -21,7 +20,7 @@ type actor struct {
 	name   string
 	handle peer.FederateHandle
 	log    []string
-	// last is the latest reflection, interaction or removal, without its views.
+	// last is the latest reflection, interaction or removal. Its views were valid only during the callback.
 	last peer.Message
 }
 
@@ -94,6 +93,7 @@ func loggingTo(text *strings.Builder) func(*peer.Config) {
 // callbacks logs the message callbacks as "discover Thing NAME", "reflect NAME Position=V @T",
 // "receive Event Text=V @T" and "remove @T", and any other as its name and its arguments.
 func (a *actor) callbacks() (c peer.Callbacks) {
+	// Every callback gets the general logger first. Those of messages are replaced below.
 	for field, value := range reflect.ValueOf(&c).Elem().Fields() {
 		value.Set(reflect.MakeFunc(field.Type, func(arguments []reflect.Value) []reflect.Value {
 			line := field.Name
@@ -104,6 +104,7 @@ func (a *actor) callbacks() (c peer.Callbacks) {
 			return nil
 		}))
 	}
+
 	logMessage := func(line string, m peer.Message) {
 		if m.Time.IsSet() {
 			line += " @" + m.Time.String()
@@ -114,6 +115,7 @@ func (a *actor) callbacks() (c peer.Callbacks) {
 		a.log = append(a.log, line)
 		a.last = m
 	}
+
 	c.DiscoverObjectInstance = func(d peer.Discovery) {
 		a.log = append(a.log, "discover "+must(a.Model()).ObjectClasses[d.Class-1].Name+" "+d.Name)
 	}
@@ -124,6 +126,7 @@ func (a *actor) callbacks() (c peer.Callbacks) {
 		}
 		logMessage(line, m.Message)
 	}
+
 	c.ReceiveInteraction = func(m peer.Interaction) {
 		line := "receive " + must(a.Model()).InteractionClasses[m.Class-1].Name
 		for h, v := range m.Values.All() {
@@ -139,7 +142,8 @@ func (a *actor) callbacks() (c peer.Callbacks) {
 func (a *actor) show(argument any) string {
 	switch v := argument.(type) {
 	case peer.ObjectInstanceHandle:
-		if name, err := a.GetObjectInstanceName(v); err == nil {
+		name, err := a.GetObjectInstanceName(v)
+		if err == nil {
 			return name
 		}
 	case []peer.AttributeHandle:
@@ -182,7 +186,8 @@ func (a *actor) awaitCallback(prefix string) string {
 // expect checks that exactly these callbacks have come since the last check, in this order.
 func (a *actor) expect(want ...string) {
 	a.rig.t.Helper()
-	if got := a.takeCallbacks(); !slices.Equal(got, want) {
+	got := a.takeCallbacks()
+	if !slices.Equal(got, want) {
 		a.rig.t.Fatalf("%s got %q, want %q", a.name, got, want)
 	}
 	a.rig.evidence().noteExpected(want...)
@@ -191,7 +196,8 @@ func (a *actor) expect(want ...string) {
 // expectStarting is expect for a single callback, of which only the start is known.
 func (a *actor) expectStarting(prefix string) {
 	a.rig.t.Helper()
-	if got := a.takeCallbacks(); len(got) != 1 || !strings.HasPrefix(got[0], prefix) {
+	got := a.takeCallbacks()
+	if len(got) != 1 || !strings.HasPrefix(got[0], prefix) {
 		a.rig.t.Fatalf("%s got %q, want one that starts with %q", a.name, got, prefix)
 	}
 	a.rig.evidence().noteExpected(prefix)
@@ -206,7 +212,8 @@ func expectAtEach(all []*actor, want ...string) {
 
 // expectWaits checks the waits that Status lists, as they are printed.
 func (a *actor) expectWaits(want string) {
-	if got := fmt.Sprint(a.Status().Waits); got != want {
+	got := fmt.Sprint(a.Status().Waits)
+	if got != want {
 		a.rig.t.Helper()
 		a.rig.t.Fatalf("%s waits for %s, want %s", a.name, got, want)
 	}
@@ -229,10 +236,12 @@ func (a *actor) declare() *actor {
 	r := a.rig
 	all := []peer.AttributeHandle{position, label, noise}
 	r.t.Helper()
-	r.ok(errors.Join(
-		a.PublishObjectClassAttributes(thing, all), a.SubscribeObjectClassAttributes(thing, all),
-		a.PublishInteractionClass(event), a.SubscribeInteractionClass(event),
-		a.PublishInteractionClass(note), a.SubscribeInteractionClass(note)))
+	r.ok(a.PublishObjectClassAttributes(thing, all))
+	r.ok(a.SubscribeObjectClassAttributes(thing, all))
+	r.ok(a.PublishInteractionClass(event))
+	r.ok(a.SubscribeInteractionClass(event))
+	r.ok(a.PublishInteractionClass(note))
+	r.ok(a.SubscribeInteractionClass(note))
 	return a
 }
 
@@ -256,7 +265,9 @@ func (a *actor) register(class peer.ObjectClassHandle, name string) peer.ObjectI
 }
 
 // update updates one attribute.
-func (a *actor) update(o peer.ObjectInstanceHandle, attribute peer.AttributeHandle, value string, options ...peer.SendOption) peer.RetractionHandle {
+func (a *actor) update(
+	o peer.ObjectInstanceHandle, attribute peer.AttributeHandle, value string, options ...peer.SendOption,
+) peer.RetractionHandle {
 	a.rig.t.Helper()
 	h, err := a.UpdateAttributeValues(a.rig.ctx, o, []peer.AttributeValue{{Handle: attribute, Data: []byte(value)}}, options...)
 	a.rig.ok(err)
@@ -280,4 +291,22 @@ func (a *actor) sendNote(data []byte) error {
 func (a *actor) sendNoteText(text string) {
 	a.rig.t.Helper()
 	a.rig.ok(a.sendNote([]byte(text)))
+}
+
+// newStrip makes a region with a range of X alone.
+func (a *actor) newStrip(lower, upper uint64) peer.RegionHandle {
+	return must(a.NewRegion(alongX(lower, upper)))
+}
+
+// subscribeIn subscribes to Position in a region.
+func (a *actor) subscribeIn(region peer.RegionHandle) peer.RegionHandle {
+	a.rig.t.Helper()
+	a.rig.ok(a.SubscribeObjectClassAttributesWithRegions(thing, positionIn(region)))
+	return region
+}
+
+// registerIn registers a Thing whose Position is updated in a region.
+func (a *actor) registerIn(name string, region peer.RegionHandle) peer.ObjectInstanceHandle {
+	a.rig.ok(a.ReserveNames(a.rig.ctx, name))
+	return must(a.RegisterObjectInstanceWithRegions(a.rig.ctx, thing, name, positionIn(region)))
 }

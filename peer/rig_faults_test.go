@@ -111,7 +111,8 @@ func (a *actor) expectMembers(want ...string) {
 // expectConnectionLost checks that ConnectionLost is the only callback, and that services now fail.
 func (a *actor) expectConnectionLost() {
 	a.rig.t.Helper()
-	if got := a.takeCallbacks(); len(got) != 1 || !strings.HasPrefix(got[0], "ConnectionLost") {
+	got := a.takeCallbacks()
+	if len(got) != 1 || !strings.HasPrefix(got[0], "ConnectionLost") {
 		a.rig.t.Fatalf("%s got %q, want only ConnectionLost", a.name, got)
 	}
 	a.rig.fails(errOf(a.QueryLogicalTime()), peer.ErrNotConnected)
@@ -133,7 +134,9 @@ func (r *rig) expectOneSide(a, b *actor) {
 func (r *rig) expectOneExecution(actors ...*actor) {
 	r.t.Helper()
 	for _, a := range actors {
-		if got, want := a.Status().Execution, actors[0].Status().Execution; got != want || got == 0 {
+		got := a.Status().Execution
+		want := actors[0].Status().Execution
+		if got != want || got == 0 {
 			r.t.Fatalf("%s is in execution %x, and %s in %x", a.name, got, actors[0].name, want)
 		}
 	}

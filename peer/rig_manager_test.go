@@ -34,7 +34,8 @@ func (r *rig) joinManager(name string, tweaks ...func(*peer.Config)) *manager {
 	m := &manager{objects: map[string]momValues{}}
 	keep := func(into momValues, name, dataType string, v peer.View) {
 		into[name] = v.Clone()
-		if _, err := must(momPlan.Layout(dataType)).ToJSON(into[name]); err != nil {
+		_, err := must(momPlan.Layout(dataType)).ToJSON(into[name])
+		if err != nil {
 			r.t.Errorf("%s is no %s: %v", name, dataType, err)
 		}
 	}
@@ -86,7 +87,8 @@ func (m *manager) sendOrder(about *actor, name string, given momValues) {
 // orderValues returns the parameters of an order: those given that its class has, and the federate that it is about.
 func orderValues(class *omt.InteractionClass, about *actor, given momValues) (values []peer.ParameterValue) {
 	for _, p := range class.Parameters {
-		if data, has := given[p.Name]; has {
+		data, has := given[p.Name]
+		if has {
 			values = append(values, peer.ParameterValue{Handle: p.Handle, Data: data})
 		} else if p.Name == "HLAfederate" && about != nil {
 			values = append(values, peer.ParameterValue{Handle: p.Handle, Data: peer.EncodeHandle(about.handle)})
@@ -104,7 +106,8 @@ func (m *manager) order(about *actor, name string, given momValues) []momReport 
 // takeReports runs callbacks, and returns and clears the reports that have come.
 func (m *manager) takeReports() (reports []momReport) {
 	m.takeCallbacks()
-	reports, m.reports = m.reports, nil
+	reports = m.reports
+	m.reports = nil
 	return reports
 }
 

@@ -43,7 +43,8 @@ func (a *actor) offerCloud() *cloudProxy {
 	a.rig.ok(a.OfferProxy(a.rig.ctx, int64(a.handle), func(_ context.Context, call peer.MicroserviceCall) ([][]byte, error) {
 		p.calls = append(p.calls, call)
 		if p.before != nil {
-			if err := p.before(call); err != nil {
+			err := p.before(call)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -85,6 +86,7 @@ func (r *rig) joinSlowProxyAndOwner() (*cloudProxy, *actor, peer.ObjectInstanceH
 	o := owner.register(cloudClass.Handle, "m")
 	owner.cloudCall(o, "1")
 	r.quiesce(owner)
+
 	proxy.calls = nil
 	return proxy.takes(time.Second), owner, o
 }

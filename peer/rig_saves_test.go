@@ -50,7 +50,8 @@ func (r *rig) completeSave(all ...*actor) {
 func (r *rig) restoreAll(name string, all ...*actor) {
 	r.t.Helper()
 	r.ok(all[0].RequestFederationRestore(name))
-	if answer := all[0].awaitCallback("RequestFederationRestore"); answer != "RequestFederationRestoreSucceeded "+name {
+	answer := all[0].awaitCallback("RequestFederationRestore")
+	if answer != "RequestFederationRestoreSucceeded "+name {
 		r.t.Fatal(answer)
 	}
 	for _, a := range all {
@@ -83,4 +84,15 @@ func (a *actor) answerSave() {
 	a.rig.t.Helper()
 	a.rig.ok(a.FederateSaveBegun())
 	a.rig.ok(a.FederateSaveComplete())
+}
+
+// onlySaveCallbacks keeps those of an actor's callbacks that saveAll and restoreAll wait for.
+func onlySaveCallbacks(all peer.Callbacks) peer.Callbacks {
+	return peer.Callbacks{
+		InitiateFederateSave:              all.InitiateFederateSave,
+		FederationSaved:                   all.FederationSaved,
+		RequestFederationRestoreSucceeded: all.RequestFederationRestoreSucceeded,
+		InitiateFederateRestore:           all.InitiateFederateRestore,
+		FederationRestored:                all.FederationRestored,
+	}
 }

@@ -86,8 +86,25 @@ func alongX(lower, upper uint64) peer.Range {
 
 // positionIn pairs the attribute Position with regions.
 func positionIn(regions ...peer.RegionHandle) []peer.AttributeRegions {
-	return []peer.AttributeRegions{{Attributes: justPosition, Regions: regions}}
+	return attributesIn(justPosition, regions...)
 }
 
 // at gives a message a timestamp.
 func at(t float64) peer.SendOption { return peer.At(peer.Float(t)) }
+
+// attributesIn pairs attributes with regions.
+func attributesIn(attributes []peer.AttributeHandle, regions ...peer.RegionHandle) []peer.AttributeRegions {
+	return []peer.AttributeRegions{{Attributes: attributes, Regions: regions}}
+}
+
+// These say how a synchronization point was achieved.
+const (
+	successfully   = true
+	unsuccessfully = false
+)
+
+// A subscription to directed interactions is for those at any object, or only for those at an object of which it owns a part.
+const (
+	universally = true
+	byOwnership = false
+)

@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"os"
 	"runtime"
 	"slices"
@@ -22,7 +21,7 @@ func (r *rig) saveUntilWritten(dir, name string, all ...*actor) []string {
 	r.ok(all[0].RequestFederationSave(r.ctx, name, peer.Time{}))
 	for _, a := range all {
 		a.awaitCallback("InitiateFederateSave")
-		r.ok(errors.Join(a.FederateSaveBegun(), a.FederateSaveComplete()))
+		a.answerSave()
 	}
 	for {
 		written := slices.DeleteFunc(temporaryFiles(r.t, dir), func(path string) bool { return slices.Contains(before, path) })
@@ -63,6 +62,7 @@ func TestALaterSaveClearsTheFilesOfKilledFederates(t *testing.T) {
 		dir := t.TempDir()
 		r.killWhileSaving(dir, "one", r.joinSavers(dir, "a", "b")...)
 		r.expectTemporaryFiles(dir, 2)
+
 		all := r.joinSavers(dir, "c", "d")
 		r.saveAll("two", all...)
 		r.expectTemporaryFiles(dir, 0)
@@ -72,6 +72,7 @@ func TestALaterSaveClearsTheFilesOfKilledFederates(t *testing.T) {
 		all = r.joinSavers(dir, "c", "e")
 		r.saveAll("three", all...)
 		r.expectTemporaryFiles(dir, 2)
+
 		r.saveAll("two", all...)
 		r.expectTemporaryFiles(dir, 0)
 	})

@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -11,8 +10,10 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/peer"
-	"github.com/meshrti/meshrti/testnet"
 )
+
+// The model here is a run without a save. The replayers act on their seed alone, so a run that is saved at
+// a random moment, and another that is restored from that save on new peers, must both give its callbacks.
 
 var saveSeeds = flag.Uint64("save-seeds", 12, "how many runs to save, kill and restore")
 
@@ -24,6 +25,7 @@ const (
 
 // replayState is what a federate of the property test saves of itself.
 type replayState struct {
+	// Each step has four stages: change, achieve the step's point, send, and advance.
 	step, stage int
 	random      rand.PCG
 	// latest is the time of the last timestamped message.
@@ -33,12 +35,13 @@ type replayState struct {
 	acquiring, advancing    bool
 	watched, sentIn         peer.RegionHandle
 	retractable             peer.RetractionHandle
-	// ordered is the timestamped messages and the grants. Loose is the callbacks that have no fixed order.
-	ordered, loose []string
+	// ordered is the timestamped messages and the grants. Unordered is the callbacks that have no fixed order.
+	ordered, unordered []string
 }
 
 func (s replayState) clone() replayState {
-	s.ordered, s.loose = slices.Clone(s.ordered), slices.Clone(s.loose)
+	s.ordered = slices.Clone(s.ordered)
+	s.unordered = slices.Clone(s.unordered)
 	return s
 }
 
@@ -65,9 +68,11 @@ func (f *replayer) listen(c *peer.Callbacks) {
 		if at.IsSet() && (!f.advancing || f.now > at.Float() || f.latest > at.Float()) {
 			f.rig.t.Errorf("%s saves for %v at %v, after a message for %v; advancing: %v", f.name, at, f.now, f.latest, f.advancing)
 		}
-		*f.saved, f.stopped = f.clone(), true
-		f.rig.ok(errors.Join(f.FederateSaveBegun(), f.FederateSaveComplete()))
+		*f.saved = f.clone()
+		f.stopped = true
+		f.answerSave()
 	}
+
 	c.InitiateFederateRestore = func(string, string, peer.FederateHandle) {
 		f.replayState = f.saved.clone()
 		f.rig.ok(f.FederateRestoreComplete())
@@ -79,8 +84,11 @@ func (f *replayer) listen(c *peer.Callbacks) {
 	c.AnnounceSynchronizationPoint = func(string, []byte) { f.announced++ }
 	c.FederationSynchronized = func(string, []peer.FederateHandle) { f.synchronized++ }
 	c.TimeAdvanceGrant = func(t peer.Time) {
-		f.now, f.advancing, f.ordered = t.Float(), false, append(f.ordered, "grant "+t.String())
+		f.now = t.Float()
+		f.advancing = false
+		f.ordered = append(f.ordered, "grant "+t.String())
 	}
+
 	c.RequestAttributeOwnershipRelease = func(o peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, tag []byte) {
 		logged.RequestAttributeOwnershipRelease(o, attributes, tag)
 		f.rig.ok(errOf(f.AttributeOwnershipDivestitureIfWanted(o, attributes, []byte(f.name))))
@@ -90,6 +98,7 @@ func (f *replayer) listen(c *peer.Callbacks) {
 		f.acquiring = false
 		f.rig.ok(f.AssociateRegionsForUpdates(o, positionIn(f.sentIn)))
 	}
+
 	c.ReceiveInteraction = func(m peer.Interaction) {
 		logged.ReceiveInteraction(m)
 		if m.Time.IsSet() && f.step < replaySteps && f.intn(4) == 0 {
@@ -102,15 +111,20 @@ func (f *replayer) intn(n uint64) uint64 { return f.random.Uint64() % n }
 
 func (f *replayer) someRange() peer.Range {
 	lower := f.intn(600)
-	return peer.Range{Dimension: dimX, Lower: lower, Upper: lower + 400}
+	return alongX(lower, lower+400)
 }
 
 func (f *replayer) prepare(seed uint64) {
 	f.replayState = replayState{step: 1, random: *rand.NewPCG(seed, uint64(f.index))}
-	f.watched, f.sentIn = must(f.NewRegion(f.someRange())), must(f.NewRegion(f.someRange()))
-	f.rig.ok(errors.Join(f.declare().timeManaged(1).UnsubscribeObjectClassAttributes(thing, []peer.AttributeHandle{position}),
-		f.SubscribeObjectClassAttributesWithRegions(thing, positionIn(f.watched)), f.EnableAttributeScopeAdvisorySwitch(),
-		f.AssociateRegionsForUpdates(f.register(thing, fmt.Sprint("thing", f.index)), positionIn(f.sentIn))))
+	f.watched = must(f.NewRegion(f.someRange()))
+	f.sentIn = must(f.NewRegion(f.someRange()))
+	f.declare().timeManaged(1)
+	f.rig.ok(f.UnsubscribeObjectClassAttributes(thing, justPosition))
+	f.rig.ok(f.SubscribeObjectClassAttributesWithRegions(thing, positionIn(f.watched)))
+	f.rig.ok(f.EnableAttributeScopeAdvisorySwitch())
+
+	o := f.register(thing, fmt.Sprint("thing", f.index))
+	f.rig.ok(f.AssociateRegionsForUpdates(o, positionIn(f.sentIn)))
 }
 
 func (f *replayer) thing(i int) (o peer.ObjectInstanceHandle, owned bool) {
@@ -122,7 +136,8 @@ func (f *replayer) change() {
 	if f.index == 0 {
 		f.rig.ok(f.RegisterFederationSynchronizationPoint(fmt.Sprint(f.step), nil))
 	}
-	switch o, _ := f.thing(f.index + f.step/3 + 1); {
+	o, _ := f.thing(f.index + f.step/3 + 1)
+	switch {
 	case f.step >= replaySteps:
 	case f.step%3 == 0:
 		f.rig.ok(f.MoveRegion(f.watched, peer.Extent{f.someRange()}))
@@ -130,18 +145,20 @@ func (f *replayer) change() {
 		f.rig.ok(f.MoveRegion(f.sentIn, peer.Extent{f.someRange()}))
 	default:
 		f.acquiring = true
-		f.rig.ok(f.AttributeOwnershipAcquisition(o, []peer.AttributeHandle{position}, []byte(f.name)))
+		f.rig.ok(f.AttributeOwnershipAcquisition(o, justPosition, []byte(f.name)))
 	}
 }
 
-func (f *replayer) talk() {
+func (f *replayer) sendMessages() {
 	text := fmt.Sprint(f.name, "/", f.step)
 	soon := func() peer.SendOption { return at(f.now + 1 + float64(f.intn(6))/2) }
 	for i := range replayFederates {
-		if o, owned := f.thing(i); owned {
+		o, owned := f.thing(i)
+		if owned {
 			f.update(o, position, text, soon())
 		}
 	}
+
 	f.send(text, soon())
 	f.send("untimed " + text)
 	if f.retractable.Valid() && f.intn(2) == 0 {
@@ -160,15 +177,18 @@ func (f *replayer) act() bool {
 	case f.stage == 0:
 		f.change()
 	case f.stage == 1 && !f.acquiring && f.announced >= f.step:
-		f.rig.ok(f.SynchronizationPointAchieved(fmt.Sprint(f.step), true))
+		f.rig.ok(f.SynchronizationPointAchieved(fmt.Sprint(f.step), successfully))
 	case f.stage == 2 && f.synchronized == f.step:
 		if f.step < replaySteps {
-			f.talk()
+			f.sendMessages()
 		}
 	case f.stage < 3 || f.advancing:
 		return false
 	case f.now < goal:
-		request := []func(peer.Time) error{f.TimeAdvanceRequest, f.NextMessageRequest}[f.index%2]
+		request := f.TimeAdvanceRequest
+		if f.index%2 == 1 {
+			request = f.NextMessageRequest
+		}
 		f.advancing = true
 		f.rig.ok(request(peer.Float(goal)))
 		return false
@@ -183,18 +203,21 @@ func (f *replayer) act() bool {
 // run goes on to the last step, and answers callbacks until all is quiet.
 func (f *replayer) run() {
 	for idle := 0; idle < 3; {
-		for !f.stopped && f.step <= replaySteps && f.act() {
+		acted := true
+		for acted && !f.stopped && f.step <= replaySteps {
+			acted = f.act()
 		}
-		start := f.rig.Host(f.Peer).Now()
+		start := f.simHost().Now()
 		f.rig.ok(errOf(f.EvokeCallback(f.rig.ctx, quietTime)))
-		if f.rig.Host(f.Peer).Now()-start >= quietTime {
+		if f.simHost().Now()-start >= quietTime {
 			idle++
 		}
 		for _, line := range f.log {
 			if strings.Contains(line, " @") {
-				f.ordered, f.latest = append(f.ordered, fmt.Sprint(line, " from ", f.last.Retraction)), f.last.Time.Float()
+				f.ordered = append(f.ordered, fmt.Sprint(line, " from ", f.last.Retraction))
+				f.latest = f.last.Time.Float()
 			} else {
-				f.loose = append(f.loose, line)
+				f.unordered = append(f.unordered, line)
 			}
 		}
 		f.log = nil
@@ -205,11 +228,11 @@ func (f *replayer) run() {
 }
 
 func (f *replayer) transcript() []string {
-	return slices.Concat(f.ordered, slices.Sorted(slices.Values(f.loose)))
+	return slices.Concat(f.ordered, slices.Sorted(slices.Values(f.unordered)))
 }
 
-// replayRun starts the federates, and runs them with meddle beside them.
-func replayRun(r *rig, seed uint64, dir string, saved []replayState, meddle func([]*replayer)) (all []*replayer) {
+// replayRun starts the federates, and runs them to the end. It runs beside as a task of its own meanwhile.
+func replayRun(r *rig, seed uint64, dir string, saved []replayState, beside func([]*replayer)) (all []*replayer) {
 	for i := range replayFederates {
 		all = append(all, joinReplayer(r, i, dir, &saved[i]))
 	}
@@ -219,9 +242,51 @@ func replayRun(r *rig, seed uint64, dir string, saved []replayState, meddle func
 	for _, f := range all {
 		r.quiesce(f.actor)
 	}
-	r.Sim.Go(func() { meddle(all) })
+	r.Sim.Go(func() { beside(all) })
 	r.Together(len(all), func(i int) { all[i].run() })
 	return all
+}
+
+// requestSaveAtRandom has one replayer request a save once it has come to a random stage of a random step.
+// A timed save is for a little later than that step.
+func requestSaveAtRandom(r *rig, random *rand.Rand, all []*replayer, timed bool) {
+	const stages = 4
+	f := pickOne(random, all...)
+	step := 1 + random.IntN(replaySteps-2)
+	stage := random.IntN(stages)
+	for f.step*stages+f.stage < step*stages+stage {
+		r.Sleep(20 * time.Microsecond)
+	}
+
+	var when peer.Time
+	if timed {
+		when = peer.Float(float64(f.step) + 1 + float64(random.IntN(3))/2)
+	}
+	r.ok(f.RequestFederationSave(r.ctx, "middle", when))
+}
+
+// restoredRun joins new replayers in a random order, restores them, and runs them to the end.
+func restoredRun(r *rig, random *rand.Rand, dir string, saved []replayState) (all []*replayer) {
+	for _, i := range random.Perm(replayFederates) {
+		f := joinReplayer(r, i, dir, &saved[i])
+		f.stopped = true
+		all = append(all, f)
+	}
+	r.ok(all[0].RequestFederationRestore("middle"))
+	r.Together(len(all), func(i int) { all[i].run() })
+	return all
+}
+
+// expectSameCallbacks requires that each replayer of a run has had the callbacks that it had in the plain run.
+func expectSameCallbacks(t *testing.T, run string, all, plain []*replayer) {
+	t.Helper()
+	for _, f := range all {
+		got := f.transcript()
+		want := plain[f.index].transcript()
+		if !slices.Equal(got, want) {
+			t.Fatalf("in the %s run, %s got\n%q, want\n%q", run, f.name, got, want)
+		}
+	}
 }
 
 func TestSavedKilledAndRestoredRunsGiveTheSameCallbacks(t *testing.T) {
@@ -230,47 +295,47 @@ func TestSavedKilledAndRestoredRunsGiveTheSameCallbacks(t *testing.T) {
 			dir := t.TempDir()
 			saved := make([]replayState, replayFederates)
 			random := rand.New(rand.NewPCG(seed, 99))
-			faults := []testnet.Faults{lan, lossy}[random.IntN(2)]
+			faults := pickOne(random, lan, lossy)
+			timed := seed%2 == 0
 			var plain []*replayer
 			simulate(t, seed, lan, func(r *rig) { plain = replayRun(r, seed, dir, saved, func([]*replayer) {}) })
-			compare := func(run string, all []*replayer) {
-				for _, f := range all {
-					if len(saved[f.index].ordered) >= len(f.ordered) && run == "restored" {
-						t.Fatalf("%s had nothing left to do after the save", f.name)
-					}
-					if got, want := f.transcript(), plain[f.index].transcript(); !slices.Equal(got, want) {
-						t.Fatalf("in the %s run, %s got\n%q, want\n%q", run, f.name, got, want)
-					}
-				}
-			}
+
 			simulate(t, seed+1, faults, func(r *rig) {
-				savedRun := replayRun(r, seed, dir, saved, func(all []*replayer) {
-					f := all[random.IntN(len(all))]
-					step := 1 + random.IntN(replaySteps-2)
-					stage := random.IntN(4)
-					for f.step*4+f.stage < step*4+stage {
-						r.Sleep(20 * time.Microsecond)
-					}
-					var when peer.Time
-					if seed%2 == 0 {
-						when = peer.Float(float64(f.step) + 1 + float64(random.IntN(3))/2)
-					}
-					r.ok(f.RequestFederationSave(r.ctx, "middle", when))
-				})
-				compare("saved", savedRun)
+				savedRun := replayRun(r, seed, dir, saved, func(all []*replayer) { requestSaveAtRandom(r, random, all, timed) })
+				expectSameCallbacks(t, "saved", savedRun, plain)
 				for _, f := range savedRun {
 					r.kill(f.actor)
 				}
-				var restored []*replayer
-				for _, i := range random.Perm(replayFederates) {
-					restored = append(restored, joinReplayer(r, i, dir, &saved[i]))
-					restored[len(restored)-1].stopped = true
+
+				restored := restoredRun(r, random, dir, saved)
+				for _, f := range restored {
+					if len(saved[f.index].ordered) >= len(f.ordered) {
+						t.Fatalf("%s had nothing left to do after the save", f.name)
+					}
 				}
-				r.ok(restored[0].RequestFederationRestore("middle"))
-				r.Together(len(restored), func(i int) { restored[i].run() })
-				compare("restored", restored)
+				expectSameCallbacks(t, "restored", restored, plain)
 			})
 		})
+	}
+}
+
+// answerASaveOrARestore starts a second save, or else a restore of "noon". Each actor answers, and none waits for the end.
+func (r *rig) answerASaveOrARestore(saving bool, all []*actor) {
+	if saving {
+		r.ok(all[0].RequestFederationSave(r.ctx, "night", peer.Time{}))
+	} else {
+		r.ok(all[0].RequestFederationRestore("noon"))
+	}
+	for _, a := range all {
+		a.awaitCallback("InitiateFederate")
+	}
+
+	for _, a := range all {
+		if saving {
+			a.answerSave()
+		} else {
+			r.ok(a.FederateRestoreComplete())
+		}
 	}
 }
 
@@ -281,40 +346,35 @@ func TestSurvivorsAgreeOnTheEndOfASaveOrARestore(t *testing.T) {
 			dir := t.TempDir()
 			random := rand.New(rand.NewPCG(seed, 7))
 			all := r.joinSavers(dir, "a", "b", "c")
+
 			for _, a := range all {
 				a.declare().register(thing, a.name)
 			}
 			r.saveAll("noon", all...)
-			if seed%2 == 0 {
-				r.ok(all[0].RequestFederationSave(r.ctx, "night", peer.Time{}))
-			} else {
-				r.ok(all[0].RequestFederationRestore("noon"))
-			}
-			for _, a := range all {
-				a.awaitCallback("InitiateFederate")
-			}
-			for _, a := range all {
-				if seed%2 == 0 {
-					r.ok(errors.Join(a.FederateSaveBegun(), a.FederateSaveComplete()))
-				} else {
-					r.ok(a.FederateRestoreComplete())
-				}
-			}
+
+			saving := seed%2 == 0
+			killed := seed%4 < 2
+			r.answerASaveOrARestore(saving, all)
 			r.Sleep(time.Duration(random.IntN(1<<random.IntN(14))) * time.Microsecond)
 			random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-			if seed%4 < 2 {
+			if killed {
 				r.kill(all[2])
 			} else {
 				r.ok(all[2].Close())
 			}
+
 			first := all[0].takeCallbacks()
 			second := all[1].takeCallbacks()
-			if !slices.Equal(first, second) || len(first) != 2 || !strings.HasPrefix(first[0], "Federation") || first[1] != "remove" {
+			isEndThenRemoval := len(first) == 2 && strings.HasPrefix(first[0], "Federation") && first[1] == "remove"
+			if !isEndThenRemoval || !slices.Equal(first, second) {
 				t.Fatalf("with seed %d, one got %q and the other %q", seed, first, second)
 			}
+
 			r.saveAll("again", all[:2]...)
-			if i := slices.IndexFunc(savedFiles(t, dir), func(path string) bool { return !strings.HasSuffix(path, ".save") }); i >= 0 && seed%4 >= 2 {
-				t.Fatalf("with seed %d, %s was left", seed, savedFiles(t, dir)[i])
+			for _, path := range savedFiles(t, dir) {
+				if !killed && !strings.HasSuffix(path, ".save") {
+					t.Fatalf("with seed %d, %s was left", seed, path)
+				}
 			}
 		})
 	}

@@ -2,7 +2,6 @@ package peer_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -24,6 +23,7 @@ func TestSaveGoesThroughItsStages(t *testing.T) {
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		r.fails(a.RequestFederationSave(r.ctx, "again", peer.Time{}), peer.ErrSaveInProgress)
 		a.expect("InitiateFederateSave noon none")
+
 		b.send("in flight") // b has not been told yet
 		b.expect("InitiateFederateSave noon none")
 
@@ -37,18 +37,24 @@ func TestSaveGoesThroughItsStages(t *testing.T) {
 		r.Sleep(quietTime)
 		r.ok(b.QueryFederationSaveStatus())
 		b.expect("FederationSaveStatusResponse [{1 FederateSaving} {2 FederateInstructedToSave}]")
+
 		r.ok(a.FederateSaveComplete())
 		a.expect()
 		a.expectWaits(`["b" (save "noon")]`)
-		r.ok(errors.Join(b.FederateSaveBegun(), b.QueryFederationSaveStatus()))
+
+		r.ok(b.FederateSaveBegun())
+		r.ok(b.QueryFederationSaveStatus())
 		b.expect("FederationSaveStatusResponse [{1 FederateWaitingForFederationToSave} {2 FederateSaving}]")
 
 		r.ok(b.FederateSaveComplete())
 		a.expect("FederationSaved", "receive Event Text=in flight")
 		b.expect("FederationSaved")
-		r.ok(errors.Join(a.QueryFederationSaveStatus(), b.QueryFederationSaveStatus()))
+
+		r.ok(a.QueryFederationSaveStatus())
+		r.ok(b.QueryFederationSaveStatus())
 		expectAtEach(both, "FederationSaveStatusResponse [{1 NoSaveInProgress} {2 NoSaveInProgress}]")
-		if files := savedFiles(r.t, dir); len(files) != 2 {
+		files := savedFiles(r.t, dir)
+		if len(files) != 2 {
 			r.t.Fatalf("the save left %q", files)
 		}
 		r.join("c")
@@ -59,7 +65,8 @@ func TestSaveFailsAndLeavesTheEarlierOne(t *testing.T) {
 	for want, spoil := range map[string]func(*rig, *actor){
 		`SaveAborted federate "b": it aborted the save`: func(r *rig, b *actor) { r.ok(b.AbortFederationSave()) },
 		`FederateReportedFailureDuringSave federate "b": it reported a failure`: func(r *rig, b *actor) {
-			r.ok(errors.Join(b.FederateSaveBegun(), b.FederateSaveNotComplete()))
+			r.ok(b.FederateSaveBegun())
+			r.ok(b.FederateSaveNotComplete())
 		},
 		`FederateResignedDuringSave federate "b": it resigned`:   func(r *rig, b *actor) { r.ok(b.Close()) },
 		`RTIDetectedFailureDuringSave federate "b": it was lost`: func(r *rig, b *actor) { r.kill(b) },
@@ -73,9 +80,11 @@ func TestSaveFailsAndLeavesTheEarlierOne(t *testing.T) {
 			before := must(os.ReadFile(first))
 			r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 			expectAtEach([]*actor{a, b}, "InitiateFederateSave noon none")
-			r.ok(errors.Join(a.FederateSaveBegun(), a.FederateSaveComplete()))
+
+			a.answerSave()
 			spoil(r, b)
 			a.expect("FederationNotSaved " + want)
+
 			a.send("allowed again")
 			if !slices.Equal(before, must(os.ReadFile(first))) {
 				r.t.Fatal("the earlier save has changed")
@@ -91,14 +100,17 @@ func TestSaveFailsIfOnePeerCannotWrite(t *testing.T) {
 		r.ok(os.WriteFile(blocked, nil, 0o600))
 		a := r.join("a", savingIn(dir))
 		b := r.join("b", savingIn(blocked))
+
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		for _, f := range []*actor{a, b} {
 			f.expect("InitiateFederateSave noon none")
-			r.ok(errors.Join(f.FederateSaveBegun(), f.FederateSaveComplete()))
+			f.answerSave()
 		}
-		if got := a.awaitCallback("Federation"); !strings.HasPrefix(got, `FederationNotSaved RTIUnableToSave federate "b"`) || !strings.Contains(got, blocked) {
+		got := a.awaitCallback("Federation")
+		if !strings.HasPrefix(got, `FederationNotSaved RTIUnableToSave federate "b"`) || !strings.Contains(got, blocked) {
 			r.t.Fatal(got)
 		}
+
 		r.Sleep(quietTime)
 		if len(savedFiles(r.t, dir)) > 0 {
 			r.t.Fatalf("the save left %q", savedFiles(r.t, dir))
@@ -115,23 +127,41 @@ func TestTimedSaveStopsEachKindOfAdvance(t *testing.T) {
 		times         []float64
 		before, after []string
 	}{
-		"advance to it":   {(*peer.Peer).TimeAdvanceRequest, []float64{5}, []string{four, five, initiate}, []string{"TimeAdvanceGrant 5"}},
-		"advance past it": {(*peer.Peer).TimeAdvanceRequest, []float64{7}, []string{four, five, initiate}, []string{six, "TimeAdvanceGrant 7"}},
+		"advance to it": {
+			request: (*peer.Peer).TimeAdvanceRequest,
+			times:   []float64{5},
+			before:  []string{four, five, initiate},
+			after:   []string{"TimeAdvanceGrant 5"},
+		},
+		"advance past it": {
+			request: (*peer.Peer).TimeAdvanceRequest,
+			times:   []float64{7},
+			before:  []string{four, five, initiate},
+			after:   []string{six, "TimeAdvanceGrant 7"},
+		},
 		"available": {
-			(*peer.Peer).TimeAdvanceRequestAvailable, []float64{5, 7},
-			[]string{four, five, "TimeAdvanceGrant 5", initiate}, []string{six, "TimeAdvanceGrant 7"},
+			request: (*peer.Peer).TimeAdvanceRequestAvailable,
+			times:   []float64{5, 7},
+			before:  []string{four, five, "TimeAdvanceGrant 5", initiate},
+			after:   []string{six, "TimeAdvanceGrant 7"},
 		},
 		"next message": {
-			(*peer.Peer).NextMessageRequest, []float64{7, 7},
-			[]string{four, "TimeAdvanceGrant 4", five, initiate}, []string{"TimeAdvanceGrant 5"},
+			request: (*peer.Peer).NextMessageRequest,
+			times:   []float64{7, 7},
+			before:  []string{four, "TimeAdvanceGrant 4", five, initiate},
+			after:   []string{"TimeAdvanceGrant 5"},
 		},
 		"next message available": {
-			(*peer.Peer).NextMessageRequestAvailable, []float64{7, 7, 7},
-			[]string{four, "TimeAdvanceGrant 4", five, "TimeAdvanceGrant 5", initiate}, []string{six, "TimeAdvanceGrant 6"},
+			request: (*peer.Peer).NextMessageRequestAvailable,
+			times:   []float64{7, 7, 7},
+			before:  []string{four, "TimeAdvanceGrant 4", five, "TimeAdvanceGrant 5", initiate},
+			after:   []string{six, "TimeAdvanceGrant 6"},
 		},
 		"flush": {
-			(*peer.Peer).FlushQueueRequest, []float64{7, 7},
-			[]string{four, five, six, "FlushQueueGrant 4 4", initiate}, []string{"FlushQueueGrant 7 7"},
+			request: (*peer.Peer).FlushQueueRequest,
+			times:   []float64{7, 7},
+			before:  []string{four, five, six, "FlushQueueGrant 4 4", initiate},
+			after:   []string{"FlushQueueGrant 7 7"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -139,6 +169,7 @@ func TestTimedSaveStopsEachKindOfAdvance(t *testing.T) {
 				a, b, _ := r.joinTwoSavers()
 				r.ok(errOf(a.Regulate(r.ctx, peer.Float(1))))
 				r.quiesce(a, b.timeManaged(1))
+
 				for i := 4; i <= 6; i++ {
 					a.send(fmt.Sprint(i), at(float64(i)))
 				}
@@ -146,6 +177,7 @@ func TestTimedSaveStopsEachKindOfAdvance(t *testing.T) {
 				r.ok(a.AdvanceTo(r.ctx, peer.Float(9)))
 				a.expect("TimeAdvanceGrant 9")
 				a.expectWaits(`["b" (save "five")]`)
+
 				var got []string
 				for _, to := range c.times {
 					r.ok(c.request(b.Peer, peer.Float(to)))
@@ -155,6 +187,7 @@ func TestTimedSaveStopsEachKindOfAdvance(t *testing.T) {
 					t.Fatalf("got %q, want %q", got, c.before)
 				}
 				a.expect(initiate)
+
 				r.completeSave(a, b)
 				b.expect(c.after...)
 				r.restoreAll("five", a, b)
@@ -167,18 +200,23 @@ func TestTimedSaveStopsEachKindOfAdvance(t *testing.T) {
 func TestTimedSaveIsCheckedReplacedAndMissed(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b, _ := r.joinTwoSavers()
-		r.ok(errors.Join(errOf(a.Regulate(r.ctx, peer.Float(2))), a.AdvanceTo(r.ctx, peer.Float(3)), errOf(b.Constrain(r.ctx))))
+		r.ok(errOf(a.Regulate(r.ctx, peer.Float(2))))
+		r.ok(a.AdvanceTo(r.ctx, peer.Float(3)))
+		r.ok(errOf(b.Constrain(r.ctx)))
 		r.quiesce(a, b)
+
 		r.fails(a.RequestFederationSave(r.ctx, "x", peer.Float(-1)), peer.ErrInvalidLogicalTime)
 		r.fails(a.RequestFederationSave(r.ctx, "x", peer.Float(2)), peer.ErrLogicalTimeAlreadyPassed)
 		r.fails(a.RequestFederationSave(r.ctx, "x", peer.Float(4)), peer.ErrFederateUnableToUseTime)
 		r.fails(b.RequestFederationSave(r.ctx, "x", peer.Float(5)), peer.ErrFederateUnableToUseTime)
 		r.ok(b.RequestFederationSave(r.ctx, "replaced", peer.Float(6)))
 		r.ok(a.RequestFederationSave(r.ctx, "missed", peer.Float(8)))
-		r.ok(errors.Join(a.AdvanceTo(r.ctx, peer.Float(20)), b.AdvanceTo(r.ctx, peer.Float(7))))
+		r.ok(a.AdvanceTo(r.ctx, peer.Float(20)))
+		r.ok(b.AdvanceTo(r.ctx, peer.Float(7)))
 
 		c := r.join("c")
-		r.ok(errors.Join(c.AdvanceTo(r.ctx, peer.Float(9)), errOf(c.Constrain(r.ctx))))
+		r.ok(c.AdvanceTo(r.ctx, peer.Float(9)))
+		r.ok(errOf(c.Constrain(r.ctx)))
 		b.expect("TimeAdvanceGrant 7", `FederationNotSaved SaveTimeCannotBeHonored federate "c": it is past 8`)
 		r.ok(b.AdvanceTo(r.ctx, peer.Float(10)))
 	})
@@ -213,7 +251,8 @@ func TestSavesGoToTheUsersFolderByDefault(t *testing.T) {
 		t.Setenv(variable, home)
 	}
 	simulate(t, 1, lan, func(r *rig) { r.saveAll("noon", r.join("a")) })
-	if files := savedFiles(t, filepath.Join(must(os.UserConfigDir()), "meshrti", "saves")); len(files) != 1 {
+	files := savedFiles(t, filepath.Join(must(os.UserConfigDir()), "meshrti", "saves"))
+	if len(files) != 1 {
 		t.Fatalf("got %q", files)
 	}
 }
@@ -228,6 +267,7 @@ func TestSaveAndRestoreWithRealSocketsAndImmediateCallbacks(t *testing.T) {
 				t.Error(err)
 			}
 		}
+
 		dir := t.TempDir()
 		ended := make(chan struct{}, 2)
 		peers := make([]*peer.Peer, 2)
@@ -235,17 +275,23 @@ func TestSaveAndRestoreWithRealSocketsAndImmediateCallbacks(t *testing.T) {
 			peers[i] = n.Join(world, fmt.Sprint("f", i), peer.Config{
 				CallbackModel: peer.Immediate, Settings: peer.Settings{SaveDir: dir}, Callbacks: peer.Callbacks{
 					InitiateFederateSave: func(string, peer.Time) {
-						check(errors.Join(peers[i].FederateSaveBegun(), peers[i].FederateSaveComplete()))
+						check(peers[i].FederateSaveBegun())
+						check(peers[i].FederateSaveComplete())
 					},
-					InitiateFederateRestore: func(string, string, peer.FederateHandle) { check(peers[i].FederateRestoreComplete()) },
-					FederationRestored:      func() { ended <- struct{}{} },
+					InitiateFederateRestore: func(string, string, peer.FederateHandle) {
+						check(peers[i].FederateRestoreComplete())
+					},
+					FederationRestored: func() { ended <- struct{}{} },
 				},
 			})
-			check(errors.Join(errOf(peers[i].Regulate(ctx, peer.Float(1))), errOf(peers[i].Constrain(ctx))))
+			check(errOf(peers[i].Regulate(ctx, peer.Float(1))))
+			check(errOf(peers[i].Constrain(ctx)))
 		}
+
 		check(peers[0].RequestFederationSave(ctx, "five", peer.Float(5)))
 		n.Together(2, func(i int) {
-			check(errors.Join(peers[i].AdvanceTo(ctx, peer.Float(6)), peers[i].AdvanceTo(ctx, peer.Float(9))))
+			check(peers[i].AdvanceTo(ctx, peer.Float(6)))
+			check(peers[i].AdvanceTo(ctx, peer.Float(9)))
 		})
 		check(peers[1].RequestFederationRestore("five"))
 		for range peers {
@@ -255,8 +301,10 @@ func TestSaveAndRestoreWithRealSocketsAndImmediateCallbacks(t *testing.T) {
 				t.Fatal("the restore did not end")
 			}
 		}
+
 		for _, p := range peers {
-			if now, err := p.AwaitGrant(ctx); now != peer.Float(6) {
+			now, err := p.AwaitGrant(ctx)
+			if now != peer.Float(6) {
 				t.Errorf("the saved advance ended at %v, %v", now, err)
 			}
 		}

@@ -32,9 +32,12 @@ func TestASaveWithToolsIsRestoredWithoutThem(t *testing.T) {
 		tool.send("from the tool", at(2))
 		r.ok(a.RegisterFederationSynchronizationPoint("meet", nil))
 		r.quiesce(a, b)
-		r.ok(errors.Join(a.SynchronizationPointAchieved("meet", true), b.SynchronizationPointAchieved("meet", true)))
+
+		r.ok(a.SynchronizationPointAchieved("meet", successfully))
+		r.ok(b.SynchronizationPointAchieved("meet", successfully))
 		r.saveAll("noon", a, b)
-		if files := savedFiles(r.t, dir); len(files) != 2 {
+		files := savedFiles(r.t, dir)
+		if len(files) != 2 {
 			r.t.Fatalf("the save left %q", files)
 		}
 		r.kill(a, b, tool)
@@ -44,6 +47,7 @@ func TestASaveWithToolsIsRestoredWithoutThem(t *testing.T) {
 		a = all[1]
 		r.restoreAll("noon", a, b)
 		expectAtEach(all, "FederationSynchronized meet []", "remove")
+
 		r.ok(b.TimeAdvanceRequest(peer.Float(9)))
 		b.expect("receive Event Text=from the tool @2", "TimeAdvanceGrant 9")
 		a.register(thing, "guest")
@@ -55,6 +59,7 @@ func TestASaveWithoutToolsIsRestoredBesideThem(t *testing.T) {
 		a, b, dir := r.joinTwoSavers()
 		ball := a.register(thing, "ball")
 		r.quiesce(b)
+
 		r.saveAll("noon", a, b)
 		r.kill(a, b)
 
@@ -65,6 +70,7 @@ func TestASaveWithoutToolsIsRestoredBesideThem(t *testing.T) {
 		r.restoreAll("noon", all...)
 		r.quiesce(first, second)
 		gives(r, peer.FederateHandle(3))(all[0].GetFederateHandle("first"))
+
 		r.ok(second.SubscribeObjectClassAttributes(thing, justLabel))
 		r.Sleep(quietTime)
 		all[1].update(ball, label, "back")
@@ -79,6 +85,7 @@ func TestAToolHearsOfSavesAndRestoresInOrder(t *testing.T) {
 		a, b, _ := r.joinTwoSavers()
 		tool := r.joinTool("logger").declare()
 		r.quiesce()
+
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		a.awaitCallback("InitiateFederateSave")
 		r.Sleep(quietTime)
@@ -91,8 +98,13 @@ func TestAToolHearsOfSavesAndRestoresInOrder(t *testing.T) {
 		got := tool.takeCallbacks()
 		save, _ := strings.CutPrefix(got[1], "ToolSawSave ")
 		r.deeplyEqual(got, []string{
-			"receive Event Text=before", "ToolSawSave " + save, "receive Event Text=after", "ToolSawRestore " + save + " [3]", "FederationRestored",
+			"receive Event Text=before",
+			"ToolSawSave " + save,
+			"receive Event Text=after",
+			"ToolSawRestore " + save + " [3]",
+			"FederationRestored",
 		})
+
 		r.evidence().noteExpected(got...)
 		r.ok(tool.PublishInteractionClass(blast))
 	})
@@ -104,13 +116,12 @@ func TestARestoreDropsNothingThatWaitsForATool(t *testing.T) {
 		tool := r.joinTool("logger").declare()
 		r.ok(tool.DisableCallbacks())
 		r.quiesce()
+
 		a.send("waiting")
 		r.saveAll("noon", a, b)
-		r.Together(2, func(task int) {
-			if task == 0 {
-				r.restoreAll("noon", a, b)
-				return
-			}
+		r.concurrently(func() {
+			r.restoreAll("noon", a, b)
+		}, func() {
 			r.Sleep(10 * quietTime)
 			r.ok(tool.EnableCallbacks())
 		})
@@ -133,6 +144,7 @@ func TestAToolKeepsADeletedObjectOnlyUntilItsTime(t *testing.T) {
 			objects = append(objects, o)
 		}
 		r.quiesce()
+
 		r.fails(errOf(tool.GetObjectInstanceName(objects[count/2])), peer.ErrObjectInstanceNotKnown)
 		r.ok(errOf(tool.GetObjectInstanceName(objects[count-1])))
 	})
@@ -144,6 +156,7 @@ func TestAToolThatEndsSpoilsNoSaveOrRestore(t *testing.T) {
 		both := []*actor{a, b}
 		leaving := r.joinTool("leaving")
 		killed := r.joinTool("killed")
+
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		expectAtEach(both, "InitiateFederateSave noon none")
 		r.ok(leaving.Close())
@@ -177,6 +190,7 @@ func TestAFederateWithTheNameOfAToolIsNeeded(t *testing.T) {
 		r.saveAll("noon", all...)
 		r.ok(all[1].Close())
 		r.joinTool("record")
+
 		r.ok(all[0].RequestFederationRestore("noon"))
 		got := all[0].awaitCallback("Request")
 		if !strings.Contains(got, `a federate "record", which has not joined`) {
@@ -185,26 +199,31 @@ func TestAFederateWithTheNameOfAToolIsNeeded(t *testing.T) {
 	})
 }
 
-// timeSaveAndRestore returns how long three federates take over a save and over a restore, while outsiders each call pester every 10 ms.
-func timeSaveAndRestore(t *testing.T, outsiders int, pester func(*rig, *actor)) (took [2]time.Duration) {
+// timeSaveAndRestore returns how long three federates take over a save and over a restore. Meanwhile each of some outsiders
+// makes the call every 10 ms.
+func timeSaveAndRestore(t *testing.T, outsiders int, call func(*rig, *actor)) (took [2]time.Duration) {
 	slow := lan
 	slow.Delay = time.Millisecond
 	simulate(t, 1, slow, func(r *rig) {
 		all := r.joinSavers(t.TempDir(), "a", "b", "c")
-		var pests []*actor
+		var callers []*actor
 		for i := range outsiders {
-			pests = append(pests, r.connect(fmt.Sprint("outsider", i)))
+			callers = append(callers, r.connect(fmt.Sprint("outsider", i)))
 		}
 		r.Sleep(time.Second)
+
 		// timed lets the federates answer once the outsiders are busy, and waits for the last callback.
 		timed := func(answer func(*actor) error, last string) (took time.Duration) {
 			r.Together(1+outsiders, func(i int) {
 				if i > 0 {
-					for r.Sleep(time.Duration(i) * time.Millisecond); took == 0; r.Sleep(10 * time.Millisecond) {
-						pester(r, pests[i-1])
+					r.Sleep(time.Duration(i) * time.Millisecond)
+					for took == 0 {
+						call(r, callers[i-1])
+						r.Sleep(10 * time.Millisecond)
 					}
 					return
 				}
+
 				r.Sleep(quietTime)
 				start := r.Sim.Now()
 				for _, a := range all {
@@ -218,9 +237,13 @@ func timeSaveAndRestore(t *testing.T, outsiders int, pester func(*rig, *actor)) 
 			r.quiesce(all...)
 			return took
 		}
+
 		r.ok(all[0].RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		r.quiesce(all...)
-		took[0] = timed(func(a *actor) error { return errors.Join(a.FederateSaveBegun(), a.FederateSaveComplete()) }, "FederationSaved")
+
+		took[0] = timed(func(a *actor) error {
+			return errors.Join(a.FederateSaveBegun(), a.FederateSaveComplete())
+		}, "FederationSaved")
 		r.ok(all[0].RequestFederationRestore("noon"))
 		r.quiesce(all...)
 		took[1] = timed((*actor).FederateRestoreComplete, "FederationRestored")
@@ -230,7 +253,7 @@ func timeSaveAndRestore(t *testing.T, outsiders int, pester func(*rig, *actor)) 
 
 func TestOutsidersHoldUpNoSaveOrRestore(t *testing.T) {
 	alone := timeSaveAndRestore(t, 0, nil)
-	for name, pester := range map[string]func(*rig, *actor){
+	for name, call := range map[string]func(*rig, *actor){
 		"joining": func(r *rig, a *actor) {
 			// The name is taken, so the join fails after the round too.
 			if errOf(a.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "a"})) == nil {
@@ -239,12 +262,12 @@ func TestOutsidersHoldUpNoSaveOrRestore(t *testing.T) {
 		},
 		"polling": func(r *rig, a *actor) { r.ok(errOf(a.ListFederationExecutionMembers(r.ctx, world.Name))) },
 	} {
-		pestered := timeSaveAndRestore(t, 4, pester)
-		t.Logf("a save and a restore take %v alone, and %v beside %s outsiders", alone, pestered, name)
+		disturbed := timeSaveAndRestore(t, 4, call)
+		t.Logf("a save and a restore take %v alone, and %v beside %s outsiders", alone, disturbed, name)
 		for i := range alone {
 			// An outsider's entry can delay a report by one round of the ledger.
-			if pestered[i] > alone[i]*3/2 {
-				t.Errorf("beside %s outsiders, %v of simulated time became %v", name, alone[i], pestered[i])
+			if disturbed[i] > alone[i]*3/2 {
+				t.Errorf("beside %s outsiders, %v of simulated time became %v", name, alone[i], disturbed[i])
 			}
 		}
 	}

@@ -12,23 +12,26 @@ func TestOwnershipStartsWithItsNotificationAfterASaveOrARestore(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b, dir := r.joinTwoSavers()
 		o := a.register(thing, "t")
-		labels := attributeSet(label)
 		r.quiesce(b)
-		r.ok(b.AttributeOwnershipAcquisition(o, labels, nil))
+
+		r.ok(b.AttributeOwnershipAcquisition(o, justLabel, nil))
 		r.ok(b.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		a.awaitCallback("RequestAttributeOwnershipRelease")
-		r.ok(errOf(a.AttributeOwnershipDivestitureIfWanted(o, labels, []byte("yours"))))
+		r.ok(errOf(a.AttributeOwnershipDivestitureIfWanted(o, justLabel, []byte("yours"))))
 		expectAtEach([]*actor{a, b}, "InitiateFederateSave noon none")
+
 		check := func() {
 			gives(r, false)(b.IsAttributeOwnedByFederate(o, label))
 			b.expect("AttributeOwnershipAcquisitionNotification t [Label] yours")
 			b.update(o, label, "mine")
 			a.expect("reflect t Label=mine")
 		}
+
 		r.completeSave(a, b)
 		check()
 		r.kill(a, b)
-		b, a = r.join("b", savingIn(dir)), r.join("a", savingIn(dir))
+		b = r.join("b", savingIn(dir))
+		a = r.join("a", savingIn(dir))
 		r.restoreAll("noon", a, b)
 		check()
 	})
@@ -39,6 +42,7 @@ func TestASenderThatFillsTheQueueOfASavingReceiverIsToldOfTheSave(t *testing.T) 
 		dir := savingIn(r.t.TempDir())
 		a := r.join("a", dir).declare()
 		b := r.join("b", dir, func(c *peer.Config) { c.QueueLimit = 4096 }).declare()
+
 		r.ok(b.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		b.expect("InitiateFederateSave noon none")
 		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
@@ -53,11 +57,13 @@ func TestASenderThatFillsTheQueueOfASavingReceiverIsToldOfTheSave(t *testing.T) 
 			}
 			r.ok(errOf(b.EvokeCallback(r.ctx, time.Millisecond)))
 		}
+
 		r.fails(err, peer.ErrSaveInProgress)
 		r.fails(err, peer.ErrStuck)
 		a.expect("InitiateFederateSave noon none")
+
 		r.completeSave(a, b)
-		gives(r, sent)(strings.Count(strings.Join(b.takeCallbacks(), ""), "receive Event"), nil)
+		r.deeplyEqual(strings.Count(strings.Join(b.takeCallbacks(), ""), "receive Event"), sent)
 		r.ok(errOf(a.SendInteraction(ctx, event, values)))
 	})
 }

@@ -61,6 +61,7 @@ func TestTheTableHasEveryFieldOfItsStructs(t *testing.T) {
 				want = append(want, field.Name)
 			}
 		}
+
 		slices.Sort(got)
 		slices.Sort(want)
 		if !slices.Equal(got, want) {
@@ -79,7 +80,8 @@ func (a *actor) checkRefusals(refusal error, allowed func(servicetable.Service) 
 		err := a.callBlank(service.GoName())
 		refused := peer.ExceptionName(err) == peer.ExceptionName(refusal)
 		if refused == allowed(service) {
-			a.rig.t.Errorf("%s gave the error %v, but the table says that it is allowed: %v", service.GoName(), err, allowed(service))
+			a.rig.t.Errorf("%s gave the error %v, but the table says that it is allowed: %v",
+				service.GoName(), err, allowed(service))
 		}
 	}
 }
@@ -87,11 +89,17 @@ func (a *actor) checkRefusals(refusal error, allowed func(servicetable.Service) 
 func TestTheTableSaysWhatASaveOrARestoreAllows(t *testing.T) {
 	// These would end the save or the restore, or the federate's part in it.
 	ofSaves := []string{"ResignFederationExecution", "AbortFederationSave", "FederateSaveComplete", "FederateSaveNotComplete"}
-	ofRestores := []string{"ResignFederationExecution", "AbortFederationRestore", "FederateRestoreComplete", "FederateRestoreNotComplete"}
+	ofRestores := []string{
+		"ResignFederationExecution",
+		"AbortFederationRestore",
+		"FederateRestoreComplete",
+		"FederateRestoreNotComplete",
+	}
 	simulate(t, 1, lan, func(r *rig) {
 		a, b, _ := r.joinTwoSavers()
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		r.quiesce(a, b)
+
 		a.checkRefusals(peer.ErrSaveInProgress, servicetable.Service.AllowedDuringSave, append(ofSaves, "FederateSaveBegun")...)
 		r.quiesce(a, b)
 		r.completeSave(a, b)
@@ -144,6 +152,7 @@ func TestACallThatASaveRefusesIsReportedWithItsArguments(t *testing.T) {
 		a := r.join("a", savingIn(t.TempDir()))
 		m := r.joinManager("m")
 		r.quiesce(a)
+
 		r.ok(a.SetServiceReportingSwitch(true))
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		r.quiesce(a)

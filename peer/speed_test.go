@@ -2,9 +2,7 @@ package peer_test
 
 import (
 	"context"
-	"math/rand/v2"
 	"testing"
-	"time"
 
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/testnet"
@@ -20,14 +18,15 @@ func steppingPair(t testing.TB, n *testnet.Net, perStep int) (step func()) {
 			t.Fatal(err)
 		}
 	}
+
 	a := n.Join(world, "a", peer.Config{})
 	b := n.Join(world, "b", peer.Config{Callbacks: peer.Callbacks{ReflectAttributeValues: func(peer.Reflection) { reflected++ }}})
 	for _, p := range []*peer.Peer{a, b} {
 		ok(errOf(p.Regulate(ctx, peer.Int(1))))
 		ok(errOf(p.Constrain(ctx)))
 	}
-	ok(a.PublishObjectClassAttributes(thing, []peer.AttributeHandle{position}))
-	ok(b.SubscribeObjectClassAttributes(thing, []peer.AttributeHandle{position}))
+	ok(a.PublishObjectClassAttributes(thing, justPosition))
+	ok(b.SubscribeObjectClassAttributes(thing, justPosition))
 	o := must(a.RegisterObjectInstance(ctx, thing, ""))
 	n.Together(2, func(i int) { ok([]*peer.Peer{a, b}[i].Synchronize(ctx, "start")) })
 	values := []peer.AttributeValue{{Handle: position, Data: make([]byte, 64)}}
@@ -58,32 +57,4 @@ func BenchmarkStep(b *testing.B) {
 			})
 		})
 	}
-}
-
-func TestWaitingSendsTakeTurns(t *testing.T) {
-	large := make([]byte, 1<<20)
-	_, _ = rand.NewChaCha8([32]byte{}).Read(large)
-	simulate(t, 1, lan, func(r *rig) {
-		a := r.join("a").declare()
-		r.ok(r.Join(world, "b", peer.Config{CallbackModel: peer.Immediate}).SubscribeObjectClassAttributes(thing, []peer.AttributeHandle{position, label}))
-		o := a.register(thing, "ball")
-		r.quiesce(a)
-		const small = 10
-		floods := 0
-		done := false
-		r.Together(2, func(i int) {
-			for ; i == 0 && !done && floods < 10*small; floods++ {
-				a.update(o, position, string(large))
-			}
-			for sent := 0; i == 1 && sent < small; sent++ {
-				r.Sleep(time.Microsecond)
-				a.update(o, label, "small")
-			}
-			done = true
-		})
-		// Ahead of each small one there is at most one being sent and one waiting.
-		if floods > 2*small+1 {
-			t.Errorf("%d large updates went while %d small ones waited", floods, small)
-		}
-	})
 }

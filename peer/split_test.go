@@ -16,16 +16,19 @@ func TestAStoppedPeerOfTheSameHostIsWaitedFor(t *testing.T) {
 		a := r.join("a")
 		a.simHost().Pause(time.Minute)
 		b := r.connectOn(a.simHost().NewSibling(), "b")
+
 		r.expectWait(20*time.Second, "may be stopped", b.createAndJoin)
 		r.expectWait(20*time.Second, "may be stopped", func(ctx context.Context) error {
 			return errOf(b.JoinFederationExecution(ctx, world.Name, peer.Federate{}))
 		})
+
 		other := world
 		other.Name = "another"
 		r.ok(b.CreateFederationExecution(r.ctx, other))
 		if r.Sim.Now() > 50*time.Second {
 			r.t.Fatal("the stopped peer held up a federation that it does not keep")
 		}
+
 		r.ok(b.createAndJoin(r.ctx))
 		r.expectOneExecution(a, b)
 	})
@@ -35,6 +38,7 @@ func TestAPeerWithoutACableCreatesNothing(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a")
 		b := r.connect("b")
+
 		b.simHost().Unplug(true)
 		r.expectWait(time.Minute, "the cable is out", b.createAndJoin)
 		b.simHost().Unplug(false)
@@ -58,10 +62,12 @@ func TestALostFederateCreatesNoSecondExecution(t *testing.T) {
 		a := r.join("a")
 		b := r.join("b")
 		c := r.join("c", outageOf(time.Minute))
+
 		r.Sim.Partition([]*sim.Host{c.simHost()})
 		r.Sleep(2 * time.Minute)
 		c.expectConnectionLost()
 		r.expectWait(5*time.Minute, a.simHost().Info().Addr.String(), c.createAndJoin)
+
 		r.Sim.Heal()
 		r.ok(c.createAndJoin(r.ctx))
 		r.expectOneExecution(a, b, c)
@@ -72,9 +78,11 @@ func TestALostFederateCreatesAnewOnceTheOthersHaveEnded(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a")
 		b := r.join("b", outageOf(time.Minute))
+
 		r.Sim.Partition([]*sim.Host{b.simHost()})
 		r.Sleep(2 * time.Minute)
 		b.expectConnectionLost()
+
 		a.simHost().Kill()
 		r.Sim.Heal()
 		r.ok(b.createAndJoin(r.ctx))
@@ -105,11 +113,13 @@ func TestALoneExecutionGivesWay(t *testing.T) {
 		lone := r.connect("lone")
 		r.joinApart([]*actor{a, b}, []*actor{lone})
 		err := errOf(lone.QueryLogicalTime())
-		if !errors.Is(err, peer.ErrFederationExecutionAlreadyExists) || !strings.Contains(err.Error(), a.simHost().Info().Addr.String()) {
+		if !errors.Is(err, peer.ErrFederationExecutionAlreadyExists) ||
+			!strings.Contains(err.Error(), a.simHost().Info().Addr.String()) {
 			r.t.Fatalf("the error does not name the other execution: %v", err)
 		}
 		lone.expectConnectionLost()
 		a.expect()
+
 		r.ok(lone.createAndJoin(r.ctx))
 		a.expectMembers("a", "b", "lone")
 	})
@@ -120,11 +130,13 @@ func TestOneOfTwoLoneExecutionsGivesWay(t *testing.T) {
 		loser := r.connect("a")
 		winner := r.connect("b")
 		r.joinApart([]*actor{loser}, []*actor{winner})
+
 		if winner.Status().Execution == 0 {
 			loser, winner = winner, loser
 		}
 		loser.expectConnectionLost()
 		winner.expect()
+
 		r.ok(loser.createAndJoin(r.ctx))
 		winner.expectMembers(winner.name, loser.name)
 	})
@@ -135,9 +147,11 @@ func TestNoExecutionGivesWayToOneThatIsOutOfTouch(t *testing.T) {
 		laptop := r.join("laptop")
 		a := r.join("a")
 		b := r.join("b")
+
 		laptop.simHost().Suspend(2 * time.Minute)
 		r.Sleep(3 * usualGrace)
-		r.ok(errors.Join(a.Close(), b.Close()))
+		r.ok(a.Close())
+		r.ok(b.Close())
 		d := r.join("d")
 		r.Sleep(3 * time.Minute)
 		laptop.expectConnectionLost()

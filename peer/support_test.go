@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"testing"
 	"time"
 
@@ -12,6 +11,7 @@ func TestModelLookups(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		r.join("a")
 		b := r.joinTo(peer.Federation{Name: "world"}, "b") // it has the model only from a
+
 		gives(r, vehicle)(b.GetObjectClassHandle("Vehicle"))
 		gives(r, "HLAobjectRoot.Thing.Vehicle")(b.GetObjectClassName(vehicle))
 		gives(r, position)(b.GetAttributeHandle(vehicle, "Position"))
@@ -50,6 +50,7 @@ func TestFederateAndObjectLookups(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		a := r.join("a")
 		b := r.join("b").declare()
+
 		r.ok(a.PublishObjectClassAttributes(vehicle, justPosition))
 		o := a.register(vehicle, "v")
 		r.Sleep(quietTime)
@@ -62,6 +63,7 @@ func TestFederateAndObjectLookups(t *testing.T) {
 		gives(r, thing)(b.GetKnownObjectClassHandle(o))
 		gives(r, a.handle)(b.GetFederateHandle("a"))
 		gives(r, "a")(b.GetFederateName(a.handle))
+
 		r.fails(errOf(b.GetFederateHandle("c")), peer.ErrNameNotFound)
 		r.fails(errOf(b.GetFederateName(99)), peer.ErrInvalidFederateHandle)
 	})
@@ -81,21 +83,25 @@ func TestEvokeAndDisableCallbacks(t *testing.T) {
 				log(m)
 			}
 		}).declare()
+
 		r.quiesce()
 		for _, text := range []string{"1", "2", "3"} {
 			a.send(text)
 		}
 		r.ok(b.DisableCallbacks())
 		b.expect()
+
 		r.ok(b.EnableCallbacks())
 		gives(r, true)(b.EvokeCallback(r.ctx, time.Second))
-		gives(r, 1)(len(b.log), nil)
+		r.deeplyEqual(len(b.log), 1)
 		gives(r, false)(b.EvokeMultipleCallbacks(r.ctx, time.Second, time.Minute))
 		b.expect("receive Event Text=1", "receive Event Text=2", "receive Event Text=3")
 
 		// A save reaches a federate by a callback, so it cannot leave the callbacks disabled.
-		r.ok(errors.Join(b.DisableCallbacks(), b.RequestFederationSave(r.ctx, "noon", peer.Time{})))
+		r.ok(b.DisableCallbacks())
+		r.ok(b.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		b.expect()
+
 		r.ok(b.EnableCallbacks())
 		b.expect("InitiateFederateSave noon none")
 		r.fails(b.DisableCallbacks(), peer.ErrSaveInProgress)
@@ -110,6 +116,7 @@ func TestReportingSwitches(t *testing.T) {
 		a := r.join("a", savingIn(r.t.TempDir()))
 		m := r.joinManager("m")
 		outsider := r.connect("outsider")
+
 		// reportsOfAFailedCall checks the classes of the reports that one causes.
 		reportsOfAFailedCall := func(want ...momReport) {
 			r.t.Helper()
@@ -117,12 +124,14 @@ func TestReportingSwitches(t *testing.T) {
 			r.fails(a.DisableTimeRegulation(), peer.ErrTimeRegulationIsNotEnabled)
 			m.expectReports(m.takeReports(), want...)
 		}
+
 		for _, get := range []func(*actor) (bool, error){
 			(*actor).GetExceptionReportingSwitch, (*actor).GetServiceReportingSwitch, (*actor).GetSendServiceReportsToFileSwitch,
 		} {
 			gives(r, false)(get(a))
 			r.fails(errOf(get(outsider)), peer.ErrFederateNotExecutionMember)
 		}
+
 		r.fails(outsider.SetExceptionReportingSwitch(true), peer.ErrFederateNotExecutionMember)
 		r.fails(outsider.SetSendServiceReportsToFileSwitch(true), peer.ErrFederateNotExecutionMember)
 		r.fails(m.SetServiceReportingSwitch(true), peer.ErrReportServiceInvocationsAreSubscribed)
@@ -131,13 +140,17 @@ func TestReportingSwitches(t *testing.T) {
 		r.ok(a.SetExceptionReportingSwitch(true))
 		gives(r, true)(a.GetExceptionReportingSwitch())
 		reportsOfAFailedCall(momReport{class: "HLAreportException"})
-		r.ok(errors.Join(a.SetExceptionReportingSwitch(false), a.SetServiceReportingSwitch(true)))
+		r.ok(a.SetExceptionReportingSwitch(false))
+		r.ok(a.SetServiceReportingSwitch(true))
 		gives(r, true)(a.GetServiceReportingSwitch())
+
 		reportsOfAFailedCall(momReport{class: "HLAreportServiceInvocation"})
 		r.ok(a.SetSendServiceReportsToFileSwitch(true))
 		gives(r, true)(a.GetSendServiceReportsToFileSwitch())
+
 		reportsOfAFailedCall()
-		r.ok(errors.Join(a.SetServiceReportingSwitch(false), a.SetSendServiceReportsToFileSwitch(false)))
+		r.ok(a.SetServiceReportingSwitch(false))
+		r.ok(a.SetSendServiceReportsToFileSwitch(false))
 		reportsOfAFailedCall()
 	})
 }

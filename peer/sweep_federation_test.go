@@ -40,6 +40,7 @@ func sweepPoints(s *sweepRun) {
 	s.each("register", func(i int) error {
 		return a.RegisterFederationSynchronizationPoint(labels[i], nil)
 	}, b.awaits(s.n, "AnnounceSynchronizationPoint"))
+
 	askStatus := a.momRequest("HLArequestSynchronizationPointStatus", "HLAreportSynchronizationPointStatus", "HLAsyncPointName")
 	s.each("ask the MOM", func(i int) error {
 		return errors.Join(askStatus(encoding.UnicodeString.Encode(labels[i])), a.Evoke(s.ctx))
@@ -47,6 +48,7 @@ func sweepPoints(s *sweepRun) {
 	s.enableTimeManagement(a, b)
 	s.constantCostSteps(a, b)
 	s.saveAndRestore()
+
 	var late *counter
 	s.step("late join", func() {
 		late = s.joinCounter(world, "late")
@@ -54,11 +56,16 @@ func sweepPoints(s *sweepRun) {
 	})
 	s.once("resign", late.resign)
 	s.each("achieve", func(i int) error {
-		return errors.Join(a.SynchronizationPointAchieved(labels[i], true), b.SynchronizationPointAchieved(labels[i], true))
+		return errors.Join(
+			a.SynchronizationPointAchieved(labels[i], successfully),
+			b.SynchronizationPointAchieved(labels[i], successfully),
+		)
 	}, a.awaits(s.n, "FederationSynchronized"))
+
 	s.ok(s.repeat(func(i int) error { return a.RegisterFederationSynchronizationPoint(labels[i], nil) }))
 	s.until("the points", func() bool { return *a.counts["AnnounceSynchronizationPoint"] == 2*s.n })
-	s.ok(s.repeat(func(i int) error { return a.SynchronizationPointAchieved(labels[i], true) }))
+	s.ok(s.repeat(func(i int) error { return a.SynchronizationPointAchieved(labels[i], successfully) }))
+
 	// This entry is applied after all of those, so that none is left for the next step.
 	s.ok(a.SetAutomaticResignDirective(s.ctx, peer.NoAction))
 	s.once("complete all by resigning", b.resign, a.awaits(s.n, "FederationSynchronized"))
@@ -80,6 +87,7 @@ func sweepModules(s *sweepRun) {
 	modules := smallModules(2*s.n + 1)
 	a, _ := s.createAndJoinStep(worldWith(modules[:s.n]...))
 	late := s.newCounter("late")
+
 	s.once("join with as many more", func() error {
 		return errOf(late.JoinFederationExecution(s.ctx, world.Name, peer.Federate{Modules: modules[s.n : 2*s.n]}))
 	}, a.hasModules(2*s.n+1))
@@ -113,6 +121,7 @@ func sweepFederations(s *sweepRun) {
 		list, err := visitor.ListFederationExecutions(s.ctx)
 		return equals(s.n)(len(list), err)
 	})
+
 	s.each("join and resign", func(i int) error {
 		return errors.Join(errOf(visitor.JoinFederationExecution(s.ctx, names[i], peer.Federate{})), visitor.resign())
 	})
@@ -123,7 +132,10 @@ func sweepManagement(s *sweepRun) {
 	a := s.joinCounter(world, "a")
 	b := s.joinCounter(world, "b")
 	askTraffic := a.momRequest("HLArequestObjectInstancesUpdated", "HLAreportObjectInstancesUpdated", "HLAfederate")
-	s.each("ask for a report", func(int) error { return askTraffic(peer.EncodeHandle(b.handle)) }, a.awaits(s.n, "ReceiveInteraction"))
+	s.each("ask for a report", func(int) error {
+		return askTraffic(peer.EncodeHandle(b.handle))
+	}, a.awaits(s.n, "ReceiveInteraction"))
+
 	s.ok(a.SubscribeInteractionClass(must(a.GetInteractionClassHandle("HLAreportServiceInvocation"))))
 	s.drain()
 	s.ok(b.SetServiceReportingSwitch(true))

@@ -9,7 +9,13 @@ import (
 // Copying a table for each of its members shows in the bytes allocated, which do not depend on the machine.
 func TestTenTimesTheThingsAllocateAboutTenTimesAsMuch(t *testing.T) {
 	const n = 300
-	for _, things := range []string{"modules", "object classes", "attributes", "attributes, one per call", "messages for one time"} {
+	for _, things := range []string{
+		"modules",
+		"object classes",
+		"attributes",
+		"attributes, one per call",
+		"messages for one time",
+	} {
 		w := sweeps[slices.IndexFunc(sweeps, func(w sweep) bool { return w.things == things })]
 		allocated := func(n int) float64 {
 			var before, after runtime.MemStats

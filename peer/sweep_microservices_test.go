@@ -26,7 +26,10 @@ type callers struct {
 
 func (s *sweepRun) newCallers() *callers {
 	c := &callers{sweepRun: s, service: s.newAdder()}
-	c.owner, c.watcher, c.proxy = s.joinCounter(cloud, "owner"), s.joinCounter(cloud, "watcher"), s.joinCounter(cloud, "proxy")
+	c.owner = s.joinCounter(cloud, "owner")
+	c.watcher = s.joinCounter(cloud, "watcher")
+	c.proxy = s.joinCounter(cloud, "proxy")
+
 	s.ok(c.offer(c.proxy))
 	s.ok(c.owner.PublishObjectClassAttributes(cloudClass.Handle, cloudAll))
 	s.ok(c.watcher.SubscribeObjectClassAttributes(cloudClass.Handle, cloudAll))

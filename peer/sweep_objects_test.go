@@ -27,13 +27,16 @@ func (f *counter) registerThings() []peer.ObjectInstanceHandle {
 	return objects
 }
 
-func (f *counter) updateThing(o peer.ObjectInstanceHandle, a peer.AttributeHandle, options ...peer.SendOption) (peer.RetractionHandle, error) {
+func (f *counter) updateThing(
+	o peer.ObjectInstanceHandle, a peer.AttributeHandle, options ...peer.SendOption,
+) (peer.RetractionHandle, error) {
 	return f.UpdateAttributeValues(f.run.ctx, o, []peer.AttributeValue{{Handle: a}}, options...)
 }
 
 func sweepObjects(s *sweepRun) {
 	a := s.joinCounter(worldPlus("directed.xml"), "a").declareThings()
 	b := s.joinCounter(world, "b").declareThings()
+
 	a.enableAdvisories()
 	b.enableAdvisories()
 	var objects []peer.ObjectInstanceHandle
@@ -44,6 +47,7 @@ func sweepObjects(s *sweepRun) {
 	s.each("look up", func(i int) error {
 		return equals(objects[i])(b.GetObjectInstanceHandle(must(b.GetObjectInstanceName(objects[i]))))
 	})
+
 	update := func(i int) error { return errOf(a.updateThing(objects[i], label)) }
 	s.each("update", update, b.awaits(s.n, "ReflectAttributeValues"))
 	s.each("request values", func(i int) error {
@@ -55,19 +59,26 @@ func sweepObjects(s *sweepRun) {
 	s.each("change transportation", func(i int) error {
 		return a.RequestAttributeTransportationTypeChange(objects[i], justLabel, peer.Reliable)
 	}, a.awaits(s.n, "ConfirmAttributeTransportationTypeChange"))
+
 	s.each("query transportation", func(i int) error {
 		return b.QueryAttributeTransportationType(objects[i], label)
 	}, b.awaits(s.n, "ReportAttributeTransportationType"))
 	events := []peer.InteractionClassHandle{event}
 	s.ok(b.PublishObjectClassDirectedInteractions(thing, events))
-	s.ok(a.SubscribeObjectClassDirectedInteractions(thing, events, false))
+	s.ok(a.SubscribeObjectClassDirectedInteractions(thing, events, byOwnership))
 	s.each("direct an interaction", func(i int) error {
 		return errOf(b.SendDirectedInteraction(s.ctx, event, objects[i], nil))
 	}, a.awaits(s.n, "ReceiveDirectedInteraction"))
-	s.each("delete locally", func(i int) error { return b.LocalDeleteObjectInstance(objects[i]) }, b.awaits(s.n, "DiscoverObjectInstance"))
+	s.each("delete locally", func(i int) error {
+		return b.LocalDeleteObjectInstance(objects[i])
+	}, b.awaits(s.n, "DiscoverObjectInstance"))
+
 	s.once("unsubscribe", func() error { return b.UnsubscribeObjectClass(thing) }, b.awaits(s.n, "AttributesOutOfScope"))
 	b.resetCounts()
-	s.once("subscribe", func() error { return b.SubscribeObjectClassAttributes(thing, positionAndLabel) }, b.awaits(s.n, "AttributesInScope"))
+	s.once("subscribe", func() error {
+		return b.SubscribeObjectClassAttributes(thing, positionAndLabel)
+	}, b.awaits(s.n, "AttributesInScope"))
+
 	s.ok(a.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true}))
 	s.ok(b.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", KeepLatest: true, Deadline: quietTime}))
 	s.each("update with policies", update, b.awaits(s.n, "ReflectAttributeValues"), b.awaits(s.n, "DeadlineMissed"))
@@ -75,12 +86,16 @@ func sweepObjects(s *sweepRun) {
 	s.constantCostSteps(a, b)
 	s.ok(b.DisableTimeConstrained())
 	s.saveAndRestore()
+
 	var late *counter
 	s.step("late join", func() {
 		late = s.joinCounter(world, "late").declareThings()
 		late.await(s.n, "DiscoverObjectInstance")
 	})
-	s.each("delete", func(i int) error { return errOf(a.DeleteObjectInstance(s.ctx, objects[i])) }, b.awaits(s.n, "RemoveObjectInstance"))
+	s.each("delete", func(i int) error {
+		return errOf(a.DeleteObjectInstance(s.ctx, objects[i]))
+	}, b.awaits(s.n, "RemoveObjectInstance"))
+
 	a.registerThings()
 	s.once("resign", a.resign, b.awaits(s.n, "RemoveObjectInstance"))
 	late.registerThings()
@@ -96,9 +111,14 @@ func sweepNames(s *sweepRun) {
 	a := s.joinCounter(world, "a").declareThings()
 	b := s.joinCounter(world, "b").declareThings()
 	names := numbered("name", s.n)
-	s.each("reserve", func(i int) error { return a.ReserveObjectInstanceName(names[i]) }, a.awaits(s.n, "ObjectInstanceNameReservationSucceeded"))
-	s.each("fail to reserve", func(i int) error { return b.ReserveObjectInstanceName(names[i]) }, b.awaits(s.n, "ObjectInstanceNameReservationFailed"))
+	s.each("reserve", func(i int) error {
+		return a.ReserveObjectInstanceName(names[i])
+	}, a.awaits(s.n, "ObjectInstanceNameReservationSucceeded"))
+	s.each("fail to reserve", func(i int) error {
+		return b.ReserveObjectInstanceName(names[i])
+	}, b.awaits(s.n, "ObjectInstanceNameReservationFailed"))
 	s.each("release", func(i int) error { return a.ReleaseObjectInstanceName(names[i]) })
+
 	s.once("reserve all", func() error { return a.ReserveNames(s.ctx, names...) })
 	s.once("release all", func() error { return a.ReleaseMultipleObjectInstanceNames(names) })
 	objects := make([]peer.ObjectInstanceHandle, s.n)
@@ -107,6 +127,7 @@ func sweepNames(s *sweepRun) {
 		objects[i] = must(a.RegisterObjectInstance(s.ctx, thing, names[i]))
 		return err
 	}, b.awaits(s.n, "DiscoverObjectInstance"))
+
 	s.each("look up", func(i int) error { return equals(objects[i])(b.GetObjectInstanceHandle(names[i])) })
 	s.saveAndRestore()
 	s.step("late join", func() { s.joinCounter(world, "late").declareThings().await(s.n, "DiscoverObjectInstance") })
@@ -120,10 +141,13 @@ func sweepTransfers(s *sweepRun) {
 	b.await(s.n, "DiscoverObjectInstance")
 	acquire := func(i int) error { return b.AttributeOwnershipAcquisition(objects[i], justLabel, nil) }
 	s.each("acquire", acquire, a.awaits(s.n, "RequestAttributeOwnershipRelease"))
-	s.each("query", func(i int) error { return b.QueryAttributeOwnership(objects[i], justLabel) }, b.awaits(s.n, "InformAttributeOwnership"))
+	s.each("query", func(i int) error {
+		return b.QueryAttributeOwnership(objects[i], justLabel)
+	}, b.awaits(s.n, "InformAttributeOwnership"))
 	s.each("declare another class", func(int) error {
 		return errors.Join(b.PublishObjectClassAttributes(vehicle, justFuel), b.UnpublishObjectClass(vehicle))
 	})
+
 	s.saveAndRestore()
 	s.each("cancel acquisition", func(i int) error {
 		return b.CancelAttributeOwnershipAcquisition(objects[i], justLabel)
@@ -133,6 +157,7 @@ func sweepTransfers(s *sweepRun) {
 	s.each("deny", func(i int) error {
 		return a.AttributeOwnershipReleaseDenied(objects[i], justLabel, nil)
 	}, b.awaits(s.n, "AttributeOwnershipUnavailable"))
+
 	negotiate := func(i int) error { return a.NegotiatedAttributeOwnershipDivestiture(s.ctx, objects[i], justLabel, nil) }
 	s.each("negotiate", negotiate, b.awaits(s.n, "RequestAttributeOwnershipAssumption"))
 	var late *counter
@@ -140,7 +165,10 @@ func sweepTransfers(s *sweepRun) {
 		late = s.joinCounter(world, "late").declareThings()
 		late.await(s.n, "RequestAttributeOwnershipAssumption")
 	})
-	s.each("cancel divestiture", func(i int) error { return a.CancelNegotiatedAttributeOwnershipDivestiture(objects[i], justLabel) })
+	s.each("cancel divestiture", func(i int) error {
+		return a.CancelNegotiatedAttributeOwnershipDivestiture(objects[i], justLabel)
+	})
+
 	s.ok(s.repeat(negotiate))
 	s.each("acquire if available", func(i int) error {
 		return b.AttributeOwnershipAcquisitionIfAvailable(objects[i], justLabel, nil)
@@ -148,10 +176,14 @@ func sweepTransfers(s *sweepRun) {
 	s.each("confirm", func(i int) error {
 		return a.ConfirmDivestiture(objects[i], justLabel, nil)
 	}, b.awaits(s.n, "AttributeOwnershipAcquisitionNotification"))
+
 	s.ok(s.repeat(func(i int) error { return late.AttributeOwnershipAcquisition(objects[i], justLabel, nil) }))
 	s.once("resign while acquiring", late.resign)
 	a.resetCounts()
-	s.once("divest by unpublishing", func() error { return b.UnpublishObjectClass(thing) }, a.awaits(s.n, "RequestAttributeOwnershipAssumption"))
+	s.once("divest by unpublishing", func() error {
+		return b.UnpublishObjectClass(thing)
+	}, a.awaits(s.n, "RequestAttributeOwnershipAssumption"))
+
 	b.declareThings().resetCounts()
 	s.once("divest by resigning", func() error {
 		return a.ResignFederationExecution(s.ctx, peer.UnconditionallyDivestAttributes)

@@ -20,7 +20,8 @@ func init() {
 
 // joinOwnerAndViewer joins an owner and a viewer that want all advice.
 func (s *sweepRun) joinOwnerAndViewer(f peer.Federation) (owner, viewer *counter) {
-	owner, viewer = s.joinCounter(f, "owner"), s.joinCounter(f, "viewer")
+	owner = s.joinCounter(f, "owner")
+	viewer = s.joinCounter(f, "viewer")
 	for _, f := range []*counter{owner, viewer} {
 		f.enableAdvisories()
 		s.ok(f.PublishObjectClassAttributes(unit, attributeSet(unitPlace)))
@@ -29,28 +30,11 @@ func (s *sweepRun) joinOwnerAndViewer(f peer.Federation) (owner, viewer *counter
 	return owner, viewer
 }
 
-const cellColumns, cellPitch = 50, 2 * unitSize
-
-// cell returns one of many small squares that do not overlap, in the south or in the north of the map.
-func cell(i int, inNorth bool) peer.Extent {
-	x := uint64(i % cellColumns * cellPitch)
-	y := uint64(i / cellColumns * cellPitch)
-	if inNorth {
-		y += mapSize / 2
-	}
-	return square(x, y, unitSize)
-}
-
-var (
-	southWest = quarterAt(0, 0)
-	northWest = quarterAt(0, mapSize/2)
-)
-
 // newCells gives a federate a region for each of s.n cells in the south.
 func (f *counter) newCells() []peer.RegionHandle {
 	regions := make([]peer.RegionHandle, f.run.n)
 	for i := range regions {
-		regions[i] = must(f.NewRegion(cell(i, false)...))
+		regions[i] = must(f.NewRegion(southCell(i)...))
 	}
 	return regions
 }
@@ -75,32 +59,38 @@ func sweepUpdateRegions(s *sweepRun) {
 		return err
 	})
 	s.each("set bounds", func(i int) error {
-		at := cell(i, false)
+		at := southCell(i)
 		return errors.Join(owner.SetRangeBounds(regions[i], at[0]), owner.SetRangeBounds(regions[i], at[1]))
 	})
+
 	s.once("commit all", func() error { return owner.CommitRegionModifications(regions...) })
-	s.each("get bounds", func(i int) error { return equals(cell(i, false)[0])(owner.GetRangeBounds(regions[i], east)) })
+	s.each("get bounds", func(i int) error { return equals(southCell(i)[0])(owner.GetRangeBounds(regions[i], east)) })
 	s.each("register", func(i int) (err error) {
 		objects[i], err = owner.RegisterObjectInstanceWithRegions(s.ctx, unit, "", placeIn(regions[i]))
 		return err
 	})
+
 	var view peer.RegionHandle
 	s.step("subscribe to all", func() {
 		view = viewer.watch(southWest)
 		viewer.await(s.n, "AttributesInScope")
 		owner.await(s.n, "TurnUpdatesOnForObjectInstance")
 	})
+
 	s.each("update", func(i int) error { return owner.updatePlace(objects[i]) }, viewer.awaits(s.n, "ReflectAttributeValues"))
 	probe := must(viewer.NewRegion(southWest...))
 	s.once("request all values", func() error {
 		return viewer.RequestAttributeValueUpdateWithRegions(unit, placeIn(probe), nil)
 	}, owner.awaits(s.n, "ProvideAttributeValueUpdate"))
 	s.each("request values in each", func(i int) error {
-		s.ok(viewer.MoveRegion(probe, cell(i, false)))
+		s.ok(viewer.MoveRegion(probe, southCell(i)))
 		return viewer.RequestAttributeValueUpdateWithRegions(unit, placeIn(probe), nil)
 	}, owner.awaits(s.n, "ProvideAttributeValueUpdate"))
 	s.saveAndRestore()
-	s.each("move", func(i int) error { return owner.MoveRegion(regions[i], cell(i, true)) }, viewer.awaits(s.n, "AttributesOutOfScope"))
+
+	s.each("move", func(i int) error {
+		return owner.MoveRegion(regions[i], northCell(i))
+	}, viewer.awaits(s.n, "AttributesOutOfScope"))
 	s.once("jump to them", func() error { return viewer.MoveRegion(view, northWest) }, viewer.awaits(s.n, "AttributesInScope"))
 	s.step("pan past them in 100 moves", func() {
 		const moves = 100
@@ -110,6 +100,7 @@ func sweepUpdateRegions(s *sweepRun) {
 		}
 		viewer.await(s.n, "AttributesOutOfScope")
 	})
+
 	s.each("unassociate", func(i int) error {
 		return owner.UnassociateRegionsForUpdates(objects[i], placeIn(regions[i]))
 	}, viewer.awaits(s.n, "AttributesInScope"))
@@ -127,15 +118,18 @@ func sweepUpdateRegions(s *sweepRun) {
 func sweepObjectsInOneRegion(s *sweepRun) {
 	owner, viewer := s.joinOwnerAndViewer(mapWorld)
 	viewer.watch(northWest)
-	region := must(owner.NewRegion(cell(0, false)...))
+	region := must(owner.NewRegion(southCell(0)...))
 	objects := make([]peer.ObjectInstanceHandle, s.n)
 	s.each("register", func(i int) (err error) {
 		objects[i], err = owner.RegisterObjectInstanceWithRegions(s.ctx, unit, "", placeIn(region))
 		return err
 	})
-	s.each("move unseen", func(i int) error { return owner.MoveRegion(region, cell(i, false)) })
-	s.once("move into view", func() error { return owner.MoveRegion(region, cell(0, true)) }, viewer.awaits(s.n, "AttributesInScope"))
-	s.each("move in view", func(i int) error { return owner.MoveRegion(region, cell(i, true)) })
+	s.each("move unseen", func(i int) error { return owner.MoveRegion(region, southCell(i)) })
+	s.once("move into view", func() error {
+		return owner.MoveRegion(region, northCell(0))
+	}, viewer.awaits(s.n, "AttributesInScope"))
+
+	s.each("move in view", func(i int) error { return owner.MoveRegion(region, northCell(i)) })
 	s.each("unassociate and associate", func(i int) error {
 		s.ok(owner.UnassociateRegionsForUpdates(objects[i], placeIn(region)))
 		return owner.AssociateRegionsForUpdates(objects[i], placeIn(region))
@@ -149,16 +143,17 @@ func sweepRegionsOfOneAttribute(s *sweepRun) {
 	owner, viewer := s.joinOwnerAndViewer(mapWorld)
 	viewer.watch(southWest)
 	regions := owner.newCells()
-	far := must(owner.NewRegion(cell(0, true)...))
+	far := must(owner.NewRegion(northCell(0)...))
 	o := must(owner.RegisterObjectInstanceWithRegions(s.ctx, unit, "", placeIn(far)))
 	entered := viewer.awaits(1, "AttributesInScope")
 	left := viewer.awaits(1, "AttributesOutOfScope")
 	s.once("associate all", func() error { return owner.AssociateRegionsForUpdates(o, placeIn(regions...)) }, entered)
 	s.once("update", func() error { return owner.updatePlace(o) }, viewer.awaits(1, "ReflectAttributeValues"))
 	s.once("unassociate all", func() error { return owner.UnassociateRegionsForUpdates(o, placeIn(regions...)) }, left)
+
 	s.each("associate", func(i int) error { return owner.AssociateRegionsForUpdates(o, placeIn(regions[i])) }, entered)
-	s.each("move out of view", func(i int) error { return owner.MoveRegion(regions[i], cell(i, true)) }, left)
-	s.each("move into view", func(i int) error { return owner.MoveRegion(regions[i], cell(i, false)) }, entered)
+	s.each("move out of view", func(i int) error { return owner.MoveRegion(regions[i], northCell(i)) }, left)
+	s.each("move into view", func(i int) error { return owner.MoveRegion(regions[i], southCell(i)) }, entered)
 	s.each("unassociate", func(i int) error { return owner.UnassociateRegionsForUpdates(o, placeIn(regions[i])) }, left)
 }
 
@@ -168,6 +163,7 @@ func sweepSubscriptionRegions(s *sweepRun) {
 		<updateRates><updateRate><name>Slow</name><rate>10</rate></updateRate></updateRates></objectModel>`
 	federation := peer.Federation{Name: "map", Modules: []*omt.Module{mapModule, must(omt.Read("switches", []byte(switches)))}}
 	owner, viewer := s.joinOwnerAndViewer(federation)
+
 	s.ok(equals(true)(owner.GetAdvisoriesUseKnownClassSwitch()))
 	sent := owner.newCells()
 	areas := viewer.newCells()
@@ -181,20 +177,28 @@ func sweepSubscriptionRegions(s *sweepRun) {
 			return viewer.SubscribeObjectClassAttributesWithRegions(unit, placeIn(areas[i]), options...)
 		}
 	}
+
 	s.each("subscribe", subscribe(), entered, owner.awaits(s.n, "TurnUpdatesOnForObjectInstance"))
 	s.each("subscribe at a rate", subscribe(peer.UpdateRate("Slow")), owner.awaits(s.n, "TurnUpdatesOnForObjectInstance"))
-	s.each("subscribe to interactions", func(i int) error { return viewer.SubscribeInteractionClassWithRegions(mapCall, areas[i:i+1]) })
+	s.each("subscribe to interactions", func(i int) error {
+		return viewer.SubscribeInteractionClassWithRegions(mapCall, areas[i:i+1])
+	})
 	s.each("send", func(i int) error {
 		return errOf(owner.SendInteraction(s.ctx, mapCall, nil, peer.InRegions(sent[i])))
 	}, viewer.awaits(s.n, "ReceiveInteraction"))
 	s.saveAndRestore()
+
 	var late *counter
 	s.step("late join", func() { late = s.joinCounter(federation, "late") })
-	s.each("move", func(i int) error { return viewer.MoveRegion(areas[i], cell(i, true)) }, left)
-	s.each("move back", func(i int) error { return viewer.MoveRegion(areas[i], cell(i, false)) }, entered)
-	s.each("unsubscribe", func(i int) error { return viewer.UnsubscribeObjectClassAttributesWithRegions(unit, placeIn(areas[i])) }, left)
+	s.each("move", func(i int) error { return viewer.MoveRegion(areas[i], northCell(i)) }, left)
+	s.each("move back", func(i int) error { return viewer.MoveRegion(areas[i], southCell(i)) }, entered)
+	s.each("unsubscribe", func(i int) error {
+		return viewer.UnsubscribeObjectClassAttributesWithRegions(unit, placeIn(areas[i]))
+	}, left)
 	s.once("unsubscribe from all", func() error { return viewer.UnsubscribeInteractionClassWithRegions(mapCall, areas) })
-	s.once("subscribe to all", func() error { return viewer.SubscribeObjectClassAttributesWithRegions(unit, placeIn(areas...)) }, entered)
+	s.once("subscribe to all", func() error {
+		return viewer.SubscribeObjectClassAttributesWithRegions(unit, placeIn(areas...))
+	}, entered)
 	s.once("resign", func() error { return errors.Join(viewer.resign(), late.resign()) })
 }
 
@@ -203,17 +207,20 @@ func sweepExtents(s *sweepRun) {
 	south := make([]peer.Extent, s.n)
 	far := make([]peer.Extent, s.n)
 	for i := range south {
-		south[i], far[i] = cell(i, false), cell(i, true)
+		south[i] = southCell(i)
+		far[i] = northCell(i)
 	}
 	sent := must(owner.NewRegion(south[0]...))
 	area := must(viewer.NewRegion(south[0]...))
 	s.once("move", func() error { return errors.Join(owner.MoveRegion(sent, south...), viewer.MoveRegion(area, far...)) })
+
 	var o peer.ObjectInstanceHandle
 	s.once("register and subscribe", func() error {
 		o = must(owner.RegisterObjectInstanceWithRegions(s.ctx, unit, "", placeIn(sent)))
 		s.ok(viewer.SubscribeInteractionClassWithRegions(mapCall, []peer.RegionHandle{area}))
 		return viewer.SubscribeObjectClassAttributesWithRegions(unit, placeIn(area))
 	})
+
 	s.once("request values elsewhere", func() error {
 		return viewer.RequestAttributeValueUpdateWithRegions(unit, placeIn(area), nil)
 	}, owner.awaits(0, "ProvideAttributeValueUpdate"))
@@ -239,21 +246,25 @@ func sweepAttributesInRegions(s *sweepRun) {
 	federation := worldWith(moduleOf("wide", "<objectClass><name>Wide</name>"+repeated(attribute, names)+"</objectClass>", ""))
 	owner := s.joinCounter(federation, "owner")
 	viewer := s.joinCounter(federation, "viewer")
+
 	owner.enableAdvisories()
 	viewer.enableAdvisories()
 	class, all, err := owner.ObjectClass("Wide", names...)
-	s.ok(errors.Join(err, owner.PublishObjectClassAttributes(class, all)))
+	s.ok(err)
+	s.ok(owner.PublishObjectClassAttributes(class, all))
 	sent := must(owner.NewRegion(alongX(0, 1)))
 	area := must(viewer.NewRegion(alongX(0, 10)))
 	in := func(region peer.RegionHandle, attributes ...peer.AttributeHandle) []peer.AttributeRegions {
-		return []peer.AttributeRegions{{Attributes: attributes, Regions: []peer.RegionHandle{region}}}
+		return attributesIn(attributes, region)
 	}
 	s.once("subscribe to all", func() error { return viewer.SubscribeObjectClassAttributesWithRegions(class, in(area, all...)) })
+
 	var o peer.ObjectInstanceHandle
 	s.once("register", func() (err error) {
 		o, err = owner.RegisterObjectInstanceWithRegions(s.ctx, class, "", in(sent, all...))
 		return err
 	}, viewer.awaits(1, "AttributesInScope"))
+
 	values := make([]peer.AttributeValue, s.n)
 	for i, h := range all {
 		values[i].Handle = h
@@ -261,7 +272,10 @@ func sweepAttributesInRegions(s *sweepRun) {
 	s.once("update all", func() error {
 		return errOf(owner.UpdateAttributeValues(s.ctx, o, values))
 	}, viewer.awaits(1, "ReflectAttributeValues"))
-	s.once("move", func() error { return owner.MoveRegion(sent, peer.Extent{alongX(50, 51)}) }, viewer.awaits(1, "AttributesOutOfScope"))
+	s.once("move", func() error {
+		return owner.MoveRegion(sent, peer.Extent{alongX(50, 51)})
+	}, viewer.awaits(1, "AttributesOutOfScope"))
+
 	s.each("unassociate", func(i int) error {
 		return owner.UnassociateRegionsForUpdates(o, in(sent, all[i]))
 	}, viewer.awaitsSome("AttributesInScope"))
@@ -281,6 +295,7 @@ func sweepDimensions(s *sweepRun) {
 		</interactionClass></interactions><dimensions>%s</dimensions></objectModel>`,
 		reliableXML, repeated("<dimension>%s</dimension>", names),
 		repeated("<dimension><name>%s</name><upperBound>10</upperBound><value>Excluded</value></dimension>", names))))
+
 	a, b := s.createAndJoinStep(worldWith(module))
 	probe := must(a.GetInteractionClassHandle("Probe"))
 	s.ok(a.PublishInteractionClass(probe))
@@ -291,6 +306,7 @@ func sweepDimensions(s *sweepRun) {
 		ranges[i] = peer.Range{Dimension: dimensions[i], Upper: must(a.GetDimensionUpperBound(dimensions[i]))}
 		return equals(names[i])(a.GetDimensionName(dimensions[i]))
 	})
+
 	s.once("list", func() error { return equals(s.n)(len(must(a.GetAvailableDimensionsForInteractionClass(probe))), nil) })
 	send := func(region peer.RegionHandle) error {
 		return errOf(a.SendInteraction(s.ctx, probe, nil, peer.InRegions(region)))
@@ -304,6 +320,7 @@ func sweepDimensions(s *sweepRun) {
 		area[0] = must(b.NewRegion(ranges...))
 		return b.SubscribeInteractionClassWithRegions(probe, area)
 	})
+
 	s.once("send in all", func() error { return send(wide) }, b.awaits(1, "ReceiveInteraction"))
 	s.ok(b.UnsubscribeInteractionClassWithRegions(probe, area))
 	areas := make([]peer.RegionHandle, s.n)

@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/meshrti/meshrti/peer"
@@ -12,23 +11,11 @@ func init() {
 	addSweep("labels", 20, sweepLabels)
 }
 
-func (s *sweepRun) awaitAtAll(callback string) {
-	for _, f := range s.federates {
-		f.await(1, callback)
-	}
-}
-
-func (s *sweepRun) answerSave() {
-	for _, f := range s.federates {
-		s.ok(errors.Join(f.FederateSaveBegun(), f.FederateSaveComplete()))
-	}
-	s.awaitAtAll("FederationSaved")
-}
-
 // sweepSavedCallbacks saves a discovery and an update for each object, which come after the federate has begun to save.
 func sweepSavedCallbacks(s *sweepRun) {
 	a := s.joinCounter(world, "a").declareThings()
 	b := s.joinCounter(world, "b").declareThings()
+
 	s.drain()
 	s.ok(a.RequestFederationSave(s.ctx, "sweep", peer.Time{}))
 	// Only b runs its callbacks, so that a can still send.
@@ -37,6 +24,7 @@ func sweepSavedCallbacks(s *sweepRun) {
 	for _, o := range a.registerThings() {
 		s.ok(errOf(a.updateThing(o, label)))
 	}
+
 	// A step starts by waiting for what was sent, which a federate cannot do while it saves.
 	s.federates = nil
 	s.step("save", func() {
@@ -46,10 +34,12 @@ func sweepSavedCallbacks(s *sweepRun) {
 		b.await(s.n, "DiscoverObjectInstance")
 		b.await(s.n, "ReflectAttributeValues")
 	})
+
 	s.step("restore", func() {
 		s.ok(a.RequestFederationRestore("sweep"))
 		s.awaitAtAll("InitiateFederateRestore")
-		s.ok(errors.Join(a.FederateRestoreComplete(), b.FederateRestoreComplete()))
+		s.ok(a.FederateRestoreComplete())
+		s.ok(b.FederateRestoreComplete())
 		b.await(s.n, "DiscoverObjectInstance")
 		b.await(s.n, "ReflectAttributeValues")
 	})

@@ -51,16 +51,16 @@ func (w sweep) measure(b *testing.B) []sweepRow {
 		small := w.runWith(b, w.n, true)
 		for i := range small {
 			if i == len(rows) {
-				rows = append(rows, sweepRow{small[i], large[i]})
+				rows = append(rows, sweepRow{small: small[i], large: large[i]})
 			}
-			rows[i] = sweepRow{cheaper(rows[i].small, small[i]), cheaper(rows[i].large, large[i])}
+			rows[i] = sweepRow{small: cheaper(rows[i].small, small[i]), large: cheaper(rows[i].large, large[i])}
 		}
 	}
 	return rows
 }
 
 func cheaper(a, b stepCost) stepCost {
-	return stepCost{a.step, min(a.time, b.time), min(a.memory, b.memory)}
+	return stepCost{step: a.step, time: min(a.time, b.time), memory: min(a.memory, b.memory)}
 }
 
 // BenchmarkSweep prints the table of docs/performance.md. It has each sweep's steepest step, and any other that is too steep.
@@ -78,12 +78,20 @@ func BenchmarkSweep(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 		})
 	}
+
 	fmt.Println("| Things | N | Steps | Step | ms at N | at 10N | Ratio | MiB at N | at 10N | Ratio |")
 	fmt.Println("|---|---|---|---|---|---|---|---|---|---|")
 	for i, rows := range results {
 		for _, r := range rows {
 			if *sweepSteps || r.steepness() > steepest || r == slices.MaxFunc(rows, bySteepness) {
-				fmt.Printf("| %s | %d | %d | %s | %s |\n", sweeps[i].things, sweeps[i].n**sweepScale, len(rows), r.small.step, r.figures())
+				fmt.Printf(
+					"| %s | %d | %d | %s | %s |\n",
+					sweeps[i].things,
+					sweeps[i].n**sweepScale,
+					len(rows),
+					r.small.step,
+					r.figures(),
+				)
 			}
 		}
 	}

@@ -35,7 +35,7 @@ func (s *sweepRun) repeat(call func(i int) error) error {
 	return nil
 }
 
-// awaits is the check that f has had count of a callback.
+// awaits returns a check for a step, which requires that f gets count of a callback.
 func (f *counter) awaits(count int, callback string) func() {
 	return func() { f.await(count, callback) }
 }
@@ -88,6 +88,7 @@ func (s *sweepRun) constantCostSteps(a, b *counter) {
 		return errOf(a.SendInteraction(s.ctx, note, nil))
 	}, b.awaits(s.n, "ReceiveInteraction"))
 	s.each("Status beside them", func(int) error { return equals(2)(len(a.Status().Federates), nil) })
+
 	const sendsPerStep = 10
 	s.step("time steps beside them", func() {
 		for i := range s.n / sendsPerStep {

@@ -26,7 +26,7 @@ type sweep struct {
 var sweeps []sweep
 
 func addSweep(things string, n int, run func(*sweepRun)) {
-	sweeps = append(sweeps, sweep{things, n, run})
+	sweeps = append(sweeps, sweep{things: things, n: n, run: run})
 }
 
 // stepCost is what all the peers together spent on one step.
@@ -49,6 +49,7 @@ type sweepRun struct {
 	firstHeap int64
 }
 
+// runWith runs the sweep with n things, and returns what each step cost.
 func (w sweep) runWith(t testing.TB, n int, measuring bool) []stepCost {
 	s := &sweepRun{n: n, measuring: measuring, saveDir: t.TempDir()}
 	testnet.Simulate(t, 1, testnet.Faults{Delay: 50 * time.Microsecond}, func(net *testnet.Net) {
@@ -68,6 +69,7 @@ func (s *sweepRun) step(name string, work func()) {
 		runtime.GC()
 		emptyCaches()
 	}
+
 	if len(s.costs) == 0 {
 		s.firstHeap = heapSize()
 	}
@@ -75,16 +77,16 @@ func (s *sweepRun) step(name string, work func()) {
 	work()
 	s.drain()
 	spent := processorTime() - start
-	s.costs = append(s.costs, stepCost{name, spent, heapSize() - s.firstHeap})
+	s.costs = append(s.costs, stepCost{step: name, time: spent, memory: heapSize() - s.firstHeap})
 }
 
-// cacheSweeper is larger than a processor's caches.
-var cacheSweeper = sync.OnceValue(func() []byte { return make([]byte, 128<<20) })
+// cacheFiller is larger than a processor's caches.
+var cacheFiller = sync.OnceValue(func() []byte { return make([]byte, 128<<20) })
 
 // emptyCaches has both sizes start alike. Otherwise only the smaller would find all its data in the caches.
 func emptyCaches() {
 	const cacheLine = 64
-	buffer := cacheSweeper()
+	buffer := cacheFiller()
 	for i := 0; i < len(buffer); i += cacheLine {
 		buffer[i]++
 	}
@@ -161,6 +163,7 @@ func (s *sweepRun) newCounter(name string, tweaks ...func(*peer.Config)) *counte
 			return nil
 		}))
 	}
+
 	for _, tweak := range tweaks {
 		tweak(&config)
 	}
@@ -190,27 +193,19 @@ func (f *counter) await(count int, callback string) {
 // saveAndRestore is two steps. Every peer of the run must be joined.
 func (s *sweepRun) saveAndRestore() {
 	first := s.federates[0]
-	awaitAtEach := func(callback string) {
-		for _, f := range s.federates {
-			f.await(1, callback)
-		}
-	}
+
 	s.step("save", func() {
 		s.ok(first.RequestFederationSave(s.ctx, "sweep", peer.Time{}))
-		awaitAtEach("InitiateFederateSave")
-		for _, f := range s.federates {
-			s.ok(f.FederateSaveBegun())
-			s.ok(f.FederateSaveComplete())
-		}
-		awaitAtEach("FederationSaved")
+		s.awaitAtAll("InitiateFederateSave")
+		s.answerSave()
 	})
 	s.step("restore", func() {
 		s.ok(first.RequestFederationRestore("sweep"))
-		awaitAtEach("InitiateFederateRestore")
+		s.awaitAtAll("InitiateFederateRestore")
 		for _, f := range s.federates {
 			s.ok(f.FederateRestoreComplete())
 		}
-		awaitAtEach("FederationRestored")
+		s.awaitAtAll("FederationRestored")
 	})
 }
 
@@ -223,4 +218,20 @@ func TestEverySweepDoesItsWork(t *testing.T) {
 			}
 		})
 	}
+}
+
+// awaitAtAll awaits one callback of a kind at each federate.
+func (s *sweepRun) awaitAtAll(callback string) {
+	for _, f := range s.federates {
+		f.await(1, callback)
+	}
+}
+
+// answerSave finishes a save of which each federate has been told.
+func (s *sweepRun) answerSave() {
+	for _, f := range s.federates {
+		s.ok(f.FederateSaveBegun())
+		s.ok(f.FederateSaveComplete())
+	}
+	s.awaitAtAll("FederationSaved")
 }

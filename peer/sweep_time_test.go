@@ -20,7 +20,12 @@ type eventPair struct {
 }
 
 func newEventPair(s *sweepRun, federation peer.Federation) *eventPair {
-	p := &eventPair{s, s.joinCounter(federation, "a"), s.joinCounter(federation, "b"), make([]peer.RetractionHandle, s.n)}
+	p := &eventPair{
+		sweepRun: s,
+		a:        s.joinCounter(federation, "a"),
+		b:        s.joinCounter(federation, "b"),
+		sent:     make([]peer.RetractionHandle, s.n),
+	}
 	s.enableTimeManagement(p.a, p.b)
 	s.ok(p.a.PublishInteractionClass(event))
 	s.ok(p.b.SubscribeInteractionClass(event))
@@ -52,11 +57,13 @@ func sweepMessages(offset func(i, n int) int) func(*sweepRun) {
 		send := p.sendFor(func(i int) int { return s.n + offset(i, s.n) })
 		s.each("send", send)
 		s.each("query LITS", func(int) error { return equals(peer.Float(1))(b.QueryLITS()) })
+
 		s.constantCostSteps(a, b)
 		s.saveAndRestore()
 		s.each("retract", p.retract, p.nothingWaits)
 		s.ok(s.repeat(send))
 		s.each("retract, last first", func(i int) error { return p.retract(s.n - 1 - i) }, p.nothingWaits)
+
 		s.ok(s.repeat(send))
 		s.drain()
 		s.once("flush", func() error { return b.FlushQueueRequest(peer.Float(float64(s.n))) }, b.awaits(s.n, "ReceiveInteraction"))
@@ -88,12 +95,14 @@ func sweepDelayedEvaluation(s *sweepRun) {
 			must(a.AwaitGrant(s.ctx))
 		}
 	})
+
 	s.each("retract", p.retract, p.nothingWaits)
 	s.ok(b.SubscribeInteractionClass(event))
 	s.ok(b.DisableTimeConstrained())
 	s.ok(b.DisableCallbacks())
 	s.ok(s.repeat(send))
 	s.each("retract while they wait", p.retract)
+
 	b.resetCounts()
 	s.ok(b.EnableCallbacks())
 	p.nothingWaits()
@@ -112,6 +121,7 @@ func sweepDeletions(s *sweepRun) {
 		return err
 	}
 	s.each("delete", remove)
+
 	s.constantCostSteps(a, b)
 	s.saveAndRestore()
 	s.each("retract", p.retract, p.nothingWaits)

@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"io/fs"
 	"path/filepath"
 	"testing"
@@ -15,13 +14,17 @@ func TestDelayedEvaluationOutlastsAnotherFederatesObjects(t *testing.T) {
 		a := r.joinTo(worldWithSwitch("delaySubscriptionEvaluation", "true"), "a").declare()
 		b := r.join("b").timeManaged(1)
 		leaver := r.join("leaver").declare()
-		r.ok(errors.Join(errOf(a.Regulate(r.ctx, peer.Float(1))), b.SubscribeObjectClassAttributes(thing, justLabel)))
+		r.ok(errOf(a.Regulate(r.ctx, peer.Float(1))))
+		r.ok(b.SubscribeObjectClassAttributes(thing, justLabel))
 		leaver.register(thing, "t")
 		a.send("late", at(6))
 		r.quiesce(a, b)
+
 		r.ok(leaver.ResignFederationExecution(r.ctx, peer.DeleteObjects))
 		r.quiesce()
-		r.ok(errors.Join(b.SubscribeInteractionClass(event), a.AdvanceTo(r.ctx, peer.Float(20)), b.TimeAdvanceRequest(peer.Float(9))))
+		r.ok(b.SubscribeInteractionClass(event))
+		r.ok(a.AdvanceTo(r.ctx, peer.Float(20)))
+		r.ok(b.TimeAdvanceRequest(peer.Float(9)))
 		b.expect("remove", "receive Event Text=late @6", "TimeAdvanceGrant 9")
 	})
 }
@@ -44,11 +47,14 @@ func TestKnownClassesAreForgottenWithTheirObjects(t *testing.T) {
 			}))
 			return size
 		}
+
 		before := saveSize()
 		for range objects {
-			r.ok(errOf(a.DeleteObjectInstance(r.ctx, must(a.RegisterObjectInstance(r.ctx, thing, "")))))
+			o := must(a.RegisterObjectInstance(r.ctx, thing, ""))
+			r.ok(errOf(a.DeleteObjectInstance(r.ctx, o)))
 		}
-		if grown := saveSize() - before; grown >= objects {
+		grown := saveSize() - before
+		if grown >= objects {
 			t.Errorf("%d deleted objects left %d bytes behind", objects, grown)
 		}
 	})
@@ -61,6 +67,7 @@ func TestARetractionRightAfterASaveLeavesNothingWaiting(t *testing.T) {
 		both := []*actor{a, r.join("b", dir)}
 		o := a.register(thing, "t")
 		r.quiesce(both...)
+
 		r.ok(a.RequestFederationSave(r.ctx, "noon", peer.Time{}))
 		h := a.update(o, position, "x", at(5))
 		for _, f := range both {

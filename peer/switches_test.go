@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"testing"
 )
 
@@ -13,16 +12,20 @@ func TestAdvisoriesUseTheKnownClass(t *testing.T) {
 			dir := savingIn(r.t.TempDir())
 			a := r.joinTo(f, "a", dir)
 			b := r.joinTo(f, "b", dir)
-			r.ok(errors.Join(a.EnableAttributeRelevanceAdvisorySwitch(), a.PublishObjectClassAttributes(vehicle, attributeSet(label, fuel)),
-				b.SubscribeObjectClassAttributes(thing, attributeSet(label))))
+			r.ok(a.EnableAttributeRelevanceAdvisorySwitch())
+			r.ok(a.PublishObjectClassAttributes(vehicle, attributeSet(label, fuel)))
+			r.ok(b.SubscribeObjectClassAttributes(thing, justLabel))
 			r.quiesce()
+
 			o := a.register(vehicle, "v")
 			a.expect(labelOn)
 			b.expect("discover Thing v")
+
 			r.saveAll("noon", a, b)
 			r.restoreAll("noon", a, b)
-			r.ok(b.SubscribeObjectClassAttributes(vehicle, attributeSet(fuel)))
+			r.ok(b.SubscribeObjectClassAttributes(vehicle, justFuel))
 			a.expect(want...)
+
 			r.ok(b.LocalDeleteObjectInstance(o))
 			b.expect("discover Vehicle v")
 			if on == "true" {

@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"fmt"
 	"testing"
 
@@ -13,14 +12,19 @@ func TestAGrantNeedsARegulatorIfTheSwitchIsOff(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.joinTo(worldWithSwitch("nonRegulatedGrant", "false"), "a").timeManaged(1)
 		b := r.join("b")
+
 		r.ok(a.FlushQueueRequest(peer.Float(2)))
 		a.expect("FlushQueueGrant 0 2")
-		r.ok(errors.Join(a.TimeAdvanceRequest(peer.Float(2)), b.AdvanceTo(r.ctx, peer.Float(1))))
+		r.ok(a.TimeAdvanceRequest(peer.Float(2)))
+		r.ok(b.AdvanceTo(r.ctx, peer.Float(1)))
 		a.expect()
+
 		r.ok(errOf(b.Regulate(r.ctx, peer.Float(3))))
 		a.expect("TimeAdvanceGrant 2")
-		r.ok(errors.Join(a.NextMessageRequest(peer.Float(9)), b.DisableTimeRegulation()))
+		r.ok(a.NextMessageRequest(peer.Float(9)))
+		r.ok(b.DisableTimeRegulation())
 		a.expect()
+
 		r.ok(a.DisableTimeConstrained())
 		a.expect("TimeAdvanceGrant 9")
 	})
@@ -42,15 +46,21 @@ func TestDelayedSubscriptionEvaluation(t *testing.T) {
 		scenario(t, func(r *rig) {
 			a := r.joinTo(worldWithSwitch("delaySubscriptionEvaluation", on), "a").declare()
 			b := r.join("b").timeManaged(1)
-			r.ok(errors.Join(errOf(a.Regulate(r.ctx, peer.Float(1))), b.SubscribeObjectClassAttributes(thing, attributeSet(label))))
+			r.ok(errOf(a.Regulate(r.ctx, peer.Float(1))))
+			r.ok(b.SubscribeObjectClassAttributes(thing, justLabel))
 			o := a.register(thing, "t")
 			r.quiesce(a, b)
+
 			a.send("early", at(2))
 			a.send("late", at(6))
 			a.update(o, position, "late", at(6))
-			r.ok(errors.Join(a.AdvanceTo(r.ctx, peer.Float(20)), b.NextMessageRequest(peer.Float(4))))
+			r.ok(a.AdvanceTo(r.ctx, peer.Float(20)))
+			r.ok(b.NextMessageRequest(peer.Float(4)))
 			b.expect("TimeAdvanceGrant 4")
-			r.ok(errors.Join(b.SubscribeInteractionClass(event), b.SubscribeObjectClassAttributes(thing, attributeSet(position)), b.NextMessageRequest(peer.Float(9))))
+
+			r.ok(b.SubscribeInteractionClass(event))
+			r.ok(b.SubscribeObjectClassAttributes(thing, justPosition))
+			r.ok(b.NextMessageRequest(peer.Float(9)))
 			b.expect(late...)
 		})
 	}
@@ -63,9 +73,11 @@ func TestDelayedEvaluationRetractsOnlyWhatWasReceived(t *testing.T) {
 		slow := r.join("slow").declare()
 		other := r.join("other")
 		r.quiesce()
+
 		h := a.send("x", at(5))
 		subscriber.expect("receive Event Text=x @5")
 		other.expect()
+
 		r.ok(a.Retract(h))
 		subscriber.expect(fmt.Sprint("RequestRetraction ", h))
 		expectAtEach([]*actor{slow, other})

@@ -6,6 +6,7 @@ import (
 	"github.com/meshrti/meshrti/peer"
 )
 
+// A service is refused as it would be if the given requests were pending, and the check itself changes nothing.
 func TestCheckTimeService(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		a := r.join("a", savingIn(t.TempDir())).timeManaged(1)

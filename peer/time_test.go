@@ -1,7 +1,6 @@
 package peer_test
 
 import (
-	"errors"
 	"math"
 	"testing"
 
@@ -10,7 +9,8 @@ import (
 
 // timedPair is two declared federates that regulate and are constrained.
 func timedPair(r *rig, lookaheadA, lookaheadB float64) (a, b *actor) {
-	a, b = r.join("a").declare().timeManaged(lookaheadA), r.join("b").declare().timeManaged(lookaheadB)
+	a = r.join("a").declare().timeManaged(lookaheadA)
+	b = r.join("b").declare().timeManaged(lookaheadB)
 	r.quiesce(a, b)
 	return a, b
 }
@@ -19,7 +19,8 @@ func timedPair(r *rig, lookaheadA, lookaheadB float64) (a, b *actor) {
 func (a *actor) expectTime(query func() (peer.Time, error), want string) {
 	a.rig.t.Helper()
 	a.rig.Sleep(quietTime)
-	if got, err := query(); err != nil || got.String() != want {
+	got, err := query()
+	if err != nil || got.String() != want {
 		a.rig.t.Fatalf("%s got %v, %v, want %s", a.name, got, err, want)
 	}
 }
@@ -34,10 +35,13 @@ func (a *actor) requestNextMessage(t float64) {
 	a.rig.ok(a.NextMessageRequest(peer.Float(t)))
 }
 
+// expectOrders checks the orders of the latest message. It has a retraction handle only if it was sent in timestamp order.
 func (a *actor) expectOrders(sent, received peer.Order) {
-	if m := a.last; m.SentOrder != sent || m.ReceivedOrder != received || m.Retraction.Valid() != (sent == peer.TimeStamp) {
+	m := a.last
+	if m.SentOrder != sent || m.ReceivedOrder != received || m.Retraction.Valid() != (sent == peer.TimeStamp) {
 		a.rig.t.Helper()
-		a.rig.t.Fatalf("%s got orders %v and %v with the handle %v, want %v and %v", a.name, m.SentOrder, m.ReceivedOrder, m.Retraction, sent, received)
+		a.rig.t.Fatalf("%s got orders %v and %v with the handle %v, want %v and %v",
+			a.name, m.SentOrder, m.ReceivedOrder, m.Retraction, sent, received)
 	}
 }
 
@@ -46,10 +50,12 @@ func (a *actor) expectInvalidSendTime(t float64) {
 	a.rig.fails(errOf(a.SendInteraction(a.rig.ctx, event, nil, at(t))), peer.ErrInvalidLogicalTime)
 }
 
+// A federate bounds the others from the start of its regulation to the end.
 func TestEnableAndDisableTimeRegulation(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a")
 		b := r.join("b")
+
 		r.ok(errOf(b.Constrain(r.ctx)))
 		b.expectTime(b.QueryGALT, "none")
 		r.fails(a.DisableTimeRegulation(), peer.ErrTimeRegulationIsNotEnabled)
@@ -60,6 +66,7 @@ func TestEnableAndDisableTimeRegulation(t *testing.T) {
 		r.fails(a.EnableTimeRegulation(peer.Float(2)), peer.ErrRequestForTimeRegulationPending)
 		r.fails(a.TimeAdvanceRequest(peer.Float(1)), peer.ErrRequestForTimeRegulationPending)
 		a.expect("TimeRegulationEnabled 0")
+
 		r.fails(a.EnableTimeRegulation(peer.Float(2)), peer.ErrTimeRegulationAlreadyEnabled)
 		b.expectTime(b.QueryGALT, "2")
 
@@ -79,15 +86,18 @@ func TestANewRegulatorStartsAtARoundTime(t *testing.T) {
 		r.ok(errOf(a.Constrain(r.ctx)))
 		r.ok(a.TimeAdvanceRequestAvailable(peer.Float(9)))
 		r.quiesce(a)
+
 		r.ok(b.EnableTimeRegulation(peer.Float(2)))
 		b.expect("TimeRegulationEnabled 7")
 	})
 }
 
+// When constraint ends, the queued messages come in receive order and the pending advance is granted.
 func TestEnableAndDisableTimeConstrained(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare().timeManaged(1)
 		b := r.join("b").declare()
+
 		r.fails(b.DisableTimeConstrained(), peer.ErrTimeConstrainedIsNotEnabled)
 		r.ok(b.EnableTimeConstrained())
 		r.fails(b.EnableTimeConstrained(), peer.ErrRequestForTimeConstrainedPending)
@@ -99,6 +109,7 @@ func TestEnableAndDisableTimeConstrained(t *testing.T) {
 		a.send("soon", at(3))
 		b.requestAdvance(2)
 		b.expect()
+
 		r.ok(b.DisableTimeConstrained())
 		r.fails(b.EnableTimeConstrained(), peer.ErrInTimeAdvancingState)
 		b.expect("receive Event Text=soon @3", "receive Event Text=late @9", "TimeAdvanceGrant 2")
@@ -106,35 +117,42 @@ func TestEnableAndDisableTimeConstrained(t *testing.T) {
 	})
 }
 
+// GALT follows the other regulators, and LITS also counts the queued messages.
 func TestTimeQueries(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare().timeManaged(1)
 		a.expectTime(a.QueryLITS, "none")
 		b := r.join("b").declare().timeManaged(2)
+
 		r.quiesce(a, b)
 		b.send("x", at(4))
 		a.expectTime(a.QueryLITS, "2")
+
 		b.requestAdvance(10)
 		a.expectTime(a.QueryGALT, "12")
 		a.expectTime(a.QueryLITS, "4")
 		b.expectTime(b.QueryLogicalTime, "0") // until the grant
+
 		r.ok(a.AdvanceTo(r.ctx, peer.Float(3)))
 		a.expectTime(a.QueryLogicalTime, "3")
 		r.ok(b.ResignFederationExecution(r.ctx, peer.NoAction))
 		a.expectTime(a.QueryGALT, "none")
 		a.expectTime(a.QueryLITS, "4")
+
 		for _, query := range []func() (peer.Time, error){b.QueryGALT, b.QueryLITS, b.QueryLogicalTime, b.QueryLookahead} {
 			r.fails(errOf(query()), peer.ErrFederateNotExecutionMember)
 		}
 	})
 }
 
+// A longer lookahead holds at once. A shorter one takes effect only as time advances.
 func TestModifyAndQueryLookahead(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b := timedPair(r, 1, 100)
 		r.fails(a.ModifyLookahead(peer.Float(-1)), peer.ErrInvalidLookahead)
 		r.ok(a.ModifyLookahead(peer.Float(10)))
 		b.expectTime(b.QueryGALT, "10")
+
 		r.ok(a.ModifyLookahead(peer.Float(2)))
 		a.expectTime(a.QueryLookahead, "10")
 		a.requestAdvance(3)
@@ -143,15 +161,18 @@ func TestModifyAndQueryLookahead(t *testing.T) {
 		a.expectTime(a.QueryLookahead, "7")
 		a.expectInvalidSendTime(9)
 		b.expectTime(b.QueryGALT, "10")
+
 		r.ok(a.AdvanceTo(r.ctx, peer.Float(9)))
 		a.expectTime(a.QueryLookahead, "2")
 		b.expectTime(b.QueryGALT, "11")
+
 		r.ok(a.DisableTimeRegulation())
 		r.fails(a.ModifyLookahead(peer.Float(1)), peer.ErrTimeRegulationIsNotEnabled)
 		r.fails(errOf(a.QueryLookahead()), peer.ErrTimeRegulationIsNotEnabled)
 	})
 }
 
+// A constrained federate gets messages in receive order between advances only while the switch is on.
 func TestAsynchronousDelivery(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b := timedPair(r, 1, 1)
@@ -159,34 +180,45 @@ func TestAsynchronousDelivery(t *testing.T) {
 		a.send("plain")
 		a.send("stamped", at(1))
 		b.expect()
+
 		r.ok(b.EnableAsynchronousDelivery())
 		r.fails(b.EnableAsynchronousDelivery(), peer.ErrAsynchronousDeliveryAlreadyEnabled)
 		b.expect("receive Event Text=plain")
+
 		r.ok(b.DisableAsynchronousDelivery())
 		a.send("held")
 		b.expect()
+
 		b.requestAdvance(0.5)
 		b.expect("receive Event Text=held", "TimeAdvanceGrant 0.5")
 	})
 }
 
+// Each attribute and interaction class is sent in the order that was last set for it.
 func TestChangeOrderType(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a, b := timedPair(r, 1, 1)
 		o := a.register(thing, "ball")
 		r.quiesce(b)
+
 		r.fails(b.ChangeAttributeOrderType(o, justLabel, peer.TimeStamp), peer.ErrAttributeNotOwned)
 		r.fails(a.ChangeAttributeOrderType(o, justLabel, 9), peer.ErrInvalidOrderType)
 		r.fails(a.ChangeInteractionOrderType(blast, peer.Receive), peer.ErrInteractionClassNotPublished)
-		r.ok(errors.Join(
-			a.ChangeAttributeOrderType(o, justLabel, peer.TimeStamp),
-			a.ChangeAttributeOrderType(o, justPosition, peer.Receive),
-			a.ChangeInteractionOrderType(event, peer.Receive)))
-		r.ok(errOf(a.UpdateAttributeValues(r.ctx, o, []peer.AttributeValue{{Handle: label, Data: []byte("l")}, {Handle: position, Data: []byte("p")}}, at(5))))
+		r.ok(a.ChangeAttributeOrderType(o, justLabel, peer.TimeStamp))
+		r.ok(a.ChangeAttributeOrderType(o, justPosition, peer.Receive))
+		r.ok(a.ChangeInteractionOrderType(event, peer.Receive))
+		r.ok(errOf(a.UpdateAttributeValues(
+			r.ctx,
+			o,
+			[]peer.AttributeValue{{Handle: label, Data: []byte("l")}, {Handle: position, Data: []byte("p")}},
+			at(5),
+		)))
+
 		a.send("now", at(7))
 		b.requestAdvance(5)
 		b.expect("reflect ball Position=p @5", "receive Event Text=now @7")
 		b.expectOrders(peer.Receive, peer.Receive)
+
 		a.requestAdvance(5)
 		b.expect("reflect ball Label=l @5", "TimeAdvanceGrant 5")
 		b.expectOrders(peer.TimeStamp, peer.TimeStamp)
@@ -210,13 +242,15 @@ func TestBestEffortMessagesNeverHoldTimeUpNorArriveInThePast(t *testing.T) {
 				}
 			}
 		}).declare().timeManaged(1)
+
 		o := a.register(thing, "ball")
-		r.Together(2, func(i int) {
-			for step := 1.0; i == 0 && step <= steps; step++ {
+		r.concurrently(func() {
+			for step := 1.0; step <= steps; step++ {
 				a.update(o, noise, "hiss", at(step))
 				r.ok(a.AdvanceTo(r.ctx, peer.Float(step)))
 			}
-			for i == 1 && now < steps {
+		}, func() {
+			for now < steps {
 				now = must(b.AdvanceToNextMessage(r.ctx, peer.Float(steps))).Float()
 			}
 		})
@@ -233,10 +267,12 @@ func TestANewRegulatorCanWakeOneThatSeemedFarAhead(t *testing.T) {
 		watcher := r.join("watcher")
 		r.ok(errOf(ahead.Regulate(r.ctx, peer.Float(1))))
 		r.quiesce(sleeper)
+
 		sleeper.requestNextMessage(100)
 		r.quiesce(sleeper)
 		ahead.requestAdvance(50)
 		watcher.expectTime(watcher.QueryGALT, "51")
+
 		late := r.join("late").declare()
 		r.ok(errOf(late.Regulate(r.ctx, peer.Float(1))))
 		late.send("wake", at(2))

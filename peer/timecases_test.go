@@ -24,22 +24,23 @@ func TestFieldCase01RegulationEnabledDuringAJoin(t *testing.T) {
 				other := r.join("other")
 				j := r.connect("j")
 				r.quiesce(a, other)
+
 				datagrams := 0
 				joined := false
 				r.Sim.Trace(func(sim.Datagram) { datagrams++ })
-				r.Together(2, func(i int) {
-					if i == 0 {
-						r.ok(errOf(j.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "j"})))
-						joined = true
-						return
-					}
+				r.concurrently(func() {
+					r.ok(errOf(j.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Name: "j"})))
+					joined = true
+				}, func() {
 					r.Sim.Wait(func() bool { return datagrams >= step || joined })
 					during = !joined
 					r.ok(errOf(a.Regulate(r.ctx, peer.Float(1))))
 				})
+
 				r.ok(errOf(j.Constrain(r.ctx)))
 				j.requestAdvance(5)
 				j.expect("TimeConstrainedEnabled 0")
+
 				r.ok(a.AdvanceTo(r.ctx, peer.Float(4)))
 				j.expect()
 				r.ok(a.AdvanceTo(r.ctx, peer.Float(4.5)))
@@ -58,6 +59,7 @@ func TestFieldCase11ZeroLookaheadReply(t *testing.T) {
 		b.requestAdvance(5)
 		a.expect("receive Event Text=ask @5", "TimeAdvanceGrant 5")
 		b.expect()
+
 		a.send("reply", at(5))
 		r.ok(a.NextMessageRequestAvailable(final))
 		b.expect("receive Event Text=reply @5", "TimeAdvanceGrant 5")
@@ -68,10 +70,12 @@ func TestFieldCase12NextMessageWithAnEmptyQueue(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a").declare()
 		b := r.join("b").declare()
+
 		r.ok(errOf(b.Regulate(r.ctx, peer.Float(1))))
 		r.ok(errOf(a.Constrain(r.ctx)))
 		a.requestNextMessage(100)
 		a.expect("TimeConstrainedEnabled 0")
+
 		b.send("first", at(5))
 		b.send("second", at(7))
 		b.requestAdvance(10)
@@ -83,9 +87,11 @@ func TestFieldCase13ConstraintWaitsForGALT(t *testing.T) {
 	scenario(t, func(r *rig) {
 		a := r.join("a")
 		b := r.join("b")
+
 		r.ok(errOf(b.Regulate(r.ctx, peer.Float(1))))
 		a.requestAdvance(10)
 		a.expect("TimeAdvanceGrant 10")
+
 		r.ok(a.EnableTimeConstrained())
 		a.expect()
 		b.requestAdvance(10)
@@ -103,6 +109,7 @@ func TestFieldCase14LateRegulator(t *testing.T) {
 			r.t.Fatalf("b starts at %v", start)
 		}
 		b.expectInvalidSendTime(10)
+
 		b.send("within", at(11))
 		b.send("beyond", at(12))
 		b.requestAdvance(20)
@@ -116,6 +123,7 @@ func TestFieldCase15OrderAndRetractionHandleOfAMessage(t *testing.T) {
 		sender, constrained := timedPair(r, 1, 1)
 		free := r.join("free").declare()
 		r.quiesce(free)
+
 		h := sender.send("x", at(5))
 		sender.requestAdvance(5)
 		constrained.requestAdvance(5)
@@ -135,6 +143,7 @@ func TestFieldCase25InteractionRegions(t *testing.T) {
 		b := r.join("b")
 		r.ok(b.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{b.newStrip(0, 10)}))
 		r.quiesce(b)
+
 		a.send("touches", peer.InRegions(a.newStrip(10, 20)))
 		a.send("overlaps", peer.InRegions(a.newStrip(9, 12)))
 		b.expect("receive Event Text=overlaps")
@@ -147,11 +156,10 @@ func TestFieldCase26LongRun(t *testing.T) {
 	if os.Getenv("MESHRTI_TEST_REQUIRE_TOOLS") == "1" {
 		steps = 1_000_000
 	}
+	// One collection leaves the pools as they are in a run.
 	liveBytes := func() int64 {
-		var stats runtime.MemStats
 		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return int64(stats.HeapAlloc)
+		return heapSize()
 	}
 	simulate(t, 1, lan, func(r *rig) {
 		f := world
@@ -161,7 +169,9 @@ func TestFieldCase26LongRun(t *testing.T) {
 		r.Together(3, func(i int) {
 			received := int64(0)
 			constrained := i < 2
-			p := r.Join(f, fmt.Sprint("f", i), peer.Config{Callbacks: peer.Callbacks{ReceiveInteraction: func(peer.Interaction) { received++ }}})
+			p := r.Join(f, fmt.Sprint("f", i), peer.Config{Callbacks: peer.Callbacks{ReceiveInteraction: func(peer.Interaction) {
+				received++
+			}}})
 			a := (&actor{Peer: p, rig: r}).declare()
 			r.ok(errOf(a.Regulate(r.ctx, peer.Int(1))))
 			r.ok(p.WaitForFederates(r.ctx, 3))
@@ -187,7 +197,9 @@ func TestFieldCase26LongRun(t *testing.T) {
 				}
 			}
 		})
-		if grown := late - early; grown > 256<<10 {
+
+		grown := late - early
+		if grown > 256<<10 {
 			t.Errorf("memory grew by %d bytes in %d steps", grown, steps)
 		}
 	})
@@ -202,7 +214,8 @@ func TestFieldCase27SleepingUntilTheFinalTime(t *testing.T) {
 		a.requestNextMessage(1e9)
 		a.expect("TimeAdvanceGrant 1e+09")
 		b.expect()
-		if sent := reports() - before; sent > 4 {
+		sent := reports() - before
+		if sent > 4 {
 			r.t.Fatalf("it took %d reports", sent)
 		}
 	})
@@ -222,13 +235,15 @@ func TestFieldCase28StatusNamesWhoHoldsUp(t *testing.T) {
 				r.t.Fatalf("a waits for %q, want %q", got, want)
 			}
 		}
+
 		a.requestAdvance(5)
 		waits(`"b" (time, bound 1)`)
 		b.requestAdvance(5)
 		waits()
 		r.ok(a.RegisterFederationSynchronizationPoint("ready", nil))
 		r.quiesce(a, b)
-		r.ok(a.SynchronizationPointAchieved("ready", true))
+
+		r.ok(a.SynchronizationPointAchieved("ready", successfully))
 		waits(`"b" (synchronization point "ready")`)
 	})
 }
@@ -250,6 +265,7 @@ func TestFieldCase34RegionOverEveryCell(t *testing.T) {
 		a := r.join("a").declare()
 		watch := func(c *peer.Config) { c.Log = slog.New(slog.NewTextHandler(joinFailures{t}, nil)) }
 		listeners := []*actor{r.join("b", watch), r.join("c", watch), r.join("d", watch)}
+
 		for _, b := range listeners {
 			whole := must(b.NewRegion(peer.Range{Dimension: dimX, Upper: 1000}, peer.Range{Dimension: dimY, Upper: 1000}))
 			r.ok(b.SubscribeInteractionClassWithRegions(event, []peer.RegionHandle{whole}))
@@ -260,9 +276,10 @@ func TestFieldCase34RegionOverEveryCell(t *testing.T) {
 			x := cell % 25 * 40
 			y := cell / 25 * 50
 			a.send(fmt.Sprint(cell), peer.InRegions(must(a.NewRegion(
-				peer.Range{Dimension: dimX, Lower: x, Upper: x + 40}, peer.Range{Dimension: dimY, Lower: y, Upper: y + 50}))))
+				alongX(x, x+40), peer.Range{Dimension: dimY, Lower: y, Upper: y + 50}))))
 			want = append(want, fmt.Sprint("receive Event Text=", cell))
 		}
+
 		a.send("end")
 		want = append(want, "receive Event Text=end")
 		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
@@ -277,5 +294,5 @@ func TestFieldCase34RegionOverEveryCell(t *testing.T) {
 		}
 	}
 	scenario(t, body)
-	testnet.Loopback(t, func(n *testnet.Net) { body(&rig{n, t, t.Context()}) })
+	testnet.Loopback(t, func(n *testnet.Net) { body(&rig{Net: n, t: t, ctx: t.Context()}) })
 }

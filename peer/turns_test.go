@@ -20,6 +20,7 @@ func TestSendsThatWaitForASlowFederateHoldUpNoOthers(t *testing.T) {
 		r.ok(fast.SubscribeObjectClassAttributes(thing, justLabel))
 		o := a.register(thing, "t")
 		r.quiesce(a)
+
 		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
 		defer cancel()
 		r.Together(stalled+1, func(i int) {
@@ -45,19 +46,19 @@ func TestAnUpdateThatWaitsForOpenCallsIsNotBehindASendToASlowFederate(t *testing
 		slow := r.connect("slow", smallQueue)
 		r.ok(errOf(slow.JoinFederationExecution(r.ctx, cloud.Name, peer.Federate{Name: "slow", Modules: world.Modules})))
 		r.quiesce(owner)
+
 		notes := must(slow.GetInteractionClassHandle("Note"))
-		r.ok(errors.Join(slow.SubscribeInteractionClass(notes), owner.PublishInteractionClass(notes)))
+		r.ok(slow.SubscribeInteractionClass(notes))
+		r.ok(owner.PublishInteractionClass(notes))
 		r.quiesce(owner)
 		for range mostOpen {
 			owner.cloudCall(o, "")
 		}
 		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
 		defer cancel()
-		r.Together(2, func(i int) {
-			if i == 0 {
-				r.fails(owner.flood(ctx, large), context.Canceled)
-				return
-			}
+		r.concurrently(func() {
+			r.fails(owner.flood(ctx, large), context.Canceled)
+		}, func() {
 			defer cancel()
 			r.Sleep(time.Second)
 			owner.cloudCall(o, "")
@@ -84,18 +85,21 @@ func TestAnInquiryIsNotBehindASendToTheOwner(t *testing.T) {
 		near := r.joinDirected("near")
 		events := []peer.InteractionClassHandle{event}
 		span := peer.Range{Dimension: dimX, Upper: 10}
-		r.ok(errors.Join(near.UnsubscribeObjectClass(thing), near.UnsubscribeInteractionClass(note), near.SubscribeObjectClassDirectedInteractions(thing, events, true),
-			near.SubscribeObjectClassAttributesWithRegions(thing, positionIn(must(near.NewRegion(span)))),
-			owner.SubscribeInteractionClass(note), sender.PublishInteractionClass(note), sender.PublishObjectClassDirectedInteractions(thing, events)))
+		r.ok(near.UnsubscribeObjectClass(thing))
+		r.ok(near.UnsubscribeInteractionClass(note))
+		r.ok(near.SubscribeObjectClassDirectedInteractions(thing, events, universally))
+		r.ok(near.SubscribeObjectClassAttributesWithRegions(thing, positionIn(must(near.NewRegion(span)))))
+		r.ok(owner.SubscribeInteractionClass(note))
+		r.ok(sender.PublishInteractionClass(note))
+		r.ok(sender.PublishObjectClassDirectedInteractions(thing, events))
 		o := owner.register(thing, "t")
 		r.quiesce(sender, near)
+
 		ctx, cancel := r.WithTimeout(r.ctx, time.Minute)
 		defer cancel()
-		r.Together(2, func(i int) {
-			if i == 0 {
-				r.fails(sender.flood(ctx, large), context.Canceled)
-				return
-			}
+		r.concurrently(func() {
+			r.fails(sender.flood(ctx, large), context.Canceled)
+		}, func() {
 			defer cancel()
 			r.Sleep(10 * time.Second)
 			r.ok(errOf(sender.SendDirectedInteraction(ctx, event, o, nil)))
@@ -119,10 +123,46 @@ func TestLeavingEndsEveryWaitingSend(t *testing.T) {
 				if i == senders {
 					r.Sleep(time.Second)
 					r.ok(leave(a))
-				} else if err := a.flood(r.ctx, large); !errors.Is(err, peer.ErrNotConnected) {
+					return
+				}
+				err := a.flood(r.ctx, large)
+				if !errors.Is(err, peer.ErrNotConnected) {
 					r.fails(err, peer.ErrFederateNotExecutionMember)
 				}
 			})
 		})
 	}
+}
+
+// Two goroutines of one federate send at once. The one with large updates does not starve the other.
+func TestWaitingSendsTakeTurns(t *testing.T) {
+	large := incompressible(0, 1<<20)
+	simulate(t, 1, lan, func(r *rig) {
+		a := r.join("a").declare()
+		b := r.Join(world, "b", peer.Config{CallbackModel: peer.Immediate})
+		r.ok(b.SubscribeObjectClassAttributes(thing, positionAndLabel))
+		o := a.register(thing, "ball")
+		r.quiesce(a)
+
+		const small = 10
+		floods := 0
+		done := false
+		r.concurrently(func() {
+			for !done && floods < 10*small {
+				a.update(o, position, string(large))
+				floods++
+			}
+		}, func() {
+			for range small {
+				r.Sleep(time.Microsecond)
+				a.update(o, label, "small")
+			}
+			done = true
+		})
+
+		// Ahead of each small one there is at most one being sent and one waiting.
+		if floods > 2*small+1 {
+			t.Errorf("%d large updates went while %d small ones waited", floods, small)
+		}
+	})
 }

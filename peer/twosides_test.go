@@ -12,6 +12,7 @@ import (
 )
 
 // Each test here is an order of events in which two sides would carry on if one rule were missing.
+// Package ledger explains the rules and their terms, such as lease, promise, knock and notice.
 
 // expectListsOrEnded checks that a federate either still lists the given members, or has been ended.
 func (r *rig) expectListsOrEnded(a *actor, members ...string) {
@@ -28,23 +29,26 @@ func TestAVoteWaitsAgainWhenTheStewardIsLost(t *testing.T) {
 		a := r.join("a").declare()
 		b := r.join("b").declare()
 		r.Sleep(time.Minute)
+
 		r.Sim.Filter(func(d sim.Datagram) bool { return d.From != a.simHost() || d.To != b.simHost() })
 		a.send("unanswered")
 		r.Sleep(9900 * time.Millisecond)
 		b.simHost().Suspend(time.Minute)
 		r.Sleep(time.Second)
 		a.expectWaitsFor("b")
+
 		s.killWithReset()
 		r.Sleep(5 * time.Second)
 		a.expectMembers("s", "a", "b")
+
 		r.Sleep(usualGrace)
 		a.expectMembers("a")
 	})
 }
 
-// joinAcrossACut has x join, lets only so many datagrams pass from the steward
-// to the others, and then cuts the steward and x off. It runs then meanwhile.
-func (r *rig) joinAcrossACut(steward, x *actor, passed int, then func()) {
+// joinAcrossACut has x join, lets only so many datagrams pass from the steward to the others, and then cuts the steward and
+// x off. It calls afterCut once the grace is well over.
+func (r *rig) joinAcrossACut(steward, x *actor, passed int, afterCut func()) {
 	r.Sleep(5300 * time.Millisecond)
 	r.Sim.Filter(func(d sim.Datagram) bool {
 		switch {
@@ -62,7 +66,7 @@ func (r *rig) joinAcrossACut(steward, x *actor, passed int, then func()) {
 		r.Sim.Partition([]*sim.Host{steward.simHost(), x.simHost()})
 		r.Sim.Filter(nil)
 		r.Sleep(25 * time.Second)
-		then()
+		afterCut()
 	})
 }
 
@@ -93,12 +97,14 @@ func TestAResetThatMayHaveDiscardedANoticeCountsAsOne(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		a := r.join("a")
 		b := r.join("b")
+
 		b.simHost().SetForwarded(true) // The connection from b to a is direct, and the other is not.
 		r.Sleep(5 * time.Second)
 		a.simHost().Pause(time.Minute)
 		r.Sim.Filter(func(d sim.Datagram) bool { return d.To != a.simHost() })
 		r.Sleep(2 * usualGrace)
 		b.expectMembers("b")
+
 		b.killWithReset()
 		r.Sleep(3 * time.Minute)
 		a.expectMembers("a", "b")
@@ -112,12 +118,14 @@ func TestAFederateThatOnePeerCannotReachIsRemovedOnlyAfterItsLease(t *testing.T)
 		b := r.join("b").declare()
 		c := r.join("c").declare()
 		r.Sleep(time.Minute)
+
 		r.Sim.Filter(func(d sim.Datagram) bool { return d.From != b.simHost() || d.To != c.simHost() })
 		b.send("unanswered")
 		r.Sleep(9900 * time.Millisecond)
 		r.isolate(c)
 		r.Sleep(5 * time.Second)
 		a.expectMembers("a", "b", "c")
+
 		r.Sleep(6 * time.Second)
 		a.expectMembers("a", "b")
 	})
@@ -129,10 +137,12 @@ func TestAMajorityThatStopsAfterARemovalIsNotRemovedInTurn(t *testing.T) {
 		a := r.join("a")
 		b := r.join("b")
 		c := r.join("c")
+
 		r.Sleep(5 * time.Second)
 		r.isolate(c)
 		r.Sleep(2 * usualGrace)
 		a.expectMembers("a", "b")
+
 		a.simHost().Pause(time.Minute)
 		b.simHost().Pause(time.Minute)
 		r.Sim.Heal()
@@ -144,13 +154,17 @@ func TestAMajorityThatStopsAfterARemovalIsNotRemovedInTurn(t *testing.T) {
 // Only its knocks reach the others, and they renew its leases as heartbeats would.
 func TestAKnockPutsOffTheVoteAgainstItsSender(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
-		a, _, c := r.join("a"), r.join("b"), r.join("c")
+		a := r.join("a")
+		r.join("b")
+		c := r.join("c")
 		r.Sleep(time.Minute)
+
 		r.Sim.Filter(func(d sim.Datagram) bool { return d.From != c.simHost() && d.To != c.simHost() })
 		r.Sleep(8 * time.Second)
 		r.isolate(c)
 		r.Sleep(6 * time.Second)
 		a.expectMembers("a", "b", "c")
+
 		r.Sleep(usualGrace)
 		a.expectMembers("a", "b")
 	})
@@ -181,11 +195,13 @@ func TestANoticeThatComesAfterTheLeaseCountsForNothing(t *testing.T) {
 			b.simHost().Pause(d)
 		}
 		r.Sleep(time.Minute)
+
 		stopBoth(2 * usualGrace)
 		r.Sleep(usualGrace)
 		r.Sim.Partition([]*sim.Host{hostOfC})
 		r.Sleep(time.Minute)
 		a.expectMembers("a", "b")
+
 		stopBoth(time.Minute)
 		r.Sim.Heal()
 		r.Sleep(3 * usualGrace)
@@ -217,6 +233,7 @@ func TestOneWhoseLeaveMayHaveBeenAppliedVouchesForNoEnd(t *testing.T) {
 			m := r.connect("m")
 			d := r.connect("d")
 			r.Sleep(5300 * time.Millisecond)
+
 			r.ok(errOf(m.ListFederationExecutionMembers(r.ctx, world.Name)))
 			r.limitDatagrams(s, y, passed, m, n)
 			r.Sleep(5 * time.Millisecond)
@@ -245,6 +262,7 @@ func TestOneWhoseLeaveMayHaveBeenAppliedVouchesForNoStop(t *testing.T) {
 			o := r.join("o")
 			m := r.connect("m")
 			r.Sleep(5300 * time.Millisecond)
+
 			r.ok(errOf(m.ListFederationExecutionMembers(r.ctx, world.Name)))
 			r.limitDatagrams(s, y, passed, m, n, o)
 			r.Sleep(5 * time.Millisecond)
@@ -265,6 +283,7 @@ func TestANoticeOutlastsTheEndOfItsSender(t *testing.T) {
 				y := r.join("y").declare()
 				p := r.join("p").declare()
 				w := r.join("w").declare()
+
 				r.Sleep(20 * time.Second)
 				r.Sim.Filter(func(d sim.Datagram) bool { return !isBetween(d, y, w) })
 				w.send("unanswered")
@@ -284,10 +303,13 @@ func TestANoticeOutlastsTheEndOfItsSender(t *testing.T) {
 // voteEarly splits six federates into those of s and those of m. The votes of y and z are final at once, while m
 // still has leases on them by way of the steward s, and can knock at their hosts.
 func (r *rig) voteEarly() (s, y, z, m *actor) {
-	s, y, z = r.join("s"), r.join("y").declare(), r.join("z")
+	s = r.join("s")
+	y = r.join("y").declare()
+	z = r.join("z")
 	m = r.join("m").declare()
 	n := r.join("n").declare()
 	o := r.join("o").declare()
+
 	r.Sleep(30 * time.Second)
 	r.sever(y, n, o)
 	r.sever(z, n, o)
@@ -330,17 +352,17 @@ func TestARemovedPeerDoesNotTakeWhatIsForTheNextHolderOfItsSlot(t *testing.T) {
 		successor := r.connect("successor")
 		r.ok(sender.SetPolicies(peer.Policy{Class: "Note", Priority: true}))
 		r.Sleep(time.Minute)
+
 		// The steward numbers the resignation, and the sender never hears of that.
 		r.Sim.Block(steward.simHost(), sender.simHost())
 		r.Sim.Block(steward.simHost(), successor.simHost())
-		r.Together(2, func(i int) {
-			if i == 0 {
-				r.ok(leaver.ResignFederationExecution(r.ctx, peer.CancelThenDeleteThenDivest))
-				return
-			}
+		r.concurrently(func() {
+			r.ok(leaver.ResignFederationExecution(r.ctx, peer.CancelThenDeleteThenDivest))
+		}, func() {
 			r.Sleep(time.Second)
 			r.isolate(steward)
 		})
+
 		r.Sleep(20 * time.Second)
 		r.ok(successor.createAndJoin(r.ctx))
 		successor.declare()
@@ -351,6 +373,7 @@ func TestARemovedPeerDoesNotTakeWhatIsForTheNextHolderOfItsSlot(t *testing.T) {
 			}
 			return true
 		})
+
 		sender.sendNoteText("for the successor")
 		r.Sleep(20 * time.Millisecond)
 		r.Sim.Filter(nil)

@@ -2,7 +2,6 @@ package peer_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -14,19 +13,19 @@ import (
 	"github.com/meshrti/meshrti/testnet"
 )
 
-// reentrantHandler is a log handler that calls meddle from each of its methods, and keeps the messages.
+// reentrantHandler is a log handler that calls onCall from each of its methods, and keeps the messages.
 type reentrantHandler struct {
-	meddle   func()
+	onCall   func()
 	messages *[]string
 }
 
 func (m reentrantHandler) Enabled(_ context.Context, level slog.Level) bool {
-	m.meddle()
+	m.onCall()
 	return level >= slog.LevelInfo
 }
 
 func (m reentrantHandler) Handle(_ context.Context, record slog.Record) error {
-	m.meddle()
+	m.onCall()
 	*m.messages = append(*m.messages, record.Message)
 	return nil
 }
@@ -40,8 +39,10 @@ func TestALogHandlerMayCallThePeer(t *testing.T) {
 		var messages []string
 		federates := 0
 		count := func() { federates = len(a.Status().Federates) }
-		a = r.join("a", func(c *peer.Config) { c.Log = slog.New(reentrantHandler{count, &messages}) })
-		r.Host(r.join("lost").Peer).Kill()
+		a = r.join("a", func(c *peer.Config) { c.Log = slog.New(reentrantHandler{onCall: count, messages: &messages}) })
+		lost := r.join("lost")
+
+		r.kill(lost)
 		r.Sleep(quietTime)
 		r.deeplyEqual(messages, []string{"a federate was lost"})
 		r.deeplyEqual(federates, 1)
@@ -50,7 +51,8 @@ func TestALogHandlerMayCallThePeer(t *testing.T) {
 
 func logsItsCalls(r *rig, handler slog.Handler) *peer.Peer {
 	p := r.Join(world, "logger", peer.Config{Log: slog.New(handler)})
-	r.ok(errors.Join(p.SetSendServiceReportsToFileSwitch(true), p.SetServiceReportingSwitch(true)))
+	r.ok(p.SetSendServiceReportsToFileSwitch(true))
+	r.ok(p.SetServiceReportingSwitch(true))
 	return p
 }
 
@@ -59,7 +61,7 @@ const callLogged = "a service was called"
 func TestASlowLogHandlerLosesNoLineAndHasAllByTheEnd(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		var messages []string
-		p := logsItsCalls(r, reentrantHandler{func() { r.Sleep(time.Microsecond) }, &messages})
+		p := logsItsCalls(r, reentrantHandler{onCall: func() { r.Sleep(time.Microsecond) }, messages: &messages})
 		// These are more than the queue holds.
 		const calls = 20_000
 		for range calls {
@@ -75,10 +77,10 @@ func TestASlowLogHandlerLosesNoLineAndHasAllByTheEnd(t *testing.T) {
 
 func TestABlockedLogHandlerStallsNothing(t *testing.T) {
 	testnet.Loopback(t, func(n *testnet.Net) {
-		r := &rig{n, t, t.Context()}
+		r := &rig{Net: n, t: t, ctx: t.Context()}
 		var messages []string
 		unblocked := make(chan struct{})
-		p := logsItsCalls(r, reentrantHandler{func() { <-unblocked }, &messages})
+		p := logsItsCalls(r, reentrantHandler{onCall: func() { <-unblocked }, messages: &messages})
 		other := r.Join(world, "other", peer.Config{})
 		r.Together(2, func(i int) { r.ok([]*peer.Peer{p, other}[i].Synchronize(r.ctx, "go")) })
 		close(unblocked)
@@ -101,8 +103,10 @@ func TestTheErrorOfAServiceMayCallThePeer(t *testing.T) {
 		proxy.before = func(peer.MicroserviceCall) error { return reentrantError{proxy.Peer} }
 		o := owner.register(cloudClass.Handle, "m")
 		r.quiesce(owner)
+
 		owner.cloudCall(o, "1")
-		if got := owner.takeCallbacks(); len(got) != 1 || !strings.Contains(got[0], "no answer in "+cloud.Name) {
+		got := owner.takeCallbacks()
+		if len(got) != 1 || !strings.Contains(got[0], "no answer in "+cloud.Name) {
 			t.Errorf("the owner got %q", got)
 		}
 	})
@@ -120,6 +124,7 @@ func TestACallbackMayWaitInAnotherPeerButNotInItsOwn(t *testing.T) {
 					c.Callbacks = peer.Callbacks{ObjectInstanceNameReservationSucceeded: func(string) { inCallback(i) }}
 				})
 			}
+
 			callBack := func(i int) {
 				r.ok(peers[i].ReserveObjectInstanceName(fmt.Sprint(i, "at", r.Sim.Now())))
 				peers[i].takeCallbacks()
@@ -137,7 +142,7 @@ func TestACallbackMayWaitInAnotherPeerButNotInItsOwn(t *testing.T) {
 					r.ok(peers[b].AdvanceTo(r.ctx, peer.Float(1)))
 					advanced++
 				}
-				r.Together(2, func(i int) { callBack([]int{a, b}[i]) })
+				r.concurrently(func() { callBack(a) }, func() { callBack(b) })
 			}
 			r.deeplyEqual(advanced, int64(len(peers)))
 		})

@@ -7,77 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/testnet"
 )
-
-// The map is a square with sides of mapSize, on which units take unitSize.
-const (
-	mapSize  = 1_000_000
-	unitSize = 100
-)
-
-const mapFOM = `<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010">
-	<objects><objectClass><name>HLAobjectRoot</name><objectClass><name>Unit</name>
-		<attribute><name>Place</name><dataType>HLAopaqueData</dataType><transportation>HLAreliable</transportation><order>Receive</order>
-			<dimensions><dimension>East</dimension><dimension>North</dimension></dimensions></attribute>
-	</objectClass></objectClass></objects>
-	<interactions><interactionClass><name>HLAinteractionRoot</name>
-		<interactionClass><name>Call</name><transportation>HLAreliable</transportation><order>Receive</order>
-			<dimensions><dimension>East</dimension><dimension>North</dimension></dimensions></interactionClass>
-	</interactionClass></interactions>
-	<dimensions>
-		<dimension><name>East</name><upperBound>1000000</upperBound><value>Excluded</value></dimension>
-		<dimension><name>North</name><upperBound>1000000</upperBound><value>Excluded</value></dimension>
-	</dimensions></objectModel>`
-
-// The federation of the map, and its handles.
-var (
-	mapModule = must(omt.Read("map", []byte(mapFOM)))
-	mapWorld  = peer.Federation{Name: "map", Modules: []*omt.Module{mapModule}}
-	mapModel  = must(omt.Standard().Merge(mapModule))
-
-	unit      = must(mapModel.ObjectClass("Unit")).Handle
-	unitPlace = must(mapModel.ObjectClasses[unit-1].Attribute("Place")).Handle
-	mapCall   = must(mapModel.InteractionClass("Call")).Handle
-	east      = must(mapModel.Dimension("East")).Handle
-	north     = must(mapModel.Dimension("North")).Handle
-)
-
-func square(x, y, size uint64) peer.Extent {
-	return peer.Extent{{Dimension: east, Lower: x, Upper: x + size}, {Dimension: north, Lower: y, Upper: y + size}}
-}
-
-func quarterAt(x, y uint64) peer.Extent { return square(x, y, mapSize/2) }
-
-func somewhere(random *rand.Rand) peer.Extent {
-	return square(random.Uint64N(mapSize-unitSize), random.Uint64N(mapSize-unitSize), unitSize)
-}
-
-func placeIn(regions ...peer.RegionHandle) []peer.AttributeRegions {
-	return []peer.AttributeRegions{{Attributes: attributeSet(unitPlace), Regions: regions}}
-}
-
-// mapUnit is an object with a small region of its own.
-type mapUnit struct {
-	object peer.ObjectInstanceHandle
-	region peer.RegionHandle
-	at     peer.Extent
-}
-
-func (r *rig) scatterUnits(owner *peer.Peer, count int) []mapUnit {
-	r.ok(owner.PublishObjectClassAttributes(unit, attributeSet(unitPlace)))
-	random := rand.New(rand.NewPCG(1, 0))
-	units := make([]mapUnit, count)
-	for i := range units {
-		u := &units[i]
-		u.at = somewhere(random)
-		u.region = must(owner.NewRegion(u.at...))
-		u.object = must(owner.RegisterObjectInstanceWithRegions(r.ctx, unit, "", placeIn(u.region)))
-	}
-	return units
-}
 
 // viewing is an owner that keeps moving and updating its units, and a viewer of a quarter of the map.
 type viewing struct {
@@ -146,13 +78,13 @@ func (v *viewing) measure(b *testing.B, name string, change func()) {
 
 // pan moves the view by a ten-thousandth of the map at 60 Hz, and returns the rate that it kept.
 func (v *viewing) pan() float64 {
-	const pans, hair = 180, mapSize / 10_000
+	const pans, stride = 180, mapSize / 10_000
 	frames := time.NewTicker(time.Second / 60)
 	defer frames.Stop()
 	start := time.Now()
 	for i := range uint64(pans) {
 		<-frames.C
-		v.ok(v.viewer.MoveRegion(v.view, quarterAt((i+1)*hair, (i+1)*hair)))
+		v.ok(v.viewer.MoveRegion(v.view, quarterAt((i+1)*stride, (i+1)*stride)))
 		v.awaitOwner()
 	}
 	return pans / time.Since(start).Seconds()
@@ -165,11 +97,14 @@ func (v *viewing) run(b *testing.B) {
 			v.awaitOwner()
 		}
 	}
+
 	subscribe := answered(func() error { return v.viewer.SubscribeObjectClassAttributesWithRegions(unit, placeIn(v.view)) })
 	v.measure(b, "subscribe", subscribe)
 	v.measure(b, "pan", func() { b.ReportMetric(v.pan(), "pans/s") })
 	v.measure(b, "jump", answered(func() error { return v.viewer.MoveRegion(v.view, quarterAt(mapSize/2, mapSize/2)) }))
-	v.measure(b, "unsubscribe", answered(func() error { return v.viewer.UnsubscribeObjectClassAttributesWithRegions(unit, placeIn(v.view)) }))
+	v.measure(b, "unsubscribe", answered(func() error {
+		return v.viewer.UnsubscribeObjectClassAttributesWithRegions(unit, placeIn(v.view))
+	}))
 	var late *peer.Peer
 	v.measure(b, "join", func() {
 		late = v.Join(mapWorld, "late", peer.Config{})
@@ -187,15 +122,17 @@ func (v *viewing) run(b *testing.B) {
 // BenchmarkViewer has a viewer pan over 500,000 objects. A pan counts once the owner has answered a call that follows it.
 func BenchmarkViewer(b *testing.B) {
 	for _, advisories := range []bool{false, true} {
-		b.Run(map[bool]string{false: "advisories off", true: "advisories on"}[advisories], func(b *testing.B) {
+		name := "advisories off"
+		if advisories {
+			name = "advisories on"
+		}
+		b.Run(name, func(b *testing.B) {
 			testnet.Loopback(b, func(n *testnet.Net) {
 				v := newViewing(newRig(n, b), 500_000, advisories)
 				owning, stop := context.WithCancel(v.ctx)
-				n.Together(2, func(i int) {
-					if i == 0 {
-						v.own(owning)
-						return
-					}
+				v.concurrently(func() {
+					v.own(owning)
+				}, func() {
 					defer stop()
 					v.run(b)
 				})

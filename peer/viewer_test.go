@@ -37,6 +37,7 @@ func overlaps(a, b peer.Extent) bool {
 		refSpan{a[1].Lower, a[1].Upper}.meets(refSpan{b[1].Lower, b[1].Upper})
 }
 
+// matched returns how often the owner has matched an object against the subscriptions again.
 func (g *mapRig) matched() uint64 { return g.owner.Status().Counters.Rematched }
 
 func (g *mapRig) subscribe(view peer.Extent) peer.RegionHandle {
@@ -62,18 +63,22 @@ func TestAPanCostsWhatItChanges(t *testing.T) {
 		entered := 0
 		left := 0
 		for _, u := range g.units {
-			switch was, is := overlaps(u.at, from), overlaps(u.at, to); {
+			was := overlaps(u.at, from)
+			is := overlaps(u.at, to)
+			switch {
 			case is && !was:
 				entered++
 			case was && !is:
 				left++
 			}
 		}
+
 		before := g.matched()
 		g.ok(g.viewer.MoveRegion(view, to))
 		g.viewer.await(entered, "AttributesInScope")
 		g.viewer.await(left, "AttributesOutOfScope")
-		if got := g.matched() - before; got != uint64(entered+left) || got == 0 {
+		got := g.matched() - before
+		if got != uint64(entered+left) || got == 0 {
 			t.Errorf("%d objects were matched again, of which %d entered and %d left", got, entered, left)
 		}
 	})
@@ -88,23 +93,33 @@ func TestALargeChangeIsWorkedOffInSlices(t *testing.T) {
 			change func()
 			advice string
 		}{
-			{"subscribing", func() { view = g.subscribe(wholeMap) }, "TurnUpdatesOnForObjectInstance"},
-			{"jumping away", func() { g.ok(g.viewer.MoveRegion(view, square(mapSize-1, mapSize-1, 1))) }, "TurnUpdatesOffForObjectInstance"},
-			{"jumping back", everything, "TurnUpdatesOnForObjectInstance"},
-			{"unsubscribing", func() {
-				g.ok(g.viewer.UnsubscribeObjectClassAttributesWithRegions(unit, placeIn(view)))
-			}, "TurnUpdatesOffForObjectInstance"},
-			{"subscribing with no region", func() {
-				g.ok(g.viewer.SubscribeObjectClassAttributes(unit, attributeSet(unitPlace)))
-			}, "TurnUpdatesOnForObjectInstance"},
-			{"resigning", func() { g.ok(g.viewer.resign()) }, "TurnUpdatesOffForObjectInstance"},
+			{name: "subscribing", change: func() { view = g.subscribe(wholeMap) }, advice: "TurnUpdatesOnForObjectInstance"},
+			{
+				name:   "jumping away",
+				change: func() { g.ok(g.viewer.MoveRegion(view, square(mapSize-1, mapSize-1, 1))) },
+				advice: "TurnUpdatesOffForObjectInstance",
+			},
+			{name: "jumping back", change: everything, advice: "TurnUpdatesOnForObjectInstance"},
+			{
+				name: "unsubscribing",
+				change: func() {
+					g.ok(g.viewer.UnsubscribeObjectClassAttributesWithRegions(unit, placeIn(view)))
+				},
+				advice: "TurnUpdatesOffForObjectInstance",
+			},
+			{
+				name: "subscribing with no region",
+				change: func() {
+					g.ok(g.viewer.SubscribeObjectClassAttributes(unit, attributeSet(unitPlace)))
+				},
+				advice: "TurnUpdatesOnForObjectInstance",
+			},
+			{name: "resigning", change: func() { g.ok(g.viewer.resign()) }, advice: "TurnUpdatesOffForObjectInstance"},
 		} {
 			advised := g.owner.counts[c.advice]
-			g.Together(2, func(i int) {
-				if i == 0 {
-					c.change()
-					return
-				}
+			g.concurrently(func() {
+				c.change()
+			}, func() {
 				// Simulated time passes only while the owner's lock is free.
 				for *advised == 0 {
 					g.Sleep(10 * time.Microsecond)
@@ -128,10 +143,12 @@ func TestWhatFollowsALargeChangeComesAfterItsEffects(t *testing.T) {
 			for *f.counts["ReceiveInteraction"] == 0 {
 				g.ok(errOf(f.EvokeCallback(g.ctx, quietTime)))
 			}
-			if got := *f.counts[earlier]; got != manyUnits {
+			got := *f.counts[earlier]
+			if got != manyUnits {
 				t.Errorf("%s had %d of %s before the call, want %d", f.name, got, earlier, manyUnits)
 			}
 		}
+
 		g.subscribe(wholeMap)
 		g.ok(errOf(g.viewer.SendInteraction(g.ctx, mapCall, nil)))
 		g.ok(g.viewer.WaitUntilReceived(g.ctx))
@@ -196,7 +213,8 @@ func (g *mapRig) movesWhileStopped(stopped *counter, move func(i uint64)) {
 			g.Sleep(200 * time.Microsecond)
 		}
 	}
-	if grown := liveHeap() - before; grown > mostGrowth {
+	grown := liveHeap() - before
+	if grown > mostGrowth {
 		g.t.Errorf("%d moves took %d KiB", moves, grown>>10)
 	}
 }
@@ -215,12 +233,19 @@ func TestMovesOfAnObjectMergeWhileAViewerIsStopped(t *testing.T) {
 		g.ok(g.owner.DisableAttributeRelevanceAdvisorySwitch())
 		g.ok(g.viewer.DisableAttributeScopeAdvisorySwitch())
 		g.viewer.watch(northWest)
-		moved := must(g.owner.NewRegion(cell(0, false)...))
+		moved := must(g.owner.NewRegion(southCell(0)...))
 		late := must(g.owner.RegisterObjectInstanceWithRegions(g.ctx, unit, "", placeIn(moved)))
 		g.viewer.resetCounts()
-		g.movesWhileStopped(g.viewer, func(i uint64) { g.ok(g.owner.MoveRegion(g.units[0].region, cell(0, i%2 == 0))) })
+		g.movesWhileStopped(g.viewer, func(i uint64) {
+			to := southCell(0)
+			if i%2 == 0 {
+				to = northCell(0)
+			}
+			g.ok(g.owner.MoveRegion(g.units[0].region, to))
+		})
+
 		// The update must follow the discovery, which is among what was merged.
-		g.ok(g.owner.MoveRegion(moved, cell(0, true)))
+		g.ok(g.owner.MoveRegion(moved, northCell(0)))
 		g.ok(g.owner.updatePlace(late))
 		g.viewer.await(1, "ReflectAttributeValues")
 	})
@@ -235,17 +260,18 @@ func TestChangesToAnObjectWithManyRegionsGatherUntilTheNextSend(t *testing.T) {
 		must(g.owner.RegisterObjectInstanceWithRegions(g.ctx, unit, "", placeIn(regions...)))
 		before := g.matched()
 		for i, region := range regions {
-			g.ok(g.owner.MoveRegion(region, cell(i, true)))
+			g.ok(g.owner.MoveRegion(region, northCell(i)))
 		}
 		g.ok(errOf(g.owner.SendInteraction(g.ctx, mapCall, nil)))
 		g.deeplyEqual(g.matched()-before, uint64(1))
+
 		for *g.viewer.counts["ReceiveInteraction"] == 0 {
 			g.ok(errOf(g.viewer.EvokeCallback(g.ctx, quietTime)))
 		}
 		g.deeplyEqual(*g.viewer.counts["DiscoverObjectInstance"], 1)
 
 		for i, region := range regions {
-			g.ok(g.owner.MoveRegion(region, cell(i, false)))
+			g.ok(g.owner.MoveRegion(region, southCell(i)))
 		}
 		g.Sleep(quietTime)
 		g.ok(errOf(g.viewer.EvokeMultipleCallbacks(g.ctx, 0, time.Hour)))
@@ -261,6 +287,7 @@ func TestARequestWithRegionsFindsWhatHasEnteredTheDefaultRegion(t *testing.T) {
 			g.drain()
 			g.owner.await(count, "ProvideAttributeValueUpdate")
 		}
+
 		provides(0)
 		u := g.units[0]
 		g.ok(g.owner.UnassociateRegionsForUpdates(u.object, placeIn(u.region)))

@@ -12,12 +12,10 @@ func TestAFederateThatHasRunACallbackIsStarvedNoMore(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		s := r.newFloodRig(floodLimit)
 		s.declareBoth()
-		r.Together(2, func(i int) {
-			if i == 0 {
-				r.ok(errOf(s.slow.EvokeCallback(r.ctx, time.Second)))
-			} else {
-				r.ok(s.other.sendNote(make([]byte, floodLimit))) // This one message fills the queue during the wait.
-			}
+		r.concurrently(func() {
+			r.ok(errOf(s.slow.EvokeCallback(r.ctx, time.Second)))
+		}, func() {
+			r.ok(s.other.sendNote(make([]byte, floodLimit))) // This one message fills the queue during the wait.
 		})
 
 		s.runUntilBlocked(5000, func(int) error { return errOf(s.sendEvent()) })
@@ -30,11 +28,9 @@ func TestAFederateThatHasRunACallbackIsStarvedNoMore(t *testing.T) {
 func TestAWaitFailsWhenAnotherGoroutineResigns(t *testing.T) {
 	simulate(t, 1, lan, func(r *rig) {
 		a := r.join("a")
-		r.Together(2, func(i int) {
-			if i == 0 {
-				r.fails(a.WaitForFederates(r.ctx, 2), peer.ErrFederateNotExecutionMember)
-				return
-			}
+		r.concurrently(func() {
+			r.fails(a.WaitForFederates(r.ctx, 2), peer.ErrFederateNotExecutionMember)
+		}, func() {
 			r.Sleep(time.Second)
 			r.ok(a.ResignFederationExecution(r.ctx, peer.NoAction))
 		})

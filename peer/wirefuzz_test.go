@@ -17,14 +17,17 @@ import (
 
 // damage is what happens to the content of one datagram of a conversation.
 type damage struct {
-	datagram, offset int
-	patch            []byte
+	// datagram is how many are sent before the damaged one. It counts down, so it is negative afterwards.
+	datagram int
+	// offset is where the patch goes, counted from the end.
+	offset int
+	patch  []byte
 	// cut drops what follows the patch.
 	cut bool
 }
 
-// storm is far more datagrams than a conversation needs.
-const storm = 20_000
+// tooManyDatagrams is far more datagrams than a conversation needs.
+const tooManyDatagrams = 20_000
 
 // faultyHost stands for a peer that has the key and sends wrong bytes. It seals all that it sends anew.
 type faultyHost struct {
@@ -47,7 +50,7 @@ func (h faultyHost) reseal(bundle []byte, size int, send func([]byte)) {
 			}
 			content = slices.Concat(content[:start], d.patch, rest)
 		}
-		if d.datagram < -storm {
+		if d.datagram < -tooManyDatagrams {
 			panic("the peers never stop sending")
 		}
 		send(h.sealer.Append(nil, content[:min(len(content), h.Info().DatagramSize-wire.Overhead)], nil))
@@ -73,7 +76,9 @@ func converse(t *testing.T, d damage) int {
 			h := network.NewHost()
 			seal := func() *wire.Seal { return wire.NewSeal(h.Info().Key, h.Info().Domain, h.Info().ID) }
 			p := must(peer.Connect(peer.Config{
-				Host: faultyHost{h, seal(), seal(), &d}, Log: slog.New(slog.DiscardHandler), Settings: peer.Settings{SaveDir: saveDir},
+				Host:     faultyHost{Host: h, opener: seal(), sealer: seal(), damage: &d},
+				Log:      slog.New(slog.DiscardHandler),
+				Settings: peer.Settings{SaveDir: saveDir},
 			}))
 			h.Go(func() {
 				network.Sleep(300*time.Millisecond + time.Duration(i)*10*time.Millisecond)
@@ -83,7 +88,7 @@ func converse(t *testing.T, d damage) int {
 		network.Sleep(time.Second)
 	})
 	if err != nil {
-		t.Fatalf("%+v: %v", damage{planned, d.offset, d.patch, d.cut}, err)
+		t.Fatalf("%+v: %v", damage{datagram: planned, offset: d.offset, patch: d.patch, cut: d.cut}, err)
 	}
 	return planned - d.datagram
 }
@@ -95,41 +100,60 @@ func useEveryService(p *peer.Peer, index int, crash func()) {
 	name := string(rune('a' + index))
 	wait := func() { _, _ = p.EvokeMultipleCallbacks(ctx, 15*time.Millisecond, time.Second) }
 	_, _ = p.CreateAndJoin(ctx, world, peer.Federate{Name: name})
-	region, _ := p.NewRegion(peer.Range{Dimension: dimX, Lower: 0, Upper: 10})
+	region, _ := p.NewRegion(alongX(0, 10))
 	regional := []peer.AttributeRegions{{Attributes: all[:1], Regions: []peer.RegionHandle{region}}}
+
 	_ = p.PublishObjectClassAttributes(thing, all)
 	_ = p.SubscribeObjectClassAttributes(thing, all[1:])
 	_ = p.SubscribeObjectClassAttributesWithRegions(thing, regional)
 	_ = p.PublishInteractionClass(event)
 	_ = p.SubscribeInteractionClass(event)
 	_ = p.SetAutomaticResignDirective(ctx, peer.UnconditionallyDivestAttributes)
+
 	_ = p.ReserveNames(ctx, name)
 	o, _ := p.RegisterObjectInstanceWithRegions(ctx, thing, name, regional)
 	_ = p.UnconditionalAttributeOwnershipDivestiture(ctx, o, all[1:2], nil)
+
 	_, _ = p.Regulate(ctx, peer.Float(1))
 	_, _ = p.Constrain(ctx)
 	_ = p.WaitForFederates(ctx, 3)
 	_ = p.Synchronize(ctx, "start")
+
 	other, _ := p.GetObjectInstanceHandle(string(rune('a' + (index+1)%3)))
 	_ = p.AttributeOwnershipAcquisition(other, all, nil)
 	_ = p.RequestClassAttributeValueUpdate(thing, all, nil)
-	_, _ = p.UpdateAttributeValues(ctx, o, []peer.AttributeValue{{Handle: position, Data: []byte("p")}, {Handle: noise, Data: []byte("n")}}, at(5))
-	sent, _ := p.SendInteraction(ctx, event, []peer.ParameterValue{{Handle: eventText, Data: make([]byte, 5000)}}, at(9), peer.InRegions(region))
+	_, _ = p.UpdateAttributeValues(
+		ctx,
+		o,
+		[]peer.AttributeValue{{Handle: position, Data: []byte("p")}, {Handle: noise, Data: []byte("n")}},
+		at(5),
+	)
+
+	sent, _ := p.SendInteraction(
+		ctx,
+		event,
+		[]peer.ParameterValue{{Handle: eventText, Data: make([]byte, 5000)}},
+		at(9),
+		peer.InRegions(region),
+	)
 	_ = p.Retract(sent)
 	_, _ = p.AdvanceToNextMessage(ctx, peer.Float(7))
 	wait()
+
 	_, _ = p.AttributeOwnershipDivestitureIfWanted(o, all[:1], nil)
 	_, _ = p.RegisterObjectInstance(ctx, thing, "")
 	if index == 0 {
 		wait()
 		crash()
 	}
+
 	_, _ = p.DeleteObjectInstance(ctx, o)
 	_ = p.AdvanceTo(ctx, peer.Float(20))
 	_ = p.RequestFederationSave(ctx, "s", peer.Time{})
 	wait()
 	_ = p.AbortFederationSave()
 	wait()
+
 	p.Status()
 	_ = p.ResignFederationExecution(ctx, peer.CancelThenDeleteThenDivest)
 	_ = p.DestroyFederationExecution(ctx, world.Name)
@@ -143,7 +167,7 @@ func FuzzDatagramsBehindTheSeal(f *testing.F) {
 	f.Add(uint16(21), uint16(9), []byte{45}, false) // a grace of some nanoseconds
 	f.Add(uint16(131), uint16(1), []byte{2}, false) // a resignation that was never proposed
 	f.Fuzz(func(t *testing.T, datagram, offset uint16, patch []byte, cut bool) {
-		converse(t, damage{int(datagram), int(offset), patch, cut})
+		converse(t, damage{datagram: int(datagram), offset: int(offset), patch: patch, cut: cut})
 	})
 }
 
@@ -154,6 +178,6 @@ func TestWrongBytesInADatagramCauseNoPanic(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 100 {
-		converse(t, damage{random.IntN(count), random.IntN(24), []byte{byte(random.IntN(128))}, false})
+		converse(t, damage{datagram: random.IntN(count), offset: random.IntN(24), patch: []byte{byte(random.IntN(128))}})
 	}
 }
