@@ -172,11 +172,9 @@ func TestAJoinThatCrossesARiseOfTheLevelFailsOrHoldsTheLevelDown(t *testing.T) {
 			r.Sleep(time.Second)
 
 			var joinErr, raiseErr error
-			r.Together(2, func(i int) {
-				if i == 0 {
-					joinErr = older.joinWorld()
-					return
-				}
+			r.concurrently(func() {
+				joinErr = older.joinWorld()
+			}, func() {
 				r.Sleep(delay)
 				raiseErr = later.raiseLevel(2)
 			})

@@ -22,12 +22,11 @@ func labelIn(region peer.RegionHandle) []peer.AttributeRegions {
 func (r *rig) lastValueScene() *lastValueScene {
 	s := &lastValueScene{rig: r}
 	s.owner = r.join("owner").declare()
-
 	r.ok(s.owner.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true}))
 	s.ball = s.owner.register(thing, "ball")
-	r.ok(s.owner.AssociateRegionsForUpdates(s.ball, labelIn(must(s.owner.NewRegion(alongX(0, 10))))))
+	r.ok(s.owner.AssociateRegionsForUpdates(s.ball, labelIn(s.owner.newStrip(0, 10))))
 	s.rover = r.join("rover")
-	s.view = must(s.rover.NewRegion(alongX(5, 15)))
+	s.view = s.rover.newStrip(5, 15)
 	return s
 }
 
@@ -47,7 +46,7 @@ func (s *lastValueScene) moveBack() { s.ok(s.rover.MoveRegion(s.view, peer.Exten
 func (s *lastValueScene) updateAndStop(value string) {
 	s.owner.update(s.ball, label, value)
 	s.Sleep(10 * time.Millisecond)
-	s.Host(s.owner.Peer).Pause(20 * time.Millisecond)
+	s.owner.simHost().Pause(20 * time.Millisecond)
 }
 
 func TestALastValueThatWasDroppedInAnUnseenAbsenceIsSentAgain(t *testing.T) {
@@ -105,7 +104,6 @@ func TestALastValueThatIsNeverWantedCausesNoReplyToEachUpdate(t *testing.T) {
 			ball := owner.register(thing, "ball")
 			r.join("other").declare()
 			reader := r.join("reader")
-
 			r.ok(reader.SubscribeObjectClassAttributes(thing, justPosition))
 			r.quiesce(reader)
 

@@ -25,7 +25,8 @@ import (
 //   - random_test.go and reference_test.go compare random federations with a model of a central RTI.
 //   - sweep_test.go measures how each service scales, and evidence_test.go ties tests to the table of services.
 //
-// Simulated time passes only while every task waits, so a sleep costs nothing, and a seed always gives the same run.
+// Simulated time passes only while every task waits, so a sleep costs nothing, and a seed gives the same run each time.
+// Only a save can vary it a little, since the random name of its temporary folder is sent to the other peers.
 
 // must returns a call's result, and panics on its error.
 func must[T any](v T, err error) T {
