@@ -11,6 +11,10 @@ import (
 )
 
 // ServiceGroup is one of the standard's groups of services.
+//
+// For the groups, see [hla.ServiceGroup]:
+//
+//	go doc peer/hla.ServiceGroup
 type ServiceGroup = hla.ServiceGroup
 
 // The service groups.

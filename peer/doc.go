@@ -3,6 +3,42 @@
 //
 // Services, callbacks and errors have the names of IEEE 1516.1. Every method is safe from
 // any goroutine. Sends copy their arguments before they return.
+//
+// # Writing a federate
+//
+// A federate takes these steps. The package's examples show them in code.
+//
+//  1. It calls [Join] with a [Federation], which names the execution and its FOM, and with a [Config], which holds its
+//     [Callbacks]. The first federate to come creates the execution. [Connect] and the standard's services do the same
+//     step by step.
+//  2. It looks up handles with [Peer.ObjectClass] and [Peer.InteractionClass].
+//  3. It declares what it sends and receives, with [Peer.PublishObjectClassAttributes],
+//     [Peer.SubscribeObjectClassAttributes], [Peer.PublishInteractionClass] and [Peer.SubscribeInteractionClass].
+//  4. If it keeps logical time, it calls [Peer.Regulate] and [Peer.Constrain].
+//  5. It meets the others with [Peer.WaitForFederates] and [Peer.Synchronize].
+//  6. It sends with [Peer.RegisterObjectInstance], [Peer.UpdateAttributeValues] and [Peer.SendInteraction].
+//     The option [At] gives a message a timestamp.
+//  7. It receives by running callbacks, in [Peer.AdvanceTo] if it keeps time and in [Peer.Evoke] if it does not.
+//     With the callback model [Immediate], they run by themselves.
+//  8. It calls [Peer.Close], which resigns.
+//
+// # Values
+//
+// The RTI carries values as bytes. Package [github.com/meshrti/meshrti/omt/encoding] has the standard's encodings, and
+// package [github.com/meshrti/meshrti/peer/typed] sends and receives Go structs. The bytes that a callback is given can be
+// used only until it returns, so it must decode or Clone what it wants to keep.
+//
+// # Errors
+//
+// Errors wrap the standard's exceptions, such as [ErrAttributeNotOwned], for errors.Is. A wait whose context ends returns
+// a [WaitError], which names the federates that it was waiting for.
+//
+// # Types
+//
+// Callbacks, the messages and several other types are aliases of those in package [hla]. The documentation of
+// each gives the command that shows its fields, such as
+//
+//	go doc peer/hla.Callbacks
 package peer
 
 // A guide to the files.

@@ -5,14 +5,17 @@ import "github.com/meshrti/meshrti/peer/hla"
 // ExceptionName returns the standard's name for err, such as "AttributeNotOwned".
 func ExceptionName(err error) string { return hla.ExceptionName(err) }
 
-// Errors that the standard has no name for. See package hla.
+// Errors that the standard has no name for.
 var (
-	ErrTooLarge  = hla.ErrTooLarge
-	ErrStuck     = hla.ErrStuck
+	// ErrTooLarge means that input is beyond a stated limit, such as [hla.MaxValues].
+	ErrTooLarge = hla.ErrTooLarge
+	// ErrStuck means that a send could never continue, because its receivers wait for this federate.
+	ErrStuck = hla.ErrStuck
+	// ErrQueueFull means that a service without a context gave up waiting for a federate that runs no callbacks.
 	ErrQueueFull = hla.ErrQueueFull
 )
 
-// The standard's exceptions, for errors.Is.
+// Each of these is the standard's exception of the same name. Services wrap it with the details, so test for it with errors.Is.
 var (
 	ErrAlreadyConnected                                 = hla.ErrAlreadyConnected
 	ErrAsynchronousDeliveryAlreadyDisabled              = hla.ErrAsynchronousDeliveryAlreadyDisabled

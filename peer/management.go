@@ -3,7 +3,7 @@ package peer
 import "github.com/meshrti/meshrti/peer/internal/services/mom"
 
 // Handle is any kind of handle that the MOM carries. See docs/mom.md.
-type Handle = mom.Handle
+type Handle interface{ ~uint32 | ~uint64 }
 
 // EncodeHandle returns h as the MOM's HLAhandle.
 func EncodeHandle[H Handle](h H) []byte { return mom.EncodeHandle(h) }

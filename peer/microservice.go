@@ -3,47 +3,63 @@ package peer
 import (
 	"context"
 
+	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/agreement/ledger"
 	"github.com/meshrti/meshrti/peer/internal/core"
-	"github.com/meshrti/meshrti/peer/internal/services/calls"
 )
 
-// What a microservice proxy works with. See docs/microservices.md.
-type (
-	MicroserviceCall = calls.Call
-	MicroserviceRun  = calls.Run
-	// MicroserviceSaver has a proxy's services follow saves and restores. It has these methods:
-	//
-	//	// MayHoldState reports whether a call to a service can leave state there.
-	//	MayHoldState(service string) bool
-	//	// Save returns the state of those services that have any, with no Data where that cannot be had.
-	//	Save(ctx context.Context, from MicroserviceTransfer, services []string) ([]MicroserviceState, error)
-	//	// Restore gives the states to a new run, changes no other, and returns the new run's number.
-	//	Restore(ctx context.Context, into MicroserviceTransfer, states []MicroserviceState) (int64, error)
-	MicroserviceSaver = calls.Saver
-	// MicroserviceTransfer has the ID of a save or a restore, and the Federation and Run that it is for.
-	MicroserviceTransfer = calls.Transfer
-	// MicroserviceState has a Service, which is the FILE of its addresses, and the Data that it saved.
-	MicroserviceState = calls.ServiceState
-)
+// MicroserviceCall is what a microservice proxy is asked to do: call the service at an Address with some Inputs.
+//
+// For its fields, see [hla.MicroserviceCall]:
+//
+//	go doc peer/hla.MicroserviceCall
+type MicroserviceCall = hla.MicroserviceCall
+
+// MicroserviceRun is what services are told of an execution.
+//
+// For its fields, see [hla.MicroserviceRun]:
+//
+//	go doc peer/hla.MicroserviceRun
+type MicroserviceRun = hla.MicroserviceRun
+
+// MicroserviceSaver is the interface through which a proxy's services follow saves and restores.
+//
+// For its methods, see [hla.MicroserviceSaver]:
+//
+//	go doc peer/hla.MicroserviceSaver
+type MicroserviceSaver = hla.MicroserviceSaver
+
+// MicroserviceTransfer has the ID of a save or a restore, and the Federation and Run that it is for.
+//
+// For its fields, see [hla.MicroserviceTransfer]:
+//
+//	go doc peer/hla.MicroserviceTransfer
+type MicroserviceTransfer = hla.MicroserviceTransfer
+
+// MicroserviceState is one Service's part of a save.
+//
+// For its fields, see [hla.MicroserviceState]:
+//
+//	go doc peer/hla.MicroserviceState
+type MicroserviceState = hla.MicroserviceState
 
 const (
 	// WaitMicroservice is the kind of Wait for an open microservice call. Its label is the service's address.
-	WaitMicroservice = calls.WaitCall
+	WaitMicroservice = hla.WaitMicroservice
 	// WaitMicroserviceState is the kind of Wait for the proxy to save or restore the services.
-	WaitMicroserviceState = calls.WaitServices
+	WaitMicroserviceState = hla.WaitMicroserviceState
 )
 
 // The errors of microservice calls.
 var (
 	// ErrNoProxy means that no federate offers to be the proxy.
-	ErrNoProxy = calls.ErrNoProxy
+	ErrNoProxy = hla.ErrNoProxy
 	// ErrMicroserviceIncomplete means that an input or the address was never given, or that the address is not text.
-	ErrMicroserviceIncomplete = calls.ErrIncomplete
+	ErrMicroserviceIncomplete = hla.ErrMicroserviceIncomplete
 	// ErrMicroserviceFailed is wrapped by the cause that MicroserviceFailed is given.
-	ErrMicroserviceFailed = calls.ErrFailed
+	ErrMicroserviceFailed = hla.ErrMicroserviceFailed
 	// ErrProxyAlreadyOffered means that this federate's earlier offer stands.
-	ErrProxyAlreadyOffered = calls.ErrOffered
+	ErrProxyAlreadyOffered = hla.ErrProxyAlreadyOffered
 )
 
 // microserviceFunc serves one call to a microservice.

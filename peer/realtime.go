@@ -7,7 +7,11 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/core"
 )
 
-// Policy is how this federate treats a class or an attribute in real time.
+// Policy is how this federate treats a class or an attribute in real time. Peer.SetPolicies takes it.
+//
+// For its fields, see [hla.Policy]:
+//
+//	go doc peer/hla.Policy
 type Policy = hla.Policy
 
 // ErrInvalidPolicy means that a Policy cannot apply to what it names.

@@ -13,6 +13,7 @@ import (
 
 // AttributeRegions pairs attributes with regions. Each of the regions applies to each of the attributes.
 type AttributeRegions struct {
+	// Attributes and Regions are the two sides of the pair.
 	Attributes []AttributeHandle
 	Regions    []RegionHandle
 }

@@ -10,16 +10,54 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/mom"
 )
 
-// The vocabulary of saves and restores. See package hla.
-type (
-	SaveFailure           = hla.SaveFailure
-	RestoreFailure        = hla.RestoreFailure
-	SaveStatus            = hla.SaveStatus
-	RestoreStatus         = hla.RestoreStatus
-	FederateSaveStatus    = hla.FederateSaveStatus
-	FederateRestoreStatus = hla.FederateRestoreStatus
-	ToolSave              = hla.ToolSave
-)
+// SaveFailure says why a federation was not saved.
+//
+// For the reasons, see [hla.SaveFailure]:
+//
+//	go doc peer/hla.SaveFailure
+type SaveFailure = hla.SaveFailure
+
+// RestoreFailure says why a federation was not restored.
+//
+// For the reasons, see [hla.RestoreFailure]:
+//
+//	go doc peer/hla.RestoreFailure
+type RestoreFailure = hla.RestoreFailure
+
+// SaveStatus says how far a federate has come in a save.
+//
+// For the stages, see [hla.SaveStatus]:
+//
+//	go doc peer/hla.SaveStatus
+type SaveStatus = hla.SaveStatus
+
+// RestoreStatus says how far a federate has come in a restore.
+//
+// For the stages, see [hla.RestoreStatus]:
+//
+//	go doc peer/hla.RestoreStatus
+type RestoreStatus = hla.RestoreStatus
+
+// FederateSaveStatus gives the Status of one Federate in a save.
+//
+// For its fields, see [hla.FederateSaveStatus]:
+//
+//	go doc peer/hla.FederateSaveStatus
+type FederateSaveStatus = hla.FederateSaveStatus
+
+// FederateRestoreStatus gives the Status of one federate in a restore, with its handles Before and After.
+//
+// For its fields, see [hla.FederateRestoreStatus]:
+//
+//	go doc peer/hla.FederateRestoreStatus
+type FederateRestoreStatus = hla.FederateRestoreStatus
+
+// ToolSave gives a tool the Label and the ID of the save that was made or restored.
+//
+// For its fields, see [hla.ToolSave]:
+//
+//	go doc peer/hla.ToolSave
+type ToolSave = hla.ToolSave
 
 // Why a save or a restore failed, and how far a federate has come in one.
 const (

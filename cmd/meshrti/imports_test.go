@@ -43,7 +43,7 @@ func mayImport(from, to string) bool {
 	case from == "peer/servicetable":
 		return to == "peer/hla"
 	case from == "peer/hla":
-		return under(to, "omt", "lbts")
+		return under(to, "omt", "lbts", "peer/internal/base/loan")
 	case from == "peer/internal/base/members" && to == "lbts/slots":
 		return true
 	case under(from, "peer/internal/agreement/ledger", "peer/internal/network/link", "peer/internal/network/contacts"):

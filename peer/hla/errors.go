@@ -26,7 +26,7 @@ var (
 	ErrQueueFull = errors.New("a federate has no room for more callbacks")
 )
 
-// The standard's exceptions.
+// Each of these is the standard's exception of the same name. Services wrap it with the details, so test for it with errors.Is.
 var (
 	ErrAlreadyConnected                                 = &Error{"AlreadyConnected", "already connected"}
 	ErrAsynchronousDeliveryAlreadyDisabled              = &Error{"AsynchronousDeliveryAlreadyDisabled", "asynchronous delivery already disabled"}

@@ -1,5 +1,7 @@
 // Package hla is the vocabulary of the API: handles, times, values, callbacks and errors.
-// Package peer has an alias for each name, so a federate need not import this one.
+// Package peer has aliases for the names that its services take and return, so most federates need not import this one.
+//
+// Start with [Callbacks], and with the messages that it brings: [Discovery], [Reflection], [Interaction] and [Removal].
 package hla
 
 import (
@@ -23,8 +25,10 @@ func (h ObjectInstanceHandle) Registrant() FederateHandle { return FederateHandl
 
 // RetractionHandle identifies a message that was sent in timestamp order.
 type RetractionHandle struct {
+	// Federate is the sender.
 	Federate FederateHandle
-	Serial   uint64
+	// Serial numbers the sender's messages. It is zero for a message that cannot be retracted.
+	Serial uint64
 }
 
 // Valid reports whether h stands for a message.
@@ -40,15 +44,18 @@ const (
 	MaxName = 4096
 	// MaxModules bounds the bytes of all FOM modules of an execution.
 	MaxModules = 128 << 20
-	// MaxRegions bounds the regions of one federate, and MaxExtents those of one region or one send.
+	// MaxRegions bounds the regions of one federate.
 	MaxRegions = 1 << 24
+	// MaxExtents bounds the extents of one region or one send.
 	MaxExtents = 4096
 )
 
 // Range is the values from Lower up to, but not including, Upper. In an HLA 1.3
 // routing space, equal bounds mean that one point.
 type Range struct {
-	Dimension    omt.DimensionHandle
+	// Dimension is the dimension that the range lies in.
+	Dimension omt.DimensionHandle
+	// Lower and Upper are the bounds.
 	Lower, Upper uint64
 }
 
@@ -60,11 +67,17 @@ type ResignAction uint8
 
 // The resign actions.
 const (
+	// UnconditionallyDivestAttributes leaves the federate's attributes unowned.
 	UnconditionallyDivestAttributes ResignAction = iota + 1
+	// DeleteObjects deletes the objects that the federate has the privilege to delete.
 	DeleteObjects
+	// CancelPendingOwnershipAcquisitions withdraws the federate's pending acquisitions.
 	CancelPendingOwnershipAcquisitions
+	// DeleteObjectsThenDivest deletes what the federate may delete, and leaves its other attributes unowned.
 	DeleteObjectsThenDivest
+	// CancelThenDeleteThenDivest is DeleteObjectsThenDivest, after the pending acquisitions have been withdrawn.
 	CancelThenDeleteThenDivest
+	// NoAction does none of these, so the federate must own nothing.
 	NoAction
 )
 
@@ -102,20 +115,26 @@ func (a ResignAction) Cancels() bool {
 // SynchronizationFailure says why a synchronization point was not registered.
 type SynchronizationFailure uint8
 
-// The reasons.
+// The reasons for which a synchronization point is not registered.
 const (
+	// SynchronizationPointLabelNotUnique means that a pending point has the label already.
 	SynchronizationPointLabelNotUnique SynchronizationFailure = iota + 1
+	// SynchronizationSetMemberNotJoined means that a federate in the set is not joined.
 	SynchronizationSetMemberNotJoined
 )
 
 // FederationExecution describes a running execution.
 type FederationExecution struct {
-	Name     string
+	// Name is the name that federates join it by.
+	Name string
+	// TimeType is the kind of logical time that it uses.
 	TimeType TimeType
 }
 
 // FederationMember describes a joined federate.
 type FederationMember struct {
-	Handle     FederateHandle
+	// Handle identifies the federate in its execution.
+	Handle FederateHandle
+	// Name and Type are those that it joined with.
 	Name, Type string
 }

@@ -4,11 +4,12 @@ import (
 	"testing"
 
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/loan"
 )
 
 func TestAViewPanicsOnceItsLeaseHasEnded(t *testing.T) {
-	var lease hla.Lease
-	view := lease.View([]byte("value"))
+	var lease loan.Lease
+	view := hla.View(lease.Term().Lend([]byte("value")))
 	if view.String() != "value" {
 		t.Fatalf("got %q", view.String())
 	}

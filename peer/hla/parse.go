@@ -19,9 +19,10 @@ func ParseTime(text string) (Time, error) {
 
 // UnmarshalJSON reads what MarshalJSON wrote.
 func (t *Time) UnmarshalJSON(text []byte) (err error) {
-	*t = (Time{})
-	if string(text) != "null" {
-		*t, err = ParseTime(string(text))
+	if string(text) == "null" {
+		*t = Time{}
+		return nil
 	}
+	*t, err = ParseTime(string(text))
 	return err
 }

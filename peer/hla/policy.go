@@ -24,8 +24,8 @@ type Policy struct {
 
 	// LastValues has an owner send its last value to each federate that comes to want it.
 	LastValues bool
-	// LatencyBudget is how long a sender may gather. Under 1 ms, every message leaves at once.
-	// From 16 ms, even the first after a pause waits for company.
+	// LatencyBudget is how long a sender may hold messages to batch them. Under 1 ms, every message leaves at once.
+	// From 16 ms, even the first message after a pause waits to be batched with others.
 	LatencyBudget time.Duration
 	// Priority has a sender's messages overtake its others.
 	Priority bool

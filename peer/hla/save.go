@@ -5,9 +5,10 @@ import (
 	"fmt"
 )
 
-// ErrRestored ends a wait for something from before a restore.
+// ErrRestored ends a wait, such as that of AdvanceTo, which began before a restore.
 var ErrRestored = errors.New("the federation was restored")
 
+// nameOf returns the name of an enumerated value, given the names of all values from zero up.
 func nameOf[T ~uint8](v T, names ...string) string {
 	if int(v) >= len(names) || names[v] == "" {
 		return fmt.Sprintf("%T(%d)", v, uint8(v))
@@ -18,7 +19,7 @@ func nameOf[T ~uint8](v T, names ...string) string {
 // SaveFailure says why a federation was not saved.
 type SaveFailure uint8
 
-// The reasons, in the standard's order.
+// The reasons for which a save fails, in the standard's order.
 const (
 	RTIUnableToSave SaveFailure = iota + 1
 	FederateReportedFailureDuringSave
@@ -37,7 +38,7 @@ func (v SaveFailure) String() string {
 // RestoreFailure says why a federation was not restored.
 type RestoreFailure uint8
 
-// The reasons, in the standard's order.
+// The reasons for which a restore fails, in the standard's order.
 const (
 	RTIUnableToRestore RestoreFailure = iota + 1
 	FederateReportedFailureDuringRestore
@@ -90,12 +91,16 @@ func (v RestoreStatus) String() string {
 
 // FederateSaveStatus is one federate's part in a save.
 type FederateSaveStatus struct {
+	// Federate is the federate that the status is about.
 	Federate FederateHandle
-	Status   SaveStatus
+	// Status says how far it has come.
+	Status SaveStatus
 }
 
 // FederateRestoreStatus is one federate's part in a restore, which may change its handle.
 type FederateRestoreStatus struct {
+	// Before and After are the federate's handles before the restore and after it.
 	Before, After FederateHandle
-	Status        RestoreStatus
+	// Status says how far it has come.
+	Status RestoreStatus
 }

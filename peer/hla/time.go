@@ -1,7 +1,6 @@
 package hla
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 
@@ -11,7 +10,7 @@ import (
 // TimeType is the standard's name for a kind of logical time.
 type TimeType string
 
-// The time types.
+// The time types, whose times are made by Float and by Int.
 const (
 	Float64Time   TimeType = "HLAfloat64Time"
 	Integer64Time TimeType = "HLAinteger64Time"
@@ -26,13 +25,12 @@ type Time struct {
 }
 
 // Float returns v as a time.
-func Float(v float64) Time { return Time{int64(math.Float64bits(v)), lbts.Float, true} }
+func Float(v float64) Time {
+	return Time{bits: int64(math.Float64bits(v)), scale: lbts.Float, set: true}
+}
 
 // Int returns v as a time.
-func Int(v int64) Time { return Time{v, lbts.Integer, true} }
-
-// TimeOf returns the time that an ordinal stands for.
-func TimeOf(scale lbts.Scale, t lbts.Time) Time { return Time{int64(t), scale, true} }
+func Int(v int64) Time { return Time{bits: v, scale: lbts.Integer, set: true} }
 
 // IsSet reports whether t is a time at all.
 func (t Time) IsSet() bool { return t.set }
@@ -76,21 +74,4 @@ func (t Time) MarshalJSON() ([]byte, error) {
 		return []byte("null"), nil
 	}
 	return []byte(t.String()), nil
-}
-
-// Ordinal returns t on a scale. If it is not there, the error wraps invalid.
-func (t Time) Ordinal(scale lbts.Scale, invalid *Error) (lbts.Time, error) {
-	if t.set && t.scale == scale && t.bits >= 0 && lbts.Time(t.bits) <= scale.Final() {
-		return lbts.Time(t.bits), nil
-	}
-	v := t.Float()
-	switch {
-	case !t.set || !(v >= 0) || math.IsInf(v, 0):
-		return 0, fmt.Errorf("%w: %v is not a finite number from 0 up", invalid, t)
-	case scale == lbts.Float && (t.scale == scale || v < math.MaxInt64 && int64(v) == t.bits):
-		return lbts.FromFloat(v), nil
-	case scale == lbts.Integer && v < math.MaxInt64 && v == math.Trunc(v):
-		return lbts.Time(v), nil
-	}
-	return 0, fmt.Errorf("%w: %s cannot hold %v exactly", invalid, scale, t)
 }

@@ -3,9 +3,9 @@ package hla
 import (
 	"bytes"
 	"iter"
-	"sync/atomic"
 
 	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/internal/base/loan"
 )
 
 // Member is the handle of an attribute or a parameter.
@@ -15,105 +15,67 @@ type Member interface {
 
 // Value is the encoded value of one attribute or parameter.
 type Value[H Member] struct {
+	// Handle says which attribute or parameter it is.
 	Handle H
-	Data   []byte
+	// Data is the value, encoded as its datatype in the FOM says. The RTI does not look into it.
+	Data []byte
 }
 
-// Lease is the RTI's record of which callback may read its buffers.
-type Lease struct{ term uintptr }
-
-// End makes every view that was given out unusable. The caller must take a lock before it reuses their buffers.
-//
-// That lock orders the two for any goroutine that still has a view. An atomic store would add nothing
-// to it, and would be a twentieth of the cost of a reflection.
-func (l *Lease) End() { l.term++ }
-
-// current is read atomically, so that the compiler does not take two checks of a view for one.
-func (l *Lease) current() uintptr { return atomic.LoadUintptr(&l.term) }
-
-// View lends data until End.
-func (l *Lease) View(data []byte) View { return View{loan{l, l.current()}, data} }
-
-// Lend lends values until l.End.
-func Lend[H Member](l *Lease, values []Value[H]) Values[H] {
-	return Values[H]{loan{l, l.current()}, values}
-}
-
-// LendTo is Lend in place, which spares a copy.
-func LendTo[H Member](v *Values[H], l *Lease, values []Value[H]) {
-	v.lease = l
-	v.term = l.current()
-	v.list = values
-}
-
-type loan struct {
-	lease *Lease
-	term  uintptr
-}
-
-func (l loan) check() {
-	if l.lease != nil && l.lease.current() != l.term {
-		panic("meshrti: a value was used after its callback returned; Clone it to keep it")
-	}
-}
-
-// View is received bytes. It can be used until the callback returns, and panics after that.
-type View struct {
-	loan
-	data []byte
-}
+// View is received bytes, which its methods read. It can be used until the callback returns, and panics after that.
+type View loan.Bytes
 
 // Len returns the number of bytes.
-func (v View) Len() int { return len(v.data) }
+func (v View) Len() int { return len(loan.Bytes(v).Data()) }
 
 // Clone returns a copy that can be kept.
-func (v View) Clone() []byte { return v.AppendTo(make([]byte, 0, len(v.data))) }
+func (v View) Clone() []byte { return v.AppendTo(make([]byte, 0, v.Len())) }
 
 // AppendTo appends the bytes to b.
 func (v View) AppendTo(b []byte) []byte {
-	v.check()
-	b = append(b, v.data...)
-	v.check() // another goroutine may have raced with the callback's return
+	loan.Bytes(v).Check()
+	b = append(b, loan.Bytes(v).Data()...)
+	loan.Bytes(v).Check() // Another goroutine may have raced with the callback's return.
 	return b
 }
 
 // String returns a copy of the bytes as a string.
 func (v View) String() string {
-	v.check()
-	defer v.check()
-	return string(v.data)
+	loan.Bytes(v).Check()
+	defer loan.Bytes(v).Check()
+	return string(loan.Bytes(v).Data())
 }
 
 // Equal reports whether the bytes are those of b.
 func (v View) Equal(b []byte) bool {
-	v.check()
-	return bytes.Equal(v.data, b)
+	loan.Bytes(v).Check()
+	return bytes.Equal(loan.Bytes(v).Data(), b)
 }
 
 // Decode shows the bytes to decode without copying them. It must neither keep nor change them.
 func (v View) Decode(decode func(data []byte) error) error {
-	v.check()
-	err := decode(v.data)
-	v.check()
+	loan.Bytes(v).Check()
+	err := decode(loan.Bytes(v).Data())
+	loan.Bytes(v).Check()
 	return err
 }
 
-// Values is the attributes of a reflection or the parameters of an interaction, in
-// the order sent. It can be used until the callback returns, and panics after that.
-type Values[H Member] struct {
-	loan
-	list []Value[H]
-}
+// Values is the attributes of a reflection or the parameters of an interaction, in the order sent.
+// Its methods read them. It can be used until the callback returns, and panics after that.
+type Values[H Member] loan.List[Value[H]]
 
 // Len returns the number of values.
-func (v Values[H]) Len() int { return len(v.list) }
+func (v Values[H]) Len() int {
+	_, list := loan.List[Value[H]](v).Open()
+	return len(list)
+}
 
 // Get returns one value, and whether it is there.
 func (v Values[H]) Get(handle H) (View, bool) {
-	v.check()
-	for i := range v.list {
-		if v.list[i].Handle == handle {
-			return View{v.loan, v.list[i].Data}, true
+	term, list := loan.List[Value[H]](v).Open()
+	term.Check()
+	for i := range list {
+		if list[i].Handle == handle {
+			return View(term.Lend(list[i].Data)), true
 		}
 	}
 	return View{}, false
@@ -122,9 +84,10 @@ func (v Values[H]) Get(handle H) (View, bool) {
 // All yields each handle with its value.
 func (v Values[H]) All() iter.Seq2[H, View] {
 	return func(yield func(H, View) bool) {
-		for i := range v.list {
-			v.check()
-			if !yield(v.list[i].Handle, View{v.loan, v.list[i].Data}) {
+		term, list := loan.List[Value[H]](v).Open()
+		for i := range list {
+			term.Check()
+			if !yield(list[i].Handle, View(term.Lend(list[i].Data))) {
 				return
 			}
 		}
@@ -133,9 +96,9 @@ func (v Values[H]) All() iter.Seq2[H, View] {
 
 // Clone returns a copy that can be kept, or sent on.
 func (v Values[H]) Clone() []Value[H] {
-	copied := make([]Value[H], 0, len(v.list))
+	copied := make([]Value[H], 0, v.Len())
 	for handle, view := range v.All() {
-		copied = append(copied, Value[H]{handle, view.Clone()})
+		copied = append(copied, Value[H]{Handle: handle, Data: view.Clone()})
 	}
 	return copied
 }

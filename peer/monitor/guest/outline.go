@@ -9,6 +9,7 @@ import (
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/internal/services/logical"
 	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
@@ -102,7 +103,7 @@ func (o *outline) addFloor(m *message) error {
 	if m.serial == 0 {
 		return nil
 	}
-	t, err := m.time.Ordinal(o.scale, peer.ErrInvalidLogicalTime)
+	t, err := logical.Ordinal(m.time, o.scale, peer.ErrInvalidLogicalTime)
 	for len(o.floors) > 0 && o.floors[len(o.floors)-1].time >= t {
 		o.floors = o.floors[:len(o.floors)-1]
 	}

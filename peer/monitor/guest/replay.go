@@ -16,8 +16,8 @@ import (
 
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/peer"
-	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/services/logical"
 )
 
 // Playback says how to replay.
@@ -148,9 +148,9 @@ func (r *replayer) regulate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.now, err = now.Ordinal(r.scale, peer.ErrInvalidLogicalTime)
+	r.now, err = logical.Ordinal(now, r.scale, peer.ErrInvalidLogicalTime)
 	if err == nil && r.now > first {
-		err = fmt.Errorf("the federation is at time %v, and the recording starts at %v; start the replay first, with --wait", now, hla.TimeOf(r.scale, first))
+		err = fmt.Errorf("the federation is at time %v, and the recording starts at %v; start the replay first, with --wait", now, logical.Time(r.scale, first))
 	}
 	r.announced = r.now
 	if err == nil && r.config.InLogicalTime {
@@ -261,9 +261,9 @@ func (r *replayer) take(ctx context.Context, number int, kind eventKind, rest wi
 		copied = wire.Read(bytes.Clone(copied.Rest()))
 		h.decode(kind, &copied)
 		if !h.last {
-			h.at, _ = m.time.Ordinal(r.scale, peer.ErrInvalidLogicalTime) // the outline has checked it
+			h.at, _ = logical.Ordinal(m.time, r.scale, peer.ErrInvalidLogicalTime) // the outline has checked it
 		}
-		h.time = hla.TimeOf(r.scale, h.at)
+		h.time = logical.Time(r.scale, h.at)
 		if m.object != 0 {
 			r.latest[m.object] = max(at, h.at)
 		}
@@ -305,7 +305,7 @@ func (r *replayer) announce(ctx context.Context) error {
 	}
 	r.announced = r.now
 	r.sentSince = 0
-	if err := r.do(ctx, func() error { return r.TimeAdvanceRequestAvailable(hla.TimeOf(r.scale, r.now)) }); err != nil {
+	if err := r.do(ctx, func() error { return r.TimeAdvanceRequestAvailable(logical.Time(r.scale, r.now)) }); err != nil {
 		return err
 	}
 	if !r.config.InLogicalTime {

@@ -7,6 +7,7 @@ import (
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/services/logical"
 )
 
 // FOM is what describes an execution: its name, its time scale and its object model.
@@ -28,7 +29,7 @@ func (f *FOM) ExecutionID() uint64 { return f.id }
 func (f *FOM) Scale() lbts.Scale { return f.scale }
 
 // Time converts a logical time to the API's type.
-func (f *FOM) Time(t lbts.Time) hla.Time { return hla.TimeOf(f.scale, t) }
+func (f *FOM) Time(t lbts.Time) hla.Time { return logical.Time(f.scale, t) }
 
 // Model returns the object model. It is replaced when a joining federate brings modules, but handles stay valid.
 func (f *FOM) Model() *omt.Model { return f.model }

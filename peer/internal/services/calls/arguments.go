@@ -137,7 +137,7 @@ func (p *Part) ObjectForgotten(o *objects.Object) { p.handedOver.DeleteRow(o.Han
 
 // SaveShared writes what a save keeps for all federates. Offers are not saved: they belong to running programs.
 func (p *Part) SaveShared(w *wire.Buffer) {
-	p.run.encode(w)
+	writeRun(w, p.run)
 	writeArguments(w, &p.handedOver)
 }
 

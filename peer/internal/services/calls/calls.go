@@ -1,7 +1,6 @@
 package calls
 
 import (
-	"errors"
 	"log/slog"
 
 	"github.com/meshrti/meshrti/omt"
@@ -34,35 +33,12 @@ const (
 	entryUnsaved
 )
 
-const (
-	// WaitCall is the kind of wait for an open call. Its label is the service's address.
-	WaitCall hla.WaitKind = "microservice call"
-	// WaitServices is the kind of wait for the proxy to save or restore the services.
-	WaitServices hla.WaitKind = "microservice state"
-)
-
-// Why a call is refused or fails.
-var (
-	ErrNoProxy    = errors.New("no federate offers to be the microservice proxy")
-	ErrIncomplete = errors.New("the microservice call is incomplete")
-	ErrFailed     = errors.New("the microservice call gave no result")
-	ErrOffered    = errors.New("this federate already offers to be the microservice proxy")
-)
-
-// Run is what services are told of an execution.
-type Run struct {
-	// Execution is the id that tenant ids are made from. A restore makes a new one.
-	Execution uint64
-	// Number counts the runs of the federation's name. The first offer fixes it, and it is 0 until then.
-	Number int64
-}
-
-func (run Run) encode(w *wire.Buffer) {
+func writeRun(w *wire.Buffer, run hla.MicroserviceRun) {
 	w.Fixed(run.Execution)
 	w.Uint(uint64(run.Number))
 }
 
-func readRun(r *wire.Reader) (run Run) {
+func readRun(r *wire.Reader) (run hla.MicroserviceRun) {
 	run.Execution = r.Fixed()
 	run.Number = int64(r.Uint())
 	return run
@@ -104,7 +80,7 @@ type Part struct {
 	rounds    Rounds
 
 	// These follow the ledger. The first of offers is the proxy, and term the position at which the last one went.
-	run    Run
+	run    hla.MicroserviceRun
 	offers []*bus.Federate
 	term   uint64
 	// handedOver is the addresses and inputs that former owners have left for the next.
@@ -144,7 +120,7 @@ func New(deps Deps) *Part {
 		messages:  deps.Messages,
 		envelopes: deps.Envelopes,
 
-		run:      Run{Execution: deps.FOM.ExecutionID()},
+		run:      hla.MicroserviceRun{Execution: deps.FOM.ExecutionID()},
 		stateful: serviceSet{},
 		transfer: transfer{unsaved: serviceSet{}},
 	}
@@ -215,7 +191,7 @@ func (p *Part) restore(r *wire.Reader) {
 }
 
 // Run returns what services are told of the execution.
-func (p *Part) Run() Run { return p.run }
+func (p *Part) Run() hla.MicroserviceRun { return p.run }
 
 func (p *Part) departed(d bus.Departure) {
 	account := wire.Read(d.Account)
@@ -242,7 +218,7 @@ func (p *Part) ObjectRemoved(o *objects.Object) {
 func (p *Part) status(s *hla.Status) {
 	s.Waits = p.appendCallWaits(s.Waits)
 	if p.transfer.pending() && p.proxy() != nil {
-		s.Waits = append(s.Waits, p.proxy().Wait(WaitServices, ""))
+		s.Waits = append(s.Waits, p.proxy().Wait(hla.WaitMicroserviceState, ""))
 	}
 }
 

@@ -28,7 +28,7 @@ func (p *Part) proxy() *bus.Federate {
 // Offer proposes this federate as a proxy, with a number for the run should that have none.
 func (p *Part) Offer(number int64, worker Worker) (*ledger.Request, error) {
 	if p.offering {
-		return nil, ErrOffered
+		return nil, hla.ErrProxyAlreadyOffered
 	}
 	p.offering = true
 	p.worker = worker

@@ -111,7 +111,7 @@ func (p *Part) dispatch(c *call) {
 	proxy := p.proxy()
 	i := c.instance
 	if proxy == nil {
-		p.fail(c, fmt.Errorf("%w: service %q: %w", ErrFailed, c.address, ErrNoProxy))
+		p.fail(c, fmt.Errorf("%w: service %q: %w", hla.ErrMicroserviceFailed, c.address, hla.ErrNoProxy))
 		return
 	}
 
@@ -144,7 +144,7 @@ func (p *Part) onOwnResult(m *result) {
 	}
 	switch {
 	case m.failure != "":
-		p.fail(c, fmt.Errorf("%w: %s", ErrFailed, m.failure))
+		p.fail(c, fmt.Errorf("%w: %s", hla.ErrMicroserviceFailed, m.failure))
 	case len(m.values) == 0:
 		p.close(c)
 	default:
@@ -269,7 +269,7 @@ func (p *Part) appendCallWaits(waits []hla.Wait) []hla.Wait {
 			awaited = members.Of(p.proxy().Slot)
 		}
 		for slot := range awaited.Minus(named).All() {
-			waits = append(waits, p.roster.At(slot).Wait(WaitCall, c.address))
+			waits = append(waits, p.roster.At(slot).Wait(hla.WaitMicroservice, c.address))
 		}
 		named = named.Union(awaited)
 	}

@@ -12,24 +12,9 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 )
 
-// Call is what a proxy is asked to do.
-type Call struct {
-	// ID is the same whenever this call is made again, and differs from that of any other.
-	ID         string
-	Federation string
-	Run        Run
-	Object     hla.ObjectInstanceHandle
-	Name       string
-	// Address is the text of the addr_ attribute.
-	Address string
-	Inputs  [][]byte
-	// Outputs is how many values a result has.
-	Outputs int
-}
-
 // Job is a call that this federate serves.
 type Job struct {
-	Call
+	hla.MicroserviceCall
 	// Context ends when the result is no longer wanted.
 	Context context.Context
 

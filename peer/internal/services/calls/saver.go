@@ -6,41 +6,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/meshrti/meshrti/peer/hla"
 )
 
 // mostStateBytes bounds what all services together add to a save, which one ledger entry must hold.
 const mostStateBytes = 128 << 20
 
-// ServiceState is one service's part of a save.
-type ServiceState struct {
-	// Service is the FILE of the addresses FILE@OPERATION.
-	Service string
-	// Data is empty if the service may have had state, but could not save it.
-	Data []byte
-}
-
-// Transfer names the run whose services are saved, or the new one that they are restored into.
-type Transfer struct {
-	// ID is the same whenever this transfer is made again, and differs from that of any other or of any call.
-	ID         string
-	Federation string
-	// Run has no number yet in a restore.
-	Run Run
-}
-
-// Saver is how a proxy has its services follow saves and restores. Its methods run concurrently with calls.
-type Saver interface {
-	// MayHoldState reports whether a call to a service can leave state there.
-	MayHoldState(service string) bool
-	// Save returns the state of those services that have any. No call of the run is open meanwhile.
-	Save(ctx context.Context, from Transfer, services []string) ([]ServiceState, error)
-	// Restore gives the states to a new run, and returns that run's number. It must change no other
-	// run, since the restore may still fail. An error refuses the restore.
-	Restore(ctx context.Context, into Transfer, states []ServiceState) (number int64, err error)
-}
-
-func missingStates(services []string) []ServiceState {
-	states := make([]ServiceState, len(services))
+func missingStates(services []string) []hla.MicroserviceState {
+	states := make([]hla.MicroserviceState, len(services))
 	for i, service := range services {
 		states[i].Service = service
 	}
@@ -62,18 +36,18 @@ type TransferJob struct {
 	Context context.Context
 
 	cancel    context.CancelFunc
-	transfer  Transfer
+	transfer  hla.MicroserviceTransfer
 	restoring bool
 	// states are to be restored. Services are to be saved, or are those that an older save has no state of.
-	states   []ServiceState
+	states   []hla.MicroserviceState
 	services []string
 }
 
 // Outcome is how a transfer ended.
 type Outcome struct {
 	// run is the new run of a restore, or zero to go on with the saved one. States are those of a save.
-	run     Run
-	states  []ServiceState
+	run     hla.MicroserviceRun
+	states  []hla.MicroserviceState
 	failure string
 }
 
@@ -86,7 +60,7 @@ func (o Outcome) err() error {
 
 // Do carries out the job. It calls the services, so it must run without the lock.
 // Saver is nil for a proxy that keeps its services' state as any federate keeps its own.
-func (j *TransferJob) Do(saver Saver) Outcome {
+func (j *TransferJob) Do(saver hla.MicroserviceSaver) Outcome {
 	var outcome Outcome
 	var err error
 	switch {
@@ -115,14 +89,14 @@ func (j *TransferJob) checkNoStates() error {
 	return nil
 }
 
-func (j *TransferJob) restore(saver Saver) (Run, error) {
+func (j *TransferJob) restore(saver hla.MicroserviceSaver) (hla.MicroserviceRun, error) {
 	// The addresses of an older save include those that led to no service.
 	unsaved := slices.DeleteFunc(j.services, func(service string) bool { return !saver.MayHoldState(service) })
 	number, err := saver.Restore(j.Context, j.transfer, slices.Concat(missingStates(unsaved), j.states))
-	return Run{Execution: j.transfer.Run.Execution, Number: number}, err
+	return hla.MicroserviceRun{Execution: j.transfer.Run.Execution, Number: number}, err
 }
 
-func (j *TransferJob) save(saver Saver) ([]ServiceState, error) {
+func (j *TransferJob) save(saver hla.MicroserviceSaver) ([]hla.MicroserviceState, error) {
 	states, err := saver.Save(j.Context, j.transfer, j.services)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 )
@@ -33,7 +34,7 @@ type transfer struct {
 	round   uint64
 	restore bool
 	// saved is the states that a restore brings. Unsaved is the services whose states its save predates.
-	saved   []ServiceState
+	saved   []hla.MicroserviceState
 	unsaved serviceSet
 	// done is set with outcome.
 	done    bool
@@ -60,7 +61,7 @@ func (s serviceSet) read(r *wire.Reader) {
 	}
 }
 
-func writeStates(w *wire.Buffer, states []ServiceState) {
+func writeStates(w *wire.Buffer, states []hla.MicroserviceState) {
 	w.Len(len(states))
 	for _, state := range states {
 		w.Text(state.Service)
@@ -68,8 +69,8 @@ func writeStates(w *wire.Buffer, states []ServiceState) {
 	}
 }
 
-func readStates(r *wire.Reader) []ServiceState {
-	states := make([]ServiceState, r.Count())
+func readStates(r *wire.Reader) []hla.MicroserviceState {
+	states := make([]hla.MicroserviceState, r.Count())
 	for i := range states {
 		states[i].Service = r.Text()
 		states[i].Data = bytes.Clone(r.Bytes())
@@ -78,7 +79,7 @@ func readStates(r *wire.Reader) []ServiceState {
 }
 
 func (o Outcome) encode(w *wire.Buffer) {
-	o.run.encode(w)
+	writeRun(w, o.run)
 	writeStates(w, o.states)
 	w.Text(o.failure)
 }
@@ -137,7 +138,7 @@ func (p *Part) SaveServices(round uint64) (done bool, err error) {
 		p.startTransfer()
 	}
 	if p.transfer.pending() && p.proxy() == nil {
-		return false, fmt.Errorf("%w, so the state of service %q cannot be saved", ErrNoProxy, p.stateful.sorted()[0])
+		return false, fmt.Errorf("%w, so the state of service %q cannot be saved", hla.ErrNoProxy, p.stateful.sorted()[0])
 	}
 	return p.transfer.done, p.transfer.outcome.err()
 }
@@ -158,11 +159,11 @@ func (p *Part) RestoreServices(round uint64, states []byte) (done bool, err erro
 	if t.pending() && p.proxy() == nil {
 		needy := slices.Concat(t.saved, missingStates(t.unsaved.sorted()))
 		if len(needy) > 0 {
-			return false, fmt.Errorf("%w, so service %q cannot be restored; start one with `meshrti proxy`", ErrNoProxy, needy[0].Service)
+			return false, fmt.Errorf("%w, so service %q cannot be restored; start one with `meshrti proxy`", hla.ErrNoProxy, needy[0].Service)
 		}
 		// The next offer numbers the run.
 		t.done = true
-		t.outcome = Outcome{run: Run{Execution: round}}
+		t.outcome = Outcome{run: hla.MicroserviceRun{Execution: round}}
 	}
 	return t.done, t.outcome.err()
 }
@@ -180,10 +181,10 @@ func (p *Part) startTransfer() {
 		return
 	}
 	j := &TransferJob{restoring: t.restore}
-	j.transfer = Transfer{ID: fmt.Sprintf("%016x", t.round), Federation: p.fom.ExecutionName(), Run: p.run}
+	j.transfer = hla.MicroserviceTransfer{ID: fmt.Sprintf("%016x", t.round), Federation: p.fom.ExecutionName(), Run: p.run}
 	if t.restore {
 		// Each proxy restores into a run of its own, so a late request from a former one harms nothing.
-		j.transfer.Run = Run{Execution: t.round + p.term}
+		j.transfer.Run = hla.MicroserviceRun{Execution: t.round + p.term}
 		j.transfer.ID = fmt.Sprintf("%016x", j.transfer.Run.Execution)
 		j.states = t.saved
 		j.services = t.unsaved.sorted()
@@ -249,7 +250,7 @@ func (p *Part) LoadStates(r *wire.Reader) {
 	for _, state := range readStates(r) {
 		p.stateful[state.Service] = true
 	}
-	if p.transfer.outcome.run != (Run{}) {
+	if p.transfer.outcome.run != (hla.MicroserviceRun{}) {
 		p.run = p.transfer.outcome.run
 	}
 }

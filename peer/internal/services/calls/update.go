@@ -162,7 +162,7 @@ func (p *Part) prepare(o *objects.Object, class *class, u *update, options *mess
 	size := 0
 	for index, argument := range u.arguments {
 		if argument == nil {
-			return nil, fmt.Errorf("%w: %s of %q has never been given", ErrIncomplete, class.arguments[index].Name, name)
+			return nil, fmt.Errorf("%w: %s of %q has never been given", hla.ErrMicroserviceIncomplete, class.arguments[index].Name, name)
 		}
 		size += len(argument)
 	}
@@ -171,11 +171,11 @@ func (p *Part) prepare(o *objects.Object, class *class, u *update, options *mess
 	address, err := decodeAddress(addressAttribute.DataType, u.arguments[addressIndex])
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%w: %s of %q: %w", ErrIncomplete, addressAttribute.Name, name, err)
+		return nil, fmt.Errorf("%w: %s of %q: %w", hla.ErrMicroserviceIncomplete, addressAttribute.Name, name, err)
 	case size > hla.MaxValues:
 		return nil, fmt.Errorf("the inputs are %w: %d bytes, and the limit is %d", hla.ErrTooLarge, size, hla.MaxValues)
 	case len(p.offers) == 0:
-		return nil, fmt.Errorf("%w, so %q cannot call %q; start one with `meshrti proxy`", ErrNoProxy, name, address)
+		return nil, fmt.Errorf("%w, so %q cannot call %q; start one with `meshrti proxy`", hla.ErrNoProxy, name, address)
 	case len(p.open) >= mostOpen || p.openBytes >= mostOpenBytes:
 		return nil, p.waitForCalls()
 	}

@@ -3,6 +3,8 @@ package calls
 import (
 	"context"
 	"errors"
+
+	"github.com/meshrti/meshrti/peer/hla"
 )
 
 // Tasks runs work without the peer's lock.
@@ -12,11 +14,11 @@ type Tasks interface {
 }
 
 // Serve is a proxy's own code for one call.
-type Serve func(context.Context, Call) (outputs [][]byte, err error)
+type Serve func(context.Context, hla.MicroserviceCall) (outputs [][]byte, err error)
 
 // NewWorker returns a Worker that runs serve on a task for each call, and saver for each save and restore. Saver may be nil.
 // It takes their results even during a save or a resignation, since those wait for them.
-func (p *Part) NewWorker(tasks Tasks, serve Serve, saver Saver) Worker {
+func (p *Part) NewWorker(tasks Tasks, serve Serve, saver hla.MicroserviceSaver) Worker {
 	return &taskWorker{part: p, tasks: tasks, serve: serve, saver: saver}
 }
 
@@ -24,12 +26,12 @@ type taskWorker struct {
 	part  *Part
 	tasks Tasks
 	serve Serve
-	saver Saver
+	saver hla.MicroserviceSaver
 }
 
 func (w *taskWorker) Call(job *Job) {
 	w.tasks.Run(func() (finish func()) {
-		outputs, err := w.serve(job.Context, job.Call)
+		outputs, err := w.serve(job.Context, job.MicroserviceCall)
 		if err != nil {
 			err = errors.New(err.Error()) // Its text is read under the lock, where none of its own code may run.
 		}

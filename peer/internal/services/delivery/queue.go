@@ -2,13 +2,13 @@ package delivery
 
 import (
 	"github.com/meshrti/meshrti/lbts"
-	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/loan"
 )
 
 // Queue is all waiting callbacks. The zero value is empty.
 type Queue struct {
 	// Lease guards the views of received bytes that the running callback was given.
-	Lease hla.Lease
+	Lease loan.Lease
 
 	ready     line
 	postponed postponed

@@ -60,7 +60,7 @@ func (v *receiver) prepareReflection(item *delivery.Item) bool {
 
 	v.reflection.Object = o.Handle
 	v.reflection.Class = o.Known
-	hla.LendTo(&v.reflection.Values, &p.queue.Lease, v.message.Attributes)
+	p.queue.LendAttributes(&v.reflection.Values, v.message.Attributes)
 	v.describe(item, &v.reflection.Message)
 	p.traffic.Count(traffic.Reflections, uint32(o.Known), v.transportation())
 	p.counters.Reflections++
@@ -80,7 +80,7 @@ func (v *receiver) prepareInteraction(item *delivery.Item) bool {
 
 	v.interaction.Class = m.interaction
 	v.interaction.Object = m.Target
-	hla.LendTo(&v.interaction.Values, &p.queue.Lease, m.Parameters)
+	p.queue.LendParameters(&v.interaction.Values, m.Parameters)
 	v.describe(item, &v.interaction.Message)
 	p.traffic.Count(measure, uint32(m.interaction), v.transportation())
 	p.counters.InteractionsReceived++
@@ -120,7 +120,7 @@ func (v *receiver) describe(item *delivery.Item, out *hla.Message) {
 	*out = hla.Message{}
 	out.Producer = item.From
 	if len(m.Tag) > 0 {
-		out.Tag = p.queue.Lease.View(m.Tag)
+		out.Tag = p.queue.LendBytes(m.Tag)
 	}
 	if m.Flags.Has(record.Timed) {
 		out.Time = p.fom.Time(m.Time)
@@ -204,6 +204,6 @@ func (v *perishable) Prepare(item *delivery.Item) bool {
 	m.Attributes = slices.DeleteFunc(m.Attributes, func(value attributeValue) bool {
 		return p.policies.Expired(m.object, value.Handle, age)
 	})
-	hla.LendTo(&v.reflection.Values, &p.queue.Lease, m.Attributes)
+	p.queue.LendAttributes(&v.reflection.Values, m.Attributes)
 	return len(m.Attributes) > 0
 }

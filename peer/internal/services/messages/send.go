@@ -8,6 +8,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
+	"github.com/meshrti/meshrti/peer/internal/services/logical"
 	"github.com/meshrti/meshrti/peer/internal/services/objects"
 	"github.com/meshrti/meshrti/peer/internal/services/observe"
 	"github.com/meshrti/meshrti/peer/internal/services/record"
@@ -25,7 +26,7 @@ func (p *Part) begin(subject uint64, options *Options) error {
 	if !options.Time.IsSet() {
 		return nil
 	}
-	t, err := options.Time.Ordinal(p.fom.Scale(), hla.ErrInvalidLogicalTime)
+	t, err := logical.Ordinal(options.Time, p.fom.Scale(), hla.ErrInvalidLogicalTime)
 	p.plan.header.Flags |= record.Timed
 	p.plan.header.Time = t
 	return err

@@ -10,6 +10,7 @@ import (
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/delivery"
+	"github.com/meshrti/meshrti/peer/internal/services/logical"
 )
 
 // encodeCalls returns the calls that a notice makes: for each, the callback's name and its arguments.
@@ -110,7 +111,7 @@ func (d *decoder) value(v reflect.Value) {
 		scale := lbts.Scale(d.Byte())
 		t := lbts.Time(d.Uint())
 		if isSet {
-			*target = hla.TimeOf(scale, t)
+			*target = logical.Time(scale, t)
 		}
 	default:
 		d.plain(v)

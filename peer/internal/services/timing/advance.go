@@ -5,6 +5,7 @@ import (
 
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/services/logical"
 )
 
 // These say in which order released messages count as received.
@@ -21,7 +22,7 @@ func (p *Part) Request(mode lbts.Mode, to hla.Time) error {
 	if err := p.check(standing.mayAdvance); err != nil {
 		return err
 	}
-	t, err := to.Ordinal(p.fom.Scale(), hla.ErrInvalidLogicalTime)
+	t, err := logical.Ordinal(to, p.fom.Scale(), hla.ErrInvalidLogicalTime)
 	switch {
 	case err != nil && to.Float() < 0:
 		// A negative time is both invalid and passed.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/services/logical"
 )
 
 // Pause is how a save holds this federate's time back. The zero value does not.
@@ -32,7 +33,7 @@ func (p *Part) GrantsHeld() bool { return p.grantsHeld }
 
 // CheckSaveTime refuses, as the time of a save, one that a constrained federate may have passed.
 func (p *Part) CheckSaveTime(at hla.Time) (lbts.Time, error) {
-	t, err := at.Ordinal(p.fom.Scale(), hla.ErrInvalidLogicalTime)
+	t, err := logical.Ordinal(at, p.fom.Scale(), hla.ErrInvalidLogicalTime)
 	if err != nil {
 		return 0, err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
+	"github.com/meshrti/meshrti/peer/internal/services/logical"
 )
 
 // horizonPoll is what a federate gathers before it starts to regulate.
@@ -25,7 +26,7 @@ func (p *Part) EnableRegulation(lookahead hla.Time) error {
 	if err := p.check(standing.mayEnableRegulation); err != nil {
 		return err
 	}
-	ordinal, err := lookahead.Ordinal(p.fom.Scale(), hla.ErrInvalidLookahead)
+	ordinal, err := logical.Ordinal(lookahead, p.fom.Scale(), hla.ErrInvalidLookahead)
 	if err != nil {
 		return err
 	}
@@ -105,7 +106,7 @@ func (p *Part) ModifyLookahead(lookahead hla.Time) error {
 	if err := p.check(standing.mayModifyLookahead); err != nil {
 		return err
 	}
-	ordinal, err := lookahead.Ordinal(p.fom.Scale(), hla.ErrInvalidLookahead)
+	ordinal, err := logical.Ordinal(lookahead, p.fom.Scale(), hla.ErrInvalidLookahead)
 	if err != nil {
 		return err
 	}
