@@ -63,15 +63,18 @@ func (o *Observer) evict(ctx context.Context, f *Federation, topic observe.Topic
 // askToEvict returns once a federate has agreed. It tries for a while, since the others
 // need a few seconds to find out that a federate which has just fallen silent is only stopped.
 func (o *Observer) askToEvict(ctx context.Context, f *Federation, topic observe.Topic, m *Federate) error {
-	const keepTrying, pause = 4 * time.Second, 250 * time.Millisecond
-	// One that still answers ends its own membership, which needs no quorum.
+	const keepTrying = 4 * time.Second
+	const retryInterval = 250 * time.Millisecond
+
+	// A federate that still answers ends its own membership, which needs no quorum.
 	asked := []gossip.Peer{m.peer}
 	if m.Silent {
 		asked = f.answering()
 	}
 	var handle wire.Buffer
 	handle.Uint(uint64(m.Handle))
-	for began := time.Now(); ; {
+	began := time.Now()
+	for {
 		inquiries, err := o.askEach(ctx, asked, topic, f.Execution, handle.B)
 		if err != nil {
 			return err
@@ -83,7 +86,10 @@ func (o *Observer) askToEvict(ctx context.Context, f *Federation, topic observe.
 				return nil
 			}
 		}
-		if time.Since(began) >= keepTrying || bystander.Sleep(ctx, pause) != nil {
+		if time.Since(began) >= keepTrying {
+			return refusal
+		}
+		if err := bystander.Sleep(ctx, retryInterval); err != nil {
 			return refusal
 		}
 	}
@@ -92,20 +98,25 @@ func (o *Observer) askToEvict(ctx context.Context, f *Federation, topic observe.
 // await surveys until done holds or the federation has ended.
 func (o *Observer) await(ctx context.Context, f *Federation, done func(*Federation) bool) error {
 	for {
-		s, err := o.glance(ctx)
-		if err == nil {
-			f = s.byID(f.Execution)
-			if f == nil || done(f) {
-				return nil
-			}
-			err = bystander.Sleep(ctx, 20*time.Millisecond)
-		}
+		s, err := o.snapshot(ctx)
 		if err != nil {
-			reasons := []string{"it was asked for, but is not yet in effect"}
-			for _, h := range f.Holdups {
-				reasons = append(reasons, h.Text)
-			}
-			return fmt.Errorf("%w: %s", err, strings.Join(reasons, "; "))
+			return notYetInEffect(f, err)
+		}
+		f = s.byID(f.Execution)
+		if f == nil || done(f) {
+			return nil
+		}
+		if err := bystander.Sleep(ctx, 20*time.Millisecond); err != nil {
+			return notYetInEffect(f, err)
 		}
 	}
+}
+
+// notYetInEffect adds to the error that ended a wait what the federation was last seen waiting for.
+func notYetInEffect(f *Federation, cause error) error {
+	reasons := []string{"it was asked for, but is not yet in effect"}
+	for _, h := range f.Holdups {
+		reasons = append(reasons, h.Text)
+	}
+	return fmt.Errorf("%w: %s", cause, strings.Join(reasons, "; "))
 }

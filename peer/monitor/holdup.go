@@ -44,7 +44,8 @@ func (f *Federation) findHoldups(reports []observe.Report) {
 			}
 		}
 		for _, w := range r.Waits {
-			if h, self := add(w), f.byHandle[r.Self]; self != nil {
+			h := add(w)
+			if self := f.byHandle[r.Self]; self != nil {
 				h.Waiters = append(h.Waiters, self.Name)
 			}
 		}
@@ -72,14 +73,17 @@ func (h *Holdup) describe() string {
 	default:
 		text = h.String() + " is awaited"
 	}
+
 	if h.Seconds >= 1 {
 		text += fmt.Sprintf(", for %.0f s", h.Seconds)
 	}
 	const mostNamed = 4
-	if n := len(h.Waiters); n > mostNamed {
-		text += fmt.Sprintf("; waiting: %s and %d more", Plain(strings.Join(h.Waiters[:mostNamed], ", ")), n-mostNamed)
-	} else if n > 0 {
-		text += "; waiting: " + Plain(strings.Join(h.Waiters, ", "))
+	named := h.Waiters[:min(len(h.Waiters), mostNamed)]
+	if len(named) > 0 {
+		text += "; waiting: " + Plain(strings.Join(named, ", "))
+	}
+	if len(h.Waiters) > mostNamed {
+		text += fmt.Sprintf(" and %d more", len(h.Waiters)-mostNamed)
 	}
 	return text
 }

@@ -27,7 +27,9 @@ type Model struct {
 }
 
 // NewModel lays out the datatypes of m.
-func NewModel(m *omt.Model) *Model { return &Model{m, encoding.NewPlan(m), time.Now()} }
+func NewModel(m *omt.Model) *Model {
+	return &Model{Model: m, plan: encoding.NewPlan(m), seen: time.Now()}
+}
 
 // Model returns the FOM of a running federation.
 func (o *Observer) Model(ctx context.Context, f *Federation) (*Model, error) {
@@ -77,32 +79,35 @@ type rawValue struct {
 
 // Decode returns a value as JSON. One that its datatype does not explain is {"text": …} or {"hex": …}.
 func (m *Model) Decode(dataType string, data []byte) json.RawMessage {
-	if layout, err := m.plan.Layout(dataType); err == nil {
-		if decoded, err := layout.ToJSON(data); err == nil {
-			return decoded
-		}
+	layout, err := m.plan.Layout(dataType)
+	if err != nil {
+		return rawJSON(data)
 	}
+	decoded, err := layout.ToJSON(data)
+	if err != nil {
+		return rawJSON(data)
+	}
+	return decoded
+}
+
+func rawJSON(data []byte) json.RawMessage {
 	raw := rawValue{Text: new(string(data))}
 	if !utf8.Valid(data) || bytes.ContainsFunc(data, unicode.IsControl) {
 		raw = rawValue{Hex: new(hex.EncodeToString(data))}
 	}
-	encoded, _ := json.Marshal(raw) // strings cannot fail
+	encoded, _ := json.Marshal(raw) // Strings cannot fail to encode.
 	return encoded
 }
 
 // Encode undoes Decode.
-func (m *Model) Encode(dataType string, value json.RawMessage) (data []byte, err error) {
-	layout, err := m.plan.Layout(dataType)
-	if err != nil {
-		err = errors.New(`the FOM gives it no usable datatype; write {"text": "…"} or {"hex": "…"}`)
-	} else if data, err = layout.FromJSON(value); err == nil {
+func (m *Model) Encode(dataType string, value json.RawMessage) ([]byte, error) {
+	data, err := m.encodeAs(dataType, value)
+	if err == nil {
 		return data, nil
 	}
-	var raw rawValue
-	decoder := json.NewDecoder(bytes.NewReader(value))
-	decoder.DisallowUnknownFields()
+	raw, isRaw := parseRaw(value)
 	switch {
-	case decoder.Decode(&raw) != nil || (raw.Text == nil) == (raw.Hex == nil):
+	case !isRaw:
 		return nil, err
 	case raw.Text != nil:
 		return []byte(*raw.Text), nil
@@ -110,8 +115,26 @@ func (m *Model) Encode(dataType string, value json.RawMessage) (data []byte, err
 	return hex.DecodeString(*raw.Hex)
 }
 
-// at returns what a handle stands for, or nil.
-func at[T any, H ~uint32](list []*T, handle H) *T {
+func (m *Model) encodeAs(dataType string, value json.RawMessage) ([]byte, error) {
+	layout, err := m.plan.Layout(dataType)
+	if err != nil {
+		return nil, errors.New(`the FOM gives it no usable datatype; write {"text": "…"} or {"hex": "…"}`)
+	}
+	return layout.FromJSON(value)
+}
+
+// parseRaw reports whether value has exactly one of the fields of a rawValue, and no other.
+func parseRaw(value json.RawMessage) (raw rawValue, ok bool) {
+	decoder := json.NewDecoder(bytes.NewReader(value))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&raw)
+	hasText := raw.Text != nil
+	hasHex := raw.Hex != nil
+	return raw, err == nil && hasText != hasHex
+}
+
+// byHandle returns what a handle stands for, or nil.
+func byHandle[T any, H ~uint32](list []*T, handle H) *T {
 	if handle == 0 || int64(handle) > int64(len(list)) {
 		return nil
 	}

@@ -1,5 +1,3 @@
-// Package monitor looks into the federations of a domain from outside. An Observer is a member
-// of none: it counts in no window, fence or majority, so it cannot hold one up, even if it freezes.
 package monitor
 
 import (
@@ -17,8 +15,8 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
-// patience is how long a peer may leave a question unanswered.
-const patience = time.Second
+// answerTimeout is how long a peer may leave a question unanswered.
+const answerTimeout = time.Second
 
 // Observer asks the peers of a domain. Its methods are safe from any goroutine.
 type Observer struct {
@@ -26,9 +24,11 @@ type Observer struct {
 	node *gossip.Node
 	host host.Host
 
-	mu       sync.Mutex
+	mu sync.Mutex
+	// previous is the last survey, from which the next one works out its rates.
 	previous Survey
-	models   map[uint64]*Model
+	// models caches the FOM of each execution.
+	models map[uint64]*Model
 }
 
 // Open starts an observer, and returns once the peers that are running have had time to be found,
@@ -49,19 +49,24 @@ func Open(ctx context.Context, settings peer.Settings, log *slog.Logger) (*Obser
 }
 
 // Close stops the observer.
-func (o *Observer) Close() error { return o.core.Disconnect(true) }
+func (o *Observer) Close() error {
+	const force = true
+	return o.core.Disconnect(force)
+}
 
 func inquiry(p gossip.Peer, topic observe.Topic, execution uint64) *observe.Inquiry {
 	return &observe.Inquiry{Peer: host.ID(p.ID), Addr: p.Data, Question: observe.Question{Topic: topic, Execution: execution}}
 }
 
+// askEach puts one question to all of peers at once. The inquiries that it returns are in their order.
 func (o *Observer) askEach(ctx context.Context, peers []gossip.Peer, topic observe.Topic, execution uint64, argument []byte) ([]*observe.Inquiry, error) {
 	inquiries := make([]*observe.Inquiry, len(peers))
 	for i, p := range peers {
 		inquiries[i] = inquiry(p, topic, execution)
 		inquiries[i].Argument = argument
 	}
-	return inquiries, o.core.Ask(ctx, patience, inquiries)
+	err := o.core.Ask(ctx, answerTimeout, inquiries)
+	return inquiries, err
 }
 
 // askAny returns the answer of the first of peers that gives one.
@@ -69,7 +74,7 @@ func (o *Observer) askAny(ctx context.Context, peers []gossip.Peer, topic observ
 	failure := errors.New("no federate answers")
 	for _, p := range peers {
 		q := inquiry(p, topic, execution)
-		if err := o.core.Ask(ctx, patience, []*observe.Inquiry{q}); err != nil {
+		if err := o.core.Ask(ctx, answerTimeout, []*observe.Inquiry{q}); err != nil {
 			return nil, err
 		}
 		failure = q.Err

@@ -15,7 +15,7 @@ import (
 
 const (
 	ipAndUDPHeaders = 28
-	probePatience   = 600 * time.Millisecond
+	probeTimeout    = 600 * time.Millisecond
 )
 
 // packetSizes are tried below the largest that this peer sends.
@@ -52,53 +52,27 @@ func (o *Observer) largestPacket() int { return o.host.Info().DatagramSize + ipA
 
 // probe tries every peer in sight once more, and adds what worked to paths.
 func (o *Observer) probe(ctx context.Context, paths map[uint64]*Path) error {
-	var inquiries []*observe.Inquiry
-	passed := map[*observe.Inquiry]func(){}
-	try := func(p gossip.Peer, topic observe.Topic, size int, note func()) *observe.Inquiry {
-		q := inquiry(p, topic, 0)
-		q.Argument = make([]byte, size)
-		_, _ = rand.Read(q.Argument) // never fails; the answer must not shrink by compression
-		inquiries = append(inquiries, q)
-		passed[q] = note
-		return q
-	}
-	peers := o.node.Peers()
-	for _, p := range peers {
+	var round probeRound
+	for _, p := range o.node.Peers() {
 		if paths[p.ID] == nil {
-			paths[p.ID] = &Path{Addr: p.Data, peer: p}
+			paths[p.ID] = &Path{}
 			o.node.Watch(p.ID, p.Data)
 		}
 		path := paths[p.ID]
 		path.Addr = p.Data
 		path.peer = p // The peer may have moved.
-		var echo *observe.Inquiry
-		echo = try(p, observe.TopicEcho, 0, func() {
-			if !path.Unicast || echo.RoundTrip < path.RoundTrip {
-				path.Unicast = true
-				path.RoundTrip = echo.RoundTrip
-			}
-		})
-		if !path.MulticastTo {
-			try(p, observe.TopicListen, 0, func() {})
-			try(p, observe.TopicEcho, 0, func() { path.MulticastTo = true }).ByMulticast = true
-		}
-		if !path.MulticastFrom {
-			try(p, observe.TopicShout, 0, func() { path.MulticastFrom = true })
-		}
-		for _, size := range append([]int{o.largestPacket()}, packetSizes...) {
-			if size > path.MTU && size <= o.largestPacket() {
-				try(p, observe.TopicEcho, size-ipAndUDPHeaders-observe.Overhead, func() { path.MTU = max(path.MTU, size) })
-			}
-		}
+		round.addPath(path, o.largestPacket())
 	}
-	if err := o.core.Ask(ctx, probePatience, inquiries); err != nil {
+
+	if err := o.core.Ask(ctx, probeTimeout, round.inquiries); err != nil {
 		return err
 	}
-	for _, q := range inquiries {
+	for i, q := range round.inquiries {
 		if q.Err == nil {
-			passed[q]()
+			round.onAnswer[i]()
 		}
 	}
+
 	for _, p := range o.node.Peers() {
 		if path := paths[p.ID]; path != nil {
 			path.tried = true
@@ -107,6 +81,48 @@ func (o *Observer) probe(ctx context.Context, paths map[uint64]*Path) error {
 		}
 	}
 	return nil
+}
+
+// probeRound is questions that are asked together. For each it has a function that notes what an answer proves.
+type probeRound struct {
+	inquiries []*observe.Inquiry
+	onAnswer  []func()
+}
+
+func (r *probeRound) add(q *observe.Inquiry, onAnswer func()) {
+	r.inquiries = append(r.inquiries, q)
+	r.onAnswer = append(r.onAnswer, onAnswer)
+}
+
+// addPath adds a question that times the round trip, and one for each thing that is not yet known to work.
+func (r *probeRound) addPath(path *Path, largestPacket int) {
+	echo := inquiry(path.peer, observe.TopicEcho, 0)
+	r.add(echo, func() {
+		if !path.Unicast || echo.RoundTrip < path.RoundTrip {
+			path.Unicast = true
+			path.RoundTrip = echo.RoundTrip
+		}
+	})
+
+	if !path.MulticastTo {
+		r.add(inquiry(path.peer, observe.TopicListen, 0), func() {})
+		multicastEcho := inquiry(path.peer, observe.TopicEcho, 0)
+		multicastEcho.ByMulticast = true
+		r.add(multicastEcho, func() { path.MulticastTo = true })
+	}
+	if !path.MulticastFrom {
+		r.add(inquiry(path.peer, observe.TopicShout, 0), func() { path.MulticastFrom = true })
+	}
+
+	for _, size := range append([]int{largestPacket}, packetSizes...) {
+		if size <= path.MTU || size > largestPacket {
+			continue
+		}
+		padded := inquiry(path.peer, observe.TopicEcho, 0)
+		padded.Argument = make([]byte, size-ipAndUDPHeaders-observe.Overhead)
+		_, _ = rand.Read(padded.Argument) // Random bytes do not compress. The read never fails.
+		r.add(padded, func() { path.MTU = max(path.MTU, size) })
+	}
 }
 
 // probeBeaconGroup marks the paths on which the beacon group is lost. The group of the other
@@ -122,7 +138,7 @@ func (o *Observer) probeBeaconGroup(ctx context.Context, paths map[uint64]*Path)
 			break
 		}
 		o.node.CallRoll()
-		err := bystander.Sleep(ctx, probePatience/calls)
+		err := bystander.Sleep(ctx, probeTimeout/calls)
 		if err != nil {
 			return err
 		}

@@ -23,7 +23,7 @@ type Object struct {
 	Owners []string `json:"owners"`
 }
 
-// Objects lists a federation's objects, but for the RTI's own, and returns how many there are.
+// Objects lists a federation's objects, except the RTI's own, and returns how many there are.
 func (o *Observer) Objects(ctx context.Context, f *Federation) (list []Object, total int, err error) {
 	model, err := o.Model(ctx, f)
 	if err != nil {
@@ -34,21 +34,34 @@ func (o *Observer) Objects(ctx context.Context, f *Federation) (list []Object, t
 		return nil, 0, err
 	}
 	r := wire.Read(answer)
-	for total = int(r.Uint()); r.More(); {
-		d := objects.Descriptor{Handle: peer.ObjectInstanceHandle(r.Uint()), Class: omt.ObjectClassHandle(r.Uint()), GivenName: r.Text()}
-		object := Object{Name: d.Name(), Owners: []string{}}
-		if class := at(model.ObjectClasses, d.Class); class != nil {
-			object.Class = shortName(class.FullName)
-		}
-		for range r.Count() {
-			_, owner := r.Uint(), peer.FederateHandle(r.Uint())
-			if m := f.byHandle[owner]; m != nil && !slices.Contains(object.Owners, m.Name) {
-				object.Owners = append(object.Owners, m.Name)
-			}
-		}
+	total = int(r.Uint())
+	for r.More() {
+		object := readObject(&r, f, model)
 		list = append(list, object)
 	}
 	return list, total, r.Err()
+}
+
+func readObject(r *wire.Reader, f *Federation, model *Model) Object {
+	var descriptor objects.Descriptor
+	descriptor.Handle = peer.ObjectInstanceHandle(r.Uint())
+	descriptor.Class = omt.ObjectClassHandle(r.Uint())
+	descriptor.GivenName = r.Text()
+
+	object := Object{Name: descriptor.Name(), Owners: []string{}}
+	if class := byHandle(model.ObjectClasses, descriptor.Class); class != nil {
+		object.Class = shortName(class.FullName)
+	}
+	attributes := r.Count()
+	for range attributes {
+		r.Uint() // The attribute's handle is not shown.
+		handle := peer.FederateHandle(r.Uint())
+		owner := f.byHandle[handle]
+		if owner != nil && !slices.Contains(object.Owners, owner.Name) {
+			object.Owners = append(object.Owners, owner.Name)
+		}
+	}
+	return object
 }
 
 // Region is one federate's committed region.
@@ -68,8 +81,13 @@ func (o *Observer) Regions(ctx context.Context, f *Federation) (list []Region, t
 	}
 	for i, q := range inquiries {
 		r := wire.Read(q.Answer)
-		for total += int(r.Uint()); r.More(); {
-			list = append(list, Region{members[i].Handle, r.Bool(), regions.Extents(regions.Decode(&r, nil))})
+		total += int(r.Uint())
+		for r.More() {
+			region := Region{Federate: members[i].Handle}
+			region.Subscribed = r.Bool()
+			shape := regions.Decode(&r, nil)
+			region.Extents = regions.Extents(shape)
+			list = append(list, region)
 		}
 	}
 	return list, total, nil

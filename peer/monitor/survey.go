@@ -38,8 +38,10 @@ type Federation struct {
 	Holdups []*Holdup `json:"holdups"`
 
 	byHandle map[peer.FederateHandle]*Federate
-	holders  []gossip.Peer
-	modules  int
+	// holders are the peers that keep the execution, whether or not they have joined it.
+	holders []gossip.Peer
+	// modules is the most FOM modules that a federate has reported.
+	modules int
 }
 
 // Federate is one federate, by its own account.
@@ -86,7 +88,7 @@ type Link struct {
 
 // Survey asks every peer in sight for its status.
 func (o *Observer) Survey(ctx context.Context) (Survey, error) {
-	s, err := o.glance(ctx)
+	s, err := o.snapshot(ctx)
 	if err != nil {
 		return Survey{}, err
 	}
@@ -94,15 +96,15 @@ func (o *Observer) Survey(ctx context.Context) (Survey, error) {
 	defer o.mu.Unlock()
 	for _, f := range s.Federations {
 		if before := o.previous.byID(f.Execution); before != nil && s.At.After(o.previous.At) {
-			f.follow(before, s.At.Sub(o.previous.At).Seconds())
+			f.compareWith(before, s.At.Sub(o.previous.At).Seconds())
 		}
 	}
 	o.previous = s
 	return s, nil
 }
 
-// glance is a survey with no rates or durations.
-func (o *Observer) glance(ctx context.Context) (Survey, error) {
+// snapshot is a survey with no rates or durations.
+func (o *Observer) snapshot(ctx context.Context) (Survey, error) {
 	peers := o.node.Peers()
 	info := o.host.Info()
 	s := Survey{At: time.Now(), Interface: info.Interface, Domain: info.Domain, Federations: []*Federation{}, Warnings: []string{}}
@@ -110,9 +112,14 @@ func (o *Observer) glance(ctx context.Context) (Survey, error) {
 	if err != nil {
 		return Survey{}, err
 	}
+
 	reports := make([]observe.Report, len(peers))
 	for i, q := range inquiries {
-		if q.Err == nil && json.Unmarshal(q.Answer, &reports[i]) == nil {
+		err := q.Err
+		if err == nil {
+			err = json.Unmarshal(q.Answer, &reports[i])
+		}
+		if err == nil {
 			s.add(peers[i], &reports[i])
 		} else if o.inSight(peers[i]) {
 			s.warn(fmt.Sprintf("the peer at %v does not answer", q.Addr))
@@ -121,6 +128,7 @@ func (o *Observer) glance(ctx context.Context) (Survey, error) {
 	for _, f := range s.Federations {
 		f.findHoldups(reports)
 	}
+
 	for _, stranger := range o.strangers() {
 		if !stranger.Harmless() {
 			s.warn(fmt.Sprintf("a peer on %v is ignored: %s", stranger.Source.Addr(), stranger.Reason()))
@@ -130,6 +138,7 @@ func (o *Observer) glance(ctx context.Context) (Survey, error) {
 	if blindness != "" {
 		s.warn("peers may be missing: " + blindness)
 	}
+
 	slices.SortFunc(s.Federations, func(a, b *Federation) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Execution, b.Execution))
 	})
@@ -147,7 +156,7 @@ func (o *Observer) inSight(p gossip.Peer) bool {
 	return slices.ContainsFunc(o.node.Peers(), func(other gossip.Peer) bool { return other.ID == p.ID })
 }
 
-// strangers returns those that may still be running.
+// strangers returns the peers that were ignored and may still be running.
 func (o *Observer) strangers() []gossip.Stranger {
 	return slices.DeleteFunc(o.node.Strangers(), func(s gossip.Stranger) bool { return time.Since(s.LastHeard) > time.Minute })
 }
@@ -190,6 +199,7 @@ func (s *Survey) Choose(name string) (*Federation, error) {
 	return nil, errors.New("name one of the federations: " + strings.Join(names, ", "))
 }
 
+// add merges one peer's report into the survey. A federate counts as silent until its own report has been added.
 func (s *Survey) add(p gossip.Peer, r *observe.Report) {
 	for _, held := range r.Held {
 		if s.byID(held.ID) == nil {
@@ -245,23 +255,24 @@ func (f *Federation) answering() (peers []gossip.Peer) {
 	return peers
 }
 
-// follow works out rates and durations from an earlier survey.
-func (f *Federation) follow(before *Federation, seconds float64) {
-	rate := func(now, then uint64) float64 { return float64(now-min(then, now)) / seconds }
+// compareWith works out rates and durations from an earlier survey.
+func (f *Federation) compareWith(before *Federation, seconds float64) {
+	rate := func(count, earlier uint64) float64 { return float64(count-min(earlier, count)) / seconds }
 	for _, m := range f.Federates {
 		was := before.byHandle[m.Handle]
 		if was == nil || was.Silent || m.Silent {
 			continue
 		}
-		n := &m.Counters
-		w := &was.Counters
+		now := &m.Counters
+		then := &was.Counters
 		m.Rates = Rates{
-			Sent:     rate(n.UpdatesSent+n.InteractionsSent, w.UpdatesSent+w.InteractionsSent),
-			Received: rate(n.Reflections+n.InteractionsReceived, w.Reflections+w.InteractionsReceived),
-			Grants:   rate(n.Grants, w.Grants), Bytes: rate(n.BytesSent, w.BytesSent),
+			Sent:     rate(now.UpdatesSent+now.InteractionsSent, then.UpdatesSent+then.InteractionsSent),
+			Received: rate(now.Reflections+now.InteractionsReceived, then.Reflections+then.InteractionsReceived),
+			Grants:   rate(now.Grants, then.Grants),
+			Bytes:    rate(now.BytesSent, then.BytesSent),
 		}
-		if datagrams := rate(n.DatagramsSent, w.DatagramsSent); datagrams > 0 {
-			m.Rates.Loss = min(rate(n.Repairs, w.Repairs)/datagrams, 1)
+		if datagrams := rate(now.DatagramsSent, then.DatagramsSent); datagrams > 0 {
+			m.Rates.Loss = min(rate(now.Repairs, then.Repairs)/datagrams, 1)
 		}
 		for i, l := range m.Links {
 			if j := slices.IndexFunc(was.Links, func(o Link) bool { return o.To == l.To }); j >= 0 {

@@ -3,6 +3,7 @@ package monitor
 import (
 	"context"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -74,6 +75,7 @@ type watching struct {
 	surveyed time.Time
 }
 
+// tap is the lease under which one peer sends the observer copies of its messages.
 type tap struct {
 	renewed time.Time
 	// seen is the number of the last message that was shown or missed, once counting is set.
@@ -89,36 +91,45 @@ func (o *Observer) Watch(ctx context.Context, w Watcher) error {
 		w.Missed = func(uint64) {}
 	}
 	run := watching{Observer: o, Watcher: w, taps: map[host.ID]*tap{}}
-	err := run.learn(ctx)
-	for first := true; err == nil; first = false {
-		err = run.round(ctx)
-		if err == nil {
-			if first && w.Ready != nil {
-				w.Ready()
-			}
-			err = bystander.Sleep(ctx, watchEvery)
+	if err := run.refresh(ctx); err != nil {
+		return err
+	}
+	if err := run.poll(ctx); err != nil {
+		return err
+	}
+	if w.Ready != nil {
+		w.Ready()
+	}
+	for {
+		if err := bystander.Sleep(ctx, watchEvery); err != nil {
+			return err
+		}
+		if err := run.poll(ctx); err != nil {
+			return err
 		}
 	}
-	return err
 }
 
-// learn finds out which federations there are, and fetches their FOMs while they have peers to ask.
-func (w *watching) learn(ctx context.Context) error {
-	s, err := w.glance(ctx)
+// refresh finds out which federations there are, and fetches their FOMs while they have peers to ask.
+func (w *watching) refresh(ctx context.Context) error {
+	s, err := w.snapshot(ctx)
 	if err != nil {
 		return err
 	}
 	names := map[uint64]string{}
 	for id, name := range w.names {
-		if w.knownModel(id) != nil { // its last messages may still be on their way
+		if w.knownModel(id) != nil { // Its last messages may still be on their way.
 			names[id] = name
 		}
 	}
-	w.names, w.foreign, w.surveyed = names, map[uint64]bool{}, time.Now()
+	w.names = names
+	w.foreign = map[uint64]bool{}
+	w.surveyed = time.Now()
+
 	for _, f := range s.Federations {
 		w.names[f.Execution] = f.Name
 		if w.wants(f.Name) {
-			_, _ = w.Model(ctx, f) // without it, the federation's messages count as missed
+			_, _ = w.Model(ctx, f) // Without it, the federation's messages count as missed.
 			continue
 		}
 		for _, p := range f.answering() {
@@ -137,7 +148,7 @@ func (w *watching) reportFound(running []*Federation) {
 	for _, f := range running {
 		model := w.knownModel(f.Execution)
 		switch {
-		case w.found[f.Execution]:
+		case w.found[f.Execution]: // It was reported before.
 		case !watchesAny:
 			w.Found(f.Name, nil)
 		case w.wants(f.Name) && model != nil:
@@ -154,35 +165,45 @@ func (w *watching) wants(federation string) bool {
 	return w.Federation == "" || w.Federation == federation
 }
 
-func (w *watching) round(ctx context.Context) error {
+// poll renews the taps that are due, and shows the copies that have come.
+func (w *watching) poll(ctx context.Context) error {
 	const surveyEvery = 2 * time.Second
 	if time.Since(w.surveyed) > surveyEvery {
-		if err := w.learn(ctx); err != nil {
+		if err := w.refresh(ctx); err != nil {
 			return err
 		}
 	}
+
 	peers := slices.DeleteFunc(w.node.Peers(), func(p gossip.Peer) bool { return w.foreign[p.ID] })
 	var leases []*observe.Inquiry
 	for _, p := range peers {
-		if t := w.tapOf(host.ID(p.ID)); time.Since(t.renewed) >= renewEvery {
-			t.renewed, leases = time.Now(), append(leases, inquiry(p, observe.TopicTap, 0))
+		t := w.tapOf(host.ID(p.ID))
+		if time.Since(t.renewed) >= renewEvery {
+			t.renewed = time.Now()
+			leases = append(leases, inquiry(p, observe.TopicTap, 0))
 		}
 	}
 	if err := w.core.Ask(ctx, renewEvery/2, leases); err != nil {
 		return err
 	}
+
 	for _, batch := range w.core.TakeTraffic() {
 		if err := w.show(ctx, batch); err != nil {
 			return err
 		}
 	}
 	for _, q := range leases {
-		if r := wire.Read(q.Answer); q.Err == nil {
-			w.reach(w.tapOf(q.Peer), r.Uint())
-		} else if q.Err != observe.ErrNoAnswer {
+		if errors.Is(q.Err, observe.ErrNoAnswer) {
+			continue
+		}
+		if q.Err != nil {
 			return fmt.Errorf("the peer at %v: %w", q.Addr, q.Err)
 		}
+		answer := wire.Read(q.Answer)
+		lastSent := answer.Uint()
+		w.countMissed(w.tapOf(q.Peer), lastSent)
 	}
+
 	for id, t := range w.taps {
 		if time.Since(t.renewed) > time.Minute {
 			delete(w.taps, id)
@@ -198,8 +219,8 @@ func (w *watching) tapOf(id host.ID) *tap {
 	return w.taps[id]
 }
 
-// reach counts as missed what has not come of a sender's messages up to number.
-func (w *watching) reach(t *tap, number uint64) {
+// countMissed counts as missed what has not come of a sender's messages up to number.
+func (w *watching) countMissed(t *tap, number uint64) {
 	if t.counting && number > t.seen {
 		w.Missed(number - t.seen)
 	}
@@ -208,14 +229,18 @@ func (w *watching) reach(t *tap, number uint64) {
 }
 
 func (w *watching) show(ctx context.Context, batch observe.Batch) error {
-	content, _ := observe.Unpack(batch.Document) // what cannot be read shows as a gap
+	content, _ := observe.Unpack(batch.Document) // What cannot be read shows as a gap.
 	r := wire.Read(content)
 	t := w.tapOf(batch.From)
-	learnt := false
-	m := Message{Execution: r.Fixed(), Federate: r.Text()}
+	refreshed := false
+	var m Message
+	m.Execution = r.Fixed()
+	m.Federate = r.Text()
+
 	for r.More() {
 		number, head, values := observe.ReadCopy(&r)
-		if !r.OK() || t.counting && number <= t.seen {
+		isDuplicate := t.counting && number <= t.seen
+		if !r.OK() || isDuplicate {
 			continue
 		}
 		name, known := w.names[m.Execution]
@@ -223,20 +248,23 @@ func (w *watching) show(ctx context.Context, batch observe.Batch) error {
 			t.seen = number
 			continue
 		}
+
+		// The execution, or a module of its FOM, may be newer than the last survey.
 		named := m.fill(w.knownModel(m.Execution), head, values)
-		if (!named || !known) && !learnt {
-			if err := w.learn(ctx); err != nil {
+		if (!named || !known) && !refreshed {
+			if err := w.refresh(ctx); err != nil {
 				return err
 			}
 			named = m.fill(w.knownModel(m.Execution), head, values)
-			learnt = true
+			refreshed = true
 		}
-		w.reach(t, number-1)
+
+		w.countMissed(t, number-1)
 		name, known = w.names[m.Execution]
 		t.seen = number
 		m.Federation = name
 		switch {
-		case known && !w.wants(name):
+		case known && !w.wants(name): // It has turned out to be of another federation.
 		case !known || !named:
 			w.Missed(1)
 		default:
@@ -248,27 +276,50 @@ func (w *watching) show(ctx context.Context, batch observe.Batch) error {
 	return nil
 }
 
-// fill reports whether the model knows every handle.
-func (m *Message) fill(model *Model, h observe.Head, values []observe.Value) bool {
+// fill sets the fields that a copied message gives. It reports whether the model knows every handle.
+func (m *Message) fill(model *Model, head observe.Head, values []observe.Value) bool {
 	if model == nil {
 		return false
 	}
-	m.Kind, m.Object, m.Time, m.Tag, m.Values = h.Act.String(), h.Object, h.Time, hex.EncodeToString(h.Tag), make(map[string]Value, len(values))
-	if c := at(model.InteractionClasses, h.Class); c != nil && h.Act == observe.Interaction {
-		m.Class = shortName(c.FullName)
-	} else if c := at(model.ObjectClasses, h.Class); c != nil && h.Act != observe.Interaction {
-		m.Class = shortName(c.FullName)
-	} else {
+	m.Kind = head.Act.String()
+	m.Object = head.Object
+	m.Time = head.Time
+	m.Tag = hex.EncodeToString(head.Tag)
+	m.Values = make(map[string]Value, len(values))
+	if head.Act == observe.Interaction {
+		return m.fillParameters(model, head, values)
+	}
+	return m.fillAttributes(model, head, values)
+}
+
+func (m *Message) fillParameters(model *Model, head observe.Head, values []observe.Value) bool {
+	class := byHandle(model.InteractionClasses, head.Class)
+	if class == nil {
 		return false
 	}
+	m.Class = shortName(class.FullName)
 	for _, v := range values {
-		if p := at(model.Parameters, v.Handle); p != nil && h.Act == observe.Interaction {
-			m.Values[p.Name] = Value{v.Data, p.DataType, model}
-		} else if a := at(model.Attributes, v.Handle); a != nil && h.Act != observe.Interaction {
-			m.Values[a.Name] = Value{v.Data, a.DataType, model}
-		} else {
+		parameter := byHandle(model.Parameters, v.Handle)
+		if parameter == nil {
 			return false
 		}
+		m.Values[parameter.Name] = Value{Data: v.Data, dataType: parameter.DataType, model: model}
+	}
+	return true
+}
+
+func (m *Message) fillAttributes(model *Model, head observe.Head, values []observe.Value) bool {
+	class := byHandle(model.ObjectClasses, head.Class)
+	if class == nil {
+		return false
+	}
+	m.Class = shortName(class.FullName)
+	for _, v := range values {
+		attribute := byHandle(model.Attributes, v.Handle)
+		if attribute == nil {
+			return false
+		}
+		m.Values[attribute.Name] = Value{Data: v.Data, dataType: attribute.DataType, model: model}
 	}
 	return true
 }

@@ -39,10 +39,12 @@ func findBranch(file io.ReadSeeker) (branch, error) {
 		}
 		switch kind {
 		case eventSave:
-			saves[readSave(&rest).ID] = &span{from: last.from, to: number + 1, parent: last.parent}
+			save := readSave(&rest)
+			saves[save.ID] = &span{from: last.from, to: number + 1, parent: last.parent}
 		case eventRestore:
+			save := readSave(&rest)
 			last.from = number
-			last.parent = saves[readSave(&rest).ID]
+			last.parent = saves[save.ID]
 		}
 	}
 	var stood branch
@@ -96,7 +98,7 @@ func (r *branchReader) next() (kind eventKind, at time.Duration, rest wire.Reade
 type restoreSigns struct {
 	// undone holds the numbers of the removals after which their object was updated.
 	undone map[int]bool
-	// wentBack says that a sender's serial numbers did.
+	// wentBack says that a sender's serial numbers went back.
 	wentBack bool
 
 	removals map[peer.ObjectInstanceHandle]int
@@ -124,11 +126,12 @@ func (s *restoreSigns) note(number int, m *message) {
 	}
 }
 
-// found reports whether there was a restore. The results of microservices come in any order, so with those the serial numbers prove nothing.
+// found reports whether there was a restore.
+// The results of microservices come in any order, so with those the serial numbers prove nothing.
 func (s *restoreSigns) found(model *omt.Model) bool {
 	hasServices := slices.ContainsFunc(model.ObjectClasses, func(c *omt.ObjectClass) bool {
 		service, _ := c.Microservice() // A class with an error is no microservice.
 		return service != nil
 	})
-	return len(s.undone) > 0 || s.wentBack && !hasServices
+	return len(s.undone) > 0 || (s.wentBack && !hasServices)
 }

@@ -25,6 +25,7 @@ const (
 	magic = "meshrti recording\n"
 	// Version 1 lacks eventSave and eventRestore, and is otherwise the same.
 	fileVersion = 2
+	lengthSize  = 4
 )
 
 type eventKind byte
@@ -66,10 +67,14 @@ type message struct {
 }
 
 func (m *message) decode(kind eventKind, r *wire.Reader) {
-	*m = message{
-		kind, peer.ObjectInstanceHandle(r.Uint()), uint32(r.Uint()), peer.FederateHandle(r.Uint()), r.Uint(),
-		observe.ReadTime(r), r.Bytes(), observe.ReadValues(r, m.values[:0]),
-	}
+	m.kind = kind
+	m.object = peer.ObjectInstanceHandle(r.Uint())
+	m.class = uint32(r.Uint())
+	m.sender = peer.FederateHandle(r.Uint())
+	m.serial = r.Uint()
+	m.time = observe.ReadTime(r)
+	m.tag = r.Bytes()
+	m.values = observe.ReadValues(r, m.values[:0])
 }
 
 // discovery is a recorded object. Its name is empty if the RTI made it up, since the RTI will again.
@@ -80,7 +85,10 @@ type discovery struct {
 }
 
 func readDiscovery(r *wire.Reader) discovery {
-	d := discovery{peer.ObjectInstanceHandle(r.Uint()), peer.ObjectClassHandle(r.Uint()), r.Text()}
+	var d discovery
+	d.object = peer.ObjectInstanceHandle(r.Uint())
+	d.class = peer.ObjectClassHandle(r.Uint())
+	d.name = r.Text()
 	if strings.HasPrefix(d.name, "HLA") {
 		d.name = ""
 	}
@@ -92,28 +100,39 @@ type writer struct {
 	wire.Buffer
 	stream *s2.Writer
 	began  time.Time
-	start  int
+	// start is where the event that is being written begins in the buffer.
+	start int
 }
 
 func newWriter(to io.Writer) (*writer, error) {
 	_, err := to.Write(append([]byte(magic), fileVersion))
-	return &writer{stream: s2.NewWriter(to, s2.WriterConcurrency(1), s2.WriterSnappyCompat()), began: time.Now()}, err
+	stream := s2.NewWriter(to, s2.WriterConcurrency(1), s2.WriterSnappyCompat())
+	return &writer{stream: stream, began: time.Now()}, err
 }
 
+// begin starts an event, and leaves room for its length.
 func (w *writer) begin(kind eventKind) {
 	w.start = len(w.B)
 	w.B = append(w.B, 0, 0, 0, 0, byte(kind))
 	w.Uint(uint64(time.Since(w.began).Microseconds()))
 }
 
-func (w *writer) end() { binary.LittleEndian.PutUint32(w.B[w.start:], uint32(len(w.B)-w.start-4)) }
+// end fills in the length of the event.
+func (w *writer) end() {
+	length := len(w.B) - w.start - lengthSize
+	binary.LittleEndian.PutUint32(w.B[w.start:], uint32(length))
+}
 
 func (w *writer) save(s peer.ToolSave) {
 	w.Fixed(s.ID)
 	w.Text(s.Label)
 }
 
-func readSave(r *wire.Reader) peer.ToolSave { return peer.ToolSave{ID: r.Fixed(), Label: r.Text()} }
+func readSave(r *wire.Reader) (save peer.ToolSave) {
+	save.ID = r.Fixed()
+	save.Label = r.Text()
+	return save
+}
 
 func (w *writer) view(v peer.View) {
 	w.Len(v.Len())
@@ -159,7 +178,8 @@ func newReader(from io.ReadSeeker) (*reader, error) {
 		return nil, err
 	}
 	head := make([]byte, len(magic)+1)
-	if _, err := io.ReadFull(from, head); err != nil || string(head[:len(magic)]) != magic {
+	_, err := io.ReadFull(from, head)
+	if err != nil || string(head[:len(magic)]) != magic {
 		return nil, errors.New("this is not a meshrti recording")
 	}
 	version := head[len(magic)]
@@ -171,7 +191,7 @@ func newReader(from io.ReadSeeker) (*reader, error) {
 
 // next returns an event, which lasts until the next call.
 func (r *reader) next() (kind eventKind, at time.Duration, rest wire.Reader, err error) {
-	r.event = slices.Grow(r.event[:0], 4)[:4]
+	r.event = slices.Grow(r.event[:0], lengthSize)[:lengthSize]
 	if _, err := io.ReadFull(r.stream, r.event); err != nil {
 		return 0, 0, rest, err
 	}
@@ -184,6 +204,7 @@ func (r *reader) next() (kind eventKind, at time.Duration, rest wire.Reader, err
 		return 0, 0, rest, err
 	}
 	rest = wire.Read(r.event)
-	kind, at = eventKind(rest.Byte()), time.Duration(rest.Uint())*time.Microsecond
+	kind = eventKind(rest.Byte())
+	at = time.Duration(rest.Uint()) * time.Microsecond
 	return kind, at, rest, rest.Err()
 }

@@ -1,5 +1,3 @@
-// Package guest holds the tools that join a federation as a federate: Record, Replay and Send.
-// A guest achieves every synchronization point, and is no part of a save.
 package guest
 
 import (
@@ -77,6 +75,7 @@ func (g *guest) evoke(ctx context.Context, d time.Duration) (more bool, err erro
 	return more, cmp.Or(g.failed, err)
 }
 
+// suspended reports whether a service was refused because a save or a restore is in progress.
 func suspended(err error) bool {
 	return errors.Is(err, peer.ErrSaveInProgress) || errors.Is(err, peer.ErrRestoreInProgress)
 }
@@ -85,7 +84,8 @@ func suspended(err error) bool {
 func (g *guest) do(ctx context.Context, service func() error) error {
 	for {
 		err := service()
-		if g.failed != nil || !suspended(err) && !errors.Is(err, peer.ErrRestored) {
+		tryAgain := suspended(err) || errors.Is(err, peer.ErrRestored)
+		if g.failed != nil || !tryAgain {
 			return cmp.Or(g.failed, err)
 		}
 		if _, err := g.evoke(ctx, pollEvery); err != nil {
@@ -108,21 +108,30 @@ func (g *guest) regulateAtOnce(ctx context.Context) (now peer.Time, err error) {
 	return now, err
 }
 
-// achieve achieves the announced points, but for one.
-func (g *guest) achieve(except string) {
-	g.announced = slices.DeleteFunc(g.announced, func(label string) bool {
-		// Any other error means that the point is over, or that the next evoke fails too.
-		return label != except && !suspended(g.SynchronizationPointAchieved(label, true))
-	})
+// achieveAll achieves the announced points.
+func (g *guest) achieveAll() { g.announced = slices.DeleteFunc(g.announced, g.achieve) }
+
+// achieveAllBut achieves the announced points, except one.
+func (g *guest) achieveAllBut(except string) {
+	g.announced = slices.DeleteFunc(g.announced, func(label string) bool { return label != except && g.achieve(label) })
 }
 
-// idle answers the federation until a moment.
+// achieve achieves a point. It returns false if that must be tried again after a save or a restore.
+func (g *guest) achieve(label string) (done bool) {
+	const successfully = true
+	err := g.SynchronizationPointAchieved(label, successfully)
+	// Any other error means that the point is over, or that the next evoke fails too.
+	return !suspended(err)
+}
+
+// idle runs callbacks and achieves points until a moment.
 func (g *guest) idle(ctx context.Context, until time.Time) error {
 	for {
-		if _, err := g.evoke(ctx, min(max(time.Until(until), 0), pollEvery)); err != nil {
+		left := max(time.Until(until), 0)
+		if _, err := g.evoke(ctx, min(left, pollEvery)); err != nil {
 			return err
 		}
-		g.achieve("")
+		g.achieveAll()
 		if !time.Now().Before(until) {
 			return ctx.Err()
 		}

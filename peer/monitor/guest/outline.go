@@ -9,6 +9,7 @@ import (
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/services/logical"
 	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
@@ -28,12 +29,13 @@ type outline struct {
 	// branch is the part of the file that the events here are counted in.
 	branch branch
 	signs  restoreSigns
-	// first is when the first message came.
+	// first is when the first message came, or negative if there is none.
 	first time.Duration
 	// floors gives the least timestamp from any event on: it is that of the first floor at or after the event.
 	floors []floor
 }
 
+// floor is a timestamped message whose time is less than that of every later one.
 type floor struct {
 	event int
 	time  lbts.Time
@@ -48,20 +50,23 @@ func readOutline(file io.ReadSeeker) (*outline, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &outline{branch: stood, signs: newRestoreSigns(), names: map[peer.FederateHandle]string{}, retracted: map[peer.RetractionHandle]bool{}, first: -1}
-	used := map[string]bool{"": true}
-	for m := new(message); !o.whole; o.events++ {
+	o := &outline{
+		branch:    stood,
+		signs:     newRestoreSigns(),
+		names:     map[peer.FederateHandle]string{},
+		retracted: map[peer.RetractionHandle]bool{},
+		first:     -1,
+	}
+	usedNames := map[string]bool{"": true}
+	var m message
+	for ; !o.whole; o.events++ {
 		kind, at, rest, err := r.next()
 		if err != nil {
-			break
+			break // The file is cut off or damaged here.
 		}
 		switch kind {
 		case eventStart:
-			o.federation = rest.Text()
-			o.scale = lbts.Float
-			if peer.TimeType(rest.Text()) == peer.Integer64Time {
-				o.scale = lbts.Integer
-			}
+			o.readStart(&rest)
 		case eventModel:
 			o.model, err = observe.ReadModel(&rest)
 		case eventFederate:
@@ -70,21 +75,24 @@ func readOutline(file io.ReadSeeker) (*outline, error) {
 		case eventDiscovery:
 			d := readDiscovery(&rest)
 			o.signs.discovered(d.object)
-			if !used[d.name] {
-				used[d.name] = true
+			if !usedNames[d.name] {
+				usedNames[d.name] = true
 				o.objectNames = append(o.objectNames, d.name)
 			}
 		case eventRetraction:
-			o.retracted[peer.RetractionHandle{Federate: peer.FederateHandle(rest.Uint()), Serial: rest.Uint()}] = true
+			var retraction peer.RetractionHandle
+			retraction.Federate = peer.FederateHandle(rest.Uint())
+			retraction.Serial = rest.Uint()
+			o.retracted[retraction] = true
 		case eventUpdate, eventInteraction, eventRemoval:
 			m.decode(kind, &rest)
 			if o.first < 0 {
 				o.first = at
 			}
 			if r.file.version == 1 {
-				o.signs.note(o.events, m)
+				o.signs.note(o.events, &m)
 			}
-			err = o.addFloor(m)
+			err = o.addFloor(&m)
 		case eventEnd:
 			o.whole = true
 		}
@@ -99,6 +107,16 @@ func readOutline(file io.ReadSeeker) (*outline, error) {
 	return o, nil
 }
 
+func (o *outline) readStart(r *wire.Reader) {
+	o.federation = r.Text()
+	timeType := peer.TimeType(r.Text())
+	o.scale = lbts.Float
+	if timeType == peer.Integer64Time {
+		o.scale = lbts.Integer
+	}
+}
+
+// addFloor makes a timestamped message the last floor, in place of those whose times are no less than its own.
 func (o *outline) addFloor(m *message) error {
 	if m.serial == 0 {
 		return nil
@@ -107,7 +125,7 @@ func (o *outline) addFloor(m *message) error {
 	for len(o.floors) > 0 && o.floors[len(o.floors)-1].time >= t {
 		o.floors = o.floors[:len(o.floors)-1]
 	}
-	o.floors = append(o.floors, floor{o.events, t})
+	o.floors = append(o.floors, floor{event: o.events, time: t})
 	return err
 }
 

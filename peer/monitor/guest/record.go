@@ -18,8 +18,8 @@ import (
 type Recording struct {
 	Settings   peer.Settings
 	Federation string
-	// Wait holds synchronization points until so many other federates have joined, for
-	// the sake of those that count the members and would take the recorder for one of theirs.
+	// Wait is how many other federates must have joined before the recorder achieves any synchronization point.
+	// That helps federates which count the members, and would take the recorder for one of their own.
 	Wait int
 	// Ready, if set, is called once the recorder has joined and subscribed.
 	Ready func()
@@ -80,21 +80,18 @@ func record(ctx context.Context, open connector, out io.Writer, config Recording
 	r.out.Text(config.Federation)
 	r.out.Text(string(final.Type()))
 	r.out.end()
-	err = r.subscribe(ctx)
-	if err == nil {
-		if config.Ready != nil {
-			config.Ready()
-		}
-		err = r.run(ctx, config)
-	}
+
+	err = r.run(ctx, config)
 	if err == nil {
 		r.out.begin(eventEnd)
 		r.out.end()
 	}
 	r.summary.Seconds = time.Since(r.out.began).Seconds()
-	return r.summary, cmp.Or(err, r.out.flush())
+	flushErr := r.out.flush()
+	return r.summary, cmp.Or(err, flushErr)
 }
 
+// join waits for the federation to exist, and joins it.
 func (r *recorder) join(ctx context.Context, federation string) error {
 	for {
 		err := r.joinAs(ctx, "record", func(as peer.Federate) (peer.FederateHandle, error) {
@@ -110,23 +107,33 @@ func (r *recorder) join(ctx context.Context, federation string) error {
 }
 
 func (r *recorder) run(ctx context.Context, config Recording) error {
+	if err := r.subscribe(ctx); err != nil {
+		return err
+	}
+	if config.Ready != nil {
+		config.Ready()
+	}
+
 	// What has been received when ctx ends is still written.
-	patient := context.WithoutCancel(ctx)
-	most := 0
+	uncancelled := context.WithoutCancel(ctx)
+	mostOthers := 0
 	for {
 		others := r.others()
-		most = max(most, others)
-		if most >= config.Wait {
-			r.achieve("")
+		mostOthers = max(mostOthers, others)
+		if mostOthers >= config.Wait {
+			r.achieveAll()
 		}
-		more, err := r.evoke(patient, pollEvery)
-		err = cmp.Or(err, r.followModel(), r.askForValues(), r.out.flush())
+		more, err := r.evoke(uncancelled, pollEvery)
+		modelErr := r.followModel()
+		valuesErr := r.askForValues()
+		flushErr := r.out.flush()
+		err = cmp.Or(err, modelErr, valuesErr, flushErr)
 		switch {
 		case err != nil:
 			return err
 		case ctx.Err() != nil:
-			return r.drain(patient, more)
-		case most > 0 && others == 0 && !more:
+			return r.drain(uncancelled, more)
+		case mostOthers > 0 && others == 0 && !more:
 			return nil
 		}
 	}
@@ -138,7 +145,15 @@ func (r *recorder) subscribe(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return r.do(ctx, func() error { return cmp.Or(r.SubscribeToEverything(), r.askForValues(), r.WaitUntilReceived(ctx)) })
+	return r.do(ctx, func() error {
+		if err := r.SubscribeToEverything(); err != nil {
+			return err
+		}
+		if err := r.askForValues(); err != nil {
+			return err
+		}
+		return r.WaitUntilReceived(ctx)
+	})
 }
 
 // drain takes in the callbacks that are queued now, and no later ones.
@@ -146,12 +161,14 @@ func (r *recorder) drain(ctx context.Context, more bool) error {
 	if !more {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Second) // should they all be out of date
+	// If they all turn out to be stale, Evoke waits for another.
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	if err := r.Evoke(ctx); !errors.Is(err, context.DeadlineExceeded) {
-		return err
+	err := r.Evoke(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 // followModel writes the FOM, at first and whenever a joiner has added to it.
@@ -180,7 +197,8 @@ func (r *recorder) askForValues() (err error) {
 			}
 		}
 		if !class.Management && len(declared) > 0 {
-			err = cmp.Or(err, r.RequestClassAttributeValueUpdate(class.Handle, declared, nil))
+			refusal := r.RequestClassAttributeValueUpdate(class.Handle, declared, nil)
+			err = cmp.Or(err, refusal)
 		}
 	}
 	if suspended(err) {
@@ -190,10 +208,10 @@ func (r *recorder) askForValues() (err error) {
 	return err
 }
 
-// name writes a sender's name, which orders its messages among those of equal time.
-func (r *recorder) name(sender peer.FederateHandle) {
+// writeName writes a sender's name, which orders its messages among those of equal time.
+func (r *recorder) writeName(sender peer.FederateHandle) {
 	if !r.named[sender] {
-		name, _ := r.GetFederateName(sender) // one whose name is forgotten sorts first
+		name, _ := r.GetFederateName(sender) // A sender whose name is forgotten sorts first.
 		r.named[sender] = true
 		r.out.begin(eventFederate)
 		r.out.Uint(uint64(sender))
@@ -204,7 +222,7 @@ func (r *recorder) name(sender peer.FederateHandle) {
 
 func (r *recorder) interaction(i peer.Interaction) {
 	r.summary.Interactions++
-	r.name(i.Producer)
+	r.writeName(i.Producer)
 	writeMessage(r.out, eventInteraction, i.Object, uint32(i.Class), &i.Message, i.Values)
 }
 
@@ -247,13 +265,13 @@ func (r *recorder) callbacks() peer.Callbacks {
 				return
 			}
 			r.summary.Updates++
-			r.name(u.Producer)
+			r.writeName(u.Producer)
 			writeMessage(r.out, eventUpdate, u.Object, uint32(u.Class), &u.Message, u.Values)
 		},
 		ReceiveInteraction:         r.interaction,
 		ReceiveDirectedInteraction: r.interaction,
 		RemoveObjectInstance: func(d peer.Removal) {
-			r.name(d.Producer)
+			r.writeName(d.Producer)
 			writeMessage(r.out, eventRemoval, d.Object, 0, &d.Message, peer.AttributeValues{})
 		},
 		RequestRetraction: func(h peer.RetractionHandle) {

@@ -40,10 +40,12 @@ type Playback struct {
 // held is a message that waits until nothing later in the file can come before it.
 type held struct {
 	message
-	at     lbts.Time
+	at lbts.Time
+	// name is the sender's, and number is the event's.
 	name   string
 	number int
-	size   int
+	// size is how many bytes it has in the file.
+	size int
 	// last puts a removal behind the updates of its time.
 	last bool
 }
@@ -63,19 +65,22 @@ type replayer struct {
 	queue  *btree.BTreeG[*held]
 	// latest has, for each object, the greatest timestamp of a message about it.
 	latest map[peer.ObjectInstanceHandle]lbts.Time
-	// Nothing more comes before now. The federation knows that of announced, and has been sent so many bytes since.
-	now, announced lbts.Time
-	sentSince      int
+	// now is the earliest time that a message may still be sent for.
+	now lbts.Time
+	// announced is the last value of now that the federation was told, and sentSince counts the bytes sent after that.
+	announced lbts.Time
+	sentSince int
 }
 
 // Replay joins a federation and sends what a recording holds, as one regulating federate.
-// Timestamped messages arrive in the order that they had, and what a restore undid is left out. A file that is cut off is replayed up to the cut.
+// Timestamped messages arrive in the order that they had, and what a restore undid is left out.
+// A file that is cut off is replayed up to the cut.
 func Replay(ctx context.Context, file io.ReadSeeker, config Playback) (Summary, error) {
 	return replay(ctx, peer.Connect, file, config)
 }
 
 func replay(ctx context.Context, open connector, file io.ReadSeeker, config Playback) (_ Summary, err error) {
-	if !(config.Speed >= 0) || math.IsInf(config.Speed, 0) {
+	if config.Speed < 0 || math.IsNaN(config.Speed) || math.IsInf(config.Speed, 0) {
 		return Summary{}, fmt.Errorf("the speed is %v, and must be a number from 0 up", config.Speed)
 	}
 	r := &replayer{config: config, queue: btree.NewG(16, (*held).before), latest: map[peer.ObjectInstanceHandle]lbts.Time{}}
@@ -96,6 +101,7 @@ func replay(ctx context.Context, open connector, file io.ReadSeeker, config Play
 	if err := r.prepare(ctx); err != nil {
 		return Summary{}, err
 	}
+
 	began := time.Now()
 	err = r.play(ctx, events, began)
 	r.summary.Seconds = time.Since(began).Seconds()
@@ -104,36 +110,55 @@ func replay(ctx context.Context, open connector, file io.ReadSeeker, config Play
 	return r.summary, err
 }
 
+// prepare joins, starts to regulate, and waits for the other federates.
 func (r *replayer) prepare(ctx context.Context) error {
-	federation := peer.Federation{Name: cmp.Or(r.config.Federation, r.federation), Modules: r.model.Modules, TimeType: peer.TimeType(r.scale.String())}
+	if err := r.join(ctx); err != nil {
+		return err
+	}
+	if err := r.leaveNothingBehind(ctx); err != nil {
+		return err
+	}
+	if err := r.regulate(ctx); err != nil {
+		return err
+	}
+	return r.awaitOthers(ctx)
+}
+
+func (r *replayer) join(ctx context.Context) error {
+	federation := peer.Federation{
+		Name:     cmp.Or(r.config.Federation, r.federation),
+		Modules:  r.model.Modules,
+		TimeType: peer.TimeType(r.scale.String()),
+	}
 	join := func(as peer.Federate) (peer.FederateHandle, error) { return r.CreateAndJoin(ctx, federation, as) }
 	err := r.joinAs(ctx, "replay", join)
-	if errors.Is(err, peer.ErrCouldNotCreateLogicalTimeFactory) {
-		// A federation with the other time type takes every time that is exact in both.
-		federation.TimeType = ""
-		err = r.joinAs(ctx, "replay", join)
-	}
-	if err != nil {
+	if !errors.Is(err, peer.ErrCouldNotCreateLogicalTimeFactory) {
 		return err
 	}
-	err = cmp.Or(r.leaveNothingBehind(ctx), r.regulate(ctx))
-	if err != nil {
-		return err
+	// A federation with the other time type takes every time that is exact in both.
+	federation.TimeType = ""
+	return r.joinAs(ctx, "replay", join)
+}
+
+func (r *replayer) awaitOthers(ctx context.Context) error {
+	wanted := r.config.Wait
+	if r.config.Sync != "" {
+		wanted = max(wanted, 1) // Alone, the replayer would pass the point at once.
 	}
-	if r.config.Sync != "" { // alone, it would pass the point at once
-		r.config.Wait = max(r.config.Wait, 1)
-	}
-	for r.others() < r.config.Wait {
+	for r.others() < wanted {
 		if _, err := r.evoke(ctx, pollEvery); err != nil {
 			return err
 		}
 	}
+
 	if r.config.Sync != "" {
-		_, err := r.evoke(ctx, 0)
-		r.achieve(r.config.Sync)
-		return cmp.Or(err, r.do(ctx, func() error { return r.Synchronize(ctx, r.config.Sync) }))
+		if _, err := r.evoke(ctx, 0); err != nil {
+			return err
+		}
+		r.achieveAllBut(r.config.Sync)
+		return r.do(ctx, func() error { return r.Synchronize(ctx, r.config.Sync) })
 	}
-	if r.config.Wait > 0 {
+	if wanted > 0 {
 		return r.idle(ctx, time.Now().Add(time.Second))
 	}
 	return nil
@@ -149,48 +174,49 @@ func (r *replayer) regulate(ctx context.Context) error {
 		return err
 	}
 	r.now, err = logical.Ordinal(now, r.scale, peer.ErrInvalidLogicalTime)
-	if err == nil && r.now > first {
-		err = fmt.Errorf("the federation is at time %v, and the recording starts at %v; start the replay first, with --wait", now, logical.Time(r.scale, first))
+	if err != nil {
+		return err
+	}
+	if r.now > first {
+		return fmt.Errorf("the federation is at time %v, and the recording starts at %v; start the replay first, with --wait",
+			now, logical.Time(r.scale, first))
 	}
 	r.announced = r.now
-	if err == nil && r.config.InLogicalTime {
-		err = r.do(ctx, func() error {
-			_, err := r.Constrain(ctx)
-			return err
-		})
+	if !r.config.InLogicalTime {
+		return nil
 	}
-	return err
+	return r.do(ctx, func() error {
+		_, err := r.Constrain(ctx)
+		return err
+	})
 }
 
 func (r *replayer) play(ctx context.Context, events *branchReader, began time.Time) error {
 	var m message
-	var answered time.Time
+	var lastPause time.Time
 	for number := range r.events {
 		kind, at, rest, err := events.next()
 		if err != nil {
 			return fmt.Errorf("the recording changed while it was replayed: %w", err)
 		}
-		due := began
-		if r.config.Speed > 0 && r.first >= 0 && kind != eventEnd {
-			due = began.Add(time.Duration(min(float64(at-r.first)/r.config.Speed, 1<<62)))
-		}
-		if now := time.Now(); due.Sub(now) > time.Millisecond || now.Sub(answered) > pollEvery {
-			answered = now
-			if r.config.Progress != nil {
-				r.config.Progress(float64(number) / float64(r.events))
-			}
-			err = r.announce(ctx)
-			if err == nil {
-				err = r.idle(ctx, due)
+
+		due := began.Add(r.delay(kind, at))
+		now := time.Now()
+		isEarly := due.Sub(now) > time.Millisecond
+		if isEarly || now.Sub(lastPause) > pollEvery {
+			lastPause = now
+			if err := r.pause(ctx, number, due); err != nil {
+				return err
 			}
 		}
-		switch {
-		case err != nil:
-		case kind == eventDiscovery:
-			err = r.discover(ctx, readDiscovery(&rest))
-		case kind == eventRestore:
+
+		switch kind {
+		case eventDiscovery:
+			d := readDiscovery(&rest)
+			err = r.discover(ctx, d)
+		case eventRestore:
 			err = r.removeObjectsOfTools(ctx, number, rest)
-		case kind == eventUpdate || kind == eventInteraction || kind == eventRemoval:
+		case eventUpdate, eventInteraction, eventRemoval:
 			err = r.take(ctx, number, kind, rest, &m)
 		}
 		if err != nil {
@@ -200,10 +226,32 @@ func (r *replayer) play(ctx context.Context, events *branchReader, began time.Ti
 	return nil
 }
 
-// discover registers an object. An earlier one of its name cannot wait for its turn to be removed.
+// delay returns how long after the start of the replay an event is due.
+func (r *replayer) delay(kind eventKind, at time.Duration) time.Duration {
+	if r.config.Speed == 0 || r.first < 0 || kind == eventEnd {
+		return 0
+	}
+	const longest = 1 << 62 // A Duration holds this much.
+	return time.Duration(min(float64(at-r.first)/r.config.Speed, longest))
+}
+
+// pause reports the progress, announces the replayer's time, and runs callbacks until an event is due.
+func (r *replayer) pause(ctx context.Context, event int, due time.Time) error {
+	if r.config.Progress != nil {
+		r.config.Progress(float64(event) / float64(r.events))
+	}
+	if err := r.announce(ctx); err != nil {
+		return err
+	}
+	return r.idle(ctx, due)
+}
+
+// discover registers an object. If an earlier object has its name, the held messages
+// about that one are sent first, so that its removal frees the name.
 func (r *replayer) discover(ctx context.Context, d discovery) error {
 	var overdue []*held
-	if earlier, taken := r.byName[d.name]; taken && earlier != d.object {
+	earlier, taken := r.byName[d.name]
+	if taken && earlier != d.object {
 		r.queue.Ascend(func(h *held) bool {
 			if h.object == earlier {
 				overdue = append(overdue, h)
@@ -221,7 +269,7 @@ func (r *replayer) discover(ctx context.Context, d discovery) error {
 
 // removeObjectsOfTools removes the objects that went in a restore, with the tools that had registered them.
 func (r *replayer) removeObjectsOfTools(ctx context.Context, number int, restore wire.Reader) error {
-	readSave(&restore)
+	readSave(&restore) // The list of tools comes after the save.
 	tools := wire.List[peer.FederateHandle](&restore)
 	for _, object := range slices.Sorted(maps.Keys(r.objects)) {
 		if !slices.Contains(tools, object.Registrant()) {
@@ -247,45 +295,65 @@ func (r *replayer) release(ctx context.Context, h *held) error {
 	return r.send(ctx, &h.message, peer.TimeStamp)
 }
 
-// take sends a message or holds it, and then sends those whose turn has come.
+// take sends a message or holds it, and then sends those whose turn has come. It decodes into m, which it reuses.
 func (r *replayer) take(ctx context.Context, number int, kind eventKind, rest wire.Reader, m *message) error {
-	copied := rest
+	encoded := rest.Rest()
 	m.decode(kind, &rest)
-	at, stamped := r.latest[m.object]
+
+	inTimestampOrder := m.serial != 0
+	_, objectHasTimestamps := r.latest[m.object]
 	switch {
-	case kind == eventRemoval && r.signs.undone[number]:
-	case m.serial != 0 && r.retracted[peer.RetractionHandle{Federate: m.sender, Serial: m.serial}]:
-	case m.serial != 0 || kind == eventRemoval && stamped:
+	case kind == eventRemoval && r.signs.undone[number]: // A restore undid it.
+	case inTimestampOrder && r.retracted[peer.RetractionHandle{Federate: m.sender, Serial: m.serial}]: // It was retracted.
+	case inTimestampOrder:
+		r.hold(number, kind, encoded)
+	case kind == eventRemoval && objectHasTimestamps:
 		// A removal must not overtake the object's timestamped messages, here or at a receiver.
-		h := &held{at: max(at, r.now), name: r.names[m.sender], number: number, size: len(copied.Rest()), last: m.serial == 0}
-		copied = wire.Read(bytes.Clone(copied.Rest()))
-		h.decode(kind, &copied)
-		if !h.last {
-			h.at, _ = logical.Ordinal(m.time, r.scale, peer.ErrInvalidLogicalTime) // the outline has checked it
-		}
-		h.time = logical.Time(r.scale, h.at)
-		if m.object != 0 {
-			r.latest[m.object] = max(at, h.at)
-		}
-		r.queue.ReplaceOrInsert(h)
+		r.hold(number, kind, encoded)
 	default:
 		if err := r.send(ctx, m, peer.Receive); err != nil {
 			return err
 		}
 	}
-	floor, more := r.floorAfter(number)
-	for h, waiting := r.queue.Min(); waiting && (!more || h.at < floor); h, waiting = r.queue.Min() {
-		if err := r.advance(ctx, h.at); err != nil {
+	return r.releaseDue(ctx, number)
+}
+
+// hold queues a copy of a message. A removal that was sent in receive order gets the latest time of its object.
+func (r *replayer) hold(number int, kind eventKind, encoded []byte) {
+	h := &held{number: number, size: len(encoded)}
+	copied := wire.Read(bytes.Clone(encoded))
+	h.decode(kind, &copied)
+	h.name = r.names[h.sender]
+	h.last = h.serial == 0
+
+	latest := r.latest[h.object]
+	if h.last {
+		h.at = max(latest, r.now)
+	} else {
+		h.at, _ = logical.Ordinal(h.time, r.scale, peer.ErrInvalidLogicalTime) // The outline has checked it.
+	}
+	h.time = logical.Time(r.scale, h.at)
+	if h.object != 0 {
+		r.latest[h.object] = max(latest, h.at)
+	}
+	r.queue.ReplaceOrInsert(h)
+}
+
+// releaseDue sends the held messages that nothing after an event can come before, and advances as far as is safe.
+func (r *replayer) releaseDue(ctx context.Context, event int) error {
+	floor, moreToCome := r.floorAfter(event)
+	for {
+		next, found := r.queue.Min()
+		if !found || (moreToCome && next.at >= floor) {
+			return r.advance(ctx, floor)
+		}
+		if err := r.advance(ctx, next.at); err != nil {
 			return err
 		}
-		if err := r.release(ctx, h); err != nil {
+		if err := r.release(ctx, next); err != nil {
 			return err
 		}
 	}
-	if h, waiting := r.queue.Min(); waiting {
-		floor = min(floor, h.at)
-	}
-	return r.advance(ctx, floor)
 }
 
 // advance notes that nothing more comes before t. An announcement ends a batch, so a
@@ -299,19 +367,22 @@ func (r *replayer) advance(ctx context.Context, t lbts.Time) error {
 	return nil
 }
 
+// announce advances the replayer's logical time to now, which lets constrained federates go that far.
 func (r *replayer) announce(ctx context.Context) error {
 	if r.announced == r.now {
 		return nil
 	}
 	r.announced = r.now
 	r.sentSince = 0
-	if err := r.do(ctx, func() error { return r.TimeAdvanceRequestAvailable(logical.Time(r.scale, r.now)) }); err != nil {
+	now := logical.Time(r.scale, r.now)
+	err := r.do(ctx, func() error { return r.TimeAdvanceRequestAvailable(now) })
+	if err != nil {
 		return err
 	}
 	if !r.config.InLogicalTime {
 		return r.awaitGrant(ctx)
 	}
-	// Those that it waits for may be waiting at a synchronization point.
+	// The federates that it waits for may be waiting at a synchronization point.
 	for {
 		briefly, cancel := context.WithTimeout(ctx, pollEvery)
 		err := r.awaitGrant(briefly)
@@ -319,7 +390,7 @@ func (r *replayer) announce(ctx context.Context) error {
 		if ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
 			return err
 		}
-		r.achieve("")
+		r.achieveAll()
 	}
 }
 

@@ -1,7 +1,6 @@
 package guest
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -51,22 +50,10 @@ func Send(ctx context.Context, message Sending) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	if err := s.joinAs(ctx, "send", func(as peer.Federate) (peer.FederateHandle, error) {
-		return s.JoinFederationExecution(ctx, s.Federation, as)
-	}); err != nil {
+	if err := s.join(ctx); err != nil {
 		return err
 	}
-	model, err := s.Model()
-	err = cmp.Or(err, s.leaveNothingBehind(ctx))
-	if err != nil {
-		return err
-	}
-	s.model = monitor.NewModel(model)
-	if s.Time.IsSet() {
-		if _, err := s.regulateAtOnce(ctx); err != nil {
-			return err
-		}
-	}
+
 	if s.Object == "" {
 		err = s.do(ctx, func() error { return s.interact(ctx) })
 	} else {
@@ -75,14 +62,42 @@ func Send(ctx context.Context, message Sending) (err error) {
 	if err != nil || s.Stay <= 0 {
 		return err
 	}
-	if s.Time.IsSet() {
-		err = s.do(ctx, s.DisableTimeRegulation)
-	}
-	err = cmp.Or(err, s.idle(ctx, time.Now().Add(s.Stay)))
+	err = s.stay(ctx)
 	if ctx.Err() != nil {
-		return nil // the message was sent, and only the stay is cut short
+		return nil // The message was sent, and only the stay is cut short.
 	}
 	return err
+}
+
+// join joins, learns the FOM, and starts to regulate if the message has a time.
+func (s *sender) join(ctx context.Context) error {
+	err := s.joinAs(ctx, "send", func(as peer.Federate) (peer.FederateHandle, error) {
+		return s.JoinFederationExecution(ctx, s.Federation, as)
+	})
+	if err != nil {
+		return err
+	}
+	model, err := s.Model()
+	if err != nil {
+		return err
+	}
+	s.model = monitor.NewModel(model)
+	err = s.leaveNothingBehind(ctx)
+	if err != nil || !s.Time.IsSet() {
+		return err
+	}
+	_, err = s.regulateAtOnce(ctx)
+	return err
+}
+
+// stay keeps the sender joined for a while, without holding time back.
+func (s *sender) stay(ctx context.Context) error {
+	if s.Time.IsSet() {
+		if err := s.do(ctx, s.DisableTimeRegulation); err != nil {
+			return err
+		}
+	}
+	return s.idle(ctx, time.Now().Add(s.Stay))
 }
 
 // encode converts the values, given each name's handle and each handle's datatype.
@@ -104,17 +119,23 @@ func encode[H hla.Member](s *sender, handleOf func(name string) (H, error), data
 
 func (s *sender) interact(ctx context.Context) error {
 	class, err := s.GetInteractionClassHandle(s.Class)
-	if _, notObject := s.GetObjectClassHandle(s.Class); err != nil && notObject == nil {
-		return fmt.Errorf("%s is an object class, so name an object to update", s.Class)
-	} else if err != nil {
+	if err != nil {
+		_, objectErr := s.GetObjectClassHandle(s.Class)
+		if objectErr == nil {
+			return fmt.Errorf("%s is an object class, so name an object to update", s.Class)
+		}
 		return err
 	}
-	values, err := encode(s, func(name string) (peer.ParameterHandle, error) { return s.GetParameterHandle(class, name) },
-		func(h peer.ParameterHandle) string { return s.model.Parameters[h-1].DataType })
-	err = cmp.Or(err, s.PublishInteractionClass(class))
-	if err == nil {
-		_, err = s.SendInteraction(ctx, class, values, peer.At(s.Time), peer.Tag(s.Tag))
+	handleOf := func(name string) (peer.ParameterHandle, error) { return s.GetParameterHandle(class, name) }
+	dataType := func(h peer.ParameterHandle) string { return s.model.Parameters[h-1].DataType }
+	values, err := encode(s, handleOf, dataType)
+	if err != nil {
+		return err
 	}
+	if err := s.PublishInteractionClass(class); err != nil {
+		return err
+	}
+	_, err = s.SendInteraction(ctx, class, values, peer.At(s.Time), peer.Tag(s.Tag))
 	return err
 }
 
@@ -123,8 +144,9 @@ func (s *sender) update(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	values, err := encode(s, func(name string) (peer.AttributeHandle, error) { return s.GetAttributeHandle(class, name) },
-		func(h peer.AttributeHandle) string { return s.model.Attributes[h-1].DataType })
+	handleOf := func(name string) (peer.AttributeHandle, error) { return s.GetAttributeHandle(class, name) }
+	dataType := func(h peer.AttributeHandle) string { return s.model.Attributes[h-1].DataType }
+	values, err := encode(s, handleOf, dataType)
 	if err != nil {
 		return err
 	}
@@ -167,28 +189,39 @@ func (s *sender) own(ctx context.Context, class peer.ObjectClassHandle, attribut
 
 // acquire takes attributes of an object that exists, if nobody owns them.
 func (s *sender) acquire(ctx context.Context, class peer.ObjectClassHandle, attributes []peer.AttributeHandle) (peer.ObjectInstanceHandle, error) {
-	all := handlesOf(s.model.ObjectClasses[class-1])
-	err := s.do(ctx, func() error { return s.SubscribeObjectClassAttributes(class, all, peer.Passive()) })
-	object := peer.ObjectInstanceHandle(0)
-	unknown := error(peer.ErrObjectInstanceNotKnown)
-	for tries := 0; err == nil && unknown != nil; tries++ {
-		if tries == 50 {
-			return 0, fmt.Errorf("the name %q is taken, but no %s of that name is in reach: %w", s.Object, s.Class, unknown)
-		}
-		_, err = s.evoke(ctx, pollEvery)
-		object, unknown = s.GetObjectInstanceHandle(s.Object)
+	object, err := s.discover(ctx, class)
+	if err != nil {
+		return 0, err
 	}
 	s.pending = len(attributes)
-	if err == nil {
-		err = s.do(ctx, func() error { return s.AttributeOwnershipAcquisitionIfAvailable(object, attributes, nil) })
-	}
+	err = s.do(ctx, func() error { return s.AttributeOwnershipAcquisitionIfAvailable(object, attributes, nil) })
 	for err == nil && s.pending > 0 && !s.refused {
 		_, err = s.evoke(ctx, pollEvery)
 	}
 	if s.refused {
-		return 0, fmt.Errorf("%w: another federate owns attributes of %q, and only an owner can update", peer.ErrAttributeNotOwned, s.Object)
+		return 0, fmt.Errorf("%w: another federate owns attributes of %q, and only an owner can update",
+			peer.ErrAttributeNotOwned, s.Object)
 	}
 	return object, err
+}
+
+// discover subscribes to a class, and waits for about a second for the object to be discovered.
+func (s *sender) discover(ctx context.Context, class peer.ObjectClassHandle) (object peer.ObjectInstanceHandle, err error) {
+	all := handlesOf(s.model.ObjectClasses[class-1])
+	err = s.do(ctx, func() error { return s.SubscribeObjectClassAttributes(class, all, peer.Passive()) })
+	if err != nil {
+		return 0, err
+	}
+	for range time.Second / pollEvery {
+		if _, err := s.evoke(ctx, pollEvery); err != nil {
+			return 0, err
+		}
+		object, err = s.GetObjectInstanceHandle(s.Object)
+		if err == nil {
+			return object, nil
+		}
+	}
+	return 0, fmt.Errorf("the name %q is taken, but no %s of that name is in reach: %w", s.Object, s.Class, err)
 }
 
 func handlesOf(class *omt.ObjectClass) []peer.AttributeHandle {

@@ -14,16 +14,18 @@ import (
 // stage sends recorded messages in a live federation, whose handles may differ from the recorded ones.
 type stage struct {
 	*guest
-	recorded     *omt.Model
+	recorded *omt.Model
+	// The keys of classes, interactions and objects, and the values of byName, are recorded handles.
 	classes      map[peer.ObjectClassHandle]*liveClass
 	interactions map[uint32]*liveInteraction
 	objects      map[peer.ObjectInstanceHandle]*liveObject
 	byName       map[string]peer.ObjectInstanceHandle
 	summary      Summary
-	// unused holds the names that no object has had yet, in order. The first of them are reserved.
+	// unused holds the names that no object has had yet, in order. Reserved says how many of the first are reserved.
 	unused   []string
 	reserved int
 
+	// These buffers are reused for each message.
 	attributes []peer.AttributeValue
 	parameters []peer.ParameterValue
 }
@@ -51,11 +53,17 @@ type liveObject struct {
 
 func newStage(g *guest, recorded *omt.Model, names []string) *stage {
 	return &stage{
-		guest: g, recorded: recorded, unused: names, byName: map[string]peer.ObjectInstanceHandle{}, classes: map[peer.ObjectClassHandle]*liveClass{},
-		interactions: map[uint32]*liveInteraction{}, objects: map[peer.ObjectInstanceHandle]*liveObject{},
+		guest:        g,
+		recorded:     recorded,
+		unused:       names,
+		byName:       map[string]peer.ObjectInstanceHandle{},
+		classes:      map[peer.ObjectClassHandle]*liveClass{},
+		interactions: map[uint32]*liveInteraction{},
+		objects:      map[peer.ObjectInstanceHandle]*liveObject{},
 	}
 }
 
+// class returns the live class for a recorded handle, and publishes it the first time.
 func (s *stage) class(h peer.ObjectClassHandle) (_ *liveClass, err error) {
 	if c := s.classes[h]; c != nil {
 		return c, nil
@@ -78,12 +86,14 @@ func (s *stage) class(h peer.ObjectClassHandle) (_ *liveClass, err error) {
 		c.all = append(c.all, live)
 	}
 	err = s.PublishObjectClassAttributes(c.handle, c.all)
-	if err == nil {
-		s.classes[h] = c
+	if err != nil {
+		return nil, err
 	}
-	return c, err
+	s.classes[h] = c
+	return c, nil
 }
 
+// interaction is like class, for an interaction class.
 func (s *stage) interaction(h uint32) (_ *liveInteraction, err error) {
 	if c := s.interactions[h]; c != nil {
 		return c, nil
@@ -104,14 +114,15 @@ func (s *stage) interaction(h uint32) (_ *liveInteraction, err error) {
 		}
 	}
 	err = s.PublishInteractionClass(c.handle)
-	if err == nil {
-		s.interactions[h] = c
+	if err != nil {
+		return nil, err
 	}
-	return c, err
+	s.interactions[h] = c
+	return c, nil
 }
 
 func (s *stage) register(ctx context.Context, d discovery) error {
-	if s.objects[d.object] != nil { // its deletion was retracted
+	if s.objects[d.object] != nil { // Its deletion was retracted.
 		return nil
 	}
 	if d.name != "" {
@@ -142,7 +153,7 @@ func (s *stage) register(ctx context.Context, d discovery) error {
 func (s *stage) reserve(ctx context.Context, name string) error {
 	const atOnce = 1024
 	if len(s.unused) == 0 || s.unused[0] != name {
-		_ = s.ReleaseObjectInstanceName(name) // an earlier object had it, so it may be this federate's still
+		_ = s.ReleaseObjectInstanceName(name) // An earlier object had it, so this federate may still hold it.
 		return s.ReserveNames(ctx, name)
 	}
 	if s.reserved == 0 {
@@ -157,6 +168,7 @@ func (s *stage) reserve(ctx context.Context, name string) error {
 	return nil
 }
 
+// translate appends recorded values to into, with their live handles.
 func translate[H hla.Member](into []hla.Value[H], values []observe.Value, handles map[uint32]H) []hla.Value[H] {
 	for _, v := range values {
 		into = append(into, hla.Value[H]{Handle: handles[v.Handle], Data: v.Data})
@@ -167,9 +179,9 @@ func translate[H hla.Member](into []hla.Value[H], values []observe.Value, handle
 func (s *stage) send(ctx context.Context, m *message, order peer.Order) error {
 	o := s.objects[m.object]
 	if o == nil && m.object != 0 {
-		return nil // it is for a time after the object's deletion, so no constrained federate got it
+		return nil // It is for a time after the object's deletion, so no constrained federate got it.
 	}
-	return s.do(ctx, func() (err error) {
+	return s.do(ctx, func() error {
 		if m.kind == eventInteraction {
 			return s.interact(ctx, o, m, order)
 		}
@@ -183,29 +195,41 @@ func (s *stage) send(ctx context.Context, m *message, order peer.Order) error {
 			o.order = order
 		}
 		if m.kind == eventRemoval {
-			_, err = s.DeleteObjectInstance(ctx, o.handle, peer.At(m.time), peer.Tag(m.tag))
-			if err == nil {
-				delete(s.objects, m.object)
-				delete(s.byName, o.name)
-			}
-			return err
+			return s.remove(ctx, o, m)
 		}
-		s.attributes = translate(s.attributes[:0], m.values, o.class.attributes)
-		_, err = s.UpdateAttributeValues(ctx, o.handle, s.attributes, peer.At(m.time), peer.Tag(m.tag))
-		if err == nil {
-			s.summary.Updates++
-		}
-		return err
+		return s.update(ctx, o, m)
 	})
 }
 
+func (s *stage) remove(ctx context.Context, o *liveObject, m *message) error {
+	_, err := s.DeleteObjectInstance(ctx, o.handle, peer.At(m.time), peer.Tag(m.tag))
+	if err != nil {
+		return err
+	}
+	delete(s.objects, m.object)
+	delete(s.byName, o.name)
+	return nil
+}
+
+func (s *stage) update(ctx context.Context, o *liveObject, m *message) error {
+	s.attributes = translate(s.attributes[:0], m.values, o.class.attributes)
+	_, err := s.UpdateAttributeValues(ctx, o.handle, s.attributes, peer.At(m.time), peer.Tag(m.tag))
+	if err != nil {
+		return err
+	}
+	s.summary.Updates++
+	return nil
+}
+
+// interact sends an interaction, which is directed if there is a target.
 func (s *stage) interact(ctx context.Context, target *liveObject, m *message, order peer.Order) error {
 	c, err := s.interaction(m.class)
 	if err != nil {
 		return err
 	}
 	if target != nil && !slices.Contains(target.class.directed, c.handle) {
-		if err := s.PublishObjectClassDirectedInteractions(target.class.handle, []peer.InteractionClassHandle{c.handle}); err != nil {
+		err := s.PublishObjectClassDirectedInteractions(target.class.handle, []peer.InteractionClassHandle{c.handle})
+		if err != nil {
 			return err
 		}
 		target.class.directed = append(target.class.directed, c.handle)

@@ -34,47 +34,67 @@ func (collector) Describe(chan<- *prometheus.Desc) {}
 // Collect gives the metrics of the survey.
 func (c collector) Collect(out chan<- prometheus.Metric) {
 	for _, f := range c.Federations {
-		labels := prometheus.Labels{"federation": f.Name, "execution": strconv.FormatUint(f.Execution, 16)}
-		put := func(name, help string, kind prometheus.ValueType, value float64) {
-			desc := prometheus.NewDesc("meshrti_"+name, help, nil, labels)
-			metric, err := prometheus.NewConstMetric(desc, kind, value)
-			if err != nil {
-				metric = prometheus.NewInvalidMetric(desc, err)
-			}
-			out <- metric
+		metrics := emitter{out: out, labels: prometheus.Labels{
+			"federation": f.Name,
+			"execution":  strconv.FormatUint(f.Execution, 16),
+		}}
+		metrics.gauge("federates", "Joined federates.", float64(len(f.Federates)))
+		metrics.gauge("paused", "Whether logical time is paused.", flag(f.Paused))
+		for _, federate := range f.Federates {
+			metrics.labels["federate"] = federate.Name
+			metrics.federate(federate, f.Holdups)
 		}
-		putTime := func(name, help string, t peer.Time) {
-			if t.IsSet() {
-				put(name, help, prometheus.GaugeValue, t.Float())
-			}
+	}
+}
+
+// emitter sends metrics that have the same labels.
+type emitter struct {
+	out    chan<- prometheus.Metric
+	labels prometheus.Labels
+}
+
+func (e emitter) emit(name, help string, kind prometheus.ValueType, value float64) {
+	desc := prometheus.NewDesc("meshrti_"+name, help, nil, e.labels)
+	metric, err := prometheus.NewConstMetric(desc, kind, value)
+	if err != nil {
+		metric = prometheus.NewInvalidMetric(desc, err)
+	}
+	e.out <- metric
+}
+
+func (e emitter) gauge(name, help string, value float64) {
+	e.emit(name, help, prometheus.GaugeValue, value)
+}
+
+func (e emitter) time(name, help string, t peer.Time) {
+	if t.IsSet() {
+		e.gauge(name, help, t.Float())
+	}
+}
+
+func (e emitter) federate(f *monitor.Federate, holdups []*monitor.Holdup) {
+	waiters := 0
+	for _, h := range holdups {
+		if h.Federate == f.Handle {
+			waiters += len(h.Waiters)
 		}
-		put("federates", "Joined federates.", prometheus.GaugeValue, float64(len(f.Federates)))
-		put("paused", "Whether logical time is paused.", prometheus.GaugeValue, flag(f.Paused))
-		for _, m := range f.Federates {
-			labels["federate"] = m.Name
-			waiters := 0
-			for _, h := range f.Holdups {
-				if h.Federate == m.Handle {
-					waiters += len(h.Waiters)
-				}
-			}
-			put("waiters", "Waits of other federates for this one.", prometheus.GaugeValue, float64(waiters))
-			put("up", "Whether the federate answers.", prometheus.GaugeValue, flag(!m.Silent))
-			if m.Silent {
-				continue
-			}
-			putTime("logical_time", "The federate's logical time.", m.Time)
-			putTime("lookahead", "The federate's lookahead.", m.Lookahead)
-			putTime("galt", "The greatest available logical time.", m.GALT)
-			for field, value := range reflect.ValueOf(m.Counters).Fields() {
-				name := field.Tag.Get("json") + "_total"
-				kind := prometheus.CounterValue
-				if field.Name == "QueuedBytes" {
-					name = field.Tag.Get("json")
-					kind = prometheus.GaugeValue
-				}
-				put(name, "The federate's Status().Counters."+field.Name+".", kind, float64(value.Uint()))
-			}
+	}
+	e.gauge("waiters", "Waits of other federates for this one.", float64(waiters))
+	e.gauge("up", "Whether the federate answers.", flag(!f.Silent))
+	if f.Silent {
+		return
+	}
+
+	e.time("logical_time", "The federate's logical time.", f.Time)
+	e.time("lookahead", "The federate's lookahead.", f.Lookahead)
+	e.time("galt", "The greatest available logical time.", f.GALT)
+	for field, value := range reflect.ValueOf(f.Counters).Fields() {
+		name := field.Tag.Get("json")
+		help := "The federate's Status().Counters." + field.Name + "."
+		if field.Name == "QueuedBytes" {
+			e.gauge(name, help, float64(value.Uint()))
+		} else {
+			e.emit(name+"_total", help, prometheus.CounterValue, float64(value.Uint()))
 		}
 	}
 }

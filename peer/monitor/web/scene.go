@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/monitor"
 )
@@ -37,17 +38,25 @@ func (s *server) objects(ctx context.Context, f *monitor.Federation, query url.V
 	slices.SortFunc(list, func(a, b monitor.Object) int { return cmp.Compare(a.Name, b.Name) })
 	s.values.forgetDeparted(f.Execution, list, total)
 	filter := strings.ToLower(query.Get("filter"))
-	list = slices.DeleteFunc(list, func(o monitor.Object) bool {
-		return filter != "" && !strings.Contains(strings.ToLower(o.Name+"\n"+o.Class+"\n"+strings.Join(o.Owners, "\n")), filter)
-	})
-	p := objectPage{Total: total, Matching: len(list), Pages: max((len(list)+objectsPerPage-1)/objectsPerPage, 1), Objects: []objectRow{}}
-	wanted, _ := strconv.Atoi(query.Get("page")) // the first, if it is no number
-	p.Page = min(max(wanted, 0), p.Pages-1)
-	for _, o := range list[p.Page*objectsPerPage : min((p.Page+1)*objectsPerPage, len(list))] {
-		p.Objects = append(p.Objects, objectRow{o, s.values.of(f.Execution, o.Name)})
+	if filter != "" {
+		list = slices.DeleteFunc(list, func(o monitor.Object) bool { return !strings.Contains(searchText(o), filter) })
 	}
-	p.Missed = s.values.missed.Load()
-	return p, nil
+
+	result := objectPage{Total: total, Matching: len(list), Objects: []objectRow{}}
+	result.Pages = max((len(list)+objectsPerPage-1)/objectsPerPage, 1)
+	wanted, _ := strconv.Atoi(query.Get("page")) // What is no number gives the first page.
+	result.Page = min(max(wanted, 0), result.Pages-1)
+	first := result.Page * objectsPerPage
+	for _, o := range list[first:min(first+objectsPerPage, len(list))] {
+		result.Objects = append(result.Objects, objectRow{Object: o, Values: s.values.of(f.Execution, o.Name)})
+	}
+	result.Missed = s.values.missed.Load()
+	return result, nil
+}
+
+// searchText returns the text in which the filter is looked for.
+func searchText(o monitor.Object) string {
+	return strings.ToLower(o.Name + "\n" + o.Class + "\n" + strings.Join(o.Owners, "\n"))
 }
 
 // regionMap is the regions as seen along two dimensions.
@@ -69,48 +78,68 @@ func (s *server) regions(ctx context.Context, f *monitor.Federation, query url.V
 	if err != nil {
 		return regionMap{}, err
 	}
+	plane := regionMap{Total: total, Dimensions: dimensionsInUse(model, list), Boxes: [][6]float32{}}
+	if len(plane.Dimensions) == 0 {
+		return plane, nil
+	}
+
+	plane.X = chooseAxis(plane.Dimensions, query.Get("x"), 0)
+	plane.Y = chooseAxis(plane.Dimensions, query.Get("y"), 1)
+	x, err := model.Dimension(plane.X)
+	if err != nil {
+		return regionMap{}, err
+	}
+	y, err := model.Dimension(plane.Y)
+	if err != nil {
+		return regionMap{}, err
+	}
+	for _, region := range list {
+		for _, extent := range region.Extents {
+			left, right, hasX := spanAlong(x, extent)
+			bottom, top, hasY := spanAlong(y, extent)
+			if hasX || hasY {
+				box := [6]float32{float32(region.Federate), float32(flag(region.Subscribed)), left, right, bottom, top}
+				plane.Boxes = append(plane.Boxes, box)
+			}
+		}
+	}
+	return plane, nil
+}
+
+// dimensionsInUse names the dimensions that some region has, in the order of the FOM.
+func dimensionsInUse(model *monitor.Model, regions []monitor.Region) []string {
 	used := map[peer.DimensionHandle]bool{}
-	for _, r := range list {
-		for _, extent := range r.Extents {
+	for _, region := range regions {
+		for _, extent := range region.Extents {
 			for _, bounds := range extent {
 				used[bounds.Dimension] = true
 			}
 		}
 	}
-	m := regionMap{Total: total, Dimensions: []string{}, Boxes: [][6]float32{}}
-	for _, d := range model.Dimensions {
-		if used[d.Handle] {
-			m.Dimensions = append(m.Dimensions, d.Name)
+	names := []string{}
+	for _, dimension := range model.Dimensions {
+		if used[dimension.Handle] {
+			names = append(names, dimension.Name)
 		}
 	}
-	if len(m.Dimensions) == 0 {
-		return m, nil
+	return names
+}
+
+// chooseAxis returns the dimension that was asked for if it is in use, and else the one at a default index.
+func chooseAxis(inUse []string, asked string, defaultIndex int) string {
+	if slices.Contains(inUse, asked) {
+		return asked
 	}
-	// axis gives an extent's span along a dimension. One that leaves the dimension out spans it all.
-	axis := func(name *string, asked string, usual int) func(peer.Extent) (low, high float32, has bool) {
-		*name = asked
-		if !slices.Contains(m.Dimensions, asked) {
-			*name = m.Dimensions[min(usual, len(m.Dimensions)-1)]
-		}
-		d, err := model.Dimension(*name)
-		return func(extent peer.Extent) (low, high float32, has bool) {
-			for _, bounds := range extent {
-				if err == nil && bounds.Dimension == d.Handle {
-					return float32(bounds.Lower) / float32(d.UpperBound), float32(bounds.Upper) / float32(d.UpperBound), true
-				}
-			}
-			return 0, 1, false
-		}
-	}
-	alongX := axis(&m.X, query.Get("x"), 0)
-	alongY := axis(&m.Y, query.Get("y"), 1)
-	for _, r := range list {
-		for _, extent := range r.Extents {
-			left, right, hasX := alongX(extent)
-			if bottom, top, hasY := alongY(extent); hasX || hasY {
-				m.Boxes = append(m.Boxes, [6]float32{float32(r.Federate), float32(flag(r.Subscribed)), left, right, bottom, top})
-			}
+	return inUse[min(defaultIndex, len(inUse)-1)]
+}
+
+// spanAlong gives an extent's span along a dimension, from 0 to 1. An extent that lacks the dimension spans it all.
+func spanAlong(dimension *omt.Dimension, extent peer.Extent) (low, high float32, has bool) {
+	for _, bounds := range extent {
+		if bounds.Dimension == dimension.Handle {
+			whole := float32(dimension.UpperBound)
+			return float32(bounds.Lower) / whole, float32(bounds.Upper) / whole, true
 		}
 	}
-	return m, nil
+	return 0, 1, false
 }

@@ -29,7 +29,8 @@ type values struct {
 
 	mu         sync.Mutex
 	executions map[uint64]*executionValues
-	room       int
+	// room is how many more bytes may be kept.
+	room int
 }
 
 type executionValues struct {
@@ -37,7 +38,7 @@ type executionValues struct {
 	updated time.Time
 }
 
-// objectValues is by attribute name.
+// objectValues holds one object's values by the names of their attributes.
 type objectValues map[string]monitor.Value
 
 func newValues(room int) *values {
@@ -55,11 +56,14 @@ func (v *values) keep(m monitor.Message) error {
 		v.executions[m.Execution] = x
 	}
 	x.updated = time.Now()
-	switch {
-	case m.Kind == "deletion":
+	switch m.Kind {
+	case "deletion":
 		v.forget(x, m.Object)
-	case m.Kind == "update" && !v.update(x, m):
-		v.miss(1)
+	case "update":
+		fits := v.update(x, m)
+		if !fits {
+			v.miss(1)
+		}
 	}
 	return nil
 }
@@ -68,9 +72,10 @@ func (v *values) keep(m monitor.Message) error {
 func (v *values) update(x *executionValues, m monitor.Message) (fits bool) {
 	object := x.objects[m.Object]
 	if object == nil {
-		if !v.take(len(m.Object)) {
+		if !v.hasRoom(len(m.Object)) {
 			return false
 		}
+		v.room -= entryBytes + len(m.Object)
 		object = objectValues{}
 		x.objects[m.Object] = object
 	}
@@ -81,8 +86,9 @@ func (v *values) update(x *executionValues, m monitor.Message) (fits bool) {
 			delete(object, name)
 		}
 		switch {
-		case len(value.Data) > largestValue:
-		case v.take(len(value.Data)):
+		case len(value.Data) > largestValue: // It is not shown, and does not count as missed.
+		case v.hasRoom(len(value.Data)):
+			v.room -= entryBytes + len(value.Data)
 			value.Data = bytes.Clone(value.Data)
 			object[name] = value
 		default:
@@ -92,13 +98,7 @@ func (v *values) update(x *executionValues, m monitor.Message) (fits bool) {
 	return fits
 }
 
-func (v *values) take(size int) bool {
-	if entryBytes+size > v.room {
-		return false
-	}
-	v.room -= entryBytes + size
-	return true
-}
+func (v *values) hasRoom(size int) bool { return entryBytes+size <= v.room }
 
 func (v *values) forget(x *executionValues, name string) {
 	if object := x.objects[name]; object != nil {
@@ -142,8 +142,10 @@ func (v *values) forgetDeparted(execution uint64, sorted []monitor.Object, total
 	if x == nil || len(x.objects) <= total+monitor.MostListed {
 		return
 	}
+	byName := func(o monitor.Object, name string) int { return cmp.Compare(o.Name, name) }
 	for name := range x.objects {
-		if _, listed := slices.BinarySearchFunc(sorted, name, func(o monitor.Object, name string) int { return cmp.Compare(o.Name, name) }); !listed {
+		_, listed := slices.BinarySearchFunc(sorted, name, byName)
+		if !listed {
 			v.forget(x, name)
 		}
 	}

@@ -39,17 +39,23 @@ func Serve(ctx context.Context, listener net.Listener, o *monitor.Observer) erro
 
 // ServeWithToken is Serve, but other users of the host can see the page too, at the path /TOKEN/.
 func ServeWithToken(ctx context.Context, listener net.Listener, o *monitor.Observer, token string) error {
-	if addr, err := netip.ParseAddrPort(listener.Addr().String()); err != nil || !addr.Addr().IsLoopback() {
-		return errors.Join(fmt.Errorf("the page is not encrypted, so it is served on loopback only, not on %v; reach it from elsewhere with ssh -L", listener.Addr()), listener.Close())
+	addr, err := netip.ParseAddrPort(listener.Addr().String())
+	if err != nil || !addr.Addr().IsLoopback() {
+		refusal := fmt.Errorf("the page is not encrypted, so it is served on loopback only, not on %v; "+
+			"reach it from elsewhere with ssh -L", listener.Addr())
+		return errors.Join(refusal, listener.Close())
 	}
 	s := &server{observer: o, values: newValues(mostValueBytes)}
 	if err := s.refresh(ctx); err != nil {
 		return errors.Join(err, listener.Close())
 	}
+
+	// The first of the three to end stops the others, with its error as the cause.
 	running, stop := context.WithCancelCause(ctx)
 	var tasks sync.WaitGroup
-	tasks.Go(func() { stop(s.follow(running)) })
-	tasks.Go(func() { stop(o.Watch(running, monitor.Watcher{Message: s.values.keep, Missed: s.values.miss})) })
+	tasks.Go(func() { stop(s.keepRefreshing(running)) })
+	watcher := monitor.Watcher{Message: s.values.keep, Missed: s.values.miss}
+	tasks.Go(func() { stop(o.Watch(running, watcher)) })
 	stop(Listen(running, listener, Guard(s.handler(), token)))
 	tasks.Wait()
 	if ctx.Err() != nil {
@@ -61,11 +67,13 @@ func ServeWithToken(ctx context.Context, listener net.Listener, o *monitor.Obser
 // Listen serves handler until ctx ends.
 func Listen(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
+	stopWaiting := context.AfterFunc(ctx, func() { _ = server.Close() })
+	defer stopWaiting()
+	err := server.Serve(listener)
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 func (s *server) handler() http.Handler {
@@ -89,14 +97,15 @@ func reply[T any](w http.ResponseWriter, answer T, err error) {
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(answer) // the browser has gone, and will ask again if it cares
+	_ = json.NewEncoder(w).Encode(answer) // It fails only if the browser has gone.
 }
 
 // about serves a question about the federation that the query names.
 func about[T any](s *server, answer func(context.Context, *monitor.Federation, url.Values) (T, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		query := r.URL.Query()
 		for _, f := range s.latest().Federations {
-			if query := r.URL.Query(); strconv.FormatUint(f.Execution, 10) == query.Get("execution") {
+			if strconv.FormatUint(f.Execution, 10) == query.Get("execution") {
 				result, err := answer(r.Context(), f, query)
 				reply(w, result, err)
 				return
@@ -112,16 +121,18 @@ func (s *server) latest() monitor.Survey {
 	return s.survey
 }
 
-func (s *server) follow(ctx context.Context) (err error) {
-	for ticks := time.Tick(surveyEvery); err == nil; {
+func (s *server) keepRefreshing(ctx context.Context) error {
+	ticks := time.Tick(surveyEvery)
+	for {
 		select {
 		case <-ticks:
-			err = s.refresh(ctx)
+			if err := s.refresh(ctx); err != nil {
+				return err
+			}
 		case <-ctx.Done():
-			err = ctx.Err()
+			return ctx.Err()
 		}
 	}
-	return err
 }
 
 func (s *server) refresh(ctx context.Context) error {

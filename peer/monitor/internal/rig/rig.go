@@ -42,7 +42,8 @@ type Rig struct {
 
 // New returns an empty domain.
 func New(t testing.TB) *Rig {
-	return &Rig{t, peer.Settings{Interface: "127.0.0.0/8", Domain: "test-" + rand.Text(), Key: rand.Text(), Grace: time.Minute}}
+	settings := peer.Settings{Interface: "127.0.0.0/8", Domain: "test-" + rand.Text(), Key: rand.Text(), Grace: time.Minute}
+	return &Rig{TB: t, Settings: settings}
 }
 
 // Check fails the test on an error.
@@ -72,11 +73,20 @@ type Federate struct {
 
 // Join adds a federate, which is closed when the test ends.
 func (r *Rig) Join(name string, callbacks peer.Callbacks) *Federate {
-	federation := peer.Federation{Name: Federation, Modules: []*omt.Module{Must(omt.Read("road.xml", []byte(fom))), Must(omt.Read("directed.xml", []byte(directed)))}}
-	f := &Federate{Peer: Must(peer.Join(r.Context(), federation, name, peer.Config{Settings: r.Settings, Callbacks: callbacks, Log: slog.New(slog.DiscardHandler)}))}
+	modules := []*omt.Module{
+		Must(omt.Read("road.xml", []byte(fom))),
+		Must(omt.Read("directed.xml", []byte(directed))),
+	}
+	federation := peer.Federation{Name: Federation, Modules: modules}
+	config := peer.Config{Settings: r.Settings, Callbacks: callbacks, Log: slog.New(slog.DiscardHandler)}
+	f := &Federate{}
+	f.Peer = Must(peer.Join(r.Context(), federation, name, config))
 	r.Cleanup(func() { r.Check(f.Close()) })
-	f.Car, f.Horn = Must(f.GetObjectClassHandle("Car")), Must(f.GetInteractionClassHandle("Horn"))
-	f.Speed, f.Note = Must(f.GetAttributeHandle(f.Car, "Speed")), Must(f.GetAttributeHandle(f.Car, "Note"))
+
+	f.Car = Must(f.GetObjectClassHandle("Car"))
+	f.Speed = Must(f.GetAttributeHandle(f.Car, "Speed"))
+	f.Note = Must(f.GetAttributeHandle(f.Car, "Note"))
+	f.Horn = Must(f.GetInteractionClassHandle("Horn"))
 	f.Loudness = Must(f.GetParameterHandle(f.Horn, "Loudness"))
 	r.Check(f.PublishObjectClassAttributes(f.Car, []peer.AttributeHandle{f.Speed, f.Note}))
 	r.Check(f.PublishInteractionClass(f.Horn))
@@ -111,9 +121,11 @@ func (r *Rig) Observe() *monitor.Observer {
 // Eventually fails the test unless holds comes true within a minute.
 func (r *Rig) Eventually(what string, holds func() bool) {
 	r.Helper()
-	for end := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
+	end := time.Now().Add(time.Minute)
+	for !holds() {
 		if time.Now().After(end) {
 			r.Fatalf("it never came true that %s", what)
 		}
+		time.Sleep(10 * time.Millisecond)
 	}
 }
