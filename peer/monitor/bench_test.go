@@ -21,7 +21,7 @@ func BenchmarkSnapshot(b *testing.B) {
 				rig.Must(owner.RegisterObjectInstance(ctx, owner.Car, ""))
 				rig.Must(owner.NewRegion(peer.Range{Dimension: x, Lower: i % 99, Upper: i%99 + 1}))
 			}
-			f := look(r, o, 1)
+			f := awaitFederation(r, o, 1)
 			run := func(name string, ask func() error) {
 				b.Run(name, func(b *testing.B) {
 					for b.Loop() {
@@ -29,9 +29,18 @@ func BenchmarkSnapshot(b *testing.B) {
 					}
 				})
 			}
-			run("survey", func() (err error) { _, err = o.Survey(ctx); return err })
-			run("objects", func() (err error) { _, _, err = o.Objects(ctx, f); return err })
-			run("regions", func() (err error) { _, _, err = o.Regions(ctx, f); return err })
+			run("survey", func() error {
+				_, err := o.Survey(ctx)
+				return err
+			})
+			run("objects", func() error {
+				_, _, err := o.Objects(ctx, f)
+				return err
+			})
+			run("regions", func() error {
+				_, _, err := o.Regions(ctx, f)
+				return err
+			})
 		})
 	}
 }

@@ -33,7 +33,8 @@ func ExampleObserver_Survey() {
 	defer func() { _ = observer.Close() }()
 	for {
 		survey := must(observer.Survey(ctx))
-		if f, err := survey.Choose("world"); err == nil && len(f.Holdups) > 0 {
+		f, err := survey.Choose("world")
+		if err == nil && len(f.Holdups) > 0 {
 			h := f.Holdups[0]
 			fmt.Println(h.Name, "holds", h.Waiters, "at", h.Bound)
 			return

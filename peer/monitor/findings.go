@@ -55,7 +55,8 @@ func firewallRules(c gossip.Config) string {
 	return fmt.Sprintf("On both hosts, let in UDP and TCP ports %[1]d-%[2]d, and IGMP:\n"+
 		"  ufw:       ufw allow %[1]d:%[2]d/udp && ufw allow %[1]d:%[2]d/tcp\n"+
 		"  firewalld: firewall-cmd --add-port=%[1]d-%[2]d/udp --add-port=%[1]d-%[2]d/tcp --add-protocol=igmp\n"+
-		"  Windows:   netsh advfirewall firewall add rule name=meshrti dir=in action=allow protocol=UDP localport=%[1]d-%[2]d (and again for TCP)",
+		"  Windows:   netsh advfirewall firewall add rule name=meshrti dir=in action=allow "+
+		"protocol=UDP localport=%[1]d-%[2]d (and again for TCP)",
 		first, last)
 }
 
@@ -69,7 +70,8 @@ func (d *Diagnosis) judgePath(o *Observer, p *Path, s *Survey) {
 	host := p.Addr.Addr()
 	rules := firewallRules(o.node.Config())
 	if !p.Unicast {
-		d.add(fault, "If its process is stopped, let it run. "+rules, "Unicast is blocked: the peer at %v is heard, but does not answer.", p.Addr)
+		d.add(fault, "If its process is stopped, let it run. "+rules,
+			"Unicast is blocked: the peer at %v is heard, but does not answer.", p.Addr)
 		return
 	}
 	if !p.MulticastTo || !p.MulticastFrom {
@@ -79,7 +81,8 @@ func (d *Diagnosis) judgePath(o *Observer, p *Path, s *Survey) {
 		} else if p.MulticastFrom {
 			way = "to"
 		}
-		d.add(fault, "Let 239.192.0.0/14 and 239.255.15.16 pass the firewalls and the switch, which needs an IGMP querier if it snoops.\n"+
+		d.add(fault, "Let 239.192.0.0/14 and 239.255.15.16 pass the firewalls and the switch, "+
+			"which needs an IGMP querier if it snoops.\n"+
 			"Until then, set MESHRTI_SEEDS on every host; traffic goes by unicast, once for each receiver.\n"+rules,
 			"Multicast is blocked %s %v.", way, host)
 	}
@@ -99,8 +102,9 @@ func (d *Diagnosis) judgePath(o *Observer, p *Path, s *Survey) {
 			"A firewall at %v ignores connections to closed ports, which can hide a crash there until its grace is over.", host)
 	}
 	if p.MTU < o.largestPacket() {
-		d.add(advice, fmt.Sprintf("Peers find that size by themselves. MESHRTI_MTU=%d on every host spares them the search.", max(p.MTU, slices.Min(packetSizes))),
-			"Packets of %d bytes do not pass between here and %v; %d do.", o.largestPacket(), host, p.MTU)
+		mtu := max(p.MTU, slices.Min(packetSizes))
+		fix := fmt.Sprintf("Peers find that size by themselves. MESHRTI_MTU=%d on every host spares them the search.", mtu)
+		d.add(advice, fix, "Packets of %d bytes do not pass between here and %v; %d do.", o.largestPacket(), host, p.MTU)
 	}
 }
 
@@ -119,12 +123,14 @@ func (d *Diagnosis) judgeHost(o *Observer, alone bool) {
 		problem := "No peer of domain %q was found on %s."
 		fix := "Start a federate, or `meshrti doctor` on another host."
 		if len(others) > 0 {
-			fix += "\nIf this is the wrong adapter, set " + strings.Join(others, ", or ") + ". `meshrti doctor --all-adapters` looks on each."
+			fix += "\nIf this is the wrong adapter, set " + strings.Join(others, ", or ") +
+				". `meshrti doctor --all-adapters` looks on each."
 		}
 		if o.node.Config().Addr.IsLoopback() {
 			problem += " That adapter is loopback, which reaches no other host."
 		} else {
-			fix += "\nIf peers are running, multicast may be blocked: `meshrti doctor HOST` tries one by unicast.\n" + firewallRules(o.node.Config())
+			fix += "\nIf peers are running, multicast may be blocked: `meshrti doctor HOST` tries one by unicast.\n" +
+				firewallRules(o.node.Config())
 		}
 		d.add(fault, fix, problem, d.Domain, o.host.Info().Interface)
 	}
@@ -140,7 +146,8 @@ func (d *Diagnosis) judgeHost(o *Observer, alone bool) {
 func (d *Diagnosis) judgeFederations(s *Survey, length time.Duration) {
 	for i, f := range s.Federations {
 		if i > 0 && s.Federations[i-1].Name == f.Name {
-			d.add(fault, "Restart the federates of one of them.", "Two executions are named %q. They began out of each other's sight, and never merge.", f.Name)
+			d.add(fault, "Restart the federates of one of them.",
+				"Two executions are named %q. They began out of each other's sight, and never merge.", f.Name)
 		}
 		for _, h := range f.Holdups {
 			if h.Seconds < length.Seconds()/3 || len(h.Waiters) == 0 {

@@ -15,13 +15,14 @@ import (
 	"github.com/meshrti/meshrti/peer/monitor/internal/rig"
 )
 
-// look returns the federation once it has count federates, which all answer.
-func look(r *rig.Rig, o *monitor.Observer, count int) (f *monitor.Federation) {
+// awaitFederation returns the federation once it has count federates, which all answer.
+func awaitFederation(r *rig.Rig, o *monitor.Observer, count int) (f *monitor.Federation) {
 	r.Helper()
 	r.Eventually("every federate answers", func() bool {
 		s := rig.Must(o.Survey(r.Context()))
 		f, _ = s.Choose("")
-		return f != nil && len(f.Federates) == count && !slices.ContainsFunc(f.Federates, func(m *monitor.Federate) bool { return m.Silent })
+		isSilent := func(m *monitor.Federate) bool { return m.Silent }
+		return f != nil && len(f.Federates) == count && !slices.ContainsFunc(f.Federates, isSilent)
 	})
 	return f
 }
@@ -38,13 +39,17 @@ func TestEvictFreesTimeFromTheOlderOfTwo(t *testing.T) {
 	rig.Must(waiter.Constrain(ctx))
 	r.Check(waiter.TimeAdvanceRequest(peer.Int(3)))
 
-	f := look(r, o, 2)
+	f := awaitFederation(r, o, 2)
 	if len(f.Holdups) != 1 || f.Holdups[0].Text != `"hung\x1b[2J" holds time at 0.5; waiting: waiter` {
 		t.Fatalf("the holdups are %+v", f.Holdups)
 	}
-	if a, b := f.Federates[0], f.Federates[1]; !a.Steward || a.Lookahead.Float() != 0.5 || b.GALT.Float() != 0.5 || b.Requested.Float() != 3 {
-		t.Errorf("the federates are %+v and %+v", a, b)
+	if older := f.Federates[0]; !older.Steward || older.Lookahead.Float() != 0.5 {
+		t.Errorf("the older federate is %+v", older)
 	}
+	if younger := f.Federates[1]; younger.GALT.Float() != 0.5 || younger.Requested.Float() != 3 {
+		t.Errorf("the younger federate is %+v", younger)
+	}
+
 	if err := o.Evict(ctx, f, "nobody"); !errors.Is(err, peer.ErrNameNotFound) {
 		t.Errorf("evicting nobody gave %v", err)
 	}
@@ -64,7 +69,7 @@ func TestPauseOutlastsItsObserverAndHoldsAJoiner(t *testing.T) {
 	ctx := t.Context()
 	first := r.Join("first", peer.Callbacks{})
 	o := r.Observe()
-	r.Check(o.SetPaused(ctx, look(r, o, 1), true))
+	r.Check(o.SetPaused(ctx, awaitFederation(r, o, 1), true))
 	r.Check(o.Close())
 	both := []*rig.Federate{first, r.Join("late", peer.Callbacks{})}
 	for _, f := range both {
@@ -78,7 +83,7 @@ func TestPauseOutlastsItsObserverAndHoldsAJoiner(t *testing.T) {
 		}
 	}
 	o = r.Observe()
-	r.Check(o.SetPaused(ctx, look(r, o, 2), false))
+	r.Check(o.SetPaused(ctx, awaitFederation(r, o, 2), false))
 	for _, f := range both {
 		if granted := rig.Must(f.AwaitGrant(ctx)); granted.Float() != 5 {
 			t.Errorf("the grant is %v", granted)
@@ -92,7 +97,7 @@ func TestWatchShowsOrCountsEveryMessage(t *testing.T) {
 	f := r.Join("driver", peer.Callbacks{})
 	o := r.Observe()
 	car := r.Register(f, "car")
-	look(r, o, 1)
+	awaitFederation(r, o, 1)
 	var mu sync.Mutex
 	var lines []string
 	var missed uint64
@@ -134,12 +139,13 @@ func TestWatchShowsOrCountsEveryMessage(t *testing.T) {
 	rig.Must(f.DeleteObjectInstance(ctx, car))
 	accountedFor(5)
 	const head = `{"federation":"road","federate":"driver","kind":`
-	if want := []string{
+	want := []string{
 		head + `"update","class":"Car","object":"car","time":1.5,"values":{"Speed":7}}`,
 		head + `"interaction","class":"Horn","time":null,"values":{"Loudness":9}}`,
 		head + `"update","class":"Car","object":"car","time":null,"values":{"Note":{"hex":"0001"}}}`,
 		head + `"deletion","class":"Car","object":"car","time":null,"values":{}}`,
-	}; !slices.Equal(lines, want) {
+	}
+	if !slices.Equal(lines, want) {
 		t.Errorf("it showed\n%s", strings.Join(lines, "\n"))
 	}
 
@@ -170,14 +176,16 @@ func TestObjectsAndRegionsComeInPages(t *testing.T) {
 	}
 	extent := peer.Extent{{Dimension: rig.Must(f.GetDimensionHandle("X")), Lower: 10, Upper: 20}}
 	region := rig.Must(f.NewRegion(extent...))
-	r.Check(f.SubscribeObjectClassAttributesWithRegions(f.Car, []peer.AttributeRegions{{Attributes: []peer.AttributeHandle{f.Speed}, Regions: []peer.RegionHandle{region}}}))
+	pairs := []peer.AttributeRegions{{Attributes: []peer.AttributeHandle{f.Speed}, Regions: []peer.RegionHandle{region}}}
+	r.Check(f.SubscribeObjectClassAttributesWithRegions(f.Car, pairs))
 
-	objects, total, err := o.Objects(ctx, look(r, o, 1))
+	objects, total, err := o.Objects(ctx, awaitFederation(r, o, 1))
 	r.Check(err)
-	if total != count || len(objects) != monitor.MostListed || objects[9].Class != "Car" || !slices.Equal(objects[9].Owners, []string{"owner"}) {
+	sampleIsRight := objects[9].Class == "Car" && slices.Equal(objects[9].Owners, []string{"owner"})
+	if total != count || len(objects) != monitor.MostListed || !sampleIsRight {
 		t.Errorf("%d of %d objects were listed, such as %+v", len(objects), total, objects[9])
 	}
-	regions, total, err := o.Regions(ctx, look(r, o, 1))
+	regions, total, err := o.Regions(ctx, awaitFederation(r, o, 1))
 	r.Check(err)
 	if total != 1 || !regions[0].Subscribed || !slices.Equal(regions[0].Extents[0], extent) {
 		t.Errorf("the %d regions are %+v", total, regions)

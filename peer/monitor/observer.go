@@ -59,7 +59,9 @@ func inquiry(p gossip.Peer, topic observe.Topic, execution uint64) *observe.Inqu
 }
 
 // askEach puts one question to all of peers at once. The inquiries that it returns are in their order.
-func (o *Observer) askEach(ctx context.Context, peers []gossip.Peer, topic observe.Topic, execution uint64, argument []byte) ([]*observe.Inquiry, error) {
+func (o *Observer) askEach(
+	ctx context.Context, peers []gossip.Peer, topic observe.Topic, execution uint64, argument []byte,
+) ([]*observe.Inquiry, error) {
 	inquiries := make([]*observe.Inquiry, len(peers))
 	for i, p := range peers {
 		inquiries[i] = inquiry(p, topic, execution)

@@ -192,7 +192,8 @@ func (s *Survey) Choose(name string) (*Federation, error) {
 	case len(matches) == 1:
 		return matches[0], nil
 	case len(names) == 0:
-		return nil, fmt.Errorf("%w: there is none in domain %q on %s; `meshrti doctor` looks for the cause", peer.ErrFederationExecutionDoesNotExist, s.Domain, s.Interface)
+		return nil, fmt.Errorf("%w: there is none in domain %q on %s; `meshrti doctor` looks for the cause",
+			peer.ErrFederationExecutionDoesNotExist, s.Domain, s.Interface)
 	case len(matches) == 0:
 		return nil, fmt.Errorf("%w: %q is not among %s", peer.ErrFederationExecutionDoesNotExist, name, strings.Join(names, ", "))
 	}

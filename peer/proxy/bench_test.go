@@ -42,10 +42,11 @@ func crossings(t testing.TB, direct bool) (count float64) {
 		subscriber := n.Join(cloud, "subscriber", peer.Config{CallbackModel: peer.Immediate, Callbacks: peer.Callbacks{
 			ReflectAttributeValues: func(peer.Reflection) { count = float64(n.Sim.Now()-start) / float64(delay) },
 		}})
-		if err := errors.Join(
-			owner.PublishObjectClassAttributes(class.Handle, all), subscriber.SubscribeObjectClassAttributes(class.Handle, all),
-			server.OfferProxy(ctx, 1, func(_ context.Context, call peer.MicroserviceCall) ([][]byte, error) { return call.Inputs, nil }),
-		); err != nil {
+		echo := func(_ context.Context, call peer.MicroserviceCall) ([][]byte, error) { return call.Inputs, nil }
+		publishErr := owner.PublishObjectClassAttributes(class.Handle, all)
+		subscribeErr := subscriber.SubscribeObjectClassAttributes(class.Handle, all)
+		offerErr := server.OfferProxy(ctx, 1, echo)
+		if err := errors.Join(publishErr, subscribeErr, offerErr); err != nil {
 			t.Fatal(err)
 		}
 		o := registerEcho(ctx, owner, "echo.toml")
@@ -63,7 +64,9 @@ func crossings(t testing.TB, direct bool) (count float64) {
 }
 
 func TestAResultCrossesTheNetworkTwice(t *testing.T) {
-	if got := crossings(t, false); got < 2 || got > 2.2 {
+	const direct = false
+	got := crossings(t, direct)
+	if got < 2 || got > 2.2 {
 		t.Errorf("a result took %.2f network delays", got)
 	}
 }
@@ -74,10 +77,19 @@ type load struct{ callers, instances, bytes int }
 // BenchmarkEcho runs an owner, a proxy, a subscriber and an echo service on loopback, and compares an owner
 // that calls the service itself. A call ends when the subscriber has reflected it, which is also the latency.
 func BenchmarkEcho(b *testing.B) {
+	loads := []load{
+		{callers: 1, instances: 10, bytes: 64},
+		{callers: 100, instances: 100, bytes: 64},
+		{callers: 100, instances: 10_000, bytes: 64},
+		{callers: 10_000, instances: 10_000, bytes: 64},
+		{callers: 1, instances: 10, bytes: 256 << 10},
+		{callers: 10, instances: 10, bytes: 256 << 10},
+	}
 	for _, adapter := range []string{"http", "ice"} {
-		for _, c := range []load{{1, 10, 64}, {100, 100, 64}, {100, 10_000, 64}, {10_000, 10_000, 64}, {1, 10, 256 << 10}, {10, 10, 256 << 10}} {
+		for _, c := range loads {
 			for _, caller := range []string{"proxy", "direct"} {
-				b.Run(fmt.Sprintf("%s/%s/callers=%d,instances=%d,bytes=%d", adapter, caller, c.callers, c.instances, c.bytes), func(b *testing.B) {
+				name := fmt.Sprintf("%s/%s/callers=%d,instances=%d,bytes=%d", adapter, caller, c.callers, c.instances, c.bytes)
+				b.Run(name, func(b *testing.B) {
 					benchmarkEcho(b, c, adapter, caller == "direct")
 				})
 			}
@@ -108,7 +120,8 @@ func benchmarkEcho(b *testing.B, c load, adapter string, direct bool) {
 		reflected[i] = make(chan struct{}, 1)
 	}
 	join := func(name string, callbacks peer.Callbacks) *peer.Peer {
-		p := must(peer.Join(l.ctx, cloud, name, peer.Config{Settings: l.settings, CallbackModel: peer.Immediate, Callbacks: callbacks, Log: quiet}))
+		config := peer.Config{Settings: l.settings, CallbackModel: peer.Immediate, Callbacks: callbacks, Log: quiet}
+		p := must(peer.Join(l.ctx, cloud, name, config))
 		b.Cleanup(func() { l.ok(p.Close()) })
 		return p
 	}
@@ -118,7 +131,9 @@ func benchmarkEcho(b *testing.B, c load, adapter string, direct bool) {
 		index, _ := r.Values.Get(all[3])
 		reflected[binary.BigEndian.Uint64(index.Clone())] <- struct{}{}
 	}})
-	l.ok(errors.Join(x.Offer(l.ctx, server), owner.PublishObjectClassAttributes(class.Handle, all), subscriber.SubscribeObjectClassAttributes(class.Handle, all)))
+	l.ok(x.Offer(l.ctx, server))
+	l.ok(owner.PublishObjectClassAttributes(class.Handle, all))
+	l.ok(subscriber.SubscribeObjectClassAttributes(class.Handle, all))
 	objects := make([]peer.ObjectInstanceHandle, c.instances)
 	for i := range objects {
 		objects[i] = registerEcho(l.ctx, owner, file)
@@ -137,11 +152,16 @@ func benchmarkEcho(b *testing.B, c load, adapter string, direct bool) {
 	for i := range c.callers {
 		inputs := [][]byte{binary.BigEndian.AppendUint64(nil, uint64(i)), payload}
 		group.Go(func() {
-			for n, turn := begun.Add(1), i; n <= int64(b.N); n, turn = begun.Add(1), turn+c.callers {
+			for turn := i; ; turn += c.callers {
+				n := begun.Add(1)
+				if n > int64(b.N) {
+					return
+				}
 				start := time.Now()
 				o := objects[turn%c.instances]
 				if direct {
-					update(l.ctx, owner, o, all[3:], must(echo.Call(l.ctx, service.Call{Operation: "echo", Inputs: inputs, ID: fmt.Sprint(n)}, 2)))
+					outputs := must(echo.Call(l.ctx, service.Call{Operation: "echo", Inputs: inputs, ID: fmt.Sprint(n)}, 2))
+					update(l.ctx, owner, o, all[3:], outputs)
 				} else {
 					update(l.ctx, owner, o, all[1:], inputs)
 				}

@@ -27,7 +27,8 @@ func ExampleProxy_Offer() {
 
 	x := must(proxy.Open(ctx, proxy.Config{Services: services, Database: filepath.Join(services, "tenants.db")}))
 	defer func() { _ = x.Close() }()
-	federate := must(peer.Join(ctx, peer.Federation{Name: "cloud", Files: []string{"../testdata/microservice.xml"}}, "alice", peer.Config{
+	federation := peer.Federation{Name: "cloud", Files: []string{"../testdata/microservice.xml"}}
+	federate := must(peer.Join(ctx, federation, "alice", peer.Config{
 		Settings: peer.Settings{Interface: "127.0.0.0/8", Domain: rand.Text(), Key: rand.Text()},
 		Callbacks: peer.Callbacks{ReflectAttributeValues: func(m peer.Reflection) {
 			for _, output := range m.Values.All() {
@@ -41,7 +42,8 @@ func ExampleProxy_Offer() {
 	model, attributes, err := federate.ObjectClass("Model_microService", "addr_Model", "in_B", "in_A", "out_P", "out_Q")
 	must(0, err)
 	must(0, federate.PublishObjectClassAttributes(model, attributes))
-	must(federate.UpdateAttributeValues(ctx, must(federate.RegisterObjectInstance(ctx, model, "")), []peer.AttributeValue{
+	object := must(federate.RegisterObjectInstance(ctx, model, ""))
+	must(federate.UpdateAttributeValues(ctx, object, []peer.AttributeValue{
 		{Handle: attributes[0], Data: []byte("text.toml@shout")},
 		{Handle: attributes[1], Data: []byte("hello")},
 		{Handle: attributes[2], Data: []byte("world")},

@@ -45,14 +45,18 @@ func Open(ctx context.Context, config Config) (*Proxy, error) {
 	}
 	queue := system.NewLog(config.Log)
 	log := queue.Logger()
-	return &Proxy{folder: folder, store: store, recorder: startRecorder(store, log), logs: queue, log: log}, nil
+	recorder := startRecorder(store, log)
+	return &Proxy{folder: folder, store: store, recorder: recorder, logs: queue, log: log}, nil
 }
 
 // Close records the last tenants and closes the folder and the database. Resign the
 // federates first, or withdraw their offers: a call that still comes here fails.
 func (x *Proxy) Close() error {
 	defer x.logs.Flush()
-	return errors.Join(x.folder.Close(), x.recorder.stop(), x.store.Close())
+	folderErr := x.folder.Close()
+	recordErr := x.recorder.stop()
+	storeErr := x.store.Close()
+	return errors.Join(folderErr, recordErr, storeErr)
 }
 
 // Offer makes a joined federate the proxy, or a standby if there is one. That lasts until it
@@ -78,9 +82,16 @@ func (x *Proxy) call(ctx context.Context, call peer.MicroserviceCall) ([][]byte,
 	if err != nil {
 		return nil, err
 	}
-	x.recorder.note(run{call.Federation, call.Run}, tenants.Tenant{Instance: uint64(call.Object), Name: call.Name})
-	return s.Call(ctx, service.Call{
-		Operation: operation, Inputs: call.Inputs, Tenant: tenants.ID(call.Run.Execution, uint64(call.Object)),
-		Federation: call.Federation, Run: call.Run.Number, ID: call.ID,
-	}, call.Outputs)
+
+	instance := uint64(call.Object)
+	x.recorder.note(run{federation: call.Federation, MicroserviceRun: call.Run}, tenants.Tenant{Instance: instance, Name: call.Name})
+	request := service.Call{
+		Operation:  operation,
+		Inputs:     call.Inputs,
+		Tenant:     tenants.ID(call.Run.Execution, instance),
+		Federation: call.Federation,
+		Run:        call.Run.Number,
+		ID:         call.ID,
+	}
+	return s.Call(ctx, request, call.Outputs)
 }

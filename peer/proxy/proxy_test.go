@@ -37,8 +37,15 @@ var (
 	cloud  = peer.Federation{Name: "cloud", Modules: []*omt.Module{module}}
 	class  = must(must(omt.Standard().Merge(module)).ObjectClass("Model_microService"))
 	calls  = must(class.Microservice())
-	all    = []peer.AttributeHandle{calls.Address.Handle, calls.Inputs[0].Handle, calls.Inputs[1].Handle, calls.Outputs[0].Handle, calls.Outputs[1].Handle}
-	quiet  = slog.New(slog.DiscardHandler)
+	// all has the address, the two inputs and the two outputs, in that order.
+	all = []peer.AttributeHandle{
+		calls.Address.Handle,
+		calls.Inputs[0].Handle,
+		calls.Inputs[1].Handle,
+		calls.Outputs[0].Handle,
+		calls.Outputs[1].Handle,
+	}
+	quiet = slog.New(slog.DiscardHandler)
 )
 
 // lab is a services folder and a domain on loopback.
@@ -53,7 +60,8 @@ type lab struct {
 func newLab(t testing.TB) *lab {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
-	return &lab{t, ctx, t.TempDir(), peer.Settings{Interface: "127.0.0.0/8", Domain: rand.Text(), Key: rand.Text(), SaveDir: t.TempDir()}, cloud}
+	settings := peer.Settings{Interface: "127.0.0.0/8", Domain: rand.Text(), Key: rand.Text(), SaveDir: t.TempDir()}
+	return &lab{t: t, ctx: ctx, services: t.TempDir(), settings: settings, federation: cloud}
 }
 
 func (l *lab) ok(err error) {
@@ -124,8 +132,11 @@ func (l *lab) client() *client {
 				c.outputs = append(c.outputs, value.String())
 			}
 		},
-		MicroserviceFailed:             func(_ peer.ObjectInstanceHandle, cause error) { c.failure = cause },
-		InitiateFederateSave:           func(string, peer.Time) { l.ok(errors.Join(c.FederateSaveBegun(), c.FederateSaveComplete())) },
+		MicroserviceFailed: func(_ peer.ObjectInstanceHandle, cause error) { c.failure = cause },
+		InitiateFederateSave: func(string, peer.Time) {
+			l.ok(c.FederateSaveBegun())
+			l.ok(c.FederateSaveComplete())
+		},
 		InitiateFederateRestore:        func(string, string, peer.FederateHandle) { l.ok(c.FederateRestoreComplete()) },
 		FederationSaved:                func() { conclude(nil) },
 		FederationNotSaved:             func(_ peer.SaveFailure, cause error) { conclude(cause) },
@@ -159,7 +170,8 @@ func (c *client) call(o peer.ObjectInstanceHandle, arguments ...string) ([]strin
 }
 
 func (c *client) awaitConclusion() error {
-	for c.concluded = false; !c.concluded; {
+	c.concluded = false
+	for !c.concluded {
 		c.lab.ok(c.Evoke(c.lab.ctx))
 	}
 	return c.failure
@@ -191,7 +203,8 @@ func TestAFailedCallNamesTheServiceAndTheCause(t *testing.T) {
 		"../" + filepath.Base(l.services) + "/good.toml": "bad service address",
 	} {
 		outputs, err := c.call(o, file+"@run", "a", "b")
-		if len(outputs) > 0 || !errors.Is(err, peer.ErrMicroserviceFailed) || !strings.Contains(err.Error(), file) || !strings.Contains(err.Error(), cause) {
+		namesBoth := err != nil && strings.Contains(err.Error(), file) && strings.Contains(err.Error(), cause)
+		if len(outputs) > 0 || !errors.Is(err, peer.ErrMicroserviceFailed) || !namesBoth {
 			t.Errorf("%s: got %q and %v, want only %q", file, outputs, err, cause)
 		}
 	}
@@ -211,16 +224,20 @@ func twoRuns(l *lab, database string) {
 		otherDatabase := l.newDatabase()
 		first := l.open(database)
 		second := l.open(otherDatabase)
-		l.ok(errors.Join(first.Offer(l.ctx, c.Peer), second.Offer(l.ctx, standby)))
+		l.ok(first.Offer(l.ctx, c.Peer))
+		l.ok(second.Offer(l.ctx, standby))
 		a := c.register("a")
 		b := c.register("b")
 		before := slices.Concat(must(c.call(a, "labels.toml@run", "1", "2")), must(c.call(b, "labels.toml@run", "1", "2")))
-		l.ok(errors.Join(c.WithdrawProxy(l.ctx), first.Close()))
+		l.ok(c.WithdrawProxy(l.ctx))
+		l.ok(first.Close())
 		after := slices.Concat(must(c.call(a, "", "1")), must(c.call(b, "", "1")))
 		if !slices.Equal(before, after) || after[1] != fmt.Sprintf("cloud/%d/[1 2]", run) {
 			l.t.Errorf("run %d: the proxy gave %q, and the standby %q", run, before, after)
 		}
-		l.ok(errors.Join(standby.Close(), c.Close(), second.Close()))
+		l.ok(standby.Close())
+		l.ok(c.Close())
+		l.ok(second.Close())
 		want = append(want, fmt.Sprint(run, " a ", before[0]), fmt.Sprint(run, " b ", before[2]))
 		for source, want := range map[string][]string{database: want, otherDatabase: want[len(want)-2:]} {
 			var got, ids []string
@@ -261,14 +278,16 @@ func TestAnIceServiceWithItsOwnPropertyFile(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	stop()
-	if _, err := c.call(o, "", "c"); err == nil || !strings.Contains(err.Error(), `"model.inf@echo": unreachable`) {
+	_, err := c.call(o, "", "c")
+	if err == nil || !strings.Contains(err.Error(), `"model.inf@echo": unreachable`) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestCallsRunInOrderPerInstanceAndInParallelAcrossThem(t *testing.T) {
 	t.Parallel()
-	const instances, each = 20, 10
+	const instances = 20
+	const each = 10
 	l := newLab(t)
 	var mu sync.Mutex
 	seen := map[string]string{}
@@ -295,12 +314,17 @@ func TestCallsRunInOrderPerInstanceAndInParallelAcrossThem(t *testing.T) {
 	for range instances {
 		o := must(c.RegisterObjectInstance(l.ctx, class.Handle, ""))
 		for n := range each {
-			values := []peer.AttributeValue{{Handle: all[0], Data: []byte("s.toml@run")}, {Handle: all[1], Data: fmt.Append(nil, n)}, {Handle: all[2]}}
+			values := []peer.AttributeValue{
+				{Handle: all[0], Data: []byte("s.toml@run")},
+				{Handle: all[1], Data: fmt.Append(nil, n)},
+				{Handle: all[2]},
+			}
 			must(c.UpdateAttributeValues(l.ctx, o, values, peer.At(peer.Int(1))))
 			want = append(want, "0123456789"[:n+1], "")
 		}
 	}
-	l.ok(errors.Join(c.AdvanceTo(l.ctx, peer.Int(1)), c.failure))
+	l.ok(c.AdvanceTo(l.ctx, peer.Int(1)))
+	l.ok(c.failure)
 	if !slices.Equal(c.outputs, want) {
 		t.Errorf("got %q", c.outputs)
 	}
@@ -322,19 +346,23 @@ func TestInputsSurviveARestoreInANewExecution(t *testing.T) {
 	must(c.call(o, "", "3", "4"))
 	l.ok(c.ResignFederationExecution(l.ctx, peer.DeleteObjects))
 	err := error(peer.ErrFederatesCurrentlyJoined)
-	for ; errors.Is(err, peer.ErrFederatesCurrentlyJoined); time.Sleep(10 * time.Millisecond) {
+	for errors.Is(err, peer.ErrFederatesCurrentlyJoined) {
 		err = c.DestroyFederationExecution(l.ctx, cloud.Name)
+		time.Sleep(10 * time.Millisecond)
 	}
-	l.ok(errors.Join(err, c.Close()))
+	l.ok(err)
+	l.ok(c.Close())
 
 	c = l.client()
 	l.ok(c.WaitForProxies(l.ctx, 1))
-	if run := must(c.MicroserviceRun()); run.Number != 2 || run.Execution == execution {
+	run := must(c.MicroserviceRun())
+	if run.Number != 2 || run.Execution == execution {
 		t.Errorf("the new run is %+v", run)
 	}
 	l.ok(c.restore())
 	want := []string{tenants.ID(must(c.MicroserviceRun()).Execution, uint64(o)), "cloud/3/[1 2]"}
-	if got := must(c.call(o, "", "1")); !slices.Equal(got, want) || got[0] == saved[0] {
+	got := must(c.call(o, "", "1"))
+	if !slices.Equal(got, want) || got[0] == saved[0] {
 		t.Errorf("got %q after the restore, want %q, and not the tenant id of %q", got, want, saved)
 	}
 }

@@ -17,7 +17,7 @@ import (
 const (
 	recordInterval = 100 * time.Millisecond
 	recordTimeout  = 10 * time.Second
-	// Forgetting who was noted only repeats a write.
+	// mostNoted bounds the tenants that are remembered as written. Forgetting one only repeats a write.
 	mostNoted = 1 << 20
 	// mostWaiting bounds the tenants that wait for a database which is down. Others are noted at a later call.
 	mostWaiting = 1 << 20
@@ -47,34 +47,50 @@ type recorder struct {
 
 func startRecorder(store *tenants.Store, log *slog.Logger) *recorder {
 	ctx, quit := context.WithCancel(context.Background())
-	r := &recorder{store: store, quit: quit, ended: make(chan struct{}), noted: map[tenantKey]bool{}, pending: map[run][]tenants.Tenant{}}
-	go func() {
-		defer close(r.ended)
-		for failing := false; bystander.Sleep(ctx, recordInterval) == nil; {
-			err := r.write()
-			if err != nil && !failing {
-				log.Error("tenants are not being recorded; trying again", "cause", err)
-			}
-			failing = err != nil
-		}
-	}()
+	r := &recorder{
+		store:   store,
+		quit:    quit,
+		ended:   make(chan struct{}),
+		noted:   map[tenantKey]bool{},
+		pending: map[run][]tenants.Tenant{},
+	}
+	go r.keepWriting(ctx, log)
 	return r
 }
 
-func (r *recorder) note(in run, tenant tenants.Tenant) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if key := (tenantKey{in.Execution, tenant.Instance}); !r.noted[key] && r.waiting < mostWaiting {
-		if len(r.noted) == mostNoted {
-			clear(r.noted)
+// keepWriting writes at intervals until ctx ends. Of several failures in a row, it logs only the first.
+func (r *recorder) keepWriting(ctx context.Context, log *slog.Logger) {
+	defer close(r.ended)
+	failing := false
+	for {
+		if err := bystander.Sleep(ctx, recordInterval); err != nil {
+			return
 		}
-		r.noted[key] = true
-		r.pending[in] = append(r.pending[in], tenant)
-		r.waiting++
+		err := r.write()
+		if err != nil && !failing {
+			log.Error("tenants are not being recorded; trying again", "cause", err)
+		}
+		failing = err != nil
 	}
 }
 
-// write keeps for the next time what it could not record.
+// note queues a tenant for the next write, unless it was queued before or too many are waiting.
+func (r *recorder) note(in run, tenant tenants.Tenant) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	key := tenantKey{execution: in.Execution, instance: tenant.Instance}
+	if r.noted[key] || r.waiting >= mostWaiting {
+		return
+	}
+	if len(r.noted) == mostNoted {
+		clear(r.noted)
+	}
+	r.noted[key] = true
+	r.pending[in] = append(r.pending[in], tenant)
+	r.waiting++
+}
+
+// write records the pending tenants. Those that it could not record stay pending.
 func (r *recorder) write() (failures error) {
 	r.mu.Lock()
 	batches := r.pending
@@ -85,7 +101,8 @@ func (r *recorder) write() (failures error) {
 		r.mu.Lock()
 		r.waiting -= written
 		if err != nil {
-			failures = errors.Join(failures, fmt.Errorf("recording %d tenants of %q: %w", len(batch)-written, in.federation, err))
+			err = fmt.Errorf("recording %d tenants of %q: %w", len(batch)-written, in.federation, err)
+			failures = errors.Join(failures, err)
 			r.pending[in] = append(batch[written:], r.pending[in]...)
 		}
 		r.mu.Unlock()

@@ -24,15 +24,18 @@ func TestABacklogOutlastsAFailingDatabase(t *testing.T) {
 		t.Fatal(err)
 	}
 	r := startRecorder(closed, slog.New(slog.DiscardHandler))
+	first := run{federation: "cloud", MicroserviceRun: peer.MicroserviceRun{Execution: 7, Number: 1}}
 	for instance := range uint64(count) {
-		r.note(run{"cloud", peer.MicroserviceRun{Execution: 7, Number: 1}}, tenants.Tenant{Instance: instance})
+		r.note(first, tenants.Tenant{Instance: instance})
 	}
-	if err := r.stop(); err == nil || r.waiting != count {
+	err := r.stop()
+	if err == nil || r.waiting != count {
 		t.Fatalf("%d tenants wait, after %v", r.waiting, err)
 	}
 	r.store = open()
 	defer func() { _ = r.store.Close() }()
-	if err := r.write(); err != nil || r.waiting != 0 {
+	err = r.write()
+	if err != nil || r.waiting != 0 {
 		t.Fatalf("%d tenants wait, after %v", r.waiting, err)
 	}
 	if entries, err := tenants.List(t.Context(), path); len(entries) != count {

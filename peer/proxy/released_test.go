@@ -25,7 +25,14 @@ const (
 func checkReleasedTenants(l *lab, database string, executions ...uint64) {
 	var want []tenants.Entry
 	expect := func(run int64, execution, instance uint64, name string) {
-		want = append(want, tenants.Entry{Federation: "cloud", Run: run, FID: run, Instance: instance, Name: name, Tenant: tenants.ID(execution, instance)})
+		want = append(want, tenants.Entry{
+			Federation: "cloud",
+			Run:        run,
+			FID:        run,
+			Instance:   instance,
+			Name:       name,
+			Tenant:     tenants.ID(execution, instance),
+		})
 	}
 	check := func() {
 		got := must(tenants.List(l.ctx, database))
@@ -101,7 +108,8 @@ func TestAReleasedSaveOpensOnceItsServicesAreDeclaredStateless(t *testing.T) {
 	l.http("plain.toml", labels, "stateless = true")
 	l.http("named.toml", labels, "stateless = true")
 	l.ok(c.restore())
-	if name := must(c.GetObjectInstanceName(firstHandle)); name != firstName || must(c.QueryLogicalTime()) != peer.Float(3) {
+	name := must(c.GetObjectInstanceName(firstHandle))
+	if name != firstName || must(c.QueryLogicalTime()) != peer.Float(3) {
 		t.Errorf("the first object is %q, at time %v", name, must(c.QueryLogicalTime()))
 	}
 	got := must(c.call(firstHandle, "", "a"))

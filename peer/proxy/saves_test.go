@@ -3,7 +3,6 @@ package proxy_test
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"net/http/httptest"
 	"slices"
@@ -79,7 +78,10 @@ func (l *lab) embeddingClient(database string) (c *client, leave func()) {
 	x := l.open(database)
 	c = l.client()
 	l.ok(x.Offer(l.ctx, c.Peer))
-	return c, func() { l.ok(errors.Join(c.Close(), x.Close())) }
+	return c, func() {
+		l.ok(c.Close())
+		l.ok(x.Close())
+	}
 }
 
 func TestASumGoesBackWithTheFederation(t *testing.T) {

@@ -1,7 +1,6 @@
 package proxy_test
 
 import (
-	"errors"
 	"fmt"
 	"runtime"
 	"testing"
@@ -42,14 +41,19 @@ func benchmarkTenants(b *testing.B, count int, totals map[string]float64) {
 	for i := range objects {
 		objects[i] = must(c.RegisterObjectInstance(l.ctx, class.Handle, ""))
 	}
-	values := []peer.AttributeValue{{Handle: all[0], Data: []byte("sum.toml@add")}, {Handle: all[1], Data: []byte("1")}, {Handle: all[2]}}
+	values := []peer.AttributeValue{
+		{Handle: all[0], Data: []byte("sum.toml@add")},
+		{Handle: all[1], Data: []byte("1")},
+		{Handle: all[2]},
+	}
 	callAll := func(wantSum string) {
 		next := peer.Float(must(c.QueryLogicalTime()).Float() + 1)
 		c.outputs = nil
 		for _, o := range objects {
 			must(c.UpdateAttributeValues(l.ctx, o, values, peer.At(next)))
 		}
-		l.ok(errors.Join(c.AdvanceTo(l.ctx, next), c.failure))
+		l.ok(c.AdvanceTo(l.ctx, next))
+		l.ok(c.failure)
 		if len(c.outputs) != 2*count || c.outputs[0] != wantSum {
 			b.Fatalf("got %d outputs, the first being %.1q", len(c.outputs), c.outputs[:min(1, len(c.outputs))])
 		}

@@ -19,15 +19,17 @@ type Pacer struct {
 	// WaitLimit, if set, is how long past its due time a frame waits for other federates.
 	WaitLimit time.Duration
 
+	// start is the moment at which the logical time was origin.
 	start  time.Time
 	origin float64
 	stats  Stats
-	// lateness counts the frames by how late they began, in steps of a sixteenth of an octave of microseconds.
-	lateness [32 * stepsPerOctave]uint64
-	total    time.Duration
+	// lateness is a histogram of how late the frames began. Its buckets grow exponentially from a microsecond.
+	lateness [32 * bucketsPerOctave]uint64
+	// total is the lateness of all frames together.
+	total time.Duration
 }
 
-const stepsPerOctave = 16
+const bucketsPerOctave = 16
 
 // Frame is how one advance went.
 type Frame struct {
@@ -50,7 +52,8 @@ func (p *Pacer) Start() error {
 	if p.Scale == 0 {
 		p.Scale = 1
 	}
-	if !(p.Scale > 0) || math.IsInf(p.Scale, 0) || p.WaitLimit < 0 {
+	validScale := p.Scale > 0 && !math.IsInf(p.Scale, 0)
+	if !validScale || p.WaitLimit < 0 {
 		return fmt.Errorf("a pacer needs a positive scale and wait limit, not %v and %v", p.Scale, p.WaitLimit)
 	}
 	now, err := p.Peer.QueryLogicalTime()
@@ -59,8 +62,9 @@ func (p *Pacer) Start() error {
 }
 
 func (p *Pacer) due(t peer.Time) time.Time {
-	const farthest = 1e9 // seconds that a Duration can hold
-	return p.start.Add(time.Duration(min((t.Float()-p.origin)/p.Scale, farthest) * float64(time.Second)))
+	const mostSeconds = 1e9 // A Duration holds this many.
+	seconds := min((t.Float()-p.origin)/p.Scale, mostSeconds)
+	return p.start.Add(time.Duration(seconds * float64(time.Second)))
 }
 
 // AdvanceTo runs callbacks until time t is both granted and due. After an overrun,
@@ -78,19 +82,25 @@ func (p *Pacer) AdvanceTo(ctx context.Context, t peer.Time) (f Frame, err error)
 	if err != nil {
 		return f, err
 	}
+
 	left := time.Until(due)
-	for f.Overrun = left < 0; left > 0; left = time.Until(due) {
+	f.Overrun = left < 0
+	for left > 0 {
 		// The peer's own wait is finer than a Go timer, and keeps its sockets read.
 		if _, err := p.Peer.EvokeMultipleCallbacks(ctx, left, left); err != nil {
 			return f, err
 		}
+		left = time.Until(due)
 	}
+
 	f.Lateness = -left
-	f.Missed = f.Lateness > due.Sub(p.due(before))
+	frameLength := due.Sub(p.due(before))
+	f.Missed = f.Lateness > frameLength
 	p.count(f)
 	return f, nil
 }
 
+// advance waits for the grant, and forces it at the wait limit. It returns the federates that it left behind.
 func (p *Pacer) advance(ctx context.Context, t peer.Time, due time.Time) (without []peer.Wait, err error) {
 	if p.WaitLimit == 0 {
 		return nil, p.Peer.AdvanceTo(ctx, t)
@@ -103,12 +113,14 @@ func (p *Pacer) advance(ctx context.Context, t peer.Time, due time.Time) (withou
 	}
 	// If it is this federate that is late, what the others sent in time is still unread.
 	_, err = p.Peer.EvokeMultipleCallbacks(ctx, 0, p.WaitLimit)
-	if err == nil {
-		without, err = p.Peer.ForceGrant()
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		_, err = p.Peer.AwaitGrant(ctx)
+	without, err = p.Peer.ForceGrant()
+	if err != nil {
+		return nil, err
 	}
+	_, err = p.Peer.AwaitGrant(ctx)
 	return without, err
 }
 
@@ -126,7 +138,9 @@ func (p *Pacer) count(f Frame) {
 	}
 	p.total += f.Lateness
 	s.MaxJitter = max(s.MaxJitter, f.Lateness)
-	p.lateness[min(int(math.Log2(1+float64(f.Lateness.Microseconds()))*stepsPerOctave), len(p.lateness)-1)]++
+	octaves := math.Log2(1 + float64(f.Lateness.Microseconds()))
+	bucket := min(int(octaves*bucketsPerOctave), len(p.lateness)-1)
+	p.lateness[bucket]++
 }
 
 // Stats returns the figures since Start. The percentile is right to within 5%.
@@ -134,10 +148,11 @@ func (p *Pacer) Stats() Stats {
 	s := p.stats
 	s.MeanJitter = p.total / time.Duration(max(s.Frames, 1))
 	var below uint64
-	for step, frames := range p.lateness {
+	for bucket, frames := range p.lateness {
 		below += frames
 		if below*100 >= s.Frames*99 {
-			s.P99Jitter = min(time.Duration(math.Exp2(float64(step+1)/stepsPerOctave))*time.Microsecond, s.MaxJitter)
+			upperEdge := time.Duration(math.Exp2(float64(bucket+1)/bucketsPerOctave)) * time.Microsecond
+			s.P99Jitter = min(upperEdge, s.MaxJitter)
 			break
 		}
 	}

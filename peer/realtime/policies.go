@@ -32,13 +32,15 @@ func ReadPolicies(path string) ([]peer.Policy, error) {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(encoding.Nop.NewDecoder())), maxFileSize+1))
+	decoded := transform.NewReader(f, unicode.BOMOverride(encoding.Nop.NewDecoder()))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxFileSize+1))
 	if err != nil {
 		return nil, err
 	}
 	if len(text) > maxFileSize {
 		return nil, fmt.Errorf("%s is %w: the limit is %d bytes", path, peer.ErrTooLarge, maxFileSize)
 	}
+
 	var file struct {
 		Policy []struct {
 			Class, Attribute   string
@@ -56,11 +58,18 @@ func ReadPolicies(path string) ([]peer.Policy, error) {
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
 		return nil, fmt.Errorf("%s: unknown key %q", path, unknown[0].String())
 	}
+
 	policies := make([]peer.Policy, len(file.Policy))
 	for i, p := range file.Policy {
 		policies[i] = peer.Policy{
-			Class: p.Class, Attribute: p.Attribute, Deadline: time.Duration(p.Deadline), Lifespan: time.Duration(p.Lifespan),
-			KeepLatest: p.KeepLatest, LastValues: p.LastValues, LatencyBudget: time.Duration(p.LatencyBudget), Priority: p.Priority,
+			Class:         p.Class,
+			Attribute:     p.Attribute,
+			Deadline:      time.Duration(p.Deadline),
+			Lifespan:      time.Duration(p.Lifespan),
+			KeepLatest:    p.KeepLatest,
+			LastValues:    p.LastValues,
+			LatencyBudget: time.Duration(p.LatencyBudget),
+			Priority:      p.Priority,
 		}
 	}
 	return policies, nil

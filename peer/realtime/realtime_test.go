@@ -1,6 +1,7 @@
 package realtime_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,7 +36,9 @@ func TestPacerNeverRunsAheadAndCatchesUp(t *testing.T) {
 				t.Errorf("frame %d is %+v", frame, f)
 			}
 		}
-		if s := pacer.Stats(); s.Frames != 40 || s.Missed < 8 || s.MaxJitter < 45*time.Millisecond || s.P99Jitter < s.MaxJitter*9/10 || s.MeanJitter >= s.MaxJitter {
+		s := pacer.Stats()
+		jitterShowsTheSleep := s.MaxJitter >= 45*time.Millisecond && s.P99Jitter >= s.MaxJitter*9/10
+		if s.Frames != 40 || s.Missed < 8 || !jitterShowsTheSleep || s.MeanJitter >= s.MaxJitter {
 			t.Errorf("%+v", s)
 		}
 	})
@@ -47,11 +50,15 @@ func TestWaitLimitEndsTheFrameWithoutALateFederate(t *testing.T) {
 		slow := n.Join(world, "slow", peer.Config{})
 		pacer := realtime.Pacer{Peer: a, Scale: 100, WaitLimit: 10 * time.Millisecond}
 		_, regulateErr := slow.Regulate(t.Context(), peer.Int(1))
-		if _, err := a.Constrain(t.Context()); err != nil || regulateErr != nil || pacer.Start() != nil {
-			t.Fatal(err, regulateErr)
+		_, constrainErr := a.Constrain(t.Context())
+		startErr := pacer.Start()
+		if err := errors.Join(regulateErr, constrainErr, startErr); err != nil {
+			t.Fatal(err)
 		}
 		f, err := pacer.AdvanceTo(t.Context(), peer.Int(1))
-		if now, _ := a.QueryLogicalTime(); err != nil || len(f.Without) != 1 || f.Without[0].Name != "slow" || now.Int() != 1 || pacer.Stats().Forced != 1 {
+		now, _ := a.QueryLogicalTime()
+		leftSlowBehind := len(f.Without) == 1 && f.Without[0].Name == "slow"
+		if err != nil || !leftSlowBehind || now.Int() != 1 || pacer.Stats().Forced != 1 {
 			t.Errorf("at %v: %+v, %v", now, f, err)
 		}
 	})
@@ -65,10 +72,18 @@ func TestReadPolicies(t *testing.T) {
 		}
 		return realtime.ReadPolicies(path)
 	}
-	got, err := read("\ufeff[[policy]]\r\nclass = 'Thing'\r\nattribute = 'Label'\r\ndeadline = '50ms'\r\nlifespan = '1s'\r\nkeep_latest = true\r\n" +
+	got, err := read("\ufeff[[policy]]\r\nclass = 'Thing'\r\nattribute = 'Label'\r\n" +
+		"deadline = '50ms'\r\nlifespan = '1s'\r\nkeep_latest = true\r\n" +
 		"last_values = true\r\n[[policy]]\r\nclass = 'Note'\r\npriority = true\r\nlatency_budget = '100us'\r\n")
 	want := []peer.Policy{
-		{Class: "Thing", Attribute: "Label", Deadline: 50 * time.Millisecond, Lifespan: time.Second, KeepLatest: true, LastValues: true},
+		{
+			Class:      "Thing",
+			Attribute:  "Label",
+			Deadline:   50 * time.Millisecond,
+			Lifespan:   time.Second,
+			KeepLatest: true,
+			LastValues: true,
+		},
 		{Class: "Note", Priority: true, LatencyBudget: 100 * time.Microsecond},
 	}
 	if err != nil || !slices.Equal(got, want) {
@@ -80,7 +95,8 @@ func TestReadPolicies(t *testing.T) {
 		"[[policy]]\nclass = ":           "line 2",
 		strings.Repeat("#", 2<<20):       "too large",
 	} {
-		if _, err := read(text); err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), "policies.toml") {
+		_, err := read(text)
+		if err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), "policies.toml") {
 			t.Errorf("%.30q: %v", text, err)
 		}
 	}

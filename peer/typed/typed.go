@@ -14,8 +14,10 @@ import (
 // Class is what generated code knows of a class whose members are numbered by M. T is a pointer to
 // its struct, so that the compiler makes one copy of this package's code for all classes.
 type Class[T any, M ~int] struct {
-	Name      string
-	Members   []string
+	// Name is the name of the class, and Members has the names of its attributes or parameters.
+	Name    string
+	Members []string
+	// Append encodes one member of v, and Unmarshal decodes one into it.
 	Append    func(v T, b []byte, m M) ([]byte, error)
 	Unmarshal func(v T, data []byte, m M) error
 }
@@ -26,8 +28,9 @@ type binding[T any, M ~int, H hla.Member] struct {
 	peer    *peer.Peer
 	handles []H
 	all     []M
-	// members holds each handle's member, or notOurs, up to the greatest of handles.
+	// members is indexed by handle. It holds notOurs for a handle that the class does not have.
 	members []M
+	// scratch is a pool of *encoded, which spares each send its allocations.
 	scratch sync.Pool
 }
 
@@ -46,7 +49,8 @@ func (b *binding[T, M, H]) bind(p *peer.Peer, class Class[T, M], handles []H) {
 		for len(b.members) <= int(h) {
 			b.members = append(b.members, notOurs)
 		}
-		b.all, b.members[h] = append(b.all, M(i)), M(i)
+		b.members[h] = M(i)
+		b.all = append(b.all, M(i))
 	}
 }
 
@@ -96,10 +100,12 @@ func (b *binding[T, M, H]) encode(v T, members []M) (e *encoded[H], err error) {
 // Decode fills the members of v that values has, and leaves the others.
 func (b *binding[T, M, H]) Decode(values hla.Values[H], v T) error {
 	for h, view := range values.All() {
-		if int(h) < len(b.members) && b.members[h] != notOurs {
-			if err := view.Decode(func(data []byte) error { return b.class.Unmarshal(v, data, b.members[h]) }); err != nil {
-				return fmt.Errorf("%s: %w", b.class.Name, err)
-			}
+		if int(h) >= len(b.members) || b.members[h] == notOurs {
+			continue
+		}
+		err := view.Decode(func(data []byte) error { return b.class.Unmarshal(v, data, b.members[h]) })
+		if err != nil {
+			return fmt.Errorf("%s: %w", b.class.Name, err)
 		}
 	}
 	return nil
@@ -145,7 +151,9 @@ func (o *Objects[T, M]) Register(ctx context.Context, name string) (peer.ObjectI
 }
 
 // Update sends attributes of v.
-func (o *Objects[T, M]) Update(ctx context.Context, object peer.ObjectInstanceHandle, v T, members []M, options ...peer.SendOption) (peer.RetractionHandle, error) {
+func (o *Objects[T, M]) Update(
+	ctx context.Context, object peer.ObjectInstanceHandle, v T, members []M, options ...peer.SendOption,
+) (peer.RetractionHandle, error) {
 	e, err := o.encode(v, members)
 	if err != nil {
 		return peer.RetractionHandle{}, err

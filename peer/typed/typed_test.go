@@ -34,11 +34,13 @@ func newPair(t testing.TB, n *testnet.Net, reflect func(peer.Reflection)) *pair 
 		sender:   n.Join(gauges, "sender", peer.Config{}),
 		receiver: n.Join(gauges, "receiver", peer.Config{Callbacks: peer.Callbacks{ReflectAttributeValues: reflect}}),
 	}
-	p.sent, p.received = must(BindPanel(p.sender)), must(BindPanel(p.receiver))
+	p.sent = must(BindPanel(p.sender))
+	p.received = must(BindPanel(p.receiver))
 	must(0, p.sent.Publish())
 	must(0, p.received.Subscribe())
 	p.object = must(p.sent.Register(t.Context(), ""))
-	n.Together(2, func(i int) { must(0, []*peer.Peer{p.sender, p.receiver}[i].Synchronize(t.Context(), "start")) })
+	both := []*peer.Peer{p.sender, p.receiver}
+	n.Together(2, func(i int) { must(0, both[i].Synchronize(t.Context(), "start")) })
 	return p
 }
 
@@ -114,7 +116,7 @@ func benchmarkUpdate(b *testing.B, n *testnet.Net, count int, generated bool) {
 			must(p.sender.UpdateAttributeValues(ctx, p.object, values))
 		}
 		if sent%500 == 0 {
-			must(p.sender.EvokeCallback(ctx, 1)) // a wait sends what has gathered
+			must(p.sender.EvokeCallback(ctx, 1)) // A wait flushes the batch.
 			for reflected < sent {
 				must(0, p.receiver.Evoke(ctx))
 			}

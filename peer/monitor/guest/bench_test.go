@@ -24,7 +24,14 @@ type traffic struct {
 const updates = 1_000_000
 
 func eachTraffic(b *testing.B, run func(*testing.B, traffic) time.Duration) {
-	for _, c := range []traffic{{100, 0}, {100_000, 0}, {100, 1}, {100, 1000}, {100_000, 100_000}} {
+	cases := []traffic{
+		{objects: 100},
+		{objects: 100_000},
+		{objects: 100, perTime: 1},
+		{objects: 100, perTime: 1000},
+		{objects: 100_000, perTime: 100_000},
+	}
+	for _, c := range cases {
 		b.Run(fmt.Sprintf("objects=%d,perTime=%d", c.objects, c.perTime), func(b *testing.B) {
 			var took time.Duration
 			for range b.N {
@@ -63,7 +70,8 @@ func (c traffic) record(b *testing.B, out io.Writer) time.Duration {
 		rig.Must(f.UpdateAttributeValues(ctx, cars[i%c.objects], values, peer.At(at)))
 	}
 	r.Check(f.Close())
-	if summary := <-done; summary.Updates != updates {
+	summary := <-done
+	if summary.Updates != updates {
 		b.Errorf("%d were recorded", summary.Updates)
 	}
 	return time.Since(start)

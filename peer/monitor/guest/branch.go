@@ -106,7 +106,11 @@ type restoreSigns struct {
 }
 
 func newRestoreSigns() restoreSigns {
-	return restoreSigns{undone: map[int]bool{}, removals: map[peer.ObjectInstanceHandle]int{}, serials: map[peer.FederateHandle]uint64{}}
+	return restoreSigns{
+		undone:   map[int]bool{},
+		removals: map[peer.ObjectInstanceHandle]int{},
+		serials:  map[peer.FederateHandle]uint64{},
+	}
 }
 
 // discovered notes that an object is back in the ordinary way, by a retraction.

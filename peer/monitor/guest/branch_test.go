@@ -35,11 +35,12 @@ func TestReplayGivesTheBranchThatStood(t *testing.T) {
 			var ball peer.ObjectInstanceHandle
 			var last peer.RetractionHandle
 			var p *player
-			p = r.join("a", peer.Callbacks{ProvideAttributeValueUpdate: func(_ peer.ObjectInstanceHandle, asked []peer.AttributeHandle, _ []byte) {
+			provide := func(_ peer.ObjectInstanceHandle, asked []peer.AttributeHandle, _ []byte) {
 				if slices.Contains(asked, position) && strings.HasPrefix(want, "provided") {
 					p.update(ball, position, "provided", 1)
 				}
-			}})
+			}
+			p = r.join("a", peer.Callbacks{ProvideAttributeValueUpdate: provide})
 			ball = p.register("ball")
 			r.save("early")
 			file := r.record(func() {
@@ -84,9 +85,14 @@ func TestReplayLeavesOutTheTimeThatARestoreUndid(t *testing.T) {
 		t.Fatal(err)
 	}
 	in := bytes.NewReader(file.Bytes())
-	events := rig.Must(rig.Must(findBranch(in)).open(in))
+	stood := rig.Must(findBranch(in))
+	events := rig.Must(stood.open(in))
 	var hours []float64
-	for _, at, _, err := events.next(); err == nil; _, at, _, err = events.next() {
+	for {
+		_, at, _, err := events.next()
+		if err != nil {
+			break
+		}
 		hours = append(hours, at.Round(time.Hour).Hours())
 	}
 	if want := []float64{0, 1, 1, 2}; !slices.Equal(hours, want) {
@@ -101,7 +107,8 @@ func TestReplayRemovesTheObjectsOfAToolThatARestoreRemoved(t *testing.T) {
 		file := r.record(func() {
 			tool := r.Connect(peer.Config{})
 			rig.Must(tool.JoinFederationExecution(r.ctx, world.Name, peer.Federate{Type: FederateType}))
-			r.ok(errors.Join(tool.PublishObjectClassAttributes(thing.Handle, all), tool.ReserveNames(r.ctx, "ball")))
+			r.ok(tool.PublishObjectClassAttributes(thing.Handle, all))
+			r.ok(tool.ReserveNames(r.ctx, "ball"))
 			rig.Must(tool.RegisterObjectInstance(r.ctx, thing.Handle, "ball"))
 			r.save("noon")
 			r.ok(tool.Close())
@@ -152,7 +159,8 @@ func TestTheRecorderGetsAllBestEffortTraffic(t *testing.T) {
 				rig.Must(live.EvokeMultipleCallbacks(r.ctx, 2*time.Millisecond, time.Second))
 			}
 		})
-		if recorded := len(readBranch(t, file).values); recorded != count || heard == count {
+		recorded := len(readBranch(t, file).values)
+		if recorded != count || heard == count {
 			t.Errorf("of %d updates, %d were recorded, and %d came to a federate that should lose some", count, recorded, heard)
 		}
 	})
@@ -160,8 +168,9 @@ func TestTheRecorderGetsAllBestEffortTraffic(t *testing.T) {
 
 func TestTheRecorderGetsWhatAJoinerSendsOfItsOwnModule(t *testing.T) {
 	t.Parallel()
-	extra := rig.Must(omt.Read("extra.xml", []byte(`<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010"><interactions><interactionClass>
-		<name>HLAinteractionRoot</name><interactionClass><name>Extra</name><parameter><name>Text</name></parameter></interactionClass>
+	extra := rig.Must(omt.Read("extra.xml", []byte(`<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010">
+		<interactions><interactionClass><name>HLAinteractionRoot</name>
+		<interactionClass><name>Extra</name><parameter><name>Text</name></parameter></interactionClass>
 		</interactionClass></interactions></objectModel>`)))
 	simulate(t, 1, testnet.Faults{Delay: 50 * time.Microsecond}, func(r *run) {
 		r.join("a", peer.Callbacks{})
@@ -169,7 +178,8 @@ func TestTheRecorderGetsWhatAJoinerSendsOfItsOwnModule(t *testing.T) {
 			late := r.Join(peer.Federation{Name: world.Name, Modules: []*omt.Module{extra}}, "late", peer.Config{})
 			class := rig.Must(rig.Must(late.Model()).InteractionClass("Extra"))
 			r.ok(late.PublishInteractionClass(class.Handle))
-			rig.Must(late.SendInteraction(r.ctx, class.Handle, []peer.ParameterValue{{Handle: class.Parameters[0].Handle, Data: []byte("first")}}))
+			values := []peer.ParameterValue{{Handle: class.Parameters[0].Handle, Data: []byte("first")}}
+			rig.Must(late.SendInteraction(r.ctx, class.Handle, values))
 			r.ok(late.Close())
 		})
 		if got := readBranch(t, file).values; !slices.Equal(got, []string{"first"}) {

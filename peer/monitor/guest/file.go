@@ -139,7 +139,9 @@ func (w *writer) view(v peer.View) {
 	w.B = v.AppendTo(w.B)
 }
 
-func writeMessage[H hla.Member](w *writer, kind eventKind, object peer.ObjectInstanceHandle, class uint32, m *peer.Message, values hla.Values[H]) {
+func writeMessage[H hla.Member](
+	w *writer, kind eventKind, object peer.ObjectInstanceHandle, class uint32, m *peer.Message, values hla.Values[H],
+) {
 	w.begin(kind)
 	writeFields(w, object, class, m, values)
 	w.end()

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -57,7 +56,8 @@ func listenAs(r *rig.Rig, name string) *listener {
 	})
 	r.Check(l.SubscribeObjectClassAttributes(l.Car, []peer.AttributeHandle{l.Speed, l.Note}))
 	r.Check(l.SubscribeInteractionClass(l.Horn))
-	r.Check(l.SubscribeObjectClassDirectedInteractions(l.Car, []peer.InteractionClassHandle{l.Horn}, true))
+	const universally = true
+	r.Check(l.SubscribeObjectClassDirectedInteractions(l.Car, []peer.InteractionClassHandle{l.Horn}, universally))
 	return l
 }
 
@@ -65,9 +65,8 @@ func listenAs(r *rig.Rig, name string) *listener {
 func record(r *rig.Rig, out io.Writer) <-chan guest.Summary {
 	ready := make(chan struct{})
 	done := make(chan guest.Summary, 1)
-	go func() {
-		done <- rig.Must(guest.Record(r.Context(), out, guest.Recording{Settings: r.Settings, Federation: rig.Federation, Ready: func() { close(ready) }}))
-	}()
+	config := guest.Recording{Settings: r.Settings, Federation: rig.Federation, Ready: func() { close(ready) }}
+	go func() { done <- rig.Must(guest.Record(r.Context(), out, config)) }()
 	<-ready
 	return done
 }
@@ -111,12 +110,14 @@ func TestReplayGivesWhatALiveSubscriberGot(t *testing.T) {
 			time.Sleep(50 * time.Millisecond) // the file gets a new block
 		}
 	}
-	r.Check(zed.Retract(r.Drive(zed, red, 999, peer.At(peer.Int(9)))))
+	mistake := r.Drive(zed, red, 999, peer.At(peer.Int(9)))
+	r.Check(zed.Retract(mistake))
 	r.Check(zed.ResignFederationExecution(ctx, peer.DeleteObjects))
 	r.Check(amy.ResignFederationExecution(ctx, peer.DeleteObjects))
 	r.Check(live.AdvanceTo(ctx, peer.Int(1000)))
 	r.Check(live.Close())
-	if summary := <-done; summary.Updates != 81 || summary.Interactions != 41 || len(live.stamped) != 120 || len(live.plain) != 1 {
+	summary := <-done
+	if summary.Updates != 81 || summary.Interactions != 41 || len(live.stamped) != 120 || len(live.plain) != 1 {
 		t.Fatalf("%+v were recorded, and %d and %d delivered", summary, len(live.stamped), len(live.plain))
 	}
 
@@ -132,8 +133,10 @@ func TestReplayGivesWhatALiveSubscriberGot(t *testing.T) {
 	}
 
 	future := bytes.Replace(file.Bytes(), []byte("recording\n\x02"), []byte("recording\n\x07"), 1)
-	for want, bad := range map[string][]byte{"not a meshrti recording": []byte("<xml>"), "version 7": future, "cut off": file.Bytes()[:40]} {
-		if _, err := guest.Replay(ctx, bytes.NewReader(bad), guest.Playback{Settings: r.Settings}); err == nil || !strings.Contains(err.Error(), want) {
+	badFiles := map[string][]byte{"not a meshrti recording": []byte("<xml>"), "version 7": future, "cut off": file.Bytes()[:40]}
+	for want, bad := range badFiles {
+		_, err := guest.Replay(ctx, bytes.NewReader(bad), guest.Playback{Settings: r.Settings})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, not %q", err, want)
 		}
 	}
@@ -196,14 +199,16 @@ func TestTheRecorderAndTheProxyDoNotWaitForEachOther(t *testing.T) {
 	r.Check(f.Close())
 	r.Eventually("the recorder has left", func() bool { return len(done) > 0 })
 	stop()
-	r.Check(errors.Join(<-served, x.Close()))
+	r.Check(<-served)
+	r.Check(x.Close())
 }
 
 func TestSend(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
 	l := listen(r)
-	r.Check(l.UnconditionalAttributeOwnershipDivestiture(t.Context(), r.Register(l.Federate, "taken"), []peer.AttributeHandle{l.Note}, nil))
+	taken := r.Register(l.Federate, "taken")
+	r.Check(l.UnconditionalAttributeOwnershipDivestiture(t.Context(), taken, []peer.AttributeHandle{l.Note}, nil))
 	for _, c := range []struct{ class, object, values, heard, refusal string }{
 		{"Horn", "", `{"Loudness": 3}`, "2 horn 00000003 ", ""},
 		{"Car", "new", `{"Speed": 5}`, "2 new 00000005 ", ""},
@@ -214,12 +219,24 @@ func TestSend(t *testing.T) {
 		{"Horn", "", `{"Loudness": "loud"}`, "", "Loudness"},
 		{"Horn", "", `{"Volume": 1}`, "", "Volume"},
 	} {
-		message := guest.Sending{Settings: r.Settings, Federation: rig.Federation, Class: c.class, Object: c.object, Time: peer.Int(2), Stay: time.Millisecond}
+		message := guest.Sending{
+			Settings:   r.Settings,
+			Federation: rig.Federation,
+			Class:      c.class,
+			Object:     c.object,
+			Time:       peer.Int(2),
+			Stay:       time.Millisecond,
+		}
 		r.Check(json.Unmarshal([]byte(c.values), &message.Values))
 		err := guest.Send(t.Context(), message)
 		l.plain = nil
 		rig.Must(l.EvokeMultipleCallbacks(t.Context(), 0, time.Minute))
-		if heard := strings.Join(l.plain, "|"); heard != c.heard || (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
+		heard := strings.Join(l.plain, "|")
+		errorIsRight := err == nil
+		if c.refusal != "" {
+			errorIsRight = err != nil && strings.Contains(err.Error(), c.refusal)
+		}
+		if heard != c.heard || !errorIsRight {
 			t.Errorf("%+v: heard %q, with the error %v", c, heard, err)
 		}
 	}
@@ -232,9 +249,12 @@ func TestTheRecorderHoldsUpNoSave(t *testing.T) {
 	r.Settings.SaveDir = t.TempDir()
 	var f *rig.Federate
 	f = r.Join("saver", peer.Callbacks{
-		InitiateFederateSave: func(string, peer.Time) { r.Check(errors.Join(f.FederateSaveBegun(), f.FederateSaveComplete())) },
-		FederationSaved:      func() { saved = true },
-		FederationNotSaved:   func(_ peer.SaveFailure, cause error) { t.Fatal(cause) },
+		InitiateFederateSave: func(string, peer.Time) {
+			r.Check(f.FederateSaveBegun())
+			r.Check(f.FederateSaveComplete())
+		},
+		FederationSaved:    func() { saved = true },
+		FederationNotSaved: func(_ peer.SaveFailure, cause error) { t.Fatal(cause) },
 	})
 	done := record(r, io.Discard)
 	r.Check(f.RequestFederationSave(t.Context(), "noon", peer.Time{}))
@@ -243,7 +263,8 @@ func TestTheRecorderHoldsUpNoSave(t *testing.T) {
 	}
 	r.Honk(f, 1)
 	r.Check(f.Close())
-	if summary := <-done; summary.Interactions != 1 {
+	summary := <-done
+	if summary.Interactions != 1 {
 		t.Errorf("after the save, %+v were recorded", summary)
 	}
 }

@@ -67,8 +67,8 @@ type sending struct {
 	urgent     bool
 }
 
-// ending is the deletion of an object. Its time is 0 if it was in receive order.
-type ending struct {
+// deletion is the deletion of an object. Its time is 0 if it was in receive order.
+type deletion struct {
 	sender int
 	time   int64
 	// restored says that a restore has come since.
@@ -80,16 +80,21 @@ type history struct {
 	sent      []sending
 	retracted map[peer.RetractionHandle]bool
 	objects   []peer.ObjectInstanceHandle
-	endings   map[peer.ObjectInstanceHandle]ending
+	deletions map[peer.ObjectInstanceHandle]deletion
 }
 
 func (h history) clone() history {
-	return history{slices.Clone(h.sent), maps.Clone(h.retracted), slices.Clone(h.objects), maps.Clone(h.endings)}
+	return history{
+		sent:      slices.Clone(h.sent),
+		retracted: maps.Clone(h.retracted),
+		objects:   slices.Clone(h.objects),
+		deletions: maps.Clone(h.deletions),
+	}
 }
 
 // mayMiss reports whether a value raced with the deletion of its object, so that no subscriber is promised it.
 func (h history) mayMiss(s sending) bool {
-	end, deleted := h.endings[s.object]
+	end, deleted := h.deletions[s.object]
 	if !deleted || end.sender == s.sender {
 		return false
 	}
@@ -111,20 +116,31 @@ func pick[T any](g *game, from ...T) T { return from[g.random.IntN(len(from))] }
 
 func (g *game) addPlayer(name string) {
 	var p *player
-	p = g.join(name, peer.Callbacks{RequestAttributeOwnershipRelease: func(o peer.ObjectInstanceHandle, wanted []peer.AttributeHandle, _ []byte) {
+	release := func(o peer.ObjectInstanceHandle, wanted []peer.AttributeHandle, _ []byte) {
 		_, err := p.AttributeOwnershipDivestitureIfWanted(o, wanted, nil)
 		g.allow(err)
-	}})
+	}
+	p = g.join(name, peer.Callbacks{RequestAttributeOwnershipRelease: release})
 	urgent := pick(g, false, true)
 	g.urgent = append(g.urgent, urgent)
 	budget := pick(g, 0, time.Microsecond, time.Second)
 	life := pick(g, 0, time.Microsecond)
+	lastValues := pick(g, false, true)
+	keepLatest := pick(g, false, true)
 	g.ok(p.SetPolicies(
-		peer.Policy{Class: "Thing", Attribute: "Label", Priority: urgent, LastValues: pick(g, false, true), KeepLatest: pick(g, false, true), Lifespan: life},
+		peer.Policy{
+			Class:      "Thing",
+			Attribute:  "Label",
+			Priority:   urgent,
+			LastValues: lastValues,
+			KeepLatest: keepLatest,
+			Lifespan:   life,
+		},
 		peer.Policy{Class: "Thing", Attribute: "Noise", LatencyBudget: budget, Deadline: time.Millisecond},
 		peer.Policy{Class: "Note", Priority: urgent, Lifespan: life, LatencyBudget: budget}))
 	g.ok(p.SubscribeObjectClassAttributes(thing.Handle, all, peer.UpdateRate(pick(g, "HLAdefaultUpdateRate", "Slow"))))
-	g.ok(errors.Join(p.SubscribeInteractionClass(event.Handle), p.SubscribeInteractionClass(note.Handle)))
+	g.ok(p.SubscribeInteractionClass(event.Handle))
+	g.ok(p.SubscribeInteractionClass(note.Handle))
 	if pick(g, false, true) {
 		g.ok(p.RequestInteractionTransportationTypeChange(event.Handle, peer.BestEffort))
 	}
@@ -136,8 +152,9 @@ func (g *game) addPlayer(name string) {
 // allow reports whether a call succeeded. Since calls are made at random, some are refused.
 func (g *game) allow(err error) bool {
 	refusals := []error{
-		peer.ErrObjectInstanceNotKnown, peer.ErrAttributeNotOwned, peer.ErrFederateOwnsAttributes, peer.ErrDeletePrivilegeNotHeld,
-		peer.ErrInTimeAdvancingState, peer.ErrMessageCanNoLongerBeRetracted, peer.ErrInvalidLogicalTime, peer.ErrSaveInProgress, peer.ErrRestoreInProgress,
+		peer.ErrObjectInstanceNotKnown, peer.ErrAttributeNotOwned, peer.ErrFederateOwnsAttributes,
+		peer.ErrDeletePrivilegeNotHeld, peer.ErrInTimeAdvancingState, peer.ErrMessageCanNoLongerBeRetracted,
+		peer.ErrInvalidLogicalTime, peer.ErrSaveInProgress, peer.ErrRestoreInProgress,
 	}
 	if !slices.ContainsFunc(refusals, func(refusal error) bool { return errors.Is(err, refusal) }) {
 		g.ok(err)
@@ -158,7 +175,8 @@ func (g *game) act() {
 	if len(g.objects) > 0 {
 		s.object = pick(g, g.objects[max(len(g.objects)-5, 0):]...)
 	}
-	switch choice := g.random.IntN(100); {
+	choice := g.random.IntN(100)
+	switch {
 	case choice < 4 || s.object == 0:
 		g.registerInRegion(p)
 	case choice < 45:
@@ -186,13 +204,15 @@ func (g *game) registerInRegion(p *player) {
 	g.objects = append(g.objects, o)
 	g.ok(p.ChangeAttributeOrderType(o, []peer.AttributeHandle{peer.PrivilegeToDelete}, pick(g, peer.Receive, peer.TimeStamp)))
 	region := rig.Must(p.NewRegion(peer.Range{Dimension: rig.Must(worldModel.Dimension("X")).Handle, Upper: 10}))
-	g.ok(p.AssociateRegionsForUpdates(o, []peer.AttributeRegions{{Attributes: all[:g.random.IntN(len(all)+1)], Regions: []peer.RegionHandle{region}}}))
+	some := all[:g.random.IntN(len(all)+1)]
+	g.ok(p.AssociateRegionsForUpdates(o, []peer.AttributeRegions{{Attributes: some, Regions: []peer.RegionHandle{region}}}))
 }
 
 func (g *game) sendUpdate(p *player, s sending) {
 	var values []peer.AttributeValue
 	first := g.random.IntN(len(all))
-	for _, a := range all[first : first+1+g.random.IntN(len(all)-first)] {
+	count := 1 + g.random.IntN(len(all)-first)
+	for _, a := range all[first : first+count] {
 		values = append(values, peer.AttributeValue{Handle: a, Data: fmt.Appendf(nil, "%d.%d", s.call, a)})
 	}
 	retraction, err := p.UpdateAttributeValues(g.ctx, s.object, values, peer.At(peer.Int(s.time)))
@@ -228,7 +248,8 @@ func (g *game) sendInteraction(p *player, s sending) {
 func (g *game) retractOne(p *player, who int) {
 	for _, s := range slices.Backward(g.sent) {
 		if s.sender == who && s.retraction.Valid() {
-			if g.allow(p.Retract(s.retraction)) {
+			err := p.Retract(s.retraction)
+			if g.allow(err) {
 				g.retracted[s.retraction] = true
 			}
 			return
@@ -241,11 +262,11 @@ func (g *game) deleteObject(p *player, s sending) {
 	if !g.allow(err) {
 		return
 	}
-	end := ending{sender: s.sender}
+	end := deletion{sender: s.sender}
 	if retraction.Valid() {
 		end.time = s.time
 	}
-	g.endings[s.object] = end
+	g.deletions[s.object] = end
 }
 
 // finish goes on with random calls until a save or a restore has begun at every player, so that messages are in flight.
@@ -274,9 +295,9 @@ func (g *game) saveOrRestore() {
 		g.ok(g.players[0].RequestFederationRestore(name))
 		g.finish("restored")
 		g.history = saved.clone()
-		for o, end := range g.endings {
+		for o, end := range g.deletions {
 			end.restored = true
-			g.endings[o] = end
+			g.deletions[o] = end
 		}
 	}
 }
@@ -328,7 +349,7 @@ func TestARandomFederationIsRecordedAsItWasSent(t *testing.T) {
 			simulate(t, seed, faults, func(r *run) {
 				g := &game{run: r, random: rand.New(rand.NewPCG(seed, 0)), saves: map[string]history{}}
 				g.retracted = map[peer.RetractionHandle]bool{}
-				g.endings = map[peer.ObjectInstanceHandle]ending{}
+				g.deletions = map[peer.ObjectInstanceHandle]deletion{}
 				for _, name := range []string{"a", "b", "c"} {
 					g.addPlayer(name)
 				}

@@ -36,9 +36,9 @@ func TestReleasedSavesWithToolsOpen(t *testing.T) {
 		recording bool
 		plain     []string
 	}{
-		{"recorded", false, nil},
-		{"recorded", true, nil},
-		{"sent", false, []string{"none guest 00000005 "}},
+		{label: "recorded"},
+		{label: "recorded", recording: true},
+		{label: "sent", plain: []string{"none guest 00000005 "}},
 	} {
 		r := rig.New(t)
 		ctx := t.Context()
@@ -51,7 +51,8 @@ func TestReleasedSavesWithToolsOpen(t *testing.T) {
 		}
 		restore(r, c.label, amy, bob)
 		r.Drive(amy.Federate, rig.Must(amy.GetObjectInstanceHandle("red")), 9, peer.At(peer.Int(5)))
-		r.Check(errors.Join(amy.AdvanceTo(ctx, peer.Int(9)), bob.AdvanceTo(ctx, peer.Int(9))))
+		r.Check(amy.AdvanceTo(ctx, peer.Int(9)))
+		r.Check(bob.AdvanceTo(ctx, peer.Int(9)))
 		want := []string{"3 red 00000007 ", "4 horn 00000008 ", "5 red 00000009 "}
 		if !slices.Equal(bob.stamped, want) || !slices.Equal(bob.plain, c.plain) {
 			t.Errorf("%+v: got %q and %q", c, bob.stamped, bob.plain)
@@ -59,8 +60,13 @@ func TestReleasedSavesWithToolsOpen(t *testing.T) {
 		if _, err := bob.GetObjectInstanceHandle("guest"); !errors.Is(err, peer.ErrObjectInstanceNotKnown) {
 			t.Errorf("%+v: the tool's object gives %v", c, err)
 		}
-		r.Check(errors.Join(amy.Close(), bob.Close()))
-		if c.recording && (<-done).Updates != 1 {
+		r.Check(amy.Close())
+		r.Check(bob.Close())
+		if !c.recording {
+			continue
+		}
+		summary := <-done
+		if summary.Updates != 1 {
 			t.Errorf("%+v: the update after the restore was not recorded", c)
 		}
 	}
@@ -70,7 +76,8 @@ func TestReleasedRecordingsOpen(t *testing.T) {
 	t.Parallel()
 	got, summary := replay(t, rig.Must(os.ReadFile("testdata/released/plain.rec")), guest.Playback{})
 	want := []string{"2.5 red 00000002 t", "3 red 00000003 ", "5 horn 00000005 ", "6 horn at red  "}
-	if summary.Cut || summary.Mixed || !slices.Equal(got.stamped, want) || !slices.Equal(got.plain, []string{"none horn 00000001 untimed"}) {
+	wantPlain := []string{"none horn 00000001 untimed"}
+	if summary.Cut || summary.Mixed || !slices.Equal(got.stamped, want) || !slices.Equal(got.plain, wantPlain) {
 		t.Errorf("got %+v, with %q and %q", summary, got.stamped, got.plain)
 	}
 

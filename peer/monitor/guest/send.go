@@ -43,8 +43,8 @@ type sender struct {
 func Send(ctx context.Context, message Sending) (err error) {
 	s := &sender{Sending: message}
 	s.guest, err = connect(peer.Connect, s.Settings, peer.Callbacks{
-		AttributeOwnershipAcquisitionNotification: func(_ peer.ObjectInstanceHandle, got []peer.AttributeHandle, _ []byte) { s.pending -= len(got) },
-		AttributeOwnershipUnavailable:             func(peer.ObjectInstanceHandle, []peer.AttributeHandle, []byte) { s.refused = true },
+		AttributeOwnershipAcquisitionNotification: s.onAcquired,
+		AttributeOwnershipUnavailable:             s.onUnavailable,
 	})
 	if err != nil {
 		return err
@@ -67,6 +67,14 @@ func Send(ctx context.Context, message Sending) (err error) {
 		return nil // The message was sent, and only the stay is cut short.
 	}
 	return err
+}
+
+func (s *sender) onAcquired(_ peer.ObjectInstanceHandle, attributes []peer.AttributeHandle, _ []byte) {
+	s.pending -= len(attributes)
+}
+
+func (s *sender) onUnavailable(peer.ObjectInstanceHandle, []peer.AttributeHandle, []byte) {
+	s.refused = true
 }
 
 // join joins, learns the FOM, and starts to regulate if the message has a time.
@@ -101,7 +109,9 @@ func (s *sender) stay(ctx context.Context) error {
 }
 
 // encode converts the values, given each name's handle and each handle's datatype.
-func encode[H hla.Member](s *sender, handleOf func(name string) (H, error), dataType func(H) string) (values []hla.Value[H], err error) {
+func encode[H hla.Member](
+	s *sender, handleOf func(name string) (H, error), dataType func(H) string,
+) (values []hla.Value[H], err error) {
 	for _, name := range slices.Sorted(maps.Keys(s.Values)) {
 		var v hla.Value[H]
 		v.Handle, err = handleOf(name)
@@ -168,7 +178,9 @@ func (s *sender) update(ctx context.Context) error {
 }
 
 // own registers the object, or else acquires its attributes.
-func (s *sender) own(ctx context.Context, class peer.ObjectClassHandle, attributes []peer.AttributeHandle) (object peer.ObjectInstanceHandle, err error) {
+func (s *sender) own(
+	ctx context.Context, class peer.ObjectClassHandle, attributes []peer.AttributeHandle,
+) (object peer.ObjectInstanceHandle, err error) {
 	err = s.do(ctx, func() error { return s.PublishObjectClassAttributes(class, attributes) })
 	if err != nil {
 		return 0, err
@@ -188,7 +200,9 @@ func (s *sender) own(ctx context.Context, class peer.ObjectClassHandle, attribut
 }
 
 // acquire takes attributes of an object that exists, if nobody owns them.
-func (s *sender) acquire(ctx context.Context, class peer.ObjectClassHandle, attributes []peer.AttributeHandle) (peer.ObjectInstanceHandle, error) {
+func (s *sender) acquire(
+	ctx context.Context, class peer.ObjectClassHandle, attributes []peer.AttributeHandle,
+) (peer.ObjectInstanceHandle, error) {
 	object, err := s.discover(ctx, class)
 	if err != nil {
 		return 0, err

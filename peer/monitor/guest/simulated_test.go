@@ -3,7 +3,6 @@ package guest
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -67,7 +66,10 @@ type player struct {
 
 func (r *run) join(name string, callbacks peer.Callbacks) *player {
 	p := &player{run: r}
-	callbacks.InitiateFederateSave = func(string, peer.Time) { r.ok(errors.Join(p.FederateSaveBegun(), p.FederateSaveComplete())) }
+	callbacks.InitiateFederateSave = func(string, peer.Time) {
+		r.ok(p.FederateSaveBegun())
+		r.ok(p.FederateSaveComplete())
+	}
 	callbacks.InitiateFederateRestore = func(string, string, peer.FederateHandle) {
 		if p.refuses {
 			r.ok(p.FederateRestoreNotComplete())
@@ -81,7 +83,9 @@ func (r *run) join(name string, callbacks peer.Callbacks) *player {
 	callbacks.FederationNotSaved = func(_ peer.SaveFailure, cause error) { r.t.Fatal(cause) }
 	callbacks.RequestFederationRestoreFailed = func(_ string, cause error) { r.t.Fatal(cause) }
 	p.Peer = r.Join(world, name, peer.Config{Callbacks: callbacks, Settings: peer.Settings{SaveDir: r.saveDir}})
-	r.ok(errors.Join(p.PublishObjectClassAttributes(thing.Handle, all), p.PublishInteractionClass(event.Handle), p.PublishInteractionClass(note.Handle)))
+	r.ok(p.PublishObjectClassAttributes(thing.Handle, all))
+	r.ok(p.PublishInteractionClass(event.Handle))
+	r.ok(p.PublishInteractionClass(note.Handle))
 	rig.Must(p.Regulate(r.ctx, peer.Int(1)))
 	r.players = append(r.players, p)
 	return p
@@ -171,7 +175,9 @@ func replayed(t *testing.T, file []byte) (got []string) {
 				rig.Must(replay(r.ctx, r.open, bytes.NewReader(file), Playback{Sync: "start"}))
 				return
 			}
-			r.ok(errors.Join(l.WaitForFederates(r.ctx, 2), l.Synchronize(r.ctx, "start"), l.AdvanceTo(r.ctx, peer.Int(1_000_000))))
+			r.ok(l.WaitForFederates(r.ctx, 2))
+			r.ok(l.Synchronize(r.ctx, "start"))
+			r.ok(l.AdvanceTo(r.ctx, peer.Int(1_000_000)))
 		})
 	})
 	return got

@@ -22,8 +22,15 @@ func statusForNobody(t *testing.T, address, path string) int {
 
 func TestAnotherUserNeedsTheToken(t *testing.T) {
 	for token, statuses := range map[string]map[string]int{
-		"":       {"/": 403, "/api/survey": 403, "//api/survey": 403, "/metrics": 403},
-		"SECRET": {"/": 403, "/api/survey": 403, "/SECRE/api/survey": 403, "/SECRET/": 200, "/SECRET/app.js": 200, "/SECRET/api/survey": 200},
+		"": {"/": 403, "/api/survey": 403, "//api/survey": 403, "/metrics": 403},
+		"SECRET": {
+			"/":                  403,
+			"/api/survey":        403,
+			"/SECRE/api/survey":  403,
+			"/SECRET/":           200,
+			"/SECRET/app.js":     200,
+			"/SECRET/api/survey": 200,
+		},
 	} {
 		r := rig.New(t)
 		o := r.Observe()

@@ -17,7 +17,7 @@ import (
 	"github.com/meshrti/meshrti/peer/monitor/internal/rig"
 )
 
-// tab drives headless Chromium over its debugging pipe.
+// tab drives headless Chromium over browserInput debugging pipe.
 type tab struct {
 	*rig.Rig
 	to      *os.File
@@ -33,15 +33,17 @@ type result struct {
 }
 
 func openTab(r *rig.Rig, url string) *tab {
-	its, to, err := os.Pipe()
+	browserInput, to, err := os.Pipe()
 	r.Check(err)
-	from, ours, err := os.Pipe()
+	from, browserOutput, err := os.Pipe()
 	r.Check(err)
-	browser := exec.Command("chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--disable-component-update",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--remote-debugging-pipe", "--window-size=1360,1150", "--user-data-dir="+r.TempDir())
-	browser.ExtraFiles = []*os.File{its, ours}
+	browser := exec.Command("chromium", "--headless", "--no-sandbox", "--disable-gpu",
+		"--disable-background-networking", "--disable-component-update",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--remote-debugging-pipe", "--window-size=1360,1150", "--user-data-dir="+r.TempDir())
+	browser.ExtraFiles = []*os.File{browserInput, browserOutput}
 	r.Check(browser.Start())
-	r.Check(ours.Close())
+	r.Check(browserOutput.Close())
 	b := &tab{Rig: r, to: to, from: bufio.NewReader(from)}
 	r.Cleanup(func() {
 		r.Check(to.Close()) // that ends it
@@ -54,7 +56,8 @@ func openTab(r *rig.Rig, url string) *tab {
 
 func (b *tab) call(method, parameters string) result {
 	b.calls++
-	rig.Must(fmt.Fprintf(b.to, `{"id": %d, "sessionId": %q, "method": %q, "params": %s}`+"\x00", b.calls, b.session, method, parameters))
+	rig.Must(fmt.Fprintf(b.to,
+		`{"id": %d, "sessionId": %q, "method": %q, "params": %s}`+"\x00", b.calls, b.session, method, parameters))
 	for {
 		var answer struct {
 			ID     int
@@ -70,7 +73,9 @@ func (b *tab) call(method, parameters string) result {
 
 // evaluate returns the value of a script as JSON.
 func (b *tab) evaluate(script string) string {
-	return string(b.call("Runtime.evaluate", fmt.Sprintf(`{"expression": %s, "awaitPromise": true}`, rig.Must(json.Marshal(script)))).Result.Value)
+	quoted := rig.Must(json.Marshal(script))
+	answer := b.call("Runtime.evaluate", fmt.Sprintf(`{"expression": %s, "awaitPromise": true}`, quoted))
+	return string(answer.Result.Value)
 }
 
 func (b *tab) await(condition string) {
@@ -82,7 +87,9 @@ func TestPageWith64PeersAnd10000Objects(t *testing.T) {
 	if os.Getenv("MESHRTI_TEST_REQUIRE_TOOLS") != "1" {
 		t.Skip("it needs Chromium; MESHRTI_TEST_REQUIRE_TOOLS=1 runs it")
 	}
-	const peers, objects, markup = 64, 10_000, `<img src=x onerror=document.title=1>`
+	const peers = 64
+	const objects = 10_000
+	const markup = `<img src=x onerror=document.title=1>`
 	r := rig.New(t)
 	ctx := t.Context()
 	federates := []*rig.Federate{r.Join(markup, peer.Callbacks{})}
@@ -98,9 +105,12 @@ func TestPageWith64PeersAnd10000Objects(t *testing.T) {
 	y := rig.Must(federates[0].GetDimensionHandle("Y"))
 	for i := range uint64(objects - 1) {
 		f := federates[i*peers/objects]
-		region := rig.Must(f.NewRegion(peer.Extent{{Dimension: x, Lower: i % 100, Upper: i%100 + 1}, {Dimension: y, Lower: i / 100, Upper: i/100 + 1}}...))
+		column := peer.Range{Dimension: x, Lower: i % 100, Upper: i%100 + 1}
+		row := peer.Range{Dimension: y, Lower: i / 100, Upper: i/100 + 1}
+		region := rig.Must(f.NewRegion(column, row))
 		pairs := []peer.AttributeRegions{{Attributes: []peer.AttributeHandle{f.Speed}, Regions: []peer.RegionHandle{region}}}
-		r.Drive(f, rig.Must(f.RegisterObjectInstanceWithRegions(ctx, f.Car, "", pairs)), uint32(i))
+		car := rig.Must(f.RegisterObjectInstanceWithRegions(ctx, f.Car, "", pairs))
+		r.Drive(f, car, uint32(i))
 	}
 
 	b := openTab(r, url)
@@ -121,10 +131,14 @@ func TestPageWith64PeersAnd10000Objects(t *testing.T) {
 	b.evaluate(`filter.value = "<img"; filter.oninput()`)
 	r.Eventually("the values are shown, as text", func() bool {
 		r.Drive(federates[0], named, 42)
-		rig.Must(federates[0].UpdateAttributeValues(ctx, named, []peer.AttributeValue{{Handle: federates[0].Note, Data: []byte(markup)}}))
+		note := []peer.AttributeValue{{Handle: federates[0].Note, Data: []byte(markup)}}
+		rig.Must(federates[0].UpdateAttributeValues(ctx, named, note))
 		time.Sleep(100 * time.Millisecond)
-		return b.evaluate(fmt.Sprintf(`{ const m = %q, cells = [...document.querySelector("#objects tr").cells].map(c => c.textContent);
-			count.textContent.startsWith("158 of") && cells[0] == m && cells[2] == m && cells[3].includes(m) && cells[3].includes("Speed = 42") }`, markup)) == "true"
+		script := fmt.Sprintf(`{ const m = %q,
+			cells = [...document.querySelector("#objects tr").cells].map(c => c.textContent);
+			count.textContent.startsWith("158 of") && cells[0] == m && cells[2] == m &&
+				cells[3].includes(m) && cells[3].includes("Speed = 42") }`, markup)
+		return b.evaluate(script) == "true"
 	})
 	if clean := b.evaluate(`document.title == "meshrti" && !document.querySelector("img")`); clean != "true" {
 		t.Error("a federate's text became markup")

@@ -12,7 +12,12 @@ func TestValuesStayWithinTheirRoomAndGiveItBack(t *testing.T) {
 	const room = 20 * largestValue
 	v := newValues(room)
 	send := func(kind string, object, size int) {
-		m := monitor.Message{Execution: 1, Kind: kind, Object: fmt.Sprint(object), Values: map[string]monitor.Value{"Note": {Data: make([]byte, size)}}}
+		m := monitor.Message{
+			Execution: 1,
+			Kind:      kind,
+			Object:    fmt.Sprint(object),
+			Values:    map[string]monitor.Value{"Note": {Data: make([]byte, size)}},
+		}
 		if err := v.keep(m); err != nil {
 			t.Fatal(err)
 		}

@@ -32,7 +32,8 @@ func request(r *rig.Rig, method, url, host string) (status int, body string) {
 
 func TestOnlyLocalReadsAreServed(t *testing.T) {
 	r := rig.New(t)
-	r.Honk(r.Join(`a"b`, peer.Callbacks{}), 1)
+	f := r.Join(`a"b`, peer.Callbacks{})
+	r.Honk(f, 1)
 	url := serve(r)
 	for _, c := range []struct {
 		method, host string

@@ -37,21 +37,29 @@ func (db *DB) InsertIfAbsent() string { return db.insertIfAbsent }
 // Open opens source and creates what is missing of the schema. The source is a SQLite file's path,
 // a URL such as mysql://user:password@host:3306/name, or a DSN such as user:password@tcp(host:3306)/name.
 func Open(ctx context.Context, source string, schema Schema) (*DB, error) {
-	return open(ctx, source, schema, true)
+	return open(ctx, source, schema, createMissing)
 }
 
 // OpenExisting is like [Open] but creates nothing, so it needs no more than the right to read.
 func OpenExisting(ctx context.Context, source string, schema Schema) (*DB, error) {
-	return open(ctx, source, schema, false)
+	return open(ctx, source, schema, existingOnly)
 }
 
-func open(ctx context.Context, source string, schema Schema, create bool) (*DB, error) {
-	db, err := connect(source, create)
+// openMode says whether the database and its tables may be created.
+type openMode int
+
+const (
+	existingOnly openMode = iota
+	createMissing
+)
+
+func open(ctx context.Context, source string, schema Schema, mode openMode) (*DB, error) {
+	db, err := connect(source, mode)
 	if err != nil {
 		return nil, fmt.Errorf("database: %w", err)
 	}
 	db.schema = schema
-	if create {
+	if mode == createMissing {
 		err = db.createTables(ctx)
 	} else {
 		err = db.checkVersion(ctx, db.pool.QueryRowContext)
@@ -64,7 +72,8 @@ func open(ctx context.Context, source string, schema Schema, create bool) (*DB, 
 
 // createTables can be repeated or run twice at once, since MySQL has no transactions for it.
 func (db *DB) createTables(ctx context.Context) error {
-	if err := db.createTable(ctx, "meshrti_schemas (name VARCHAR(64) NOT NULL PRIMARY KEY, version INTEGER NOT NULL)"); err != nil {
+	const versions = "meshrti_schemas (name VARCHAR(64) NOT NULL PRIMARY KEY, version INTEGER NOT NULL)"
+	if err := db.createTable(ctx, versions); err != nil {
 		return err
 	}
 	insert := db.insertIfAbsent + " INTO meshrti_schemas (name, version) VALUES (?, ?)"
@@ -105,7 +114,8 @@ func (db *DB) checkVersion(ctx context.Context, queryRow func(context.Context, s
 // Update runs change in a transaction and commits it unless it fails. The updates of one schema
 // run one at a time, across all processes.
 func (db *DB) Update(ctx context.Context, change func(*sql.Tx) error) error {
-	return db.named(db.update(ctx, change))
+	err := db.update(ctx, change)
+	return db.named(err)
 }
 
 func (db *DB) update(ctx context.Context, change func(*sql.Tx) error) error {
@@ -115,7 +125,8 @@ func (db *DB) update(ctx context.Context, change func(*sql.Tx) error) error {
 	}
 	defer func() { _ = tx.Rollback() }()
 	// The schema's row is the lock. It comes before any read, so reads see every earlier update.
-	if _, err := tx.ExecContext(ctx, "UPDATE meshrti_schemas SET version = version WHERE name = ?", db.schema.Name); err != nil {
+	const lock = "UPDATE meshrti_schemas SET version = version WHERE name = ?"
+	if _, err := tx.ExecContext(ctx, lock, db.schema.Name); err != nil {
 		return err
 	}
 	if err := db.checkVersion(ctx, tx.QueryRowContext); err != nil {
@@ -134,7 +145,8 @@ type Querier interface {
 
 // Select calls scan on each row of a query. Scan must not use db.
 func (db *DB) Select(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
-	return db.named(Select(ctx, db.pool, scan, query, args...))
+	err := Select(ctx, db.pool, scan, query, args...)
+	return db.named(err)
 }
 
 // Select calls scan on each row of a query, as within [DB.Update].
@@ -155,6 +167,7 @@ func Select(ctx context.Context, from Querier, scan func(*sql.Rows) error, query
 // Close closes the database.
 func (db *DB) Close() error { return db.named(db.pool.Close()) }
 
+// named adds the database's name to err, unless that is nil.
 func (db *DB) named(err error) error {
 	if err == nil {
 		return nil

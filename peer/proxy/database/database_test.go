@@ -51,7 +51,8 @@ func testEngine(t *testing.T, source string) {
 	}
 	defer func() { _ = db.Close() }()
 	regret := errors.New("regret")
-	if err := db.Update(t.Context(), func(tx *sql.Tx) error { return errors.Join(countUp(tx), regret) }); !errors.Is(err, regret) {
+	err = db.Update(t.Context(), func(tx *sql.Tx) error { return errors.Join(countUp(tx), regret) })
+	if !errors.Is(err, regret) {
 		t.Errorf("a failed update gave %v", err)
 	}
 	var highest int
@@ -60,7 +61,8 @@ func testEngine(t *testing.T, source string) {
 		t.Errorf("counted to %d, %v; want %d", highest, err, writers)
 	}
 	for _, version := range []int{1, 3} {
-		if _, err := database.Open(t.Context(), source, database.Schema{Name: counter.Name, Version: version}); !errors.Is(err, database.ErrVersion) {
+		_, err := database.Open(t.Context(), source, database.Schema{Name: counter.Name, Version: version})
+		if !errors.Is(err, database.ErrVersion) {
 			t.Errorf("opening version 2 as %d: %v", version, err)
 		}
 	}
@@ -99,7 +101,8 @@ func TestBadSources(t *testing.T) {
 	wantRefusal(t, "mysql://ann:secret@"+down+"/lab", "refused")
 	wantRefusal(t, "ann:secret@"+down+"/lab", "a DSN looks like")
 	files, _ := os.ReadDir(".")
-	if text, _ := os.ReadFile("notes.txt"); len(files) != 1 || string(text) != notes {
+	text, _ := os.ReadFile("notes.txt")
+	if len(files) != 1 || string(text) != notes {
 		t.Errorf("the folder now holds %v, and the notes read %q", files, text)
 	}
 }

@@ -16,8 +16,8 @@ import (
 	_ "modernc.org/sqlite" // registers the driver
 )
 
-// patience bounds the wait for a server or for another process's lock.
-const patience = 30 * time.Second
+// timeout bounds the wait for a server or for another process's lock.
+const timeout = 30 * time.Second
 
 var (
 	urlForm = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+]+://`)
@@ -25,7 +25,7 @@ var (
 	dsnForm = regexp.MustCompile(`(^|@)(tcp[46]?|unix)\(|^[^/\\]*@[^/\\]*/[^/\\.]*(\?|$)`)
 )
 
-func connect(source string, create bool) (*DB, error) {
+func connect(source string, mode openMode) (*DB, error) {
 	switch {
 	case source == "":
 		return nil, errors.New("none was named")
@@ -42,20 +42,22 @@ func connect(source string, create bool) (*DB, error) {
 		}
 		return connectMySQL(config)
 	}
-	return connectSQLite(source, create)
+	return connectSQLite(source, mode)
 }
 
 func parseURL(source string) (*mysql.Config, error) {
-	// The parser's error would repeat the password.
 	u, err := url.Parse(source)
-	if err != nil || (u.Scheme != "mysql" && u.Scheme != "mariadb") || u.Host == "" {
+	isMySQL := err == nil && (u.Scheme == "mysql" || u.Scheme == "mariadb")
+	if !isMySQL || u.Host == "" {
+		// The parser's error would repeat the password.
 		return nil, errors.New("a URL must look like mysql://user:password@host:3306/name; for SQLite give a plain path")
 	}
 	config, err := mysql.ParseDSN("tcp(" + u.Host + ")/?" + u.Query().Encode())
 	if err != nil {
 		return nil, err
 	}
-	config.User, config.DBName = u.User.Username(), strings.TrimPrefix(u.Path, "/")
+	config.User = u.User.Username()
+	config.DBName = strings.TrimPrefix(u.Path, "/")
 	config.Passwd, _ = u.User.Password()
 	return config, nil
 }
@@ -64,9 +66,9 @@ func connectMySQL(config *mysql.Config) (*DB, error) {
 	if config.DBName == "" {
 		return nil, errors.New("the database's name is missing after the last /")
 	}
-	config.Timeout = cmp.Or(config.Timeout, patience)
-	config.ReadTimeout = cmp.Or(config.ReadTimeout, patience)
-	config.WriteTimeout = cmp.Or(config.WriteTimeout, patience)
+	config.Timeout = cmp.Or(config.Timeout, timeout)
+	config.ReadTimeout = cmp.Or(config.ReadTimeout, timeout)
+	config.WriteTimeout = cmp.Or(config.WriteTimeout, timeout)
 	connector, err := mysql.NewConnector(config)
 	if err != nil {
 		return nil, err
@@ -80,7 +82,7 @@ func connectMySQL(config *mysql.Config) (*DB, error) {
 	}, nil
 }
 
-func connectSQLite(path string, create bool) (*DB, error) {
+func connectSQLite(path string, mode openMode) (*DB, error) {
 	if strings.HasPrefix(path, "~") {
 		return nil, fmt.Errorf("the ~ of %q is not expanded here; give the whole path", path)
 	}
@@ -88,7 +90,7 @@ func connectSQLite(path string, create bool) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if create {
+	if mode == createMissing {
 		err = os.MkdirAll(filepath.Dir(absolute), 0o700)
 	} else {
 		_, err = os.Stat(absolute)
@@ -100,7 +102,7 @@ func connectSQLite(path string, create bool) (*DB, error) {
 	uri := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
-		RawQuery: fmt.Sprintf("_txlock=immediate&_pragma=busy_timeout(%d)", patience.Milliseconds()),
+		RawQuery: fmt.Sprintf("_txlock=immediate&_pragma=busy_timeout(%d)", timeout.Milliseconds()),
 	}
 	pool, err := sql.Open("sqlite", uri.String())
 	if err != nil {

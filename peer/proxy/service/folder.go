@@ -36,7 +36,9 @@ func ParseAddress(address string) (file, operation string, err error) {
 
 // checkFileName refuses every system's separators, so that an address means the same at each proxy.
 func checkFileName(name string) error {
-	if name == "" || name[0] == '.' || strings.ContainsAny(name, `/\:`) || strings.ContainsFunc(name, unicode.IsControl) {
+	isHidden := strings.HasPrefix(name, ".")
+	isPath := strings.ContainsAny(name, `/\:`)
+	if name == "" || isHidden || isPath || strings.ContainsFunc(name, unicode.IsControl) {
 		return fmt.Errorf("%w: it must name a file in the services folder, not a path, a URL or a hidden file", ErrAddress)
 	}
 	return nil

@@ -12,11 +12,16 @@ import (
 const goodFile = `url = "http://127.0.0.1:1"`
 
 func TestParseAddress(t *testing.T) {
-	if file, operation, err := service.ParseAddress("exchange.inf@startPowerExchange"); file != "exchange.inf" || operation != "startPowerExchange" || err != nil {
+	file, operation, err := service.ParseAddress("exchange.inf@startPowerExchange")
+	if file != "exchange.inf" || operation != "startPowerExchange" || err != nil {
 		t.Errorf("got %q, %q, %v", file, operation, err)
 	}
-	for _, address := range []string{"", "a.inf", "@op", "a.inf@", "a.inf@x/y", "a.inf@..", "../a.inf@op", "..@op", "/a.inf@op", `sub\a.inf@op`,
-		"C:a.inf@op", "http://127.0.0.1/@op", ".hidden@op", "a\x00.inf@op", "a.inf@op\n"} {
+	bad := []string{
+		"", "a.inf", "@op", "a.inf@", "a.inf@x/y", "a.inf@..",
+		"../a.inf@op", "..@op", "/a.inf@op", `sub\a.inf@op`,
+		"C:a.inf@op", "http://127.0.0.1/@op", ".hidden@op", "a\x00.inf@op", "a.inf@op\n",
+	}
+	for _, address := range bad {
 		_, _, err := service.ParseAddress(address)
 		wantError(t, err, service.ErrAddress, "")
 	}
@@ -38,14 +43,16 @@ func TestFolderServesOnlyItsOwnFiles(t *testing.T) {
 	}
 	_, err := folder.Service("sub")
 	wantError(t, err, service.ErrConfig, "not a plain file")
-	if os.Symlink(outside, filepath.Join(dir, "link.toml")) == nil { // Windows may not allow links
+	linkErr := os.Symlink(outside, filepath.Join(dir, "link.toml"))
+	if linkErr == nil { // Windows may not allow links.
 		_, err = folder.Service("link.toml")
 		wantError(t, err, service.ErrConfig, "escapes")
 	}
 
 	writeFile(t, filepath.Join(dir, "late.toml"), goodFile)
 	first, err := folder.Service("late.toml")
-	if again, _ := folder.Service("late.toml"); err != nil || again != first {
+	again, _ := folder.Service("late.toml")
+	if err != nil || again != first {
 		t.Fatalf("a file added later gave %p and then %p, %v", first, again, err)
 	}
 	if err := folder.Close(); err != nil {
@@ -59,7 +66,7 @@ func TestFolderServesOnlyItsOwnFiles(t *testing.T) {
 
 func TestBadServiceFiles(t *testing.T) {
 	const proxy = "A.Proxy=a:tcp -h 127.0.0.1 -p 1\n"
-	for _, c := range [][3]string{
+	for _, c := range []struct{ file, text, words string }{
 		{"a.toml", "", "url must look like"},
 		{"a.toml", `url = "ftp://ann:secret@127.0.0.1"`, "url must look like"},
 		{"a.toml", goodFile + "\ntimeuot = '1s'", `unknown key "timeuot"`},
@@ -78,8 +85,8 @@ func TestBadServiceFiles(t *testing.T) {
 		{"a.inf", proxy + "Meshrti.Types.op=real", `unknown type "real"`},
 		{"a.inf", proxy + strings.Repeat("#", 1<<20), "over the limit"},
 	} {
-		_, err := tryFile(t, c[0], c[1])
-		wantError(t, err, service.ErrConfig, c[2])
+		_, err := tryFile(t, c.file, c.text)
+		wantError(t, err, service.ErrConfig, c.words)
 		if err != nil && strings.Contains(err.Error(), "secret") {
 			t.Errorf("%v shows the password", err)
 		}

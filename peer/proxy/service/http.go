@@ -80,7 +80,8 @@ func parseHTTPFile(text, dir string) (HTTPConfig, error) {
 func NewHTTP(name string, config HTTPConfig) (*Service, error) {
 	// The URL may hold a password, so errors do not repeat it.
 	base, err := url.Parse(config.URL)
-	if err != nil || base.Hostname() == "" || (base.Scheme != "http" && base.Scheme != "https") {
+	isHTTP := err == nil && (base.Scheme == "http" || base.Scheme == "https")
+	if !isHTTP || base.Hostname() == "" {
 		return nil, errors.New(`url must look like "http://host:port/path" or "https://host:port/path"`)
 	}
 	if config.Timeout < 0 || config.ByteOrder > LittleEndian {
@@ -96,6 +97,7 @@ func NewHTTP(name string, config HTTPConfig) (*Service, error) {
 	if err != nil {
 		return nil, fmt.Errorf("ca_file: %w", err)
 	}
+
 	timeout := cmp.Or(config.Timeout, DefaultTimeout)
 	t := &httpTransport{base: *base, order: config.ByteOrder}
 	if base.User != nil {
@@ -148,8 +150,11 @@ func (t *httpTransport) roundTrip(ctx context.Context, call Call) ([]byte, error
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(t.lifetime, cancel)()
-	packed, err := t.post(t.request(call).WithContext(ctx))
+	stopWaiting := context.AfterFunc(t.lifetime, cancel)
+	defer stopWaiting()
+
+	request := t.request(call).WithContext(ctx)
+	packed, err := t.post(request)
 	if err != nil && t.lifetime.Err() != nil {
 		return nil, ErrClosed
 	}
@@ -172,7 +177,9 @@ func (t *httpTransport) request(call Call) *http.Request {
 	if t.authorization != "" {
 		header.Set("Authorization", t.authorization)
 	}
-	packed := t.order.Pack(append(slices.Clip(call.Inputs), []byte(call.Tenant)))
+
+	values := append(slices.Clip(call.Inputs), []byte(call.Tenant))
+	packed := t.order.Pack(values)
 	body := func() io.ReadCloser { return io.NopCloser(bytes.NewReader(packed)) }
 	return &http.Request{
 		Method:        http.MethodPost,
@@ -193,7 +200,8 @@ func (t *httpTransport) post(request *http.Request) ([]byte, error) {
 	if reply.StatusCode != http.StatusOK {
 		// The status is the error, even if its explanation breaks off.
 		explanation, _ := io.ReadAll(io.LimitReader(reply.Body, maxExcerpt+1))
-		return nil, failure(fmt.Sprintf("HTTP %d %s", reply.StatusCode, http.StatusText(reply.StatusCode)), string(explanation))
+		status := fmt.Sprintf("HTTP %d %s", reply.StatusCode, http.StatusText(reply.StatusCode))
+		return nil, failure(status, string(explanation))
 	}
 	packed, err := readBody(reply.Body, reply.ContentLength)
 	if err != nil {

@@ -30,12 +30,14 @@ func reply(status int, body string) http.HandlerFunc {
 func TestFuncGetsTheWholeCall(t *testing.T) {
 	for _, order := range []string{"big", "little"} {
 		sent := newCall("feed", "", "\x00\xff")
-		wantOutputs(t, serve(t, service.Func(func(_ context.Context, got service.Call) ([][]byte, error) {
+		handler := service.Func(func(_ context.Context, got service.Call) ([][]byte, error) {
 			if !reflect.DeepEqual(got, sent) {
 				t.Errorf("got %+v; want %+v", got, sent)
 			}
 			return [][]byte{[]byte("fed")}, nil
-		}), fmt.Sprintf("byte_order = %q", order)), sent, "fed")
+		})
+		s := serve(t, handler, fmt.Sprintf("byte_order = %q", order))
+		wantOutputs(t, s, sent, "fed")
 	}
 }
 
@@ -54,7 +56,8 @@ func TestHTTPRequestIsAsDocumented(t *testing.T) {
 	}))
 	defer server.Close()
 	s := fromFile(t, "model.toml", fmt.Sprintf(`url = "http://ann:p%%40ss@%s/v1/?x=1"`, server.Listener.Addr()))
-	if outputs, err := s.Call(t.Context(), newCall("feed", "a"), 2); len(outputs) != 0 || err != nil {
+	outputs, err := s.Call(t.Context(), newCall("feed", "a"), 2)
+	if len(outputs) != 0 || err != nil {
 		t.Errorf("a count of 0 gave %q, %v; want no result yet", outputs, err)
 	}
 }
@@ -112,7 +115,8 @@ func TestHTTPKeepsConnectionsAndRetriesWithTheSameID(t *testing.T) {
 	s := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()
-		clients[r.RemoteAddr], ids = true, append(ids, r.Header.Get("Idempotency-Key"))
+		clients[r.RemoteAddr] = true
+		ids = append(ids, r.Header.Get("Idempotency-Key"))
 		if len(ids) == 3 {
 			panic(http.ErrAbortHandler) // drops the connection
 		}
@@ -125,7 +129,8 @@ func TestHTTPKeepsConnectionsAndRetriesWithTheSameID(t *testing.T) {
 	}
 	mu.Lock()
 	defer mu.Unlock()
-	if got := strings.Join(ids, ""); got != "abccd" || len(clients) != 2 {
+	got := strings.Join(ids, "")
+	if got != "abccd" || len(clients) != 2 {
 		t.Errorf("got calls %q over %d connections; want abccd over 2", got, len(clients))
 	}
 }
@@ -134,11 +139,13 @@ func TestHTTPCallsRunInParallel(t *testing.T) {
 	const callers = 100
 	var arrived sync.WaitGroup
 	arrived.Add(callers)
-	echoInParallel(t, serve(t, service.Func(func(_ context.Context, call service.Call) ([][]byte, error) {
+	handler := service.Func(func(_ context.Context, call service.Call) ([][]byte, error) {
 		arrived.Done()
 		arrived.Wait()
 		return call.Inputs, nil
-	}), ""), callers, 1)
+	})
+	s := serve(t, handler, "")
+	echoInParallel(t, s, callers, 1)
 }
 
 func TestHTTPSChecksTheCertificate(t *testing.T) {
@@ -148,7 +155,8 @@ func TestHTTPSChecksTheCertificate(t *testing.T) {
 	wantFailure(t, fromFile(t, "model.toml", url), newCall("echo", "a"), service.ErrUnreachable, "certificate")
 
 	dir := t.TempDir()
-	writeFile(t, filepath.Join(dir, "ca.pem"), string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	writeFile(t, filepath.Join(dir, "ca.pem"), string(certificate))
 	writeFile(t, filepath.Join(dir, "model.toml"), url+`ca_file = "ca.pem"`)
 	s, err := openFolder(t, dir).Service("model.toml")
 	if err != nil {

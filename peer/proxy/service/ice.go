@@ -36,7 +36,8 @@ func newIce(name, text string) (*Service, error) {
 	t := &iceTransport{types: map[string][]ice.Type{}}
 	service := &Service{name: name, timeout: DefaultTimeout, transport: t}
 	for _, key := range slices.Sorted(maps.Keys(properties)) {
-		if !strings.HasPrefix(strings.ToLower(key), strings.ToLower(icePrefix)) || ice.IsProxyKey(key) {
+		isOurs := strings.HasPrefix(strings.ToLower(key), strings.ToLower(icePrefix))
+		if !isOurs || ice.IsProxyKey(key) {
 			continue
 		}
 		if err := t.configure(service, key[len(icePrefix):], properties[key]); err != nil {
@@ -71,7 +72,8 @@ func (t *iceTransport) configure(service *Service, key, value string) (err error
 		mode, err = ice.ParseMode(value)
 		t.modes.Store(operation, mode)
 	default:
-		err = errors.New("unknown: the names after Meshrti. are Timeout, ByteOrder, Stateless, Save, Restore, Types.OPERATION and Mode.OPERATION")
+		err = errors.New("unknown: the names after Meshrti. are Timeout, ByteOrder, Stateless, Save, Restore, " +
+			"Types.OPERATION and Mode.OPERATION")
 	}
 	return err
 }
@@ -104,7 +106,7 @@ func (t *iceTransport) roundTrip(ctx context.Context, call Call) ([]byte, error)
 		request.Mode = mode.(ice.Mode)
 	}
 	packed, err := t.client.Invoke(ctx, request)
-	// An unchanged file cannot say that an operation is idempotent, but the server does, without running it.
+	// A file need not say that an operation is idempotent. The server then refuses the wrong mode, without running it.
 	if !known && ice.IsWrongMode(err) {
 		request.Mode = ice.Idempotent
 		packed, err = t.client.Invoke(ctx, request)

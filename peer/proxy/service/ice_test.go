@@ -51,7 +51,8 @@ func TestRealIceServer(t *testing.T) {
 		wantFailure(t, s, newCall("raw", "\x00\x00\x00\x01\x00\x00\x00\x09"), service.ErrMalformed, "claims 9 bytes")
 		wantFailure(t, s, newCall("text", strings.Repeat("x", 2<<20)), service.ErrUnreachable, "Ice.MessageSizeMax")
 		wantFailure(t, iceService(t, port, "Meshrti.Timeout=50ms"), newCall("hang", ""), service.ErrTimeout, "after 50ms")
-		wantFailure(t, fromFile(t, "model.inf", "A.Proxy=other:tcp -h 127.0.0.1 -p "+port), newCall("text", ""), service.ErrFailed, "no such Ice object")
+		wrongObject := fromFile(t, "model.inf", "A.Proxy=other:tcp -h 127.0.0.1 -p "+port)
+		wantFailure(t, wrongObject, newCall("text", ""), service.ErrFailed, "no such Ice object")
 		wantOutputs(t, s, newCall("text", "still"), "STILL")
 	})
 	t.Run("orderly closes lose no call", func(t *testing.T) {
@@ -60,7 +61,8 @@ func TestRealIceServer(t *testing.T) {
 		}
 	})
 	t.Run("unchanged property file whose first endpoints are of no use", func(t *testing.T) {
-		file := "\ufeff# the model\r\nIce.Default.Host = 127.0.0.1\r\nIce.Trace.Network=1\r\nModel.Proxy = \"lab/model\" -t:udp -p 1:tcp -p " +
+		file := "\ufeff# the model\r\nIce.Default.Host = 127.0.0.1\r\nIce.Trace.Network=1\r\n" +
+			"Model.Proxy = \"lab/model\" -t:udp -p 1:tcp -p " +
 			portOf(testserver.FreeAddress(t)) + ":default -t 60000 -p " + port + " # spare\r\n"
 		wantOutputs(t, fromFile(t, "model.inf", file), newCall("text", "a"), "A")
 	})
@@ -79,7 +81,9 @@ func TestIceServerThatRestarts(t *testing.T) {
 }
 
 func iceMessage(messageType byte, body string) string {
-	return "IceP\x01\x00\x01\x00" + string(binary.LittleEndian.AppendUint32([]byte{messageType, 0}, uint32(14+len(body)))) + body
+	header := append([]byte("IceP\x01\x00\x01\x00"), messageType, 0)
+	header = binary.LittleEndian.AppendUint32(header, uint32(14+len(body)))
+	return string(header) + body
 }
 
 // TestIceServerThatMisbehaves gives each connection's first request a scripted answer.
@@ -102,13 +106,15 @@ func TestIceServerThatMisbehaves(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var connections atomic.Int32
-			s := iceService(t, listen(t, func(conn net.Conn) {
+			port := listen(t, func(conn net.Conn) {
 				_, _ = io.WriteString(conn, iceMessage(3, ""))
 				header := make([]byte, 14)
 				_, _ = io.ReadFull(conn, header)
 				_, _ = io.CopyN(io.Discard, conn, int64(binary.LittleEndian.Uint32(header[10:]))-14)
-				_, _ = io.WriteString(conn, c.answers[connections.Add(1)-1])
-			}), c.settings)
+				count := connections.Add(1)
+				_, _ = io.WriteString(conn, c.answers[count-1])
+			})
+			s := iceService(t, port, c.settings)
 			if c.cause == nil {
 				wantOutputs(t, s, newCall("op"), "a")
 			} else {
@@ -126,7 +132,11 @@ func listen(t *testing.T, talk func(net.Conn)) string {
 	}
 	t.Cleanup(func() { _ = listener.Close() })
 	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
 			talk(conn)
 			_ = conn.Close()
 		}

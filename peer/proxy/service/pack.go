@@ -43,9 +43,11 @@ func (o *ByteOrder) UnmarshalText(text []byte) error {
 
 // Pack returns a 4-byte count, then for each value a 4-byte length and its bytes.
 func (o ByteOrder) Pack(values [][]byte) []byte {
-	packed := o.appendLength(make([]byte, 0, packedSize(values)), len(values))
+	packed := make([]byte, 0, packedSize(values))
+	packed = o.appendLength(packed, len(values))
 	for _, value := range values {
-		packed = append(o.appendLength(packed, len(value)), value...)
+		packed = o.appendLength(packed, len(value))
+		packed = append(packed, value...)
 	}
 	return packed
 }

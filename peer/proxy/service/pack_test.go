@@ -17,7 +17,8 @@ func TestPack(t *testing.T) {
 		if got := order.Pack(values); string(got) != want {
 			t.Errorf("%v: packed %q; want %q", order, got, want)
 		}
-		if got, err := order.Unpack([]byte(want)); err != nil || !slices.EqualFunc(got, values, bytes.Equal) {
+		got, err := order.Unpack([]byte(want))
+		if err != nil || !slices.EqualFunc(got, values, bytes.Equal) {
 			t.Errorf("%v: unpacked %q, %v", order, got, err)
 		}
 		for size := range len(want) + 2 {
@@ -33,7 +34,8 @@ func FuzzUnpack(f *testing.F) {
 	f.Add([]byte("\x00\x00\x00\x01\xff\xff\xff\xffa"))
 	f.Add([]byte("\xff\xff\xff\xff"))
 	f.Fuzz(func(t *testing.T, packed []byte) {
-		if values, err := service.BigEndian.Unpack(packed); err == nil && !bytes.Equal(service.BigEndian.Pack(values), packed) {
+		values, err := service.BigEndian.Unpack(packed)
+		if err == nil && !bytes.Equal(service.BigEndian.Pack(values), packed) {
 			t.Errorf("%q was read as %q", packed, values)
 		}
 	})

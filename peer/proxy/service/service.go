@@ -85,14 +85,14 @@ type Service struct {
 // no result yet. Every error is an [*Error].
 func (s *Service) Call(ctx context.Context, call Call, outputs int) ([][]byte, error) {
 	if s.state.reserves(call.Operation) {
-		return nil, s.blame(call, fmt.Errorf("%w: that operation is for saves and restores alone", ErrAddress))
+		return nil, s.wrapError(call, fmt.Errorf("%w: that operation is for saves and restores alone", ErrAddress))
 	}
 	values, err := s.call(ctx, call, outputs)
-	return values, s.blame(call, err)
+	return values, s.wrapError(call, err)
 }
 
-// blame names the service and the operation in err, unless that is nil.
-func (s *Service) blame(call Call, err error) error {
+// wrapError names the service and the operation in err, unless that is nil.
+func (s *Service) wrapError(call Call, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -103,12 +103,14 @@ func (s *Service) call(ctx context.Context, call Call, outputs int) ([][]byte, e
 	if err := checkOperation(call.Operation); err != nil {
 		return nil, err
 	}
-	if size := packedSize(call.Inputs) + lengthSize + len(call.Tenant); size > MaxMessage {
+	size := packedSize(call.Inputs) + lengthSize + len(call.Tenant)
+	if size > MaxMessage {
 		return nil, fmt.Errorf("%w: %d bytes are over the limit of %d", ErrInput, size, MaxMessage)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+
 	began := time.Now()
 	limited, cancel := s.answers.limit(ctx, began, s.timeout)
 	defer cancel()
@@ -125,6 +127,7 @@ func (s *Service) call(ctx context.Context, call Call, outputs int) ([][]byte, e
 	default:
 		return nil, err
 	}
+
 	values, err := s.order.Unpack(packed)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrMalformed, err)

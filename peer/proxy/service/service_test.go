@@ -81,14 +81,16 @@ func texts(values [][]byte) (all []string) {
 
 func wantOutputs(t *testing.T, s *service.Service, call service.Call, want ...string) {
 	t.Helper()
-	if got, err := s.Call(t.Context(), call, len(want)); err != nil || !slices.Equal(texts(got), want) {
+	got, err := s.Call(t.Context(), call, len(want))
+	if err != nil || !slices.Equal(texts(got), want) {
 		t.Errorf("%s: got %.40q, %v; want %.40q", call.Operation, got, err, want)
 	}
 }
 
 func wantError(t *testing.T, err, cause error, words string) {
 	t.Helper()
-	if _, ok := errors.AsType[*service.Error](err); !ok || !errors.Is(err, cause) || !strings.Contains(err.Error(), words) {
+	_, ok := errors.AsType[*service.Error](err)
+	if !ok || !errors.Is(err, cause) || !strings.Contains(err.Error(), words) {
 		t.Errorf("got %v; want %q with %q", err, cause, words)
 	}
 }

@@ -59,9 +59,9 @@ func (s *Service) Save(ctx context.Context, from Execution, id string) ([]byte, 
 	call := from.call(s.state.Save, id)
 	values, err := s.call(ctx, call, 1)
 	if err != nil || len(values) == 0 {
-		return nil, s.blame(call, err)
+		return nil, s.wrapError(call, err)
 	}
-	return values[0], s.blame(call, checkRestorable(values[0]))
+	return values[0], s.wrapError(call, checkRestorable(values[0]))
 }
 
 // checkRestorable refuses a state that fits in a reply, but not in the request that would bring it back.
@@ -76,19 +76,23 @@ func checkRestorable(state []byte) error {
 // Restore gives an execution the state that [Service.Save] returned for another. Every error is an [*Error].
 func (s *Service) Restore(ctx context.Context, into Execution, id string, state []byte) error {
 	if s.state.Restore == "" {
-		return &Error{Service: s.name, Err: fmt.Errorf("%w: the save holds its state, but its file names no restore operation", ErrNoRestore)}
+		return &Error{
+			Service: s.name,
+			Err:     fmt.Errorf("%w: the save holds its state, but its file names no restore operation", ErrNoRestore),
+		}
 	}
 	call := into.call(s.state.Restore, id, state)
 	_, err := s.call(ctx, call, 0)
-	return s.blame(call, err)
+	return s.wrapError(call, err)
 }
 
-// CheckStateless returns [ErrNoRestore], as an [*Error], unless the service is right after a restore that gives it no state.
+// CheckStateless returns [ErrNoRestore], as an [*Error], unless the service's file says that it has no state.
 func (s *Service) CheckStateless() error {
 	if s.state.Stateless {
 		return nil
 	}
-	advice := fmt.Sprintf("if it has none, add the line `%s` to its file; or else name its save and restore operations there", s.transport.statelessLine())
+	advice := fmt.Sprintf("if it has none, add the line `%s` to its file; or else name its save and restore operations there",
+		s.transport.statelessLine())
 	if s.state.Save != "" {
 		advice = "the save was made before its file named a save operation"
 	}

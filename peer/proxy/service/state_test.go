@@ -49,7 +49,8 @@ func TestARestoreCopiesOneExecutionToAnother(t *testing.T) {
 		wantOutputs(t, s, tenantCall("new-3", "", "z"), "z")
 	}
 	wantOutputs(t, s, tenantCall("old-1", "", "c"), "abc")
-	wantError(t, s.Restore(t.Context(), service.Execution{ID: "new"}, "3", []byte("junk")), service.ErrFailed, "not one that this service saved")
+	wantError(t, s.Restore(t.Context(), service.Execution{ID: "new"}, "3", []byte("junk")),
+		service.ErrFailed, "not one that this service saved")
 }
 
 func TestAStatefulServiceAppliesACallOnce(t *testing.T) {
@@ -94,12 +95,13 @@ func TestTheLineThatARefusalNamesMakesAServiceStateless(t *testing.T) {
 		if err != nil || s.CheckStateless() != nil {
 			t.Fatalf("%s with %s: %v", file, line, err)
 		}
-		wantError(t, s.Restore(t.Context(), service.Execution{}, "1", []byte("state")), service.ErrNoRestore, "names no restore operation")
+		err = s.Restore(t.Context(), service.Execution{}, "1", []byte("state"))
+		wantError(t, err, service.ErrNoRestore, "names no restore operation")
 	}
 }
 
 func TestBadDeclarationsOfState(t *testing.T) {
-	for _, c := range [][3]string{
+	for _, c := range []struct{ file, text, words string }{
 		{"a.toml", goodFile + "\nsave = 'save'", "must both be set"},
 		{"a.toml", goodFile + "\nsave = 'op'\nrestore = 'op'", "two different operations"},
 		{"a.toml", goodFile + "\nsave = '../save'\nrestore = 'restore'", "must start with a letter"},
@@ -108,7 +110,7 @@ func TestBadDeclarationsOfState(t *testing.T) {
 		{"a.inf", iceProxy + "Meshrti.Restore=restore", "must both be set"},
 		{"a.inf", iceProxy + "Meshrti.Stateless=yes", "must be 1 or 0"},
 	} {
-		_, err := tryFile(t, c[0], c[1])
-		wantError(t, err, service.ErrConfig, c[2])
+		_, err := tryFile(t, c.file, c.text)
+		wantError(t, err, service.ErrConfig, c.words)
 	}
 }

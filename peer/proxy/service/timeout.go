@@ -11,10 +11,11 @@ import (
 // waits its turn. Calls queue for an HTTP connection, and within a server that has few threads.
 type answers struct {
 	mu sync.Mutex
-	// recent rises in both fields: an answer is dropped once an older call has been answered after it.
+	// recent is sorted by both fields, because an answer is dropped once an older call has been answered after it.
 	recent []answer
 }
 
+// answer says when a call began, and when its answer came.
 type answer struct{ began, came time.Time }
 
 // note records the answer to a call, and forgets those that are too old to put off a timeout.
@@ -22,7 +23,7 @@ func (a *answers) note(began time.Time, timeout time.Duration) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	now := time.Now()
-	a.recent = append(a.before(began), answer{began, now})
+	a.recent = append(a.before(began), answer{began: began, came: now})
 	for now.Sub(a.recent[0].came) > timeout {
 		a.recent = a.recent[1:]
 	}
@@ -30,7 +31,8 @@ func (a *answers) note(began time.Time, timeout time.Duration) {
 
 // before returns the answers to the calls that began before a moment.
 func (a *answers) before(moment time.Time) []answer {
-	count, _ := slices.BinarySearchFunc(a.recent, moment, func(x answer, moment time.Time) int { return x.began.Compare(moment) })
+	byStart := func(x answer, moment time.Time) int { return x.began.Compare(moment) }
+	count, _ := slices.BinarySearchFunc(a.recent, moment, byStart)
 	return a.recent[:count]
 }
 

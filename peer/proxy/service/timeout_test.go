@@ -22,7 +22,8 @@ func TestAnIceCallOutlastsTheServersIdleCheck(t *testing.T) {
 func TestCallsThatWaitTheirTurnDoNotTimeOut(t *testing.T) {
 	t.Parallel()
 	// The calls take twice the timeout in all, on a server that runs one at a time.
-	const calls, each = 100, "0.02"
+	const calls = 100
+	const each = "0.02"
 	burst := func(t *testing.T, s *service.Service) {
 		var group sync.WaitGroup
 		for range calls {

@@ -35,14 +35,16 @@ func List(ctx context.Context, source string) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	const query = `SELECT r.federation, r.run, r.fid, t.instance_handle, t.instance_name, t.tid
+		FROM meshrti_tenants t JOIN meshrti_runs r ON r.fid = t.fid ORDER BY r.fid, t.tid`
 	entries := []Entry{}
 	err = db.Select(ctx, func(rows *sql.Rows) error {
 		var e Entry
 		err := rows.Scan(&e.Federation, &e.Run, &e.FID, &e.Instance, &e.Name, &e.Tenant)
 		entries = append(entries, e)
 		return err
-	}, `SELECT r.federation, r.run, r.fid, t.instance_handle, t.instance_name, t.tid
-		FROM meshrti_tenants t JOIN meshrti_runs r ON r.fid = t.fid ORDER BY r.fid, t.tid`)
+	}, query)
 	err = errors.Join(err, db.Close())
 	if err != nil {
 		return nil, err

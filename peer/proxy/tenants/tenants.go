@@ -23,7 +23,7 @@ const rowsPerStatement = 50
 var ErrConflict = errors.New("conflicting record")
 
 // Handles and execution ids are text, because SQLite has no unsigned 64-bit integer.
-// (federation, run) is no key: a dictated run number may be in use already.
+// The pair (federation, run) is not unique, since the run number that a federation agreed on may be in use already.
 var schema = database.Schema{Name: "tenants", Version: 1, Tables: []string{
 	`meshrti_runs (
 		fid BIGINT NOT NULL PRIMARY KEY,
@@ -48,7 +48,8 @@ func ExecutionID(execution uint64) string { return fmt.Sprintf("%016x", executio
 // ParseID reverses [ID]. Unlike a federation's name and run number, the execution tells two runs
 // apart even when their proxies have different databases.
 func ParseID(id string) (execution, instance uint64, err error) {
-	if _, err := fmt.Sscanf(id, "%x-%x", &execution, &instance); err != nil || ID(execution, instance) != id {
+	_, err = fmt.Sscanf(id, "%x-%x", &execution, &instance)
+	if err != nil || ID(execution, instance) != id {
 		return 0, 0, fmt.Errorf("%.40q is not a tenant id", id)
 	}
 	return execution, instance, nil
@@ -173,7 +174,8 @@ func (s *Store) RecordTenants(ctx context.Context, execution uint64, tenants ...
 				values = append(values, ID(execution, tenant.Instance), fid, strconv.FormatUint(tenant.Instance, 10), tenant.Name)
 			}
 			insert := s.db.InsertIfAbsent() + " INTO meshrti_tenants (tid, fid, instance_handle, instance_name) VALUES (?, ?, ?, ?)"
-			if _, err := tx.ExecContext(ctx, insert+strings.Repeat(", (?, ?, ?, ?)", len(batch)-1), values...); err != nil {
+			insert += strings.Repeat(", (?, ?, ?, ?)", len(batch)-1)
+			if _, err := tx.ExecContext(ctx, insert, values...); err != nil {
 				return err
 			}
 		}

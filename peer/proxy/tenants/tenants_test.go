@@ -92,7 +92,8 @@ func testTakeover(t *testing.T, proxy, standby string) {
 	record(t, standby, "fight", 2, number, ann)
 	before := list(t, proxy)
 	after := list(t, standby)
-	if len(after) != 2 || after[1].Tenant != before[0].Tenant || after[1].Run != before[0].Run || after[0].Tenant == after[1].Tenant {
+	tookOver := len(after) == 2 && after[1].Tenant == before[0].Tenant && after[1].Run == before[0].Run
+	if !tookOver || after[0].Tenant == after[1].Tenant {
 		t.Errorf("the proxy has %v and the standby %v", before, after)
 	}
 	record(t, standby, "fight", 2, 9)
@@ -121,7 +122,16 @@ func testSharing(t *testing.T, source, _ string) {
 }
 
 func testNames(t *testing.T, source, _ string) {
-	names := []string{"fight", "Fight", "fight ", "'); DROP TABLE meshrti_runs; --", "电力 🍕", "a\x00b", "007", strings.Repeat("n", 70000)}
+	names := []string{
+		"fight",
+		"Fight",
+		"fight ",
+		"'); DROP TABLE meshrti_runs; --",
+		"电力 🍕",
+		"a\x00b",
+		"007",
+		strings.Repeat("n", 70000),
+	}
 	for i, name := range names {
 		record(t, source, name, math.MaxUint64-uint64(i), 0, tenants.Tenant{Instance: math.MaxUint64, Name: name})
 	}
@@ -154,7 +164,8 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestParseID(t *testing.T) {
-	if execution, instance, err := tenants.ParseID(tenants.ID(math.MaxUint64, 7)); execution != math.MaxUint64 || instance != 7 || err != nil {
+	execution, instance, err := tenants.ParseID(tenants.ID(math.MaxUint64, 7))
+	if execution != math.MaxUint64 || instance != 7 || err != nil {
 		t.Errorf("got %d, %d, %v", execution, instance, err)
 	}
 	for _, id := range []string{"", "1-2", tenants.ID(1, 2) + "x"} {

@@ -25,7 +25,8 @@ const fom = `<objectModel xmlns="http://standards.ieee.org/IEEE1516-2010">
 <interactions><interactionClass><name>HLAinteractionRoot</name><interactionClass><name>Horn</name><order>TimeStamp</order>
   <parameter><name>Loudness</name><dataType>HLAinteger32BE</dataType></parameter>
 </interactionClass></interactionClass></interactions>
-<dimensions><dimension><name>X</name><upperBound>100</upperBound></dimension><dimension><name>Y</name><upperBound>100</upperBound></dimension></dimensions>
+<dimensions><dimension><name>X</name><upperBound>100</upperBound></dimension>
+  <dimension><name>Y</name><upperBound>100</upperBound></dimension></dimensions>
 </objectModel>`
 
 const directed = `<objectModel xmlns="http://standards.ieee.org/IEEE1516-2025">

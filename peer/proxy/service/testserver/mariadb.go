@@ -25,9 +25,12 @@ func MariaDB(t testing.TB, databases ...string) string {
 	if os.Getuid() == 0 {
 		options = append(options, "--user=root")
 	}
-	if output, err := exec.Command(installer, append(options, "--skip-test-db")...).CombinedOutput(); err != nil {
+	install := exec.Command(installer, append(options, "--skip-test-db")...)
+	output, err := install.CombinedOutput()
+	if err != nil {
 		t.Fatalf("mariadb-install-db: %v\n%s", err, output)
 	}
+
 	setup := "CREATE USER tester@'127.0.0.1' IDENTIFIED BY 'p@ss/word';\n"
 	for _, name := range databases {
 		setup += fmt.Sprintf("CREATE DATABASE `%s`;\nGRANT ALL ON `%[1]s`.* TO tester@'127.0.0.1';\n", name)
@@ -36,6 +39,7 @@ func MariaDB(t testing.TB, databases ...string) string {
 	if err := os.WriteFile(setupFile, []byte(setup), 0o600); err != nil {
 		t.Fatal(err)
 	}
+
 	address := FreeAddress(t)
 	host, port, _ := net.SplitHostPort(address)
 	// The socket's path is relative to the data folder, since a full one could be too long.

@@ -39,9 +39,12 @@ func start(t testing.TB, server *exec.Cmd, ready string) (rest string, stop func
 		_ = server.Wait()
 	}
 	t.Cleanup(stop)
-	defer time.AfterFunc(startLimit, func() { _ = server.Process.Kill() }).Stop()
+	watchdog := time.AfterFunc(startLimit, func() { _ = server.Process.Kill() })
+	defer watchdog.Stop()
+
 	var log []string
-	for lines := bufio.NewScanner(output); lines.Scan(); {
+	lines := bufio.NewScanner(output)
+	for lines.Scan() {
 		if _, rest, found := strings.Cut(lines.Text(), ready); found {
 			go func() { _, _ = io.Copy(io.Discard, output) }()
 			return rest, stop

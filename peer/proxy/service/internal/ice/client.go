@@ -69,7 +69,8 @@ func (c *Client) send(request Request) (openCall, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.shared != nil {
-		if call, ok := c.shared.send(request); ok {
+		call, queued := c.shared.send(request)
+		if queued {
 			return call, nil
 		}
 	}

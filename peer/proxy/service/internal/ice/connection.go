@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// goodbyeTimeout bounds the last writes to a server that has stopped reading.
-	goodbyeTimeout = 100 * time.Millisecond
+	// closeTimeout bounds the last writes to a server that has stopped reading.
+	closeTimeout = 100 * time.Millisecond
 	// An Ice 3.8 server aborts a connection from which it reads nothing for its idle timeout, even
 	// during a call. It does not tell that timeout, so heartbeats suit the shortest, which is one second.
 	heartbeatInterval = 250 * time.Millisecond
@@ -28,8 +28,11 @@ var (
 	errRetired = errors.New("the connection is no longer needed")
 )
 
-// connection is one TCP connection's life. Requests queue from the start and never block: one
-// goroutine connects and then reads, another writes whatever has gathered.
+// connection is one TCP connection. Requests queue from the start and never block. One goroutine
+// connects and then reads the replies, and another writes the queued requests in batches.
+//
+// A connection takes requests until it is retired, and ends once it is retired and has no open call.
+// It also ends when it fails or its client is closed, and the cause is then the error of each open call.
 type connection struct {
 	client   *Client
 	lifetime context.Context
@@ -57,7 +60,10 @@ func (c *Client) connect(first Request) (*connection, openCall) {
 	conn := &connection{client: c, wake: make(chan struct{}, 1), open: map[uint32]chan<- []byte{}}
 	conn.lifetime, conn.end = context.WithCancelCause(c.lifetime)
 	call := conn.enqueue(first)
-	go func() { conn.end(conn.run()) }()
+	go func() {
+		cause := conn.run()
+		conn.end(cause)
+	}()
 	return conn, call
 }
 
@@ -139,7 +145,7 @@ func (c *connection) run() error {
 	if err != nil {
 		return err
 	}
-	context.AfterFunc(c.lifetime, func() { _ = socket.SetWriteDeadline(time.Now().Add(goodbyeTimeout)) })
+	context.AfterFunc(c.lifetime, func() { _ = socket.SetWriteDeadline(time.Now().Add(closeTimeout)) })
 	go c.write(socket)
 	reader := bufio.NewReaderSize(socket, 32<<10)
 	for {
@@ -149,7 +155,7 @@ func (c *connection) run() error {
 			return err
 		case err != nil:
 			return fmt.Errorf("%w (the server stopped, or a request was over its Ice.MessageSizeMax): %w", errLost, err)
-		case messageType == typeValidate: // a heartbeat
+		case messageType == typeValidate: // This is a heartbeat.
 		case messageType == typeClose:
 			return errNotRun
 		case messageType == typeReply && len(body) > 4:
@@ -174,15 +180,21 @@ func (c *connection) dial() (net.Conn, error) {
 }
 
 func (c *connection) dialEndpoint(e endpoint) (net.Conn, error) {
-	ctx, cancel := context.WithTimeout(c.lifetime, min(c.client.dialTimeout, cmp.Or(e.timeout, math.MaxInt64)))
+	timeout := c.client.dialTimeout
+	if e.timeout > 0 {
+		timeout = min(timeout, e.timeout)
+	}
+	ctx, cancel := context.WithTimeout(c.lifetime, timeout)
 	defer cancel()
 	socket, err := new(net.Dialer).DialContext(ctx, "tcp", e.address)
 	if err != nil {
 		return nil, err
 	}
-	keep := context.AfterFunc(ctx, func() { _ = socket.Close() })
+
+	cancelClose := context.AfterFunc(ctx, func() { _ = socket.Close() })
 	messageType, _, err := readMessage(socket, headerSize)
-	if !keep() {
+	inTime := cancelClose()
+	if !inTime {
 		err = ctx.Err()
 	} else if err == nil && messageType != typeValidate {
 		err = fmt.Errorf("%w: type %d", ErrProtocol, messageType)
@@ -203,16 +215,18 @@ func (c *connection) write(socket net.Conn) {
 	for {
 		select {
 		case <-c.lifetime.Done():
-			if c.canSayGoodbye() {
-				_, _ = socket.Write(appendHeader(nil, typeClose)) // a courtesy
+			if c.canCloseGracefully() {
+				_, _ = socket.Write(appendHeader(nil, typeClose)) // The socket is closed whether or not this works.
 			}
 			return
 		case <-heartbeats.C:
 			batch = appendHeader(batch[:0], typeValidate)
 		case <-c.wake:
-			runtime.Gosched() // lets callers that are ready join this write
+			runtime.Gosched() // This lets callers that are ready add to the batch.
 			c.mu.Lock()
-			batch, c.queued = c.queued, batch[:0]
+			spare := batch[:0]
+			batch = c.queued
+			c.queued = spare
 			c.mu.Unlock()
 		}
 		if _, err := socket.Write(batch); err != nil {
@@ -224,7 +238,7 @@ func (c *connection) write(socket net.Conn) {
 	}
 }
 
-func (c *connection) canSayGoodbye() bool {
+func (c *connection) canCloseGracefully() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	cause := context.Cause(c.lifetime)

@@ -11,13 +11,30 @@ import (
 const (
 	magic = "IceP\x01\x00\x01\x00" // with the protocol's and the header's versions
 
-	headerSize          = 14
+	// After the magic, a header has the type, the compression status and the size of the whole message.
+	typeOffset        = 8
+	compressionOffset = 9
+	sizeOffset        = 10
+	headerSize        = 14
+
 	encapsulationHeader = 6
 
 	typeRequest  = 0
 	typeReply    = 2
 	typeValidate = 3
 	typeClose    = 4
+)
+
+// The statuses of a reply.
+const (
+	replyOK = iota
+	replyUserException
+	replyObjectNotExist
+	replyFacetNotExist
+	replyOperationNotExist
+	replyUnknownLocalException
+	replyUnknownUserException
+	replyUnknownException
 )
 
 // ErrProtocol means that the server sent something that this client cannot read.
@@ -69,35 +86,53 @@ func appendSize(b []byte, size int) []byte {
 	if size < 255 {
 		return append(b, byte(size))
 	}
-	return binary.LittleEndian.AppendUint32(append(b, 255), uint32(size))
+	b = append(b, 255)
+	return binary.LittleEndian.AppendUint32(b, uint32(size))
 }
 
 // AppendString appends a string or a byte sequence.
 func AppendString[T string | []byte](b []byte, value T) []byte {
-	return append(appendSize(b, len(value)), value...)
+	b = appendSize(b, len(value))
+	return append(b, value...)
 }
 
+// appendHeader appends the header of an uncompressed message that has no body yet.
 func appendHeader(b []byte, messageType byte) []byte {
-	return append(append(b, magic...), messageType, 0, headerSize, 0, 0, 0)
+	const uncompressed = 0
+	b = append(b, magic...)
+	b = append(b, messageType, uncompressed)
+	return binary.LittleEndian.AppendUint32(b, headerSize)
 }
 
 func appendRequest(b []byte, id uint32, proxy *Proxy, request Request) []byte {
 	start := len(b)
-	b = binary.LittleEndian.AppendUint32(appendHeader(b, typeRequest), id)
-	b = AppendString(AppendString(b, proxy.name), proxy.category)
+	b = appendHeader(b, typeRequest)
+	b = binary.LittleEndian.AppendUint32(b, id)
+
+	b = AppendString(b, proxy.name)
+	b = AppendString(b, proxy.category)
+	// The facet is a sequence of one string or none.
 	if proxy.facet == "" {
 		b = appendSize(b, 0)
 	} else {
-		b = AppendString(appendSize(b, 1), proxy.facet)
+		b = appendSize(b, 1)
+		b = AppendString(b, proxy.facet)
 	}
-	b = append(AppendString(b, request.Operation), byte(request.Mode))
+
+	b = AppendString(b, request.Operation)
+	b = append(b, byte(request.Mode))
 	b = appendSize(b, len(request.Context))
 	for _, pair := range request.Context {
-		b = AppendString(AppendString(b, pair[0]), pair[1])
+		b = AppendString(b, pair[0])
+		b = AppendString(b, pair[1])
 	}
+
+	const encodingMajor = 1
 	b = binary.LittleEndian.AppendUint32(b, uint32(encapsulationHeader+len(request.Parameters)))
-	b = append(append(b, 1, proxy.encodingMinor), request.Parameters...)
-	binary.LittleEndian.PutUint32(b[start+headerSize-4:], uint32(len(b)-start))
+	b = append(b, encodingMajor, proxy.encodingMinor)
+	b = append(b, request.Parameters...)
+
+	binary.LittleEndian.PutUint32(b[start+sizeOffset:], uint32(len(b)-start))
 	return b
 }
 
@@ -107,18 +142,18 @@ func readMessage(r io.Reader, limit int) (messageType byte, body []byte, err err
 	if _, err := io.ReadFull(r, header[:]); err != nil {
 		return 0, nil, err
 	}
-	size := int64(binary.LittleEndian.Uint32(header[headerSize-4:]))
+	size := int64(binary.LittleEndian.Uint32(header[sizeOffset:]))
 	switch {
 	case string(header[:len(magic)]) != magic || size < headerSize:
 		return 0, nil, fmt.Errorf("%w: %q is not an Ice 1.0 header", ErrProtocol, header[:])
-	case header[9] > 1:
+	case header[compressionOffset] > 1:
 		return 0, nil, fmt.Errorf("%w: it is compressed", ErrProtocol)
 	case size > int64(limit):
 		return 0, nil, fmt.Errorf("%w: %d bytes are over the limit of %d", ErrProtocol, size, limit)
 	}
 	body = make([]byte, size-headerSize)
 	_, err = io.ReadFull(r, body)
-	return header[8], body, err
+	return header[typeOffset], body, err
 }
 
 // decoder reads values in turn. Once one runs past the end, all are empty and short is set.
@@ -146,48 +181,55 @@ func (d *decoder) unsigned(width uint32) uint32 {
 }
 
 func (d *decoder) size() uint32 {
-	if size := d.unsigned(1); size < 255 {
+	size := d.unsigned(1)
+	if size < 255 {
 		return size
 	}
 	return d.unsigned(4)
 }
 
-func (d *decoder) bytes() []byte { return d.take(d.size()) }
+func (d *decoder) bytes() []byte {
+	size := d.size()
+	return d.take(size)
+}
 
 func (d *decoder) exhausted() bool { return !d.short && len(d.rest) == 0 }
 
 // openEncapsulation enters an encapsulation that fills the rest, and returns its minor version.
 func (d *decoder) openEncapsulation() (minor uint32) {
 	available := len(d.rest)
-	if int64(d.unsigned(4)) != int64(available) {
+	size := d.unsigned(4)
+	if int64(size) != int64(available) {
 		d.rest = nil
 		d.short = true
 	}
-	d.take(1)
+	d.take(1) // This is the major version.
 	return d.unsigned(1)
 }
 
 // parseReply reads what follows a reply's request id.
 func parseReply(body []byte) ([]byte, error) {
 	d := decoder{rest: body}
-	switch status := d.unsigned(1); status {
-	case 0:
+	status := d.unsigned(1)
+	switch status {
+	case replyOK:
 		d.openEncapsulation()
-		if result := d.bytes(); d.exhausted() {
+		result := d.bytes()
+		if d.exhausted() {
 			return result, nil
 		}
 		return nil, fmt.Errorf("%w: the operation must return one string or byte sequence", ErrProtocol)
-	case 1:
+	case replyUserException:
 		return nil, &Exception{Kind: "Ice user exception", Detail: describeUserException(&d)}
-	case 2:
+	case replyObjectNotExist:
 		return nil, &Exception{Kind: "no such Ice object", Detail: string(d.bytes())}
-	case 3:
+	case replyFacetNotExist:
 		return nil, &Exception{Kind: "no such Ice facet"}
-	case 4:
+	case replyOperationNotExist:
 		return nil, &Exception{Kind: "no such Ice operation"}
-	case 5:
+	case replyUnknownLocalException:
 		return nil, &Exception{Kind: kindLocal, Detail: string(d.bytes())}
-	case 6, 7:
+	case replyUnknownUserException, replyUnknownException:
 		return nil, &Exception{Kind: "undeclared Ice exception", Detail: string(d.bytes())}
 	default:
 		return nil, fmt.Errorf("%w: unknown reply status %d", ErrProtocol, status)
@@ -204,7 +246,8 @@ func describeUserException(d *decoder) string {
 	if minor == 0 || flags&hasSliceSize != 0 {
 		d.take(4)
 	}
-	if reason := d.bytes(); d.exhausted() && len(reason) > 0 {
+	reason := d.bytes()
+	if d.exhausted() && len(reason) > 0 {
 		return typeID + ": " + string(reason)
 	}
 	return typeID

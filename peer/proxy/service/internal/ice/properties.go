@@ -16,7 +16,8 @@ func ParseProperties(text string) Properties {
 		if !found {
 			continue
 		}
-		key, value = unescapeProperty(key), unescapeProperty(value)
+		key = unescapeProperty(key)
+		value = unescapeProperty(value)
 		if value == "" {
 			delete(properties, key)
 		} else {

@@ -125,7 +125,7 @@ func parseOptions(words, flags, withArgument []string) (map[string]string, error
 	options := map[string]string{}
 	for i := 0; i < len(words); i++ {
 		switch option := words[i]; {
-		case slices.Contains(flags, option):
+		case slices.Contains(flags, option): // No flag changes what this client does.
 		case !slices.Contains(withArgument, option):
 			return nil, fmt.Errorf("option %.100q is not supported here, only %s",
 				option, strings.Join(slices.Concat(withArgument, flags), " "))
@@ -149,14 +149,19 @@ func parseObject(words []string, defaults Properties) (Proxy, error) {
 	}
 	category, name, found := cutUnescaped(words[0], '/')
 	if !found {
-		category, name = "", category
+		name = category
+		category = ""
 	}
-	if _, _, extra := cutUnescaped(name, '/'); extra || name == "" {
+	_, _, hasSecondSlash := cutUnescaped(name, '/')
+	if hasSecondSlash || name == "" {
 		return Proxy{}, fmt.Errorf("identity %.100q must be NAME or CATEGORY/NAME", words[0])
 	}
 	proxy := Proxy{name: unescapeName(name), category: unescapeName(category), facet: unescapeName(options["-f"])}
-	switch encoding := cmp.Or(options["-e"], defaults["Ice.Default.EncodingVersion"], "1.1"); encoding {
+
+	encoding := cmp.Or(options["-e"], defaults["Ice.Default.EncodingVersion"], "1.1")
+	switch encoding {
 	case "1.0":
+		proxy.encodingMinor = 0
 	case "1.1":
 		proxy.encodingMinor = 1
 	default:

@@ -47,6 +47,9 @@ func numberType(name string) (Type, bool) {
 		element = element[len("sequence<") : len(element)-1]
 	}
 	width, ok := numberWidths[element]
+	if !ok {
+		return nil, false
+	}
 	return func(parameters, value []byte) ([]byte, error) {
 		if len(value)%width != 0 || (!sequence && len(value) != width) {
 			return nil, fmt.Errorf("%d bytes do not make a %s", len(value), name)
@@ -56,12 +59,13 @@ func numberType(name string) (Type, bool) {
 		}
 		parameters = append(parameters, value...)
 		if !littleEndian {
-			for number := range slices.Chunk(parameters[len(parameters)-len(value):], width) {
+			appended := parameters[len(parameters)-len(value):]
+			for number := range slices.Chunk(appended, width) { // Ice is little-endian.
 				slices.Reverse(number)
 			}
 		}
 		return parameters, nil
-	}, ok
+	}, true
 }
 
 // EncodeParameters encodes each value as its type. With no types, each goes as a byte sequence,
