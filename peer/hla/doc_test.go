@@ -154,8 +154,8 @@ func TestEachAliasLeadsToItsDefinition(t *testing.T) {
 }
 
 func TestNoExportedNameLeadsToAnInternalOne(t *testing.T) {
-	// These are defined as internal types that have only unexported fields, so that the RTI can make them by conversion.
-	opaque := []string{"loan.Bytes", "loan.List"}
+	// Values is defined as this type, whose fields are all unexported, so that the RTI can make one by conversion.
+	const opaque = "loan.List"
 
 	forEachPublicPackage(t, func(t *testing.T, shown *doc.Package, internal []string) {
 		refuseInternal := func(node ast.Node) bool {
@@ -164,7 +164,7 @@ func TestNoExportedNameLeadsToAnInternalOne(t *testing.T) {
 				return true
 			}
 			name := types.ExprString(selector)
-			if slices.Contains(internal, types.ExprString(selector.X)) && !slices.Contains(opaque, name) {
+			if slices.Contains(internal, types.ExprString(selector.X)) && name != opaque {
 				t.Errorf("go doc shows %s", name)
 			}
 			return true

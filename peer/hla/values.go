@@ -22,40 +22,43 @@ type Value[H Member] struct {
 }
 
 // View is received bytes, which its methods read. It can be used until the callback returns, and panics after that.
-type View loan.Bytes
+type View struct {
+	term loan.Term
+	data []byte
+}
 
 // Len returns the number of bytes.
-func (v View) Len() int { return len(loan.Bytes(v).Data()) }
+func (v View) Len() int { return len(v.data) }
 
 // Clone returns a copy that can be kept.
 func (v View) Clone() []byte { return v.AppendTo(make([]byte, 0, v.Len())) }
 
 // AppendTo appends the bytes to b.
 func (v View) AppendTo(b []byte) []byte {
-	loan.Bytes(v).Check()
-	b = append(b, loan.Bytes(v).Data()...)
-	loan.Bytes(v).Check() // Another goroutine may have raced with the callback's return.
+	v.term.Check()
+	b = append(b, v.data...)
+	v.term.Check() // Another goroutine may have raced with the callback's return.
 	return b
 }
 
 // String returns a copy of the bytes as a string.
 func (v View) String() string {
-	loan.Bytes(v).Check()
-	defer loan.Bytes(v).Check()
-	return string(loan.Bytes(v).Data())
+	v.term.Check()
+	defer v.term.Check()
+	return string(v.data)
 }
 
 // Equal reports whether the bytes are those of b.
 func (v View) Equal(b []byte) bool {
-	loan.Bytes(v).Check()
-	return bytes.Equal(loan.Bytes(v).Data(), b)
+	v.term.Check()
+	return bytes.Equal(v.data, b)
 }
 
 // Decode shows the bytes to decode without copying them. It must neither keep nor change them.
 func (v View) Decode(decode func(data []byte) error) error {
-	loan.Bytes(v).Check()
-	err := decode(loan.Bytes(v).Data())
-	loan.Bytes(v).Check()
+	v.term.Check()
+	err := decode(v.data)
+	v.term.Check()
 	return err
 }
 
@@ -65,17 +68,17 @@ type Values[H Member] loan.List[Value[H]]
 
 // Len returns the number of values.
 func (v Values[H]) Len() int {
-	_, list := loan.List[Value[H]](v).Open()
+	_, list := (*loan.List[Value[H]])(&v).Open()
 	return len(list)
 }
 
 // Get returns one value, and whether it is there.
 func (v Values[H]) Get(handle H) (View, bool) {
-	term, list := loan.List[Value[H]](v).Open()
+	term, list := (*loan.List[Value[H]])(&v).Open()
 	term.Check()
 	for i := range list {
 		if list[i].Handle == handle {
-			return View(term.Lend(list[i].Data)), true
+			return View{term: term, data: list[i].Data}, true
 		}
 	}
 	return View{}, false
@@ -84,10 +87,10 @@ func (v Values[H]) Get(handle H) (View, bool) {
 // All yields each handle with its value.
 func (v Values[H]) All() iter.Seq2[H, View] {
 	return func(yield func(H, View) bool) {
-		term, list := loan.List[Value[H]](v).Open()
+		term, list := (*loan.List[Value[H]])(&v).Open()
 		for i := range list {
 			term.Check()
-			if !yield(list[i].Handle, View(term.Lend(list[i].Data))) {
+			if !yield(list[i].Handle, View{term: term, data: list[i].Data}) {
 				return
 			}
 		}

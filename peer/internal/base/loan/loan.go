@@ -1,7 +1,7 @@
 // Package loan lends the RTI's buffers to a callback, and notices if they are used after it has returned.
 //
-// The types hla.View and hla.Values are defined as Bytes and List. The RTI makes them by
-// conversion, so package hla need not export a way to make them.
+// The type hla.Values is defined as a List. The RTI fills one in by conversion, so package hla need not export a way
+// to make one. The methods of List take pointers, because a conversion of the value would copy it.
 package loan
 
 import "sync/atomic"
@@ -36,32 +36,17 @@ func (t Term) Check() {
 	}
 }
 
-// Bytes is bytes that are lent for a term.
-type Bytes struct {
-	term Term
-	data []byte
-}
-
-// Lend lends data for the term.
-func (t Term) Lend(data []byte) Bytes { return Bytes{term: t, data: data} }
-
-// Check panics if the term has ended.
-func (b Bytes) Check() { b.term.Check() }
-
-// Data returns the bytes. The caller must call Check before it reads them.
-func (b Bytes) Data() []byte { return b.data }
-
 // List is elements that are lent for a term.
 type List[E any] struct {
 	term     Term
 	elements []E
 }
 
-// Set lends elements for a term. It works in place, which spares the delivery of a message a copy.
+// Set lends elements for a term.
 func (l *List[E]) Set(term Term, elements []E) {
 	l.term = term
 	l.elements = elements
 }
 
 // Open returns the term and the elements. The caller must check the term before it reads them.
-func (l List[E]) Open() (Term, []E) { return l.term, l.elements }
+func (l *List[E]) Open() (Term, []E) { return l.term, l.elements }

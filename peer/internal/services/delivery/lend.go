@@ -7,7 +7,15 @@ import (
 )
 
 // LendBytes returns a view of data that can be used until the running callback returns.
-func (q *Queue) LendBytes(data []byte) hla.View { return hla.View(q.Lease.Term().Lend(data)) }
+// Package hla gives out a view only as one of some Values, so the data passes through a list of one.
+func (q *Queue) LendBytes(data []byte) hla.View {
+	q.listOfOne[0].Data = data
+	var values hla.Values[omt.AttributeHandle]
+	q.LendAttributes(&values, q.listOfOne[:])
+	view, _ := values.Get(0)
+	q.listOfOne[0].Data = nil
+	return view
+}
 
 // LendAttributes sets lent to values that can be used until the running callback returns.
 func (q *Queue) LendAttributes(lent *hla.Values[omt.AttributeHandle], values []hla.Value[omt.AttributeHandle]) {

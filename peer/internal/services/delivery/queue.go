@@ -2,6 +2,8 @@ package delivery
 
 import (
 	"github.com/meshrti/meshrti/lbts"
+	"github.com/meshrti/meshrti/omt"
+	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/loan"
 )
 
@@ -9,6 +11,8 @@ import (
 type Queue struct {
 	// Lease guards the views of received bytes that the running callback was given.
 	Lease loan.Lease
+	// listOfOne spares LendBytes an allocation.
+	listOfOne [1]hla.Value[omt.AttributeHandle]
 
 	ready     line
 	postponed postponed
