@@ -24,7 +24,7 @@ type Config struct {
 type App interface {
 	// Apply acts on an entry, alike at every member. Its error goes to the entry's Request.
 	Apply(origin *Member, payload []byte) error
-	// Endorse lets the steward add to a join before it goes in the log. CaughtUp says that every entry in the log is applied.
+	// Endorse lets the steward add to a join before it goes in the log. If caughtUp, every entry in the log is applied.
 	// If the App is not ready, the join and the requests behind it wait, and it is asked again at the next step.
 	Endorse(payload []byte, caughtUp bool) (endorsed []byte, ready bool)
 	// PrepareEntry and PrepareSnapshot report whether Apply or Restore would be quick. If not,

@@ -23,7 +23,8 @@
 //	answering <-> unanswering <-> missing <-> overdue -> cut off -> opposed -> removed
 //
 // A member is unanswering while the link waits for its answer. It is missing once that has lasted for a
-// heartbeat interval, and overdue once that has lasted for its grace. An answer takes it back to the start.
+// heartbeat interval, and overdue once that has lasted for its grace, which is the silence that its settings allow.
+// An answer takes it back to the start.
 //
 // There is no way back from being cut off: this member never reads from it again. A member is cut off when it is
 // overdue and the rest are a quorum, when it is known to have ended (it is then "gone"), or when another member
@@ -49,7 +50,8 @@
 // # The files
 //
 // The log is in request.go, steward.go, log.go, apply.go and admission.go, and records.go has what travels.
-// The files about a removal are best read in this order:
+// member.go and roster.go say who the members are, and neighbours.go which of them hold watch connections.
+// events.go takes the host's news of them. The files about a removal are best read in this order:
 //
 //   - detector.go finds members missing and overdue, and heartbeat.go asks them for signs of life.
 //   - accuse.go cuts off the overdue members, or holds on while too few answer.
