@@ -6,7 +6,7 @@
 //
 // # Writing a federate
 //
-// A federate takes these steps. The package's examples show them in code.
+// A federate takes these steps. The program cmd/examples/hello shows them in code, and so do the package's examples.
 //
 //  1. It calls [Join] with a [Federation], which names the execution and its FOM, and with a [Config], which holds its
 //     [Callbacks]. The first federate to come creates the execution. [Connect] and the standard's services do the same
@@ -27,6 +27,20 @@
 // The RTI carries values as bytes. Package [github.com/meshrti/meshrti/omt/encoding] has the standard's encodings, and
 // package [github.com/meshrti/meshrti/peer/typed] sends and receives Go structs. The bytes that a callback is given can be
 // used only until it returns, so it must decode or Clone what it wants to keep.
+//
+// This sends a number as the attribute fuel:
+//
+//	values := []peer.AttributeValue{{Handle: fuel, Data: encoding.Float64BE.Encode(0.5)}}
+//	_, err := p.UpdateAttributeValues(ctx, object, values)
+//
+// And this callback reads it:
+//
+//	ReflectAttributeValues: func(r peer.Reflection) {
+//		if view, ok := r.Values.Get(fuel); ok {
+//			level, err := encoding.Float64BE.Decode(view.Clone())
+//			fmt.Println(r.Object, level, err)
+//		}
+//	},
 //
 // # Errors
 //

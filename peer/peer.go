@@ -15,7 +15,7 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/federation"
 )
 
-// CallbackModel says who runs callbacks.
+// CallbackModel says who runs callbacks: the federate's own calls if it is [Evoked], or the peer if it is [Immediate].
 type CallbackModel uint8
 
 // The callback models.

@@ -332,8 +332,9 @@ func (p *Peer) ReleaseMultipleObjectInstanceNames(names []string) error {
 	})
 }
 
-// RegisterObjectInstance makes an object whose published attributes this federate owns. The name must be reserved, or
-// empty for one made up by the RTI. It waits while the others have no room.
+// RegisterObjectInstance makes an object whose published attributes this federate owns. Reserve the name first with
+// ReserveNames, or leave it empty for one made up by the RTI. It waits while another federate's queue of callbacks is
+// full.
 func (p *Peer) RegisterObjectInstance(ctx context.Context, class ObjectClassHandle, name string) (object ObjectInstanceHandle, err error) {
 	report := func() mom.Call { return describeRegisterObjectInstance(class, name, object) }
 	err = p.core.Send(ctx, report, func(x *core.Execution) (err error) {
@@ -343,9 +344,9 @@ func (p *Peer) RegisterObjectInstance(ctx context.Context, class ObjectClassHand
 	return object, err
 }
 
-// UpdateAttributeValues sends values of attributes that this federate owns. It waits while a receiver has no room. The
-// handle is valid if the update went in timestamp order. The inputs of a microservice object go to its service instead;
-// see docs/microservices.md.
+// UpdateAttributeValues sends values of attributes that this federate owns. It takes the options At and Tag. It waits
+// while a receiver has no room. The result is for Retract, and is valid only if the update went in timestamp order. The
+// inputs of a microservice object go to its service instead; see docs/microservices.md.
 func (p *Peer) UpdateAttributeValues(ctx context.Context, object ObjectInstanceHandle, values []AttributeValue, options ...SendOption) (retraction RetractionHandle, err error) {
 	report := func() mom.Call { return describeUpdateAttributeValues(object, values, options, retraction) }
 	err = p.core.Send(ctx, report, func(x *core.Execution) (err error) {
@@ -355,8 +356,9 @@ func (p *Peer) UpdateAttributeValues(ctx context.Context, object ObjectInstanceH
 	return retraction, err
 }
 
-// SendInteraction sends an interaction of a class that this federate publishes. It waits while a receiver has no room.
-// The handle is valid if the interaction went in timestamp order.
+// SendInteraction sends an interaction of a class that this federate publishes. It takes the options At, Tag and
+// InRegions. It waits while a receiver has no room. The result is for Retract, and is valid only if the interaction
+// went in timestamp order.
 func (p *Peer) SendInteraction(ctx context.Context, class InteractionClassHandle, values []ParameterValue, options ...SendOption) (retraction RetractionHandle, err error) {
 	report := func() mom.Call { return describeSendInteraction(class, values, options, retraction) }
 	err = p.core.Send(ctx, report, func(x *core.Execution) (err error) {

@@ -43,8 +43,8 @@ var objectManagement = Group{
 		},
 		{
 			Name: "registerObjectInstance",
-			Doc: `makes an object whose published attributes this federate owns. The name must be reserved, or empty for one
-				made up by the RTI. It waits while the others have no room.`,
+			Doc: `makes an object whose published attributes this federate owns. Reserve the name first with ReserveNames,
+				or leave it empty for one made up by the RTI. It waits while another federate's queue of callbacks is full.`,
 			Arguments: []Argument{objectClass, name},
 			Results:   []Argument{object},
 			Kind:      Send,
@@ -60,9 +60,9 @@ var objectManagement = Group{
 		},
 		{
 			Name: "updateAttributeValues",
-			Doc: `sends values of attributes that this federate owns. It waits while a receiver has no room. The handle is
-				valid if the update went in timestamp order. The inputs of a microservice object go to its service
-				instead; see docs/microservices.md.`,
+			Doc: `sends values of attributes that this federate owns. It takes the options At and Tag. It waits while a
+				receiver has no room. The result is for Retract, and is valid only if the update went in timestamp order.
+				The inputs of a microservice object go to its service instead; see docs/microservices.md.`,
 			Arguments: []Argument{object, attributeValues, tagOption, timeOption},
 			Results:   []Argument{{Name: "retraction", Type: MessageRetractionReturn}},
 			Kind:      Send,
@@ -82,8 +82,9 @@ var objectManagement = Group{
 		},
 		{
 			Name: "sendInteraction",
-			Doc: `sends an interaction of a class that this federate publishes. It waits while a receiver has no room. The
-				handle is valid if the interaction went in timestamp order.`,
+			Doc: `sends an interaction of a class that this federate publishes. It takes the options At, Tag and InRegions.
+				It waits while a receiver has no room. The result is for Retract, and is valid only if the interaction went
+				in timestamp order.`,
 			Arguments: []Argument{interactionClass, parameterValues, regionsOption, tagOption, timeOption},
 			Results:   []Argument{{Name: "retraction", Type: MessageRetractionReturn}},
 			Kind:      Send,
