@@ -143,7 +143,7 @@ func TestTheWaitCasesHaveEveryMethodWithAContext(t *testing.T) {
 	}
 	got := slices.Sorted(maps.Keys(waitCases))
 	if !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+		t.Errorf("waitCases needs one case for each method that takes a context: got %v, want %v", got, want)
 	}
 }
 

@@ -167,7 +167,7 @@ func TestEveryCallbackHasAFlood(t *testing.T) {
 	for field := range reflect.TypeFor[peer.Callbacks]().Fields() {
 		flooded := slices.ContainsFunc(floods, func(f flood) bool { return slices.Contains(f.callbacks, field.Name) })
 		if flooded == slices.Contains(unfloodable, field.Name) {
-			t.Errorf("%s must have either a flood or a reason why there can be none", field.Name)
+			t.Errorf("%s must be either in floods, or in unfloodable with a reason why there can be no flood", field.Name)
 		}
 	}
 }
