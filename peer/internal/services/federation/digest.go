@@ -2,6 +2,7 @@ package federation
 
 import (
 	"crypto/sha256"
+	"hash"
 	"math"
 	"sync"
 
@@ -21,7 +22,7 @@ type Model struct {
 
 // Digested computes the digest of a model. That takes time for a large one, so call it without the lock.
 func Digested(model *omt.Model) Model {
-	w := &digestWriter{}
+	w := &digestWriter{hash: sha256.New()}
 	writeEach(w, model.ObjectClasses, w.objectClass)
 	writeEach(w, model.Attributes, w.attribute)
 	writeEach(w, model.InteractionClasses, w.interactionClass)
@@ -32,18 +33,29 @@ func Digested(model *omt.Model) Model {
 	writeEach(w, model.UpdateRates, w.updateRate)
 	w.switches(model.Switches)
 	w.Text(model.TimeType)
-	return Model{Model: model, digest: sha256.Sum256(w.B)}
+	w.flush()
+	return Model{Model: model, digest: Digest(w.hash.Sum(nil))}
 }
 
 var standardModel = sync.OnceValue(func() Model { return Digested(omt.Standard()) })
 
 // digestWriter writes what a digest covers. Handles are left out where they are the place in a list.
-type digestWriter struct{ wire.Buffer }
+type digestWriter struct {
+	wire.Buffer
+	hash hash.Hash
+}
+
+// flush hashes what was written and empties the buffer, so that the memory does not grow with the model.
+func (w *digestWriter) flush() {
+	w.hash.Write(w.B)
+	w.B = w.B[:0]
+}
 
 func writeEach[T any](w *digestWriter, list []T, write func(T)) {
 	w.Len(len(list))
 	for _, item := range list {
 		write(item)
+		w.flush()
 	}
 }
 
