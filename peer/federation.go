@@ -74,7 +74,7 @@ func (p *Peer) createFederationExecution(ctx context.Context, f Federation) erro
 	if err != nil {
 		return err
 	}
-	fom, err := federation.Merge(omt.Standard(), modules)
+	fom, err := p.build.Merge(omt.Standard(), modules)
 	if err != nil {
 		return err
 	}

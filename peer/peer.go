@@ -55,6 +55,7 @@ const (
 type Peer struct {
 	core  *core.Core
 	grace time.Duration
+	build federation.Build
 }
 
 func connect(config Config) (*Peer, error) { return connectAs(config, federation.ThisBuild()) }
@@ -84,7 +85,7 @@ func connectAs(config Config, build federation.Build) (*Peer, error) {
 		coreConfig.Logs = logs.New(cmp.Or(config.Log, slog.Default()), logs.OnHost(config.Host))
 	}
 
-	p := &Peer{grace: coreConfig.Grace}
+	p := &Peer{grace: coreConfig.Grace, build: build}
 	coreConfig.Manage = p.obeyOrders
 	p.core = core.Open(coreConfig)
 	return p, nil

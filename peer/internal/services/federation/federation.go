@@ -19,7 +19,7 @@ type Build struct {
 }
 
 // ThisBuild returns the Build of this program.
-func ThisBuild() Build { return Build{Levels: wire.KnownLevels(), Merge: Merge} }
+func ThisBuild() Build { return Build{Levels: wire.KnownLevels(), Merge: new(mergeCache).merge} }
 
 // Part is the federates, the model and the feature level of one execution.
 type Part struct {
