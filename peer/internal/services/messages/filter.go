@@ -21,6 +21,37 @@ type reading struct {
 	// areas are this federate's subscription regions that overlap the message's. They are set only once searched is.
 	areas    []*declaration.Area
 	searched bool
+
+	// accepted outlasts the message, since the next update usually has the same attributes.
+	accepted attributeList
+}
+
+// attributeList is some attributes of a class, to all of which the federate subscribed without regions at some version of its interests.
+type attributeList struct {
+	class      omt.ObjectClassHandle
+	version    uint64
+	attributes []omt.AttributeHandle
+}
+
+func (l *attributeList) matches(class omt.ObjectClassHandle, version uint64, values []attributeValue) bool {
+	if l.class != class || l.version != version || len(l.attributes) != len(values) {
+		return false
+	}
+	for i, a := range l.attributes {
+		if values[i].Handle != a {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *attributeList) set(class omt.ObjectClassHandle, version uint64, values []attributeValue) {
+	l.class = class
+	l.version = version
+	l.attributes = l.attributes[:0]
+	for i := range values {
+		l.attributes = append(l.attributes, values[i].Handle)
+	}
 }
 
 // Wants reports whether a queued message would cause a callback, given the subscriptions as they are now.
@@ -44,7 +75,9 @@ func (p *Part) read(item *delivery.Item, m *reading) bool {
 		return m.object.Deleted
 	}
 
-	p.filterAttributes(m, item.From)
+	if !m.accepted.matches(m.object.Known, p.declarations.InterestsVersion(), m.Attributes) {
+		p.filterAttributes(m, item.From)
+	}
 	return len(m.Attributes) > 0
 }
 
@@ -54,6 +87,7 @@ func (p *Part) filterAttributes(m *reading, from hla.FederateHandle) {
 	ownResult := from == p.roster.Self().Handle && m.object.Handle.Registrant() != objects.RTI
 	lastDefined := omt.AttributeHandle(len(p.fom.Model().Attributes))
 	kept := 0
+	plain := 0
 	for i := range m.Attributes {
 		a := m.Attributes[i].Handle
 		if a > lastDefined {
@@ -61,7 +95,11 @@ func (p *Part) filterAttributes(m *reading, from hla.FederateHandle) {
 		}
 		topic := declaration.AttributeTopic(m.object.Known, a)
 		interest := p.declarations.Audience(topic).Own
-		wanted := ownResult || interest != nil && (interest.Plain || p.overlaps(m, topic))
+		isPlain := interest != nil && interest.Plain
+		if isPlain {
+			plain++
+		}
+		wanted := ownResult || isPlain || interest != nil && p.overlaps(m, topic)
 		if !wanted {
 			continue
 		}
@@ -69,6 +107,9 @@ func (p *Part) filterAttributes(m *reading, from hla.FederateHandle) {
 			m.Attributes[kept] = m.Attributes[i]
 		}
 		kept++
+	}
+	if plain == len(m.Attributes) {
+		m.accepted.set(m.object.Known, p.declarations.InterestsVersion(), m.Attributes)
 	}
 	m.Attributes = m.Attributes[:kept]
 }
