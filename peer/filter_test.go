@@ -7,39 +7,39 @@ import (
 	"github.com/meshrti/meshrti/peer"
 )
 
-// The update also goes to a federate that wants all of it, so the receiver has to leave out what it does not subscribe to.
-// It remembers the outcome from one update to the next, and that must follow its subscriptions.
-func TestAReceiverFiltersByItsPresentSubscriptions(t *testing.T) {
-	changes := map[string]func(r *rig, receiver *actor){
-		"it unsubscribes": func(r *rig, receiver *actor) {
-			r.ok(receiver.UnsubscribeObjectClassAttributes(thing, []peer.AttributeHandle{position}))
-		},
-		"it joins again": func(r *rig, receiver *actor) {
-			r.ok(receiver.ResignFederationExecution(r.ctx, peer.CancelThenDeleteThenDivest))
-			r.ok(receiver.createAndJoin(r.ctx))
-			r.ok(receiver.SubscribeObjectClassAttributes(thing, justLabel))
-		},
-	}
-	for name, change := range changes {
+// A receiver remembers which attributes passed its subscriptions, to spare the next update the search. That memory must not
+// outlast a change of the subscriptions. Nor must it outlast the federate, whose successor here makes equally many changes.
+func TestAQueuedUpdateIsFilteredByThePresentSubscriptions(t *testing.T) {
+	justPosition := []peer.AttributeHandle{position}
+	for name, joinsAgain := range map[string]bool{"one federate": false, "the next federate": true} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, 1, lan, func(r *rig) {
 				owner := r.join("owner").declare()
-				r.join("other").declare()
+				object := owner.register(thing, "t")
 				var reflected []int
 				receiver := r.join("receiver", func(config *peer.Config) {
 					config.Callbacks.ReflectAttributeValues = func(m peer.Reflection) { reflected = append(reflected, m.Values.Len()) }
 				})
-				r.ok(receiver.SubscribeObjectClassAttributes(thing, positionAndLabel))
-				object := owner.register(thing, "t")
-				updateBoth := func() {
-					r.quiesce()
-					r.ok(errOf(owner.UpdateAttributeValues(r.ctx, object, []peer.AttributeValue{{Handle: position}, {Handle: label}})))
+				queueUpdate := func() {
+					receiver.takeCallbacks()
+					values := []peer.AttributeValue{{Handle: position}, {Handle: label}}
+					r.ok(errOf(owner.UpdateAttributeValues(r.ctx, object, values)))
 					r.quiesce()
 				}
 
-				updateBoth()
-				change(r, receiver)
-				updateBoth()
+				r.ok(receiver.SubscribeObjectClassAttributes(thing, justLabel))
+				r.ok(receiver.SubscribeObjectClassAttributes(thing, justPosition))
+				queueUpdate()
+				receiver.takeCallbacks()
+				if joinsAgain {
+					r.ok(receiver.ResignFederationExecution(r.ctx, peer.CancelThenDeleteThenDivest))
+					r.ok(receiver.createAndJoin(r.ctx))
+					r.ok(receiver.SubscribeObjectClassAttributes(thing, positionAndLabel))
+				}
+
+				queueUpdate()
+				r.ok(receiver.UnsubscribeObjectClassAttributes(thing, justPosition))
+				receiver.takeCallbacks()
 				if !slices.Equal(reflected, []int{2, 1}) {
 					t.Errorf("the reflections had %v attributes, want 2 and then 1", reflected)
 				}
