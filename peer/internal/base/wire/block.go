@@ -52,6 +52,9 @@ func CopyBlock(data []byte) *Block {
 // Hold adds a holder.
 func (b *Block) Hold() { b.holders++ }
 
+// Shared reports whether the block has several holders, of which none may then change it.
+func (b *Block) Shared() bool { return b.holders > 1 }
+
 // Release takes a holder away.
 func (b *Block) Release() {
 	b.holders--

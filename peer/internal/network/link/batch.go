@@ -289,6 +289,13 @@ func (l *Link) closeBatch(lane Lane, b batch) {
 
 // sendMessage makes a message of a closed batch, and sends or queues it.
 func (l *Link) sendMessage(lane Lane, b *batch) {
+	if lane == Control {
+		coalesced := l.coalesce(b)
+		if coalesced {
+			return
+		}
+	}
+
 	m := l.lanes[lane.reliable()].newMessage()
 	m.to = b.to
 	m.isBestEffort = lane == BestEffort

@@ -18,6 +18,7 @@
 // At the sender, a message is in one of three states.
 //
 //   - It is queued while a window is full, or while a message that it must follow has not left or been acknowledged.
+//     On the control lane, later batches for the same receivers may be added to it meanwhile.
 //   - It is in flight once it has been sent. The sender repairs the fragments that a receiver asks for. If a receiver
 //     does not acknowledge within the retransmission timeout, the sender probes it, with exponential backoff.
 //   - It is done when every receiver has acknowledged it or has been removed. A best-effort message is done once sent.

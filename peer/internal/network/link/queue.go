@@ -1,6 +1,8 @@
 package link
 
 import (
+	"slices"
+
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
@@ -111,6 +113,43 @@ func (l *Link) enqueue(lane Lane, m *message) {
 		out.queue = append(out.queue, m)
 		out.blocked = out.blocked.Union(m.to)
 	}
+}
+
+// coalesce adds a small batch of the control lane to the queued message that it would wait behind, and reports whether it could.
+// That lane is flushed after each service call, so a run of calls would otherwise queue a datagram for each.
+func (l *Link) coalesce(b *batch) bool {
+	out := &l.lanes[Control]
+	size := len(b.block.B)
+	if !b.to.Meets(out.blocked) || size > largestCopiedBatch {
+		return false
+	}
+	// The ledger writes to each member in turn, so the search need not go further back than one message for each.
+	m := out.lastQueued(b.to, l.present.Len())
+	if m == nil {
+		return false
+	}
+
+	sameHeader := m.to == b.to && m.position == l.position
+	mayGrow := m.offset == 0 && m.flags&flagCompressed == 0 && !m.block.Shared()
+	if !sameHeader || !mayGrow || m.size+size > batchSize {
+		return false
+	}
+	m.block.Raw(b.block.B)
+	m.size += size
+	out.queuedBytes += size
+	b.block.Release()
+	return true
+}
+
+// lastQueued returns the last message for any of to among the last count of the queue, or nil.
+func (o *sendLane) lastQueued(to members.Set, count int) *message {
+	recent := o.queue[max(len(o.queue)-count, 0):]
+	for _, m := range slices.Backward(recent) {
+		if m.to.Meets(to) {
+			return m
+		}
+	}
+	return nil
 }
 
 // resume sends the queued messages that may leave now.
