@@ -26,8 +26,14 @@ func isPrivilege(name string) bool {
 // nameIndex finds things by their dotted name or by the end of it.
 type nameIndex[T any] struct {
 	full map[string]T
-	// short lists the full names by their last part, and by their last two parts.
-	short map[string][]string
+	// short lists the things by the last part of their name, and by its last two parts.
+	short map[string][]namedThing[T]
+}
+
+// namedThing is a thing with its full name, which saves a search by a short name a second lookup.
+type namedThing[T any] struct {
+	fullName string
+	thing    T
 }
 
 // ends returns the last part of a dotted name, and its last two parts. They are the same if it has only one.
@@ -38,15 +44,16 @@ func ends(name string) (one, two string) {
 }
 
 func newNameIndex[T any](size int) nameIndex[T] {
-	return nameIndex[T]{full: make(map[string]T, size), short: make(map[string][]string, size)}
+	return nameIndex[T]{full: make(map[string]T, size), short: make(map[string][]namedThing[T], size)}
 }
 
 func (x *nameIndex[T]) add(full string, v T) {
 	x.full[full] = v
+	named := namedThing[T]{fullName: full, thing: v}
 	one, two := ends(full)
-	x.short[one] = append(x.short[one], full)
+	x.short[one] = append(x.short[one], named)
 	if two != one && two != full {
-		x.short[two] = append(x.short[two], full)
+		x.short[two] = append(x.short[two], named)
 	}
 }
 
@@ -56,11 +63,14 @@ func (x *nameIndex[T]) find(what, full, asked string) (T, error) {
 	if ok {
 		return v, nil
 	}
+
 	var candidates []string
+	var last T
 	_, end := ends(asked)
-	for _, name := range x.short[end] {
-		if strings.HasSuffix(name, "."+asked) {
-			candidates = append(candidates, name)
+	for _, named := range x.short[end] {
+		if strings.HasSuffix(named.fullName, "."+asked) {
+			candidates = append(candidates, named.fullName)
+			last = named.thing
 		}
 	}
 	const listed = 10 // An error lists at most this many candidates.
@@ -69,7 +79,7 @@ func (x *nameIndex[T]) find(what, full, asked string) (T, error) {
 	case n == 0:
 		return v, fmt.Errorf("%s %q %w", what, asked, ErrNotFound)
 	case n == 1:
-		return x.full[candidates[0]], nil
+		return last, nil
 	case n > listed:
 		candidates = append(candidates[:listed], fmt.Sprintf("%d more", n-listed))
 	}
