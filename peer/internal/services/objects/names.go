@@ -2,7 +2,6 @@ package objects
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -29,14 +28,6 @@ func writeNames(w *wire.Buffer, names []string) {
 	}
 }
 
-func readNames(r *wire.Reader) (names []string) {
-	for r.More() {
-		name := r.Text()
-		names = append(names, name)
-	}
-	return names
-}
-
 // Reserve proposes that this federate hold some names.
 func (p *Part) Reserve(names []string, reply Reply) (*ledger.Request, error) {
 	if len(names) == 0 {
@@ -52,7 +43,8 @@ func (p *Part) Reserve(names []string, reply Reply) (*ledger.Request, error) {
 		}
 	}
 
-	set := slices.Sorted(slices.Values(names))
+	set := slices.Clone(names)
+	slices.Sort(set)
 	set = slices.Compact(set)
 	request := p.entries.Propose(bus.EntryReserveNames, func(w *wire.Buffer) {
 		w.Byte(byte(reply))
@@ -63,41 +55,46 @@ func (p *Part) Reserve(names []string, reply Reply) (*ledger.Request, error) {
 
 func (p *Part) onReserve(origin *bus.Federate, r *wire.Reader) error {
 	reply := Reply(r.Byte())
+	isOwn := origin == p.roster.Self()
 	var won, lost []string
-	for _, name := range readNames(r) {
-		_, taken := p.reserved[name]
-		if taken {
+	for r.More() {
+		name := r.Text()
+		_, taken := p.reserved.Lookup(name)
+		if !taken {
+			p.reserved.Set(name, origin.Handle)
+		}
+
+		switch {
+		case !isOwn:
+			// Only the origin is told of the outcome.
+		case taken:
 			lost = append(lost, name)
-		} else {
+		case reply == ByRequest:
+			p.usable.Set(name, true)
+		default:
 			won = append(won, name)
-			p.reserved[name] = origin.Handle
 		}
 	}
 
-	if origin != p.roster.Self() {
+	if !isOwn {
 		return nil
 	}
 	if reply != ByRequest {
 		p.notifyOfReservation(reply, won, lost)
 		return nil
 	}
-	p.makeUsable(won)
 	if len(lost) > 0 {
 		return fmt.Errorf("%w: %q", hla.ErrObjectInstanceNameInUse, lost[0])
 	}
 	return nil
 }
 
-func (p *Part) makeUsable(names []string) {
-	for _, name := range names {
-		p.usable[name] = true
-	}
-}
-
 // notifyOfReservation queues the callbacks. The names that were won become usable when their turn comes.
 func (p *Part) notifyOfReservation(reply Reply, won, lost []string) {
 	p.callbacks.NotifyLater(func() delivery.Notice {
-		p.makeUsable(won)
+		for _, name := range won {
+			p.usable.Set(name, true)
+		}
 		return func(c *hla.Callbacks) {
 			tellNames(won, reply, c.ObjectInstanceNameReservationSucceeded, c.MultipleObjectInstanceNameReservationSucceeded)
 			tellNames(lost, reply, c.ObjectInstanceNameReservationFailed, c.MultipleObjectInstanceNameReservationFailed)
@@ -119,7 +116,7 @@ func tellNames(names []string, reply Reply, single func(string), multiple func([
 // Release gives up names that no object has.
 func (p *Part) Release(names []string) error {
 	for _, name := range names {
-		if !p.usable[name] {
+		if !p.usable.Get(name) {
 			return fmt.Errorf("%w: %q", hla.ErrObjectInstanceNameNotReserved, name)
 		}
 		if p.nameInUse(name) {
@@ -128,16 +125,17 @@ func (p *Part) Release(names []string) error {
 	}
 
 	for _, name := range names {
-		delete(p.usable, name)
+		p.usable.Delete(name)
 	}
 	p.entries.Propose(bus.EntryReleaseNames, func(w *wire.Buffer) { writeNames(w, names) })
 	return nil
 }
 
 func (p *Part) onRelease(origin *bus.Federate, r *wire.Reader) error {
-	for _, name := range readNames(r) {
-		if p.reserved[name] == origin.Handle {
-			delete(p.reserved, name)
+	for r.More() {
+		name := r.Text()
+		if p.reserved.Get(name) == origin.Handle {
+			p.reserved.Delete(name)
 		}
 	}
 	return nil
@@ -145,18 +143,25 @@ func (p *Part) onRelease(origin *bus.Federate, r *wire.Reader) error {
 
 // releaseNamesOf frees the names of a federate that has left, except those of objects that outlive it.
 func (p *Part) releaseNamesOf(f hla.FederateHandle) {
+	if p.reserved.Len() == 0 {
+		return
+	}
 	for _, o := range p.shared.All() {
-		if p.reserved[o.GivenName] == f {
-			p.reserved[o.GivenName] = 0
+		if p.reserved.Get(o.GivenName) == f {
+			p.reserved.Set(o.GivenName, 0)
 		}
 	}
-	maps.DeleteFunc(p.reserved, func(_ string, holder hla.FederateHandle) bool { return holder == f })
+	for name, holder := range p.reserved.All() {
+		if holder == f {
+			p.reserved.Delete(name)
+		}
+	}
 }
 
 // releaseHolderless frees a name that was kept only for an object.
 func (p *Part) releaseHolderless(name string) {
-	holder, reserved := p.reserved[name]
+	holder, reserved := p.reserved.Lookup(name)
 	if reserved && holder == 0 {
-		delete(p.reserved, name)
+		p.reserved.Delete(name)
 	}
 }

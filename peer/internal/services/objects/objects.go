@@ -7,6 +7,7 @@ import (
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/base/named"
 	"github.com/meshrti/meshrti/peer/internal/base/paged"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 	"github.com/meshrti/meshrti/peer/internal/services/declaration"
@@ -34,7 +35,7 @@ type Part struct {
 	shared paged.Table[hla.ObjectInstanceHandle, *Object]
 	// reserved follows the ledger, and gives the holder of each name.
 	// The name of a shared object stays, with holder 0, when its holder leaves.
-	reserved map[string]hla.FederateHandle
+	reserved named.Table[hla.FederateHandle]
 	holdings holdingsCache
 	// unsentScopes holds the objects whose scopes have changed for a congested subscriber.
 	unsentScopes *bus.Latest[*Object]
@@ -49,7 +50,7 @@ type state struct {
 	// introduced holds, for objects that others registered, the federates that Introduce has told of them.
 	introduced paged.Table[hla.ObjectInstanceHandle, members.Set]
 	// usable holds the names whose reservation the federate has been told of.
-	usable map[string]bool
+	usable named.Table[bool]
 
 	// updateRegions holds this federate's regions that attributes are updated in, and updateIndex finds them by shape.
 	updateRegions paged.Table[hla.RegionHandle, *updateRegion]
@@ -93,8 +94,6 @@ func New(deps Deps, d *declaration.Part, r *regions.Part) *Part {
 		counters:     deps.Counters,
 		declarations: d,
 		regions:      r,
-		table:        newTable(),
-		reserved:     map[string]hla.FederateHandle{},
 	}
 	deps.Registry.Add(bus.Hooks{
 		Section:   bus.SectionObjects,
@@ -128,7 +127,6 @@ func (p *Part) started() {
 	p.state = state{
 		tallies:        map[hla.FederateHandle]*tally{},
 		overtaken:      map[hla.ObjectInstanceHandle]bool{},
-		usable:         map[string]bool{},
 		withoutRegions: map[declaration.Topic][]*Object{},
 		backlog:        backlog{classesBegun: map[omt.ObjectClassHandle]uint64{}},
 	}
@@ -138,7 +136,7 @@ func (p *Part) started() {
 // stopped keeps only what the ledger knows.
 func (p *Part) stopped() {
 	lists := p.byClass
-	p.table = newTable()
+	p.table = table{}
 	p.state = state{}
 	for _, list := range lists {
 		for _, o := range list.objects {

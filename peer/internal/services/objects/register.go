@@ -54,7 +54,7 @@ func (p *Part) Register(class *omt.ObjectClass, name string, associations []Asso
 	switch {
 	case p.nameInUse(name):
 		return nil, fmt.Errorf("%w: %q", hla.ErrObjectInstanceNameInUse, name)
-	case name != "" && !p.usable[name]:
+	case name != "" && !p.usable.Get(name):
 		return nil, fmt.Errorf("%w: %q", hla.ErrObjectInstanceNameNotReserved, name)
 	case t.serial == math.MaxUint32:
 		return nil, fmt.Errorf("the number of registrations by one federate is %w", hla.ErrTooLarge)
@@ -157,7 +157,7 @@ func (p *Part) onRegistration(from *bus.Federate, r *wire.Reader) {
 		p.insert(o)
 	case o.GivenName != "" && !o.Deleted:
 		// The object came early by another path, and an older one with its name may have come and gone since.
-		p.byName[o.GivenName] = o
+		p.byName.Set(o.GivenName, o)
 	}
 	p.readRegional(o, from, r)
 }

@@ -1,21 +1,21 @@
 package objects
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/named"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 )
 
 // SaveShared writes the reserved names and the shared objects, for a save or for a new member.
 func (p *Part) SaveShared(w *wire.Buffer) {
-	w.Len(len(p.reserved))
-	for _, name := range slices.Sorted(maps.Keys(p.reserved)) {
+	w.Len(p.reserved.Len())
+	for _, name := range p.reserved.SortedNames() {
 		w.Text(name)
-		w.Uint(uint64(p.reserved[name]))
+		w.Uint(uint64(p.reserved.Get(name)))
 	}
 
 	// They are written in order of arrival, which is the order in which a newcomer discovers them.
@@ -34,7 +34,8 @@ func (p *Part) SaveShared(w *wire.Buffer) {
 func (p *Part) restore(r *wire.Reader) {
 	for range r.Count() {
 		name := r.Text()
-		p.reserved[name] = hla.FederateHandle(r.Uint())
+		holder := hla.FederateHandle(r.Uint())
+		p.reserved.Set(name, holder)
 	}
 
 	encoded := r.Bytes()
@@ -51,9 +52,9 @@ func (p *Part) restore(r *wire.Reader) {
 
 // LoadShared drops every object, and reads what SaveShared wrote.
 func (p *Part) LoadShared(r *wire.Reader) {
-	p.table = newTable()
+	p.table = table{}
 	p.shared.Clear()
-	clear(p.reserved)
+	p.reserved = named.Table[hla.FederateHandle]{}
 	p.state = state{}
 	if p.isFederate() {
 		p.started()
@@ -63,8 +64,8 @@ func (p *Part) LoadShared(r *wire.Reader) {
 
 // SaveLocal writes this federate's view of every object. Nothing is in flight during a save, so no object is overtaken or stale.
 func (p *Part) SaveLocal(w *wire.Buffer) {
-	w.Len(len(p.usable))
-	for _, name := range slices.Sorted(maps.Keys(p.usable)) {
+	w.Len(p.usable.Len())
+	for _, name := range p.usable.SortedNames() {
 		w.Text(name)
 	}
 	for _, f := range p.roster.Federates() {
@@ -72,7 +73,7 @@ func (p *Part) SaveLocal(w *wire.Buffer) {
 	}
 	p.Each(Root, func(o *Object) {
 		o.Descriptor.Encode(w)
-		hasTheName := p.byName[o.GivenName] == o
+		hasTheName := p.byName.Get(o.GivenName) == o
 		w.Bool(hasTheName)
 		o.saveView(w)
 	})
@@ -82,7 +83,7 @@ func (p *Part) SaveLocal(w *wire.Buffer) {
 func (p *Part) LoadLocal(r *wire.Reader) {
 	for range r.Count() {
 		name := r.Text()
-		p.usable[name] = true
+		p.usable.Set(name, true)
 	}
 	for _, f := range p.roster.Federates() {
 		p.tallyOf(f.Handle).decode(r)
@@ -91,7 +92,7 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 	// The shared objects are inserted again, so that each class has its objects in the order that it had here.
 	p.byClass = nil
 	p.latest = nil
-	names := map[string]*Object{}
+	var names named.Table[*Object]
 	for r.More() {
 		d := p.DecodeDescriptor(r)
 		if !r.OK() {
@@ -100,7 +101,7 @@ func (p *Part) LoadLocal(r *wire.Reader) {
 		o := p.reinsert(d)
 		hasTheName := r.Bool()
 		if hasTheName {
-			names[o.GivenName] = o
+			names.Set(o.GivenName, o)
 		}
 		p.loadView(r, o)
 	}

@@ -43,7 +43,7 @@ func (p *Part) share(d Descriptor) *Object {
 // insertForLedger makes an object that an entry describes, and that this member has never had or has removed.
 func (p *Part) insertForLedger(d Descriptor) *Object {
 	o := &Object{Descriptor: d}
-	namesake := p.byName[d.GivenName]
+	namesake := p.byName.Get(d.GivenName)
 	p.insert(o)
 	if !p.isFederate() || !p.registrationHasCome(d.Handle) {
 		return o
@@ -54,7 +54,7 @@ func (p *Part) insertForLedger(d Descriptor) *Object {
 	o.removed = true
 	o.deleter = d.Handle.Registrant()
 	if namesake != nil {
-		p.byName[d.GivenName] = namesake
+		p.byName.Set(d.GivenName, namesake)
 	}
 	return o
 }

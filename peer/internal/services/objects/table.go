@@ -8,6 +8,7 @@ import (
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
+	"github.com/meshrti/meshrti/peer/internal/base/named"
 	"github.com/meshrti/meshrti/peer/internal/base/paged"
 )
 
@@ -17,7 +18,7 @@ const Root omt.ObjectClassHandle = 1
 // table finds objects by handle, by given name and by class.
 type table struct {
 	byHandle paged.Table[hla.ObjectInstanceHandle, *Object]
-	byName   map[string]*Object
+	byName   named.Table[*Object]
 	byClass  []classList
 	// latest is what Find last returned.
 	latest *Object
@@ -31,12 +32,10 @@ type classList struct {
 	unlisted int
 }
 
-func newTable() table { return table{byName: map[string]*Object{}} }
-
 func (t *table) insert(o *Object) {
 	t.byHandle.Set(o.Handle, o)
 	if o.GivenName != "" {
-		t.byName[o.GivenName] = o
+		t.byName.Set(o.GivenName, o)
 	}
 	for int(o.Class) >= len(t.byClass) {
 		t.byClass = append(t.byClass, classList{})
@@ -63,8 +62,8 @@ func (t *table) unlist(o *Object) {
 	o.unlisted = true
 	t.latest = nil
 	t.byHandle.Delete(o.Handle)
-	if t.byName[o.GivenName] == o {
-		delete(t.byName, o.GivenName)
+	if t.byName.Get(o.GivenName) == o {
+		t.byName.Delete(o.GivenName)
 	}
 
 	list := &t.byClass[o.Class]
@@ -99,7 +98,7 @@ func (t *table) registeredBy(f hla.FederateHandle) iter.Seq2[hla.ObjectInstanceH
 
 // nameInUse reports whether an object that is not deleted has a name.
 func (t *table) nameInUse(name string) bool {
-	o := t.byName[name]
+	o := t.byName.Get(name)
 	return o != nil && !o.Deleted
 }
 
@@ -123,7 +122,7 @@ func (p *Part) Known(h hla.ObjectInstanceHandle) (*Object, error) {
 
 // KnownByName is Known by name.
 func (p *Part) KnownByName(name string) (*Object, error) {
-	o := p.byName[name]
+	o := p.byName.Get(name)
 	if o == nil {
 		o = p.Find(parseAutomaticName(name))
 	}
