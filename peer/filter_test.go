@@ -8,7 +8,7 @@ import (
 )
 
 // A receiver remembers which attributes passed its subscriptions, to spare the next update the search. That memory must not
-// outlast a change of the subscriptions. Nor must it outlast the federate, whose successor here makes equally many changes.
+// outlast a change of the subscriptions. Nor must it outlast the federate.
 func TestAQueuedUpdateIsFilteredByThePresentSubscriptions(t *testing.T) {
 	justPosition := []peer.AttributeHandle{position}
 	for name, joinsAgain := range map[string]bool{"one federate": false, "the next federate": true} {

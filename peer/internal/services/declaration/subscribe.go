@@ -157,7 +157,6 @@ func (p *Part) Version(topic Topic) uint64 {
 }
 
 // InterestsVersion returns a number that rises whenever one of this federate's interests changes.
-// It starts from 0 when the peer becomes a federate.
 func (p *Part) InterestsVersion() uint64 { return p.interestsVersion }
 
 // EachSubscription shows this federate's subscriptions in a fixed order. The area is nil for the default region.

@@ -130,7 +130,7 @@ func New(deps Deps) *Part {
 	p.receiver.part = p
 	p.rates.due = map[hla.ObjectInstanceHandle]map[slowSubscription]time.Duration{}
 
-	deps.Registry.Add(bus.Hooks{Stopped: p.stopped})
+	deps.Registry.Add(bus.Hooks{Stopped: func() { p.deleted = keptObjects{} }})
 	for _, kind := range []bus.Record{bus.RecordUpdate, bus.RecordInteraction, bus.RecordDeletion} {
 		deps.Registry.OnRecords(kind, func(from *bus.Federate, r *wire.Reader, m *link.Message, following []byte) (taken int) {
 			return p.onMessage(from, kind, r, m, following)
@@ -138,13 +138,6 @@ func New(deps Deps) *Part {
 	}
 	deps.Registry.OnRecord(bus.RecordUpdateRequest, p.onRequest)
 	return p
-}
-
-func (p *Part) stopped() {
-	p.deleted = keptObjects{}
-	// The next federate of this peer counts the versions of its interests from the start.
-	p.receiver.message.accepted = attributeList{}
-	p.trial.accepted = attributeList{}
 }
 
 // Connect names the MOM, which is made after this part.
