@@ -170,7 +170,7 @@ func (p *Peer) synchronize(ctx context.Context, report mom.Report, label string)
 		meeting, err = x.Points.Meet(label)
 		return err
 	}
-	synchronized := func(x *core.Execution) bool { return meeting.Done && !x.Saves.Behind() }
+	synchronized := func(x *core.Execution) bool { return meeting.Done() && !x.Saves.Behind() }
 	return p.core.Complete(ctx, report, achieve, synchronized)
 }
 

@@ -324,7 +324,7 @@ func converseWithAnObserver(r *rig) {
 		question := observe.Question{Topic: topic, Execution: a.Status().Execution, Argument: argument}
 		inquiry := &observe.Inquiry{Peer: info.ID, Addr: info.Addr, Question: question}
 		err := observer.Ask(context.Background(), time.Second, []*observe.Inquiry{inquiry})
-		return errors.Join(err, inquiry.Err)
+		return errors.Join(err, inquiry.Err())
 	}
 
 	r.step(all, ask(observe.TopicEcho, []byte("echo")), ask(observe.TopicPause, nil), ask(observe.TopicTap, nil))

@@ -108,6 +108,8 @@ func (s *sweepRun) drain() {
 				s.ok(err)
 			}
 		}
+		// A long run of requests can take many round trips before its first entry is applied.
+		s.Sleep(20 * time.Millisecond)
 		s.evokeAll()
 		if s.ledgerEntries() == before {
 			return

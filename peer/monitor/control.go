@@ -81,7 +81,7 @@ func (o *Observer) askToEvict(ctx context.Context, f *Federation, topic observe.
 		}
 		var refusal error
 		for _, q := range inquiries {
-			refusal = q.Err
+			refusal = q.Err()
 			if refusal == nil {
 				return nil
 			}

@@ -79,9 +79,9 @@ func (o *Observer) askAny(ctx context.Context, peers []gossip.Peer, topic observ
 		if err := o.core.Ask(ctx, answerTimeout, []*observe.Inquiry{q}); err != nil {
 			return nil, err
 		}
-		failure = q.Err
+		failure = q.Err()
 		if failure == nil {
-			return q.Answer, nil
+			return q.Answer(), nil
 		}
 	}
 	return nil, failure

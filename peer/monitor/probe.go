@@ -68,7 +68,7 @@ func (o *Observer) probe(ctx context.Context, paths map[uint64]*Path) error {
 		return err
 	}
 	for i, q := range round.inquiries {
-		if q.Err == nil {
+		if q.Err() == nil {
 			round.onAnswer[i]()
 		}
 	}
@@ -98,9 +98,9 @@ func (r *probeRound) add(q *observe.Inquiry, onAnswer func()) {
 func (r *probeRound) addPath(path *Path, largestPacket int) {
 	echo := inquiry(path.peer, observe.TopicEcho, 0)
 	r.add(echo, func() {
-		if !path.Unicast || echo.RoundTrip < path.RoundTrip {
+		if !path.Unicast || echo.RoundTrip() < path.RoundTrip {
 			path.Unicast = true
-			path.RoundTrip = echo.RoundTrip
+			path.RoundTrip = echo.RoundTrip()
 		}
 	})
 

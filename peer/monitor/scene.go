@@ -80,7 +80,7 @@ func (o *Observer) Regions(ctx context.Context, f *Federation) (list []Region, t
 		return nil, 0, err
 	}
 	for i, q := range inquiries {
-		r := wire.Read(q.Answer)
+		r := wire.Read(q.Answer())
 		total += int(r.Uint())
 		for r.More() {
 			region := Region{Federate: members[i].Handle}

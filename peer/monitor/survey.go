@@ -115,9 +115,9 @@ func (o *Observer) snapshot(ctx context.Context) (Survey, error) {
 
 	reports := make([]observe.Report, len(peers))
 	for i, q := range inquiries {
-		err := q.Err
+		err := q.Err()
 		if err == nil {
-			err = json.Unmarshal(q.Answer, &reports[i])
+			err = json.Unmarshal(q.Answer(), &reports[i])
 		}
 		if err == nil {
 			s.add(peers[i], &reports[i])

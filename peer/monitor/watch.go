@@ -193,13 +193,13 @@ func (w *watching) poll(ctx context.Context) error {
 		}
 	}
 	for _, q := range leases {
-		if errors.Is(q.Err, observe.ErrNoAnswer) {
+		if errors.Is(q.Err(), observe.ErrNoAnswer) {
 			continue
 		}
-		if q.Err != nil {
-			return fmt.Errorf("the peer at %v: %w", q.Addr, q.Err)
+		if q.Err() != nil {
+			return fmt.Errorf("the peer at %v: %w", q.Addr, q.Err())
 		}
-		answer := wire.Read(q.Answer)
+		answer := wire.Read(q.Answer())
 		lastSent := answer.Uint()
 		w.countMissed(w.tapOf(q.Peer), lastSent)
 	}

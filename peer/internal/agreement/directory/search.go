@@ -42,11 +42,9 @@ const (
 
 // Search is one round of asking.
 type Search struct {
-	// Done says that Found is complete. A claim stands until End, whether or not it is done.
-	Done  bool
-	Found []Listing
-	// Holder is a peer that holds one of Found.
-	Holder *contacts.Contact
+	done   bool
+	found  []Listing
+	holder *contacts.Contact
 
 	id          uint64
 	purpose     Purpose
@@ -56,6 +54,15 @@ type Search struct {
 	ranked     []*respondent
 	addPeersAt time.Duration
 }
+
+// Done reports whether Found is complete. A claim stands until End, whether or not it is done.
+func (s *Search) Done() bool { return s.done }
+
+// Found returns the executions that the search has found so far.
+func (s *Search) Found() []Listing { return s.found }
+
+// Holder returns a peer that holds one of the executions that were found.
+func (s *Search) Holder() *contacts.Contact { return s.holder }
 
 // respondent is the state of one peer in one search.
 type respondent struct {
@@ -143,12 +150,12 @@ func (d *Directory) NoteBusy(id host.ID) {
 func (d *Directory) Tick(now time.Duration) time.Duration {
 	next := host.Forever
 	for _, s := range d.searches {
-		if s.Done {
+		if s.done {
 			continue
 		}
 		d.addPeers(s, now)
 		candidates, awaited := s.candidates()
-		s.Done = awaited == 0 && d.settled
+		s.done = awaited == 0 && d.settled
 		due := d.askThoseDue(s, candidates, awaited, now)
 		next = min(next, due)
 	}
@@ -248,12 +255,12 @@ func (d *Directory) ask(s *Search, r *respondent) {
 func (d *Directory) deferTo(s *Search, rival *contacts.Contact) {
 	r := s.respondent(rival)
 	*r = respondent{Contact: rival, rival: true, firstValid: d.lastNumber + 1}
-	s.Done = len(s.Found) > 0
+	s.done = len(s.found) > 0
 }
 
 func (d *Directory) onAnswer(from *contacts.Contact, a answer) {
 	i := slices.IndexFunc(d.searches, func(s *Search) bool { return s.id == a.search })
-	if i < 0 || d.searches[i].Done {
+	if i < 0 || d.searches[i].done {
 		return
 	}
 	s := d.searches[i]
@@ -279,10 +286,10 @@ func (d *Directory) onAnswer(from *contacts.Contact, a answer) {
 	}
 	for _, listing := range a.page {
 		isWanted := s.purpose == List || listing.Name == s.name
-		if isWanted && !slices.Contains(s.Found, listing) {
-			s.Found = append(s.Found, listing)
-			s.Holder = from
-			s.Done = s.purpose != List
+		if isWanted && !slices.Contains(s.found, listing) {
+			s.found = append(s.found, listing)
+			s.holder = from
+			s.done = s.purpose != List
 		}
 	}
 }

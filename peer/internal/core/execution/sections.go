@@ -13,7 +13,7 @@ func (p *Parts) addSaves(b *bus.Bus, shared *Shared) {
 		Queue: shared.Queue,
 	}, saves.Config{
 		Host: shared.Host, Dir: shared.SaveDir, Federation: p.Federation, Timing: p.Timing, Messages: p.Messages,
-		Keeper: p.Ownership, Services: p.Calls, History: p.Management,
+		CallbackSaver: p.Ownership, Services: p.Calls, History: p.Management,
 		Shared: []saves.Section{
 			saves.Shared("federation", p.Federation),
 			saves.Shared("points", p.Points),

@@ -29,7 +29,7 @@ func (ms *Memberships) Create(ctx context.Context, name string, model federation
 	if err := ms.completeLookup(ctx, claim); err != nil {
 		return err
 	}
-	if len(claim.Found) > 0 || ms.byName(name) != nil {
+	if len(claim.Found()) > 0 || ms.byName(name) != nil {
 		return errExists
 	}
 
@@ -59,7 +59,7 @@ func (ms *Memberships) List(ctx context.Context) ([]hla.FederationExecution, err
 	if err != nil {
 		return nil, err
 	}
-	listings := slices.AppendSeq(slices.Clone(search.Found), ms.Held(""))
+	listings := slices.AppendSeq(slices.Clone(search.Found()), ms.Held(""))
 
 	var list []hla.FederationExecution
 	for _, listing := range listings {

@@ -65,7 +65,7 @@ func (ms *Memberships) completeLookup(ctx context.Context, l *lookup) error {
 		if err := ms.awaitSearch(ctx, l); err != nil {
 			return err
 		}
-		if l.purpose == directory.List || len(l.Found) > 0 || ms.byName(l.name) != nil {
+		if l.purpose == directory.List || len(l.Found()) > 0 || ms.byName(l.name) != nil {
 			return nil
 		}
 		isFree, err := ms.checkWithHost(l)
@@ -110,7 +110,7 @@ func (ms *Memberships) awaitSearch(ctx context.Context, l *lookup) error {
 		if ms.host.Now() >= l.warnAt {
 			ms.warnOfSlowLookup(l)
 		}
-		err := ms.loop.Await(ctx, l.warnAt, func() bool { return l.Done })
+		err := ms.loop.Await(ctx, l.warnAt, func() bool { return l.Done() })
 		if !errors.Is(err, waiting.ErrDeadline) {
 			return err
 		}

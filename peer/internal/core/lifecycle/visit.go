@@ -109,14 +109,14 @@ func (ms *Memberships) enter(ctx context.Context, name string, modules []*omt.Mo
 	if created := ms.byName(name); created != nil {
 		return created, nil
 	}
-	if len(search.Found) == 0 {
+	if len(search.Found()) == 0 {
 		info := ms.host.Info()
 		return nil, fmt.Errorf("%w: no peer in domain %q on %s has %q",
 			hla.ErrFederationExecutionDoesNotExist, info.Domain, info.Interface, name)
 	}
 
-	a.listing = search.Found[0]
-	a.asked = search.Holder
+	a.listing = search.Found()[0]
+	a.asked = search.Holder()
 	a.asked.NoteLive()
 	err = ms.awaitAdmission(ctx, a)
 	return a.admitted, err

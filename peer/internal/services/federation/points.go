@@ -30,10 +30,10 @@ type Points struct {
 }
 
 // Meeting is this federate's wait at a point.
-type Meeting struct {
-	// Done is set when its FederationSynchronized callback's turn has come.
-	Done bool
-}
+type Meeting struct{ done bool }
+
+// Done reports whether the turn of the FederationSynchronized callback has come.
+func (m *Meeting) Done() bool { return m.done }
 
 // syncPoint is a point that was registered and is not yet complete.
 type syncPoint struct {
@@ -268,7 +268,7 @@ func (p *Points) stopAwaiting(point *syncPoint, h hla.FederateHandle) {
 	}
 	p.callbacks.NotifyLater(func() delivery.Notice {
 		if meeting != nil {
-			meeting.Done = true
+			meeting.done = true
 		}
 		return func(c *hla.Callbacks) {
 			if c.FederationSynchronized != nil {

@@ -29,15 +29,23 @@ type Inquiry struct {
 	// ByMulticast sends the question to the probe group. Any peer there answers, but only Peer's answer counts.
 	ByMulticast bool
 
-	Answer []byte
-	Err    error
-	// RoundTrip is the time from the last question to the whole answer.
-	RoundTrip time.Duration
+	answer    []byte
+	err       error
+	roundTrip time.Duration
 
 	done bool
 	// askedAt is when the question was last sent, and heardAt when the answer last grew.
 	askedAt, heardAt time.Duration
 }
+
+// Answer returns the peer's answer, once the inquiry is over.
+func (q *Inquiry) Answer() []byte { return q.answer }
+
+// Err returns why there is no answer, or nil.
+func (q *Inquiry) Err() error { return q.err }
+
+// RoundTrip returns the time from the last question to the whole answer.
+func (q *Inquiry) RoundTrip() time.Duration { return q.roundTrip }
 
 // Batch is a document of tapped traffic.
 type Batch struct {
@@ -98,8 +106,8 @@ func (a *Asker) Tick(inquiries []*Inquiry, timeout, now time.Duration) (allDone 
 		case q.done:
 		case now-q.heardAt > timeout:
 			q.done = true
-			q.Answer = nil
-			q.Err = ErrNoAnswer
+			q.answer = nil
+			q.err = ErrNoAnswer
 		case now-max(q.askedAt, q.heardAt) >= RetransmitAfter:
 			a.ask(q)
 		}
@@ -110,7 +118,7 @@ func (a *Asker) Tick(inquiries []*Inquiry, timeout, now time.Duration) (allDone 
 
 // ask asks for what is still missing of an answer.
 func (a *Asker) ask(q *Inquiry) {
-	q.Offset = len(q.Answer)
+	q.Offset = len(q.answer)
 	q.askedAt = a.host.Now()
 	if q.ByMulticast {
 		a.book.Multicast(ProbeGroup, wire.ForObserver, q.Encode())
@@ -134,18 +142,18 @@ func (a *Asker) Receive(from host.ID, content []byte, now time.Duration) {
 func (a *Asker) onAnswer(from host.ID, p page, now time.Duration) {
 	q := a.open[p.id]
 	isAwaited := q != nil && !q.done && q.Peer == from
-	if !isAwaited || p.offset != len(q.Answer) {
+	if !isAwaited || p.offset != len(q.answer) {
 		return
 	}
 	q.heardAt = now
-	q.Answer = append(q.Answer, p.data...)
+	q.answer = append(q.answer, p.data...)
 
 	switch {
-	case len(q.Answer) >= p.size:
+	case len(q.answer) >= p.size:
 		q.done = true
-		q.RoundTrip = a.host.Now() - q.askedAt
-		q.Answer, q.Err = Unpack(q.Answer)
-	case len(q.Answer) >= q.Offset+burst:
+		q.roundTrip = a.host.Now() - q.askedAt
+		q.answer, q.err = Unpack(q.answer)
+	case len(q.answer) >= q.Offset+burst:
 		a.ask(q)
 	}
 }

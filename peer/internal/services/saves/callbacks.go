@@ -60,7 +60,7 @@ func (p *Part) prepareCallbacks() {
 
 func (p *Part) prepareEarly(item *delivery.Item) {
 	_, isPrepared := item.Handler.(*preparedCallback)
-	if isPrepared || p.config.Keeper.Keeps(item.Handler) {
+	if isPrepared || p.config.CallbackSaver.Keeps(item.Handler) {
 		return
 	}
 
@@ -89,7 +89,7 @@ func (p *Part) saveItem(w *wire.Buffer, item *delivery.Item) {
 	record := p.config.Messages.Record(item)
 	if record == nil {
 		w.Byte(keptItem)
-		p.config.Keeper.SaveCallback(w, item.Handler)
+		p.config.CallbackSaver.SaveCallback(w, item.Handler)
 		return
 	}
 	w.Byte(messageItem)
@@ -109,7 +109,7 @@ func (p *Part) loadItem(r *wire.Reader) (item delivery.Item) {
 		item.InOrder = r.Bool()
 		item.Handler = p.config.Messages.Receiver(bus.Record(item.Kind))
 	case keptItem:
-		item.Handler = p.config.Keeper.LoadCallback(r)
+		item.Handler = p.config.CallbackSaver.LoadCallback(r)
 	default:
 		calls := bytes.Clone(r.Bytes())
 		notice, err := decodeCalls(calls)

@@ -48,13 +48,13 @@ type History interface {
 type Config struct {
 	Host host.Host
 	// Dir is the folder for saves, or empty for the default.
-	Dir        string
-	Federation *federation.Part
-	Timing     *timing.Part
-	Messages   Messages
-	Keeper     CallbackSaver
-	Services   Services
-	History    History
+	Dir           string
+	Federation    *federation.Part
+	Timing        *timing.Part
+	Messages      Messages
+	CallbackSaver CallbackSaver
+	Services      Services
+	History       History
 	// Shared is the state that entries drive, which every member loads. Local is a federate's own, and is loaded after it.
 	Shared, Local []Section
 }
