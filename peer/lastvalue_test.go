@@ -123,3 +123,31 @@ func TestALastValueThatIsNeverWantedCausesNoReplyToEachUpdate(t *testing.T) {
 		t.Errorf("the reader sent %d datagrams with last values, and %d without", with, without)
 	}
 }
+
+// The rover drops a value of the former owner and one of the new owner. Each of them must be told.
+func TestALastValueThatIsDroppedAfterATransferComesAgain(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		s := r.lastValueScene()
+		next := r.join("next").declare()
+		r.ok(next.SetPolicies(peer.Policy{Class: "Thing", Attribute: "Label", LastValues: true}))
+		region := must(next.NewRegion(alongX(0, 10)))
+		s.subscribe()
+		r.quiesce(s.rover, next, s.owner)
+
+		s.owner.update(s.ball, label, "old")
+		r.ok(s.owner.UnconditionalAttributeOwnershipDivestiture(r.ctx, s.ball, justLabel, nil))
+		r.quiesce(next)
+		r.ok(next.AttributeOwnershipAcquisition(s.ball, justLabel, nil))
+		r.quiesce(next)
+		r.ok(next.AssociateRegionsForUpdates(s.ball, labelIn(region)))
+		next.update(s.ball, label, "new")
+		r.Sleep(10 * time.Millisecond)
+
+		r.Host(next.Peer).Pause(20 * time.Millisecond)
+		s.moveAway()
+		r.ok(errOf(s.rover.EvokeMultipleCallbacks(r.ctx, 0, time.Hour)))
+		s.moveBack()
+		r.Sleep(quietTime)
+		s.rover.expect("reflect ball Label=new")
+	})
+}

@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/meshrti/meshrti/peer/hla"
@@ -27,6 +28,10 @@ func (p *Part) proxy() *bus.Federate {
 
 // Offer proposes this federate as a proxy, with a number for the run should that have none.
 func (p *Part) Offer(number int64, worker Worker) (*ledger.Request, error) {
+	if p.roster.Self().IsTool() {
+		// A tool is no part of a save, so a restore would leave its offer behind without it.
+		return nil, errors.New("a federate of the tools' type cannot be the proxy; join with another type")
+	}
 	if p.offering {
 		return nil, hla.ErrProxyAlreadyOffered
 	}

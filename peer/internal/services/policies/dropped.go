@@ -33,11 +33,12 @@ func (p *Part) ValueDropped(owner hla.FederateHandle, o *objects.Object, a omt.A
 		return
 	}
 	version := p.declarations.Version(declaration.AttributeTopic(o.Known, a))
-	if p.reported.Get(o.Handle, a) == version {
+	report := dropReport{owner: owner, version: version}
+	if version == 0 || p.reported.Get(o.Handle, a) == report {
 		return
 	}
 
-	p.reported.Set(o.Handle, a, version)
+	p.reported.Set(o.Handle, a, report)
 	p.outbox.Send(members.Of(f.Slot), bus.RecordDropped, func(w *wire.Buffer) {
 		w.Uint(uint64(o.Handle))
 		w.Uint(uint64(a))
@@ -60,4 +61,10 @@ func (p *Part) onDropped(from *bus.Federate, r *wire.Reader) {
 	sent.last[i].holders = sent.last[i].holders.Without(from.Slot)
 	p.owe(o, sent, members.Of(from.Slot))
 	p.scheduler.RequestReconcile()
+}
+
+// dropReport is whom a drop was last reported to, and at which version of the subscriptions.
+type dropReport struct {
+	owner   hla.FederateHandle
+	version uint64
 }

@@ -63,8 +63,8 @@ type state struct {
 	// stale is the objects whose last values somebody may lack.
 	stale []*objects.Object
 	owed  owedValues
-	// reported holds the version of this federate's subscriptions at which it last reported dropping a value of each attribute.
-	reported paged.Pairs[hla.ObjectInstanceHandle, omt.AttributeHandle, uint64]
+	// reported holds, for each attribute, this federate's last report that it dropped a value.
+	reported paged.Pairs[hla.ObjectInstanceHandle, omt.AttributeHandle, dropReport]
 
 	// merging holds, for each object, the reflection that was queued last of those which later updates may overwrite.
 	merging map[*objects.Object]*mergedReflection
