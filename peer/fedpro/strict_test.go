@@ -91,6 +91,24 @@ func withTime(kind message.Call, t float64, linked func(*peer.Peer, peer.Time) e
 	}
 }
 
+// outcomeAtClient calls the service through the protocol, and returns "success" or the name of its exception.
+func (s timeService) outcomeAtClient(f *federate) string {
+	kind, response := f.exchange(request(s.kind, s.argument))
+	if kind == message.Exception {
+		return response.field(1).data
+	}
+	return "success"
+}
+
+// outcomeAtPeer is outcomeAtClient for a linked peer.
+func (s timeService) outcomeAtPeer(p *peer.Peer) string {
+	err := s.linked(p)
+	if err != nil {
+		return peer.ExceptionName(err)
+	}
+	return "success"
+}
+
 func TestStrictTimeRefusesAsALinkedPeerDoes(t *testing.T) {
 	var (
 		regulate  = withTime(message.EnableTimeRegulation, 1, (*peer.Peer).EnableTimeRegulation, message.TimeRegulationEnabled)
@@ -137,14 +155,8 @@ func TestStrictTimeRefusesAsALinkedPeerDoes(t *testing.T) {
 			p := linked(t)
 			both := func(s timeService) {
 				t.Helper()
-				got := "success"
-				want := "success"
-				if n, response := f.exchange(request(s.kind, s.argument)); n == message.Exception {
-					got = response.field(1).data
-				}
-				if err := s.linked(p); err != nil {
-					want = peer.ExceptionName(err)
-				}
+				got := s.outcomeAtClient(f)
+				want := s.outcomeAtPeer(p)
 				if got != want {
 					t.Errorf("call %d: %s, where a linked peer gives %s", s.kind, got, want)
 				}
