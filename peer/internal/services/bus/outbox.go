@@ -65,6 +65,16 @@ func (o *Outbox) Send(to members.Set, kind Record, write func(*wire.Buffer)) {
 	o.End()
 }
 
+// SendEncoded is Send for a record whose body is written already, and may be large.
+func (o *Outbox) SendEncoded(to members.Set, kind Record, body []byte) {
+	if to.Empty() {
+		return
+	}
+	w := o.Begin(link.Data, to, kind, len(body))
+	w.Raw(body)
+	o.End()
+}
+
 // precedeEntry sends what must arrive before an entry takes effect. Every federate hears of an entry, and may act on it.
 func (o *Outbox) precedeEntry() {
 	o.SendPending(o.roster.others)

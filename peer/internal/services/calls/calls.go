@@ -224,12 +224,7 @@ func (p *Part) status(s *hla.Status) {
 
 // send sends a record, which this federate handles at once if it is among the receivers.
 func (p *Part) send(to members.Set, kind bus.Record, body []byte) {
-	others := to.Common(p.roster.Others())
-	if !others.Empty() {
-		w := p.outbox.Begin(link.Data, others, kind, len(body))
-		w.Raw(body)
-		p.outbox.End()
-	}
+	p.outbox.SendEncoded(to.Common(p.roster.Others()), kind, body)
 	self := p.roster.Self()
 	if to.Has(self.Slot) {
 		r := wire.Read(body)

@@ -1,7 +1,6 @@
 package federation
 
 import (
-	"bytes"
 	"slices"
 	"sync"
 	"weak"
@@ -24,7 +23,7 @@ func (c *mergeCache) merge(model *omt.Model, modules []*omt.Module) (*omt.Model,
 	c.mu.Unlock()
 
 	wanted := slices.Concat(model.Modules, missing(model, modules))
-	if last != nil && slices.EqualFunc(last.Modules, wanted, isSameModule) {
+	if last != nil && sameTexts(textsOf(last.Modules), textsOf(wanted)) {
 		return last, nil
 	}
 
@@ -37,5 +36,3 @@ func (c *mergeCache) merge(model *omt.Model, modules []*omt.Module) (*omt.Model,
 	c.mu.Unlock()
 	return merged, nil
 }
-
-func isSameModule(a, b *omt.Module) bool { return a.Name == b.Name && bytes.Equal(a.Source, b.Source) }

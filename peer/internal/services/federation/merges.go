@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
@@ -91,9 +90,8 @@ func (m *merge) finish(model Model, err error) {
 }
 
 func (p *Part) findMerge(texts []moduleText) *merge {
-	same := func(a, b moduleText) bool { return a.name == b.name && bytes.Equal(a.source, b.source) }
 	for _, m := range p.merges {
-		if slices.EqualFunc(m.texts, texts, same) {
+		if sameTexts(m.texts, texts) {
 			return m
 		}
 	}

@@ -117,3 +117,8 @@ func parse(texts []moduleText, parsed bySource) ([]*omt.Module, error) {
 	}
 	return modules, nil
 }
+
+// sameTexts reports whether two lists have the same modules, under the same names and in the same order.
+func sameTexts(a, b []moduleText) bool {
+	return slices.EqualFunc(a, b, func(x, y moduleText) bool { return x.name == y.name && bytes.Equal(x.source, y.source) })
+}

@@ -26,12 +26,7 @@ func (p *Part) InteractAsRTI(to members.Set, class omt.InteractionClassHandle, s
 }
 
 func (p *Part) sendAsRTI(to members.Set, kind bus.Record, body []byte) {
-	others := to.Common(p.roster.Others())
-	if !others.Empty() {
-		w := p.outbox.Begin(link.Data, others, kind, len(body))
-		w.Raw(body)
-		p.outbox.End()
-	}
+	p.outbox.SendEncoded(to.Common(p.roster.Others()), kind, body)
 	self := p.roster.Self()
 	if to.Has(self.Slot) {
 		p.queue.Add(delivery.Item{Handler: &p.receiver, Record: body, From: self.Handle, Kind: byte(kind)})
