@@ -2,7 +2,6 @@ package recording
 
 import (
 	"encoding/binary"
-	"math"
 	"slices"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 	"github.com/meshrti/meshrti/peer/internal/services/regions"
 )
 
@@ -84,36 +84,6 @@ func writeDuration(w *wire.Buffer, d time.Duration) { w.Uint(uint64(d.Microsecon
 
 func readDuration(r *wire.Reader) time.Duration { return time.Duration(r.Uint()) * time.Microsecond }
 
-// These start a logical time.
-const (
-	noTime byte = iota
-	integerTime
-	floatTime
-)
-
-func writeTime(w *wire.Buffer, t hla.Time) {
-	switch {
-	case !t.IsSet():
-		w.Byte(noTime)
-	case t == hla.Int(t.Int()):
-		w.Byte(integerTime)
-		w.Uint(uint64(t.Int()))
-	default:
-		w.Byte(floatTime)
-		w.Fixed(math.Float64bits(t.Float()))
-	}
-}
-
-func readTime(r *wire.Reader) hla.Time {
-	switch r.Byte() {
-	case integerTime:
-		return hla.Int(int64(r.Uint()))
-	case floatTime:
-		return hla.Float(math.Float64frombits(r.Fixed()))
-	}
-	return hla.Time{}
-}
-
 // actor is the federate of an event. A block spells each out once, and then refers to it by its index.
 type actor struct {
 	handle hla.FederateHandle
@@ -157,7 +127,7 @@ func (b *blockEncoder) add(e *Event) {
 		}
 	}
 	if has&hasTime != 0 {
-		writeTime(w, e.Time)
+		observe.WriteTime(w, e.Time)
 	}
 	if has&hasSerial != 0 {
 		w.Uint(e.Serial)
@@ -299,7 +269,7 @@ func (d *blockDecoder) next() *Event {
 		e.Values = d.values
 	}
 	if has&hasTime != 0 {
-		e.Time = readTime(r)
+		e.Time = observe.ReadTime(r)
 	}
 	if has&hasSerial != 0 {
 		e.Serial = r.Uint()

@@ -177,7 +177,7 @@ func readLegacyMessage(kind byte, r *wire.Reader, e *Event) {
 	e.Class = uint32(r.Uint())
 	e.Handle = hla.FederateHandle(r.Uint())
 	e.Serial = r.Uint()
-	e.Time = readTime(r)
+	e.Time = observe.ReadTime(r)
 	e.Tag = r.Bytes()
 	e.Values = readValues(r, values)
 }

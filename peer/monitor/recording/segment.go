@@ -7,6 +7,7 @@ import (
 
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
 
 // Count says how many events of one kind and one class a federate has caused.
@@ -60,9 +61,9 @@ func (s *segment) encodeSummary(w *wire.Buffer, distance int64) {
 	w.Uint(s.next)
 	writeDuration(w, s.from)
 	writeDuration(w, s.to)
-	writeTime(w, s.least)
-	writeTime(w, s.greatest)
-	writeTime(w, s.leastInOrder)
+	observe.WriteTime(w, s.least)
+	observe.WriteTime(w, s.greatest)
+	observe.WriteTime(w, s.leastInOrder)
 	w.Bool(s.hasCheckpoint)
 	w.Bool(s.hasModel)
 	w.Bytes(s.counts)
@@ -87,9 +88,9 @@ func decodeSummary(payload []byte) (s *segment, distance int64, ok bool) {
 	s.next = r.Uint()
 	s.from = readDuration(&r)
 	s.to = readDuration(&r)
-	s.least = readTime(&r)
-	s.greatest = readTime(&r)
-	s.leastInOrder = readTime(&r)
+	s.least = observe.ReadTime(&r)
+	s.greatest = observe.ReadTime(&r)
+	s.leastInOrder = observe.ReadTime(&r)
 	s.hasCheckpoint = r.Bool()
 	s.hasModel = r.Bool()
 	s.counts = bytes.Clone(r.Bytes())

@@ -166,7 +166,7 @@ const (
 	floatTime
 )
 
-// WriteTime writes a time of either type, or none.
+// WriteTime writes a time of either type, or none. Recordings store this form, so it must never change.
 func WriteTime(w *wire.Buffer, t hla.Time) {
 	switch {
 	case !t.IsSet():
