@@ -19,6 +19,17 @@ type Counterpart13 struct {
 	Raises string
 }
 
+// Services13 lists the services of HLA 1.3, in the order of its C++ API.
+var Services13 = slices.Concat(
+	federationServices13,
+	declarationServices13,
+	objectServices13,
+	ownershipServices13,
+	timeServices13,
+	regionServices13,
+	supportServices13,
+)
+
 // Overload13 is one signature of the C++ API of HLA 1.3. It is a method or a callback of its own in package hla13 and in meshrti13.h.
 type Overload13 struct {
 	// Suffix is added to the name in the languages that have no overloads.

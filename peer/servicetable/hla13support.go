@@ -1,0 +1,201 @@
+package servicetable
+
+// supportServices13 is the support services of HLA 1.3.
+var supportServices13 = []Counterpart13{
+	{
+		Name: "getObjectClassHandle", Successor: "GetObjectClassHandle",
+		Doc:       "finds an object class by its name, in any letter case.",
+		Overloads: []Overload13{{Takes: []Argument{name13}, Returns: ObjectClassHandle13}},
+		Raises:    "NameNotFound FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getObjectClassName", Successor: "GetObjectClassName",
+		Doc:       "returns the full name of an object class.",
+		Overloads: []Overload13{{Takes: []Argument{objectClass13}, Returns: String13}},
+		Raises:    "ObjectClassNotDefined FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getAttributeHandle", Successor: "GetAttributeHandle",
+		Doc:       "finds an attribute of a class by its name, in any letter case.",
+		Overloads: []Overload13{{Takes: []Argument{name13, objectClass13}, Returns: AttributeHandle13}},
+		Raises:    "ObjectClassNotDefined NameNotFound FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getAttributeName", Successor: "GetAttributeName",
+		Doc:       "returns the name of an attribute of a class.",
+		Overloads: []Overload13{{Takes: []Argument{attribute13, objectClass13}, Returns: String13}},
+		Raises:    "ObjectClassNotDefined AttributeNotDefined FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getInteractionClassHandle", Successor: "GetInteractionClassHandle",
+		Doc:       "finds an interaction class by its name, in any letter case.",
+		Overloads: []Overload13{{Takes: []Argument{name13}, Returns: InteractionClassHandle13}},
+		Raises:    "NameNotFound FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getInteractionClassName", Successor: "GetInteractionClassName",
+		Doc:       "returns the full name of an interaction class.",
+		Overloads: []Overload13{{Takes: []Argument{interactionClass13}, Returns: String13}},
+		Raises:    "InteractionClassNotDefined FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getParameterHandle", Successor: "GetParameterHandle",
+		Doc:       "finds a parameter of an interaction class by its name, in any letter case.",
+		Overloads: []Overload13{{Takes: []Argument{name13, interactionClass13}, Returns: ParameterHandle13}},
+		Raises:    "InteractionClassNotDefined NameNotFound FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getParameterName", Successor: "GetParameterName",
+		Doc:       "returns the name of a parameter of an interaction class.",
+		Overloads: []Overload13{{Takes: []Argument{parameter13, interactionClass13}, Returns: String13}},
+		Raises:    "InteractionClassNotDefined InteractionParameterNotDefined FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getObjectInstanceHandle", Successor: "GetObjectInstanceHandle",
+		Doc:       "finds a known object by its name.",
+		Overloads: []Overload13{{Takes: []Argument{name13}, Returns: ObjectHandle13}},
+		Raises:    "ObjectNotKnown FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getObjectInstanceName", Successor: "GetObjectInstanceName",
+		Doc:       "returns the name of a known object.",
+		Overloads: []Overload13{{Takes: []Argument{object13}, Returns: String13}},
+		Raises:    "ObjectNotKnown FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name:      "getRoutingSpaceHandle",
+		Doc:       "finds a routing space by its name, in any letter case.",
+		Overloads: []Overload13{{Takes: []Argument{name13}, Returns: SpaceHandle13}},
+		Raises:    "NameNotFound FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name:      "getRoutingSpaceName",
+		Doc:       "returns the name of a routing space.",
+		Overloads: []Overload13{{Takes: []Argument{space13}, Returns: String13}},
+		Raises:    "SpaceNotDefined FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getDimensionHandle", Successor: "GetDimensionHandle",
+		Doc:       "finds a dimension of a routing space by its name, in any letter case.",
+		Overloads: []Overload13{{Takes: []Argument{name13, space13}, Returns: DimensionHandle13}},
+		Raises:    "SpaceNotDefined NameNotFound FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getDimensionName", Successor: "GetDimensionName",
+		Doc:       "returns the name of a dimension of a routing space.",
+		Overloads: []Overload13{{Takes: []Argument{dimension13, space13}, Returns: String13}},
+		Raises:    "SpaceNotDefined DimensionNotDefined FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name:      "getAttributeRoutingSpaceHandle",
+		Doc:       "returns the routing space of an attribute, or zero if it has none.",
+		Overloads: []Overload13{{Takes: []Argument{attribute13, objectClass13}, Returns: SpaceHandle13}},
+		Raises:    "ObjectClassNotDefined AttributeNotDefined FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getObjectClass", Successor: "GetKnownObjectClassHandle",
+		Doc:       "returns the class by which this federate knows an object.",
+		Overloads: []Overload13{{Takes: []Argument{object13}, Returns: ObjectClassHandle13}},
+		Raises:    "ObjectNotKnown FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name:      "getInteractionRoutingSpaceHandle",
+		Doc:       "returns the routing space of an interaction class, or zero if it has none.",
+		Overloads: []Overload13{{Takes: []Argument{interactionClass13}, Returns: SpaceHandle13}},
+		Raises:    "InteractionClassNotDefined FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getTransportationHandle", Successor: "GetTransportationTypeHandle",
+		Doc:       `finds a transportation type, which is "reliable" or "best_effort".`,
+		Overloads: []Overload13{{Takes: []Argument{name13}, Returns: TransportationHandle13}},
+		Raises:    "NameNotFound FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getTransportationName", Successor: "GetTransportationTypeName",
+		Doc:       "returns the name of a transportation type.",
+		Overloads: []Overload13{{Takes: []Argument{transportation13}, Returns: String13}},
+		Raises:    "InvalidTransportationHandle FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getOrderingHandle", Successor: "GetOrderType",
+		Doc:       `finds an order type, which is "receive" or "timestamp".`,
+		Overloads: []Overload13{{Takes: []Argument{name13}, Returns: OrderingHandle13}},
+		Raises:    "NameNotFound FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "getOrderingName", Successor: "GetOrderName",
+		Doc:       "returns the name of an order type.",
+		Overloads: []Overload13{{Takes: []Argument{ordering13}, Returns: String13}},
+		Raises:    "InvalidOrderingHandle FederateNotExecutionMember ConcurrentAccessAttempted",
+	},
+	{
+		Name: "enableClassRelevanceAdvisorySwitch", Successor: "EnableObjectClassRelevanceAdvisorySwitch",
+		Doc:       "turns on the advice to start and stop registering objects.",
+		Overloads: []Overload13{{}},
+		Raises:    "FederateNotExecutionMember ConcurrentAccessAttempted SaveInProgress RestoreInProgress",
+	},
+	{
+		Name: "disableClassRelevanceAdvisorySwitch", Successor: "DisableObjectClassRelevanceAdvisorySwitch",
+		Doc:       "turns off the advice to start and stop registering objects.",
+		Overloads: []Overload13{{}},
+		Raises:    "FederateNotExecutionMember ConcurrentAccessAttempted SaveInProgress RestoreInProgress",
+	},
+	{
+		Name: "enableAttributeRelevanceAdvisorySwitch", Successor: "EnableAttributeRelevanceAdvisorySwitch",
+		Doc:       "turns on the advice to turn updates on and off.",
+		Overloads: []Overload13{{}},
+		Raises:    "FederateNotExecutionMember ConcurrentAccessAttempted SaveInProgress RestoreInProgress",
+	},
+	{
+		Name: "disableAttributeRelevanceAdvisorySwitch", Successor: "DisableAttributeRelevanceAdvisorySwitch",
+		Doc:       "turns off the advice to turn updates on and off.",
+		Overloads: []Overload13{{}},
+		Raises:    "FederateNotExecutionMember ConcurrentAccessAttempted SaveInProgress RestoreInProgress",
+	},
+	{
+		Name: "enableAttributeScopeAdvisorySwitch", Successor: "EnableAttributeScopeAdvisorySwitch",
+		Doc:       "turns on the news of attributes that come into scope and go out of it.",
+		Overloads: []Overload13{{}},
+		Raises:    "FederateNotExecutionMember ConcurrentAccessAttempted SaveInProgress RestoreInProgress",
+	},
+	{
+		Name: "disableAttributeScopeAdvisorySwitch", Successor: "DisableAttributeScopeAdvisorySwitch",
+		Doc:       "turns off the news of attributes that come into scope and go out of it.",
+		Overloads: []Overload13{{}},
+		Raises:    "FederateNotExecutionMember ConcurrentAccessAttempted SaveInProgress RestoreInProgress",
+	},
+	{
+		Name: "enableInteractionRelevanceAdvisorySwitch", Successor: "EnableInteractionRelevanceAdvisorySwitch",
+		Doc:       "turns on the advice to turn interactions on and off.",
+		Overloads: []Overload13{{}},
+		Raises:    "FederateNotExecutionMember ConcurrentAccessAttempted SaveInProgress RestoreInProgress",
+	},
+	{
+		Name: "disableInteractionRelevanceAdvisorySwitch", Successor: "DisableInteractionRelevanceAdvisorySwitch",
+		Doc:       "turns off the advice to turn interactions on and off.",
+		Overloads: []Overload13{{}},
+		Raises:    "FederateNotExecutionMember ConcurrentAccessAttempted SaveInProgress RestoreInProgress",
+	},
+	{
+		Name: "tick", Successor: "EvokeMultipleCallbacks",
+		Doc: "runs callbacks, and reports whether more are waiting. It runs those that are ready, or runs them for between a " +
+			"minimum and a maximum of seconds.",
+		Overloads: []Overload13{
+			{Returns: Boolean13},
+			{Suffix: "For", Takes: []Argument{minimum13, maximum13}, Returns: Boolean13},
+		},
+		Raises: "SpecifiedSaveLabelDoesNotExist ConcurrentAccessAttempted",
+	},
+	{
+		Name:      "getRegionToken",
+		Doc:       "returns the number by which a region can be found again.",
+		Overloads: []Overload13{{Takes: []Argument{regionPointer13}, Returns: RegionToken13}},
+		Raises:    "FederateNotExecutionMember ConcurrentAccessAttempted RegionNotKnown",
+	},
+	{
+		Name:      "getRegion",
+		Doc:       "returns a region, with the ranges that it was last given.",
+		Overloads: []Overload13{{Takes: []Argument{token13}, Returns: Region13}},
+		Raises:    "FederateNotExecutionMember ConcurrentAccessAttempted RegionNotKnown",
+	},
+}
