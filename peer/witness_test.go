@@ -1,6 +1,7 @@
 package peer_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -89,5 +90,43 @@ func TestMovesWaitForAFollowerWhoseQueueIsFull(t *testing.T) {
 		r.quiesce(tool)
 		last := places[len(places)-1]
 		r.deeplyEqual(last.Regions[0][0].Lower, uint64(70))
+	})
+}
+
+func TestANewFollowerIsToldOfManyPlacesInSlices(t *testing.T) {
+	onMap(t, manyUnits, func(g *mapRig) {
+		last := g.units[manyUnits-1].object
+		var placed []peer.ObjectInstanceHandle
+		placedBeforeUpdate := false
+		tool := g.connect("tool", func(c *peer.Config) {
+			c.Callbacks = peer.Callbacks{
+				ReflectAttributeValues: func(peer.Reflection) { placedBeforeUpdate = slices.Contains(placed, last) },
+			}
+		})
+		must(tool.JoinFederationExecution(g.ctx, mapWorld.Name, peer.Federate{Name: "tool", Type: bystander.ToolType}))
+		g.ok(tool.SubscribeToEverything())
+		g.drain()
+
+		tool.inside(func(x *core.Execution) {
+			x.Witness.Listen(witness.Listener{Placed: func(p witness.Place) { placed = append(placed, p.Object) }})
+			x.Witness.Follow()
+		})
+		for isFollowed := false; !isFollowed; {
+			g.Sleep(10 * time.Microsecond)
+			g.ok(peer.Inside(g.owner.Peer, func(x *core.Execution) { isFollowed = !x.Witness.Followers().Empty() }))
+		}
+		g.ok(g.owner.updatePlace(last))
+		g.Sleep(quietTime)
+		g.ok(errOf(tool.EvokeMultipleCallbacks(g.ctx, quietTime, time.Hour)))
+
+		if slices.Index(placed, last) == manyUnits-1 {
+			t.Error("the owner's update had to wait until every place was sent")
+		}
+		if !placedBeforeUpdate {
+			t.Error("the update came before the place of its object")
+		}
+		g.deeplyEqual(len(placed), manyUnits)
+		slices.Sort(placed)
+		g.deeplyEqual(len(slices.Compact(placed)), manyUnits)
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/meshrti/meshrti/peer"
+	"github.com/meshrti/meshrti/peer/internal/services/observe"
 	"github.com/meshrti/meshrti/peer/monitor"
 	"github.com/meshrti/meshrti/peer/monitor/internal/rig"
 )
@@ -82,8 +83,9 @@ func TestASearchCoversEveryObject(t *testing.T) {
 	ctx := t.Context()
 	f := r.Join("Owner", peer.Callbacks{})
 	const count = monitor.MostListed + 5
+	var cars []peer.ObjectInstanceHandle
 	for range count - 1 {
-		rig.Must(f.RegisterObjectInstance(ctx, f.Car, ""))
+		cars = append(cars, rig.Must(f.RegisterObjectInstance(ctx, f.Car, "")))
 	}
 	needle := r.Register(f, "Needle")
 	rig.Must(f.DeleteObjectInstance(ctx, r.Register(f, "deleted needle")))
@@ -102,6 +104,17 @@ func TestASearchCoversEveryObject(t *testing.T) {
 		if found.Total != count || found.Matching != c.matching || len(found.Objects) != 1 || found.Objects[0].Handle != needle {
 			t.Errorf("%+v found %+v", c.search, found)
 		}
+	}
+
+	// This page begins in the first slice of the search, and ends in the second.
+	const skip, most = observe.MostSearched - 100, 200
+	page := rig.Must(o.FindObjects(ctx, federation, monitor.Search{Skip: skip, Most: most}))
+	var listed []peer.ObjectInstanceHandle
+	for _, object := range page.Objects {
+		listed = append(listed, object.Handle)
+	}
+	if page.Matching != count || !slices.Equal(listed, cars[skip:skip+most]) {
+		t.Errorf("of %d matches, the page has %v", page.Matching, listed)
 	}
 }
 

@@ -120,17 +120,26 @@ func isUnknownTopic(refusal error) bool {
 
 // askAny returns the answer of the first of peers that gives one.
 func (o *Observer) askAny(ctx context.Context, peers []gossip.Peer, topic observe.Topic, execution uint64, argument []byte) ([]byte, error) {
+	answer, _, err := o.askInTurn(ctx, peers, topic, execution, argument)
+	return answer, err
+}
+
+// askInTurn is askAny, and also returns how many peers failed before one answered.
+func (o *Observer) askInTurn(
+	ctx context.Context, peers []gossip.Peer, topic observe.Topic, execution uint64, argument []byte,
+) (answer []byte, failed int, err error) {
 	failure := errors.New("no federate answers")
-	for _, p := range peers {
+	for i, p := range peers {
 		q := inquiry(p, topic, execution)
 		q.Argument = argument
-		if err := o.core.Ask(ctx, answerTimeout, []*observe.Inquiry{q}); err != nil {
-			return nil, err
+		err = o.core.Ask(ctx, answerTimeout, []*observe.Inquiry{q})
+		if err != nil {
+			return nil, i, err
 		}
 		failure = q.Err()
 		if failure == nil {
-			return q.Answer(), nil
+			return q.Answer(), i, nil
 		}
 	}
-	return nil, failure
+	return nil, len(peers), failure
 }

@@ -36,34 +36,56 @@ type Found struct {
 	Objects []Object
 }
 
-// mostSearchBytes keeps a question within one datagram.
+// mostSearchBytes keeps a question within one datagram, with room to spare for the handle that it begins at.
 const mostSearchBytes = 512
 
-// FindObjects has a member of the federation search all its objects.
+// FindObjects has a member of the federation search all its objects. If they are many, it asks for one slice after another.
 func (o *Observer) FindObjects(ctx context.Context, f *Federation, search Search) (Found, error) {
-	argument, _ := json.Marshal(observe.Search(search)) // Text and numbers cannot fail to encode.
-	if len(argument) > mostSearchBytes {
+	slice := observe.Search{Text: search.Text, Skip: search.Skip, Most: min(search.Most, MostListed)}
+	if len(searchArgument(slice)) > mostSearchBytes {
 		return Found{}, errors.New("the text to search for is too long")
 	}
 	model, err := o.Model(ctx, f)
 	if err != nil {
 		return Found{}, err
 	}
-	answer, err := o.askAny(ctx, f.knowingObjects(), observe.TopicSearch, f.Execution, argument)
-	if isUnknownTopic(err) {
-		return o.searchList(ctx, f, search)
-	}
-	if err != nil {
-		return Found{}, err
-	}
 
-	var found observe.Found
-	err = json.Unmarshal(answer, &found)
-	result := Found{Total: found.Total, Searched: found.Total, Matching: found.Matching}
-	for _, object := range found.Objects {
-		result.Objects = append(result.Objects, f.describe(model, object))
+	var result Found
+	peers := f.knowingObjects()
+	for {
+		answer, failed, err := o.askInTurn(ctx, peers, observe.TopicSearch, f.Execution, searchArgument(slice))
+		if isUnknownTopic(err) {
+			return o.searchList(ctx, f, search)
+		}
+		if err != nil {
+			return Found{}, err
+		}
+		peers = peers[failed:] // A silent peer must not delay every slice.
+
+		var found observe.Found
+		err = json.Unmarshal(answer, &found)
+		if err != nil {
+			return Found{}, err
+		}
+		result.Total += found.Total
+		result.Searched += found.Total
+		result.Matching += found.Matching
+		for _, object := range found.Objects {
+			result.Objects = append(result.Objects, f.describe(model, object))
+		}
+
+		if found.Next <= slice.From {
+			return result, nil
+		}
+		slice.From = found.Next
+		slice.Skip = max(slice.Skip-found.Matching, 0)
+		slice.Most -= len(found.Objects)
 	}
-	return result, err
+}
+
+func searchArgument(search observe.Search) []byte {
+	argument, _ := json.Marshal(search) // Text and numbers cannot fail to encode.
+	return argument
 }
 
 // knowingObjects returns the peers that know every object. Once all federates have gone, any member does.

@@ -36,5 +36,5 @@
 // At an owner, associate.go keeps update regions, and within.go finds objects by them. rescope.go works out scopes, and
 // scopes.go sends them. batch.go and backlog.go put that work off when there is much of it.
 // At a subscriber, inscope.go keeps the scopes, and discover.go acts on them. save.go saves it all.
-// tools.go serves the recorder and the replay.
+// walk.go takes a job of the backlog through all objects. tools.go serves the recorder, the replay and the search.
 package objects

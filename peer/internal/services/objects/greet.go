@@ -21,23 +21,13 @@ import (
 // greeting is the job of greeting one newcomer.
 type greeting struct {
 	newcomer *bus.Federate
-	// These are what is left to do: the objects of one class, and then those of further classes.
-	objects []*Object
-	classes [][]*Object
-	ended   bool
+	left     walk
+	ended    bool
 }
 
 func (p *Part) greet(newcomer *bus.Federate) {
-	g := &greeting{newcomer: newcomer}
-	count := 0
-	for _, class := range p.appendSubclasses(nil, Root) {
-		objects := p.ofClass(class)
-		if len(objects) > 0 {
-			g.classes = append(g.classes, objects)
-			count += len(objects)
-		}
-	}
-
+	all, count := p.newWalk()
+	g := &greeting{newcomer: newcomer, left: all}
 	p.greetings = append(p.greetings, g)
 	p.outbox.HoldGreeting(newcomer)
 	bypassed := p.backlog.bypass(count)
@@ -53,11 +43,9 @@ func (g *greeting) step(p *Part) (finished bool) {
 	case g.ended:
 	case g.newcomer.Left:
 		p.endGreeting(g)
-	case len(g.objects) > 0:
-		o := takeFirst(&g.objects)
+	case g.left.hasMore():
+		o := g.left.next()
 		p.greetWith(o, members.Of(g.newcomer.Slot))
-	case len(g.classes) > 0:
-		g.objects = takeFirst(&g.classes)
 	default:
 		own := p.tallyOf(p.roster.Self().Handle)
 		p.outbox.Send(members.Of(g.newcomer.Slot), bus.RecordTally, own.encode)

@@ -176,18 +176,6 @@ func (p *Part) appendSubclasses(list []omt.ObjectClassHandle, class omt.ObjectCl
 	return list
 }
 
-// Existing yields, in order of handle, the objects that federates have registered and not deleted.
-func (p *Part) Existing() iter.Seq[*Object] {
-	return func(yield func(*Object) bool) {
-		for _, o := range p.byHandle.All() {
-			isLeftOut := o.Deleted || o.removed || p.isManagement(o.Class)
-			if !isLeftOut && !yield(o) {
-				return
-			}
-		}
-	}
-}
-
 // List returns up to most of the objects that federates registered, and how many there are.
 func (p *Part) List(most int) (list []*Object, total int) {
 	for class, ofClass := range p.byClass {

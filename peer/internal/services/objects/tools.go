@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"math"
 	"slices"
 
 	"github.com/meshrti/meshrti/lbts"
@@ -10,7 +11,25 @@ import (
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
 )
 
-// This file has what the recorder must be told of objects, and what a replay needs to stand in for their owners.
+// This file has what the recorder must be told of objects, what a replay needs to stand in for their owners,
+// and what a search goes through.
+
+// EachExisting shows, in order of handle, the objects that federates have registered and not deleted. It begins at first, and
+// looks at no more than most entries of the table. It returns the handle to go on from, or 0 if it has come to the end.
+func (p *Part) EachExisting(first hla.ObjectInstanceHandle, most int, visit func(*Object)) (next hla.ObjectInstanceHandle) {
+	seen := 0
+	for handle, o := range p.byHandle.Between(first, math.MaxUint64) {
+		if seen == most {
+			return handle
+		}
+		seen++
+		isLeftOut := o.Deleted || o.removed || p.isManagement(o.Class)
+		if !isLeftOut {
+			visit(o)
+		}
+	}
+	return 0
+}
 
 // IsRegional reports whether the owner of an attribute has said that it sends it in regions, or may.
 func (o *Object) IsRegional(a omt.AttributeHandle) bool { return o.levels(a) != everywhere }

@@ -13,12 +13,19 @@ type Search struct {
 	Text string
 	// Skip is how many matches to leave out, and Most how many to list after those, up to MostListed.
 	Skip, Most int
+	// From is the handle at which the search begins.
+	From hla.ObjectInstanceHandle `json:",omitempty"`
 }
 
-// Found is the answer to a Search.
+// MostSearched bounds the objects that a peer looks at for one Search, since it holds its lock meanwhile.
+const MostSearched = 16384
+
+// Found is the answer to a Search. It counts and lists only among the objects that were looked at.
 type Found struct {
 	Total, Matching int
 	Objects         []Object
+	// Next is the From of a Search of the remaining objects, or 0 if there are none.
+	Next hla.ObjectInstanceHandle `json:",omitempty"`
 }
 
 // Object is an object instance.

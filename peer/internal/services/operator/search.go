@@ -22,16 +22,16 @@ func (p *Part) search(argument []byte) ([]byte, error) {
 	filter := p.newFilter(search.Text)
 	most := min(search.Most, observe.MostListed)
 	var found observe.Found
-	for o := range p.deps.Objects.Existing() {
+	found.Next = p.deps.Objects.EachExisting(search.From, observe.MostSearched, func(o *objects.Object) {
 		found.Total++
 		if !filter.matches(o) {
-			continue
+			return
 		}
 		found.Matching++
 		if found.Matching > search.Skip && len(found.Objects) < most {
 			found.Objects = append(found.Objects, describeObject(o))
 		}
-	}
+	})
 	return json.Marshal(found)
 }
 

@@ -1,12 +1,14 @@
 package witness
 
 import (
+	"slices"
 	"time"
 
 	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/members"
+	"github.com/meshrti/meshrti/peer/internal/base/paged"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
 	"github.com/meshrti/meshrti/peer/internal/services/bus"
@@ -45,6 +47,13 @@ type moves struct {
 	due     time.Duration
 }
 
+// briefing tells a new follower where the objects are. If they are many, it takes several slices of the backlog of package objects.
+// That package rescopes an object before an update of it leaves meanwhile, and the follower is then told of that one out of turn.
+type briefing struct {
+	follower *bus.Federate
+	told     paged.Table[hla.ObjectInstanceHandle, struct{}]
+}
+
 // Follow has every federate, present or future, tell this tool of its update regions and its requests for values.
 // The tool must subscribe first, so that it knows the objects.
 func (p *Part) Follow() {
@@ -68,11 +77,23 @@ func (p *Part) onFollow(from *bus.Federate, _ *wire.Reader) {
 		return
 	}
 	p.followers = p.followers.With(from.Slot)
-	p.Objects.Each(objects.Root, func(o *objects.Object) {
-		if o.Shared || len(o.Terms) > 0 {
-			p.sendPlaces(members.Of(from.Slot), o, regrouped)
-		}
-	})
+	b := &briefing{follower: from}
+	p.briefings = append(p.briefings, b)
+	p.Objects.EachInSlices(func(o *objects.Object) { p.brief(b, o) }, func() { p.endBriefing(b) })
+}
+
+// brief tells a new follower the places of an object, unless it has been told them.
+func (p *Part) brief(b *briefing, o *objects.Object) {
+	mayHavePlaces := o.Shared || len(o.Terms) > 0
+	if !mayHavePlaces || b.follower.Left || b.told.Has(o.Handle) {
+		return
+	}
+	b.told.Set(o.Handle, struct{}{})
+	p.sendPlaces(members.Of(b.follower.Slot), o, regrouped)
+}
+
+func (p *Part) endBriefing(ended *briefing) {
+	p.briefings = slices.DeleteFunc(p.briefings, func(b *briefing) bool { return b == ended })
 }
 
 // ObjectRegistered implements objects.RegistrationListener.
@@ -109,6 +130,9 @@ func (p *Part) RegionsChanged(o *objects.Object) {
 
 // Rescoped implements objects.PlaceListener.
 func (p *Part) Rescoped(o *objects.Object, scopesChanged bool) {
+	for _, b := range p.briefings {
+		p.brief(b, o)
+	}
 	if p.unsent.Len() == 0 {
 		return
 	}

@@ -76,6 +76,7 @@ type Part struct {
 	transferAt uint64
 
 	followers members.Set
+	briefings []*briefing
 	unsent    paged.Table[hla.ObjectInstanceHandle, change]
 	moves     moves
 	shape     ddm.Region
@@ -137,6 +138,7 @@ func (p *Part) departed(d bus.Departure) {
 
 func (p *Part) stopped() {
 	p.followers = members.Set{}
+	p.briefings = nil
 	p.unsent.Clear()
 	p.moves = moves{}
 	p.transfer = nil
