@@ -273,6 +273,11 @@ func TestWithTheSettingAnUnchangedFederateResumes(t *testing.T) {
 		r.ok(a.ReleaseObjectInstanceName("ball"))
 		r.quiesce()
 		r.ok(viewer.ReserveNames(r.ctx, "ball"))
+
+		// Releasing a name that it does not hold changes nothing.
+		r.ok(a.ReleaseObjectInstanceName("never reserved"))
+		r.ok(a.ReleaseObjectInstanceName("ball"))
+		r.fails(a.ReserveNames(r.ctx, "ball"), peer.ErrObjectInstanceNameInUse)
 	})
 }
 
