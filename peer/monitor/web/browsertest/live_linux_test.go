@@ -57,10 +57,13 @@ func testTheMatrixShowsWhoGetsMessages(s *stage) {
 
 func testTheMapFitsSmallRegions(s *stage) {
 	left := s.join("left")
-	left.do("subscribe", Order{Within: []uint64{1, 2}})
 	right := s.join("right")
-	right.do("subscribe", Order{Within: []uint64{2, 3}})
 	p := s.open(2)
+	p.await(shows("#region-count", "0 regions") + ` && document.querySelector("#regions-panel").offsetHeight < 60`)
+	p.screenshot("folded")
+
+	left.do("subscribe", Order{Within: []uint64{1, 2}})
+	right.do("subscribe", Order{Within: []uint64{2, 3}})
 	p.await(`["1", "2", "3", "X →"].every(label => labels("map").includes(label))`)
 	p.focus("#map")
 	p.press("n")

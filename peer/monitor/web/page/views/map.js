@@ -11,6 +11,7 @@ import { boxesAt, describeBox, paintBoxes } from "./boxes.js";
 /** @import { Box, RegionMap } from "../base/types.js" */
 /** @import { Frame, Range } from "../drawing/axes.js" */
 
+const panel = find("#regions-panel", HTMLElement);
 const canvas = find("#map", HTMLCanvasElement);
 const readout = find("#bounds", HTMLElement);
 const count = find("#region-count", HTMLElement);
@@ -81,6 +82,8 @@ function showMap(answer) {
   offer(menus.x, dimensions, map?.x?.name ?? "");
   offer(menus.y, map?.y ? dimensions : [], map?.y?.name ?? "");
   write(count, map ? counted(map.total, "region") : "");
+  // An empty panel keeps its heading, since a hidden one would stop asking, and could not say what its answer lacks.
+  if (map) panel.classList.toggle("folded", map.total === 0);
   if (hasOtherAxes) fit();
   repaint();
 }
