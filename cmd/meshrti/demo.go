@@ -57,10 +57,10 @@ func playDemo(cmd *cobra.Command, run demoRun, index int) (demo.Report, error) {
 	})
 }
 
-const demoSummary = `sent       %d updates
+const demoSummary = `sent       %s
 delivered  %d
 filtered   %d, by region at the sender
-repairs    %d datagrams
+repairs    %s
 digest     %s
 `
 
@@ -76,7 +76,7 @@ func (run demoRun) start(cmd *cobra.Command) error {
 		return fmt.Errorf("--peers must be from 1 to %d, and --steps at least 1", maxDemoPeers)
 	}
 
-	cmd.PrintErrf("Starting %d peers with %d entities each, and no server.\n", world.Peers, demo.Entities)
+	cmd.PrintErrf("Starting %s with %d entities each, and no server.\n", counted(world.Peers, "peer"), demo.Entities)
 	stopTools, err := run.startTools(cmd)
 	if err != nil {
 		return err
@@ -88,7 +88,8 @@ func (run demoRun) start(cmd *cobra.Command) error {
 	}
 
 	total, mismatch := world.Total(reports)
-	text := fmt.Sprintf(demoSummary, total.Sent, total.Delivered, total.Filtered, total.Repairs, total.Digest)
+	text := fmt.Sprintf(demoSummary,
+		counted(total.Sent, "update"), total.Delivered, total.Filtered, counted(total.Repairs, "datagram"), total.Digest)
 	if mismatch == nil {
 		text += "Every delivery and grant matches a brute-force calculation.\n"
 	}

@@ -184,7 +184,7 @@ func (p fomPrinter) dataType(t *omt.DataType) {
 	details := t.Representation
 	switch t.Kind {
 	case omt.Basic:
-		details = fmt.Sprintf("%d bits, %s", t.Bits, either(t.LittleEndian, "little-endian", "big-endian"))
+		details = fmt.Sprintf("%s, %s", counted(t.Bits, "bit"), either(t.LittleEndian, "little-endian", "big-endian"))
 	case omt.Array:
 		details = fmt.Sprintf("of %s, %.40q, %.40q", t.Element, t.Cardinality, t.Encoding)
 	case omt.VariantRecord:

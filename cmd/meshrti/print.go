@@ -6,6 +6,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/meshrti/meshrti/peer"
@@ -17,6 +18,11 @@ func timeText(t peer.Time) string {
 		return "-"
 	}
 	return t.String()
+}
+
+// counted returns a count with its noun, as in "1 object" and "2 objects".
+func counted[N int | int64 | uint64](count N, noun string) string {
+	return fmt.Sprint(count, " ", english.PluralWord(int(count), noun, ""))
 }
 
 // plainTable lines up rows of text that others may have supplied.

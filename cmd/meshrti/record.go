@@ -69,5 +69,6 @@ func recordTo(ctx context.Context, path string, config guest.Recording) (guest.S
 }
 
 func describeSummary(s guest.Summary) string {
-	return fmt.Sprintf("%d objects, %d updates and %d interactions in %.1f s.\n", s.Objects, s.Updates, s.Interactions, s.Seconds)
+	return fmt.Sprintf("%s, %s and %s in %.1f s.\n",
+		counted(s.Objects, "object"), counted(s.Updates, "update"), counted(s.Interactions, "interaction"), s.Seconds)
 }

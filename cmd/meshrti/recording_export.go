@@ -61,5 +61,5 @@ func describeExport(result export.Result, output string, took time.Duration) str
 	for _, t := range result.Tables {
 		rows = append(rows, []string{t.Name, strconv.FormatUint(t.Rows, 10)})
 	}
-	return plainTable(rows) + fmt.Sprintf("Wrote %d rows to %s in %.1f s.\n", result.Rows, output, took.Seconds())
+	return plainTable(rows) + fmt.Sprintf("Wrote %s to %s in %.1f s.\n", counted(result.Rows, "row"), output, took.Seconds())
 }

@@ -157,12 +157,13 @@ func (r recordingReport) String() string {
 		text += " from " + r.Began.Format(time.RFC3339)
 	}
 	text += fmt.Sprintf(". The file has version %d and %s.\n", r.Version, humanize.Bytes(uint64(r.Bytes)))
-	text += fmt.Sprintf("It has %d events, among them %d objects, %d updates and %d interactions.\n", r.Events, r.Objects, r.Updates, r.Interactions)
+	text += fmt.Sprintf("It has %s, among them %s, %s and %s.\n",
+		counted(r.Events, "event"), counted(r.Objects, "object"), counted(r.Updates, "update"), counted(r.Interactions, "interaction"))
 	if r.FirstTime.IsSet() {
 		text += fmt.Sprintf("Its timestamps go from %v to %v.\n", r.FirstTime, r.LastTime)
 	}
 	if r.Undone > 0 {
-		text += fmt.Sprintf("Restores undid %d events.\n", r.Undone)
+		text += fmt.Sprintf("Restores undid %s.\n", counted(r.Undone, "event"))
 	}
 	if r.Mixed {
 		text += "It spans a restore, and its version does not say which events that undid.\n"

@@ -72,7 +72,7 @@ func warnOfReplay(cmd *cobra.Command, path string, summary guest.Summary) {
 			"It does not say where the save was, so what the restore undid was replayed too.\n", path)
 	}
 	if summary.Skipped > 0 {
-		warn(cmd, path, fmt.Sprintf("%d messages were skipped, since their objects were missing or had other owners", summary.Skipped))
+		warn(cmd, path, "the replay skipped "+counted(summary.Skipped, "message")+" whose object was missing or had another owner")
 	}
 	for _, name := range slices.Sorted(maps.Keys(summary.Renamed)) {
 		warn(cmd, path, fmt.Sprintf("a live federate is called %q, so its stand-in joined as %q; --except leaves that out", name, summary.Renamed[name]))

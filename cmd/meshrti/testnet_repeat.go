@@ -33,7 +33,7 @@ func describeRuns(summary launch.Summary) string {
 			fmt.Fprintf(&text, "Run %d: %s\n", run.Run, run.Error)
 		}
 	}
-	fmt.Fprintf(&text, "%d runs passed and %d failed.\n", summary.Passed, summary.Failed)
+	fmt.Fprintf(&text, "%s passed and %d failed.\n", counted(summary.Passed, "run"), summary.Failed)
 	if summary.Passed == 0 {
 		return text.String()
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer"
 	"github.com/meshrti/meshrti/peer/hla"
@@ -197,7 +199,7 @@ func (e *explainer) regionsText(attribute observe.AttributeView) string {
 	}
 	text := strings.Join(extents, " or ")
 	if len(extents) == observe.MostExtents {
-		text += fmt.Sprintf(" (the first extents of %d regions)", attribute.Regions)
+		text += fmt.Sprintf(" (the first extents of %d %s)", attribute.Regions, english.PluralWord(attribute.Regions, "region", ""))
 	}
 	return text
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
@@ -156,11 +158,14 @@ func (g Gap) String() string {
 		return fmt.Sprintf("the recorder stopped at %.3f s: %s", from, g.Cause)
 	case g.Final:
 		return fmt.Sprintf("the file is cut off or damaged at byte %d, and has nothing after %.3f s", g.Offset, from)
-	case g.Events == 0:
-		return fmt.Sprintf("%d bytes from byte %d on are damaged, at %.3f s, but held no event", g.Size, g.Offset, from)
 	}
-	return fmt.Sprintf("%d bytes from byte %d on are damaged, and %d events between %.3f s and %.3f s are missing",
-		g.Size, g.Offset, g.Events, from, g.To.Seconds())
+
+	damage := fmt.Sprintf("%d %s", g.Size, english.PluralWord(int(g.Size), "byte", ""))
+	if g.Events == 0 {
+		return fmt.Sprintf("the file is damaged for %s from byte %d on, at %.3f s, but lacks no event", damage, g.Offset, from)
+	}
+	return fmt.Sprintf("the file is damaged for %s from byte %d on, and lacks %d %s between %.3f s and %.3f s",
+		damage, g.Offset, g.Events, english.PluralWord(int(g.Events), "event", ""), from, g.To.Seconds())
 }
 
 // isEarlier compares two logical times, which may be of different types.

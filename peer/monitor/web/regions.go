@@ -54,7 +54,7 @@ func project(model *omt.Model, list monitor.RegionList, q query) regionMap {
 		plane.Limits = append(plane.Limits, "The regions of one federate are missing. "+failure+".")
 	}
 	if len(list.Regions) < list.Total {
-		const text = "Only %d are shown. The others are not committed, or are beyond the %d that a federate lists."
+		const text = "The map shows only %d. The others are not committed, or are beyond the %d that a federate lists."
 		plane.Limits = append(plane.Limits, fmt.Sprintf(text, len(list.Regions), monitor.MostListed))
 	}
 

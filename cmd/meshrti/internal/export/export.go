@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/meshrti/meshrti/peer/monitor/recording"
@@ -239,7 +240,8 @@ func (x *exporter) result(tables []*table) Result {
 	}
 	if x.undecoded > 0 {
 		result.Warnings = append(result.Warnings,
-			fmt.Sprintf("%d values do not fit their datatypes in the FOM; the column undecoded has their bytes", x.undecoded))
+			fmt.Sprintf("the FOM's datatypes do not fit %d %s, whose bytes are in the column undecoded",
+				x.undecoded, english.PluralWord(int(x.undecoded), "value", "")))
 	}
 	if x.info.Mixed {
 		result.Warnings = append(result.Warnings, "this file of version 1 spans a restore, and does not say which rows that undid")
