@@ -127,8 +127,8 @@ var doctorCases = []doctorCase{
 	},
 }
 
+// A doctor has only a few seconds to see a fault, so no other test runs beside these many processes.
 func TestDoctorNamesEachFault(t *testing.T) {
-	t.Parallel()
 	probe := exec.Command("unshare", "--net", "sh", "-ec", systemTools+"ip link add probe type bridge; "+drop("udp dport 1"))
 	complaint, err := probe.CombinedOutput()
 	if err != nil && os.Getenv("MESHRTI_TEST_REQUIRE_TOOLS") != "1" {

@@ -44,6 +44,7 @@ func shell(t *testing.T, script string) string {
 }
 
 func TestDataKeepsToTheNamedAdapterWhateverTheRoutes(t *testing.T) {
+	t.Parallel()
 	if !inOwnNetwork(t) {
 		return
 	}
