@@ -76,6 +76,8 @@ type ddmFederate struct {
 	entities []plane.Entity
 	payloads payloads
 	got      tally
+	// state is the memory for a copy of a reflected value.
+	state []byte
 }
 
 func (f *ddmFederate) area(id, step int) plane.Square { return wander(id, step, f.side, f.side/4) }
@@ -85,7 +87,7 @@ func (f *ddmFederate) point(id, step int) plane.Square { return wander(id, step,
 // Federate plays the part of one index, and checks its deliveries against all-pairs matching.
 func (d DDM) Federate(ctx context.Context, index int) (report DDMReport, err error) {
 	f := &ddmFederate{DDM: d, index: index, side: d.areaSide(), payloads: newPayloads(stateSize)}
-	callbacks := peer.Callbacks{ReflectAttributeValues: f.reflect()}
+	callbacks := peer.Callbacks{ReflectAttributeValues: f.reflect}
 	f.Federate, err = plane.Join(ctx, "ddm", "f"+strconv.Itoa(index), DDMPeers, callbacks)
 	if err != nil {
 		return report, err
@@ -128,14 +130,11 @@ func (d DDM) Federate(ctx context.Context, index int) (report DDMReport, err err
 	return report, f.Synchronize(ctx, "measured")
 }
 
-func (f *ddmFederate) reflect() func(peer.Reflection) {
-	var state []byte
-	return func(r peer.Reflection) {
-		for _, value := range r.Values.All() {
-			state = value.AppendTo(state[:0])
-			id, _ := binary.Uvarint(state)
-			f.got.add(id, r.Time.Int())
-		}
+func (f *ddmFederate) reflect(r peer.Reflection) {
+	for _, value := range r.Values.All() {
+		f.state = value.AppendTo(f.state[:0])
+		id, _ := binary.Uvarint(f.state)
+		f.got.add(id, r.Time.Int())
 	}
 }
 
