@@ -101,12 +101,25 @@ func (l *leaf[V]) matchEnds(wanted []ends, size int) uint64 {
 		if !c.firsts.meets(w.firsts) || !c.lasts.meets(w.lasts) {
 			return 0
 		}
-		for left := matches; left != 0; left &= left - 1 {
-			slot := bits.TrailingZeros64(left)
-			if !w.firsts.holds(c.spans[slot].first) || !w.lasts.holds(c.spans[slot].last) {
-				matches &^= 1 << slot
-			}
-		}
+	}
+	for axis := 0; axis < len(wanted) && matches != 0; axis++ {
+		matches &^= l.columns[axis].missesEnds(wanted[axis], size)
 	}
 	return matches
+}
+
+// missesEnds looks at the first size slots, and sets bit i if the span in slot i lacks the wanted ends. Like misses, it does not branch.
+func (c *column) missesEnds(wanted ends, size int) (mask uint64) {
+	spans := c.spans[:size]
+	for i := len(spans) - 1; i >= 0; i-- {
+		mask = mask<<1 | wanted.firsts.excludes(spans[i].first) | wanted.lasts.excludes(spans[i].last)
+	}
+	return mask
+}
+
+// excludes returns 1 if value is outside s, and otherwise 0.
+func (s span) excludes(value uint64) uint64 {
+	_, below := bits.Sub64(value, s.first, 0)
+	_, above := bits.Sub64(s.last, value, 0)
+	return below | above
 }

@@ -2,6 +2,7 @@ package ddm
 
 import (
 	"encoding/binary"
+	"runtime"
 	"slices"
 )
 
@@ -33,6 +34,16 @@ type Item[V any] struct {
 	placeRoom [1]place[V]
 	// foundBy is the last search that reported the item.
 	foundBy uint64
+}
+
+// Preload brings into the processor's caches most of what it takes to move the item. It changes nothing.
+// Its reads do not depend on each other, so the processor waits for them all at once.
+func (item *Item[V]) Preload() {
+	p := &item.placeRoom[0]
+	for axis := range p.columns {
+		runtime.KeepAlive(p.columns[axis].firsts.first)
+		runtime.KeepAlive(p.columns[axis].spans[p.slot].first)
+	}
 }
 
 // Len returns the number of items.

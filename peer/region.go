@@ -57,6 +57,7 @@ func createWithExtents(x *core.Execution, dimensions []DimensionHandle, extents 
 }
 
 func moveRegion(x *core.Execution, handle RegionHandle, extents []Extent) error {
+	x.Objects.PreloadRegion(handle)
 	region, err := x.Regions.Get(handle)
 	if err != nil {
 		return err
@@ -65,6 +66,7 @@ func moveRegion(x *core.Execution, handle RegionHandle, extents []Extent) error 
 }
 
 func setRangeBounds(x *core.Execution, region RegionHandle, bounds Range) error {
+	x.Objects.PreloadRegion(region)
 	return x.Regions.SetBounds(region, bounds)
 }
 

@@ -18,6 +18,25 @@ func randomKey(random *rand.Rand) uint64 {
 // deletes alternates between phases that fill a table and phases that empty it.
 func deletes(random *rand.Rand, step int) bool { return step/2000%2 == 1 || random.IntN(4) == 0 }
 
+func TestGetEachAgreesWithGet(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	var table Table[uint64, int]
+	keys := make([]uint64, 100)
+	for i := range keys {
+		table.Set(randomKey(random), i+1)
+		keys[i] = randomKey(random)
+	}
+	keys[40] = 1 << 40 // This key has no page.
+
+	values := slices.Repeat([]int{-1}, len(keys))
+	table.GetEach(keys, values)
+	for i, key := range keys {
+		if values[i] != table.Get(key) {
+			t.Errorf("key %d has %d, want %d", key, values[i], table.Get(key))
+		}
+	}
+}
+
 func TestATableAgreesWithAMap(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	var table Table[uint64, int]

@@ -58,6 +58,26 @@ func (t *Table[K, V]) Get(key K) (value V) {
 	return p.values[key%pageSize]
 }
 
+// GetEach is Get for each of keys. It puts the results in values, which must be as long.
+// It finds several pages before it reads from any, so that the processor can wait for their memory at once.
+func (t *Table[K, V]) GetEach(keys []K, values []V) {
+	var pages [32]*page[V]
+	clear(values)
+	for len(keys) > 0 {
+		count := min(len(keys), len(pages))
+		for i, key := range keys[:count] {
+			pages[i] = t.pageOf(key)
+		}
+		for i, key := range keys[:count] {
+			if pages[i] != nil {
+				values[i] = pages[i].values[key%pageSize]
+			}
+		}
+		keys = keys[count:]
+		values = values[count:]
+	}
+}
+
 // Set gives key a value.
 func (t *Table[K, V]) Set(key K, value V) {
 	p := t.pageOf(key)

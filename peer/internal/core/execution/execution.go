@@ -155,6 +155,8 @@ func (x *Execution) onMessage(message *link.Message) {
 		g.AdvanceTo(message.Position)
 	}
 
+	x.Objects.PreloadScopes(message.Block.B)
+
 	// An entry may remove the sender or this peer, and then the rest must not be read.
 	cursor := &x.cursor
 	cursor.Start(message)

@@ -111,6 +111,9 @@ func (p *Part) NearestClass(f *bus.Federate, class *omt.ObjectClass) omt.ObjectC
 	return 0
 }
 
+// HasOwnAreas reports whether this federate subscribes in any region.
+func (p *Part) HasOwnAreas() bool { return p.ownAreas.Len() > 0 }
+
 // SubscribesIn reports whether this federate subscribes to anything in one of its regions.
 func (p *Part) SubscribesIn(region hla.RegionHandle) bool { return p.own.areas.Has(region) }
 

@@ -1,10 +1,13 @@
 package delivery
 
 import (
+	"iter"
+
 	"github.com/meshrti/meshrti/lbts"
 	"github.com/meshrti/meshrti/omt"
 	"github.com/meshrti/meshrti/peer/hla"
 	"github.com/meshrti/meshrti/peer/internal/base/loan"
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
 )
 
 // Queue is all waiting callbacks. The zero value is empty.
@@ -95,6 +98,29 @@ func (q *Queue) Take(item *Item) {
 	q.paid = nil
 	if item.merges {
 		q.requeueOldest()
+	}
+}
+
+// Upcoming yields the kind and the record of each callback that is ready, in order. The record is nil if it has none.
+// The caller must not change the queue meanwhile.
+func (q *Queue) Upcoming() iter.Seq2[byte, []byte] {
+	return func(yield func(byte, []byte) bool) {
+		for i := range q.ready.items.Len() {
+			item := q.ready.items.At(i)
+			if item.Run == 0 || item.Block == nil {
+				if !yield(item.Kind, item.Record) {
+					return
+				}
+				continue
+			}
+			for rest := item.Record; len(rest) > 0; {
+				kind, record, after := wire.CutRecord(rest)
+				rest = after
+				if !yield(kind, record) {
+					return
+				}
+			}
+		}
 	}
 }
 

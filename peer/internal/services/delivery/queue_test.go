@@ -140,6 +140,25 @@ func TestRunIsSplitIntoItsRecords(t *testing.T) {
 	}
 }
 
+func TestUpcomingShowsRecordsWithoutTakingThem(t *testing.T) {
+	const kind = 1
+	q := newRig(t)
+	block := wire.CopyBlock([]byte{kind, 1, 'a', kind, 2, 'b', 'c'})
+	q.Add(delivery.Item{Handler: q, Block: block, Record: block.B, Run: 2})
+	q.Notify(q.notice("notice"))
+	q.Add(delivery.Item{Handler: q, Record: []byte("d"), Kind: kind})
+
+	var shown []string
+	for kind, record := range q.Upcoming() {
+		shown = append(shown, fmt.Sprintf("%d:%s", kind, record))
+	}
+	want := []string{"1:a", "1:bc", "0:", "1:d"}
+	if !slices.Equal(shown, want) {
+		t.Errorf("showed %q, want %q", shown, want)
+	}
+	q.expect("a", "bc", "notice", "d")
+}
+
 func TestCrowdedQueueTellsOnlyTheNetChange(t *testing.T) {
 	type change = delivery.Change[bool]
 	cases := map[string]struct {

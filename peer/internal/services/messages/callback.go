@@ -19,6 +19,8 @@ type receiver struct {
 	part    *Part
 	kind    bus.Record
 	message reading
+	// preloaded counts the coming messages whose objects have been preloaded.
+	preloaded int
 	// These are filled in place, since building a large value and then copying it stalls the processor.
 	reflection  hla.Reflection
 	interaction hla.Interaction
@@ -32,6 +34,9 @@ func (p *Part) CurrentRegions() ddm.Region { return p.receiver.message.Regions }
 // Prepare implements delivery.Handler.
 func (v *receiver) Prepare(item *delivery.Item) bool {
 	p := v.part
+	if p.objects.NeedsPreloading() {
+		v.preload()
+	}
 	if p.timing.WasRetracted(item) {
 		return false
 	}

@@ -28,7 +28,7 @@
 // repeat.go lets an update use the plan of the one before it.
 // rate.go reduces update rates, rti.go sends for the MOM, and result.go for microservices.
 // arrival.go queues what comes, filter.go decides what the federate wants of it, and callback.go makes the callback.
-// accepted.go spares the filter an update that is like the one before it.
+// accepted.go spares the filter an update that is like the one before it. preload.go reads ahead in the queue.
 // dropped.go finds the last values that the filter has dropped.
 // removal.go is for objects that go without a deletion. request.go and provide.go are the two ends of a request for values.
 // observers.go copies messages for observers, and answers their questions.

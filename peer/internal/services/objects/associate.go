@@ -54,7 +54,7 @@ func (p *Part) associate(o *Object, with Association) {
 			continue
 		}
 		for _, r := range with.Regions {
-			t := o.ensureTerms(a)
+			t := o.ensureRegionalTerms(a)
 			i, found := t.searchRegions(r)
 			if !found {
 				t.Regions = slices.Insert(t.Regions, i, r)

@@ -39,8 +39,9 @@ type backlog struct {
 	classesBegun map[omt.ObjectClassHandle]uint64
 	// bypassed counts the objects that were dealt with at once, since the parts last reconciled.
 	bypassed int
-	// found is the memory for a search.
-	found []hla.RegionHandle
+	// found and foundRegions are the memory for a search.
+	found        []hla.RegionHandle
+	foundRegions []*updateRegion
 }
 
 // job is the work that one change calls for.
@@ -129,9 +130,11 @@ func takeFirst[T any](list *[]T) T {
 func (p *Part) AreaChanged(before, after ddm.Region) {
 	b := &p.backlog
 	b.found = p.updateIndex.Differing(before, after, b.found[:0], mostAtOnce)
+	found := p.preloadUpdateRegions(b.found)
+	defer clear(found)
 	count := 0
-	for _, h := range b.found {
-		count += len(p.updateRegions.Get(h).objects)
+	for _, u := range found {
+		count += len(u.objects)
 	}
 
 	bypassed := b.bypass(count)
@@ -139,8 +142,8 @@ func (p *Part) AreaChanged(before, after ddm.Region) {
 		p.postponeArea(before, after, b.found)
 		return
 	}
-	for _, h := range b.found {
-		for _, o := range p.updateRegions.Get(h).objects {
+	for _, u := range found {
+		for _, o := range u.objects {
 			p.markStale(o)
 		}
 	}

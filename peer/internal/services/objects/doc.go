@@ -35,6 +35,7 @@
 //
 // At an owner, associate.go keeps update regions, and within.go finds objects by them. rescope.go works out scopes, and
 // scopes.go sends them. batch.go and backlog.go put that work off when there is much of it.
+// preload.go reads ahead when objects are too many for the processor's caches.
 // At a subscriber, inscope.go keeps the scopes, and discover.go acts on them. save.go saves it all.
 // walk.go takes a job of the backlog through all objects. tools.go serves the recorder, the replay and the search.
 package objects

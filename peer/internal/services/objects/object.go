@@ -122,6 +122,23 @@ func (o *Object) ensureTerms(a omt.AttributeHandle) *Terms {
 	return &o.Terms[i]
 }
 
+// termsRoom keeps in one piece the terms of an object's first attribute that has regions, which saves a move two cache misses.
+type termsRoom struct {
+	terms   [1]Terms
+	regions [1]*regions.Region
+	told    [3]overlap
+}
+
+// ensureRegionalTerms is ensureTerms for an attribute that is about to get a region.
+func (o *Object) ensureRegionalTerms(a omt.AttributeHandle) *Terms {
+	if cap(o.Terms) == 0 {
+		room := new(termsRoom)
+		room.terms[0] = Terms{Attribute: a, Regions: room.regions[:0], told: room.told[:0]}
+		o.Terms = room.terms[:]
+	}
+	return o.ensureTerms(a)
+}
+
 // SetOrder changes the order in which this federate sends an attribute. With 0, the FOM's holds.
 func (o *Object) SetOrder(a omt.AttributeHandle, order omt.Order) { o.ensureTerms(a).Order = order }
 

@@ -3,6 +3,7 @@ package regions
 import (
 	"fmt"
 	"math"
+	"runtime"
 
 	"github.com/meshrti/meshrti/ddm"
 	"github.com/meshrti/meshrti/omt"
@@ -34,6 +35,14 @@ func (r *Region) Use() { r.uses++ }
 
 // Release undoes one call of Use.
 func (r *Region) Release() { r.uses-- }
+
+// Preload reads a field in each of the region's cache lines, so that the processor fetches them at once.
+func (r *Region) Preload() {
+	runtime.KeepAlive(r.Handle)
+	runtime.KeepAlive(r.uses)
+	runtime.KeepAlive(r.extentRoom[0])
+	runtime.KeepAlive(r.rangeRoom[1].Upper)
+}
 
 // MoveListener hears that a region which is in use has a new shape.
 type MoveListener interface {
@@ -93,6 +102,9 @@ func (p *Part) Get(h hla.RegionHandle) (*Region, error) {
 	}
 	return nil, fmt.Errorf("%w: handle %d", hla.ErrInvalidRegion, h)
 }
+
+// PreloadEntry brings into the processor's caches what Get reads.
+func (p *Part) PreloadEntry(h hla.RegionHandle) { runtime.KeepAlive(p.byHandle.Get(h)) }
 
 // List returns up to most of the committed regions, in order of handle, and how many regions there are.
 func (p *Part) List(most int) (list []*Region, total int) {
