@@ -34,15 +34,22 @@ type circumstances struct {
 	mayOrder  bool
 }
 
-// circumstancesOf returns those of an update of o, and whether its plan depends on nothing else.
-func (p *Part) circumstancesOf(o *objects.Object) (c circumstances, isUsual bool) {
+// readCircumstances fills c with those of an update of o, and reports whether its plan depends on nothing else.
+// They are filled in place, since building a large value and then copying it stalls the processor.
+func (p *Part) readCircumstances(o *objects.Object, c *circumstances) (isUsual bool) {
 	c.model = p.fom.Model()
 	c.holdings = o.HoldingsIdentity()
 	c.audiences = p.declarations.AttributeAudiencesVersion()
 	c.class = o.Class
 	c.self = p.roster.Self().Handle
 	c.mayOrder = p.mayOrder()
-	return c, c.holdings != nil && !p.policies.Active()
+	return c.holdings != nil && !p.policies.Active()
+}
+
+// equal compares field by field. The operator == would read several fields at once, which stalls just as a copy does.
+func (c *circumstances) equal(other *circumstances) bool {
+	sameObject := c.model == other.model && c.class == other.class && c.holdings == other.holdings
+	return sameObject && c.audiences == other.audiences && c.self == other.self && c.mayOrder == other.mayOrder
 }
 
 // planUpdate sorts the values into records. It returns the subscribers that want some of them at a reduced rate.
@@ -67,8 +74,9 @@ func (p *Part) planUpdate(o *objects.Object, values []attributeValue) (slow memb
 
 // repeatsLastUpdate reports whether an update has the attributes and the circumstances of the last. If so, it returns the size of the values.
 func (p *Part) repeatsLastUpdate(o *objects.Object, values []attributeValue) (size int, isRepeat bool) {
-	c, isUsual := p.circumstancesOf(o)
-	if !isUsual || c != p.last.circumstances || len(values) != len(p.last.attributes) {
+	var c circumstances
+	isUsual := p.readCircumstances(o, &c)
+	if !isUsual || !c.equal(&p.last.circumstances) || len(values) != len(p.last.attributes) {
 		return 0, false
 	}
 	for i, a := range p.last.attributes {
@@ -97,7 +105,8 @@ func (p *Part) planLikeFirst(o *objects.Object, values []attributeValue, size in
 
 // rememberUpdate lets later updates use the plan that was just made.
 func (p *Part) rememberUpdate(o *objects.Object, values []attributeValue) {
-	c, isUsual := p.circumstancesOf(o)
+	var c circumstances
+	isUsual := p.readCircumstances(o, &c)
 	if !isUsual {
 		return
 	}
