@@ -287,3 +287,26 @@ func (p path) timeBursts(b *testing.B, burst int) {
 		})
 	})
 }
+
+// BenchmarkTurns has one goroutine send a large update and then reflect it, so that the other cores are free, as they are
+// when each federate has a host of its own. Two peers use a second core only with -cpu 3 or more.
+func BenchmarkTurns(b *testing.B) {
+	for _, size := range []int{300 << 10, 1 << 20} {
+		b.Run(fmt.Sprint(size>>10, " KiB"), func(b *testing.B) {
+			path{size: size}.between(b, [2]func(){func() {}, func() {}}, func(r *rig, ends [2]*pathEnd) {
+				var sending time.Duration
+				for turn := range b.N {
+					sender := ends[turn%2]
+					receiver := ends[1-turn%2]
+					start := time.Now()
+					sender.send()
+					sending += time.Since(start)
+					for receiver.received < sender.sent {
+						r.ok(receiver.Evoke(r.ctx))
+					}
+				}
+				b.ReportMetric(float64(sending)/float64(b.N), "send-ns/op")
+			})
+		})
+	}
+}

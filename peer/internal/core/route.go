@@ -5,6 +5,7 @@ import (
 
 	"github.com/meshrti/meshrti/peer/host"
 	"github.com/meshrti/meshrti/peer/internal/base/wire"
+	"github.com/meshrti/meshrti/peer/internal/network/contacts"
 	"github.com/meshrti/meshrti/peer/internal/network/link"
 	"github.com/meshrti/meshrti/peer/internal/services/observe"
 )
@@ -19,7 +20,16 @@ type router struct {
 	onShared func(host.ID, []byte, host.Buffer)
 }
 
+// bulkReader is a host that has a second core. While that is free, Receive gives each large read to the handler of bulk.
+type bulkReader interface {
+	wire.Helper
+	HandleBulk(handle func([]wire.Bundle))
+}
+
 func newRouter(c *Core) *router {
+	if h, readsInBulk := c.host.(bulkReader); readsInBulk {
+		h.HandleBulk(contacts.NewBulkOpener(c.book, h, c.routeOpened).Open)
+	}
 	return &router{core: c, onDatagram: c.routeDatagram, shared: host.SharedMemoryOf(c.host), onShared: c.routeShared}
 }
 
@@ -60,9 +70,10 @@ func (r *router) QueuedBytes() int { return r.core.queue.Bytes() }
 
 func (r *router) Explain(cause error) error { return r.core.explain(cause) }
 
-// routeDatagram opens a datagram, and passes it to the protocol that it belongs to.
-func (c *Core) routeDatagram(datagram []byte) {
-	from, protocol, content := c.book.Open(datagram)
+func (c *Core) routeDatagram(datagram []byte) { c.routeOpened(c.book.Open(datagram)) }
+
+// routeOpened passes a datagram that the book has opened to the protocol that it belongs to.
+func (c *Core) routeOpened(from *contacts.Contact, protocol byte, content []byte) {
 	if from == nil {
 		return
 	}

@@ -11,6 +11,7 @@
 //
 //   - contacts.go keeps the book of contacts.
 //   - datagrams.go seals and opens datagrams, and runs the handshake.
+//   - bulk.go opens many datagrams on two cores.
 //   - replay.go is the replay window.
 package contacts
 

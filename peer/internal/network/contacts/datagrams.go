@@ -33,10 +33,7 @@ func (b *Book) sealed(part byte, content []byte) []byte {
 // The sender is nil if there is nothing more to do. The part is wire.ForContacts after a handshake.
 func (b *Book) Open(datagram []byte) (from *Contact, part byte, content []byte) {
 	id, nonce, ok := wire.Header(datagram)
-	from = b.lastSender
-	if from == nil || from.ID != id {
-		from = b.byID[id]
-	}
+	from = b.sender(id)
 	isOwn := from == nil && id == b.info.ID
 	if !ok || isOwn {
 		b.Stats.Unreadable++
@@ -49,9 +46,22 @@ func (b *Book) Open(datagram []byte) (from *Contact, part byte, content []byte) 
 		b.Stats.Unreadable++
 		return nil, 0, nil
 	}
+	return b.accept(id, nonce, seal, content)
+}
 
-	part = content[0]
-	content = content[1:]
+// sender is Get for the identity that a datagram bears.
+func (b *Book) sender(id host.ID) *Contact {
+	if b.lastSender != nil && b.lastSender.ID == id {
+		return b.lastSender
+	}
+	return b.byID[id]
+}
+
+// accept is the rest of Open, for a datagram that seal has opened.
+func (b *Book) accept(id host.ID, nonce uint64, seal *wire.Seal, opened []byte) (from *Contact, part byte, content []byte) {
+	from = b.sender(id)
+	part = opened[0]
+	content = opened[1:]
 	if part != wire.ForLink {
 		r := wire.Read(content)
 		addr := r.Addr()

@@ -9,7 +9,7 @@ import (
 // To send datagrams, call route or routeFastest once, then emit for each of them, and then flushBundle.
 // Only a stream of best-effort messages leaves its bundle open. The next route, or Flush, then sends it.
 
-// bundle is sealed datagrams that take one route, and go to the host in one call. All but the last have the same size.
+// bundle is datagrams that take one route, and go to the host in one call. All but the last have the same size.
 type bundle struct {
 	to members.Set
 	// limit is the largest datagram that reaches all of to.
@@ -53,7 +53,7 @@ func (l *Link) emit(head, payload []byte) {
 	}
 }
 
-// emitWhole seals one datagram and adds it to the bundle.
+// emitWhole adds one datagram to the bundle. It is sealed at once, unless the link is sending in bulk.
 func (l *Link) emitWhole(head, payload []byte) {
 	b := &l.bundle
 	size := wire.Overhead + len(head) + len(payload)
@@ -64,7 +64,11 @@ func (l *Link) emitWhole(head, payload []byte) {
 		b.size = size
 	}
 	b.count++
-	b.bytes = l.Seal.Append(b.bytes, head, payload)
+	if l.bulk.isOn {
+		b.bytes = l.Seal.AppendPlain(b.bytes, head, payload)
+	} else {
+		b.bytes = l.Seal.Append(b.bytes, head, payload)
+	}
 }
 
 // takes reports whether a datagram of size bytes can be added.
@@ -79,10 +83,20 @@ func (l *Link) flushBundle() {
 	if b.count == 0 {
 		return
 	}
+	if l.bulk.isOn {
+		l.holdBundle()
+	} else {
+		l.sendBundle(b)
+	}
+	b.bytes = b.bytes[:0]
+	b.count = 0
+}
 
+// sendBundle passes sealed datagrams to the host.
+func (l *Link) sendBundle(b *bundle) {
 	copies := uint64(b.unicast.Len())
 	if b.group != noGroup {
-		l.multicastBundle()
+		l.multicastBundle(b)
 		l.Stats.Multicasts += uint64(b.count)
 		copies++
 	}
@@ -91,13 +105,9 @@ func (l *Link) flushBundle() {
 	}
 	l.Stats.DatagramsSent += copies * uint64(b.count)
 	l.Stats.BytesSent += copies * uint64(len(b.bytes))
-
-	b.bytes = b.bytes[:0]
-	b.count = 0
 }
 
-func (l *Link) multicastBundle() {
-	b := &l.bundle
+func (l *Link) multicastBundle(b *bundle) {
 	group := l.groupAddr(b.group)
 	if l.hostAware != nil && !l.needsLocalCopy(b.to) {
 		l.hostAware.MulticastToOtherHosts(group, b.bytes, b.size)

@@ -46,9 +46,10 @@
 //
 // link.go and peers.go have the Link and its members, and header.go has the format of the datagrams.
 //
-// A message goes down through batch.go, compress.go, queue.go, burst.go, route.go and bundle.go. The sender's other
-// rules are in window.go (congestion control), backpressure.go, priority.go and barrier.go (order across lanes and
-// receivers), acknowledge.go (acknowledgements and probes) and repair.go.
+// A message goes down through batch.go, compress.go, queue.go, burst.go, route.go and bundle.go, and a large one
+// may pass through bulk.go, which seals on two cores. The sender's other rules are in window.go (congestion control),
+// backpressure.go, priority.go and barrier.go (order across lanes and receivers),
+// acknowledge.go (acknowledgements and probes) and repair.go.
 //
 // A datagram comes up through receive.go, chain.go or besteffort.go, and assemble.go. The receiver asks for what is
 // missing in gaps.go, after the wait that reorder.go sets.

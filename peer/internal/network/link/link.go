@@ -114,6 +114,7 @@ type Link struct {
 	head        wire.Buffer
 	splitter    splitter
 	bundle      bundle
+	bulk        bulk
 
 	barrier barrier
 	// urgentBehind is the message of the data lane that urgent messages must leave after.
@@ -135,6 +136,7 @@ type Link struct {
 func New(config Config) *Link {
 	l := &Link{Config: config, epoch: config.Self.Number, datagramSize: config.Self.DatagramSize, deadline: host.Forever}
 	l.hostAware, _ = config.Network.(hostAware)
+	l.initBulk()
 	return l
 }
 

@@ -216,6 +216,10 @@ func (l *Link) transmit(lane Lane, m *message) (sent bool) {
 		return false
 	}
 
+	if m.size-m.offset >= wire.SmallestBulk && l.mayUseHelper(m) {
+		l.startBulk()
+		defer l.endBulk()
+	}
 	for m.offset < m.size && !m.to.Empty() {
 		room := host.MaxBundle
 		if !m.isBestEffort {

@@ -72,6 +72,13 @@ func (n *Network) Crowding() (tasksPerProcessor float64, measured bool) {
 	return tasksPerProcessor, true
 }
 
+// runnableNow returns how many tasks of the machine are running or ready to run, the caller among them. It is 0 if that is unknown.
+func (q *runQueue) runnableNow() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return runnableTasks(q.readText())
+}
+
 // Overloaded reports whether the machine has lately had far more tasks to run than processors.
 func (n *Network) Overloaded() bool { return n.isOverloadedAt(n.Now()) }
 

@@ -34,5 +34,5 @@
 // The plain files are the portable driver. The Linux driver is socket_linux.go, send_linux.go and receive_linux.go, and it waits
 // in listen_linux.go, spin_linux.go, ppoll_linux.go and epoll_linux.go. crowding_linux.go measures the machine's load,
 // neighbours_linux.go keeps dead hosts from filling the send buffer, and ownhost_linux.go spares this host needless multicast.
-// rings_linux.go adds shared memory to the wait.
+// rings_linux.go adds shared memory to the wait, and helper_linux.go puts a free core to work.
 package sockets

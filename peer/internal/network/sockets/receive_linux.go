@@ -3,16 +3,17 @@
 package sockets
 
 import (
-	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/meshrti/meshrti/peer/internal/base/wire"
 )
 
 const (
 	// batchLength is how many datagrams or bundles one read takes. Each has its own
 	// 64 KiB, of which only the pages that were ever filled take up memory.
-	batchLength = 16
+	batchLength = wire.MostOverlapped
 	// maxRounds bounds how often one Receive goes round the sockets.
 	maxRounds = 4
 )
@@ -31,6 +32,9 @@ type receiver struct {
 		header unix.Msghdr
 		length uint32
 	}
+	bundles [batchLength]wire.Bundle
+	// handleBulk is nil until HandleBulk.
+	handleBulk func([]wire.Bundle)
 }
 
 func (r *receiver) init() {
@@ -106,6 +110,21 @@ func (n *Network) receiveBatch(fd int32, handle func(datagram []byte)) int {
 	}
 
 	n.driver.received.Add(uint64(count))
+	bundles, bytes := r.bundlesRead(int(count))
+	if bytes >= wire.SmallestBulk && r.handleBulk != nil && n.HasFreeCore() {
+		r.handleBulk(bundles)
+		return len(bundles)
+	}
+	for _, bundle := range bundles {
+		for datagram := range bundle.Datagrams() {
+			handle(datagram)
+		}
+	}
+	return len(bundles)
+}
+
+// bundlesRead returns what a read brought, and readies its messages for the next.
+func (r *receiver) bundlesRead(count int) (bundles []wire.Bundle, bytes int) {
 	for i := range count {
 		message := &r.messages[i]
 		size := maxDatagram
@@ -114,9 +133,11 @@ func (n *Network) receiveBatch(fd int32, handle func(datagram []byte)) int {
 			size = int(r.segments[i].size)
 		}
 		message.header.SetControllen(unix.CmsgSpace(4))
-		for datagram := range slices.Chunk(r.buffers[i][:message.length], size) {
-			handle(datagram)
-		}
+		r.bundles[i] = wire.Bundle{Bytes: r.buffers[i][:message.length], Size: size}
+		bytes += int(message.length)
 	}
-	return int(count)
+	return r.bundles[:count], bytes
 }
+
+// HandleBulk has Receive give each read of wire.SmallestBulk bytes or more to handle instead, as long as a core is free.
+func (n *Network) HandleBulk(handle func([]wire.Bundle)) { n.driver.receiver.handleBulk = handle }

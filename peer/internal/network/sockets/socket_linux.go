@@ -27,6 +27,7 @@ type driver struct {
 	rings    atomic.Pointer[attachedRings]
 	sender   sender
 	receiver receiver
+	freeCore freeCore
 }
 
 func (d *driver) init() {
