@@ -11,6 +11,7 @@ type regulator struct {
 	// proved is the best bound that has been proved for it in this epoch.
 	proved Bound
 	// earlier holds, for each slot that is not among the Receivers of its last report, the last report that had it.
+	// It is nil until a report leaves out a receiver of the one before, which in lockstep none does.
 	earlier *[slots.Max]uint64
 }
 
@@ -19,7 +20,17 @@ func (r *regulator) lastReportFor(receiver slots.Slot) uint64 {
 	if r.last.Receivers.Has(receiver) {
 		return r.last.Number
 	}
+	if r.earlier == nil {
+		return 0
+	}
 	return r.earlier[receiver]
+}
+
+func (r *regulator) setEarlier(receiver slots.Slot, number uint64) {
+	if r.earlier == nil {
+		r.earlier = new([slots.Max]uint64)
+	}
+	r.earlier[receiver] = number
 }
 
 // hasSeen returns the number of the last report that r says it had from the sender, or 0.
@@ -49,7 +60,7 @@ func (b *Board) Epoch() uint64 { return b.epoch }
 // Add adds a regulator, which holds everyone back until it is heard. All boards must get the same epochs in the same order.
 func (b *Board) Add(slot slots.Slot, epoch uint64) {
 	b.Remove(slot, epoch)
-	r := &regulator{slot: slot, earlier: new([slots.Max]uint64)}
+	r := &regulator{slot: slot}
 	b.bySlot[slot] = r
 	b.regulators = append(b.regulators, r)
 }
@@ -84,7 +95,7 @@ func (b *Board) Post(slot slots.Slot, report *Report) {
 	dropped := r.last.Receivers.Minus(report.Receivers)
 	if !dropped.Empty() {
 		for receiver := range dropped.All() {
-			r.earlier[receiver] = r.last.Number
+			r.setEarlier(receiver, r.last.Number)
 		}
 	}
 
@@ -116,7 +127,9 @@ func (b *Board) SetRow(slot slots.Slot, last *Report, reportFor []uint64) {
 		return
 	}
 	b.Post(slot, last)
-	copy(r.earlier[:], reportFor)
+	for receiver, number := range reportFor[:min(len(reportFor), slots.Max)] {
+		r.setEarlier(slots.Slot(receiver), number)
+	}
 }
 
 // appendSeen appends, by slot, the number of the last report from each regulator.

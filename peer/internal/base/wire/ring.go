@@ -19,7 +19,7 @@ func (q *Ring[T]) At(i int) *T { return &q.cells[(q.head+i)&(len(q.cells)-1)] }
 // Push adds a zero value at the end and returns it to be filled.
 func (q *Ring[T]) Push() *T {
 	if q.size == len(q.cells) {
-		cells := make([]T, max(2*q.size, 8))
+		cells := make([]T, max(2*q.size, 2))
 		copied := copy(cells, q.cells[q.head:])
 		copy(cells[copied:], q.cells[:q.head])
 		q.cells = cells
