@@ -14,8 +14,10 @@ const (
 	// batchLength is how many datagrams or bundles one read takes. Each has its own
 	// 64 KiB, of which only the pages that were ever filled take up memory.
 	batchLength = wire.MostOverlapped
-	// maxRounds bounds how often one Receive goes round the sockets.
-	maxRounds = 4
+	// One Receive goes round the sockets at most maxRounds times, and stops once it has read maxReceived bytes. The link takes
+	// what is missing after that for lost. So the rounds must cover a datagram or two from each member of the largest execution.
+	maxRounds   = 32
+	maxReceived = 4 << 20
 )
 
 // receiver holds the arguments of recvmmsg, so that none is allocated.
@@ -54,6 +56,7 @@ func (n *Network) Receive(handle func(datagram []byte)) {
 	if ready == ringsReady {
 		return // The last Park has polled the sockets, if that was due.
 	}
+	bytesRead := 0
 	for range maxRounds {
 		fromPark := ready != 0
 		if !fromPark {
@@ -63,13 +66,14 @@ func (n *Network) Receive(handle func(datagram []byte)) {
 		longest := 0
 		for i, s := range *n.driver.polled.Load() {
 			if ready&socketAt(i) != 0 {
-				count := n.receiveBatch(s.Fd, handle)
+				count, bytes := n.receiveBatch(s.Fd, handle)
+				bytesRead += bytes
 				longest = max(longest, count)
 			}
 		}
 
 		// Another round is needed if a socket may hold more, or if what the last Park found was out of date.
-		mayHoldMore := longest == batchLength
+		mayHoldMore := longest == batchLength && bytesRead < maxReceived
 		wasStale := fromPark && longest == 0
 		if !mayHoldMore && !wasStale {
 			return
@@ -88,15 +92,15 @@ func (n *Network) pollForReceive() socketSet {
 	return pollNow(r.polled)
 }
 
-// receiveBatch reads a socket once and returns how much of the batch that filled.
-func (n *Network) receiveBatch(fd int32, handle func(datagram []byte)) int {
+// receiveBatch reads a socket once and returns how much of the batch that filled, and with how many bytes.
+func (n *Network) receiveBatch(fd int32, handle func(datagram []byte)) (filled, bytes int) {
 	rings := n.driver.rings.Load()
 	if rings != nil && fd == rings.bell {
 		rings.ClearBell()
-		return 1
+		return 1, 0
 	}
 	if !n.acquire() {
-		return 0
+		return 0, 0
 	}
 	r := &n.driver.receiver
 	count, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG,
@@ -106,21 +110,21 @@ func (n *Network) receiveBatch(fd int32, handle func(datagram []byte)) int {
 		if errno != unix.EAGAIN && errno != unix.EINTR {
 			n.warnOnce("cannot receive", errno)
 		}
-		return 0
+		return 0, 0
 	}
 
 	n.driver.received.Add(uint64(count))
 	bundles, bytes := r.bundlesRead(int(count))
 	if bytes >= wire.SmallestBulk && r.handleBulk != nil && n.HasFreeCore() {
 		r.handleBulk(bundles)
-		return len(bundles)
+		return len(bundles), bytes
 	}
 	for _, bundle := range bundles {
 		for datagram := range bundle.Datagrams() {
 			handle(datagram)
 		}
 	}
-	return len(bundles)
+	return len(bundles), bytes
 }
 
 // bundlesRead returns what a read brought, and readies its messages for the next.
