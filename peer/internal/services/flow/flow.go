@@ -88,7 +88,12 @@ func (p *Part) Connect(holders ...Holder) { p.holders = holders }
 
 func (p *Part) started() { p.state = state{} }
 
-func (p *Part) greet(newcomer *bus.Federate) { p.sendLevel(members.Of(newcomer.Slot)) }
+// greet has nothing to say while there is room, since a newcomer takes that for granted.
+func (p *Part) greet(newcomer *bus.Federate) {
+	if p.full.Has(p.roster.Self().Slot) {
+		p.sendLevel(members.Of(newcomer.Slot))
+	}
+}
 
 func (p *Part) departed(d bus.Departure) { p.setLevel(d.Slot, hasRoom, members.Set{}) }
 

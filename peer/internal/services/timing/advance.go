@@ -47,6 +47,9 @@ func (p *Part) errPassed(t lbts.Time) error {
 
 // reconcile does whatever the latest requests, reports and messages have made possible.
 func (p *Part) reconcile() {
+	if !p.owedHorizon.Empty() {
+		p.sendHorizon()
+	}
 	if p.regulation == polling {
 		p.tryRegulation()
 	}

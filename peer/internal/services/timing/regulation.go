@@ -61,9 +61,16 @@ func (p *Part) onRegulate(f *bus.Federate, _ *wire.Reader) error {
 		p.poll.horizon = 0
 		return nil
 	}
-	horizon := p.clock.Horizon()
-	p.outbox.Send(members.Of(f.Slot), bus.RecordHorizon, func(w *wire.Buffer) { w.Fixed(uint64(horizon)) })
+	p.owedHorizon = p.owedHorizon.With(f.Slot)
+	p.scheduler.RequestReconcile()
 	return nil
+}
+
+// sendHorizon sends one record to all the federates that have begun to regulate together, as those of a large start do.
+func (p *Part) sendHorizon() {
+	horizon := p.clock.Horizon()
+	p.outbox.Send(p.owedHorizon, bus.RecordHorizon, func(w *wire.Buffer) { w.Fixed(uint64(horizon)) })
+	p.owedHorizon = members.Set{}
 }
 
 func (p *Part) onHorizon(from *bus.Federate, r *wire.Reader) {

@@ -85,6 +85,8 @@ type state struct {
 	poll                   horizonPoll
 	// newRegulators is who began to regulate after this federate joined.
 	newRegulators members.Set
+	// owedHorizon is those of them who have yet to be sent this federate's horizon.
+	owedHorizon members.Set
 	// incoming is room for the report that is being read.
 	incoming lbts.Report
 
@@ -159,6 +161,7 @@ func (p *Part) started() {
 
 func (p *Part) departed(d bus.Departure) {
 	p.poll.awaited = p.poll.awaited.Without(d.Slot)
+	p.owedHorizon = p.owedHorizon.Without(d.Slot)
 	p.sent.forgetReceiver(d.Slot)
 	p.dropRegulator(d.Slot)
 	if d.Lost {
