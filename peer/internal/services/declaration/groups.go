@@ -22,7 +22,10 @@ type groups struct {
 	users [ddm.Groups + classGroups]int
 	// topics holds what each subscription with the default region touches.
 	topics byTopic[link.Groups]
-	// changed says that a group has gained its first user or lost its last since updateGroups ran.
+	// areasExist says that some federate has subscribed in a region since this one joined. Until then, no sender gains by a cell's
+	// group, so none is joined. The kernel goes through a socket's groups for each multicast, which makes needless ones costly.
+	areasExist bool
+	// changed says that the groups to join may have changed since updateGroups ran.
 	changed bool
 }
 
@@ -42,6 +45,11 @@ func (g *groups) move(from, to link.Groups) {
 }
 
 func (p *Part) setAreaGroups(area *Area, shape ddm.Region) {
+	if !p.groups.areasExist {
+		p.groups.areasExist = true
+		p.groups.changed = true
+		p.scheduler.RequestReconcile()
+	}
 	if area.Federate != p.roster.Self() {
 		return
 	}
@@ -84,6 +92,9 @@ func (p *Part) updateGroups() {
 		if users > 0 {
 			wanted |= 1 << group
 		}
+	}
+	if !p.groups.areasExist {
+		wanted &^= allCells
 	}
 	if wanted != p.outbox.Listening() {
 		p.outbox.Listen(wanted)
