@@ -82,6 +82,7 @@ func (b *beaconPort) listen(cfg Config, group netip.Addr) error {
 	enlargeBuffers(conn)
 	in := newInbox(conn, b.handle)
 	in.mayBatch = true
+	in.mayAnswerLate = b.mayAnswerLate
 	b.inboxes = append(b.inboxes, in)
 	go in.run()
 	return nil
@@ -95,6 +96,14 @@ func (b *beaconPort) handle(packet []byte, source netip.AddrPort) {
 	for _, n := range b.nodes {
 		n.handle(opened)
 	}
+}
+
+// mayAnswerLate reports whether every node of the port allows that.
+func (b *beaconPort) mayAnswerLate() bool {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	mustBePrompt := func(n *Node) bool { return !n.mayAnswerLate() }
+	return len(b.nodes) > 0 && !slices.ContainsFunc(b.nodes, mustBePrompt)
 }
 
 // leave undoes one joinBeaconPort. The last node to leave closes the sockets.

@@ -67,7 +67,7 @@
 //   - Settings: settings.go, settingsfile.go, variables.go, config.go and key.go.
 //   - The node and its sockets: node.go, event.go, endpoint.go, accept.go, sockets*.go, inbox*.go, beaconport.go and groups.go.
 //   - Following the network: adapter*.go and move.go.
-//   - Beacons and the roster: beacon.go, seal.go, discover.go, roster*.go, memberlist.go and strangers.go.
+//   - Beacons and the roster: beacon.go, seal.go, discover.go, roster*.go, memberlist.go, overload.go and strangers.go.
 //   - Looking for peers: look.go, lookclock.go, blind.go, seeds.go, lookup.go and introductions.go.
 //   - Watch connections: watch*.go, handshake.go, frame.go, post.go, ending.go and tcp_*.go.
 //   - Other evidence: detector.go, probe.go, question.go, activity.go, marks*.go, names.go, siblings.go and closedport.go.

@@ -29,6 +29,8 @@ type inbox struct {
 	handle   func(packet []byte, source netip.AddrPort)
 	buffer   []byte
 	done     chan struct{} // closed when run has returned
+	// mayAnswerLate reports whether a batch may queue for longer than a look lasts. It is set together with mayBatch.
+	mayAnswerLate func() bool
 
 	mu sync.Mutex
 	// conn is changed only by run, and only with mayBatch.

@@ -11,13 +11,20 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// maxBatchDelay is about half of the shortest look, so that a hello is still answered in time.
-const maxBatchDelay = 3 * batchDelay
+const (
+	// maxBatchDelay is about half of the shortest look, so that a hello is still answered in time.
+	maxBatchDelay = 3 * batchDelay
+	// lateBatchDelay is for an overloaded machine, where answering a few hellos at a time would starve the peers that are starting.
+	lateBatchDelay = 600 * time.Millisecond
+)
 
 // readInBatches lets packets queue for a while and then handles them together, for as long as several come each time.
 func (in *inbox) readInBatches() {
 	in.readWaiting()
 	for pause := batchDelay; ; pause = min(pause+batchDelay, maxBatchDelay) {
+		if in.mayAnswerLate() {
+			pause = lateBatchDelay
+		}
 		slept := in.sleep(pause)
 		if !slept {
 			return

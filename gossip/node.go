@@ -25,10 +25,12 @@ type Node struct {
 	tasks       sync.WaitGroup
 	closing     sync.Once
 	sequence    atomic.Uint64 // of the last beacon sent
-	busyMachine atomic.Bool   // PutOffListing was called since the last tick
+	busyMachine atomic.Bool   // NoteOverload was called since the last tick
 	joining     atomic.Bool   // memberlist is joining a peer
 	metAnyone   atomic.Bool
 	wake        chan struct{} // tells maintainRoster that there is work
+	// answersLateUntil is set by NoteOverload.
+	answersLateUntil atomic.Pointer[time.Time]
 
 	// endpointMu keeps a move and Close apart. It comes before mu.
 	endpointMu      sync.Mutex

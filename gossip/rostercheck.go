@@ -30,10 +30,6 @@ func (n *Node) maintainRoster() {
 	}
 }
 
-// PutOffListing asks that memberlist learn of new peers later, because the machine is busy. That takes work
-// from every peer for every other. It is put off only for so long, however often this is called.
-func (n *Node) PutOffListing() { n.busyMachine.Store(true) }
-
 // awaitTicks sleeps for as many ticks as the roster can be left alone, and returns their number.
 func (n *Node) awaitTicks() int {
 	n.mu.Lock()

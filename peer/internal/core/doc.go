@@ -26,5 +26,5 @@
 //
 // core.go connects the packages. service.go, send.go, request.go and evoke.go have the methods above, and callbacks.go runs
 // one callback. route.go passes on what the host brings. federation.go, observer.go and status.go have the calls that need
-// no federate, and tasks.go runs a proxy's code.
+// no federate, tasks.go runs a proxy's code, and crowding.go adapts the peer to a busy machine.
 package core

@@ -36,8 +36,7 @@ func newRouter(c *Core) *router {
 func (r *router) Poll(now time.Duration) {
 	c := r.core
 	if c.loop.CrowdingIsStale() {
-		processorWait := c.loop.SetCrowding(c.tasksPerProcessor())
-		c.memberships.SetProcessorWait(processorWait)
+		c.adaptToCrowding()
 	}
 
 	c.watchForNeglect(now)
@@ -116,19 +115,4 @@ func (c *Core) routeShared(id host.ID, content []byte, loan host.Buffer) {
 		envelope.Loan = lent
 		c.memberships.ReceiveLink(from, &envelope, c.loop.PumpedAt())
 	}
-}
-
-// crowdMeter is a host that can measure how many tasks compete for each of its processors.
-type crowdMeter interface {
-	Crowding() (tasksPerProcessor float64, measured bool)
-}
-
-// tasksPerProcessor falls back on the peers that have this one's address, which are taken to share two processors.
-func (c *Core) tasksPerProcessor() float64 {
-	if meter, canMeasure := c.host.(crowdMeter); canMeasure {
-		if tasks, measured := meter.Crowding(); measured {
-			return tasks
-		}
-	}
-	return float64(c.memberships.MostOnThisHost()) / 2
 }

@@ -121,6 +121,19 @@ func (ms *Memberships) MostOnThisHost() (count int) {
 	return count
 }
 
+// MustBeFound reports whether a starting peer needs this one's answer: it is a steward, or may be about to create an execution.
+func (ms *Memberships) MustBeFound() bool {
+	if ms.directory.Searching() {
+		return true
+	}
+	for _, m := range ms.index.byID {
+		if m.Ledger.Running() && m.isSteward() {
+			return true
+		}
+	}
+	return false
+}
+
 // HaveOnlySiblings reports whether this peer is a member of active executions, and shared memory reaches all their other members.
 func (ms *Memberships) HaveOnlySiblings() bool {
 	for _, m := range ms.index.active {

@@ -1,0 +1,27 @@
+package gossip
+
+import "time"
+
+// overloadMemory is how long one call of NoteOverload lets hellos wait.
+const overloadMemory = time.Second
+
+// NoteOverload says that the machine has far more tasks than processors. The node then puts off work that each peer does for
+// every other. memberlist learns of new peers later, though only so much later however often this is called.
+//
+// On loopback, a flood of hellos is also answered later, so that a look may miss this peer. A caller that others
+// must find at once, because it speaks for an execution, prevents that with mustBeFound.
+func (n *Node) NoteOverload(mustBeFound bool) {
+	n.busyMachine.Store(true)
+
+	var until time.Time
+	// Only the peers of one host can see from the marks that a peer which they have missed holds an execution.
+	if !mustBeFound && n.endpoint().cfg.Addr.IsLoopback() {
+		until = time.Now().Add(overloadMemory)
+	}
+	n.answersLateUntil.Store(&until)
+}
+
+func (n *Node) mayAnswerLate() bool {
+	until := n.answersLateUntil.Load()
+	return until != nil && time.Now().Before(*until)
+}
