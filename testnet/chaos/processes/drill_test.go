@@ -42,6 +42,8 @@ type seen struct {
 	memory []report
 	// selves holds each federate name that the process has had.
 	selves map[string]bool
+	// thirdStep is when its third step ended.
+	thirdStep time.Time
 }
 
 func needTools(t *testing.T) {
@@ -112,6 +114,9 @@ func (c *cluster) onLine(index int, line string) {
 		return
 	}
 	s.steps++
+	if s.steps == 3 {
+		s.thirdStep = s.Stepped
+	}
 	s.selves[s.Self] = true
 	if s.Heap > 0 {
 		s.memory = append(s.memory, s.report)

@@ -90,8 +90,8 @@ type report struct {
 	Members   []string
 	Self      string
 	Steward   bool
-	// Joined is when the join returned, and Datagrams and Removals are counts since the start.
-	Joined              time.Time
+	// Joined is when the join returned, and Stepped is when this step did. Datagrams and Removals are counts since the start.
+	Joined, Stepped     time.Time
 	Datagrams, Removals uint64
 	// Siblings counts the members that it reaches through shared memory, and Shared is how many of the bytes Sent went that way.
 	Siblings     int
@@ -256,6 +256,7 @@ func (s *stepper) report() {
 		Time:      s.now + 1,
 		Execution: status.Execution,
 		Joined:    s.joined,
+		Stepped:   time.Now(),
 		Datagrams: status.Counters.DatagramsSent,
 		Removals:  status.Counters.ViewChanges,
 		Sent:      status.Counters.BytesSent,

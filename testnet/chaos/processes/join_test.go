@@ -22,16 +22,18 @@ func TestACrowdStepsTogether(t *testing.T) {
 	began := time.Now()
 	c := start(t, launch.Plan{Commands: steppers(len(all), role{Awaits: len(all)})}, 10*time.Second)
 	c.awaitSteps(all)
-	stepping := time.Since(began)
-	var joined []time.Duration
+	// The times are the processes' own. Among so many, this one gets to read their reports late.
+	seenAfter := time.Since(began)
+	var joined, stepped []time.Duration
 	var datagrams, removals uint64
 	for _, s := range c.snapshot() {
 		joined = append(joined, s.Joined.Sub(began))
+		stepped = append(stepped, s.thirdStep.Sub(began))
 		datagrams += s.Datagrams
 		removals = max(removals, s.Removals)
 	}
-	t.Logf("the first had joined after %v and the last after %v; all had taken three steps after %v",
-		slices.Min(joined), slices.Max(joined), stepping)
+	t.Logf("the first had joined after %v and the last after %v; all had taken three steps after %v, which was known here after %v",
+		slices.Min(joined), slices.Max(joined), slices.Max(stepped), seenAfter)
 	var starts []int64
 	for _, s := range c.snapshot() {
 		starts = append(starts, s.Time-int64(s.steps))
