@@ -1,7 +1,7 @@
 package contacts
 
-// mostWindowWords makes the window wide enough for datagrams that wait in different sockets.
-const mostWindowWords = 512
+// mostWindowBytes makes the window wide enough for datagrams that wait in different sockets.
+const mostWindowBytes = 4096
 
 // replayWindow lets each nonce pass once. It is a ring with one bit for each recent nonce.
 // The ring grows with the nonces that it has to cover, since most peers of a crowd send little.
@@ -9,55 +9,55 @@ type replayWindow struct {
 	// floor and every nonce below it are refused. highest is the highest nonce that has passed.
 	floor, highest uint64
 	// The length of seen is a power of two.
-	seen []uint64
+	seen []byte
 }
 
 func newReplayWindow(floor uint64) *replayWindow {
-	const firstWords = 16
-	return &replayWindow{floor: floor, highest: floor, seen: make([]uint64, firstWords)}
+	const firstBytes = 128
+	return &replayWindow{floor: floor, highest: floor, seen: make([]byte, firstBytes)}
 }
 
-// wordAt returns the bits of the 64 nonces that begin at 64*word.
-func (w *replayWindow) wordAt(word uint64) *uint64 { return &w.seen[word&uint64(len(w.seen)-1)] }
+// byteAt returns the bits of the 8 nonces that begin at 8*index.
+func (w *replayWindow) byteAt(index uint64) *byte { return &w.seen[index&uint64(len(w.seen)-1)] }
 
 // pass reports whether nonce is new, and remembers it. A nonce that is too old to be in the window is refused.
 func (w *replayWindow) pass(nonce uint64) bool {
-	word := nonce / 64
-	highestWord := w.highest / 64
-	if nonce <= w.floor || word+mostWindowWords <= highestWord {
+	index := nonce / 8
+	highestIndex := w.highest / 8
+	if nonce <= w.floor || index+mostWindowBytes <= highestIndex {
 		return false
 	}
 
-	if word > highestWord {
-		w.advanceTo(word)
+	if index > highestIndex {
+		w.advanceTo(index)
 	}
 	w.highest = max(w.highest, nonce)
 
-	bits := w.wordAt(word)
-	bit := uint64(1) << (nonce % 64)
+	bits := w.byteAt(index)
+	bit := byte(1) << (nonce % 8)
 	isNew := *bits&bit == 0
 	*bits |= bit
 	return isNew
 }
 
-// advanceTo makes room for the words up to a new highest one.
-func (w *replayWindow) advanceTo(word uint64) {
-	needed := min(word-w.floor/64+1, mostWindowWords)
+// advanceTo makes room for the bytes up to a new highest one.
+func (w *replayWindow) advanceTo(index uint64) {
+	needed := min(index-w.floor/8+1, mostWindowBytes)
 	for uint64(len(w.seen)) < needed {
 		w.double()
 	}
 
-	highestWord := w.highest / 64
-	for i := range min(word-highestWord, mostWindowWords) {
-		*w.wordAt(word - i) = 0
+	highestIndex := w.highest / 8
+	for i := range min(index-highestIndex, mostWindowBytes) {
+		*w.byteAt(index - i) = 0
 	}
 }
 
 // double is called only while the ring covers every nonce above the floor.
 func (w *replayWindow) double() {
 	old := *w
-	w.seen = make([]uint64, 2*len(old.seen))
-	for word := w.floor / 64; word <= w.highest/64; word++ {
-		*w.wordAt(word) = *old.wordAt(word)
+	w.seen = make([]byte, 2*len(old.seen))
+	for index := w.floor / 8; index <= w.highest/8; index++ {
+		*w.byteAt(index) = *old.byteAt(index)
 	}
 }

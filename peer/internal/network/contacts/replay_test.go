@@ -16,7 +16,7 @@ func TestEachRecentNoncePassesOnce(t *testing.T) {
 		passed := map[uint64]bool{}
 		for range 3000 {
 			nonce := highest - reach + random.Uint64N(reach*3/2)
-			isRecent := nonce > floor && nonce/64+mostWindowWords > highest/64
+			isRecent := nonce > floor && nonce/8+mostWindowBytes > highest/8
 			want := isRecent && !passed[nonce]
 			got := window.pass(nonce)
 			if got != want {
