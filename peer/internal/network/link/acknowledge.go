@@ -48,7 +48,8 @@ func (l *Link) flushAndRequestAcks(lane Lane) uint64 {
 
 // scheduleProbe restarts the retransmission timer of a chain.
 func (l *Link) scheduleProbe(p *remote, chain *sendChain, now time.Duration) {
-	chain.probeAt = now + l.retransmissionTimeout(p, chain.timeouts, now)
+	timeout := l.retransmissionTimeout(p, chain.timeouts, now)
+	chain.probeAt = max(now+timeout, l.earliestProbe(p, chain, now))
 	l.tickBy(chain.probeAt)
 }
 

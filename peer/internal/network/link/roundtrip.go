@@ -84,6 +84,17 @@ func (l *Link) retransmissionTimeout(p *remote, tries int, now time.Duration) ti
 	return l.withBackoff(p.rtt.timeout(), tries, now)
 }
 
+// earliestProbe returns until when a chain needs no probe, however short its timeout. Shared memory loses data only if
+// a reader falls far behind. So a sibling is given time to acknowledge with its own data, and a paced one is not woken for that.
+func (l *Link) earliestProbe(p *remote, chain *sendChain, now time.Duration) time.Duration {
+	isSiblingsData := p.isSibling && chain == &p.out[Data] && chain.unacked.Len() > 0
+	wasAsked := chain.sinceAckRequest < chain.inFlight
+	if !isSiblingsData || wasAsked || l.hasRecentLoss(now) {
+		return 0
+	}
+	return chain.unacked.At(0).sent + longestAckDelay
+}
+
 // repairTimeout is retransmissionTimeout for the answer to a NAK, which never waits for other traffic.
 // A member that only receives has too few samples to outweigh old and slow ones, so the latest round bounds the wait.
 func (l *Link) repairTimeout(p *remote, tries int, now time.Duration) time.Duration {
