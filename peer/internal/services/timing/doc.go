@@ -8,6 +8,7 @@
 //  3. onBound posts each report that comes on the board, and asks for another reconcile.
 //  4. reconcile calls step, which releases the queued messages that no regulator can precede any more.
 //  5. Once every other regulator's bound has passed the target time, step queues the grant behind those messages.
+//     A federate that is not constrained does not wait for those bounds.
 //  6. When the grant's turn comes, grant.Prepare moves the federate's time, and grant.Invoke makes the callback.
 //
 // # Enabling regulation
