@@ -31,6 +31,8 @@ type inbox struct {
 	done     chan struct{} // closed when run has returned
 	// mayAnswerLate reports whether a batch may queue for longer than a look lasts. It is set together with mayBatch.
 	mayAnswerLate func() bool
+	// hurried cuts the present or the next pause of a batch short.
+	hurried chan struct{}
 
 	mu sync.Mutex
 	// conn is changed only by run, and only with mayBatch.
@@ -41,7 +43,15 @@ type inbox struct {
 }
 
 func newInbox(conn *net.UDPConn, handle func(packet []byte, source netip.AddrPort)) *inbox {
-	return &inbox{conn: conn, handle: handle, buffer: make([]byte, maxPacket), done: make(chan struct{})}
+	return &inbox{conn: conn, handle: handle, buffer: make([]byte, maxPacket), done: make(chan struct{}), hurried: make(chan struct{}, 1)}
+}
+
+// hurry has the packets that are queued for a batch read now.
+func (in *inbox) hurry() {
+	select {
+	case in.hurried <- struct{}{}:
+	default:
+	}
 }
 
 // run reads until the socket is closed.
@@ -81,6 +91,7 @@ func (in *inbox) readOne() error {
 
 // catchUp returns once the packets that are waiting now have been handled.
 func (in *inbox) catchUp(ctx context.Context) {
+	in.hurry()
 	in.mu.Lock()
 	if in.drained == nil {
 		in.drained = make(chan struct{})
@@ -135,6 +146,7 @@ func (in *inbox) configure(set func(*ipv4.PacketConn)) {
 }
 
 func (in *inbox) close() error {
+	in.hurry()
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.closed = true

@@ -54,7 +54,10 @@ func (in *inbox) sleep(pause time.Duration) (slept bool) {
 	}
 
 	discard(in.conn)
-	time.Sleep(pause)
+	select {
+	case <-time.After(pause):
+	case <-in.hurried:
+	}
 	in.conn = reopen(spare)
 	return true
 }

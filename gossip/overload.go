@@ -13,12 +13,18 @@ const overloadMemory = time.Second
 func (n *Node) NoteOverload(mustBeFound bool) {
 	n.busyMachine.Store(true)
 
-	var until time.Time
 	// Only the peers of one host can see from the marks that a peer which they have missed holds an execution.
-	if !mustBeFound && n.endpoint().cfg.Addr.IsLoopback() {
-		until = time.Now().Add(overloadMemory)
+	ep := n.endpoint()
+	if !mustBeFound && ep.cfg.Addr.IsLoopback() {
+		until := time.Now().Add(overloadMemory)
+		n.answersLateUntil.Store(&until)
+		return
 	}
-	n.answersLateUntil.Store(&until)
+
+	wasLate := n.answersLateUntil.Swap(nil) != nil
+	if wasLate && ep.beacons != nil {
+		ep.beacons.inboxes[0].hurry()
+	}
 }
 
 func (n *Node) mayAnswerLate() bool {

@@ -7,7 +7,7 @@ import (
 
 func TestOnlyAnOverloadedLoopbackAnswersLate(t *testing.T) {
 	nodeAt := func(addr string) *Node {
-		ep := &endpoint{}
+		ep := &endpoint{beacons: &beaconPort{inboxes: []*inbox{newInbox(nil, nil)}}}
 		ep.cfg.Addr = netip.MustParseAddr(addr)
 		n := &Node{}
 		n.currentEndpoint.Store(ep)
@@ -30,6 +30,9 @@ func TestOnlyAnOverloadedLoopbackAnswersLate(t *testing.T) {
 	steward.NoteOverload(false)
 	steward.NoteOverload(true)
 	expect("beside a node that must be found", false, member, steward)
+	if len(steward.endpoint().beacons.inboxes[0].hurried) == 0 {
+		t.Error("a node that must now be found goes on with its long pause")
+	}
 
 	onLAN := nodeAt("192.0.2.1")
 	onLAN.NoteOverload(false)

@@ -42,7 +42,16 @@ func (l *Link) flushAndRequestAcks(lane Lane) uint64 {
 			notAsked = notAsked.With(slot)
 		}
 	}
-	l.probe(lane, notAsked, flagWantAck, l.Network.Now())
+	now := l.Network.Now()
+	l.probe(lane, notAsked, flagWantAck, now)
+
+	// A sibling that has been asked has no longer to answer than any other member.
+	for slot := range notAsked.Common(l.siblings).All() {
+		p := l.peers[slot]
+		if p.out[lane].timeouts == 0 {
+			l.scheduleProbe(p, &p.out[lane], now)
+		}
+	}
 	return out.lastMessage
 }
 

@@ -56,8 +56,10 @@ func (l *Link) holdBundle() {
 }
 
 func (l *Link) flushHeld() {
-	l.bulk.helper.Overlap(l.bulk.count, l.bulk.seal, l.bulk.send)
+	// The count is cleared first, so that not even a panic can have a bundle sealed twice.
+	count := l.bulk.count
 	l.bulk.count = 0
+	l.bulk.helper.Overlap(count, l.bulk.seal, l.bulk.send)
 }
 
 // sealHeld may run on the helper's goroutine, so it changes nothing but the bytes of its bundle.

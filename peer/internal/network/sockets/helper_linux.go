@@ -86,8 +86,9 @@ func (*Network) Overlap(count int, prepare, finish func(index int)) {
 	h := &processHelper
 	isHelped := count >= fewestOverlapped && h.inUse.TryLock()
 	if isHelped {
-		defer h.inUse.Unlock()
 		h.overlap(count, prepare, finish)
+		// This is not deferred. A panic leaves indexes in the queues, which a later caller would take for its own.
+		h.inUse.Unlock()
 		return
 	}
 	for index := range count {

@@ -48,7 +48,7 @@ type moves struct {
 }
 
 // briefing tells a new follower where the objects are. If they are many, it takes several slices of the backlog of package objects.
-// That package rescopes an object before an update of it leaves meanwhile, and the follower is then told of that one out of turn.
+// That package rescopes an object that has regions before an update of it leaves meanwhile, and the follower is then told of that one out of turn.
 type briefing struct {
 	follower *bus.Federate
 	told     paged.Table[hla.ObjectInstanceHandle, struct{}]
