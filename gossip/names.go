@@ -1,6 +1,7 @@
 package gossip
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +10,7 @@ import (
 	"slices"
 )
 
-// heldName is this node's marks for one execution's name. It has several only after a move:
+// heldName is this node's marks for one execution's name. After a move,
 // the old ones stay, because a peer that is looking through the ports could otherwise miss them all.
 type heldName struct {
 	marks map[nameMark]io.Closer
@@ -36,7 +37,8 @@ func (n *Node) HoldName(name string) error {
 		return nil
 	}
 	held := &heldName{marks: map[nameMark]io.Closer{}}
-	if err := held.mark(n.nameHash(here, name), here); err != nil {
+	if err := held.markAll(n.nameHashes(here, name), here); err != nil {
+		held.release()
 		return fmt.Errorf("gossip: marking the name %q as held: %w", name, err)
 	}
 	n.detector.names[name] = held
@@ -60,7 +62,21 @@ func (n *Node) OtherHolder(name string) (holder netip.AddrPort, found bool) {
 		return netip.AddrPort{}, false
 	}
 	here := n.here()
-	hash := n.nameHash(here, name)
+	// The ports are tried one by one. So one pass can miss a name that goes from one peer to another while this one is stopped.
+	const passes = 2
+	for range passes {
+		for _, hash := range n.nameHashes(here, name) {
+			holder, found = n.findOtherMark(here, name, hash)
+			if found {
+				return holder, true
+			}
+		}
+	}
+	return netip.AddrPort{}, false
+}
+
+// findOtherMark goes through the ports once, for one of a name's hashes.
+func (n *Node) findOtherMark(here location, name string, hash markHash) (holder netip.AddrPort, found bool) {
 	var own []nameMark
 	n.watchMu.Lock()
 	if held := n.detector.names[name]; held != nil {
@@ -94,14 +110,31 @@ func (n *Node) renewNames() {
 	n.watchMu.Lock()
 	defer n.watchMu.Unlock()
 	for name, held := range n.detector.names {
-		if err := held.mark(n.nameHash(here, name), here); err != nil {
+		if err := held.markAll(n.nameHashes(here, name), here); err != nil {
 			n.log.Debug("marking a name again", "error", err) // The old mark stays.
 		}
 	}
 }
 
-func (n *Node) nameHash(here location, name string) markHash {
-	return n.markHash("name", here.Adapter.Name, name)
+// nameHashes returns the hashes under which a name is marked. A setting such as a subnet may choose
+// another adapter while the holder is stopped and cannot renew its marks, so that setting has one too.
+func (n *Node) nameHashes(here location, name string) []markHash {
+	hashes := []markHash{n.markHash("name", here.Adapter.Name, name)}
+	setting := cmp.Or(here.adapterSetting, here.Adapter.Name)
+	if setting != here.Adapter.Name && !here.Addr.IsLoopback() {
+		hashes = append(hashes, n.markHash("name", setting, name))
+	}
+	return hashes
+}
+
+func (h *heldName) markAll(hashes []markHash, here location) error {
+	for _, hash := range hashes {
+		err := h.mark(hash, here)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // mark uses this node's gossip port. A peer that had that port before it moved

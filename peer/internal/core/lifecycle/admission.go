@@ -174,9 +174,9 @@ func (ms *Memberships) onAdmitted(a *admission, from *contacts.Contact, r *wire.
 	m.Enter(self, steward, a.began, a.modules)
 	a.admitted = m
 
+	// Without the mark, another peer of this host could create a second execution while this one is stopped.
 	err := ms.host.HoldName(a.listing.Name)
 	if err != nil {
-		ms.shared.Log.Warn("the other peers of this host cannot see that this one keeps a federation",
-			"federation", a.listing.Name, "cause", err)
+		m.Ledger.End(fmt.Errorf("cannot reserve the name on this host: %w", err))
 	}
 }
