@@ -1,6 +1,7 @@
 package peer_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -279,6 +280,24 @@ func TestAnIdlePeerLearnsThatItWasRemoved(t *testing.T) {
 		r.Sleep(usualGrace)
 		b.expectMembers("a", "b")
 		c.expectConnectionLost()
+	})
+}
+
+func TestAFederateThatJoinsAgainForgetsItsLostConnection(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		r.join("a")
+		b := r.join("b")
+		b.simHost().Pause(2 * usualGrace)
+		r.Sleep(3 * usualGrace)
+		b.expectConnectionLost()
+
+		r.ok(b.createAndJoin(r.ctx))
+		r.ok(b.ResignFederationExecution(r.ctx, peer.NoAction))
+		_, err := b.QueryLogicalTime()
+		r.fails(err, peer.ErrFederateNotExecutionMember)
+		if errors.Is(err, peer.ErrNotConnected) {
+			t.Errorf("after a resignation, a service still fails with %v", err)
+		}
 	})
 }
 

@@ -50,3 +50,21 @@ func TestASearchInTheImmediateModelRepeatsALostQuery(t *testing.T) {
 		r.ok(errOf(searcher.ListFederationExecutions(ctx)))
 	})
 }
+
+func TestAnAdvanceInTheImmediateModelOutlastsItsGrantCallback(t *testing.T) {
+	simulate(t, 1, lan, func(r *rig) {
+		hasReturned := false
+		a := r.join("a", func(c *peer.Config) {
+			c.CallbackModel = peer.Immediate
+			c.Callbacks.TimeAdvanceGrant = func(peer.Time) {
+				// The caller looks at its wait again after each pump, and several pumps fall in this time.
+				r.Sleep(time.Second)
+				hasReturned = true
+			}
+		})
+		r.ok(a.AdvanceTo(r.ctx, farTime))
+		if !hasReturned {
+			t.Error("the advance returned while its grant callback ran")
+		}
+	})
+}

@@ -25,6 +25,8 @@ type cluster struct {
 	// carriesOnAlone is how the execution was created.
 	carriesOnAlone bool
 
+	// latency is added to the time that a datagram takes.
+	latency time.Duration
 	// A datagram on a blocked path is lost. Notes and receipts travel by TCP, so they wait until it opens.
 	blockedDatagrams, blockedNotes map[path]bool
 	datagrams                      []datagram
@@ -42,6 +44,7 @@ type path struct{ from, to *node }
 type datagram struct {
 	from, to *node
 	content  []byte
+	due      time.Duration
 }
 
 type note struct {
@@ -114,12 +117,17 @@ func (c *cluster) run(length time.Duration) {
 }
 
 func (c *cluster) carryDatagrams() {
+	var waiting []datagram
 	for _, d := range c.datagrams {
+		if c.now < d.due {
+			waiting = append(waiting, d)
+			continue
+		}
 		if !c.blockedDatagrams[path{from: d.from, to: d.to}] && d.to.isHostUp() {
 			d.to.datagrams = append(d.to.datagrams, d)
 		}
 	}
-	c.datagrams = nil
+	c.datagrams = waiting
 }
 
 func (c *cluster) carryNotes() {
@@ -194,7 +202,7 @@ func (n network) Send(to netip.AddrPort, bundle []byte, size int) {
 			c.t.Fatal("a datagram does not open")
 		}
 		// The first byte says which part of a peer the datagram is for.
-		c.datagrams = append(c.datagrams, datagram{from: n.node, to: receiver, content: opened[1:]})
+		c.datagrams = append(c.datagrams, datagram{from: n.node, to: receiver, content: opened[1:], due: c.now + c.latency})
 	}
 }
 

@@ -25,6 +25,7 @@ import (
 //	status [a,b]                                  Show how each member sees the execution, or only those named.
 //
 //	admit x by a [grace=10s]                      Have a new node apply to the steward a.
+//	apply-again x a                               Have x repeat its application to a.
 //	join x, join-as-tool x, resign x, leave x     Propose that entry.
 //	propose x word                                Propose a plain entry.
 //	join-endorsed x                               Propose a join that the steward must add to.
@@ -35,6 +36,7 @@ import (
 //	stop x, sleep x, resume x                     Stop a process or its whole host, and let it run again.
 //	thaw x                                        End a sleep that shows on no clock, as in a virtual machine.
 //	absent a b                                    End the membership of a, which tells b so, and how it voted.
+//	shun a b                                      Have a tell b that it has cut b off.
 //	kill x                                        End a process. Those that it can reach see an orderly end.
 //	power-off x                                   End a host, so that nobody gets any proof.
 //	loading x, loaded x                           Keep x busy with the slow part of joins and snapshots, and end that.
@@ -44,6 +46,7 @@ import (
 //	partition a,b c                               Block everything between two groups.
 //	block-datagrams a,b c, block-notes a,b c      Block one kind of traffic, only from the first group to the second.
 //	reconnect a b                                 Repeat the notice of a to b, as a new connection does.
+//	latency 200ms                                 Have every datagram take that much longer.
 //	heal                                          Open all paths.
 func TestScripts(t *testing.T) {
 	datadriven.Walk(t, "testdata", func(t *testing.T, file string) {
@@ -96,6 +99,8 @@ func (c *cluster) do(step string, words []string) {
 		c.block(c.blockedDatagrams, words[0], words[1])
 	case "block-notes":
 		c.block(c.blockedNotes, words[0], words[1])
+	case "latency":
+		c.latency = c.duration(words[0])
 	case "heal":
 		clear(c.blockedDatagrams)
 		clear(c.blockedNotes)
@@ -118,6 +123,8 @@ func (n *node) do(step string, words []string) {
 	case "send-kind":
 		to := n.member(words[1])
 		n.ledger.sendBytes(members.Of(to.Slot), c.kind(words[0]), nil)
+	case "apply-again":
+		n.applyTo(c.byName(words[0]))
 	case "leave":
 		n.requests = append(n.requests, n.ledger.Leave())
 	case "send":
@@ -137,6 +144,9 @@ func (n *node) do(step string, words []string) {
 		n.state = running
 	case "absent":
 		n.tellAbsence(c.byName(words[0]))
+	case "shun":
+		to := c.byName(words[0])
+		to.ledger.CutOffBy(to.member(n.name))
 	case "kill":
 		n.kill()
 	case "loading":
@@ -202,9 +212,13 @@ func (c *cluster) start(names, options []string) {
 func (c *cluster) admit(name string, steward *node, grace time.Duration) {
 	n := c.addNode(name, grace)
 	n.askedAt = c.now
+	n.applyTo(steward)
+}
+
+func (n *node) applyTo(steward *node) {
 	err := steward.ledger.Admit(n.self)
 	if err != nil {
-		c.t.Fatal(err)
+		n.cluster.t.Fatal(err)
 	}
 }
 

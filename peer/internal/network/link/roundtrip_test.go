@@ -67,3 +67,20 @@ func TestOnlyAMemberThatAnswersUnicastLosesItsMulticastRoute(t *testing.T) {
 		t.Errorf("the deaf member has %+v, and the dead one %+v", a.Health(deaf.Self.Slot), a.Health(dead.Self.Slot))
 	}
 }
+
+// The ledger removes a member only once the link reports it silent, which takes a second probe.
+func TestSteadyTrafficDoesNotPutOffTheProbesOfASilentReceiver(t *testing.T) {
+	r := newRig(t, 2, time.Millisecond)
+	a := r.nodes[0]
+	b := r.nodes[1]
+	r.onPacket = loseAll
+	a.send(Data, 0, 100)
+	for a.Stats.Probes == 0 {
+		r.run(time.Millisecond)
+	}
+
+	a.stream(Data, 1, 100, 100, time.Millisecond)
+	if a.Health(b.Self.Slot).Unanswered == 0 {
+		t.Errorf("the receiver does not count as silent, after %d probes", a.Stats.Probes)
+	}
+}
